@@ -1,0 +1,64 @@
+# `make` builds ./muca-bench and installs nothing. Libraries are found through pkg-config.
+PACKAGES := OpenCL glib-2.0 jansson yaml-0.1 hwloc gmp
+PKG_CONFIG ?= pkg-config
+BUILD ?= build
+PROGRAM ?= muca-bench
+CFLAGS ?= -O2 -g
+
+system_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
+
+# Random123 has no pkg-config file: look beside the libraries that do.
+RANDOM123 ?= $(patsubst %/Random123/philox.h,%,$(firstword $(wildcard $(addsuffix \
+    /Random123/philox.h,$(subst :, ,$(CPATH)) $(CONDA_PREFIX)/include \
+    $(shell $(PKG_CONFIG) --variable=includedir hwloc 2>/dev/null) /usr/local/include /usr/include))))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+PACKAGE_CFLAGS := $(call system_cflags,$(PACKAGES) 2>/dev/null)
+# Without -ffp-contract=off, thresholds would depend on the compiler's use of fused multiply-add.
+ALL_CFLAGS = -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_VERSION=120 -I. \
+    $(PACKAGE_CFLAGS) -idirafter $(RANDOM123) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lm -pthread
+
+SOURCES := $(wildcard engine/*.c engine/*/*.c kernels/*/*.c bench/*.c bench/*/*.c)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
+ARCHIVE := $(BUILD)/everything.a
+
+EMBEDDED := $(wildcard kernels/*/*.cl variants/*.yaml plot/*.gp bench/*/*.css bench/*/*.js)
+EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h array.h features/compilerfeatures.h \
+    features/openclfeatures.h)
+
+.DELETE_ON_ERROR:
+.PHONY: all clean dependencies
+all: $(PROGRAM)
+
+dependencies:
+	@$(PKG_CONFIG) --print-errors --exists $(PACKAGES) || \
+	    { echo "A library is missing: run tools/setup, or add its folder to PKG_CONFIG_PATH."; exit 1; }
+	@test -n "$(RANDOM123)" || \
+	    { echo "Random123 is missing: run tools/setup, or make RANDOM123=<include folder>."; exit 1; }
+
+$(PROGRAM): $(BUILD)/bench/main.o $(ARCHIVE)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(ARCHIVE): $(filter-out $(BUILD)/bench/main.o,$(OBJECTS))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c | dependencies
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/embedded.c: tools/embed $(EMBEDDED) | dependencies
+	@mkdir -p $(@D)
+	@tools/embed $(foreach f,$(EMBEDDED),$(f)=$(f)) \
+	    $(foreach f,$(EMBEDDED_RANDOM123),$(f)=$(RANDOM123)/$(f)) >$@
+
+$(BUILD)/embedded.o: $(BUILD)/embedded.c
+	@$(CC) $(ALL_CFLAGS) -c -o $@ $<
+
+clean:
+	rm -rf $(BUILD) $(PROGRAM)
+
+-include tests/tests.mk
+-include $(OBJECTS:.o=.d)

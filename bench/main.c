@@ -1,0 +1,115 @@
+#include "bench/command.h"
+#include "engine/base/version.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+static const mb_command *const commands[] = {
+    // tune
+
+    // devices
+
+    // verify
+
+    // simulate
+
+    // cudamuca
+
+    // exact
+
+    // best, compare, report, export
+
+    // replay
+
+    // worker
+
+    NULL,
+};
+
+static const mb_command *command_named(const char *name)
+{
+    for (const mb_command *const *command = commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}
+
+static void print_help(FILE *stream)
+{
+    fputs("Usage: muca-bench CONFIG            tune and benchmark\n"
+          "       muca-bench COMMAND [--help]\n\nCommands:\n",
+          stream);
+    for (const mb_command *const *command = commands; *command; command++)
+        if ((*command)->summary)
+            fprintf(stream, "  %-10s%s\n", (*command)->name, (*command)->summary);
+    fputs("\nExit status: 0 on success, 1 on a failed run or check, 2 on bad usage or input.\n",
+          stream);
+}
+
+/* `words` starts with a word that stands for the command, and loses the options. */
+static bool run(const mb_command *command, char ***words, mb_error *error)
+{
+    mb_arguments arguments = {0};
+    gboolean version = FALSE;
+    /* Values are taken as file names, which pass through as bytes whatever the locale. */
+    const GOptionEntry shared[] = {
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &arguments.out, "Write into this folder", "DIR"},
+        {"device", 0, 0, G_OPTION_ARG_FILENAME, &arguments.device,
+         "Use these devices and no others", "SELECTOR"},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments.sets, "Override a key of the config",
+         "KEY.PATH=VALUE"},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
+        {0},
+    };
+    g_autofree char *name = g_strconcat("muca-bench ", command->name, NULL);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) parser = g_option_context_new(command->usage);
+    g_option_context_set_summary(parser, command->summary);
+    if (command->options)
+        g_option_context_add_main_entries(parser, command->options, NULL);
+    g_option_context_add_main_entries(parser, shared, NULL);
+
+    g_autoptr(GError) misuse = NULL;
+    bool ok = g_option_context_parse_strv(parser, words, &misuse);
+    arguments.words = *words + 1;
+    if (ok && g_strcmp0(arguments.words[0], "--") == 0)
+        arguments.words++;
+    arguments.word_count = (int)g_strv_length(arguments.words);
+    if (!ok)
+        mb_refuse(error, "%s. See '%s --help'", misuse->message, name);
+    else if (version)
+        puts("muca-bench " MB_VERSION);
+    else if (arguments.word_count < command->min_words ||
+             (command->max_words >= 0 && arguments.word_count > command->max_words))
+        ok = mb_refuse(error, "usage: %s %s. See '%s --help'", name, command->usage, name);
+    else
+        ok = command->run(&arguments, error);
+    g_free(arguments.out);
+    g_free(arguments.device);
+    g_strfreev(arguments.sets);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    (void)setlocale(LC_CTYPE, ""); /* numbers stay in the C locale */
+    if (argc < 2) {
+        print_help(stderr);
+        return MB_BAD_INPUT;
+    }
+    if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+        print_help(stdout);
+        return 0;
+    }
+    const mb_command *command = command_named(argv[1]);
+    g_auto(GStrv) words = g_strdupv(command ? argv + 1 : argv);
+    mb_error error = {0};
+    bool ok = run(command ? command : command_named("tune"), &words, &error);
+    if (ok && (fflush(stdout) != 0 || ferror(stdout)))
+        ok = mb_fail(&error, "cannot write to standard output. Is the disk full?");
+    if (ok)
+        return 0;
+    fprintf(stderr, "muca-bench: %s\n", error.text);
+    return error.fault == MB_BAD_INPUT ? MB_BAD_INPUT : MB_FAILED;
+}

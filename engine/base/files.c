@@ -1,0 +1,98 @@
+#include "engine/base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static bool write_all(int descriptor, const char *bytes, size_t size)
+{
+    while (size > 0) {
+        ssize_t written = write(descriptor, bytes, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            return false;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+/* Makes a rename durable. Some network file systems cannot, and the data is whole regardless. */
+static void sync_parent(const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    int descriptor = open(parent, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        (void)fsync(descriptor);
+        close(descriptor);
+    }
+}
+
+bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *error)
+{
+    g_autofree char *temporary = g_strconcat(path, ".part-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    int cause = descriptor < 0 ? errno : 0;
+    if (descriptor >= 0) {
+        if (!write_all(descriptor, bytes, size) || fsync(descriptor) != 0)
+            cause = errno;
+        if (close(descriptor) != 0 && !cause)
+            cause = errno;
+        if (!cause && rename(temporary, path) != 0)
+            cause = errno;
+        if (cause)
+            g_unlink(temporary);
+    }
+    if (cause)
+        return mb_fail(error, "cannot write %s: %s. Free some space or choose another folder", path,
+                       g_strerror(cause));
+    sync_parent(path);
+    return true;
+}
+
+char *mb_read_file(const char *path, size_t limit, size_t *size, mb_error *error)
+{
+    FILE *file = fopen(path, "rb");
+    int cause = file ? 0 : errno;
+    g_autoptr(GString) text = g_string_new("");
+    if (file) {
+        char chunk[65536];
+        size_t got = 0;
+        while (text->len <= limit && (got = fread(chunk, 1, sizeof chunk, file)) > 0)
+            g_string_append_len(text, chunk, (gssize)got);
+        cause = ferror(file) ? errno : 0;
+        (void)fclose(file);
+    }
+    if (cause) {
+        mb_refuse(error, "cannot read %s: %s. Check the path", path, g_strerror(cause));
+        return NULL;
+    }
+    if (text->len > limit) {
+        mb_refuse(error, "%s is larger than the limit of %zu bytes. Is it the right file?", path,
+                  limit);
+        return NULL;
+    }
+    if (size)
+        *size = text->len;
+    return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
+static char *user_folder(const char *base, const char *name)
+{
+    char *folder = g_build_filename(base, "muca-bench", name, NULL);
+    (void)g_mkdir_with_parents(folder, 0777);
+    return folder;
+}
+
+char *mb_cache_folder(const char *name)
+{
+    return user_folder(g_get_user_cache_dir(), name);
+}
+
+char *mb_data_folder(const char *name)
+{
+    return user_folder(g_get_user_data_dir(), name);
+}

@@ -1,0 +1,19 @@
+/* Files that survive a crash, and the user's folders. */
+#ifndef MB_FILES_H
+#define MB_FILES_H
+
+#include "engine/base/error.h"
+
+/* Replace `path` with these bytes, durably. On any failure the old file stays whole. */
+bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *error);
+
+/* The bytes of a file or pipe, followed by a NUL; release with g_free. More than `limit` bytes is
+ * refused. `size` may be NULL. */
+char *mb_read_file(const char *path, size_t limit, size_t *size, mb_error *error);
+
+/* "$XDG_CACHE_HOME/muca-bench/<name>" and "$XDG_DATA_HOME/muca-bench/<name>", created if possible.
+ * Release with g_free. */
+char *mb_cache_folder(const char *name);
+char *mb_data_folder(const char *name);
+
+#endif

@@ -1,0 +1,55 @@
+#include "engine/base/json.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+int64_t mb_int(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+double mb_real(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+bool mb_flag(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+const char *mb_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+bool mb_is(const json_t *object, const char *key, const char *value)
+{
+    return strcmp(mb_text(object, key), value) == 0;
+}
+
+json_t *mb_json_string(const char *bytes)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes ? bytes : "", -1);
+    return json_string(valid);
+}
+
+json_t *mb_json_real(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+char *mb_json_text(const json_t *value)
+{
+    if (!value || json_is_null(value))
+        return g_strdup("");
+    if (json_is_string(value))
+        return g_strdup(json_string_value(value));
+    char *dump = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    char *text = g_strdup(dump);
+    free(dump);
+    return text;
+}

@@ -1,0 +1,27 @@
+/* Small conveniences over Jansson. Problems, knobs and journal records are all JSON objects. */
+#ifndef MB_JSON_H
+#define MB_JSON_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Members of an object. One that is absent or of another type reads as 0, false or "". */
+int64_t mb_int(const json_t *object, const char *key);
+double mb_real(const json_t *object, const char *key);
+bool mb_flag(const json_t *object, const char *key);
+const char *mb_text(const json_t *object, const char *key);
+
+/* Whether the member is this string. */
+bool mb_is(const json_t *object, const char *key, const char *value);
+
+/* A JSON string from bytes of any origin: what is not UTF-8 is replaced. NULL gives "". */
+json_t *mb_json_string(const char *bytes);
+
+/* A JSON number, or null for NaN and infinities. */
+json_t *mb_json_real(double value);
+
+/* A string's own text, "" for null, or compact JSON for anything else. Release with g_free. */
+char *mb_json_text(const json_t *value);
+
+#endif

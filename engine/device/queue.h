@@ -1,0 +1,70 @@
+/* A context and an in-order profiling queue on one device, with its programs and buffers.
+ *
+ * Errors are sticky: after the first one, every call does nothing and returns NULL or false, and
+ * mb_queue_ok reports that first error. Callers can thus issue a run of calls and check once. */
+#ifndef MB_QUEUE_H
+#define MB_QUEUE_H
+
+#include "engine/device/device.h"
+
+typedef struct mb_queue mb_queue;
+typedef struct mb_program mb_program;
+typedef struct mb_buffer mb_buffer; /* a buffer or an image */
+
+mb_queue *mb_queue_open(const mb_device *device, mb_error *error);
+void mb_queue_close(mb_queue *queue);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_queue, mb_queue_close)
+const mb_device *mb_queue_device(const mb_queue *queue);
+bool mb_queue_ok(const mb_queue *queue, mb_error *error);
+
+/* Build a flattened source, through the binary cache. A failed build is no sticky error.
+ * If `log` is not NULL it receives the build log, also on failure; release it with g_free. */
+mb_program *mb_program_build(mb_queue *queue, const char *source, const char *options, char **log,
+                             mb_error *error);
+void mb_program_free(mb_program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_program, mb_program_free)
+
+typedef struct {
+    size_t max_group;
+    uint64_t local_bytes, private_bytes;
+} mb_kernel_info;
+
+bool mb_program_kernel_info(mb_program *program, const char *kernel, mb_kernel_info *info,
+                            mb_error *error);
+
+/* A zeroed buffer. */
+mb_buffer *mb_buffer_new(mb_queue *queue, size_t bytes);
+/* A read-only 2D image with 1 or 4 channels of uint32_t, or of float if `real`. */
+mb_buffer *mb_image_new(mb_queue *queue, size_t width, size_t height, unsigned channels, bool real);
+void mb_buffer_free(mb_buffer *buffer);
+
+/* Blocking transfers. An image is written whole. */
+bool mb_buffer_write(mb_buffer *buffer, size_t offset, const void *bytes, size_t size);
+bool mb_buffer_read(mb_buffer *buffer, size_t offset, void *bytes, size_t size);
+bool mb_buffer_zero(mb_buffer *buffer);
+
+/* A kernel argument: a buffer, or else `size` bytes at `value`. */
+typedef struct {
+    const mb_buffer *buffer;
+    const void *value;
+    size_t size;
+} mb_argument;
+
+#define MB_BUFFER(b) ((mb_argument){.buffer = (b)})
+#define MB_VALUE(v) ((mb_argument){.value = &(v), .size = sizeof(v)})
+
+/* Enqueue a one-dimensional launch. `local` may be 0, for the driver's choice. */
+bool mb_launch(mb_program *program, const char *kernel, const mb_argument *arguments, size_t count,
+               size_t global, size_t local);
+
+typedef struct {
+    double seconds;       /* the figure to use: from events if they are credible, else the host's */
+    double event_seconds; /* the sum of end − start over the launches, as the driver reports it */
+    double host_seconds;  /* from the first enqueue to the end of the last launch */
+    bool host_clock;      /* the events were not credible */
+} mb_timing;
+
+/* Wait for the launches since the last call, and time them. `timing` may be NULL. */
+bool mb_queue_finish(mb_queue *queue, mb_timing *timing, mb_error *error);
+
+#endif

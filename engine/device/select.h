@@ -1,0 +1,18 @@
+/* Choosing devices by vendor, type, index or name. */
+#ifndef MB_SELECT_H
+#define MB_SELECT_H
+
+#include "engine/device/device.h"
+
+typedef struct {
+    GPtrArray *devices; /* const mb_device *, pointing into the list; best first; never empty */
+    char *notice;       /* why the first selector was passed over, for the user; or NULL */
+} mb_selection;
+
+/* The devices of the first selector that matches any. `selectors` ends with NULL.
+ * Fails if none matches, or if a selector asks for a GPU that PCI shows and OpenCL lacks. */
+bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selection *selection,
+               mb_error *error);
+void mb_selection_clear(mb_selection *selection);
+
+#endif

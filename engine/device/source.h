@@ -1,0 +1,16 @@
+/* Drivers get one flattened source, because include paths are unreliable. */
+#ifndef MB_SOURCE_H
+#define MB_SOURCE_H
+
+#include "engine/base/error.h"
+
+/* The embedded file `name` with its embedded includes pasted in, once each, between #line marks.
+ * An include is looked up from the root, then beside the file that names it; one that is not
+ * embedded is left as it is. If MUCA_BENCH_SOURCES names a folder, a file there takes the place of
+ * the embedded one of the same relative path. Release with g_free. */
+char *mb_source_flatten(const char *name, mb_error *error);
+
+/* 16 hexadecimal digits of the SHA-256 of a source. Release with g_free. */
+char *mb_source_hash(const char *source);
+
+#endif

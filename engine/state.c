@@ -1,0 +1,106 @@
+#include "engine/state.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool per_walker(unsigned role)
+{
+    return role & (MB_LATTICE | MB_SUMMARY);
+}
+
+mb_state *mb_state_new(uint64_t first, uint64_t walkers)
+{
+    mb_state *state = g_new0(mb_state, 1);
+    state->first = first;
+    state->walkers = walkers;
+    return state;
+}
+
+void mb_state_free(mb_state *state)
+{
+    for (size_t i = 0; state && i < state->field_count; i++)
+        g_free(state->fields[i].data);
+    g_free(state);
+}
+
+bool mb_state_add(mb_state *state, const char *name, unsigned role, size_t size, size_t count,
+                  mb_error *error)
+{
+    g_assert(state->field_count < MB_MAX_FIELDS);
+    if (per_walker(role))
+        count *= state->walkers;
+    void *data = g_try_malloc0_n(MAX(count, 1), size);
+    if (!data)
+        return mb_fail(error,
+                       "the host has no room for %.0f MiB of %s. Use fewer walkers or a smaller L",
+                       (double)count * (double)size / 0x1p20, name);
+    state->fields[state->field_count++] = (mb_field){name, role, size, count, data};
+    return true;
+}
+
+const mb_field *mb_state_field(const mb_state *state, const char *name)
+{
+    size_t i = 0;
+    while (i < state->field_count && strcmp(state->fields[i].name, name) != 0)
+        i++;
+    g_assert(i < state->field_count);
+    return &state->fields[i];
+}
+
+mb_state *mb_state_slice(const mb_state *state, uint64_t offset, uint64_t count, mb_error *error)
+{
+    g_assert(offset + count <= state->walkers);
+    g_autoptr(mb_state) slice = mb_state_new(state->first + offset, count);
+    slice->step = state->step;
+    for (size_t i = 0; i < state->field_count; i++) {
+        const mb_field *from = &state->fields[i];
+        size_t each = per_walker(from->role) ? from->count / state->walkers : from->count;
+        size_t skip = per_walker(from->role) ? offset * each * from->size : 0;
+        if (!mb_state_add(slice, from->name, from->role, from->size, each, error))
+            return NULL;
+        memcpy(slice->fields[i].data, (const char *)from->data + skip,
+               slice->fields[i].count * from->size);
+    }
+    return g_steal_pointer(&slice);
+}
+
+void mb_state_clear_tallies(mb_state *state)
+{
+    for (size_t i = 0; i < state->field_count; i++)
+        if (state->fields[i].role == MB_TALLY)
+            memset(state->fields[i].data, 0, state->fields[i].count * state->fields[i].size);
+}
+
+static uint64_t element(const mb_field *field, size_t index)
+{
+    if (field->size == 8)
+        return ((const uint64_t *)field->data)[index];
+    if (field->size == 4)
+        return ((const uint32_t *)field->data)[index];
+    return ((const uint8_t *)field->data)[index];
+}
+
+bool mb_state_equal(const mb_state *expected, const mb_state *got, unsigned roles, mb_error *error)
+{
+    for (size_t i = 0; i < expected->field_count; i++) {
+        const mb_field *want = &expected->fields[i];
+        const mb_field *have = mb_state_field(got, want->name);
+        if (!(want->role & roles))
+            continue;
+        if (want->count != have->count)
+            return mb_fail(error, "%s has %zu elements, the reference has %zu", want->name,
+                           have->count, want->count);
+        if (memcmp(want->data, have->data, want->count * want->size) == 0)
+            continue;
+        size_t at = 0;
+        while (element(want, at) == element(have, at))
+            at++;
+        size_t each = per_walker(want->role) ? want->count / expected->walkers : want->count;
+        mb_fail(error, "%s[%zu] is %" PRIu64 ", the reference has %" PRIu64, want->name, at % each,
+                element(have, at), element(want, at));
+        if (per_walker(want->role))
+            mb_error_prefix(error, "walker %" PRIu64 ": ", expected->first + at / each);
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,49 @@
+/* A search space: knobs, their values, and the points that the constraints allow. */
+#ifndef MB_SPACE_H
+#define MB_SPACE_H
+
+#include "engine/base/error.h"
+#include "engine/base/json.h"
+
+/* A space is described by a JSON object, the checked form of a variants file:
+ *
+ *   knobs        {name: [value, …]}, in order; values are integers or words. The first value is
+ *                the default: a named variant takes it for each knob that it leaves out
+ *   only         {name: [value, …]}: the user's narrowing; optional. It may add integers
+ *   constraints  [expression, …] over knobs, the problem's settings, and `device`, which is "cpu",
+ *                "gpu" or "other"
+ *   baseline     {name: value}: the plain variant, to be tried at every value of `sweep`
+ *   start        {cpu: [{name: value}, …], gpu: […]}: tried first
+ *   pairs        [name, name]: every pair of their values is covered, for a figure; optional
+ *   sweep        name: every value is covered, for a figure; optional */
+typedef struct mb_space mb_space;
+
+/* `facts` gives the values of the names in constraints that are not knobs. */
+mb_space *mb_space_new(const json_t *description, const json_t *facts, mb_error *error);
+
+/* A space of listed points: `rows` is an array of objects with the same keys. Point i is row i. */
+mb_space *mb_space_from_rows(const json_t *rows, mb_error *error);
+
+void mb_space_free(mb_space *space);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_space, mb_space_free)
+
+/* Points are numbered 0 … size − 1. */
+size_t mb_space_size(const mb_space *space);
+size_t mb_space_knob_count(const mb_space *space);
+const char *mb_space_knob_name(const mb_space *space, size_t knob);
+const json_t *mb_space_knob_values(const mb_space *space, size_t knob);
+
+/* For each knob, the index of the point's value. */
+const uint16_t *mb_space_indices(const mb_space *space, size_t point);
+
+/* The point's knobs, in order: a new reference. */
+json_t *mb_space_knobs(const mb_space *space, size_t point);
+
+/* The point with these knobs, or −1. */
+int64_t mb_space_find(const mb_space *space, const json_t *knobs);
+
+/* `partial` completed by the description's defaults, in order: a new reference. It need not be in
+ * the narrowed space, as `baseline` often is not. */
+json_t *mb_space_complete(const json_t *description, const json_t *partial);
+
+#endif

@@ -1,0 +1,47 @@
+#include "engine/workload.h"
+
+#include <inttypes.h>
+
+static void append_knob(GString *options, const char *knob, const json_t *value)
+{
+    g_autofree char *name = g_ascii_strup(knob, -1);
+    if (json_is_string(value)) {
+        g_autofree char *word = g_ascii_strup(json_string_value(value), -1);
+        g_string_append_printf(options, " -D%s=%s_%s", name, name, word);
+    } else {
+        g_string_append_printf(options, " -D%s=%lld", name, (long long)json_integer_value(value));
+    }
+}
+
+bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const json_t *knobs,
+                      const mb_device *device, mb_plan *plan, mb_error *reason)
+{
+    *plan = (mb_plan){0};
+    if (!workload->plan(problem, knobs, device, plan, reason))
+        return false;
+    if (plan->local > device->max_group)
+        return mb_fail(reason, "work-group too large: %zu, and the device allows %zu", plan->local,
+                       device->max_group);
+    if (plan->local_bytes > device->local_bytes)
+        return mb_fail(
+            reason, "local memory too small: needs %" PRIu64 " bytes, and the device has %" PRIu64,
+            plan->local_bytes, device->local_bytes);
+
+    g_autoptr(GString) options = g_string_new("-cl-std=CL1.2 ");
+    g_string_append(options, plan->options);
+    const char *knob = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)knobs, knob, value)
+        append_knob(options, knob, value);
+    if (g_strlcpy(plan->options, options->str, sizeof plan->options) >= sizeof plan->options)
+        return mb_fail(reason, "build options too long: the limit is %zu characters",
+                       sizeof plan->options - 1);
+    return true;
+}
+
+bool mb_workload_agree(const mb_workload *workload, const json_t *problem, const mb_state *expected,
+                       const mb_state *got, unsigned roles, mb_error *error)
+{
+    return workload->agree ? workload->agree(problem, expected, got, roles, error)
+                           : mb_state_equal(expected, got, roles, error);
+}

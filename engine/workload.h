@@ -1,0 +1,86 @@
+/* What a model gives the engine.
+ *
+ * A *problem* fixes the answer. It is a JSON object with a value for each of the workload's
+ * settings; every workload has `walkers`, which is an integer by the time it gets here, except in
+ * `check`. *Knobs* fix only the speed: a JSON object with an integer or a word for each knob of
+ * variants/<name>.yaml. A *step* is one update of every walker. */
+#ifndef MB_WORKLOAD_H
+#define MB_WORKLOAD_H
+
+#include "engine/device/queue.h"
+#include "engine/setting.h"
+#include "engine/state.h"
+
+/* How one variant would run one problem on one device. */
+typedef struct {
+    char options[1024];   /* the problem's -D options; mb_workload_plan appends the knobs' */
+    const char *kernel;   /* the kernel that does the work */
+    size_t global, local; /* its launch sizes */
+    uint64_t width;       /* walkers per work-group */
+    uint64_t max_steps;   /* per launch; at least 1 */
+    uint64_t local_bytes; /* per work-group */
+} mb_plan;
+
+typedef struct mb_workload mb_workload;
+
+/* A bound on a problem's speed: another workload that does only a part of the work. */
+typedef struct {
+    const char *name; /* "random" or "bandwidth" */
+    const mb_workload *workload;
+    json_t *problem; /* owned by the caller; its `walkers` may be "auto" */
+    double scale;    /* its units per unit of the workload that it bounds */
+} mb_floor;
+
+enum { MB_MAX_FLOORS = 2 };
+
+struct mb_workload {
+    const char *name;
+    const char *summary;
+    const char *unit;   /* of work: one step of one walker, such as "flip" */
+    const char *source; /* the embedded kernel file */
+    const mb_setting *settings;
+
+    /* Refuse a problem that makes no sense or, if `device` is not NULL, cannot fit on it. The
+     * message starts with the name of the setting at fault and a colon. */
+    bool (*check)(const json_t *problem, const mb_device *device, mb_error *error);
+
+    /* Fill the plan, or decline the variant with a reason. Cheap, and calls no driver. */
+    bool (*plan)(const json_t *problem, const json_t *knobs, const mb_device *device, mb_plan *plan,
+                 mb_error *reason);
+
+    /* A state for verifying and timing that is typical of production. It depends on the problem
+     * alone, and a walker's part of it only on its number. */
+    mb_state *(*typical)(const json_t *problem, mb_error *error);
+
+    /* Advance any state, or a slice of one, in plain C. */
+    void (*reference)(const json_t *problem, mb_state *state, uint64_t steps);
+
+    /* Check, cheaply, the tallies that `steps` steps have added since they were cleared. */
+    bool (*audit)(const json_t *problem, const mb_state *state, uint64_t steps, mb_error *error);
+
+    /* Compare the fields with these roles against the reference's. NULL means bit for bit. */
+    bool (*agree)(const json_t *problem, const mb_state *expected, const mb_state *got,
+                  unsigned roles, mb_error *error);
+
+    /* Fill in the floors and return their number. May be NULL. */
+    size_t (*floors)(const json_t *problem, const mb_device *device, mb_floor *floors);
+
+    /* The walkers on a device; engine/run/instance.h has the contracts. */
+    void *(*create)(mb_queue *queue, mb_program *program, const json_t *problem,
+                    const json_t *knobs, const mb_plan *plan, mb_error *error);
+    bool (*load)(void *walkers, const mb_state *state, unsigned roles, mb_error *error);
+    bool (*launch)(void *walkers, uint64_t steps, mb_error *error); /* only enqueues */
+    bool (*save)(void *walkers, mb_state *state, unsigned roles, mb_error *error);
+    void (*destroy)(void *walkers);
+};
+
+/* The workload's plan, held against the device's limits, with an option for each knob:
+ * `work_group: 64` gives -DWORK_GROUP=64 and `weights: local` gives -DWEIGHTS=WEIGHTS_LOCAL. */
+bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const json_t *knobs,
+                      const mb_device *device, mb_plan *plan, mb_error *reason);
+
+/* The workload's `agree`, or else mb_state_equal. */
+bool mb_workload_agree(const mb_workload *workload, const json_t *problem, const mb_state *expected,
+                       const mb_state *got, unsigned roles, mb_error *error);
+
+#endif
