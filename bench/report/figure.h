@@ -1,0 +1,43 @@
+/* Figures. Each is figures/NAME.csv, a gnuplot script figures/NAME.gp that needs nothing else, and
+ * the NAME.svg, NAME.pdf and NAME.png that the script draws.
+ *
+ * The script is the figure's variables, then plot/setup.gp, then a loop over the formats around
+ * plot/style.gp and the figure's own part. So that part sets no terminal or output, and holds no
+ * data block or macro. Those two files say what it can use; `data` is the name of its data file. */
+#ifndef MB_FIGURE_H
+#define MB_FIGURE_H
+
+#include "bench/report/table.h"
+
+typedef struct {
+    const char *name;     /* the stem of its files: letters, digits, '-' and '_' */
+    const char *script;   /* its own part, an embedded file: "plot/scaling.gp" */
+    const mb_table *data; /* read it by column number, or with column('name') */
+    /* An object of gnuplot variables, or NULL: numbers, booleans (1 or 0), strings, and arrays of
+     * these, which count from 1. Draw a user's text only from here, and `noenhanced`. */
+    const json_t *variables;
+    int columns;   /* of a journal's page, 1 or 2; 0 means 1 */
+    double aspect; /* the height over the width; 0 means the style's */
+    /* Room for a key under the plot: the number of entries, and the characters of the longest. */
+    int key_entries, key_length;
+} mb_figure;
+
+typedef struct mb_figures mb_figures;
+
+/* The figures of one result folder. `columns` is 1 or 2 to size them all so, or else 0. */
+mb_figures *mb_figures_new(const char *folder, int columns);
+void mb_figures_free(mb_figures *figures);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_figures, mb_figures_free)
+
+/* Write a figure's data and script, and remove its old images. Nothing is kept of `figure`. */
+bool mb_figures_add(mb_figures *figures, const mb_figure *figure, mb_error *error);
+
+/* Run the scripts, several at a time. What cannot be drawn, for want of gnuplot or of its cairo
+ * terminals or because a script fails, gets a notice on standard error. Returns whether all were
+ * drawn. */
+bool mb_figures_draw(mb_figures *figures);
+
+/* The text of a drawn figure's SVG, or NULL. Release with g_free. */
+char *mb_figures_svg(const mb_figures *figures, const char *name);
+
+#endif

@@ -1,0 +1,12 @@
+/* Everything that is made from the journals of tuning runs: tables, figures and a page. */
+#ifndef MB_REPORT_H
+#define MB_REPORT_H
+
+#include "engine/base/error.h"
+
+/* From the journal in `folder`, write measurements.csv, best.csv, tables/, figures/ and report.html
+ * beside it, and print the winners to standard output. An interrupted run is reported as far as it
+ * got. Missing figures are a notice on standard error, not a failure. */
+bool mb_report_run(const char *folder, mb_error *error);
+
+#endif

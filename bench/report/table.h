@@ -1,0 +1,45 @@
+/* Tables, and their forms for machines, terminals, papers and pages. Text stays text in each. */
+#ifndef MB_TABLE_H
+#define MB_TABLE_H
+
+#include "engine/base/error.h"
+#include "engine/base/json.h"
+
+typedef struct mb_table mb_table;
+
+typedef enum { MB_CSV, MB_TERMINAL, MB_MARKDOWN, MB_LATEX, MB_HTML } mb_table_format;
+
+/* A table with these column names, which end with NULL. */
+mb_table *mb_table_new(const char *first, ...) G_GNUC_NULL_TERMINATED;
+void mb_table_free(mb_table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_table, mb_table_free)
+
+/* Add a column, before the first cell. */
+void mb_table_column(mb_table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Add the next cell. Cells fill the table row by row. */
+void mb_table_text(mb_table *table, const char *text);
+void mb_table_textf(mb_table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void mb_table_integer(mb_table *table, int64_t value);
+/* With this many significant digits. NaN and infinities leave the cell empty. */
+void mb_table_real(mb_table *table, double value, int digits);
+/* A number as a number, NULL and null as an empty cell, and anything else as text. */
+void mb_table_json(mb_table *table, const json_t *value);
+
+size_t mb_table_rows(const mb_table *table);
+
+/* Append the table. In CSV, text that a spreadsheet would run gets a leading apostrophe. LaTeX is
+ * a booktabs tabular, and HTML a table that an mb_page makes sortable. */
+void mb_table_append(const mb_table *table, mb_table_format format, GString *out);
+
+/* Print the table to standard output. */
+void mb_table_print(const mb_table *table, mb_table_format format);
+
+/* Replace the file `folder`/`name`. */
+bool mb_table_write(const mb_table *table, mb_table_format format, const char *folder,
+                    const char *name, mb_error *error);
+
+/* Write `folder`/tables/`name`.csv, .md and .tex. */
+bool mb_table_publish(const mb_table *table, const char *folder, const char *name, mb_error *error);
+
+#endif
