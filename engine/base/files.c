@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static bool write_all(int descriptor, const char *bytes, size_t size)
+bool mb_write_all(int descriptor, const char *bytes, size_t size)
 {
     while (size > 0) {
         ssize_t written = write(descriptor, bytes, size);
@@ -37,7 +37,7 @@ bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *e
     int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
     int cause = descriptor < 0 ? errno : 0;
     if (descriptor >= 0) {
-        if (!write_all(descriptor, bytes, size) || fsync(descriptor) != 0)
+        if (!mb_write_all(descriptor, bytes, size) || fsync(descriptor) != 0)
             cause = errno;
         if (close(descriptor) != 0 && !cause)
             cause = errno;

@@ -4,6 +4,9 @@
 
 #include "engine/base/error.h"
 
+/* Write all the bytes to a descriptor, or return false with errno set. */
+bool mb_write_all(int descriptor, const char *bytes, size_t size);
+
 /* Replace `path` with these bytes, durably. On any failure the old file stays whole. */
 bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *error);
 

@@ -1,0 +1,141 @@
+#include "engine/tune/journal.h"
+
+#include "engine/base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MAX_JOURNAL_BYTES ((size_t)UINT32_MAX)
+
+struct mb_journal {
+    char *path;
+    int descriptor;
+};
+
+static bool cannot_write(const mb_journal *journal, mb_error *error)
+{
+    return mb_fail(error, "cannot write %s: %s. Free some space, then go on with --resume",
+                   journal->path, g_strerror(errno));
+}
+
+static bool drop_cut_line(int descriptor)
+{
+    off_t end = lseek(descriptor, 0, SEEK_END);
+    char last = 0;
+    while (end > 0) {
+        if (pread(descriptor, &last, 1, end - 1) != 1)
+            return false;
+        if (last == '\n')
+            break;
+        end--;
+    }
+    return end >= 0 && ftruncate(descriptor, end) == 0;
+}
+
+mb_journal *mb_journal_open(const char *folder, mb_error *error)
+{
+    g_autoptr(mb_journal) journal = g_new0(mb_journal, 1);
+    journal->path = g_build_filename(folder, MB_JOURNAL_FILE, NULL);
+    journal->descriptor = open(journal->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (journal->descriptor < 0 || !drop_cut_line(journal->descriptor)) {
+        cannot_write(journal, error);
+        return NULL;
+    }
+    return g_steal_pointer(&journal);
+}
+
+void mb_journal_close(mb_journal *journal)
+{
+    if (!journal)
+        return;
+    if (journal->descriptor >= 0) {
+        (void)fsync(journal->descriptor);
+        close(journal->descriptor);
+    }
+    g_free(journal->path);
+    g_free(journal);
+}
+
+bool mb_journal_write(mb_journal *journal, const json_t *record, mb_error *error)
+{
+    g_autofree char *text = mb_json_text(record);
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    return mb_write_all(journal->descriptor, line, strlen(line)) || cannot_write(journal, error);
+}
+
+static bool check_format(const json_t *run, const char *name, size_t line, mb_error *error)
+{
+    int64_t format = mb_int(run, "format");
+    if (format < 1)
+        return mb_refuse(error, "%s:%zu: the run has no format number. Is it the right file?", name,
+                         line);
+    if (format > MB_JOURNAL_FORMAT)
+        return mb_refuse(error,
+                         "%s:%zu: the journal has format %lld, and this program reads up to %d. "
+                         "Use a newer muca-bench",
+                         name, line, (long long)format, MB_JOURNAL_FORMAT);
+    return true;
+}
+
+static bool blank(const char *from, const char *to)
+{
+    while (from < to && g_ascii_isspace(*from))
+        from++;
+    return from == to;
+}
+
+static json_t *damage_warning(const char *name, size_t first, size_t count)
+{
+    g_autofree char *text = g_strdup_printf(
+        "%s:%zu: %zu damaged line%s passed over, so results may be missing. Copy the file again "
+        "from where it was made",
+        name, first, count, count == 1 ? " was" : "s were");
+    return json_pack("{ss sn ss so}", "type", "warning", "job", "cause", "damaged", "text",
+                     mb_json_string(text));
+}
+
+json_t *mb_journal_parse(const char *bytes, size_t size, const char *name, mb_error *error)
+{
+    json_auto_t *records = json_array();
+    size_t damaged = 0;
+    size_t first_damaged = 0;
+    size_t at = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    for (size_t line = 1; at < size; line++) {
+        const char *start = bytes + at;
+        const char *newline = memchr(start, '\n', size - at);
+        size_t length = newline ? (size_t)(newline - start) : size - at;
+        at += length + 1;
+        if (blank(start, start + length))
+            continue;
+        json_auto_t *record = json_loadb(start, length, 0, NULL);
+        bool run = mb_is(record, "type", "run");
+        if (!run && json_array_size(records) == 0)
+            break;
+        if (run && !check_format(record, name, line, error))
+            return NULL;
+        if (*mb_text(record, "type"))
+            json_array_append(records, record);
+        else if (newline && damaged++ == 0)
+            first_damaged = line;
+    }
+    if (json_array_size(records) == 0) {
+        mb_refuse(error, "%s:1: no journal starts here. Give the folder of a tuning run", name);
+        return NULL;
+    }
+    if (damaged)
+        json_array_append_new(records, damage_warning(name, first_damaged, damaged));
+    return json_incref(records);
+}
+
+json_t *mb_journal_read(const char *path, mb_error *error)
+{
+    g_autofree char *file = g_file_test(path, G_FILE_TEST_IS_DIR)
+                                ? g_build_filename(path, MB_JOURNAL_FILE, NULL)
+                                : g_strdup(path);
+    size_t size = 0;
+    g_autofree char *bytes = mb_read_file(file, MAX_JOURNAL_BYTES, &size, error);
+    return bytes ? mb_journal_parse(bytes, size, file, error) : NULL;
+}

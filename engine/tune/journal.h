@@ -1,0 +1,32 @@
+/* The journal of a tuning run; docs/journal.md has the format. */
+#ifndef MB_JOURNAL_H
+#define MB_JOURNAL_H
+
+#include "engine/base/error.h"
+#include "engine/base/json.h"
+
+#define MB_JOURNAL_FILE "journal.jsonl"
+enum { MB_JOURNAL_FORMAT = 1 };
+
+typedef struct mb_journal mb_journal;
+
+/* Open the folder's journal for appending, and drop a last line that was cut short. The caller
+ * sees to it that there is one writer. */
+mb_journal *mb_journal_open(const char *folder, mb_error *error);
+void mb_journal_close(mb_journal *journal);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_journal, mb_journal_close)
+
+/* Append one record, which has its `type`. Once this returns, killing the process cannot lose it.
+ */
+bool mb_journal_write(mb_journal *journal, const json_t *record, mb_error *error);
+
+/* The records of a journal of up to 4 GiB, as an array; `path` is the file or its folder. Each is
+ * an object with a `type`, and the first is a `run`; nothing else about them is checked. A last
+ * line that is cut short is passed over. Other damaged lines are passed over too, and one `warning`
+ * record with the cause "damaged" is added for them. */
+json_t *mb_journal_read(const char *path, mb_error *error);
+
+/* The same for bytes in memory. `name` is for messages. */
+json_t *mb_journal_parse(const char *bytes, size_t size, const char *name, mb_error *error);
+
+#endif

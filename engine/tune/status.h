@@ -1,0 +1,23 @@
+/* What became of a candidate. */
+#ifndef MB_STATUS_H
+#define MB_STATUS_H
+
+typedef enum {
+    MB_STATUS_OK,
+    MB_STATUS_DECLINED, /* the device cannot run it */
+    MB_STATUS_BUILD_FAILED,
+    MB_STATUS_WRONG,
+    MB_STATUS_CRASHED,
+    MB_STATUS_TIMEOUT,
+    MB_STATUS_FAILED, /* a driver error, or no credible time */
+} mb_status;
+
+/* The journal's word for it. */
+static inline const char *mb_status_name(mb_status status)
+{
+    static const char *const names[] = {"ok",      "declined", "build_failed", "wrong",
+                                        "crashed", "timeout",  "failed"};
+    return names[status];
+}
+
+#endif
