@@ -1,0 +1,270 @@
+#include "bench/report/table.h"
+
+#include "bench/report/escape.h"
+#include "engine/base/files.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+typedef struct {
+    const char *text;
+    bool number;
+} cell;
+
+struct mb_table {
+    size_t columns;
+    GArray *cells; /* row by row; the first row holds the columns' names */
+    GStringChunk *texts;
+};
+
+static void add_cell(mb_table *table, const char *text, bool number)
+{
+    cell added = {g_string_chunk_insert(table->texts, text), number};
+    g_array_append_val(table->cells, added);
+}
+
+mb_table *mb_table_new(const char *first, ...)
+{
+    mb_table *table = g_new0(mb_table, 1);
+    table->cells = g_array_new(FALSE, FALSE, sizeof(cell));
+    table->texts = g_string_chunk_new(1 << 14);
+    va_list names;
+    va_start(names, first);
+    for (const char *name = first; name; name = va_arg(names, const char *))
+        mb_table_column(table, "%s", name);
+    va_end(names);
+    return table;
+}
+
+void mb_table_free(mb_table *table)
+{
+    if (!table)
+        return;
+    g_array_unref(table->cells);
+    g_string_chunk_free(table->texts);
+    g_free(table);
+}
+
+void mb_table_column(mb_table *table, const char *format, ...)
+{
+    g_assert(table->cells->len == table->columns);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *name = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    add_cell(table, name, false);
+    table->columns++;
+}
+
+void mb_table_text(mb_table *table, const char *text)
+{
+    add_cell(table, text ? text : "", false);
+}
+
+void mb_table_textf(mb_table *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    add_cell(table, text, false);
+}
+
+void mb_table_integer(mb_table *table, int64_t value)
+{
+    char text[24];
+    (void)snprintf(text, sizeof text, "%" PRId64, value);
+    add_cell(table, text, true);
+}
+
+void mb_table_real(mb_table *table, double value, int digits)
+{
+    char text[48] = "";
+    /* People read 1235 more easily than 1.23e+03. */
+    if (fabs(value) >= pow(10, digits) - 0.5 && fabs(value) < 1e6)
+        (void)snprintf(text, sizeof text, "%.0f", value);
+    else if (isfinite(value))
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
+    add_cell(table, text, true);
+}
+
+void mb_table_json(mb_table *table, const json_t *value)
+{
+    if (json_is_integer(value)) {
+        mb_table_integer(table, json_integer_value(value));
+    } else if (json_is_real(value)) {
+        mb_table_real(table, json_real_value(value), 15);
+    } else if (!value || json_is_string(value)) {
+        mb_table_text(table, json_string_value(value));
+    } else {
+        g_autofree char *text = mb_json_text(value);
+        mb_table_text(table, text);
+    }
+}
+
+size_t mb_table_rows(const mb_table *table)
+{
+    return table->columns ? table->cells->len / table->columns - 1 : 0;
+}
+
+static const cell *cell_at(const mb_table *table, size_t line, size_t column)
+{
+    return &g_array_index(table->cells, cell, line * table->columns + column);
+}
+
+/* Columns of numbers are set flush right. */
+static bool is_numeric(const mb_table *table, size_t column)
+{
+    bool any = false;
+    for (size_t line = 1; line <= mb_table_rows(table); line++) {
+        const cell *here = cell_at(table, line, column);
+        if (!here->number && here->text[0])
+            return false;
+        any |= here->number;
+    }
+    return any;
+}
+
+/* How a format writes one line of cells. */
+typedef struct {
+    const char *start, *between, *end;
+    void (*escape)(GString *out, const char *text);
+} layout;
+
+static void append_lines(const mb_table *table, size_t first, size_t last, const layout *how,
+                         GString *out)
+{
+    for (size_t line = first; line <= last; line++) {
+        for (size_t column = 0; column < table->columns; column++) {
+            const cell *here = cell_at(table, line, column);
+            g_string_append(out, column ? how->between : how->start);
+            if (here->number)
+                g_string_append(out, here->text);
+            else
+                how->escape(out, here->text);
+        }
+        g_string_append(out, how->end);
+    }
+}
+
+static void append_csv(const mb_table *table, GString *out)
+{
+    append_lines(table, 0, mb_table_rows(table), &(layout){"", ",", "\n", mb_escape_csv}, out);
+}
+
+static void append_markdown(const mb_table *table, GString *out)
+{
+    const layout how = {"| ", " | ", " |\n", mb_escape_markdown};
+    append_lines(table, 0, 0, &how, out);
+    for (size_t column = 0; column < table->columns; column++)
+        g_string_append(out, is_numeric(table, column) ? "|--:" : "|---");
+    g_string_append(out, "|\n");
+    append_lines(table, 1, mb_table_rows(table), &how, out);
+}
+
+static void append_latex(const mb_table *table, GString *out)
+{
+    const layout how = {"", " & ", " \\\\\n", mb_escape_latex};
+    g_string_append(out, "% Needs \\usepackage{booktabs}\n\\begin{tabular}{");
+    for (size_t column = 0; column < table->columns; column++)
+        g_string_append_c(out, is_numeric(table, column) ? 'r' : 'l');
+    g_string_append(out, "}\n\\toprule\n");
+    append_lines(table, 0, 0, &how, out);
+    g_string_append(out, "\\midrule\n");
+    append_lines(table, 1, mb_table_rows(table), &how, out);
+    g_string_append(out, "\\bottomrule\n\\end{tabular}\n");
+}
+
+static void append_html(const mb_table *table, GString *out)
+{
+    g_string_append(out, "<table>\n<thead><tr>");
+    for (size_t column = 0; column < table->columns; column++) {
+        g_string_append(out, is_numeric(table, column) ? "<th class=\"number\">" : "<th>");
+        mb_escape_html(out, cell_at(table, 0, column)->text);
+        g_string_append(out, "</th>");
+    }
+    g_string_append(out, "</tr></thead>\n<tbody>\n");
+    append_lines(table, 1, mb_table_rows(table),
+                 &(layout){"<tr><td>", "</td><td>", "</td></tr>\n", mb_escape_html}, out);
+    g_string_append(out, "</tbody>\n</table>\n");
+}
+
+/* Leaves the cell's safe text in `shown`, and returns its width on a terminal. */
+static int show(const cell *here, GString *shown)
+{
+    g_string_truncate(shown, 0);
+    mb_escape_line(shown, here->text);
+    int width = 0;
+    for (const char *at = shown->str; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        width += g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+    }
+    return width;
+}
+
+static void append_terminal(const mb_table *table, GString *out)
+{
+    g_autoptr(GString) shown = g_string_new("");
+    g_autofree int *widths = g_new0(int, table->columns);
+    g_autofree bool *numeric = g_new0(bool, table->columns);
+    for (size_t column = 0; column < table->columns; column++) {
+        numeric[column] = is_numeric(table, column);
+        for (size_t line = 0; line <= mb_table_rows(table); line++) {
+            int width = show(cell_at(table, line, column), shown);
+            widths[column] = MAX(widths[column], width);
+        }
+    }
+    for (size_t line = 0; line <= mb_table_rows(table); line++) {
+        for (size_t column = 0; column < table->columns; column++) {
+            int spare = widths[column] - show(cell_at(table, line, column), shown);
+            int before = numeric[column] ? spare : 0;
+            g_string_append_printf(out, "%*s%s%*s", before, "", shown->str, spare - before + 2, "");
+        }
+        while (out->len > 0 && out->str[out->len - 1] == ' ')
+            g_string_truncate(out, out->len - 1);
+        g_string_append_c(out, '\n');
+    }
+}
+
+void mb_table_append(const mb_table *table, mb_table_format format, GString *out)
+{
+    static void (*const append[])(const mb_table *, GString *) = {
+        [MB_CSV] = append_csv,     [MB_TERMINAL] = append_terminal, [MB_MARKDOWN] = append_markdown,
+        [MB_LATEX] = append_latex, [MB_HTML] = append_html,
+    };
+    g_assert(table->columns > 0 && table->cells->len % table->columns == 0);
+    append[format](table, out);
+}
+
+void mb_table_print(const mb_table *table, mb_table_format format)
+{
+    g_autoptr(GString) text = g_string_new("");
+    mb_table_append(table, format, text);
+    fputs(text->str, stdout);
+}
+
+bool mb_table_write(const mb_table *table, mb_table_format format, const char *folder,
+                    const char *name, mb_error *error)
+{
+    g_autoptr(GString) text = g_string_new("");
+    mb_table_append(table, format, text);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    (void)g_mkdir_with_parents(folder, 0777); /* writing reports the cause */
+    return mb_write_file(path, text->str, text->len, error);
+}
+
+bool mb_table_publish(const mb_table *table, const char *folder, const char *name, mb_error *error)
+{
+    static const struct {
+        mb_table_format format;
+        const char *suffix;
+    } forms[] = {{MB_CSV, ".csv"}, {MB_MARKDOWN, ".md"}, {MB_LATEX, ".tex"}};
+    g_autofree char *tables = g_build_filename(folder, "tables", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        g_autofree char *file = g_strconcat(name, forms[i].suffix, NULL);
+        if (!mb_table_write(table, forms[i].format, tables, file, error))
+            return false;
+    }
+    return true;
+}
