@@ -113,10 +113,14 @@ void mb_escape_html(GString *out, const char *text)
 
 void mb_escape_gnuplot(GString *out, const char *text)
 {
-    /* Between single quotes, gnuplot runs no backquotes and expands no macros. */
-    static const language gnuplot = {{['\''] = "''"}, false};
+    /* Between single quotes, gnuplot runs no backquotes and expands no macros. It misreads a
+     * doubled quote at the start of a string, so quotes are joined on instead. */
+    static const language gnuplot = {{['\''] = "' . \"'\" . '"}, false};
     g_string_append_c(out, '\'');
-    append_as(out, text, &gnuplot);
+    /* Its SVG terminal would pass "&#" on as the start of a character reference. */
+    g_auto(GStrv) parts = g_strsplit(text, "&#", -1);
+    g_autofree char *parted = g_strjoinv("& #", parts);
+    append_as(out, parted, &gnuplot);
     g_string_append_c(out, '\'');
 }
 
