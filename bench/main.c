@@ -16,7 +16,7 @@ static const mb_command *const commands[] = {
 
     // cudamuca
 
-    // exact
+    &mb_command_exact,
 
     // best, compare, report, export
 

@@ -1,0 +1,14 @@
+/* Exact densities of states, kept in the user's cache. */
+#ifndef MB_EXACT_CACHE_H
+#define MB_EXACT_CACHE_H
+
+#include "engine/base/error.h"
+#include "kernels/muca-ising2d/exact.h"
+
+/* From the cache or, if the file there is absent, damaged or of another version, computed. */
+mb_exact_dos *mb_exact_cached(size_t L, mb_error *error);
+
+/* Rows "E g" for the energies that occur. Release with g_free. */
+char *mb_exact_rows(const mb_exact_dos *dos);
+
+#endif

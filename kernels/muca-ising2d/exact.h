@@ -1,0 +1,34 @@
+/* Exact results for the Ising model on an L × L torus. They check simulations, and never steer
+ * them. */
+#ifndef MB_EXACT_H
+#define MB_EXACT_H
+
+#include "kernels/common/reweight.h"
+
+#include <gmp.h>
+
+enum { MB_EXACT_MIN_L = 2, MB_EXACT_MAX_L = 128 };
+
+typedef struct {
+    size_t L, bins; /* bin k is the energy 4k − 2L² */
+    mpz_t *g;
+} mb_exact_dos;
+
+/* All zeros. */
+mb_exact_dos *mb_exact_dos_new(size_t L);
+void mb_exact_dos_free(mb_exact_dos *dos);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_exact_dos, mb_exact_dos_free)
+
+/* The density of states, by P. D. Beale, Phys. Rev. Lett. 76, 78 (1996). The time grows as L⁵. */
+mb_exact_dos *mb_beale(size_t L);
+
+/* Whether the counts add up to 2^N. */
+bool mb_exact_dos_complete(const mb_exact_dos *dos);
+
+/* −INFINITY for an empty bin. */
+double mb_exact_ln_g(const mb_exact_dos *dos, size_t bin);
+
+/* Thermodynamics for any L ≥ 2 and β ≥ 0, by B. Kaufman, Phys. Rev. 76, 1232 (1949). */
+mb_thermo mb_kaufman(size_t L, double beta);
+
+#endif
