@@ -1,0 +1,41 @@
+/* Words, numbers and durations as people type them, whatever the locale. Errors are MB_BAD_INPUT,
+ * quote the text and give a remedy; the caller adds where the text came from. */
+#ifndef MB_TEXT_H
+#define MB_TEXT_H
+
+#include "engine/base/error.h"
+
+#include <stdint.h>
+
+/* Lists of words end with NULL. */
+
+/* The index of `word` in any letter case, with '-' and '_' alike; or −1. */
+int mb_word_index(const char *word, const char *const *known);
+
+/* The known word that `word` is most likely a slip for, or NULL if none is close. */
+const char *mb_nearest(const char *word, const char *const *known);
+
+/* Refuse with "unknown <what> '<word>'", the nearest known word and the choices. False. */
+bool mb_refuse_unknown(mb_error *error, const char *what, const char *word,
+                       const char *const *known);
+
+/* mb_word_index, or −1 and mb_refuse_unknown. */
+int mb_choose(const char *what, const char *word, const char *const *known, mb_error *error);
+
+/* A whole number, exactly: 16, +16, 16.0, 1e6, 2.5e3, 1_000_000, 0x10, 2^20. What could be read
+ * in two ways (1,000 and 1.000 and 010) is refused. */
+bool mb_parse_integer(const char *text, int64_t *value, mb_error *error);
+
+/* A finite number: 0.5, .5, 5e-1, 1_000.5, and 0,5 unless the comma could group thousands. */
+bool mb_parse_real(const char *text, double *value, mb_error *error);
+
+/* Seconds, from 90, 90s, 1.5m, 3 min, 1h30m, 2d, 500ms or 1:30:00. */
+bool mb_parse_duration(const char *text, double *seconds, mb_error *error);
+
+/* true, yes, on or 1; false, no, off or 0; in any letter case. */
+bool mb_parse_boolean(const char *text, bool *value, mb_error *error);
+
+/* Whether a comma in `text` could group thousands, as in 26,624. */
+bool mb_groups_thousands(const char *text);
+
+#endif
