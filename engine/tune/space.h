@@ -12,16 +12,26 @@
  *   only         {name: [value, …]}: the user's narrowing; optional. It may add integers
  *   constraints  [expression, …] over knobs, the problem's settings, and `device`, which is "cpu",
  *                "gpu" or "other"
+ *   words        {setting: [word, …]}: what the settings may be compared with; optional
  *   baseline     {name: value}: the plain variant, to be tried at every value of `sweep`
  *   start        {cpu: [{name: value}, …], gpu: […]}: tried first
  *   pairs        [name, name]: every pair of their values is covered, for a figure; optional
  *   sweep        name: every value is covered, for a figure; optional */
 typedef struct mb_space mb_space;
 
-/* `facts` gives the values of the names in constraints that are not knobs. */
+enum {
+    MB_SPACE_MAX_KNOBS = 64,
+    MB_SPACE_MAX_VALUES = 4096,    /* of one knob */
+    MB_SPACE_MAX_POINTS = 2000000, /* that the constraints allow */
+    MB_SPACE_MAX_TRIALS = 20000000 /* of a knob's value, in finding those points */
+};
+
+/* `facts` gives the values of the names in constraints that are not knobs. A space with no points
+ * is refused, naming the constraints at fault. */
 mb_space *mb_space_new(const json_t *description, const json_t *facts, mb_error *error);
 
-/* A space of listed points: `rows` is an array of objects with the same keys. Point i is row i. */
+/* A space of listed points: `rows` is an array of objects with the same keys. Point i is row i.
+ * Rows must differ. */
 mb_space *mb_space_from_rows(const json_t *rows, mb_error *error);
 
 void mb_space_free(mb_space *space);
@@ -31,6 +41,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_space, mb_space_free)
 size_t mb_space_size(const mb_space *space);
 size_t mb_space_knob_count(const mb_space *space);
 const char *mb_space_knob_name(const mb_space *space, size_t knob);
+
+/* After narrowing: integers in rising order, then words as they were listed. */
 const json_t *mb_space_knob_values(const mb_space *space, size_t knob);
 
 /* For each knob, the index of the point's value. */
@@ -41,6 +53,9 @@ json_t *mb_space_knobs(const mb_space *space, size_t point);
 
 /* The point with these knobs, or −1. */
 int64_t mb_space_find(const mb_space *space, const json_t *knobs);
+
+/* The point with these indices, or −1. */
+int64_t mb_space_find_indices(const mb_space *space, const uint16_t *indices);
 
 /* `partial` completed by the description's defaults, in order: a new reference. It need not be in
  * the narrowed space, as `baseline` often is not. */

@@ -1,0 +1,256 @@
+#include "engine/tune/search.h"
+
+#include "engine/base/text.h"
+#include "engine/tune/search_model.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    OPENING = 20,     /* random points before the model is trusted */
+    POOL = 2048,      /* candidates that the model scores for one proposal */
+    NEWCOMERS = 16,   /* random candidates that enter the pool for one proposal */
+    LEADERS = 5,      /* a result this high brings its neighbours into the pool */
+    NEIGHBOURS = 256, /* the most that one result brings */
+};
+
+static const double RANK_OFFSET = 5;
+static const double OPTIMISM = 2; /* in standard deviations */
+
+enum { CLOSED = 1, TOLD = 2, POOLED = 4 }; /* a point's flags */
+
+typedef struct {
+    uint32_t point;
+    double time; /* INFINITY if it failed */
+} result;
+
+typedef struct {
+    double score; /* lower is more promising */
+    mb_probe *probe;
+} candidate;
+
+struct mb_search {
+    const mb_space *space;
+    mb_strategy strategy;
+    GRand *random;
+    uint8_t *flags;
+    uint32_t *deck; /* all points, shuffled as they are drawn */
+    size_t size, drawn, open;
+    bool trusted;
+
+    GArray *results;  /* as told */
+    GArray *modelled; /* the results in the model, in its order */
+    size_t absorbed;  /* results that the model has been offered */
+    size_t next_refit;
+    mb_model *model;
+    GArray *pool; /* candidate; the most promising first */
+};
+
+bool mb_strategy_named(const char *name, mb_strategy *strategy, mb_error *error)
+{
+    static const char *const names[] = {"learning", "random", "exhaustive", NULL};
+    int index = mb_choose("search strategy", name, names, error);
+    if (index >= 0)
+        *strategy = (mb_strategy)index;
+    return index >= 0;
+}
+
+mb_search *mb_search_new(const mb_space *space, mb_strategy strategy, uint32_t seed)
+{
+    mb_search *search = g_new0(mb_search, 1);
+    search->space = space;
+    search->strategy = strategy;
+    search->random = g_rand_new_with_seed(seed);
+    search->size = search->open = mb_space_size(space);
+    search->flags = g_new0(uint8_t, search->size);
+    search->deck = g_new(uint32_t, search->size);
+    for (uint32_t point = 0; point < search->size; point++)
+        search->deck[point] = point;
+    search->results = g_array_new(FALSE, FALSE, sizeof(result));
+    search->modelled = g_array_new(FALSE, FALSE, sizeof(result));
+    search->model = mb_model_new(space);
+    search->pool = g_array_new(FALSE, FALSE, sizeof(candidate));
+    return search;
+}
+
+void mb_search_free(mb_search *search)
+{
+    if (!search)
+        return;
+    for (size_t i = 0; i < search->pool->len; i++)
+        g_free(g_array_index(search->pool, candidate, i).probe);
+    g_array_unref(search->pool);
+    mb_model_free(search->model);
+    g_array_unref(search->modelled);
+    g_array_unref(search->results);
+    g_free(search->deck);
+    g_free(search->flags);
+    g_rand_free(search->random);
+    g_free(search);
+}
+
+void mb_search_trust_start(mb_search *search)
+{
+    search->trusted = true;
+}
+
+void mb_search_exclude(mb_search *search, size_t point)
+{
+    search->open -= !(search->flags[point] & CLOSED);
+    search->flags[point] |= CLOSED;
+}
+
+void mb_search_tell(mb_search *search, size_t point, double time)
+{
+    if (search->flags[point] & TOLD)
+        return;
+    mb_search_exclude(search, point);
+    search->flags[point] |= TOLD;
+    result told = {(uint32_t)point, isnan(time) ? INFINITY : time};
+    g_array_append_val(search->results, told);
+}
+
+static size_t below(mb_search *search, size_t bound)
+{
+    return (size_t)g_rand_int_range(search->random, 0, (gint32)bound);
+}
+
+/* The deck's next open point; there must be one. The deck starts again when it runs out. */
+static uint32_t draw(mb_search *search)
+{
+    for (;;) {
+        size_t top = search->drawn++ % search->size, chosen = top;
+        if (search->strategy != MB_SEARCH_EXHAUSTIVE)
+            chosen += below(search, search->size - top);
+        uint32_t point = search->deck[chosen];
+        search->deck[chosen] = search->deck[top];
+        search->deck[top] = point;
+        if (!(search->flags[point] & CLOSED))
+            return point;
+    }
+}
+
+static void admit(mb_search *search, int64_t point)
+{
+    if (point < 0 || search->flags[point] & (CLOSED | POOLED))
+        return;
+    search->flags[point] |= POOLED;
+    candidate added = {0, g_new0(mb_probe, 1)};
+    added.probe->point = (uint32_t)point;
+    g_array_append_val(search->pool, added);
+}
+
+static void admit_neighbours(mb_search *search, uint32_t point)
+{
+    size_t knobs = mb_space_knob_count(search->space);
+    uint16_t indices[MB_SPACE_MAX_KNOBS];
+    for (size_t knob = 0; knob < knobs; knob++) {
+        memcpy(indices, mb_space_indices(search->space, point), knobs * sizeof *indices);
+        size_t count = json_array_size(mb_space_knob_values(search->space, knob));
+        for (size_t i = 0; i < MIN(count, NEIGHBOURS); i++) {
+            indices[knob] = (uint16_t)(count <= NEIGHBOURS ? i : below(search, count));
+            admit(search, mb_space_find_indices(search->space, indices));
+        }
+    }
+}
+
+static int by_time(const void *a, const void *b)
+{
+    double first = ((const result *)a)->time, second = ((const result *)b)->time;
+    return (first > second) - (first < second);
+}
+
+static size_t count_faster(const GArray *results, double time)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < results->len; i++)
+        count += g_array_index(results, result, i).time < time;
+    return count;
+}
+
+/* Ranks ignore how slow the slow points are, and their logarithm spreads out the fast ones. */
+static void rank_values(const GArray *results, double *values)
+{
+    for (size_t i = 0; i < results->len; i++)
+        values[i] = log((double)count_faster(results, g_array_index(results, result, i).time) +
+                        RANK_OFFSET);
+}
+
+static void refit(mb_search *search)
+{
+    GArray *kept = search->modelled;
+    g_array_set_size(kept, 0);
+    g_array_append_vals(kept, search->results->data, search->results->len);
+    if (kept->len >= MB_MODEL_CAPACITY) {
+        g_array_sort(kept, by_time);
+        result *all = &g_array_index(kept, result, 0);
+        for (size_t i = MB_MODEL_CAPACITY / 4; i < MB_MODEL_CAPACITY * 3 / 4; i++) {
+            size_t chosen = i + below(search, kept->len - i);
+            result displaced = all[i];
+            all[i] = all[chosen];
+            all[chosen] = displaced;
+        }
+        g_array_set_size(kept, MB_MODEL_CAPACITY * 3 / 4);
+    }
+    uint32_t points[MB_MODEL_CAPACITY];
+    double values[MB_MODEL_CAPACITY];
+    for (size_t i = 0; i < kept->len; i++)
+        points[i] = g_array_index(kept, result, i).point;
+    rank_values(kept, values);
+    mb_model_refit(search->model, points, values, kept->len);
+    search->next_refit = MIN(kept->len * 3 / 2 + 1, MB_MODEL_CAPACITY);
+}
+
+static void absorb_results(mb_search *search)
+{
+    for (; search->absorbed < search->results->len; search->absorbed++) {
+        result told = g_array_index(search->results, result, search->absorbed);
+        if (count_faster(search->results, told.time) < LEADERS && isfinite(told.time))
+            admit_neighbours(search, told.point);
+        g_array_append_val(search->modelled, told);
+        mb_model_add(search->model, told.point);
+    }
+    if (search->modelled->len >= search->next_refit)
+        refit(search);
+    double values[MB_MODEL_CAPACITY];
+    rank_values(search->modelled, values);
+    mb_model_set_values(search->model, values);
+}
+
+static int by_score(const void *a, const void *b)
+{
+    double first = ((const candidate *)a)->score, second = ((const candidate *)b)->score;
+    return (first > second) - (first < second);
+}
+
+static uint32_t most_promising(mb_search *search)
+{
+    absorb_results(search);
+    for (size_t i = search->pool->len ? NEWCOMERS : POOL; i > 0; i--)
+        admit(search, draw(search));
+    candidate *pool = &g_array_index(search->pool, candidate, 0);
+    for (size_t i = 0; i < search->pool->len; i++) {
+        mb_prediction guess = mb_model_predict(search->model, pool[i].probe);
+        bool closed = search->flags[pool[i].probe->point] & CLOSED;
+        pool[i].score = closed ? INFINITY : guess.mean - OPTIMISM * guess.deviation;
+    }
+    g_array_sort(search->pool, by_score);
+    size_t kept = search->pool->len;
+    for (; kept > POOL || isinf(pool[kept - 1].score); kept--) {
+        search->flags[pool[kept - 1].probe->point] &= (uint8_t)~POOLED;
+        g_free(pool[kept - 1].probe);
+    }
+    g_array_set_size(search->pool, (guint)kept);
+    return pool[0].probe->point;
+}
+
+int64_t mb_search_next(mb_search *search)
+{
+    if (search->open == 0)
+        return -1;
+    bool informed = search->strategy == MB_SEARCH_LEARNING &&
+                    search->results->len >= (search->trusted ? 1 : OPENING);
+    uint32_t point = informed ? most_promising(search) : draw(search);
+    mb_search_exclude(search, point);
+    return point;
+}

@@ -1,0 +1,38 @@
+/* A Gaussian process over a space's points. For the search alone; docs/search.md has the method. */
+#ifndef MB_SEARCH_MODEL_H
+#define MB_SEARCH_MODEL_H
+
+#include "engine/tune/space.h"
+
+enum { MB_MODEL_CAPACITY = 256 }; /* points; it bounds the cost of a prediction */
+
+typedef struct mb_model mb_model;
+
+/* A point to predict, and the work already done for it, so that each further point in the model
+ * costs it one dot product. Start with all but `point` zero. */
+typedef struct {
+    uint32_t point;
+    uint32_t generation, known;
+    float explained;
+    float projection[MB_MODEL_CAPACITY];
+} mb_probe;
+
+typedef struct {
+    double mean, deviation;
+} mb_prediction;
+
+mb_model *mb_model_new(const mb_space *space);
+void mb_model_free(mb_model *model);
+
+/* Add a point, if there is room. Call mb_model_set_values before predicting again. */
+void mb_model_add(mb_model *model, uint32_t point);
+
+/* Start again from these points, first learning from their values how much each knob matters. */
+void mb_model_refit(mb_model *model, const uint32_t *points, const double *values, size_t count);
+
+/* A value for each point of the model, in the order added. */
+void mb_model_set_values(mb_model *model, const double *values);
+
+mb_prediction mb_model_predict(const mb_model *model, mb_probe *probe);
+
+#endif
