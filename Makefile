@@ -25,7 +25,7 @@ ARCHIVE := $(BUILD)/everything.a
 
 EMBEDDED := $(wildcard kernels/*/*.cl variants/*.yaml plot/*.gp bench/*/*.css bench/*/*.js)
 EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h array.h features/compilerfeatures.h \
-    features/openclfeatures.h)
+    features/openclfeatures.h features/sse.h)
 
 .DELETE_ON_ERROR:
 .PHONY: all clean dependencies
@@ -49,7 +49,7 @@ $(BUILD)/%.o: %.c | dependencies
 	@echo "CC $<"
 	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/embedded.c: tools/embed $(EMBEDDED) | dependencies
+$(BUILD)/embedded.c: tools/embed Makefile $(EMBEDDED) | dependencies
 	@mkdir -p $(@D)
 	@tools/embed $(foreach f,$(EMBEDDED),$(f)=$(f)) \
 	    $(foreach f,$(EMBEDDED_RANDOM123),$(f)=$(RANDOM123)/$(f)) >$@

@@ -13,7 +13,9 @@ enum { MB_AVX2 = 1, MB_AVX512 = 2, MB_AVX512_VBMI = 4, MB_NEON = 8 };
 typedef struct {
     int index;        /* in the order of `muca-bench devices` */
     char name[256];   /* trimmed; the board name, where the driver gives one */
-    char label[320];  /* for tables and figures: a short name and the runtime, "Xeon … (PoCL)" */
+    char chip[256];   /* what the driver calls the device, such as "gfx1030" */
+    char label[336];  /* for tables and figures: a short name and the runtime, "Xeon … (PoCL)";
+                       * the second of two equal cards ends in " #2" */
     char vendor[32];  /* amd, nvidia, intel, apple or other */
     char runtime[64]; /* PoCL, Intel, NVIDIA, ROCm, rusticl, Oclgrind, …, or the platform's name */
     char platform[256], driver[256];
@@ -43,8 +45,12 @@ typedef struct {
 /* Every device of every platform. Fails, with what to install, if there is none. */
 bool mb_devices_find(mb_devices *devices, mb_error *error);
 void mb_devices_clear(mb_devices *devices);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_devices, mb_devices_clear)
 
-/* Every member but `handle`, under its own name; `type` is "cpu", "gpu" or "other". */
+/* "cpu", "gpu" or "other". */
+const char *mb_device_type_name(mb_device_type type);
+
+/* Every member but `handle`, under its own name; `type` is its name. */
 json_t *mb_device_json(const mb_device *device);
 
 #endif

@@ -29,7 +29,7 @@ typedef struct {
     uint64_t local_bytes, private_bytes;
 } mb_kernel_info;
 
-bool mb_program_kernel_info(mb_program *program, const char *kernel, mb_kernel_info *info,
+bool mb_program_kernel_info(mb_program *program, const char *name, mb_kernel_info *info,
                             mb_error *error);
 
 /* A zeroed buffer. */
@@ -54,7 +54,7 @@ typedef struct {
 #define MB_VALUE(v) ((mb_argument){.value = &(v), .size = sizeof(v)})
 
 /* Enqueue a one-dimensional launch. `local` may be 0, for the driver's choice. */
-bool mb_launch(mb_program *program, const char *kernel, const mb_argument *arguments, size_t count,
+bool mb_launch(mb_program *program, const char *name, const mb_argument *arguments, size_t count,
                size_t global, size_t local);
 
 typedef struct {

@@ -14,5 +14,6 @@ typedef struct {
 bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selection *selection,
                mb_error *error);
 void mb_selection_clear(mb_selection *selection);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_selection, mb_selection_clear)
 
 #endif

@@ -1,0 +1,69 @@
+#include "engine/device/names.h"
+
+#include <string.h>
+
+bool mb_mentions(const char *text, const char *part)
+{
+    for (size_t length = strlen(part); *text; text++)
+        if (g_ascii_strncasecmp(text, part, length) == 0)
+            return true;
+    return false;
+}
+
+const char *mb_vendor_name(unsigned id, const char *text)
+{
+    static const struct {
+        unsigned id;
+        const char *sign, *name;
+    } vendors[] = {
+        {0x1002, "Advanced Micro", "amd"}, {0x1022, "AMD", "amd"},     {0x10de, "NVIDIA", "nvidia"},
+        {0x8086, "Intel", "intel"},        {0x106b, "Apple", "apple"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(vendors); i++)
+        if (id == vendors[i].id)
+            return vendors[i].name;
+    for (size_t i = 0; i < G_N_ELEMENTS(vendors); i++)
+        if (mb_mentions(text, vendors[i].sign))
+            return vendors[i].name;
+    return "other";
+}
+
+static const char *runtime_of(const mb_device *device)
+{
+    static const char *const runtimes[][2] = {
+        {"Portable Computing Language", "PoCL"},
+        {"FPGA Emulation", "Intel FPGA emulator"},
+        {"Intel", "Intel"},
+        {"NVIDIA", "NVIDIA"},
+        {"Apple", "Apple"},
+    };
+    if (mb_mentions(device->platform, "AMD Accelerated"))
+        return mb_mentions(device->driver, "HSA") ? "ROCm" : "AMD";
+    for (size_t i = 0; i < G_N_ELEMENTS(runtimes); i++)
+        if (mb_mentions(device->platform, runtimes[i][0]))
+            return runtimes[i][1];
+    return device->platform;
+}
+
+static char *short_name(const char *name)
+{
+    g_autoptr(GRegex) clutter =
+        g_regex_new("^(pthread|basic|cpu)-([a-z0-9_.+]+-)*" /* PoCL's driver and LLVM target */
+                    "|\\((R|TM|tm)\\)"
+                    "| +(\\d+-Core )?(Processor|CPU)\\b"
+                    "| +\\(.*(LLVM|DRM).*\\)$" /* Mesa's versions */
+                    "| +(?= )",
+                    0, 0, NULL);
+    char *brief = g_regex_replace_literal(clutter, name, -1, 0, "", 0, NULL);
+    return brief ? g_strstrip(brief) : g_strdup(name);
+}
+
+void mb_device_name(mb_device *device)
+{
+    g_autofree char *runtime = g_strndup(runtime_of(device), sizeof device->runtime - 1);
+    const char *end = NULL;
+    g_utf8_validate(runtime, -1, &end); /* the limit may have cut a character */
+    g_strlcpy(device->runtime, runtime, (size_t)(end - runtime) + 1);
+    g_autofree char *brief = short_name(device->name);
+    g_snprintf(device->label, sizeof device->label, "%s (%s)", brief, device->runtime);
+}

@@ -1,0 +1,32 @@
+/* What the files of this folder share. Nothing outside it includes this header. */
+#ifndef MB_OPENCL_H
+#define MB_OPENCL_H
+
+#include "engine/device/queue.h"
+#include "engine/device/timing.h"
+
+#include <CL/cl.h>
+
+struct mb_queue {
+    mb_device device;
+    cl_context context;
+    cl_command_queue commands;
+    mb_error error; /* the first one */
+
+    /* The launches since the last mb_queue_finish. */
+    GArray *events; /* cl_event */
+    double first_enqueue;
+    bool first_use; /* of one of their kernels */
+
+    mb_trust trust;
+};
+
+/* "CL_OUT_OF_RESOURCES (-5)", and what that usually means. Release with g_free. */
+char *mb_status_text(cl_int status);
+
+/* Whether `status` is success. If not, it becomes the queue's sticky error: "cannot <action>". */
+bool mb_queue_check(mb_queue *queue, cl_int status, const char *action);
+
+cl_mem mb_buffer_handle(const mb_buffer *buffer);
+
+#endif

@@ -1,0 +1,164 @@
+#include "engine/base/clock.h"
+#include "engine/device/opencl.h"
+
+#include <string.h>
+
+struct mb_program {
+    mb_queue *queue;
+    cl_program handle;
+    GHashTable *kernels; /* name → kernel */
+};
+
+typedef struct {
+    cl_kernel handle;
+    bool launched;
+} kernel;
+
+static void free_kernel(void *pointer)
+{
+    kernel *entry = pointer;
+    clReleaseKernel(entry->handle);
+    g_free(entry);
+}
+
+static char *build_log(const mb_program *program)
+{
+    cl_device_id device = program->queue->device.handle;
+    size_t size = 0;
+    if (!program->handle || clGetProgramBuildInfo(program->handle, device, CL_PROGRAM_BUILD_LOG, 0,
+                                                  NULL, &size) != CL_SUCCESS)
+        size = 0;
+    g_autofree char *log = g_malloc0(size + 1);
+    if (size > 0)
+        clGetProgramBuildInfo(program->handle, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    return g_strstrip(g_utf8_make_valid(log, -1));
+}
+
+/* The line of a log that best says what went wrong. */
+static char *first_error(const char *log)
+{
+    const char *line = strstr(log, "error");
+    while (line && line > log && line[-1] != '\n')
+        line--;
+    line = line ? line : log;
+    return g_strndup(line, strcspn(line, "\r\n"));
+}
+
+static cl_int build_source(mb_program *program, const char *source, const char *options)
+{
+    cl_device_id device = program->queue->device.handle;
+    cl_int status = CL_SUCCESS;
+    program->handle = clCreateProgramWithSource(program->queue->context, 1, &source, NULL, &status);
+    return status == CL_SUCCESS ? clBuildProgram(program->handle, 1, &device, options, NULL, NULL)
+                                : status;
+}
+
+mb_program *mb_program_build(mb_queue *queue, const char *source, const char *options, char **log,
+                             mb_error *error)
+{
+    if (log)
+        *log = NULL;
+    if (!mb_queue_ok(queue, error))
+        return NULL;
+    g_autoptr(mb_program) program = g_new0(mb_program, 1);
+    program->queue = queue;
+    program->kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_kernel);
+
+    cl_int status = build_source(program, source, options);
+    g_autofree char *text = build_log(program);
+    if (log)
+        *log = g_strdup(text);
+    if (status != CL_SUCCESS) {
+        g_autofree char *cause = *text ? first_error(text) : mb_status_text(status);
+        mb_fail(error, "build failed: %s", cause);
+        return NULL;
+    }
+    return g_steal_pointer(&program);
+}
+
+void mb_program_free(mb_program *program)
+{
+    if (!program)
+        return;
+    g_hash_table_destroy(program->kernels);
+    if (program->handle)
+        clReleaseProgram(program->handle);
+    g_free(program);
+}
+
+static bool check(mb_program *program, cl_int status, const char *verb, const char *name)
+{
+    if (status == CL_SUCCESS)
+        return true;
+    g_autofree char *action = g_strdup_printf("%s kernel %s", verb, name);
+    return mb_queue_check(program->queue, status, action);
+}
+
+static kernel *kernel_named(mb_program *program, const char *name)
+{
+    if (!program || !mb_queue_ok(program->queue, NULL))
+        return NULL;
+    kernel *entry = g_hash_table_lookup(program->kernels, name);
+    if (entry)
+        return entry;
+    cl_int status = CL_SUCCESS;
+    cl_kernel handle = clCreateKernel(program->handle, name, &status);
+    if (!check(program, status, "create", name))
+        return NULL;
+    entry = g_new0(kernel, 1);
+    entry->handle = handle;
+    g_hash_table_insert(program->kernels, g_strdup(name), entry);
+    return entry;
+}
+
+bool mb_program_kernel_info(mb_program *program, const char *name, mb_kernel_info *info,
+                            mb_error *error)
+{
+    *info = (mb_kernel_info){0};
+    const kernel *entry = kernel_named(program, name);
+    if (entry) {
+        cl_device_id device = program->queue->device.handle;
+        cl_int status = clGetKernelWorkGroupInfo(entry->handle, device, CL_KERNEL_WORK_GROUP_SIZE,
+                                                 sizeof info->max_group, &info->max_group, NULL);
+        check(program, status, "query", name);
+        /* These two are only recorded, so a driver that will not tell leaves them at zero. */
+        clGetKernelWorkGroupInfo(entry->handle, device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                 sizeof info->local_bytes, &info->local_bytes, NULL);
+        clGetKernelWorkGroupInfo(entry->handle, device, CL_KERNEL_PRIVATE_MEM_SIZE,
+                                 sizeof info->private_bytes, &info->private_bytes, NULL);
+    }
+    return mb_queue_ok(program->queue, error);
+}
+
+static cl_int set_argument(cl_kernel handle, cl_uint index, const mb_argument *argument)
+{
+    if (argument->value)
+        return clSetKernelArg(handle, index, argument->size, argument->value);
+    cl_mem memory = mb_buffer_handle(argument->buffer);
+    return clSetKernelArg(handle, index, sizeof(cl_mem), &memory);
+}
+
+bool mb_launch(mb_program *program, const char *name, const mb_argument *arguments, size_t count,
+               size_t global, size_t local)
+{
+    kernel *entry = kernel_named(program, name);
+    if (!entry)
+        return false;
+    for (cl_uint i = 0; i < count; i++)
+        if (!check(program, set_argument(entry->handle, i, &arguments[i]), "pass arguments to",
+                   name))
+            return false;
+
+    mb_queue *queue = program->queue;
+    if (queue->events->len == 0)
+        queue->first_enqueue = mb_now();
+    cl_event event = NULL;
+    cl_int status = clEnqueueNDRangeKernel(queue->commands, entry->handle, 1, NULL, &global,
+                                           local ? &local : NULL, 0, NULL, &event);
+    if (!check(program, status, "launch", name))
+        return false;
+    g_array_append_val(queue->events, event);
+    queue->first_use |= !entry->launched;
+    entry->launched = true;
+    return true;
+}

@@ -1,0 +1,188 @@
+#include "engine/device/source.h"
+
+#include "engine/base/embedded.h"
+#include "engine/base/files.h"
+
+#include <string.h>
+
+enum { MAX_SOURCE_BYTES = 16 << 20, MAX_NESTING = 32, HASH_DIGITS = 16 };
+
+/* We do not evaluate #if, so a file pasted in one branch may still be missing in another. Each
+ * branch gets a number, and a place is the list of the branches around it: "/3/7/". */
+typedef struct {
+    GString *out;
+    GString *place;
+    unsigned branches;
+    GHashTable *pasted; /* the set of "<name>\n<place>" */
+    unsigned nesting;
+} flattener;
+
+static bool paste(flattener *self, const char *name, const char *text, mb_error *error);
+
+/* Sets `text` to NULL if there is no such file. */
+static bool load(const char *name, char **text, mb_error *error)
+{
+    const char *folder = g_getenv("MUCA_BENCH_SOURCES");
+    g_autofree char *path = folder && *folder ? g_build_filename(folder, name, NULL) : NULL;
+    if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        *text = mb_read_file(path, MAX_SOURCE_BYTES, NULL, error);
+        return *text != NULL;
+    }
+    *text = g_strdup(mb_embedded(name));
+    return true;
+}
+
+/* `name` as seen from the folder of `includer`, without "." and "..". */
+static char *beside(const char *includer, const char *name)
+{
+    g_autofree char *rooted = g_strconcat("/", includer, "/../", name, NULL);
+    g_auto(GStrv) parts = g_strsplit(rooted, "/", -1);
+    GString *path = g_string_new("");
+    for (char **part = parts; *part; part++) {
+        const char *slash = strrchr(path->str, '/');
+        if (strcmp(*part, "..") == 0)
+            g_string_truncate(path, slash ? (gsize)(slash - path->str) : 0);
+        else if (**part && strcmp(*part, ".") != 0)
+            g_string_append_printf(path, "%s%s", path->len ? "/" : "", *part);
+    }
+    return g_string_free(path, FALSE);
+}
+
+/* Whether the file was pasted in this branch or in one around it. */
+static bool surely_present(const flattener *self, const char *name)
+{
+    for (const char *slash = self->place->str; slash; slash = strchr(slash + 1, '/')) {
+        g_autofree char *key = g_strdup_printf(
+            "%s\n%.*s", name, (int)(slash - self->place->str + 1), self->place->str);
+        if (g_hash_table_contains(self->pasted, key))
+            return true;
+    }
+    return false;
+}
+
+static bool paste_once(flattener *self, const char *name, const char *text, mb_error *error)
+{
+    if (surely_present(self, name))
+        return true;
+    g_hash_table_add(self->pasted, g_strconcat(name, "\n", self->place->str, NULL));
+    g_autofree char *guard = mb_source_hash(name);
+    g_string_append_printf(self->out, "#ifndef PASTED_%s\n#define PASTED_%s\n", guard, guard);
+    bool ok = paste(self, name, text, error);
+    g_string_append(self->out, "#endif\n");
+    return ok;
+}
+
+/* `operand` is what follows "#include". Sets `found` if the file is one of ours. */
+static bool include(flattener *self, const char *includer, const char *operand, bool *found,
+                    mb_error *error)
+{
+    operand += strspn(operand, " \t");
+    if (*operand != '"' && *operand != '<')
+        return true;
+    g_autofree char *written = g_strndup(operand + 1, strcspn(operand + 1, "\">"));
+    const char *const bases[] = {"root", includer};
+    for (size_t i = 0; i < G_N_ELEMENTS(bases) && !*found; i++) {
+        g_autofree char *name = beside(bases[i], written);
+        g_autofree char *text = NULL;
+        if (!load(name, &text, error) || (text && !paste_once(self, name, text, error)))
+            return false;
+        *found = text != NULL;
+    }
+    return true;
+}
+
+/* Follows #if, #else and their kin. Returns whether the directive ends a branch. */
+static bool follow_branch(flattener *self, const char *directive)
+{
+    bool turns = g_str_has_prefix(directive, "else") || g_str_has_prefix(directive, "elif");
+    bool ends = turns || g_str_has_prefix(directive, "endif");
+    if (ends && self->place->len > 1) {
+        g_string_truncate(self->place, self->place->len - 1);
+        g_string_truncate(self->place, strrchr(self->place->str, '/') - self->place->str + 1);
+    }
+    if (turns || g_str_has_prefix(directive, "if"))
+        g_string_append_printf(self->place, "%u/", self->branches++);
+    return ends;
+}
+
+/* Whether a block comment is open at the end of this line. */
+static bool ends_in_comment(const char *line, bool open)
+{
+    bool quoted = false;
+    for (const char *at = line; *at; at++) {
+        if (quoted && at[0] == '\\' && at[1]) {
+            at++;
+        } else if (!open && at[0] == '"') {
+            quoted = !quoted;
+        } else if (!quoted && g_str_has_prefix(at, open ? "*/" : "/*")) {
+            open = !open;
+            at++;
+        } else if (!quoted && !open && g_str_has_prefix(at, "//")) {
+            break;
+        }
+    }
+    return open;
+}
+
+/* What follows the "#" of a directive, or "" for other lines. */
+static const char *directive_of(const char *line)
+{
+    line += strspn(line, " \t");
+    return *line == '#' ? line + 1 + strspn(line + 1, " \t") : "";
+}
+
+static bool paste(flattener *self, const char *name, const char *text, mb_error *error)
+{
+    if (++self->nesting > MAX_NESTING)
+        return mb_refuse(error, "%s: includes are nested more than %d deep", name, MAX_NESTING);
+    g_string_append_printf(self->out, "#line 1 \"%s\"\n", name);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    bool comment = false;
+    bool continued = false;
+    bool has_includes = false;
+    for (unsigned i = 0; lines[i] && (*lines[i] || lines[i + 1]); i++) {
+        const char *directive = comment || continued ? "" : directive_of(lines[i]);
+        comment = ends_in_comment(lines[i], comment);
+        continued = g_str_has_suffix(lines[i], "\\") || g_str_has_suffix(lines[i], "\\\r");
+
+        bool replaced = false;
+        if (g_str_has_prefix(directive, "include") &&
+            !include(self, name, directive + strlen("include"), &replaced, error))
+            return false;
+        has_includes |= replaced;
+        if (!replaced)
+            g_string_append_printf(self->out, "%s\n", lines[i]);
+        else if (comment)
+            g_string_append_printf(self->out, "#line %u \"%s\"\n/*\n", i + 1, name);
+        /* A mark in a branch that is not taken has no effect, so it is repeated after each. */
+        bool needs_mark = (follow_branch(self, directive) && has_includes) || replaced;
+        if (needs_mark && !comment && !continued)
+            g_string_append_printf(self->out, "#line %u \"%s\"\n", i + 2, name);
+    }
+    self->nesting--;
+    return true;
+}
+
+char *mb_source_flatten(const char *name, mb_error *error)
+{
+    g_autofree char *text = NULL;
+    if (!load(name, &text, error))
+        return NULL;
+    if (!text) {
+        mb_fail(error, "the kernel source %s is not part of this program", name);
+        return NULL;
+    }
+    g_autoptr(GString) place = g_string_new("/");
+    g_autoptr(GHashTable) pasted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_hash_table_add(pasted, g_strconcat(name, "\n/", NULL));
+    flattener self = {.out = g_string_new(""), .place = place, .pasted = pasted};
+    bool ok = paste(&self, name, text, error);
+    return g_string_free(self.out, !ok);
+}
+
+char *mb_source_hash(const char *source)
+{
+    char *digits = g_compute_checksum_for_string(G_CHECKSUM_SHA256, source, -1);
+    digits[HASH_DIGITS] = '\0';
+    return digits;
+}

@@ -1,0 +1,143 @@
+#include "engine/run/instance.h"
+
+#include "engine/device/source.h"
+
+#include <inttypes.h>
+
+enum { FIRST_PACE = 4, MAX_GROWTH = 8 };
+static const double LAUNCH_SECONDS = 0.075;
+static const double LONGEST_LAUNCH_SECONDS = 0.3; /* half of the strictest watchdog's limit */
+
+struct mb_instance {
+    const mb_workload *workload;
+    mb_queue *queue;
+    mb_program *own_program;
+    json_t *problem, *knobs; /* kept alive for the workload */
+    mb_plan plan;
+    void *walkers;
+
+    uint64_t pace;
+    double fixed_seconds; /* the least that a launch of next to no steps took; 0 if none was made */
+    bool launched;
+};
+
+mb_program *mb_instance_build(mb_queue *queue, const mb_workload *workload, const json_t *problem,
+                              const json_t *knobs, char **log, mb_error *error)
+{
+    if (log)
+        *log = NULL;
+    mb_plan plan;
+    if (!mb_workload_plan(workload, problem, knobs, mb_queue_device(queue), &plan, error))
+        return NULL;
+    g_autofree char *source = mb_source_flatten(workload->source, error);
+    return source ? mb_program_build(queue, source, plan.options, log, error) : NULL;
+}
+
+mb_instance *mb_instance_new(mb_queue *queue, mb_program *program, const mb_workload *workload,
+                             const json_t *problem, const json_t *knobs, mb_error *error)
+{
+    g_autoptr(mb_instance) instance = g_new0(mb_instance, 1);
+    instance->workload = workload;
+    instance->queue = queue;
+    instance->problem = json_deep_copy(problem);
+    instance->knobs = json_deep_copy(knobs);
+    if (!mb_workload_plan(workload, problem, knobs, mb_queue_device(queue), &instance->plan, error))
+        return NULL;
+    if (!program)
+        program = instance->own_program =
+            mb_instance_build(queue, workload, problem, knobs, NULL, error);
+    if (!program)
+        return NULL;
+    instance->pace = MIN(FIRST_PACE, instance->plan.max_steps);
+    instance->walkers = workload->create(queue, program, instance->problem, instance->knobs,
+                                         &instance->plan, error);
+    return mb_queue_ok(queue, error) && instance->walkers ? g_steal_pointer(&instance) : NULL;
+}
+
+void mb_instance_free(mb_instance *instance)
+{
+    if (!instance)
+        return;
+    if (instance->walkers)
+        instance->workload->destroy(instance->walkers);
+    mb_program_free(instance->own_program);
+    json_decref(instance->problem);
+    json_decref(instance->knobs);
+    g_free(instance);
+}
+
+const mb_plan *mb_instance_plan(const mb_instance *instance)
+{
+    return &instance->plan;
+}
+
+/* The finishes here keep any kernel that a transfer uses out of the next launch's time. */
+bool mb_instance_load(mb_instance *instance, const mb_state *state, unsigned roles, mb_error *error)
+{
+    bool ok = instance->workload->load(instance->walkers, state, roles, error);
+    return mb_queue_finish(instance->queue, NULL, error) && ok;
+}
+
+bool mb_instance_save(mb_instance *instance, mb_state *state, unsigned roles, mb_error *error)
+{
+    bool ok = instance->workload->save(instance->walkers, state, roles, error);
+    return mb_queue_finish(instance->queue, NULL, error) && ok;
+}
+
+static void adjust_pace(mb_instance *instance, uint64_t steps, const mb_timing *timing)
+{
+    bool maybe_compiling = !instance->launched && timing->host_clock;
+    instance->launched = true;
+    if (maybe_compiling && timing->seconds > LAUNCH_SECONDS)
+        return;
+    if (steps <= FIRST_PACE &&
+        (instance->fixed_seconds == 0 || timing->seconds < instance->fixed_seconds))
+        instance->fixed_seconds = timing->seconds;
+
+    /* Where loading large lattices alone takes long, launches must be longer to do any work. */
+    double target = CLAMP(2 * instance->fixed_seconds, LAUNCH_SECONDS, LONGEST_LAUNCH_SECONDS);
+    double fitting = (double)steps * MIN(target / MAX(timing->seconds, 1e-9), MAX_GROWTH);
+    uint64_t limit = instance->plan.max_steps;
+    uint64_t pace = fitting >= (double)limit ? limit : MAX((uint64_t)fitting, 1);
+    /* A short launch is mostly overhead, and no reason to slow down. */
+    instance->pace = timing->seconds < target ? MAX(instance->pace, pace) : pace;
+}
+
+bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing, mb_error *error)
+{
+    if (steps > instance->plan.max_steps)
+        return mb_fail(error, "launch too long: %" PRIu64 " steps, and the limit is %" PRIu64,
+                       steps, instance->plan.max_steps);
+    mb_timing measured = {0};
+    bool ok = steps == 0 || instance->workload->launch(instance->walkers, steps, error);
+    if (!mb_queue_finish(instance->queue, &measured, error) || !ok)
+        return false;
+    if (steps > 0)
+        adjust_pace(instance, steps, &measured);
+    if (timing)
+        *timing = measured;
+    return true;
+}
+
+uint64_t mb_instance_pace(const mb_instance *instance)
+{
+    return instance->pace;
+}
+
+bool mb_instance_advance(mb_instance *instance, uint64_t steps, mb_timing *total, mb_error *error)
+{
+    while (steps > 0) {
+        uint64_t now = MIN(steps, instance->pace);
+        mb_timing timing = {0};
+        if (!mb_instance_launch(instance, now, &timing, error))
+            return false;
+        steps -= now;
+        if (total) {
+            total->seconds += timing.seconds;
+            total->event_seconds += timing.event_seconds;
+            total->host_seconds += timing.host_seconds;
+            total->host_clock |= timing.host_clock;
+        }
+    }
+    return true;
+}
