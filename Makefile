@@ -28,7 +28,7 @@ EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h array.h features/compilerf
     features/openclfeatures.h features/sse.h)
 
 .DELETE_ON_ERROR:
-.PHONY: all clean dependencies
+.PHONY: all clean dependencies lint
 all: $(PROGRAM)
 
 dependencies:
@@ -56,6 +56,10 @@ $(BUILD)/embedded.c: tools/embed Makefile $(EMBEDDED) | dependencies
 
 $(BUILD)/embedded.o: $(BUILD)/embedded.c
 	@$(CC) $(ALL_CFLAGS) -c -o $@ $<
+
+# `make lint FILES='a.c b.sh'` checks only those.
+lint: | dependencies
+	@TIDY_FLAGS='$(ALL_CFLAGS) $(call system_cflags,cmocka)' tools/lint $(FILES)
 
 clean:
 	rm -rf $(BUILD) $(PROGRAM)

@@ -8,7 +8,7 @@
 static const mb_command *const commands[] = {
     // tune
 
-    // devices
+    &mb_command_devices,
 
     // verify
 

@@ -18,8 +18,8 @@ run_tests = MUCA_BENCH=$(abspath $(PROGRAM)) BUILD=$(abspath $(BUILD)) tests/run
 check: $(PROGRAM) $(TESTS)
 	@$(call run_tests,$(TESTS))
 check-long: $(PROGRAM) $(LONG_TESTS)
-	@$(call run_tests,$(LONG_TESTS))
+	@$(call run_tests,--serial $(LONG_TESTS))
 benchmark: $(PROGRAM) $(BENCHMARKS)
-	@$(call run_tests,$(BENCHMARKS))
+	@$(call run_tests,--serial $(BENCHMARKS))
 
 -include $(TEST_BINARIES:=.d) $(TEST_SUPPORT:.o=.d)

@@ -2,6 +2,7 @@
 
 #include "engine/device/names.h"
 #include "engine/device/opencl.h"
+#include "engine/device/topology.h"
 
 #include <CL/cl_ext.h>
 #include <string.h>
@@ -196,6 +197,7 @@ static mb_device describe(cl_platform_id platform, cl_device_id id, int index)
     /* llvmpipe runs on the CPU, but through a shader compiler that knows none of its features. */
     if (device.type == MB_CPU && !mb_mentions(device.chip, "llvmpipe"))
         device.cpu_features = host_cpu_features();
+    mb_topology_describe(&device);
     return device;
 }
 

@@ -1,4 +1,4 @@
-/* Choosing devices by vendor, type, index or name. */
+/* Choosing devices by vendor, type, index or name; docs/devices.md lists the selectors. */
 #ifndef MB_SELECT_H
 #define MB_SELECT_H
 
@@ -15,5 +15,9 @@ bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selec
                mb_error *error);
 void mb_selection_clear(mb_selection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_selection, mb_selection_clear)
+
+/* What to do about the GPUs that PCI shows and OpenCL lacks, one a line; NULL if there are none.
+ * Release with g_free. */
+char *mb_unreachable_gpus(const mb_devices *devices);
 
 #endif

@@ -1,4 +1,4 @@
-/* The machine as hwloc sees it. */
+/* The machine as hwloc sees it. It is explored once, on first use. */
 #ifndef MB_TOPOLOGY_H
 #define MB_TOPOLOGY_H
 
@@ -11,5 +11,18 @@ json_t *mb_host_json(void);
 /* Pin the calling thread to the cores nearest a GPU. Does nothing for a CPU device, whose threads
  * would inherit the binding. Returns whether it pinned. */
 bool mb_pin_near(const mb_device *device);
+
+/* Fill in a device's NUMA node and, for a CPU, its caches. */
+void mb_topology_describe(mb_device *device);
+
+/* A graphics card or compute accelerator on the PCI bus, whether or not it has a driver. */
+typedef struct {
+    const char *vendor; /* as in mb_device */
+    char pci[32];
+    char name[128]; /* from the PCI database, or "PCI device vvvv:dddd" */
+} mb_pci_gpu;
+
+/* An array of mb_pci_gpu for the known vendors; empty where the bus cannot be seen. */
+GArray *mb_pci_gpus(void);
 
 #endif

@@ -1,0 +1,281 @@
+#include "engine/device/select.h"
+
+#include "engine/device/names.h"
+#include "engine/device/topology.h"
+
+#include <string.h>
+
+static const struct vendor {
+    const char *name, *title, *remedy;
+} vendors[] = {
+    {"amd", "AMD",
+     "Install ROCm's OpenCL runtime (rocm-opencl-runtime), join the groups that own /dev/kfd and "
+     "/dev/dri (sudo usermod -aG render,video $USER) and log in again"},
+    {"nvidia", "NVIDIA",
+     "Install NVIDIA's driver with its OpenCL part (nvidia-opencl-icd), and check that nvidia-smi "
+     "works and that /etc/OpenCL/vendors holds nvidia.icd"},
+    {"intel", "Intel",
+     "Install Intel's compute runtime (intel-opencl-icd), join the group that owns /dev/dri (sudo "
+     "usermod -aG render $USER) and log in again"},
+    {"apple", "Apple", "Install Mesa's OpenCL runtime and set RUSTICL_ENABLE=asahi"},
+};
+
+enum { ANY_TYPE = -1 };
+
+/* One term of a selector: a class of devices, or else `text` that names particular ones. */
+typedef struct {
+    const struct vendor *vendor;
+    int type;
+    bool best_only;
+    const char *text;
+} term;
+
+static const struct vendor *vendor_named(const char *name, size_t length)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(vendors); i++)
+        if (strlen(vendors[i].name) == length &&
+            !g_ascii_strncasecmp(name, vendors[i].name, length))
+            return &vendors[i];
+    return NULL;
+}
+
+static term parse(const char *text)
+{
+    size_t length = strcspn(text, "-_ ");
+    term parsed = {.vendor = vendor_named(text, length), .type = ANY_TYPE};
+    const char *rest = parsed.vendor ? text + length + (text[length] != '\0') : text;
+    if (!g_ascii_strcasecmp(rest, "gpu"))
+        parsed.type = MB_GPU;
+    else if (!g_ascii_strcasecmp(rest, "cpu"))
+        parsed.type = MB_CPU;
+    else if (!g_ascii_strcasecmp(rest, "any"))
+        parsed.best_only = true;
+    else if (!(parsed.vendor && !*rest) && g_ascii_strcasecmp(rest, "all") != 0)
+        parsed = (term){.type = ANY_TYPE, .text = text};
+    return parsed;
+}
+
+static bool only_digits(const char *text)
+{
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+static bool is_named(const mb_device *device, const char *text)
+{
+    /* Longer numbers are models, such as 3090. */
+    if (only_digits(text) && strlen(text) <= 2)
+        return g_ascii_strtoll(text, NULL, 10) == device->index;
+    if (strchr(text, ':') && mb_mentions(device->pci, text))
+        return true;
+    return *text && (mb_mentions(device->name, text) || mb_mentions(device->chip, text) ||
+                     mb_mentions(device->label, text) || mb_mentions(device->platform, text) ||
+                     !g_ascii_strcasecmp(device->uuid, text));
+}
+
+static bool matches(const term *wanted, const mb_device *device)
+{
+    if (wanted->text)
+        return is_named(device, wanted->text);
+    return (!wanted->vendor || strcmp(wanted->vendor->name, device->vendor) == 0) &&
+           (wanted->type == ANY_TYPE || wanted->type == (int)device->type);
+}
+
+static bool is_mesa(const mb_device *device)
+{
+    return !strcmp(device->runtime, "rusticl") || !strcmp(device->runtime, "Clover");
+}
+
+/* Lower is better: discrete GPUs, integrated GPUs, CPUs, the rest; in each, vendors' runtimes,
+ * then PoCL, then Mesa. */
+static int rank(const mb_device *device)
+{
+    int kind = device->type == MB_CPU ? 2 : 3;
+    if (device->type == MB_GPU)
+        kind = device->integrated;
+    int runtime =
+        !strcmp(device->runtime, "PoCL") + 2 * is_mesa(device) + !strcmp(device->runtime, "Clover");
+    return 4 * kind + runtime;
+}
+
+static int best_first(const void *left, const void *right)
+{
+    const mb_device *a = *(const mb_device *const *)left;
+    const mb_device *b = *(const mb_device *const *)right;
+    if (rank(a) != rank(b))
+        return rank(a) - rank(b);
+    if (a->type == MB_GPU && !strcmp(a->platform, b->platform) && a->units != b->units)
+        return a->units > b->units ? -1 : 1;
+    return a->index - b->index;
+}
+
+/* Whether `device` is hardware that the better `kept` already stands for. */
+static bool repeats(const mb_device *device, const mb_device *kept)
+{
+    if (!strcmp(device->platform, kept->platform) || device->type != kept->type)
+        return false;
+    if (device->type == MB_CPU)
+        return true;
+    if (*device->pci && *kept->pci)
+        return !strcmp(device->pci, kept->pci);
+    if (*device->uuid && !strcmp(device->uuid, kept->uuid))
+        return true;
+    /* Older Mesa gives neither address nor UUID. */
+    return !*device->pci && is_mesa(device) && !strcmp(device->vendor, kept->vendor) &&
+           device->integrated == kept->integrated;
+}
+
+static void drop_repeats(GPtrArray *found)
+{
+    for (guint i = found->len; i-- > 0;) {
+        bool repeat = false;
+        for (guint j = 0; j < i; j++)
+            repeat |= repeats(found->pdata[i], found->pdata[j]);
+        if (repeat)
+            g_ptr_array_remove_index(found, i);
+    }
+}
+
+static GPtrArray *find(const mb_devices *devices, const term *wanted)
+{
+    GPtrArray *found = g_ptr_array_new();
+    for (size_t i = 0; i < devices->count; i++)
+        if (matches(wanted, &devices->items[i]))
+            g_ptr_array_add(found, &devices->items[i]);
+    g_ptr_array_sort(found, best_first);
+    if (!wanted->text)
+        drop_repeats(found);
+    if (wanted->best_only && found->len > 1)
+        g_ptr_array_set_size(found, 1);
+    return found;
+}
+
+/* A batch system hides the cards of other jobs, so only a vendor with no GPU at all is missing. */
+static bool has_gpu(const mb_devices *devices, const struct vendor *vendor)
+{
+    g_autoptr(GPtrArray) found = find(devices, &(term){.vendor = vendor, .type = MB_GPU});
+    return found->len > 0;
+}
+
+/* `only` is a vendor, or NULL for all. */
+static char *unreachable_gpus(const mb_devices *devices, const struct vendor *only)
+{
+    g_autoptr(GArray) gpus = mb_pci_gpus();
+    GString *text = g_string_new("");
+    for (const struct vendor *vendor = vendors; vendor < vendors + G_N_ELEMENTS(vendors);
+         vendor++) {
+        if ((only && vendor != only) || has_gpu(devices, vendor))
+            continue;
+        for (guint i = 0; i < gpus->len; i++) {
+            const mb_pci_gpu *gpu = &g_array_index(gpus, mb_pci_gpu, i);
+            if (strcmp(gpu->vendor, vendor->name) != 0)
+                continue;
+            g_string_append_printf(
+                text, "%sPCI shows an %s GPU at %s (%s), but OpenCL does not. %s.",
+                text->len ? "\n" : "", vendor->title, gpu->pci, gpu->name, vendor->remedy);
+            break;
+        }
+    }
+    return g_string_free(text, text->len == 0);
+}
+
+char *mb_unreachable_gpus(const mb_devices *devices)
+{
+    return unreachable_gpus(devices, NULL);
+}
+
+/* Fails if the term asks for a kind of GPU that is there and cannot be used. */
+static bool check_bus(const mb_devices *devices, const term *wanted, const GPtrArray *found,
+                      mb_error *error)
+{
+    if (found->len > 0 || wanted->text || wanted->type == MB_CPU)
+        return true;
+    g_autofree char *trouble = unreachable_gpus(devices, wanted->vendor);
+    return !trouble || mb_fail(error,
+                               "%s A container or batch job must also be given the card. To run on "
+                               "another device meanwhile, add --device any",
+                               trouble);
+}
+
+/* Adds the devices of a selector, such as "gpu" or "0,2". All of its terms must match. */
+static bool add_matches(const mb_devices *devices, const char *selector, GPtrArray *chosen,
+                        mb_error *error)
+{
+    /* Names hold commas too, so the whole text has the first say. */
+    g_autoptr(GPtrArray) whole = find(devices, &(term){.text = selector});
+    g_auto(GStrv) parts = g_strsplit(selector, ",", whole->len ? 1 : -1);
+    for (char **part = parts; *part; part++) {
+        term wanted = parse(g_strstrip(*part));
+        g_autoptr(GPtrArray) found = find(devices, &wanted);
+        if (!check_bus(devices, &wanted, found, error))
+            return false;
+        if (found->len == 0) {
+            g_ptr_array_set_size(chosen, 0);
+            break;
+        }
+        for (guint i = 0; i < found->len; i++)
+            if (!g_ptr_array_find(chosen, found->pdata[i], NULL))
+                g_ptr_array_add(chosen, found->pdata[i]);
+    }
+    return true;
+}
+
+static char *absence(const char *selector)
+{
+    term wanted = parse(selector);
+    if (wanted.text)
+        return g_strdup_printf("no OpenCL device matches '%s'", selector);
+    const char *kind = wanted.type == MB_GPU ? "GPU" : "CPU device";
+    return g_strdup_printf("no %s%s%s was found", wanted.vendor ? wanted.vendor->title : "",
+                           wanted.vendor ? " " : "", wanted.type == ANY_TYPE ? "device" : kind);
+}
+
+static char *notice(const char *selector, const GPtrArray *chosen)
+{
+    g_autofree char *cause = absence(selector);
+    GString *text = g_string_new(cause);
+    text->str[0] = g_ascii_toupper(text->str[0]);
+    for (guint i = 0; i < chosen->len; i++)
+        g_string_append_printf(text, "%s%s", i ? " and " : "; running on ",
+                               ((const mb_device *)chosen->pdata[i])->label);
+    g_string_append(text, " instead.");
+    return g_string_free(text, FALSE);
+}
+
+static bool refuse(const mb_devices *devices, const char *const *selectors, mb_error *error)
+{
+    g_autoptr(GString) text = g_string_new("");
+    for (const char *const *selector = selectors; *selector; selector++) {
+        g_autofree char *cause = absence(*selector);
+        g_string_append_printf(text, "%s%s", text->len ? ", and " : "", cause);
+    }
+    g_string_append(text, ". Give --device a number or part of a name from this list, or any:");
+    for (size_t i = 0; i < devices->count; i++)
+        g_string_append_printf(text, "\n  %d  %s", devices->items[i].index,
+                               devices->items[i].label);
+    return mb_refuse(error, "%s", text->str);
+}
+
+bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selection *selection,
+               mb_error *error)
+{
+    *selection = (mb_selection){0};
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    for (size_t i = 0; selectors[i]; i++) {
+        if (!add_matches(devices, selectors[i], chosen, error))
+            return false;
+        if (chosen->len == 0)
+            continue;
+        selection->notice = i > 0 ? notice(selectors[0], chosen) : NULL;
+        selection->devices = g_steal_pointer(&chosen);
+        return true;
+    }
+    return refuse(devices, selectors, error);
+}
+
+void mb_selection_clear(mb_selection *selection)
+{
+    if (selection->devices)
+        g_ptr_array_unref(selection->devices);
+    g_free(selection->notice);
+    *selection = (mb_selection){0};
+}

@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# Sourced by every test script, from the repository root. Gives $MUCA_BENCH, $BUILD, an empty folder
+# $tmp that is removed at the end, a private cache and store, and the functions below.
+set -euo pipefail
+# shellcheck source=tests/support/places.sh
+source tests/support/places.sh
+
+tmp=$(mktemp -d)
+trap 'rm -rf "$tmp"' EXIT
+export XDG_CACHE_HOME=$tmp/.cache XDG_DATA_HOME=$tmp/.data
+out=$tmp/.stdout err=$tmp/.stderr
+
+# fail MESSAGE: end the test, with the calling lines and the output of the last `run`.
+fail() {
+    local frame=0
+    echo "FAIL: $*"
+    while caller $((frame++)); do :; done
+    tail -n 40 "$out" "$err" 2>/dev/null || true
+    exit 1
+} >&2
+
+# skip REASON: end the test as skipped.
+skip() {
+    skip_part "$@"
+    exit 77
+}
+
+# skip_part REASON: say that some checks are left out, and go on.
+skip_part() {
+    echo "skipped: $*"
+}
+
+# have PROGRAM: whether it is installed.
+have() {
+    command -v "$1" >/dev/null
+}
+
+# need PROGRAM...: skip the test unless all are installed.
+need() {
+    local program
+    for program; do
+        have "$program" || skip "$program is not installed"
+    done
+}
+
+# run STATUS COMMAND...: it must exit with STATUS. Its output is left in the files $out and $err.
+run() {
+    local expected=$1 status=0
+    shift
+    "$@" >"$out" 2>"$err" || status=$?
+    ((status == expected)) || fail "exit status $status, expected $expected: $*"
+}
+
+# assert COMMAND...: it must succeed.
+assert() {
+    "$@" || fail "$*"
+}
+
+# assert_equal EXPECTED GOT
+assert_equal() {
+    [[ $1 == "$2" ]] || fail "expected '$1', got '$2'"
+}
+
+# assert_has FILE TEXT, assert_lacks FILE TEXT, assert_matches FILE EXTENDED_REGEX
+assert_has() {
+    grep -aqF -e "$2" "$1" || fail "$1 lacks '$2'"
+}
+
+assert_lacks() {
+    [[ -r $1 ]] || fail "$1 is missing"
+    ! grep -aqF -e "$2" "$1" || fail "$1 has '$2'"
+}
+
+assert_matches() {
+    grep -aqE -e "$2" "$1" || fail "$1 does not match '$2'"
+}
+
+# assert_true EXPRESSION: a comparison of real numbers, such as "$ratio >= 20".
+assert_true() {
+    LC_ALL=C awk "BEGIN { exit !($1) }" || fail "not true: $1"
+}
+
+# have_intel: whether Intel's CPU runtime is installed. If not, says that its checks are skipped.
+have_intel() {
+    [[ -d $INTEL_OPENCL/etc/OpenCL/vendors ]] && return
+    skip_part "Intel's OpenCL runtime is not installed"
+    return 1
+}
+
+# on_intel COMMAND...: run it with Intel's CPU runtime as the only driver.
+on_intel() {
+    OCL_ICD_VENDORS=$INTEL_OPENCL/etc/OpenCL/vendors "$@"
+}
+
+# have_rusticl, on_rusticl COMMAND...: the same for Mesa's rusticl on llvmpipe.
+have_rusticl() {
+    [[ -f /etc/OpenCL/vendors/rusticl.icd ]] && return
+    skip_part "Mesa's rusticl is not installed"
+    return 1
+}
+
+on_rusticl() {
+    RUSTICL_ENABLE=llvmpipe OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd "$@"
+}

@@ -1,0 +1,46 @@
+#include "tests/support/testing.h"
+
+#include "engine/device/select.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+G_GNUC_NORETURN static void give_up(const mb_error *error)
+{
+    fprintf(stderr, "%s\n", error->text);
+    exit(1);
+}
+
+const mb_device *mb_test_device(void)
+{
+    static mb_device chosen;
+    if (chosen.handle)
+        return &chosen;
+    const char *selector = g_getenv("MUCA_BENCH_TEST_DEVICE");
+    const char *const selectors[] = {selector ? selector : "any", NULL};
+    mb_error error = {0};
+    g_auto(mb_devices) devices = {0};
+    g_auto(mb_selection) selection = {0};
+    if (!mb_devices_find(&devices, &error) || !mb_select(&devices, selectors, &selection, &error))
+        give_up(&error);
+    chosen = *(const mb_device *)g_ptr_array_index(selection.devices, 0);
+    return &chosen;
+}
+
+mb_queue *mb_test_queue(void)
+{
+    mb_error error = {0};
+    mb_queue *queue = mb_queue_open(mb_test_device(), &error);
+    if (!queue)
+        give_up(&error);
+    return queue;
+}
+
+void mb_test_contains(const char *text, const char *part, const char *file, int line)
+{
+    if (text && strstr(text, part))
+        return;
+    print_error("\"%s\" lacks \"%s\"\n", text ? text : "(null)", part);
+    _fail(file, line);
+}
