@@ -1,0 +1,71 @@
+/* Between a variant's cells and the plain form of a lattice: one bit per site, WORDS words. */
+
+#include "kernels/muca-ising2d/lattice.cl"
+
+#define WORDS ((VOLUME + 31) / 32)
+
+/* `cells` is one lane of one work-item, and `plain` one word of that lane's first walker. */
+#define CELL(index) cells[(index) * (WORK_GROUP * LANES)]
+#define PLAIN(v) plain[(v) * (LANES * WORDS)]
+
+#if LATTICE == LATTICE_BYTES
+
+INLINE void pack_word(global cell_lane *cells, const global uint *plain, uint word)
+{
+    for (uint i = 32 * word * DEPTH; i < min(32 * (word + 1) * DEPTH, (uint)CELLS); i++)
+        CELL(i) = PLAIN(i % DEPTH) >> (i / DEPTH % 32) & 1;
+}
+
+INLINE void unpack_word(const global cell_lane *cells, global uint *plain, uint word)
+{
+    for (uint v = 0; v < DEPTH; v++) {
+        uint bits = 0;
+        for (uint site = 32 * word; site < min(32 * (word + 1), (uint)VOLUME); site++)
+            bits |= (uint)CELL(site * DEPTH + v) << (site % 32);
+        PLAIN(v) = bits;
+    }
+}
+
+#else
+
+#  define FIELD_MASK ((uint)((1UL << RUN) - 1))
+
+INLINE void pack_word(global cell_lane *cells, const global uint *plain, uint word)
+{
+    for (uint i = word * DEPTH; i < min((word + 1) * DEPTH, (uint)CELLS); i++) {
+        uint bits = 0;
+        for (uint v = 0; v < DEPTH; v++)
+            bits |= (PLAIN(v) >> (i % DEPTH * RUN) & FIELD_MASK) << (v * RUN);
+        CELL(i) = bits;
+    }
+}
+
+INLINE void unpack_word(const global cell_lane *cells, global uint *plain, uint word)
+{
+    for (uint v = 0; v < DEPTH; v++) {
+        uint bits = 0;
+        for (uint i = word * DEPTH; i < min((word + 1) * DEPTH, (uint)CELLS); i++)
+            bits |= (CELL(i) >> (v * RUN) & FIELD_MASK) << (i % DEPTH * RUN);
+        PLAIN(v) = bits;
+    }
+}
+
+#endif
+
+/* `plain` holds the lattices of `items` work-items of `muca`, from `first_item` on. Any launch size
+ * will do. */
+kernel void convert(global cell_lane *lattices, global uint *plain, uint first_item, uint items,
+                    uint to_plain)
+{
+    for (uint task = get_global_id(0); task < items * LANES * WORDS; task += get_global_size(0)) {
+        uint lane = task % LANES;
+        uint item = task / LANES % items;
+        uint word = task / LANES / items;
+        global cell_lane *cells = lattices + first_cell(first_item + item) * LANES + lane;
+        global uint *words = plain + (item * ITEM_WALKERS + lane) * WORDS + word;
+        if (to_plain)
+            unpack_word(cells, words, word);
+        else
+            pack_word(cells, words, word);
+    }
+}

@@ -1,0 +1,232 @@
+/* Counting steps. Knobs: histogram, counting, copies, window. Problem: measure, group_size.
+ *
+ * Steps become keys, and keys are counted in a table that belongs to the work-item or its group.
+ * At the end of a launch the keys are unfolded into the 64-bit totals in global memory. */
+
+#include "kernels/muca-ising2d/geometry.cl"
+
+#define MEASURE_HISTOGRAM 1
+#define MEASURE_TRANSITIONS 2
+
+#define HISTOGRAM_GLOBAL 1
+#define HISTOGRAM_LOCAL 2
+#define HISTOGRAM_PRIVATE 3
+
+#define COUNTING_EACH 1
+#define COUNTING_RUNS 2  /* equal keys in a row are added at once */
+#define COUNTING_PAIRS 3 /* a key is two steps */
+#define COUNTING_QUADS 4 /* a key is four steps */
+
+#define COLUMNS (MEASURE == MEASURE_TRANSITIONS ? 5 : 1)
+#define ROW (BINS * COLUMNS) /* the totals of one group of walkers */
+
+/* A key is the place in the row of its first step, then a digit for each further step. */
+#define KEY_STEPS (COUNTING == COUNTING_QUADS ? 4 : COUNTING == COUNTING_PAIRS ? 2 : 1)
+#define DIGIT (MEASURE == MEASURE_TRANSITIONS ? 10 : 5)
+#define KEY_TAILS (KEY_STEPS == 4 ? DIGIT * DIGIT * DIGIT : KEY_STEPS == 2 ? DIGIT : 1)
+
+/* SLOTS is the number of groups of walkers that one table can meet. */
+#define TABLE_KEYS (WINDOW && HISTOGRAM == HISTOGRAM_LOCAL ? WINDOW * COLUMNS : SLOTS * ROW * KEY_TAILS)
+
+/* A total is two words, low then high, as 64-bit atomics are optional. */
+INLINE void add_total(global uint *totals, uint place, int count)
+{
+#if HISTOGRAM == HISTOGRAM_GLOBAL
+    atomic_add(totals + 2 * place, count); /* the host collects them before they can wrap */
+#else
+    uint before = atomic_add(totals + 2 * place, count);
+    int carry = (before + count < before) - (count < 0);
+    if (carry)
+        atomic_add(totals + 2 * place + 1, carry);
+#endif
+}
+
+/* What a work-item knows of one vector between steps. */
+typedef struct {
+    intv row; /* its walkers' rows, counted from the table's first */
+    intv key;
+    intv carried; /* the length of the run, or whether the last move was accepted */
+} tally_trail;
+
+typedef struct {
+    global uint *totals; /* from the first row that the table can meet */
+#if HISTOGRAM == HISTOGRAM_LOCAL
+    local uint *counts;
+    uint first_key;
+#elif HISTOGRAM == HISTOGRAM_PRIVATE
+    uint *counts;
+#endif
+} tally;
+
+#define OWNER_WALKERS (HISTOGRAM == HISTOGRAM_PRIVATE ? ITEM_WALKERS : GROUP_WALKERS)
+
+INLINE uint first_group(void)
+{
+    uint owner = HISTOGRAM == HISTOGRAM_PRIVATE ? get_global_id(0) : get_group_id(0);
+    return GROUP_SIZE ? owner * OWNER_WALKERS / max(GROUP_SIZE, 1) : 0;
+}
+
+#if HISTOGRAM == HISTOGRAM_GLOBAL
+
+#  define DECLARE_TALLY(name, totals, window) tally name = {totals + 2 * ROW * first_group()}
+
+INLINE void add_key(tally sums, uint key, uint count)
+{
+    add_total(sums.totals, key, count);
+}
+
+#elif HISTOGRAM == HISTOGRAM_LOCAL
+
+#  define DECLARE_TALLY(name, totals, window)      \
+      local uint name##_counts[TABLE_KEYS * COPIES]; \
+      tally name = {totals + 2 * ROW * first_group(), name##_counts, window * COLUMNS}
+
+/* Neighbouring work-items count in different copies, which lie in different banks. */
+INLINE void add_key(tally sums, uint key, uint count)
+{
+    if (WINDOW && key - sums.first_key >= TABLE_KEYS)
+        add_total(sums.totals, key, count);
+    else
+        atomic_add(sums.counts + (key - sums.first_key) * COPIES + get_local_id(0) % COPIES, count);
+}
+
+#else
+
+#  define DECLARE_TALLY(name, totals, window) \
+      uint name##_counts[TABLE_KEYS];         \
+      tally name = {totals + 2 * ROW * first_group(), name##_counts}
+
+INLINE void add_key(tally sums, uint key, uint count)
+{
+    sums.counts[key] += count;
+}
+
+#endif
+
+INLINE void add_keys(tally sums, intv keys)
+{
+#if LANES >= 8 && HISTOGRAM == HISTOGRAM_PRIVATE
+    /* Loading a lane costs less than extracting it, and leaves the vector units free. */
+    volatile lanes each;
+    each.all = keys;
+#else
+    lanes each = {keys};
+#endif
+    EACH_LANE (l)
+        add_key(sums, each.lane[l], 1);
+}
+
+INLINE void clear_tally(tally sums)
+{
+#if HISTOGRAM == HISTOGRAM_LOCAL
+    for (uint i = get_local_id(0); i < TABLE_KEYS * COPIES; i += WORK_GROUP)
+        sums.counts[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+#elif HISTOGRAM == HISTOGRAM_PRIVATE
+    for (uint i = 0; i < TABLE_KEYS; i++)
+        sums.counts[i] = 0;
+#endif
+}
+
+INLINE tally_trail begin_trail(int v)
+{
+    tally_trail trail = {0, 0, 0};
+    if (SLOTS > 1)
+        trail.row = as_intv(vector_walkers(v) / max(GROUP_SIZE, 1) - first_group()) * ROW;
+    return trail;
+}
+
+/* Adds the runs that end, which are those whose key is not `key`. */
+INLINE void end_runs(tally sums, tally_trail *trail, intv key)
+{
+    lanes last = {trail->key}, length = {trail->carried}, next = {key};
+    EACH_LANE (l)
+        if (last.lane[l] != next.lane[l])
+            add_key(sums, last.lane[l], length.lane[l]);
+    trail->carried = trail->key == key ? trail->carried + 1 : 1;
+    trail->key = key;
+}
+
+/* Counts step `phase` (0 … 3) of a block, which proposed `move` and led from `before` to `after`. */
+INLINE void count_step(tally sums, tally_trail *trail, int phase, intv before, intv move,
+                       intv after)
+{
+    intv place = trail->row + (MEASURE == MEASURE_TRANSITIONS ? 5 * before + move + 2 : after);
+    if (COUNTING == COUNTING_RUNS) {
+        end_runs(sums, trail, place);
+        return;
+    }
+    if (phase % KEY_STEPS == 0)
+        trail->key = place;
+    else if (MEASURE == MEASURE_TRANSITIONS)
+        trail->key = DIGIT * trail->key + trail->carried + move + 2;
+    else
+        trail->key = DIGIT * trail->key + after - before + 2;
+    trail->carried = after == before ? (intv)0 : (intv)5;
+    if (phase % KEY_STEPS == KEY_STEPS - 1)
+        add_keys(sums, trail->key);
+}
+
+/* Steps outside the launch are counted like moves of 0, which keeps keys whole. This takes `count`
+ * of them back. */
+INLINE void uncount_idle(tally sums, const tally_trail *trail, intv bin, int count)
+{
+    lanes place = {trail->row + COLUMNS * bin + COLUMNS / 2};
+    for (int l = 0; count && l < LANES; l++)
+        add_total(sums.totals, place.lane[l], -count);
+}
+
+INLINE void end_trail(tally sums, tally_trail *trail)
+{
+    if (COUNTING == COUNTING_RUNS)
+        end_runs(sums, trail, (intv)-1);
+}
+
+#if HISTOGRAM != HISTOGRAM_GLOBAL
+
+INLINE uint key_count(tally sums, uint key)
+{
+    uint count = 0;
+    for (uint copy = 0; copy < COPIES; copy++)
+        count += sums.counts[key * COPIES + copy];
+    return count;
+}
+
+/* The farthest that the steps of a key get from its first place. */
+#  define REACH (KEY_STEPS == 1 ? 0 : COLUMNS == 5 ? 14 : 2 * (KEY_STEPS - 1))
+
+/* Adds all keys that begin at `place` to the totals. */
+INLINE void unfold(tally sums, uint place, uint shift)
+{
+    uint near[2 * REACH + 1] = {0};
+    for (uint tail = 0; tail < KEY_TAILS; tail++) {
+        uint count = key_count(sums, place * KEY_TAILS + tail);
+        if (KEY_STEPS > 1 && !count)
+            continue;
+        int at = REACH;
+        near[at] += count;
+        UNROLLED for (uint unit = KEY_TAILS / DIGIT; unit > 0; unit /= DIGIT) {
+            int digit = tail / unit % DIGIT;
+            int column = place % COLUMNS;
+            at += COLUMNS == 1 ? digit - 2 : digit / 5 * 5 * (column - 2) + digit % 5 - column;
+            near[at] += count;
+        }
+    }
+    for (int i = 0; i <= 2 * REACH; i++)
+        if (near[i])
+            add_total(sums.totals, shift + place + i - REACH, near[i]);
+}
+
+#endif
+
+INLINE void flush_tally(tally sums)
+{
+#if HISTOGRAM == HISTOGRAM_LOCAL
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint place = get_local_id(0); place < TABLE_KEYS / KEY_TAILS; place += WORK_GROUP)
+        unfold(sums, place, sums.first_key);
+#elif HISTOGRAM == HISTOGRAM_PRIVATE
+    for (uint place = 0; place < TABLE_KEYS / KEY_TAILS; place++)
+        unfold(sums, place, 0);
+#endif
+}

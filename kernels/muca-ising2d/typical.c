@@ -1,0 +1,109 @@
+/* A state like that of a converged run: nearly flat weights, and walkers all over the spectrum. */
+#include "kernels/muca-ising2d/model.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_SAMPLES = 256, SWEEPS_PER_SAMPLE = 4 };
+
+/* Onsager's energy per spin, with the elliptic integral from the arithmetic-geometric mean. */
+static double onsager_energy(double beta)
+{
+    double t = tanh(2 * beta);
+    double complement = 2 * t * t - 1;
+    double a = 1;
+    double b = fmax(fabs(complement), 1e-300);
+    while (a - b > 1e-12 * a) {
+        double mean = (a + b) / 2;
+        b = sqrt(a * b);
+        a = mean;
+    }
+    return -(1 + complement / a) / t;
+}
+
+/* The slope of Onsager's entropy at an energy per spin in (−2, 0). */
+static double onsager_beta(double energy)
+{
+    double hot = 1e-9;
+    double cold = 4;
+    for (int i = 0; i < 32; i++) {
+        double beta = (hot + cold) / 2;
+        *(onsager_energy(beta) > energy ? &hot : &cold) = beta;
+    }
+    return hot;
+}
+
+/* ln W = −S(E), from dS = β dE and the symmetry about E = 0. */
+static double *onsager_weights(size_t sites)
+{
+    double *ln_weight = g_new0(double, sites + 1);
+    for (size_t bin = 1; bin <= sites / 2; bin++) {
+        double energy = (4 * (double)bin - 2) / (double)sites - 2;
+        ln_weight[bin] = ln_weight[sites - bin] = ln_weight[bin - 1] - 4 * onsager_beta(energy);
+    }
+    return ln_weight;
+}
+
+/* Sweeps a lattice under a demon that holds the bins still missing to `target`. */
+static uint32_t warm_to(uint32_t *spins, const mb_ising_view *view, uint32_t bin, uint32_t target,
+                        GRand *random)
+{
+    for (size_t i = 0; i < SWEEPS_PER_SAMPLE * view->sites; i++) {
+        size_t site = (size_t)((uint64_t)g_rand_int(random) * view->sites >> 32);
+        uint32_t next = bin + (uint32_t)mb_ising_move(spins, view->L, site);
+        if (next <= target) {
+            mb_ising_flip(spins, site);
+            bin = next;
+        }
+    }
+    return bin;
+}
+
+/* Flipping one sublattice turns E into −E. */
+static void mirror(uint32_t *spins, size_t L)
+{
+    for (size_t y = 0; y < L; y++)
+        for (size_t x = y % 2; x < L; x += 2)
+            mb_ising_flip(spins, y * L + x);
+}
+
+/* `count` lattices, an even number, at evenly spread energies. */
+static uint32_t *spread_lattices(const mb_ising_view *view, size_t count, uint32_t *bins)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(view->stream->seed);
+    const size_t bytes = view->words * sizeof(uint32_t);
+    uint32_t *lattices = g_malloc0_n(count, bytes);
+    g_autofree uint32_t *spins = g_malloc0(bytes);
+    uint32_t bin = 0;
+    for (size_t low = 0, high = count - 1; low < high; low++, high--) {
+        bin = warm_to(spins, view, bin, (uint32_t)((low + 1) * view->sites / count), random);
+        memcpy(lattices + low * view->words, spins, bytes);
+        memcpy(lattices + high * view->words, spins, bytes);
+        mirror(lattices + high * view->words, view->L);
+        bins[low] = bin;
+        bins[high] = (uint32_t)view->sites - bin;
+    }
+    return lattices;
+}
+
+mb_state *mb_ising_typical(const json_t *problem, mb_error *error)
+{
+    mb_state *state = mb_ising_state_new(problem, error);
+    if (!state)
+        return NULL;
+    const mb_ising_view view = mb_ising_view_of(problem, state);
+    g_autofree double *ln_weight = onsager_weights(view.sites);
+    mb_ising_set_weights(problem, state, ln_weight);
+
+    const size_t count = MIN(view.sites, MOST_SAMPLES);
+    uint32_t bins[MOST_SAMPLES] = {0};
+    g_autofree uint32_t *lattices = spread_lattices(&view, count, bins);
+    for (uint64_t w = 0; w < state->walkers; w++) {
+        /* Steps of the golden ratio: any run of walkers is spread out, as in production. */
+        size_t sample = (size_t)((uint64_t)(uint32_t)(w * 0x9E3779B9U) * count >> 32);
+        memcpy(view.spins + w * view.words, lattices + sample * view.words,
+               view.words * sizeof(uint32_t));
+        view.bin[w] = bins[sample];
+    }
+    return state;
+}
