@@ -41,7 +41,8 @@ static void reference(G_GNUC_UNUSED const json_t *problem, mb_state *state, uint
     uint32_t *sums = mb_state_field(state, "checksum")->data;
     for (uint64_t w = 0; w < state->walkers; w++)
         for (uint64_t step = state->step; step < state->step + steps; step++)
-            sums[w] ^= MB_COLUMN_WORD((uint32_t)(state->first + w), (uint32_t)step % MB_COLUMN_WORDS);
+            sums[w] ^=
+                MB_COLUMN_WORD((uint32_t)(state->first + w), (uint32_t)step % MB_COLUMN_WORDS);
     mb_checksums_advance(state, steps);
 }
 

@@ -7,7 +7,8 @@ static size_t work_groups(const mb_plan *plan)
     return plan->global / plan->local;
 }
 
-void mb_checksums_plan(const json_t *problem, const json_t *knobs, const char *kernel, mb_plan *plan)
+void mb_checksums_plan(const json_t *problem, const json_t *knobs, const char *kernel,
+                       mb_plan *plan)
 {
     plan->kernel = kernel;
     plan->local = (size_t)mb_int(knobs, "work_group");

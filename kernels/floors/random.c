@@ -34,7 +34,8 @@ static void reference(const json_t *problem, mb_state *state, uint64_t steps)
     unsigned rounds = (unsigned)mb_int(problem, "rounds");
     for (uint64_t w = 0; w < state->walkers; w++) {
         for (uint64_t step = state->step; step < state->step + steps; step++) {
-            mb_block block = mb_stream_block(rounds, (uint32_t)(state->first + w), counter_at(step));
+            mb_block block =
+                mb_stream_block(rounds, (uint32_t)(state->first + w), counter_at(step));
             sums[w] ^= block.word[0] ^ block.word[1] ^ block.word[2] ^ block.word[3];
         }
     }

@@ -48,9 +48,9 @@ void mb_ising_destroy(void *walkers);
 /* What a variant keeps on a device. */
 typedef struct {
     uint64_t item_walkers, group_walkers;
-    uint64_t padded_walkers;  /* rounded up to whole work-groups */
-    uint64_t item_bytes;      /* of one work-item's lattices */
-    uint64_t totals;          /* 64-bit counters, with rows for the padding */
+    uint64_t padded_walkers; /* rounded up to whole work-groups */
+    uint64_t item_bytes;     /* of one work-item's lattices */
+    uint64_t totals;         /* 64-bit counters, with rows for the padding */
     size_t image_width, image_height;
     unsigned image_channels;
 } mb_ising_layout;

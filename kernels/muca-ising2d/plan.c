@@ -36,7 +36,8 @@ bool mb_ising_check(const json_t *problem, const mb_device *device, mb_error *er
     int64_t L = mb_int(problem, "L");
     if (L % 2)
         return mb_refuse(error,
-                         "L: %" PRId64 " is odd, and an odd torus has other energy levels. Use %" PRId64
+                         "L: %" PRId64
+                         " is odd, and an odd torus has other energy levels. Use %" PRId64
                          " or %" PRId64,
                          L, L - 1, L + 1);
     int64_t rounds = mb_int(problem, "rounds");
@@ -133,7 +134,8 @@ static bool table_fits(const json_t *problem, const json_t *knobs, const mb_isin
     uint64_t bytes = mb_ising_table_entries(problem) * sizeof(uint32_t);
     if (mb_is(knobs, "weights", "constant") && bytes > device->constant_bytes)
         return mb_fail(reason,
-                       "constant memory too small: needs %" PRIu64 " bytes, and the device has %" PRIu64,
+                       "constant memory too small: needs %" PRIu64
+                       " bytes, and the device has %" PRIu64,
                        bytes, device->constant_bytes);
     if (!mb_is(knobs, "weights", "image2d"))
         return true;
@@ -152,14 +154,16 @@ static bool lattices_fit(const json_t *knobs, const mb_ising_layout *layout,
     uint64_t bytes = layout->padded_walkers / layout->item_walkers * layout->item_bytes;
     uint64_t room = MIN(device->max_alloc_bytes, device->global_bytes / 2);
     if (bytes > room)
-        return mb_fail(reason, "lattices too large: need %.0f MiB, and the device has room for %.0f",
+        return mb_fail(reason,
+                       "lattices too large: need %.0f MiB, and the device has room for %.0f",
                        mebibytes(bytes), mebibytes(room));
     if (layout->item_bytes * (uint64_t)mb_int(knobs, "work_group") > most_indexed_bytes ||
         layout->totals * sizeof(uint64_t) > MIN(room, most_indexed_bytes))
         return mb_fail(reason, "work-group too wide: its lattices or counters exceed 2 GiB");
     uint64_t cells = layout->item_bytes / sizeof(uint32_t) / (uint64_t)mb_int(knobs, "lanes");
     if (mb_is(knobs, "home", "registers") && cells > MOST_REGISTER_CELLS)
-        return mb_fail(reason, "too few registers: the lattices need %" PRIu64 ", and the limit is %d",
+        return mb_fail(reason,
+                       "too few registers: the lattices need %" PRIu64 ", and the limit is %d",
                        cells, MOST_REGISTER_CELLS);
     return true;
 }
@@ -208,11 +212,11 @@ bool mb_ising_plan(const json_t *problem, const json_t *knobs, const mb_device *
 
     g_autofree char *measure = g_ascii_strup(mb_text(problem, "measure"), -1);
     g_autofree char *acceptance = g_ascii_strup(mb_text(problem, "acceptance"), -1);
-    int length = g_snprintf(plan->options, sizeof plan->options,
-                            "-DL=%zu -DROUNDS=%d -DMEASURE=MEASURE_%s -DACCEPTANCE=ACCEPTANCE_%s "
-                            "-DGROUP_SIZE=%" PRIu64 " -DSLOTS=%" PRIu64,
-                            shape.L, (int)mb_int(problem, "rounds"), measure, acceptance, group_size,
-                            slots);
+    int length =
+        g_snprintf(plan->options, sizeof plan->options,
+                   "-DL=%zu -DROUNDS=%d -DMEASURE=MEASURE_%s -DACCEPTANCE=ACCEPTANCE_%s "
+                   "-DGROUP_SIZE=%" PRIu64 " -DSLOTS=%" PRIu64,
+                   shape.L, (int)mb_int(problem, "rounds"), measure, acceptance, group_size, slots);
     if (mb_is(knobs, "weights", "image2d"))
         g_snprintf(plan->options + length, sizeof plan->options - (size_t)length,
                    " -DIMAGE_WIDTH=%zu -DIMAGE_CHANNELS=%u", layout.image_width,

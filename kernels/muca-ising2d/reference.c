@@ -71,7 +71,8 @@ void mb_ising_reference(const json_t *problem, mb_state *state, uint64_t steps)
 bool mb_ising_audit(const json_t *problem, const mb_state *state, uint64_t steps, mb_error *error)
 {
     const mb_ising_view view = mb_ising_view_of(problem, state);
-    const uint64_t size = view.groups > 1 ? (uint64_t)mb_int(problem, "group_size") : state->walkers;
+    const uint64_t size =
+        view.groups > 1 ? (uint64_t)mb_int(problem, "group_size") : state->walkers;
     for (size_t group = 0; group < view.groups; group++) {
         const uint64_t *row = view.tally + group * view.bins * view.columns;
         uint64_t expected = MIN(size, state->walkers - group * size) * steps;
@@ -79,13 +80,15 @@ bool mb_ising_audit(const json_t *problem, const mb_state *state, uint64_t steps
         for (size_t i = 0; i < view.bins * view.columns; i++) {
             size_t bin = view.columns == 1 ? i : i / MB_ISING_MOVES;
             if (row[i] > expected || (row[i] && (bin == 1 || bin == view.sites - 1)))
-                return mb_fail(error, "the histogram has an impossible count, %" PRIu64 " in bin %zu",
+                return mb_fail(error,
+                               "the histogram has an impossible count, %" PRIu64 " in bin %zu",
                                row[i], bin);
             total += row[i];
         }
         if (total != expected)
             return mb_fail(error,
-                           "the histogram holds %" PRIu64 " updates, but walkers x steps is %" PRIu64
+                           "the histogram holds %" PRIu64
+                           " updates, but walkers x steps is %" PRIu64
                            ", so the device skipped or repeated work",
                            total, expected);
     }
@@ -108,8 +111,8 @@ static bool walkers_agree(const mb_ising_view *want, const mb_ising_view *have, 
         parted += memcmp(spins, want->spins + w * want->words, want->words * sizeof *spins) != 0;
     }
     if ((double)parted > ceil(most_parted * (double)walkers))
-        return mb_fail(error, "%" PRIu64 " of %" PRIu64 " walkers left the reference's chain", parted,
-                       walkers);
+        return mb_fail(error, "%" PRIu64 " of %" PRIu64 " walkers left the reference's chain",
+                       parted, walkers);
     return true;
 }
 

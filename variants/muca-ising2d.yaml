@@ -1,0 +1,47 @@
+# The knobs of muca-ising2d. Each becomes a -D option; its first value is its default.
+# kernels/muca-ising2d/README.md says what each one does.
+version: 1
+
+knobs:
+  weights: [global, constant, local, image2d]
+  histogram: [global, local, private]
+  work_group: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024]
+  lanes: [1, 2, 4, 8, 16]
+  depth: [1, 2, 4, 8]
+  lattice: [bytes, bits]
+  home: [global, local, registers]
+  counting: [each, runs, pairs, quads]
+  copies: [1, 4, 16, 32]
+  window: [0, 512, 2048]
+  sites: [own, shared]
+  lookup: [lanes, gather]
+
+constraints:
+  # Combinations that have no meaning.
+  - histogram != global || counting == each || counting == runs
+  - counting != quads || measure == histogram
+  - copies == 1 || histogram == local
+  - home != registers || (lattice == bits && L * L * depth <= 256)
+  - sites == own || work_group >= 8
+  - lookup == lanes || (device == cpu && lanes >= 8 && (weights == global || weights == constant))
+  - window == 0 || (window < L * L && (weights == local || histogram == local))
+  - window == 0 || histogram != local || counting == each || counting == runs
+  # Combinations that cost a long build and cannot win.
+  - device != gpu || lanes * depth <= 16
+  - device != cpu || lanes * depth * work_group <= 1024
+  - counting != runs || lanes * depth <= 16
+
+baseline: {weights: global, histogram: global, lanes: 1, depth: 1, lattice: bytes}
+
+start:
+  cpu:
+    - {histogram: private, lanes: 16, depth: 4, lattice: bits, counting: pairs, lookup: gather}
+    - {histogram: private, lanes: 8, depth: 4, lattice: bits, counting: pairs}
+    - {histogram: private, lanes: 4, depth: 4, lattice: bits}
+  gpu:
+    - {weights: local, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: shared}
+    - {weights: global, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: shared}
+    - {weights: global, histogram: global, work_group: 256, depth: 4, lattice: bits, sites: shared}
+
+pairs: [weights, histogram]
+sweep: work_group
