@@ -18,7 +18,7 @@ static const mb_command *const commands[] = {
 
     &mb_command_exact,
 
-    // best, compare, report, export
+    &mb_command_report,
 
     // replay
 

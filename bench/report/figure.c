@@ -35,6 +35,11 @@ void mb_figures_free(mb_figures *figures)
     g_free(figures);
 }
 
+int mb_figures_columns(const mb_figures *figures, int columns)
+{
+    return figures->columns ? figures->columns : MAX(columns, 1);
+}
+
 static char *path_of(const mb_figures *figures, const char *name, const char *suffix)
 {
     return g_strdup_printf("%s/%s.%s", figures->folder, name, suffix);
@@ -94,8 +99,8 @@ static GString *script_of(const mb_figures *figures, const mb_figure *figure)
         "set encoding utf8\nname = '%s'\ndata = '%s.csv'\n"
         "if (!exists('columns')) { columns = %d }  # of the journal's page: 1 or 2\n"
         "aspect = %g  # height over width; 0 for the usual\nkey_entries = %d\nkey_length = %d\n",
-        name, name, name, figures->columns ? figures->columns : MAX(figure->columns, 1),
-        figure->aspect, figure->key_entries, figure->key_length);
+        name, name, name, mb_figures_columns(figures, figure->columns), figure->aspect,
+        figure->key_entries, figure->key_length);
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)figure->variables, key, value)
@@ -103,7 +108,9 @@ static GString *script_of(const mb_figures *figures, const mb_figure *figure)
     g_string_append_printf(script, "\n%s\ndo for [format in formats] {\n",
                            mb_embedded("plot/setup.gp"));
     append_indented(script, "plot/style.gp");
-    append_indented(script, figure->script);
+    g_auto(GStrv) parts = g_strsplit(figure->script, " ", -1);
+    for (char **part = parts; *part; part++)
+        append_indented(script, *part);
     g_string_append(script, "    unset output\n}\n");
     return script;
 }

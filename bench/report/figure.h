@@ -11,7 +11,7 @@
 
 typedef struct {
     const char *name;     /* the stem of its files: letters, digits, '-' and '_' */
-    const char *script;   /* its own part, an embedded file: "plot/scaling.gp" */
+    const char *script;   /* its own part: embedded files, parted by spaces: "plot/curves.gp" */
     const mb_table *data; /* read it by column number, or with column('name') */
     /* An object of gnuplot variables, or NULL: numbers, booleans (1 or 0), strings, and arrays of
      * these, which count from 1. Draw a user's text only from here, and `noenhanced`. */
@@ -28,6 +28,9 @@ typedef struct mb_figures mb_figures;
 mb_figures *mb_figures_new(const char *folder, int columns);
 void mb_figures_free(mb_figures *figures);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_figures, mb_figures_free)
+
+/* The size that a figure gets if it asks for this one. */
+int mb_figures_columns(const mb_figures *figures, int columns);
 
 /* Write a figure's data and script, and remove its old images. Nothing is kept of `figure`. */
 bool mb_figures_add(mb_figures *figures, const mb_figure *figure, mb_error *error);

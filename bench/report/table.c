@@ -82,11 +82,22 @@ void mb_table_real(mb_table *table, double value, int digits)
 {
     char text[48] = "";
     /* People read 1235 more easily than 1.23e+03. */
-    if (fabs(value) >= pow(10, digits) - 0.5 && fabs(value) < 1e6)
+    if (digits < 6 && fabs(value) >= pow(10, digits) - 0.5 && fabs(value) < 1e6)
         (void)snprintf(text, sizeof text, "%.0f", value);
     else if (isfinite(value))
         (void)snprintf(text, sizeof text, "%.*g", digits, value);
     add_cell(table, text, true);
+}
+
+int mb_decimals(double value, int digits)
+{
+    return isnormal(value) ? (int)CLAMP(digits - 1 - floor(log10(fabs(value))), 0, 12) : 0;
+}
+
+void mb_table_rounded(mb_table *table, double value, int digits)
+{
+    g_autofree char *text = g_strdup_printf("%.*f", mb_decimals(value, digits), value);
+    add_cell(table, isfinite(value) ? text : "", true);
 }
 
 void mb_table_json(mb_table *table, const json_t *value)

@@ -23,8 +23,13 @@ void mb_table_textf(mb_table *table, const char *format, ...) G_GNUC_PRINTF(2, 3
 void mb_table_integer(mb_table *table, int64_t value);
 /* With this many significant digits. NaN and infinities leave the cell empty. */
 void mb_table_real(mb_table *table, double value, int digits);
+/* The same for people: trailing zeros are kept, and there is no exponent. */
+void mb_table_rounded(mb_table *table, double value, int digits);
 /* A number as a number, NULL and null as an empty cell, and anything else as text. */
 void mb_table_json(mb_table *table, const json_t *value);
+
+/* The decimal places that show this many significant digits of a value. */
+int mb_decimals(double value, int digits);
 
 size_t mb_table_rows(const mb_table *table);
 

@@ -1,0 +1,65 @@
+#include "bench/command.h"
+
+#include "bench/report/report.h"
+#include "engine/tune/journal.h"
+
+#include <sys/stat.h>
+
+static int columns;
+
+static const GOptionEntry options[] = {
+    {"columns", 0, 0, G_OPTION_ARG_INT, &columns,
+     "Size every figure for one or two columns of a journal's page", "1|2"},
+    {0},
+};
+
+static bool holds_journal(const char *folder)
+{
+    g_autofree char *journal = g_build_filename(folder, MB_JOURNAL_FILE, NULL);
+    return g_file_test(journal, G_FILE_TEST_EXISTS);
+}
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat left;
+    struct stat right;
+    return stat(a, &left) == 0 && stat(b, &right) == 0 && left.st_dev == right.st_dev &&
+           left.st_ino == right.st_ino;
+}
+
+/* `paths` ends with NULL. */
+static bool report_tuning(const char *const *paths, const char *out, mb_error *error)
+{
+    g_autoptr(mb_results) results = mb_results_read(paths, error);
+    if (!results)
+        return false;
+    g_autofree char *own = g_file_test(paths[0], G_FILE_TEST_IS_DIR) ? g_strdup(paths[0])
+                                                                     : g_path_get_dirname(paths[0]);
+    bool several = results->origins->len > 1;
+    const char *folder = out ? out : several ? "results/report" : own;
+    if (holds_journal(folder) && (several || !same_file(folder, own)))
+        return mb_refuse(error,
+                         "%s holds a run of its own, whose tables would be replaced. Give --out "
+                         "another folder",
+                         folder);
+    return mb_report(results, folder, columns, error);
+}
+
+static bool run(const mb_arguments *arguments, mb_error *error)
+{
+    if (columns < 0 || columns > 2)
+        return mb_refuse(error, "--columns is %d. Give 1 or 2", columns);
+    if (arguments->device || arguments->sets)
+        return mb_refuse(error, "report shows whole runs, so it takes neither --device nor --set");
+    return report_tuning((const char *const *)arguments->words, arguments->out, error);
+}
+
+const mb_command mb_command_report = {
+    .name = "report",
+    .usage = "DIR...",
+    .summary = "Rebuild the tables, figures and page of result folders",
+    .options = options,
+    .min_words = 1,
+    .max_words = -1,
+    .run = run,
+};

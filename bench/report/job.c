@@ -1,0 +1,116 @@
+/* Questions about one job or one candidate. */
+#include "bench/report/results.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const mb_estimate unknown = {NAN, NAN, NAN};
+
+bool mb_candidate_ok(const json_t *candidate)
+{
+    return mb_is(candidate, "status", "ok") && mb_real(candidate, "ns") > 0;
+}
+
+bool mb_candidate_scans(const json_t *candidate)
+{
+    return mb_is(candidate, "phase", "walkers") || mb_is(candidate, "phase", "saturation");
+}
+
+mb_estimate mb_candidate_time(const json_t *candidate)
+{
+    if (!mb_candidate_ok(candidate))
+        return unknown;
+    double low = mb_real(candidate, "ci_low");
+    double high = mb_real(candidate, "ci_high");
+    return (mb_estimate){mb_real(candidate, "ns"), low > 0 ? low : NAN, high > 0 ? high : NAN};
+}
+
+const char *mb_candidate_status(const json_t *candidate)
+{
+    bool untimed = mb_is(candidate, "status", "ok") && !mb_candidate_ok(candidate);
+    return untimed ? "failed" : mb_text(candidate, "status");
+}
+
+char *mb_assignments(const json_t *object, const char *const *except)
+{
+    GString *text = g_string_sized_new(200);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)object, key, value) {
+        if (except && g_strv_contains(except, key))
+            continue;
+        g_autofree char *shown = json_is_integer(value) ? g_strdup_printf("%" JSON_INTEGER_FORMAT,
+                                                                          json_integer_value(value))
+                                                        : mb_json_text(value);
+        g_string_append(g_string_append(text, text->len ? ", " : ""), key);
+        g_string_append(g_string_append_c(text, '='), shown);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *mb_candidate_knobs(const json_t *candidate, const char *const *except)
+{
+    return mb_assignments(json_object_get(candidate, "knobs"), except);
+}
+
+const json_t *mb_job_space(const mb_job *job)
+{
+    return json_object_get(job->source, "space");
+}
+
+const char *mb_job_status(const mb_job *job)
+{
+    return job->winner ? "ok" : job->verdict ? "no_winner" : "interrupted";
+}
+
+char *mb_job_title(const mb_job *job)
+{
+    return job->L ? g_strdup_printf("%s, L=%" PRId64, job->series, job->L) : g_strdup(job->series);
+}
+
+mb_estimate mb_job_speedup(const mb_job *job)
+{
+    if (job->winner && job->winner == job->baseline)
+        return (mb_estimate){1, 1, 1};
+    return mb_ratio(mb_candidate_time(job->baseline), mb_candidate_time(job->winner), 0);
+}
+
+mb_estimate mb_job_over_floor(const mb_job *job)
+{
+    if (!job->floors->len)
+        return unknown;
+    return mb_ratio(mb_candidate_time(job->winner),
+                    g_array_index(job->floors, mb_measured_floor, 0).ns, 0);
+}
+
+static int precedence(const json_t *candidate)
+{
+    if (mb_is(candidate, "status", "declined"))
+        return 0;
+    return !mb_candidate_ok(candidate) ? 3 : mb_is(candidate, "phase", "final") ? 2 : 1;
+}
+
+GPtrArray *mb_job_variants(const mb_job *job)
+{
+    GPtrArray *variants = g_ptr_array_new();
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < job->candidates->len; i++) {
+        json_t *candidate = job->candidates->pdata[i];
+        /* Wrong bits count against a variant at any walker count. */
+        bool elsewhere = mb_candidate_ok(candidate) ? mb_int(candidate, "walkers") != job->walkers
+                                                    : mb_candidate_scans(candidate) &&
+                                                          !mb_is(candidate, "status", "wrong");
+        if (elsewhere)
+            continue;
+        g_autofree char *knobs = mb_candidate_knobs(candidate, NULL);
+        size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(places, knobs));
+        if (!place) {
+            g_ptr_array_add(variants, candidate);
+            g_hash_table_insert(places, g_steal_pointer(&knobs), GSIZE_TO_POINTER(variants->len));
+        } else if (candidate == job->winner ||
+                   precedence(candidate) > precedence(variants->pdata[place - 1])) {
+            variants->pdata[place - 1] = candidate;
+        }
+    }
+    return variants;
+}

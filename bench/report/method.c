@@ -1,0 +1,129 @@
+#include "bench/report/method.h"
+
+#include <string.h>
+
+/* Distinct phrases, to be listed in a sentence. */
+static void mention(GPtrArray *phrases, char *phrase)
+{
+    if (g_ptr_array_find_with_equal_func(phrases, phrase, g_str_equal, NULL))
+        g_free(phrase);
+    else
+        g_ptr_array_add(phrases, phrase);
+}
+
+static void append_list(GString *text, const char *before, const GPtrArray *phrases)
+{
+    for (size_t i = 0; i < phrases->len; i++) {
+        g_string_append(text, i == 0 ? before : i + 1 < phrases->len ? ", " : " and ");
+        g_string_append(text, phrases->pdata[i]);
+    }
+}
+
+static GPtrArray *phrases_of(const GPtrArray *jobs, char *(*phrase)(const mb_job *job))
+{
+    GPtrArray *phrases = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < jobs->len; i++)
+        mention(phrases, phrase(jobs->pdata[i]));
+    return phrases;
+}
+
+static char *device_phrase(const mb_job *job)
+{
+    return g_strdup_printf("%s with driver %s", mb_text(job->device, "label"),
+                           mb_text(job->device, "driver"));
+}
+
+static char *kernel_phrase(const mb_job *job)
+{
+    return g_strdup_printf("%s (source %s)", job->workload, mb_text(job->record, "source_hash"));
+}
+
+static void append_settings(GString *text, const GPtrArray *jobs)
+{
+    g_autoptr(GPtrArray) names = mb_setting_names(jobs);
+    for (size_t i = 0; i < names->len; i++) {
+        g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+        for (size_t j = 0; j < jobs->len; j++) {
+            const mb_job *job = jobs->pdata[j];
+            const json_t *value = json_object_get(job->problem, names->pdata[i]);
+            if (job->winner && strcmp(names->pdata[i], "walkers") == 0)
+                value = json_object_get(job->winner, "walkers");
+            if (value)
+                mention(values, mb_json_text(value));
+        }
+        g_string_append_printf(text, "%s%s", i ? "; " : ", with ", (const char *)names->pdata[i]);
+        append_list(text, " = ", values);
+    }
+}
+
+typedef struct {
+    size_t variants, timed, floors, winners, on_host_clock;
+    size_t fewest_samples, most_samples;
+} tally;
+
+static tally count(const GPtrArray *jobs)
+{
+    tally sum = {.fewest_samples = SIZE_MAX};
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *job = jobs->pdata[i];
+        g_autoptr(GPtrArray) variants = mb_job_variants(job);
+        for (size_t j = 0; j < variants->len; j++) {
+            sum.variants += !mb_is(variants->pdata[j], "status", "declined");
+            sum.timed += mb_candidate_ok(variants->pdata[j]);
+        }
+        sum.floors += job->floors->len;
+        if (!job->winner)
+            continue;
+        size_t samples = json_array_size(json_object_get(job->winner, "samples"));
+        sum.winners++;
+        sum.on_host_clock += mb_is(job->winner, "clock", "host");
+        sum.fewest_samples = MIN(sum.fewest_samples, samples);
+        sum.most_samples = MAX(sum.most_samples, samples);
+    }
+    return sum;
+}
+
+static void append_timing(GString *text, const tally *sum, const char *unit)
+{
+    g_string_append_printf(text,
+                           " The fastest were timed afresh, side by side, in shuffled rounds. We "
+                           "report the median time per %s over %zu",
+                           unit, sum->fewest_samples);
+    if (sum->most_samples > sum->fewest_samples)
+        g_string_append_printf(text, " to %zu", sum->most_samples);
+    g_string_append_printf(
+        text,
+        " kernel launches, measured with %s, and its 95%% confidence interval, which does not "
+        "include the variation between runs.",
+        sum->on_host_clock == sum->winners ? "the host's clock"
+        : sum->on_host_clock ? "OpenCL profiling events or, where those were not credible, the "
+                               "host's clock"
+                             : "OpenCL profiling events held against the host's clock");
+}
+
+char *mb_method_paragraph(const mb_results *results, const mb_origin *origin)
+{
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    for (size_t i = 0; i < results->jobs->len; i++)
+        if (((const mb_job *)results->jobs->pdata[i])->origin == origin)
+            g_ptr_array_add(jobs, results->jobs->pdata[i]);
+    g_autoptr(GPtrArray) kernels = phrases_of(jobs, kernel_phrase);
+    g_autoptr(GPtrArray) devices = phrases_of(jobs, device_phrase);
+    tally sum = count(jobs);
+
+    GString *text = g_string_new("");
+    g_string_append_printf(text, "We used muca-bench %s", mb_text(origin->header, "version"));
+    append_list(text, " to tune the OpenCL kernel ", kernels);
+    append_list(text, " on ", devices);
+    append_settings(text, jobs);
+    g_string_append_printf(text,
+                           ". Of %zu kernel variants tried, counting each device and problem "
+                           "apart, %zu were verified against a plain C reference and then timed.",
+                           sum.variants, sum.timed);
+    if (sum.winners)
+        append_timing(text, &sum, results->unit);
+    if (sum.floors)
+        g_string_append(text, " Floors are the times of kernels, tuned on the same device, that do "
+                              "only a part of the work.");
+    return g_string_free(text, FALSE);
+}

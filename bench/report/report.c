@@ -1,0 +1,216 @@
+#include "bench/report/report.h"
+
+#include "bench/report/escape.h"
+#include "bench/report/method.h"
+#include "bench/report/page.h"
+#include "bench/report/plots.h"
+#include "bench/report/tables.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A browser sorts this many rows at once. */
+enum { RANKED_ROWS = 3000 };
+
+typedef struct {
+    const mb_results *results;
+    mb_table *summary, *floors, *failures, *ranking, *devices;
+    GPtrArray *cautions;
+} contents;
+
+static void clear_contents(contents *all)
+{
+    mb_table_free(all->summary);
+    mb_table_free(all->floors);
+    mb_table_free(all->failures);
+    mb_table_free(all->ranking);
+    mb_table_free(all->devices);
+    g_ptr_array_unref(all->cautions);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(contents, clear_contents)
+
+static bool write_tables(const contents *all, const char *folder, mb_error *error)
+{
+    const mb_results *results = all->results;
+    g_autoptr(mb_table) best = mb_best_table(results);
+    g_autoptr(mb_table) measurements = mb_measurements_table(results->jobs, results->unit);
+    g_autoptr(mb_table) floors = mb_measurements_table(results->floor_jobs, "unit");
+    return mb_table_write(best, MB_CSV, folder, "best.csv", error) &&
+           mb_table_write(measurements, MB_CSV, folder, "measurements.csv", error) &&
+           mb_table_write(floors, MB_CSV, folder, "floor-measurements.csv", error) &&
+           mb_table_publish(all->summary, folder, "summary", error) &&
+           mb_table_publish(all->floors, folder, "floors", error) &&
+           mb_table_publish(all->failures, folder, "failures", error) &&
+           mb_table_publish(all->ranking, folder, "candidates", error) &&
+           mb_table_publish(all->devices, folder, "devices", error);
+}
+
+G_GNUC_PRINTF(2, 3) static void add_line(GString *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    mb_escape_line(out, line);
+    g_string_append_c(out, '\n');
+}
+
+/* How to launch each winner. */
+static GString *launches(const mb_results *results)
+{
+    GString *text = g_string_new("");
+    for (size_t i = 0; i < results->jobs->len; i++) {
+        const mb_job *job = results->jobs->pdata[i];
+        if (!job->winner)
+            continue;
+        g_autofree char *title = mb_job_title(job);
+        g_string_append(text, text->len ? "\n" : "");
+        add_line(text, "%s: global size %" PRId64 ", local size %" PRId64, title,
+                 mb_int(job->winner, "global"), mb_int(job->winner, "local"));
+        add_line(text, "  %s", mb_text(job->winner, "options"));
+        if (mb_int(job->verdict, "saturation") > 0)
+            add_line(text, "  saturated from %" PRId64 " walkers",
+                     mb_int(job->verdict, "saturation"));
+        for (size_t j = 0; j < job->ties->len; j++)
+            add_line(text, "  ties with %s", mb_text(job->ties->pdata[j], "variant"));
+    }
+    return text;
+}
+
+static void print_winners(const contents *all)
+{
+    g_autoptr(GString) text = g_string_new("");
+    g_autoptr(GString) details = launches(all->results);
+    mb_table_append(all->summary, MB_TERMINAL, text);
+    if (details->len)
+        g_string_append_printf(text,
+                               "\nThe speed-up is over baseline. Launch sizes and build "
+                               "options:\n\n%s",
+                               details->str);
+    g_string_append(text, all->cautions->len ? "\n" : "");
+    for (size_t i = 0; i < all->cautions->len; i++)
+        add_line(text, "Warning: %s", (const char *)all->cautions->pdata[i]);
+    fputs(text->str, stdout);
+}
+
+static void add_recommendation(mb_page *page, const contents *all)
+{
+    mb_page_section(page, "Recommendation");
+    mb_page_paragraph(page,
+                      "The fastest verified variant for each device and problem. The speed-up "
+                      "is over the plain layout, baseline. Ties are finalists that the "
+                      "measurement cannot tell from the winner.");
+    mb_page_table(page, all->summary);
+    for (size_t i = 0; i < all->cautions->len; i++)
+        mb_page_warning(page, "%s", (const char *)all->cautions->pdata[i]);
+    g_autoptr(GString) details = launches(all->results);
+    if (details->len) {
+        mb_page_subheading(page, "Launch sizes and build options");
+        mb_page_code(page, details->str);
+    }
+}
+
+/* `topics` ends with NULL. */
+static void add_figures(mb_page *page, const mb_plots *plots, const char *heading,
+                        const char *const *topics)
+{
+    mb_page_section(page, heading);
+    size_t shown = 0;
+    for (; *topics; topics++) {
+        for (size_t i = 0; i < plots->made->len; i++) {
+            const mb_plot *plot = plots->made->pdata[i];
+            if (strcmp(plot->topic, *topics) != 0)
+                continue;
+            mb_page_figure(page, plots->figures, plot->name, plot->caption);
+            shown++;
+        }
+    }
+    if (!shown)
+        mb_page_paragraph(page, "The journal has no measurements for this.");
+}
+
+static void add_rows(mb_page *page, const mb_table *table)
+{
+    if (mb_table_rows(table))
+        mb_page_table(page, table);
+}
+
+static void add_evidence(mb_page *page, const contents *all, const mb_plots *plots)
+{
+    add_figures(page, plots, "Scaling", (const char *[]){"scaling", "walkers", NULL});
+    if (plots->unshown)
+        mb_page_warning(page,
+                        "The figures of walkers, knobs and search leave out the %zu largest "
+                        "problems. Report fewer folders at a time to see them.",
+                        plots->unshown);
+    add_figures(page, plots, "Knobs", (const char *[]){"knobs", "pairs", "sweep", NULL});
+    add_rows(page, plots->held);
+    add_figures(page, plots, "Distance from the floor", (const char *[]){"floor", NULL});
+    add_rows(page, all->floors);
+    add_figures(page, plots, "Search", (const char *[]){"search", NULL});
+
+    mb_page_section(page, "Failures");
+    mb_page_paragraph(page, "%s",
+                      mb_table_rows(all->failures)
+                          ? "By cause. A declined variant is one that the device cannot run."
+                          : "Every candidate was verified and timed.");
+    add_rows(page, all->failures);
+
+    mb_page_section(page, "Candidates");
+    mb_page_paragraph(page,
+                      "The fastest variants of each device and problem, up to %d in all; "
+                      "measurements.csv has every trial. Only those of the final phase were timed "
+                      "side by side. Click a heading to sort.",
+                      RANKED_ROWS);
+    mb_page_table(page, all->ranking);
+}
+
+static bool write_page(const contents *all, const mb_plots *plots, const char *folder,
+                       mb_error *error)
+{
+    const GPtrArray *origins = all->results->origins;
+    g_autoptr(GString) title = g_string_new("muca-bench");
+    for (size_t i = 0; i < origins->len; i++)
+        g_string_append_printf(title, "%s %s", i ? "," : ":",
+                               mb_text(((mb_origin *)origins->pdata[i])->header, "config_name"));
+    g_autoptr(mb_page) page = mb_page_new(title->str);
+    add_recommendation(page, all);
+    add_evidence(page, all, plots);
+    mb_page_section(page, "Method");
+    for (size_t i = 0; i < origins->len; i++) {
+        g_autofree char *method = mb_method_paragraph(all->results, origins->pdata[i]);
+        mb_page_paragraph(page, "%s", method);
+    }
+    mb_page_table(page, all->devices);
+    return mb_page_write(page, folder, error);
+}
+
+bool mb_report(const mb_results *results, const char *folder, int columns, mb_error *error)
+{
+    g_auto(contents) all = {
+        .results = results,
+        .summary = mb_summary_table(results),
+        .floors = mb_floors_table(results),
+        .failures = mb_failures_table(results),
+        .ranking = mb_ranking_table(results, RANKED_ROWS),
+        .devices = mb_devices_table(results),
+        .cautions = mb_cautions(results),
+    };
+    print_winners(&all); /* first, so that a full disk cannot withhold them */
+    if (!write_tables(&all, folder, error))
+        return false;
+    g_autoptr(mb_plots) plots = mb_plots_draw(results, folder, columns, error);
+    if (!plots || !mb_table_publish(plots->held, folder, "held-fixed", error) ||
+        !write_page(&all, plots, folder, error))
+        return false;
+    mb_notice("tables and figures are in %s; open report.html there", folder);
+    return true;
+}
+
+bool mb_report_run(const char *folder, mb_error *error)
+{
+    g_autoptr(mb_results) results = mb_results_read((const char *[]){folder, NULL}, error);
+    return results && mb_report(results, folder, 0, error);
+}

@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# Made-up tuning runs, for the tests of the commands that read results. Source it after lib.sh.
+
+# journal FOLDER [KEY=VALUE...]: write one. Texts are given as they stand in JSON strings. Keys:
+#   devices, sizes, rounds      how many devices, and the lists of L and of rounds
+#   name, driver, source_hash, config, started, unit, notice, warning
+#   slow, spread, drift         factor on all times; half-width of intervals; change on re-timing
+#   extra, idle_knobs           more candidates per job, and more knobs
+#   stop_at, resume             break off at this L; with resume=1, begin it again and go on
+journal() {
+    mkdir -p "$1"
+    env -i PATH="$PATH" "${@:2}" awk -f tests/support/journal.awk >"$1/journal.jsonl"
+}
+
+# cell FILE COLUMN [ROW]: from a CSV file without quoted fields. Rows count from 1.
+cell() {
+    awk -F, -v name="$2" -v row="${3:-1}" '
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) column = i }
+        NR == row + 1 { print column ? $column : "no such column" }' "$1"
+}
+
+# bench ARGUMENT...: the program, on a machine without an OpenCL driver.
+bench() {
+    OCL_ICD_VENDORS=/nonexistent "$MUCA_BENCH" "$@"
+}
