@@ -1,10 +1,5 @@
 #include "engine/tune/space.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/testing.h"
 
 static mb_error error;
 
@@ -34,13 +29,11 @@ static void assert_refused(const char *members, const char *cause)
 {
     assert_null(space_with(members));
     assert_int_equal(error.fault, MB_BAD_INPUT);
-    if (!strstr(error.text, cause))
-        fail_msg("'%s' lacks '%s'", error.text, cause);
+    assert_contains(error.text, cause);
 }
 
-static void constraints_allow_the_right_points(void **state)
+static void constraints_allow_the_right_points(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     static const struct {
         const char *constraint;
         size_t size;
@@ -67,9 +60,8 @@ static void constraints_allow_the_right_points(void **state)
     }
 }
 
-static void mistakes_are_named(void **state)
+static void mistakes_are_named(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     assert_refused("'constraints': ['gruop > 1']", "name 'gruop'. Did you mean 'group'?");
     assert_refused("'constraints': ['histgram == local']", "Did you mean 'histogram'?");
     assert_refused("'constraints': ['histogram == privat']", "Did you mean 'private'?");
@@ -85,9 +77,8 @@ static void mistakes_are_named(void **state)
     assert_refused("'only': {'weights': ['private']}", "no value 'private'");
 }
 
-static void an_empty_space_names_its_constraints(void **state)
+static void an_empty_space_names_its_constraints(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     assert_refused("'only': {'group': [8]}, 'constraints': ['L > 2', 'group < 8', 'group > 1']",
                    "the constraint 'group < 8'.");
     assert_refused("'only': {'group': [8]},"
@@ -95,9 +86,8 @@ static void an_empty_space_names_its_constraints(void **state)
                    "constraints 'weights == local || group < 8' and 'weights == global'.");
 }
 
-static void points_can_be_found_again(void **state)
+static void points_can_be_found_again(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     g_autoptr(mb_space) space =
         space_with("'only': {'group': [48, 2, 2], 'histogram': ['private', 'local']},"
                    "'constraints': ['histogram != global', 'group < 9 || weights == local']");
@@ -116,12 +106,11 @@ static void points_can_be_found_again(void **state)
     assert_int_equal(mb_space_find(listed, barred), -1);
     json_array_append(rows, json_array_get(rows, 1));
     assert_null(mb_space_from_rows(rows, &error));
-    assert_non_null(strstr(error.text, "rows 2 and 7"));
+    assert_contains(error.text, "rows 2 and 7");
 }
 
-static void defaults_are_the_first_declared_values(void **state)
+static void defaults_are_the_first_declared_values(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     json_auto_t *description =
         parse("{'knobs': {'a': [4, 1], 'b': ['x', 'y']}, 'only': {'a': [1]}}");
     json_auto_t *partial = parse("{'b': 'y'}"), *expected = parse("{'a': 4, 'b': 'y'}");
@@ -139,17 +128,16 @@ static mb_space *huge_space(const char *constraints)
     return mb_space_new(description, NULL, &error);
 }
 
-static void size_is_limited_after_pruning(void **state)
+static void size_is_limited_after_pruning(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     g_autoptr(mb_space) space = huge_space("['a == b', 'b == c', 'c == d', 'd == e', 'e == f',"
                                            " 'f == g']");
     assert_non_null(space);
     assert_int_equal(mb_space_size(space), 1000000);
     assert_null(huge_space("[]"));
-    assert_non_null(strstr(error.text, "more variants than the limit of 2000000"));
+    assert_contains(error.text, "more variants than the limit of 2000000");
     assert_null(huge_space("['l > 9']"));
-    assert_non_null(strstr(error.text, "more combinations"));
+    assert_contains(error.text, "more combinations");
 }
 
 int main(void)

@@ -21,17 +21,31 @@ typedef struct mb_config {
     struct mb_yaml *document; /* for mb_config_locate */
 } mb_config;
 
-/* `simulation` gives the settings of the `simulation` section for a workload, or NULL if it has
- * none; if the function itself is NULL, the section is passed over. */
+enum { MB_CONFIG_MAX_PROBLEMS = 1024 };
+
+/* The top-level keys that hold values, as opposed to sections. */
+extern const mb_setting mb_config_keys[];
+
+/* The settings of the `simulation` section for a workload, or NULL if it has none. */
+typedef const mb_setting *mb_simulation_settings(const mb_workload *workload);
+
+/* If `simulation` is NULL, that section is passed over. `arguments` may be NULL. With no `path`
+ * the config is made of the arguments alone, and named "verify". */
 mb_config *mb_config_read(const char *path, const mb_arguments *arguments,
-                          const mb_setting *(*simulation)(const mb_workload *), mb_error *error);
+                          mb_simulation_settings *simulation, mb_error *error);
+
+/* The same, from a file's bytes; `path` only names it. */
+mb_config *mb_config_parse(const char *path, const char *bytes, size_t size,
+                           const mb_arguments *arguments, mb_simulation_settings *simulation,
+                           mb_error *error);
 void mb_config_free(mb_config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_config, mb_config_free)
 
 /* Prefix an error with where `key` ("problem.L") was set: "file:line: " or "--set: ". False. */
 bool mb_config_locate(const mb_config *config, const char *key, mb_error *error);
 
-/* Whether every problem fits the device, by the workload's check; the error is located. */
+/* Whether every problem fits the device, by the workload's check, and keeps some variant under the
+ * config's `knobs`. The error is located. */
 bool mb_config_fits(const mb_config *config, const mb_device *device, mb_error *error);
 
 /* The description of a workload's whole space, from its embedded variants file. */

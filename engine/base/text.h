@@ -9,7 +9,10 @@
 
 /* Lists of words end with NULL. */
 
-/* The index of `word` in any letter case, with '-' and '_' alike; or −1. */
+/* Whether they are equal in any letter case, with '-' and '_' alike. */
+bool mb_same_word(const char *a, const char *b);
+
+/* The index of the same word, or −1. */
 int mb_word_index(const char *word, const char *const *known);
 
 /* The known word that `word` is most likely a slip for, or NULL if none is close. */
@@ -37,5 +40,9 @@ bool mb_parse_boolean(const char *text, bool *value, mb_error *error);
 
 /* Whether a comma in `text` could group thousands, as in 26,624. */
 bool mb_groups_thousands(const char *text);
+
+/* A text file's bytes as UTF-8 with "\n" line ends and no byte-order mark. They may be UTF-8,
+ * UTF-16 with a mark, or Windows-1252. Release with g_free. */
+char *mb_decode_text(const char *bytes, size_t size, mb_error *error);
 
 #endif

@@ -17,13 +17,18 @@ static bool starts_with(const char *text, const char *start)
     return !*start;
 }
 
+bool mb_same_word(const char *a, const char *b)
+{
+    return starts_with(a, b) && strlen(a) == strlen(b);
+}
+
 int mb_word_index(const char *word, const char *const *known)
 {
     int loose = -1;
     for (int i = 0; known[i]; i++) {
         if (strcmp(word, known[i]) == 0)
             return i;
-        if (loose < 0 && strlen(word) == strlen(known[i]) && starts_with(word, known[i]))
+        if (loose < 0 && mb_same_word(word, known[i]))
             loose = i;
     }
     return loose;

@@ -1,0 +1,353 @@
+#include "bench/config/config.h"
+
+#include "bench/config/settings.h"
+#include "bench/config/variants.h"
+#include "bench/workloads.h"
+#include "engine/base/files.h"
+#include "engine/base/text.h"
+#include "engine/tune/space.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { PROBLEM, KNOBS, SIMULATION, SECTIONS };
+static const char *const section_names[] = {"problem", "knobs", "simulation", NULL};
+
+void mb_config_free(mb_config *config)
+{
+    if (!config)
+        return;
+    g_free(config->path);
+    g_free(config->text);
+    g_free(config->name);
+    json_decref(config->values);
+    json_decref(config->problems);
+    json_decref(config->space);
+    mb_yaml_free(config->document);
+    g_free(config);
+}
+
+/* The key at a path, or the innermost one on the way to it, or the root. */
+static const mb_node *place_of(const mb_config *config, const char *path)
+{
+    g_auto(GStrv) keys = g_strsplit(path, ".", -1);
+    const mb_node *map = config->document->root, *place = map;
+    for (char **key = keys; *key && mb_node_get(map, *key); key++) {
+        place = mb_node_find_key(map, *key);
+        map = mb_node_get(map, *key);
+    }
+    return place;
+}
+
+bool mb_config_locate(const mb_config *config, const char *key, mb_error *error)
+{
+    return mb_node_locate(place_of(config, key), error);
+}
+
+static bool apply_set(mb_yaml *document, const char *assignment, mb_error *error)
+{
+    g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
+    if (g_strv_length(sides) != 2 || !g_utf8_validate(sides[0], -1, NULL))
+        return mb_refuse(error, "--set: '%.80s' is not KEY=VALUE. Write it like problem.L=16",
+                         assignment);
+    mb_node *value = mb_yaml_value(document, "--set", g_strstrip(sides[1]), error);
+    return value && mb_yaml_set(document, g_strstrip(sides[0]), value, error);
+}
+
+static bool apply_arguments(mb_yaml *document, const mb_arguments *arguments, mb_error *error)
+{
+    for (char **set = arguments->sets; set && *set; set++)
+        if (!apply_set(document, *set, error))
+            return false;
+    if (!arguments->device)
+        return true;
+    g_autofree char *text = g_utf8_make_valid(arguments->device, -1);
+    mb_node *selector = mb_yaml_node(document, MB_NODE_TEXT, "--device", 0, text);
+    selector->quoted = true; /* a device's name may hold commas */
+    return mb_yaml_set(document, "devices", selector, error);
+}
+
+static bool has_aliased_part(const mb_node *node)
+{
+    for (size_t i = 0; i < mb_node_size(node); i++)
+        if (has_aliased_part(mb_node_item(node, i)))
+            return true;
+    return node->aliased;
+}
+
+/* Whether a top-level key is only there to hold anchors, and is no slip for a real one. */
+static bool holds_anchors(const char *key, const mb_node *value, const char *const *names)
+{
+    return key[0] == '.' || g_str_has_prefix(key, "x-") ||
+           (has_aliased_part(value) && !mb_nearest(key, names));
+}
+
+/* Release with g_free. */
+static const char **top_level_names(void)
+{
+    const char **names = mb_setting_names(mb_config_keys);
+    size_t count = g_strv_length((char **)names);
+    names = g_renew(const char *, names, count + G_N_ELEMENTS(section_names));
+    memcpy(names + count, section_names, sizeof section_names);
+    return names;
+}
+
+/* The keys that each section and the top level may have. */
+typedef struct {
+    const char **top, **sections[SECTIONS];
+} schema;
+
+static void schema_clear(schema *known)
+{
+    g_free(known->top);
+    for (int i = 0; i < SECTIONS; i++)
+        g_free(known->sections[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(schema, schema_clear)
+
+static bool refuse_key(const schema *known, const mb_node *key, const char *what,
+                       const char *const *names, mb_error *error)
+{
+    for (int i = 0; i < SECTIONS; i++)
+        if (known->sections[i] && mb_word_index(key->text, known->sections[i]) >= 0)
+            return mb_node_refuse(key, error,
+                                  "unknown %s '%s'. It belongs under '%s:', or use --set %s.%s=...",
+                                  what, key->text, section_names[i], section_names[i], key->text);
+    if (mb_word_index(key->text, known->top) >= 0)
+        return mb_node_refuse(key, error,
+                              "unknown %s '%s'. It belongs at the top level, not indented", what,
+                              key->text);
+    mb_refuse_unknown(error, what, key->text, names);
+    return mb_node_locate(key, error);
+}
+
+static bool check_keys(const schema *known, const mb_node *root, mb_error *error)
+{
+    static const char *const kinds[] = {"problem key", "knob", "simulation key"};
+    for (size_t i = 0; i < mb_node_size(root); i++) {
+        const mb_node *key = mb_node_key(root, i), *value = mb_node_item(root, i);
+        if (mb_word_index(key->text, known->top) < 0 &&
+            !holds_anchors(key->text, value, known->top))
+            return refuse_key(known, key, "key", known->top, error);
+        int section = mb_word_index(key->text, section_names);
+        const char **names = section < 0 ? NULL : known->sections[section];
+        if (!names)
+            continue;
+        for (size_t j = 0; value->kind == MB_NODE_MAP && j < mb_node_size(value); j++)
+            if (mb_word_index(mb_node_key(value, j)->text, names) < 0)
+                return refuse_key(known, mb_node_key(value, j), kinds[section], names, error);
+        if (!mb_section_check(value, kinds[section], names, error))
+            return false;
+    }
+    return true;
+}
+
+static bool find_workload(mb_config *config, const schema *known, mb_error *error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const mb_workload *const *workload = mb_workloads; *workload; workload++)
+        g_ptr_array_add(names, (char *)(*workload)->name);
+    g_ptr_array_add(names, NULL);
+    g_autofree char *words = g_strjoinv(" ", (char **)names->pdata);
+    const mb_setting table[] = {{"workload", MB_CHOICE, .words = words}, {0}};
+
+    const mb_node *root = config->document->root;
+    for (size_t i = 0; !mb_node_get(root, "workload") && i < mb_node_size(root); i++)
+        if (g_strcmp0(mb_nearest(mb_node_key(root, i)->text, known->top), "workload") == 0)
+            return refuse_key(known, mb_node_key(root, i), "key", known->top, error);
+    json_auto_t *values = mb_section_read(table, root, false, root, error);
+    config->workload = values ? mb_workload_named(mb_text(values, "workload")) : NULL;
+    return config->workload != NULL;
+}
+
+/* The first setting varies slowest. */
+static bool combine_problems(mb_config *config, mb_error *error)
+{
+    config->problems = json_pack("[{}]");
+    const char *name = NULL;
+    json_t *values = NULL;
+    json_object_foreach (json_object_get(config->values, "problem"), name, values) {
+        size_t count = json_array_size(values), total = count * json_array_size(config->problems);
+        if (total > MB_CONFIG_MAX_PROBLEMS)
+            return mb_node_refuse(place_of(config, "problem"), error,
+                                  "the lists combine into more than the limit of %d problems. "
+                                  "Shorten them",
+                                  MB_CONFIG_MAX_PROBLEMS);
+        json_auto_t *shorter = config->problems;
+        config->problems = json_array();
+        for (size_t i = 0; i < total; i++) {
+            json_t *problem = json_copy(json_array_get(shorter, i / count));
+            json_object_set(problem, name, json_array_get(values, i % count));
+            json_array_append_new(config->problems, problem);
+        }
+    }
+    return true;
+}
+
+static bool check_problems(const mb_config *config, const mb_device *device, mb_error *error)
+{
+    for (size_t i = 0; i < json_array_size(config->problems); i++) {
+        mb_error cause = {0};
+        if (config->workload->check(json_array_get(config->problems, i), device, &cause))
+            continue;
+        g_autofree char *key =
+            g_strdup_printf("problem.%.*s", (int)strcspn(cause.text, ":"), cause.text);
+        return mb_node_refuse(place_of(config, key), error, "%s", cause.text);
+    }
+    return true;
+}
+
+static bool leaves_variants(const mb_config *config, size_t problem, const char *device_type,
+                            mb_error *error)
+{
+    if (!json_object_get(config->space, "only"))
+        return true;
+    json_auto_t *facts = json_copy(json_array_get(config->problems, problem));
+    json_object_set_new(facts, "device", json_string(device_type));
+    g_autoptr(mb_space) space = mb_space_new(config->space, facts, error);
+    if (space)
+        return true;
+    g_autofree char *shown = mb_json_text(json_array_get(config->problems, problem));
+    mb_error_prefix(error, "knobs: on a %s, for the problem %s: ", device_type, shown);
+    return mb_config_locate(config, "knobs", error);
+}
+
+bool mb_config_fits(const mb_config *config, const mb_device *device, mb_error *error)
+{
+    static const char *const types[] = {
+        [MB_CPU] = "cpu", [MB_GPU] = "gpu", [MB_OTHER_DEVICE] = "other"};
+    if (!check_problems(config, device, error))
+        return false;
+    for (size_t i = 0; i < json_array_size(config->problems); i++)
+        if (!leaves_variants(config, i, types[device->type], error))
+            return false;
+    return true;
+}
+
+static bool read_values(mb_config *config, const mb_setting *simulation, mb_error *error)
+{
+    const mb_node *root = config->document->root;
+    json_t *values = config->values = mb_section_read(mb_config_keys, root, false, root, error);
+    if (!values || json_object_set_new(values, "workload", json_string(config->workload->name)) ||
+        json_object_set_new(values, "problem",
+                            mb_section_read(config->workload->settings,
+                                            mb_node_get(root, "problem"), true,
+                                            place_of(config, "problem"), error)) ||
+        json_object_set_new(
+            values, "knobs",
+            mb_variants_narrowing(config->space, mb_node_get(root, "knobs"), error)))
+        return false;
+    if (json_object_size(json_object_get(values, "knobs")) > 0)
+        json_object_set(config->space, "only", json_object_get(values, "knobs"));
+    return !simulation ||
+           !json_object_set_new(values, "simulation",
+                                mb_section_read(simulation, mb_node_get(root, "simulation"), false,
+                                                place_of(config, "simulation"), error));
+}
+
+static bool interpret(mb_config *config, const mb_arguments *arguments,
+                      mb_simulation_settings *simulation_of, mb_error *error)
+{
+    g_auto(schema) known = {.top = top_level_names()};
+    mb_yaml *document = config->document;
+    if (document->root->kind != MB_NODE_MAP)
+        return mb_section_check(document->root, "key", known.top, error);
+    if ((arguments && !apply_arguments(document, arguments, error)) ||
+        !find_workload(config, &known, error))
+        return false;
+    config->space = mb_variants_read(config->workload, error);
+    if (!config->space)
+        return false;
+    const mb_setting *simulation = simulation_of ? simulation_of(config->workload) : NULL;
+    known.sections[PROBLEM] = mb_setting_names(config->workload->settings);
+    known.sections[KNOBS] = mb_key_names(json_object_get(config->space, "knobs"));
+    known.sections[SIMULATION] = simulation_of ? mb_setting_names(simulation) : NULL;
+    /* The device is not known yet; mb_config_fits holds the knobs against it. */
+    return check_keys(&known, document->root, error) && read_values(config, simulation, error) &&
+           combine_problems(config, error) && check_problems(config, NULL, error) &&
+           (leaves_variants(config, 0, "gpu", NULL) || leaves_variants(config, 0, "cpu", error));
+}
+
+static char *stem_of(const char *path)
+{
+    char *name = g_path_get_basename(path), *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return name;
+}
+
+static mb_config *config_named(const char *path)
+{
+    mb_config *config = g_new0(mb_config, 1);
+    config->path = g_strdup(path);
+    config->name = stem_of(path);
+    config->document = mb_yaml_new();
+    return config;
+}
+
+mb_config *mb_config_parse(const char *path, const char *bytes, size_t size,
+                           const mb_arguments *arguments, mb_simulation_settings *simulation,
+                           mb_error *error)
+{
+    g_autoptr(mb_config) config = config_named(path);
+    config->text = mb_decode_text(bytes, size, error);
+    if (!config->text) {
+        mb_error_prefix(error, "%s: ", path);
+        return NULL;
+    }
+    config->document->root = mb_yaml_load(config->document, path, config->text, error);
+    return config->document->root && interpret(config, arguments, simulation, error)
+               ? g_steal_pointer(&config)
+               : NULL;
+}
+
+static mb_config *from_arguments(const mb_arguments *arguments, mb_simulation_settings *simulation,
+                                 mb_error *error)
+{
+    g_autoptr(mb_config) config = config_named("verify");
+    config->text = g_strdup("");
+    config->document->root = mb_yaml_node(config->document, MB_NODE_MAP, "--set", 0, NULL);
+    return interpret(config, arguments, simulation, error) ? g_steal_pointer(&config) : NULL;
+}
+
+/* The config in `folder` whose name is nearest, or NULL. Release with g_free. */
+static char *nearest_config(const char *folder, const char *path)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GPtrArray) stems = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
+        if (g_str_has_suffix(name, ".yaml"))
+            g_ptr_array_add(stems, stem_of(name));
+    g_ptr_array_add(stems, NULL);
+    g_autofree char *stem = stem_of(path);
+    const char *nearest = mb_nearest(stem, (const char **)stems->pdata);
+    return nearest ? g_strdup_printf("%s/%s.yaml", folder, nearest) : NULL;
+}
+
+static void refuse_missing(const char *path, mb_error *error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *nearest = nearest_config(folder, path);
+    if (!nearest)
+        nearest = nearest_config("configs", path);
+    if (nearest)
+        mb_refuse(error, "cannot read %s: no such file. Did you mean %s?", path, nearest);
+    else
+        mb_refuse(error,
+                  "cannot read %s: no such file. Give a config such as configs/quick.yaml, or a "
+                  "command from 'muca-bench --help' as the first word",
+                  path);
+}
+
+mb_config *mb_config_read(const char *path, const mb_arguments *arguments,
+                          mb_simulation_settings *simulation, mb_error *error)
+{
+    if (!path)
+        return from_arguments(arguments, simulation, error);
+    size_t size = 0;
+    g_autofree char *bytes = mb_read_file(path, MB_YAML_MAX_BYTES, &size, error);
+    if (!bytes && access(path, F_OK) != 0 && errno == ENOENT)
+        refuse_missing(path, error);
+    return bytes ? mb_config_parse(path, bytes, size, arguments, simulation, error) : NULL;
+}

@@ -1,0 +1,27 @@
+/* The top-level keys of a config that hold values. docs/config.md is generated from this table. */
+#include "bench/config/config.h"
+
+enum { YEAR = 365 * 86400 };
+
+const mb_setting mb_config_keys[] = {
+    {"workload", MB_PATH, NULL, .help = "The model to run, such as `muca-ising2d`"},
+    {"devices", MB_PATH, "any", .list = true,
+     .help = "Selectors; the first that matches a device wins. `--device` replaces the list"},
+    {"budget", MB_SECONDS, "3m", 0.001, YEAR,
+     .help = "Time for tuning, shared by all devices and problems"},
+    {"evaluations", MB_INTEGER, "0", 0, 1e9,
+     .help = "The most variants to search for each device and problem; 0 sets no limit"},
+    {"search", MB_CHOICE, "learning", .words = "learning random exhaustive",
+     .help = "The [search strategy](search.md)"},
+    {"search_seed", MB_INTEGER, "1", 0, UINT32_MAX,
+     .help = "Seeds the search. It never changes the physics"},
+    {"coverage", MB_BOOLEAN, "true",
+     .help = "Also time the variants that the figures need: pairs of knobs, and a sweep"},
+    {"floors", MB_BOOLEAN, "true",
+     .help = "Also measure the limits set by random numbers and by bandwidth"},
+    {"compile_deadline", MB_SECONDS, "60s", 0.001, YEAR,
+     .help = "A variant that takes longer to build is given up"},
+    {"run_deadline", MB_SECONDS, "30s", 0.001, YEAR,
+     .help = "A variant that runs for longer without an answer is given up"},
+    {0},
+};

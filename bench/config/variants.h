@@ -1,0 +1,18 @@
+/* Variants files, and a config's narrowing of them. mb_variants_read is in config.h. */
+#ifndef MB_VARIANTS_H
+#define MB_VARIANTS_H
+
+#include "bench/config/yaml.h"
+#include "engine/workload.h"
+
+/* The description of a space (engine/tune/space.h) from the text of a variants file. */
+json_t *mb_variants_parse(const char *file, const char *text, const mb_setting *settings,
+                          mb_error *error);
+
+/* The keys of a JSON object. Release with g_free. */
+const char **mb_key_names(const json_t *object);
+
+/* The description's `only`, from a config's `knobs` section, which may be NULL. */
+json_t *mb_variants_narrowing(const json_t *description, const mb_node *section, mb_error *error);
+
+#endif

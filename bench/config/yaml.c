@@ -1,0 +1,129 @@
+/* The tree of yaml.h. */
+#include "bench/config/yaml.h"
+
+#include "engine/base/text.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+static void free_node(void *pointer)
+{
+    mb_node *node = pointer;
+    g_free(node->text);
+    g_ptr_array_unref(node->items);
+    g_ptr_array_unref(node->keys);
+    g_free(node);
+}
+
+mb_yaml *mb_yaml_new(void)
+{
+    mb_yaml *document = g_new0(mb_yaml, 1);
+    document->nodes = g_ptr_array_new_with_free_func(free_node);
+    document->origins = g_string_chunk_new(256);
+    return document;
+}
+
+void mb_yaml_free(mb_yaml *document)
+{
+    if (!document)
+        return;
+    g_ptr_array_unref(document->nodes);
+    g_string_chunk_free(document->origins);
+    g_free(document);
+}
+
+mb_node *mb_yaml_node(mb_yaml *document, mb_node_kind kind, const char *origin, size_t line,
+                      const char *text)
+{
+    mb_node *node = g_new0(mb_node, 1);
+    *node = (mb_node){
+        .kind = kind,
+        .origin = g_string_chunk_insert_const(document->origins, origin),
+        .line = line,
+        .text = g_strdup(text ? text : ""),
+        .items = g_ptr_array_new(),
+        .keys = g_ptr_array_new(),
+        .weight = 1,
+        .bytes = text ? strlen(text) : 0,
+    };
+    g_ptr_array_add(document->nodes, node);
+    return node;
+}
+
+size_t mb_node_size(const mb_node *node)
+{
+    return node ? node->items->len : 0;
+}
+
+static int key_index(const mb_node *map, const char *key)
+{
+    for (size_t i = 0; map && i < map->keys->len; i++)
+        if (mb_same_word(mb_node_key(map, i)->text, key))
+            return (int)i;
+    return -1;
+}
+
+const mb_node *mb_node_get(const mb_node *map, const char *key)
+{
+    int index = key_index(map, key);
+    return index < 0 ? NULL : mb_node_item(map, (size_t)index);
+}
+
+const mb_node *mb_node_find_key(const mb_node *map, const char *key)
+{
+    int index = key_index(map, key);
+    return index < 0 ? NULL : mb_node_key(map, (size_t)index);
+}
+
+/* A copy of `map`, which may be NULL, with `value` at the end of the keys of `path`. */
+static mb_node *with_value(mb_yaml *document, const mb_node *map, char **path, mb_node *value,
+                           mb_error *error)
+{
+    if (!*path)
+        return value;
+    if (map && map->kind != MB_NODE_MAP && map->kind != MB_NODE_EMPTY) {
+        mb_node_refuse(value, error, "'%.80s' has a value, not keys. Set it as a whole", path[-1]);
+        return NULL;
+    }
+    mb_node *inner = with_value(document, mb_node_get(map, *path), path + 1, value, error);
+    if (!inner)
+        return NULL;
+    const mb_node *place = map ? map : value;
+    mb_node *copy = mb_yaml_node(document, MB_NODE_MAP, place->origin, place->line, NULL);
+    for (size_t i = 0; i < mb_node_size(map); i++) {
+        if (!mb_same_word(mb_node_key(map, i)->text, *path)) {
+            g_ptr_array_add(copy->keys, map->keys->pdata[i]);
+            g_ptr_array_add(copy->items, map->items->pdata[i]);
+        }
+    }
+    g_ptr_array_add(copy->keys, mb_yaml_node(document, MB_NODE_TEXT, value->origin, 0, *path));
+    g_ptr_array_add(copy->items, inner);
+    return copy;
+}
+
+bool mb_yaml_set(mb_yaml *document, const char *path, mb_node *value, mb_error *error)
+{
+    g_auto(GStrv) keys = g_strsplit(path, ".", MB_YAML_MAX_DEPTH);
+    if (!keys[0])
+        return mb_node_refuse(value, error, "the key is missing. Write it like problem.L=16");
+    mb_node *root = with_value(document, document->root, keys, value, error);
+    if (root)
+        document->root = root;
+    return root != NULL;
+}
+
+bool mb_node_locate(const mb_node *node, mb_error *error)
+{
+    return node->line ? mb_error_prefix(error, "%s:%zu: ", node->origin, node->line)
+                      : mb_error_prefix(error, "%s: ", node->origin);
+}
+
+bool mb_node_refuse(const mb_node *node, mb_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    mb_refuse(error, "%s", text);
+    return mb_node_locate(node, error);
+}
