@@ -1,4 +1,5 @@
 #include "engine/base/clock.h"
+#include "engine/device/binaries.h"
 #include "engine/device/opencl.h"
 
 #include <string.h>
@@ -53,6 +54,46 @@ static cl_int build_source(mb_program *program, const char *source, const char *
                                 : status;
 }
 
+static bool build_cached(mb_program *program, const char *key, const char *options)
+{
+    g_autoptr(GBytes) binary = mb_binary_load(key);
+    if (!binary)
+        return false;
+    size_t size = 0;
+    const unsigned char *bytes = g_bytes_get_data(binary, &size);
+    cl_device_id device = program->queue->device.handle;
+    cl_program handle =
+        clCreateProgramWithBinary(program->queue->context, 1, &device, &size, &bytes, NULL, NULL);
+    if (handle && clBuildProgram(handle, 1, &device, options, NULL, NULL) == CL_SUCCESS)
+        program->handle = handle;
+    else if (handle)
+        clReleaseProgram(handle);
+    return program->handle != NULL;
+}
+
+static void cache(const mb_program *program, const char *key)
+{
+    size_t size = 0;
+    if (clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) !=
+        CL_SUCCESS)
+        return;
+    g_autofree unsigned char *bytes = g_try_malloc0(size);
+    if (bytes && clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof bytes, &bytes,
+                                  NULL) == CL_SUCCESS)
+        mb_binary_store(key, bytes, size);
+}
+
+static cl_int build(mb_program *program, const char *source, const char *options)
+{
+    g_autofree char *key = mb_binary_key(&program->queue->device, source, options);
+    if (key && build_cached(program, key, options))
+        return CL_SUCCESS;
+    cl_int status = build_source(program, source, options);
+    if (key && status == CL_SUCCESS)
+        cache(program, key);
+    return status;
+}
+
 mb_program *mb_program_build(mb_queue *queue, const char *source, const char *options, char **log,
                              mb_error *error)
 {
@@ -64,7 +105,7 @@ mb_program *mb_program_build(mb_queue *queue, const char *source, const char *op
     program->queue = queue;
     program->kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_kernel);
 
-    cl_int status = build_source(program, source, options);
+    cl_int status = build(program, source, options);
     g_autofree char *text = build_log(program);
     if (log)
         *log = g_strdup(text);
