@@ -2,7 +2,7 @@
 # tests/benchmark_* are `make benchmark`. tests/support/*.c is linked into every C program here.
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 programs = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$(1)_*.c)) $(wildcard tests/$(1)_*.sh)
-TESTS := $(call programs,test)
+TESTS := $(filter-out $(addprefix %/,$(LEFT_OUT)),$(call programs,test))
 LONG_TESTS := $(call programs,long)
 BENCHMARKS := $(call programs,benchmark)
 TEST_BINARIES := $(filter $(BUILD)/%,$(TESTS) $(LONG_TESTS) $(BENCHMARKS))
@@ -12,14 +12,36 @@ $(BUILD)/tests/%.o: ALL_CFLAGS += $(call system_cflags,cmocka)
 $(TEST_BINARIES): %: %.o $(TEST_SUPPORT) $(ARCHIVE)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs cmocka)
 
+SHIM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/shim/*.c))
+SHIM := $(BUILD)/tests/shim.so
+$(SHIM_OBJECTS): ALL_CFLAGS += -fPIC
+$(SHIM): $(SHIM_OBJECTS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ $(shell $(PKG_CONFIG) --libs OpenCL glib-2.0) -ldl
+$(BUILD)/tests/test_drivers: $(SHIM_OBJECTS)
+$(BUILD)/tests/test_drivers: LIBS += -ldl
+
 run_tests = MUCA_BENCH=$(abspath $(PROGRAM)) BUILD=$(abspath $(BUILD)) tests/run $(1)
 
-.PHONY: check check-long benchmark
-check: $(PROGRAM) $(TESTS)
+.PHONY: check check-long benchmark test-programs check-sanitized
+check: $(PROGRAM) $(SHIM) $(TESTS)
 	@$(call run_tests,$(TESTS))
-check-long: $(PROGRAM) $(LONG_TESTS)
+check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS)
 	@$(call run_tests,--serial $(LONG_TESTS))
 benchmark: $(PROGRAM) $(BENCHMARKS)
 	@$(call run_tests,--serial $(BENCHMARKS))
 
--include $(TEST_BINARIES:=.d) $(TEST_SUPPORT:.o=.d)
+test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
+
+# `make check` again, in a build of its own, less the tests that spend their time in kernels.
+# A sanitizer's finding exits with a status that no test expects.
+UNSANITIZED ?=
+check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1
+check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
+check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0
+check-sanitized: export G_SLICE := always-malloc
+check-sanitized:
+	@$(MAKE) BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/muca-bench \
+	    CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all' \
+	    LEFT_OUT='$(UNSANITIZED)' check
+
+-include $(TEST_BINARIES:=.d) $(TEST_SUPPORT:.o=.d) $(SHIM_OBJECTS:.o=.d)

@@ -1,12 +1,9 @@
 #include "engine/run/instance.h"
 
 #include "engine/device/source.h"
+#include "engine/run/pace.h"
 
 #include <inttypes.h>
-
-enum { FIRST_PACE = 4, MAX_GROWTH = 8 };
-static const double LAUNCH_SECONDS = 0.075;
-static const double LONGEST_LAUNCH_SECONDS = 0.3; /* half of the strictest watchdog's limit */
 
 struct mb_instance {
     const mb_workload *workload;
@@ -15,10 +12,7 @@ struct mb_instance {
     json_t *problem, *knobs; /* kept alive for the workload */
     mb_plan plan;
     void *walkers;
-
-    uint64_t pace;
-    double fixed_seconds; /* the least that a launch of next to no steps took; 0 if none was made */
-    bool launched;
+    mb_pace pace;
 };
 
 mb_program *mb_instance_build(mb_queue *queue, const mb_workload *workload, const json_t *problem,
@@ -48,7 +42,7 @@ mb_instance *mb_instance_new(mb_queue *queue, mb_program *program, const mb_work
             mb_instance_build(queue, workload, problem, knobs, NULL, error);
     if (!program)
         return NULL;
-    instance->pace = MIN(FIRST_PACE, instance->plan.max_steps);
+    instance->pace = mb_pace_start(instance->plan.max_steps);
     instance->walkers = workload->create(queue, program, instance->problem, instance->knobs,
                                          &instance->plan, error);
     return mb_queue_ok(queue, error) && instance->walkers ? g_steal_pointer(&instance) : NULL;
@@ -84,25 +78,6 @@ bool mb_instance_save(mb_instance *instance, mb_state *state, unsigned roles, mb
     return mb_queue_finish(instance->queue, NULL, error) && ok;
 }
 
-static void adjust_pace(mb_instance *instance, uint64_t steps, const mb_timing *timing)
-{
-    bool maybe_compiling = !instance->launched && timing->host_clock;
-    instance->launched = true;
-    if (maybe_compiling && timing->seconds > LAUNCH_SECONDS)
-        return;
-    if (steps <= FIRST_PACE &&
-        (instance->fixed_seconds == 0 || timing->seconds < instance->fixed_seconds))
-        instance->fixed_seconds = timing->seconds;
-
-    /* Where loading large lattices alone takes long, launches must be longer to do any work. */
-    double target = CLAMP(2 * instance->fixed_seconds, LAUNCH_SECONDS, LONGEST_LAUNCH_SECONDS);
-    double fitting = (double)steps * MIN(target / MAX(timing->seconds, 1e-9), MAX_GROWTH);
-    uint64_t limit = instance->plan.max_steps;
-    uint64_t pace = fitting >= (double)limit ? limit : MAX((uint64_t)fitting, 1);
-    /* A short launch is mostly overhead, and no reason to slow down. */
-    instance->pace = timing->seconds < target ? MAX(instance->pace, pace) : pace;
-}
-
 bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing, mb_error *error)
 {
     if (steps > instance->plan.max_steps)
@@ -113,7 +88,7 @@ bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing
     if (!mb_queue_finish(instance->queue, &measured, error) || !ok)
         return false;
     if (steps > 0)
-        adjust_pace(instance, steps, &measured);
+        mb_pace_learn(&instance->pace, steps, &measured);
     if (timing)
         *timing = measured;
     return true;
@@ -121,13 +96,13 @@ bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing
 
 uint64_t mb_instance_pace(const mb_instance *instance)
 {
-    return instance->pace;
+    return instance->pace.steps;
 }
 
 bool mb_instance_advance(mb_instance *instance, uint64_t steps, mb_timing *total, mb_error *error)
 {
     while (steps > 0) {
-        uint64_t now = MIN(steps, instance->pace);
+        uint64_t now = MIN(steps, instance->pace.steps);
         mb_timing timing = {0};
         if (!mb_instance_launch(instance, now, &timing, error))
             return false;

@@ -102,3 +102,17 @@ have_rusticl() {
 on_rusticl() {
     RUSTICL_ENABLE=llvmpipe OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd "$@"
 }
+
+# need_shim, on_shim PROFILES COMMAND...: run it on imitated devices; see docs/testing.md.
+need_shim() {
+    [[ -f /etc/OpenCL/vendors/pocl.icd ]] || skip "PoCL is not installed"
+    export SHIM_LOG=$tmp/.shim.log
+    : >"$SHIM_LOG"
+}
+
+on_shim() {
+    local machine=(HWLOC_SYNTHETIC="core:2 pu:1") # without the real machine's PCI devices
+    [[ -z ${HWLOC_XMLFILE:-} ]] || machine=()
+    env "${machine[@]}" SHIM_DEVICES="$1" OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd \
+        LD_PRELOAD="$BUILD/tests/shim.so" "${@:2}"
+}

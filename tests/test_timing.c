@@ -1,0 +1,105 @@
+/* Which event times are believed, and how launches are sized, on made-up clocks. */
+#include "engine/device/timing.h"
+#include "engine/run/pace.h"
+#include "tests/support/testing.h"
+
+static bool credible(double host, double events, mb_trust *trust)
+{
+    mb_reading reading = {.host = host, .events = events, .shortest = events, .span = events};
+    return mb_events_credible(&reading, trust);
+}
+
+static void impossible_times_are_refused_from_any_clock(void **state G_GNUC_UNUSED)
+{
+    const double claims[] = {0, 1e-9, -0.075, 0.075 / 41.67, 0.075 * 41.67, 0.080};
+    for (size_t i = 0; i < G_N_ELEMENTS(claims); i++) {
+        assert_false(credible(0.075, claims[i], &(mb_trust){MB_CLOCK_UNTRIED}));
+        assert_false(credible(0.075, claims[i], &(mb_trust){MB_CLOCK_PROVEN}));
+    }
+    assert_false(credible(1e-4, 1e-9, &(mb_trust){MB_CLOCK_UNTRIED}));
+    mb_reading one_of_two_reversed = {.host = 0.075, .events = 0.07, .shortest = -0.001};
+    assert_false(mb_events_credible(&one_of_two_reversed, &(mb_trust){MB_CLOCK_PROVEN}));
+}
+
+static void honest_times_survive_overhead_and_a_busy_host(void **state G_GNUC_UNUSED)
+{
+    mb_trust trust = MB_CLOCK_UNTRIED;
+    assert_true(credible(2e-4, 3e-6, &trust));
+    assert_true(credible(0.075, 0.0749, &trust));
+    assert_true(credible(0.250, 0.075, &trust));
+    assert_false(credible(2.0, 0.075, &trust));
+    assert_true(credible(0.250, 0.075, &trust));
+}
+
+static void a_slow_clock_stays_refuted_until_it_agrees(void **state G_GNUC_UNUSED)
+{
+    mb_trust trust = MB_CLOCK_UNTRIED;
+    assert_false(credible(0.075, 0.030, &trust));
+    assert_false(credible(2e-4, 3e-6, &trust));
+    assert_true(credible(0.075, 0.074, &trust));
+    assert_true(credible(2e-4, 3e-6, &trust));
+}
+
+static void compiling_at_the_first_launch_is_excused(void **state G_GNUC_UNUSED)
+{
+    mb_reading first = {
+        .host = 1, .events = 1e-4, .shortest = 1e-4, .span = 0.99, .first_use = true};
+    assert_true(mb_events_credible(&first, &(mb_trust){MB_CLOCK_UNTRIED}));
+    first.span /= 41.67;
+    assert_false(mb_events_credible(&first, &(mb_trust){MB_CLOCK_UNTRIED}));
+}
+
+/* The length of a launch once the pace has settled. None on the way may be longer than `most`. */
+static double settle(mb_pace *pace, double fixed, double per_step, double most)
+{
+    double seconds = 0;
+    for (int i = 0; i < 30; i++) {
+        uint64_t steps = pace->steps;
+        seconds = fixed + per_step * (double)steps;
+        assert_true(seconds <= most);
+        mb_pace_learn(pace, steps, &(mb_timing){.seconds = seconds});
+        assert_in_range(pace->steps, 1, MIN(8 * steps, pace->limit));
+    }
+    return seconds;
+}
+
+static void the_pace_settles_and_follows_the_device(void **state G_GNUC_UNUSED)
+{
+    mb_pace pace = mb_pace_start(UINT64_MAX);
+    assert_float_equal(settle(&pace, 1e-5, 1e-8, 0.1), 0.075, 0.005);
+    uint64_t settled = pace.steps;
+    mb_pace_learn(&pace, 10, &(mb_timing){.seconds = 1e-3});
+    assert_int_equal(pace.steps, settled);
+    assert_float_equal(settle(&pace, 1e-5, 3e-8, 0.3), 0.075, 0.005);
+
+    pace = mb_pace_start(1000);
+    settle(&pace, 0, 0, 0.1);
+    assert_int_equal(pace.steps, 1000);
+}
+
+static void a_large_fixed_cost_does_not_starve_the_launch(void **state G_GNUC_UNUSED)
+{
+    mb_pace pace = mb_pace_start(UINT64_MAX);
+    assert_float_equal(settle(&pace, 0.1, 1e-5, 0.3), 0.2, 0.01);
+}
+
+static void compiling_does_not_spoil_the_pace(void **state G_GNUC_UNUSED)
+{
+    mb_pace pace = mb_pace_start(UINT64_MAX);
+    mb_pace_learn(&pace, pace.steps, &(mb_timing){.seconds = 3, .host_clock = true});
+    assert_int_equal(pace.steps, mb_pace_start(UINT64_MAX).steps);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(impossible_times_are_refused_from_any_clock),
+        cmocka_unit_test(honest_times_survive_overhead_and_a_busy_host),
+        cmocka_unit_test(a_slow_clock_stays_refuted_until_it_agrees),
+        cmocka_unit_test(compiling_at_the_first_launch_is_excused),
+        cmocka_unit_test(the_pace_settles_and_follows_the_device),
+        cmocka_unit_test(a_large_fixed_cost_does_not_starve_the_launch),
+        cmocka_unit_test(compiling_does_not_spoil_the_pace),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
