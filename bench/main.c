@@ -1,4 +1,5 @@
 #include "bench/command.h"
+#include "engine/base/text.h"
 #include "engine/base/version.h"
 
 #include <locale.h>
@@ -20,7 +21,7 @@ static const mb_command *const commands[] = {
 
     &mb_command_report,
 
-    // replay
+    &mb_command_replay,
 
     // worker
 
@@ -33,6 +34,19 @@ static const mb_command *command_named(const char *name)
         if (strcmp((*command)->name, name) == 0)
             return *command;
     return NULL;
+}
+
+/* A first word that is no file, but nearly a command, is not taken for a config. */
+static bool check_spelling(const char *word, mb_error *error)
+{
+    const char *names[G_N_ELEMENTS(commands)] = {0}, **next = names;
+    for (const mb_command *const *command = commands; *command; command++)
+        if ((*command)->summary)
+            *next++ = (*command)->name;
+    if (*word == '-' || strpbrk(word, "./") || g_file_test(word, G_FILE_TEST_EXISTS) ||
+        !mb_nearest(word, names))
+        return true;
+    return mb_refuse_unknown(error, "command", word, names);
 }
 
 static void print_help(FILE *stream)
@@ -105,7 +119,8 @@ int main(int argc, char **argv)
     const mb_command *command = command_named(argv[1]);
     g_auto(GStrv) words = g_strdupv(command ? argv + 1 : argv);
     mb_error error = {0};
-    bool ok = run(command ? command : command_named("tune"), &words, &error);
+    bool ok = (command || check_spelling(argv[1], &error)) &&
+              run(command ? command : command_named("tune"), &words, &error);
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))
         ok = mb_fail(&error, "cannot write to standard output. Is the disk full?");
     if (ok)

@@ -125,7 +125,7 @@ static char **split_bare_list(const mb_setting *setting, const mb_node *node, mb
     bool decimals = setting->type == MB_REAL || setting->type == MB_SECONDS;
     if (setting->type == MB_PATH && node->quoted)
         return g_strsplit(node->text, "\n", 1);
-    if (mb_groups_thousands(node->text)) {
+    if (mb_is_grouped_by(node->text, ',')) {
         mb_refuse(error,
                   "'%.80s' is ambiguous: it could be one number or a list. Write one number "
                   "without commas, or a list in [brackets]",

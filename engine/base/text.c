@@ -9,8 +9,7 @@ enum { LONGEST_NUMBER = 400 };
 
 static const char DIGITS[] = "0123456789";
 
-/* Whether `text` is up to three digits and then groups of three, each after `mark`. */
-static bool is_grouped_by(const char *text, char mark)
+bool mb_is_grouped_by(const char *text, char mark)
 {
     text += *text == '+' || *text == '-';
     size_t head = strspn(text, DIGITS);
@@ -19,11 +18,6 @@ static bool is_grouped_by(const char *text, char mark)
     for (text += head; *text == mark && strspn(text + 1, DIGITS) == 3;)
         text += 4;
     return !*text;
-}
-
-bool mb_groups_thousands(const char *text)
-{
-    return is_grouped_by(text, ',');
 }
 
 /* Moves a run of digits to `plain`, without the underscores among them. Returns their number. */
@@ -73,7 +67,7 @@ static bool refuse_grouping(const char *text, mb_error *error)
 bool mb_parse_real(const char *text, double *value, mb_error *error)
 {
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
-    if (mb_groups_thousands(trimmed))
+    if (mb_is_grouped_by(trimmed, ','))
         return refuse_grouping(text, error);
     g_autofree char *plain = plain_decimal(trimmed);
     if (!plain)
@@ -152,7 +146,7 @@ static reading read_decimal(const char *text, int64_t *value)
 bool mb_parse_integer(const char *text, int64_t *value, mb_error *error)
 {
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
-    if (mb_groups_thousands(trimmed) || is_grouped_by(trimmed, '.'))
+    if (mb_is_grouped_by(trimmed, ',') || mb_is_grouped_by(trimmed, '.'))
         return refuse_grouping(text, error);
     if (trimmed[0] == '0' && strspn(trimmed, DIGITS) > 2)
         return mb_refuse(error,
@@ -244,7 +238,7 @@ bool mb_parse_duration(const char *text, double *seconds, mb_error *error)
                          "seconds. Write it like 1h30m, 1m30s or 1:30:00",
                          text);
     g_autofree char *first = g_strndup(trimmed, strspn(trimmed, "0123456789,"));
-    if (mb_groups_thousands(first))
+    if (mb_is_grouped_by(first, ','))
         return refuse_grouping(text, error);
     double total = colon ? read_clock(trimmed) : read_units(trimmed);
     if (!isfinite(total))

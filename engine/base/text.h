@@ -38,8 +38,8 @@ bool mb_parse_duration(const char *text, double *seconds, mb_error *error);
 /* true, yes, on or 1; false, no, off or 0; in any letter case. */
 bool mb_parse_boolean(const char *text, bool *value, mb_error *error);
 
-/* Whether a comma in `text` could group thousands, as in 26,624. */
-bool mb_groups_thousands(const char *text);
+/* Whether `text` could be a whole number whose thousands `mark` groups, as in 26,624. */
+bool mb_is_grouped_by(const char *text, char mark);
 
 /* A text file's bytes as UTF-8 with "\n" line ends and no byte-order mark. They may be UTF-8,
  * UTF-16 with a mark, or Windows-1252. Release with g_free. */
