@@ -53,3 +53,10 @@ char *mb_json_text(const json_t *value)
     free(dump);
     return text;
 }
+
+json_t *mb_json_with(const json_t *object, const char *key, json_t *value)
+{
+    json_t *copy = json_copy((json_t *)object);
+    json_object_set_new(copy, key, value);
+    return copy;
+}

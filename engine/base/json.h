@@ -24,4 +24,7 @@ json_t *mb_json_real(double value);
 /* A string's own text, "" for null, or compact JSON for anything else. Release with g_free. */
 char *mb_json_text(const json_t *value);
 
+/* A shallow copy of an object, with one member set to `value`, whose reference it takes. */
+json_t *mb_json_with(const json_t *object, const char *key, json_t *value);
+
 #endif

@@ -27,4 +27,9 @@ mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *
 mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64_t steps,
                             mb_error *reason);
 
+/* Replay the last walkers of such an instance through every step that it has made, which holds long
+ * launches against the reference too. Passes at once where that would take long, or where the
+ * workload's chains may part from the reference's. */
+mb_status mb_verify_replay(mb_verifier *verifier, mb_instance *instance, mb_error *reason);
+
 #endif

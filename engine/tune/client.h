@@ -1,0 +1,52 @@
+/* The tuner's end of a worker; engine/tune/worker.h has the requests. The process is started on
+ * first use, and again after anything that may have harmed it. */
+#ifndef MB_CLIENT_H
+#define MB_CLIENT_H
+
+#include "engine/tune/status.h"
+#include "engine/workload.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    const char *program;                   /* the file to execute */
+    const char *const *argv;               /* its arguments, from the 0th; ends with NULL */
+    double compile_deadline, run_deadline; /* seconds, per build and per launch */
+    bool echo;              /* what drivers print goes to our standard error, not into `log` */
+    const atomic_int *stop; /* once it is set, calls give up at once; may be NULL */
+} mb_worker_setup;
+
+typedef struct mb_client mb_client;
+
+/* `setup` and `device` are borrowed. `pin` keeps the worker on the cores nearest the device. */
+mb_client *mb_client_new(const mb_worker_setup *setup, const mb_device *device, bool pin);
+void mb_client_free(mb_client *client);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_client, mb_client_free)
+
+/* A "build" or "prepare" request. */
+json_t *mb_request(const char *op, const mb_workload *workload, const json_t *problem,
+                   const json_t *knobs);
+
+/* The answer to a request; never NULL. A crash or a missed deadline is an answer too, and a worker
+ * that could not start gives one with `unreachable`. After a failure every slot is empty.
+ * `patience`, unless 0, is a further deadline in seconds, for the whole request. */
+json_t *mb_client_call(mb_client *client, const json_t *request, double patience);
+
+/* Empty every slot. */
+void mb_client_release(mb_client *client);
+
+/* Make the call that another thread is waiting in give up, and all later ones. */
+void mb_client_abandon(mb_client *client);
+
+/* Whether an answer or a candidate record has this status. */
+static inline bool mb_has_status(const json_t *answer, mb_status status)
+{
+    return mb_is(answer, "status", mb_status_name(status));
+}
+
+static inline bool mb_succeeded(const json_t *answer)
+{
+    return mb_has_status(answer, MB_STATUS_OK);
+}
+
+#endif

@@ -1,0 +1,288 @@
+#include "engine/tune/verify.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    STEPS = 331,        /* past any unrolled loop and 8-bit counter, and no multiple of anything */
+    ODD_WALKERS = 37,   /* these leave a work-group, a vector and a word partly filled */
+    MAX_WHOLE = 32768,  /* walkers that the reference advances in a fraction of a second */
+    PATCH = 32,         /* walkers per sample */
+    RANDOM_PATCHES = 4, /* besides those at the edges */
+    MAX_REPLAY_STEPS = 1 << 21,
+};
+
+/* A problem with its typical state, and room for what a variant makes of that. */
+typedef struct {
+    json_t *problem;
+    uint64_t steps;
+    mb_state *typical, *got;
+    mb_state *expected; /* every walker advanced by the reference; made on first use */
+} trial_run;
+
+struct mb_verifier {
+    const mb_workload *workload;
+    trial_run *full;
+    GPtrArray *others; /* trial_run: the same problem at other sizes */
+    bool exact;        /* the variant checked last gave the reference's very bits */
+};
+
+static void free_run(void *pointer)
+{
+    trial_run *run = pointer;
+    if (!run)
+        return;
+    json_decref(run->problem);
+    mb_state_free(run->typical);
+    mb_state_free(run->got);
+    mb_state_free(run->expected);
+    g_free(run);
+}
+
+static trial_run *new_run(const mb_workload *workload, const json_t *problem, uint64_t steps,
+                          mb_error *error)
+{
+    trial_run *run = g_new0(trial_run, 1);
+    run->problem = json_deep_copy(problem);
+    run->steps = steps;
+    run->typical = workload->typical(run->problem, error);
+    if (run->typical) {
+        mb_state_clear_tallies(run->typical);
+        run->got = mb_state_slice(run->typical, 0, run->typical->walkers, error);
+    }
+    if (!run->got)
+        g_clear_pointer(&run, free_run);
+    return run;
+}
+
+mb_verifier *mb_verifier_new(const mb_workload *workload, const json_t *problem, mb_error *error)
+{
+    g_autoptr(mb_verifier) verifier = g_new0(mb_verifier, 1);
+    verifier->workload = workload;
+    verifier->others = g_ptr_array_new_with_free_func(free_run);
+    uint64_t steps = workload->verify_steps ? workload->verify_steps : STEPS;
+    verifier->full = new_run(workload, problem, steps, error);
+    return verifier->full ? g_steal_pointer(&verifier) : NULL;
+}
+
+void mb_verifier_free(mb_verifier *verifier)
+{
+    if (!verifier)
+        return;
+    free_run(verifier->full);
+    g_ptr_array_unref(verifier->others);
+    g_free(verifier);
+}
+
+static mb_status wrong(mb_error *reason, const char *cause)
+{
+    mb_error_prefix(reason, "%s: ", cause);
+    return MB_STATUS_WRONG;
+}
+
+/* So that what one variant left behind cannot pass for the next one's result. */
+static void forget_results(mb_state *state)
+{
+    for (size_t i = 0; i < state->field_count; i++)
+        if (state->fields[i].role != MB_SHARED)
+            memset(state->fields[i].data, 0, state->fields[i].count * state->fields[i].size);
+}
+
+/* Take the typical state through uneven launches into `got`, and audit it. */
+static mb_status advance(const mb_workload *workload, trial_run *run, mb_instance *instance,
+                         mb_error *reason)
+{
+    uint64_t first = MIN(run->steps, 1);
+    uint64_t second = MIN(run->steps - first, 6);
+    forget_results(run->got);
+    if (!mb_instance_load(instance, run->typical, MB_EVERYTHING, reason) ||
+        !mb_instance_advance(instance, first, NULL, reason) ||
+        !mb_instance_advance(instance, second, NULL, reason) ||
+        !mb_instance_advance(instance, run->steps - first - second, NULL, reason) ||
+        !mb_instance_save(instance, run->got, MB_LATTICE | MB_SUMMARY | MB_TALLY, reason))
+        return MB_STATUS_FAILED;
+    return workload->audit(run->problem, run->got, run->steps, reason)
+               ? MB_STATUS_OK
+               : wrong(reason, "wrong totals");
+}
+
+static mb_status compare(mb_verifier *verifier, const json_t *problem, const mb_state *expected,
+                         const mb_state *got, unsigned roles, mb_error *reason)
+{
+    verifier->exact &= mb_state_equal(expected, got, roles, NULL);
+    return mb_workload_agree(verifier->workload, problem, expected, got, roles, reason)
+               ? MB_STATUS_OK
+               : wrong(reason, "differs from the reference");
+}
+
+static mb_status compare_whole(mb_verifier *verifier, trial_run *run, mb_error *reason)
+{
+    if (!run->expected) {
+        run->expected = mb_state_slice(run->typical, 0, run->typical->walkers, reason);
+        if (!run->expected)
+            return MB_STATUS_FAILED;
+        verifier->workload->reference(run->problem, run->expected, run->steps);
+    }
+    return compare(verifier, run->problem, run->expected, run->got,
+                   MB_LATTICE | MB_SUMMARY | MB_TALLY, reason);
+}
+
+/* Compare `count` walkers around `centre`, after `steps` steps. */
+static mb_status compare_patch(mb_verifier *verifier, uint64_t centre, uint64_t count,
+                               uint64_t steps, unsigned roles, mb_error *reason)
+{
+    const trial_run *run = verifier->full;
+    count = MIN(count, run->typical->walkers);
+    uint64_t offset = MIN(centre - MIN(centre, count / 2), run->typical->walkers - count);
+    g_autoptr(mb_state) expected = mb_state_slice(run->typical, offset, count, reason);
+    g_autoptr(mb_state) got = mb_state_slice(run->got, offset, count, reason);
+    if (!expected || !got)
+        return MB_STATUS_FAILED;
+    verifier->workload->reference(run->problem, expected, steps);
+    return compare(verifier, run->problem, expected, got, roles, reason);
+}
+
+static mb_status compare_samples(mb_verifier *verifier, uint64_t width, mb_error *reason)
+{
+    uint64_t walkers = verifier->full->typical->walkers;
+    uint64_t centres[4 + RANDOM_PATCHES] = {0, walkers, width, (walkers - 1) / width * width};
+    g_autoptr(GRand) random = g_rand_new_with_seed((guint32)width);
+    for (size_t i = 4; i < G_N_ELEMENTS(centres); i++)
+        centres[i] = (uint64_t)(g_rand_double(random) * (double)walkers);
+    mb_status status = MB_STATUS_OK;
+    for (size_t i = 0; i < G_N_ELEMENTS(centres) && status == MB_STATUS_OK; i++)
+        status = compare_patch(verifier, centres[i], PATCH, verifier->full->steps,
+                               MB_LATTICE | MB_SUMMARY, reason);
+    return status;
+}
+
+/* More than one work-group, and the last one partly filled. There are few such counts, so that
+ * variants share the reference's results. */
+static uint64_t awkward_count(uint64_t width)
+{
+    uint64_t count = 64;
+    while (count < width && count < MAX_WHOLE)
+        count *= 2;
+    return count + ODD_WALKERS;
+}
+
+static trial_run *other_run(mb_verifier *verifier, const json_t *problem, uint64_t steps,
+                            mb_error *error)
+{
+    for (guint i = 0; i < verifier->others->len; i++) {
+        trial_run *run = verifier->others->pdata[i];
+        if (json_equal(run->problem, problem))
+            return run;
+    }
+    trial_run *run = new_run(verifier->workload, problem, steps, error);
+    if (run)
+        g_ptr_array_add(verifier->others, run);
+    return run;
+}
+
+/* Tallies can only be compared where the reference advances every walker. So run the same program
+ * on few walkers or, if it cannot serve another count, on all of them for few steps. */
+static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_program *program,
+                                 const json_t *knobs, const mb_plan *plan, mb_error *reason)
+{
+    const mb_workload *workload = verifier->workload;
+    const trial_run *full = verifier->full;
+    json_auto_t *small = mb_json_with(full->problem, "walkers",
+                                      json_integer((json_int_t)awkward_count(plan->width)));
+    mb_plan small_plan;
+    bool serves =
+        workload->check(small, NULL, NULL) &&
+        mb_workload_plan(workload, small, knobs, mb_queue_device(queue), &small_plan, NULL) &&
+        strcmp(small_plan.options, plan->options) == 0;
+    uint64_t few_steps = MIN(full->steps, MAX(full->steps * MAX_WHOLE / full->typical->walkers, 9));
+    trial_run *run = serves ? other_run(verifier, small, full->steps, reason)
+                            : other_run(verifier, full->problem, few_steps, reason);
+    g_autoptr(mb_instance) instance =
+        run ? mb_instance_new(queue, program, workload, run->problem, knobs, reason) : NULL;
+    mb_status status = instance ? advance(workload, run, instance, reason) : MB_STATUS_FAILED;
+    return status == MB_STATUS_OK ? compare_whole(verifier, run, reason) : status;
+}
+
+/* A built kernel may need so many registers that its groups must be smaller than the device's. */
+static mb_status check_limits(mb_program *program, const mb_plan *plan, mb_error *reason)
+{
+    mb_kernel_info info;
+    if (!mb_program_kernel_info(program, plan->kernel, &info, reason))
+        return MB_STATUS_FAILED;
+    if (plan->local <= info.max_group)
+        return MB_STATUS_OK;
+    mb_fail(reason, "work-group too large: %zu, and the built kernel allows %zu", plan->local,
+            info.max_group);
+    return MB_STATUS_DECLINED;
+}
+
+mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *program,
+                            const json_t *knobs, mb_instance **instance, mb_error *reason)
+{
+    const mb_workload *workload = verifier->workload;
+    trial_run *full = verifier->full;
+    mb_plan plan;
+    *instance = NULL;
+    verifier->exact = true;
+    if (!mb_workload_plan(workload, full->problem, knobs, mb_queue_device(queue), &plan, reason))
+        return MB_STATUS_DECLINED;
+    bool sampled = full->typical->walkers > awkward_count(plan.width);
+    mb_status status = check_limits(program, &plan, reason);
+    if (status == MB_STATUS_OK && sampled)
+        status = compare_tallies(verifier, queue, program, knobs, &plan, reason);
+    if (status != MB_STATUS_OK)
+        return status;
+
+    g_autoptr(mb_instance) checked =
+        mb_instance_new(queue, program, workload, full->problem, knobs, reason);
+    status = checked ? advance(workload, full, checked, reason) : MB_STATUS_FAILED;
+    if (status == MB_STATUS_OK)
+        status = sampled ? compare_samples(verifier, plan.width, reason)
+                         : compare_whole(verifier, full, reason);
+    if (status == MB_STATUS_OK)
+        *instance = g_steal_pointer(&checked);
+    return status;
+}
+
+mb_status mb_verify(mb_verifier *verifier, mb_queue *queue, const json_t *knobs, mb_error *reason)
+{
+    const json_t *problem = verifier->full->problem;
+    mb_plan plan;
+    if (!mb_workload_plan(verifier->workload, problem, knobs, mb_queue_device(queue), &plan,
+                          reason))
+        return MB_STATUS_DECLINED;
+    g_autoptr(mb_program) program =
+        mb_instance_build(queue, verifier->workload, problem, knobs, NULL, reason);
+    if (!program)
+        return MB_STATUS_BUILD_FAILED;
+    g_autoptr(mb_instance) instance = NULL;
+    return mb_verify_program(verifier, queue, program, knobs, &instance, reason);
+}
+
+mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64_t steps,
+                            mb_error *reason)
+{
+    trial_run *run = verifier->full;
+    mb_error audit = {0};
+    mb_state_clear_tallies(run->got);
+    if (!mb_instance_save(instance, run->got, MB_TALLY, reason))
+        return MB_STATUS_FAILED;
+    if (verifier->workload->audit(run->problem, run->got, steps, &audit))
+        return MB_STATUS_OK;
+    mb_fail(reason,
+            "wrong totals in a launch of %" PRIu64 " steps: %s. Shorter launches were right, so "
+            "the driver may end long loops early, or a counter may overflow",
+            steps, audit.text);
+    return MB_STATUS_WRONG;
+}
+
+mb_status mb_verify_replay(mb_verifier *verifier, mb_instance *instance, mb_error *reason)
+{
+    trial_run *run = verifier->full;
+    if (!mb_instance_save(instance, run->got, MB_SUMMARY, reason))
+        return MB_STATUS_FAILED;
+    uint64_t steps = run->got->step - run->typical->step;
+    if (!verifier->exact || verifier->workload->verify_steps || steps > MAX_REPLAY_STEPS)
+        return MB_STATUS_OK;
+    return compare_patch(verifier, run->typical->walkers, 2, steps, MB_SUMMARY, reason);
+}

@@ -1,0 +1,328 @@
+#include "engine/tune/worker.h"
+
+#include "engine/base/clock.h"
+#include "engine/device/topology.h"
+#include "engine/tune/verify.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { KEPT_VERIFIERS = 4, MAX_RAMP = 24 };
+
+typedef struct {
+    json_t *subject; /* [workload, problem] */
+    mb_verifier *verifier;
+} kept_verifier;
+
+typedef struct {
+    mb_verifier *verifier;
+    mb_program *program;
+    mb_instance *instance;
+    uint64_t walkers, steps;
+} slot;
+
+typedef struct {
+    const mb_workload *(*workload_named)(const char *name);
+    int socket;
+    GAsyncQueue *requests;
+    mb_devices devices;
+    mb_queue *queue;
+    GQueue verifiers; /* kept_verifier, the last used first */
+    slot slots[MB_WORKER_SLOTS];
+} worker;
+
+bool mb_worker_send(int socket, const json_t *message)
+{
+    g_autofree char *text = mb_json_text(message);
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    for (size_t sent = 0, size = strlen(line); sent < size;) {
+        ssize_t count = send(socket, line + sent, size - sent, MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR)
+            return false;
+        sent += (size_t)MAX(count, 0);
+    }
+    return true;
+}
+
+/* Has a thread to itself, so that the tuner's death is seen even while a driver hangs. */
+static void *listen_for_requests(void *context)
+{
+    worker *self = context;
+    FILE *stream = fdopen(fcntl(self->socket, F_DUPFD_CLOEXEC, 3), "r");
+    char *line = NULL;
+    size_t room = 0;
+    bool quit = false;
+    while (!quit) {
+        json_t *request =
+            stream && getline(&line, &room, stream) > 0 ? json_loads(line, 0, NULL) : NULL;
+        if (!request) /* a group that this process leads holds it and its linkers */
+            kill(getpgrp() == getpid() ? 0 : getpid(), SIGKILL);
+        quit = !request || mb_is(request, "op", "quit");
+        g_async_queue_push(self->requests, request);
+    }
+    free(line);
+    if (stream)
+        (void)fclose(stream);
+    return NULL;
+}
+
+static void announce(const worker *self, const char *stage)
+{
+    json_auto_t *message = json_pack("{ss}", "stage", stage);
+    mb_worker_send(self->socket, message);
+}
+
+static void empty_slot(slot *place)
+{
+    mb_instance_free(place->instance);
+    mb_program_free(place->program);
+    *place = (slot){0};
+}
+
+/* Verifiers are let go only here, when no slot can point to one. */
+static void release(worker *self, guint verifiers_to_keep)
+{
+    for (size_t i = 0; i < MB_WORKER_SLOTS; i++)
+        empty_slot(&self->slots[i]);
+    while (self->verifiers.length > verifiers_to_keep) {
+        kept_verifier *kept = g_queue_pop_tail(&self->verifiers);
+        json_decref(kept->subject);
+        mb_verifier_free(kept->verifier);
+        g_free(kept);
+    }
+}
+
+static mb_verifier *verifier_for(worker *self, const mb_workload *workload, const json_t *problem,
+                                 mb_error *error)
+{
+    json_auto_t *subject = json_pack("[sO]", workload->name, problem);
+    for (GList *link = self->verifiers.head; link; link = link->next) {
+        const kept_verifier *kept = link->data;
+        if (json_equal(kept->subject, subject)) {
+            g_queue_unlink(&self->verifiers, link);
+            g_queue_push_head_link(&self->verifiers, link);
+            return kept->verifier;
+        }
+    }
+    mb_verifier *verifier = mb_verifier_new(workload, problem, error);
+    if (verifier) {
+        kept_verifier *kept = g_new(kept_verifier, 1);
+        *kept = (kept_verifier){json_incref(subject), verifier};
+        g_queue_push_head(&self->verifiers, kept);
+    }
+    return verifier;
+}
+
+static bool open_device(worker *self, const json_t *request, mb_error *reason)
+{
+    if (!mb_devices_find(&self->devices, reason))
+        return false;
+    size_t index = (size_t)mb_int(request, "device");
+    if (index >= self->devices.count || !mb_is(request, "name", self->devices.items[index].name))
+        return mb_fail(reason, "device lost: %s is no longer listed", mb_text(request, "name"));
+    if (mb_flag(request, "pin"))
+        mb_pin_near(&self->devices.items[index]);
+    self->queue = mb_queue_open(&self->devices.items[index], reason);
+    return self->queue != NULL;
+}
+
+static mb_status build(const worker *self, const mb_workload *workload, const json_t *request,
+                       mb_program **program, json_t *answer, mb_error *reason)
+{
+    const json_t *problem = json_object_get(request, "problem");
+    const json_t *knobs = json_object_get(request, "knobs");
+    mb_plan plan;
+    if (!mb_workload_plan(workload, problem, knobs, mb_queue_device(self->queue), &plan, reason))
+        return MB_STATUS_DECLINED;
+    g_autofree char *log = NULL;
+    double began = mb_now();
+    *program = mb_instance_build(self->queue, workload, problem, knobs, &log, reason);
+    json_object_set_new(answer, "build_s", json_real(mb_now() - began));
+    json_object_set_new(answer, "log", mb_json_string(log));
+    if (!*program)
+        return MB_STATUS_BUILD_FAILED;
+    mb_kernel_info info;
+    if (!mb_program_kernel_info(*program, plan.kernel, &info, reason))
+        return MB_STATUS_FAILED;
+    json_object_set_new(answer, "local_bytes", json_integer((json_int_t)info.local_bytes));
+    json_object_set_new(answer, "private_bytes", json_integer((json_int_t)info.private_bytes));
+    return MB_STATUS_OK;
+}
+
+/* One step of a few walkers. If it fails, `prepare` will say why. */
+static void launch_once(const worker *self, const mb_workload *workload, mb_program *program,
+                        const json_t *request)
+{
+    const json_t *full = json_object_get(request, "problem");
+    json_auto_t *problem =
+        mb_json_with(full, "walkers", json_integer(MIN(mb_int(full, "walkers"), 64)));
+    const json_t *knobs = json_object_get(request, "knobs");
+    const mb_device *device = mb_queue_device(self->queue);
+    mb_plan plans[2];
+    if (!workload->check(problem, NULL, NULL) ||
+        !mb_workload_plan(workload, full, knobs, device, &plans[0], NULL) ||
+        !mb_workload_plan(workload, problem, knobs, device, &plans[1], NULL) ||
+        strcmp(plans[0].options, plans[1].options) != 0)
+        return;
+    mb_error ignored = {0};
+    g_autoptr(mb_state) state = workload->typical(problem, &ignored);
+    g_autoptr(mb_instance) instance =
+        mb_instance_new(self->queue, program, workload, problem, knobs, &ignored);
+    if (state && instance && mb_instance_load(instance, state, MB_EVERYTHING, &ignored))
+        mb_instance_launch(instance, 1, NULL, &ignored);
+}
+
+static mb_status build_ahead(const worker *self, const mb_workload *workload, const json_t *request,
+                             json_t *answer, mb_error *reason)
+{
+    g_autoptr(mb_program) program = NULL;
+    double began = mb_now();
+    mb_status status = build(self, workload, request, &program, answer, reason);
+    if (status == MB_STATUS_OK && mb_flag(request, "launch")) {
+        announce(self, "verify");
+        launch_once(self, workload, program, request);
+    }
+    json_object_set_new(answer, "build_s", json_real(mb_now() - began));
+    return status == MB_STATUS_OK && !mb_queue_ok(self->queue, reason) ? MB_STATUS_FAILED : status;
+}
+
+static mb_status sample(const slot *place, json_t *answer, mb_error *reason)
+{
+    mb_timing timing = {0};
+    double began = mb_now();
+    if (!mb_instance_launch(place->instance, place->steps, &timing, reason))
+        return MB_STATUS_FAILED;
+    double wall = mb_now() - began;
+    mb_status status = mb_verify_tallies(place->verifier, place->instance, place->steps, reason);
+    if (status != MB_STATUS_OK)
+        return status;
+    if (!(timing.seconds > 0 && timing.seconds < 1.1 * wall + 1e-3)) {
+        mb_fail(reason, "no credible time: %g s for a launch that returned after %g s",
+                timing.seconds, wall);
+        return MB_STATUS_FAILED;
+    }
+    double units = (double)place->steps * (double)place->walkers;
+    json_object_set_new(answer, "ns", json_real(1e9 * timing.seconds / units));
+    json_object_set_new(answer, "steps", json_integer((json_int_t)place->steps));
+    json_object_set_new(answer, "kernel_s",
+                        json_real(mb_real(answer, "kernel_s") + timing.seconds));
+    json_object_set_new(answer, "host_clock", json_boolean(timing.host_clock));
+    return MB_STATUS_OK;
+}
+
+/* Lengthen the launches until they are as long as a simulation's. A variant that stays far behind
+ * its rival as they grow is not held back by overhead, and short launches tell enough about it. */
+static mb_status find_pace(const worker *self, slot *place, double rival, json_t *answer,
+                           mb_error *reason)
+{
+    double before = NAN;
+    for (int launches = 0; launches < MAX_RAMP; launches++) {
+        announce(self, "run");
+        uint64_t steps = place->steps = mb_instance_pace(place->instance);
+        mb_status status = sample(place, answer, reason);
+        if (status != MB_STATUS_OK)
+            return status;
+        double ns = mb_real(answer, "ns");
+        double seconds = 1e-9 * ns * (double)steps * (double)place->walkers;
+        if (rival > 0 && ns > 4 * rival && ns > 0.8 * before && seconds > 0.01)
+            break;
+        before = ns;
+        place->steps = mb_instance_pace(place->instance);
+        if (place->steps <= 2 * steps)
+            break;
+    }
+    return mb_verify_replay(place->verifier, place->instance, reason);
+}
+
+static mb_status prepare(worker *self, const mb_workload *workload, const json_t *request,
+                         slot *place, json_t *answer, mb_error *reason)
+{
+    const json_t *problem = json_object_get(request, "problem");
+    empty_slot(place);
+    mb_status status = build(self, workload, request, &place->program, answer, reason);
+    if (status != MB_STATUS_OK)
+        return status;
+    announce(self, "verify");
+    place->walkers = (uint64_t)mb_int(problem, "walkers");
+    place->verifier = verifier_for(self, workload, problem, reason);
+    if (!place->verifier)
+        return MB_STATUS_FAILED;
+    status = mb_verify_program(place->verifier, self->queue, place->program,
+                               json_object_get(request, "knobs"), &place->instance, reason);
+    if (status != MB_STATUS_OK || !mb_flag(request, "pace"))
+        return status;
+    return find_pace(self, place, mb_real(request, "rival"), answer, reason);
+}
+
+static mb_status serve(worker *self, const json_t *request, json_t *answer, mb_error *reason)
+{
+    const mb_workload *workload = self->workload_named(mb_text(request, "workload"));
+    slot *place = &self->slots[(uint64_t)mb_int(request, "slot") % MB_WORKER_SLOTS];
+    if (mb_is(request, "op", "open") && !self->queue)
+        return open_device(self, request, reason) ? MB_STATUS_OK : MB_STATUS_FAILED;
+    if (mb_is(request, "op", "build") && self->queue && workload)
+        return build_ahead(self, workload, request, answer, reason);
+    if (mb_is(request, "op", "prepare") && self->queue && workload)
+        return prepare(self, workload, request, place, answer, reason);
+    if (mb_is(request, "op", "sample") && place->steps > 0)
+        return sample(place, answer, reason);
+    if (mb_is(request, "op", "release")) {
+        release(self, KEPT_VERIFIERS);
+        return MB_STATUS_OK;
+    }
+    mb_fail(reason, "bad request: the worker cannot '%s' now", mb_text(request, "op"));
+    return MB_STATUS_FAILED;
+}
+
+/* Moves the socket out of the way of drivers and the programs that they start. */
+static int take_socket(mb_error *error)
+{
+    struct stat input;
+    if (fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
+        mb_refuse(error, "only the tuner starts workers. See 'muca-bench --help'");
+        return -1;
+    }
+    int socket = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
+    if (socket < 0 || !freopen("/dev/null", "r", stdin)) {
+        mb_fail(error, "cannot set up the worker: %s", g_strerror(errno));
+        return -1;
+    }
+    return socket;
+}
+
+bool mb_worker_serve(const mb_workload *(*workload_named)(const char *name), mb_error *error)
+{
+    worker self = {.workload_named = workload_named, .socket = take_socket(error)};
+    if (self.socket < 0)
+        return false;
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* crashes are expected here */
+    self.requests = g_async_queue_new();
+    GThread *listener = g_thread_new("listener", listen_for_requests, &self);
+    for (;;) {
+        json_auto_t *request = g_async_queue_pop(self.requests);
+        if (mb_is(request, "op", "quit"))
+            break;
+        json_auto_t *answer = json_object();
+        mb_error reason = {0};
+        mb_status status = serve(&self, request, answer, &reason);
+        json_object_set_new(answer, "status", json_string(mb_status_name(status)));
+        if (status != MB_STATUS_OK)
+            json_object_set_new(answer, "reason", mb_json_string(reason.text));
+        mb_worker_send(self.socket, answer);
+    }
+    g_thread_join(listener);
+    g_async_queue_unref(self.requests);
+    release(&self, 0);
+    mb_queue_close(self.queue);
+    mb_devices_clear(&self.devices);
+    return true;
+}

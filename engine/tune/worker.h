@@ -1,0 +1,30 @@
+/* The process in which candidates are built and run, so that a crash costs only one of them.
+ *
+ * Its standard input is a socket, on which it is sent requests and answers them, as lines of JSON.
+ * Drivers may print what they like to its standard output and error.
+ *
+ *   open     device (index), name, pin             once, first
+ *   build    workload, problem, knobs, launch      only fill the caches; `launch` also runs one
+ *                                                  step, for drivers that compile then
+ *   prepare  workload, problem, knobs, slot,       build, verify, and keep in the slot. With
+ * `pace`, pace, rival                           also find the steps per launch; fewer do if it is
+ * far slower than `rival` ns sample   slot                                  one timed and audited
+ * launch release                                        empty every slot quit
+ *
+ * An answer has `status` and, unless that is "ok", `reason`. Before it may come any number of
+ * {"stage": "verify" | "run"}, as the work moves on. */
+#ifndef MB_WORKER_H
+#define MB_WORKER_H
+
+#include "engine/workload.h"
+
+enum { MB_WORKER_SLOTS = 12 };
+
+/* Serve until told to quit. If the other end goes away, the process and its children are killed at
+ * once, whatever they are doing. */
+bool mb_worker_serve(const mb_workload *(*workload_named)(const char *name), mb_error *error);
+
+/* Send one message. False if the other end has gone. */
+bool mb_worker_send(int socket, const json_t *message);
+
+#endif
