@@ -39,7 +39,6 @@ struct mb_workload {
     const char *unit;   /* of work: one step of one walker, such as "flip" */
     const char *source; /* the embedded kernel file */
     const mb_setting *settings;
-    uint64_t verify_steps; /* of the run held against the reference; 0 for a few hundred */
 
     /* Refuse a problem that makes no sense or, if `device` is not NULL, cannot fit on it. The
      * message starts with the name of the setting at fault and a colon. */

@@ -31,7 +31,7 @@ bool mb_screen(const mb_sampler *sampler, double rival, mb_series *series)
         if (!take(sampler, 0, series))
             return false;
         /* Noise only ever adds time, so a variant is judged by its best launch here. */
-        if (series->count >= FEW_SAMPLES && rival > 0 && least(series) > NEAR * rival)
+        if (series->count >= FEW_SAMPLES && least(series) > NEAR * rival)
             break;
     }
     return true;

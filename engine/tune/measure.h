@@ -22,7 +22,7 @@ typedef struct {
 } mb_series;
 
 /* A quick look at variant 0: three launches, and a few more if it is near `rival`, the best time
- * so far, or if that is 0. */
+ * so far. With no rival, 0, there are only the three. */
 bool mb_screen(const mb_sampler *sampler, double rival, mb_series *series);
 
 /* Time `count` variants side by side. They are warmed up until their times settle; then come

@@ -60,8 +60,7 @@ mb_verifier *mb_verifier_new(const mb_workload *workload, const json_t *problem,
     g_autoptr(mb_verifier) verifier = g_new0(mb_verifier, 1);
     verifier->workload = workload;
     verifier->others = g_ptr_array_new_with_free_func(free_run);
-    uint64_t steps = workload->verify_steps ? workload->verify_steps : STEPS;
-    verifier->full = new_run(workload, problem, steps, error);
+    verifier->full = new_run(workload, problem, STEPS, error);
     return verifier->full ? g_steal_pointer(&verifier) : NULL;
 }
 
@@ -92,8 +91,8 @@ static void forget_results(mb_state *state)
 static mb_status advance(const mb_workload *workload, trial_run *run, mb_instance *instance,
                          mb_error *reason)
 {
-    uint64_t first = MIN(run->steps, 1);
-    uint64_t second = MIN(run->steps - first, 6);
+    const uint64_t first = 1;
+    const uint64_t second = 6;
     forget_results(run->got);
     if (!mb_instance_load(instance, run->typical, MB_EVERYTHING, reason) ||
         !mb_instance_advance(instance, first, NULL, reason) ||
@@ -194,7 +193,7 @@ static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_prog
         workload->check(small, NULL, NULL) &&
         mb_workload_plan(workload, small, knobs, mb_queue_device(queue), &small_plan, NULL) &&
         strcmp(small_plan.options, plan->options) == 0;
-    uint64_t few_steps = MIN(full->steps, MAX(full->steps * MAX_WHOLE / full->typical->walkers, 9));
+    uint64_t few_steps = CLAMP((uint64_t)STEPS * MAX_WHOLE / full->typical->walkers, 9, STEPS);
     trial_run *run = serves ? other_run(verifier, small, full->steps, reason)
                             : other_run(verifier, full->problem, few_steps, reason);
     g_autoptr(mb_instance) instance =
@@ -282,7 +281,7 @@ mb_status mb_verify_replay(mb_verifier *verifier, mb_instance *instance, mb_erro
     if (!mb_instance_save(instance, run->got, MB_SUMMARY, reason))
         return MB_STATUS_FAILED;
     uint64_t steps = run->got->step - run->typical->step;
-    if (!verifier->exact || verifier->workload->verify_steps || steps > MAX_REPLAY_STEPS)
+    if (!verifier->exact || steps > MAX_REPLAY_STEPS)
         return MB_STATUS_OK;
     return compare_patch(verifier, run->typical->walkers, 2, steps, MB_SUMMARY, reason);
 }
