@@ -39,6 +39,8 @@ check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:all
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0
 check-sanitized: export G_SLICE := always-malloc
+# Intel's runtime needs a newer C++ library than the one that the sanitizers load first.
+check-sanitized: export INTEL_OPENCL := none
 check-sanitized:
 	@$(MAKE) BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/muca-bench \
 	    CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all' \
