@@ -21,6 +21,9 @@ typedef struct {
     bool (*run)(const mb_arguments *arguments, mb_error *error);
 } mb_command;
 
+/* The command line as it was typed; ends with NULL. */
+extern char *const *mb_argv;
+
 /* Each is defined in bench/commands/<name>.c. */
 extern const mb_command mb_command_tune;
 extern const mb_command mb_command_devices;

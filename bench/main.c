@@ -7,11 +7,11 @@
 #include <string.h>
 
 static const mb_command *const commands[] = {
-    // tune
+    &mb_command_tune,
 
     &mb_command_devices,
 
-    // verify
+    &mb_command_verify,
 
     // simulate
 
@@ -23,7 +23,7 @@ static const mb_command *const commands[] = {
 
     &mb_command_replay,
 
-    // worker
+    &mb_command_worker,
 
     NULL,
 };
@@ -108,6 +108,7 @@ static bool run(const mb_command *command, char ***words, mb_error *error)
 int main(int argc, char **argv)
 {
     (void)setlocale(LC_CTYPE, ""); /* numbers stay in the C locale */
+    mb_argv = argv;
     if (argc < 2) {
         print_help(stderr);
         return MB_BAD_INPUT;

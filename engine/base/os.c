@@ -1,15 +1,12 @@
 #include "engine/base/os.h"
 
-#include <glib.h>
-
 #ifdef __APPLE__
 #  include <mach-o/dyld.h>
 
-char *mb_own_program(void)
+const char *mb_own_program(void)
 {
-    uint32_t size = 0;
-    _NSGetExecutablePath(NULL, &size);
-    char *path = g_malloc(size);
+    static char path[4096];
+    uint32_t size = sizeof path;
     _NSGetExecutablePath(path, &size);
     return path;
 }
@@ -23,9 +20,9 @@ void mb_name_process(const char *name)
 #  include <sys/prctl.h>
 
 /* The link leads to the running image even after `make` has replaced the file. */
-char *mb_own_program(void)
+const char *mb_own_program(void)
 {
-    return g_strdup("/proc/self/exe");
+    return "/proc/self/exe";
 }
 
 void mb_name_process(const char *name)

@@ -1,0 +1,231 @@
+#include "bench/folder.h"
+#include "bench/progress.h"
+#include "bench/report/report.h"
+#include "bench/tuning.h"
+#include "engine/base/clock.h"
+#include "engine/base/version.h"
+#include "engine/device/topology.h"
+#include "engine/tune/journal.h"
+#include "engine/tune/variants.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+static gboolean dry_run, resume;
+static atomic_int stop;
+
+typedef struct {
+    mb_journal *journal;
+    mb_display display;
+    char trouble[1024]; /* why a device was given up */
+} listener;
+
+static void request_stop(int signal_number)
+{
+    stop = signal_number;
+}
+
+/* A second signal ends the program at once; the journal is whole regardless. */
+static void catch_signals(void)
+{
+    struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static bool take_record(void *context, json_t *record, const mb_tuner_job *job, mb_error *error)
+{
+    listener *self = context;
+    bool failed = mb_is(record, "type", "candidate") && !mb_succeeded(record);
+    if (failed && !mb_has_status(record, MB_STATUS_DECLINED)) {
+        g_autofree char *command =
+            mb_reproduce_command(job, mb_knobs_of(record), (uint64_t)mb_int(record, "walkers"));
+        json_object_set_new(record, "reproduce", mb_json_string(command));
+    }
+    if (mb_is(record, "cause", "device"))
+        g_strlcpy(self->trouble, mb_text(record, "text"), sizeof self->trouble);
+    mb_display_record(&self->display, record, job);
+    return mb_journal_write(self->journal, record, error);
+}
+
+static void take_progress(void *context, const mb_progress *progress)
+{
+    mb_display_progress(&((listener *)context)->display, progress);
+}
+
+static void print_variants(const mb_tuner_job *job, const char *phase, const json_t *list)
+{
+    size_t i = 0;
+    const json_t *knobs = NULL;
+    json_array_foreach (list, i, knobs) {
+        g_autofree char *name = mb_job_variant_name(job, knobs);
+        mb_plan plan;
+        mb_error reason;
+        if (mb_job_plan(job, knobs, job->walkers, &plan, &reason))
+            printf("    %-7s%s: %zu work-items in groups of %zu\n", phase, name, plan.global,
+                   plan.local);
+        else
+            printf("    %-7s%s: declined: %s\n", phase, name, reason.text);
+    }
+}
+
+static void print_job(const mb_tuning *tuning, const mb_tuner_job *job)
+{
+    printf("  %s: %zu variants, %s%" PRIu64 " walkers\n", job->label, mb_space_size(job->space),
+           job->automatic ? "at least " : "", job->walkers);
+    print_variants(job, "start", job->starts);
+    json_auto_t *base = mb_variant_runnable(job, json_array_get(job->starts, 0));
+    if (!base || !tuning->coverage)
+        return;
+    json_auto_t *pairs = mb_variants_pairs(job, base);
+    json_auto_t *sweep = mb_variants_sweep(job, base);
+    print_variants(job, "pairs", pairs);
+    print_variants(job, "sweep", sweep);
+}
+
+static void print_plan(const mb_config *config, const mb_tuning *tuning, const GPtrArray *jobs)
+{
+    printf("Plan for %s: budget %g s, %s search", config->workload->name, tuning->budget,
+           mb_text(config->values, "search"));
+    if (tuning->evaluations)
+        printf(", at most %zu evaluations per job", tuning->evaluations);
+    printf(".\nEach problem also has its baseline timed. Pairs and sweeps are shown around the "
+           "first start.\n");
+    const mb_device *device = NULL;
+    for (guint i = 0; i < jobs->len; i++) {
+        const mb_tuner_job *job = jobs->pdata[i];
+        if (job->device != device)
+            printf("\n%s\n", (device = job->device)->label);
+        print_job(tuning, job);
+    }
+}
+
+/* A run that was killed before its first line has left nothing to go on with. */
+static bool take_up(mb_tuner *tuner, const char *folder, mb_error *error)
+{
+    g_autofree char *path = g_build_filename(folder, MB_JOURNAL_FILE, NULL);
+    g_autoptr(mb_journal) repaired = mb_journal_open(folder, error);
+    struct stat file;
+    if (!repaired || (stat(path, &file) == 0 && file.st_size == 0))
+        return repaired != NULL;
+    json_auto_t *records = mb_journal_read(path, error);
+    if (!records || mb_tuner_resume(tuner, records, error))
+        return records != NULL;
+    g_autofree char *cause = g_strdup(error->text);
+    return mb_refuse(error, "cannot resume the run in %s: %s, so none of its results can be reused",
+                     folder, cause);
+}
+
+static mb_folder *choose_folder(const mb_arguments *arguments, const mb_config *config,
+                                mb_tuner *tuner, mb_error *error)
+{
+    g_autoptr(mb_folder) folder =
+        mb_folder_claim(arguments->out, config->name, MB_JOURNAL_FILE, resume, error);
+    if (folder && resume && !folder->resumed)
+        fprintf(stderr, "There is no run to resume, so a new one begins in %s\n", folder->path);
+    if (!folder || !folder->resumed || take_up(tuner, folder->path, error))
+        return g_steal_pointer(&folder);
+    g_autofree char *cause = g_strdup(error->text);
+    if (arguments->out) {
+        mb_refuse(error, "%s. Begin a new run in another folder with --out", cause);
+        return NULL;
+    }
+    fprintf(stderr, "muca-bench: %s. A new run begins\n", cause);
+    return mb_folder_claim(NULL, config->name, MB_JOURNAL_FILE, false, error);
+}
+
+static bool write_run(mb_journal *journal, const mb_config *config, mb_error *error)
+{
+    g_autofree char *date = mb_date();
+    g_autofree char *command = mb_command_line(mb_argv);
+    json_auto_t *record =
+        json_pack("{ss si ss ss so so so sO so}", "type", "run", "format", MB_JOURNAL_FORMAT,
+                  "version", MB_VERSION, "started", date, "command", mb_json_string(command),
+                  "config_name", mb_json_string(config->name), "config_text",
+                  mb_json_string(config->text), "config", config->values, "host", mb_host_json());
+    return mb_journal_write(journal, record, error);
+}
+
+static bool all_done(const GPtrArray *jobs)
+{
+    for (guint i = 0; i < jobs->len; i++)
+        if (!((const mb_tuner_job *)jobs->pdata[i])->verdict)
+            return false;
+    return true;
+}
+
+static bool check_outcome(const listener *heard, const GPtrArray *jobs, const char *folder,
+                          mb_error *error)
+{
+    if (!all_done(jobs) && !stop)
+        return mb_fail(error, "%s", heard->trouble);
+    if (!all_done(jobs))
+        return mb_fail(error, "interrupted. Add --resume to go on with the run in %s", folder);
+    for (guint i = 0; i < jobs->len; i++) {
+        const mb_tuner_job *job = jobs->pdata[i];
+        if (!job->floor_of && !mb_job_decided(job, "winner"))
+            return mb_fail(error,
+                           "no verified winner for %s on %s: %s. Every candidate's reason is in "
+                           "%s/measurements.csv",
+                           job->label, job->device->label, mb_job_trouble(job), folder);
+    }
+    return true;
+}
+
+static bool tune(const mb_config *config, mb_tuner *tuner, listener *heard, const char *folder,
+                 double began, mb_error *error)
+{
+    g_autoptr(mb_journal) journal = heard->journal = mb_journal_open(folder, error);
+    if (!journal || !write_run(journal, config, error))
+        return false;
+    catch_signals();
+    bool ok = mb_tuner_run(tuner, error);
+    mb_display_clear(&heard->display);
+    const GPtrArray *jobs = mb_tuner_jobs(tuner);
+    json_auto_t *end = json_pack("{ss sf sb}", "type", "end", "wall_s", mb_now() - began,
+                                 "complete", all_done(jobs));
+    return ok && mb_journal_write(journal, end, error) && mb_report_run(folder, error) &&
+           check_outcome(heard, jobs, folder, error);
+}
+
+static bool run(const mb_arguments *arguments, mb_error *error)
+{
+    double began = mb_now();
+    g_autoptr(mb_config) config = mb_config_read(arguments->words[0], arguments, NULL, error);
+    g_auto(mb_hardware) hardware = {0};
+    if (!config || !mb_hardware_find(config, &hardware, error))
+        return false;
+    listener heard = {0};
+    mb_tuning tuning = mb_tuning_of(config, &hardware);
+    tuning.worker.stop = &stop;
+    tuning.record = take_record;
+    tuning.progress = take_progress;
+    tuning.context = &heard;
+    g_autoptr(mb_tuner) tuner = mb_tuner_new(&tuning, error);
+    if (!tuner)
+        return false;
+    if (dry_run) {
+        print_plan(config, &tuning, mb_tuner_jobs(tuner));
+        return true;
+    }
+    g_autoptr(mb_folder) folder = choose_folder(arguments, config, tuner, error);
+    return folder && tune(config, tuner, &heard, folder->path, began, error);
+}
+
+static const GOptionEntry options[] = {
+    {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Print the plan, and run nothing", NULL},
+    {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Go on with an interrupted run", NULL},
+    {0},
+};
+
+const mb_command mb_command_tune = {
+    .name = "tune",
+    .usage = "CONFIG",
+    .summary = "Find, verify and time the fastest variant for each device and problem",
+    .options = options,
+    .min_words = 1,
+    .max_words = 1,
+    .run = run,
+};

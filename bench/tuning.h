@@ -1,0 +1,32 @@
+/* What the commands that start workers share. */
+#ifndef MB_TUNING_H
+#define MB_TUNING_H
+
+#include "bench/config/config.h"
+#include "engine/device/select.h"
+#include "engine/tune/tuner.h"
+
+/* The devices that a config asks for. */
+typedef struct {
+    mb_devices all;
+    mb_selection chosen;
+} mb_hardware;
+
+/* Find them, say so if others stand in, and check that the config's problems fit. */
+bool mb_hardware_find(const mb_config *config, mb_hardware *hardware, mb_error *error);
+void mb_hardware_clear(mb_hardware *hardware);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_hardware, mb_hardware_clear)
+
+/* This program as the worker. `values` has the two deadlines, as a config's do. */
+mb_worker_setup mb_own_workers(const json_t *values);
+
+/* A config's run, on borrowed arguments, without `record` and `progress`. */
+mb_tuning mb_tuning_of(const mb_config *config, const mb_hardware *hardware);
+
+/* Words as a shell command that gives the same words. Release with g_free. */
+char *mb_command_line(char *const *words);
+
+/* A command that checks one variant again, and needs no config file. Release with g_free. */
+char *mb_reproduce_command(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers);
+
+#endif

@@ -1,0 +1,112 @@
+#include "bench/winner.h"
+
+#include "bench/progress.h"
+#include "bench/tuning.h"
+#include "engine/tune/check.h"
+#include "engine/tune/store.h"
+
+#include <stdio.h>
+
+static const double BRIEF_BUDGET = 12;
+
+static bool take_record(void *display, json_t *record, const mb_tuner_job *job, mb_error *error)
+{
+    (void)error;
+    mb_display_record(display, record, job);
+    if (mb_is(record, "cause", "device") || mb_is(record, "cause", "store")) {
+        mb_display_clear(display);
+        fprintf(stderr, "%s\n", mb_text(record, "text"));
+    }
+    return true;
+}
+
+static void take_progress(void *display, const mb_progress *progress)
+{
+    mb_display_progress(display, progress);
+}
+
+static void keep_failure(void *error, const json_t *knobs, const json_t *answer)
+{
+    (void)knobs;
+    if (!mb_succeeded(answer))
+        mb_fail(error, "%s", mb_text(answer, "reason"));
+}
+
+static bool verified(const mb_tuning *tuning, const mb_tuner_job *job, json_t *knobs,
+                     mb_error *error)
+{
+    mb_error failure = {0};
+    json_auto_t *list = json_pack("[O]", knobs);
+    mb_check(&tuning->worker, job, list, false, keep_failure, &failure);
+    g_autofree char *name = mb_job_variant_name(job, knobs);
+    return !failure.fault || mb_fail(error, "variant %s cannot be used on %s: %s", name,
+                                     job->device->label, failure.text);
+}
+
+static json_t *stored_knobs(const mb_tuning *tuning, const mb_tuner_job *job)
+{
+    json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
+    json_auto_t *entry = mb_store_find(key);
+    int64_t point = entry ? mb_space_find(job->space, mb_knobs_of(entry)) : -1;
+    if (point < 0)
+        return NULL;
+    json_auto_t *knobs = mb_space_knobs(job->space, (size_t)point);
+    mb_error error = {0};
+    if (!verified(tuning, job, knobs, &error)) {
+        fprintf(stderr, "The stored %s\n", error.text);
+        return NULL;
+    }
+    fprintf(stderr, "Using the stored variant %s, tuned on %.10s\n", mb_text(entry, "variant"),
+            mb_text(entry, "date"));
+    return json_incref(knobs);
+}
+
+static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, mb_display *display,
+                           mb_error *error)
+{
+    fprintf(stderr, "No variant is stored for this device and problem: tuning for about %g s\n",
+            BRIEF_BUDGET);
+    bool ok = mb_tuner_run(tuner, error);
+    mb_display_clear(display);
+    const json_t *winner = mb_job_decided(job, "winner");
+    if (ok && !winner)
+        mb_fail(error, "no verified variant for %s on %s: %s. 'muca-bench verify' tells more",
+                job->label, job->device->label, mb_job_trouble(job));
+    if (!ok || !winner)
+        return NULL;
+    fprintf(stderr, "Using the variant %s, at %.3g ns/%s\n", mb_text(winner, "variant"),
+            mb_real(winner, "ns"), job->workload->unit);
+    return json_deep_copy(mb_knobs_of(winner));
+}
+
+json_t *mb_winner_knobs(const mb_workload *workload, const json_t *space, const json_t *problem,
+                        const mb_device *device, mb_error *error)
+{
+    json_auto_t *given = json_pack("{ss}", "workload", workload->name);
+    json_auto_t *defaults = mb_settings_complete(mb_config_keys, given, error);
+    if (!defaults)
+        return NULL;
+    json_auto_t *problems = json_pack("[o]", json_deep_copy(problem));
+    mb_display display = {0};
+    const mb_tuning tuning = {.workload = workload,
+                              .problems = problems,
+                              .space = space,
+                              .devices = &device,
+                              .device_count = 1,
+                              .budget = BRIEF_BUDGET,
+                              .strategy = MB_SEARCH_LEARNING,
+                              .worker = mb_own_workers(defaults),
+                              .record = take_record,
+                              .progress = take_progress,
+                              .context = &display};
+    g_autoptr(mb_tuner) tuner = mb_tuner_new(&tuning, error);
+    if (!tuner)
+        return NULL;
+    const mb_tuner_job *job = mb_tuner_jobs(tuner)->pdata[0];
+    if (mb_space_size(job->space) == 1) {
+        json_auto_t *only = mb_space_knobs(job->space, 0);
+        return verified(&tuning, job, only, error) ? json_incref(only) : NULL;
+    }
+    json_t *stored = stored_knobs(&tuning, job);
+    return stored ? stored : tuned_knobs(tuner, job, &display, error);
+}

@@ -1,0 +1,37 @@
+#include "engine/tune/check.h"
+
+#include "engine/tune/builders.h"
+
+static json_t *check_one(mb_client *client, mb_builders *builders, const mb_tuner_job *job,
+                         const json_t *problem, const json_t *knobs, bool long_launches)
+{
+    json_auto_t *built = mb_builders_collect(builders, job->workload, problem, knobs);
+    if (built && !mb_succeeded(built))
+        return json_incref(built);
+    json_auto_t *request = mb_request("prepare", job->workload, problem, knobs);
+    json_object_set_new(request, "pace", json_boolean(long_launches));
+    json_auto_t *answer = mb_client_call(client, request, 0);
+    if (!long_launches || !mb_succeeded(answer))
+        return json_incref(answer);
+    json_auto_t *sample = json_pack("{ss}", "op", "sample");
+    return mb_client_call(client, sample, 0);
+}
+
+void mb_check(const mb_worker_setup *setup, const mb_tuner_job *job, const json_t *list,
+              bool long_launches, mb_check_listener *listener, void *context)
+{
+    g_autoptr(mb_client) client = mb_client_new(setup, job->device, true);
+    g_autoptr(mb_builders) builders = mb_builders_new(setup, job->device);
+    json_auto_t *problem = mb_job_problem(job, job->walkers);
+    size_t count = json_array_size(list);
+    size_t ordered = 1; /* the first is built by the worker, which thus has the device first */
+    for (size_t i = 0; i < count; i++) {
+        for (; i > 0 && ordered < MIN(count, i + 1 + mb_builders_count(builders)); ordered++)
+            mb_builders_order(builders, job->workload, problem, json_array_get(list, ordered), 0);
+        const json_t *knobs = json_array_get(list, i);
+        json_auto_t *answer = check_one(client, builders, job, problem, knobs, long_launches);
+        listener(context, knobs, answer);
+        if (mb_flag(answer, "unreachable"))
+            return;
+    }
+}

@@ -1,0 +1,16 @@
+/* Verifying variants in a worker, without timing them. */
+#ifndef MB_CHECK_H
+#define MB_CHECK_H
+
+#include "engine/tune/client.h"
+#include "engine/tune/job.h"
+
+/* `answer` has a `status` and, unless that is "ok", a `reason` and perhaps a `log`. */
+typedef void mb_check_listener(void *context, const json_t *knobs, const json_t *answer);
+
+/* Check each variant of the array `list` at the job's walker count. `long_launches` goes on to
+ * launches of the length that is timed. The list is cut short if no worker can reach the device. */
+void mb_check(const mb_worker_setup *setup, const mb_tuner_job *job, const json_t *list,
+              bool long_launches, mb_check_listener *listener, void *context);
+
+#endif

@@ -1,0 +1,93 @@
+#include "engine/tune/count.h"
+
+enum {
+    CPU_SENSIBLE_GROUP = 16, /* a CPU runs a group's items in turn; large groups gain it nothing */
+    HELD_AT_ONCE = 8,        /* instances on the device during finals */
+    MAX_WALKERS = 1 << 24,
+};
+
+/* Every candidate loads the whole state, so its size bounds what one costs. Only a device that is
+ * still not saturated takes the count past the first of these. */
+static const uint64_t EASY_STATE_BYTES = (uint64_t)64 << 20;
+static const uint64_t MAX_STATE_BYTES = (uint64_t)512 << 20;
+
+static uint64_t bytes_per_walker(const mb_tuner_job *job, mb_error *error)
+{
+    json_auto_t *problem = mb_job_problem(job, 1);
+    g_autoptr(mb_state) state = job->workload->typical(problem, error);
+    uint64_t bytes = state ? 1 : 0;
+    for (size_t i = 0; state && i < state->field_count; i++)
+        if (state->fields[i].role & (MB_LATTICE | MB_SUMMARY))
+            bytes += state->fields[i].count * state->fields[i].size;
+    return bytes;
+}
+
+/* 0 if the variant is outside the space, is declined, or has a group larger than `most_local`. */
+static uint64_t width_of(const mb_tuner_job *job, const json_t *knobs, size_t most_local)
+{
+    json_auto_t *problem = mb_job_problem(job, 1);
+    mb_plan plan;
+    bool sensible = mb_space_find(job->space, knobs) >= 0 &&
+                    mb_workload_plan(job->workload, problem, knobs, job->device, &plan, NULL) &&
+                    plan.local <= most_local;
+    return sensible ? plan.width : 0;
+}
+
+/* The widest variant that differs from `start` in one knob. */
+static uint64_t widest_near(const mb_tuner_job *job, const json_t *start)
+{
+    const json_t *narrowing = json_object_get(job->description, "only");
+    uint64_t widest = 0;
+    for (size_t knob = 0; knob < mb_space_knob_count(job->space); knob++) {
+        const char *name = mb_space_knob_name(job->space, knob);
+        bool any_group = job->device->type != MB_CPU || json_object_get(narrowing, name);
+        size_t i = 0;
+        json_t *value = NULL;
+        json_array_foreach (mb_space_knob_values(job->space, knob), i, value) {
+            json_auto_t *knobs = mb_json_with(start, name, json_incref(value));
+            uint64_t width = width_of(job, knobs, any_group ? SIZE_MAX : CPU_SENSIBLE_GROUP);
+            widest = MAX(widest, width);
+        }
+    }
+    return widest;
+}
+
+static bool fits(const mb_tuner_job *job, uint64_t walkers)
+{
+    json_auto_t *problem = mb_job_problem(job, walkers * HELD_AT_ONCE);
+    return walkers <= MAX_WALKERS && job->workload->check(problem, job->device, NULL);
+}
+
+bool mb_count_from_widths(mb_tuner_job *job, mb_error *error)
+{
+    uint64_t bytes = bytes_per_walker(job, error);
+    if (bytes == 0)
+        return false;
+
+    uint64_t widest = 1;
+    job->start_width = 1;
+    size_t i = 0;
+    const json_t *start = NULL;
+    json_array_foreach (job->starts, i, start) {
+        uint64_t own = width_of(job, start, SIZE_MAX);
+        uint64_t near = widest_near(job, start);
+        job->start_width = MAX(job->start_width, own);
+        widest = MAX(widest, MAX(own, near));
+    }
+
+    uint64_t units = MAX(job->device->units, 1);
+    job->most_walkers = units;
+    while (job->most_walkers > 1 && !fits(job, job->most_walkers))
+        job->most_walkers /= 2;
+    while (2 * job->most_walkers * bytes <= MAX_STATE_BYTES && fits(job, 2 * job->most_walkers))
+        job->most_walkers *= 2;
+
+    /* A GPU hides latency only with several groups on each unit. */
+    uint64_t wanted = units * widest * (job->device->type == MB_GPU ? 2 : 1);
+    job->walkers = MIN(units, job->most_walkers);
+    while (
+        job->walkers < MIN(wanted, job->most_walkers) &&
+        (job->walkers < units * job->start_width || 2 * job->walkers * bytes <= EASY_STATE_BYTES))
+        job->walkers *= 2;
+    return true;
+}

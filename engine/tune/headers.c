@@ -1,0 +1,120 @@
+/* The records that describe a plan, and taking up a journal that has the same ones. */
+#include "engine/device/source.h"
+#include "engine/tune/session.h"
+#include "engine/tune/store.h"
+
+static json_t *source_record(const mb_tuner_job *job, mb_error *error)
+{
+    g_autofree char *text = mb_source_flatten(job->workload->source, error);
+    return text ? json_pack("{ss ss ss so sO}", "type", "source", "workload", job->workload->name,
+                            "hash", job->source_hash, "text", mb_json_string(text), "space",
+                            job->description)
+                : NULL;
+}
+
+static json_t *device_record(const mb_tuning *tuning, size_t number)
+{
+    json_t *record = json_pack("{ss sI so}", "type", "device", "device", (json_int_t)number, "info",
+                               mb_device_json(tuning->devices[number]));
+    if (tuning->notice)
+        json_object_set_new(record, "notice", mb_json_string(tuning->notice));
+    return record;
+}
+
+static json_t *job_record(const mb_tuning *tuning, const mb_tuner_job *job)
+{
+    json_int_t device = 0;
+    while (tuning->devices[device] != job->device)
+        device++;
+    json_t *record = json_pack("{ss sI sI}", "type", "job", "job", (json_int_t)job->id,
+                               "space_size", (json_int_t)mb_space_size(job->space));
+    json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
+    json_object_update(record, key);
+    json_object_set_new(record, "device", json_integer(device));
+    if (job->floor_of)
+        json_object_set_new(record, "floor_of", json_integer(job->floor_of->id));
+    return record;
+}
+
+json_t *mb_headers(const mb_tuning *tuning, const GPtrArray *jobs, mb_error *error)
+{
+    json_auto_t *headers = json_array();
+    g_autoptr(GHashTable) workloads = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < jobs->len; i++) {
+        const mb_tuner_job *job = jobs->pdata[i];
+        if (g_hash_table_add(workloads, (void *)job->workload) &&
+            json_array_append_new(headers, source_record(job, error)) != 0)
+            return NULL;
+    }
+    for (size_t i = 0; i < tuning->device_count; i++)
+        json_array_append_new(headers, device_record(tuning, i));
+    for (guint i = 0; i < jobs->len; i++)
+        json_array_append_new(headers, job_record(tuning, jobs->pdata[i]));
+    return json_incref(headers);
+}
+
+/* Values are compared as the journal writes them, since that rounds the last digits of reals. */
+static bool same(const json_t *a, const json_t *b, const char *member)
+{
+    g_autofree char *first = mb_json_text(json_object_get(a, member));
+    g_autofree char *second = mb_json_text(json_object_get(b, member));
+    return g_str_equal(first, second);
+}
+
+/* What sets an earlier header apart from the one planned in its place, or NULL. */
+static const char *difference(const json_t *earlier, const json_t *planned)
+{
+    const json_t *was = json_object_get(earlier, "info");
+    const json_t *is = json_object_get(planned, "info");
+    if (!same(earlier, planned, "type") || !same(earlier, planned, "workload") ||
+        !same(earlier, planned, "problem") || !same(earlier, planned, "job"))
+        return "other problems or devices";
+    if (!same(earlier, planned, "hash") || !same(earlier, planned, "source_hash"))
+        return "another kernel source";
+    if (!same(earlier, planned, "space"))
+        return "other knobs";
+    if (!same(was, is, "name") || !same(was, is, "units") || !same(earlier, planned, "device"))
+        return "another device";
+    if (!same(was, is, "runtime") || !same(was, is, "driver") || !same(was, is, "platform"))
+        return "another driver";
+    return NULL;
+}
+
+static void take_over(mb_tuner *tuner, json_t *record)
+{
+    const json_t *number = json_object_get(record, "job");
+    if (!json_is_integer(number) || (uint64_t)json_integer_value(number) >= tuner->jobs->len)
+        return;
+    mb_tuner_job *job = tuner->jobs->pdata[json_integer_value(number)];
+    int64_t walkers = mb_int(record, "walkers");
+    if (mb_is(record, "type", "candidate") && json_is_object(mb_knobs_of(record))) {
+        json_array_append(job->results, record);
+        job->elapsed = MAX(job->elapsed, mb_real(record, "elapsed_s"));
+        tuner->next_candidate = MAX(tuner->next_candidate, mb_int(record, "id") + 1);
+    } else if (mb_is(record, "type", "count") && walkers > 0) {
+        job->walkers = (uint64_t)walkers;
+        job->counted = true;
+    } else if (mb_is(record, "type", "verdict") && !job->verdict) {
+        job->verdict = json_incref(record);
+    }
+}
+
+bool mb_tuner_resume(mb_tuner *tuner, const json_t *records, mb_error *error)
+{
+    size_t found = 0;
+    size_t i = 0;
+    json_t *record = NULL;
+    json_array_foreach (records, i, record) {
+        if (!mb_is(record, "type", "source") && !mb_is(record, "type", "device") &&
+            !mb_is(record, "type", "job"))
+            continue;
+        const char *cause = difference(record, json_array_get(tuner->headers, found++));
+        if (cause)
+            return mb_refuse(error, "it was made with %s", cause);
+    }
+    while (found-- > 0)
+        json_array_remove(tuner->headers, 0);
+    json_array_foreach (records, i, record)
+        take_over(tuner, record);
+    return true;
+}

@@ -1,0 +1,218 @@
+#include "engine/tune/job.h"
+
+#include "engine/device/source.h"
+#include "engine/tune/client.h"
+#include "engine/tune/count.h"
+#include "engine/tune/variants.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *device_class(const mb_device *device)
+{
+    return device->type == MB_CPU ? "cpu" : device->type == MB_GPU ? "gpu" : "other";
+}
+
+static void choose_starts(mb_tuner_job *job)
+{
+    const json_t *listed = json_object_get(json_object_get(job->description, "start"),
+                                           job->device->type == MB_CPU ? "cpu" : "gpu");
+    size_t i = 0;
+    const json_t *partial = NULL;
+    json_array_foreach (listed, i, partial)
+        mb_variants_add(job->starts, mb_variant_within(job, partial));
+    if (json_array_size(job->starts) == 0)
+        json_array_append_new(job->starts, mb_space_knobs(job->space, 0));
+}
+
+mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
+                         const json_t *description, const mb_device *device, mb_error *error)
+{
+    g_autoptr(mb_tuner_job) job = g_new0(mb_tuner_job, 1);
+    job->workload = workload;
+    job->device = device;
+    job->problem = json_deep_copy(problem);
+    job->description = json_deep_copy(description);
+    job->starts = json_array();
+    job->results = json_array();
+    json_auto_t *facts = mb_json_with(problem, "device", json_string(device_class(device)));
+    job->space = mb_space_new(description, facts, error);
+    g_autofree char *source = job->space ? mb_source_flatten(workload->source, error) : NULL;
+    if (!source)
+        return NULL;
+    job->source_hash = mb_source_hash(source);
+    choose_starts(job);
+    job->walkers = (uint64_t)mb_int(problem, "walkers");
+    job->automatic = job->walkers == 0;
+    job->counted = !job->automatic;
+    return !job->automatic || mb_count_from_widths(job, error) ? g_steal_pointer(&job) : NULL;
+}
+
+void mb_job_free(mb_tuner_job *job)
+{
+    if (!job)
+        return;
+    json_decref(job->problem);
+    json_decref(job->description);
+    mb_space_free(job->space);
+    g_free(job->label);
+    g_free(job->source_hash);
+    json_decref(job->starts);
+    json_decref(job->results);
+    json_decref(job->verdict);
+    g_free(job);
+}
+
+json_t *mb_job_problem(const mb_tuner_job *job, uint64_t walkers)
+{
+    return mb_json_with(job->problem, "walkers", json_integer((json_int_t)walkers));
+}
+
+bool mb_job_plan(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers, mb_plan *plan,
+                 mb_error *reason)
+{
+    json_auto_t *problem = mb_job_problem(job, walkers);
+    if (!mb_workload_plan(job->workload, problem, knobs, job->device, plan, reason))
+        return false;
+    if (job->automatic && walkers == job->walkers && plan->width > job->start_width &&
+        plan->width * job->device->units > walkers)
+        return mb_fail(reason,
+                       "too wide: groups of %" PRIu64 " walkers leave some of the %u compute units "
+                       "idle at %" PRIu64 " walkers. Set a larger `walkers` to try it",
+                       plan->width, job->device->units, walkers);
+    return true;
+}
+
+const char *mb_job_swept_knob(const mb_tuner_job *job)
+{
+    return json_string_value(json_object_get(job->description, "sweep"));
+}
+
+json_t *mb_job_baseline(const mb_tuner_job *job, const json_t *swept)
+{
+    const json_t *partial = json_object_get(job->description, "baseline");
+    if (json_object_size(partial) == 0)
+        return NULL;
+    json_t *knobs = mb_space_complete(job->description, partial);
+    if (swept && mb_job_swept_knob(job))
+        json_object_set_new(knobs, mb_job_swept_knob(job), json_deep_copy(swept));
+    return knobs;
+}
+
+bool mb_job_is_baseline(const mb_tuner_job *job, const json_t *knobs)
+{
+    const char *swept = mb_job_swept_knob(job);
+    json_auto_t *baseline = mb_job_baseline(job, swept ? json_object_get(knobs, swept) : NULL);
+    return json_equal(baseline, knobs);
+}
+
+char *mb_job_variant_name(const mb_tuner_job *job, const json_t *knobs)
+{
+    if (mb_job_is_baseline(job, knobs))
+        return g_strdup("baseline");
+    GString *name = g_string_new("");
+    const char *knob = NULL;
+    const json_t *value = NULL;
+    json_object_foreach ((json_t *)knobs, knob, value) {
+        g_autofree char *text = mb_json_text(value);
+        g_string_append_printf(name, "%s%s", name->len ? "-" : "", text);
+    }
+    return g_string_free(name, FALSE);
+}
+
+static uint64_t walkers_of(const json_t *record)
+{
+    return (uint64_t)mb_int(record, "walkers");
+}
+
+const json_t *mb_job_result(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
+                            const char *phase)
+{
+    for (size_t i = json_array_size(job->results); i-- > 0;) {
+        const json_t *record = json_array_get(job->results, i);
+        if (json_equal(mb_knobs_of(record), knobs) && walkers_of(record) == walkers &&
+            (!phase || mb_is(record, "phase", phase)))
+            return record;
+    }
+    return NULL;
+}
+
+const json_t *mb_job_decided(const mb_tuner_job *job, const char *member)
+{
+    const json_t *id = json_object_get(job->verdict, member);
+    size_t i = 0;
+    const json_t *record = NULL;
+    json_array_foreach (job->results, i, record)
+        if (json_equal(json_object_get(record, "id"), id))
+            return record;
+    return NULL;
+}
+
+bool mb_job_barred(const mb_tuner_job *job, const json_t *knobs)
+{
+    size_t i = 0;
+    const json_t *record = NULL;
+    json_array_foreach (job->results, i, record)
+        if (!mb_succeeded(record) && json_equal(mb_knobs_of(record), knobs) &&
+            (walkers_of(record) == job->walkers || mb_has_status(record, MB_STATUS_WRONG)))
+            return true;
+    return false;
+}
+
+const char *mb_job_trouble(const mb_tuner_job *job)
+{
+    const json_t *declined = NULL;
+    size_t i = 0;
+    const json_t *record = NULL;
+    json_array_foreach (job->results, i, record) {
+        if (mb_has_status(record, MB_STATUS_DECLINED))
+            declined = declined ? declined : record;
+        else if (!mb_succeeded(record))
+            return mb_text(record, "reason");
+    }
+    return declined ? mb_text(declined, "reason") : "no variant could be tried";
+}
+
+static int faster_first(const void *left, const void *right)
+{
+    double a = mb_real(*(json_t *const *)left, "ns");
+    double b = mb_real(*(json_t *const *)right, "ns");
+    return (a > b) - (a < b);
+}
+
+static bool belongs(const mb_tuner_job *job, const json_t *record, mb_among among)
+{
+    if (among == MB_BASELINES)
+        return mb_is(record, "variant", "baseline");
+    if (among == MB_STARTERS)
+        return mb_is(record, "phase", "start");
+    return mb_space_find(job->space, mb_knobs_of(record)) >= 0;
+}
+
+json_t *mb_job_ranking(const mb_tuner_job *job, mb_among among, size_t count)
+{
+    g_autoptr(GPtrArray) timed = g_ptr_array_new();
+    size_t i = 0;
+    json_t *record = NULL;
+    json_array_foreach (job->results, i, record)
+        if (mb_succeeded(record) && walkers_of(record) == job->walkers &&
+            !mb_is(record, "phase", "final"))
+            g_ptr_array_add(timed, record);
+    g_ptr_array_sort(timed, faster_first);
+
+    json_t *ranking = json_array();
+    json_auto_t *seen = json_array();
+    for (i = 0; i < timed->len && json_array_size(ranking) < count; i++) {
+        record = timed->pdata[i];
+        if (belongs(job, record, among) && !mb_job_barred(job, mb_knobs_of(record)) &&
+            mb_variants_add(seen, json_incref(json_object_get(record, "knobs"))))
+            json_array_append(ranking, record);
+    }
+    return ranking;
+}
+
+const json_t *mb_job_best(const mb_tuner_job *job, mb_among among)
+{
+    json_auto_t *ranking = mb_job_ranking(job, among, 1);
+    return json_array_get(ranking, 0); /* the results keep it alive */
+}

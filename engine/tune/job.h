@@ -1,0 +1,97 @@
+/* A job: one problem on one device, its space of variants, and what is known about them so far. */
+#ifndef MB_JOB_H
+#define MB_JOB_H
+
+#include "engine/tune/space.h"
+#include "engine/workload.h"
+
+typedef struct mb_tuner_job mb_tuner_job;
+
+struct mb_tuner_job {
+    int64_t id;
+    const mb_workload *workload;
+    const mb_device *device;
+    json_t *problem;     /* as given: `walkers` may be "auto" */
+    json_t *description; /* of the space */
+    mb_space *space;
+    char *label; /* for progress: what sets it apart from the run's other jobs */
+    char *source_hash;
+    json_t *starts; /* the knobs to try first, all within the space */
+
+    uint64_t walkers;      /* at which variants are ranked */
+    bool automatic;        /* the tuner chooses that count */
+    bool counted;          /* and it will not change any more */
+    uint64_t most_walkers; /* that an automatic count may reach */
+    uint64_t start_width;  /* walkers per work-group of the widest start */
+
+    struct {
+        const char *name;
+        mb_tuner_job *job;
+        double scale;
+    } floors[MB_MAX_FLOORS];
+    size_t floor_count;
+    const mb_tuner_job *floor_of; /* in a floor's job: the first job that needs it */
+
+    json_t *results; /* its candidate records, in order */
+    json_t *verdict; /* NULL until it is done */
+    double elapsed;  /* seconds spent on it */
+};
+
+/* Plans the job; calls no driver. */
+mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
+                         const json_t *description, const mb_device *device, mb_error *error);
+void mb_job_free(mb_tuner_job *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_tuner_job, mb_job_free)
+
+/* The problem with this many walkers: a new reference. */
+json_t *mb_job_problem(const mb_tuner_job *job, uint64_t walkers);
+
+/* As mb_workload_plan. At an automatic count for ranking, it also declines a variant so wide that
+ * some compute units would have no work-group. */
+bool mb_job_plan(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers, mb_plan *plan,
+                 mb_error *reason);
+
+/* The name of the knob that is swept, or NULL. */
+const char *mb_job_swept_knob(const mb_tuner_job *job);
+
+/* The plain layout with this value of the swept knob, which may be NULL: a new reference. NULL if
+ * the workload has no baseline. */
+json_t *mb_job_baseline(const mb_tuner_job *job, const json_t *swept);
+bool mb_job_is_baseline(const mb_tuner_job *job, const json_t *knobs);
+
+/* "baseline", or the values joined by "-". Release with g_free. */
+char *mb_job_variant_name(const mb_tuner_job *job, const json_t *knobs);
+
+/* The last record of these knobs at this count and, unless it is NULL, in this phase; or NULL. */
+const json_t *mb_job_result(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
+                            const char *phase);
+
+/* The candidate record with the id in this member of the verdict, or NULL. */
+const json_t *mb_job_decided(const mb_tuner_job *job, const char *member);
+
+/* Whether a variant was wrong at any count, or failed at the count for ranking. */
+bool mb_job_barred(const mb_tuner_job *job, const json_t *knobs);
+
+/* Why a job has no winner: its first failure or, failing that, why its first variant was declined.
+ */
+const char *mb_job_trouble(const mb_tuner_job *job);
+
+typedef enum {
+    MB_CONTENDERS, /* the variants within the space */
+    MB_BASELINES,
+    MB_STARTERS, /* those of the phase "start" */
+} mb_among;
+
+/* The records of up to `count` different variants that are not barred, fastest first, leaving out
+ * what was timed in finals: a new reference. */
+json_t *mb_job_ranking(const mb_tuner_job *job, mb_among among, size_t count);
+
+/* The first of those, or NULL. */
+const json_t *mb_job_best(const mb_tuner_job *job, mb_among among);
+
+static inline const json_t *mb_knobs_of(const json_t *record)
+{
+    return json_object_get(record, "knobs");
+}
+
+#endif

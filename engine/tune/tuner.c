@@ -1,0 +1,192 @@
+/* The plan of a run, and how its budget is shared among the devices. */
+#include "engine/base/clock.h"
+#include "engine/tune/session.h"
+
+/* The share of a device's time that goes to the finals, and the bounds on one job's part of it. */
+static const double FINALS_SHARE = 0.22;
+static const double LEAST_FINALS = 4;
+static const double MOST_FINALS = 30;
+
+static void free_job(void *job)
+{
+    mb_job_free(job);
+}
+
+/* The settings in which a problem differs from others of the run, or else its first. */
+static char *label_of(const json_t *problem, const json_t *problems)
+{
+    GString *label = g_string_new("");
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach ((json_t *)problem, name, value) {
+        bool varies = label->len == 0;
+        for (size_t i = 0; i < json_array_size(problems); i++)
+            varies |= !json_equal(json_object_get(json_array_get(problems, i), name), value);
+        g_autofree char *text = mb_json_text(value);
+        if (varies)
+            g_string_append_printf(label, "%s%s=%s", label->len ? " " : "", name, text);
+    }
+    return g_string_free(label, FALSE);
+}
+
+static mb_tuner_job *add_job(mb_tuner *tuner, const mb_workload *workload, const json_t *problem,
+                             const json_t *space, const mb_device *device, mb_error *error)
+{
+    mb_tuner_job *job = mb_job_new(workload, problem, space, device, error);
+    if (job) {
+        job->id = tuner->jobs->len;
+        g_ptr_array_add(tuner->jobs, job);
+    }
+    return job;
+}
+
+static mb_tuner_job *floor_job(mb_tuner *tuner, const mb_tuner_job *bounded, const mb_floor *floor,
+                               mb_error *error)
+{
+    for (guint i = 0; i < tuner->jobs->len; i++) {
+        mb_tuner_job *job = tuner->jobs->pdata[i];
+        if (job->floor_of && job->device == bounded->device && job->workload == floor->workload &&
+            json_equal(job->problem, floor->problem))
+            return job;
+    }
+    json_auto_t *space = tuner->tuning->floor_space(floor->workload, error);
+    mb_tuner_job *job =
+        space ? add_job(tuner, floor->workload, floor->problem, space, bounded->device, error)
+              : NULL;
+    if (job) {
+        job->floor_of = bounded;
+        job->label = g_strconcat(floor->name, " floor", NULL);
+    }
+    return job;
+}
+
+static bool add_floors(mb_tuner *tuner, mb_tuner_job *job, mb_error *error)
+{
+    mb_floor floors[MB_MAX_FLOORS];
+    if (!tuner->tuning->floor_space || !job->workload->floors)
+        return true;
+    json_auto_t *problem = mb_job_problem(job, job->walkers);
+    job->floor_count = job->workload->floors(problem, job->device, floors);
+    bool ok = true;
+    for (size_t i = 0; i < job->floor_count; i++) {
+        job->floors[i].name = floors[i].name;
+        job->floors[i].scale = floors[i].scale;
+        job->floors[i].job = ok ? floor_job(tuner, job, &floors[i], error) : NULL;
+        ok = job->floors[i].job != NULL;
+        json_decref(floors[i].problem);
+    }
+    return ok;
+}
+
+static bool plan_device(mb_tuner *tuner, const mb_device *device, mb_error *error)
+{
+    const mb_tuning *tuning = tuner->tuning;
+    guint first = tuner->jobs->len;
+    size_t i = 0;
+    const json_t *problem = NULL;
+    json_array_foreach (tuning->problems, i, problem) {
+        g_autofree char *label = label_of(problem, tuning->problems);
+        mb_tuner_job *job = add_job(tuner, tuning->workload, problem, tuning->space, device, error);
+        if (!job)
+            return mb_error_prefix(error, "%s on %s: ", label, device->label);
+        job->label = g_steal_pointer(&label);
+    }
+    for (i = 0; i < json_array_size(tuning->problems); i++)
+        if (!add_floors(tuner, tuner->jobs->pdata[first + i], error))
+            return false;
+    return true;
+}
+
+mb_tuner *mb_tuner_new(const mb_tuning *tuning, mb_error *error)
+{
+    g_autoptr(mb_tuner) tuner = g_new0(mb_tuner, 1);
+    tuner->tuning = tuning;
+    tuner->end = mb_now() + tuning->budget;
+    tuner->jobs = g_ptr_array_new_with_free_func(free_job);
+    for (size_t i = 0; i < tuning->device_count; i++)
+        if (!plan_device(tuner, tuning->devices[i], error))
+            return NULL;
+    tuner->headers = mb_headers(tuning, tuner->jobs, error);
+    return tuner->headers ? g_steal_pointer(&tuner) : NULL;
+}
+
+void mb_tuner_free(mb_tuner *tuner)
+{
+    if (!tuner)
+        return;
+    g_ptr_array_unref(tuner->jobs);
+    json_decref(tuner->headers);
+    g_free(tuner);
+}
+
+const GPtrArray *mb_tuner_jobs(const mb_tuner *tuner)
+{
+    return tuner->jobs;
+}
+
+static GPtrArray *open_jobs(const mb_tuner *tuner, const mb_device *device)
+{
+    GPtrArray *open = g_ptr_array_new();
+    for (guint i = 0; i < tuner->jobs->len; i++) {
+        mb_tuner_job *job = tuner->jobs->pdata[i];
+        if (job->device == device && !job->verdict)
+            g_ptr_array_add(open, job);
+    }
+    return open;
+}
+
+static void set_aside_finals(mb_session *session, double end)
+{
+    const mb_tuning *tuning = session->tuning;
+    double per_job =
+        tuning->budget / (double)(tuning->device_count * json_array_size(tuning->problems));
+    session->finals_seconds = CLAMP(FINALS_SHARE * per_job, LEAST_FINALS, MOST_FINALS);
+    session->search_end = end;
+    for (guint i = 0; i < session->jobs->len; i++) {
+        const mb_tuner_job *job = session->jobs->pdata[i];
+        session->search_end -= session->finals_seconds * (job->floor_of ? MB_FLOOR_FINALS : 1);
+    }
+}
+
+static void tune_device(mb_tuner *tuner, const mb_device *device, double end)
+{
+    const mb_tuning *tuning = tuner->tuning;
+    g_autoptr(GPtrArray) jobs = open_jobs(tuner, device);
+    g_autoptr(mb_client) client = mb_client_new(&tuning->worker, device, true);
+    g_autoptr(mb_builders) builders = mb_builders_new(&tuning->worker, device);
+    mb_session session = {.tuner = tuner,
+                          .tuning = tuning,
+                          .device = device,
+                          .jobs = jobs,
+                          .client = client,
+                          .builders = builders};
+    set_aside_finals(&session, end);
+    if (jobs->len == 0 || !mb_reach_device(&session))
+        return;
+    mb_explore(&session);
+    for (int floors = 1; floors >= 0; floors--)
+        for (guint i = 0; i < jobs->len; i++) {
+            mb_tuner_job *job = jobs->pdata[i];
+            if ((job->floor_of != NULL) == floors)
+                mb_conclude(&session, job);
+        }
+}
+
+bool mb_tuner_run(mb_tuner *tuner, mb_error *error)
+{
+    const mb_tuning *tuning = tuner->tuning;
+    size_t i = 0;
+    json_t *header = NULL;
+    json_array_foreach (tuner->headers, i, header)
+        mb_emit(tuner, NULL, json_incref(header));
+    json_array_clear(tuner->headers);
+    for (i = 0; i < tuner->jobs->len; i++)
+        tuner->end -= ((const mb_tuner_job *)tuner->jobs->pdata[i])->elapsed;
+    for (i = 0; i < tuning->device_count; i++) {
+        double share = (tuner->end - mb_now()) / (double)(tuning->device_count - i);
+        tune_device(tuner, tuning->devices[i], mb_now() + share);
+    }
+    if (tuner->error.fault && error)
+        *error = tuner->error;
+    return !tuner->error.fault;
+}
