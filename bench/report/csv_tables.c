@@ -32,7 +32,7 @@ void mb_columns_named(mb_table *table, const GPtrArray *names)
 
 static mb_table *begin_table(const GPtrArray *jobs, const char *unit, open_columns *open)
 {
-    *open = (open_columns){mb_knob_names(jobs), mb_setting_names(jobs)};
+    *open = (open_columns){mb_knob_names(jobs), mb_problem_setting_names(jobs)};
     for (unsigned i = open->settings->len; i-- > 0;)
         if (g_strv_contains((const char *[]){"L", "walkers", NULL}, open->settings->pdata[i]))
             g_ptr_array_remove_index(open->settings, i);

@@ -40,7 +40,7 @@ static char *kernel_phrase(const mb_job *job)
 
 static void append_settings(GString *text, const GPtrArray *jobs)
 {
-    g_autoptr(GPtrArray) names = mb_setting_names(jobs);
+    g_autoptr(GPtrArray) names = mb_problem_setting_names(jobs);
     for (size_t i = 0; i < names->len; i++) {
         g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
         for (size_t j = 0; j < jobs->len; j++) {

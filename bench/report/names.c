@@ -12,7 +12,7 @@ static void add_keys(GPtrArray *names, GHashTable *seen, const json_t *object)
             g_ptr_array_add(names, (char *)key);
 }
 
-GPtrArray *mb_setting_names(const GPtrArray *jobs)
+GPtrArray *mb_problem_setting_names(const GPtrArray *jobs)
 {
     GPtrArray *names = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);

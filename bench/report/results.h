@@ -65,7 +65,7 @@ void mb_results_name(mb_results *results);
 
 /* The keys of the jobs' problems, or of their candidates' knobs, in order of appearance. The
  * strings belong to the results. */
-GPtrArray *mb_setting_names(const GPtrArray *jobs);
+GPtrArray *mb_problem_setting_names(const GPtrArray *jobs);
 GPtrArray *mb_knob_names(const GPtrArray *jobs);
 
 /* The job's `space`, or NULL. */
