@@ -19,7 +19,10 @@ static const mb_command *const commands[] = {
 
     &mb_command_exact,
 
+    &mb_command_best,
+    &mb_command_compare,
     &mb_command_report,
+    &mb_command_export,
 
     &mb_command_replay,
 

@@ -57,7 +57,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
 const mb_command mb_command_report = {
     .name = "report",
     .usage = "DIR...",
-    .summary = "Rebuild the tables, figures and page of result folders",
+    .summary = "rebuild the tables, figures and page of result folders",
     .options = options,
     .min_words = 1,
     .max_words = -1,

@@ -136,6 +136,18 @@ void mb_escape_c(GString *out, const char *text)
     g_string_append_c(out, '"');
 }
 
+static int append_chunk(const char *bytes, size_t size, void *out)
+{
+    g_string_append_len(out, bytes, (gssize)size);
+    return 0;
+}
+
+void mb_append_json(GString *out, const json_t *document)
+{
+    (void)json_dump_callback(document, append_chunk, out, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    g_string_append_c(out, '\n');
+}
+
 void mb_notice(const char *format, ...)
 {
     va_list arguments;

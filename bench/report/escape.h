@@ -4,6 +4,7 @@
 #define MB_ESCAPE_H
 
 #include <glib.h>
+#include <jansson.h>
 
 /* One line, safe for a terminal: control characters become spaces. */
 void mb_escape_line(GString *out, const char *text);
@@ -21,6 +22,9 @@ void mb_escape_html(GString *out, const char *text);
  * inside a comment. */
 void mb_escape_gnuplot(GString *out, const char *text);
 void mb_escape_c(GString *out, const char *text);
+
+/* A whole JSON document, indented, and a newline. */
+void mb_append_json(GString *out, const json_t *document);
 
 /* Print "muca-bench: " and one safe line to standard error. */
 void mb_notice(const char *format, ...) G_GNUC_PRINTF(1, 2);

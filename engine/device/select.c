@@ -80,6 +80,17 @@ static bool matches(const term *wanted, const mb_device *device)
            (wanted->type == ANY_TYPE || wanted->type == (int)device->type);
 }
 
+bool mb_device_matches(const mb_device *device, const char *selector)
+{
+    bool found = is_named(device, selector);
+    g_auto(GStrv) parts = g_strsplit(selector, ",", -1);
+    for (char **part = parts; *part; part++) {
+        term wanted = parse(g_strstrip(*part));
+        found |= matches(&wanted, device);
+    }
+    return found;
+}
+
 static bool is_mesa(const mb_device *device)
 {
     return !strcmp(device->runtime, "rusticl") || !strcmp(device->runtime, "Clover");

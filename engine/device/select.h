@@ -16,6 +16,10 @@ bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selec
 void mb_selection_clear(mb_selection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_selection, mb_selection_clear)
 
+/* Whether a device fits a selector, or any of its terms. It need not be a device of this machine.
+ */
+bool mb_device_matches(const mb_device *device, const char *selector);
+
 /* What to do about the GPUs that PCI shows and OpenCL lacks, one a line; NULL if there are none.
  * Release with g_free. */
 char *mb_unreachable_gpus(const mb_devices *devices);

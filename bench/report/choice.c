@@ -1,0 +1,274 @@
+#include "bench/report/choice.h"
+
+#include "bench/config/config.h"
+#include "bench/report/escape.h"
+#include "bench/report/filter.h"
+#include "bench/workloads.h"
+#include "engine/device/source.h"
+#include "engine/tune/space.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+char *mb_compiled_settings(const mb_job *job)
+{
+    json_auto_t *settings = json_object();
+    const json_t *names = json_object_get(job->record, "compiled");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (name)
+            json_object_set(settings, name, json_object_get(job->problem, name));
+    }
+    return mb_assignments(settings, (const char *[]){"L", NULL});
+}
+
+/* This program's source for the job's workload, if it is the one that the job ran. */
+static char *source_if_current(const mb_job *job)
+{
+    const mb_workload *workload = mb_workload_named(job->workload);
+    g_autofree char *source = workload ? mb_source_flatten(workload->source, NULL) : NULL;
+    g_autofree char *hash = source ? mb_source_hash(source) : NULL;
+    return hash && mb_is(job->record, "source_hash", hash) ? g_steal_pointer(&source) : NULL;
+}
+
+char *mb_job_source(const mb_job *job)
+{
+    const char *text = mb_text(job->source, "text");
+    return *text ? g_strdup(text) : source_if_current(job);
+}
+
+static char *staleness(const mb_job *job, const mb_devices *present)
+{
+    g_autofree char *source = source_if_current(job);
+    if (!source)
+        return g_strdup_printf("it was tuned on kernel source %s, which is not this program's",
+                               mb_text(job->record, "source_hash"));
+    const char *other_driver = NULL;
+    for (size_t i = 0; present && i < present->count; i++) {
+        const mb_device *device = &present->items[i];
+        if (!mb_is(job->device, "name", device->name) ||
+            !mb_is(job->device, "runtime", device->runtime))
+            continue;
+        if (mb_is(job->device, "driver", device->driver))
+            return NULL;
+        other_driver = device->driver;
+    }
+    return other_driver ? g_strdup_printf("it was tuned on driver %s, and the device now has %s",
+                                          mb_text(job->device, "driver"), other_driver)
+                        : NULL;
+}
+
+static void free_choice(void *pointer)
+{
+    mb_choice *choice = pointer;
+    g_free(choice->stale);
+    g_free(choice->options);
+    g_free(choice);
+}
+
+static void launch_as_measured(mb_choice *choice)
+{
+    choice->L = choice->job->L;
+    choice->walkers = mb_int(choice->candidate, "walkers");
+    choice->global = mb_int(choice->candidate, "global");
+    choice->local = mb_int(choice->candidate, "local");
+    choice->options = g_strdup(mb_text(choice->candidate, "options"));
+}
+
+static bool same_family(const mb_job *a, const mb_job *b)
+{
+    g_autofree char *left = mb_compiled_settings(a);
+    g_autofree char *right = mb_compiled_settings(b);
+    return strcmp(a->device_name, b->device_name) == 0 && strcmp(a->workload, b->workload) == 0 &&
+           strcmp(left, right) == 0;
+}
+
+static double distance(int64_t from, int64_t to)
+{
+    return to ? fabs(log((double)MAX(from, 1) / (double)to)) : 0;
+}
+
+/* Between two results for one device and L. Of repeated runs the later counts, not the luckier. */
+static bool preferable(const mb_choice *a, const mb_choice *b, const mb_wish *wish)
+{
+    if (!a->stale != !b->stale)
+        return !a->stale;
+    double nearer =
+        distance(b->job->walkers, wish->walkers) - distance(a->job->walkers, wish->walkers);
+    if (nearer != 0)
+        return nearer > 0;
+    int later = strcmp(a->job->started, b->job->started);
+    if (later && json_equal(json_object_get(a->job->problem, "walkers"),
+                            json_object_get(b->job->problem, "walkers")))
+        return later > 0;
+    return mb_real(a->candidate, "ns") < mb_real(b->candidate, "ns");
+}
+
+static void offer(GPtrArray *choices, const mb_job *job, const mb_wish *wish)
+{
+    mb_choice *choice = g_new(mb_choice, 1);
+    *choice = (mb_choice){job, job->winner, staleness(job, wish->present), .slowdown = 1};
+    for (size_t i = 0; i < choices->len; i++) {
+        mb_choice *known = choices->pdata[i];
+        if (known->job->L == job->L && same_family(known->job, job)) {
+            bool better = preferable(choice, known, wish);
+            choices->pdata[i] = better ? choice : known;
+            free_choice(better ? known : choice);
+            return;
+        }
+    }
+    g_ptr_array_add(choices, choice);
+}
+
+/* Whether the variants file's constraints allow these knobs for this problem. */
+static bool allowed(const mb_workload *workload, const json_t *problem, const json_t *knobs,
+                    const mb_device *device, mb_error *reason)
+{
+    json_auto_t *description = mb_variants_read(workload, reason);
+    if (!description)
+        return false;
+    json_t *only = json_object();
+    const char *knob = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)knobs, knob, value)
+        json_object_set_new(only, knob, json_pack("[O]", value));
+    json_object_set_new(description, "only", only);
+    json_auto_t *facts = json_deep_copy(problem);
+    json_object_set_new(facts, "device", json_string(mb_device_type_name(device->type)));
+    g_autoptr(mb_space) space = mb_space_new(description, facts, NULL);
+    return (space && mb_space_find(space, knobs) >= 0) ||
+           mb_fail(reason, "the variants file rules it out");
+}
+
+static bool in_range(const mb_setting *settings, const json_t *problem, mb_error *reason)
+{
+    for (const mb_setting *setting = settings; setting->name; setting++) {
+        double value = (double)mb_int(problem, setting->name);
+        if (setting->type == MB_INTEGER && (value < setting->low || value > setting->high))
+            return mb_refuse(reason, "%s must be from %.0f to %.0f", setting->name, setting->low,
+                             setting->high);
+    }
+    return true;
+}
+
+/* Build options depend on L in ways that only the workload knows, so they are never patched. */
+static bool replan(mb_choice *choice, int64_t L, int64_t walkers, mb_error *reason)
+{
+    const mb_job *job = choice->job;
+    g_autofree char *source = source_if_current(job);
+    if (!source)
+        return mb_fail(reason, "it was tuned on another kernel source");
+    const mb_workload *workload = mb_workload_named(job->workload);
+    const json_t *knobs = json_object_get(choice->candidate, "knobs");
+    mb_device device = mb_job_device(job);
+    json_auto_t *problem = json_deep_copy(job->problem);
+    json_object_set_new(problem, "L", json_integer(L));
+    json_object_set_new(problem, "walkers", json_integer(walkers));
+    mb_plan plan;
+    if (!in_range(workload->settings, problem, reason) ||
+        !workload->check(problem, &device, reason) ||
+        !allowed(workload, problem, knobs, &device, reason) ||
+        !mb_workload_plan(workload, problem, knobs, &device, &plan, reason))
+        return false;
+    g_free(choice->options);
+    choice->options = g_strdup(plan.options);
+    choice->L = L;
+    choice->walkers = walkers;
+    choice->global = (int64_t)plan.global;
+    choice->local = (int64_t)plan.local;
+    choice->replanned = true;
+    return true;
+}
+
+static bool meet_wish(mb_choice *choice, const mb_wish *wish)
+{
+    int64_t L = wish->L ? wish->L : choice->L;
+    int64_t walkers = wish->walkers ? wish->walkers : choice->walkers;
+    mb_error reason = {0};
+    if ((L == choice->L && walkers == choice->walkers) || replan(choice, L, walkers, &reason))
+        return true;
+    g_autofree char *title = mb_job_title(choice->job);
+    mb_notice("%s: its variant cannot be planned for L=%" PRId64 " and %" PRId64 " walkers: %s",
+              title, L, walkers, reason.text);
+    return false;
+}
+
+static int nearest_first(const void *left, const void *right, void *wish)
+{
+    int64_t L = ((const mb_wish *)wish)->L;
+    int64_t a = (*(mb_choice *const *)left)->L;
+    int64_t b = (*(mb_choice *const *)right)->L;
+    double farther = distance(a, L) - distance(b, L);
+    /* A variant for a larger lattice is sure to fit. */
+    return fabs(farther) > 1e-9 ? (farther > 0) - (farther < 0) : (a < b) - (a > b);
+}
+
+/* Of the family of choices[first], keep the nearest that can be planned, or else the nearest. */
+static void keep_nearest(GPtrArray *choices, size_t first, const mb_wish *wish)
+{
+    const mb_job *model = ((const mb_choice *)choices->pdata[first])->job;
+    g_autoptr(GPtrArray) family = g_ptr_array_new();
+    for (size_t i = first; i < choices->len; i++)
+        if (same_family(((const mb_choice *)choices->pdata[i])->job, model))
+            g_ptr_array_add(family, choices->pdata[i]);
+    g_ptr_array_sort_with_data(family, nearest_first, (void *)wish);
+    size_t kept = 0;
+    while (kept < family->len && !meet_wish(family->pdata[kept], wish))
+        kept++;
+    kept = kept < family->len ? kept : 0;
+    unsigned place = 0;
+    g_ptr_array_find(choices, family->pdata[kept], &place);
+    choices->pdata[place] = choices->pdata[first];
+    choices->pdata[first] = family->pdata[kept];
+    for (size_t i = 0; i < family->len; i++)
+        if (i != kept)
+            g_ptr_array_remove(choices, family->pdata[i]);
+}
+
+static void explain(const mb_choice *choice, const mb_wish *wish)
+{
+    const mb_job *job = choice->job;
+    g_autofree char *title = mb_job_title(job);
+    if (wish->L && job->L != wish->L)
+        mb_notice("%s has no winner at L=%" PRId64 ", so this is the nearest, from L=%" PRId64,
+                  job->series, wish->L, job->L);
+    if (choice->replanned)
+        mb_notice("%s: planned afresh for L=%" PRId64 " and %" PRId64 " walkers, where it was "
+                  "neither verified nor timed. Tune that problem to be sure",
+                  title, choice->L, choice->walkers);
+    if (choice->stale)
+        mb_notice("%s is stale: %s. Tune again", title, choice->stale);
+    if (*job->notice)
+        mb_notice("%s is a stand-in: %s", title, job->notice);
+}
+
+GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_wish *wish, mb_error *error)
+{
+    g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(free_choice);
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *job = jobs->pdata[i];
+        g_autofree char *title = mb_job_title(job);
+        if (job->winner)
+            offer(choices, job, wish);
+        else if (!wish->L || wish->L == job->L)
+            mb_notice("%s has no winner: %s", title,
+                      job->verdict ? "no variant passed" : "the run was interrupted");
+    }
+    if (!choices->len) {
+        mb_fail(error, "there is no verified winner. Finish the run with --resume, or tune again");
+        return NULL;
+    }
+    if (wish->across != MB_EACH_ALONE && !mb_share_variants(choices, wish->across, error))
+        return NULL;
+    for (size_t i = 0; i < choices->len; i++)
+        launch_as_measured(choices->pdata[i]);
+    for (size_t i = 0; i < choices->len; i++) {
+        if (wish->L)
+            keep_nearest(choices, i, wish);
+        else
+            (void)meet_wish(choices->pdata[i], wish);
+        explain(choices->pdata[i], wish);
+    }
+    return g_steal_pointer(&choices);
+}

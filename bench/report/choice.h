@@ -1,0 +1,43 @@
+/* Launch parameters: which variant to run on a device at some L, and how. */
+#ifndef MB_CHOICE_H
+#define MB_CHOICE_H
+
+#include "bench/report/results.h"
+#include "engine/device/device.h"
+
+typedef struct {
+    const mb_job *job;       /* where the variant was measured */
+    const json_t *candidate; /* that measurement */
+    char *stale;             /* why it may no longer hold, or NULL */
+    double slowdown;         /* its time over the winner's */
+
+    /* The launch. If it differs from the job's, it was planned afresh, and has no measured time. */
+    int64_t L, walkers, global, local;
+    char *options;
+    bool replanned;
+} mb_choice;
+
+typedef enum { MB_EACH_ALONE, MB_ACROSS_SIZES, MB_ACROSS_DEVICES, MB_ACROSS_ALL } mb_across;
+
+typedef struct {
+    int64_t L, walkers;        /* 0 for as tuned */
+    mb_across across;          /* the jobs that must share one variant */
+    const mb_devices *present; /* to hold drivers against, or NULL */
+} mb_wish;
+
+/* An array of mb_choice pointers: one for each device, compiled settings and L among the jobs that
+ * have a winner. Says on standard error what is stale, and where it fell back to another L; if the
+ * variant could not be planned there, the choice keeps the L that it was tuned at. */
+GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_wish *wish, mb_error *error);
+
+/* The job's compiled settings besides L, "rounds=10, …". Release with g_free. */
+char *mb_compiled_settings(const mb_job *job);
+
+/* The kernel source that the job ran, or NULL if it is lost. Release with g_free. */
+char *mb_job_source(const mb_job *job);
+
+/* Give the choices, which hold winners, one variant per group: the one measured in all of the group
+ * whose worst slow-down is least. Fails if a group has none. In near_best.c. */
+bool mb_share_variants(GPtrArray *choices, mb_across across, mb_error *error);
+
+#endif

@@ -1,0 +1,180 @@
+#include "bench/report/comparison.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* The least noise between runs that is assumed. A CPU shares caches and clocks with other work. */
+#define LEAST_NOISE_ON_GPU 0.02
+#define LEAST_NOISE_ELSEWHERE 0.05
+
+enum { FEWEST_REPEATS = 3 };
+
+bool mb_is_cudamuca(const mb_job *job)
+{
+    return strcmp(job->workload, "cudamuca") == 0;
+}
+
+static bool same_member(const json_t *a, const json_t *b, const char *key)
+{
+    return json_object_get(a, key) == json_object_get(b, key) ||
+           json_equal(json_object_get(a, key), json_object_get(b, key));
+}
+
+/* A setting that only one side has came with another version; it is named as a difference. */
+static bool same_problem(const mb_job *a, const mb_job *b)
+{
+    if (mb_is_cudamuca(a) || mb_is_cudamuca(b))
+        return a->L == b->L && strcmp(a->unit, b->unit) == 0;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)a->problem, key, value)
+        if (strcmp(key, "walkers") != 0 && strcmp(key, "seed") != 0 &&
+            json_object_get(b->problem, key) &&
+            !json_equal(value, json_object_get(b->problem, key)))
+            return false;
+    return strcmp(a->workload, b->workload) == 0;
+}
+
+/* 0 for different devices; higher for the same model, runtime and card. */
+static int kinship(const mb_job *a, const mb_job *b)
+{
+    if (!same_member(a->device, b->device, "name"))
+        return 0;
+    bool runtime = same_member(a->device, b->device, "runtime");
+    return 1 + runtime + (runtime && same_member(a->device, b->device, "label"));
+}
+
+static int likeness(const mb_job *a, const mb_job *b)
+{
+    return 4 * kinship(a, b) + 2 * same_member(a->problem, b->problem, "walkers") +
+           same_member(a->problem, b->problem, "seed");
+}
+
+/* Whether `job` has a closer counterpart than `other`. A device stays with its own kind even for a
+ * problem that it did not run on the other side. */
+static bool has_closer(const mb_job *job, const mb_job *other, const GPtrArray *others)
+{
+    for (size_t i = 0; i < others->len; i++) {
+        const mb_job *rival = others->pdata[i];
+        if (kinship(job, rival) > kinship(job, other) ||
+            (same_problem(job, rival) && likeness(job, rival) > likeness(job, other)))
+            return true;
+    }
+    return false;
+}
+
+/* Add the squared log-ratios of the finalists' times to their earlier times. */
+static size_t add_repeats(const mb_job *job, double *squares)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < job->candidates->len; i++) {
+        const json_t *final = job->candidates->pdata[i];
+        if (!mb_is(final, "phase", "final") || !mb_candidate_ok(final))
+            continue;
+        for (size_t j = i; j-- > 0;) {
+            const json_t *earlier = job->candidates->pdata[j];
+            if (same_member(earlier, final, "knobs") && same_member(earlier, final, "walkers") &&
+                mb_candidate_ok(earlier) && !mb_is(earlier, "phase", "final")) {
+                *squares += pow(log(mb_real(final, "ns") / mb_real(earlier, "ns")), 2);
+                count++;
+                break;
+            }
+        }
+    }
+    return count;
+}
+
+/* Launches that follow each other share the machine's mood, so their spread understates the noise.
+ * But a finalist is timed twice, some way apart, and the two differ as two runs would. */
+static double noise_of(const mb_job *job, const GPtrArray *jobs)
+{
+    double squares = 0;
+    double count = 0;
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *other = jobs->pdata[i];
+        if (strcmp(other->device_name, job->device_name) == 0)
+            count += (double)add_repeats(other, &squares);
+    }
+    double least = mb_is(job->device, "type", "gpu") ? LEAST_NOISE_ON_GPU : LEAST_NOISE_ELSEWHERE;
+    if (count < FEWEST_REPEATS)
+        return least;
+    double student = 1.96 + 2.37 / count + 3.9 / (count * count); /* its 97.5% quantile, to 1% */
+    return fmax(least, expm1(student * sqrt(squares / count)));
+}
+
+GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise)
+{
+    GArray *pairings = g_array_new(FALSE, FALSE, sizeof(mb_pairing));
+    for (size_t i = 0; i < a->len; i++) {
+        for (size_t j = 0; j < b->len; j++) {
+            mb_pairing pair = {a->pdata[i], b->pdata[j], noise};
+            if (!same_problem(pair.a, pair.b) || has_closer(pair.a, pair.b, b) ||
+                has_closer(pair.b, pair.a, a))
+                continue;
+            if (isnan(noise))
+                pair.noise = hypot(noise_of(pair.a, a), noise_of(pair.b, b)) / G_SQRT2;
+            g_array_append_val(pairings, pair);
+        }
+    }
+    return pairings;
+}
+
+/* Without an interval of its own, a time has only the noise between runs. */
+static mb_estimate bounded_time(const json_t *candidate)
+{
+    mb_estimate ns = mb_candidate_time(candidate);
+    return (mb_estimate){ns.value, fmin(ns.low, ns.value), fmax(ns.high, ns.value)};
+}
+
+mb_estimate mb_pairing_ratio(const mb_pairing *pairing, const json_t *a, const json_t *b)
+{
+    return mb_ratio(bounded_time(b), bounded_time(a), pairing->noise);
+}
+
+static void note_difference(GPtrArray *lines, const char *what, const json_t *a, const json_t *b,
+                            const char *key)
+{
+    if (same_member(a, b, key))
+        return;
+    g_autofree char *left = mb_json_text(json_object_get(a, key));
+    g_autofree char *right = mb_json_text(json_object_get(b, key));
+    g_autofree char *line =
+        g_strdup_printf("%s: %s → %s", what, *left ? left : "unknown", *right ? right : "unknown");
+    if (!g_ptr_array_find_with_equal_func(lines, line, g_str_equal, NULL))
+        g_ptr_array_add(lines, g_steal_pointer(&line));
+}
+
+void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines)
+{
+    const mb_job *a = pairing->a;
+    const mb_job *b = pairing->b;
+    bool ours = !mb_is_cudamuca(a) && !mb_is_cudamuca(b);
+    note_difference(lines, "device", a->device, b->device, "label");
+    if (ours) {
+        note_difference(lines, "compute units", a->device, b->device, "units");
+        note_difference(lines, "driver", a->device, b->device, "driver");
+        note_difference(lines, "platform", a->device, b->device, "platform");
+        note_difference(lines, "kernel source", a->record, b->record, "source_hash");
+        note_difference(lines, "muca-bench", a->origin->header, b->origin->header, "version");
+    }
+    g_autoptr(GPtrArray) both = g_ptr_array_new();
+    g_ptr_array_add(both, (void *)a);
+    g_ptr_array_add(both, (void *)b);
+    g_autoptr(GPtrArray) settings = mb_problem_setting_names(both);
+    for (size_t i = 0; i < settings->len; i++) {
+        const char *key = settings->pdata[i];
+        if (strcmp(key, "walkers") != 0 &&
+            (ours || (json_object_get(a->problem, key) && json_object_get(b->problem, key))))
+            note_difference(lines, key, a->problem, b->problem, key);
+    }
+    if (!a->winner || !b->winner)
+        return;
+    g_autofree char *walkers = g_strdup_printf("walkers at L=%" PRId64, a->L);
+    g_autofree char *winner = g_strdup_printf("winner at L=%" PRId64, a->L);
+    note_difference(lines, walkers, a->winner, b->winner, "walkers");
+    if (ours) {
+        note_difference(lines, winner, a->winner, b->winner, "variant");
+        note_difference(lines, "clock", a->winner, b->winner, "clock");
+    }
+}

@@ -1,0 +1,25 @@
+/* What two sets of jobs share, and how their times compare. */
+#ifndef MB_COMPARISON_H
+#define MB_COMPARISON_H
+
+#include "bench/report/results.h"
+
+typedef struct {
+    const mb_job *a, *b;
+    double noise; /* between runs: the 95% half-width of a ratio, as a fraction */
+} mb_pairing;
+
+/* An array of mb_pairing: jobs with the same problem, but for walkers and seed, or the same L if
+ * one is cudamuca's. A device is set against itself where both sides have it, and otherwise against
+ * each device that only the other side has. `noise` is NaN to estimate it. */
+GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise);
+
+/* The time of b over that of a, where they are candidates of the pairing's jobs. */
+mb_estimate mb_pairing_ratio(const mb_pairing *pairing, const json_t *a, const json_t *b);
+
+/* Add to `lines`, an array of strings, each thing that differs and is not in it yet. */
+void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines);
+
+bool mb_is_cudamuca(const mb_job *job);
+
+#endif
