@@ -43,7 +43,7 @@ function begin_job(device, extra) {
 }
 
 function explore(    i, j, g) {
-    for (g = 16; g <= 64; g *= 2) candidate("baseline", "global", "global", g, 1, 4096)
+    for (g = 16; g <= 64; g *= 2) candidate("baseline", "global", "global", g, 1, 4096, g == 64 ? 40 * scale : 0)
     candidate("start", "local", "private", 64, 16, 512)
     for (i = 1; i <= 4; i++)
         for (j = 1; j <= 3; j++)
@@ -56,7 +56,7 @@ function explore(    i, j, g) {
         candidate("search", W[i % 4 + 1], H[i % 3 + 1], 2 ^ (i % 11), 17 + int(i / 132), 4096)
     candidate("search", "local", "private", 32, 16, 4096, time_of("local", "private", 32, 16, 4096) * drift)
     candidate("search", "local", "private", 128, 16, 4096, time_of("local", "private", 128, 16, 4096) / drift)
-    candidate("search", "local", "private", 64, 16, 4096, scale * 0.95 * drift)
+    candidate("search", "local", "private", 64, 16, 4096, scale * 0.99 * drift)
 }
 
 function conclude(device,    winner, tie, baseline, walkers, own) {

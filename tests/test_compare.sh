@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# `compare` on made-up journals, and against cudamuca.
+source tests/support/lib.sh
+source tests/support/journal.sh
+
+a=$tmp/a b=$tmp/b
+journal "$a"
+
+run 0 bench compare "$a" "$a" --fail-slower 0%
+assert_matches "$out" ' 8 +winner +0.2500 +0.2500 +1.00 .* within noise'
+assert_has "$out" 'are the same'
+
+# Each run's own intervals are far apart here, but two runs differ by this much.
+journal "$b" slow=1.04 spread=0.001
+run 0 bench compare "$a" "$b" --fail-slower 1%
+assert_lacks "$out" slower
+assert_has "$err" 'the noise could hide a slow-down'
+run 1 bench compare "$a" "$b" --fail-slower 1% --noise 1%
+
+journal "$b" slow=1.2 driver=2.0 source_hash=fedcba sizes='8 16 64'
+run 0 bench compare "$a" "$b" --out "$tmp/tables"
+assert_matches "$out" ' 16 +winner +0.3125 +0.3750 +1.20 +1.1[0-9]–1.2[0-9] .* slower'
+assert_has "$out" 'driver: 1.0 → 2.0'
+assert_has "$out" 'kernel source: 0123456789abcdef → fedcba'
+assert_equal '  Device (Toy), L=32' "$(grep -A1 'Only in A' "$out" | tail -n 1)"
+assert_has "$tmp/tables/tables/comparison.tex" slower
+run 1 bench compare "$a" "$b" --fail-slower 5%
+assert_has "$err" 'more than 5% slower in 2 of 2'
+run 0 bench compare "$a" "$b" --fail-slower 25%
+run 0 bench compare "$b" "$a" --fail-slower 5%
+assert_has "$out" faster
+
+# A journal whose finalists changed when they were timed again shows a noisier machine.
+journal "$b" slow=1.2 drift=1.2
+run 0 bench compare "$a" "$b" --fail-slower 5%
+assert_lacks "$out" slower
+
+# A run that broke off does not pass the gate.
+journal "$b" stop_at=16
+run 1 bench compare "$a" "$b" --fail-slower 5%
+assert_has "$err" 'lacks a winner for 2'
+
+# Devices meet their own kind, or else each other; settings never mix.
+journal "$tmp/c" devices=3 sizes=8 rounds='7 10'
+run 0 bench compare "$tmp/c" "$tmp/c"
+assert_equal 6 "$(grep -c ' winner .* 1.00 ' "$out")"
+assert_lacks "$out" →
+run 0 bench compare "$a" "$tmp/c"
+assert_equal 3 "$(grep -c 'rounds=10 .* winner ' "$out")"
+assert_has "$out" 'device: Device (Toy) → Device 2 (Toy)'
+journal "$b" rounds=7
+run 2 bench compare "$a" "$b"
+assert_has "$err" 'share no problem'
+
+run 2 bench compare "$a" "$a" --fail-slower 0.05
+assert_has "$err" 'Write it like 5%'
+
+printf 'L = 16\r\nNUM_WORKERS = 512\r\nAverage time per spin flip: 0.625 nsec\r\n' >"$tmp/stats.dat"
+run 0 bench compare "$tmp/stats.dat" "$a"
+assert_matches "$out" '^cudamuca → Device \(Toy\) +16 +winner +0.6250 +0.3125 +0.500 .* faster'
+assert_has "$out" 'rounds: 7 → 10'
+sed -i '$d' "$tmp/stats.dat"
+run 2 bench compare "$tmp/stats.dat" "$a"
+assert_has "$err" 'Average time per spin flip'
+
+if [[ -d ../shared/data/k20m ]]; then
+    run 0 bench compare "$a" ../shared/data/k20m
+    assert_matches "$out" ' 16 +winner +0.3125 +0.2165 '
+    assert_has "$out" '4096 → 26624'
+else
+    skip_part "the K20m run is not here"
+fi
