@@ -45,9 +45,18 @@ static json_t *in_order(double number)
     return json_integer(number < 0 ? -magnitude.bits : magnitude.bits);
 }
 
+static bool all_integers(const double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(numbers[i]) && (numbers[i] != floor(numbers[i]) || fabs(numbers[i]) > 0x1p53))
+            return false;
+    return true;
+}
+
 static bool add_knob(const mb_csv *table, size_t column, json_t *rows, mb_error *error)
 {
     g_autofree double *numbers = mb_csv_numbers(table, column, NULL);
+    bool integers = numbers && all_integers(numbers, mb_csv_rows(table));
     json_auto_t *values = json_object(); /* by their text, so that rows share them */
     for (size_t row = 0; row < mb_csv_rows(table); row++) {
         const char *cell = mb_csv_cell(table, row, column);
@@ -57,8 +66,9 @@ static bool add_knob(const mb_csv *table, size_t column, json_t *rows, mb_error 
         }
         if (!json_object_get(values, cell))
             json_object_set_new(values, cell,
-                                numbers && !isnan(numbers[row]) ? in_order(numbers[row])
-                                                                : json_string(cell));
+                                !numbers || isnan(numbers[row]) ? json_string(cell)
+                                : integers ? json_integer((json_int_t)numbers[row])
+                                           : in_order(numbers[row]));
         json_object_set(json_array_get(rows, row), mb_csv_name(table, column),
                         json_object_get(values, cell));
     }

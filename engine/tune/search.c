@@ -7,15 +7,19 @@
 #include <string.h>
 
 enum {
-    OPENING = 20,     /* random points before the model is trusted */
-    POOL = 2048,      /* candidates that the model scores for one proposal */
-    NEWCOMERS = 16,   /* random candidates that enter the pool for one proposal */
-    LEADERS = 5,      /* a result this high brings its neighbours into the pool */
-    NEIGHBOURS = 256, /* the most that one result brings */
+    OPENING = 15,       /* proposals at random or, after a trusted start, near the best */
+    NEAR = 2,           /* knobs that may then differ from the best's */
+    POOL = 1024,        /* candidates that the model scores for one proposal */
+    CROWDED = 8 * POOL, /* no neighbours join a pool this large */
+    NEWCOMERS = 16,     /* random candidates that enter the pool for each proposal */
+    MUTANTS = 64,       /* and attempts at variations on the best, */
+    MUTATIONS = 3,      /* each with up to so many knobs changed */
+    LEADERS = 5,        /* a result this high brings its neighbours into the pool, */
+    NEIGHBOURS = 256,   /* up to so many for each knob */
 };
 
 static const double RANK_OFFSET = 5;
-static const double OPTIMISM = 2; /* in standard deviations */
+static const double OPTIMISM = 2.5; /* in standard deviations */
 
 enum { CLOSED = 1, TOLD = 2, POOLED = 4 }; /* a point's flags */
 
@@ -35,15 +39,15 @@ struct mb_search {
     GRand *random;
     uint8_t *flags;
     uint32_t *deck; /* all points, shuffled as they are drawn */
-    size_t size, drawn, open;
+    size_t size, drawn, open, proposed;
     bool trusted;
 
+    result best;
     GArray *results;  /* as told */
     GArray *modelled; /* the results in the model, in its order */
     size_t absorbed;  /* results that the model has been offered */
-    size_t next_refit;
     mb_model *model;
-    GArray *pool; /* candidate; the most promising first */
+    GArray *pool; /* candidate */
 };
 
 bool mb_strategy_named(const char *name, mb_strategy *strategy, mb_error *error)
@@ -66,6 +70,7 @@ mb_search *mb_search_new(const mb_space *space, mb_strategy strategy, uint32_t s
     search->deck = g_new(uint32_t, search->size);
     for (uint32_t point = 0; point < search->size; point++)
         search->deck[point] = point;
+    search->best.time = INFINITY;
     search->results = g_array_new(FALSE, FALSE, sizeof(result));
     search->modelled = g_array_new(FALSE, FALSE, sizeof(result));
     search->model = mb_model_new(space);
@@ -108,6 +113,8 @@ void mb_search_tell(mb_search *search, size_t point, double time)
     search->flags[point] |= TOLD;
     result told = {(uint32_t)point, isnan(time) ? INFINITY : time};
     g_array_append_val(search->results, told);
+    if (told.time < search->best.time)
+        search->best = told;
 }
 
 static size_t below(mb_search *search, size_t bound)
@@ -154,6 +161,20 @@ static void admit_neighbours(mb_search *search, uint32_t point)
     }
 }
 
+/* Constraints can tie knobs together, so that no change of a single one is allowed. */
+static void admit_mutant(mb_search *search)
+{
+    size_t knobs = mb_space_knob_count(search->space);
+    uint16_t indices[MB_SPACE_MAX_KNOBS];
+    memcpy(indices, mb_space_indices(search->space, search->best.point), knobs * sizeof *indices);
+    for (int i = 0; i < MUTATIONS; i++) {
+        size_t knob = below(search, knobs);
+        indices[knob] =
+            (uint16_t)below(search, json_array_size(mb_space_knob_values(search->space, knob)));
+    }
+    admit(search, mb_space_find_indices(search->space, indices));
+}
+
 static int by_time(const void *a, const void *b)
 {
     double first = ((const result *)a)->time, second = ((const result *)b)->time;
@@ -176,42 +197,38 @@ static void rank_values(const GArray *results, double *values)
                         RANK_OFFSET);
 }
 
-static void refit(mb_search *search)
+/* Makes room in a full model: keeps the best results, and a sample of the others. */
+static void thin_model(mb_search *search)
 {
+    enum { BEST = MB_MODEL_CAPACITY / 4, KEPT = MB_MODEL_CAPACITY * 3 / 4 };
     GArray *kept = search->modelled;
     g_array_set_size(kept, 0);
     g_array_append_vals(kept, search->results->data, search->results->len);
-    if (kept->len >= MB_MODEL_CAPACITY) {
-        g_array_sort(kept, by_time);
-        result *all = &g_array_index(kept, result, 0);
-        for (size_t i = MB_MODEL_CAPACITY / 4; i < MB_MODEL_CAPACITY * 3 / 4; i++) {
-            size_t chosen = i + below(search, kept->len - i);
-            result displaced = all[i];
-            all[i] = all[chosen];
-            all[chosen] = displaced;
-        }
-        g_array_set_size(kept, MB_MODEL_CAPACITY * 3 / 4);
+    g_array_sort(kept, by_time);
+    result *all = &g_array_index(kept, result, 0);
+    mb_model_clear(search->model);
+    for (size_t i = 0; i < KEPT; i++) {
+        size_t chosen = i < BEST ? i : i + below(search, kept->len - i);
+        result displaced = all[i];
+        all[i] = all[chosen];
+        all[chosen] = displaced;
+        mb_model_add(search->model, all[i].point);
     }
-    uint32_t points[MB_MODEL_CAPACITY];
-    double values[MB_MODEL_CAPACITY];
-    for (size_t i = 0; i < kept->len; i++)
-        points[i] = g_array_index(kept, result, i).point;
-    rank_values(kept, values);
-    mb_model_refit(search->model, points, values, kept->len);
-    search->next_refit = MIN(kept->len * 3 / 2 + 1, MB_MODEL_CAPACITY);
+    g_array_set_size(kept, KEPT);
 }
 
 static void absorb_results(mb_search *search)
 {
     for (; search->absorbed < search->results->len; search->absorbed++) {
         result told = g_array_index(search->results, result, search->absorbed);
-        if (count_faster(search->results, told.time) < LEADERS && isfinite(told.time))
+        if (isfinite(told.time) && count_faster(search->results, told.time) < LEADERS &&
+            search->pool->len < CROWDED)
             admit_neighbours(search, told.point);
         g_array_append_val(search->modelled, told);
         mb_model_add(search->model, told.point);
     }
-    if (search->modelled->len >= search->next_refit)
-        refit(search);
+    if (search->modelled->len > MB_MODEL_CAPACITY)
+        thin_model(search);
     double values[MB_MODEL_CAPACITY];
     rank_values(search->modelled, values);
     mb_model_set_values(search->model, values);
@@ -223,34 +240,70 @@ static int by_score(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static void trim_pool(mb_search *search)
+{
+    g_array_sort(search->pool, by_score);
+    for (size_t i = POOL; i < search->pool->len; i++) {
+        mb_probe *probe = g_array_index(search->pool, candidate, i).probe;
+        search->flags[probe->point] &= (uint8_t)~POOLED;
+        g_free(probe);
+    }
+    g_array_set_size(search->pool, POOL);
+}
+
+static bool is_near_best(const mb_search *search, uint32_t point)
+{
+    const uint16_t *a = mb_space_indices(search->space, point);
+    const uint16_t *b = mb_space_indices(search->space, search->best.point);
+    size_t differences = 0;
+    for (size_t knob = 0; knob < mb_space_knob_count(search->space); knob++)
+        differences += a[knob] != b[knob];
+    return differences <= NEAR;
+}
+
+static double score(const mb_search *search, mb_probe *probe)
+{
+    if (search->flags[probe->point] & CLOSED)
+        return INFINITY;
+    mb_prediction guess = mb_model_predict(search->model, probe);
+    return guess.mean - OPTIMISM * guess.deviation;
+}
+
 static uint32_t most_promising(mb_search *search)
 {
-    absorb_results(search);
-    for (size_t i = search->pool->len ? NEWCOMERS : POOL; i > 0; i--)
+    size_t newcomers = search->pool->len ? NEWCOMERS : POOL;
+    for (size_t i = 0; i < MIN(newcomers, search->open); i++)
         admit(search, draw(search));
-    candidate *pool = &g_array_index(search->pool, candidate, 0);
+    for (size_t i = 0; i < MUTANTS; i++)
+        admit_mutant(search);
+    absorb_results(search);
+
+    bool climbing = search->trusted && search->proposed < OPENING;
+    candidate anywhere = {INFINITY, NULL}, near = anywhere;
     for (size_t i = 0; i < search->pool->len; i++) {
-        mb_prediction guess = mb_model_predict(search->model, pool[i].probe);
-        bool closed = search->flags[pool[i].probe->point] & CLOSED;
-        pool[i].score = closed ? INFINITY : guess.mean - OPTIMISM * guess.deviation;
+        candidate *c = &g_array_index(search->pool, candidate, i);
+        c->score = score(search, c->probe);
+        if (c->score < anywhere.score)
+            anywhere = *c;
+        if (climbing && c->score < near.score && is_near_best(search, c->probe->point))
+            near = *c;
     }
-    g_array_sort(search->pool, by_score);
-    size_t kept = search->pool->len;
-    for (; kept > POOL || isinf(pool[kept - 1].score); kept--) {
-        search->flags[pool[kept - 1].probe->point] &= (uint8_t)~POOLED;
-        g_free(pool[kept - 1].probe);
-    }
-    g_array_set_size(search->pool, (guint)kept);
-    return pool[0].probe->point;
+    uint32_t point = near.probe       ? near.probe->point
+                     : anywhere.probe ? anywhere.probe->point
+                                      : draw(search);
+    if (search->pool->len > POOL + POOL / 8)
+        trim_pool(search);
+    return point;
 }
 
 int64_t mb_search_next(mb_search *search)
 {
     if (search->open == 0)
         return -1;
-    bool informed = search->strategy == MB_SEARCH_LEARNING &&
-                    search->results->len >= (search->trusted ? 1 : OPENING);
+    bool informed = search->strategy == MB_SEARCH_LEARNING && isfinite(search->best.time) &&
+                    (search->trusted || search->results->len >= OPENING);
     uint32_t point = informed ? most_promising(search) : draw(search);
     mb_search_exclude(search, point);
+    search->proposed++;
     return point;
 }

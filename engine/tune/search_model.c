@@ -1,78 +1,93 @@
 #include "engine/tune/search_model.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { CAPACITY = MB_MODEL_CAPACITY, LANES = 8, FIT_POINTS = 128, FIT_PASSES = 2 };
+enum { CAPACITY = MB_MODEL_CAPACITY, LANES = 8 };
 
-static const float NOISE = 0.01F;      /* as a share of the values' variance */
-static const double USUAL_RATE = 0.5;  /* of a knob's loss of correlation; see set_rate */
-static const double RATE_SPREAD = 1.0; /* the prior's standard deviation, in ln rate */
+static const float NOISE = 0.01F; /* as a share of the values' variance */
 
-/* The correlation of two points is a product over the knobs of a function of their indices. */
-typedef struct {
-    size_t count, integers; /* of its values; the integers come first, and only they are ordered */
-    double rate;
-    float *by_distance;
-    float unrelated;
-} knob_kernel;
+/* Two points correlate as exp(−d), where d is the mean of `dissimilarity` over the knobs. */
+static const double CATEGORY = 2.5;    /* between words, or the two values of a switch */
+static const double ANY_CHANGE = 0.75; /* between integers; these three add up */
+static const double DISTANCE = 1.5;
+static const double POWER_OF_TWO = 1; /* hardware treats 64 and 128 more alike than 64 and 80 */
 
 struct mb_model {
     const mb_space *space;
-    size_t knob_count;
-    knob_kernel knobs[MB_SPACE_MAX_KNOBS];
-    uint32_t generation; /* probes of an earlier one start again */
+    size_t varied_count, varied[MB_SPACE_MAX_KNOBS]; /* the knobs with several values */
+    size_t value_count, offsets[MB_SPACE_MAX_KNOBS]; /* their values, laid end to end */
+    uint32_t generation;                             /* probes of an earlier one start again */
     size_t count;
-    const uint16_t *points[CAPACITY];
+    float *likeness[CAPACITY];        /* for each point, every value's factor in a correlation */
     float factor[CAPACITY][CAPACITY]; /* Cholesky's, with reciprocals on the diagonal */
     float weights[CAPACITY];          /* factor⁻¹ (values − level) */
     double level, amplitude;
 };
 
-static void set_rate(knob_kernel *knob, double rate)
-{
-    knob->rate = rate;
-    knob->unrelated = (float)exp(-rate);
-    for (size_t distance = 0; distance < knob->integers; distance++)
-        knob->by_distance[distance] =
-            (float)exp(-rate * (double)distance / sqrt((double)MAX(knob->integers - 1, 1)));
-}
-
 mb_model *mb_model_new(const mb_space *space)
 {
     mb_model *model = g_new0(mb_model, 1);
     model->space = space;
-    model->knob_count = mb_space_knob_count(space);
-    for (size_t i = 0; i < model->knob_count; i++) {
-        knob_kernel *knob = &model->knobs[i];
-        const json_t *values = mb_space_knob_values(space, i);
-        knob->count = json_array_size(values);
-        while (json_is_integer(json_array_get(values, knob->integers)))
-            knob->integers++;
-        knob->by_distance = g_new(float, knob->integers);
-        set_rate(knob, USUAL_RATE);
+    for (size_t knob = 0; knob < mb_space_knob_count(space); knob++) {
+        size_t count = json_array_size(mb_space_knob_values(space, knob));
+        if (count > 1) {
+            model->offsets[model->varied_count] = model->value_count;
+            model->varied[model->varied_count++] = knob;
+            model->value_count += count;
+        }
     }
     return model;
 }
 
+void mb_model_clear(mb_model *model)
+{
+    while (model->count > 0)
+        g_free(model->likeness[--model->count]);
+    model->generation++;
+}
+
 void mb_model_free(mb_model *model)
 {
-    for (size_t i = 0; model && i < model->knob_count; i++)
-        g_free(model->knobs[i].by_distance);
+    mb_model_clear(model);
     g_free(model);
 }
 
-static float correlation(const mb_model *model, const uint16_t *a, const uint16_t *b)
+static bool is_power_of_two(const json_t *value)
+{
+    uint64_t number = (uint64_t)json_integer_value(value);
+    return (number & (number - 1)) == 0;
+}
+
+static double dissimilarity(const json_t *values, size_t i, size_t j)
+{
+    const json_t *a = json_array_get(values, i), *b = json_array_get(values, j);
+    size_t count = json_array_size(values);
+    if (i == j)
+        return 0;
+    if (count == 2 || json_is_string(a) || json_is_string(b))
+        return CATEGORY;
+    return ANY_CHANGE + DISTANCE * fabs((double)i - (double)j) / sqrt((double)count - 1) +
+           POWER_OF_TWO * (is_power_of_two(a) != is_power_of_two(b));
+}
+
+static float *likeness_of(const mb_model *model, const uint16_t *indices)
+{
+    float *likeness = g_new(float, model->value_count);
+    for (size_t i = 0; i < model->varied_count; i++) {
+        const json_t *values = mb_space_knob_values(model->space, model->varied[i]);
+        for (size_t value = 0; value < json_array_size(values); value++)
+            likeness[model->offsets[i] + value] =
+                (float)exp(-dissimilarity(values, indices[model->varied[i]], value) /
+                           (double)model->varied_count);
+    }
+    return likeness;
+}
+
+static float correlation(const mb_model *model, size_t member, const uint16_t *indices)
 {
     float product = 1;
-    for (size_t i = 0; i < model->knob_count; i++) {
-        const knob_kernel *knob = &model->knobs[i];
-        if (MAX(a[i], b[i]) < knob->integers)
-            product *= knob->by_distance[abs(a[i] - b[i])];
-        else if (a[i] != b[i])
-            product *= knob->unrelated;
-    }
+    for (size_t i = 0; i < model->varied_count; i++)
+        product *= model->likeness[member][model->offsets[i] + indices[model->varied[i]]];
     return product;
 }
 
@@ -106,9 +121,9 @@ void mb_model_add(mb_model *model, uint32_t point)
     const uint16_t *indices = mb_space_indices(model->space, point);
     float *row = model->factor[model->count];
     for (size_t i = 0; i < model->count; i++)
-        substitute(model, row, i, correlation(model, model->points[i], indices));
+        substitute(model, row, i, correlation(model, i, indices));
     row[model->count] = 1 / sqrtf(fmaxf(1 + NOISE - dot(row, row, model->count), NOISE));
-    model->points[model->count++] = indices;
+    model->likeness[model->count++] = likeness_of(model, indices);
 }
 
 /* The level is the generalised least-squares mean: a cluster of good points counts as few, so
@@ -128,47 +143,6 @@ void mb_model_set_values(mb_model *model, const double *values)
         sqrt(1e-9 + dot(model->weights, model->weights, count) / (double)MAX(count, 1));
 }
 
-static void rebuild(mb_model *model, const uint32_t *points, const double *values, size_t count)
-{
-    model->generation++;
-    model->count = 0;
-    for (size_t i = 0; i < count; i++)
-        mb_model_add(model, points[i]);
-    mb_model_set_values(model, values);
-}
-
-/* The log posterior of the knobs' rates, but for a constant. */
-static double evidence(const mb_model *model)
-{
-    double total = -(double)model->count * log(model->amplitude);
-    for (size_t i = 0; i < model->count; i++)
-        total += logf(model->factor[i][i]);
-    for (size_t i = 0; i < model->knob_count; i++)
-        total -= 0.5 * pow(log(model->knobs[i].rate / USUAL_RATE) / RATE_SPREAD, 2);
-    return total;
-}
-
-void mb_model_refit(mb_model *model, const uint32_t *points, const double *values, size_t count)
-{
-    size_t used = MIN(count, FIT_POINTS);
-    rebuild(model, points, values, used);
-    double best = evidence(model);
-    for (size_t turn = 0; turn < FIT_PASSES * model->knob_count; turn++) {
-        knob_kernel *knob = &model->knobs[turn % model->knob_count];
-        double rate = knob->rate;
-        for (int up = 0; up < 2 && knob->count > 1; up++) {
-            set_rate(knob, up ? rate * 2 : rate / 2);
-            rebuild(model, points, values, used);
-            if (evidence(model) > best) {
-                best = evidence(model);
-                break;
-            }
-            set_rate(knob, rate);
-        }
-    }
-    rebuild(model, points, values, count);
-}
-
 mb_prediction mb_model_predict(const mb_model *model, mb_probe *probe)
 {
     if (probe->generation != model->generation) {
@@ -179,9 +153,9 @@ mb_prediction mb_model_predict(const mb_model *model, mb_probe *probe)
     const uint16_t *indices = mb_space_indices(model->space, probe->point);
     for (; probe->known < model->count; probe->known++) {
         float part = substitute(model, probe->projection, probe->known,
-                                correlation(model, model->points[probe->known], indices));
+                                correlation(model, probe->known, indices));
         probe->explained += part * part;
     }
     return (mb_prediction){model->level + dot(probe->projection, model->weights, model->count),
-                           model->amplitude * sqrtf(fmaxf(1 - probe->explained, 0))};
+                           model->amplitude * sqrtf(MAX(1 - probe->explained, 0))};
 }

@@ -27,8 +27,8 @@ void mb_model_free(mb_model *model);
 /* Add a point, if there is room. Call mb_model_set_values before predicting again. */
 void mb_model_add(mb_model *model, uint32_t point);
 
-/* Start again from these points, first learning from their values how much each knob matters. */
-void mb_model_refit(mb_model *model, const uint32_t *points, const double *values, size_t count);
+/* Remove every point. */
+void mb_model_clear(mb_model *model);
 
 /* A value for each point of the model, in the order added. */
 void mb_model_set_values(mb_model *model, const double *values);
