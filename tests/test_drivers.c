@@ -25,7 +25,7 @@ static char *log_path;
 static mb_device device_like(const char *profile, const char *fault)
 {
     g_setenv("SHIM_DEVICES", profile, TRUE);
-    g_setenv("SHIM_FAULT", fault, TRUE);
+    g_setenv("SHIM_FAULTS", fault, TRUE);
     g_auto(mb_devices) devices = {0};
     assert_ok(mb_devices_find(&devices, &error), error);
     return devices.items[0];

@@ -52,7 +52,8 @@ static cl_uint list(const shim_profile *platform, const shim_profile **found)
 static bool hand_out(const shim_profile *platform, cl_uint room, void *out, cl_uint *count_out)
 {
     const shim_profile *found[MAX_DEVICES];
-    cl_uint count = list(platform, found);
+    g_autofree char *mark = shim_unplugged_mark();
+    cl_uint count = platform && g_file_test(mark, G_FILE_TEST_EXISTS) ? 0 : list(platform, found);
     if (out)
         memcpy(out, found, MIN(room, count) * sizeof *found);
     if (count_out)

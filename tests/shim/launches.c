@@ -7,22 +7,24 @@
 static const double APPLE_TICK = 125.0 / 3; /* nanoseconds */
 
 static const shim_program *latest; /* that was launched */
-static double pending_since;       /* 0 if nothing is in flight */
+static cl_event pending;           /* its event, until it is waited for */
 static double slowdown = 1;        /* of the latest launches */
-static bool lost;
+static bool lost;                  /* every call fails */
+static bool reset;                 /* only events tell */
 
-/* A fault of a running kernel spares a program's first SHIM_FAULT_AFTER launches. */
+/* A fault of a running kernel waits for a launch of more than SHIM_STEPS steps, if that is set. */
 static bool strikes(const char *fault)
 {
     return latest && shim_fault(fault, latest->options) &&
-           latest->launches > shim_number("SHIM_FAULT_AFTER", 0);
+           (double)latest->most_steps > shim_number("SHIM_STEPS", -1);
 }
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device G_GNUC_UNUSED,
                                       cl_command_queue_properties properties, cl_int *status)
 {
     latest = NULL;
-    lost = false;
+    pending = NULL;
+    lost = reset = false;
     return REAL(clCreateCommandQueue)(context, shim_real_device(), properties, status);
 }
 
@@ -40,17 +42,19 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
 {
     if (overflows_constant_memory(kernel, index, value))
         return shim_violation(CL_OUT_OF_RESOURCES, "constant memory");
-    /* Loops are cut short by lowering the argument that bounds them. */
     char name[64] = "";
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
-    bool bounds_loop = strcmp(name, "steps") == 0 || strcmp(name, "end") == 0;
-    if (bounds_loop && shim_fault("short-loops", shim_program_of(kernel)->options)) {
-        cl_ulong steps = 0;
-        memcpy(&steps, value, size);
-        steps = MIN(steps, (cl_ulong)shim_number("SHIM_TRIPS", 65535));
-        return REAL(clSetKernelArg)(kernel, index, size, &steps);
-    }
-    return REAL(clSetKernelArg)(kernel, index, size, value);
+    if (strcmp(name, "steps") != 0 && strcmp(name, "end") != 0)
+        return REAL(clSetKernelArg)(kernel, index, size, value);
+
+    /* This argument bounds the kernel's loop. */
+    shim_program *program = shim_program_of(kernel);
+    cl_ulong steps = 0;
+    memcpy(&steps, value, size);
+    program->most_steps = MAX(program->most_steps, steps);
+    if (shim_fault("short-loops", program->options))
+        steps = MIN(steps, (cl_ulong)shim_number("SHIM_STEPS", 65535));
+    return REAL(clSetKernelArg)(kernel, index, size, &steps);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -63,13 +67,18 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
     if (local && *local > limit)
         return shim_violation(CL_INVALID_WORK_GROUP_SIZE, "work-group size");
-    shim_program *program = shim_program_of(kernel);
-    program->launches++;
-    latest = program;
-    if (pending_since == 0)
-        pending_since = mb_now();
-    return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local,
-                                        wait_count, wait_for, event);
+    latest = shim_program_of(kernel);
+    cl_int status = REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local,
+                                                 wait_count, wait_for, event);
+    pending = status == CL_SUCCESS ? *event : NULL;
+    return status;
+}
+
+static cl_ulong true_time(cl_event event, cl_profiling_info what)
+{
+    cl_ulong time = 0;
+    REAL(clGetEventProfilingInfo)(event, what, sizeof time, &time, NULL);
+    return time;
 }
 
 /* The device loses speed steadily, from its first launch on. */
@@ -82,29 +91,36 @@ static void throttle(double seconds)
     g_usleep((gulong)(1e6 * seconds * (slowdown - 1)));
 }
 
+static void suffer(double seconds)
+{
+    if (strikes("kernel-hang"))
+        shim_hang();
+    if (strikes("kernel-crash"))
+        shim_crash();
+    slowdown = 1;
+    if (strikes("throttle"))
+        throttle(seconds);
+    if (strikes("unplugged")) {
+        g_autofree char *mark = shim_unplugged_mark();
+        g_file_set_contents(mark, "", 0, NULL);
+    }
+    lost = strikes("lost-device") || strikes("unplugged");
+    reset = strikes("watchdog") && seconds > shim_number("SHIM_WATCHDOG", 0.64);
+}
+
 cl_int clFinish(cl_command_queue queue)
 {
     cl_int status = REAL(clFinish)(queue);
-    if (pending_since > 0) {
-        double seconds = mb_now() - pending_since;
-        pending_since = 0;
-        if (strikes("kernel-hang"))
-            shim_hang();
-        if (strikes("kernel-crash"))
-            shim_crash();
-        if (strikes("throttle"))
-            throttle(seconds);
-        /* A program's first launch includes PoCL's compiler. */
-        lost = strikes("lost-device") || (strikes("watchdog") && latest->launches > 1 &&
-                                          seconds > shim_number("SHIM_WATCHDOG", 0.64));
-    }
-    /* After a watchdog's reset, only the event tells. */
-    return lost && shim_fault("lost-device", NULL) ? CL_OUT_OF_RESOURCES : status;
+    if (pending)
+        suffer(1e-9 * (double)(true_time(pending, CL_PROFILING_COMMAND_END) -
+                               true_time(pending, CL_PROFILING_COMMAND_START)));
+    pending = NULL;
+    return lost ? CL_OUT_OF_RESOURCES : status;
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info what, size_t room, void *out, size_t *size)
 {
-    if (lost && what == CL_EVENT_COMMAND_EXECUTION_STATUS)
+    if (reset && what == CL_EVENT_COMMAND_EXECUTION_STATUS)
         return shim_answer(&(cl_int){CL_OUT_OF_RESOURCES}, sizeof(cl_int), room, out, size);
     return REAL(clGetEventInfo)(event, what, room, out, size);
 }
@@ -120,13 +136,6 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
     if (status == CL_SUCCESS && strikes("wrong-results"))
         *(unsigned char *)out ^= 1;
     return status;
-}
-
-static cl_ulong true_time(cl_event event, cl_profiling_info what)
-{
-    cl_ulong time = 0;
-    REAL(clGetEventProfilingInfo)(event, what, sizeof time, &time, NULL);
-    return time;
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info what, size_t room, void *out,

@@ -49,9 +49,19 @@ bool shim_fault(const char *name, const char *options)
 {
     if (shim_current() && g_strcmp0(shim_current()->habit, name) == 0)
         return true;
-    const char *condition = getenv("SHIM_FAULT_IF");
-    return g_strcmp0(getenv("SHIM_FAULT"), name) == 0 &&
-           (!options || !condition || g_regex_match_simple(condition, options, 0, 0));
+    g_auto(GStrv) faults = g_strsplit(getenv("SHIM_FAULTS") ? getenv("SHIM_FAULTS") : "", " ", -1);
+    for (char **fault = faults; *fault; fault++) {
+        g_auto(GStrv) parts = g_strsplit(*fault, ":", 2);
+        if (g_strcmp0(parts[0], name) == 0 &&
+            (!options || !parts[1] || g_regex_match_simple(parts[1], options, 0, 0)))
+            return true;
+    }
+    return false;
+}
+
+char *shim_unplugged_mark(void)
+{
+    return g_strconcat(getenv("SHIM_LOG") ? getenv("SHIM_LOG") : "shim", ".unplugged", NULL);
 }
 
 double shim_number(const char *variable, double fallback)

@@ -43,6 +43,9 @@ cl_int shim_violation(cl_int status, const char *limit);
 /* Whether this fault is switched on for a program with these options; NULL stands for any. */
 bool shim_fault(const char *name, const char *options);
 
+/* The file that tells later processes that the devices are gone. Release with g_free. */
+char *shim_unplugged_mark(void);
+
 /* The number in an environment variable, or `fallback`. */
 double shim_number(const char *variable, double fallback);
 
@@ -52,7 +55,7 @@ typedef struct shim_program {
     char *source, *options;
     const char *log; /* of a failure that we made up */
     bool from_binary;
-    unsigned launches;
+    cl_ulong most_steps; /* that it has been asked for */
 } shim_program;
 
 shim_program *shim_program_of(cl_kernel kernel);
