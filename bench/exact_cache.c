@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FILE_LIMIT = 1 << 27, SLOW_L = 48 };
+enum { FILE_LIMIT = 1 << 27, SLOW_L = 48, LARGEST_UNASKED_L = 64 };
 
 char *mb_exact_rows(const mb_exact_dos *dos)
 {
@@ -55,10 +55,15 @@ static void write_cache(const char *path, const mb_exact_dos *dos)
         fprintf(stderr, "warning: the exact result is not cached: %s\n", error.text);
 }
 
-mb_exact_dos *mb_exact_cached(size_t L, mb_error *error)
+static char *cache_path(size_t L)
 {
     g_autofree char *folder = mb_cache_folder("exact");
-    g_autofree char *path = g_strdup_printf("%s/L%zu.dat", folder, L);
+    return g_strdup_printf("%s/L%zu.dat", folder, L);
+}
+
+mb_exact_dos *mb_exact_cached(size_t L, mb_error *error)
+{
+    g_autofree char *path = cache_path(L);
     g_autoptr(mb_exact_dos) dos = read_cache(path, L);
     if (dos)
         return g_steal_pointer(&dos);
@@ -71,4 +76,18 @@ mb_exact_dos *mb_exact_cached(size_t L, mb_error *error)
     }
     write_cache(path, dos);
     return g_steal_pointer(&dos);
+}
+
+bool mb_exact_check(const json_t *problem, mb_findings *findings, mb_error *error)
+{
+    if (!mb_findings_find(findings, "dos"))
+        return true;
+    size_t L = (size_t)mb_int(problem, "L");
+    g_autofree char *path = cache_path(L);
+    g_autoptr(mb_exact_dos) dos =
+        L <= LARGEST_UNASKED_L ? mb_exact_cached(L, error) : read_cache(path, L);
+    if (!dos && L <= LARGEST_UNASKED_L)
+        return false;
+    mb_exact_compare(L, dos, findings);
+    return true;
 }

@@ -13,9 +13,9 @@ static const mb_command *const commands[] = {
 
     &mb_command_verify,
 
-    // simulate
+    &mb_command_simulate,
 
-    // cudamuca
+    &mb_command_cudamuca,
 
     &mb_command_exact,
 
@@ -62,6 +62,33 @@ static void print_help(FILE *stream)
             fprintf(stream, "  %-10s%s\n", (*command)->name, (*command)->summary);
     fputs("\nExit status: 0 on success, 1 on a failed run or check, 2 on bad usage or input.\n",
           stream);
+}
+
+static bool takes_value(const GOptionEntry *option, char letter)
+{
+    while (option && option->long_name && option->short_name != letter)
+        option++;
+    return option && option->long_name && option->arg != G_OPTION_ARG_NONE;
+}
+
+/* A copy in which "-L16" and "-mL16" are parted from their value, as getopt would and GLib does
+ * not. */
+static char **part_values(char **words, const GOptionEntry *options)
+{
+    GPtrArray *parted = g_ptr_array_new();
+    for (; *words; words++) {
+        const char *rest = *words;
+        bool short_options = rest[0] == '-' && g_ascii_isalpha(rest[1]);
+        for (rest++; short_options && *rest && !takes_value(options, *rest);)
+            rest++;
+        bool glued = short_options && rest[0] && g_ascii_isdigit(rest[1]);
+        g_ptr_array_add(parted,
+                        glued ? g_strndup(*words, (gsize)(rest + 1 - *words)) : g_strdup(*words));
+        if (glued)
+            g_ptr_array_add(parted, g_strdup(rest + 1));
+    }
+    g_ptr_array_add(parted, NULL);
+    return (char **)g_ptr_array_free(parted, FALSE);
 }
 
 /* `words` starts with a word that stands for the command, and loses the options. */
@@ -121,7 +148,7 @@ int main(int argc, char **argv)
         return 0;
     }
     const mb_command *command = command_named(argv[1]);
-    g_auto(GStrv) words = g_strdupv(command ? argv + 1 : argv);
+    g_auto(GStrv) words = command ? part_values(argv + 1, command->options) : g_strdupv(argv);
     mb_error error = {0};
     bool ok = (command || check_spelling(argv[1], &error)) &&
               run(command ? command : command_named("tune"), &words, &error);

@@ -42,7 +42,7 @@ static bool print_density(size_t L, mb_error *error)
         fputs(rows, stdout);
     for (size_t bin = 0; logarithm && bin < dos->bins; bin++)
         if (mpz_sgn(dos->g[bin]) != 0)
-            printf("%ld %.15g\n", 4 * (long)bin - 2 * (long)(L * L), mb_exact_ln_g(dos, bin));
+            printf("%ld %.15g\n", 4 * (long)bin - 2 * (long)(L * L), mb_ln_of(dos->g[bin]));
     return true;
 }
 

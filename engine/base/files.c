@@ -20,8 +20,7 @@ bool mb_write_all(int descriptor, const char *bytes, size_t size)
     return true;
 }
 
-/* Makes a rename durable. Some network file systems cannot, and the data is whole regardless. */
-static void sync_parent(const char *path)
+void mb_sync_parent(const char *path)
 {
     g_autofree char *parent = g_path_get_dirname(path);
     int descriptor = open(parent, O_RDONLY | O_CLOEXEC);
@@ -49,7 +48,7 @@ bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *e
     if (cause)
         return mb_fail(error, "cannot write %s: %s. Free some space or choose another folder", path,
                        g_strerror(cause));
-    sync_parent(path);
+    mb_sync_parent(path);
     return true;
 }
 

@@ -7,6 +7,9 @@
 /* Write all the bytes to a descriptor, or return false with errno set. */
 bool mb_write_all(int descriptor, const char *bytes, size_t size);
 
+/* Make a rename durable. Some network file systems cannot, and the data is whole regardless. */
+void mb_sync_parent(const char *path);
+
 /* Replace `path` with these bytes, durably. On any failure the old file stays whole. */
 bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *error);
 

@@ -19,6 +19,22 @@ static inline double mb_energy(const mb_spectrum *spectrum, size_t bin)
     return (double)(spectrum->lowest + (int64_t)bin * spectrum->spacing);
 }
 
+static inline size_t mb_first_open(const mb_spectrum *spectrum)
+{
+    size_t bin = 0;
+    while (!spectrum->open[bin])
+        bin++;
+    return bin;
+}
+
+static inline size_t mb_last_open(const mb_spectrum *spectrum)
+{
+    size_t bin = spectrum->bins - 1;
+    while (!spectrum->open[bin])
+        bin--;
+    return bin;
+}
+
 /* A table of transitions has a row per bin, and a column per move from −reach to reach. */
 static inline size_t mb_moves(const mb_spectrum *spectrum)
 {

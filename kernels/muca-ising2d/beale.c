@@ -196,9 +196,9 @@ bool mb_exact_dos_complete(const mb_exact_dos *dos)
     return complete;
 }
 
-double mb_exact_ln_g(const mb_exact_dos *dos, size_t bin)
+double mb_ln_of(const mpz_t count)
 {
     long exponent = 0;
-    double mantissa = mpz_get_d_2exp(&exponent, dos->g[bin]);
+    double mantissa = mpz_get_d_2exp(&exponent, count);
     return log(2 * mantissa) + (double)(exponent - 1) * M_LN2;
 }

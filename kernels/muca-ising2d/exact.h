@@ -3,6 +3,7 @@
 #ifndef MB_EXACT_H
 #define MB_EXACT_H
 
+#include "engine/run/findings.h"
 #include "kernels/common/reweight.h"
 
 #include <gmp.h>
@@ -25,10 +26,14 @@ mb_exact_dos *mb_beale(size_t L);
 /* Whether the counts add up to 2^N. */
 bool mb_exact_dos_complete(const mb_exact_dos *dos);
 
-/* −INFINITY for an empty bin. */
-double mb_exact_ln_g(const mb_exact_dos *dos, size_t bin);
+/* The natural logarithm; −INFINITY for 0. */
+double mb_ln_of(const mpz_t count);
 
 /* Thermodynamics for any L ≥ 2 and β ≥ 0, by B. Kaufman, Phys. Rev. 76, 1232 (1949). */
 mb_thermo mb_kaufman(size_t L, double beta);
+
+/* Add exact values to the results of a simulation that has found ln g: the tables `exact_thermo`
+ * and, unless `exact` is NULL, `exact_dos`, with the deviation in the summary. */
+void mb_exact_compare(size_t L, const mb_exact_dos *exact, mb_findings *findings);
 
 #endif

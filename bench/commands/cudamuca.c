@@ -1,0 +1,137 @@
+#include "kernels/common/cudamuca.h"
+#include "bench/simulation/cudamuca_files.h"
+#include "bench/simulation/session.h"
+#include "bench/simulations.h"
+#include "engine/base/clock.h"
+#include "kernels/common/muca.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#define CHECKPOINTS "cudamuca-checkpoints"
+
+static gint64 size, walkers, seed = 1000, production, gpu = -1;
+static gboolean extrapolate, resume;
+
+static const GOptionEntry options[] = {
+    {"size", 'L', 0, G_OPTION_ARG_INT64, &size, "Side of the lattice; required", "L"},
+    {"walkers", 'W', 0, G_OPTION_ARG_INT64, &walkers, "Number of walkers (2048)", "N"},
+    {"seed", 's', 0, G_OPTION_ARG_INT64, &seed, "Seed (1000)", "N"},
+    {"production", 'p', 0, G_OPTION_ARG_INT64, &production,
+     "Updates of each walker in a final production run", "N"},
+    {"modify", 'm', 0, G_OPTION_ARG_NONE, &extrapolate,
+     "Extrapolate the weights past the visited range", NULL},
+    {"gpu", 'i', 0, G_OPTION_ARG_INT64, &gpu, "Use this GPU, counted from 0", "N"},
+    {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Go on from the checkpoint of a stopped run",
+     NULL},
+    {0},
+};
+
+static bool check_flags(const mb_arguments *arguments, mb_error *error)
+{
+    if (size == 0)
+        return mb_refuse(error, "-L is required, as in 'muca-bench cudamuca -L 16 -W 26624'");
+    if (production != 0 && (production < MB_CUDAMUCA_BLOCKS ||
+                            (double)production * (double)MAX(walkers, MB_MUCA_WALKERS) > 1e18))
+        return mb_refuse(error,
+                         "-p must be at least %d, one update for each block, and at most "
+                         "1e18 over all walkers",
+                         MB_CUDAMUCA_BLOCKS);
+    if (gpu >= 0 && arguments->device)
+        return mb_refuse(error, "-i and --device both choose a device. Give one of them");
+    return true;
+}
+
+/* The flags, as the overrides of a config without a file. The user's own come first, and so lose.
+ */
+static mb_config *config_of(const mb_arguments *arguments, mb_error *error)
+{
+    g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(g_free);
+    for (char **set = arguments->sets; set && *set; set++)
+        g_ptr_array_add(sets, g_strdup(*set));
+    g_ptr_array_add(sets, g_strdup("workload=muca-ising2d"));
+    g_ptr_array_add(sets, g_strdup("problem.rounds=7"));
+    g_ptr_array_add(sets, g_strdup("simulation.method=cudamuca"));
+    g_ptr_array_add(sets, g_strdup_printf("problem.L=%lld", (long long)size));
+    g_ptr_array_add(sets, g_strdup_printf("problem.seed=%lld", (long long)seed));
+    if (walkers)
+        g_ptr_array_add(sets, g_strdup_printf("problem.walkers=%lld", (long long)walkers));
+    if (extrapolate)
+        g_ptr_array_add(sets, g_strdup("simulation.extrapolate=true"));
+    g_ptr_array_add(sets, NULL);
+    mb_arguments all = *arguments;
+    all.sets = (char **)sets->pdata;
+    mb_config *config = mb_config_read(NULL, &all, mb_simulation_keys, error);
+    if (!config)
+        return NULL;
+    json_t *settings = json_object_get(config->values, "simulation");
+    json_object_set_new(settings, MB_MUCA_BLOCKS, json_true());
+    json_object_set_new(settings, "thermalisation", json_string("auto"));
+    json_object_set_new(settings, "production",
+                        json_integer(production * (walkers ? walkers : MB_MUCA_WALKERS)));
+    return config;
+}
+
+/* cudamuca counts GPUs alone. Where there is none, every device counts. */
+static bool choose_gpu(mb_session *session, mb_error *error)
+{
+    const mb_devices *devices = &session->devices;
+    bool any_gpu = false;
+    for (size_t i = 0; i < devices->count; i++)
+        any_gpu |= devices->items[i].type == MB_GPU;
+    gint64 count = 0;
+    for (size_t i = 0; i < devices->count; i++)
+        if ((!any_gpu || devices->items[i].type == MB_GPU) && count++ == gpu)
+            session->device = &devices->items[i];
+    return session->device ||
+           mb_refuse(error, "-i %lld: the %s are numbered 0 to %lld. See 'muca-bench devices'",
+                     (long long)gpu, any_gpu ? "GPUs" : "devices", (long long)count - 1);
+}
+
+static bool write_news(const mb_session *session, void *files, mb_error *error)
+{
+    (void)session;
+    return mb_cudamuca_files_update(files, error);
+}
+
+/* A finished run leaves cudamuca's files and no others. */
+static void remove_checkpoints(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_str_has_prefix(name, MB_CHECKPOINT_FILE) || g_str_has_prefix(name, ".muca-bench"))
+            g_unlink(path);
+    }
+    g_rmdir(folder);
+}
+
+static bool run(const mb_arguments *arguments, mb_error *error)
+{
+    g_auto(mb_session) session = {.started = mb_now()};
+    session.config = check_flags(arguments, error) ? config_of(arguments, error) : NULL;
+    if (!session.config || !mb_session_plan(&session, error) ||
+        (gpu >= 0 && !choose_gpu(&session, error)))
+        return false;
+    const char *folder = arguments->out ? arguments->out : ".";
+    g_autofree char *checkpoints = g_build_filename(folder, CHECKPOINTS, NULL);
+    mb_cudamuca_files files = mb_cudamuca_files_of(session.run, folder);
+    if (!mb_session_open(&session, checkpoints, MB_CHECKPOINT_FILE, resume, error) ||
+        !mb_session_run(&session, write_news, &files, error) ||
+        !mb_cudamuca_files_update(&files, error))
+        return false;
+    remove_checkpoints(checkpoints);
+    return mb_muca_converged(session.run->method) ||
+           mb_fail(error,
+                   "the weights did not converge in %zu iterations, so there was no production. Go "
+                   "on with --set simulation.start_from=run_iterations.dat",
+                   mb_muca_iterations(session.run->method));
+}
+
+const mb_command mb_command_cudamuca = {
+    .name = "cudamuca",
+    .usage = "-L SIZE -W WALKERS [-s SEED] [-p UPDATES] [-m] [-i GPU]",
+    .summary = "Simulate with cudamuca's flags, random streams, schedule and files",
+    .options = options,
+    .run = run,
+};

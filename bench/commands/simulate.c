@@ -1,0 +1,77 @@
+#include "bench/simulation/record.h"
+#include "bench/simulation/report.h"
+#include "bench/simulations.h"
+#include "engine/base/clock.h"
+
+static gboolean resume, no_figures;
+
+static const GOptionEntry options[] = {
+    {"resume", 0, 0, G_OPTION_ARG_NONE, &resume,
+     "Go on from the checkpoint in --out, or of this config's last run", NULL},
+    {"no-figures", 0, 0, G_OPTION_ARG_NONE, &no_figures,
+     "Leave the figures and the page to 'muca-bench report'", NULL},
+    {0},
+};
+
+typedef struct {
+    json_t *record;
+    bool written;
+} opening;
+
+/* The device and the variant are on record before the first launch, in case the run is killed. */
+static bool record_session(const mb_session *session, void *data, mb_error *error)
+{
+    opening *self = data;
+    if (self->written)
+        return true;
+    self->written = true;
+    mb_simulation_record_session(self->record, session);
+    return mb_simulation_record_write(self->record, session, NULL, error);
+}
+
+static bool conclude(const mb_session *session, json_t *record, mb_error *error)
+{
+    const mb_run *run = session->run;
+    const char *folder = session->folder->path;
+    const mb_simulation_entry *entry = mb_simulation_for(session->config->workload);
+    g_autoptr(mb_findings) findings = mb_findings_new();
+    run->simulation->analyse(run->method, findings);
+    if ((entry->check && !entry->check(run->problem, findings, error)) ||
+        !mb_simulation_record_write(record, session, findings, error))
+        return false;
+
+    g_autoptr(mb_table) summary = mb_simulation_summary(record);
+    mb_table_print(summary, MB_TERMINAL);
+    (void)fflush(stdout);
+    for (size_t i = 0; i < json_array_size(findings->warnings); i++)
+        fprintf(stderr, "warning: %s\n", json_string_value(json_array_get(findings->warnings, i)));
+    if (!no_figures && !mb_simulation_report(folder, folder, 0, error))
+        return false;
+    fprintf(stderr, "The results are in %s\n", folder);
+    return !findings->failure.fault || mb_fail(error, "%s", findings->failure.text);
+}
+
+static bool run(const mb_arguments *arguments, mb_error *error)
+{
+    g_auto(mb_session) session = {.started = mb_now()};
+    session.config = mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
+    if (!session.config || !mb_session_plan(&session, error) ||
+        !mb_session_open(&session, arguments->out, MB_SIMULATION_FILE, resume, error))
+        return false;
+    json_auto_t *record = mb_simulation_record_new(&session);
+    if (mb_session_run(&session, record_session, &(opening){record, false}, error))
+        return conclude(&session, record, error);
+    if (session.knobs)
+        mb_simulation_record_write(record, &session, NULL, NULL);
+    return false;
+}
+
+const mb_command mb_command_simulate = {
+    .name = "simulate",
+    .usage = "CONFIG",
+    .summary = "Run the physics with the best known variant",
+    .options = options,
+    .min_words = 1,
+    .max_words = 1,
+    .run = run,
+};

@@ -1,0 +1,159 @@
+#include "bench/simulation/cudamuca_files.h"
+
+#include "engine/base/files.h"
+#include "kernels/common/cudamuca.h"
+#include "kernels/common/flatness.h"
+#include "kernels/common/muca.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+mb_cudamuca_files mb_cudamuca_files_of(mb_run *run, const char *folder)
+{
+    return (mb_cudamuca_files){run, folder, mb_checkpoint_list(&run->kept, "clock", sizeof(double)),
+                               0};
+}
+
+static void append_rows(GString *text, const void *method, size_t index)
+{
+    const mb_spectrum *spectrum = mb_muca_spectrum(method);
+    mb_muca_record record = mb_muca_record_at(method, index);
+    for (size_t bin = 0; bin < spectrum->bins; bin++)
+        if (spectrum->open[bin])
+            g_string_append_printf(text, "%.0f %.10g %" PRIu64 "\n", mb_energy(spectrum, bin),
+                                   record.ln_w[bin], record.histogram[bin]);
+}
+
+/* Appended, so that the file can be watched as it grows. A resumed run writes it anew. */
+static bool write_iteration(const mb_cudamuca_files *files, size_t k, mb_error *error)
+{
+    const void *method = files->run->method;
+    mb_flatness flatness =
+        mb_flatness_of(mb_muca_spectrum(method), mb_muca_record_at(method, k).histogram);
+    g_autoptr(GString) text = g_string_new("");
+    /* cudamuca's stream has its default precision until the first row is written. */
+    g_string_printf(text, "#NITER = %zu dk=%.*g\n", k, k ? 10 : 6, flatness.visited_kullback);
+    append_rows(text, method, k);
+    g_autofree char *path = g_build_filename(files->folder, "run_iterations.dat", NULL);
+    FILE *file = fopen(path, k ? "a" : "w");
+    bool ok = file && fputs(text->str, file) >= 0;
+    ok = file && fclose(file) == 0 && ok;
+    return ok || mb_fail(error, "cannot write %s: %s. Mend that, and go on with --resume", path,
+                         g_strerror(errno));
+}
+
+static bool write_text(const mb_cudamuca_files *files, const char *name, const GString *text,
+                       mb_error *error)
+{
+    g_autofree char *path = g_build_filename(files->folder, name, NULL);
+    return mb_write_file(path, text->str, text->len, error);
+}
+
+static bool write_block(const mb_cudamuca_files *files, size_t index, mb_error *error)
+{
+    g_autoptr(GString) text = g_string_new("");
+    append_rows(text, files->run->method, index);
+    g_autofree char *name =
+        g_strdup_printf("production%03zu.dat", index - mb_muca_iterations(files->run->method));
+    return write_text(files, name, text, error);
+}
+
+/* When record `index` began. */
+static double clock_before(const mb_cudamuca_files *files, size_t index)
+{
+    return index ? g_array_index(files->clock, double, index - 1) : 0;
+}
+
+static void append_parameters(GString *text, const mb_run *run)
+{
+    int64_t walkers = mb_int(run->problem, "walkers");
+    int64_t production = mb_int(run->settings, "production") / walkers;
+    g_string_append_printf(text,
+                           "Simulation parameters: \nL = %" PRId64 "\nseed = %" PRId64
+                           "\nMODIFY = %s\nPRODUCTION = %s\n",
+                           mb_int(run->problem, "L"), mb_int(run->problem, "seed"),
+                           mb_flag(run->settings, "extrapolate") ? "ON" : "OFF",
+                           production ? "ON" : "OFF");
+    if (production)
+        g_string_append_printf(text, "UPDATES PRODUCTION = %" PRId64 "\n", production);
+    g_string_append_printf(
+        text, "NUM_WORKERS = %" PRId64 "\nUPDATES PER WORKER = %" PRIu64 "\n\n", walkers,
+        mb_muca_record_at(run->method, mb_muca_iterations(run->method) - 1).steps);
+}
+
+static void append_times(GString *text, const mb_cudamuca_files *files)
+{
+    const mb_run *run = files->run;
+    size_t count = mb_muca_iterations(run->method);
+    double thermalisation = 0;
+    double measured = 0;
+    g_string_append(text, "#iter | time in nsec\n--------------------\n");
+    for (size_t k = 0; k < count; k++) {
+        thermalisation += (double)mb_muca_record_at(run->method, k).thermalisation;
+        measured += (double)mb_muca_record_at(run->method, k).steps;
+        g_string_append_printf(text, "%5zu | %10.5g\n", k + 1,
+                               1e9 * (clock_before(files, k + 1) - clock_before(files, k)));
+    }
+    double total = 1e9 * clock_before(files, count);
+    g_string_append_printf(text,
+                           "\nSimulation finished after %zu iterations.\n"
+                           "Total simulation time: %.5g nsec\n"
+                           "Average time per iteration: %.5g nsec\n"
+                           "Average time per spin flip: %.5g nsec\n"
+                           "total number of thermalization steps/Worker : %.5g\n"
+                           "total number of iteration updates   /Worker : %.5g\n"
+                           "total number of all updates         /Worker : %.5g\n",
+                           count, total, total / (double)count,
+                           total / (mb_real(run->problem, "walkers") * (thermalisation + measured)),
+                           thermalisation, measured, thermalisation + measured);
+}
+
+/* The first block's time holds the thermalisation, which cudamuca leaves out; the mean of the
+ * others stands in for it. */
+static char *production_lines(const mb_cudamuca_files *files)
+{
+    size_t first = mb_muca_iterations(files->run->method);
+    uint64_t steps = mb_muca_record_at(files->run->method, first).steps;
+    double others =
+        clock_before(files, first + MB_CUDAMUCA_BLOCKS) - clock_before(files, first + 1);
+    return g_strdup_printf("production run updates  JACK: %" PRIu64 "*WORKER \n"
+                           "production run updates total: %" PRIu64 "*WORKER \n"
+                           "production run time total   : %.5gs\n",
+                           steps, steps * MB_CUDAMUCA_BLOCKS,
+                           others * MB_CUDAMUCA_BLOCKS / (MB_CUDAMUCA_BLOCKS - 1));
+}
+
+static bool write_statistics(const mb_cudamuca_files *files, bool produced, mb_error *error)
+{
+    g_autoptr(GString) text = g_string_new("");
+    append_parameters(text, files->run);
+    append_times(text, files);
+    if (produced) {
+        g_autofree char *lines = production_lines(files);
+        g_string_append(text, lines);
+        fputs(lines, stdout);
+    } else if (mb_muca_converged(files->run->method) &&
+               mb_int(files->run->settings, "production")) {
+        puts("start production run ...");
+    }
+    return write_text(files, "stats.dat", text, error);
+}
+
+bool mb_cudamuca_files_update(mb_cudamuca_files *files, mb_error *error)
+{
+    const mb_run *run = files->run;
+    size_t iterations = mb_muca_iterations(run->method);
+    bool iterated = run->finished || mb_muca_converged(run->method);
+    while (files->clock->len < mb_muca_records(run->method))
+        g_array_append_val(files->clock, run->wall_s);
+    while (files->written < mb_muca_records(run->method)) {
+        size_t index = files->written++;
+        if (!(index < iterations ? write_iteration : write_block)(files, index, error))
+            return false;
+        bool produced = files->written == iterations + MB_CUDAMUCA_BLOCKS;
+        if ((produced || (iterated && files->written == iterations)) &&
+            !write_statistics(files, produced, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,149 @@
+#include "bench/simulation/record.h"
+
+#include "engine/base/clock.h"
+#include "engine/base/files.h"
+#include "engine/base/version.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FORMAT = 1, RECORD_LIMIT = 1 << 24 };
+
+json_t *mb_simulation_record_read(const char *folder, mb_error *error)
+{
+    g_autofree char *path = g_build_filename(folder, MB_SIMULATION_FILE, NULL);
+    g_autofree char *text = mb_read_file(path, RECORD_LIMIT, NULL, error);
+    if (!text)
+        return NULL;
+    json_error_t syntax;
+    json_auto_t *record = json_loads(text, 0, &syntax);
+    if (!record)
+        mb_refuse(error, "%s:%d: %s. Write it anew with simulate --resume", path, syntax.line,
+                  syntax.text);
+    else if (mb_int(record, "format") != FORMAT)
+        mb_refuse(error, "%s has format %lld, and this program reads format %d. Use a newer one",
+                  path, (long long)mb_int(record, "format"), FORMAT);
+    else
+        return json_incref(record);
+    return NULL;
+}
+
+json_t *mb_simulation_record_new(const mb_session *session)
+{
+    const mb_run *run = session->run;
+    json_auto_t *earlier = mb_simulation_record_read(session->folder->path, NULL);
+    json_t *sessions = json_object_get(earlier, "sessions");
+    return json_pack(
+        "{si ss ss ss so so sO sO so}", "format", FORMAT, "version", MB_VERSION, "workload",
+        run->simulation->workload->name, "unit", run->simulation->workload->unit, "config_name",
+        mb_json_string(session->config->name), "config_text", mb_json_string(session->config->text),
+        "problem", run->problem, "simulation", run->settings, "sessions",
+        json_is_array(sessions) ? json_incref(sessions) : json_array());
+}
+
+void mb_simulation_record_session(json_t *record, const mb_session *session)
+{
+    g_autofree char *date = mb_date();
+    json_array_append_new(json_object_get(record, "sessions"),
+                          json_pack("{ss sI so sO}", "started", date, "first_step",
+                                    (json_int_t)session->run->steps, "device",
+                                    mb_device_json(session->device), "knobs", session->knobs));
+}
+
+/* Not through mb_table, which holds every cell as text: these can have millions of rows. */
+static bool write_series(const mb_series *series, const char *folder, mb_error *error)
+{
+    g_autofree char *names = g_strjoinv(",", series->columns);
+    g_autoptr(GString) text = g_string_new(names);
+    size_t columns = g_strv_length(series->columns);
+    for (size_t i = 0; i < series->cells->len; i++) {
+        g_string_append_c(text, i % columns ? ',' : '\n');
+        double value = g_array_index(series->cells, double, i);
+        if (isfinite(value))
+            g_string_append_printf(text, "%.15g", value);
+    }
+    g_string_append_c(text, '\n');
+    g_autofree char *path = g_strdup_printf("%s/%s.csv", folder, series->name);
+    return mb_write_file(path, text->str, text->len, error);
+}
+
+bool mb_simulation_record_write(json_t *record, const mb_session *session,
+                                const mb_findings *findings, mb_error *error)
+{
+    const mb_run *run = session->run;
+    const char *folder = session->folder->path;
+    for (guint i = 0; findings && i < findings->series->len; i++)
+        if (!write_series(findings->series->pdata[i], folder, error))
+            return false;
+    const char *status = !findings ? "unfinished" : findings->failure.fault ? "failed" : "ok";
+    json_auto_t *news =
+        json_pack("{ss sI sf sf sf}", "status", status, "steps", (json_int_t)run->steps, "updates",
+                  (double)run->steps * (double)run->kept.state->walkers, "kernel_s", run->kernel_s,
+                  "wall_s", run->wall_s);
+    json_object_update(record, news);
+    if (findings) {
+        json_object_set(record, "results", findings->summary);
+        json_object_set(record, "warnings", findings->warnings);
+        json_object_set_new(record, "failure", mb_json_string(findings->failure.text));
+    }
+    char *dump = json_dumps(record, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    g_autofree char *text = g_strconcat(dump, "\n", NULL);
+    free(dump);
+    g_autofree char *path = g_build_filename(folder, MB_SIMULATION_FILE, NULL);
+    return mb_write_file(path, text, strlen(text), error);
+}
+
+/* A row for a number of `object`, if it has one. */
+static void add_number(mb_table *table, const json_t *object, const char *key, const char *label,
+                       int digits)
+{
+    if (!json_is_number(json_object_get(object, key)))
+        return;
+    mb_table_text(table, label);
+    mb_table_real(table, mb_real(object, key), digits);
+}
+
+static void add_results(mb_table *table, const json_t *findings)
+{
+    static const struct {
+        const char *key, *label;
+        int digits;
+    } rows[] = {
+        {"iterations", "iterations", 15},
+        {"iteration_steps", "steps of iteration", 15},
+        {"thermalisation_steps", "steps of thermalisation", 15},
+        {"production_steps", "steps of production", 15},
+        {"groups", "groups of walkers", 15},
+        {"rms_error", "RMS error of ln g", 3},
+        {"rms_deviation", "RMS deviation from the exact ln g", 3},
+        {"rms_sigma", "RMS of deviation / error", 3},
+        {"halves_sigma", "difference of the halves / error", 3},
+        {"round_trips_seen", "round trips seen", 15},
+        {"round_trip_steps", "steps per round trip, about", 2},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        add_number(table, findings, rows[i].key, rows[i].label, rows[i].digits);
+    add_number(table, findings, "autocorrelation_steps",
+               mb_flag(findings, "autocorrelation_is_bound")
+                   ? "autocorrelation time of E, steps, at least"
+                   : "autocorrelation time of E, steps",
+               2);
+}
+
+mb_table *mb_simulation_summary(const json_t *record)
+{
+    mb_table *table = mb_table_new("quantity", "value", NULL);
+    mb_table_text(table, "status");
+    mb_table_text(table, mb_text(record, "status"));
+    add_number(table, json_object_get(record, "problem"), "L", "L", 15);
+    add_number(table, json_object_get(record, "problem"), "walkers", "walkers", 15);
+    add_results(table, json_object_get(record, "results"));
+    g_autofree char *updates = g_strdup_printf("%ss in all", mb_text(record, "unit"));
+    add_number(table, record, "updates", updates, 3);
+    add_number(table, record, "wall_s", "seconds", 3);
+    add_number(table, record, "kernel_s", "seconds in kernels", 3);
+    mb_table_textf(table, "ns per %s in kernels", mb_text(record, "unit"));
+    mb_table_real(table, 1e9 * mb_real(record, "kernel_s") / mb_real(record, "updates"), 3);
+    return table;
+}

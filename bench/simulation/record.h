@@ -1,0 +1,26 @@
+/* The files of a simulation's folder: simulation.json, and a CSV file for each table. */
+#ifndef MB_SIMULATION_RECORD_H
+#define MB_SIMULATION_RECORD_H
+
+#include "bench/report/table.h"
+#include "bench/simulation/session.h"
+
+#define MB_SIMULATION_FILE "simulation.json"
+
+/* The folder's record. One of a newer format is refused. */
+json_t *mb_simulation_record_read(const char *folder, mb_error *error);
+
+/* The record of a session, which takes over the earlier sessions of a resumed run. */
+json_t *mb_simulation_record_new(const mb_session *session);
+
+/* Add this session's device and variant. */
+void mb_simulation_record_session(json_t *record, const mb_session *session);
+
+/* Bring the record up to date, and write it. With `findings`, write their tables first. */
+bool mb_simulation_record_write(json_t *record, const mb_session *session,
+                                const mb_findings *findings, mb_error *error);
+
+/* The main figures of a record, as rows of a name and a value. */
+mb_table *mb_simulation_summary(const json_t *record);
+
+#endif

@@ -1,0 +1,14 @@
+/* The figures and the page of a simulation. */
+#ifndef MB_SIMULATION_REPORT_H
+#define MB_SIMULATION_REPORT_H
+
+#include "engine/base/error.h"
+
+/* Whether the folder holds a simulation. */
+bool mb_simulation_folder(const char *folder);
+
+/* From the files in `folder` alone, write tables/, figures/ and report.html into `out`. `columns`
+ * is as for mb_figures_new. */
+bool mb_simulation_report(const char *folder, const char *out, int columns, mb_error *error);
+
+#endif

@@ -1,0 +1,43 @@
+/* What a simulation has found, in a form that a caller can store without knowing the model. */
+#ifndef MB_FINDINGS_H
+#define MB_FINDINGS_H
+
+#include "engine/base/error.h"
+#include "engine/base/json.h"
+
+/* A table of numbers. NaN stands for a value that is not known. */
+typedef struct {
+    const char *name;
+    char **columns;
+    GArray *cells; /* doubles, row by row */
+} mb_series;
+
+typedef struct {
+    json_t *summary;   /* an object */
+    json_t *warnings;  /* an array of sentences, each with its remedy */
+    GPtrArray *series; /* of mb_series */
+    mb_error failure;  /* why the run missed its aim, if `fault` is set; the rest is still true */
+} mb_findings;
+
+mb_findings *mb_findings_new(void);
+void mb_findings_free(mb_findings *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_findings, mb_findings_free)
+
+/* Add a table. `columns` are separated by commas. */
+mb_series *mb_findings_series(mb_findings *findings, const char *name, const char *columns);
+
+/* The table of this name, or NULL. */
+const mb_series *mb_findings_find(const mb_findings *findings, const char *name);
+
+/* Put a number in the summary; NaN becomes null. */
+void mb_findings_note(mb_findings *findings, const char *key, double value);
+
+void mb_findings_warn(mb_findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Append a row, with a value for each column. */
+void mb_series_add(mb_series *series, const double *row);
+
+size_t mb_series_rows(const mb_series *series);
+const double *mb_series_row(const mb_series *series, size_t index);
+
+#endif

@@ -1,0 +1,183 @@
+#include "engine/run/run.h"
+
+#include "engine/base/clock.h"
+
+#include <math.h>
+
+typedef struct {
+    mb_run *run;
+    mb_instance *instance;
+    const mb_run_control *control;
+    double clock;        /* when wall_s was last brought up to date */
+    double checkpointed; /* when the last checkpoint was finished */
+    double checkpoint_s; /* what one costs */
+} loop;
+
+static void add_members(json_t *identity, const char *section, const json_t *members)
+{
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)members, name, value) {
+        g_autofree char *key = g_strconcat(section, ".", name, NULL);
+        json_object_set(identity, key, value);
+    }
+}
+
+static json_t *identity_of(const mb_run *run)
+{
+    static const mb_setting own[] = {MB_RUN_SETTINGS};
+    json_auto_t *settings = json_copy(run->settings);
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
+        json_object_del(settings, own[i].name);
+    json_t *identity = json_pack("{ss}", "workload", run->simulation->workload->name);
+    add_members(identity, "problem", run->problem);
+    add_members(identity, "simulation", settings);
+    return identity;
+}
+
+mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *settings,
+                   mb_error *error)
+{
+    g_autoptr(mb_run) run = g_new0(mb_run, 1);
+    run->simulation = simulation;
+    run->problem = json_incref(problem);
+    run->settings = json_incref(settings);
+    run->kept.identity = identity_of(run);
+    run->method = simulation->create(problem, settings, &run->kept, error);
+    return run->method ? g_steal_pointer(&run) : NULL;
+}
+
+void mb_run_free(mb_run *run)
+{
+    if (!run)
+        return;
+    if (run->method)
+        run->simulation->destroy(run->method);
+    mb_checkpoint_clear(&run->kept);
+    json_decref(run->problem);
+    json_decref(run->settings);
+    g_free(run);
+}
+
+static json_t *notes_of(const mb_run *run)
+{
+    return json_pack("{sb sI si sI sI sf sf}", "finished", run->finished, "left",
+                     (json_int_t)run->stretch.steps, "save", (int)run->stretch.save, "steps",
+                     (json_int_t)run->steps, "counted", (json_int_t)run->counted, "kernel_s",
+                     run->kernel_s, "wall_s", run->wall_s);
+}
+
+bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *error)
+{
+    if (!mb_checkpoint_restore(&run->kept, folder, found, error))
+        return false;
+    const json_t *notes = run->kept.notes;
+    run->finished = mb_flag(notes, "finished");
+    run->stretch = (mb_stretch){.steps = (uint64_t)mb_int(notes, "left"),
+                                .save = (unsigned)mb_int(notes, "save")};
+    run->steps = (uint64_t)mb_int(notes, "steps");
+    run->counted = (uint64_t)mb_int(notes, "counted");
+    run->kernel_s = mb_real(notes, "kernel_s");
+    run->wall_s = mb_real(notes, "wall_s");
+    return true;
+}
+
+/* No count reaches the method or a checkpoint without an audit. */
+static bool save(const loop *self, unsigned roles, mb_error *error)
+{
+    mb_run *run = self->run;
+    if (!mb_instance_save(self->instance, run->kept.state, roles | MB_SUMMARY, error))
+        return false;
+    if (!(roles & MB_TALLY) ||
+        run->simulation->workload->audit(run->problem, run->kept.state, run->counted, error))
+        return true;
+    return mb_error_prefix(error, "the device miscounted; go on with --resume and another "
+                                  "variant or device: ");
+}
+
+static void count_time(loop *self)
+{
+    double now = mb_now();
+    self->run->wall_s += now - self->clock;
+    self->clock = now;
+}
+
+static bool checkpoint(loop *self, mb_error *error)
+{
+    mb_run *run = self->run;
+    count_time(self);
+    if (!self->control->folder)
+        return true;
+    json_decref(run->kept.notes);
+    run->kept.notes = notes_of(run);
+    if (!save(self, MB_LATTICE | MB_TALLY, error) ||
+        !mb_checkpoint_write(&run->kept, self->control->folder, error))
+        return false;
+    self->checkpointed = mb_now();
+    self->checkpoint_s = self->checkpointed - self->clock;
+    return true;
+}
+
+static bool plan(const loop *self, mb_error *error)
+{
+    mb_run *run = self->run;
+    run->stretch = run->simulation->next(run->method);
+    run->finished = run->stretch.steps == 0;
+    if (run->stretch.load & MB_TALLY) {
+        mb_state_clear_tallies(run->kept.state);
+        run->counted = 0;
+    }
+    return !run->stretch.load ||
+           mb_instance_load(self->instance, run->kept.state, run->stretch.load, error);
+}
+
+static bool launch(loop *self, mb_error *error)
+{
+    mb_run *run = self->run;
+    uint64_t steps = MIN(run->stretch.steps, mb_instance_pace(self->instance));
+    mb_timing timing = {0};
+    if (!mb_instance_advance(self->instance, steps, &timing, error))
+        return false;
+    run->stretch.steps -= steps;
+    run->steps += steps;
+    run->counted += steps;
+    run->kernel_s += timing.seconds;
+    count_time(self);
+    return run->stretch.steps > 0 || (save(self, run->stretch.save, error) && plan(self, error));
+}
+
+/* Leaves room for a launch, and for a checkpoint that is slower than the last. */
+static bool out_of_time(const loop *self)
+{
+    double walltime = mb_real(self->run->settings, "walltime");
+    double margin = 0.5 + fmin(0.02 * walltime, 30) + 3 * self->checkpoint_s;
+    return walltime > 0 && self->clock + margin >= self->control->started + walltime;
+}
+
+static bool checkpoint_due(const loop *self)
+{
+    /* With a walltime the first comes early, which tells how long the last will take. */
+    bool untimed = self->checkpoint_s == 0 && mb_real(self->run->settings, "walltime") > 0;
+    return untimed ||
+           self->clock - self->checkpointed >= mb_real(self->run->settings, "checkpoint_every");
+}
+
+bool mb_run_continue(mb_run *run, mb_instance *instance, const mb_run_control *control,
+                     mb_error *error)
+{
+    if (run->finished)
+        return true;
+    loop self = {run, instance, control, .clock = mb_now(), .checkpointed = mb_now()};
+    if (!mb_instance_load(instance, run->kept.state, MB_EVERYTHING, error) ||
+        (run->stretch.steps == 0 && !plan(&self, error)))
+        return false;
+    while (!run->finished && (!control->go_on || control->go_on(run, control->data))) {
+        if (!launch(&self, error))
+            return false;
+        if (run->finished || out_of_time(&self))
+            break;
+        if (checkpoint_due(&self) && !checkpoint(&self, error))
+            return false;
+    }
+    return checkpoint(&self, error);
+}

@@ -1,0 +1,44 @@
+/* The simulation loop. */
+#ifndef MB_RUN_H
+#define MB_RUN_H
+
+#include "engine/run/instance.h"
+#include "engine/run/simulation.h"
+
+typedef struct {
+    const mb_simulation *simulation;
+    json_t *problem, *settings;
+    void *method;
+    mb_checkpoint kept;
+
+    /* These carry over through checkpoints. */
+    bool finished;
+    mb_stretch stretch; /* with the steps that remain */
+    uint64_t steps;     /* in all */
+    uint64_t counted;   /* since the tallies were cleared */
+    double kernel_s, wall_s;
+} mb_run;
+
+/* `problem` comes from the simulation's own `problem`; `settings` has a value for each setting. */
+mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *settings,
+                   mb_error *error);
+void mb_run_free(mb_run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_run, mb_run_free)
+
+/* Take up the folder's checkpoint, as mb_checkpoint_restore does. */
+bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *error);
+
+typedef struct {
+    const char *folder; /* for checkpoints; NULL for none */
+    double started;     /* the mb_now from which `walltime` counts */
+    /* Called before every launch. Returning false stops the run. May be NULL. */
+    bool (*go_on)(const mb_run *run, void *data);
+    void *data;
+} mb_run_control;
+
+/* Run until the simulation is finished, `go_on` declines or the walltime is nearly over, and then
+ * write a checkpoint. The instance may be any variant of the run's problem, on any device. */
+bool mb_run_continue(mb_run *run, mb_instance *instance, const mb_run_control *control,
+                     mb_error *error);
+
+#endif

@@ -1,0 +1,57 @@
+/* What a method of simulation gives the engine.
+ *
+ * A simulation is a series of *stretches*: steps during which the host does nothing. Between two,
+ * the method reads and changes the state. All that it remembers lies in its checkpoint, and none of
+ * its choices depends on a clock, so a run may be cut anywhere and still gives the same bits. */
+#ifndef MB_SIMULATION_H
+#define MB_SIMULATION_H
+
+#include "engine/run/checkpoint.h"
+#include "engine/run/findings.h"
+#include "engine/workload.h"
+
+typedef struct {
+    uint64_t steps; /* 0 ends the simulation */
+    unsigned load;  /* the roles that the method has changed. MB_TALLY starts the tallies at zero */
+    unsigned save;  /* the roles that it will read afterwards, besides MB_SUMMARY */
+} mb_stretch;
+
+/* The loop's own settings, which never change the answer. Every method's table includes them. */
+#define MB_RUN_SETTINGS                                                               \
+  {"checkpoint_every", MB_SECONDS, "5m", 0, 1e9, .help = "time between checkpoints"}, \
+  {                                                                                   \
+    "walltime", MB_SECONDS, "none", 1, 1e9, "none",                                   \
+        .help = "write a checkpoint and stop before this much time has passed"        \
+  }
+
+typedef struct {
+    const mb_workload *workload;
+    const mb_setting *settings;
+
+    /* The problem that the method runs, with a fixed number of walkers, from the user's. An error
+     * starts with the key at fault, such as "simulation.energy_min", and a colon. */
+    json_t *(*problem)(const json_t *given, const json_t *settings, mb_error *error);
+
+    /* Put the first state and the method's arrays in `kept`, and return the method's own data.
+     * The arguments outlive it. */
+    void *(*create)(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
+                    mb_error *error);
+
+    /* Before the first stretch, take the start from the text of an earlier result. The setting
+     * `start_from` names that file. An error starts with a line number and a colon. */
+    bool (*start_from)(void *method, const char *text, mb_error *error);
+
+    /* Take in the stretch that has ended, if any, and plan the next. */
+    mb_stretch (*next)(void *method);
+
+    /* What is going on, in a few words, when `left` steps of the stretch remain. Release with
+     * g_free. `fraction` receives how much of that is done, or NaN. */
+    char *(*describe)(const void *method, uint64_t left, double *fraction);
+
+    /* After the last stretch. */
+    void (*analyse)(const void *method, mb_findings *findings);
+
+    void (*destroy)(void *method);
+} mb_simulation;
+
+#endif

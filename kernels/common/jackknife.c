@@ -1,0 +1,45 @@
+#include "kernels/common/jackknife.h"
+
+#include <glib.h>
+#include <math.h>
+
+enum { FEWEST_GROUPS = 16, WIDEST_KERNEL = 128 };
+
+size_t mb_group_count(mb_groups groups)
+{
+    return (groups.walkers + groups.size - 1) / groups.size;
+}
+
+uint64_t mb_group_walkers(mb_groups groups, size_t group)
+{
+    return MIN(groups.size, groups.walkers - group * groups.size);
+}
+
+uint64_t mb_default_group_size(uint64_t walkers)
+{
+    uint64_t size = 1;
+    while (size * MB_MAX_GROUPS < walkers ||
+           (size < WIDEST_KERNEL && 2 * size * FEWEST_GROUPS <= walkers))
+        size *= 2;
+    return size;
+}
+
+void mb_jackknife(mb_groups groups, mb_estimator *estimator, const void *data, size_t count,
+                  double *values, double *errors)
+{
+    size_t n = mb_group_count(groups);
+    estimator(data, n, values);
+    for (size_t i = 0; i < count; i++)
+        errors[i] = n > 1 ? 0 : NAN;
+    g_autofree double *without = g_new(double, count);
+    for (size_t group = 0; n > 1 && group < n; group++) {
+        estimator(data, group, without);
+        /* Each group's shift gives one estimate of the variance; with equal groups this factor
+         * is the familiar n − 1. */
+        double factor = (double)groups.walkers / (double)mb_group_walkers(groups, group) - 1;
+        for (size_t i = 0; i < count; i++)
+            errors[i] += factor * (without[i] - values[i]) * (without[i] - values[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        errors[i] = sqrt(errors[i] / (double)n);
+}

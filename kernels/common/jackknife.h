@@ -1,0 +1,28 @@
+/* Jackknife errors over groups of walkers, which are independent however short the run is. */
+#ifndef MB_JACKKNIFE_H
+#define MB_JACKKNIFE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Groups of `size` walkers; the last may be smaller. */
+typedef struct {
+    uint64_t walkers, size;
+} mb_groups;
+
+enum { MB_MAX_GROUPS = 100 };
+
+size_t mb_group_count(mb_groups groups);
+uint64_t mb_group_walkers(mb_groups groups, size_t group);
+
+/* The default size: a power of two, as the kernels' widths are, that gives 16 to 100 groups. */
+uint64_t mb_default_group_size(uint64_t walkers);
+
+/* Fill `values` from the data of all groups but one. If `omitted` is no group, from all. */
+typedef void mb_estimator(const void *data, size_t omitted, double *values);
+
+/* Estimate `count` values and their standard errors, which are NaN with a single group. */
+void mb_jackknife(mb_groups groups, mb_estimator *estimator, const void *data, size_t count,
+                  double *values, double *errors);
+
+#endif

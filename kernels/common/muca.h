@@ -1,0 +1,69 @@
+/* Multicanonical simulation of any model with discrete energies: the weight iteration, production
+ * and analysis. docs/simulation.md describes the method. A model's mb_simulation supplies `problem`
+ * and `create`, with the help of the first two functions, and takes the others as they are. */
+#ifndef MB_MUCA_H
+#define MB_MUCA_H
+
+#include "engine/run/simulation.h"
+#include "kernels/common/spectrum.h"
+
+extern const mb_setting mb_muca_settings[];
+
+enum { MB_MUCA_WALKERS = 2048 }; /* for `walkers: auto` */
+
+/* A setting that no config offers. If true, production is cudamuca's: a hundred blocks in time,
+ * which join the iterations in the history, and are not analysed. */
+#define MB_MUCA_BLOCKS "production_in_blocks"
+
+typedef struct mb_muca_model mb_muca_model;
+
+struct mb_muca_model {
+    const json_t *problem;
+    mb_state *state;
+    mb_spectrum spectrum;    /* `open` marks the reachable bins, and comes from g_malloc */
+    double ln_states;        /* ln of the number of all states */
+    double ln_ground_states; /* ln g of bin 0; it normalises a window that holds this bin */
+    double relaxation;       /* steps in which walkers forget where in the whole range they were */
+
+    const uint32_t *bin;   /* of each walker, in the state */
+    const uint64_t *tally; /* [group][bin][move], or [group][bin] for `measure: histogram` */
+
+    /* Construct each walker in an open bin drawn at random. */
+    void (*spread)(const mb_muca_model *model);
+    /* Set the thresholds. With `floats`, in cudamuca's arithmetic. */
+    void (*set_weights)(const mb_muca_model *model, const double *ln_w, bool floats);
+    /* The absolute order parameter per site, of `count` walkers from the index `first`. */
+    void (*order)(const mb_muca_model *model, size_t first, size_t count, double *values);
+
+    /* For `method: cudamuca`: its random start, and the stream of one of its launches. */
+    void (*randomise)(const mb_muca_model *model);
+    void (*restart_stream)(const mb_muca_model *model, uint32_t seed_offset, uint32_t epoch);
+};
+
+/* The problem with `walkers`, `group_size` and `measure` as the method needs them. */
+json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *error);
+
+/* Takes over the model's `open`, also on failure. Its state must be that of `kept`. */
+void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpoint *kept,
+                  mb_error *error);
+
+bool mb_muca_start_from(void *method, const char *text, mb_error *error);
+mb_stretch mb_muca_next(void *method);
+char *mb_muca_describe(const void *method, uint64_t left, double *fraction);
+void mb_muca_analyse(const void *method, mb_findings *findings);
+void mb_muca_free(void *method);
+
+/* One finished iteration, or block of production. */
+typedef struct {
+    uint64_t thermalisation, steps; /* per walker */
+    const double *ln_w;
+    const uint64_t *histogram;
+} mb_muca_record;
+
+const mb_spectrum *mb_muca_spectrum(const void *method);
+size_t mb_muca_iterations(const void *method);
+size_t mb_muca_records(const void *method); /* the iterations, then the blocks */
+mb_muca_record mb_muca_record_at(const void *method, size_t index);
+bool mb_muca_converged(const void *method);
+
+#endif

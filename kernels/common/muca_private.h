@@ -1,0 +1,91 @@
+/* What the parts of the multicanonical method share. */
+#ifndef MB_MUCA_PRIVATE_H
+#define MB_MUCA_PRIVATE_H
+
+#include "kernels/common/cudamuca.h"
+#include "kernels/common/jackknife.h"
+#include "kernels/common/muca.h"
+
+/* What the stretch under way is for. The values are stored in checkpoints. */
+enum { MB_UNSTARTED, MB_SETTLING, MB_ITERATING, MB_THERMALISING, MB_PRODUCING, MB_BLOCK, MB_ENDED };
+
+/* Steps are per walker. Checkpoints store this as it is, so every member has eight bytes. */
+typedef struct {
+    uint64_t phase;
+    uint64_t given_weights, converged; /* booleans */
+    uint64_t iterations;
+    mb_cudamuca_schedule schedule; /* both methods use its `thermalisation` and `steps` */
+
+    /* Counted from the end of the iteration. */
+    uint64_t position;         /* at the end of the stretch under way */
+    uint64_t begin, half, end; /* of production */
+    uint64_t early_steps;      /* in the copy of the tallies that stands for the first half */
+    double last_error;         /* of ln g, when the target was last checked */
+
+    uint64_t passages;      /* from one end of the range to the other, of all walkers */
+    uint64_t watched_steps; /* summed over the walkers that had been seen at an end */
+} mb_muca_progress;
+
+enum { MB_MOMENTS = 4 }; /* the number of samples, and the sums of |m|, m² and m⁴ */
+
+typedef struct {
+    mb_muca_model model;
+    const json_t *settings;
+    bool cudamuca;
+    bool cut_below, cut_above; /* the window leaves out reachable bins there */
+    mb_groups groups;
+    size_t columns; /* of the tally */
+
+    /* The rest lies in the checkpoint. */
+    mb_muca_progress *progress;
+    double *ln_w;
+    double *faded;     /* the transitions of all iterations, [bin][move] */
+    uint64_t *early;   /* like the tally */
+    double *moments;   /* [group][bin][moment], or NULL */
+    uint8_t *last_end; /* per walker: 0 for none yet, 1 for the low end, 2 for the high end */
+    GArray *lengths, *weights, *histograms; /* the history */
+} mb_muca;
+
+/* muca.c */
+size_t mb_muca_group_cells(const mb_muca *self);
+bool mb_muca_windowed(const mb_muca *self);
+double mb_muca_relaxation(const mb_muca *self); /* the model's, scaled to the window */
+/* Add the tally's histogram and the weights to the history. */
+mb_muca_record mb_muca_remember(mb_muca *self);
+
+/* muca_iterate.c */
+mb_stretch mb_muca_iterate(mb_muca *self);
+
+/* muca_produce.c */
+mb_stretch mb_muca_begin_production(mb_muca *self);
+mb_stretch mb_muca_produce(mb_muca *self);
+mb_stretch mb_muca_produce_blocks(mb_muca *self);
+uint64_t mb_muca_probe_interval(const mb_muca *self);
+uint64_t mb_muca_order_interval(const mb_muca *self);
+
+/* muca_estimate.c */
+
+/* Counts by group, and their sum. */
+typedef struct {
+    const mb_muca *muca;
+    const uint64_t *counts, *less; /* both like the tally; `less` is subtracted, and may be NULL */
+    double *total;
+} mb_muca_sample;
+
+mb_muca_sample mb_muca_sample_of(const mb_muca *self, const uint64_t *counts, const uint64_t *less);
+void mb_muca_sample_clear(mb_muca_sample *sample);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_muca_sample, mb_muca_sample_clear)
+
+/* Two mb_estimators of a sample, with a value per bin. ln g is normalised, and NaN throughout if
+ * the counts leave it open. */
+void mb_muca_ln_g(const void *sample, size_t omitted, double *ln_g);
+void mb_muca_shares(const void *sample, size_t omitted, double *shares);
+
+/* The root mean square of the errors of ln g from production so far; NaN if it is still open. */
+double mb_muca_error(const mb_muca *self);
+
+/* muca_thermo.c and muca_diagnose.c */
+void mb_muca_add_thermodynamics(const mb_muca_sample *sample, mb_findings *findings);
+void mb_muca_diagnose(const mb_muca_sample *sample, mb_findings *findings);
+
+#endif

@@ -1,0 +1,53 @@
+#include "kernels/muca-ising2d/exact.h"
+
+#include <math.h>
+
+static size_t bin_at(const mb_exact_dos *exact, double energy)
+{
+    return (size_t)(energy / 4 + (double)(exact->bins - 1) / 2);
+}
+
+/* What the exact ln g loses by being normalised over the window alone. */
+static double window_excess(const mb_exact_dos *exact, const mb_series *dos)
+{
+    mpz_t sum;
+    mpz_init(sum);
+    for (size_t i = 0; i < mb_series_rows(dos); i++)
+        mpz_add(sum, sum, exact->g[bin_at(exact, mb_series_row(dos, i)[0])]);
+    double excess = mb_ln_of(sum);
+    mpz_clear(sum);
+    return excess;
+}
+
+static void compare_density(const mb_exact_dos *exact, const mb_series *dos, mb_findings *findings)
+{
+    bool window = mb_is(findings->summary, "normalisation", "window");
+    double excess = window ? window_excess(exact, dos) : 0;
+    mb_series *series = mb_findings_series(findings, "exact_dos", "E,ln_g");
+    double squares = 0;
+    double sigmas = 0;
+    for (size_t i = 0; i < mb_series_rows(dos); i++) {
+        const double *row = mb_series_row(dos, i);
+        double ln_g = mb_ln_of(exact->g[bin_at(exact, row[0])]) - excess;
+        mb_series_add(series, (double[]){row[0], ln_g});
+        squares += pow(row[1] - ln_g, 2);
+        sigmas += row[2] > 0 ? pow((row[1] - ln_g) / row[2], 2) : 0;
+    }
+    mb_findings_note(findings, "rms_deviation", sqrt(squares / (double)mb_series_rows(dos)));
+    mb_findings_note(findings, "rms_sigma", sqrt(sigmas / (double)mb_series_rows(dos)));
+}
+
+void mb_exact_compare(size_t L, const mb_exact_dos *exact, mb_findings *findings)
+{
+    if (exact)
+        compare_density(exact, mb_findings_find(findings, "dos"), findings);
+    const mb_series *thermo = mb_findings_find(findings, "thermo");
+    mb_series *series = mb_findings_series(findings, "exact_thermo",
+                                           "beta,energy,specific_heat,free_energy,entropy");
+    for (size_t i = 0; i < mb_series_rows(thermo); i++) {
+        double beta = mb_series_row(thermo, i)[0];
+        mb_thermo value = mb_kaufman(L, beta);
+        mb_series_add(series, (double[]){beta, value.energy, value.specific_heat, value.free_energy,
+                                         value.entropy});
+    }
+}

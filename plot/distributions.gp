@@ -1,0 +1,10 @@
+# P(E) at each of the inverse temperatures in `runs`, with one standard error.
+set xlabel '{/:Italic E}'
+set ylabel '{/:Italic P}({/:Italic E})'
+set yrange [0:*]
+set autoscale xfix
+shown(i) = abs($1 - runs[i]) < 1e-8 && $3 > 1e-5 ? $3 : NaN
+plot for [i = 1:|runs|] data using 2:(shown(i)):4 with yerrorbars linestyle i dashtype solid \
+        pointtype 0 notitle, \
+    for [i = 1:|runs|] data using 2:(shown(i)) with lines linestyle i \
+        title sprintf('β = %.3f', runs[i])

@@ -1,0 +1,116 @@
+#include "tests/support/simulate.h"
+
+#include "bench/config/config.h"
+#include "engine/tune/space.h"
+#include "kernels/muca-ising2d/exact.h"
+#include "kernels/muca-ising2d/simulation.h"
+#include "tests/support/testing.h"
+
+#include <math.h>
+
+static const mb_simulation *const ising = &mb_muca_ising2d_simulation;
+
+static json_t *complete(const mb_setting *settings, const char *text)
+{
+    g_autofree char *quoted = g_strdelimit(g_strdup(text), "'", '"');
+    json_auto_t *given = json_loads(quoted, 0, NULL);
+    assert_non_null(given);
+    mb_error error = {0};
+    json_t *values = mb_settings_complete(settings, given, &error);
+    assert_ok(values, error);
+    return values;
+}
+
+mb_run *mb_test_run(const char *problem, const char *settings)
+{
+    mb_error error = {0};
+    json_auto_t *given = complete(ising->workload->settings, problem);
+    json_auto_t *chosen = complete(ising->settings, settings);
+    json_auto_t *fixed = ising->problem(given, chosen, &error);
+    assert_ok(fixed, error);
+    mb_run *run = mb_run_new(ising, fixed, chosen, &error);
+    assert_ok(run, error);
+    return run;
+}
+
+/* The first that suits the problem. */
+static json_t *starting_knobs(const json_t *problem, mb_plan *plan)
+{
+    mb_error error = {0};
+    const mb_device *device = mb_test_device();
+    const char *type = device->type == MB_CPU ? "cpu" : "gpu";
+    json_auto_t *description = mb_variants_read(ising->workload, &error);
+    json_auto_t *facts = json_deep_copy(problem);
+    json_object_set_new(facts, "device", json_string(type));
+    g_autoptr(mb_space) space = mb_space_new(description, facts, &error);
+    assert_ok(space, error);
+    const json_t *starts = json_object_get(json_object_get(description, "start"), type);
+    for (size_t i = 0; i < json_array_size(starts); i++) {
+        json_auto_t *knobs = mb_space_complete(description, json_array_get(starts, i));
+        if (mb_space_find(space, knobs) >= 0 &&
+            mb_workload_plan(ising->workload, problem, knobs, device, plan, &error))
+            return json_incref(knobs);
+    }
+    fail_msg("no starting variant can run: %s", error.text);
+    return NULL;
+}
+
+mb_instance *mb_test_instance(const json_t *problem)
+{
+    static mb_queue *queue;
+    static GHashTable *programs;
+    if (!queue) {
+        queue = mb_test_queue();
+        programs = g_hash_table_new(g_str_hash, g_str_equal);
+    }
+    mb_error error = {0};
+    mb_plan plan = {0};
+    json_auto_t *knobs = starting_knobs(problem, &plan);
+    mb_program *program = g_hash_table_lookup(programs, plan.options);
+    if (!program) {
+        program = mb_instance_build(queue, ising->workload, problem, knobs, NULL, &error);
+        assert_ok(program, error);
+        g_hash_table_insert(programs, g_strdup(plan.options), program);
+    }
+    mb_instance *instance =
+        mb_instance_new(queue, program, ising->workload, problem, knobs, &error);
+    assert_ok(instance, error);
+    return instance;
+}
+
+mb_findings *mb_test_finish(mb_run *run)
+{
+    mb_error error = {0};
+    g_autoptr(mb_instance) instance = mb_test_instance(run->problem);
+    assert_ok(mb_run_continue(run, instance, &(mb_run_control){0}, &error), error);
+    mb_findings *findings = mb_findings_new();
+    ising->analyse(run->method, findings);
+    if (mb_findings_find(findings, "dos")) {
+        g_autoptr(mb_exact_dos) exact = mb_beale((size_t)mb_int(run->problem, "L"));
+        mb_exact_compare(exact->L, exact, findings);
+    }
+    return findings;
+}
+
+static size_t column_of(const mb_series *series, const char *name)
+{
+    size_t column = 0;
+    while (series->columns[column] && !g_str_equal(series->columns[column], name))
+        column++;
+    assert_non_null(series->columns[column]);
+    return column;
+}
+
+double mb_test_chi_square(const mb_findings *findings, const char *table, const char *column)
+{
+    g_autofree char *exact_table = g_strconcat("exact_", table, NULL);
+    const mb_series *found = mb_findings_find(findings, table);
+    const mb_series *exact = mb_findings_find(findings, exact_table);
+    assert_true(found && exact && mb_series_rows(found) > 0);
+    double sum = 0;
+    for (size_t i = 0; i < mb_series_rows(found); i++) {
+        const double *value = mb_series_row(found, i) + column_of(found, column);
+        sum += pow((value[0] - mb_series_row(exact, i)[column_of(exact, column)]) / value[1], 2);
+    }
+    return sum / (double)mb_series_rows(found);
+}

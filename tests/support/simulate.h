@@ -1,0 +1,21 @@
+/* Ising simulations in the test's own process, on a starting variant, with nothing tuned. */
+#ifndef MB_TEST_SIMULATE_H
+#define MB_TEST_SIMULATE_H
+
+#include "engine/run/run.h"
+
+/* A run from two objects in JSON, such as "{'L': 8}", in which single quotes stand for double ones.
+ * What they leave out has its default. */
+mb_run *mb_test_run(const char *problem, const char *settings);
+
+/* An instance of the device's first starting variant. Programs are built once and kept. */
+mb_instance *mb_test_instance(const json_t *problem);
+
+/* Run to the end, and compare with the exact results. */
+mb_findings *mb_test_finish(mb_run *run);
+
+/* The mean over the rows of ((value − exact) / error)², where `table` is "dos" or "thermo", and the
+ * error is in the column after the value's. */
+double mb_test_chi_square(const mb_findings *findings, const char *table, const char *column);
+
+#endif
