@@ -27,8 +27,17 @@ static void honest_times_survive_overhead_and_a_busy_host(void **state G_GNUC_UN
     assert_true(credible(2e-4, 3e-6, &trust));
     assert_true(credible(0.075, 0.0749, &trust));
     assert_true(credible(0.250, 0.075, &trust));
+    assert_true(credible(0.015, 0.001, &trust));
     assert_false(credible(2.0, 0.075, &trust));
     assert_true(credible(0.250, 0.075, &trust));
+}
+
+static void waiting_for_a_processor_is_no_fault_of_the_clock(void **state G_GNUC_UNUSED)
+{
+    mb_reading late_start = {.host = 0.2, .events = 0.075, .shortest = 0.075, .span = 0.199};
+    assert_true(mb_events_credible(&late_start, &(mb_trust){MB_CLOCK_UNTRIED}));
+    late_start.events = late_start.shortest = 0.001;
+    assert_false(mb_events_credible(&late_start, &(mb_trust){MB_CLOCK_UNTRIED}));
 }
 
 static void a_slow_clock_stays_refuted_until_it_agrees(void **state G_GNUC_UNUSED)
@@ -95,6 +104,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(impossible_times_are_refused_from_any_clock),
         cmocka_unit_test(honest_times_survive_overhead_and_a_busy_host),
+        cmocka_unit_test(waiting_for_a_processor_is_no_fault_of_the_clock),
         cmocka_unit_test(a_slow_clock_stays_refuted_until_it_agrees),
         cmocka_unit_test(compiling_at_the_first_launch_is_excused),
         cmocka_unit_test(the_pace_settles_and_follows_the_device),

@@ -6,29 +6,38 @@ static const double RESOLUTION = 2e-5;      /* of a coarse device clock */
 static const double RATE_TOLERANCE = 0.02;  /* between two sound clocks */
 static const double AGREEMENT = 0.8;        /* the share of the host's time that proves a clock */
 static const double DESCHEDULED = 0.125;    /* the least share accepted from a proven clock */
+static const double TIME_SLICES = 0.02;     /* what a busy host adds to even the shortest launch */
+
+static bool exceeds(double device, double host)
+{
+    return device > host * (1 + RATE_TOLERANCE) + RESOLUTION;
+}
+
+static bool agrees(double device, double host)
+{
+    return device >= AGREEMENT * host && !exceeds(device, host);
+}
 
 bool mb_events_credible(const mb_reading *reading, mb_trust *trust)
 {
+    const double host = reading->host;
     if (reading->shortest < FASTEST_LAUNCH)
         return false;
-    if (reading->events > reading->host * (1 + RATE_TOLERANCE) + RESOLUTION) {
+    if (exceeds(reading->events, host)) {
         *trust = MB_CLOCK_REFUTED;
         return false;
     }
-    if (reading->events >= AGREEMENT * reading->host) {
-        if (reading->host > LAUNCH_OVERHEAD)
-            *trust = MB_CLOCK_PROVEN;
-        return true;
-    }
     /* Too short to tell a slow clock from the cost of launching. */
-    if (reading->host <= LAUNCH_OVERHEAD)
-        return *trust != MB_CLOCK_REFUTED;
-    /* The driver's own clock accounts for the time it spent compiling. */
-    if (reading->first_use)
-        return *trust != MB_CLOCK_REFUTED && reading->span >= AGREEMENT * reading->host &&
-               reading->span <= reading->host * (1 + RATE_TOLERANCE);
-    if (*trust == MB_CLOCK_PROVEN)
-        return reading->events >= DESCHEDULED * reading->host;
-    *trust = MB_CLOCK_REFUTED;
-    return false;
+    if (host <= LAUNCH_OVERHEAD)
+        return *trust != MB_CLOCK_REFUTED || agrees(reading->events, host);
+
+    /* The span also holds the time that the driver spent compiling, or waiting for a processor. */
+    if (agrees(reading->events, host) || agrees(reading->span, host))
+        *trust = MB_CLOCK_PROVEN;
+    if (*trust != MB_CLOCK_PROVEN) {
+        *trust = MB_CLOCK_REFUTED;
+        return false;
+    }
+    return reading->first_use || reading->events >= DESCHEDULED * host ||
+           host - reading->events <= TIME_SLICES;
 }
