@@ -1,8 +1,19 @@
 # Columns of the data: 1 series, 2 x, 3 y, 4 and 5 its interval, 6 whether it is ringed.
 bound(c) = valid(c) ? column(c) : column(3)
-if (heading ne '') { set title heading noenhanced offset 0, -0.5 }
-set xlabel x_label noenhanced offset 0, 0.4
-set ylabel y_label noenhanced offset 0.8, 0
+
+# The SVG terminal sets text more loosely than the others, so some places are given in inches.
+loose = format eq 'svg'
+headroom = 0.08
+if (heading ne '') {
+    set label heading at screen 0.5, 1 - 0.1 / height center noenhanced
+    headroom = 0.23
+}
+set tmargin at screen 1 - headroom / height
+set rmargin at screen 1 - 0.14 / width
+set xtics offset 0, 0.2 + 0.2 * loose
+set ytics offset 0.3 + 0.2 * loose, 0
+set xlabel x_label noenhanced offset 0, 0.6 + 0.3 * loose
+set ylabel y_label noenhanced offset 0.8 * loose, 0
 
 # The y axis is logarithmic if it spans more than a factor of 4, and otherwise starts at zero.
 bottom = y_low

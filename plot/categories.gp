@@ -6,18 +6,16 @@ characters = (width - 0.9) / |labels| / (0.58 * font_size / 72)  # that fit acro
 start(g) = g == 1 ? 0 : group_ends[g - 1]
 
 set xtics () noenhanced scale 0
-if ((sum [i = 1:|labels|] (strlen(labels[i]) > characters)) > 0) { set xtics rotate by 90 right }
+if ((sum [i = 1:|labels|] (strlen(labels[i]) > characters)) > 0) { set xtics rotate by 90 right offset 0, 0 }
 if (characters < 1.6) { set xtics font sprintf(',%g', font_scale * font_size * characters / 1.6) }
 do for [i = 1:|labels|] { set xtics add (labels[i] i) }
 
-set x2range [0.5 : |labels| + 0.5]
-set x2tics () noenhanced scale 0 offset 0, -0.3
-if ((sum [g = 1:|groups|] (strlen(groups[g]) > characters * (group_ends[g] - start(g)))) > 0) {
-    set x2tics rotate by 90 left offset 0, 0
-}
-if (exists('group_label')) { set x2label group_label noenhanced offset 0, -0.6 }
+# The groups' names go above them, on two lines in turn if they would collide.
+crowded = (sum [g = 1:|groups|] (strlen(groups[g]) > characters * (group_ends[g] - start(g)))) > 0
+set tmargin at screen 1 - (headroom + (1 + crowded) * line_height) / height
 do for [g = 1:|groups|] {
-    set x2tics add (groups[g] (start(g) + group_ends[g] + 1) / 2.0)
+    set label groups[g] at (start(g) + group_ends[g] + 1) / 2.0, graph 1 center noenhanced \
+        offset screen 0, (0.55 + (crowded && g % 2 == 0)) * line_height / height
     if (g % 2 == 1) {
         set object rectangle from start(g) + 0.5, graph 0 to group_ends[g] + 0.5, graph 1 \
             behind fillcolor '#F1F1F1' fillstyle solid noborder
@@ -29,5 +27,6 @@ size = (characters / |titles| < 0.6 ? 0.65 : 1) * point_size
 plot for [i = 1:|titles|] data using ($2 + shift(i)):(of_series(i, $3)):(bound(4)):(bound(5)) \
         with yerrorbars linecolor rgb colour(styles[i]) pointtype marker(styles[i]) \
         pointsize size title titles[i], \
-    for [i = 1:ringed] data using ($2 + shift($1)):($6 == 1 ? $3 : NaN) with points \
-        linecolor 'gray30' pointtype 6 pointsize 2 * size title 'other knobs differ'
+    data using ($2 + shift($1)):($6 == 1 ? $3 : NaN) with points \
+        linecolor 'gray30' pointtype 6 pointsize 2 * size \
+        title (ringed ? 'other knobs differ' : '')

@@ -25,5 +25,6 @@ plot for [i = 1:|titles|] data using 2:(of_series(i, $3)):(bound(4)):(bound(5)) 
     for [i = 1:|titles|] data using 2:(of_series(i, $3)) with linespoints \
         linecolor rgb colour(styles[i]) pointtype point_of(i) dashtype dash_of(i) \
         title title_of(i), \
-    for [i = 1:ringed] data using 2:($6 == 1 ? $3 : NaN) with points \
-        linecolor 'gray30' pointtype 6 pointsize 2 * point_size title 'other knobs differ'
+    data using 2:($6 == 1 ? $3 : NaN) with points \
+        linecolor 'gray30' pointtype 6 pointsize 2 * point_size \
+        title (ringed ? 'other knobs differ' : '')

@@ -19,7 +19,7 @@ set pointsize point_size
 set datafile separator comma
 set datafile missing NaN
 set key autotitle columnheader  # the first row of the data holds names
-set key below horizontal maxcols key_columns Left reverse samplen 2.5 height 0.6 noenhanced \
+set key below horizontal maxcols key_columns Left reverse samplen 2.5 height 0.9 noenhanced \
     spacing (format eq 'svg' ? 0.85 : 1.1)
 set border 3 linewidth 0.7
 set tics nomirror out scale 0.6, 0.3

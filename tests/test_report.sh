@@ -16,8 +16,8 @@ winners_and_floors() {
     assert cmp "$tmp/before" "$dir/journal.jsonl"
     assert_matches "$out" '^Device \(Toy\) +8 +4096 +0.250 +0.24[78]–0.25[23] +40.0 +2.00 +1 +local-private-64-16$'
     assert_has "$out" '-cl-std=CL1.2 -DL=16 -DWORK_GROUP=64 -DLANES=16'
-    assert_has "$out" 'ties with local-private-32-16'
-    assert_has "$out" 'Device (Toy) is a stand-in: No AMD GPU was found.'
+    assert_has "$out" 'ties with local-private-32-16 (work_group=32)'
+    assert_has "$out" 'Warning: No AMD GPU was found.'
     assert_has "$out" 'L=8: Close other programs'
     assert_has "$err" 'gnuplot is not installed'
     assert_has "$dir/report.html" 'This figure needs gnuplot'

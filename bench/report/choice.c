@@ -239,8 +239,6 @@ static void explain(const mb_choice *choice, const mb_wish *wish)
                   title, choice->L, choice->walkers);
     if (choice->stale)
         mb_notice("%s is stale: %s. Tune again", title, choice->stale);
-    if (*job->notice)
-        mb_notice("%s is a stand-in: %s", title, job->notice);
 }
 
 GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_wish *wish, mb_error *error)

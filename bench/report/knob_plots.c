@@ -181,10 +181,10 @@ bool mb_plot_pairs(const mb_batch *batch, mb_error *error)
     add_categories(batch, slices, knobs, (json_t *[]){firsts, seconds}, chart);
     category_axis axis = new_axis(chart);
     for (size_t i = 0; i < json_array_size(firsts); i++) {
-        g_autofree char *name = mb_json_text(json_array_get(firsts, i));
+        g_autofree char *value = mb_json_text(json_array_get(firsts, i));
+        g_autofree char *name = g_strconcat(knobs[0], "=", value, NULL);
         add_group(&axis, name, seconds);
     }
-    mb_chart_set(chart, "group_label", mb_json_string(knobs[0]));
     mb_chart_set(chart, "x_label", mb_json_string(knobs[1]));
     g_autofree char *subject = g_strjoinv(" and ", (char **)knobs);
     g_autofree char *caption = slice_caption(slices, subject);
@@ -293,7 +293,7 @@ bool mb_plot_knobs(const mb_batch *batch, mb_error *error)
     mb_chart_set(chart, "y_mark", json_real(1));
     return mb_batch_add(
         batch, chart,
-        (mb_figure){.name = "knobs", .script = CATEGORIES, .columns = 2, .aspect = 0.5},
+        (mb_figure){.name = "knobs", .script = CATEGORIES, .columns = 2, .aspect = 0.48},
         "The fastest variant found with each value of each knob, over the fastest of all. The "
         "other "
         "knobs are free, so a value that the search seldom tried may look worse than it is. Bars "

@@ -75,6 +75,13 @@ static mb_estimate over_floor(const mb_job *job, mb_series_kind kind)
     return mb_job_over_floor(job);
 }
 
+/* The name of the only series, which then heads a figure; or "". */
+static const char *sole_series(const mb_results *results)
+{
+    return mb_series_style(results, NULL) == 1 ? ((const mb_job *)results->jobs->pdata[0])->series
+                                               : "";
+}
+
 static void add_against_size(mb_chart *chart, const mb_results *results, mb_series_kind kind,
                              mb_estimate (*value)(const mb_job *, mb_series_kind))
 {
@@ -83,7 +90,7 @@ static void add_against_size(mb_chart *chart, const mb_results *results, mb_seri
     for (size_t i = 0; i < results->jobs->len; i++) {
         const mb_job *job = results->jobs->pdata[i];
         if (starts_series(results->jobs, i))
-            mb_chart_series(chart, job->series, kind, ++style);
+            mb_chart_series(chart, *sole_series(results) ? "winner" : job->series, kind, ++style);
         mb_chart_point(chart, (double)job->L, value(job, kind),
                        kind == MB_MAIN_SERIES ? mb_text(job->winner, "variant") : asides[kind],
                        false);
@@ -100,7 +107,8 @@ static bool plot_scaling(mb_plots *plots, mb_error *error)
         add_against_size(chart, results, MB_BASELINE_SERIES, time_of_kind);
         add_against_size(chart, results, MB_FLOOR_SERIES, time_of_kind);
     }
-    return add_plot(plots, chart, (mb_figure){.name = "scaling", .script = CURVES}, 1, "",
+    return add_plot(plots, chart, (mb_figure){.name = "scaling", .script = CURVES}, 1,
+                    sole_series(plots->results),
                     "The fastest verified variant at each lattice size. Points are medians, and "
                     "bars 95% confidence intervals.",
                     error);
@@ -111,7 +119,8 @@ static bool plot_floor(mb_plots *plots, mb_error *error)
     g_autoptr(mb_chart) chart = labelled_chart("L", "over_floor", "time of winner / floor");
     add_against_size(chart, plots->results, MB_MAIN_SERIES, over_floor);
     mb_chart_set(chart, "y_mark", json_real(1));
-    return add_plot(plots, chart, (mb_figure){.name = "floor", .script = CURVES}, 1, "",
+    return add_plot(plots, chart, (mb_figure){.name = "floor", .script = CURVES}, 1,
+                    sole_series(plots->results),
                     "The winner's time over that of the floor that binds; 1 is the limit. Bars are "
                     "95% confidence intervals.",
                     error);

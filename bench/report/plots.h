@@ -30,10 +30,15 @@ typedef struct {
     int number; /* of the batch, from 1 */
 } mb_batch;
 
-/* For the files that make the figures. */
+/* The number of the job's series, from 1; for NULL, the number of series. */
 int mb_series_style(const mb_results *results, const mb_job *job);
+
+/* A chart of time per unit of work. */
 mb_chart *mb_time_chart(const mb_results *results, const char *x_name);
+
+/* Begin the series of one of the batch's jobs. */
 void mb_batch_series(const mb_batch *batch, size_t index, mb_chart *chart);
+
 /* Finish a chart; `figure.name` is its topic. */
 bool mb_batch_add(const mb_batch *batch, mb_chart *chart, mb_figure figure, const char *caption,
                   mb_error *error);

@@ -57,6 +57,18 @@ G_GNUC_PRINTF(2, 3) static void add_line(GString *out, const char *format, ...)
     g_string_append_c(out, '\n');
 }
 
+static void add_tie(GString *out, const json_t *winner, const json_t *tie)
+{
+    json_auto_t *changes = json_object();
+    const char *knob = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(tie, "knobs"), knob, value)
+        if (!json_equal(value, json_object_get(json_object_get(winner, "knobs"), knob)))
+            json_object_set(changes, knob, value);
+    g_autofree char *text = mb_assignments(changes, NULL);
+    add_line(out, "  ties with %s (%s)", mb_text(tie, "variant"), text);
+}
+
 /* How to launch each winner. */
 static GString *launches(const mb_results *results)
 {
@@ -74,7 +86,7 @@ static GString *launches(const mb_results *results)
             add_line(text, "  saturated from %" PRId64 " walkers",
                      mb_int(job->verdict, "saturation"));
         for (size_t j = 0; j < job->ties->len; j++)
-            add_line(text, "  ties with %s", mb_text(job->ties->pdata[j], "variant"));
+            add_tie(text, job->winner, job->ties->pdata[j]);
     }
     return text;
 }

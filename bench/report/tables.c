@@ -214,7 +214,7 @@ static void job_cautions(GPtrArray *all, const mb_job *job)
 {
     g_autofree char *title = mb_job_title(job);
     if (*job->notice)
-        caution(all, "%s is a stand-in: %s", job->device_name, job->notice);
+        caution(all, "%s", job->notice);
     size_t wrong = 0;
     for (size_t i = 0; i < job->candidates->len; i++)
         wrong += mb_is(job->candidates->pdata[i], "status", "wrong");
