@@ -28,7 +28,7 @@ static const mb_entrant *enter(final *race, mb_tuner_job *job, const json_t *rec
 
 static void line_up(final *race, mb_tuner_job *job, double seconds)
 {
-    size_t places = (size_t)CLAMP(seconds / 1.5, 2, 7);
+    size_t places = (size_t)CLAMP(seconds / 1.7, 2, 7);
     json_auto_t *ranking = mb_job_ranking(job, MB_CONTENDERS, places);
     *race = (final){0};
     size_t i = 0;
@@ -36,6 +36,10 @@ static void line_up(final *race, mb_tuner_job *job, double seconds)
     json_array_foreach (ranking, i, record)
         if (mb_real(record, "ns") <= IN_REACH * mb_real(json_array_get(ranking, 0), "ns"))
             enter(race, job, record);
+    /* The best start gets more leeway, as it may have been timed in a bad moment long ago. */
+    const json_t *start = mb_job_best(job, MB_STARTERS);
+    if (mb_real(start, "ns") <= IN_REACH * IN_REACH * mb_real(json_array_get(ranking, 0), "ns"))
+        enter(race, job, start);
     race->contenders = race->count;
     race->baseline = enter(race, job, mb_job_best(job, MB_BASELINES));
     for (i = 0; i < job->floor_count && race->contenders > 0; i++)
@@ -133,6 +137,7 @@ static bool hold_final(mb_session *session, mb_tuner_job *job)
     bool curve = job->automatic && !job->floor_of;
     double seconds = session->finals_seconds * (job->floor_of ? MB_FLOOR_FINALS : curve ? 0.7 : 1);
     g_autofree final *race = g_new(final, 1);
+    mb_find_foothold(session, job);
     line_up(race, job, seconds);
     if (race->count > 0 && !mb_trial_race(session, race->entrants, race->count, "final", seconds))
         return false;

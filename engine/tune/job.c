@@ -148,13 +148,22 @@ const json_t *mb_job_decided(const mb_tuner_job *job, const char *member)
     return NULL;
 }
 
+/* Probes at other counts may fail for lack of memory, and the count may have grown since a start.
+ */
+static bool bars(const mb_tuner_job *job, const json_t *record)
+{
+    if (mb_succeeded(record))
+        return false;
+    return walkers_of(record) == job->walkers || mb_has_status(record, MB_STATUS_WRONG) ||
+           (walkers_of(record) < job->walkers && mb_is(record, "phase", "start"));
+}
+
 bool mb_job_barred(const mb_tuner_job *job, const json_t *knobs)
 {
     size_t i = 0;
     const json_t *record = NULL;
     json_array_foreach (job->results, i, record)
-        if (!mb_succeeded(record) && json_equal(mb_knobs_of(record), knobs) &&
-            (walkers_of(record) == job->walkers || mb_has_status(record, MB_STATUS_WRONG)))
+        if (bars(job, record) && json_equal(mb_knobs_of(record), knobs))
             return true;
     return false;
 }

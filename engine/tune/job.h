@@ -69,7 +69,7 @@ const json_t *mb_job_result(const mb_tuner_job *job, const json_t *knobs, uint64
 /* The candidate record with the id in this member of the verdict, or NULL. */
 const json_t *mb_job_decided(const mb_tuner_job *job, const char *member);
 
-/* Whether a variant was wrong at any count, or failed at the count for ranking. */
+/* Whether a variant was wrong at any count, or failed at the count for ranking or before. */
 bool mb_job_barred(const mb_tuner_job *job, const json_t *knobs);
 
 /* Why a job has no winner: its first failure or, failing that, why its first variant was declined.

@@ -7,6 +7,8 @@ enum { FEW_SAMPLES = 3, SCREEN_SAMPLES = 6, MIN_ROUNDS = 9, MAX_WARM_UP_ROUNDS =
 static const double NEAR = 1.3;     /* within this factor, a screened variant may be the winner */
 static const double SETTLED = 0.02; /* warm-up is over once a round gains less */
 static const double TIGHT = 0.01;
+static const double COARSE = 0.04; /* a ratio known less well than this may hide a tenth */
+static const double OVERTIME = 2;
 static const double LEAST_DIFFERENCE = 0.02;
 static const double CLEAR_DRIFT = 0.05;
 static const double BUSY_SCATTER = 0.08;
@@ -55,14 +57,22 @@ static bool warm_up(const mb_sampler *sampler, size_t count, double until)
     return true;
 }
 
-/* Stopping looks at each variant's own spread and never at their differences, which would favour
- * the moments when chance makes them look different. */
+/* Stopping looks at the widths of intervals and never at where they lie, which would favour the
+ * moments when chance makes variants look different. */
 static bool all_tight(const mb_series *series, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (mb_spread(mb_median(series[i].ns, series[i].count)) > TIGHT)
             return false;
     return true;
+}
+
+static bool any_coarse(const mb_series *series, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (mb_spread(mb_paired_ratio(series[i].ns, series[0].ns, series[0].count)) > COARSE)
+            return true;
+    return false;
 }
 
 static void shuffle(size_t *order, size_t count, GRand *random)
@@ -89,8 +99,10 @@ bool mb_race(const mb_sampler *sampler, size_t count, double seconds, uint32_t s
         for (size_t i = 0; i < count; i++)
             if (!take(sampler, order[i], &series[order[i]]))
                 return false;
-        if (round >= MIN_ROUNDS &&
-            (sampler->now(sampler->context) - began >= seconds || all_tight(series, count)))
+        if (round < MIN_ROUNDS)
+            continue;
+        double allowed = any_coarse(series, count) ? OVERTIME * seconds : seconds;
+        if (sampler->now(sampler->context) - began >= allowed || all_tight(series, count))
             break;
     }
     return true;

@@ -27,7 +27,8 @@ bool mb_screen(const mb_sampler *sampler, double rival, mb_series *series);
 
 /* Time `count` variants side by side. They are warmed up until their times settle; then come
  * rounds of one launch each, in shuffled order, until every interval is tight or `seconds` have
- * passed. There are at least nine rounds, and sample i of every series is from round i. */
+ * passed; or up to twice that, while noise could still hide a difference of a tenth. There are at
+ * least nine rounds, and sample i of every series is from round i. */
 bool mb_race(const mb_sampler *sampler, size_t count, double seconds, uint32_t seed,
              mb_series *series);
 

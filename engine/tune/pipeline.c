@@ -44,6 +44,11 @@ static bool has_time(const mb_session *session, double until)
     return !mb_halted(session) && now < until && now + session->usual_build < session->search_end;
 }
 
+static bool settled(const mb_tuner_job *job, const json_t *knobs, const char *phase)
+{
+    return mb_job_barred(job, knobs) || mb_job_result(job, knobs, job->walkers, phase);
+}
+
 /* Queue proposals up to `length`. Those that the device declines are recorded on the way. */
 static void fill(mb_session *session, mb_tuner_job *job, const char *phase, json_t *queue,
                  size_t length, mb_proposer propose, void *context)
@@ -53,7 +58,7 @@ static void fill(mb_session *session, mb_tuner_job *job, const char *phase, json
         mb_plan plan;
         if (!knobs)
             return;
-        if (mb_job_barred(job, knobs) || mb_job_result(job, knobs, job->walkers, phase))
+        if (settled(job, knobs, phase))
             continue;
         if (!mb_job_plan(job, knobs, job->walkers, &plan, NULL)) {
             mb_trial(session, job, knobs, job->walkers, phase, 0, 0);
@@ -94,6 +99,9 @@ static json_t *take_first(void *list)
 void mb_try_listed(mb_session *session, mb_tuner_job *job, const char *phase, double until,
                    json_t *list)
 {
+    for (size_t i = json_array_size(list); i-- > 0;)
+        if (settled(job, json_array_get(list, i), phase))
+            json_array_remove(list, i);
     mb_try_proposed(session, job, phase, until, take_first, list);
     json_decref(list);
 }

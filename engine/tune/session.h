@@ -7,7 +7,7 @@
 #include "engine/tune/tuner.h"
 
 /* The time for a floor's own finals, as a fraction of another job's. */
-#define MB_FLOOR_FINALS 0.3
+#define MB_FLOOR_FINALS 0.15
 
 struct mb_tuner {
     const mb_tuning *tuning;
@@ -30,7 +30,7 @@ typedef struct {
     double finals_seconds; /* for each job's finals and walker curve */
     double usual_build, slowest_build;
     unsigned missed_starts; /* of the worker, in a row */
-    bool host_clock_noted;
+    bool host_clock_noted, coverage_cut;
 
     mb_tuner_job *job; /* whose turn it is */
     double turn_began;
@@ -82,7 +82,8 @@ typedef json_t *(*mb_proposer)(void *context);
 void mb_try_proposed(mb_session *session, mb_tuner_job *job, const char *phase, double until,
                      mb_proposer propose, void *context);
 
-/* The same for an array of knobs, whose reference it takes. */
+/* The same for an array of knobs, whose reference it takes. What there was no time for stays in it.
+ */
 void mb_try_listed(mb_session *session, mb_tuner_job *job, const char *phase, double until,
                    json_t *list);
 
@@ -90,7 +91,12 @@ void mb_try_listed(mb_session *session, mb_tuner_job *job, const char *phase, do
 void mb_order_build(mb_session *session, const mb_tuner_job *job, const json_t *knobs,
                     double patience);
 
-/* stages.c: everything before the finals. */
+/* stages.c */
+
+/* Whatever the budget: go on until one variant works, or too many have failed. */
+void mb_find_foothold(mb_session *session, mb_tuner_job *job);
+
+/* Everything before the finals. */
 void mb_explore(mb_session *session);
 
 /* climb.c: the search proper. */

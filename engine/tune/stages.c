@@ -71,19 +71,25 @@ static json_t *next_hope(const mb_tuner_job *job)
     return mb_variant_runnable(job, plain ? plain : json_array_get(job->starts, 0));
 }
 
-/* Whatever the budget: one variant that works. */
-static void find_foothold(mb_session *session, mb_tuner_job *job)
+/* Records of variants that reached a worker and failed there. */
+static int failures_of(const mb_tuner_job *job)
+{
+    int failures = 0;
+    size_t i = 0;
+    const json_t *record = NULL;
+    json_array_foreach (job->results, i, record)
+        failures += !mb_succeeded(record) && mb_real(record, "wall_s") > 0;
+    return failures;
+}
+
+void mb_find_foothold(mb_session *session, mb_tuner_job *job)
 {
     mb_turn_to(session, job);
-    int failures = 0;
-    while (!mb_job_best(job, MB_STARTERS) &&
-           failures < (mb_now() < session->search_end ? MANY_FAILURES : FEW_FAILURES)) {
+    while (!mb_job_best(job, MB_CONTENDERS) &&
+           failures_of(job) < (mb_now() < session->search_end ? MANY_FAILURES : FEW_FAILURES)) {
         json_auto_t *knobs = next_hope(job);
-        const json_t *record =
-            knobs ? mb_trial(session, job, knobs, job->walkers, "start", 0, 0) : NULL;
-        if (!record)
+        if (!knobs || !mb_trial(session, job, knobs, job->walkers, "start", 0, 0))
             return;
-        failures += mb_real(record, "wall_s") > 0;
     }
 }
 
@@ -123,8 +129,15 @@ static void order_first_builds(mb_session *session, const mb_tuner_job *job)
         mb_order_build(session, job, json_array_get(baselines, 0), 0);
 }
 
+/* A resumed job that has moved on tries no more starts, which would change the base of its pairs.
+ */
 static void try_starts(mb_session *session, mb_tuner_job *job, double until)
 {
+    size_t i = 0;
+    const json_t *record = NULL;
+    json_array_foreach (job->results, i, record)
+        if (mb_is(record, "phase", "pairs") || mb_is(record, "phase", "sweep"))
+            return;
     mb_try_listed(session, job, "start", until, json_copy(job->starts));
 }
 
@@ -133,18 +146,27 @@ static void try_coarse_baselines(mb_session *session, mb_tuner_job *job, double 
     mb_try_listed(session, job, "baseline", until, first_baselines(session, job));
 }
 
+static void cover(mb_session *session, mb_tuner_job *job, const char *phase, double until,
+                  json_t *(*variants)(const mb_tuner_job *job, const json_t *base))
+{
+    if (!session->tuning->coverage)
+        return;
+    const json_t *start = mb_job_best(job, MB_STARTERS);
+    json_t *list = variants(job, mb_knobs_of(start ? start : mb_job_best(job, MB_CONTENDERS)));
+    mb_try_listed(session, job, phase, until, json_incref(list));
+    if (json_array_size(list) > 0 && !mb_halted(session))
+        session->coverage_cut = true;
+    json_decref(list);
+}
+
 static void try_pairs(mb_session *session, mb_tuner_job *job, double until)
 {
-    if (session->tuning->coverage)
-        mb_try_listed(session, job, "pairs", until,
-                      mb_variants_pairs(job, mb_knobs_of(mb_job_best(job, MB_STARTERS))));
+    cover(session, job, "pairs", until, mb_variants_pairs);
 }
 
 static void try_sweep(mb_session *session, mb_tuner_job *job, double until)
 {
-    if (session->tuning->coverage)
-        mb_try_listed(session, job, "sweep", until,
-                      mb_variants_sweep(job, mb_knobs_of(mb_job_best(job, MB_STARTERS))));
+    cover(session, job, "sweep", until, mb_variants_sweep);
 }
 
 /* The sizes that the coarse sweep skipped, nearest to its best first. */
@@ -175,14 +197,32 @@ static void run_stage(mb_session *session, stage *work, double fraction, bool fl
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     for (guint i = 0; i < session->jobs->len; i++) {
         mb_tuner_job *job = session->jobs->pdata[i];
-        if (mb_job_best(job, MB_STARTERS) && (floors || !job->floor_of))
+        mb_find_foothold(session, job);
+        if (mb_job_best(job, MB_CONTENDERS) && (floors || !job->floor_of))
             g_ptr_array_insert(jobs, job->floor_of ? 0 : -1, job);
     }
     double end = mb_now() + fraction * (session->search_end - mb_now());
-    for (guint i = 0; i < jobs->len && !mb_halted(session) && mb_now() < end; i++) {
+    for (guint i = 0; i < jobs->len && !mb_halted(session); i++) {
         mb_turn_to(session, jobs->pdata[i]);
         work(session, jobs->pdata[i], mb_now() + (end - mb_now()) / (jobs->len - i));
     }
+}
+
+/* A second round gives the earlier jobs what the later ones did not need. */
+static void run_coverage(mb_session *session, stage *work)
+{
+    bool cut_before = session->coverage_cut;
+    for (int round = 0; round < 2; round++) {
+        session->coverage_cut = false;
+        run_stage(session, work, 1, false);
+        if (!session->coverage_cut)
+            break;
+    }
+    if (session->coverage_cut && !cut_before)
+        mb_warn(session, NULL, "budget",
+                "the budget ended before %s had timed every variant that the figures show. Raise "
+                "`budget`, or set `coverage: false` to spend it on the search",
+                session->device->label);
 }
 
 void mb_explore(mb_session *session)
@@ -193,8 +233,6 @@ void mb_explore(mb_session *session)
         add_stored_starts(jobs->pdata[i], store);
         order_first_builds(session, jobs->pdata[i]);
     }
-    for (guint i = 0; i < jobs->len; i++)
-        find_foothold(session, jobs->pdata[i]);
     run_stage(session, try_starts, 0.5, true);
     for (guint i = 0; i < jobs->len; i++) {
         mb_settle_count(session, jobs->pdata[i]);
@@ -202,8 +240,8 @@ void mb_explore(mb_session *session)
     }
     run_stage(session, try_starts, 0.5, true); /* again, where the count has grown */
     run_stage(session, try_coarse_baselines, 0.3, false);
-    run_stage(session, try_pairs, 1, false);
-    run_stage(session, try_sweep, 1, false);
+    run_coverage(session, try_pairs);
+    run_coverage(session, try_sweep);
     run_stage(session, try_fine_baselines, 0.15, false);
     run_stage(session, mb_climb, 1, true);
     run_stage(session, mb_climb, 1, true); /* with what the later jobs found, or left over */

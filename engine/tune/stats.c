@@ -82,7 +82,8 @@ mb_estimate mb_paired_ratio(const double *a, const double *b, size_t count)
     g_autofree double *ratios = g_new(double, count + 1);
     for (size_t i = 0; i < count; i++)
         ratios[i] = a[i] / b[i];
-    return count >= 6 && count <= MAX_RANKED ? signed_rank(ratios, count) : mb_median(ratios, count);
+    return count >= 6 && count <= MAX_RANKED ? signed_rank(ratios, count)
+                                             : mb_median(ratios, count);
 }
 
 mb_estimate mb_ratio(mb_estimate a, mb_estimate b, double noise)

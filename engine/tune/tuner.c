@@ -140,7 +140,8 @@ static void set_aside_finals(mb_session *session, double end)
     const mb_tuning *tuning = session->tuning;
     double per_job =
         tuning->budget / (double)(tuning->device_count * json_array_size(tuning->problems));
-    session->finals_seconds = CLAMP(FINALS_SHARE * per_job, MIN(LEAST_FINALS, per_job / 3), MOST_FINALS);
+    session->finals_seconds =
+        CLAMP(FINALS_SHARE * per_job, MIN(LEAST_FINALS, per_job / 3), MOST_FINALS);
     session->search_end = end;
     for (guint i = 0; i < session->jobs->len; i++) {
         const mb_tuner_job *job = session->jobs->pdata[i];

@@ -1,0 +1,225 @@
+/* Timing statistics, on a fake clock with seeded noise. */
+#include "engine/tune/measure.h"
+#include "tests/support/testing.h"
+
+#include <math.h>
+
+enum { TRIALS = 1000 };
+static const double LAUNCH = 0.075;
+static const double RACE_SECONDS = 2; /* what two variants get of the finals of a 3-minute run */
+
+typedef struct {
+    GRand *random;
+    double ns[3];
+    double jitter;   /* of each launch, as a fraction */
+    double wander;   /* autocorrelated over about ten launches */
+    double outliers; /* the chance that a launch takes up to three times as long */
+    double drift;    /* per second */
+    double cold;     /* the first launch's excess, which decays */
+    double second;   /* the excess of every other launch, which a fixed order would pin on one */
+    size_t fails_at;
+
+    double now, level;
+    size_t launches;
+} machine;
+
+static double normal(GRand *random)
+{
+    double radius = sqrt(-2 * log(1 - g_rand_double(random)));
+    return radius * cos(2 * G_PI * g_rand_double(random));
+}
+
+static bool sample(void *context, size_t which, double *ns)
+{
+    machine *m = context;
+    m->level = 0.9 * m->level + sqrt(1 - 0.9 * 0.9) * m->wander * normal(m->random);
+    double factor = exp(m->level + m->jitter * normal(m->random)) * (1 + m->drift * m->now) *
+                    (1 + m->cold * exp(-m->now / 0.4)) *
+                    (1 + m->second * (double)(m->launches % 2));
+    if (g_rand_double(m->random) < m->outliers)
+        factor *= g_rand_double_range(m->random, 1.2, 3);
+    *ns = m->ns[which] * factor;
+    m->now += LAUNCH * factor;
+    return ++m->launches != m->fails_at;
+}
+
+static double now(void *context)
+{
+    return ((machine *)context)->now;
+}
+
+static const machine quiet = {.ns = {1, 1, 1}, .jitter = 0.002};
+static const machine noisy = {
+    .ns = {1, 1, 1}, .jitter = 0.025, .wander = 0.05, .outliers = 0.03, .drift = 0.02, .cold = 0.3};
+
+static bool race(machine *m, uint32_t seed, size_t count, double seconds, mb_series *series)
+{
+    g_autoptr(GRand) random = m->random = g_rand_new_with_seed(seed);
+    return mb_race(&(mb_sampler){sample, now, m}, count, seconds, seed, series);
+}
+
+/* How often, in 100, the first is called faster and slower than the second. */
+static void rates(machine setting, double *faster, double *slower)
+{
+    *faster = *slower = 0;
+    for (uint32_t seed = 0; seed < TRIALS; seed++) {
+        machine m = setting;
+        mb_series series[2];
+        assert_true(race(&m, seed, 2, RACE_SECONDS, series));
+        *faster += 100.0 / TRIALS * mb_beats(&series[0], &series[1]);
+        *slower += 100.0 / TRIALS * mb_beats(&series[1], &series[0]);
+    }
+    print_message("called faster %.1f and slower %.1f times in 100\n", *faster, *slower);
+}
+
+static void test_a_variant_ties_with_itself(void **state)
+{
+    (void)state;
+    machine settings[] = {noisy, noisy, noisy};
+    settings[1].second = 0.1;
+    settings[2].jitter = settings[2].wander = 0.2;
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        double faster = 0;
+        double slower = 0;
+        rates(settings[i], &faster, &slower);
+        assert_true(faster + slower <= 9);
+    }
+}
+
+static void test_a_tenth_slower_is_found(void **state)
+{
+    (void)state;
+    machine m = noisy;
+    m.ns[1] = 1.1;
+    double faster = 0;
+    double slower = 0;
+    rates(m, &faster, &slower);
+    assert_true(faster >= 90 && slower == 0);
+}
+
+static void test_a_hair_is_a_tie(void **state)
+{
+    (void)state;
+    machine m = quiet;
+    m.ns[1] = 1.01;
+    mb_series series[2];
+    race(&m, 1, 2, 10, series);
+    assert_true(mb_differs(mb_paired_ratio(series[0].ns, series[1].ns, series[0].count)));
+    assert_false(mb_beats(&series[0], &series[1]));
+}
+
+static void test_intervals_cover_the_truth(void **state)
+{
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    const size_t counts[] = {3, 5, 6, 9, 20, 60};
+    for (size_t c = 0; c < G_N_ELEMENTS(counts); c++) {
+        int covered[3] = {0};
+        for (int trial = 0; trial < TRIALS; trial++) {
+            double a[60];
+            double b[60];
+            for (size_t i = 0; i < counts[c]; i++) {
+                a[i] = 2 * exp(0.1 * normal(random));
+                b[i] = exp(0.1 * normal(random));
+            }
+            mb_estimate median = mb_median(a, counts[c]);
+            mb_estimate all[] = {median, mb_paired_ratio(a, b, counts[c]),
+                                 mb_ratio(median, mb_median(b, counts[c]), 0)};
+            for (size_t i = 0; i < 3; i++)
+                covered[i] += all[i].low <= 2 && 2 <= all[i].high;
+        }
+        assert_in_range(covered[0], 925, 990);
+        assert_in_range(covered[1], 925, 990);
+        assert_in_range(covered[2], 925, 1000);
+    }
+}
+
+static void test_known_intervals(void **state)
+{
+    (void)state;
+    const double samples[] = {9, 2, 7, 4, 5, 6, 3, 8, 1, 1000};
+    mb_estimate median = mb_median(samples, 10);
+    assert_true(median.value == 5.5 && median.low == 2 && median.high == 9);
+    assert_true(mb_median(samples, 1).value == 9 && isnan(mb_median(samples, 1).low));
+    assert_true(isnan(mb_median(samples, 0).value));
+    mb_estimate two = {2, 2, 2};
+    assert_true(mb_differs(mb_ratio((mb_estimate){2.1, 2.1, 2.1}, two, 0.04)));
+    assert_false(mb_differs(mb_ratio((mb_estimate){2.1, 2.1, 2.1}, two, 0.06)));
+}
+
+static void test_warm_up_lasts_until_times_settle(void **state)
+{
+    (void)state;
+    machine m = quiet;
+    m.cold = 1;
+    mb_series series[2];
+    race(&m, 1, 2, 10, series);
+    assert_true(series[0].ns[0] < 1.05 && series[1].ns[0] < 1.05);
+}
+
+static void test_a_race_ends_when_tight_or_out_of_time(void **state)
+{
+    (void)state;
+    mb_series series[3];
+    machine m = quiet;
+    race(&m, 1, 3, 100, series);
+    assert_int_equal(series[0].count, 9);
+    m = noisy;
+    m.jitter = 0.3;
+    race(&m, 1, 3, 3, series);
+    assert_true(m.now >= 6 && m.now < 7);
+    m = noisy;
+    race(&m, 1, 3, 6, series);
+    assert_true(m.now >= 6 && m.now < 7);
+    assert_true(series[0].count > 9 && series[0].count == series[2].count);
+    m = noisy;
+    m.fails_at = 12;
+    assert_false(race(&m, 1, 3, 6, series));
+    assert_int_equal(m.launches, 12);
+}
+
+static void test_slow_variants_are_dropped_early(void **state)
+{
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    machine m = quiet;
+    m.random = random;
+    mb_series series;
+    assert_true(mb_screen(&(mb_sampler){sample, now, &m}, 0.5, &series));
+    assert_int_equal(series.count, 3);
+    assert_true(mb_screen(&(mb_sampler){sample, now, &m}, 0.95, &series));
+    assert_int_equal(series.count, 6);
+}
+
+static mb_disturbance diagnose(double jitter, double drift)
+{
+    machine m = {.ns = {1, 2, 3}, .jitter = jitter, .drift = drift};
+    mb_series series[3];
+    race(&m, 1, 3, 4, series);
+    return mb_diagnose(series, 3);
+}
+
+static void test_disturbances_are_named(void **state)
+{
+    (void)state;
+    assert_true(diagnose(0.02, 0).drift == 0 && !diagnose(0.02, 0).busy);
+    assert_true(diagnose(0.02, 0.06).drift > 0.1 && !diagnose(0.02, 0.06).busy);
+    assert_true(diagnose(0.02, -0.06).drift < -0.1);
+    assert_true(diagnose(0.2, 0).drift == 0 && diagnose(0.2, 0).busy);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_variant_ties_with_itself),
+        cmocka_unit_test(test_a_tenth_slower_is_found),
+        cmocka_unit_test(test_a_hair_is_a_tie),
+        cmocka_unit_test(test_intervals_cover_the_truth),
+        cmocka_unit_test(test_known_intervals),
+        cmocka_unit_test(test_warm_up_lasts_until_times_settle),
+        cmocka_unit_test(test_a_race_ends_when_tight_or_out_of_time),
+        cmocka_unit_test(test_slow_variants_are_dropped_early),
+        cmocka_unit_test(test_disturbances_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

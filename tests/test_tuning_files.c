@@ -1,0 +1,193 @@
+/* The journal, the store of winners, and output folders. */
+#include "bench/folder.h"
+#include "engine/base/files.h"
+#include "engine/tune/journal.h"
+#include "engine/tune/store.h"
+#include "tests/support/home.h"
+#include "tests/support/testing.h"
+#include "tests/support/toy.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#define RUN "{\"type\":\"run\",\"format\":1}\n"
+#define END "{\"type\":\"end\"}"
+
+static void put_file(const char *folder, const char *name, const char *text)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_mkdir_with_parents(folder, 0777);
+    assert_true(mb_write_file(path, text, strlen(text), NULL));
+}
+
+static size_t records_in(const char *text)
+{
+    mb_error error = {0};
+    json_auto_t *records = mb_journal_parse(text, strlen(text), "j", &error);
+    assert_ok(records, error);
+    return json_array_size(records);
+}
+
+static void assert_refused(const char *text, const char *cause)
+{
+    mb_error error = {0};
+    assert_null(mb_journal_parse(text, strlen(text), "j", &error));
+    assert_int_equal(error.fault, MB_BAD_INPUT);
+    assert_contains(error.text, cause);
+}
+
+static void test_reading_journals(void **state)
+{
+    (void)state;
+    assert_int_equal(records_in(RUN END), 2);
+    assert_int_equal(records_in("\xEF\xBB\xBF" RUN "\r\n" END "\r\n"), 2);
+    assert_int_equal(records_in(RUN "{\"type\":\"from the future\"}\n{\"type\":\"en"), 2);
+    assert_refused("", "no journal");
+    assert_refused("workload: toy\n" RUN, "no journal");
+    assert_refused("{\"type\":\"run\"}\n", "j:1: the run has no format");
+    assert_refused(RUN "{\"type\":\"run\",\"format\":2}\n", "j:2: the journal has format 2");
+
+    const char damaged[] = RUN "{\"ty\n[]\n" END "\n";
+    json_auto_t *records = mb_journal_parse(damaged, strlen(damaged), "j", NULL);
+    assert_true(mb_is(json_array_get(records, 1), "type", "end"));
+    assert_contains(mb_text(json_array_get(records, 2), "text"), "j:2: 2 damaged lines");
+}
+
+static void test_a_journal_cut_anywhere_can_be_continued(void **state)
+{
+    (void)state;
+    const char whole[] = RUN "{\"type\":\"warning\",\"text\":\"a\\nb \xC3\xA9\"}\n" END "\n";
+    json_auto_t *run = json_loads(RUN, 0, NULL);
+    for (size_t size = 0, lines = 0; size < sizeof whole; lines += whole[size++] == '\n') {
+        g_autofree char *part = g_strndup(whole, size);
+        put_file("cut", MB_JOURNAL_FILE, part);
+        g_autoptr(mb_journal) journal = mb_journal_open("cut", NULL);
+        assert_true(mb_journal_write(journal, run, NULL));
+        json_auto_t *records = mb_journal_read("cut", NULL);
+        assert_int_equal(json_array_size(records), lines + 1);
+        assert_true(json_equal(json_array_get(records, lines), run));
+    }
+}
+
+static json_t *key(const char *driver, const char *hash, int size, int walkers, int seed)
+{
+    mb_device device = {.name = "a/b, \"c\""};
+    g_strlcpy(device.driver, driver, sizeof device.driver);
+    json_auto_t *problem = json_pack("{si si si}", "size", size, "walkers", walkers, "seed", seed);
+    return mb_store_key(&mb_toy, problem, &device, hash);
+}
+
+/* These take the key's reference. */
+static bool store(json_t *where, int lanes, uint64_t saturation)
+{
+    json_auto_t *owned = where;
+    json_auto_t *winner = json_pack("{s{si} sf}", "knobs", "lanes", lanes, "ns", 1.0 / lanes);
+    return mb_store_put(owned, winner, saturation, NULL);
+}
+
+static int64_t stored_lanes(json_t *where)
+{
+    json_auto_t *owned = where;
+    json_auto_t *entry = mb_store_find(owned);
+    return mb_int(json_object_get(entry, "knobs"), "lanes");
+}
+
+static void test_the_key_of_the_store(void **state)
+{
+    (void)state;
+    assert_true(store(key("1", "aa", 1, 4096, 1), 4, 512));
+    assert_true(store(key("1", "aa", 1, 1000, 1), 8, 0));
+    assert_int_equal(stored_lanes(key("1", "aa", 1, 4000, 2)), 4);
+    assert_int_equal(stored_lanes(key("1", "aa", 1, 1024, 1)), 8);
+    assert_int_equal(stored_lanes(key("1", "aa", 1, 512, 1)), 4);
+    assert_int_equal(stored_lanes(key("1", "aa", 1, 256, 1)), 0);
+    assert_int_equal(stored_lanes(key("2", "aa", 1, 4096, 1)), 0);
+    assert_int_equal(stored_lanes(key("1", "bb", 1, 4096, 1)), 0);
+    assert_int_equal(stored_lanes(key("1", "aa", 2, 4096, 1)), 0);
+
+    g_autofree char *folder = mb_data_folder("winners");
+    put_file(folder, "damaged.json", "{\"format\":1,\"kno");
+    put_file(folder, "newer.json", "{\"format\":2,\"knobs\":{},\"problem\":{},\"ns\":1}");
+    json_auto_t *entries = mb_store_list();
+    assert_int_equal(json_array_size(entries), 2);
+}
+
+static void *store_and_read(void *lanes)
+{
+    for (int i = 0; i < 40; i++)
+        if (!store(key("1", "cc", 1, 64, 1), *(int *)lanes, 0) ||
+            stored_lanes(key("1", "cc", 1, 64, 1)) == 0)
+            return NULL;
+    return lanes;
+}
+
+static void test_concurrent_writers_never_leave_a_broken_entry(void **state)
+{
+    (void)state;
+    int lanes[] = {1, 1000000};
+    GThread *other = g_thread_new("other", store_and_read, &lanes[0]);
+    assert_non_null(store_and_read(&lanes[1]));
+    assert_non_null(g_thread_join(other));
+}
+
+static mb_folder *claim(const char *out, bool resume, const char *expected, bool resumed)
+{
+    mb_error error = {0};
+    mb_folder *folder = mb_folder_claim(out, "c", "marker", resume, &error);
+    assert_ok(folder, error);
+    assert_string_equal(folder->path, expected);
+    assert_int_equal(folder->resumed, resumed);
+    return folder;
+}
+
+static void assert_not_claimed(const char *out, bool resume, const char *cause)
+{
+    mb_error error = {0};
+    assert_null(mb_folder_claim(out, "c", "marker", resume, &error));
+    assert_int_equal(error.fault, MB_BAD_INPUT);
+    assert_contains(error.text, cause);
+}
+
+static void test_default_folders(void **state)
+{
+    (void)state;
+    mb_folder *first = claim(NULL, true, "results/c", false);
+    mb_folder_release(claim(NULL, false, "results/c-2", false));
+    put_file(first->path, "marker", "");
+    assert_not_claimed(NULL, true, "another run is using results/c");
+    mb_folder_release(first);
+    mb_folder_release(claim(NULL, true, "results/c", true));
+    mb_folder_release(claim(NULL, false, "results/c-2", false));
+    put_file("results/c-2", "marker", "");
+    mb_folder_release(claim(NULL, true, "results/c-2", true));
+    mb_folder_release(claim(NULL, false, "results/c-3", false));
+}
+
+static void test_named_folders(void **state)
+{
+    (void)state;
+    put_file("mine", "notes.txt", "");
+    mb_folder *folder = claim("mine", false, "mine", false);
+    assert_not_claimed("mine", false, "another run");
+    put_file("mine", "of another kind of run", "");
+    mb_folder_release(folder);
+    assert_not_claimed("mine", true, "earlier run");
+    put_file("mine", "marker", "");
+    assert_not_claimed("mine", false, "--resume");
+    mb_folder_release(claim("mine", true, "mine", true));
+    assert_not_claimed("mine/notes.txt/below", false, "cannot write");
+}
+
+int main(void)
+{
+    mb_test_private_home();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_reading_journals),
+        cmocka_unit_test(test_a_journal_cut_anywhere_can_be_continued),
+        cmocka_unit_test(test_the_key_of_the_store),
+        cmocka_unit_test(test_concurrent_writers_never_leave_a_broken_entry),
+        cmocka_unit_test(test_default_folders),
+        cmocka_unit_test(test_named_folders),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

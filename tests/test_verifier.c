@@ -1,0 +1,124 @@
+/* Each kind of bug that verification is meant to catch is planted, and must be caught. */
+#include "engine/tune/verify.h"
+#include "tests/support/testing.h"
+#include "tests/support/toy.h"
+
+static mb_queue *queue;
+static mb_program *program;
+
+typedef struct {
+    mb_verifier *verifier;
+    mb_instance *instance;
+    mb_error reason;
+} bench;
+
+static void bench_clear(bench *self)
+{
+    mb_instance_free(self->instance);
+    mb_verifier_free(self->verifier);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(bench, bench_clear)
+
+static mb_status verify(bench *self, int walkers, mb_toy_bug bug)
+{
+    json_auto_t *problem = json_pack("{si si}", "size", 2, "walkers", walkers);
+    json_auto_t *knobs = json_pack("{si si}", "work_group", 1, "lanes", 64);
+    if (!self->verifier)
+        self->verifier = mb_verifier_new(&mb_toy, problem, &self->reason);
+    mb_instance_free(self->instance);
+    mb_toy_current_bug = bug;
+    return mb_verify_program(self->verifier, queue, program, knobs, &self->instance, &self->reason);
+}
+
+static void assert_caught(int walkers, mb_toy_bug bug, const char *detail)
+{
+    g_auto(bench) self = {0};
+    assert_int_equal(verify(&self, walkers, MB_TOY_SOUND), MB_STATUS_OK);
+    assert_non_null(self.instance);
+    assert_int_equal(verify(&self, walkers, bug), MB_STATUS_WRONG);
+    assert_null(self.instance);
+    assert_contains(self.reason.text, detail);
+}
+
+static void test_results_left_by_another_variant_do_not_count(void **state)
+{
+    (void)state;
+    assert_caught(1, MB_TOY_IDLE, "walker 0");
+    assert_caught(4096, MB_TOY_IDLE, "walker 0");
+}
+
+static void test_a_partial_group_is_checked_though_the_problem_has_none(void **state)
+{
+    (void)state;
+    assert_caught(4096, MB_TOY_PARTIAL_GROUP, "walker 100");
+}
+
+static void test_the_full_size_is_checked(void **state)
+{
+    (void)state;
+    assert_caught(4096, MB_TOY_LARGE_COUNT, "walker 4095");
+}
+
+static void test_tallies_are_compared_and_not_only_summed(void **state)
+{
+    (void)state;
+    assert_caught(37, MB_TOY_MISPLACED, "levels[");
+    assert_caught(4096, MB_TOY_MISPLACED, "levels[");
+    mb_toy_options_by_count = true;
+    assert_caught(65536, MB_TOY_MISPLACED, "levels[");
+    mb_toy_options_by_count = false;
+}
+
+static void test_launches_are_uneven(void **state)
+{
+    (void)state;
+    assert_caught(64, MB_TOY_UNEVEN_LAUNCH, "differs from the reference");
+}
+
+static mb_status launch_long(bench *self, mb_toy_bug bug)
+{
+    assert_int_equal(verify(self, 256, bug), MB_STATUS_OK);
+    assert_ok(mb_instance_launch(self->instance, 2000, NULL, &self->reason), self->reason);
+    mb_status status = mb_verify_tallies(self->verifier, self->instance, 2000, &self->reason);
+    return status ? status : mb_verify_replay(self->verifier, self->instance, &self->reason);
+}
+
+static void test_long_launches_are_audited_and_replayed(void **state)
+{
+    (void)state;
+    g_auto(bench) self = {0};
+    assert_int_equal(launch_long(&self, MB_TOY_SOUND), MB_STATUS_OK);
+    assert_int_equal(launch_long(&self, MB_TOY_SHORT_LOOPS), MB_STATUS_WRONG);
+    assert_contains(self.reason.text, "long loops");
+    assert_int_equal(launch_long(&self, MB_TOY_LATE_DEPARTURE), MB_STATUS_WRONG);
+    assert_contains(self.reason.text, "differs from the reference");
+}
+
+static int set_up(void **state)
+{
+    (void)state;
+    queue = mb_test_queue();
+    program = mb_program_build(queue, "kernel void toy(void) {}", "", NULL, NULL);
+    return program ? 0 : -1;
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    mb_program_free(program);
+    mb_queue_close(queue);
+    return 0;
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_results_left_by_another_variant_do_not_count),
+        cmocka_unit_test(test_a_partial_group_is_checked_though_the_problem_has_none),
+        cmocka_unit_test(test_the_full_size_is_checked),
+        cmocka_unit_test(test_tallies_are_compared_and_not_only_summed),
+        cmocka_unit_test(test_launches_are_uneven),
+        cmocka_unit_test(test_long_launches_are_audited_and_replayed),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
