@@ -4,13 +4,16 @@
 
 #include <string.h>
 
-enum { TRIALS_PER_SUSPECT = 300000 };
+enum { TRIALS_PER_SUSPECT = 300000, MOST_VERDICTS = 1 << 16 };
+enum { UNKNOWN, HOLDS, FAILS };
 
 typedef struct {
     const char *text;
     mb_expression *expression;
-    size_t bound; /* how many knobs must have values before it can be checked */
     bool ignored;
+    size_t knob_count;
+    uint8_t knobs[MB_SPACE_MAX_KNOBS]; /* those that it uses */
+    uint8_t *verdicts; /* for each combination of their values; NULL if there are too many */
 } constraint;
 
 /* A depth-first walk over the knobs, which leaves a branch as soon as a constraint fails. */
@@ -20,7 +23,7 @@ typedef struct {
     mb_operand *values;
     json_t *vocabulary;                     /* owns what `variables` points to */
     GArray *choices[MB_SPACE_MAX_KNOBS];    /* mb_operand */
-    GPtrArray *due[MB_SPACE_MAX_KNOBS + 1]; /* the constraints, by `bound` */
+    GPtrArray *due[MB_SPACE_MAX_KNOBS + 1]; /* constraints, by how many knobs must be bound */
     constraint *constraints;
     size_t constraint_count;
     uint16_t indices[MB_SPACE_MAX_KNOBS];
@@ -30,8 +33,10 @@ typedef struct {
 
 static void walk_clear(walk *w)
 {
-    for (size_t i = 0; i < w->constraint_count; i++)
+    for (size_t i = 0; i < w->constraint_count; i++) {
         mb_expression_free(w->constraints[i].expression);
+        g_free(w->constraints[i].verdicts);
+    }
     for (size_t i = 0; i < w->knob_count; i++)
         g_array_unref(w->choices[i]);
     for (size_t i = 0; i <= w->knob_count; i++)
@@ -93,6 +98,20 @@ static void add_variables(walk *w, const json_t *description, const json_t *knob
         w->due[i] = g_ptr_array_new();
 }
 
+static void schedule(walk *w, constraint *c)
+{
+    size_t combinations = 1;
+    for (size_t knob = 0; knob < w->knob_count; knob++) {
+        if (!mb_expression_uses(c->expression, knob))
+            continue;
+        c->knobs[c->knob_count++] = (uint8_t)knob;
+        combinations = MIN(combinations * w->choices[knob]->len, MOST_VERDICTS + 1);
+    }
+    if (combinations <= MOST_VERDICTS)
+        c->verdicts = g_new0(uint8_t, combinations);
+    g_ptr_array_add(w->due[c->knob_count ? c->knobs[c->knob_count - 1] + 1 : 0], c);
+}
+
 static bool add_constraints(walk *w, const json_t *texts, mb_error *error)
 {
     w->constraint_count = json_array_size(texts);
@@ -105,12 +124,21 @@ static bool add_constraints(walk *w, const json_t *texts, mb_error *error)
         c->expression = mb_expression_new(c->text, w->variables, w->variable_count, error);
         if (!c->expression)
             return mb_error_prefix(error, "constraint '%.200s': ", c->text);
-        for (size_t knob = 0; knob < w->knob_count; knob++)
-            if (mb_expression_uses(c->expression, knob))
-                c->bound = knob + 1;
-        g_ptr_array_add(w->due[c->bound], c);
+        schedule(w, c);
     }
     return true;
+}
+
+static bool holds(const walk *w, const constraint *c)
+{
+    if (!c->verdicts)
+        return mb_expression_holds(c->expression, w->values);
+    size_t slot = 0;
+    for (size_t i = 0; i < c->knob_count; i++)
+        slot = slot * w->choices[c->knobs[i]]->len + w->indices[c->knobs[i]];
+    if (c->verdicts[slot] == UNKNOWN)
+        c->verdicts[slot] = mb_expression_holds(c->expression, w->values) ? HOLDS : FAILS;
+    return c->verdicts[slot] == HOLDS;
 }
 
 /* Visits every completion of the first `bound` knobs. False if a limit stopped it. */
@@ -118,7 +146,7 @@ static bool descend(walk *w, size_t bound)
 {
     for (size_t i = 0; i < w->due[bound]->len; i++) {
         const constraint *c = w->due[bound]->pdata[i];
-        if (!c->ignored && !mb_expression_holds(c->expression, w->values))
+        if (!c->ignored && !holds(w, c))
             return true;
     }
     if (bound == w->knob_count) {
