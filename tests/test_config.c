@@ -69,6 +69,8 @@ static void values_and_defaults_are_read(G_GNUC_UNUSED void **state)
     assert_value(CLEAN, NULL, "problem.walkers", "[1000000]");
     assert_value(CLEAN, NULL, "coverage", "false");
     assert_value(SMALL, NULL, "coverage", "true");
+    assert_value(SMALL "devices: AMD_gpu, intel, 0,2", NULL, "devices",
+                 "[\"amd-gpu\",\"intel\",\"0,2\"]");
     assert_value(SMALL, NULL, "problem.walkers", "[\"auto\"]");
     assert_value(SMALL, NULL, "simulation.beta", "[0.1,0.2,0.3]");
     assert_value(SMALL "simulation:\n  error: 0,25", NULL, "simulation.error", "0.25");
@@ -166,6 +168,7 @@ static void mistakes_name_line_and_cause(G_GNUC_UNUSED void **state)
         {SMALL "knobs: {work_group: 0}", "work_group: 0 is out of range"},
         {SMALL "knobs: {histogram: global, copies: 4}", "'copies == 1 || histogram == local'"},
         {SMALL "devices: &a [*a]", "a.yaml:3: the alias *a is inside its own anchor"},
+        {SMALL "devices: [amd-gup, any]", "a.yaml:3: devices: unknown selector 'amd-gup'. Did"},
         {SMALL "devices: *gpu", "has no anchor"},
         {SMALL "devices: \"a\\0b\"", "holds a NUL"},
         {SMALL "devices: !include x", "tag"},

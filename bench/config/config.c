@@ -225,6 +225,25 @@ bool mb_config_fits(const mb_config *config, const mb_device *device, mb_error *
     return true;
 }
 
+/* Any text can be a device's name, so a slip would fall through to the next selector. */
+static bool check_selectors(const mb_config *config, mb_error *error)
+{
+    static const char *const kinds[] = {"amd-gpu",   "nvidia-gpu", "intel-gpu",
+                                        "apple-gpu", "amd-cpu",    "nvidia-cpu",
+                                        "intel-cpu", "apple-cpu",  NULL};
+    const json_t *selectors = json_object_get(config->values, "devices");
+    for (size_t i = 0; i + 1 < json_array_size(selectors); i++) {
+        const char *selector = json_string_value(json_array_get(selectors, i));
+        const char *nearest = mb_nearest(selector, kinds);
+        if (nearest && !mb_same_word(selector, nearest) && strpbrk(selector, "-_") &&
+            !strchr(selector, ','))
+            return mb_node_refuse(place_of(config, "devices"), error,
+                                  "devices: unknown selector '%s'. Did you mean '%s'?", selector,
+                                  nearest);
+    }
+    return true;
+}
+
 static bool read_values(mb_config *config, const mb_setting *simulation, mb_error *error)
 {
     const mb_node *root = config->document->root;
@@ -265,7 +284,8 @@ static bool interpret(mb_config *config, const mb_arguments *arguments,
     known.sections[SIMULATION] = simulation_of ? mb_setting_names(simulation) : NULL;
     /* The device is not known yet; mb_config_fits holds the knobs against it. */
     return check_keys(&known, document->root, error) && read_values(config, simulation, error) &&
-           combine_problems(config, error) && check_problems(config, NULL, error) &&
+           check_selectors(config, error) && combine_problems(config, error) &&
+           check_problems(config, NULL, error) &&
            (leaves_variants(config, 0, "gpu", NULL) || leaves_variants(config, 0, "cpu", error));
 }
 

@@ -6,7 +6,8 @@ enum { YEAR = 365 * 86400 };
 const mb_setting mb_config_keys[] = {
     {"workload", MB_PATH, NULL, .help = "The model to run, such as `muca-ising2d`"},
     {"devices", MB_PATH, "any", .list = true,
-     .help = "Selectors; the first that matches a device wins. `--device` replaces the list"},
+     .words = "any all gpu cpu amd-gpu nvidia-gpu intel-gpu apple-gpu",
+     .help = "[Selectors](devices.md); the first that matches wins. `--device` replaces the list"},
     {"budget", MB_SECONDS, "3m", 0.001, YEAR,
      .help = "Time for tuning, shared by all devices and problems"},
     {"evaluations", MB_INTEGER, "0", 0, 1e9,

@@ -24,7 +24,7 @@ static void append_bound(GString *text, const mb_setting *setting, const char *l
 {
     char number[G_ASCII_DTOSTR_BUF_SIZE];
     g_string_append_printf(text, " %s %s%s", lead,
-                           g_ascii_formatd(number, sizeof number, "%.12g", bound),
+                           g_ascii_formatd(number, sizeof number, "%.10g", bound),
                            setting->type == MB_SECONDS ? "s" : "");
 }
 
@@ -122,7 +122,8 @@ static bool append_one(const mb_setting *setting, const char *text, const json_t
 /* The items of a list typed without its brackets. Release with g_strfreev. */
 static char **split_bare_list(const mb_setting *setting, const mb_node *node, mb_error *error)
 {
-    bool decimals = setting->type == MB_REAL || setting->type == MB_SECONDS;
+    /* A comma with no space after it may belong to a decimal or to a text. */
+    bool tight = setting->type == MB_INTEGER || setting->type == MB_CHOICE;
     if (setting->type == MB_PATH && node->quoted)
         return g_strsplit(node->text, "\n", 1);
     if (mb_is_grouped_by(node->text, ',')) {
@@ -132,7 +133,7 @@ static char **split_bare_list(const mb_setting *setting, const mb_node *node, mb
                   node->text);
         return NULL;
     }
-    return g_regex_split_simple(decimals ? ", +" : " *, *", node->text, 0, 0);
+    return g_regex_split_simple(tight ? " *, *" : ", +", node->text, 0, 0);
 }
 
 static bool append_text(const mb_setting *setting, const mb_node *node, const json_t *usual,
