@@ -66,4 +66,5 @@ clean:
 	rm -rf $(BUILD) $(PROGRAM)
 
 -include tests/tests.mk
+-include tests/fuzz/fuzz.mk
 -include $(OBJECTS:.o=.d)

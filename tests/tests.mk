@@ -30,6 +30,11 @@ check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS)
 benchmark: $(PROGRAM) $(BENCHMARKS)
 	@$(call run_tests,--serial $(BENCHMARKS))
 
+# Regenerates the key tables of docs/config.md.
+.PHONY: docs
+docs: $(BUILD)/tests/test_config_page
+	@$< --write
+
 test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 
 # `make check` again, in a build of its own, less the tests that spend their time in kernels.

@@ -1,0 +1,15 @@
+#include "bench/csv.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    mb_error error = {0};
+    g_autoptr(mb_csv) csv = mb_csv_parse("a.csv", (const char *)bytes, size, "t", &error);
+    mb_fuzz_check(csv, &error);
+    g_assert(!csv || mb_csv_column(csv, "t") >= 0);
+    for (size_t column = 0; csv && column < mb_csv_columns(csv); column++) {
+        g_autofree double *numbers = mb_csv_numbers(csv, column, &error);
+        mb_fuzz_check(numbers, &error);
+    }
+    return 0;
+}
