@@ -160,8 +160,9 @@ static bool gate(const side *a, const side *b, const GArray *pairings, double li
         if (ratio.value > 1 + limit && mb_differs(ratio))
             slower++;
         else if (ratio.high > 1 + limit)
-            mb_notice("%s: the noise could hide a slow-down of up to %.1f%%", title,
-                      100 * (ratio.high - 1));
+            mb_notice("%s: the noise could hide a slow-down of up to %.1f%%. For a sharper gate, "
+                      "run both on a quiet machine",
+                      title, 100 * (ratio.high - 1));
     }
     g_autoptr(GPtrArray) missing = unpaired(a->jobs, pairings);
     if (!((const mb_origin *)b->results->origins->pdata[0])->complete)

@@ -85,22 +85,42 @@ static size_t add_repeats(const mb_job *job, double *squares)
     return count;
 }
 
-/* Launches that follow each other share the machine's mood, so their spread understates the noise.
+/* The variance of the logarithm of a ratio between two runs on a device. */
+typedef struct {
+    double variance;
+    double repeats; /* that it rests on; 0 if it is only assumed */
+} noise_estimate;
+
+static double least_noise(const mb_job *job)
+{
+    return mb_is(job->device, "type", "gpu") ? LEAST_NOISE_ON_GPU : LEAST_NOISE_ELSEWHERE;
+}
+
+/* Launches that follow each other share the machine's state, so their spread understates the noise.
  * But a finalist is timed twice, some way apart, and the two differ as two runs would. */
-static double noise_of(const mb_job *job, const GPtrArray *jobs)
+static noise_estimate noise_on_device(const mb_job *job, const GPtrArray *jobs)
 {
     double squares = 0;
-    double count = 0;
+    double repeats = 0;
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *other = jobs->pdata[i];
         if (strcmp(other->device_name, job->device_name) == 0)
-            count += (double)add_repeats(other, &squares);
+            repeats += (double)add_repeats(other, &squares);
     }
-    double least = mb_is(job->device, "type", "gpu") ? LEAST_NOISE_ON_GPU : LEAST_NOISE_ELSEWHERE;
+    return (noise_estimate){repeats > 0 ? squares / repeats : pow(least_noise(job) / 1.96, 2),
+                            repeats};
+}
+
+static double noise_between(const mb_pairing *pair, const GPtrArray *a, const GPtrArray *b)
+{
+    noise_estimate left = noise_on_device(pair->a, a);
+    noise_estimate right = noise_on_device(pair->b, b);
+    double least = hypot(least_noise(pair->a), least_noise(pair->b)) / G_SQRT2;
+    double count = left.repeats + right.repeats;
     if (count < FEWEST_REPEATS)
         return least;
     double student = 1.96 + 2.37 / count + 3.9 / (count * count); /* its 97.5% quantile, to 1% */
-    return fmax(least, expm1(student * sqrt(squares / count)));
+    return fmax(least, expm1(student * sqrt((left.variance + right.variance) / 2)));
 }
 
 GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise)
@@ -113,7 +133,7 @@ GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise)
                 has_closer(pair.b, pair.a, a))
                 continue;
             if (isnan(noise))
-                pair.noise = hypot(noise_of(pair.a, a), noise_of(pair.b, b)) / G_SQRT2;
+                pair.noise = noise_between(&pair, a, b);
             g_array_append_val(pairings, pair);
         }
     }

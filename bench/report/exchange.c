@@ -76,7 +76,7 @@ void mb_export_t4(const GPtrArray *jobs, GString *out)
     json_t *results = json_array();
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
-        g_autoptr(GPtrArray) variants = mb_job_variants(job);
+        const GPtrArray *variants = job->variants;
         json_array_append_new(problems, t4_problem(job));
         for (size_t j = 0; j < variants->len; j++)
             json_array_append_new(results, t4_result(job, variants->pdata[j], jobs->len > 1));
@@ -90,7 +90,7 @@ void mb_export_t4(const GPtrArray *jobs, GString *out)
 void mb_export_space(const GPtrArray *jobs, GString *out)
 {
     g_autoptr(GPtrArray) knobs = mb_knob_names(jobs);
-    g_autoptr(GPtrArray) variants = mb_job_variants(jobs->pdata[0]);
+    const GPtrArray *variants = ((const mb_job *)jobs->pdata[0])->variants;
     g_autoptr(mb_table) table = mb_table_new(NULL, NULL);
     mb_columns_named(table, knobs);
     mb_table_column(table, "time_ms");

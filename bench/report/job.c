@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 static const mb_estimate unknown = {NAN, NAN, NAN};
 
@@ -31,20 +32,27 @@ const char *mb_candidate_status(const json_t *candidate)
     return untimed ? "failed" : mb_text(candidate, "status");
 }
 
+void mb_append_assignment(GString *text, const char *key, const json_t *value)
+{
+    g_string_append_c(g_string_append(text, key), '=');
+    if (json_is_integer(value)) { /* far quicker than the general case, and the commonest */
+        char digits[24];
+        (void)snprintf(digits, sizeof digits, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        g_string_append(text, digits);
+    } else {
+        g_autofree char *shown = mb_json_text(value);
+        g_string_append(text, shown);
+    }
+}
+
 char *mb_assignments(const json_t *object, const char *const *except)
 {
     GString *text = g_string_sized_new(200);
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach ((json_t *)object, key, value) {
-        if (except && g_strv_contains(except, key))
-            continue;
-        g_autofree char *shown = json_is_integer(value) ? g_strdup_printf("%" JSON_INTEGER_FORMAT,
-                                                                          json_integer_value(value))
-                                                        : mb_json_text(value);
-        g_string_append(g_string_append(text, text->len ? ", " : ""), key);
-        g_string_append(g_string_append_c(text, '='), shown);
-    }
+    json_object_foreach ((json_t *)object, key, value)
+        if (!except || !g_strv_contains(except, key))
+            mb_append_assignment(g_string_append(text, text->len ? ", " : ""), key, value);
     return g_string_free(text, FALSE);
 }
 
@@ -113,4 +121,33 @@ GPtrArray *mb_job_variants(const mb_job *job)
         }
     }
     return variants;
+}
+
+typedef struct {
+    double ns;
+    json_t *candidate;
+} ranked;
+
+static int fastest_first(const void *left, const void *right)
+{
+    double a = ((const ranked *)left)->ns;
+    double b = ((const ranked *)right)->ns;
+    return (a > b) - (a < b);
+}
+
+GPtrArray *mb_ranked_variants(const mb_job *job)
+{
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(ranked));
+    for (size_t i = 0; i < job->variants->len; i++) {
+        json_t *candidate = job->variants->pdata[i];
+        ranked entry = {mb_candidate_ok(candidate) ? mb_real(candidate, "ns") : INFINITY,
+                        candidate};
+        entry.ns = candidate == job->winner ? 0 : entry.ns;
+        g_array_append_val(order, entry);
+    }
+    g_array_sort(order, fastest_first);
+    GPtrArray *ranking = g_ptr_array_sized_new(order->len);
+    for (size_t i = 0; i < order->len; i++)
+        g_ptr_array_add(ranking, g_array_index(order, ranked, i).candidate);
+    return ranking;
 }

@@ -17,6 +17,14 @@ static const json_t *knob_value(const json_t *candidate, const char *knob)
     return json_object_get(json_object_get(candidate, "knobs"), knob);
 }
 
+static const json_t *first_with(const GPtrArray *candidates, const char *knob, const json_t *value)
+{
+    for (size_t i = 0; i < candidates->len; i++)
+        if (json_equal(knob_value(candidates->pdata[i], knob), value))
+            return candidates->pdata[i];
+    return NULL;
+}
+
 static size_t place_of(const json_t *values, const json_t *value)
 {
     size_t place = 0;
@@ -198,13 +206,9 @@ static void add_curve(mb_chart *chart, const mb_slice *slice, const char *knob,
 {
     for (size_t i = 0; slice && i < json_array_size(values); i++) {
         const json_t *value = json_array_get(values, i);
-        for (size_t j = 0; j < slice->alike->len + slice->unlike->len; j++) {
-            bool odd = j >= slice->alike->len;
-            const json_t *candidate =
-                odd ? slice->unlike->pdata[j - slice->alike->len] : slice->alike->pdata[j];
-            if (json_equal(knob_value(candidate, knob), value))
-                add_candidate(chart, json_number_value(value), candidate, odd);
-        }
+        const json_t *alike = first_with(slice->alike, knob, value);
+        add_candidate(chart, json_number_value(value),
+                      alike ? alike : first_with(slice->unlike, knob, value), !alike);
     }
 }
 
@@ -232,35 +236,40 @@ bool mb_plot_sweep(const mb_batch *batch, mb_error *error)
     return mb_batch_add(batch, chart, figure, caption, error);
 }
 
-static const json_t *faster(const json_t *known, const json_t *candidate)
+/* The job's timed variants, fastest first, that are the fastest with some value of some knob. */
+static GPtrArray *leaders_of(const mb_job *job)
 {
-    return !known || mb_real(candidate, "ns") < mb_real(known, "ns") ? candidate : known;
+    GPtrArray *leaders = g_ptr_array_new();
+    g_autoptr(GPtrArray) ranking = mb_ranked_variants(job);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) setting = g_string_new("");
+    for (size_t i = 0; i < ranking->len && mb_candidate_ok(ranking->pdata[i]); i++) {
+        unsigned known = g_hash_table_size(seen);
+        const char *knob = NULL;
+        json_t *value = NULL;
+        json_object_foreach (json_object_get(ranking->pdata[i], "knobs"), knob, value) {
+            mb_append_assignment(g_string_truncate(setting, 0), knob, value);
+            if (!g_hash_table_contains(seen, setting->str))
+                g_hash_table_add(seen, g_strdup(setting->str));
+        }
+        if (g_hash_table_size(seen) > known)
+            g_ptr_array_add(leaders, ranking->pdata[i]);
+    }
+    return leaders;
 }
 
-/* For each knob of `values`, {knob: [value, …]}, the fastest variant with each value. */
-static void add_best_by_value(mb_chart *chart, const GPtrArray *variants, json_t *values)
+/* `values` is {knob: [value, …]}, in the order of the axis. */
+static void add_leaders(mb_chart *chart, const GPtrArray *leaders, json_t *values)
 {
-    g_autoptr(GPtrArray) timed = g_ptr_array_new();
-    const json_t *fastest = NULL;
-    for (size_t i = 0; i < variants->len; i++) {
-        if (mb_candidate_ok(variants->pdata[i])) {
-            g_ptr_array_add(timed, variants->pdata[i]);
-            fastest = faster(fastest, variants->pdata[i]);
-        }
-    }
+    double unit = leaders->len ? mb_real(leaders->pdata[0], "ns") : NAN;
     double x = 0;
     const char *knob = NULL;
     json_t *list = NULL;
     json_object_foreach (values, knob, list) {
-        const json_t *best[MOST_VALUES + 1] = {0};
-        for (size_t i = 0; i < timed->len; i++) {
-            size_t place = place_of(list, knob_value(timed->pdata[i], knob));
-            best[place] = faster(best[place], timed->pdata[i]);
-        }
         for (size_t i = 0; i < json_array_size(list); i++) {
-            mb_estimate ns = mb_candidate_time(best[i]);
-            double unit = mb_real(fastest, "ns");
-            g_autofree char *remark = mb_candidate_knobs(best[i], NULL);
+            const json_t *leader = first_with(leaders, knob, json_array_get(list, i));
+            mb_estimate ns = mb_candidate_time(leader);
+            g_autofree char *remark = mb_candidate_knobs(leader, NULL);
             mb_chart_point(chart, ++x,
                            (mb_estimate){ns.value / unit, ns.low / unit, ns.high / unit}, remark,
                            false);
@@ -272,7 +281,7 @@ bool mb_plot_knobs(const mb_batch *batch, mb_error *error)
 {
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; i < batch->jobs->len; i++)
-        g_ptr_array_add(lists, mb_job_variants(batch->jobs->pdata[i]));
+        g_ptr_array_add(lists, leaders_of(batch->jobs->pdata[i]));
     g_autoptr(mb_chart) chart = mb_chart_new("place", "over_fastest");
     category_axis axis = new_axis(chart);
     g_autoptr(GPtrArray) knobs = mb_knob_names(batch->jobs);
@@ -286,17 +295,16 @@ bool mb_plot_knobs(const mb_batch *batch, mb_error *error)
     }
     for (size_t i = 0; i < lists->len; i++) {
         mb_batch_series(batch, i, chart);
-        add_best_by_value(chart, lists->pdata[i], values);
+        add_leaders(chart, lists->pdata[i], values);
     }
     mb_chart_set(chart, "x_label", json_string(""));
-    mb_chart_set(chart, "y_label", json_string("best time with it / best time"));
+    mb_chart_set(chart, "y_label", json_string("best time with it / winner's"));
     mb_chart_set(chart, "y_mark", json_real(1));
     return mb_batch_add(
         batch, chart,
         (mb_figure){.name = "knobs", .script = CATEGORIES, .columns = 2, .aspect = 0.48},
-        "The fastest variant found with each value of each knob, over the fastest of all. The "
-        "other "
-        "knobs are free, so a value that the search seldom tried may look worse than it is. Bars "
-        "are 95% confidence intervals.",
+        "The fastest variant found with each value of each knob, over the winner. The other knobs "
+        "are free, so a value that the search seldom tried may look worse than it is. Bars are 95% "
+        "confidence intervals.",
         error);
 }

@@ -66,7 +66,7 @@ static tally count(const GPtrArray *jobs)
     tally sum = {.fewest_samples = SIZE_MAX};
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
-        g_autoptr(GPtrArray) variants = mb_job_variants(job);
+        const GPtrArray *variants = job->variants;
         for (size_t j = 0; j < variants->len; j++) {
             sum.variants += !mb_is(variants->pdata[j], "status", "declined");
             sum.timed += mb_candidate_ok(variants->pdata[j]);

@@ -19,7 +19,7 @@ static char *group_of(const mb_job *job, mb_across across)
 static GHashTable *timed_variants(const mb_job *job)
 {
     GHashTable *timed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) variants = mb_job_variants(job);
+    const GPtrArray *variants = job->variants;
     for (size_t i = 0; i < variants->len; i++)
         if (mb_candidate_ok(variants->pdata[i]))
             g_hash_table_insert(timed, mb_candidate_knobs(variants->pdata[i], NULL),

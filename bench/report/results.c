@@ -33,6 +33,7 @@ static void free_job(void *pointer)
     g_ptr_array_unref(job->candidates);
     g_ptr_array_unref(job->warnings);
     g_ptr_array_unref(job->ties);
+    g_ptr_array_unref(job->variants);
     g_array_unref(job->floors);
     g_free(job->device_name);
     g_free(job->settings);
@@ -190,6 +191,7 @@ static void add_journal(mb_results *results, const char *path, json_t *records)
         read_record(&from, json_array_get(records, i));
     for (size_t i = 0; i < found->len; i++) {
         mb_job *job = found->pdata[i];
+        job->variants = mb_job_variants(job);
         if (json_is_integer(json_object_get(job->record, "floor_of")))
             g_ptr_array_add(results->floor_jobs, job);
         else if (begun_again(found, i))

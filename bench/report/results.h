@@ -35,6 +35,10 @@ typedef struct {
     GPtrArray *ties;                  /* finalists that cannot be told from the winner */
     GArray *floors;                   /* mb_measured_floor; the first binds */
 
+    /* One candidate for each variant tried at the ranking count, in order of first trial: its
+     * failure if it ever failed, else its timing as a finalist, else its first. */
+    GPtrArray *variants;
+
     /* Names that are distinct within the results. */
     char *device_name; /* the label, and more if two devices share it */
     char *settings;    /* those besides L that differ between jobs, "rounds=7"; or "" */
@@ -81,9 +85,11 @@ char *mb_job_title(const mb_job *job);
 mb_estimate mb_job_speedup(const mb_job *job);
 mb_estimate mb_job_over_floor(const mb_job *job);
 
-/* One candidate for each variant tried at the ranking count, in order of first trial: its failure
- * if it ever failed, else its timing as a finalist, else its first. */
+/* Work out the job's `variants`. Reading does this. */
 GPtrArray *mb_job_variants(const mb_job *job);
+
+/* Its variants: the winner, the others from the fastest on, then those that failed. */
+GPtrArray *mb_ranked_variants(const mb_job *job);
 
 /* Whether a candidate, which may be NULL, is verified and has a time. */
 bool mb_candidate_ok(const json_t *candidate);
@@ -96,6 +102,9 @@ mb_estimate mb_candidate_time(const json_t *candidate);
 
 /* Its status; never "ok" unless mb_candidate_ok. */
 const char *mb_candidate_status(const json_t *candidate);
+
+/* Append "key=value". */
+void mb_append_assignment(GString *text, const char *key, const json_t *value);
 
 /* "a=1, b=x" for an object of knobs or settings, leaving out the keys in `except`, which is NULL or
  * ends with NULL. Release with g_free. */

@@ -151,32 +151,11 @@ mb_table *mb_devices_table(const mb_results *results)
     return table;
 }
 
-typedef struct {
-    double ns;
-    json_t *candidate;
-} ranked;
-
-static int fastest_first(const void *left, const void *right)
-{
-    double a = ((const ranked *)left)->ns;
-    double b = ((const ranked *)right)->ns;
-    return (a > b) - (a < b);
-}
-
 static void add_ranking(mb_table *table, const mb_job *job, const GPtrArray *knobs, size_t limit)
 {
-    g_autoptr(GPtrArray) variants = mb_job_variants(job);
-    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(ranked));
-    for (size_t i = 0; i < variants->len; i++) {
-        json_t *candidate = variants->pdata[i];
-        ranked entry = {mb_candidate_ok(candidate) ? mb_real(candidate, "ns") : INFINITY,
-                        candidate};
-        entry.ns = candidate == job->winner ? 0 : entry.ns;
-        g_array_append_val(order, entry);
-    }
-    g_array_sort(order, fastest_first);
-    for (size_t i = 0; i < MIN(order->len, limit); i++) {
-        json_t *candidate = g_array_index(order, ranked, i).candidate;
+    g_autoptr(GPtrArray) ranking = mb_ranked_variants(job);
+    for (size_t i = 0; i < MIN(ranking->len, limit); i++) {
+        json_t *candidate = ranking->pdata[i];
         mb_cells_job(table, job);
         mb_table_text(table, candidate == job->winner ? "winner"
                              : g_ptr_array_find(job->ties, candidate, NULL)
