@@ -361,7 +361,7 @@ static void test_evaluations_are_limited(void **state)
 static void test_the_count_stays_within_memory(void **state)
 {
     fixture *f = *state;
-    f->device.global_bytes = 1 << 18;
+    f->device.global_bytes = 1 << 19;
     tune_well(f);
     one(f, "{'type': 'verdict', 'job': 0, 'walkers': 5120}");
     one(f, "{'type': 'verdict', 'job': 1, 'walkers': 2560}");

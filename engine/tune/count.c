@@ -2,14 +2,15 @@
 
 enum {
     CPU_SENSIBLE_GROUP = 16, /* a CPU runs a group's items in turn; large groups gain it nothing */
-    HELD_AT_ONCE = 8,        /* instances on the device during finals */
+    HELD_AT_ONCE = 16,       /* states that the device must have room for, during finals */
     MAX_WALKERS = 1 << 24,
 };
 
-/* Every candidate loads the whole state, so its size bounds what one costs. Only a device that is
- * still not saturated takes the count past the first of these. */
-static const uint64_t EASY_STATE_BYTES = (uint64_t)64 << 20;
-static const uint64_t MAX_STATE_BYTES = (uint64_t)512 << 20;
+/* Every candidate loads and saves the whole state, so its size bounds what one costs. The more a
+ * larger count is needed, the larger the state may grow. */
+static const uint64_t BYTES_FOR_HEADROOM = (uint64_t)64 << 20;
+static const uint64_t BYTES_FOR_THE_WIDEST = (uint64_t)320 << 20;
+static const uint64_t BYTES_FOR_SATURATION = (uint64_t)1024 << 20;
 
 static uint64_t bytes_per_walker(const mb_tuner_job *job, mb_error *error)
 {
@@ -58,6 +59,12 @@ static bool fits(const mb_tuner_job *job, uint64_t walkers)
     return walkers <= MAX_WALKERS && job->workload->check(problem, job->device, NULL);
 }
 
+static void grow(mb_tuner_job *job, uint64_t wanted, uint64_t limit)
+{
+    while (job->walkers < wanted && 2 * job->walkers <= MIN(limit, job->most_walkers))
+        job->walkers *= 2;
+}
+
 bool mb_count_from_widths(mb_tuner_job *job, mb_error *error)
 {
     uint64_t bytes = bytes_per_walker(job, error);
@@ -79,15 +86,14 @@ bool mb_count_from_widths(mb_tuner_job *job, mb_error *error)
     job->most_walkers = units;
     while (job->most_walkers > 1 && !fits(job, job->most_walkers))
         job->most_walkers /= 2;
-    while (2 * job->most_walkers * bytes <= MAX_STATE_BYTES && fits(job, 2 * job->most_walkers))
+    while (2 * job->most_walkers * bytes <= BYTES_FOR_SATURATION &&
+           fits(job, 2 * job->most_walkers))
         job->most_walkers *= 2;
 
-    /* A GPU hides latency only with several groups on each unit. */
-    uint64_t wanted = units * widest * (job->device->type == MB_GPU ? 2 : 1);
     job->walkers = MIN(units, job->most_walkers);
-    while (
-        job->walkers < MIN(wanted, job->most_walkers) &&
-        (job->walkers < units * job->start_width || 2 * job->walkers * bytes <= EASY_STATE_BYTES))
-        job->walkers *= 2;
+    grow(job, units * job->start_width, job->most_walkers);
+    grow(job, units * widest, BYTES_FOR_THE_WIDEST / bytes);
+    if (job->device->type == MB_GPU) /* it hides latency better with several groups on each unit */
+        grow(job, 2 * units * widest, BYTES_FOR_HEADROOM / bytes);
     return true;
 }

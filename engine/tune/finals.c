@@ -4,7 +4,8 @@
 #include "engine/tune/store.h"
 #include "engine/tune/worker.h"
 
-static const double IN_REACH = 1.4; /* of the fastest, for a finalist */
+static const double IN_REACH = 1.4;      /* of the fastest, for a finalist */
+static const double SHORTEST_RACE = 1.2; /* seconds */
 
 /* The contenders come first. */
 typedef struct {
@@ -156,9 +157,27 @@ static bool hold_final(mb_session *session, mb_tuner_job *job)
     return true;
 }
 
+/* A floor's winner is timed afresh beside each job that it bounds. So it needs finals of its own
+ * only to be chosen, where there is a choice and time for it. */
+static bool wins_unopposed(mb_session *session, mb_tuner_job *floor)
+{
+    double seconds = session->finals_seconds * MB_FLOOR_FINALS;
+    g_autofree final *race = g_new(final, 1);
+    line_up(race, floor, seconds);
+    if (race->contenders == 0 || (race->contenders > 1 && seconds >= SHORTEST_RACE))
+        return false;
+    race->contenders = 1;
+    race->entrants[0].record = mb_job_best(floor, MB_CONTENDERS);
+    race->winner = &race->entrants[0];
+    give_verdict(session, floor, race, 0);
+    return true;
+}
+
 void mb_conclude(mb_session *session, mb_tuner_job *job)
 {
     mb_turn_to(session, job);
+    if (mb_halted(session) || (job->floor_of && wins_unopposed(session, job)))
+        return;
     while (!mb_halted(session) && !hold_final(session, job))
         continue;
 }

@@ -25,6 +25,17 @@ static void choose_starts(mb_tuner_job *job)
         json_array_append_new(job->starts, mb_space_knobs(job->space, 0));
 }
 
+/* For each start that the device declines, the nearest variant that it accepts. */
+static void add_stand_ins(mb_tuner_job *job)
+{
+    for (size_t i = 0, count = json_array_size(job->starts); i < count; i++) {
+        const json_t *start = json_array_get(job->starts, i);
+        mb_plan plan;
+        if (!mb_job_plan(job, start, job->walkers, &plan, NULL))
+            mb_variants_add(job->starts, mb_variant_runnable(job, start));
+    }
+}
+
 mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
                          const json_t *description, const mb_device *device, mb_error *error)
 {
@@ -45,7 +56,10 @@ mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
     job->walkers = (uint64_t)mb_int(problem, "walkers");
     job->automatic = job->walkers == 0;
     job->counted = !job->automatic;
-    return !job->automatic || mb_count_from_widths(job, error) ? g_steal_pointer(&job) : NULL;
+    if (job->automatic && !mb_count_from_widths(job, error))
+        return NULL;
+    add_stand_ins(job);
+    return g_steal_pointer(&job);
 }
 
 void mb_job_free(mb_tuner_job *job)
