@@ -42,6 +42,7 @@ await() {
 
 # gone PID...: whether none of them runs. Orphans may linger as zombies in a container.
 gone() {
+    (($# > 0)) || fail "there were no workers"
     ! ps -o stat= -p "$(IFS=,; echo "$*")" | grep -qv '^Z'
 }
 
@@ -64,7 +65,6 @@ await tried "$folder"
 run 2 "${tune[@]}" --resume
 assert_has "$err" "another run is using"
 mapfile -t workers < <(pgrep -P $tuner)
-assert test ${#workers[@]} -gt 0
 kill -KILL $tuner
 wait $tuner 2>/dev/null || true
 await gone "${workers[@]}"
@@ -122,6 +122,19 @@ assert gone "${workers[@]}"
 assert_has stopped.err "--resume"
 assert_has stopped/measurements.csv ",ok,"
 assert_equal false "$(query stopped '.[-1].complete')"
+
+# Nor does a worker that hangs inside its driver outlive the tuner.
+if [[ -f /etc/OpenCL/vendors/pocl.icd ]]; then
+    need_shim
+    XDG_CACHE_HOME=$tmp/cold SHIM_FAULTS=compiler-hang on_shim cpu \
+        sh -c 'echo $$ >pid; exec "$@"' sh "${tune[@]}" --out hung &>/dev/null &
+    await grep -q WORK_GROUP "$SHIM_LOG"
+    mapfile -t workers < <(pgrep -P "$(<pid)")
+    kill -KILL "$(<pid)"
+    await gone "${workers[@]}"
+else
+    skip_part "PoCL is not installed"
+fi
 
 run 0 "$MUCA_BENCH" verify "tiny run.yaml"
 assert_has "$out" "2 ok, 0 declined, 0 failed"

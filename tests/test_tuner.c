@@ -408,6 +408,40 @@ static void test_resuming_repeats_nothing(void **state)
     assert_int_equal(json_array_size(f->records), done);
 }
 
+static void damage(json_t *object, GRand *random)
+{
+    json_auto_t *values = parse("[null, 0, -1, 9223372036854775807, 1e300, '', 'ok', [], {}]");
+    void *member = json_object_iter(object);
+    for (gint32 i = g_rand_int_range(random, 0, (gint32)json_object_size(object)); i > 0; i--)
+        member = json_object_iter_next(object, member);
+    gint32 choice = g_rand_int_range(random, 0, (gint32)json_array_size(values));
+    json_object_iter_set(object, member, json_array_get(values, (size_t)choice));
+}
+
+static void test_a_damaged_journal_still_leads_to_a_winner(void **state)
+{
+    fixture *f = *state;
+    f->stop_after = 60;
+    tune_well(f);
+    json_auto_t *sound = json_deep_copy(f->records);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int trial = 0; trial < 8; trial++) {
+        json_decref(f->records);
+        f->records = json_deep_copy(sound);
+        size_t i = 0;
+        json_t *record = NULL;
+        json_array_foreach (f->records, i, record) {
+            if (mb_is(record, "type", "count"))
+                damage(record, random);
+            else if (mb_knobs_of(record))
+                damage(g_rand_boolean(random) ? record : json_object_get(record, "knobs"), random);
+        }
+        f->stop_after = 0;
+        tune_well(f);
+        assert_non_null(decided(f, "winner"));
+    }
+}
+
 static void assert_not_resumed(fixture *f, const char *cause)
 {
     mb_error error = {0};
@@ -455,6 +489,7 @@ int main(int argc, char **argv)
         TEST(test_the_count_stays_within_memory),
         TEST(test_the_store_starts_later_runs_and_survives_narrow_ones),
         TEST(test_resuming_repeats_nothing),
+        TEST(test_a_damaged_journal_still_leads_to_a_winner),
         TEST(test_other_runs_are_not_resumed),
         TEST(test_a_full_disk_ends_the_run),
     };

@@ -69,6 +69,24 @@ static void test_a_journal_cut_anywhere_can_be_continued(void **state)
     }
 }
 
+static void test_damage_to_one_line_spares_the_others(void **state)
+{
+    (void)state;
+    const char middle[] = "{\"type\":\"candidate\",\"knobs\":{\"a\":[1,2.5e3,\"\\u00e9\"]}}";
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int trial = 0; trial < 5000; trial++) {
+        g_autoptr(GString) text = g_string_new(RUN);
+        g_string_append_printf(text, "%s\n" END "\n", middle);
+        for (int hits = g_rand_int_range(random, 1, 5); hits > 0; hits--)
+            text->str[strlen(RUN) + (size_t)g_rand_int_range(random, 0, sizeof middle - 1)] =
+                (char)g_rand_int_range(random, 0, 256);
+        json_auto_t *records = mb_journal_parse(text->str, text->len, "j", NULL);
+        assert_int_equal(json_array_size(records), 3); /* the line, or a warning in its place */
+        size_t end = mb_is(json_array_get(records, 2), "cause", "damaged") ? 1 : 2;
+        assert_true(mb_is(json_array_get(records, end), "type", "end"));
+    }
+}
+
 static json_t *key(const char *driver, const char *hash, int size, int walkers, int seed)
 {
     mb_device device = {.name = "a/b, \"c\""};
@@ -184,6 +202,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_reading_journals),
         cmocka_unit_test(test_a_journal_cut_anywhere_can_be_continued),
+        cmocka_unit_test(test_damage_to_one_line_spares_the_others),
         cmocka_unit_test(test_the_key_of_the_store),
         cmocka_unit_test(test_concurrent_writers_never_leave_a_broken_entry),
         cmocka_unit_test(test_default_folders),

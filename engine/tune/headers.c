@@ -2,6 +2,7 @@
 #include "engine/device/source.h"
 #include "engine/tune/session.h"
 #include "engine/tune/store.h"
+#include "engine/tune/variants.h"
 
 static json_t *source_record(const mb_tuner_job *job, mb_error *error)
 {
@@ -80,6 +81,19 @@ static const char *difference(const json_t *earlier, const json_t *planned)
     return NULL;
 }
 
+/* Whether this program can have made the record. Other knobs must never reach a workload. */
+static bool plausible(const mb_tuner_job *job, const json_t *record)
+{
+    const json_t *knobs = mb_knobs_of(record);
+    json_auto_t *known = mb_variants_baselines(job, 1);
+    int64_t point = mb_space_find(job->space, knobs);
+    if (point >= 0)
+        json_array_append_new(known, mb_space_knobs(job->space, (size_t)point));
+    return knobs && !mb_variants_add(known, json_deep_copy(knobs)) &&
+           json_is_integer(json_object_get(record, "id")) && mb_int(record, "id") < INT32_MAX &&
+           (!mb_succeeded(record) || mb_real(record, "ns") > 0);
+}
+
 static void take_over(mb_tuner *tuner, json_t *record)
 {
     const json_t *number = json_object_get(record, "job");
@@ -87,11 +101,12 @@ static void take_over(mb_tuner *tuner, json_t *record)
         return;
     mb_tuner_job *job = tuner->jobs->pdata[json_integer_value(number)];
     int64_t walkers = mb_int(record, "walkers");
-    if (mb_is(record, "type", "candidate") && json_is_object(mb_knobs_of(record))) {
+    if (mb_is(record, "type", "candidate") && plausible(job, record)) {
         json_array_append(job->results, record);
         job->elapsed = MAX(job->elapsed, mb_real(record, "elapsed_s"));
         tuner->next_candidate = MAX(tuner->next_candidate, mb_int(record, "id") + 1);
-    } else if (mb_is(record, "type", "count") && walkers > 0) {
+    } else if (mb_is(record, "type", "count") && walkers > 0 &&
+               (uint64_t)walkers <= job->most_walkers) {
         job->walkers = (uint64_t)walkers;
         job->counted = true;
     } else if (mb_is(record, "type", "verdict") && !job->verdict) {
