@@ -13,8 +13,8 @@ knobs:
   counting: [each, runs, pairs, quads]
   copies: [1, 4, 16, 32]
   window: [0, 512, 2048]
-  sites: [own, shared]
-  lookup: [lanes, gather]
+  sites: [own, batch]
+  lookup: [lanes, gather, permute]
 
 constraints:
   # Combinations that have no meaning.
@@ -22,8 +22,9 @@ constraints:
   - counting != quads || measure == histogram
   - copies == 1 || histogram == local
   - home != registers || (lattice == bits && L * L * depth <= 256)
-  - sites == own || work_group >= 8
-  - lookup == lanes || (device == cpu && lanes >= 8 && (weights == global || weights == constant))
+  - lookup == lanes || (device != gpu && lanes >= 8 && (weights == global || weights == constant))
+  - lookup != permute || (depth >= 4 && lattice == bits && home != registers)
+  - lookup != permute || (acceptance == threshold && counting != runs)
   - window == 0 || (window < L * L && (weights == local || histogram == local))
   - window == 0 || histogram != local || counting == each || counting == runs
   # Combinations that cost a long build and cannot win.
@@ -35,13 +36,17 @@ baseline: {weights: global, histogram: global, lanes: 1, depth: 1, lattice: byte
 
 start:
   cpu:
-    - {histogram: private, lanes: 16, depth: 4, lattice: bits, counting: pairs, lookup: gather}
-    - {histogram: private, lanes: 8, depth: 4, lattice: bits, counting: pairs}
-    - {histogram: private, lanes: 4, depth: 4, lattice: bits}
+    - {histogram: private, lanes: 16, depth: 8, lattice: bits, counting: quads, sites: batch,
+       lookup: permute}
+    - {histogram: private, lanes: 16, depth: 8, lattice: bits, counting: pairs, sites: batch,
+       lookup: permute}
+    - {histogram: private, lanes: 8, depth: 8, lattice: bits, counting: pairs, sites: batch,
+       lookup: permute}
+    - {histogram: private, lanes: 4, depth: 4, lattice: bits, sites: batch}
   gpu:
-    - {weights: local, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: shared}
-    - {weights: global, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: shared}
-    - {weights: global, histogram: global, work_group: 256, depth: 4, lattice: bits, sites: shared}
+    - {weights: local, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: batch}
+    - {weights: global, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: batch}
+    - {weights: global, histogram: global, work_group: 256, depth: 4, lattice: bits, sites: batch}
 
 pairs: [weights, histogram]
 sweep: work_group

@@ -18,9 +18,25 @@ typedef VECTOR(float) floatv;
 #define as_intv VECTOR(as_int)
 #define as_uintv VECTOR(as_uint)
 #define as_floatv VECTOR(as_float)
+#define convert_uintv VECTOR(convert_uint)
 #define convert_intv VECTOR(convert_int)
 #define convert_ucharv VECTOR(convert_uchar)
 #define convert_floatv VECTOR(convert_float)
+
+/* The same bits, as half as many 64-bit lanes. */
+#if LANES == 2
+typedef ulong widev;
+#  define as_widev as_ulong
+#elif LANES == 4
+typedef ulong2 widev;
+#  define as_widev as_ulong2
+#elif LANES == 8
+typedef ulong4 widev;
+#  define as_widev as_ulong4
+#elif LANES == 16
+typedef ulong8 widev;
+#  define as_widev as_ulong8
+#endif
 
 /* Lanes by a running index. */
 typedef union {
@@ -30,8 +46,27 @@ typedef union {
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("nounroll")
 #define EACH_LANE(l) UNROLLED for (int l = 0; l < LANES; l++)
 #define EACH_VECTOR(v) UNROLLED for (int v = 0; v < DEPTH; v++)
+
+/* On a CPU, loading a lane costs less than extracting it, and leaves the vector units free. Some
+ * forward only the first half of a 64-byte store to a load, so the halves are stored apart. */
+INLINE void spill(volatile lanes *memory, intv value)
+{
+#if LANES == 16
+    ((volatile int8 *)memory)[0] = value.lo;
+    ((volatile int8 *)memory)[1] = value.hi;
+#else
+    memory->all = value;
+#endif
+}
+
+/* mul_hi, which PoCL spells out in 16-bit pieces. */
+INLINE uintv high_product(uintv words, uint factor)
+{
+    return convert_uintv(VECTOR(convert_ulong)(words) * (ulong)factor >> 32);
+}
 
 #define ITEM_WALKERS (LANES * DEPTH)
 #define GROUP_WALKERS (ITEM_WALKERS * WORK_GROUP)
@@ -42,11 +77,16 @@ INLINE size_t vector_index(int v)
     return get_global_id(0) * DEPTH + v;
 }
 
+INLINE uintv lane_numbers(void)
+{
+    lanes numbers;
+    EACH_LANE (l)
+        numbers.lane[l] = l;
+    return as_uintv(numbers.all);
+}
+
 /* The walkers of this work-item's vector `v`, counted from the launch's first. */
 INLINE uintv vector_walkers(int v)
 {
-    lanes walkers;
-    EACH_LANE (l)
-        walkers.lane[l] = (int)(vector_index(v) * LANES + l);
-    return as_uintv(walkers.all);
+    return (uint)(vector_index(v) * LANES) + lane_numbers();
 }

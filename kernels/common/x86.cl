@@ -1,19 +1,176 @@
-/* The only processor-specific code. Each user has a portable path beside it. */
+/* The only processor-specific code. Each function has a portable form that gives the same result.
+ *
+ * PoCL compiles for the host, so it takes builtins, and assembly even for instructions newer than
+ * its target. Intel's runtime compiles for SPIR first: it takes neither, but passes calls to LLVM's
+ * own intrinsics through. The host defines X86_VBMI and X86_INTRINSICS only where they are safe. */
 
 #include "kernels/common/vector.cl"
 
-#if defined(__AVX512F__) && LANES == 16
-#  define HAVE_GATHER 1
-INLINE intv gather(ulong table, intv index)
-{
-    return __builtin_ia32_gathersiv16si((intv)0, (const void *)table, index, 0xFFFF, 4);
-}
-#elif defined(__AVX2__) && LANES == 8
-#  define HAVE_GATHER 1
-INLINE intv gather(ulong table, intv index)
-{
-    return __builtin_ia32_gatherd_d256((intv)0, (const int *)table, index, (intv)-1, 4);
-}
+#if LANES == 16 && defined(__AVX512BW__)
+#  define X86_NATIVE 512
+#elif LANES == 8 && defined(__AVX2__)
+#  define X86_NATIVE 256
 #else
-#  define HAVE_GATHER 0
+#  define X86_NATIVE 0
+#endif
+
+/* Hides a value's origin from the optimiser, which would otherwise trade one instruction for
+ * several, or put off work that should start early. */
+INLINE uintv opaque(uintv value)
+{
+#if X86_NATIVE
+    __asm__("" : "+v"(value));
+#endif
+    return value;
+}
+
+/* A 1 that is added from a register: incrementing memory takes more micro-operations. */
+INLINE uint opaque_one(void)
+{
+    uint one = 1;
+#if X86_NATIVE
+    __asm__("" : "+r"(one));
+#endif
+    return one;
+}
+
+/* Shifts by a count below 32, without the masking that OpenCL's operators add. */
+#if X86_NATIVE == 512
+#  define SHIFT(builtin, words, count) as_uintv(builtin(as_intv(words), as_intv(opaque(count))))
+#  define shift_right(words, count) SHIFT(__builtin_ia32_psrlv16si, words, count)
+#  define shift_left(words, count) SHIFT(__builtin_ia32_psllv16si, words, count)
+#else
+#  define shift_right(words, count) ((words) >> (count))
+#  define shift_left(words, count) ((words) << (count))
+#endif
+
+#if X86_NATIVE
+INLINE intv gather(ulong table, intv index)
+{
+#  if X86_NATIVE == 512
+    return __builtin_ia32_gathersiv16si((intv)0, (const void *)table, index, 0xFFFF, 4);
+#  else
+    return __builtin_ia32_gatherd_d256((intv)0, (const int *)table, index, (intv)-1, 4);
+#  endif
+}
+#endif
+
+#if LANES > 1
+
+/* The 64-bit products of the lanes' low halves with `factor`. */
+INLINE widev widening_product(widev words, uint factor)
+{
+#  if X86_NATIVE
+    __asm__("vpmuludq %2, %1, %0" : "=v"(words) : "v"(words), "v"((widev)factor));
+    return words;
+#  else
+    return (words & 0xFFFFFFFFUL) * (ulong)factor;
+#  endif
+}
+
+/* The low halves of two vectors' lanes, in turn. */
+INLINE uintv interleave(widev even, widev odd)
+{
+    uintv words = as_uintv(even);
+#  if X86_NATIVE == 512
+    __asm__("vpshufd $0xA0, %1, %0%{%2%}" : "+v"(words) : "v"(odd), "Yk"((ushort)0xAAAA));
+#  else
+    words.odd = as_uintv(odd).even;
+#  endif
+    return words;
+}
+
+#endif
+
+#ifdef BYTE_LANES
+
+/* The bytes of a uintv. This and __builtin_astype need a compiler built on Clang. */
+typedef char charv __attribute__((ext_vector_type(BYTE_LANES)));
+#  define as_charv(x) __builtin_astype(x, charv)
+#  define as_words(x) __builtin_astype(x, uintv)
+
+typedef union {
+    charv all;
+    char lane[BYTE_LANES];
+} byte_lanes;
+
+#  if X86_NATIVE == 512
+#    define X86_BYTES
+#    define vpshufb __builtin_ia32_pshufb512
+#    define vpmovmskb __builtin_ia32_cvtb2mask512
+#    define vpternlogd(a, b, c, table) __builtin_ia32_pternlogd512_mask(a, b, c, table, 0xFFFF)
+INLINE charv vpermi2b(charv low, charv index, charv high)
+{
+    __asm__("vpermi2b %2, %1, %0" : "+v"(index) : "v"(low), "v"(high));
+    return index;
+}
+#  elif X86_NATIVE == 256
+#    define X86_BYTES
+#    define vpshufb __builtin_ia32_pshufb256
+#    define vpmovmskb (uint) __builtin_ia32_pmovmskb256
+#  elif defined(X86_INTRINSICS) && LANES == 16
+#    define X86_BYTES
+charv vpshufb(charv, charv) __asm("llvm.x86.avx512.pshuf.b.512");
+ulong vpmovmskb(charv) __asm("llvm.x86.avx512.cvtb2mask.512");
+intv vpternlogd(intv, intv, intv, int) __asm("llvm.x86.avx512.pternlog.d.512");
+charv vpermi2b(charv, charv, charv) __asm("llvm.x86.avx512.vpermi2var.qi.512");
+#  elif defined(X86_INTRINSICS)
+#    define X86_BYTES
+charv vpshufb(charv, charv) __asm("llvm.x86.avx2.pshuf.b");
+uint vpmovmskb(charv) __asm("llvm.x86.avx2.pmovmskb");
+#  endif
+
+/* The bits of `chosen` where `mask` is set, and else those of `other`. */
+INLINE uintv merge(uint mask, uintv chosen, uintv other)
+{
+#  if defined(X86_BYTES) && LANES == 16
+    return as_uintv(vpternlogd(as_intv(other), as_intv(chosen), (intv)mask, 0xD8));
+#  else
+    return (chosen & mask) | (other & ~mask);
+#  endif
+}
+
+/* A bit for each byte that is negative. */
+INLINE ulong signs(charv bytes)
+{
+#  ifdef X86_BYTES
+    return vpmovmskb(bytes);
+#  else
+    byte_lanes each = {bytes};
+    ulong bits = 0;
+    for (int l = 0; l < BYTE_LANES; l++)
+        bits |= (ulong)(each.lane[l] < 0) << l;
+    return bits;
+#  endif
+}
+
+/* For each byte, the entry of a table of 128 that its low seven bits name. */
+INLINE charv permute(const charv *table, charv index)
+{
+#  if defined(X86_BYTES) && defined(X86_VBMI) && LANES == 16
+    return vpermi2b(table[0], index, table[1]);
+#  elif defined(X86_BYTES)
+    charv found[8];
+    UNROLLED for (int i = 0; i < 8; i++) {
+        uint4 row = ((const uint4 *)table)[i];
+#    if LANES == 16
+        found[i] = vpshufb(as_charv((uintv)(row, row, row, row)), index & (char)15);
+#    else
+        found[i] = vpshufb(as_charv((uintv)(row, row)), index & (char)15);
+#    endif
+    }
+    UNROLLED for (int bit = 0; bit < 3; bit++)
+        UNROLLED for (int i = 0; i < 4; i++)
+            if (i < 4 >> bit)
+                found[i] = as_charv(as_words(index) << (3 - bit)) < (char)0 ? found[2 * i + 1]
+                                                                            : found[2 * i];
+    return found[0];
+#  else
+    byte_lanes each = {index};
+    for (int l = 0; l < BYTE_LANES; l++)
+        each.lane[l] = ((const char *)table)[each.lane[l] & 127];
+    return each.all;
+#  endif
+}
+
 #endif

@@ -7,10 +7,12 @@
 #if LANES == 1
 typedef uint checksum;
 
-INLINE void fold(checksum *sum, uint4 counter, uintv walkers)
+INLINE void fold(checksum *sums, uint4 counter, const random_stream *streams)
 {
-    random_block block = philox(counter, walkers, MB_STREAM_KEY);
-    *sum ^= block.word[0] ^ block.word[1] ^ block.word[2] ^ block.word[3];
+    random_block blocks[TOGETHER];
+    philox(counter, streams, MB_STREAM_KEY, TOGETHER, blocks);
+    UNROLLED for (int i = 0; i < 4 * TOGETHER; i++)
+        sums[i / 4] ^= blocks[i / 4].word[i % 4];
 }
 
 INLINE uintv value_of(checksum sum)
@@ -19,21 +21,20 @@ INLINE uintv value_of(checksum sum)
 }
 #else
 typedef struct {
-    widev even, odd;
+    widev halves[2];
 } checksum;
 
-INLINE void fold(checksum *sum, uint4 counter, uintv walkers)
+INLINE void fold(checksum *sums, uint4 counter, const random_stream *streams)
 {
-    widev even[4], odd[4];
-    philox_wide(counter, as_widev(walkers), MB_STREAM_KEY, even);
-    philox_wide(counter, as_widev(walkers) >> 32, MB_STREAM_KEY, odd);
-    sum->even ^= even[0] ^ even[1] ^ even[2] ^ even[3];
-    sum->odd ^= odd[0] ^ odd[1] ^ odd[2] ^ odd[3];
+    half_block halves[2 * TOGETHER];
+    philox_halves(counter, streams, MB_STREAM_KEY, TOGETHER, halves);
+    UNROLLED for (int i = 0; i < 8 * TOGETHER; i++)
+        sums[i / 8].halves[i / 4 % 2] ^= halves[i / 4].word[i % 4];
 }
 
 INLINE uintv value_of(checksum sum)
 {
-    return interleave(sum.even, sum.odd);
+    return interleave(sum.halves[0], sum.halves[1]);
 }
 #endif
 
@@ -41,14 +42,14 @@ kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(uint
 draw(global uintv *sums, global ulong *trips, uint first_walker, uint4 counter, uint steps)
 {
     checksum sum[DEPTH] = {0};
-    uintv walkers[DEPTH];
+    random_stream streams[DEPTH];
     EACH_VECTOR (v)
-        walkers[v] = first_walker + vector_walkers(v);
+        streams[v] = open_stream(counter, first_walker + vector_walkers(v));
 
     uint step = 0;
     for (; step < steps; step++)
-        EACH_VECTOR (v)
-            fold(&sum[v], (uint4)(counter.x + step, counter.yzw), walkers[v]);
+        EACH_DRAW (v)
+            fold(sum + v, (uint4)(counter.x + step, counter.yzw), streams + v);
 
     EACH_VECTOR (v)
         sums[vector_index(v)] ^= value_of(sum[v]);

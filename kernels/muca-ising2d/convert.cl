@@ -1,6 +1,6 @@
 /* Between a variant's cells and the plain form of a lattice: one bit per site, WORDS words. */
 
-#include "kernels/muca-ising2d/lattice.cl"
+#include "kernels/muca-ising2d/cells.cl"
 
 #define WORDS ((VOLUME + 31) / 32)
 

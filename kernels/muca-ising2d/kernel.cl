@@ -1,8 +1,15 @@
 /* Multicanonical sampling of the 2D Ising model. README.md has the maths and the arguments. */
 
 #include "kernels/muca-ising2d/convert.cl"
+#include "kernels/muca-ising2d/lattice.cl"
 #include "kernels/muca-ising2d/tally.cl"
 #include "kernels/muca-ising2d/weights.cl"
+
+#if LOOKUP == LOOKUP_PERMUTE
+#  include "kernels/muca-ising2d/walk_bytes.cl"
+#else
+#  include "kernels/muca-ising2d/walk.cl"
+#endif
 
 /* The first bin of the window that a work-group keeps in local memory: around its first walker. */
 INLINE uint choose_window(const global intv *bins)
@@ -27,45 +34,22 @@ muca(global cell *restrict lattices, global intv *restrict bins, TABLE table,
     DECLARE_LATTICE(spins, stored);
     DECLARE_TABLE_COPY(copy, window);
     DECLARE_TALLY(sums, totals, window);
-    DECLARE_SITE_BATCH(batch);
+    DECLARE_SITES(sites);
     fetch_lattice(spins, stored);
     copy_table(table, copy);
     clear_tally(sums);
 
     intv bin[DEPTH];
-    uintv walkers[DEPTH];
+    random_stream streams[DEPTH];
     tally_trail trail[DEPTH];
     EACH_VECTOR (v) {
         bin[v] = bins[vector_index(v)];
-        walkers[v] = first_walker + vector_walkers(v);
+        streams[v] = open_stream(counter, first_walker + vector_walkers(v));
         trail[v] = begin_trail(v);
         uncount_idle(sums, &trail[v], bin[v], begin);
     }
 
-    for (uint block = 0; block < (end + 3) / 4; block++) {
-        uint4 drawn = block_sites(batch, run, block);
-        const uint sites[4] = {drawn.x, drawn.y, drawn.z, drawn.w};
-        random_block random[DEPTH];
-        EACH_VECTOR (v)
-            random[v] = philox(counter_of(run, block), walkers[v], MB_STREAM_KEY);
-
-        UNROLLED for (int phase = 0; phase < 4; phase++) {
-            intv move[DEPTH], accepted[DEPTH];
-            EACH_VECTOR (v)
-                move[v] = accepted[v] = 0;
-            if (sites[phase] != NO_SITE) {
-                propose(spins, sites[phase], move);
-                EACH_VECTOR (v)
-                    accepted[v] = accepts(table, copy, bin[v], move[v], random[v].word[phase]);
-                flip(spins, sites[phase], accepted);
-            }
-            EACH_VECTOR (v) {
-                intv after = accepted[v] ? bin[v] + move[v] : bin[v];
-                count_step(sums, &trail[v], phase, bin[v], move[v], after);
-                bin[v] = after;
-            }
-        }
-    }
+    walk(run, sites, spins, table, copy, sums, trail, streams, bin);
 
     EACH_VECTOR (v) {
         end_trail(sums, &trail[v]);

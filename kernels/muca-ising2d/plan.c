@@ -2,12 +2,13 @@
 #include "kernels/muca-ising2d/model.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <string.h>
 
 enum {
     IMAGE_WIDTH = 2048,
-    SITE_BATCH = 64,
+    SITE_BATCH_BYTES = 64 * 48,
     MOST_REGISTER_CELLS = 8,
+    MOST_WORK_ITEMS = 8192,
     /* Private arrays live on a thread's stack on CPUs, and in scratch memory on GPUs. */
     CPU_PRIVATE_BYTES_PER_GROUP = 3 << 20,
     GPU_PRIVATE_BYTES_PER_ITEM = 8 << 10,
@@ -117,8 +118,8 @@ static uint64_t local_bytes(const json_t *problem, const json_t *knobs,
     uint64_t bytes = 0;
     if (mb_is(knobs, "home", "local"))
         bytes += layout->item_bytes * work_group;
-    if (mb_is(knobs, "sites", "shared"))
-        bytes += MIN(work_group, SITE_BATCH) * 4 * sizeof(uint32_t);
+    if (mb_is(knobs, "sites", "batch"))
+        bytes += SITE_BATCH_BYTES;
     if (mb_is(knobs, "histogram", "local"))
         bytes += key_table_bytes(knobs, mb_ising_shape(problem, 0), slots);
     if (mb_is(knobs, "weights", "local")) {
@@ -181,21 +182,72 @@ static bool private_table_fits(uint64_t bytes, uint64_t work_group, const mb_dev
     return true;
 }
 
+/* Where kernels/common/x86.cl would have to fall back on its portable forms, a real device declines
+ * the variant, which could not win. Simulators run those forms, and so check the logic around. */
 static bool processor_fits(const json_t *knobs, const mb_device *device, mb_error *reason)
 {
-    if (!mb_is(knobs, "lookup", "gather"))
+    if (mb_is(knobs, "lookup", "lanes") || device->type == MB_OTHER_DEVICE)
         return true;
     bool wide = mb_int(knobs, "lanes") == 16;
     if (!(device->cpu_features & (wide ? MB_AVX512 : MB_AVX2)))
         return mb_fail(reason, "instructions missing: needs %s", wide ? "AVX-512" : "AVX2");
+    if (strcmp(device->runtime, "PoCL") != 0 && strcmp(device->runtime, "Intel") != 0)
+        return mb_fail(reason, "instructions out of reach: needs PoCL or Intel's runtime");
     return true;
+}
+
+static bool power_of_two_up_to(int64_t value, int64_t most)
+{
+    return value >= 1 && value <= most && (value & (value - 1)) == 0;
+}
+
+/* A config may add integers of its own to a knob. */
+static bool knobs_make_sense(const json_t *knobs, mb_ising_view shape, mb_error *reason)
+{
+    if (!power_of_two_up_to(mb_int(knobs, "lanes"), 16) ||
+        !power_of_two_up_to(mb_int(knobs, "depth"), 8))
+        return mb_fail(reason, "no such vectors: lanes is a power of two up to 16, depth up to 8");
+    int64_t work_group = mb_int(knobs, "work_group");
+    int64_t copies = mb_int(knobs, "copies");
+    if (work_group < 1 || work_group > MOST_WORK_ITEMS || copies < 1 || copies > MOST_WORK_ITEMS)
+        return mb_fail(reason, "no such size: work_group and copies go from 1 to %d",
+                       MOST_WORK_ITEMS);
+    if ((uint64_t)mb_int(knobs, "window") >= shape.sites)
+        return mb_fail(reason, "no such window: it has from 0 to %zu bins", shape.sites - 1);
+    return true;
+}
+
+static void write_options(const json_t *problem, const json_t *knobs, const mb_device *device,
+                          const mb_ising_layout *layout, uint64_t slots, mb_plan *plan)
+{
+    g_autofree char *measure = g_ascii_strup(mb_text(problem, "measure"), -1);
+    g_autofree char *acceptance = g_ascii_strup(mb_text(problem, "acceptance"), -1);
+    g_autoptr(GString) options = g_string_new("");
+    g_string_printf(options,
+                    "-DL=%d -DROUNDS=%d -DMEASURE=MEASURE_%s -DACCEPTANCE=ACCEPTANCE_%s "
+                    "-DGROUP_SIZE=%d -DSLOTS=%" PRIu64,
+                    (int)mb_int(problem, "L"), (int)mb_int(problem, "rounds"), measure, acceptance,
+                    (int)mb_int(problem, "group_size"), slots);
+    if (mb_is(knobs, "weights", "image2d"))
+        g_string_append_printf(options, " -DIMAGE_WIDTH=%zu -DIMAGE_CHANNELS=%u",
+                               layout->image_width, layout->image_channels);
+    if (mb_is(knobs, "lookup", "permute")) {
+        g_string_append_printf(options, " -DBYTE_LANES=%d", 4 * (int)mb_int(knobs, "lanes"));
+        if (device->cpu_features & MB_AVX512_VBMI)
+            g_string_append(options, " -DX86_VBMI");
+        if (device->type == MB_CPU && strcmp(device->runtime, "Intel") == 0)
+            g_string_append(options, " -DX86_INTRINSICS");
+    }
+    g_strlcpy(plan->options, options->str, sizeof plan->options);
 }
 
 bool mb_ising_plan(const json_t *problem, const json_t *knobs, const mb_device *device,
                    mb_plan *plan, mb_error *reason)
 {
-    const mb_ising_layout layout = mb_ising_layout_of(problem, knobs, device);
     const mb_ising_view shape = mb_ising_shape(problem, 0);
+    if (!knobs_make_sense(knobs, shape, reason))
+        return false;
+    const mb_ising_layout layout = mb_ising_layout_of(problem, knobs, device);
     const bool private_table = mb_is(knobs, "histogram", "private");
     const uint64_t group_size = (uint64_t)mb_int(problem, "group_size");
     const uint64_t owner = private_table ? layout.item_walkers : layout.group_walkers;
@@ -210,17 +262,7 @@ bool mb_ising_plan(const json_t *problem, const json_t *knobs, const mb_device *
     uint64_t counted = mb_is(knobs, "histogram", "global") ? layout.padded_walkers : owner;
     plan->max_steps = INT32_MAX / counted - 8;
 
-    g_autofree char *measure = g_ascii_strup(mb_text(problem, "measure"), -1);
-    g_autofree char *acceptance = g_ascii_strup(mb_text(problem, "acceptance"), -1);
-    int length =
-        g_snprintf(plan->options, sizeof plan->options,
-                   "-DL=%zu -DROUNDS=%d -DMEASURE=MEASURE_%s -DACCEPTANCE=ACCEPTANCE_%s "
-                   "-DGROUP_SIZE=%" PRIu64 " -DSLOTS=%" PRIu64,
-                   shape.L, (int)mb_int(problem, "rounds"), measure, acceptance, group_size, slots);
-    if (mb_is(knobs, "weights", "image2d"))
-        g_snprintf(plan->options + length, sizeof plan->options - (size_t)length,
-                   " -DIMAGE_WIDTH=%zu -DIMAGE_CHANNELS=%u", layout.image_width,
-                   layout.image_channels);
+    write_options(problem, knobs, device, &layout, slots, plan);
 
     return processor_fits(knobs, device, reason) &&
            table_fits(problem, knobs, &layout, device, reason) &&

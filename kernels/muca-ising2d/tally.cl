@@ -3,7 +3,8 @@
  * Steps become keys, and keys are counted in a table that belongs to the work-item or its group.
  * At the end of a launch the keys are unfolded into the 64-bit totals in global memory. */
 
-#include "kernels/muca-ising2d/geometry.cl"
+#include "kernels/common/x86.cl"
+#include "kernels/muca-ising2d/cells.cl"
 
 #define MEASURE_HISTOGRAM 1
 #define MEASURE_TRANSITIONS 2
@@ -105,15 +106,15 @@ INLINE void add_key(tally sums, uint key, uint count)
 
 INLINE void add_keys(tally sums, intv keys)
 {
+    const uint one = opaque_one();
 #if LANES >= 8 && HISTOGRAM == HISTOGRAM_PRIVATE
-    /* Loading a lane costs less than extracting it, and leaves the vector units free. */
     volatile lanes each;
-    each.all = keys;
+    spill(&each, keys);
 #else
     lanes each = {keys};
 #endif
     EACH_LANE (l)
-        add_key(sums, each.lane[l], 1);
+        add_key(sums, each.lane[l], one);
 }
 
 INLINE void clear_tally(tally sums)

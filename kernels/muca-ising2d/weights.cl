@@ -1,7 +1,7 @@
 /* The table that decides a move. Knobs: weights, window, lookup. Problem: acceptance. */
 
 #include "kernels/common/x86.cl"
-#include "kernels/muca-ising2d/geometry.cl"
+#include "kernels/muca-ising2d/cells.cl"
 
 #define ACCEPTANCE_THRESHOLD 1
 #define ACCEPTANCE_EXP 2
@@ -14,6 +14,7 @@
 
 #define LOOKUP_LANES 1
 #define LOOKUP_GATHER 2
+#define LOOKUP_PERMUTE 3 /* see walk_bytes.cl */
 
 #if ACCEPTANCE == ACCEPTANCE_THRESHOLD
 #  define BIN_ENTRIES 2
@@ -98,7 +99,7 @@ INLINE int entry(TABLE table, table_copy copy, uint index)
 
 INLINE intv entries(TABLE table, table_copy copy, intv index)
 {
-#if LOOKUP == LOOKUP_GATHER && HAVE_GATHER
+#if LOOKUP == LOOKUP_GATHER && X86_NATIVE
     return gather((ulong)table, index);
 #else
     lanes where = {index}, found;

@@ -1,0 +1,70 @@
+/* The leading bits of the thresholds, in tables small enough to permute.
+ *
+ * Both directions of a move become one signed comparison. Let x be the complement of the random
+ * word's top 30 bits, y = x for a move up and y = ~x for a move down. Let an entry's *barrier* be
+ * the number of words that it rejects, negative if it rejects moves down. Then a move up is accepted
+ * if y ≥ barrier, and a move down if y < barrier. A byte holds the leading eight bits of either. */
+
+#include "kernels/muca-ising2d/weights.cl"
+
+/* Up to 256 sites, a table has the barrier above each bin, and is read at every step. Beyond, two
+ * tables bound the barriers within four steps of each bucket of bins, and are read once a block. */
+#define EXACT (VOLUME <= 256)
+#define BUCKET_BITS (EXACT ? 0 : 24 - __builtin_clz(VOLUME - 1))
+#define BUCKETS (VOLUME <= 64 ? 64 : 256)
+
+/* A byte for each bucket, for moves of one bin and then for moves of two. */
+typedef union {
+    charv vectors[2 * BUCKETS / BYTE_LANES];
+    char bytes[2][BUCKETS];
+} byte_table;
+
+typedef struct {
+    byte_table lowest, highest;
+} barrier_tables;
+
+INLINE int leading_barrier(int entry)
+{
+    int rejected = 0x40000000 - (entry & INT_MAX);
+    return min((entry < 0 ? -rejected : rejected) >> 23, 127);
+}
+
+INLINE bool reachable(int bin)
+{
+    return bin >= 0 && bin <= VOLUME && bin != 1 && bin != VOLUME - 1;
+}
+
+/* A bucket without a possible move gets 127, which is also the barrier of the spare lanes. */
+INLINE void tabulate(TABLE table, barrier_tables *made)
+{
+    ROLLED for (int i = 0; i < 2 * BUCKETS; i++) {
+        int size = 1 + i / BUCKETS;
+        int first = i % BUCKETS << BUCKET_BITS;
+        int last = EXACT ? first : first + (1 << BUCKET_BITS) + 6;
+        int low = 127, high = -128;
+        ROLLED for (int lower = EXACT ? first : first - 8; lower <= last; lower++) {
+            if (reachable(lower) && reachable(lower + size)) {
+                int here = leading_barrier(table[2 * lower + size]);
+                low = min(low, here);
+                high = max(high, here);
+            }
+        }
+        made->lowest.bytes[size - 1][i % BUCKETS] = low;
+        made->highest.bytes[size - 1][i % BUCKETS] = max(low, high);
+    }
+}
+
+/* The entries for moves of `size` bins, from a table of 256 buckets. */
+INLINE charv look_up(const byte_table *table, int size, charv bucket)
+{
+    const charv *row = table->vectors + (size - 1) * BUCKETS / BYTE_LANES;
+    return bucket < (char)0 ? permute(row + 128 / BYTE_LANES, bucket) : permute(row, bucket);
+}
+
+/* The barriers above the bins `lower`, for moves of one bin where `single` is true and else two. */
+INLINE charv exact_barriers(const barrier_tables *tables, charv lower, charv single)
+{
+    if (BUCKETS == 64)
+        return permute(tables->lowest.vectors, single ? lower : lower + (char)64);
+    return single ? look_up(&tables->lowest, 1, lower) : look_up(&tables->lowest, 2, lower);
+}

@@ -1,0 +1,118 @@
+/* The sequence of sites that all walkers share. Knob: sites. */
+
+#include "kernels/common/philox.cl"
+#include "kernels/common/stream.h"
+#include "kernels/muca-ising2d/cells.cl"
+
+#define SITES_OWN 1   /* every work-item works out each step for itself */
+#define SITES_BATCH 2 /* a work-group prepares 64 steps at a time, in local memory */
+
+/* A launch covers steps begin … end − 1, counted from the start of block counter.x. */
+typedef struct {
+    uint4 counter;
+    uint begin, end;
+    uint float_sites;
+} stretch;
+
+INLINE uint4 counter_of(stretch run, uint block)
+{
+    return (uint4)(run.counter.x + block, run.counter.yzw);
+}
+
+/* Where a step finds its site (0) and the four neighbours. Steps of the first and last block that
+ * lie outside the launch are idle: they see two unlike neighbours, so move by 0, and flip nothing. */
+#define STENCIL_OF(type)                                  \
+    struct __attribute__((aligned(16))) {                 \
+        type address[5], shift[5];                        \
+        type ones; /* FIELD_ONES, or 0 if idle */         \
+        type bias; /* 0, or twice FIELD_ONES if idle */   \
+    }
+typedef STENCIL_OF(uint) stencil;
+
+/* A batch is worked out with a block in each lane. */
+#if SITES == SITES_BATCH && LANES > 1
+typedef uintv sitev;
+typedef STENCIL_OF(uintv) stencilv;
+#  define convert_sitev convert_uintv
+#  define widen_sitev VECTOR(convert_ulong)
+#  define convert_realv convert_floatv
+#else
+typedef uint sitev;
+typedef stencil stencilv;
+#  define convert_sitev convert_uint
+#  define widen_sitev convert_ulong
+#  define convert_realv convert_float
+#endif
+
+INLINE stencilv make_stencil(stretch run, sitev step, sitev word)
+{
+    sitev site = run.float_sites
+                     ? convert_sitev(convert_realv(1 | word >> 8) * 0x1p-24f * (float)VOLUME)
+                     : convert_sitev(widen_sitev(word) * (ulong)VOLUME >> 32);
+    sitev x = site % L;
+    const sitev sites[5] = {site, x == 0 ? site + L - 1 : site - 1,
+                            x == L - 1 ? site + 1 - L : site + 1, (site + VOLUME - L) % VOLUME,
+                            (site + L) % VOLUME};
+    stencilv made;
+    UNROLLED for (int i = 0; i < 5; i++) {
+        made.address[i] = sites[i] / RUN * (RUN_CELLS * STRIDE);
+        made.shift[i] = sites[i] % RUN;
+    }
+    made.ones = step - run.begin < run.end - run.begin ? (sitev)FIELD_ONES : (sitev)0;
+    made.bias = 2 * (FIELD_ONES - made.ones);
+    return made;
+}
+
+/* draw_sites() must be called for every block in turn, by the whole work-group; stencil_at() then
+ * gives that block's steps. */
+
+#if SITES == SITES_BATCH
+
+#  define BATCH_BLOCKS 16
+typedef local stencilv *site_source;
+#  define DECLARE_SITES(name) local stencilv name[BATCH_BLOCKS / LANES * 4]
+
+INLINE void draw_sites(site_source batch, stretch run, uint block)
+{
+    if (block % BATCH_BLOCKS != 0)
+        return;
+    if (WORK_GROUP > 1)
+        barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint part = get_local_id(0); part < BATCH_BLOCKS / LANES; part += WORK_GROUP) {
+        uintv blocks = block + part * LANES + lane_numbers();
+        random_block words = philox_run(run.counter, blocks, MB_SHARED_WALKER, MB_STREAM_KEY);
+        UNROLLED for (int phase = 0; phase < 4; phase++)
+            batch[4 * part + phase] = make_stencil(run, 4 * blocks + phase, words.word[phase]);
+    }
+    if (WORK_GROUP > 1)
+        barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE stencil stencil_at(site_source batch, stretch run, uint block, int phase)
+{
+    const local stencilv *part = batch + 4 * (block % BATCH_BLOCKS / LANES) + phase;
+#  define LANE(member) ((const local uint *)&part->member)[block % LANES]
+    stencil found = {.ones = LANE(ones), .bias = LANE(bias)};
+    UNROLLED for (int i = 0; i < 5; i++) {
+        found.address[i] = LANE(address[i]);
+        found.shift[i] = LANE(shift[L % RUN == 0 && i > 2 ? 0 : i]);
+    }
+    return found;
+}
+
+#else
+
+typedef uint *site_source;
+#  define DECLARE_SITES(name) uint name[4]
+
+INLINE void draw_sites(site_source words, stretch run, uint block)
+{
+    vstore4(philox_scalar(counter_of(run, block), MB_SHARED_WALKER, MB_STREAM_KEY), 0, words);
+}
+
+INLINE stencil stencil_at(site_source words, stretch run, uint block, int phase)
+{
+    return make_stencil(run, 4 * block + phase, words[phase]);
+}
+
+#endif

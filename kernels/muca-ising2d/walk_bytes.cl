@@ -1,0 +1,209 @@
+/* The chain of walk.cl with a walker in every byte of a vector, for CPUs that permute bytes.
+ *
+ * Looking up a threshold lane by lane costs more than drawing the random word. Here the leading
+ * bits of the word meet those of the threshold (barriers.cl), and only a tie, about one step in 200,
+ * goes to the exact table. */
+
+#include "kernels/muca-ising2d/barriers.cl"
+
+/* Byte j of a word of pack p belongs to the walker in that lane of vector j·PACKS + p. */
+#define PACKS (DEPTH / 4)
+#define EACH_PACK(p) UNROLLED for (int p = 0; p < PACKS; p++)
+#define EACH_BYTE(j) UNROLLED for (int j = 0; j < 4; j++)
+
+#define BLOCK_KEYS (4 / KEY_STEPS)
+
+typedef struct {
+    charv moved;           /* since the wide vectors of bins were brought up to date */
+    charv bin;             /* modulo 256, if EXACT */
+    charv low[2], high[2]; /* bounds on the barriers, if not */
+    charv parked;          /* 127 in spare lanes and −128 in others */
+    charv tail;            /* of the key: what it adds to the first key of its bin */
+    charv went;            /* 5 if the last step was accepted */
+} pack;
+
+/* One step of a pack, between the proposal and the flip. */
+typedef struct {
+    charv move;
+    charv taken; /* the move, or 0 if it is rejected */
+    ulong ties;  /* a bit for each byte whose `taken` is not yet sure */
+} decision;
+
+/* Eight bits of each of a pack's four vectors, from bit `shift` up, after capping at `most`. */
+INLINE charv narrow(const intv wide[DEPTH], int p, int most, int shift)
+{
+    uintv bytes = 0;
+    EACH_BYTE (j)
+        bytes = merge(0xFFU << 8 * j, as_uintv(min(wide[j * PACKS + p], most)) >> shift << 8 * j,
+                      bytes);
+    return as_charv(bytes);
+}
+
+/* Brings the wide vectors of bins up to date. */
+INLINE void settle(pack *own, int p, intv bin[DEPTH])
+{
+    EACH_BYTE (j)
+        bin[j * PACKS + p] += as_intv(as_words(own->moved) << (24 - 8 * j)) >> 24;
+    own->moved = 0;
+}
+
+/* Bounds the barriers of the next four steps. The bins must be settled. */
+INLINE void bound(pack *own, int p, const intv bin[DEPTH], const barrier_tables *tables)
+{
+    if (EXACT)
+        return;
+    charv bucket = narrow(bin, p, VOLUME - 1, BUCKET_BITS);
+    UNROLLED for (int size = 1; size <= 2; size++) {
+        own->low[size - 1] = look_up(&tables->lowest, size, bucket);
+        own->high[size - 1] = look_up(&tables->highest, size, bucket);
+    }
+    own->low[1] = own->low[1] > own->parked ? own->low[1] : own->parked;
+    own->high[1] = own->high[1] > own->parked ? own->high[1] : own->parked;
+}
+
+INLINE pack begin_pack(int p, const intv bin[DEPTH], const barrier_tables *tables)
+{
+    intv parked[DEPTH];
+    EACH_VECTOR (v)
+        parked[v] = bin[v] == VOLUME - 1 ? (intv)127 : (intv)-128;
+    pack made = {.bin = narrow(bin, p, INT_MAX, 0), .parked = narrow(parked, p, INT_MAX, 0)};
+    bound(&made, p, bin, tables);
+    return made;
+}
+
+INLINE decision decide(const pack *own, int p, uintv unlike, const barrier_tables *tables,
+                       const random_block random[DEPTH], uint phase)
+{
+    charv move = (char)2 - as_charv(PACKS == 1 ? unlike : unlike >> 4 * p & 0x07070707);
+    charv down = as_charv(opaque(as_words(move < (char)0 ? move : (charv)0)));
+    charv single = (move & as_charv(opaque(0x01010101))) != (char)0;
+
+    uintv leading = random[3 * PACKS + p].word[phase];
+    UNROLLED for (int j = 0; j < 3; j++)
+        leading = merge(0xFFU << 8 * j, random[j * PACKS + p].word[phase] >> (24 - 8 * j), leading);
+    charv y = as_charv(leading >> 1 | 0x80808080) ^ (move >= (char)0);
+
+    charv low = EXACT ? exact_barriers(tables, own->bin + down, single)
+                      : (single ? own->low[0] : own->low[1]);
+    charv tied = EXACT ? y == low : (y >= low) & (y <= (single ? own->high[0] : own->high[1]));
+    decision made = {move, as_charv(opaque(as_words(y < low ? down : move - down))),
+                     signs((move != (char)0) & tied)};
+    return made;
+}
+
+INLINE void break_ties(decision *step, const pack *own, int p, const intv bin[DEPTH], TABLE table,
+                       const random_block random[DEPTH], uint phase)
+{
+    if (!step->ties)
+        return;
+    const charv numbers = as_charv(lane_numbers() * 0x04040404 + 0x03020100);
+    volatile lanes moves, moved;
+    spill(&moves, as_intv(as_words(step->move)));
+    spill(&moved, as_intv(as_words(own->moved)));
+    for (ulong ties = step->ties; ties; ties &= ties - 1) {
+        uint byte = __builtin_ctzl(ties);
+        uint v = byte % 4 * PACKS + p;
+        int from = ((const int *)&bin[v])[byte / 4] + ((volatile char *)&moved)[byte];
+        int move = ((volatile char *)&moves)[byte];
+        uint word = ((const uint *)&random[v].word[phase])[byte / 4];
+        /* A borrow, since a comparison would become a second unpredictable branch. */
+        char accepted = ((ulong)(word >> 2) - (uint)(table[2 * from + move] ^ (move & INT_MIN))) >> 32;
+        step->taken = numbers == (char)byte ? step->move & accepted : step->taken;
+    }
+}
+
+/* count_step() of tally.cl, but for the bin. No byte carries into the next. */
+INLINE void extend_tail(pack *own, const decision *step, bool opens)
+{
+    charv five_times = as_charv(opaque(as_words(own->tail) << 2) + as_words(own->tail));
+    if (MEASURE == MEASURE_TRANSITIONS)
+        own->tail = (opens ? (charv)0 : five_times + five_times + own->went) + step->move + (char)2;
+    else
+        own->tail = opens ? (charv)0 : five_times + step->taken + (char)2;
+    own->went = step->taken == step->move ? (charv)5 : (charv)0;
+}
+
+INLINE void make_keys(const pack *own, int p, const intv bin[DEPTH], const tally_trail trail[DEPTH],
+                      lanes keys[DEPTH])
+{
+    EACH_BYTE (j) {
+        int v = j * PACKS + p;
+        keys[v].all = (trail[v].row + COLUMNS * bin[v]) * KEY_TAILS +
+                      as_intv(as_words(own->tail) >> 8 * j & 0xFF);
+    }
+}
+
+/* Counts a block's keys for PACKS vectors, from vector `first`. */
+INLINE void count_keys(tally sums, const lanes keys[BLOCK_KEYS][DEPTH], uint first)
+{
+    const uint one = opaque_one();
+    UNROLLED for (int i = 0; i < BLOCK_KEYS * PACKS; i++)
+        EACH_LANE (l)
+            add_key(sums, keys[i / PACKS][first + i % PACKS].lane[l], one);
+}
+
+/* A step is one long chain of dependent instructions, and a tie is a mispredicted branch. Both hide
+ * behind other work: each step also counts a quarter of the last block's keys, and draws a quarter
+ * of the next block's words. The loop stays rolled, to fit the processor's cache of decoded code. */
+INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, table_copy copy,
+                 tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
+                 intv bin[DEPTH])
+{
+    barrier_tables tables;
+    tabulate(table, &tables);
+    pack packs[PACKS];
+    EACH_PACK (p)
+        packs[p] = begin_pack(p, bin, &tables);
+    random_block random[2][DEPTH];
+    ROLLED for (int v = 0; v < DEPTH; v++)
+        philox(run.counter, streams + v, MB_STREAM_KEY, 1, random[0] + v);
+    lanes keys[2][BLOCK_KEYS][DEPTH];
+
+    const uint blocks = (run.end + 3) / 4;
+    for (uint block = 0; block < blocks; block++) {
+        const uint now = block % 2;
+        draw_sites(sites, run, block);
+        ROLLED for (uint phase = 0; phase < 4; phase++) {
+            const bool opens = phase % KEY_STEPS == 0;
+            const uint quarter = phase * PACKS;
+            if (block > 0)
+                count_keys(sums, keys[1 - now], quarter);
+
+            const stencil at = stencil_at(sites, run, block, phase);
+            const uintv unlike = count_unlike(spins, &at);
+            decision steps[PACKS];
+            EACH_PACK (p)
+                steps[p] = decide(&packs[p], p, unlike, &tables, random[now], phase);
+
+            philox(counter_of(run, block + 1), streams + quarter, MB_STREAM_KEY, PACKS,
+                   random[1 - now] + quarter);
+
+            uintv change = 0;
+            EACH_PACK (p) {
+                pack *own = &packs[p];
+                break_ties(&steps[p], own, p, bin, table, random[now], phase);
+                charv field = as_charv(opaque(0x01010101U << 4 * p));
+                change |= as_words(steps[p].taken == steps[p].move ? field : (charv)0);
+                own->moved += steps[p].taken;
+                own->bin += steps[p].taken;
+                extend_tail(own, &steps[p], opens);
+
+                /* A key begins at the bin after its first step, or for transitions before it. */
+                const bool closes = phase % KEY_STEPS == KEY_STEPS - 1;
+                if (MEASURE == MEASURE_HISTOGRAM && opens)
+                    settle(own, p, bin);
+                if (closes)
+                    make_keys(own, p, bin, trail, keys[now][phase / KEY_STEPS]);
+                if (MEASURE == MEASURE_TRANSITIONS && closes)
+                    settle(own, p, bin);
+                if (phase == (MEASURE == MEASURE_HISTOGRAM ? 0 : 3))
+                    bound(own, p, bin, &tables);
+            }
+            flip_fields(spins, &at, change);
+        }
+    }
+    ROLLED for (int i = 0; i < BLOCK_KEYS * DEPTH * LANES; i++)
+        add_key(sums, ((const int *)keys[(blocks - 1) % 2])[i], 1);
+    EACH_PACK (p)
+        settle(&packs[p], p, bin);
+}
