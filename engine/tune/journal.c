@@ -10,6 +10,8 @@
 
 #define MAX_JOURNAL_BYTES ((size_t)UINT32_MAX)
 
+enum { LINES_PER_SHARE = 4096, MOST_THREADS = 8 };
+
 struct mb_journal {
     char *path;
     int descriptor;
@@ -97,29 +99,77 @@ static json_t *damage_warning(const char *name, size_t first, size_t count)
                      mb_json_string(text));
 }
 
+typedef struct {
+    const char *start;
+    size_t length, number;
+    json_t *record; /* NULL if it is not JSON */
+} journal_line;
+
+static void clear_line(void *line)
+{
+    json_decref(((journal_line *)line)->record);
+}
+
+/* The lines that are not blank. */
+static GArray *split_lines(const char *bytes, size_t size)
+{
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(journal_line));
+    g_array_set_clear_func(lines, clear_line);
+    size_t at = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    for (size_t number = 1; at < size; number++) {
+        const char *newline = memchr(bytes + at, '\n', size - at);
+        journal_line line = {bytes + at, newline ? (size_t)(newline - bytes) - at : size - at,
+                             number, NULL};
+        if (!blank(line.start, line.start + line.length))
+            g_array_append_val(lines, line);
+        at += line.length + 1;
+    }
+    return lines;
+}
+
+static void load_share(void *first, void *all)
+{
+    const GArray *lines = all;
+    const journal_line *end = &g_array_index(lines, journal_line, lines->len);
+    journal_line *line = first;
+    for (int i = 0; i < LINES_PER_SHARE && line < end; i++, line++)
+        line->record = json_loadb(line->start, line->length, 0, NULL);
+}
+
+/* Parsing is most of the time that a report of a large journal takes, so the cores share it. */
+static void load_lines(GArray *lines)
+{
+    if (lines->len <= LINES_PER_SHARE) {
+        if (lines->len)
+            load_share(lines->data, lines);
+        return;
+    }
+    int threads = (int)MIN(g_get_num_processors(), MOST_THREADS);
+    GThreadPool *pool = g_thread_pool_new(load_share, lines, threads, TRUE, NULL);
+    for (size_t first = 0; first < lines->len; first += LINES_PER_SHARE)
+        g_thread_pool_push(pool, &g_array_index(lines, journal_line, first), NULL);
+    g_thread_pool_free(pool, FALSE, TRUE);
+}
+
 json_t *mb_journal_parse(const char *bytes, size_t size, const char *name, mb_error *error)
 {
     json_auto_t *records = json_array();
     size_t damaged = 0;
     size_t first_damaged = 0;
-    size_t at = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    for (size_t line = 1; at < size; line++) {
-        const char *start = bytes + at;
-        const char *newline = memchr(start, '\n', size - at);
-        size_t length = newline ? (size_t)(newline - start) : size - at;
-        at += length + 1;
-        if (blank(start, start + length))
-            continue;
-        json_auto_t *record = json_loadb(start, length, 0, NULL);
+    g_autoptr(GArray) lines = split_lines(bytes, size);
+    load_lines(lines);
+    for (size_t i = 0; i < lines->len; i++) {
+        const journal_line *line = &g_array_index(lines, journal_line, i);
+        json_t *record = line->record;
         bool run = mb_is(record, "type", "run");
         if (!run && json_array_size(records) == 0)
             break;
-        if (run && !check_format(record, name, line, error))
+        if (run && !check_format(record, name, line->number, error))
             return NULL;
         if (*mb_text(record, "type"))
             json_array_append(records, record);
-        else if (newline && damaged++ == 0)
-            first_damaged = line;
+        else if (line->start + line->length < bytes + size && damaged++ == 0)
+            first_damaged = line->number;
     }
     if (json_array_size(records) == 0) {
         mb_refuse(error, "%s:1: no journal starts here. Give the folder of a tuning run", name);
