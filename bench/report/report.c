@@ -47,6 +47,18 @@ static bool write_tables(const contents *all, const char *folder, mb_error *erro
            mb_table_publish(all->devices, folder, "devices", error);
 }
 
+typedef struct {
+    const contents *all;
+    const char *folder;
+    mb_error error;
+} table_task;
+
+static void *write_tables_aside(void *pointer)
+{
+    table_task *task = pointer;
+    return write_tables(task->all, task->folder, &task->error) ? task : NULL;
+}
+
 G_GNUC_PRINTF(2, 3) static void add_line(GString *out, const char *format, ...)
 {
     va_list arguments;
@@ -211,9 +223,12 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
         .cautions = mb_cautions(results),
     };
     print_winners(&all); /* first, so that a full disk cannot withhold them */
-    if (!write_tables(&all, folder, error))
-        return false;
+    /* For a large journal, tables and figures each take seconds. Both only read the results. */
+    table_task task = {&all, folder, {0}};
+    GThread *tables = g_thread_new("tables", write_tables_aside, &task);
     g_autoptr(mb_plots) plots = mb_plots_draw(results, folder, columns, error);
+    if (!g_thread_join(tables))
+        return mb_fail(error, "%s", task.error.text);
     if (!plots || !mb_table_publish(plots->held, folder, "held-fixed", error) ||
         !write_page(&all, plots, folder, error))
         return false;
