@@ -35,6 +35,8 @@ assert_matches "$err" 'No AMD GPU was found; running on .*\(PoCL\) instead'
 run 2 on_shim cpu "$MUCA_BENCH" configs/amd.yaml --dry-run --device amd-gpu
 HWLOC_XMLFILE=tests/data/two-sockets.xml run 1 on_shim cpu "$MUCA_BENCH" configs/amd.yaml --dry-run
 assert_has "$err" "PCI shows an AMD GPU"
+HWLOC_XMLFILE=tests/data/two-sockets.xml run 0 on_shim cpu "$MUCA_BENCH" configs/quick.yaml --dry-run
+assert_has "$err" "instead. PCI shows an AMD GPU"
 run 2 on_shim odd-name "$MUCA_BENCH" configs/quick.yaml --dry-run --set problem.L=256 \
     --set problem.walkers=65536
 assert_has "$err" MiB

@@ -194,31 +194,16 @@ char *mb_unreachable_gpus(const mb_devices *devices)
     return unreachable_gpus(devices, NULL);
 }
 
-/* Fails if the term asks for a kind of GPU that is there and cannot be used. */
-static bool check_bus(const mb_devices *devices, const term *wanted, const GPtrArray *found,
-                      mb_error *error)
-{
-    if (found->len > 0 || wanted->text || wanted->type == MB_CPU)
-        return true;
-    g_autofree char *trouble = unreachable_gpus(devices, wanted->vendor);
-    return !trouble || mb_fail(error,
-                               "%s A container or batch job must also be given the card. To run on "
-                               "another device meanwhile, add --device any",
-                               trouble);
-}
-
-/* Adds the devices of a selector, such as "gpu" or "0,2". All of its terms must match. */
-static bool add_matches(const mb_devices *devices, const char *selector, GPtrArray *chosen,
-                        mb_error *error)
+/* The devices of a selector, such as "gpu" or "0,2"; none unless each of its terms matches. */
+static GPtrArray *find_all(const mb_devices *devices, const char *selector)
 {
     /* Names hold commas too, so the whole text has the first say. */
     g_autoptr(GPtrArray) whole = find(devices, &(term){.text = selector});
     g_auto(GStrv) parts = g_strsplit(selector, ",", whole->len ? 1 : -1);
+    GPtrArray *chosen = g_ptr_array_new();
     for (char **part = parts; *part; part++) {
         term wanted = parse(g_strstrip(*part));
         g_autoptr(GPtrArray) found = find(devices, &wanted);
-        if (!check_bus(devices, &wanted, found, error))
-            return false;
         if (found->len == 0) {
             g_ptr_array_set_size(chosen, 0);
             break;
@@ -227,7 +212,14 @@ static bool add_matches(const mb_devices *devices, const char *selector, GPtrArr
             if (!g_ptr_array_find(chosen, found->pdata[i], NULL))
                 g_ptr_array_add(chosen, found->pdata[i]);
     }
-    return true;
+    return chosen;
+}
+
+/* Why a selector that asks for GPUs matches nothing, if they are there and out of reach. */
+static char *hindrance(const mb_devices *devices, const char *selector)
+{
+    term wanted = parse(selector);
+    return wanted.text || wanted.type == MB_CPU ? NULL : unreachable_gpus(devices, wanted.vendor);
 }
 
 static char *absence(const char *selector)
@@ -240,7 +232,7 @@ static char *absence(const char *selector)
                            wanted.vendor ? " " : "", wanted.type == ANY_TYPE ? "device" : kind);
 }
 
-static char *notice(const char *selector, const GPtrArray *chosen)
+static char *notice(const mb_devices *devices, const char *selector, const GPtrArray *chosen)
 {
     g_autofree char *cause = absence(selector);
     GString *text = g_string_new(cause);
@@ -249,6 +241,9 @@ static char *notice(const char *selector, const GPtrArray *chosen)
         g_string_append_printf(text, "%s%s", i ? " and " : "; running on ",
                                ((const mb_device *)chosen->pdata[i])->label);
     g_string_append(text, " instead.");
+    g_autofree char *trouble = hindrance(devices, selector);
+    if (trouble)
+        g_string_append_printf(text, " %s", g_strdelimit(trouble, "\n", ' '));
     return g_string_free(text, FALSE);
 }
 
@@ -270,15 +265,20 @@ bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selec
                mb_error *error)
 {
     *selection = (mb_selection){0};
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (size_t i = 0; selectors[i]; i++) {
-        if (!add_matches(devices, selectors[i], chosen, error))
-            return false;
-        if (chosen->len == 0)
-            continue;
-        selection->notice = i > 0 ? notice(selectors[0], chosen) : NULL;
-        selection->devices = g_steal_pointer(&chosen);
-        return true;
+        g_autoptr(GPtrArray) chosen = find_all(devices, selectors[i]);
+        if (chosen->len > 0) {
+            selection->notice = i > 0 ? notice(devices, selectors[0], chosen) : NULL;
+            selection->devices = g_steal_pointer(&chosen);
+            return true;
+        }
+        /* Most laptops have some GPU without a runtime, so a plain `gpu` may still fall back. */
+        g_autofree char *trouble = hindrance(devices, selectors[i]);
+        if (trouble && (parse(selectors[i]).vendor || !selectors[i + 1]))
+            return mb_fail(error,
+                           "%s A container or batch job must also be given the card. To run on "
+                           "another device meanwhile, add --device any",
+                           trouble);
     }
     return refuse(devices, selectors, error);
 }

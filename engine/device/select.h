@@ -10,7 +10,8 @@ typedef struct {
 } mb_selection;
 
 /* The devices of the first selector that matches any. `selectors` ends with NULL.
- * Fails if none matches, or if a selector asks for a GPU that PCI shows and OpenCL lacks. */
+ * Fails if none matches, or if a selector asks for a vendor's GPU that PCI shows and OpenCL lacks.
+ */
 bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selection *selection,
                mb_error *error);
 void mb_selection_clear(mb_selection *selection);
