@@ -25,7 +25,7 @@ settings() {
 
 # The knobs of the plain layout, which builds fastest, but for the work-group size.
 # shellcheck disable=SC2034
-plain=(knobs.{weights,histogram,home}=global knobs.{lanes,depth,copies}=1 knobs.lattice=bytes
+plain=(knobs.{weights,histogram,home}"=global" knobs.{lanes,depth,copies}"=1" knobs.lattice=bytes
     knobs.counting=each knobs.window=0 knobs.sites=own knobs.lookup=lanes)
 
 # tune STATUS PROFILES CONFIG KEY=VALUE...: a run, from an empty store, into a new folder $folder.
