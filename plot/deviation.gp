@@ -6,6 +6,6 @@ set xzeroaxis linetype 1 linecolor rgb colour(3) linewidth 0.7
 plot data using 1:($2 - $4 - $3):($2 - $4 + $3) with filledcurves fillcolor rgb '#C6E2F2' \
         title '± one error', \
     data every ceil(rows / 32.0) using 1:($2 - $4):3 with yerrorbars linestyle 1 pointtype 0 \
-        notitle, \
+        pointsize 0 notitle, \
     data using 1:($2 - $4) with lines linestyle 1 dashtype solid title 'deviation', \
     0 with lines linecolor rgb colour(3) linewidth 0.7 notitle

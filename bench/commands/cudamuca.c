@@ -42,10 +42,34 @@ static bool check_flags(const mb_arguments *arguments, mb_error *error)
     return true;
 }
 
+/* The selector for -i. cudamuca counts GPUs alone; where there is none, every device counts. */
+static char *gpu_selector(mb_error *error)
+{
+    mb_devices devices = {0};
+    if (!mb_devices_find(&devices, error))
+        return NULL;
+    bool any_gpu = false;
+    for (size_t i = 0; i < devices.count; i++)
+        any_gpu |= devices.items[i].type == MB_GPU;
+    char *selector = NULL;
+    gint64 count = 0;
+    for (size_t i = 0; i < devices.count; i++)
+        if ((!any_gpu || devices.items[i].type == MB_GPU) && count++ == gpu)
+            selector = g_strdup_printf("%d", devices.items[i].index);
+    mb_devices_clear(&devices);
+    if (!selector)
+        mb_refuse(error, "-i %lld: the %s are numbered 0 to %lld. See 'muca-bench devices'",
+                  (long long)gpu, any_gpu ? "GPUs" : "devices", (long long)count - 1);
+    return selector;
+}
+
 /* The flags, as the overrides of a config without a file. The user's own come first, and so lose.
  */
 static mb_config *config_of(const mb_arguments *arguments, mb_error *error)
 {
+    g_autofree char *device = gpu >= 0 ? gpu_selector(error) : g_strdup(arguments->device);
+    if (gpu >= 0 && !device)
+        return NULL;
     g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(g_free);
     for (char **set = arguments->sets; set && *set; set++)
         g_ptr_array_add(sets, g_strdup(*set));
@@ -59,33 +83,20 @@ static mb_config *config_of(const mb_arguments *arguments, mb_error *error)
     if (extrapolate)
         g_ptr_array_add(sets, g_strdup("simulation.extrapolate=true"));
     g_ptr_array_add(sets, NULL);
-    mb_arguments all = *arguments;
-    all.sets = (char **)sets->pdata;
+    const mb_arguments all = {.device = device, .sets = (char **)sets->pdata};
     mb_config *config = mb_config_read(NULL, &all, mb_simulation_keys, error);
-    if (!config)
+    if (!config) {
+        /* The user typed flags, and knows of no --set. */
+        if (!arguments->sets && g_str_has_prefix(error->text, "--set: "))
+            memmove(error->text, error->text + 7, strlen(error->text + 7) + 1);
         return NULL;
+    }
     json_t *settings = json_object_get(config->values, "simulation");
     json_object_set_new(settings, MB_MUCA_BLOCKS, json_true());
     json_object_set_new(settings, "thermalisation", json_string("auto"));
     json_object_set_new(settings, "production",
                         json_integer(production * (walkers ? walkers : MB_MUCA_WALKERS)));
     return config;
-}
-
-/* cudamuca counts GPUs alone. Where there is none, every device counts. */
-static bool choose_gpu(mb_session *session, mb_error *error)
-{
-    const mb_devices *devices = &session->devices;
-    bool any_gpu = false;
-    for (size_t i = 0; i < devices->count; i++)
-        any_gpu |= devices->items[i].type == MB_GPU;
-    gint64 count = 0;
-    for (size_t i = 0; i < devices->count; i++)
-        if ((!any_gpu || devices->items[i].type == MB_GPU) && count++ == gpu)
-            session->device = &devices->items[i];
-    return session->device ||
-           mb_refuse(error, "-i %lld: the %s are numbered 0 to %lld. See 'muca-bench devices'",
-                     (long long)gpu, any_gpu ? "GPUs" : "devices", (long long)count - 1);
 }
 
 static bool write_news(const mb_session *session, void *files, mb_error *error)
@@ -110,8 +121,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
 {
     g_auto(mb_session) session = {.started = mb_now()};
     session.config = check_flags(arguments, error) ? config_of(arguments, error) : NULL;
-    if (!session.config || !mb_session_plan(&session, error) ||
-        (gpu >= 0 && !choose_gpu(&session, error)))
+    if (!session.config || !mb_session_plan(&session, error))
         return false;
     const char *folder = arguments->out ? arguments->out : ".";
     g_autofree char *checkpoints = g_build_filename(folder, CHECKPOINTS, NULL);

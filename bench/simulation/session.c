@@ -4,7 +4,6 @@
 #include "bench/winner.h"
 #include "engine/base/clock.h"
 #include "engine/base/files.h"
-#include "engine/device/select.h"
 #include "engine/device/topology.h"
 
 #include <math.h>
@@ -22,7 +21,7 @@ void mb_session_clear(mb_session *session)
     mb_run_free(session->run);
     mb_config_free(session->config);
     mb_folder_release(session->folder);
-    mb_devices_clear(&session->devices);
+    mb_hardware_clear(&session->hardware);
     json_decref(session->knobs);
 }
 
@@ -69,26 +68,11 @@ bool mb_session_plan(mb_session *session, mb_error *error)
     if (!problem)
         return locate(config, error);
     json_array_set(config->problems, 0, problem);
-    if (!mb_devices_find(&session->devices, error))
+    if (!mb_hardware_find(config, &session->hardware, error))
         return false;
+    session->device = session->hardware.chosen.devices->pdata[0];
     session->run = mb_run_new(entry->simulation, problem, settings, error);
     return session->run || locate(config, error);
-}
-
-static bool choose_device(mb_session *session, mb_error *error)
-{
-    const json_t *list = json_object_get(session->config->values, "devices");
-    g_autofree const char **selectors = g_new0(const char *, json_array_size(list) + 1);
-    for (size_t i = 0; i < json_array_size(list); i++)
-        selectors[i] = json_string_value(json_array_get(list, i));
-    mb_selection selection = {0};
-    if (!mb_select(&session->devices, selectors, &selection, error))
-        return false;
-    if (selection.notice)
-        fprintf(stderr, "%s\n", selection.notice);
-    session->device = selection.devices->pdata[0];
-    mb_selection_clear(&selection);
-    return true;
 }
 
 static bool read_start(const mb_session *session, mb_error *error)
@@ -107,9 +91,6 @@ static bool read_start(const mb_session *session, mb_error *error)
 bool mb_session_open(mb_session *session, const char *out, const char *marker, bool resume,
                      mb_error *error)
 {
-    if ((!session->device && !choose_device(session, error)) ||
-        !mb_config_fits(session->config, session->device, error))
-        return false;
     if (!resume && !read_start(session, error))
         return false;
     session->folder = mb_folder_claim(out, session->config->name, marker, resume, error);

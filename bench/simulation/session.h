@@ -3,16 +3,16 @@
 #ifndef MB_SESSION_H
 #define MB_SESSION_H
 
-#include "bench/config/config.h"
 #include "bench/folder.h"
+#include "bench/tuning.h"
 #include "engine/run/run.h"
 
 typedef struct {
     mb_config *config;
     mb_run *run;
     mb_folder *folder; /* for checkpoints */
-    mb_devices devices;
-    const mb_device *device; /* NULL until one is chosen */
+    mb_hardware hardware;
+    const mb_device *device; /* the best of them */
     json_t *knobs;           /* NULL until a variant is chosen */
     double started;          /* the mb_now at which the command began */
 } mb_session;
@@ -20,11 +20,10 @@ typedef struct {
 void mb_session_clear(mb_session *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_session, mb_session_clear)
 
-/* Set up the run that `session->config` asks for, and list the devices. */
+/* Set up the run that `session->config` asks for, and choose its device. */
 bool mb_session_plan(mb_session *session, mb_error *error);
 
-/* Take the config's best device unless one is set, and claim the folder as mb_folder_claim does.
- * With `resume` take up its checkpoint; without one, start afresh. */
+/* Claim the folder as mb_folder_claim does. With `resume`, take up its checkpoint if it has one. */
 bool mb_session_open(mb_session *session, const char *out, const char *marker, bool resume,
                      mb_error *error);
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -75,8 +76,10 @@ static char *header_text(const mb_checkpoint *checkpoint)
     json_auto_t *header = json_pack("{si sO sO sI so}", "byte_order", G_BYTE_ORDER, "identity",
                                     checkpoint->identity, "notes", checkpoint->notes, "step",
                                     (json_int_t)checkpoint->state->step, "sections", sections);
-    g_autofree char *text = mb_json_text(header);
-    return g_strdup_printf(MAGIC "%d\n%s\n", FORMAT, text);
+    char *dump = json_dumps(header, JSON_COMPACT); /* with all 17 digits, as the identity needs */
+    char *text = g_strdup_printf(MAGIC "%d\n%s\n", FORMAT, dump);
+    free(dump);
+    return text;
 }
 
 static bool put(FILE *stream, GChecksum *checksum, const void *bytes, size_t size)

@@ -71,7 +71,7 @@ void mb_cudamuca_update(const mb_spectrum *spectrum, const uint64_t *histogram, 
         return;
     for (size_t bin = first; bin <= last; bin++)
         if (histogram[bin] > 0)
-            ln_w[bin] = (float)ln_w[bin] - logf((float)histogram[bin]);
+            ln_w[bin] = (float)ln_w[bin] - (float)log((double)(float)histogram[bin]);
     recentre(spectrum, ln_w);
     if (!extrapolate || first == last)
         return;

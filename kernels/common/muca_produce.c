@@ -6,6 +6,7 @@
 
 enum {
     DEFAULT_RELAXATIONS = 10000, /* of production, over all walkers */
+    CROWD = 16384,               /* walkers, beyond which thermalisation grows */
     PROBES = 1024,               /* looks at the walkers' bins, for round trips */
     PROBES_PER_RELAXATION = 32,
     END_ZONES = 16, /* an end of the range is this fraction of it */
@@ -26,7 +27,9 @@ static uint64_t thermalisation_steps(const mb_muca *self)
         return (uint64_t)mb_int(self->settings, "thermalisation");
     if (self->cudamuca)
         return (uint64_t)pow((double)self->model.spectrum.sites, MB_CUDAMUCA_EXPONENT);
-    return (uint64_t)mb_muca_relaxation(self);
+    /* What is left of the start must stay below an error that falls as 1/√walkers. */
+    double crowd = fmax(1, (double)self->groups.walkers / CROWD);
+    return (uint64_t)(mb_muca_relaxation(self) * (1 + log(crowd) / 4));
 }
 
 /* Each half needs a step. */

@@ -110,7 +110,9 @@ double mb_test_chi_square(const mb_findings *findings, const char *table, const 
     double sum = 0;
     for (size_t i = 0; i < mb_series_rows(found); i++) {
         const double *value = mb_series_row(found, i) + column_of(found, column);
-        sum += pow((value[0] - mb_series_row(exact, i)[column_of(exact, column)]) / value[1], 2);
+        double deviation = value[0] - mb_series_row(exact, i)[column_of(exact, column)];
+        sum +=
+            deviation == 0 ? 0 : pow(deviation / value[1], 2); /* a normalising bin has no error */
     }
     return sum / (double)mb_series_rows(found);
 }

@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# For tests of simulate and cudamuca. Source it in place of lib.sh.
+source tests/support/lib.sh
+need jq
+
+# pin KNOB=VALUE...: fills the array `variant` with --set options that leave one variant, so that
+# nothing is tuned. Other knobs have their defaults.
+pin() {
+    local knob value setting
+    variant=(--device cpu)
+    while read -r knob value; do
+        for setting; do
+            [[ $setting == "$knob="* ]] && value=${setting#*=}
+        done
+        variant+=(--set "knobs.$knob=$value")
+    done < <(sed -nE '/^knobs:/,/^$/s/^  ([a-z_]+): \[([^],]+).*/\1 \2/p' variants/muca-ising2d.yaml)
+}
+
+pin_fast() {
+    pin histogram=private lanes=8 depth=4 lattice=bits
+}
+
+# record FOLDER FILTER: jq's output for a simulation's record.
+record() {
+    jq -r "$2" "$1/simulation.json"
+}
+
+# await_change FILE PID: until the process has written the file anew, or has ended.
+await_change() {
+    touch "$tmp/.before"
+    while [[ ! $1 -nt $tmp/.before ]] && kill -0 "$2" 2>/dev/null; do
+        sleep 0.02
+    done
+}
+
+# interrupt SIGNAL FILE DELAY COMMAND...: start the command, and send it the signal DELAY seconds
+# after it has written FILE. Leaves its exit status in $status, and its output as `run` does.
+interrupt() {
+    "${@:4}" >"$out" 2>"$err" &
+    local pid=$!
+    await_change "$2" $pid
+    sleep "$3"
+    kill "-$1" $pid 2>/dev/null || true
+    status=0
+    # shellcheck disable=SC2034
+    wait $pid 2>/dev/null || status=$?
+}

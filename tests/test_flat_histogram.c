@@ -1,0 +1,198 @@
+/* The parts of the multicanonical method that need no device. */
+#include "kernels/common/cudamuca.h"
+#include "kernels/common/flatness.h"
+#include "kernels/common/jackknife.h"
+#include "kernels/common/transitions.h"
+#include "kernels/common/weights_text.h"
+#include "tests/support/enumeration.h"
+#include "tests/support/testing.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BINS = 17, MOVES = 5 };
+
+static bool reachable[BINS] = {1, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 1};
+static const mb_spectrum spectrum = {BINS, 2, -32, 4, 16, reachable};
+
+static void exact_transitions_give_the_exact_density(G_GNUC_UNUSED void **state)
+{
+    double g[BINS] = {0};
+    double counts[BINS * MOVES] = {0};
+    for (uint32_t spins = 0; spins < 1 << 16; spins++) {
+        unsigned bin = mb_test_broken_bonds(spins, 4) / 2;
+        g[bin]++;
+        for (unsigned site = 0; site < 16; site++) /* under uneven weights, which must not matter */
+            counts[bin * MOVES + 2 + mb_test_broken_bonds(spins ^ 1U << site, 4) / 2 - bin] +=
+                1 + bin % 3;
+    }
+    double ln_g[BINS];
+    assert_true(mb_ln_g_from_transitions(&spectrum, counts, 1e-9, ln_g));
+    for (size_t bin = 0; bin < BINS; bin++)
+        assert_true(!reachable[bin] || fabs(ln_g[bin] - log(g[bin] / 2)) < 1e-8);
+
+    memset(counts + (size_t)7 * MOVES, 0, MOVES * sizeof *counts);
+    assert_false(mb_ln_g_from_transitions(&spectrum, counts, 1e-9, ln_g));
+}
+
+static void the_slope_goes_on_past_the_visited_range(G_GNUC_UNUSED void **state)
+{
+    double counts[BINS * MOVES] = {0};
+    double ln_g[BINS];
+    assert_false(mb_ln_g_from_transitions(&spectrum, counts, 20, ln_g));
+    assert_true(ln_g[16] == 0);
+    for (size_t bin = 6; bin <= 9; bin++) {
+        counts[bin * MOVES + 1] = 1000;
+        counts[bin * MOVES + 3] = 3000;
+    }
+    assert_false(mb_ln_g_from_transitions(&spectrum, counts, 20, ln_g));
+    for (size_t bin = 0; bin < BINS; bin++)
+        assert_true(!reachable[bin] || fabs(ln_g[bin] - (double)bin * log(3)) < 1e-5);
+}
+
+static void unvisited_bins_count_against_flatness(G_GNUC_UNUSED void **state)
+{
+    uint64_t histogram[BINS];
+    for (size_t bin = 0; bin < BINS; bin++)
+        histogram[bin] = reachable[bin] ? 100 : 0;
+    mb_flatness flat = mb_flatness_of(&spectrum, histogram);
+    assert_true(flat.unvisited == 0 && flat.deviation < 1e-12 && fabs(flat.kullback) < 1e-12);
+    histogram[16] = 0;
+    flat = mb_flatness_of(&spectrum, histogram);
+    assert_true(flat.unvisited == 1 && flat.deviation == 1 && fabs(flat.visited_kullback) < 1e-12);
+    assert_true(fabs(flat.kullback - log(15.0 / 14)) < 1e-12);
+}
+
+static void cudamuca_extrapolates_only_on_request(G_GNUC_UNUSED void **state)
+{
+    const uint64_t histogram[BINS] = {[4] = 1, [5] = 2, [6] = 4, [7] = 8, [8] = 16};
+    double plain[BINS] = {0};
+    double extended[BINS] = {0};
+    mb_cudamuca_update(&spectrum, histogram, false, plain);
+    mb_cudamuca_update(&spectrum, histogram, true, extended);
+    for (size_t bin = 0; bin < BINS; bin++) {
+        double line = (4 - (double)bin) * M_LN2;
+        assert_true(fabs(plain[bin] - (histogram[bin] > 1 ? line : 0)) < 1e-5);
+        assert_true(fabs(extended[bin] - line) < 1e-5);
+    }
+}
+
+static void cudamuca_keeps_its_weights_small(G_GNUC_UNUSED void **state)
+{
+    uint64_t histogram[BINS];
+    for (size_t bin = 0; bin < BINS; bin++)
+        histogram[bin] = 1000000000;
+    double ln_w[BINS] = {0};
+    for (int k = 0; k < MB_CUDAMUCA_ITERATIONS; k++)
+        mb_cudamuca_update(&spectrum, histogram, false, ln_w);
+    assert_true(ln_w[8] > -1100);
+}
+
+static void mean_of(const void *data, size_t omitted, double *mean)
+{
+    const double *values = data;
+    *mean = 0;
+    for (size_t i = 0; i < 4; i++)
+        *mean += i == omitted ? 0 : values[i] / (omitted < 4 ? 3 : 4);
+}
+
+static void the_jackknife_of_a_mean_is_its_standard_error(G_GNUC_UNUSED void **state)
+{
+    double mean = 0;
+    double error = 0;
+    mb_jackknife((mb_groups){12, 3}, mean_of, (double[]){1, 2, 4, 9}, 1, &mean, &error);
+    assert_true(mean == 4 && fabs(error - sqrt(38.0 / 3 / 4)) < 1e-12);
+    for (uint64_t walkers = 16; walkers < 1 << 26; walkers += 1 + walkers / 7)
+        assert_in_range(mb_group_count((mb_groups){walkers, mb_default_group_size(walkers)}), 16,
+                        MB_MAX_GROUPS);
+}
+
+static void append_rows(GString *text, const char *between, const char *end, double factor)
+{
+    for (int bin = 0; bin < BINS; bin++)
+        if (reachable[bin])
+            g_string_append_printf(text, "%d%s%g%s7%s", 4 * bin - 32, between, factor * bin,
+                                   between, end);
+}
+
+static void assert_weights(const char *text, double factor)
+{
+    double ln_w[BINS] = {0};
+    mb_error error = {0};
+    assert_ok(mb_weights_parse(&spectrum, text, ln_w, &error), error);
+    for (int bin = 0; bin < BINS; bin++)
+        assert_true(ln_w[bin] == (reachable[bin] ? factor * bin : 0));
+}
+
+static void weights_come_from_every_kind_of_file(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) text = g_string_new("\xEF\xBB\xBF"
+                                           "E,ln_g,error\r\n");
+    append_rows(text, ",", "\r\n", 0.5);
+    assert_weights(text->str, -0.5);
+
+    g_string_assign(text, "#NITER = 0 dk=1\n");
+    append_rows(text, " ", "\n", 1);
+    size_t first = text->len;
+    g_string_append(text, "#NITER = 1 dk=1\n");
+    append_rows(text, " ", "\n", -2.25);
+    assert_weights(text->str, -2.25);
+    while (text->len > first) /* cut short anywhere, it gives the last whole iteration */
+        assert_weights(g_string_truncate(text, text->len - 1)->str, 1);
+}
+
+static void bad_weights_are_refused_by_line(G_GNUC_UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        {"", "1: the file ends without a weight for the energy -32"},
+        {"E,ln_w\n-32,1\n-36,1\n", "3: this lattice has no energy -36"},
+        {"-30 1\n", "1: this lattice has no energy -30"},
+        {"0 1\n\n0 2\n", "3: the energy 0 is given twice"},
+        {"0 nan\n", "1: expected an energy"},
+        {"0,,1\n", "1: expected an energy"},
+        {"0;1,5\n", "1: expected an energy"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        mb_error error = {0};
+        assert_false(mb_weights_parse(&spectrum, cases[i][0], (double[BINS]){0}, &error));
+        assert_contains(error.text, cases[i][1]);
+    }
+}
+
+static void mangled_weights_are_finite_or_refused(G_GNUC_UNUSED void **state)
+{
+    static const char letters[] = "0123456789-+.,e \t\r\n#Einfa\xff";
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    int accepted = 0;
+    for (int trial = 0; trial < 5000; trial++) {
+        g_autoptr(GString) text = g_string_new("E,ln_w\n");
+        append_rows(text, ",", "\n", 1.25);
+        for (int edit = 0; edit <= trial % 3; edit++)
+            text->str[g_rand_int(random) % text->len] =
+                letters[g_rand_int(random) % (sizeof letters - 1)];
+        double ln_w[BINS] = {0};
+        mb_error error = {0};
+        bool ok = mb_weights_parse(&spectrum, text->str, ln_w, &error);
+        assert_true(ok || (error.fault == MB_BAD_INPUT && g_ascii_isdigit(error.text[0])));
+        for (int bin = 0; bin < BINS; bin++)
+            assert_true(ok ? isfinite(ln_w[bin]) : ln_w[bin] == 0);
+        accepted += ok;
+    }
+    assert_in_range(accepted, 100, 4900);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(exact_transitions_give_the_exact_density),
+        cmocka_unit_test(the_slope_goes_on_past_the_visited_range),
+        cmocka_unit_test(unvisited_bins_count_against_flatness),
+        cmocka_unit_test(cudamuca_extrapolates_only_on_request),
+        cmocka_unit_test(cudamuca_keeps_its_weights_small),
+        cmocka_unit_test(the_jackknife_of_a_mean_is_its_standard_error),
+        cmocka_unit_test(weights_come_from_every_kind_of_file),
+        cmocka_unit_test(bad_weights_are_refused_by_line),
+        cmocka_unit_test(mangled_weights_are_finite_or_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
