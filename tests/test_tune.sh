@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Tuning from the command line, on the real device, with a few plain variants.
+# shellcheck disable=SC2016 # the $ in single quotes are for jq and sh
 source tests/support/lib.sh
 need jq pgrep
 root=$PWD
