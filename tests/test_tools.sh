@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# tools/setup, on a mock of apt, and the test runner.
+source tests/support/lib.sh
+
+# script PATH BODY
+script() {
+    mkdir -p "${1%/*}"
+    printf '#!/bin/sh\n%s\n' "$2" >"$1"
+    chmod +x "$1"
+}
+
+clone="$tmp/a clone"
+mkdir -p "$clone/tools" "$clone/configs"
+cp tools/setup "$clone/tools"
+script "$tmp/bin/apt-get" "echo \"\$*\" >>'$tmp/apt.log'"
+script "$tmp/bin/sudo" 'exec "$@"'
+script "$tmp/bin/make" "echo built"
+# shellcheck disable=SC2016
+script "$tmp/bin/pkg-config" 'test "$2" != gmp'
+
+# setup_with DEVICES_STATUS ARGUMENT...
+setup_with() {
+    script "$clone/muca-bench" "test \"\$1\" != devices || exit $1; echo \"ran \$*\""
+    : >"$tmp/apt.log"
+    PKG_CONFIG=pkg-config PATH=$tmp/bin:$PATH run 0 env -C "$clone" tools/setup "${@:2}"
+}
+
+setup_with 0 run
+assert_equal "ran configs/amd.yaml" "$(cat "$out")"
+assert_matches "$err" "installing.* libgmp-dev"
+assert_matches "$tmp/apt.log" "install.* libgmp-dev"
+assert_lacks "$tmp/apt.log" libyaml-dev
+assert_lacks "$tmp/apt.log" pocl
+
+setup_with 1 run configs/quick.yaml --dry-run
+assert_equal "ran configs/quick.yaml --dry-run" "$(cat "$out")"
+assert_has "$tmp/apt.log" pocl-opencl-icd
+run 2 tools/setup
+
+script "$tmp/passes" "echo chatter; echo 'skipped: a part'"
+script "$tmp/skips" "exit 77"
+script "$tmp/fails" "echo the cause; exit 1"
+script "$tmp/hangs" "exec sleep 600"
+VERBOSE='' run 0 tests/run "$tmp/passes" "$tmp/skips"
+assert_equal "1 passed, 0 failed, 1 skipped" "$(tail -n 1 "$out")"
+assert_has "$out" "skipped: a part"
+assert_lacks "$out" chatter
+run 1 tests/run "$tmp/fails" "$tmp/passes" "$tmp/absent"
+assert_equal "1 passed, 2 failed, 0 skipped" "$(tail -n 1 "$out")"
+assert_has "$out" "the cause"
+TEST_TIMEOUT=0.2 run 1 tests/run "$tmp/hangs"
