@@ -186,6 +186,17 @@ static bool take_row(mb_csv *csv, const GPtrArray *header, const scanner *s, mb_
     return true;
 }
 
+/* Passes over a row of units, which has the "ms" of a key like time_ms. */
+static void skip_units(scanner *s, const GPtrArray *header, const char *key)
+{
+    scanner ahead = *s;
+    const char *unit = strrchr(key, '_');
+    guint column = (guint)find_name(header, key);
+    if (unit && scan_record(&ahead, NULL) && column < ahead.record->len &&
+        same_name(ahead.record->pdata[column], unit))
+        *s = ahead;
+}
+
 static bool scan_table(mb_csv *csv, const char *text, const char *key, mb_error *error)
 {
     g_autoptr(GPtrArray) header = g_ptr_array_new(), record = g_ptr_array_new();
@@ -195,6 +206,8 @@ static bool scan_table(mb_csv *csv, const char *text, const char *key, mb_error 
                          csv->path, key);
     bool ok = take_names(csv, header, error);
     s.record = record;
+    if (ok)
+        skip_units(&s, header, key);
     while (ok && *s.at) {
         if (*s.at == '#')
             skip_line(&s);

@@ -14,8 +14,8 @@ enum {
 
 typedef struct mb_csv mb_csv;
 
-/* The header is the first row that has the column `key`. Rows above it, empty rows, lines that
- * start with '#', repeats of the header and columns without a name are passed over. */
+/* The header is the first row that has the column `key`. Rows above it, a row of units, empty rows,
+ * lines that start with '#', repeats of the header and columns without a name are passed over. */
 mb_csv *mb_csv_read(const char *path, const char *key, mb_error *error);
 
 /* The same, from a file's bytes; `path` only names it. */

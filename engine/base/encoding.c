@@ -20,6 +20,22 @@ static void unify_line_ends(char *text)
     *to = '\0';
 }
 
+/* Text copied from a Markdown page can come with its fences. Their lines stay, but empty. */
+static void drop_fences(char *text)
+{
+    char *to = text;
+    for (const char *from = text; *from;) {
+        if (strncmp(from, "```", 3) == 0)
+            from += strcspn(from, "\n");
+        size_t length = strcspn(from, "\n");
+        length += from[length] == '\n';
+        memmove(to, from, length);
+        to += length;
+        from += length;
+    }
+    *to = '\0';
+}
+
 char *mb_decode_text(const char *bytes, size_t size, mb_error *error)
 {
     if (starts_with(bytes, size, "\xEF\xBB\xBF")) {
@@ -41,5 +57,6 @@ char *mb_decode_text(const char *bytes, size_t size, mb_error *error)
         return NULL;
     }
     unify_line_ends(text);
+    drop_fences(text);
     return g_steal_pointer(&text);
 }
