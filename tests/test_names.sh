@@ -29,6 +29,16 @@ in_files() {
     assert_equal 1 "$(grep -c '<script>' "$dir/report.html")" # its own
 }
 
+in_latex() {
+    have pdflatex || { skip_part "pdflatex is not installed" && return; }
+    {
+        printf '%s\n' '\documentclass{article}\usepackage{booktabs}\begin{document}'
+        cat "$dir"/tables/*.tex
+        printf '%s\n' '\end{document}'
+    } >"$tmp/paper.tex"
+    run 0 pdflatex -no-shell-escape -halt-on-error -output-directory "$tmp" "$tmp/paper.tex"
+}
+
 in_commands() {
     run 0 bench best "$dir" --format json --device "$name (Toy)"
     assert_equal "$name (Toy)" "$(jq -r '.best[0].device' "$out")"
@@ -90,6 +100,7 @@ in_a_browser() {
 }
 
 in_files
+in_latex
 in_commands
 in_c
 in_a_browser

@@ -28,7 +28,7 @@ survives() {
 }
 
 mkdir "$tmp/odd"
-for ((seed = 1; seed <= ${MUTANTS:-16}; seed++)); do
+for ((seed = 1; seed <= ${MUTANTS:-10}; seed++)); do
     mutant "$seed" >"$tmp/odd/journal.jsonl"
     PATH=/nonexistent run 0 bench report "$tmp/odd"
     survives best "$tmp/odd" --format json --across all

@@ -135,6 +135,7 @@ figures() {
 
 poor_gnuplots() {
     mkdir "$tmp/bin"
+    # shellcheck disable=SC2016
     printf '#!/bin/sh\nsed "s/GPVAL_TERMINALS/%s/" "$2" | %s\n' "'svg'" "$(command -v gnuplot)" \
         >"$tmp/bin/gnuplot"
     chmod +x "$tmp/bin/gnuplot"

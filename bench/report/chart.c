@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* The characters of a name that fit across one and two columns. */
-enum { NARROW_NAME = 40, WIDE_NAME = 90, NARROW_KEY_ENTRIES = 6 };
+/* The characters of a name that fit across one and two columns, beside its sample in the key. */
+enum { NARROW_NAME = 40, WIDE_NAME = 90, KEY_SAMPLE = 8, NARROW_KEY_ENTRIES = 6 };
 
 struct mb_chart {
     mb_table *data;
@@ -131,7 +131,9 @@ bool mb_chart_add(mb_chart *chart, mb_figures *figures, mb_figure figure, const 
                   mb_error *error)
 {
     size_key(chart, &figure);
-    bool crowded = figure.key_length > NARROW_NAME ||
+    g_autofree char *valid_heading = g_utf8_make_valid(heading, -1);
+    bool crowded = g_utf8_strlen(valid_heading, -1) > NARROW_NAME + KEY_SAMPLE ||
+                   figure.key_length > NARROW_NAME ||
                    (figure.key_entries > NARROW_KEY_ENTRIES && figure.key_length > 12);
     figure.columns = mb_figures_columns(figures, figure.columns ? figure.columns : 1 + crowded);
     int limit = figure.columns == 1 ? NARROW_NAME : WIDE_NAME;
@@ -144,8 +146,7 @@ bool mb_chart_add(mb_chart *chart, mb_figures *figures, mb_figure figure, const 
     json_t *xs = json_array();
     for (size_t i = 0; i < chart->xs->len; i++)
         json_array_append_new(xs, json_real(g_array_index(chart->xs, double, i)));
-    g_autofree char *valid_heading = g_utf8_make_valid(heading, -1);
-    mb_chart_set(chart, "heading", shortened(valid_heading, limit + 8));
+    mb_chart_set(chart, "heading", shortened(valid_heading, limit + KEY_SAMPLE));
     mb_chart_set(chart, "y_low", json_real(chart->y_low));
     mb_chart_set(chart, "y_high", json_real(chart->y_high));
     mb_chart_set(chart, "ringed", json_boolean(chart->odd_points));
