@@ -4,6 +4,7 @@
 
 #include <glib/gstdio.h>
 #include <string.h>
+#include <utime.h>
 
 /* Entries are spread over 16 folders by their key's first digit, so that trimming stays quick. */
 enum { FOLDER_BYTES = 16 << 20, DIGITS = 64 };
@@ -49,7 +50,7 @@ GBytes *mb_binary_load(const char *key)
     g_autofree char *header = header_of(key, entry + HEADER_BYTES, size - HEADER_BYTES);
     if (memcmp(entry, header, HEADER_BYTES) != 0)
         return NULL;
-    g_utime(path, NULL);
+    utime(path, NULL);
     return g_bytes_new(entry + HEADER_BYTES, size - HEADER_BYTES);
 }
 
