@@ -175,6 +175,16 @@ static void add_group(const category_axis *axis, const char *name, const json_t 
     json_array_append_new(axis->ends, json_integer((json_int_t)json_array_size(axis->labels)));
 }
 
+/* Two columns wide unless the user says otherwise, and then tall enough for upright labels. */
+static mb_figure category_figure(const mb_batch *batch, const char *name)
+{
+    int columns = mb_figures_columns(batch->plots->figures, 2);
+    return (mb_figure){.name = name,
+                       .script = CATEGORIES,
+                       .columns = columns,
+                       .aspect = columns == 1 ? 0.95 : 0.46};
+}
+
 bool mb_plot_pairs(const mb_batch *batch, mb_error *error)
 {
     const json_t *pair = json_object_get(mb_job_space(batch->jobs->pdata[0]), "pairs");
@@ -196,9 +206,7 @@ bool mb_plot_pairs(const mb_batch *batch, mb_error *error)
     mb_chart_set(chart, "x_label", mb_json_string(knobs[1]));
     g_autofree char *subject = g_strjoinv(" and ", (char **)knobs);
     g_autofree char *caption = slice_caption(slices, subject);
-    return mb_batch_add(batch, chart,
-                        (mb_figure){.name = "pairs", .script = CATEGORIES, .columns = 2}, caption,
-                        error);
+    return mb_batch_add(batch, chart, category_figure(batch, "pairs"), caption, error);
 }
 
 static void add_curve(mb_chart *chart, const mb_slice *slice, const char *knob,
@@ -301,8 +309,7 @@ bool mb_plot_knobs(const mb_batch *batch, mb_error *error)
     mb_chart_set(chart, "y_label", json_string("best time with it / winner's"));
     mb_chart_set(chart, "y_mark", json_real(1));
     return mb_batch_add(
-        batch, chart,
-        (mb_figure){.name = "knobs", .script = CATEGORIES, .columns = 2, .aspect = 0.48},
+        batch, chart, category_figure(batch, "knobs"),
         "The fastest variant found with each value of each knob, over the winner. The other knobs "
         "are free, so a value that the search seldom tried may look worse than it is. Bars are 95% "
         "confidence intervals.",
