@@ -143,7 +143,7 @@ static bool check_keys(const schema *known, const mb_node *root, mb_error *error
     return true;
 }
 
-static bool find_workload(mb_config *config, const schema *known, mb_error *error)
+static const mb_workload *find_workload(const mb_node *root, const schema *known, mb_error *error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const mb_workload *const *workload = mb_workloads; *workload; workload++)
@@ -152,13 +152,14 @@ static bool find_workload(mb_config *config, const schema *known, mb_error *erro
     g_autofree char *words = g_strjoinv(" ", (char **)names->pdata);
     const mb_setting table[] = {{"workload", MB_CHOICE, .words = words}, {0}};
 
-    const mb_node *root = config->document->root;
-    for (size_t i = 0; !mb_node_get(root, "workload") && i < mb_node_size(root); i++)
-        if (g_strcmp0(mb_nearest(mb_node_key(root, i)->text, known->top), "workload") == 0)
-            return refuse_key(known, mb_node_key(root, i), "key", known->top, error);
+    for (size_t i = 0; !mb_node_get(root, "workload") && i < mb_node_size(root); i++) {
+        if (g_strcmp0(mb_nearest(mb_node_key(root, i)->text, known->top), "workload") == 0) {
+            refuse_key(known, mb_node_key(root, i), "key", known->top, error);
+            return NULL;
+        }
+    }
     json_auto_t *values = mb_section_read(table, root, false, root, error);
-    config->workload = values ? mb_workload_named(mb_text(values, "workload")) : NULL;
-    return config->workload != NULL;
+    return values ? mb_workload_named(mb_text(values, "workload")) : NULL;
 }
 
 /* The first setting varies slowest. */
@@ -272,10 +273,10 @@ static bool interpret(mb_config *config, const mb_arguments *arguments,
     mb_yaml *document = config->document;
     if (document->root->kind != MB_NODE_MAP)
         return mb_section_check(document->root, "key", known.top, error);
-    if ((arguments && !apply_arguments(document, arguments, error)) ||
-        !find_workload(config, &known, error))
+    if (arguments && !apply_arguments(document, arguments, error))
         return false;
-    config->space = mb_variants_read(config->workload, error);
+    config->workload = find_workload(document->root, &known, error);
+    config->space = config->workload ? mb_variants_read(config->workload, error) : NULL;
     if (!config->space)
         return false;
     const mb_setting *simulation = simulation_of ? simulation_of(config->workload) : NULL;

@@ -57,7 +57,7 @@ size_t mb_node_size(const mb_node *node)
 
 static int key_index(const mb_node *map, const char *key)
 {
-    for (size_t i = 0; map && i < map->keys->len; i++)
+    for (size_t i = 0; i < map->keys->len; i++)
         if (mb_same_word(mb_node_key(map, i)->text, key))
             return (int)i;
     return -1;
@@ -65,13 +65,13 @@ static int key_index(const mb_node *map, const char *key)
 
 const mb_node *mb_node_get(const mb_node *map, const char *key)
 {
-    int index = key_index(map, key);
+    int index = map ? key_index(map, key) : -1;
     return index < 0 ? NULL : mb_node_item(map, (size_t)index);
 }
 
 const mb_node *mb_node_find_key(const mb_node *map, const char *key)
 {
-    int index = key_index(map, key);
+    int index = map ? key_index(map, key) : -1;
     return index < 0 ? NULL : mb_node_key(map, (size_t)index);
 }
 
@@ -90,7 +90,7 @@ static mb_node *with_value(mb_yaml *document, const mb_node *map, char **path, m
         return NULL;
     const mb_node *place = map ? map : value;
     mb_node *copy = mb_yaml_node(document, MB_NODE_MAP, place->origin, place->line, NULL);
-    for (size_t i = 0; i < mb_node_size(map); i++) {
+    for (size_t i = 0; map && i < mb_node_size(map); i++) {
         if (!mb_same_word(mb_node_key(map, i)->text, *path)) {
             g_ptr_array_add(copy->keys, map->keys->pdata[i]);
             g_ptr_array_add(copy->items, map->items->pdata[i]);
