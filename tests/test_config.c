@@ -191,7 +191,7 @@ static void limits_are_enforced(G_GNUC_UNUSED void **state)
         g_string_append_printf(wide, ".%d: &%d [*%d, *%d, *%d]\n", i, i, i - 1, i - 1, i - 1);
         g_string_append_printf(deep, ".%d: &%d [*%d]\n", i, i, i - 1);
     }
-    assert_refused(wide->str, NULL, "limit of 10000 keys and values");
+    assert_refused(wide->str, NULL, "a.yaml:9: more than the limit of 10000 keys and values");
     assert_refused(deep->str, NULL, "nested deeper");
     assert_refused(SMALL, "problem.seed=1..4e9", "limit of 4096 values");
     assert_refused(SMALL, "problem.seed=1..1025", "limit of 1024 problems");
