@@ -4,5 +4,5 @@ devices: [gpu, any]         # the first selector that matches wins
 problem:
   L: 16
   walkers: auto             # the smallest count that saturates the device
-budget: 15s                 # for the whole run
+budget: 18s                 # for the whole run
 coverage: false             # skip the variants that only the figures need

@@ -475,7 +475,7 @@ static void test_a_full_disk_ends_the_run(void **state)
 int main(int argc, char **argv)
 {
     if (argc > 1 && g_str_equal(argv[1], "worker"))
-        return act_as_worker();
+        _exit(act_as_worker()); /* a sanitizer's exit checks would take most of the time */
     mb_test_private_home();
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {

@@ -57,7 +57,7 @@ void mb_settle_count(mb_session *session, mb_tuner_job *job)
 uint64_t mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *winner)
 {
     const json_t *knobs = mb_knobs_of(winner);
-    double ns = mb_real(winner, "ns");
+    double ns = mb_real(winner, "ci_high");
     double until = mb_now() + MAX(session->finals_seconds, CURVE_SECONDS);
     mb_plan plan;
     mb_job_plan(job, knobs, job->walkers, &plan, NULL);
