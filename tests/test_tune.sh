@@ -137,6 +137,13 @@ else
     skip_part "PoCL is not installed"
 fi
 
+# A simulation tunes only if the store has no winner for its problem.
+simulate=("$MUCA_BENCH" simulate "tiny run.yaml" --set simulation.production=1e6)
+run 0 "${simulate[@]}"
+assert_has "$err" "No variant is stored"
+run 0 "${simulate[@]}" --set problem.seed=2
+assert_has "$err" "Using the stored variant"
+
 run 0 "$MUCA_BENCH" verify "tiny run.yaml"
 assert_has "$out" "2 ok, 0 declined, 0 failed"
 if have oclgrind; then
