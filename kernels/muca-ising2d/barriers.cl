@@ -3,12 +3,13 @@
  * Both directions of a move become one signed comparison. Let x be the complement of the random
  * word's top 30 bits, y = x for a move up and y = ~x for a move down. Let an entry's *barrier* be
  * the number of words that it rejects, negative if it rejects moves down. Then a move up is accepted
- * if y ≥ barrier, and a move down if y < barrier. A byte holds the leading eight bits of either. */
+ * if y ≥ barrier, and a move down if y < barrier. A byte holds the leading eight bits of either,
+ * and a second byte the next eight, offset by 128 so that it too compares as signed. */
 
 #include "kernels/muca-ising2d/weights.cl"
 
-/* Up to 256 sites, a table has the barrier above each bin, and is read at every step. Beyond, two
- * tables bound the barriers within four steps of each bucket of bins, and are read once a block. */
+/* Up to 256 sites, two tables have both bytes of the barrier above each bin, and are read at every
+ * step. Beyond, they bound the barriers within four steps of each bucket of bins, and are read once a block. */
 #define EXACT (VOLUME <= 256)
 #define BUCKET_BITS (EXACT ? 0 : 24 - __builtin_clz(VOLUME - 1))
 #define BUCKETS (VOLUME <= 64 ? 64 : 256)
@@ -20,13 +21,15 @@ typedef union {
 } byte_table;
 
 typedef struct {
-    byte_table lowest, highest;
+    byte_table first;  /* the leading byte, or the lowest in the bucket */
+    byte_table second; /* the next byte, or the highest leading byte in the bucket */
 } barrier_tables;
 
+/* The leading 16 bits. */
 INLINE int leading_barrier(int entry)
 {
     int rejected = 0x40000000 - (entry & INT_MAX);
-    return min((entry < 0 ? -rejected : rejected) >> 23, 127);
+    return min((entry < 0 ? -rejected : rejected) >> 15, SHRT_MAX);
 }
 
 INLINE bool reachable(int bin)
@@ -34,14 +37,14 @@ INLINE bool reachable(int bin)
     return bin >= 0 && bin <= VOLUME && bin != 1 && bin != VOLUME - 1;
 }
 
-/* A bucket without a possible move gets 127, which is also the barrier of the spare lanes. */
+/* A bucket without a possible move gets the highest barrier, which is also that of the spare lanes. */
 INLINE void tabulate(TABLE table, barrier_tables *made)
 {
     ROLLED for (int i = 0; i < 2 * BUCKETS; i++) {
         int size = 1 + i / BUCKETS;
         int first = i % BUCKETS << BUCKET_BITS;
         int last = EXACT ? first : first + (1 << BUCKET_BITS) + 6;
-        int low = 127, high = -128;
+        int low = SHRT_MAX, high = SHRT_MIN;
         ROLLED for (int lower = EXACT ? first : first - 8; lower <= last; lower++) {
             if (reachable(lower) && reachable(lower + size)) {
                 int here = leading_barrier(table[2 * lower + size]);
@@ -49,8 +52,8 @@ INLINE void tabulate(TABLE table, barrier_tables *made)
                 high = max(high, here);
             }
         }
-        made->lowest.bytes[size - 1][i % BUCKETS] = low;
-        made->highest.bytes[size - 1][i % BUCKETS] = max(low, high);
+        made->first.bytes[size - 1][i % BUCKETS] = low >> 8;
+        made->second.bytes[size - 1][i % BUCKETS] = EXACT ? (low & 0xFF) - 128 : max(low, high) >> 8;
     }
 }
 
@@ -61,10 +64,10 @@ INLINE charv look_up(const byte_table *table, int size, charv bucket)
     return bucket < (char)0 ? permute(row + 128 / BYTE_LANES, bucket) : permute(row, bucket);
 }
 
-/* The barriers above the bins `lower`, for moves of one bin where `single` is true and else two. */
-INLINE charv exact_barriers(const barrier_tables *tables, charv lower, charv single)
+/* The entries above the bins `lower`, for moves of one bin where `single` is true and else two. */
+INLINE charv look_up_exact(const byte_table *table, charv lower, charv single)
 {
     if (BUCKETS == 64)
-        return permute(tables->lowest.vectors, single ? lower : lower + (char)64);
-    return single ? look_up(&tables->lowest, 1, lower) : look_up(&tables->lowest, 2, lower);
+        return permute(table->vectors, single ? lower : lower + (char)64);
+    return single ? look_up(table, 1, lower) : look_up(table, 2, lower);
 }

@@ -1,7 +1,7 @@
 /* The chain of walk.cl with a walker in every byte of a vector, for CPUs that permute bytes.
  *
  * Looking up a threshold lane by lane costs more than drawing the random word. Here the leading
- * bits of the word meet those of the threshold (barriers.cl), and only a tie, about one step in 200,
+ * bits of the word meet those of the threshold (barriers.cl), and only a tie
  * goes to the exact table. */
 
 #include "kernels/muca-ising2d/barriers.cl"
@@ -54,8 +54,8 @@ INLINE void bound(pack *own, int p, const intv bin[DEPTH], const barrier_tables 
         return;
     charv bucket = narrow(bin, p, VOLUME - 1, BUCKET_BITS);
     UNROLLED for (int size = 1; size <= 2; size++) {
-        own->low[size - 1] = look_up(&tables->lowest, size, bucket);
-        own->high[size - 1] = look_up(&tables->highest, size, bucket);
+        own->low[size - 1] = look_up(&tables->first, size, bucket);
+        own->high[size - 1] = look_up(&tables->second, size, bucket);
     }
     own->low[1] = own->low[1] > own->parked ? own->low[1] : own->parked;
     own->high[1] = own->high[1] > own->parked ? own->high[1] : own->parked;
@@ -71,23 +71,53 @@ INLINE pack begin_pack(int p, const intv bin[DEPTH], const barrier_tables *table
     return made;
 }
 
+/* Where a walker's y is below its barrier, and where the bits at hand cannot tell. `words` are the
+ * pack's four vectors of random words, and `upward` is true for moves up. */
+typedef struct {
+    charv below, tied;
+} comparison;
+
+INLINE comparison compare_exact(const barrier_tables *tables, const uintv words[4], charv upward,
+                                charv lower, charv single)
+{
+    uintv even = merge(0x0000FFFF, words[0] >> 17, words[2] >> 1);
+    uintv odd = merge(0x0000FFFF, words[1] >> 17, words[3] >> 1);
+    charv y = as_charv(merge(0x00FF00FF, even >> 8, odd) | 0x80808080) ^ upward;
+    charv y_next = as_charv(merge(0x00FF00FF, even, odd << 8) ^ 0x7F7F7F7F) ^ ~upward;
+    charv first = look_up_exact(&tables->first, lower, single);
+    charv next = look_up_exact(&tables->second, lower, single);
+    charv close = y == first;
+    y = close ? y_next : y;
+    first = close ? next : first;
+    comparison made = {y < first, y == first};
+    return made;
+}
+
+INLINE comparison compare_bounds(const pack *own, const uintv words[4], charv upward, charv single)
+{
+    uintv leading = words[3];
+    UNROLLED for (int j = 0; j < 3; j++)
+        leading = merge(0xFFU << 8 * j, words[j] >> (24 - 8 * j), leading);
+    charv y = as_charv(leading >> 1 | 0x80808080) ^ upward;
+    charv low = single ? own->low[0] : own->low[1];
+    comparison made = {y < low, (y >= low) & (y <= (single ? own->high[0] : own->high[1]))};
+    return made;
+}
+
 INLINE decision decide(const pack *own, int p, uintv unlike, const barrier_tables *tables,
                        const random_block random[DEPTH], uint phase)
 {
     charv move = (char)2 - as_charv(PACKS == 1 ? unlike : unlike >> 4 * p & 0x07070707);
     charv down = as_charv(opaque(as_words(move < (char)0 ? move : (charv)0)));
+    charv upward = as_charv(opaque(as_words(move >= (char)0)));
     charv single = (move & as_charv(opaque(0x01010101))) != (char)0;
-
-    uintv leading = random[3 * PACKS + p].word[phase];
-    UNROLLED for (int j = 0; j < 3; j++)
-        leading = merge(0xFFU << 8 * j, random[j * PACKS + p].word[phase] >> (24 - 8 * j), leading);
-    charv y = as_charv(leading >> 1 | 0x80808080) ^ (move >= (char)0);
-
-    charv low = EXACT ? exact_barriers(tables, own->bin + down, single)
-                      : (single ? own->low[0] : own->low[1]);
-    charv tied = EXACT ? y == low : (y >= low) & (y <= (single ? own->high[0] : own->high[1]));
-    decision made = {move, as_charv(opaque(as_words(y < low ? down : move - down))),
-                     signs((move != (char)0) & tied)};
+    uintv words[4];
+    EACH_BYTE (j)
+        words[j] = random[j * PACKS + p].word[phase];
+    comparison y = EXACT ? compare_exact(tables, words, upward, own->bin + down, single)
+                         : compare_bounds(own, words, upward, single);
+    decision made = {move, as_charv(opaque(as_words(y.below ? down : move - down))),
+                     signs((move != (char)0) & y.tied)};
     return made;
 }
 
