@@ -5,7 +5,8 @@ programs = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$(1)_*.c)) $(wildcard test
 TESTS := $(filter-out $(addprefix %/,$(LEFT_OUT)),$(call programs,test))
 LONG_TESTS := $(call programs,long)
 BENCHMARKS := $(call programs,benchmark)
-TEST_BINARIES := $(filter $(BUILD)/%,$(TESTS) $(LONG_TESTS) $(BENCHMARKS))
+GPU_STARTS := $(BUILD)/tests/gpu_starts
+TEST_BINARIES := $(filter $(BUILD)/%,$(TESTS) $(LONG_TESTS) $(BENCHMARKS)) $(GPU_STARTS)
 
 $(BUILD)/tests/%.o: ALL_CFLAGS += $(call system_cflags,cmocka)
 
@@ -23,12 +24,18 @@ $(BUILD)/tests/test_drivers: LIBS += -ldl
 run_tests = MUCA_BENCH=$(abspath $(PROGRAM)) BUILD=$(abspath $(BUILD)) tests/run $(1)
 
 .PHONY: check check-long benchmark test-programs check-sanitized
-check: $(PROGRAM) $(SHIM) $(TESTS)
+check: $(PROGRAM) $(SHIM) $(GPU_STARTS) $(TESTS)
 	@$(call run_tests,$(TESTS))
 check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS)
 	@$(call run_tests,--serial $(LONG_TESTS))
 benchmark: $(PROGRAM) $(BENCHMARKS)
 	@$(call run_tests,--serial $(BENCHMARKS))
+
+# Static analysis of the GPU starting variants: what AMD's compiler and Oclgrind make of them.
+.PHONY: gpu-analysis
+gpu-analysis: $(PROGRAM) $(GPU_STARTS)
+	@BUILD=$(BUILD) tools/amd-resources 16 64
+	@BUILD=$(BUILD) tools/memory-operations
 
 # Regenerates the key tables of docs/config.md.
 .PHONY: docs

@@ -43,10 +43,15 @@ start:
     - {histogram: private, lanes: 8, depth: 8, lattice: bits, counting: pairs, sites: batch,
        lookup: permute}
     - {histogram: private, lanes: 4, depth: 4, lattice: bits, sites: batch}
+    - {lanes: 4, depth: 4, lattice: bits, counting: runs, sites: batch}
   gpu:
     - {weights: local, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: batch}
-    - {weights: global, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: batch}
-    - {weights: global, histogram: global, work_group: 256, depth: 4, lattice: bits, sites: batch}
+    - {weights: local, histogram: local, work_group: 512, depth: 8, lattice: bits, sites: batch}
+    - {weights: local, histogram: local, work_group: 128, depth: 8, lattice: bits, sites: batch,
+       home: local}
+    - {histogram: local, work_group: 256, depth: 4, lattice: bits, sites: batch}
+    - {work_group: 256, depth: 4, lattice: bits, counting: runs, sites: batch}
+    - {weights: local, histogram: local, work_group: 128, lattice: bits, sites: batch}
 
 pairs: [weights, histogram]
 sweep: work_group

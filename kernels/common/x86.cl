@@ -99,10 +99,15 @@ typedef union {
 #    define vpshufb __builtin_ia32_pshufb512
 #    define vpmovmskb __builtin_ia32_cvtb2mask512
 #    define vpternlogd(a, b, c, table) __builtin_ia32_pternlogd512_mask(a, b, c, table, 0xFFFF)
-INLINE charv vpermi2b(charv low, charv index, charv high)
+/* Two permutes of one table take fewer micro-operations on Intel's cores than one of two tables. */
+INLINE charv permute_pair(charv low, charv index, charv high)
 {
-    __asm__("vpermi2b %2, %1, %0" : "+v"(index) : "v"(low), "v"(high));
-    return index;
+    charv found;
+    __asm__("vpermb %2, %1, %0" : "=v"(found) : "v"(index), "v"(low));
+    __asm__("vpermb %2, %1, %0%{%3%}"
+            : "+v"(found)
+            : "v"(index), "v"(high), "Yk"(vpmovmskb(index + index)));
+    return found;
 }
 #  elif X86_NATIVE == 256
 #    define X86_BYTES
@@ -113,7 +118,7 @@ INLINE charv vpermi2b(charv low, charv index, charv high)
 charv vpshufb(charv, charv) __asm("llvm.x86.avx512.pshuf.b.512");
 ulong vpmovmskb(charv) __asm("llvm.x86.avx512.cvtb2mask.512");
 intv vpternlogd(intv, intv, intv, int) __asm("llvm.x86.avx512.pternlog.d.512");
-charv vpermi2b(charv, charv, charv) __asm("llvm.x86.avx512.vpermi2var.qi.512");
+charv permute_pair(charv, charv, charv) __asm("llvm.x86.avx512.vpermi2var.qi.512");
 #  elif defined(X86_INTRINSICS)
 #    define X86_BYTES
 charv vpshufb(charv, charv) __asm("llvm.x86.avx2.pshuf.b");
@@ -148,7 +153,7 @@ INLINE ulong signs(charv bytes)
 INLINE charv permute(const charv *table, charv index)
 {
 #  if defined(X86_BYTES) && defined(X86_VBMI) && LANES == 16
-    return vpermi2b(table[0], index, table[1]);
+    return permute_pair(table[0], index, table[1]);
 #  elif defined(X86_BYTES)
     charv found[8];
     UNROLLED for (int i = 0; i < 8; i++) {

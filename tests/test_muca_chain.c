@@ -1,0 +1,167 @@
+/* The chain of muca-ising2d: that it is the right one, and that nothing but the problem alters it. */
+#include "tests/support/ising.h"
+#include "tests/support/testing.h"
+
+#include <math.h>
+
+static const mb_workload *const muca = &mb_muca_ising2d;
+static mb_error error;
+
+/* The histogram is proportional to W(E) g(E), with g from all 2¹⁶ lattices. */
+static void the_reference_samples_the_weighted_density(G_GNUC_UNUSED void **unused)
+{
+    json_auto_t *problem = mb_test_problem("{'L': 4, 'walkers': 8}");
+    g_autoptr(mb_state) state = mb_ising_state_new(problem, &error);
+    double states[17] = {0};
+    for (uint32_t spins = 0; spins < 1 << 16; spins++)
+        states[mb_ising_bin_of(&spins, 4)]++;
+    double ln_weight[17] = {0};
+    double sum = 0;
+    for (size_t bin = 0; bin <= 16; bin++) {
+        ln_weight[bin] = states[bin] > 0 ? 0.1 * (double)bin - log(states[bin]) : NAN;
+        sum += states[bin] > 0 ? exp(0.1 * (double)bin) : 0;
+    }
+    mb_ising_set_weights(problem, state, ln_weight);
+    muca->reference(problem, state, 500000);
+    for (size_t bin = 0; bin <= 16; bin++) {
+        double expected = states[bin] > 0 ? 4e6 * exp(0.1 * (double)bin) / sum : 0;
+        double got = (double)mb_ising_view_of(problem, state).tally[bin];
+        assert_true(fabs(got - expected) <= 0.05 * expected);
+    }
+}
+
+static void assert_follows_reference(const json_t *problem, mb_state *state, const uint64_t *cuts)
+{
+    g_autoptr(mb_state) expected = mb_state_slice(state, 0, state->walkers, &error);
+    g_autoptr(mb_queue) queue = mb_test_queue();
+    json_auto_t *knobs = mb_test_start(problem, mb_test_device());
+    g_autoptr(mb_instance) instance = mb_test_instance(queue, problem, knobs, state);
+    uint64_t steps = 0;
+    for (; *cuts; steps += *cuts++)
+        assert_ok(mb_instance_launch(instance, *cuts, NULL, &error), error);
+    muca->reference(problem, expected, steps);
+    assert_ok(mb_instance_save(instance, state, MB_EVERYTHING, &error), error);
+    assert_ok(mb_workload_agree(muca, problem, expected, state, MB_EVERYTHING, &error), error);
+    assert_ok(muca->audit(problem, state, steps, &error), error);
+    assert_int_equal(state->step, expected->step);
+}
+
+static void cuts_and_64_bit_steps_leave_the_chain_alone(G_GNUC_UNUSED void **unused)
+{
+    json_auto_t *problem = mb_test_problem("{'L': 16, 'walkers': 131}");
+    const uint64_t starts[] = {0, (UINT64_C(1) << 32) - 101, (UINT64_C(5) << 34) - 101};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        g_autoptr(mb_state) state = muca->typical(problem, &error);
+        state->step = starts[i];
+        state->first = 1000 * i;
+        mb_ising_view_of(problem, state).stream->float_sites = i % 2;
+        assert_follows_reference(problem, state, (uint64_t[]){1, 1, 3, 2, 70, 4, 255, 1, 0});
+    }
+}
+
+/* Tables that keep only leading bits must not rely on smooth weights, or on rare ties. */
+static void rough_weights_and_walls_leave_the_chain_alone(G_GNUC_UNUSED void **unused)
+{
+    const char *const problems[] = {"{'L': 16, 'walkers': 131}", "{'L': 34, 'walkers': 131}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(problems); i++) {
+        json_auto_t *problem = mb_test_problem(problems[i]);
+        g_autoptr(mb_state) state = muca->typical(problem, &error);
+        assert_follows_reference(problem, state, (uint64_t[]){20000, 0});
+
+        size_t bins = mb_ising_view_of(problem, state).bins;
+        g_autoptr(GRand) random = g_rand_new_with_seed(1);
+        g_autofree double *ln_weight = g_new(double, bins);
+        for (size_t bin = 0; bin < bins; bin++)
+            ln_weight[bin] = bin % 50 == 49 ? -INFINITY : g_rand_double_range(random, 0, 2);
+        mb_ising_set_weights(problem, state, ln_weight);
+        mb_state_clear_tallies(state);
+        assert_follows_reference(problem, state, (uint64_t[]){20000, 0});
+    }
+}
+
+/* Every eighth of the spectrum holds between half and twice its share. */
+static void assert_spread(const mb_ising_view *view, uint64_t walkers)
+{
+    uint64_t eighths[8] = {0};
+    for (uint64_t w = 0; w < walkers; w++) {
+        assert_int_equal(view->bin[w], mb_ising_bin_of(view->spins + w * view->words, view->L));
+        eighths[(size_t)view->bin[w] * 8 / view->bins]++;
+    }
+    for (size_t i = 0; i < 8; i++)
+        assert_in_range(eighths[i], walkers / 16, walkers / 4);
+}
+
+static void the_spread_of_energies_survives_the_timing(G_GNUC_UNUSED void **unused)
+{
+    const char *const problems[] = {"{'L': 16, 'walkers': 1024}", "{'L': 34, 'walkers': 1024}"};
+    g_autoptr(mb_queue) queue = mb_test_queue();
+    for (size_t i = 0; i < G_N_ELEMENTS(problems); i++) {
+        json_auto_t *problem = mb_test_problem(problems[i]);
+        json_auto_t *knobs = mb_test_start(problem, mb_test_device());
+        g_autoptr(mb_state) state = muca->typical(problem, &error);
+        const mb_ising_view view = mb_ising_view_of(problem, state);
+        assert_spread(&view, state->walkers);
+        g_autoptr(mb_instance) instance = mb_test_instance(queue, problem, knobs, state);
+        for (uint64_t steps = 100; steps <= 1000000; steps *= 100) {
+            assert_ok(mb_instance_advance(instance, steps, NULL, &error), error);
+            assert_ok(mb_instance_save(instance, state, MB_EVERYTHING, &error), error);
+            assert_spread(&view, state->walkers);
+        }
+    }
+}
+
+static void float_weights_follow_the_reference_nearly_always(G_GNUC_UNUSED void **unused)
+{
+    const char *const problems[] = {"{'L': 8, 'walkers': 203, 'acceptance': 'exp'}",
+                                    "{'L': 8, 'walkers': 203, 'acceptance': 'native_exp'}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(problems); i++) {
+        json_auto_t *problem = mb_test_problem(problems[i]);
+        g_autoptr(mb_state) state = muca->typical(problem, &error);
+        assert_follows_reference(problem, state, (uint64_t[]){3, 500, 0});
+    }
+}
+
+static void the_statistical_check_catches_slightly_wrong_weights(G_GNUC_UNUSED void **unused)
+{
+    json_auto_t *problem = mb_test_problem("{'L': 8, 'walkers': 203, 'acceptance': 'exp'}");
+    g_autoptr(mb_state) right = muca->typical(problem, &error);
+    g_autoptr(mb_state) wrong = muca->typical(problem, &error);
+    const mb_field *table = mb_state_field(wrong, "table");
+    for (size_t i = 0; i < table->count; i++)
+        ((float *)table->data)[i] *= 1.01F;
+    muca->reference(problem, right, 500);
+    muca->reference(problem, wrong, 500);
+    assert_false(mb_workload_agree(muca, problem, right, wrong, MB_EVERYTHING, &error));
+    assert_contains(error.text, "left the reference's chain");
+}
+
+static void the_audit_misses_no_count(G_GNUC_UNUSED void **unused)
+{
+    json_auto_t *problem = mb_test_problem("{'L': 4, 'walkers': 7, 'group_size': 3}");
+    g_autoptr(mb_state) state = muca->typical(problem, &error);
+    muca->reference(problem, state, 100);
+    assert_ok(muca->audit(problem, state, 100, &error), error);
+    uint64_t *tally = mb_ising_view_of(problem, state).tally;
+    tally[8]--;
+    assert_false(muca->audit(problem, state, 100, &error));
+    tally[17 + 8]++; /* the total is right again, but not each group's */
+    assert_false(muca->audit(problem, state, 100, &error));
+    tally[17 + 8]--;
+    tally[1]++;
+    assert_false(muca->audit(problem, state, 100, &error));
+    assert_contains(error.text, "impossible");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_reference_samples_the_weighted_density),
+        cmocka_unit_test(cuts_and_64_bit_steps_leave_the_chain_alone),
+        cmocka_unit_test(rough_weights_and_walls_leave_the_chain_alone),
+        cmocka_unit_test(the_spread_of_energies_survives_the_timing),
+        cmocka_unit_test(float_weights_follow_the_reference_nearly_always),
+        cmocka_unit_test(the_statistical_check_catches_slightly_wrong_weights),
+        cmocka_unit_test(the_audit_misses_no_count),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
