@@ -1,11 +1,9 @@
 /* The GPU starting variants of every workload, for static analysis.
  *
- *   gpu_starts list FOLDER L...  writes each workload's flattened source into FOLDER, and prints for
- *                                each variant that fits an AMD card, between tabs: workload, L,
- *                                knobs, kernel and build options
- *   gpu_starts run WORKLOAD L I STEPS  runs one work-group of start I on the default device, and
- *                                prints its kernel, its units of work and its knobs. Exits with 1
- *                                if there is no start I */
+ *   gpu_starts list FOLDER L...  writes each workload's flattened source into FOLDER, and prints
+ * for each variant that fits an AMD card, between tabs: workload, L, knobs, kernel and build
+ * options gpu_starts run WORKLOAD L I STEPS  runs one work-group of start I on the default device,
+ * and prints its kernel, its units of work and its knobs. Exits with 1 if there is no start I */
 #include "bench/config/config.h"
 #include "bench/workloads.h"
 #include "engine/base/files.h"
@@ -107,7 +105,8 @@ static int run(const mb_workload *workload, const char *L, size_t index, uint64_
     json_auto_t *problem = problem_of(workload, L, plan.width);
     g_autoptr(mb_queue) queue = mb_test_queue();
     g_autoptr(mb_state) state = workload->typical(problem, &error);
-    g_autoptr(mb_instance) instance = mb_instance_new(queue, NULL, workload, problem, knobs, &error);
+    g_autoptr(mb_instance) instance =
+        mb_instance_new(queue, NULL, workload, problem, knobs, &error);
     need(state && instance && mb_instance_load(instance, state, MB_EVERYTHING, &error) &&
          mb_instance_launch(instance, steps, NULL, &error));
     printf("variant %s %.0f ", plan.kernel, (double)(plan.width * steps));

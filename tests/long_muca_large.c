@@ -14,7 +14,7 @@ static void count_past_32_bits(const json_t *problem, const json_t *knobs)
     double ln_weight[17] = {0, 0, -INFINITY};
     mb_ising_set_weights(problem, state, ln_weight);
     g_autoptr(mb_queue) queue = mb_test_queue();
-    g_autoptr(mb_instance) instance = mb_test_instance(queue, problem, knobs, state);
+    g_autoptr(mb_instance) instance = mb_test_walkers(queue, problem, knobs, state);
     uint64_t steps = (UINT64_C(1) << 32) / state->walkers + 1001;
     assert_ok(mb_instance_advance(instance, steps, NULL, &error), error);
     assert_ok(mb_instance_save(instance, state, MB_TALLY, &error), error);

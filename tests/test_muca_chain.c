@@ -1,4 +1,5 @@
-/* The chain of muca-ising2d: that it is the right one, and that nothing but the problem alters it. */
+/* The chain of muca-ising2d: that it is the right one, and that nothing but the problem alters it.
+ */
 #include "tests/support/ising.h"
 #include "tests/support/testing.h"
 
@@ -35,7 +36,7 @@ static void assert_follows_reference(const json_t *problem, mb_state *state, con
     g_autoptr(mb_state) expected = mb_state_slice(state, 0, state->walkers, &error);
     g_autoptr(mb_queue) queue = mb_test_queue();
     json_auto_t *knobs = mb_test_start(problem, mb_test_device());
-    g_autoptr(mb_instance) instance = mb_test_instance(queue, problem, knobs, state);
+    g_autoptr(mb_instance) instance = mb_test_walkers(queue, problem, knobs, state);
     uint64_t steps = 0;
     for (; *cuts; steps += *cuts++)
         assert_ok(mb_instance_launch(instance, *cuts, NULL, &error), error);
@@ -101,7 +102,7 @@ static void the_spread_of_energies_survives_the_timing(G_GNUC_UNUSED void **unus
         g_autoptr(mb_state) state = muca->typical(problem, &error);
         const mb_ising_view view = mb_ising_view_of(problem, state);
         assert_spread(&view, state->walkers);
-        g_autoptr(mb_instance) instance = mb_test_instance(queue, problem, knobs, state);
+        g_autoptr(mb_instance) instance = mb_test_walkers(queue, problem, knobs, state);
         for (uint64_t steps = 100; steps <= 1000000; steps *= 100) {
             assert_ok(mb_instance_advance(instance, steps, NULL, &error), error);
             assert_ok(mb_instance_save(instance, state, MB_EVERYTHING, &error), error);

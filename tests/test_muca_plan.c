@@ -24,14 +24,14 @@ static const char *verdict(const mb_device *device, const char *settings, const 
     return fits ? "" : reason.text;
 }
 
-#define assert_needs(member, amount, settings, variant, cause)      \
-    do {                                                            \
-        mb_device device = roomy;                                   \
-        device.member = (amount);                                   \
-        assert_string_equal(verdict(&device, settings, variant), ""); \
-        device.member--;                                            \
-        assert_contains(verdict(&device, settings, variant), cause); \
-    } while (0)
+#define assert_needs(member, amount, settings, variant, cause)    \
+  do {                                                            \
+    mb_device device = roomy;                                     \
+    device.member = (amount);                                     \
+    assert_string_equal(verdict(&device, settings, variant), ""); \
+    device.member--;                                              \
+    assert_contains(verdict(&device, settings, variant), cause);  \
+  } while (0)
 
 static void tables_fit_to_the_byte(G_GNUC_UNUSED void **state)
 {

@@ -14,17 +14,27 @@ large=("${verify[@]}" --set problem.L=24 --set problem.measure=transitions --set
 check_all() {
     run 0 "$@" "${small[@]}"
     assert_matches "$out" '^[1-9][0-9] ok, [0-9] declined, 0 failed'
-    cat "$err" >"$tmp/messages"
     run 0 "$@" "${large[@]}"
     assert_matches "$out" '^ok .* window=100'
-    cat "$err" >>"$tmp/messages"
+}
+
+# Oclgrind reports races and bad accesses on standard error.
+simulate_cleanly() {
+    run 0 oclgrind --data-races --local-mem-size 262144 "$@"
+    assert_equal "" "$(head -n 20 "$err")"
 }
 
 check_all env
-! have_intel || check_all on_intel
+if have_intel; then
+    check_all on_intel
+    run 0 on_intel "$BUILD/tests/test_philox"
+fi
 if have oclgrind; then
-    check_all oclgrind --data-races --local-mem-size 262144 --log "$tmp/oclgrind.log"
-    assert_equal "" "$(head -n 20 "$tmp/oclgrind.log")"
+    # It is slow, so large work-groups get a shorter run of their own.
+    simulate_cleanly "${small[@]}" --set problem.walkers=37 --set 'knobs.work_group=[1, 2]'
+    assert_matches "$out" '^ok .* lookup=permute'
+    simulate_cleanly "${large[@]}" --set problem.walkers=37
+    simulate_cleanly "$BUILD/tests/work_groups"
 else
     skip_part "Oclgrind is not installed"
 fi

@@ -25,7 +25,8 @@ static const known_answer answers[] = {
 
 static philox4x32_ctr_t on_host(unsigned rounds, const uint32_t *counter, const uint32_t *key)
 {
-    return philox4x32_R(rounds, (philox4x32_ctr_t){{counter[0], counter[1], counter[2], counter[3]}},
+    return philox4x32_R(rounds,
+                        (philox4x32_ctr_t){{counter[0], counter[1], counter[2], counter[3]}},
                         (philox4x32_key_t){{key[0], key[1]}});
 }
 

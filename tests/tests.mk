@@ -5,8 +5,9 @@ programs = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$(1)_*.c)) $(wildcard test
 TESTS := $(filter-out $(addprefix %/,$(LEFT_OUT)),$(call programs,test))
 LONG_TESTS := $(call programs,long)
 BENCHMARKS := $(call programs,benchmark)
-GPU_STARTS := $(BUILD)/tests/gpu_starts
-TEST_BINARIES := $(filter $(BUILD)/%,$(TESTS) $(LONG_TESTS) $(BENCHMARKS)) $(GPU_STARTS)
+# Programs that test scripts run.
+TEST_TOOLS := $(BUILD)/tests/gpu_starts $(BUILD)/tests/work_groups
+TEST_BINARIES := $(filter $(BUILD)/%,$(TESTS) $(LONG_TESTS) $(BENCHMARKS)) $(TEST_TOOLS)
 
 $(BUILD)/tests/%.o: ALL_CFLAGS += $(call system_cflags,cmocka)
 
@@ -24,7 +25,7 @@ $(BUILD)/tests/test_drivers: LIBS += -ldl
 run_tests = MUCA_BENCH=$(abspath $(PROGRAM)) BUILD=$(abspath $(BUILD)) tests/run $(1)
 
 .PHONY: check check-long benchmark test-programs check-sanitized
-check: $(PROGRAM) $(SHIM) $(GPU_STARTS) $(TESTS)
+check: $(PROGRAM) $(SHIM) $(TEST_TOOLS) $(TESTS)
 	@$(call run_tests,$(TESTS))
 check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS)
 	@$(call run_tests,--serial $(LONG_TESTS))
@@ -33,7 +34,7 @@ benchmark: $(PROGRAM) $(BENCHMARKS)
 
 # Static analysis of the GPU starting variants: what AMD's compiler and Oclgrind make of them.
 .PHONY: gpu-analysis
-gpu-analysis: $(PROGRAM) $(GPU_STARTS)
+gpu-analysis: $(PROGRAM) $(TEST_TOOLS)
 	@BUILD=$(BUILD) tools/amd-resources 16 64
 	@BUILD=$(BUILD) tools/memory-operations
 

@@ -46,7 +46,7 @@ start:
     - {lanes: 4, depth: 4, lattice: bits, counting: runs, sites: batch}
   gpu:
     - {weights: local, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: batch}
-    - {weights: local, histogram: local, work_group: 512, depth: 8, lattice: bits, sites: batch}
+    - {weights: local, histogram: local, work_group: 512, depth: 4, lattice: bits, sites: batch}
     - {weights: local, histogram: local, work_group: 128, depth: 8, lattice: bits, sites: batch,
        home: local}
     - {histogram: local, work_group: 256, depth: 4, lattice: bits, sites: batch}

@@ -45,9 +45,8 @@ INLINE random_stream open_stream(uint4 counter, uintv key0)
 INLINE void philox(uint4 counter, const random_stream *streams, uint key1, int count,
                    random_block *blocks)
 {
-    UNROLLED for (int i = 0; i < TOGETHER; i++)
-        if (i < count)
-            blocks[i] = philox_run(counter, 0, streams[i], key1);
+    UNROLLED for (int i = 0; i < TOGETHER; i++) if (i < count) blocks[i] =
+        philox_run(counter, 0, streams[i], key1);
 }
 
 #else
@@ -86,14 +85,15 @@ typedef struct {
 INLINE random_stream open_stream(uint4 counter, uintv key0)
 {
     random_stream stream;
-    UNROLLED for (int h = 0; h < 2; h++) {
+    UNROLLED for (int h = 0; h < 2; h++)
+    {
         half_stream *made = &stream.halves[h];
         widev key = as_widev(key0) >> 32 * h;
         ulong first1 = (ulong)PHILOX_M4x32_1 * counter.z;
         made->product = widening_product(key ^ ((first1 >> 32) ^ counter.y), PHILOX_M4x32_0);
         made->product_high = rotate(made->product, (widev)32);
-        UNROLLED for (uint round = 1; round < ROUNDS; round++)
-            made->round_key[round - 1] = key + (ulong)(round * PHILOX_W32_0);
+        UNROLLED for (uint round = 1; round < ROUNDS; round++) made->round_key[round - 1] =
+            key + (ulong)(round * PHILOX_W32_0);
     }
     return stream;
 }
@@ -125,9 +125,8 @@ INLINE void philox_halves(uint4 counter, const random_stream *streams, uint key1
 {
     EACH_HALF (h, count)
         halves[h] = first_two_rounds(counter, &streams[h / 2].halves[h % 2], key1);
-    UNROLLED for (uint round = 2; round < ROUNDS; round++)
-        EACH_HALF (h, count)
-            philox_round(&halves[h], &streams[h / 2].halves[h % 2], key1, round);
+    UNROLLED for (uint round = 2; round < ROUNDS; round++) EACH_HALF (h, count)
+        philox_round(&halves[h], &streams[h / 2].halves[h % 2], key1, round);
 }
 
 INLINE void philox(uint4 counter, const random_stream *streams, uint key1, int count,
@@ -135,10 +134,8 @@ INLINE void philox(uint4 counter, const random_stream *streams, uint key1, int c
 {
     half_block halves[2 * TOGETHER];
     philox_halves(counter, streams, key1, count, halves);
-    UNROLLED for (int i = 0; i < 4 * TOGETHER; i++)
-        if (i / 4 < count)
-            blocks[i / 4].word[i % 4] =
-                interleave(halves[i / 4 * 2].word[i % 4], halves[i / 4 * 2 + 1].word[i % 4]);
+    UNROLLED for (int i = 0; i < 4 * TOGETHER; i++) if (i / 4 < count) blocks[i / 4].word[i % 4] =
+        interleave(halves[i / 4 * 2].word[i % 4], halves[i / 4 * 2 + 1].word[i % 4]);
 }
 
 #endif

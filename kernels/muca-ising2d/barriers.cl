@@ -2,14 +2,15 @@
  *
  * Both directions of a move become one signed comparison. Let x be the complement of the random
  * word's top 30 bits, y = x for a move up and y = ~x for a move down. Let an entry's *barrier* be
- * the number of words that it rejects, negative if it rejects moves down. Then a move up is accepted
- * if y ≥ barrier, and a move down if y < barrier. A byte holds the leading eight bits of either,
- * and a second byte the next eight, offset by 128 so that it too compares as signed. */
+ * the number of words that it rejects, negative if it rejects moves down. Then a move up is
+ * accepted if y ≥ barrier, and a move down if y < barrier. A byte holds the leading eight bits of
+ * either, and a second byte the next eight, offset by 128 so that it too compares as signed. */
 
 #include "kernels/muca-ising2d/weights.cl"
 
 /* Up to 256 sites, two tables have both bytes of the barrier above each bin, and are read at every
- * step. Beyond, they bound the barriers within four steps of each bucket of bins, and are read once a block. */
+ * step. Beyond, they bound the barriers within four steps of each bucket of bins, and are read once
+ * a block. */
 #define EXACT (VOLUME <= 256)
 #define BUCKET_BITS (EXACT ? 0 : 24 - __builtin_clz(VOLUME - 1))
 #define BUCKETS (VOLUME <= 64 ? 64 : 256)
@@ -37,15 +38,18 @@ INLINE bool reachable(int bin)
     return bin >= 0 && bin <= VOLUME && bin != 1 && bin != VOLUME - 1;
 }
 
-/* A bucket without a possible move gets the highest barrier, which is also that of the spare lanes. */
+/* A bucket without a possible move gets the highest barrier, which is also that of the spare lanes.
+ */
 INLINE void tabulate(TABLE table, barrier_tables *made)
 {
-    ROLLED for (int i = 0; i < 2 * BUCKETS; i++) {
+    ROLLED for (int i = 0; i < 2 * BUCKETS; i++)
+    {
         int size = 1 + i / BUCKETS;
         int first = i % BUCKETS << BUCKET_BITS;
         int last = EXACT ? first : first + (1 << BUCKET_BITS) + 6;
         int low = SHRT_MAX, high = SHRT_MIN;
-        ROLLED for (int lower = EXACT ? first : first - 8; lower <= last; lower++) {
+        ROLLED for (int lower = EXACT ? first : first - 8; lower <= last; lower++)
+        {
             if (reachable(lower) && reachable(lower + size)) {
                 int here = leading_barrier(table[2 * lower + size]);
                 low = min(low, here);
@@ -53,7 +57,8 @@ INLINE void tabulate(TABLE table, barrier_tables *made)
             }
         }
         made->first.bytes[size - 1][i % BUCKETS] = low >> 8;
-        made->second.bytes[size - 1][i % BUCKETS] = EXACT ? (low & 0xFF) - 128 : max(low, high) >> 8;
+        made->second.bytes[size - 1][i % BUCKETS] =
+            EXACT ? (low & 0xFF) - 128 : max(low, high) >> 8;
     }
 }
 

@@ -57,9 +57,9 @@ INLINE void set_cell(lattice spins, uint address, cell value)
 
 #  if HOME == HOME_LOCAL
 #    define SPACE local
-#    define DECLARE_LATTICE(name, stored)            \
-        local cell name##_cells[CELLS * WORK_GROUP]; \
-        lattice name = name##_cells + get_local_id(0)
+#    define DECLARE_LATTICE(name, stored)          \
+      local cell name##_cells[CELLS * WORK_GROUP]; \
+      lattice name = name##_cells + get_local_id(0)
 #  else
 #    define SPACE global
 #    define DECLARE_LATTICE(name, stored) lattice name = stored

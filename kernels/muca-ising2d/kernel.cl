@@ -24,7 +24,7 @@ INLINE uint choose_window(const global intv *bins)
 }
 
 kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(uintv))) void
-muca(global cell *restrict lattices, global intv *restrict bins, TABLE table,
+muca(global cell *restrict lattices, global intv *restrict bins, TABLE UNALIASED table,
      global uint *restrict totals, uint first_walker, uint4 counter, uint begin, uint end,
      uint float_sites)
 {

@@ -20,13 +20,14 @@ INLINE uint4 counter_of(stretch run, uint block)
 }
 
 /* Where a step finds its site (0) and the four neighbours. Steps of the first and last block that
- * lie outside the launch are idle: they see two unlike neighbours, so move by 0, and flip nothing. */
-#define STENCIL_OF(type)                                  \
-    struct __attribute__((aligned(16))) {                 \
-        type address[5], shift[5];                        \
-        type ones; /* FIELD_ONES, or 0 if idle */         \
-        type bias; /* 0, or twice FIELD_ONES if idle */   \
-    }
+ * lie outside the launch are idle: they see two unlike neighbours, so move by 0, and flip nothing.
+ */
+#define STENCIL_OF(type)                            \
+  struct __attribute__((aligned(16))) {             \
+    type address[5], shift[5];                      \
+    type ones; /* FIELD_ONES, or 0 if idle */       \
+    type bias; /* 0, or twice FIELD_ONES if idle */ \
+  }
 typedef STENCIL_OF(uint) stencil;
 
 /* A batch is worked out with a block in each lane. */
@@ -54,7 +55,8 @@ INLINE stencilv make_stencil(stretch run, sitev step, sitev word)
                             x == L - 1 ? site + 1 - L : site + 1, (site + VOLUME - L) % VOLUME,
                             (site + L) % VOLUME};
     stencilv made;
-    UNROLLED for (int i = 0; i < 5; i++) {
+    UNROLLED for (int i = 0; i < 5; i++)
+    {
         made.address[i] = sites[i] / RUN * (RUN_CELLS * STRIDE);
         made.shift[i] = sites[i] % RUN;
     }
@@ -81,8 +83,8 @@ INLINE void draw_sites(site_source batch, stretch run, uint block)
     for (uint part = get_local_id(0); part < BATCH_BLOCKS / LANES; part += WORK_GROUP) {
         uintv blocks = block + part * LANES + lane_numbers();
         random_block words = philox_run(run.counter, blocks, MB_SHARED_WALKER, MB_STREAM_KEY);
-        UNROLLED for (int phase = 0; phase < 4; phase++)
-            batch[4 * part + phase] = make_stencil(run, 4 * blocks + phase, words.word[phase]);
+        UNROLLED for (int phase = 0; phase < 4; phase++) batch[4 * part + phase] =
+            make_stencil(run, 4 * blocks + phase, words.word[phase]);
     }
     if (WORK_GROUP > 1)
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -93,7 +95,8 @@ INLINE stencil stencil_at(site_source batch, stretch run, uint block, int phase)
     const local stencilv *part = batch + 4 * (block % BATCH_BLOCKS / LANES) + phase;
 #  define LANE(member) ((const local uint *)&part->member)[block % LANES]
     stencil found = {.ones = LANE(ones), .bias = LANE(bias)};
-    UNROLLED for (int i = 0; i < 5; i++) {
+    UNROLLED for (int i = 0; i < 5; i++)
+    {
         found.address[i] = LANE(address[i]);
         found.shift[i] = LANE(shift[L % RUN == 0 && i > 2 ? 0 : i]);
     }

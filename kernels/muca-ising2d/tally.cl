@@ -27,7 +27,8 @@
 #define KEY_TAILS (KEY_STEPS == 4 ? DIGIT * DIGIT * DIGIT : KEY_STEPS == 2 ? DIGIT : 1)
 
 /* SLOTS is the number of groups of walkers that one table can meet. */
-#define TABLE_KEYS (WINDOW && HISTOGRAM == HISTOGRAM_LOCAL ? WINDOW * COLUMNS : SLOTS * ROW * KEY_TAILS)
+#define TABLE_KEYS \
+  (WINDOW && HISTOGRAM == HISTOGRAM_LOCAL ? WINDOW * COLUMNS : SLOTS * ROW * KEY_TAILS)
 
 /* A total is two words, low then high, as 64-bit atomics are optional. */
 INLINE void add_total(global uint *totals, uint place, int count)
@@ -79,8 +80,8 @@ INLINE void add_key(tally sums, uint key, uint count)
 #elif HISTOGRAM == HISTOGRAM_LOCAL
 
 #  define DECLARE_TALLY(name, totals, window)      \
-      local uint name##_counts[TABLE_KEYS * COPIES]; \
-      tally name = {totals + 2 * ROW * first_group(), name##_counts, window * COLUMNS}
+    local uint name##_counts[TABLE_KEYS * COPIES]; \
+    tally name = {totals + 2 * ROW * first_group(), name##_counts, window * COLUMNS}
 
 /* Neighbouring work-items count in different copies, which lie in different banks. */
 INLINE void add_key(tally sums, uint key, uint count)
@@ -94,8 +95,8 @@ INLINE void add_key(tally sums, uint key, uint count)
 #else
 
 #  define DECLARE_TALLY(name, totals, window) \
-      uint name##_counts[TABLE_KEYS];         \
-      tally name = {totals + 2 * ROW * first_group(), name##_counts}
+    uint name##_counts[TABLE_KEYS];           \
+    tally name = {totals + 2 * ROW * first_group(), name##_counts}
 
 INLINE void add_key(tally sums, uint key, uint count)
 {
@@ -148,7 +149,8 @@ INLINE void end_runs(tally sums, tally_trail *trail, intv key)
     trail->key = key;
 }
 
-/* Counts step `phase` (0 … 3) of a block, which proposed `move` and led from `before` to `after`. */
+/* Counts step `phase` (0 … 3) of a block, which proposed `move` and led from `before` to `after`.
+ */
 INLINE void count_step(tally sums, tally_trail *trail, int phase, intv before, intv move,
                        intv after)
 {
@@ -206,7 +208,8 @@ INLINE void unfold(tally sums, uint place, uint shift)
             continue;
         int at = REACH;
         near[at] += count;
-        UNROLLED for (uint unit = KEY_TAILS / DIGIT; unit > 0; unit /= DIGIT) {
+        UNROLLED for (uint unit = KEY_TAILS / DIGIT; unit > 0; unit /= DIGIT)
+        {
             int digit = tail / unit % DIGIT;
             int column = place % COLUMNS;
             at += COLUMNS == 1 ? digit - 2 : digit / 5 * 5 * (column - 2) + digit % 5 - column;

@@ -26,20 +26,38 @@ static double onsager_beta(double energy)
 {
     double hot = 1e-9;
     double cold = 4;
-    for (int i = 0; i < 32; i++) {
+    for (int i = 0; i < 44; i++) {
         double beta = (hot + cold) / 2;
         *(onsager_energy(beta) > energy ? &hot : &cold) = beta;
     }
     return hot;
 }
 
-/* ln W = −S(E), from dS = β dE and the symmetry about E = 0. */
-static double *onsager_weights(size_t sites)
+/* The inverse temperature half way between `bin` and the next. */
+static double beta_above(size_t bin, size_t sites)
 {
-    double *ln_weight = g_new0(double, sites + 1);
+    return onsager_beta((4 * (double)bin + 2) / (double)sites - 2);
+}
+
+/* ln W = −ln g, symmetric about E = 0. The entropy follows from dS = β dE. A finite lattice spreads
+ * those states over the width of the canonical distribution, and has two ordered phases; without
+ * both corrections, walkers would crowd at the ends of the spectrum. */
+static double *onsager_weights(size_t L)
+{
+    const size_t sites = L * L;
+    const double critical = log(1 + G_SQRT2) / 2;
+    double *ln_weight = g_new(double, sites + 1);
+    ln_weight[0] = ln_weight[sites] = -G_LN2;
+    double entropy = 0;
+    double colder = beta_above(0, sites);
     for (size_t bin = 1; bin <= sites / 2; bin++) {
-        double energy = (4 * (double)bin - 2) / (double)sites - 2;
-        ln_weight[bin] = ln_weight[sites - bin] = ln_weight[bin - 1] - 4 * onsager_beta(energy);
+        double warmer = bin < sites / 2 ? beta_above(bin, sites) : -colder;
+        double variance = 1 / (4 * fmax(colder - warmer, 1e-9));
+        double phases = 1.5 + tanh((colder - critical) * (double)L) / 2;
+        entropy += 4 * colder;
+        ln_weight[bin] = ln_weight[sites - bin] =
+            log(2 * G_PI * variance) / 2 - log(phases) - entropy;
+        colder = warmer;
     }
     return ln_weight;
 }
@@ -92,7 +110,7 @@ mb_state *mb_ising_typical(const json_t *problem, mb_error *error)
     if (!state)
         return NULL;
     const mb_ising_view view = mb_ising_view_of(problem, state);
-    g_autofree double *ln_weight = onsager_weights(view.sites);
+    g_autofree double *ln_weight = onsager_weights(view.L);
     mb_ising_set_weights(problem, state, ln_weight);
 
     const size_t count = MIN(view.sites, MOST_SAMPLES);

@@ -1,7 +1,8 @@
 /* The chain: each block of random words serves four steps of every walker. */
 
 INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, table_copy copy,
-                 tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH], intv bin[DEPTH])
+                 tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
+                 intv bin[DEPTH])
 {
     for (uint block = 0; block < (run.end + 3) / 4; block++) {
         draw_sites(sites, run, block);
@@ -9,7 +10,8 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
         EACH_DRAW (v)
             philox(counter_of(run, block), streams + v, MB_STREAM_KEY, TOGETHER, random + v);
 
-        UNROLLED for (int phase = 0; phase < 4; phase++) {
+        UNROLLED for (int phase = 0; phase < 4; phase++)
+        {
             const stencil at = stencil_at(sites, run, block, phase);
             intv move[DEPTH], accepted[DEPTH];
             propose(spins, &at, move);

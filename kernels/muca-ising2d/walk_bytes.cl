@@ -53,7 +53,8 @@ INLINE void bound(pack *own, int p, const intv bin[DEPTH], const barrier_tables 
     if (EXACT)
         return;
     charv bucket = narrow(bin, p, VOLUME - 1, BUCKET_BITS);
-    UNROLLED for (int size = 1; size <= 2; size++) {
+    UNROLLED for (int size = 1; size <= 2; size++)
+    {
         own->low[size - 1] = look_up(&tables->first, size, bucket);
         own->high[size - 1] = look_up(&tables->second, size, bucket);
     }
@@ -96,8 +97,8 @@ INLINE comparison compare_exact(const barrier_tables *tables, const uintv words[
 INLINE comparison compare_bounds(const pack *own, const uintv words[4], charv upward, charv single)
 {
     uintv leading = words[3];
-    UNROLLED for (int j = 0; j < 3; j++)
-        leading = merge(0xFFU << 8 * j, words[j] >> (24 - 8 * j), leading);
+    UNROLLED for (int j = 0; j < 3; j++) leading =
+        merge(0xFFU << 8 * j, words[j] >> (24 - 8 * j), leading);
     charv y = as_charv(leading >> 1 | 0x80808080) ^ upward;
     charv low = single ? own->low[0] : own->low[1];
     comparison made = {y < low, (y >= low) & (y <= (single ? own->high[0] : own->high[1]))};
@@ -130,14 +131,16 @@ INLINE void break_ties(decision *step, const pack *own, int p, const intv bin[DE
     volatile lanes moves, moved;
     spill(&moves, as_intv(as_words(step->move)));
     spill(&moved, as_intv(as_words(own->moved)));
-    for (ulong ties = step->ties; ties; ties &= ties - 1) {
-        uint byte = __builtin_ctzl(ties);
+    for (ulong ties = step->ties; ties;) {
+        uint byte = 63 - clz(ties);
+        ties ^= 1UL << byte;
         uint v = byte % 4 * PACKS + p;
         int from = ((const int *)&bin[v])[byte / 4] + ((volatile char *)&moved)[byte];
         int move = ((volatile char *)&moves)[byte];
         uint word = ((const uint *)&random[v].word[phase])[byte / 4];
         /* A borrow, since a comparison would become a second unpredictable branch. */
-        char accepted = ((ulong)(word >> 2) - (uint)(table[2 * from + move] ^ (move & INT_MIN))) >> 32;
+        char accepted =
+            ((ulong)(word >> 2) - (uint)(table[2 * from + move] ^ (move & INT_MIN))) >> 32;
         step->taken = numbers == (char)byte ? step->move & accepted : step->taken;
     }
 }
@@ -167,14 +170,14 @@ INLINE void make_keys(const pack *own, int p, const intv bin[DEPTH], const tally
 INLINE void count_keys(tally sums, const lanes keys[BLOCK_KEYS][DEPTH], uint first)
 {
     const uint one = opaque_one();
-    UNROLLED for (int i = 0; i < BLOCK_KEYS * PACKS; i++)
-        EACH_LANE (l)
-            add_key(sums, keys[i / PACKS][first + i % PACKS].lane[l], one);
+    UNROLLED for (int i = 0; i < BLOCK_KEYS * PACKS; i++) EACH_LANE (l)
+        add_key(sums, keys[i / PACKS][first + i % PACKS].lane[l], one);
 }
 
 /* A step is one long chain of dependent instructions, and a tie is a mispredicted branch. Both hide
  * behind other work: each step also counts a quarter of the last block's keys, and draws a quarter
- * of the next block's words. The loop stays rolled, to fit the processor's cache of decoded code. */
+ * of the next block's words. The loop stays rolled, to fit the processor's cache of decoded code.
+ */
 INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, table_copy copy,
                  tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
                  intv bin[DEPTH])
@@ -193,7 +196,8 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
     for (uint block = 0; block < blocks; block++) {
         const uint now = block % 2;
         draw_sites(sites, run, block);
-        ROLLED for (uint phase = 0; phase < 4; phase++) {
+        ROLLED for (uint phase = 0; phase < 4; phase++)
+        {
             const bool opens = phase % KEY_STEPS == 0;
             const uint quarter = phase * PACKS;
             if (block > 0)

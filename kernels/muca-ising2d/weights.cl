@@ -27,6 +27,7 @@
 #if WEIGHTS == WEIGHTS_IMAGE2D
 
 #  define TABLE read_only image2d_t
+#  define UNALIASED
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 
 INLINE int stored_entry(TABLE table, uint index)
@@ -43,10 +44,11 @@ INLINE int stored_entry(TABLE table, uint index)
 #else
 
 #  if WEIGHTS == WEIGHTS_CONSTANT
-#    define TABLE constant int *restrict
+#    define TABLE constant int *
 #  else
-#    define TABLE const global int *restrict
+#    define TABLE const global int *
 #  endif
+#  define UNALIASED restrict /* for the kernel alone: Oclgrind fails on it in inlined functions */
 
 INLINE int stored_entry(TABLE table, uint index)
 {
@@ -64,9 +66,9 @@ typedef struct {
 #if WEIGHTS == WEIGHTS_LOCAL
 
 #  define COPIED_ENTRIES (WINDOW ? WINDOW * BIN_ENTRIES : ENTRIES)
-#  define DECLARE_TABLE_COPY(name, window)     \
-      local int name##_entries[COPIED_ENTRIES]; \
-      table_copy name = {name##_entries, window * BIN_ENTRIES}
+#  define DECLARE_TABLE_COPY(name, window)    \
+    local int name##_entries[COPIED_ENTRIES]; \
+    table_copy name = {name##_entries, window * BIN_ENTRIES}
 
 INLINE void copy_table(TABLE table, table_copy copy)
 {
@@ -117,7 +119,8 @@ INLINE intv accepts(TABLE table, table_copy copy, intv bin, intv move, uintv wor
     uintv limit = as_uintv(entries(table, copy, bin + bin + move) ^ (move & INT_MIN));
     return (word >> 2 < limit) | (move == 0);
 #else
-    floatv gain = as_floatv(entries(table, copy, bin + move)) - as_floatv(entries(table, copy, bin));
+    floatv gain =
+        as_floatv(entries(table, copy, bin + move)) - as_floatv(entries(table, copy, bin));
     floatv uniform = convert_floatv(1 | word >> 8) * 0x1p-24f;
     return uniform < (ACCEPTANCE == ACCEPTANCE_EXP ? exp(gain) : native_exp(gain));
 #endif

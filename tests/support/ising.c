@@ -50,8 +50,8 @@ json_t *mb_test_start(const json_t *problem, const mb_device *device)
     return NULL;
 }
 
-mb_instance *mb_test_instance(mb_queue *queue, const json_t *problem, const json_t *knobs,
-                              const mb_state *state)
+mb_instance *mb_test_walkers(mb_queue *queue, const json_t *problem, const json_t *knobs,
+                             const mb_state *state)
 {
     mb_error error = {0};
     mb_instance *instance = mb_instance_new(queue, NULL, &mb_muca_ising2d, problem, knobs, &error);

@@ -13,7 +13,7 @@ json_t *mb_test_knobs(const char *knobs);
 json_t *mb_test_start(const json_t *problem, const mb_device *device);
 
 /* An instance that holds `state`. */
-mb_instance *mb_test_instance(mb_queue *queue, const json_t *problem, const json_t *knobs,
-                              const mb_state *state);
+mb_instance *mb_test_walkers(mb_queue *queue, const json_t *problem, const json_t *knobs,
+                             const mb_state *state);
 
 #endif
