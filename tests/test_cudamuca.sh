@@ -13,6 +13,7 @@ refused() {
 refused "-L is required" -W 256
 refused "7 is odd" -L 7
 refused "-p must be at least 100" -L 8 -p 99
+refused "Use simulate" -L 8 --set simulation.target_error=0.1
 refused "-i 99" -L 8 -i 99
 
 # Without the weights, whose last bit depends on the maths library.

@@ -50,6 +50,13 @@ else
     skip_part "gnuplot is not installed"
 fi
 
+cp -r "$whole" "$tmp/copy"
+run 0 simulate "$tmp/copy" "${long[@]}" --resume --set simulation.beta_points=3
+assert_equal 4 "$(wc -l <"$tmp/copy/thermo.csv")"
+rm "$tmp/copy"/checkpoint*
+run 2 simulate "$tmp/copy" --resume
+assert_has "$err" "holds the results of a finished run"
+
 # Stopped in every way, on two variants and two drivers, a run still gives the same files.
 cut=$tmp/cut
 resume=("$MUCA_BENCH" simulate configs/simulate-muca.yaml --set problem.L=8 --set problem.walkers=512

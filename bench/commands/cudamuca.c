@@ -27,6 +27,18 @@ static const GOptionEntry options[] = {
     {0},
 };
 
+/* Whether a --set is for a key that the flags leave open, and that has an effect here. */
+static bool applies(const char *set)
+{
+    static const char *const keys[] = {"knobs.",
+                                       "simulation.start_from=", "simulation.max_iterations=",
+                                       "simulation.walltime=", "simulation.checkpoint_every="};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (g_str_has_prefix(set, keys[i]))
+            return true;
+    return false;
+}
+
 static bool check_flags(const mb_arguments *arguments, mb_error *error)
 {
     if (size == 0)
@@ -37,6 +49,13 @@ static bool check_flags(const mb_arguments *arguments, mb_error *error)
                          "-p must be at least %d, one update for each block, and at most "
                          "1e18 over all walkers",
                          MB_CUDAMUCA_BLOCKS);
+    for (char **set = arguments->sets; set && *set; set++)
+        if (!applies(*set))
+            return mb_refuse(
+                error,
+                "--set %s: cudamuca takes only knobs, and the simulation's start_from, "
+                "max_iterations, walltime and checkpoint_every. Use simulate for the rest",
+                *set);
     if (gpu >= 0 && arguments->device)
         return mb_refuse(error, "-i and --device both choose a device. Give one of them");
     return true;
@@ -63,8 +82,7 @@ static char *gpu_selector(mb_error *error)
     return selector;
 }
 
-/* The flags, as the overrides of a config without a file. The user's own come first, and so lose.
- */
+/* The flags, as the overrides of a config without a file. */
 static mb_config *config_of(const mb_arguments *arguments, mb_error *error)
 {
     g_autofree char *device = gpu >= 0 ? gpu_selector(error) : g_strdup(arguments->device);
@@ -93,7 +111,6 @@ static mb_config *config_of(const mb_arguments *arguments, mb_error *error)
     }
     json_t *settings = json_object_get(config->values, "simulation");
     json_object_set_new(settings, MB_MUCA_BLOCKS, json_true());
-    json_object_set_new(settings, "thermalisation", json_string("auto"));
     json_object_set_new(settings, "production",
                         json_integer(production * (walkers ? walkers : MB_MUCA_WALKERS)));
     return config;

@@ -51,12 +51,24 @@ static bool conclude(const mb_session *session, json_t *record, mb_error *error)
     return !findings->failure.fault || mb_fail(error, "%s", findings->failure.text);
 }
 
+/* Without a checkpoint, --resume starts afresh, which must not cost a finished run its results. */
+static bool spares_results(const mb_session *session, mb_error *error)
+{
+    json_auto_t *earlier = mb_simulation_record_read(session->folder->path, NULL);
+    if (!earlier || session->run->steps > 0 || mb_is(earlier, "status", "unfinished"))
+        return true;
+    return mb_refuse(error,
+                     "%s holds the results of a finished run. Choose another folder with --out",
+                     session->folder->path);
+}
+
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
     g_auto(mb_session) session = {.started = mb_now()};
     session.config = mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
     if (!session.config || !mb_session_plan(&session, error) ||
-        !mb_session_open(&session, arguments->out, MB_SIMULATION_FILE, resume, error))
+        !mb_session_open(&session, arguments->out, MB_SIMULATION_FILE, resume, error) ||
+        !spares_results(&session, error))
         return false;
     json_auto_t *record = mb_simulation_record_new(&session);
     if (mb_session_run(&session, record_session, &(opening){record, false}, error))

@@ -141,7 +141,7 @@ mb_table *mb_simulation_summary(const json_t *record)
     add_results(table, json_object_get(record, "results"));
     g_autofree char *updates = g_strdup_printf("%ss in all", mb_text(record, "unit"));
     add_number(table, record, "updates", updates, 3);
-    add_number(table, record, "wall_s", "seconds", 3);
+    add_number(table, record, "wall_s", "seconds of sampling", 3);
     add_number(table, record, "kernel_s", "seconds in kernels", 3);
     mb_table_textf(table, "ns per %s in kernels", mb_text(record, "unit"));
     mb_table_real(table, 1e9 * mb_real(record, "kernel_s") / mb_real(record, "updates"), 3);

@@ -99,7 +99,7 @@ bool mb_session_open(mb_session *session, const char *out, const char *marker, b
     bool found = false;
     if (!mb_run_restore(session->run, session->folder->path, &found, error))
         return false;
-    fprintf(stderr, found ? "Resuming the run in %s\n" : "No checkpoint in %s: starting afresh\n",
+    fprintf(stderr, found ? "Resuming the run in %s\n" : "There is no checkpoint in %s\n",
             session->folder->path);
     return found || read_start(session, error);
 }
@@ -159,6 +159,10 @@ static bool run_on(const mb_session *session, mb_instance *instance, monitor *wa
             (long long)mb_int(session->run->problem, "walkers"), session->device->label);
     const mb_run_control control = {session->folder->path, session->started, go_on, watching};
     bool ok = mb_run_continue(session->run, instance, &control, error);
+    if (session->run->finished) { /* from here on nothing can be lost */
+        (void)signal(SIGINT, SIG_DFL);
+        (void)signal(SIGTERM, SIG_DFL);
+    }
     if (watching->terminal)
         fputs("\r\033[K", stderr);
     return ok;

@@ -27,6 +27,8 @@ typedef struct {
 typedef struct {
     const mb_workload *workload;
     const mb_setting *settings;
+    /* Those that only `analyse` reads, so that a resumed run may change them. Ends with NULL. */
+    const char *const *analysis_settings;
 
     /* The problem that the method runs, with a fixed number of walkers, from the user's. An error
      * starts with the key at fault, such as "simulation.energy_min", and a colon. */

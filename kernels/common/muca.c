@@ -34,6 +34,8 @@ const mb_setting mb_muca_settings[] = {
     {0},
 };
 
+const char *const mb_muca_analysis_settings[] = {"beta_min", "beta_max", "beta_points", NULL};
+
 json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *error)
 {
     if (mb_real(settings, "beta_min") > mb_real(settings, "beta_max")) {
@@ -186,14 +188,6 @@ size_t mb_muca_group_cells(const mb_muca *self)
 bool mb_muca_windowed(const mb_muca *self)
 {
     return self->cut_below || self->cut_above;
-}
-
-/* Diffusion alone would shrink as the square of the width, but a window may hold the slow part. */
-double mb_muca_relaxation(const mb_muca *self)
-{
-    const mb_spectrum *spectrum = &self->model.spectrum;
-    double width = (double)(mb_last_open(spectrum) - mb_first_open(spectrum) + 1);
-    return self->model.relaxation * fmin(1, 2 * width / (double)spectrum->bins);
 }
 
 mb_muca_record mb_muca_remember(mb_muca *self)

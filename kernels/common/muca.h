@@ -8,6 +8,7 @@
 #include "kernels/common/spectrum.h"
 
 extern const mb_setting mb_muca_settings[];
+extern const char *const mb_muca_analysis_settings[];
 
 enum { MB_MUCA_WALKERS = 2048 }; /* for `walkers: auto` */
 
@@ -23,7 +24,7 @@ struct mb_muca_model {
     mb_spectrum spectrum;    /* `open` marks the reachable bins, and comes from g_malloc */
     double ln_states;        /* ln of the number of all states */
     double ln_ground_states; /* ln g of bin 0; it normalises a window that holds this bin */
-    double relaxation;       /* steps in which walkers forget where in the whole range they were */
+    double relaxation;       /* steps in which walkers forget their start, also in a window */
 
     const uint32_t *bin;   /* of each walker, in the state */
     const uint64_t *tally; /* [group][bin][move], or [group][bin] for `measure: histogram` */

@@ -52,7 +52,9 @@ static void compare_halves(const mb_muca *self, mb_findings *findings)
     double sigmas = fmax(disagreement(&(halves){mb_muca_ln_g, &early, &late}),
                          disagreement(&(halves){mb_muca_shares, &early, &late}));
     mb_findings_note(findings, "halves_sigma", sigmas);
-    if (sigmas > halves_limit)
+    /* Errors from a handful of groups are often far too small by chance. */
+    double scarcity = fmax(1, RELIABLE_GROUPS / (double)mb_group_count(self->groups));
+    if (sigmas > halves_limit * scarcity * scarcity)
         mb_findings_warn(findings,
                          "the two halves of production disagree by %.1f times their error, so the "
                          "walkers were not in equilibrium and the error bars are too small. Raise "
@@ -91,19 +93,22 @@ static void note_autocorrelation(const mb_muca_sample *sample, mb_findings *find
 static void note_round_trips(const mb_muca *self, mb_findings *findings)
 {
     const mb_muca_progress *progress = self->progress;
-    bool enough = 2 * progress->passages >= self->groups.walkers;
+    double resolution = (double)mb_muca_probe_interval(self);
+    /* In a narrow window, walkers go to and fro between two looks. */
+    bool resolved = mb_real(findings->summary, "autocorrelation_steps") >= 2 * resolution;
+    bool enough = resolved && 2 * progress->passages >= self->groups.walkers;
     mb_findings_note(findings, "round_trips_seen", (double)progress->passages / 2);
     mb_findings_note(findings, "round_trip_steps",
                      enough ? 2 * (double)progress->watched_steps / (double)progress->passages
                             : NAN);
-    mb_findings_note(findings, "round_trip_resolution", (double)mb_muca_probe_interval(self));
+    mb_findings_note(findings, "round_trip_resolution", resolution);
 }
 
 void mb_muca_diagnose(const mb_muca_sample *sample, mb_findings *findings)
 {
     const mb_muca *self = sample->muca;
-    note_round_trips(self, findings);
     note_autocorrelation(sample, findings);
+    note_round_trips(self, findings);
     compare_halves(self, findings);
     if (mb_group_count(self->groups) < RELIABLE_GROUPS)
         mb_findings_warn(findings,

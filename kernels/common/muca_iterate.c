@@ -18,7 +18,7 @@ static double longest_iteration(const mb_muca *self)
 {
     double flatness = mb_real(self->settings, "flatness");
     double relaxations = 40 / (flatness * flatness * (double)self->groups.walkers);
-    return mb_muca_relaxation(self) * fmax(2, relaxations);
+    return self->model.relaxation * fmax(2, relaxations);
 }
 
 static void plan_transitions(mb_muca *self, bool first)
@@ -30,7 +30,7 @@ static void plan_transitions(mb_muca *self, bool first)
         schedule->run = fmin(growth * schedule->run, longest_iteration(self));
     } else if (self->progress->given_weights) {
         /* Short iterations would replace good weights with rough ones. */
-        schedule->thermalisation = (uint64_t)(mb_muca_relaxation(self) / 2);
+        schedule->thermalisation = (uint64_t)(self->model.relaxation / 2);
         schedule->run = longest_iteration(self) / 8;
     } else {
         /* About a visit per bin, so that the weights hold the walkers before they run downhill. */
@@ -85,7 +85,7 @@ static bool is_flat(const mb_muca *self, const uint64_t *histogram)
     /* Walkers start evenly spread, so the first histograms are flat whatever the weights. */
     const mb_cudamuca_schedule *schedule = &self->progress->schedule;
     return flatness.deviation <= mb_real(self->settings, "flatness") &&
-           (double)schedule->steps >= mb_muca_relaxation(self) / 8;
+           (double)schedule->steps >= self->model.relaxation / 8;
 }
 
 static uint64_t most_iterations(const mb_muca *self)

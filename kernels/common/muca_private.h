@@ -49,7 +49,6 @@ typedef struct {
 /* muca.c */
 size_t mb_muca_group_cells(const mb_muca *self);
 bool mb_muca_windowed(const mb_muca *self);
-double mb_muca_relaxation(const mb_muca *self); /* the model's, scaled to the window */
 /* Add the tally's histogram and the weights to the history. */
 mb_muca_record mb_muca_remember(mb_muca *self);
 

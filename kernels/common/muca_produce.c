@@ -29,7 +29,7 @@ static uint64_t thermalisation_steps(const mb_muca *self)
         return (uint64_t)pow((double)self->model.spectrum.sites, MB_CUDAMUCA_EXPONENT);
     /* What is left of the start must stay below an error that falls as 1/√walkers. */
     double crowd = fmax(1, (double)self->groups.walkers / CROWD);
-    return (uint64_t)(mb_muca_relaxation(self) * (1 + log(crowd) / 4));
+    return (uint64_t)(self->model.relaxation * (1 + log(crowd) / 4));
 }
 
 /* Each half needs a step. */
@@ -43,19 +43,19 @@ static uint64_t most_steps(const mb_muca *self)
     if (is_set(self, "production"))
         return per_walker(self, mb_real(self->settings, "production"));
     return per_walker(
-        self, is_set(self, "target_error") ? 1e18 : DEFAULT_RELAXATIONS * mb_muca_relaxation(self));
+        self, is_set(self, "target_error") ? 1e18 : DEFAULT_RELAXATIONS * self->model.relaxation);
 }
 
 /* With a target, a short first run tells how long the whole must be. */
 static uint64_t first_steps(const mb_muca *self)
 {
-    uint64_t pilot = per_walker(self, DEFAULT_RELAXATIONS * mb_muca_relaxation(self) / 16);
+    uint64_t pilot = per_walker(self, DEFAULT_RELAXATIONS * self->model.relaxation / 16);
     return is_set(self, "target_error") ? MIN(pilot, most_steps(self)) : most_steps(self);
 }
 
 uint64_t mb_muca_probe_interval(const mb_muca *self)
 {
-    return (uint64_t)(mb_muca_relaxation(self) / PROBES_PER_RELAXATION) + 1;
+    return (uint64_t)(self->model.relaxation / PROBES_PER_RELAXATION) + 1;
 }
 
 uint64_t mb_muca_order_interval(const mb_muca *self)

@@ -161,6 +161,7 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
 const mb_simulation mb_muca_ising2d_simulation = {
     .workload = &mb_muca_ising2d,
     .settings = mb_muca_settings,
+    .analysis_settings = mb_muca_analysis_settings,
     .problem = problem_of,
     .create = create,
     .start_from = mb_muca_start_from,
