@@ -1,11 +1,9 @@
 # The estimate less the exact value, in a band of one standard error, with some of the bars.
 set xlabel x_label
 set ylabel y_label
-set autoscale xfix
-set xzeroaxis linetype 1 linecolor rgb colour(3) linewidth 0.7
 plot data using 1:($2 - $4 - $3):($2 - $4 + $3) with filledcurves fillcolor rgb '#C6E2F2' \
         title '± one error', \
-    data every ceil(rows / 32.0) using 1:($2 - $4):3 with yerrorbars linestyle 1 pointtype 0 \
-        pointsize 0 notitle, \
+    data every ceil(rows / 32.0) using 1:($2 - $4 - $3):(0):(2 * $3) with vectors nohead \
+        linestyle 1 dashtype solid linewidth 0.6 notitle, \
     data using 1:($2 - $4) with lines linestyle 1 dashtype solid title 'deviation', \
     0 with lines linecolor rgb colour(3) linewidth 0.7 notitle

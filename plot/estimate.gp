@@ -2,7 +2,6 @@
 stride = ceil(rows / 50.0)
 set xlabel x_label
 set ylabel y_label
-set autoscale xfix
 if (!has_exact) { unset key }
 plot data every stride using 1:2:3 with yerrorbars linestyle 1 dashtype solid \
         pointsize 0.7 * point_size title 'simulation', \

@@ -1,14 +1,12 @@
-# A curve per iteration, coloured by its number; of a long series, every few.
+# A curve per iteration, coloured by its number.
 set xlabel '{/:Italic E}'
 set ylabel 'visits, {/:Italic H}({/:Italic E})'
 set cblabel 'iteration'
 set logscale y
 set format y '10^{%T}'
-set autoscale xfix
 set cbrange [0:runs[|runs|] > 0 ? runs[|runs|] : 1]
 set palette defined (0 '#E69F00', 1 '#56B4E9', 2 '#0072B2', 3 '#000000')
 set rmargin at screen 1 - 0.65 / width
 unset key
-stride = ceil(|runs| / 40.0)
-plot for [i = 1 + (|runs| - 1) % stride:|runs|:stride] data \
-    using 2:($1 == runs[i] && $4 > 0 ? $4 : NaN):1 with lines linewidth 0.6 linecolor palette
+plot for [i = 1:|runs|] data \
+    using 2:($1 == runs[i] && $3 > 0 ? $3 : NaN):1 with lines linewidth 0.7 linecolor palette

@@ -22,5 +22,6 @@ few=$(peak 40960)
 many=$(peak 409600)
 each=$((1024 * (many - few) / (409600 - 40960)))
 echo "40960 walkers: $few KiB; 409600: $many KiB; $each bytes for each further walker"
-# A lattice has 128 bytes, on the host and, as the device is the CPU, once more.
-assert_true "$each <= 2 * 128 + 64"
+# A lattice has 128 bytes. It is held by the host, by the device, which is the CPU, and once more
+# while the variant is verified.
+assert_true "$each <= 3 * 128 + 64"

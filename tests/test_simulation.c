@@ -149,8 +149,10 @@ static void too_little_thermalisation_is_noticed(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) hasty =
         simulate_from_a_cold_start("{'thermalisation': 0, 'production': 20000000}");
-    assert_int_equal(json_array_size(hasty->warnings), 1);
+    assert_int_equal(json_array_size(hasty->warnings), 2);
+    assert_contains(json_string_value(json_array_get(hasty->warnings, 1)), "off the exact");
     assert_contains(json_string_value(json_array_get(hasty->warnings, 0)), "two halves");
+    assert_true(mb_real(hasty->summary, "balance_sigma") > 3);
     g_autoptr(mb_findings) patient =
         simulate_from_a_cold_start("{'thermalisation': 20000, 'production': 20000000}");
     assert_int_equal(json_array_size(patient->warnings), 0);

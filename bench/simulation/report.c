@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { DIGITS = 10 };
+enum { DIGITS = 10, MOST_CURVES = 20, MOST_POINTS = 260 };
 
 typedef struct {
     const char *folder;
@@ -64,7 +64,7 @@ static mb_csv *read_table(const gallery *self, const char *name, const char *key
 /* NaN where there is no such number. */
 static double number_at(const mb_csv *csv, size_t row, int column)
 {
-    if (!csv || column < 0 || row >= mb_csv_rows(csv))
+    if (!csv || (size_t)column >= mb_csv_columns(csv) || row >= mb_csv_rows(csv))
         return NAN;
     const char *text = mb_csv_cell(csv, row, (size_t)column);
     char *end = NULL;
@@ -100,10 +100,11 @@ static bool add_estimate(const gallery *self, const estimate *wanted, mb_error *
         mb_table_real(data, number_at(exact, row, known), DIGITS);
     }
     json_auto_t *variables =
-        json_pack("{ss ss sb sI}", "x_label", wanted->xlabel, "y_label", wanted->ylabel,
-                  "has_exact", known >= 0, "rows", (json_int_t)mb_csv_rows(csv));
+        json_pack("{si ss ss sb sI}", "x_column", 1, "x_label", wanted->xlabel, "y_label",
+                  wanted->ylabel, "has_exact", known >= 0, "rows", (json_int_t)mb_csv_rows(csv));
     const mb_figure figure = {wanted->name,
-                              wanted->deviation ? "plot/deviation.gp" : "plot/estimate.gp",
+                              wanted->deviation ? "plot/few_tics.gp plot/deviation.gp"
+                                                : "plot/few_tics.gp plot/estimate.gp",
                               data,
                               variables,
                               .key_entries = known >= 0 ? 2 : 0,
@@ -129,7 +130,7 @@ static json_t *runs_of(const mb_csv *csv)
     json_t *values = json_array();
     for (size_t row = 0; row < mb_csv_rows(csv); row++)
         if (row == 0 || number_at(csv, row, 0) > number_at(csv, row - 1, 0))
-            json_array_append_new(values, json_real(number_at(csv, row, 0)));
+            json_array_append_new(values, mb_json_real(number_at(csv, row, 0)));
     return values;
 }
 
@@ -153,6 +154,35 @@ static bool add_whole(const gallery *self, const char *name, const char *key, in
     return add(self, &figure, caption, error);
 }
 
+/* Every few iterations, counted back from the last, at every few energies. */
+static bool add_histograms(const gallery *self, mb_error *error)
+{
+    g_autoptr(mb_csv) csv = read_table(self, "histograms", "iteration");
+    if (!csv)
+        return true;
+    json_auto_t *runs = runs_of(csv);
+    size_t curves = json_array_size(runs);
+    size_t points = mb_csv_rows(csv) / curves;
+    size_t stride = (curves - 1) / MOST_CURVES + 1;
+    int count = mb_csv_column(csv, "count");
+    g_autoptr(mb_table) data = mb_table_new("iteration", "E", "count", NULL);
+    json_t *shown = json_array();
+    for (size_t curve = (curves - 1) % stride; curve < curves; curve += stride) {
+        json_array_append(shown, json_array_get(runs, curve));
+        for (size_t point = 0; point < points; point += (points - 1) / MOST_POINTS + 1) {
+            mb_table_real(data, number_at(csv, curve * points + point, 0), DIGITS);
+            mb_table_real(data, number_at(csv, curve * points + point, 1), DIGITS);
+            mb_table_real(data, number_at(csv, curve * points + point, count), DIGITS);
+        }
+    }
+    json_auto_t *variables = json_pack("{si so}", "x_column", 2, "runs", shown);
+    const mb_figure figure = {"histograms", "plot/few_tics.gp plot/histograms.gp", data,
+                              .variables = variables};
+    return add(self, &figure,
+               "The histogram of each iteration, or of every few. The iterations grow longer.",
+               error);
+}
+
 static bool add_figures(const gallery *self, mb_error *error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(estimates); i++)
@@ -162,8 +192,7 @@ static bool add_figures(const gallery *self, mb_error *error)
                      "The canonical distribution of the energy, at the peak of the specific heat "
                      "and to either side.",
                      error) &&
-           add_whole(self, "histograms", "iteration", 0,
-                     "The histogram of each iteration. The iterations grow longer.", error) &&
+           add_histograms(self, error) &&
            add_whole(self, "convergence", "iteration", 2,
                      "How far each iteration's histogram is from flat: the largest |H / mean − 1|, "
                      "and the Kullback–Leibler distance. Unvisited energies count in both.",

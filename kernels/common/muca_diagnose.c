@@ -1,5 +1,6 @@
-/* Whether production can be trusted: round trips, autocorrelation, and its two halves. */
+/* Whether production can be trusted: round trips, autocorrelation, and equilibrium. */
 #include "kernels/common/muca_private.h"
+#include "kernels/common/reweight.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -7,7 +8,7 @@
 enum { RELIABLE_GROUPS = 10 };
 
 /* Neighbouring bins move together, so this is about three standard deviations of one number. */
-static const double halves_limit = 3;
+static const double sigma_limit = 3;
 
 typedef struct {
     mb_estimator *estimator;
@@ -25,19 +26,36 @@ static void estimate_drift(const void *data, size_t omitted, double *drift)
         drift[bin] -= before[bin];
 }
 
-/* The RMS over the bins of the halves' difference, in units of its error; NaN if none is known. */
-static double disagreement(const halves *both)
+/* The share of each bin's visits, less the share that ln g and the weights give it in equilibrium.
+ */
+static void estimate_imbalance(const void *data, size_t omitted, double *imbalance)
 {
-    const mb_muca *self = both->early->muca;
+    const mb_muca *self = ((const mb_muca_sample *)data)->muca;
+    const mb_spectrum *spectrum = &self->model.spectrum;
+    g_autofree double *ln_share = g_new(double, spectrum->bins);
+    g_autofree double *expected = g_new(double, spectrum->bins);
+    mb_muca_ln_g(data, omitted, ln_share);
+    for (size_t bin = 0; bin < spectrum->bins; bin++)
+        ln_share[bin] += self->ln_w[bin];
+    mb_ln_z(spectrum, ln_share, 0, expected);
+    mb_muca_shares(data, omitted, imbalance);
+    for (size_t bin = 0; bin < spectrum->bins; bin++)
+        imbalance[bin] -= expected[bin];
+}
+
+/* The RMS over the bins of an estimate that should vanish, in units of its error; NaN if unknown.
+ */
+static double sigmas_of(const mb_muca *self, mb_estimator *estimator, const void *data)
+{
     size_t bins = self->model.spectrum.bins;
-    g_autofree double *drift = g_new(double, bins);
+    g_autofree double *values = g_new(double, bins);
     g_autofree double *errors = g_new(double, bins);
-    mb_jackknife(self->groups, estimate_drift, both, bins, drift, errors);
+    mb_jackknife(self->groups, estimator, data, bins, values, errors);
     double squares = 0;
     double known = 0;
     for (size_t bin = 0; bin < bins; bin++) {
         if (errors[bin] > 0) {
-            squares += pow(drift[bin] / errors[bin], 2);
+            squares += pow(values[bin] / errors[bin], 2);
             known++;
         }
     }
@@ -45,22 +63,34 @@ static double disagreement(const halves *both)
 }
 
 /* The histogram shows walkers that are still spreading long before ln g does. */
-static void compare_halves(const mb_muca *self, mb_findings *findings)
+static double compare_halves(const mb_muca *self)
 {
     g_auto(mb_muca_sample) early = mb_muca_sample_of(self, self->early, NULL);
     g_auto(mb_muca_sample) late = mb_muca_sample_of(self, self->model.tally, self->early);
-    double sigmas = fmax(disagreement(&(halves){mb_muca_ln_g, &early, &late}),
-                         disagreement(&(halves){mb_muca_shares, &early, &late}));
-    mb_findings_note(findings, "halves_sigma", sigmas);
+    return fmax(sigmas_of(self, estimate_drift, &(halves){mb_muca_ln_g, &early, &late}),
+                sigmas_of(self, estimate_drift, &(halves){mb_muca_shares, &early, &late}));
+}
+
+/* The halves of a short production agree even far from equilibrium, but its balance does not. */
+static void check_equilibrium(const mb_muca_sample *sample, mb_findings *findings)
+{
+    const mb_muca *self = sample->muca;
+    double drift = compare_halves(self);
+    double imbalance = self->columns > 1 ? sigmas_of(self, estimate_imbalance, sample) : NAN;
+    mb_findings_note(findings, "halves_sigma", drift);
+    mb_findings_note(findings, "balance_sigma", imbalance);
     /* Errors from a handful of groups are often far too small by chance. */
     double scarcity = fmax(1, RELIABLE_GROUPS / (double)mb_group_count(self->groups));
-    if (sigmas > halves_limit * scarcity * scarcity)
+    double limit = sigma_limit * scarcity * scarcity;
+    if (drift > limit || imbalance > limit)
         mb_findings_warn(findings,
-                         "the two halves of production disagree by %.1f times their error, so the "
-                         "walkers were not in equilibrium and the error bars are too small. Raise "
+                         "%s disagree by %.1f times their error, so the walkers were not in "
+                         "equilibrium and the error bars are too small. Raise "
                          "simulation.thermalisation from %" PRIu64
                          "; more walkers do not cure this",
-                         sigmas, self->progress->begin);
+                         drift > limit ? "the two halves of production"
+                                       : "the histogram and the transition counts",
+                         drift > limit ? drift : imbalance, self->progress->begin);
 }
 
 static void estimate_mean_bin(const void *data, size_t omitted, double *moments)
@@ -109,7 +139,7 @@ void mb_muca_diagnose(const mb_muca_sample *sample, mb_findings *findings)
     const mb_muca *self = sample->muca;
     note_autocorrelation(sample, findings);
     note_round_trips(self, findings);
-    compare_halves(self, findings);
+    check_equilibrium(sample, findings);
     if (mb_group_count(self->groups) < RELIABLE_GROUPS)
         mb_findings_warn(findings,
                          "the errors come from only %zu groups of walkers, and are rough. Use more "

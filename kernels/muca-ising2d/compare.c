@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { SIGMA_LIMIT = 4 };
+
 static size_t bin_at(const mb_exact_dos *exact, double energy)
 {
     return (size_t)(energy / 4 + (double)(exact->bins - 1) / 2);
@@ -34,7 +36,13 @@ static void compare_density(const mb_exact_dos *exact, const mb_series *dos, mb_
         sigmas += row[2] > 0 ? pow((row[1] - ln_g) / row[2], 2) : 0;
     }
     mb_findings_note(findings, "rms_deviation", sqrt(squares / (double)mb_series_rows(dos)));
-    mb_findings_note(findings, "rms_sigma", sqrt(sigmas / (double)mb_series_rows(dos)));
+    double sigma = sqrt(sigmas / (double)mb_series_rows(dos));
+    mb_findings_note(findings, "rms_sigma", sigma);
+    if (sigma > SIGMA_LIMIT)
+        mb_findings_warn(findings,
+                         "ln g is off the exact result by %.1f times its error. Raise "
+                         "simulation.thermalisation, or use more groups of walkers",
+                         sigma);
 }
 
 void mb_exact_compare(size_t L, const mb_exact_dos *exact, mb_findings *findings)
