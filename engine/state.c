@@ -30,10 +30,11 @@ bool mb_state_add(mb_state *state, const char *name, unsigned role, size_t size,
     if (per_walker(role))
         count *= state->walkers;
     void *data = g_try_malloc0_n(MAX(count, 1), size);
-    if (!data)
-        return mb_fail(error,
-                       "the host has no room for %.0f MiB of %s. Use fewer walkers or a smaller L",
-                       (double)count * (double)size / 0x1p20, name);
+    if (!data) {
+        mb_fail(error, "the host has no room for %.0f MiB of %s. Use fewer walkers or a smaller L",
+                (double)count * (double)size / 0x1p20, name);
+        return false;
+    }
     state->fields[state->field_count++] = (mb_field){name, role, size, count, data};
     return true;
 }

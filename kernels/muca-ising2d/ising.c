@@ -127,7 +127,7 @@ void mb_ising_set_weights(const json_t *problem, mb_state *state, const double *
 void mb_ising_set_float_weights(const json_t *problem, mb_state *state, const float *ln_weight)
 {
     size_t bins = mb_ising_shape(problem, 0).bins;
-    g_autofree double *wide = g_new(double, bins);
+    g_autofree double *wide = g_new0(double, bins);
     for (size_t bin = 0; bin < bins; bin++)
         wide[bin] = ln_weight[bin];
     fill_table(problem, state, wide, cudamuca_limit);
