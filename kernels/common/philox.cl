@@ -16,7 +16,7 @@ typedef struct {
 
 /* A round waits for the one before, so a processor needs several blocks in flight. */
 #define TOGETHER (DEPTH < 2 ? 1 : 2)
-#define EACH_DRAW(v) UNROLLED for (int v = 0; v < DEPTH; v += TOGETHER)
+#define EACH_DRAW(v) UNROLLED_FOR (int v = 0; v < DEPTH; v += TOGETHER)
 
 INLINE uint4 philox_scalar(uint4 counter, uint key0, uint key1)
 {
@@ -45,8 +45,9 @@ INLINE random_stream open_stream(uint4 counter, uintv key0)
 INLINE void philox(uint4 counter, const random_stream *streams, uint key1, int count,
                    random_block *blocks)
 {
-    UNROLLED for (int i = 0; i < TOGETHER; i++) if (i < count) blocks[i] =
-        philox_run(counter, 0, streams[i], key1);
+    UNROLLED_FOR (int i = 0; i < TOGETHER; i++)
+        if (i < count)
+            blocks[i] = philox_run(counter, 0, streams[i], key1);
 }
 
 #else
@@ -85,15 +86,14 @@ typedef struct {
 INLINE random_stream open_stream(uint4 counter, uintv key0)
 {
     random_stream stream;
-    UNROLLED for (int h = 0; h < 2; h++)
-    {
+    UNROLLED_FOR (int h = 0; h < 2; h++) {
         half_stream *made = &stream.halves[h];
         widev key = as_widev(key0) >> 32 * h;
         ulong first1 = (ulong)PHILOX_M4x32_1 * counter.z;
         made->product = widening_product(key ^ ((first1 >> 32) ^ counter.y), PHILOX_M4x32_0);
         made->product_high = rotate(made->product, (widev)32);
-        UNROLLED for (uint round = 1; round < ROUNDS; round++) made->round_key[round - 1] =
-            key + (ulong)(round * PHILOX_W32_0);
+        UNROLLED_FOR (uint round = 1; round < ROUNDS; round++)
+            made->round_key[round - 1] = key + (ulong)(round * PHILOX_W32_0);
     }
     return stream;
 }
@@ -118,15 +118,18 @@ INLINE void philox_round(half_block *c, const half_stream *stream, uint key1, ui
     c->word[3] = product0;
 }
 
-#  define EACH_HALF(h, count) UNROLLED for (int h = 0; h < 2 * TOGETHER; h++) if (h < 2 * (count))
+#  define EACH_HALF(h, count)                       \
+    UNROLLED_FOR (int h = 0; h < 2 * TOGETHER; h++) \
+      if (h < 2 * (count))
 
 INLINE void philox_halves(uint4 counter, const random_stream *streams, uint key1, int count,
                           half_block halves[2 * TOGETHER])
 {
     EACH_HALF (h, count)
         halves[h] = first_two_rounds(counter, &streams[h / 2].halves[h % 2], key1);
-    UNROLLED for (uint round = 2; round < ROUNDS; round++) EACH_HALF (h, count)
-        philox_round(&halves[h], &streams[h / 2].halves[h % 2], key1, round);
+    UNROLLED_FOR (uint round = 2; round < ROUNDS; round++)
+        EACH_HALF (h, count)
+            philox_round(&halves[h], &streams[h / 2].halves[h % 2], key1, round);
 }
 
 INLINE void philox(uint4 counter, const random_stream *streams, uint key1, int count,
@@ -134,8 +137,10 @@ INLINE void philox(uint4 counter, const random_stream *streams, uint key1, int c
 {
     half_block halves[2 * TOGETHER];
     philox_halves(counter, streams, key1, count, halves);
-    UNROLLED for (int i = 0; i < 4 * TOGETHER; i++) if (i / 4 < count) blocks[i / 4].word[i % 4] =
-        interleave(halves[i / 4 * 2].word[i % 4], halves[i / 4 * 2 + 1].word[i % 4]);
+    UNROLLED_FOR (int i = 0; i < 4 * TOGETHER; i++)
+        if (i / 4 < count)
+            blocks[i / 4].word[i % 4] =
+                interleave(halves[i / 4 * 2].word[i % 4], halves[i / 4 * 2 + 1].word[i % 4]);
 }
 
 #endif

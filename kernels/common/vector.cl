@@ -45,10 +45,10 @@ typedef union {
 } lanes;
 
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("unroll")
-#define ROLLED _Pragma("nounroll")
-#define EACH_LANE(l) UNROLLED for (int l = 0; l < LANES; l++)
-#define EACH_VECTOR(v) UNROLLED for (int v = 0; v < DEPTH; v++)
+#define UNROLLED_FOR(header) _Pragma("unroll") for (header)
+#define ROLLED_FOR(header) _Pragma("nounroll") for (header)
+#define EACH_LANE(l) UNROLLED_FOR (int l = 0; l < LANES; l++)
+#define EACH_VECTOR(v) UNROLLED_FOR (int v = 0; v < DEPTH; v++)
 
 /* On a CPU, loading a lane costs less than extracting it, and leaves the vector units free. Some
  * forward only the first half of a 64-byte store to a load, so the halves are stored apart. */

@@ -156,8 +156,7 @@ INLINE charv permute(const charv *table, charv index)
     return permute_pair(table[0], index, table[1]);
 #  elif defined(X86_BYTES)
     charv found[8];
-    UNROLLED for (int i = 0; i < 8; i++)
-    {
+    UNROLLED_FOR (int i = 0; i < 8; i++) {
         uint4 row = ((const uint4 *)table)[i];
 #    if LANES == 16
         found[i] = vpshufb(as_charv((uintv)(row, row, row, row)), index & (char)15);
@@ -165,9 +164,11 @@ INLINE charv permute(const charv *table, charv index)
         found[i] = vpshufb(as_charv((uintv)(row, row)), index & (char)15);
 #    endif
     }
-    UNROLLED for (int bit = 0; bit < 3; bit++)
-        UNROLLED for (int i = 0; i < 4; i++) if (i < 4 >> bit) found[i] =
-            as_charv(as_words(index) << (3 - bit)) < (char)0 ? found[2 * i + 1] : found[2 * i];
+    UNROLLED_FOR (int bit = 0; bit < 3; bit++)
+        UNROLLED_FOR (int i = 0; i < 4; i++)
+            if (i < 4 >> bit)
+                found[i] = as_charv(as_words(index) << (3 - bit)) < (char)0 ? found[2 * i + 1]
+                                                                            : found[2 * i];
     return found[0];
 #  else
     byte_lanes each = {index};

@@ -11,7 +11,8 @@ INLINE void fold(checksum *sums, uint4 counter, const random_stream *streams)
 {
     random_block blocks[TOGETHER];
     philox(counter, streams, MB_STREAM_KEY, TOGETHER, blocks);
-    UNROLLED for (int i = 0; i < 4 * TOGETHER; i++) sums[i / 4] ^= blocks[i / 4].word[i % 4];
+    UNROLLED_FOR (int i = 0; i < 4 * TOGETHER; i++)
+        sums[i / 4] ^= blocks[i / 4].word[i % 4];
 }
 
 INLINE uintv value_of(checksum sum)
@@ -27,8 +28,8 @@ INLINE void fold(checksum *sums, uint4 counter, const random_stream *streams)
 {
     half_block halves[2 * TOGETHER];
     philox_halves(counter, streams, MB_STREAM_KEY, TOGETHER, halves);
-    UNROLLED for (int i = 0; i < 8 * TOGETHER; i++) sums[i / 8].halves[i / 4 % 2] ^=
-        halves[i / 4].word[i % 4];
+    UNROLLED_FOR (int i = 0; i < 8 * TOGETHER; i++)
+        sums[i / 8].halves[i / 4 % 2] ^= halves[i / 4].word[i % 4];
 }
 
 INLINE uintv value_of(checksum sum)
@@ -46,8 +47,9 @@ draw(global uintv *sums, global ulong *trips, uint first_walker, uint4 counter, 
         streams[v] = open_stream(counter, first_walker + vector_walkers(v));
 
     uint step = 0;
-    ROLLED for (; step < steps; step++) EACH_DRAW (v)
-        fold(sum + v, (uint4)(counter.x + step, counter.yzw), streams + v);
+    ROLLED_FOR (; step < steps; step++)
+        EACH_DRAW (v)
+            fold(sum + v, (uint4)(counter.x + step, counter.yzw), streams + v);
 
     EACH_VECTOR (v)
         sums[vector_index(v)] ^= value_of(sum[v]);

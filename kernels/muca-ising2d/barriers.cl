@@ -42,14 +42,12 @@ INLINE bool reachable(int bin)
  */
 INLINE void tabulate(TABLE table, barrier_tables *made)
 {
-    ROLLED for (int i = 0; i < 2 * BUCKETS; i++)
-    {
+    ROLLED_FOR (int i = 0; i < 2 * BUCKETS; i++) {
         int size = 1 + i / BUCKETS;
         int first = i % BUCKETS << BUCKET_BITS;
         int last = EXACT ? first : first + (1 << BUCKET_BITS) + 6;
         int low = SHRT_MAX, high = SHRT_MIN;
-        ROLLED for (int lower = EXACT ? first : first - 8; lower <= last; lower++)
-        {
+        ROLLED_FOR (int lower = EXACT ? first : first - 8; lower <= last; lower++) {
             if (reachable(lower) && reachable(lower + size)) {
                 int here = leading_barrier(table[2 * lower + size]);
                 low = min(low, here);

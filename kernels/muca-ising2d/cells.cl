@@ -36,7 +36,7 @@ typedef uintv cell;
 typedef cell *lattice;
 #  define DECLARE_LATTICE(name, stored) cell name[CELLS]
 #  define STRIDE 1U
-#  define EACH_CELL(i) UNROLLED for (uint i = 0; i < CELLS; i++)
+#  define EACH_CELL(i) UNROLLED_FOR (uint i = 0; i < CELLS; i++)
 
 /* Registers have no addresses: visit them all. */
 INLINE cell get_cell(lattice spins, uint address)

@@ -12,8 +12,8 @@ INLINE void propose(lattice spins, const stencil *at, intv move[DEPTH])
     EACH_VECTOR (v) {
         cell own = get_cell(spins, at->address[0] + v * STRIDE);
         cell unlike = 0;
-        UNROLLED for (int i = 1; i < 5; i++) unlike +=
-            own ^ get_cell(spins, at->address[i] + v * STRIDE);
+        UNROLLED_FOR (int i = 1; i < 5; i++)
+            unlike += own ^ get_cell(spins, at->address[i] + v * STRIDE);
         move[v] = at->ones ? 2 - convert_intv(unlike) : (intv)0;
     }
 }
@@ -34,8 +34,8 @@ INLINE uintv count_unlike(lattice spins, const stencil *at)
 {
     uintv own = shift_right(get_cell(spins, at->address[0]), at->shift[0]);
     uintv unlike = at->bias;
-    UNROLLED for (int i = 1; i < 5; i++) unlike +=
-        (own ^ shift_right(get_cell(spins, at->address[i]), at->shift[i])) & at->ones;
+    UNROLLED_FOR (int i = 1; i < 5; i++)
+        unlike += (own ^ shift_right(get_cell(spins, at->address[i]), at->shift[i])) & at->ones;
     return unlike;
 }
 

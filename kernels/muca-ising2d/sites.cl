@@ -55,8 +55,7 @@ INLINE stencilv make_stencil(stretch run, sitev step, sitev word)
                             x == L - 1 ? site + 1 - L : site + 1, (site + VOLUME - L) % VOLUME,
                             (site + L) % VOLUME};
     stencilv made;
-    UNROLLED for (int i = 0; i < 5; i++)
-    {
+    UNROLLED_FOR (int i = 0; i < 5; i++) {
         made.address[i] = sites[i] / RUN * (RUN_CELLS * STRIDE);
         made.shift[i] = sites[i] % RUN;
     }
@@ -83,8 +82,8 @@ INLINE void draw_sites(site_source batch, stretch run, uint block)
     for (uint part = get_local_id(0); part < BATCH_BLOCKS / LANES; part += WORK_GROUP) {
         uintv blocks = block + part * LANES + lane_numbers();
         random_block words = philox_run(run.counter, blocks, MB_SHARED_WALKER, MB_STREAM_KEY);
-        UNROLLED for (int phase = 0; phase < 4; phase++) batch[4 * part + phase] =
-            make_stencil(run, 4 * blocks + phase, words.word[phase]);
+        UNROLLED_FOR (int phase = 0; phase < 4; phase++)
+            batch[4 * part + phase] = make_stencil(run, 4 * blocks + phase, words.word[phase]);
     }
     if (WORK_GROUP > 1)
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -95,8 +94,7 @@ INLINE stencil stencil_at(site_source batch, stretch run, uint block, int phase)
     const local stencilv *part = batch + 4 * (block % BATCH_BLOCKS / LANES) + phase;
 #  define LANE(member) ((const local uint *)&part->member)[block % LANES]
     stencil found = {.ones = LANE(ones), .bias = LANE(bias)};
-    UNROLLED for (int i = 0; i < 5; i++)
-    {
+    UNROLLED_FOR (int i = 0; i < 5; i++) {
         found.address[i] = LANE(address[i]);
         found.shift[i] = LANE(shift[L % RUN == 0 && i > 2 ? 0 : i]);
     }

@@ -208,8 +208,7 @@ INLINE void unfold(tally sums, uint place, uint shift)
             continue;
         int at = REACH;
         near[at] += count;
-        UNROLLED for (uint unit = KEY_TAILS / DIGIT; unit > 0; unit /= DIGIT)
-        {
+        UNROLLED_FOR (uint unit = KEY_TAILS / DIGIT; unit > 0; unit /= DIGIT) {
             int digit = tail / unit % DIGIT;
             int column = place % COLUMNS;
             at += COLUMNS == 1 ? digit - 2 : digit / 5 * 5 * (column - 2) + digit % 5 - column;

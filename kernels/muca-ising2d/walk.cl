@@ -10,8 +10,7 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
         EACH_DRAW (v)
             philox(counter_of(run, block), streams + v, MB_STREAM_KEY, TOGETHER, random + v);
 
-        UNROLLED for (int phase = 0; phase < 4; phase++)
-        {
+        UNROLLED_FOR (int phase = 0; phase < 4; phase++) {
             const stencil at = stencil_at(sites, run, block, phase);
             intv move[DEPTH], accepted[DEPTH];
             propose(spins, &at, move);

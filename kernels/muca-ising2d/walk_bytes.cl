@@ -8,8 +8,8 @@
 
 /* Byte j of a word of pack p belongs to the walker in that lane of vector j·PACKS + p. */
 #define PACKS (DEPTH / 4)
-#define EACH_PACK(p) UNROLLED for (int p = 0; p < PACKS; p++)
-#define EACH_BYTE(j) UNROLLED for (int j = 0; j < 4; j++)
+#define EACH_PACK(p) UNROLLED_FOR (int p = 0; p < PACKS; p++)
+#define EACH_BYTE(j) UNROLLED_FOR (int j = 0; j < 4; j++)
 
 #define BLOCK_KEYS (4 / KEY_STEPS)
 
@@ -53,8 +53,7 @@ INLINE void bound(pack *own, int p, const intv bin[DEPTH], const barrier_tables 
     if (EXACT)
         return;
     charv bucket = narrow(bin, p, VOLUME - 1, BUCKET_BITS);
-    UNROLLED for (int size = 1; size <= 2; size++)
-    {
+    UNROLLED_FOR (int size = 1; size <= 2; size++) {
         own->low[size - 1] = look_up(&tables->first, size, bucket);
         own->high[size - 1] = look_up(&tables->second, size, bucket);
     }
@@ -97,8 +96,8 @@ INLINE comparison compare_exact(const barrier_tables *tables, const uintv words[
 INLINE comparison compare_bounds(const pack *own, const uintv words[4], charv upward, charv single)
 {
     uintv leading = words[3];
-    UNROLLED for (int j = 0; j < 3; j++) leading =
-        merge(0xFFU << 8 * j, words[j] >> (24 - 8 * j), leading);
+    UNROLLED_FOR (int j = 0; j < 3; j++)
+        leading = merge(0xFFU << 8 * j, words[j] >> (24 - 8 * j), leading);
     charv y = as_charv(leading >> 1 | 0x80808080) ^ upward;
     charv low = single ? own->low[0] : own->low[1];
     comparison made = {y < low, (y >= low) & (y <= (single ? own->high[0] : own->high[1]))};
@@ -170,8 +169,9 @@ INLINE void make_keys(const pack *own, int p, const intv bin[DEPTH], const tally
 INLINE void count_keys(tally sums, const lanes keys[BLOCK_KEYS][DEPTH], uint first)
 {
     const uint one = opaque_one();
-    UNROLLED for (int i = 0; i < BLOCK_KEYS * PACKS; i++) EACH_LANE (l)
-        add_key(sums, keys[i / PACKS][first + i % PACKS].lane[l], one);
+    UNROLLED_FOR (int i = 0; i < BLOCK_KEYS * PACKS; i++)
+        EACH_LANE (l)
+            add_key(sums, keys[i / PACKS][first + i % PACKS].lane[l], one);
 }
 
 /* A step is one long chain of dependent instructions, and a tie is a mispredicted branch. Both hide
@@ -188,7 +188,7 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
     EACH_PACK (p)
         packs[p] = begin_pack(p, bin, &tables);
     random_block random[2][DEPTH];
-    ROLLED for (int v = 0; v < DEPTH; v++)
+    ROLLED_FOR (int v = 0; v < DEPTH; v++)
         philox(run.counter, streams + v, MB_STREAM_KEY, 1, random[0] + v);
     lanes keys[2][BLOCK_KEYS][DEPTH];
 
@@ -196,8 +196,7 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
     for (uint block = 0; block < blocks; block++) {
         const uint now = block % 2;
         draw_sites(sites, run, block);
-        ROLLED for (uint phase = 0; phase < 4; phase++)
-        {
+        ROLLED_FOR (uint phase = 0; phase < 4; phase++) {
             const bool opens = phase % KEY_STEPS == 0;
             const uint quarter = phase * PACKS;
             if (block > 0)
@@ -236,7 +235,7 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
             flip_fields(spins, &at, change);
         }
     }
-    ROLLED for (int i = 0; i < BLOCK_KEYS * DEPTH * LANES; i++)
+    ROLLED_FOR (int i = 0; i < BLOCK_KEYS * DEPTH * LANES; i++)
         add_key(sums, ((const int *)keys[(blocks - 1) % 2])[i], 1);
     EACH_PACK (p)
         settle(&packs[p], p, bin);
