@@ -39,7 +39,7 @@ static void tables_fit_to_the_byte(G_GNUC_UNUSED void **state)
     assert_needs(local_bytes, 32772 + 16388, L64, "{'weights': 'local', 'histogram': 'local'}",
                  "local memory");
     assert_needs(local_bytes, 4096 + 2048 + 3072, L64,
-                 "{'weights': 'local', 'histogram': 'local', 'window': 512, 'sites': 'batch'}",
+                 "{'weights': 'local', 'histogram': 'local', 'window': 512, 'sites': 'shared'}",
                  "local memory");
     assert_needs(constant_bytes, 32772, L64, "{'weights': 'constant'}", "constant memory");
 }

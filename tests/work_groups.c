@@ -11,7 +11,7 @@ static bool matches_reference(mb_queue *queue, int work_group, mb_error *error)
     json_auto_t *problem = mb_test_problem("{'L': 4}");
     json_object_set_new(problem, "walkers", json_integer(work_group + 1));
     json_auto_t *knobs = mb_test_knobs("{'weights': 'local', 'histogram': 'local', 'copies': 4, "
-                                       "'lattice': 'bits', 'home': 'local', 'sites': 'batch'}");
+                                       "'lattice': 'bits', 'home': 'local', 'sites': 'shared'}");
     json_object_set_new(knobs, "work_group", json_integer(work_group));
     g_autoptr(mb_state) expected = mb_muca_ising2d.typical(problem, error);
     g_autoptr(mb_state) got = mb_muca_ising2d.typical(problem, error);

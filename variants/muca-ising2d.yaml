@@ -13,7 +13,7 @@ knobs:
   counting: [each, runs, pairs, quads]
   copies: [1, 4, 16, 32]
   window: [0, 512, 2048]
-  sites: [own, batch]
+  sites: [own, batch, shared]
   lookup: [lanes, gather, permute]
 
 constraints:
@@ -30,6 +30,8 @@ constraints:
   # Combinations that cost a long build and cannot win.
   - device != gpu || lanes * depth <= 16
   - device != cpu || lanes * depth * work_group <= 1024
+  - device != gpu || sites != batch
+  - device != cpu || sites != shared || (work_group >= 8 && lanes * depth <= 4)
   - counting != runs || lanes * depth <= 16
 
 baseline: {weights: global, histogram: global, lanes: 1, depth: 1, lattice: bytes}
@@ -45,13 +47,13 @@ start:
     - {histogram: private, lanes: 4, depth: 4, lattice: bits, sites: batch}
     - {lanes: 4, depth: 4, lattice: bits, counting: runs, sites: batch}
   gpu:
-    - {weights: local, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: batch}
-    - {weights: local, histogram: local, work_group: 512, depth: 4, lattice: bits, sites: batch}
-    - {weights: local, histogram: local, work_group: 128, depth: 8, lattice: bits, sites: batch,
+    - {weights: local, histogram: local, work_group: 256, depth: 4, lattice: bits, sites: shared}
+    - {weights: local, histogram: local, work_group: 512, depth: 4, lattice: bits, sites: shared}
+    - {weights: local, histogram: local, work_group: 128, depth: 8, lattice: bits, sites: shared,
        home: local}
-    - {histogram: local, work_group: 256, depth: 4, lattice: bits, sites: batch}
-    - {work_group: 256, depth: 4, lattice: bits, counting: runs, sites: batch}
-    - {weights: local, histogram: local, work_group: 128, lattice: bits, sites: batch}
+    - {histogram: local, work_group: 256, depth: 4, lattice: bits, sites: shared}
+    - {work_group: 256, depth: 4, lattice: bits, counting: runs, sites: shared}
+    - {weights: local, histogram: local, work_group: 128, lattice: bits, sites: shared}
 
 pairs: [weights, histogram]
 sweep: work_group

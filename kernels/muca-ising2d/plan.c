@@ -118,7 +118,7 @@ static uint64_t local_bytes(const json_t *problem, const json_t *knobs,
     uint64_t bytes = 0;
     if (mb_is(knobs, "home", "local"))
         bytes += layout->item_bytes * work_group;
-    if (mb_is(knobs, "sites", "batch"))
+    if (mb_is(knobs, "sites", "shared"))
         bytes += SITE_BATCH_BYTES;
     if (mb_is(knobs, "histogram", "local"))
         bytes += key_table_bytes(knobs, mb_ising_shape(problem, 0), slots);

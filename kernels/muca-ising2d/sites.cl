@@ -4,8 +4,9 @@
 #include "kernels/common/stream.h"
 #include "kernels/muca-ising2d/cells.cl"
 
-#define SITES_OWN 1   /* every work-item works out each step for itself */
-#define SITES_BATCH 2 /* a work-group prepares 64 steps at a time, in local memory */
+#define SITES_OWN 1    /* every work-item works out each step as it comes */
+#define SITES_BATCH 2  /* it prepares 64 steps at a time, in private memory */
+#define SITES_SHARED 3 /* a work-group does that together, in local memory */
 
 /* A launch covers steps begin … end − 1, counted from the start of block counter.x. */
 typedef struct {
@@ -31,7 +32,7 @@ INLINE uint4 counter_of(stretch run, uint block)
 typedef STENCIL_OF(uint) stencil;
 
 /* A batch is worked out with a block in each lane. */
-#if SITES == SITES_BATCH && LANES > 1
+#if SITES != SITES_OWN && LANES > 1
 typedef uintv sitev;
 typedef STENCIL_OF(uintv) stencilv;
 #  define convert_sitev convert_uintv
@@ -67,32 +68,39 @@ INLINE stencilv make_stencil(stretch run, sitev step, sitev word)
 /* draw_sites() must be called for every block in turn, by the whole work-group; stencil_at() then
  * gives that block's steps. */
 
-#if SITES == SITES_BATCH
+#if SITES != SITES_OWN
 
 #  define BATCH_BLOCKS 16
-typedef local stencilv *site_source;
-#  define DECLARE_SITES(name) local stencilv name[BATCH_BLOCKS / LANES * 4]
+#  if SITES == SITES_SHARED
+#    define BATCH_SPACE local
+#    define PREPARERS WORK_GROUP
+#  else
+#    define BATCH_SPACE private
+#    define PREPARERS 1
+#  endif
+typedef BATCH_SPACE stencilv *site_source;
+#  define DECLARE_SITES(name) BATCH_SPACE stencilv name[BATCH_BLOCKS / LANES * 4]
 
 INLINE void draw_sites(site_source batch, stretch run, uint block)
 {
     if (block % BATCH_BLOCKS != 0)
         return;
-    if (WORK_GROUP > 1)
+    if (PREPARERS > 1)
         barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint part = get_local_id(0); part < BATCH_BLOCKS / LANES; part += WORK_GROUP) {
+    for (uint part = get_local_id(0) % PREPARERS; part < BATCH_BLOCKS / LANES; part += PREPARERS) {
         uintv blocks = block + part * LANES + lane_numbers();
         random_block words = philox_run(run.counter, blocks, MB_SHARED_WALKER, MB_STREAM_KEY);
         UNROLLED_FOR (int phase = 0; phase < 4; phase++)
             batch[4 * part + phase] = make_stencil(run, 4 * blocks + phase, words.word[phase]);
     }
-    if (WORK_GROUP > 1)
+    if (PREPARERS > 1)
         barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 INLINE stencil stencil_at(site_source batch, stretch run, uint block, int phase)
 {
-    const local stencilv *part = batch + 4 * (block % BATCH_BLOCKS / LANES) + phase;
-#  define LANE(member) ((const local uint *)&part->member)[block % LANES]
+    const BATCH_SPACE stencilv *part = batch + 4 * (block % BATCH_BLOCKS / LANES) + phase;
+#  define LANE(member) ((const BATCH_SPACE uint *)&part->member)[block % LANES]
     stencil found = {.ones = LANE(ones), .bias = LANE(bias)};
     UNROLLED_FOR (int i = 0; i < 5; i++) {
         found.address[i] = LANE(address[i]);
