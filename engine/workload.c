@@ -17,6 +17,8 @@ bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const 
                       const mb_device *device, mb_plan *plan, mb_error *reason)
 {
     *plan = (mb_plan){0};
+    if (workload->supported && !workload->supported(problem, device, reason))
+        return false;
     if (!workload->plan(problem, knobs, device, plan, reason))
         return false;
     if (plan->local > device->max_group)
@@ -37,6 +39,11 @@ bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const 
         return mb_fail(reason, "build options too long: the limit is %zu characters",
                        sizeof plan->options - 1);
     return true;
+}
+
+uint64_t mb_workload_work(const mb_workload *workload, const json_t *problem)
+{
+    return workload->work ? workload->work(problem) : 1;
 }
 
 bool mb_workload_agree(const mb_workload *workload, const json_t *problem, const mb_state *expected,

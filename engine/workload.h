@@ -3,7 +3,8 @@
  * A *problem* fixes the answer. It is a JSON object with a value for each of the workload's
  * settings; every workload has `walkers`, which is an integer by the time it gets here, except in
  * `check`. *Knobs* fix only the speed: a JSON object with an integer or a word for each knob of
- * variants/<name>.yaml. A *step* is one update of every walker. */
+ * variants/<name>.yaml. A *step* is one update of every walker. A walker may be a whole lattice,
+ * and its step a sweep: see `work`. */
 #ifndef MB_WORKLOAD_H
 #define MB_WORKLOAD_H
 
@@ -16,7 +17,7 @@ typedef struct {
     char options[1024];   /* the problem's -D options; mb_workload_plan appends the knobs' */
     const char *kernel;   /* the kernel that does the work */
     size_t global, local; /* its launch sizes */
-    uint64_t width;       /* walkers per work-group */
+    uint64_t width;       /* walkers per work-group; 1 if a walker spans several */
     uint64_t max_steps;   /* per launch; at least 1 */
     uint64_t local_bytes; /* per work-group */
 } mb_plan;
@@ -33,12 +34,35 @@ typedef struct {
 
 enum { MB_MAX_FLOORS = 2 };
 
+/* The price of settings that change the chain, such as its autocorrelation time. A run that sweeps
+ * one of them measures it with each problem's winner, and shows it beside the speed. */
+typedef struct {
+    const char *name;     /* for tables, with its unit. NULL ends a list */
+    const char *settings; /* separated by spaces */
+
+    /* Measure it in about `seconds`, on instances of its own. `uncertainty` is a standard error,
+     * or NaN. Fails, with the cause and a remedy, if that time cannot tell. */
+    bool (*measure)(const mb_workload *workload, mb_queue *queue, const json_t *problem,
+                    const json_t *knobs, double seconds, double *value, double *uncertainty,
+                    mb_error *error);
+} mb_cost;
+
 struct mb_workload {
     const char *name;
     const char *summary;
-    const char *unit;   /* of work: one step of one walker, such as "flip" */
+    const char *unit;   /* of work, such as "flip" */
     const char *source; /* the embedded kernel file */
     const mb_setting *settings;
+    const mb_cost *costs; /* may be NULL */
+
+    /* The units of work in one step of one walker. NULL means 1. With it, walkers count as large:
+     * `auto` starts from one, and they are verified over few steps, the fewer the larger. */
+    uint64_t (*work)(const json_t *problem);
+    uint64_t verified_steps; /* at most, if rounding parts chains quickly: 3 or more. Else 0 */
+
+    /* Whether the device has the features that a problem needs. If not, `tune` and `verify` skip
+     * the problem and give the reason, which is worded as for `check`. May be NULL. */
+    bool (*supported)(const json_t *problem, const mb_device *device, mb_error *reason);
 
     /* Refuse a problem that makes no sense or, if `device` is not NULL, cannot fit on it. The
      * message starts with the name of the setting at fault and a colon. */
@@ -78,6 +102,9 @@ struct mb_workload {
  * `work_group: 64` gives -DWORK_GROUP=64 and `weights: local` gives -DWEIGHTS=WEIGHTS_LOCAL. */
 bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const json_t *knobs,
                       const mb_device *device, mb_plan *plan, mb_error *reason);
+
+/* The workload's `work`, or else 1. */
+uint64_t mb_workload_work(const mb_workload *workload, const json_t *problem);
 
 /* The workload's `agree`, or else mb_state_equal. */
 bool mb_workload_agree(const mb_workload *workload, const json_t *problem, const mb_state *expected,

@@ -4,6 +4,8 @@ enum {
     CPU_SENSIBLE_GROUP = 16, /* a CPU runs a group's items in turn; large groups gain it nothing */
     HELD_AT_ONCE = 16,       /* states that the device must have room for, during finals */
     MAX_WALKERS = 1 << 24,
+    CPU_UNIT_WORK = 1 << 19, /* per compute unit and step, to outweigh the cost of a launch */
+    GPU_UNIT_WORK = 1 << 17,
 };
 
 /* Every candidate loads and saves the whole state, so its size bounds what one costs. The more a
@@ -65,6 +67,16 @@ static void grow(mb_tuner_job *job, uint64_t wanted, uint64_t limit)
         job->walkers *= 2;
 }
 
+/* A large walker spans many work-groups, so one may be enough. */
+static void count_large_walkers(mb_tuner_job *job)
+{
+    json_auto_t *problem = mb_job_problem(job, 1);
+    uint64_t per_unit = job->device->type == MB_GPU ? GPU_UNIT_WORK : CPU_UNIT_WORK;
+    uint64_t wanted = job->device->units * per_unit / job->workload->work(problem);
+    job->walkers = 1;
+    grow(job, MAX(wanted, job->start_width), job->most_walkers);
+}
+
 bool mb_count_from_widths(mb_tuner_job *job, mb_error *error)
 {
     uint64_t bytes = bytes_per_walker(job, error);
@@ -83,13 +95,17 @@ bool mb_count_from_widths(mb_tuner_job *job, mb_error *error)
     }
 
     uint64_t units = MAX(job->device->units, 1);
-    job->most_walkers = units;
+    job->most_walkers = job->workload->work ? 1 : units;
     while (job->most_walkers > 1 && !fits(job, job->most_walkers))
         job->most_walkers /= 2;
     while (2 * job->most_walkers * bytes <= BYTES_FOR_SATURATION &&
            fits(job, 2 * job->most_walkers))
         job->most_walkers *= 2;
 
+    if (job->workload->work) {
+        count_large_walkers(job);
+        return true;
+    }
     job->walkers = MIN(units, job->most_walkers);
     grow(job, units * job->start_width, job->most_walkers);
     grow(job, units * widest, BYTES_FOR_THE_WIDEST / bytes);

@@ -89,7 +89,8 @@ bool mb_job_plan(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
     if (!mb_workload_plan(job->workload, problem, knobs, job->device, plan, reason))
         return false;
     if (job->automatic && walkers == job->walkers && plan->width > job->start_width &&
-        plan->width * job->device->units > walkers)
+        plan->width * job->device->units > walkers &&
+        (!job->workload->work || plan->global / plan->local < job->device->units))
         return mb_fail(reason,
                        "too wide: groups of %" PRIu64 " walkers leave some of the %u compute units "
                        "idle at %" PRIu64 " walkers. Set a larger `walkers` to try it",

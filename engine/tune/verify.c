@@ -9,7 +9,17 @@ enum {
     MAX_WHOLE = 32768,  /* walkers that the reference advances in a fraction of a second */
     PATCH = 32,         /* walkers per sample */
     RANDOM_PATCHES = 4, /* besides those at the edges */
-    MAX_REPLAY_STEPS = 1 << 21,
+    MAX_REPLAY_WORK = 1 << 21,
+};
+
+/* For large walkers, whose every step holds many updates. */
+enum {
+    FEWEST_SWEEPS = 3,
+    MOST_SWEEPS = 11,
+    SWEEPS_WORK = 1 << 22,    /* what the reference is given, if the fewest sweeps allow */
+    MAX_WHOLE_WORK = 1 << 23, /* in a step of all walkers, for the reference to advance them all */
+    LARGE_ODD_WALKERS = 2,
+    LARGE_PATCHES = 3,
 };
 
 /* A problem with its typical state, and room for what a variant makes of that. */
@@ -55,12 +65,22 @@ static trial_run *new_run(const mb_workload *workload, const json_t *problem, ui
     return run;
 }
 
+static uint64_t steps_to_check(const mb_workload *workload, const json_t *problem)
+{
+    uint64_t steps = STEPS;
+    if (workload->work) {
+        uint64_t work = workload->work(problem) * (uint64_t)mb_int(problem, "walkers");
+        steps = CLAMP(SWEEPS_WORK / work, FEWEST_SWEEPS, MOST_SWEEPS);
+    }
+    return workload->verified_steps ? MIN(steps, workload->verified_steps) : steps;
+}
+
 mb_verifier *mb_verifier_new(const mb_workload *workload, const json_t *problem, mb_error *error)
 {
     g_autoptr(mb_verifier) verifier = g_new0(mb_verifier, 1);
     verifier->workload = workload;
     verifier->others = g_ptr_array_new_with_free_func(free_run);
-    verifier->full = new_run(workload, problem, STEPS, error);
+    verifier->full = new_run(workload, problem, steps_to_check(workload, problem), error);
     return verifier->full ? g_steal_pointer(&verifier) : NULL;
 }
 
@@ -92,7 +112,7 @@ static mb_status advance(const mb_workload *workload, trial_run *run, mb_instanc
                          mb_error *reason)
 {
     const uint64_t first = 1;
-    const uint64_t second = 6;
+    const uint64_t second = MIN(6, run->steps - first);
     forget_results(run->got);
     if (!mb_instance_load(instance, run->typical, MB_EVERYTHING, reason) ||
         !mb_instance_advance(instance, first, NULL, reason) ||
@@ -149,20 +169,31 @@ static mb_status compare_samples(mb_verifier *verifier, uint64_t width, mb_error
     for (size_t i = 4; i < G_N_ELEMENTS(centres); i++)
         centres[i] = (uint64_t)(g_rand_double(random) * (double)walkers);
     mb_status status = MB_STATUS_OK;
-    for (size_t i = 0; i < G_N_ELEMENTS(centres) && status == MB_STATUS_OK; i++)
-        status = compare_patch(verifier, centres[i], PATCH, verifier->full->steps,
+    bool large = verifier->workload->work != NULL;
+    size_t patches = large ? LARGE_PATCHES : G_N_ELEMENTS(centres);
+    for (size_t i = 0; i < patches && status == MB_STATUS_OK; i++)
+        status = compare_patch(verifier, centres[i], large ? 1 : PATCH, verifier->full->steps,
                                MB_LATTICE | MB_SUMMARY, reason);
     return status;
 }
 
 /* More than one work-group, and the last one partly filled. There are few such counts, so that
  * variants share the reference's results. */
-static uint64_t awkward_count(uint64_t width)
+static uint64_t awkward_count(const mb_workload *workload, uint64_t width)
 {
-    uint64_t count = 64;
+    uint64_t count = workload->work ? 1 : 64;
     while (count < width && count < MAX_WHOLE)
         count *= 2;
-    return count + ODD_WALKERS;
+    return count + (workload->work ? LARGE_ODD_WALKERS : ODD_WALKERS);
+}
+
+/* Whether there are too many walkers for the reference to advance them all. */
+static bool needs_sampling(const mb_verifier *verifier, uint64_t width)
+{
+    const mb_workload *workload = verifier->workload;
+    uint64_t walkers = verifier->full->typical->walkers;
+    return walkers > awkward_count(workload, width) &&
+           (!workload->work || walkers * workload->work(verifier->full->problem) > MAX_WHOLE_WORK);
 }
 
 static trial_run *other_run(mb_verifier *verifier, const json_t *problem, uint64_t steps,
@@ -186,16 +217,17 @@ static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_prog
 {
     const mb_workload *workload = verifier->workload;
     const trial_run *full = verifier->full;
-    json_auto_t *small = mb_json_with(full->problem, "walkers",
-                                      json_integer((json_int_t)awkward_count(plan->width)));
+    json_auto_t *small = mb_json_with(
+        full->problem, "walkers", json_integer((json_int_t)awkward_count(workload, plan->width)));
     mb_plan small_plan;
     bool serves =
         workload->check(small, NULL, NULL) &&
         mb_workload_plan(workload, small, knobs, mb_queue_device(queue), &small_plan, NULL) &&
         strcmp(small_plan.options, plan->options) == 0;
     uint64_t few_steps = CLAMP((uint64_t)STEPS * MAX_WHOLE / full->typical->walkers, 9, STEPS);
-    trial_run *run = serves ? other_run(verifier, small, full->steps, reason)
-                            : other_run(verifier, full->problem, few_steps, reason);
+    trial_run *run = serves
+                         ? other_run(verifier, small, full->steps, reason)
+                         : other_run(verifier, full->problem, MIN(few_steps, full->steps), reason);
     g_autoptr(mb_instance) instance =
         run ? mb_instance_new(queue, program, workload, run->problem, knobs, reason) : NULL;
     mb_status status = instance ? advance(workload, run, instance, reason) : MB_STATUS_FAILED;
@@ -225,7 +257,7 @@ mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *
     verifier->exact = true;
     if (!mb_workload_plan(workload, full->problem, knobs, mb_queue_device(queue), &plan, reason))
         return MB_STATUS_DECLINED;
-    bool sampled = full->typical->walkers > awkward_count(plan.width);
+    bool sampled = needs_sampling(verifier, plan.width);
     mb_status status = check_limits(program, &plan, reason);
     if (status == MB_STATUS_OK && sampled)
         status = compare_tallies(verifier, queue, program, knobs, &plan, reason);
@@ -281,7 +313,8 @@ mb_status mb_verify_replay(mb_verifier *verifier, mb_instance *instance, mb_erro
     if (!mb_instance_save(instance, run->got, MB_SUMMARY, reason))
         return MB_STATUS_FAILED;
     uint64_t steps = run->got->step - run->typical->step;
-    if (!verifier->exact || steps > MAX_REPLAY_STEPS)
+    if (!verifier->exact ||
+        steps > MAX_REPLAY_WORK / mb_workload_work(verifier->workload, run->problem))
         return MB_STATUS_OK;
     return compare_patch(verifier, run->typical->walkers, 2, steps, MB_SUMMARY, reason);
 }

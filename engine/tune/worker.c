@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { KEPT_VERIFIERS = 4, MAX_RAMP = 24 };
+enum { KEPT_VERIFIERS = 4, MAX_RAMP = 24, MAX_WORK_AHEAD = 1 << 22 };
 
 typedef struct {
     json_t *subject; /* [workload, problem] */
@@ -27,7 +27,8 @@ typedef struct {
     mb_verifier *verifier;
     mb_program *program;
     mb_instance *instance;
-    uint64_t walkers, steps;
+    double units; /* of work in one step */
+    uint64_t steps;
 } slot;
 
 typedef struct {
@@ -163,12 +164,13 @@ static void launch_once(const worker *self, const mb_workload *workload, mb_prog
                         const json_t *request)
 {
     const json_t *full = json_object_get(request, "problem");
-    json_auto_t *problem =
-        mb_json_with(full, "walkers", json_integer(MIN(mb_int(full, "walkers"), 64)));
+    json_int_t few = workload->work ? 1 : MIN(mb_int(full, "walkers"), 64);
+    json_auto_t *problem = mb_json_with(full, "walkers", json_integer(few));
     const json_t *knobs = json_object_get(request, "knobs");
     const mb_device *device = mb_queue_device(self->queue);
     mb_plan plans[2];
-    if (!workload->check(problem, NULL, NULL) ||
+    if (mb_workload_work(workload, problem) > MAX_WORK_AHEAD ||
+        !workload->check(problem, NULL, NULL) ||
         !mb_workload_plan(workload, full, knobs, device, &plans[0], NULL) ||
         !mb_workload_plan(workload, problem, knobs, device, &plans[1], NULL) ||
         strcmp(plans[0].options, plans[1].options) != 0)
@@ -210,7 +212,7 @@ static mb_status sample(const slot *place, json_t *answer, mb_error *reason)
                 timing.seconds, wall);
         return MB_STATUS_FAILED;
     }
-    double units = (double)place->steps * (double)place->walkers;
+    double units = (double)place->steps * place->units;
     json_object_set_new(answer, "ns", json_real(1e9 * timing.seconds / units));
     json_object_set_new(answer, "steps", json_integer((json_int_t)place->steps));
     json_object_set_new(answer, "kernel_s",
@@ -232,7 +234,7 @@ static mb_status find_pace(const worker *self, slot *place, double rival, json_t
         if (status != MB_STATUS_OK)
             return status;
         double ns = mb_real(answer, "ns");
-        double seconds = 1e-9 * ns * (double)steps * (double)place->walkers;
+        double seconds = 1e-9 * ns * (double)steps * place->units;
         if (rival > 0 && ns > 4 * rival && ns > 0.8 * before && seconds > 0.01)
             break;
         before = ns;
@@ -252,7 +254,7 @@ static mb_status prepare(worker *self, const mb_workload *workload, const json_t
     if (status != MB_STATUS_OK)
         return status;
     announce(self, "verify");
-    place->walkers = (uint64_t)mb_int(problem, "walkers");
+    place->units = mb_real(problem, "walkers") * (double)mb_workload_work(workload, problem);
     place->verifier = verifier_for(self, workload, problem, reason);
     if (!place->verifier)
         return MB_STATUS_FAILED;
