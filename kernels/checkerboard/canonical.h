@@ -1,0 +1,95 @@
+/* The canonical simulation of the checkerboard family: at each temperature, thermalise, and then
+ * measure at fixed intervals. It gives averages with jackknife errors, and autocorrelation times.
+ *
+ * A *chain* is what is measured apart: a walker, or a sample of the disorder. A *moment* is a
+ * number that one measurement of one chain gives, such as e or m⁴. */
+#ifndef MB_CANONICAL_H
+#define MB_CANONICAL_H
+
+#include "engine/run/simulation.h"
+
+enum { MB_MAX_MOMENTS = 12, MB_MAX_TEMPERATURES = 1024 };
+
+/* For the workload's table. The method reads MB_SUMMARY whenever the state's step is a multiple of
+ * this, so a launch should measure at those steps too: then what is timed is what runs. */
+#define MB_MEASURE_EVERY_SETTING                                                    \
+  {                                                                                 \
+    "measure_every", MB_INTEGER, "10", 1, 1e6, .help = "steps between measurements" \
+  }
+
+/* For the simulation's table. A ladder's has only MB_CANONICAL_LENGTHS. */
+#define MB_CANONICAL_LENGTHS                                                                   \
+  {"thermalisation",                                                                           \
+   MB_INTEGER,                                                                                 \
+   "1000",                                                                                     \
+   0,                                                                                          \
+   1e12,                                                                                       \
+   .help = "steps before measuring, at each temperature"},                                     \
+      {"measurements", MB_INTEGER, "1000", 2, 1e12, .help = "per walker and temperature"},     \
+      {"start", MB_CHOICE, "random", .words = "random ordered", .help = "the first lattices"}, \
+      MB_RUN_SETTINGS
+
+/* MB_CANONICAL_LENGTHS, `betas` (by default the problem's `beta`) and `restart`. */
+extern const mb_setting mb_canonical_settings[];
+
+typedef struct mb_canonical_model mb_canonical_model;
+
+struct mb_canonical_model {
+    const json_t *problem;
+    mb_state *state; /* the checkpoint's */
+    uint64_t sites;
+    size_t chains;
+    bool disordered; /* chains are different samples, so their spread is the error */
+
+    /* With parallel tempering, the inverse temperatures that all run at once. Otherwise NULL, and
+     * those of the settings run one after another. The method copies them. */
+    const double *ladder;
+    size_t rungs;
+
+    /* Moment 0 is the energy per site and moment 1 the order parameter, which must not be negative.
+     * Their autocorrelation times are found. */
+    size_t moments;
+    const char *observables; /* at most MB_MAX_MOMENTS names, separated by commas */
+
+    /* Make the lattices and their summary anew, as a function of the state's step. */
+    void (*start)(const mb_canonical_model *model, bool ordered);
+
+    /* Change the shared fields. Not called with a ladder. */
+    void (*set_beta)(const mb_canonical_model *model, double beta);
+
+    /* One chain's moments, from MB_SUMMARY. `rung` is 0 without a ladder. */
+    void (*measure)(const mb_canonical_model *model, size_t chain, size_t rung, double *moments);
+
+    /* If disordered: change one sample's means in place, before they are averaged over samples,
+     * as for [⟨e²⟩ − ⟨e⟩²]. May be NULL. It is called for a single sample too. */
+    void (*thermal)(double *means);
+
+    /* The observables, from the means of the moments. */
+    void (*derive)(const mb_canonical_model *model, double beta, const double *means,
+                   double *observables);
+
+    /* Add the model's own findings and warnings to the method's. The state's tallies cover the
+     * measurements at the last temperature, without its thermalisation. May be NULL. */
+    void (*conclude)(const mb_canonical_model *model, mb_findings *findings);
+};
+
+/* The moments e, |m|, e², m² and m⁴ of a magnet, and what they give. */
+enum { MB_MAGNET_MOMENTS = 5 };
+#define MB_MAGNET_OBSERVABLES "energy,specific_heat,abs_m,susceptibility,binder"
+void mb_magnet_moments(double energy, double order, double *moments);
+void mb_magnet_derive(const mb_canonical_model *model, double beta, const double *means,
+                      double *observables);
+
+/* Members of mb_simulation. `problem` turns `walkers: auto` into a count that depends on the
+ * lattice's `sites` alone. `new` copies the model. `analyse` writes the table `thermo`: beta,
+ * temperature, each observable with its <name>_error, and tau_energy and tau_order in steps. */
+json_t *mb_canonical_problem(const json_t *given, const json_t *settings, uint64_t sites,
+                             mb_error *error);
+void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings, mb_checkpoint *kept,
+                       mb_error *error);
+mb_stretch mb_canonical_next(void *method);
+char *mb_canonical_describe(const void *method, uint64_t left, double *fraction);
+void mb_canonical_analyse(const void *method, mb_findings *findings);
+void mb_canonical_free(void *method);
+
+#endif
