@@ -17,19 +17,24 @@ enum { MB_MAX_MOMENTS = 12, MB_MAX_TEMPERATURES = 1024 };
     "measure_every", MB_INTEGER, "10", 1, 1e6, .help = "steps between measurements" \
   }
 
-/* For the simulation's table. A ladder's has only MB_CANONICAL_LENGTHS. */
+#define MB_CANONICAL_STEPS                                                            \
+  {"thermalisation",                                                                  \
+   MB_INTEGER,                                                                        \
+   "1000",                                                                            \
+   0,                                                                                 \
+   1e12,                                                                              \
+   .help = "steps before measuring, at each temperature"},                            \
+  {                                                                                   \
+    "measurements", MB_INTEGER, "1000", 2, 1e12, .help = "per walker and temperature" \
+  }
+
+/* For the table of a simulation with a ladder. */
 #define MB_CANONICAL_LENGTHS                                                                   \
-  {"thermalisation",                                                                           \
-   MB_INTEGER,                                                                                 \
-   "1000",                                                                                     \
-   0,                                                                                          \
-   1e12,                                                                                       \
-   .help = "steps before measuring, at each temperature"},                                     \
-      {"measurements", MB_INTEGER, "1000", 2, 1e12, .help = "per walker and temperature"},     \
+  MB_CANONICAL_STEPS,                                                                          \
       {"start", MB_CHOICE, "random", .words = "random ordered", .help = "the first lattices"}, \
       MB_RUN_SETTINGS
 
-/* MB_CANONICAL_LENGTHS, `betas` (by default the problem's `beta`) and `restart`. */
+/* The table of one without. */
 extern const mb_setting mb_canonical_settings[];
 
 typedef struct mb_canonical_model mb_canonical_model;

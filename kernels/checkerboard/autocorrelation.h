@@ -1,0 +1,16 @@
+/* The autocorrelation time of a problem's chain, as the cost of a setting. */
+#ifndef MB_AUTOCORRELATION_H
+#define MB_AUTOCORRELATION_H
+
+#include "engine/workload.h"
+
+/* A walker's observable, from MB_SUMMARY. */
+typedef double mb_observable(const json_t *problem, const mb_state *state, size_t walker);
+
+/* The body of an mb_cost's `measure`: the observable's integrated autocorrelation time, in steps,
+ * from the typical state on. A quarter of the time goes to thermalisation. */
+bool mb_autocorrelation(mb_observable *observable, const mb_workload *workload, mb_queue *queue,
+                        const json_t *problem, const json_t *knobs, double seconds, double *value,
+                        double *uncertainty, mb_error *error);
+
+#endif

@@ -1,0 +1,59 @@
+#include "kernels/checkerboard/binning.h"
+
+#include <math.h>
+
+/* Bins count as long once they are 20 τ: their variance is then this share of the values'. */
+static const double LONG_BINS = 0.1;
+
+enum { FEWEST_BINS = 16, FEWEST_BINS_PER_CHAIN = 4 };
+
+size_t mb_binning_levels(uint64_t length)
+{
+    size_t levels = 1;
+    while (length >> levels)
+        levels++;
+    return levels;
+}
+
+void mb_binning_add(double *pending, double *squares, uint64_t index, double value)
+{
+    size_t level = 0;
+    for (; index >> level & 1; level++) {
+        double half_difference = (pending[level] - value) / 2;
+        squares[level] += half_difference * half_difference;
+        value += half_difference;
+    }
+    pending[level] = value;
+}
+
+mb_tau mb_binning_tau(const double *squares, uint64_t length, size_t chains)
+{
+    /* The variance of a level's bins is that of the next, and that within their pairs. No mean
+     * enters, so chains may differ in theirs. */
+    const size_t top = mb_binning_levels(length) - 1;
+    double variance[MB_MAX_LEVELS] = {0};
+    for (size_t level = top; level-- > 0;)
+        variance[level] =
+            variance[level + 1] + squares[level] / (double)(chains * (length >> (level + 1)));
+    mb_tau tau = {NAN, NAN, 0};
+    if (!(variance[0] > 0))
+        return tau;
+
+    tau.at_least = 0.5;
+    for (size_t level = 1; level < top; level++) {
+        uint64_t bins = length >> level;
+        if (bins < FEWEST_BINS_PER_CHAIN || bins * chains < FEWEST_BINS)
+            break;
+        double unseen = variance[level] / (ldexp(1, (int)(top - level)) - 1); /* of chains' means */
+        double share = (variance[level] + unseen) / (variance[0] + unseen);
+        double share_before = (variance[level - 1] + unseen) / (variance[0] + unseen);
+        double estimate = ldexp(share, (int)level - 1);
+        if (share <= LONG_BINS) {
+            /* The bias falls as 1 / (bin length), so two levels cancel it. */
+            double value = 2 * estimate - ldexp(share_before, (int)level - 2);
+            return (mb_tau){value, estimate * sqrt(5 / (double)((bins - 1) * chains)), 0};
+        }
+        tau.at_least = fmax(tau.at_least, estimate);
+    }
+    return tau;
+}
