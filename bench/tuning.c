@@ -61,6 +61,14 @@ mb_tuning mb_tuning_of(const mb_config *config, const mb_hardware *hardware)
     return tuning;
 }
 
+mb_tuner *mb_plan_tuning(const mb_tuning *tuning, mb_error *error)
+{
+    mb_tuner *tuner = mb_tuner_new(tuning, error);
+    for (size_t i = 0; tuner && i < json_array_size(mb_tuner_skipped(tuner)); i++)
+        fprintf(stderr, "%s\n", json_string_value(json_array_get(mb_tuner_skipped(tuner), i)));
+    return tuner;
+}
+
 static char *quoted(const char *word)
 {
     static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-_./=+:,";

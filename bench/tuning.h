@@ -23,6 +23,9 @@ mb_worker_setup mb_own_workers(const json_t *values);
 /* A config's run, on borrowed arguments, without `record` and `progress`. */
 mb_tuning mb_tuning_of(const mb_config *config, const mb_hardware *hardware);
 
+/* mb_tuner_new, which also tells the user what is skipped. */
+mb_tuner *mb_plan_tuning(const mb_tuning *tuning, mb_error *error);
+
 /* Words as a shell command that gives the same words. Release with g_free. */
 char *mb_command_line(char *const *words);
 

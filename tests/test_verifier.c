@@ -7,6 +7,7 @@ static mb_queue *queue;
 static mb_program *program;
 
 typedef struct {
+    const mb_workload *workload; /* NULL for the toy */
     mb_verifier *verifier;
     mb_instance *instance;
     mb_error reason;
@@ -24,7 +25,8 @@ static mb_status verify(bench *self, int walkers, mb_toy_bug bug)
     json_auto_t *problem = json_pack("{si si}", "size", 2, "walkers", walkers);
     json_auto_t *knobs = json_pack("{si si}", "work_group", 1, "lanes", 64);
     if (!self->verifier)
-        self->verifier = mb_verifier_new(&mb_toy, problem, &self->reason);
+        self->verifier =
+            mb_verifier_new(self->workload ? self->workload : &mb_toy, problem, &self->reason);
     mb_instance_free(self->instance);
     mb_toy_current_bug = bug;
     return mb_verify_program(self->verifier, queue, program, knobs, &self->instance, &self->reason);
@@ -94,6 +96,41 @@ static void test_long_launches_are_audited_and_replayed(void **state)
     assert_contains(self.reason.text, "differs from the reference");
 }
 
+static uint64_t claimed_work;
+
+static uint64_t work(G_GNUC_UNUSED const json_t *problem)
+{
+    return claimed_work;
+}
+
+static void test_large_walkers_are_checked_whole_sampled_or_by_digest(void **state)
+{
+    (void)state;
+    static const struct {
+        uint64_t work;
+        int walkers;
+        mb_toy_bug bug;
+        const char *detail;
+    } cases[] = {
+        {64, 5, MB_TOY_UNEVEN_LAUNCH, "walker 0"},
+        {1 << 20, 4096, MB_TOY_LARGE_COUNT, "walker 4095"},
+        {1 << 20, 4096, MB_TOY_PARTIAL_GROUP, "walker 65"},
+        {1 << 28, 1, MB_TOY_IDLE, "checksums"},
+        {1 << 28, 3, MB_TOY_PARTIAL_GROUP, "checksums"},
+        {1 << 28, 3, MB_TOY_MISPLACED, "checksums"},
+    };
+    mb_workload large = mb_toy;
+    large.work = work;
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(bench) self = {.workload = &large};
+        claimed_work = cases[i].work;
+        assert_int_equal(verify(&self, cases[i].walkers, MB_TOY_SOUND), MB_STATUS_OK);
+        assert_int_equal(verify(&self, cases[i].walkers, cases[i].bug), MB_STATUS_WRONG);
+        assert_contains(self.reason.text, cases[i].detail);
+        assert_int_equal(verify(&self, cases[i].walkers, MB_TOY_SOUND), MB_STATUS_OK);
+    }
+}
+
 static int set_up(void **state)
 {
     (void)state;
@@ -119,6 +156,7 @@ int main(void)
         cmocka_unit_test(test_tallies_are_compared_and_not_only_summed),
         cmocka_unit_test(test_launches_are_uneven),
         cmocka_unit_test(test_long_launches_are_audited_and_replayed),
+        cmocka_unit_test(test_large_walkers_are_checked_whole_sampled_or_by_digest),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -203,7 +203,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     tuning.record = take_record;
     tuning.progress = take_progress;
     tuning.context = &heard;
-    g_autoptr(mb_tuner) tuner = mb_tuner_new(&tuning, error);
+    g_autoptr(mb_tuner) tuner = mb_plan_tuning(&tuning, error);
     if (!tuner)
         return false;
     if (dry_run) {

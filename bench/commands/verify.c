@@ -53,7 +53,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     mb_tuning tuning = mb_tuning_of(config, &hardware);
     tuning.floor_space = NULL;
     tuning.worker.echo = true; /* Oclgrind's findings, for one, are printed by the driver */
-    g_autoptr(mb_tuner) plan = mb_tuner_new(&tuning, error);
+    g_autoptr(mb_tuner) plan = mb_plan_tuning(&tuning, error);
     if (!plan)
         return false;
 

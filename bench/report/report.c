@@ -15,13 +15,14 @@ enum { RANKED_ROWS = 3000 };
 
 typedef struct {
     const mb_results *results;
-    mb_table *summary, *floors, *failures, *ranking, *devices;
+    mb_table *summary, *settings, *floors, *failures, *ranking, *devices;
     GPtrArray *cautions;
 } contents;
 
 static void clear_contents(contents *all)
 {
     mb_table_free(all->summary);
+    mb_table_free(all->settings);
     mb_table_free(all->floors);
     mb_table_free(all->failures);
     mb_table_free(all->ranking);
@@ -41,6 +42,8 @@ static bool write_tables(const contents *all, const char *folder, mb_error *erro
            mb_table_write(measurements, MB_CSV, folder, "measurements.csv", error) &&
            mb_table_write(floors, MB_CSV, folder, "floor-measurements.csv", error) &&
            mb_table_publish(all->summary, folder, "summary", error) &&
+           (!mb_table_rows(all->settings) ||
+            mb_table_publish(all->settings, folder, "settings", error)) &&
            mb_table_publish(all->floors, folder, "floors", error) &&
            mb_table_publish(all->failures, folder, "failures", error) &&
            mb_table_publish(all->ranking, folder, "candidates", error) &&
@@ -108,6 +111,10 @@ static void print_winners(const contents *all)
     g_autoptr(GString) text = g_string_new("");
     g_autoptr(GString) details = launches(all->results);
     mb_table_append(all->summary, MB_TERMINAL, text);
+    if (mb_table_rows(all->settings)) {
+        g_string_append(text, "\nSpeed against the problem's settings:\n\n");
+        mb_table_append(all->settings, MB_TERMINAL, text);
+    }
     if (details->len)
         g_string_append_printf(text,
                                "\nThe speed-up is over baseline. Launch sizes and build "
@@ -129,6 +136,10 @@ static void add_recommendation(mb_page *page, const contents *all)
     mb_page_table(page, all->summary);
     for (size_t i = 0; i < all->cautions->len; i++)
         mb_page_warning(page, "%s", (const char *)all->cautions->pdata[i]);
+    if (mb_table_rows(all->settings)) {
+        mb_page_subheading(page, "Speed against the problem's settings");
+        mb_page_table(page, all->settings);
+    }
     g_autoptr(GString) details = launches(all->results);
     if (details->len) {
         mb_page_subheading(page, "Launch sizes and build options");
@@ -216,6 +227,7 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
     g_auto(contents) all = {
         .results = results,
         .summary = mb_summary_table(results),
+        .settings = mb_settings_table(results),
         .floors = mb_floors_table(results),
         .failures = mb_failures_table(results),
         .ranking = mb_ranking_table(results, RANKED_ROWS),

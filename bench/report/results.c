@@ -32,6 +32,7 @@ static void free_job(void *pointer)
     mb_job *job = pointer;
     g_ptr_array_unref(job->candidates);
     g_ptr_array_unref(job->warnings);
+    g_ptr_array_unref(job->costs);
     g_ptr_array_unref(job->ties);
     g_ptr_array_unref(job->variants);
     g_array_unref(job->floors);
@@ -69,6 +70,7 @@ static void read_job(reader *from, const json_t *record)
         .started = mb_text(from->run, "started"),
         .candidates = g_ptr_array_new(),
         .warnings = g_ptr_array_new(),
+        .costs = g_ptr_array_new(),
         .ties = g_ptr_array_new(),
         .floors = g_array_new(FALSE, FALSE, sizeof(mb_measured_floor)),
     };
@@ -143,6 +145,8 @@ static void read_record(reader *from, json_t *record)
         read_verdict(from, job, record);
     } else if (job && strcmp(type, "floor") == 0) {
         read_floor(from, job, record);
+    } else if (job && strcmp(type, "cost") == 0) {
+        g_ptr_array_add(job->costs, record);
     } else if (strcmp(type, "warning") == 0) {
         bool shown_with_job = job && !json_is_integer(json_object_get(job->record, "floor_of"));
         g_ptr_array_add(shown_with_job ? job->warnings : from->origin->warnings, record);

@@ -31,6 +31,7 @@ typedef struct {
     const char *started;              /* the date of the run that began it */
     int64_t L, walkers;               /* `walkers` is the count at which variants were ranked */
     GPtrArray *candidates, *warnings; /* records, in order */
+    GPtrArray *costs;                 /* likewise */
     const json_t *winner, *baseline;  /* only if verified and timed */
     GPtrArray *ties;                  /* finalists that cannot be told from the winner */
     GArray *floors;                   /* mb_measured_floor; the first binds */

@@ -205,6 +205,10 @@ static void job_cautions(GPtrArray *all, const mb_job *job)
                 "%s: the winner beat its floor, so the floor is too high. Tune for longer, "
                 "on a quiet machine",
                 title);
+    for (size_t i = 0; i < job->costs->len; i++)
+        if (*mb_text(job->costs->pdata[i], "reason"))
+            caution(all, "%s: no %s: %s", title, mb_text(job->costs->pdata[i], "name"),
+                    mb_text(job->costs->pdata[i], "reason"));
     for (size_t i = 0; i < job->warnings->len; i++)
         caution(all, "%s: %s", title, mb_text(job->warnings->pdata[i], "text"));
 }

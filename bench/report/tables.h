@@ -15,6 +15,10 @@ mb_table *mb_floors_table(const mb_results *results);
 mb_table *mb_failures_table(const mb_results *results);
 mb_table *mb_devices_table(const mb_results *results);
 
+/* Speed and costs against the settings that differ, besides L, walkers and seed. It has no rows if
+ * none does. */
+mb_table *mb_settings_table(const mb_results *results);
+
 /* The fastest variants of each job: `limit` rows in all, or one per job. */
 mb_table *mb_ranking_table(const mb_results *results, size_t limit);
 

@@ -12,6 +12,7 @@
 struct mb_tuner {
     const mb_tuning *tuning;
     GPtrArray *jobs;
+    json_t *skipped; /* sentences */
     json_t *headers; /* the source, device and job records that the journal still lacks */
     int64_t next_candidate;
     double end;     /* of the budget, on mb_now's clock */
@@ -112,6 +113,12 @@ uint64_t mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *w
 
 /* finals.c: time the best afresh, give the verdict, and store the winner. */
 void mb_conclude(mb_session *session, mb_tuner_job *job);
+
+/* costs.c */
+
+/* Measure and record the costs of the settings that the run sweeps; and the time that will take. */
+void mb_measure_costs(mb_session *session, const mb_tuner_job *job, const json_t *knobs);
+double mb_costs_seconds(const mb_session *session, const mb_tuner_job *job);
 
 /* headers.c */
 

@@ -78,6 +78,18 @@ static bool add_floors(mb_tuner *tuner, mb_tuner_job *job, mb_error *error)
     return ok;
 }
 
+static bool skip(mb_tuner *tuner, const json_t *problem, const char *label, const mb_device *device)
+{
+    const mb_workload *workload = tuner->tuning->workload;
+    mb_error reason = {0};
+    if (!workload->supported || workload->supported(problem, device, &reason))
+        return false;
+    g_autofree char *text =
+        g_strdup_printf("%s is skipped on %s. %s", label, device->label, reason.text);
+    json_array_append_new(tuner->skipped, mb_json_string(text));
+    return true;
+}
+
 static bool plan_device(mb_tuner *tuner, const mb_device *device, mb_error *error)
 {
     const mb_tuning *tuning = tuner->tuning;
@@ -86,13 +98,15 @@ static bool plan_device(mb_tuner *tuner, const mb_device *device, mb_error *erro
     const json_t *problem = NULL;
     json_array_foreach (tuning->problems, i, problem) {
         g_autofree char *label = label_of(problem, tuning->problems);
+        if (skip(tuner, problem, label, device))
+            continue;
         mb_tuner_job *job = add_job(tuner, tuning->workload, problem, tuning->space, device, error);
         if (!job)
             return mb_error_prefix(error, "%s on %s: ", label, device->label);
         job->label = g_steal_pointer(&label);
     }
-    for (i = 0; i < json_array_size(tuning->problems); i++)
-        if (!add_floors(tuner, tuner->jobs->pdata[first + i], error))
+    for (guint next = first, end = tuner->jobs->len; next < end; next++)
+        if (!add_floors(tuner, tuner->jobs->pdata[next], error))
             return false;
     return true;
 }
@@ -103,9 +117,15 @@ mb_tuner *mb_tuner_new(const mb_tuning *tuning, mb_error *error)
     tuner->tuning = tuning;
     tuner->end = mb_now() + tuning->budget;
     tuner->jobs = g_ptr_array_new_with_free_func(free_job);
+    tuner->skipped = json_array();
     for (size_t i = 0; i < tuning->device_count; i++)
         if (!plan_device(tuner, tuning->devices[i], error))
             return NULL;
+    if (tuner->jobs->len == 0 && json_array_size(tuner->skipped) > 0) {
+        mb_refuse(error, "nothing is left to run: %s",
+                  json_string_value(json_array_get(tuner->skipped, 0)));
+        return NULL;
+    }
     tuner->headers = mb_headers(tuning, tuner->jobs, error);
     return tuner->headers ? g_steal_pointer(&tuner) : NULL;
 }
@@ -115,6 +135,7 @@ void mb_tuner_free(mb_tuner *tuner)
     if (!tuner)
         return;
     g_ptr_array_unref(tuner->jobs);
+    json_decref(tuner->skipped);
     json_decref(tuner->headers);
     g_free(tuner);
 }
@@ -122,6 +143,11 @@ void mb_tuner_free(mb_tuner *tuner)
 const GPtrArray *mb_tuner_jobs(const mb_tuner *tuner)
 {
     return tuner->jobs;
+}
+
+const json_t *mb_tuner_skipped(const mb_tuner *tuner)
+{
+    return tuner->skipped;
 }
 
 static GPtrArray *open_jobs(const mb_tuner *tuner, const mb_device *device)
@@ -146,6 +172,7 @@ static void set_aside_finals(mb_session *session, double end)
     for (guint i = 0; i < session->jobs->len; i++) {
         const mb_tuner_job *job = session->jobs->pdata[i];
         session->search_end -= session->finals_seconds * (job->floor_of ? MB_FLOOR_FINALS : 1);
+        session->search_end -= mb_costs_seconds(session, job);
     }
 }
 
@@ -181,6 +208,11 @@ bool mb_tuner_run(mb_tuner *tuner, mb_error *error)
     json_array_foreach (tuner->headers, i, header)
         mb_emit(tuner, NULL, json_incref(header));
     json_array_clear(tuner->headers);
+    json_t *text = NULL;
+    json_array_foreach (tuner->skipped, i, text)
+        mb_emit(
+            tuner, NULL,
+            json_pack("{ss sn ss sO}", "type", "warning", "job", "cause", "skipped", "text", text));
     for (i = 0; i < tuner->jobs->len; i++)
         tuner->end -= ((const mb_tuner_job *)tuner->jobs->pdata[i])->elapsed;
     for (i = 0; i < tuning->device_count; i++) {

@@ -18,6 +18,7 @@ enum {
     MOST_SWEEPS = 11,
     SWEEPS_WORK = 1 << 22,    /* what the reference is given, if the fewest sweeps allow */
     MAX_WHOLE_WORK = 1 << 23, /* in a step of all walkers, for the reference to advance them all */
+    HUGE_WORK = 1 << 24,      /* per step of one walker, from which memory is spared */
     LARGE_ODD_WALKERS = 2,
     LARGE_PATCHES = 3,
 };
@@ -28,6 +29,10 @@ typedef struct {
     uint64_t steps;
     mb_state *typical, *got;
     mb_state *expected; /* every walker advanced by the reference; made on first use */
+
+    /* Huge walkers are held only once, in `got`. Then `typical` has no fields, and this stands in
+     * for `expected`. */
+    char *digest;
 } trial_run;
 
 struct mb_verifier {
@@ -46,7 +51,33 @@ static void free_run(void *pointer)
     mb_state_free(run->typical);
     mb_state_free(run->got);
     mb_state_free(run->expected);
+    g_free(run->digest);
     g_free(run);
+}
+
+static char *digest_of(const mb_state *state)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    for (const mb_field *field = state->fields; field < state->fields + state->field_count; field++)
+        if (field->role != MB_SHARED)
+            g_checksum_update(sum, field->data, (gssize)(field->count * field->size));
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+/* So few walkers are never sampled, and a digest serves only where results are exact. */
+static bool is_huge(const mb_workload *workload, const json_t *problem)
+{
+    return !workload->agree && mb_workload_work(workload, problem) >= HUGE_WORK &&
+           mb_int(problem, "walkers") <= 1 + LARGE_ODD_WALKERS;
+}
+
+static void keep_digest_only(const mb_workload *workload, trial_run *run)
+{
+    run->got = run->typical;
+    run->typical = mb_state_new(run->got->first, run->got->walkers);
+    run->typical->step = run->got->step;
+    workload->reference(run->problem, run->got, run->steps);
+    run->digest = digest_of(run->got);
 }
 
 static trial_run *new_run(const mb_workload *workload, const json_t *problem, uint64_t steps,
@@ -58,7 +89,10 @@ static trial_run *new_run(const mb_workload *workload, const json_t *problem, ui
     run->typical = workload->typical(run->problem, error);
     if (run->typical) {
         mb_state_clear_tallies(run->typical);
-        run->got = mb_state_slice(run->typical, 0, run->typical->walkers, error);
+        if (is_huge(workload, problem))
+            keep_digest_only(workload, run);
+        else
+            run->got = mb_state_slice(run->typical, 0, run->typical->walkers, error);
     }
     if (!run->got)
         g_clear_pointer(&run, free_run);
@@ -107,15 +141,26 @@ static void forget_results(mb_state *state)
             memset(state->fields[i].data, 0, state->fields[i].count * state->fields[i].size);
 }
 
+static bool load_typical(const mb_workload *workload, trial_run *run, mb_instance *instance,
+                         mb_error *reason)
+{
+    if (!run->digest)
+        return mb_instance_load(instance, run->typical, MB_EVERYTHING, reason);
+    mb_state_free(run->got);
+    run->got = workload->typical(run->problem, reason);
+    return run->got && mb_instance_load(instance, run->got, MB_EVERYTHING, reason);
+}
+
 /* Take the typical state through uneven launches into `got`, and audit it. */
 static mb_status advance(const mb_workload *workload, trial_run *run, mb_instance *instance,
                          mb_error *reason)
 {
     const uint64_t first = 1;
     const uint64_t second = MIN(6, run->steps - first);
+    if (!load_typical(workload, run, instance, reason))
+        return MB_STATUS_FAILED;
     forget_results(run->got);
-    if (!mb_instance_load(instance, run->typical, MB_EVERYTHING, reason) ||
-        !mb_instance_advance(instance, first, NULL, reason) ||
+    if (!mb_instance_advance(instance, first, NULL, reason) ||
         !mb_instance_advance(instance, second, NULL, reason) ||
         !mb_instance_advance(instance, run->steps - first - second, NULL, reason) ||
         !mb_instance_save(instance, run->got, MB_LATTICE | MB_SUMMARY | MB_TALLY, reason))
@@ -136,6 +181,13 @@ static mb_status compare(mb_verifier *verifier, const json_t *problem, const mb_
 
 static mb_status compare_whole(mb_verifier *verifier, trial_run *run, mb_error *reason)
 {
+    if (run->digest) {
+        g_autofree char *digest = digest_of(run->got);
+        if (g_str_equal(digest, run->digest))
+            return MB_STATUS_OK;
+        mb_fail(reason, "the checksums of the states differ. A smaller problem would show where");
+        return wrong(reason, "differs from the reference");
+    }
     if (!run->expected) {
         run->expected = mb_state_slice(run->typical, 0, run->typical->walkers, reason);
         if (!run->expected)
@@ -313,7 +365,7 @@ mb_status mb_verify_replay(mb_verifier *verifier, mb_instance *instance, mb_erro
     if (!mb_instance_save(instance, run->got, MB_SUMMARY, reason))
         return MB_STATUS_FAILED;
     uint64_t steps = run->got->step - run->typical->step;
-    if (!verifier->exact ||
+    if (!verifier->exact || run->digest ||
         steps > MAX_REPLAY_WORK / mb_workload_work(verifier->workload, run->problem))
         return MB_STATUS_OK;
     return compare_patch(verifier, run->typical->walkers, 2, steps, MB_SUMMARY, reason);

@@ -265,6 +265,24 @@ static mb_status prepare(worker *self, const mb_workload *workload, const json_t
     return find_pace(self, place, mb_real(request, "rival"), answer, reason);
 }
 
+static mb_status measure_cost(const worker *self, const mb_workload *workload,
+                              const json_t *request, json_t *answer, mb_error *reason)
+{
+    const mb_cost *cost = workload->costs;
+    while (cost->name && !mb_is(request, "name", cost->name))
+        cost++;
+    double value = NAN;
+    double uncertainty = NAN;
+    announce(self, "verify");
+    if (!cost->name || !cost->measure(workload, self->queue, json_object_get(request, "problem"),
+                                      json_object_get(request, "knobs"),
+                                      mb_real(request, "seconds"), &value, &uncertainty, reason))
+        return MB_STATUS_FAILED;
+    json_object_set_new(answer, "value", json_real(value)); /* NaN leaves a member out */
+    json_object_set_new(answer, "uncertainty", json_real(uncertainty));
+    return MB_STATUS_OK;
+}
+
 static mb_status serve(worker *self, const json_t *request, json_t *answer, mb_error *reason)
 {
     const mb_workload *workload = self->workload_named(mb_text(request, "workload"));
@@ -275,6 +293,8 @@ static mb_status serve(worker *self, const json_t *request, json_t *answer, mb_e
         return build_ahead(self, workload, request, answer, reason);
     if (mb_is(request, "op", "prepare") && self->queue && workload)
         return prepare(self, workload, request, place, answer, reason);
+    if (mb_is(request, "op", "cost") && self->queue && workload && workload->costs)
+        return measure_cost(self, workload, request, answer, reason);
     if (mb_is(request, "op", "sample") && place->steps > 0)
         return sample(place, answer, reason);
     if (mb_is(request, "op", "release")) {

@@ -7,9 +7,13 @@
  *   build    workload, problem, knobs, launch      only fill the caches; `launch` also runs one
  *                                                  step, for drivers that compile then
  *   prepare  workload, problem, knobs, slot,       build, verify, and keep in the slot. With
- * `pace`, pace, rival                           also find the steps per launch; fewer do if it is
- * far slower than `rival` ns sample   slot                                  one timed and audited
- * launch release                                        empty every slot quit
+ *            pace, rival                           `pace`, also find the steps per launch; fewer
+ *                                                  do if it is far slower than `rival` ns
+ *   sample   slot                                  one timed and audited launch
+ *   cost     workload, problem, knobs, name,       measure one of the workload's costs
+ *            seconds
+ *   release                                        empty every slot
+ *   quit
  *
  * An answer has `status` and, unless that is "ok", `reason`. Before it may come any number of
  * {"stage": "verify" | "run"}, as the work moves on. */

@@ -9,7 +9,9 @@ enum { RAMP_LAUNCHES = 12 };
 void mb_pair_init(mb_pair *pair, const mb_workload *workload, const json_t *problem,
                   const json_t *first, const json_t *second)
 {
-    *pair = (mb_pair){.queue = mb_test_queue(), .walkers = (uint64_t)mb_int(problem, "walkers")};
+    *pair = (mb_pair){.queue = mb_test_queue(),
+                      .units = (uint64_t)mb_int(problem, "walkers") *
+                               mb_workload_work(workload, problem)};
     mb_error error = {0};
     g_autoptr(mb_verifier) verifier = mb_verifier_new(workload, problem, &error);
     assert_ok(verifier, error);
@@ -44,7 +46,7 @@ static bool sample(void *context, size_t which, double *ns)
     mb_error error = {0};
     assert_ok(mb_instance_launch(pair->instances[which], pair->steps[which], &timing, &error),
               error);
-    *ns = 1e9 * timing.seconds / (credited * (double)pair->walkers);
+    *ns = 1e9 * timing.seconds / (credited * (double)pair->units);
     return true;
 }
 

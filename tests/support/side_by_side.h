@@ -9,8 +9,8 @@ typedef struct {
     mb_queue *queue;
     mb_program *programs[2];
     mb_instance *instances[2];
-    uint64_t steps[2], walkers;
-    double handicap; /* the second does this fraction more work than it is credited with */
+    uint64_t steps[2], units; /* per launch, and of work per step */
+    double handicap;          /* the second does this fraction more work than it is credited with */
 } mb_pair;
 
 /* Build and verify both; fails the test if either is wrong. */

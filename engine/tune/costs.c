@@ -1,0 +1,60 @@
+/* What a swept setting costs besides time, measured with each problem's winner. */
+#include "engine/tune/session.h"
+
+static const double LEAST_SECONDS = 1;
+
+static bool swept(const json_t *problems, const char *setting)
+{
+    const json_t *first = json_object_get(json_array_get(problems, 0), setting);
+    for (size_t i = 1; first && i < json_array_size(problems); i++)
+        if (!json_equal(json_object_get(json_array_get(problems, i), setting), first))
+            return true;
+    return false;
+}
+
+static bool wanted(const mb_tuning *tuning, const mb_cost *cost)
+{
+    g_auto(GStrv) settings = g_strsplit(cost->settings, " ", 0);
+    for (char **setting = settings; *setting; setting++)
+        if (swept(tuning->problems, *setting))
+            return true;
+    return false;
+}
+
+static double seconds_each(const mb_session *session)
+{
+    return MAX(session->finals_seconds / 2, LEAST_SECONDS);
+}
+
+double mb_costs_seconds(const mb_session *session, const mb_tuner_job *job)
+{
+    double seconds = 0;
+    for (const mb_cost *cost = job->workload->costs; cost && cost->name; cost++)
+        seconds += wanted(session->tuning, cost) ? seconds_each(session) : 0;
+    return seconds;
+}
+
+static void measure(mb_session *session, const mb_tuner_job *job, const json_t *knobs,
+                    const mb_cost *cost)
+{
+    json_auto_t *problem = mb_job_problem(job, job->walkers);
+    json_auto_t *request = mb_request("cost", job->workload, problem, knobs);
+    json_object_set_new(request, "name", json_string(cost->name));
+    json_object_set_new(request, "seconds", json_real(seconds_each(session)));
+    json_auto_t *answer = mb_client_call(session->client, request, 0);
+    if (mb_halted(session))
+        return;
+    json_t *record =
+        json_pack("{ss sI ss}", "type", "cost", "job", (json_int_t)job->id, "name", cost->name);
+    static const char *const members[] = {"value", "uncertainty", "reason"};
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+        json_object_set(record, members[i], json_object_get(answer, members[i]));
+    mb_emit(session->tuner, job, record);
+}
+
+void mb_measure_costs(mb_session *session, const mb_tuner_job *job, const json_t *knobs)
+{
+    for (const mb_cost *cost = job->workload->costs; cost && cost->name; cost++)
+        if (wanted(session->tuning, cost))
+            measure(session, job, knobs, cost);
+}
