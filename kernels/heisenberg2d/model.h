@@ -1,0 +1,84 @@
+/* What the files of the Heisenberg workload share.
+ *
+ * A state has these fields:
+ *     beta    MB_SHARED   a double
+ *     spins   MB_LATTICE  three doubles per site, in the order of lattice.h, whatever the precision
+ *     sums    MB_SUMMARY  the int64_t of sums.h
+ *     passes  MB_TALLY    the passes over its tile that every work-group has made
+ *     doubt   MB_LATTICE  only for verifying: a byte per site, which the reference sets while
+ *                         rounding could have given that site another spin */
+#ifndef MB_HEISENBERG_MODEL_H
+#define MB_HEISENBERG_MODEL_H
+
+#include "kernels/checkerboard/lattice.h"
+#include "kernels/heisenberg2d/heisenberg.h"
+#include "kernels/heisenberg2d/sums.h"
+
+typedef struct {
+    size_t L, sites;
+    unsigned rounds, hits;
+    uint32_t seed;
+    size_t tile_width, tile_height; /* the whole lattice if there is one hit */
+    unsigned passes;                /* per step */
+    size_t real_bytes;              /* on the device */
+    double rounding;                /* bounds the error of a term of the sums */
+    double tolerance;               /* bounds the distance of a spin from the reference's */
+} mb_heisenberg;
+
+mb_heisenberg mb_heisenberg_of(const json_t *problem);
+
+/* reference.c */
+
+/* Random lattices at the problem's `beta`, without `doubt`. */
+mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error);
+
+/* Make the lattices and their sums anew, as a function of the state's step. */
+void mb_heisenberg_start(const json_t *problem, mb_state *state, bool ordered);
+
+void mb_heisenberg_reference(const json_t *problem, mb_state *state, uint64_t steps);
+
+/* One lattice's magnetisation and energy, in the order of sums.h, as plain numbers. */
+void mb_heisenberg_totals(const mb_heisenberg *model, const double *spins, double *totals);
+
+/* The same per site, from a walker's summary. */
+void mb_heisenberg_means(const json_t *problem, const mb_state *state, size_t walker,
+                         double *means);
+
+/* tolerance.c */
+
+mb_state *mb_heisenberg_typical(const json_t *problem, mb_error *error);
+bool mb_heisenberg_audit(const json_t *problem, const mb_state *state, uint64_t steps,
+                         mb_error *error);
+bool mb_heisenberg_agree(const json_t *problem, const mb_state *expected, const mb_state *got,
+                         unsigned roles, mb_error *error);
+
+/* The largest distance between the two states' spins, where `expected` has no doubt. */
+double mb_heisenberg_deviation(const mb_state *expected, const mb_state *got);
+
+/* plan.c */
+
+/* Where a variant keeps its spins, in reals; lattice.cl has the formula. */
+typedef struct {
+    size_t walker, colour, row, column, axis;
+    bool interleaved; /* `colour` is the stride of x mod 2 */
+} mb_spin_strides;
+
+mb_spin_strides mb_heisenberg_strides(size_t L, const json_t *knobs);
+
+/* The work-groups that share the measurement of one walker. */
+size_t mb_heisenberg_parts(const mb_heisenberg *model);
+
+bool mb_heisenberg_check(const json_t *problem, const mb_device *device, mb_error *error);
+bool mb_heisenberg_plan(const json_t *problem, const json_t *knobs, const mb_device *device,
+                        mb_plan *plan, mb_error *reason);
+
+/* host.c */
+
+void *mb_heisenberg_create(mb_queue *queue, mb_program *program, const json_t *problem,
+                           const json_t *knobs, const mb_plan *plan, mb_error *error);
+bool mb_heisenberg_load(void *walkers, const mb_state *state, unsigned roles, mb_error *error);
+bool mb_heisenberg_launch(void *walkers, uint64_t steps, mb_error *error);
+bool mb_heisenberg_save(void *walkers, mb_state *state, unsigned roles, mb_error *error);
+void mb_heisenberg_destroy(void *walkers);
+
+#endif

@@ -1,0 +1,93 @@
+/* A work-group's tile of TILE_ROWS × TILE_COLUMNS places, and its copy in local memory. */
+
+#include "kernels/heisenberg2d/lattice.cl"
+
+#define MEMORY_GLOBAL 0
+#define MEMORY_LOCAL 1
+
+/* Multi-hit tiles are a checkerboard themselves, and a launch takes those of one shade. */
+#define SHADES (HITS > 1 ? 2 : 1)
+#define TILES_ACROSS ((HALF + TILE_COLUMNS - 1) / TILE_COLUMNS / SHADES)
+#define TILES_DOWN ((L + TILE_ROWS - 1) / TILE_ROWS)
+#define ROW_VECTORS (TILE_COLUMNS / LANES)
+
+/* The work-items share out `count` things. */
+#define EACH_SHARED(i, count) ROLLED for (uint i = get_local_id(0); i < (count); i += WORK_GROUP)
+
+typedef struct {
+    uint walker, row, column; /* of its first place */
+} tile;
+
+INLINE tile own_tile(uint shade)
+{
+    uint group = get_group_id(0);
+    uint down = group / TILES_ACROSS % TILES_DOWN;
+    uint across = group % TILES_ACROSS * SHADES + (down + shade) % SHADES;
+    tile made = {group / (TILES_ACROSS * TILES_DOWN), down * TILE_ROWS, across * TILE_COLUMNS};
+    return made;
+}
+
+/* The last tiles may overhang the lattice. */
+INLINE bool on_lattice(uint row, uint column)
+{
+    return (L % TILE_ROWS == 0 || row < L) && (HALF % TILE_COLUMNS == 0 || column < HALF);
+}
+
+#if MEMORY == MEMORY_LOCAL
+
+/* A copy holds one colour, with a rim of one place. Rows and columns count from the tile's first.
+ */
+#  define COPY_ROW (TILE_COLUMNS + 2)
+#  define COPY_PLANE ((TILE_ROWS + 2) * COPY_ROW)
+#  define COPY_REALS (3 * COPY_PLANE)
+
+INLINE int copy_offset(int row, int column, int axis)
+{
+    return axis * COPY_PLANE + (row + 1) * COPY_ROW + column + 1;
+}
+
+INLINE spin read_copy(local const real *copy, int row, int column)
+{
+    spin made;
+    EACH_AXIS(a)
+    made.axis[a] = LOAD(copy + copy_offset(row, column, a));
+    return made;
+}
+
+INLINE void write_copy(local real *copy, int row, int column, spin value)
+{
+    EACH_AXIS(a)
+    STORE(value.axis[a], copy + copy_offset(row, column, a));
+}
+
+/* The rim's corners are left out: nothing needs them, and other work-groups are changing them. */
+INLINE void fill_copy(local real *copy, global const real *lattice, tile mine, uint colour)
+{
+    EACH_SHARED(i, (TILE_ROWS + 2) * ROW_VECTORS)
+    {
+        int row = (int)(i / ROW_VECTORS) - 1;
+        int column = i % ROW_VECTORS * LANES;
+        write_copy(
+            copy, row, column,
+            read_spins(lattice, colour, (mine.row + L + row) % L, (mine.column + column) % HALF));
+    }
+    EACH_SHARED(i, 2 * TILE_ROWS)
+    {
+        int column = i % 2 ? TILE_COLUMNS : -1;
+        lone_spin found =
+            read_one(lattice, colour, (mine.row + i / 2) % L, (mine.column + HALF + column) % HALF);
+        EACH_AXIS(a)
+        copy[copy_offset(i / 2, column, a)] = found.axis[a];
+    }
+}
+
+INLINE spin field_in_copy(local const real *other, int row, int column, bool odd)
+{
+    lone_spin beyond;
+    EACH_AXIS(a)
+    beyond.axis[a] = other[copy_offset(row, column + (odd ? LANES : -1), a)];
+    return sum_neighbours(read_copy(other, row - 1, column), read_copy(other, row + 1, column),
+                          read_copy(other, row, column), beyond, odd);
+}
+
+#endif

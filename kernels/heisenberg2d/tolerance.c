@@ -1,0 +1,118 @@
+/* Holding rounded results against the reference. README.md derives the bounds. */
+#include "kernels/heisenberg2d/model.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const double HOT_BETA = 1.0 / 32; /* at which doubt dies out faster than it spreads */
+static const double MOST_DOUBT = 0.75;   /* of the sites, for a comparison to count */
+
+/* Whether near ties are so rare, or the check so short, that they leave most sites untouched. */
+static bool doubt_stays_rare(const json_t *problem)
+{
+    if (mb_is(problem, "precision", "double"))
+        return true;
+    return mb_int(problem, "hits") == 1 &&
+           (mb_is(problem, "precision", "single") || mb_int(problem, "L") >= 32);
+}
+
+/* The kernel has no branch that depends on spins or on β, so any state is typical of its speed. */
+mb_state *mb_heisenberg_typical(const json_t *problem, mb_error *error)
+{
+    g_autoptr(mb_state) state = mb_heisenberg_state(problem, error);
+    if (!state ||
+        !mb_state_add(state, "doubt", MB_LATTICE, 1, mb_heisenberg_of(problem).sites, error))
+        return NULL;
+    double *beta = mb_state_field(state, "beta")->data;
+    *beta = doubt_stays_rare(problem) ? MAX(*beta, HOT_BETA) : HOT_BETA;
+    return g_steal_pointer(&state);
+}
+
+bool mb_heisenberg_audit(const json_t *problem, const mb_state *state, uint64_t steps,
+                         mb_error *error)
+{
+    uint64_t made = *(const uint64_t *)mb_state_field(state, "passes")->data;
+    uint64_t due = steps * mb_heisenberg_of(problem).passes;
+    return made == due ||
+           mb_fail(error, "a work-group made %" PRIu64 " passes of %" PRIu64, made, due);
+}
+
+static double distance(const double *a, const double *b)
+{
+    double square = 0;
+    for (size_t axis = 0; axis < 3; axis++)
+        square += (a[axis] - b[axis]) * (a[axis] - b[axis]);
+    return sqrt(square);
+}
+
+double mb_heisenberg_deviation(const mb_state *expected, const mb_state *got)
+{
+    const mb_field *doubt = mb_state_field(expected, "doubt");
+    const double *want = mb_state_field(expected, "spins")->data;
+    const double *have = mb_state_field(got, "spins")->data;
+    double largest = 0;
+    for (size_t site = 0; site < doubt->count; site++)
+        if (!((const uint8_t *)doubt->data)[site])
+            largest = fmax(largest, distance(&want[3 * site], &have[3 * site]));
+    return largest;
+}
+
+/* A spin in doubt must still be a unit vector. The comparisons are worded so that NaN fails. */
+static bool spins_agree(const mb_heisenberg *model, const mb_state *expected, const mb_state *got,
+                        mb_error *error)
+{
+    static const double origin[3] = {0};
+    const uint8_t *doubt = mb_state_field(expected, "doubt")->data;
+    const double *want = mb_state_field(expected, "spins")->data;
+    const double *have = mb_state_field(got, "spins")->data;
+    const size_t sites = expected->walkers * model->sites;
+    size_t doubtful = 0;
+    for (size_t site = 0; site < sites; site++) {
+        doubtful += doubt[site];
+        double apart = doubt[site] ? fabs(distance(&have[3 * site], origin) - 1)
+                                   : distance(&have[3 * site], &want[3 * site]);
+        if (!(apart <= model->tolerance))
+            return mb_fail(
+                error, "walker %" PRIu64 ": spin %zu lies %.3g from %s, and the tolerance is %.3g",
+                expected->first + site / model->sites, site % model->sites, apart,
+                doubt[site] ? "the unit sphere" : "the reference's", model->tolerance);
+    }
+    return (double)doubtful <= MOST_DOUBT * (double)sites ||
+           mb_fail(error,
+                   "near ties leave %zu of %zu spins in doubt, so nothing can be told. Use another "
+                   "seed",
+                   doubtful, sites);
+}
+
+/* Sums are held against the device's own spins, which leaves no room for doubt. */
+static bool sums_agree(const json_t *problem, const mb_heisenberg *model, const mb_state *got,
+                       mb_error *error)
+{
+    static const char *const names[MB_SUMS] = {"m_x", "m_y", "m_z", "the energy per site"};
+    const double *spins = mb_state_field(got, "spins")->data;
+    const double allowed = model->rounding + 1 / MB_SUM_UNIT;
+    for (size_t w = 0; w < got->walkers; w++) {
+        double totals[MB_SUMS];
+        double means[MB_SUMS];
+        mb_heisenberg_totals(model, spins + 3 * model->sites * w, totals);
+        mb_heisenberg_means(problem, got, w, means);
+        for (size_t k = 0; k < MB_SUMS; k++)
+            if (!(fabs(means[k] - totals[k] / (double)model->sites) <= allowed))
+                return mb_fail(error, "walker %" PRIu64 ": %s is %.10f, and its spins give %.10f",
+                               got->first + w, names[k], means[k],
+                               totals[k] / (double)model->sites);
+    }
+    return true;
+}
+
+/* A summary alone is compared only with a variant that has so far given the reference's bits. */
+bool mb_heisenberg_agree(const json_t *problem, const mb_state *expected, const mb_state *got,
+                         unsigned roles, mb_error *error)
+{
+    const mb_heisenberg model = mb_heisenberg_of(problem);
+    if (!(roles & MB_LATTICE))
+        return mb_state_equal(expected, got, roles, error);
+    return mb_state_equal(expected, got, roles & MB_TALLY, error) &&
+           spins_agree(&model, expected, got, error) &&
+           (!(roles & MB_SUMMARY) || sums_agree(problem, &model, got, error));
+}
