@@ -24,7 +24,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 ARCHIVE := $(BUILD)/everything.a
 
 EMBEDDED := $(wildcard kernels/*/*.cl kernels/common/stream.h kernels/checkerboard/sweep_stream.h \
-    kernels/floors/buffer.h kernels/heisenberg2d/sums.h variants/*.yaml plot/*.gp bench/*/*.css \
+    kernels/floors/buffer.h kernels/spinglass/format.h kernels/heisenberg2d/sums.h variants/*.yaml plot/*.gp bench/*/*.css \
     bench/*/*.js bench/*/*.in)
 EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h array.h features/compilerfeatures.h \
     features/openclfeatures.h features/sse.h)

@@ -3,12 +3,14 @@
 #include "kernels/floors/floors.h"
 #include "kernels/heisenberg2d/heisenberg.h"
 #include "kernels/muca-ising2d/ising.h"
+#include "kernels/spinglass/spinglass.h"
 
 #include <string.h>
 
 const mb_workload *const mb_workloads[] = {
     &mb_muca_ising2d,
     &mb_heisenberg2d,
+    &mb_spinglass,
     &mb_floor_random,
     &mb_floor_bandwidth,
     NULL,

@@ -78,12 +78,14 @@ bool mb_session_plan(mb_session *session, mb_error *error)
 static bool read_start(const mb_session *session, mb_error *error)
 {
     const mb_run *run = session->run;
-    const char *path = mb_text(run->settings, "start_from");
+    const char *setting = run->simulation->start_setting;
+    const char *path = setting ? mb_text(run->settings, setting) : "";
     if (!*path)
         return true;
     g_autofree char *text = mb_read_file(path, START_FILE_LIMIT, NULL, error);
+    g_autofree char *key = g_strconcat("simulation.", setting, NULL);
     if (!text)
-        return mb_config_locate(session->config, "simulation.start_from", error);
+        return mb_config_locate(session->config, key, error);
     return run->simulation->start_from(run->method, text, error) ||
            mb_error_prefix(error, "%s:", path);
 }

@@ -37,8 +37,9 @@ typedef struct {
     void *(*create)(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
                     mb_error *error);
 
-    /* Before the first stretch, take the start from the text of an earlier result. The setting
-     * `start_from` names that file. An error starts with a line number and a colon. */
+    /* Before the first stretch, take the start from the text of the file that the setting
+     * `start_setting` names, if it names one. An error starts with a line number and a colon. */
+    const char *start_setting; /* NULL if the method reads no file */
     bool (*start_from)(void *method, const char *text, mb_error *error);
 
     /* Take in the stretch that has ended, if any, and plan the next. */

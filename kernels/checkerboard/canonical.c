@@ -110,6 +110,11 @@ void mb_canonical_free(void *method)
     g_free(self);
 }
 
+const mb_canonical_model *mb_canonical_model_of(const void *method)
+{
+    return &((const mb_canonical *)method)->model;
+}
+
 static void take_measurement(const mb_canonical *self, uint64_t index)
 {
     const mb_canonical_model *model = &self->model;

@@ -41,9 +41,12 @@ typedef struct mb_canonical_model mb_canonical_model;
 
 struct mb_canonical_model {
     const json_t *problem;
-    mb_state *state; /* the checkpoint's */
+    mb_state *state;  /* the checkpoint's */
+    const void *data; /* the model's own; borrowed */
+    unsigned dimensions;
     uint64_t sites;
     size_t chains;
+    size_t related;  /* runs of this many chains share random numbers; 0 if none do */
     bool disordered; /* chains are different samples, so their spread is the error */
 
     /* With parallel tempering, the inverse temperatures that all run at once. Otherwise NULL, and
@@ -96,5 +99,8 @@ mb_stretch mb_canonical_next(void *method);
 char *mb_canonical_describe(const void *method, uint64_t left, double *fraction);
 void mb_canonical_analyse(const void *method, mb_findings *findings);
 void mb_canonical_free(void *method);
+
+/* The method's copy of the model. */
+const mb_canonical_model *mb_canonical_model_of(const void *method);
 
 #endif

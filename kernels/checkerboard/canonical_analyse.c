@@ -48,7 +48,9 @@ static void fill_groups(grouped *data, size_t temperature)
     const mb_canonical *self = data->method;
     size_t parts = by_chain(self) ? 1 : self->blocks;
     size_t units = self->model.chains * parts;
-    data->groups = (mb_groups){units, (units + MB_MAX_GROUPS - 1) / MB_MAX_GROUPS};
+    size_t related = by_chain(self) ? MAX(self->model.related, 1) : 1; /* these stay together */
+    size_t runs = (units + related - 1) / related;
+    data->groups = (mb_groups){units, (runs + MB_MAX_GROUPS - 1) / MB_MAX_GROUPS * related};
     for (size_t unit = 0; unit < units; unit++) {
         double means[MB_MAX_MOMENTS] = {0};
         double weight =

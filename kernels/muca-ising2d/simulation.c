@@ -163,6 +163,7 @@ const mb_simulation mb_muca_ising2d_simulation = {
     .settings = mb_muca_settings,
     .problem = problem_of,
     .create = create,
+    .start_setting = "start_from",
     .start_from = mb_muca_start_from,
     .next = mb_muca_next,
     .describe = mb_muca_describe,
