@@ -2,11 +2,23 @@
 
 #include "bench/exact_cache.h"
 #include "kernels/heisenberg2d/heisenberg.h"
+#include "kernels/ising/ising.h"
+#include "kernels/muca-ising2d/exact.h"
 #include "kernels/muca-ising2d/simulation.h"
+#include "kernels/potts2d/potts.h"
 #include "kernels/spinglass/spinglass.h"
+
+static bool add_kaufman(const json_t *problem, mb_findings *findings, G_GNUC_UNUSED mb_error *error)
+{
+    mb_exact_compare((size_t)mb_int(problem, "L"), NULL, findings);
+    return true;
+}
 
 static const mb_simulation_entry entries[] = {
     {&mb_muca_ising2d_simulation, mb_exact_check},
+    {&mb_ising2d_simulation, add_kaufman},
+    {&mb_ising3d_simulation, NULL},
+    {&mb_potts2d_simulation, NULL},
     {&mb_heisenberg2d_simulation, NULL},
     {&mb_spinglass_simulation, NULL},
 };

@@ -1,0 +1,150 @@
+/* What the canonical method needs to know of these models. */
+#include "kernels/bitsliced/private.h"
+#include "kernels/checkerboard/autocorrelation.h"
+
+#include <math.h>
+
+enum { ERGODIC_L = 8 }; /* below it, the states that Ising's Metropolis rule misses have weight */
+
+static mb_spin_shape shape_of(const mb_canonical_model *canonical)
+{
+    return mb_spin_shape_of(canonical->data, canonical->problem);
+}
+
+static void start(const mb_canonical_model *canonical, bool ordered)
+{
+    const mb_spin_shape shape = shape_of(canonical);
+    mb_spin_start(&shape, canonical->state, ordered);
+}
+
+static void set_beta(const mb_canonical_model *canonical, double beta)
+{
+    const mb_spin_shape shape = shape_of(canonical);
+    mb_spin_set_beta(&shape, canonical->state, beta);
+}
+
+/* The order parameter is (qρ − 1) / (q − 1), where ρ is the share of the commonest state. */
+static void measure(const mb_canonical_model *canonical, size_t chain, G_GNUC_UNUSED size_t rung,
+                    double *moments)
+{
+    const mb_spin_model *model = canonical->data;
+    const mb_field *field = mb_state_field(canonical->state, "summary");
+    const size_t states = field->count / canonical->chains;
+    const uint32_t *summary = (const uint32_t *)field->data + chain * states;
+    uint64_t rest = canonical->sites;
+    uint64_t commonest = 0;
+    for (size_t state = 1; state < states; state++) {
+        rest -= summary[state];
+        commonest = MAX(commonest, summary[state]);
+    }
+    double sites = (double)canonical->sites;
+    double share = (double)MAX(commonest, rest) / sites;
+    mb_magnet_moments((1 + model->unlike_energy) * summary[0] / sites - model->dimensions,
+                      ((double)states * share - 1) / (double)(states - 1), moments);
+}
+
+static bool flips_surely(const mb_spin_shape *shape)
+{
+    return !shape->heat_bath && !shape->model->proposes;
+}
+
+/* A probability that is wrong by ε makes wrong moves at that rate. */
+static void warn_of_rounding(const mb_spin_shape *shape, mb_findings *findings)
+{
+    enum { BETA = 0, ENERGY_ERROR = 3 };
+    const double negligible = 1e-7;
+    const mb_series *thermo = mb_findings_find(findings, "thermo");
+    double largest_move = 2 * shape->lattice.dimensions * (1 + shape->model->unlike_energy);
+    for (size_t i = 0; shape->bits < 32 && i < mb_series_rows(thermo); i++) {
+        const double *row = mb_series_row(thermo, i);
+        double bias = mb_spin_rounding(shape, row[BETA]) * largest_move;
+        if (bias > fmax(row[ENERGY_ERROR], negligible)) {
+            mb_findings_warn(findings,
+                             "at beta = %g, rounding to %u bits may shift the energy by about "
+                             "%.1g, which is more than its error. Raise problem.bits",
+                             row[BETA], shape->bits, bias);
+            return;
+        }
+    }
+}
+
+static void conclude(const mb_canonical_model *canonical, mb_findings *findings)
+{
+    const mb_spin_shape shape = shape_of(canonical);
+    if (flips_surely(&shape) && shape.lattice.L < ERGODIC_L)
+        mb_findings_warn(findings, "on so small a lattice, Metropolis sweeps never reach some "
+                                   "states. Set problem.update to heat_bath");
+    warn_of_rounding(&shape, findings);
+}
+
+static bool refuse_zero(const char *key, mb_error *error)
+{
+    return mb_refuse(error,
+                     "%s: at beta = 0, a Metropolis sweep only turns the lattice over. Set "
+                     "problem.update to heat_bath",
+                     key);
+}
+
+static bool check_temperatures(const json_t *given, const json_t *settings, mb_error *error)
+{
+    const json_t *betas = json_object_get(settings, "betas");
+    for (size_t i = 0; i < json_array_size(betas); i++)
+        if (json_number_value(json_array_get(betas, i)) == 0)
+            return refuse_zero("simulation.betas", error);
+    return json_array_size(betas) > 0 || mb_real(given, "beta") > 0 ||
+           refuse_zero("problem.beta", error);
+}
+
+json_t *mb_spin_problem(const mb_spin_model *model, const json_t *given, const json_t *settings,
+                        mb_error *error)
+{
+    const mb_spin_shape shape = mb_spin_shape_of(model, given);
+    if (flips_surely(&shape) && !check_temperatures(given, settings, error))
+        return NULL;
+    json_auto_t *fixed = mb_json_with(given, "beta", json_real(shape.beta));
+    return mb_canonical_problem(fixed, settings, shape.lattice.sites, error);
+}
+
+void *mb_spin_simulate(const mb_spin_model *model, const json_t *problem, const json_t *settings,
+                       mb_checkpoint *kept, mb_error *error)
+{
+    const mb_spin_shape shape = mb_spin_shape_of(model, problem);
+    kept->state = mb_spin_state_new(&shape, problem, error);
+    if (!kept->state)
+        return NULL;
+    const mb_canonical_model canonical = {
+        .problem = problem,
+        .state = kept->state,
+        .data = model,
+        .dimensions = model->dimensions,
+        .sites = shape.lattice.sites,
+        .chains = kept->state->walkers,
+        .moments = MB_MAGNET_MOMENTS,
+        .observables = MB_MAGNET_OBSERVABLES,
+        .start = start,
+        .set_beta = set_beta,
+        .measure = measure,
+        .derive = mb_magnet_derive,
+        .conclude = conclude,
+    };
+    return mb_canonical_new(&canonical, settings, kept, error);
+}
+
+static double unlike_bonds(G_GNUC_UNUSED const json_t *problem, const mb_state *state,
+                           size_t walker)
+{
+    const mb_field *field = mb_state_field(state, "summary");
+    return ((const uint32_t *)field->data)[walker * (field->count / state->walkers)];
+}
+
+bool mb_spin_autocorrelation(const mb_workload *workload, mb_queue *queue, const json_t *problem,
+                             const json_t *knobs, double seconds, double *value,
+                             double *uncertainty, mb_error *error)
+{
+    if (!mb_autocorrelation(unlike_bonds, workload, queue, problem, knobs, seconds, value,
+                            uncertainty, error))
+        return false;
+    *value *= mb_real(problem, "hits");
+    *uncertainty *= mb_real(problem, "hits");
+    return true;
+}

@@ -1,0 +1,23 @@
+/* The Ising model's rule. A flip of level k changes the energy by ±4k. */
+
+#include "kernels/bitsliced/sweep.cl"
+
+#include "kernels/bitsliced/measure.cl"
+
+INLINE cell updated(cell own, const neighbourhood *near, uintv active, const chance *luck)
+{
+    const count against = count_unlike(own, near);
+    uintv level[LEVELS];
+    UNROLLED for (int k = 0; k <= DIMENSIONS; k++)
+    {
+        uintv downhill = HEAT_BATH ? exactly(&against, DIMENSIONS + k) : 0;
+        level[k] = (exactly(&against, DIMENSIONS - k) | downhill) & active;
+    }
+#if HEAT_BATH /* a flip downhill is made when its reverse would not be */
+    uintv flips = below(luck, level, 0, DIMENSIONS) ^ against.at_least[DIMENSIONS + 1];
+#else
+    uintv flips = below(luck, level, 1, DIMENSIONS) | against.at_least[DIMENSIONS];
+#endif
+    own.plane[0] ^= flips & active;
+    return own;
+}
