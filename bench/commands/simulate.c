@@ -42,6 +42,11 @@ static bool conclude(const mb_session *session, json_t *record, mb_error *error)
 
     g_autoptr(mb_table) summary = mb_simulation_summary(record);
     mb_table_print(summary, MB_TERMINAL);
+    g_autoptr(mb_table) observables = mb_simulation_observables(findings);
+    if (observables) {
+        putchar('\n');
+        mb_table_print(observables, MB_TERMINAL);
+    }
     (void)fflush(stdout);
     for (size_t i = 0; i < json_array_size(findings->warnings); i++)
         fprintf(stderr, "warning: %s\n", json_string_value(json_array_get(findings->warnings, i)));

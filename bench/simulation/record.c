@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT = 1, RECORD_LIMIT = 1 << 24 };
+enum { FORMAT = 1, RECORD_LIMIT = 1 << 24, MOST_DECIMALS = 12 };
 
 json_t *mb_simulation_record_read(const char *folder, mb_error *error)
 {
@@ -79,8 +79,7 @@ bool mb_simulation_record_write(json_t *record, const mb_session *session,
     const char *status = !findings ? "unfinished" : findings->failure.fault ? "failed" : "ok";
     json_auto_t *news =
         json_pack("{ss sI sf sf sf}", "status", status, "steps", (json_int_t)run->steps, "updates",
-                  (double)run->steps * (double)run->kept.state->walkers, "kernel_s", run->kernel_s,
-                  "wall_s", run->wall_s);
+                  mb_run_updates(run), "kernel_s", run->kernel_s, "wall_s", run->wall_s);
     json_object_update(record, news);
     if (findings) {
         json_object_set(record, "results", findings->summary);
@@ -110,6 +109,7 @@ static void add_results(mb_table *table, const json_t *findings)
         const char *key, *label;
         int digits;
     } rows[] = {
+        {"temperatures", "temperatures", 15},
         {"iterations", "iterations", 15},
         {"iteration_steps", "steps of iteration", 15},
         {"thermalisation_steps", "steps of thermalisation", 15},
@@ -145,5 +145,35 @@ mb_table *mb_simulation_summary(const json_t *record)
     add_number(table, record, "kernel_s", "seconds in kernels", 3);
     mb_table_textf(table, "ns per %s in kernels", mb_text(record, "unit"));
     mb_table_real(table, 1e9 * mb_real(record, "kernel_s") / mb_real(record, "updates"), 3);
+    return table;
+}
+
+/* As in 1.2345(67), where the error applies to the last digits. */
+static void add_estimate(mb_table *table, double value, double error)
+{
+    int decimals = error > 0 ? mb_decimals(error, 2) : 0;
+    if (error > 0 && decimals <= MOST_DECIMALS)
+        mb_table_textf(table, "%.*f(%.0f)", decimals, value, error * pow(10, decimals));
+    else
+        mb_table_real(table, value, 7);
+}
+
+mb_table *mb_simulation_observables(const mb_findings *findings)
+{
+    if (!json_object_get(findings->summary, "temperatures"))
+        return NULL;
+    const mb_series *thermo = mb_findings_find(findings, "thermo");
+    char **names = thermo->columns;
+    mb_table *table = mb_table_new(names[0], NULL);
+    for (size_t i = 1; names[i]; i++)
+        if (g_str_has_suffix(names[i], "_error"))
+            mb_table_column(table, "%s", names[i - 1]);
+    for (size_t row = 0; row < mb_series_rows(thermo); row++) {
+        const double *cells = mb_series_row(thermo, row);
+        mb_table_real(table, cells[0], 7);
+        for (size_t i = 1; names[i]; i++)
+            if (g_str_has_suffix(names[i], "_error"))
+                add_estimate(table, cells[i - 1], cells[i]);
+    }
     return table;
 }

@@ -23,4 +23,7 @@ bool mb_simulation_record_write(json_t *record, const mb_session *session,
 /* The main figures of a record, as rows of a name and a value. */
 mb_table *mb_simulation_summary(const json_t *record);
 
+/* The observables at each temperature of a canonical run, with their errors; else NULL. */
+mb_table *mb_simulation_observables(const mb_findings *findings);
+
 #endif

@@ -37,6 +37,8 @@ static const estimate estimates[] = {
      .caption = "The absolute magnetisation per site."},
     {"susceptibility", "thermo", "susceptibility", "susceptibility_error", "β", "susceptibility, χ",
      .caption = "The susceptibility, βN(⟨m²⟩ − ⟨|m|⟩²)."},
+    {"tau_energy", "thermo", "tau_energy", "tau_energy_error", "β", "autocorrelation time, steps",
+     .caption = "The integrated autocorrelation time of the energy, where the run could tell it."},
     {"binder", "thermo", "binder", "binder_error", "β", "Binder cumulant",
      .caption = "The Binder cumulant, 1 − ⟨m⁴⟩ / 3⟨m²⟩²."},
 };
@@ -183,6 +185,23 @@ static void add_verdict(mb_page *page, const json_t *record)
     }
 }
 
+static void add_canonical_method(mb_page *page, const json_t *record)
+{
+    const json_t *problem = json_object_get(record, "problem");
+    const json_t *results = json_object_get(record, "results");
+    if (!json_object_get(results, "errors_from"))
+        return;
+    mb_page_paragraph(
+        page,
+        "The averages were found with muca-bench %s by checkerboard sweeps of %.0f walkers, with "
+        "the generator Philox4x32-%.0f. At each temperature, %.0f steps of thermalisation were "
+        "followed by %.0f steps, with a measurement every %.0f. Errors are one standard error, by "
+        "the jackknife over %s. Autocorrelation times are from binning.",
+        mb_text(record, "version"), mb_real(problem, "walkers"), mb_real(problem, "rounds"),
+        mb_real(results, "thermalisation_steps"), mb_real(results, "production_steps"),
+        mb_real(problem, "measure_every"), mb_text(results, "errors_from"));
+}
+
 static void add_method(mb_page *page, const json_t *record)
 {
     const json_t *problem = json_object_get(record, "problem");
@@ -254,6 +273,7 @@ static bool write_page(const gallery *self, const char *out, mb_error *error)
     }
     mb_page_section(page, "Method");
     add_method(page, record);
+    add_canonical_method(page, record);
     add_provenance(page, record);
     return mb_table_publish(summary, out, "summary", error) &&
            (!thermo || mb_table_publish(thermo, out, "thermo", error)) &&

@@ -132,7 +132,7 @@ static void show_progress(monitor *self, const mb_run *run, double now)
                                (now - self->since) * (1 - fraction) /
                                    (fraction - self->fraction_since));
     fprintf(stderr, self->terminal ? "\r%s; %.3g %ss\033[K" : "%s; %.3g %ss\n", line->str,
-            (double)run->steps * (double)run->kept.state->walkers, run->simulation->workload->unit);
+            mb_run_updates(run), run->simulation->workload->unit);
     self->shown = now;
 }
 

@@ -59,6 +59,12 @@ void mb_run_free(mb_run *run)
     g_free(run);
 }
 
+double mb_run_updates(const mb_run *run)
+{
+    return (double)run->steps * (double)run->kept.state->walkers *
+           (double)mb_workload_work(run->simulation->workload, run->problem);
+}
+
 static json_t *notes_of(const mb_run *run)
 {
     return json_pack("{sb sI si sI sI sf sf}", "finished", run->finished, "left",

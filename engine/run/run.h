@@ -25,6 +25,9 @@ mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *set
 void mb_run_free(mb_run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_run, mb_run_free)
 
+/* The units of work done so far. */
+double mb_run_updates(const mb_run *run);
+
 /* Take up the folder's checkpoint, as mb_checkpoint_restore does. */
 bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *error);
 

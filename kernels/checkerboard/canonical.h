@@ -90,7 +90,7 @@ void mb_magnet_derive(const mb_canonical_model *model, double beta, const double
 
 /* Members of mb_simulation. `problem` turns `walkers: auto` into a count that depends on the
  * lattice's `sites` alone. `new` copies the model. `analyse` writes the table `thermo`: beta,
- * temperature, each observable with its <name>_error, and tau_energy and tau_order in steps. */
+ * temperature, each observable, and tau_energy and tau_order in steps, each with a <name>_error. */
 json_t *mb_canonical_problem(const json_t *given, const json_t *settings, uint64_t sites,
                              mb_error *error);
 void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings, mb_checkpoint *kept,

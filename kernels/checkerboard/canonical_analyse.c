@@ -155,7 +155,7 @@ static mb_series *new_table(char **observables, mb_findings *findings)
     g_autoptr(GString) columns = g_string_new("beta,temperature");
     for (char **name = observables; *name; name++)
         g_string_append_printf(columns, ",%s,%s_error", *name, *name);
-    g_string_append(columns, ",tau_energy,tau_order");
+    g_string_append(columns, ",tau_energy,tau_energy_error,tau_order,tau_order_error");
     return mb_findings_series(findings, "thermo", columns->str);
 }
 
@@ -169,8 +169,8 @@ static unsigned add_row(const mb_canonical *self, size_t temperature, size_t cou
     double errors[MB_MAX_MOMENTS];
     mb_jackknife(data.groups, estimate, &data, count, values, errors);
 
-    double row[2 + 2 * MB_MAX_MOMENTS + MB_TIMED_MOMENTS] = {data.beta,
-                                                             data.beta > 0 ? 1 / data.beta : NAN};
+    double row[2 * (1 + MB_MAX_MOMENTS + MB_TIMED_MOMENTS)] = {data.beta,
+                                                               data.beta > 0 ? 1 / data.beta : NAN};
     double *cell = row + 2;
     for (size_t i = 0; i < count; i++) {
         *cell++ = values[i];
@@ -181,6 +181,7 @@ static unsigned add_row(const mb_canonical *self, size_t temperature, size_t cou
         mb_tau tau = mb_binning_tau(mb_level_squares(self, temperature, i), self->measurements,
                                     self->model.chains);
         *cell++ = tau.value * (double)self->interval;
+        *cell++ = tau.error * (double)self->interval;
         doubts |= doubts_of(self, temperature, i, tau);
     }
     mb_series_add(table, row);

@@ -1,4 +1,5 @@
-/* Ising simulations in the test's own process, on a starting variant, with nothing tuned. */
+/* Simulations in the test's own process, on a starting variant, with nothing tuned. Where none is
+ * named, it is muca-ising2d. */
 #ifndef MB_TEST_SIMULATE_H
 #define MB_TEST_SIMULATE_H
 
@@ -7,12 +8,22 @@
 /* A run from two objects in JSON, such as "{'L': 8}", in which single quotes stand for double ones.
  * What they leave out has its default. */
 mb_run *mb_test_run(const char *problem, const char *settings);
+mb_run *mb_test_run_of(const mb_simulation *simulation, const char *problem, const char *settings);
 
 /* An instance of the device's first starting variant. Programs are built once and kept. */
 mb_instance *mb_test_instance(const json_t *problem);
+mb_instance *mb_test_instance_of(const mb_workload *workload, const json_t *problem);
 
 /* Run to the end, and compare with the exact results. */
 mb_findings *mb_test_finish(mb_run *run);
+
+/* A cell of the table `thermo`. */
+double mb_test_thermo(const mb_findings *findings, size_t row, const char *column);
+
+/* Fail unless that cell is within four errors of `expected`, whose own `uncertainty` counts too,
+ * and its error is small enough for this to mean something. */
+void mb_test_within_errors(const mb_findings *findings, size_t row, const char *column,
+                           double expected, double uncertainty, double largest_error);
 
 /* The mean over the rows of ((value − exact) / error)², where `table` is "dos" or "thermo", and the
  * error is in the column after the value's. */
