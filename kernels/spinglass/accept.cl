@@ -8,56 +8,42 @@
 
 #define DRAWS (SHARE < WORD ? WORD / SHARE : 1) /* random numbers per word */
 
+typedef union {
+    wordv all;
+    word lane[LANES];
+} words;
+
 /* For each replica, site of a block and count below LEVELS, the samples that must not flip. Higher
  * counts always flip. */
 typedef struct {
-    wordv stay[2][BLOCK_SITES][LEVELS];
+    words stay[2][BLOCK_SITES][LEVELS];
 } verdicts;
 
+/* Where one number serves a whole vector, a CPU draws the numbers of a *batch* of blocks at once,
+ * and the lanes of the verdicts stand for those blocks. */
+#define BATCH (SHARE >= PACK && WORK_GROUP == 1 ? LANES : 1)
+
+INLINE void draw_blocks(uint4 counter, uint first_sample, random_block blocks[2])
+{
 #if SHARE >= PACK
-
-/* One number serves the whole vector, so the scalar units draw it. */
-typedef uint draw;
-typedef struct {
-    draw word[4];
-} draw_block;
-
-INLINE void draw_blocks(uint4 counter, uint first_sample, draw_block blocks[2])
-{
-    EACH_REPLICA (r) {
-        uint4 out = philox_scalar(counter, first_sample / SHARE * 2 + r, MB_STREAM_KEY);
-        draw_block block = {{out.x, out.y, out.z, out.w}};
-        blocks[r] = block;
-    }
-}
-
-INLINE wordv reaches(draw number, uint limit)
-{
-    return (wordv)(word)(number >= limit ? ~0UL : 0);
-}
-
+    const uintv ahead = BATCH > 1 ? 2 * lane_numbers() : (uintv)0;
+    EACH_REPLICA (r)
+        blocks[r] = philox_run(counter, ahead, first_sample / SHARE * 2 + r, MB_STREAM_KEY);
 #else
-
-typedef uintv draw;
-typedef random_block draw_block;
-
-INLINE void draw_blocks(uint4 counter, uint first_sample, draw_block blocks[2])
-{
     random_stream streams[2];
     EACH_REPLICA (r)
         streams[r] = open_stream(counter, (first_sample + lane_numbers() * WORD) / SHARE * 2 + r);
     philox(counter, streams, MB_STREAM_KEY, 2, blocks);
+#endif
 }
 
-INLINE wordv reaches(draw number, uint limit)
+INLINE wordv reaches(uintv number, uint limit)
 {
     intv above = number >= limit ? (intv)-1 : (intv)0;
     return VECTOR(PASTE(as_, WORD_TYPE))(VECTOR(PASTE(convert_, SIGNED_TYPE))(above));
 }
 
-#endif
-
-INLINE draw number_for(const draw_block *block, int site)
+INLINE uintv number_for(const random_block *block, int site)
 {
     return BITS == 32 ? block->word[site % 4] : block->word[site / 2] >> site % 2 * 16 & 0xFFFF;
 }
@@ -70,23 +56,28 @@ INLINE draw number_for(const draw_block *block, int site)
 INLINE void judge(uint4 counter, uint first_sample, const uint limits[LEVELS], verdicts *found)
 {
     EACH_VERDICT (r, site, level)
-        found->stay[r][site][level] = 0;
+        found->stay[r][site][level].all = 0;
     ROLLED for (uint i = 0; i < DRAWS; i++)
     {
         const word served = LOW_BITS(WORD / DRAWS) << i * SHARE;
-        draw_block blocks[2];
+        random_block blocks[2];
         draw_blocks(counter, first_sample + i * SHARE, blocks);
         EACH_VERDICT (r, site, level)
-            found->stay[r][site][level] |=
+            found->stay[r][site][level].all |=
                 reaches(number_for(&blocks[r], site), limits[level]) & served;
     }
 }
 
-INLINE wordv flips(digits broken, const wordv stay[LEVELS])
+INLINE wordv verdict_for(const words *verdict, uint in_batch)
+{
+    return BATCH > 1 ? (wordv)verdict->lane[in_batch] : verdict->all;
+}
+
+INLINE wordv flips(digits broken, const words stay[LEVELS], uint in_batch)
 {
     wordv picked[8];
     UNROLLED for (int level = 0; level < 8; level++) picked[level] =
-        level < LEVELS ? stay[level % LEVELS] : (wordv)0;
+        level < LEVELS ? verdict_for(&stay[level % LEVELS], in_batch) : (wordv)0;
     UNROLLED for (int d = 0; d < 3; d++) UNROLLED for (int i = 0; i < 4; i++) if (i < 4 >> d)
         picked[i] = choose(broken.digit[d], picked[2 * i + 1], picked[2 * i]);
     return picked[0] ^ LOW_BITS(WORD);

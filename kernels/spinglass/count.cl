@@ -27,7 +27,7 @@ INLINE void add_digits(tally *sum, digits term)
 INLINE void count_site(tally sums[COUNTS], global const wordv *pair, global const wordv *bonds,
                        uint site)
 {
-    surroundings around = surroundings_of(site, 0, bonds);
+    surroundings around = surroundings_of(site, 0, 1, 0, bonds);
     EACH_REPLICA (r) {
         wordv broken[2 * DIMENSIONS];
         FIND_BROKEN(broken, pair + r * REPLICA_WORDS, around);

@@ -13,20 +13,23 @@
 #  define HOME_FENCE CLK_GLOBAL_MEM_FENCE
 #endif
 
+#define RUN \
+  (ROW % BLOCK_SITES ? 1 : BLOCK_SITES) /* sites of a block that are sure to share a row */
+
 INLINE void update_block(HOME_SPACE wordv *pair, global const wordv *bonds, uint colour, uint block,
                          const verdicts *found)
 {
     UNROLLED for (int i = 0; i < BLOCK_SITES; i++)
     {
-        uint site = block * BLOCK_SITES + i;
-        if (LAYER > HALF && site >= HALF)
+        const uint first = block * BLOCK_SITES + i - i % RUN;
+        if (LAYER > HALF && first >= HALF)
             continue;
-        surroundings around = surroundings_of(site, colour, bonds);
+        surroundings around = surroundings_of(first, i % RUN, RUN, colour, bonds);
         EACH_REPLICA (r) {
             HOME_SPACE wordv *replica = pair + r * REPLICA_WORDS;
             wordv broken[2 * DIMENSIONS];
             FIND_BROKEN(broken, replica, around);
-            replica[around.own] ^= flips(count_broken(broken), found->stay[r][i]);
+            replica[around.own] ^= flips(count_broken(broken), found->stay[r][i], block % BATCH);
         }
     }
 }
@@ -57,12 +60,14 @@ GROUP_KERNEL sweep(global wordv *spins, global const wordv *bonds, global const 
     for (; done < count; done++) {
         const ulong step = (first + done) / 2;
         const uint colour = (first + done) % 2;
-        EACH_IN_TILE (block, mine.tile, BLOCKS) {
+        EACH_IN_TILE (batch, mine.tile, (BLOCKS + BATCH - 1) / BATCH) {
+            const uint block = batch * BATCH;
             uint4 counter = counter_of(MB_SWEEP_TAG, seed, step,
                                        MB_GLASS_BLOCK(mine.temperature, 2 * block + colour));
             verdicts found;
             judge(counter, first_sample + mine.pack * PACK, limits, &found);
-            update_block(pair, bonds, colour, block, &found);
+            ROLLED for (uint i = 0; i < BATCH && block + i < BLOCKS; i++)
+                update_block(pair, bonds, colour, block + i, &found);
         }
         barrier(HOME_FENCE);
     }

@@ -53,32 +53,38 @@ INLINE uint4 counter_of(uint tag, uint seed, ulong step, uint block)
 
 /* The place in a layer of the colour's site number `site`. Dealt sites let neighbouring work-items,
  * which take a block each, read neighbouring words. */
-INLINE uint place(uint site)
+INLINE int place(int site)
 {
-    return ORDER == ORDER_DEALT ? site % BLOCK_SITES * BLOCKS + site / BLOCK_SITES : site;
+    return ORDER == ORDER_DEALT ? (uint)site % BLOCK_SITES * BLOCKS + (uint)site / BLOCK_SITES
+                                : site;
 }
 
 /* A site's neighbours within a replica, and the bonds to them. */
 typedef struct {
-    uint own, neighbour[2 * DIMENSIONS];
+    int own, neighbour[2 * DIMENSIONS];
     wordv bond[2 * DIMENSIONS];
 } surroundings;
 
-INLINE surroundings surroundings_of(uint site, uint colour, global const wordv *bonds)
+/* Of site `first` + i of a colour. The `run` sites from `first` lie in one row, so they share the
+ * work of finding it, and only the outer two can be at its ends. */
+INLINE surroundings surroundings_of(uint first, int i, int run, int colour,
+                                    global const wordv *bonds)
 {
-    const uint x = site % ROW, y = site / ROW % SIDE, z = site / (ROW * SIDE);
-    const bool odd = (y + z + colour) & 1; /* the site is at 2x + odd in its row */
-    const uint ahead[3] = {site - x + (odd ? (x + 1) % ROW : x), site + ((y + 1) % SIDE - y) * ROW,
-                           site + ((z + 1) % SIDE - z) * ROW * SIDE};
-    const uint behind[3] = {site - x + (odd ? x : (x + ROW - 1) % ROW),
-                            site + ((y + SIDE - 1) % SIDE - y) * ROW,
-                            site + ((z + SIDE - 1) % SIDE - z) * ROW * SIDE};
+    const int x = first % ROW, y = first / ROW % SIDE, z = first / (ROW * SIDE);
+    const int odd = (y + z + colour) & 1; /* the run starts at 2x + odd in its row */
+    const int ahead[3] = {i == run - 1 && x + i + odd == ROW ? 1 - ROW : odd,
+                          y == SIDE - 1 ? (1 - SIDE) * ROW : ROW,
+                          z == SIDE - 1 ? (1 - SIDE) * ROW * SIDE : ROW * SIDE};
+    const int behind[3] = {i == 0 && x + odd == 0 ? ROW - 1 : odd - 1,
+                           y == 0 ? (SIDE - 1) * ROW : -ROW,
+                           z == 0 ? (SIDE - 1) * ROW * SIDE : -ROW * SIDE};
     surroundings around;
-    around.own = colour * LAYER + place(site);
+    around.own = colour * LAYER + place((int)first + i);
     UNROLLED for (int axis = 0; axis < DIMENSIONS; axis++)
     {
-        around.neighbour[2 * axis] = (1 - colour) * LAYER + place(ahead[axis]);
-        around.neighbour[2 * axis + 1] = (1 - colour) * LAYER + place(behind[axis]);
+        around.neighbour[2 * axis] = (1 - colour) * LAYER + place((int)first + ahead[axis] + i);
+        around.neighbour[2 * axis + 1] =
+            (1 - colour) * LAYER + place((int)first + behind[axis] + i);
         around.bond[2 * axis] = bonds[axis * 2 * LAYER + around.own];
         around.bond[2 * axis + 1] = bonds[axis * 2 * LAYER + around.neighbour[2 * axis + 1]];
     }
