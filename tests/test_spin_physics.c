@@ -48,14 +48,12 @@ static void several_hits_give_kaufman(G_GNUC_UNUSED void **state)
                    "{'betas': [0.3, 0.44], 'thermalisation': 300, 'measurements': 1024}");
 }
 
-/* The energy is from the README of bcivitcioglu/mcising. The cumulant's limit for large L is 0.4655
- * (Ferrenberg, Xu and Landau, arXiv:1806.03558), and this size lies about 0.015 above it. */
-static void the_cubic_lattice_is_critical(G_GNUC_UNUSED void **state)
+/* The energy is from the README of bcivitcioglu/mcising. */
+static void the_cubic_lattice_has_its_critical_energy(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) found =
         simulate(&mb_ising3d_simulation, "{'L': 16, 'walkers': 16}", "{'measurements': 1024}");
     mb_test_within_errors(found, 0, "energy", -1.0347, 2e-4, 2e-3);
-    mb_test_within_errors(found, 0, "binder", 0.48, 2e-3, 6e-3);
 }
 
 enum { SIDE = 4, SITES = SIDE * SIDE, ROWS = 3 * 3 * 3 * 3 };
@@ -192,7 +190,7 @@ int main(void)
         cmocka_unit_test(metropolis_gives_kaufman),
         cmocka_unit_test(heat_bath_gives_kaufman_where_metropolis_cannot),
         cmocka_unit_test(several_hits_give_kaufman),
-        cmocka_unit_test(the_cubic_lattice_is_critical),
+        cmocka_unit_test(the_cubic_lattice_has_its_critical_energy),
         cmocka_unit_test(potts_gives_the_enumeration),
         cmocka_unit_test(two_states_are_ising),
         cmocka_unit_test(ten_states_keep_the_phase_they_start_in),

@@ -121,8 +121,8 @@ static bool plot_floor(mb_plots *plots, mb_error *error)
     mb_chart_set(chart, "y_mark", json_real(1));
     return add_plot(plots, chart, (mb_figure){.name = "floor", .script = CURVES}, 1,
                     sole_series(plots->results),
-                    "The winner's time over that of the floor that binds; 1 is the limit. Bars are "
-                    "95% confidence intervals.",
+                    "The winner's time over that of the floor that binds. Only a variant that skips a "
+                    "part of the floor's work can go below 1. Bars are 95% confidence intervals.",
                     error);
 }
 

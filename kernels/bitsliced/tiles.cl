@@ -133,7 +133,7 @@ kernel GROUPED void sweep(global uint *words, int cells, uint stride, constant u
     const lattices all = {words, cells, stride};
     const uint tile = own_tile(shade);
     fetch_box(all, box, tile, first_pass, end);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others write back what was read here */
     uint pass = first_pass;
     ROLLED for (; pass < end; pass++)
     {
