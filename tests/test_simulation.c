@@ -168,7 +168,7 @@ static mb_findings *simulate_in_legs(const char *settings, int *legs)
     mb_findings *findings = NULL;
     for (*legs = 0; !findings; ++*legs) {
         g_autoptr(mb_run) run = mb_test_run(TINY, settings);
-        g_autoptr(mb_instance) instance = mb_test_instance(run->problem);
+        g_autoptr(mb_instance) instance = mb_test_instance(run);
         mb_error error = {0};
         int launches = 1 + *legs % 7;
         const mb_run_control control = {folder, .go_on = go_on_briefly, .data = &launches};
@@ -213,7 +213,7 @@ static bool add_a_count(const mb_run *run, G_GNUC_UNUSED void *data)
 static void a_miscount_ends_the_run(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_run) run = mb_test_run(TINY, "{}");
-    g_autoptr(mb_instance) instance = mb_test_instance(run->problem);
+    g_autoptr(mb_instance) instance = mb_test_instance(run);
     mb_error error = {0};
     assert_false(mb_run_continue(run, instance, &(mb_run_control){.go_on = add_a_count}, &error));
     assert_contains(error.text, "miscounted");

@@ -119,6 +119,7 @@ static void add_results(mb_table *table, const json_t *findings)
         {"rms_deviation", "RMS deviation from the exact ln g", 3},
         {"rms_sigma", "RMS of deviation / error", 3},
         {"halves_sigma", "difference of the halves / error", 3},
+        {"lowest_swap_rate", "lowest swap rate", 3},
         {"round_trips_seen", "round trips seen", 15},
         {"round_trip_steps", "steps per round trip, about", 2},
     };

@@ -39,6 +39,15 @@ static const estimate estimates[] = {
      .caption = "The susceptibility, βN(⟨m²⟩ − ⟨|m|⟩²)."},
     {"binder", "thermo", "binder", "binder_error", "β", "Binder cumulant",
      .caption = "The Binder cumulant, 1 − ⟨m⁴⟩ / 3⟨m²⟩²."},
+    {"abs_q", "thermo", "abs_q", "abs_q_error", "β", "overlap, |{/:Italic q}|",
+     .caption = "The absolute overlap of two replicas."},
+    {"glass_susceptibility", "thermo", "glass_susceptibility", "glass_susceptibility_error", "β",
+     "spin-glass susceptibility", .caption = "The spin-glass susceptibility, N[⟨q²⟩]."},
+    {"glass_binder", "thermo", "glass_binder", "glass_binder_error", "β",
+     "Binder ratio of the overlap",
+     .caption = "The Binder ratio of the overlap, (3 − [⟨q⁴⟩] / [⟨q²⟩]²) / 2."},
+    {"swap_rate", "swaps", "swap_rate", "swap_rate_error", "β", "swaps accepted",
+     .caption = "The share of swaps with the next colder temperature that were accepted."},
 };
 
 bool mb_simulation_folder(const char *folder)

@@ -90,6 +90,7 @@ void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings, 
 {
     mb_canonical *self = g_new0(mb_canonical, 1);
     self->model = *model;
+    self->model.related = MAX(model->related, 1);
     self->settings = settings;
     choose_temperatures(self);
     choose_lengths(self);

@@ -48,7 +48,7 @@ static void fill_groups(grouped *data, size_t temperature)
     const mb_canonical *self = data->method;
     size_t parts = by_chain(self) ? 1 : self->blocks;
     size_t units = self->model.chains * parts;
-    size_t related = by_chain(self) ? MAX(self->model.related, 1) : 1; /* these stay together */
+    size_t related = by_chain(self) ? self->model.related : 1; /* these stay together */
     size_t runs = (units + related - 1) / related;
     data->groups = (mb_groups){units, (runs + MB_MAX_GROUPS - 1) / MB_MAX_GROUPS * related};
     for (size_t unit = 0; unit < units; unit++) {
@@ -84,20 +84,35 @@ static void estimate(const void *pointer, size_t omitted, double *values)
     model->derive(model, data->beta, means, values);
 }
 
+/* A moment's mean rise from a block of the first half to its like in the second, over the related
+ * chains from `first`. */
+static double rise(const mb_canonical *self, size_t temperature, size_t moment, size_t first,
+                   size_t block)
+{
+    size_t count = MIN(self->model.related, self->model.chains - first);
+    double sum = 0;
+    for (size_t chain = first; chain < first + count; chain++) {
+        double early[MB_MAX_MOMENTS] = {0};
+        double late[MB_MAX_MOMENTS] = {0};
+        means_of(self, temperature, chain, block, 1, early);
+        means_of(self, temperature, chain, block + self->blocks / 2, 1, late);
+        sum += late[moment] - early[moment];
+    }
+    return sum / (double)count;
+}
+
 /* Whether a moment differs between the run's halves, block against block. */
 static bool drifts(const mb_canonical *self, size_t temperature, size_t moment)
 {
     size_t half = self->blocks / 2;
-    size_t pairs = self->model.chains * half;
+    size_t related = self->model.related;
+    size_t pairs = (self->model.chains + related - 1) / related * half;
     double sum = 0;
     double squares = 0;
     for (size_t pair = 0; pair < pairs; pair++) {
-        double early[MB_MAX_MOMENTS] = {0};
-        double late[MB_MAX_MOMENTS] = {0};
-        means_of(self, temperature, pair / half, pair % half, 1, early);
-        means_of(self, temperature, pair / half, pair % half + half, 1, late);
-        sum += late[moment] - early[moment];
-        squares += pow(late[moment] - early[moment], 2);
+        double difference = rise(self, temperature, moment, pair / half * related, pair % half);
+        sum += difference;
+        squares += difference * difference;
     }
     double n = (double)pairs;
     double error = sqrt(fmax(squares / n - pow(sum / n, 2), 0) / (n - 1));

@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-static const mb_simulation *const ising = &mb_muca_ising2d_simulation;
-
 static json_t *complete(const mb_setting *settings, const char *text)
 {
     g_autofree char *quoted = g_strdelimit(g_strdup(text), "'", '"');
@@ -21,25 +19,30 @@ static json_t *complete(const mb_setting *settings, const char *text)
     return values;
 }
 
-mb_run *mb_test_run(const char *problem, const char *settings)
+mb_run *mb_test_run_of(const mb_simulation *simulation, const char *problem, const char *settings)
 {
     mb_error error = {0};
-    json_auto_t *given = complete(ising->workload->settings, problem);
-    json_auto_t *chosen = complete(ising->settings, settings);
-    json_auto_t *fixed = ising->problem(given, chosen, &error);
+    json_auto_t *given = complete(simulation->workload->settings, problem);
+    json_auto_t *chosen = complete(simulation->settings, settings);
+    json_auto_t *fixed = simulation->problem(given, chosen, &error);
     assert_ok(fixed, error);
-    mb_run *run = mb_run_new(ising, fixed, chosen, &error);
+    mb_run *run = mb_run_new(simulation, fixed, chosen, &error);
     assert_ok(run, error);
     return run;
 }
 
+mb_run *mb_test_run(const char *problem, const char *settings)
+{
+    return mb_test_run_of(&mb_muca_ising2d_simulation, problem, settings);
+}
+
 /* The first that suits the problem. */
-static json_t *starting_knobs(const json_t *problem, mb_plan *plan)
+static json_t *starting_knobs(const mb_workload *workload, const json_t *problem, mb_plan *plan)
 {
     mb_error error = {0};
     const mb_device *device = mb_test_device();
     const char *type = device->type == MB_CPU ? "cpu" : "gpu";
-    json_auto_t *description = mb_variants_read(ising->workload, &error);
+    json_auto_t *description = mb_variants_read(workload, &error);
     json_auto_t *facts = json_deep_copy(problem);
     json_object_set_new(facts, "device", json_string(type));
     g_autoptr(mb_space) space = mb_space_new(description, facts, &error);
@@ -48,15 +51,17 @@ static json_t *starting_knobs(const json_t *problem, mb_plan *plan)
     for (size_t i = 0; i < json_array_size(starts); i++) {
         json_auto_t *knobs = mb_space_complete(description, json_array_get(starts, i));
         if (mb_space_find(space, knobs) >= 0 &&
-            mb_workload_plan(ising->workload, problem, knobs, device, plan, &error))
+            mb_workload_plan(workload, problem, knobs, device, plan, &error))
             return json_incref(knobs);
     }
     fail_msg("no starting variant can run: %s", error.text);
     return NULL;
 }
 
-mb_instance *mb_test_instance(const json_t *problem)
+mb_instance *mb_test_instance(const mb_run *run)
 {
+    const mb_workload *workload = run->simulation->workload;
+    const json_t *problem = run->problem;
     static mb_queue *queue;
     static GHashTable *programs;
     if (!queue) {
@@ -65,15 +70,15 @@ mb_instance *mb_test_instance(const json_t *problem)
     }
     mb_error error = {0};
     mb_plan plan = {0};
-    json_auto_t *knobs = starting_knobs(problem, &plan);
-    mb_program *program = g_hash_table_lookup(programs, plan.options);
+    json_auto_t *knobs = starting_knobs(workload, problem, &plan);
+    g_autofree char *key = g_strconcat(workload->name, plan.options, NULL);
+    mb_program *program = g_hash_table_lookup(programs, key);
     if (!program) {
-        program = mb_instance_build(queue, ising->workload, problem, knobs, NULL, &error);
+        program = mb_instance_build(queue, workload, problem, knobs, NULL, &error);
         assert_ok(program, error);
-        g_hash_table_insert(programs, g_strdup(plan.options), program);
+        g_hash_table_insert(programs, g_strdup(key), program);
     }
-    mb_instance *instance =
-        mb_instance_new(queue, program, ising->workload, problem, knobs, &error);
+    mb_instance *instance = mb_instance_new(queue, program, workload, problem, knobs, &error);
     assert_ok(instance, error);
     return instance;
 }
@@ -81,10 +86,10 @@ mb_instance *mb_test_instance(const json_t *problem)
 mb_findings *mb_test_finish(mb_run *run)
 {
     mb_error error = {0};
-    g_autoptr(mb_instance) instance = mb_test_instance(run->problem);
+    g_autoptr(mb_instance) instance = mb_test_instance(run);
     assert_ok(mb_run_continue(run, instance, &(mb_run_control){0}, &error), error);
     mb_findings *findings = mb_findings_new();
-    ising->analyse(run->method, findings);
+    run->simulation->analyse(run->method, findings);
     if (mb_findings_find(findings, "dos")) {
         g_autoptr(mb_exact_dos) exact = mb_beale((size_t)mb_int(run->problem, "L"));
         mb_exact_compare(exact->L, exact, findings);
@@ -99,6 +104,14 @@ static size_t column_of(const mb_series *series, const char *name)
         column++;
     assert_non_null(series->columns[column]);
     return column;
+}
+
+const double *mb_test_cell(const mb_findings *findings, const char *table, size_t row,
+                           const char *column)
+{
+    const mb_series *series = mb_findings_find(findings, table);
+    assert_true(series && row < mb_series_rows(series));
+    return mb_series_row(series, row) + column_of(series, column);
 }
 
 double mb_test_chi_square(const mb_findings *findings, const char *table, const char *column)

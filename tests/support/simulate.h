@@ -1,4 +1,4 @@
-/* Ising simulations in the test's own process, on a starting variant, with nothing tuned. */
+/* Simulations in the test's own process, on a starting variant, with nothing tuned. */
 #ifndef MB_TEST_SIMULATE_H
 #define MB_TEST_SIMULATE_H
 
@@ -6,13 +6,20 @@
 
 /* A run from two objects in JSON, such as "{'L': 8}", in which single quotes stand for double ones.
  * What they leave out has its default. */
+mb_run *mb_test_run_of(const mb_simulation *simulation, const char *problem, const char *settings);
+
+/* The same for muca-ising2d. */
 mb_run *mb_test_run(const char *problem, const char *settings);
 
 /* An instance of the device's first starting variant. Programs are built once and kept. */
-mb_instance *mb_test_instance(const json_t *problem);
+mb_instance *mb_test_instance(const mb_run *run);
 
-/* Run to the end, and compare with the exact results. */
+/* Run to the end, and compare a density of states with the exact one. */
 mb_findings *mb_test_finish(mb_run *run);
+
+/* The value in the named column of a table's row. An error is the next. */
+const double *mb_test_cell(const mb_findings *findings, const char *table, size_t row,
+                           const char *column);
 
 /* The mean over the rows of ((value − exact) / error)², where `table` is "dos" or "thermo", and the
  * error is in the column after the value's. */
