@@ -176,7 +176,7 @@ static void a_run_cut_everywhere_gives_the_same_bits(G_GNUC_UNUSED void **state)
             assert_true(sessions > 20);
             return;
         }
-        g_autoptr(mb_instance) instance = mb_test_instance_of(&mb_ising2d, run->problem);
+        g_autoptr(mb_instance) instance = mb_test_instance(run);
         int launches = 1 + sessions % 2;
         const mb_run_control control = {".", .go_on = count_down, .data = &launches};
         assert_ok(mb_run_continue(run, instance, &control, &error), error);

@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-static const mb_simulation *const ising = &mb_muca_ising2d_simulation;
-
 static json_t *complete(const mb_setting *settings, const char *text)
 {
     g_autofree char *quoted = g_strdelimit(g_strdup(text), "'", '"');
@@ -35,7 +33,7 @@ mb_run *mb_test_run_of(const mb_simulation *simulation, const char *problem, con
 
 mb_run *mb_test_run(const char *problem, const char *settings)
 {
-    return mb_test_run_of(ising, problem, settings);
+    return mb_test_run_of(&mb_muca_ising2d_simulation, problem, settings);
 }
 
 /* The first that suits the problem. */
@@ -60,8 +58,10 @@ static json_t *starting_knobs(const mb_workload *workload, const json_t *problem
     return NULL;
 }
 
-mb_instance *mb_test_instance_of(const mb_workload *workload, const json_t *problem)
+mb_instance *mb_test_instance(const mb_run *run)
 {
+    const mb_workload *workload = run->simulation->workload;
+    const json_t *problem = run->problem;
     static mb_queue *queue;
     static GHashTable *programs;
     if (!queue) {
@@ -71,26 +71,22 @@ mb_instance *mb_test_instance_of(const mb_workload *workload, const json_t *prob
     mb_error error = {0};
     mb_plan plan = {0};
     json_auto_t *knobs = starting_knobs(workload, problem, &plan);
-    mb_program *program = g_hash_table_lookup(programs, plan.options);
+    g_autofree char *key = g_strconcat(workload->name, plan.options, NULL);
+    mb_program *program = g_hash_table_lookup(programs, key);
     if (!program) {
         program = mb_instance_build(queue, workload, problem, knobs, NULL, &error);
         assert_ok(program, error);
-        g_hash_table_insert(programs, g_strdup(plan.options), program);
+        g_hash_table_insert(programs, g_strdup(key), program);
     }
     mb_instance *instance = mb_instance_new(queue, program, workload, problem, knobs, &error);
     assert_ok(instance, error);
     return instance;
 }
 
-mb_instance *mb_test_instance(const json_t *problem)
-{
-    return mb_test_instance_of(ising->workload, problem);
-}
-
 mb_findings *mb_test_finish(mb_run *run)
 {
     mb_error error = {0};
-    g_autoptr(mb_instance) instance = mb_test_instance_of(run->simulation->workload, run->problem);
+    g_autoptr(mb_instance) instance = mb_test_instance(run);
     assert_ok(mb_run_continue(run, instance, &(mb_run_control){0}, &error), error);
     mb_findings *findings = mb_findings_new();
     run->simulation->analyse(run->method, findings);
@@ -110,22 +106,26 @@ static size_t column_of(const mb_series *series, const char *name)
     return column;
 }
 
+const double *mb_test_cell(const mb_findings *findings, const char *table, size_t row,
+                           const char *column)
+{
+    const mb_series *series = mb_findings_find(findings, table);
+    assert_true(series && row < mb_series_rows(series));
+    return mb_series_row(series, row) + column_of(series, column);
+}
+
 double mb_test_thermo(const mb_findings *findings, size_t row, const char *column)
 {
-    const mb_series *thermo = mb_findings_find(findings, "thermo");
-    assert_true(thermo && row < mb_series_rows(thermo));
-    return mb_series_row(thermo, row)[column_of(thermo, column)];
+    return *mb_test_cell(findings, "thermo", row, column);
 }
 
 void mb_test_within_errors(const mb_findings *findings, size_t row, const char *column,
                            double expected, double uncertainty, double largest_error)
 {
-    g_autofree char *error_column = g_strconcat(column, "_error", NULL);
-    double value = mb_test_thermo(findings, row, column);
-    double error = mb_test_thermo(findings, row, error_column);
-    if (!(error <= largest_error && fabs(value - expected) <= 4 * hypot(error, uncertainty)))
+    const double *cell = mb_test_cell(findings, "thermo", row, column);
+    if (!(cell[1] <= largest_error && fabs(cell[0] - expected) <= 4 * hypot(cell[1], uncertainty)))
         fail_msg("%s at beta = %g is %.7g ± %.2g, and should be %.7g with an error below %g",
-                 column, mb_test_thermo(findings, row, "beta"), value, error, expected,
+                 column, mb_test_thermo(findings, row, "beta"), cell[0], cell[1], expected,
                  largest_error);
 }
 

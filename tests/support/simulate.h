@@ -1,5 +1,4 @@
-/* Simulations in the test's own process, on a starting variant, with nothing tuned. Where none is
- * named, it is muca-ising2d. */
+/* Simulations in the test's own process, on a starting variant, with nothing tuned. */
 #ifndef MB_TEST_SIMULATE_H
 #define MB_TEST_SIMULATE_H
 
@@ -7,20 +6,25 @@
 
 /* A run from two objects in JSON, such as "{'L': 8}", in which single quotes stand for double ones.
  * What they leave out has its default. */
-mb_run *mb_test_run(const char *problem, const char *settings);
 mb_run *mb_test_run_of(const mb_simulation *simulation, const char *problem, const char *settings);
 
-/* An instance of the device's first starting variant. Programs are built once and kept. */
-mb_instance *mb_test_instance(const json_t *problem);
-mb_instance *mb_test_instance_of(const mb_workload *workload, const json_t *problem);
+/* The same for muca-ising2d. */
+mb_run *mb_test_run(const char *problem, const char *settings);
 
-/* Run to the end, and compare with the exact results. */
+/* An instance of the device's first starting variant. Programs are built once and kept. */
+mb_instance *mb_test_instance(const mb_run *run);
+
+/* Run to the end, and compare a density of states with the exact one. */
 mb_findings *mb_test_finish(mb_run *run);
 
-/* A cell of the table `thermo`. */
+/* The value in the named column of a table's row. An error is the next. */
+const double *mb_test_cell(const mb_findings *findings, const char *table, size_t row,
+                           const char *column);
+
+/* The value in the table `thermo`. */
 double mb_test_thermo(const mb_findings *findings, size_t row, const char *column);
 
-/* Fail unless that cell is within four errors of `expected`, whose own `uncertainty` counts too,
+/* Fail unless that value is within four errors of `expected`, whose own `uncertainty` counts too,
  * and its error is small enough for this to mean something. */
 void mb_test_within_errors(const mb_findings *findings, size_t row, const char *column,
                            double expected, double uncertainty, double largest_error);
