@@ -7,6 +7,7 @@ knobs:
   memory: [global, local]
   work_group: [1, 16, 32, 64, 128, 256, 512]
   lanes: [1, 2, 4, 8, 16]
+  depth: [1, 2, 4]
   group_width: [64, 32, 128, 512]
   group_height: [16, 4, 8, 64]
 
@@ -17,13 +18,14 @@ constraints:
   - hits == 1 || tile_width % (2 * lanes) == 0
   - hits == 1 || (group_width == 64 && group_height == 16)
   # Combinations that cannot win.
-  - device != gpu || (work_group >= 32 && lanes <= 4)
-  - device != cpu || work_group == 1 || lanes * work_group <= 256
+  - device != gpu || (work_group >= 32 && lanes * depth <= 4)
+  - device != cpu || work_group == 1 || lanes * depth * work_group <= 256
 
-baseline: {layout: triples, memory: global, lanes: 1}
+baseline: {layout: triples, memory: global, lanes: 1, depth: 1}
 
 start:
   cpu:
+    - {layout: rows, lanes: 16, depth: 2, group_width: 512, group_height: 64}
     - {layout: rows, lanes: 16, group_width: 512, group_height: 64}
     - {layout: rows, lanes: 8, group_width: 512, group_height: 64}
   gpu:

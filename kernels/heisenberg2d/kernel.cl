@@ -1,8 +1,6 @@
 /* Checkerboard Metropolis for the 2D Heisenberg model. A step is two launches of `sweep`, with
  * `phase` 0 and 1: the colour of the sites or, with several hits, the shade of the tiles. */
 
-#define DEPTH 1
-
 #include "kernels/checkerboard/sweep_stream.h"
 #include "kernels/heisenberg2d/sums.h"
 #include "kernels/heisenberg2d/tile.cl"
@@ -10,14 +8,56 @@
 #define PASSES (HITS > 1 ? 2 * HITS : 1)
 #define RESIDENT (MEMORY == MEMORY_LOCAL && HITS > 1) /* the tile is updated in its copy */
 
-INLINE random_block draw(uint4 counter, uint walker, uint row, uint column)
+/* The proposals for the vectors `start`, `start` + WORK_GROUP, … of a tile. They need no spins, so
+ * they are made together, and the processor can overlap their long chains of operations. */
+INLINE void propose(uint4 counter, uint walker, tile mine, uint start, proposal made[DEPTH])
 {
-    random_stream stream =
-        open_stream(counter, (walker * L + row) * HALF + column + lane_numbers());
-    random_block block;
-    philox(counter, &stream, MB_STREAM_KEY, 1, &block);
-    return block;
+    random_stream streams[DEPTH];
+    random_block blocks[DEPTH];
+    EACH_VECTOR (v) {
+        place at = place_in(mine, start + v * WORK_GROUP);
+        streams[v] =
+            open_stream(counter, (walker * L + at.row) * HALF + at.column + lane_numbers());
+    }
+    EACH_DRAW(v)
+    philox(counter, &streams[v], MB_STREAM_KEY, TOGETHER, &blocks[v]);
+    EACH_VECTOR (v)
+        made[v] = proposal_from(blocks[v]);
 }
+
+#if RESIDENT
+
+#  define COPIES 2
+
+INLINE void update(global real *lattice, local real *copies, uint colour, place at,
+                   proposal offered, real gain, bool last)
+{
+    local real *own = copies + colour * COPY_REALS;
+    spin field = field_in_copy(copies + (1 - colour) * COPY_REALS, at.down, at.across,
+                               is_odd(colour, at.row));
+    spin made = metropolis(read_copy(own, at.down, at.across), field, offered, gain);
+    write_copy(own, at.down, at.across, made);
+    if (last)
+        write_spins(lattice, colour, at.row, at.column, made);
+}
+
+#else
+
+#  define COPIES 1
+
+INLINE void update(global real *lattice, local real *copies, uint colour, place at,
+                   proposal offered, real gain, bool last)
+{
+#  if MEMORY == MEMORY_LOCAL
+    spin field = field_in_copy(copies, at.down, at.across, is_odd(colour, at.row));
+#  else
+    spin field = field_at(lattice, colour, at.row, at.column);
+#  endif
+    spin old = read_spins(lattice, colour, at.row, at.column);
+    write_spins(lattice, colour, at.row, at.column, metropolis(old, field, offered, gain));
+}
+
+#endif
 
 /* `first` is the number of the first walker. Each work-group counts its passes in `trips`. */
 kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1))) void
@@ -25,13 +65,12 @@ sweep(global real *lattices, global ulong *trips, uint first, uint4 counter, uin
 {
     const tile mine = own_tile(phase);
     global real *lattice = lattices + (size_t)mine.walker * WALKER_STRIDE;
-#if RESIDENT
-    local real copies[2][COPY_REALS];
-    ROLLED for (uint colour = 0; colour < 2; colour++)
-        fill_copy(copies[colour], lattice, mine, colour);
-#elif MEMORY == MEMORY_LOCAL
-    local real copies[1][COPY_REALS];
-    fill_copy(copies[0], lattice, mine, 1 - phase);
+#if MEMORY == MEMORY_LOCAL
+    local real copies[COPIES * COPY_REALS] __attribute__((aligned(sizeof(realv))));
+    ROLLED for (uint i = 0; i < COPIES; i++)
+        fill_copy(copies + i * COPY_REALS, lattice, mine, RESIDENT ? i : 1 - phase);
+#else
+    local real *const copies = 0;
 #endif
 
     uint pass = 0;
@@ -44,30 +83,15 @@ sweep(global real *lattices, global ulong *trips, uint first, uint4 counter, uin
 #elif HITS > 1
         barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-        EACH_SHARED(i, TILE_ROWS * ROW_VECTORS)
+        ROLLED for (uint start = get_local_id(0); start < TILE_VECTORS; start += DEPTH * WORK_GROUP)
         {
-            uint down = i / ROW_VECTORS;
-            uint across = i % ROW_VECTORS * LANES;
-            uint row = mine.row + down;
-            uint column = mine.column + across;
-            if (!on_lattice(row, column))
-                continue;
-            random_block random = draw(counter, first + mine.walker, row, column);
-#if MEMORY == MEMORY_LOCAL
-            spin field =
-                field_in_copy(copies[RESIDENT ? 1 - colour : 0], down, across, is_odd(colour, row));
-#else
-            spin field = field_at(lattice, colour, row, column);
-#endif
-#if RESIDENT
-            spin made = metropolis(read_copy(copies[colour], down, across), field, random, gain);
-            write_copy(copies[colour], down, across, made);
-            if (pass >= PASSES - 2)
-                write_spins(lattice, colour, row, column, made);
-#else
-            spin made = metropolis(read_spins(lattice, colour, row, column), field, random, gain);
-            write_spins(lattice, colour, row, column, made);
-#endif
+            proposal offered[DEPTH];
+            propose(counter, first + mine.walker, mine, start, offered);
+            EACH_VECTOR (v) {
+                place at = place_in(mine, start + v * WORK_GROUP);
+                if (at.exists)
+                    update(lattice, copies, colour, at, offered[v], gain, pass + 2 >= PASSES);
+            }
         }
     }
     if (get_local_id(0) == 0)

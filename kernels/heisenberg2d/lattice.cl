@@ -1,5 +1,6 @@
 /* Spins in global memory. A place is a colour, a row, and a column among that colour's HALF sites
- * of the row; a vector holds LANES columns. The host gives the layout's strides. */
+ * of the row; a vector holds LANES columns. The host gives the layout's strides, and sees to it
+ * that vectors are aligned. */
 
 #include "kernels/heisenberg2d/maths.cl"
 
@@ -9,14 +10,6 @@
 #define LAYOUT_ROWS 3
 
 #define HALF (L / 2)
-
-#if LANES == 1
-#  define LOAD(pointer) (*(pointer))
-#  define STORE(value, pointer) (*(pointer) = (value))
-#else
-#  define LOAD(pointer) VECTOR(vload)(0, pointer)
-#  define STORE(value, pointer) VECTOR(vstore)(value, 0, pointer)
-#endif
 
 typedef struct {
     real axis[3];
@@ -57,14 +50,15 @@ INLINE spin read_spins(global const real *lattice, uint colour, uint row, uint c
 {
     spin made;
     EACH_AXIS(a)
-    made.axis[a] = LOAD(lattice + offset_of(colour, row, column) + a * AXIS_STRIDE);
+    made.axis[a] =
+        *(global const realv *)(lattice + offset_of(colour, row, column) + a * AXIS_STRIDE);
     return made;
 }
 
 INLINE void write_spins(global real *lattice, uint colour, uint row, uint column, spin value)
 {
     EACH_AXIS(a)
-    STORE(value.axis[a], lattice + offset_of(colour, row, column) + a * AXIS_STRIDE);
+    *(global realv *)(lattice + offset_of(colour, row, column) + a * AXIS_STRIDE) = value.axis[a];
 }
 
 #endif

@@ -136,19 +136,28 @@ INLINE spin direction(uintv height, uintv turn)
     return made;
 }
 
-/* `gain` is β / ln 2. No fraction is as small as 2⁻⁴⁰. */
-INLINE spin metropolis(spin old, spin field, random_block random, real gain)
+typedef struct {
+    spin direction;
+    realv chance;
+} proposal;
+
+INLINE proposal proposal_from(random_block random)
 {
-    spin proposed = direction(random.word[0], random.word[1]);
+    proposal made = {direction(random.word[0], random.word[1]), fraction(random.word[2])};
+    return made;
+}
+
+/* `gain` is β / ln 2. No fraction is as small as 2⁻⁴⁰. */
+INLINE spin metropolis(spin old, spin field, proposal offered, real gain)
+{
     spin change;
     EACH_AXIS(a)
-    change.axis[a] = proposed.axis[a] - old.axis[a];
+    change.axis[a] = offered.direction.axis[a] - old.axis[a];
     realv exponent = gain * scalar_product(change, field);
     exponent = exponent > (realv)-40 ? exponent : (realv)-40;
     exponent = exponent < (realv)1 ? exponent : (realv)1;
     realv weight = power_of_two(exponent);
-    realv chance = fraction(random.word[2]);
     EACH_AXIS(a)
-    old.axis[a] = chance <= weight ? proposed.axis[a] : old.axis[a];
+    old.axis[a] = offered.chance <= weight ? offered.direction.axis[a] : old.axis[a];
     return old;
 }

@@ -66,7 +66,8 @@ static tile tile_of(const mb_heisenberg *model, const json_t *knobs)
 static uint64_t local_bytes(const mb_heisenberg *model, const json_t *knobs, tile shape)
 {
     uint64_t copies = !mb_is(knobs, "memory", "local") ? 0 : model->hits > 1 ? 2 : 1;
-    uint64_t sweeping = copies * 3 * (shape.rows + 2) * (shape.columns + 2) * model->real_bytes;
+    uint64_t gap = (uint64_t)MAX(mb_int(knobs, "lanes"), 2);
+    uint64_t sweeping = copies * 3 * (shape.rows + 2) * (shape.columns + gap) * model->real_bytes;
     uint64_t measuring = MB_SUMS * (uint64_t)mb_int(knobs, "work_group") * sizeof(int64_t);
     return MAX(sweeping, measuring);
 }

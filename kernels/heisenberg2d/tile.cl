@@ -10,6 +10,7 @@
 #define TILES_ACROSS ((HALF + TILE_COLUMNS - 1) / TILE_COLUMNS / SHADES)
 #define TILES_DOWN ((L + TILE_ROWS - 1) / TILE_ROWS)
 #define ROW_VECTORS (TILE_COLUMNS / LANES)
+#define TILE_VECTORS (TILE_ROWS * ROW_VECTORS)
 
 /* The work-items share out `count` things. */
 #define EACH_SHARED(i, count) ROLLED for (uint i = get_local_id(0); i < (count); i += WORK_GROUP)
@@ -27,37 +28,50 @@ INLINE tile own_tile(uint shade)
     return made;
 }
 
-/* The last tiles may overhang the lattice. */
-INLINE bool on_lattice(uint row, uint column)
+/* A vector's first place, within its tile and on the lattice. */
+typedef struct {
+    uint down, across, row, column;
+    bool exists; /* the last tiles may overhang the lattice, and the last work-items their tile */
+} place;
+
+INLINE place place_in(tile mine, uint vector)
 {
-    return (L % TILE_ROWS == 0 || row < L) && (HALF % TILE_COLUMNS == 0 || column < HALF);
+    place made = {vector / ROW_VECTORS, vector % ROW_VECTORS * LANES};
+    made.row = mine.row + made.down;
+    made.column = mine.column + made.across;
+    made.exists = true;
+#if TILE_VECTORS % (DEPTH * WORK_GROUP) || L % TILE_ROWS || HALF % TILE_COLUMNS
+    made.exists = vector < TILE_VECTORS && made.row < L && made.column < HALF;
+#endif
+    return made;
 }
 
 #if MEMORY == MEMORY_LOCAL
 
 /* A copy holds one colour, with a rim of one place. Rows and columns count from the tile's first.
  */
-#  define COPY_ROW (TILE_COLUMNS + 2)
+#  define COPY_ROW \
+    (TILE_COLUMNS + (LANES < 2 ? 2 : LANES)) /* the rim lies in the gap between rows */
 #  define COPY_PLANE ((TILE_ROWS + 2) * COPY_ROW)
 #  define COPY_REALS (3 * COPY_PLANE)
 
 INLINE int copy_offset(int row, int column, int axis)
 {
-    return axis * COPY_PLANE + (row + 1) * COPY_ROW + column + 1;
+    return axis * COPY_PLANE + (row + 1) * COPY_ROW + column;
 }
 
 INLINE spin read_copy(local const real *copy, int row, int column)
 {
     spin made;
     EACH_AXIS(a)
-    made.axis[a] = LOAD(copy + copy_offset(row, column, a));
+    made.axis[a] = *(local const realv *)(copy + copy_offset(row, column, a));
     return made;
 }
 
 INLINE void write_copy(local real *copy, int row, int column, spin value)
 {
     EACH_AXIS(a)
-    STORE(value.axis[a], copy + copy_offset(row, column, a));
+    *(local realv *)(copy + copy_offset(row, column, a)) = value.axis[a];
 }
 
 /* The rim's corners are left out: nothing needs them, and other work-groups are changing them. */
