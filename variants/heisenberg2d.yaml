@@ -25,11 +25,11 @@ baseline: {layout: triples, memory: global, lanes: 1, depth: 1}
 
 start:
   cpu:
+    - {layout: planes, lanes: 16, depth: 2, group_width: 512, group_height: 64}
     - {layout: rows, lanes: 16, depth: 2, group_width: 512, group_height: 64}
-    - {layout: rows, lanes: 16, group_width: 512, group_height: 64}
-    - {layout: rows, lanes: 8, group_width: 512, group_height: 64}
+    - {layout: planes, lanes: 8, depth: 2, group_width: 512, group_height: 64}
   gpu:
-    - {layout: planes, work_group: 256, group_width: 128}
+    - {layout: planes, work_group: 256, depth: 2, group_width: 128}
     - {layout: planes, memory: local, work_group: 256}
     - {layout: planes, work_group: 128, lanes: 2, group_width: 128, group_height: 8}
 
