@@ -65,7 +65,7 @@ assert_series "$tmp/series" 3e-4
 # Speed against settings, with their costs.
 choose problem.L=16 problem.walkers=8 problem.beta=0.3 problem.tile_width=8 problem.tile_height=8 \
     'problem.precision=[double,single]' 'problem.hits=[1,2]' lanes=1 layout=triples
-run 0 "$MUCA_BENCH" tune "${chosen[@]}" --device cpu --set budget=1s --set floors=false \
+run 0 "$MUCA_BENCH" configs/heisenberg2d.yaml "${chosen[@]}" --device cpu --set budget=1s --set floors=false \
     --set coverage=false --out "$tmp/tuned"
 assert_has "$out" "Speed against the problem's settings"
 assert_matches "$tmp/tuned/tables/settings.csv" \

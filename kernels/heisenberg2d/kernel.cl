@@ -78,10 +78,10 @@ sweep(global real *lattices, global ulong *trips, uint first, uint4 counter, uin
     {
         const uint colour = HITS > 1 ? pass % 2 : phase;
         counter.x = MB_SWEEP_BLOCK(0, colour, pass / 2);
-#if MEMORY == MEMORY_LOCAL
+#if HITS > 1
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#elif MEMORY == MEMORY_LOCAL
         barrier(CLK_LOCAL_MEM_FENCE);
-#elif HITS > 1
-        barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
         ROLLED for (uint start = get_local_id(0); start < TILE_VECTORS; start += DEPTH * WORK_GROUP)
         {

@@ -7,13 +7,13 @@
 static const double HOT_BETA = 1.0 / 32; /* at which doubt dies out faster than it spreads */
 static const double MOST_DOUBT = 0.75;   /* of the sites, for a comparison to count */
 
-/* Whether near ties are so rare, or the check so short, that they leave most sites untouched. */
+/* Whether near ties are so rare that doubt cannot cover the lattice during a check. */
 static bool doubt_stays_rare(const json_t *problem)
 {
     if (mb_is(problem, "precision", "double"))
         return true;
     return mb_int(problem, "hits") == 1 &&
-           (mb_is(problem, "precision", "single") || mb_int(problem, "L") >= 32);
+           mb_int(problem, "L") >= (mb_is(problem, "precision", "fast") ? 64 : 16);
 }
 
 /* The kernel has no branch that depends on spins or on β, so any state is typical of its speed. */
