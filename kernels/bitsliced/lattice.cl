@@ -65,14 +65,14 @@ INLINE cell load(lattices all, uint colour, int index)
 {
     cell found = {0};
 #if PACKING == PACKING_BITS
-    EACH_PLANE(p)
-    found.plane[p] = read_words(address(all, p, colour, index));
+    EACH_PLANE (p)
+        found.plane[p] = read_words(address(all, p, colour, index));
 #else
     UNROLLED for (int k = 0; k < 8; k++)
     {
         uintv bytes = read_words(address(all, k, colour, index));
-        EACH_PLANE(p)
-        found.plane[p] |= (bytes >> p & BYTE_ONES) << k;
+        EACH_PLANE (p)
+            found.plane[p] |= (bytes >> p & BYTE_ONES) << k;
     }
 #endif
     return found;
@@ -81,14 +81,14 @@ INLINE cell load(lattices all, uint colour, int index)
 INLINE void store(lattices all, uint colour, int index, cell spins)
 {
 #if PACKING == PACKING_BITS
-    EACH_PLANE(p)
-    write_words(spins.plane[p], address(all, p, colour, index));
+    EACH_PLANE (p)
+        write_words(spins.plane[p], address(all, p, colour, index));
 #else
     UNROLLED for (int k = 0; k < 8; k++)
     {
         uintv bytes = 0;
-        EACH_PLANE(p)
-        bytes |= (spins.plane[p] >> k & BYTE_ONES) << p;
+        EACH_PLANE (p)
+            bytes |= (spins.plane[p] >> k & BYTE_ONES) << p;
         write_words(bytes, address(all, k, colour, index));
     }
 #endif
@@ -114,16 +114,16 @@ INLINE uintv sites_of(place at)
 
 INLINE cell choose(uintv mask, cell chosen, cell other)
 {
-    EACH_PLANE(p)
-    other.plane[p] = (chosen.plane[p] & mask) | (other.plane[p] & ~mask);
+    EACH_PLANE (p)
+        other.plane[p] = (chosen.plane[p] & mask) | (other.plane[p] & ~mask);
     return other;
 }
 
 INLINE uintv unlike(cell a, cell b)
 {
     uintv differ = 0;
-    EACH_PLANE(p)
-    differ |= a.plane[p] ^ b.plane[p];
+    EACH_PLANE (p)
+        differ |= a.plane[p] ^ b.plane[p];
     return differ;
 }
 
@@ -138,8 +138,7 @@ INLINE cell shifted(cell facing, cell beside, place at, uint colour)
 {
     uintv top = at.x == ROW_CELLS - 1 ? (uintv)LAST_BIT : (uintv)31;
     uintv top_before = at.x == 0 ? (uintv)LAST_BIT : (uintv)31;
-    EACH_PLANE(p)
-    {
+    EACH_PLANE (p) {
         uintv ahead = facing.plane[p] >> 1 | beside.plane[p] << top;
         uintv behind = facing.plane[p] << 1 | beside.plane[p] >> top_before;
         facing.plane[p] = looks_ahead(at, colour) ? ahead : behind;

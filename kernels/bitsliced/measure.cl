@@ -32,14 +32,13 @@ INLINE uintv measured_sites(int first)
 INLINE uint unlike_bonds(lattices all, int walker, int item)
 {
     uintv sum = 0;
-    EACH_MEASURED(d, item)
-    {
+    EACH_MEASURED (d, item) {
         const int first = measured_cell(item, d);
         const int index = walker * CELLS + first;
         const cell own = load(all, 0, index);
         const neighbourhood near = around(all, 0, index, place_of(first + lane_numbers()));
-        EACH_NEIGHBOUR(n)
-        sum += popcount(unlike(own, near.at[n]) & measured_sites(first));
+        EACH_NEIGHBOUR (n)
+            sum += popcount(unlike(own, near.at[n]) & measured_sites(first));
     }
     return lane_sum(sum);
 }
@@ -47,11 +46,10 @@ INLINE uint unlike_bonds(lattices all, int walker, int item)
 INLINE uint sites_in(uint state, lattices all, int walker, int item)
 {
     cell wanted;
-    EACH_PLANE(p)
-    wanted.plane[p] = -(state >> p & 1);
+    EACH_PLANE (p)
+        wanted.plane[p] = -(state >> p & 1);
     uintv sum = 0;
-    EACH_MEASURED(d, item)
-    {
+    EACH_MEASURED (d, item) {
         const int first = measured_cell(item, d);
         UNROLLED for (uint colour = 0; colour < 2; colour++) sum += popcount(
             ~unlike(load(all, colour, walker * CELLS + first), wanted) & measured_sites(first));

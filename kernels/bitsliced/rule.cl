@@ -23,8 +23,7 @@ typedef struct {
 INLINE count count_unlike(cell own, const neighbourhood *near)
 {
     count found = {{~0U}};
-    EACH_NEIGHBOUR(n)
-    {
+    EACH_NEIGHBOUR (n) {
         uintv differ = unlike(own, near->at[n]);
         UNROLLED for (int k = NEIGHBOURS; k > 0; k--) found.at_least[k] |=
             found.at_least[k - 1] & differ;

@@ -62,15 +62,15 @@ INLINE int box_index(place in_box)
 INLINE cell box_load(local const uint *box, uint colour, int index)
 {
     cell found;
-    EACH_PLANE(p)
-    found.plane[p] = box[(2 * p + colour) * BOX + index];
+    EACH_PLANE (p)
+        found.plane[p] = box[(2 * p + colour) * BOX + index];
     return found;
 }
 
 INLINE void box_store(local uint *box, uint colour, int index, cell spins)
 {
-    EACH_PLANE(p)
-    box[(2 * p + colour) * BOX + index] = spins.plane[p];
+    EACH_PLANE (p)
+        box[(2 * p + colour) * BOX + index] = spins.plane[p];
 }
 
 /* Only without a halo can a cell of the tile be at the box's edge. */
@@ -102,8 +102,7 @@ INLINE neighbourhood box_around(local const uint *box, uint colour, place in_box
  * its cells of that colour. None of those is needed. */
 INLINE void fetch_box(lattices all, local uint *box, uint tile, uint pass, uint end)
 {
-    SHARED_OUT(i, 2 * BOX)
-    {
+    SHARED_OUT (i, 2 * BOX) {
         const uint colour = i / BOX;
         const place in_box = unravel(i % BOX, BOX_X, BOX_Y);
         int outside = (in_box.x - HALO_X >= TILE_CELLS) + (in_box.y - HALO_Y >= TILE_ROWS) +
@@ -116,8 +115,7 @@ INLINE void fetch_box(lattices all, local uint *box, uint tile, uint pass, uint 
 
 INLINE void return_tile(lattices all, local const uint *box, uint tile, uint pass, uint end)
 {
-    SHARED_OUT(i, min(end - pass, 2U) * TILE)
-    {
+    SHARED_OUT (i, min(end - pass, 2U) * TILE) {
         const uint colour = (pass + i / TILE) % 2;
         const place in_box = interior(i % TILE);
         store(all, colour, lattice_index(tile, in_lattice(tile, in_box)),
@@ -137,8 +135,7 @@ kernel GROUPED void sweep(global uint *words, int cells, uint stride, constant u
     uint pass = first_pass;
     ROLLED for (; pass < end; pass++)
     {
-        SHARED_OUT(i, TILE)
-        {
+        SHARED_OUT (i, TILE) {
             const uint colour = pass % 2;
             const place in_box = interior(i);
             const place at = in_lattice(tile, in_box);

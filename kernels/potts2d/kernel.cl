@@ -7,8 +7,8 @@
 INLINE uintv is_state(cell spins)
 {
     uintv too_large = ~0U; /* as far as the planes so far tell */
-    EACH_PLANE(p)
-    too_large = STATES >> p & 1 ? too_large & spins.plane[p] : too_large | spins.plane[p];
+    EACH_PLANE (p)
+        too_large = STATES >> p & 1 ? too_large & spins.plane[p] : too_large | spins.plane[p];
     return STATES == 1 << PLANES ? (uintv)~0U : ~too_large;
 }
 
@@ -16,8 +16,7 @@ INLINE uintv is_state(cell spins)
 INLINE cell proposal(cell own, const chance *luck)
 {
     cell candidates[4];
-    EACH_PLANE(p)
-    {
+    EACH_PLANE (p) {
         random_block drawn = draw(luck, p);
         UNROLLED for (int i = 0; i < 4; i++) candidates[i].plane[p] = drawn.word[i];
     }
