@@ -70,7 +70,7 @@ run 0 "$MUCA_BENCH" configs/heisenberg2d.yaml "${chosen[@]}" --device cpu --set 
 assert_has "$out" "Speed against the problem's settings"
 assert_matches "$tmp/tuned/tables/settings.csv" \
     '^device,L,precision,hits,.*autocorrelation time in sweeps,.*deviation from the reference'
-assert_equal 4 "$(awk -F, '{ deviation = $(NF - 1) + 0 }
+assert_equal 4 "$(awk -F, '{ deviation = $NF + 0 }
     /,double,/ && deviation > 0 && deviation < 1e-15 { count++ }
     /,single,/ && deviation > 1e-8 && deviation < 1e-6 { count++ }
     END { print count }' "$tmp/tuned/tables/settings.csv")"
@@ -80,6 +80,9 @@ run 0 on_shim m1-max "$MUCA_BENCH" configs/heisenberg2d.yaml --dry-run
 assert_matches "$err" "precision=double is skipped on .*cl_khr_fp64"
 assert_has "$out" precision=single
 assert_lacks "$out" precision=double
+run 2 on_shim m1-max "$MUCA_BENCH" verify configs/heisenberg2d.yaml --set problem.precision=double
+assert_has "$err" "nothing is left to run"
 run 2 on_shim m1-max "$MUCA_BENCH" simulate configs/simulate-heisenberg2d.yaml \
     --set problem.precision=double --out "$tmp/refused"
-assert_has "$err" cl_khr_fp64
+assert_has "$err" "problem.precision: double needs cl_khr_fp64"
+assert test ! -e "$tmp/refused"

@@ -48,19 +48,21 @@ static double relative_speed(const GPtrArray *jobs, const mb_job *job)
     return NAN;
 }
 
-static double number_or_nan(const json_t *record, const char *member)
-{
-    return json_is_number(json_object_get(record, member)) ? mb_real(record, member) : NAN;
-}
-
 /* A resumed run may have measured a cost twice; the last counts. */
-static void cells_cost(mb_table *table, const mb_job *job, const char *name)
+static double cost_member(const mb_job *job, const char *name, const char *member)
 {
     const json_t *cost = NULL;
     for (guint i = 0; i < job->costs->len; i++)
         cost = mb_is(job->costs->pdata[i], "name", name) ? job->costs->pdata[i] : cost;
-    mb_table_real(table, number_or_nan(cost, "value"), 3);
-    mb_table_real(table, number_or_nan(cost, "uncertainty"), 2);
+    return json_is_number(json_object_get(cost, member)) ? mb_real(cost, member) : NAN;
+}
+
+static bool has_errors(const GPtrArray *jobs, const char *name)
+{
+    for (guint i = 0; i < jobs->len; i++)
+        if (isfinite(cost_member(jobs->pdata[i], name, "uncertainty")))
+            return true;
+    return false;
 }
 
 mb_table *mb_settings_table(const mb_results *results)
@@ -75,7 +77,8 @@ mb_table *mb_settings_table(const mb_results *results)
     mb_table_column(table, "relative speed");
     for (guint i = 0; i < costs->len; i++) {
         mb_table_column(table, "%s", (const char *)costs->pdata[i]);
-        mb_table_column(table, "its error");
+        if (has_errors(jobs, costs->pdata[i]))
+            mb_table_column(table, "its error");
     }
     for (guint i = 0; i < jobs->len && settings->len > 0; i++) {
         const mb_job *job = jobs->pdata[i];
@@ -84,8 +87,11 @@ mb_table *mb_settings_table(const mb_results *results)
         mb_cells_members(table, job->problem, settings);
         mb_cells_interval(table, mb_candidate_time(job->winner));
         mb_table_rounded(table, relative_speed(jobs, job), 3);
-        for (guint j = 0; j < costs->len; j++)
-            cells_cost(table, job, costs->pdata[j]);
+        for (guint j = 0; j < costs->len; j++) {
+            mb_table_real(table, cost_member(job, costs->pdata[j], "value"), 3);
+            if (has_errors(jobs, costs->pdata[j]))
+                mb_table_real(table, cost_member(job, costs->pdata[j], "uncertainty"), 2);
+        }
     }
     return table;
 }

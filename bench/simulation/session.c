@@ -71,6 +71,12 @@ bool mb_session_plan(mb_session *session, mb_error *error)
     if (!mb_hardware_find(config, &session->hardware, error))
         return false;
     session->device = session->hardware.chosen.devices->pdata[0];
+    const mb_workload *workload = config->workload;
+    if (workload->supported && !workload->supported(problem, session->device, error)) {
+        g_autofree char *reason = g_strdup(error->text);
+        mb_refuse(error, "problem.%s", reason);
+        return locate(config, error);
+    }
     session->run = mb_run_new(entry->simulation, problem, settings, error);
     return session->run || locate(config, error);
 }
