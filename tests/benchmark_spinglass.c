@@ -33,9 +33,8 @@ static entry enter(mb_queue *queue, int dimensions, int L, size_t which)
 {
     const mb_workload *workload = mb_workload_named("spinglass");
     mb_error error = {0};
-    json_auto_t *given =
-        json_pack("{si si si si si}", "dimensions", dimensions, "L", L, "walkers", SAMPLES, "share",
-                  contestants[which].share, "swap_every", ROUND);
+    json_auto_t *given = json_pack("{si si si si si}", "dimensions", dimensions, "L", L, "walkers",
+                                   SAMPLES, "share", contestants[which].share, "swap_every", ROUND);
     json_auto_t *problem = mb_settings_complete(workload->settings, given, &error);
     json_auto_t *knobs = json_pack("{si si si ss si ss}", "word", contestants[which].word, "lanes",
                                    contestants[which].lanes, "work_group", 1, "home",

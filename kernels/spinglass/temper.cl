@@ -17,7 +17,7 @@ INLINE uint sum_of_tiles(global const uint *counts, size_t pair, int k, uint sam
 
 INLINE bool swap_accepted(global const uint *table, uint hot, uint cold, uint number)
 {
-    uint gained = hot > cold ? hot - cold : 0;
+    uint gained = sub_sat(hot, cold);
     ulong chance = (ulong)table[MB_GLASS_SWAP_FINE + gained % MB_GLASS_DIGIT] *
                    table[MB_GLASS_SWAP_COARSE + gained / MB_GLASS_DIGIT];
     return number >> 1 < chance >> 31;
