@@ -114,6 +114,21 @@ const double *mb_test_cell(const mb_findings *findings, const char *table, size_
     return mb_series_row(series, row) + column_of(series, column);
 }
 
+double mb_test_thermo(const mb_findings *findings, size_t row, const char *column)
+{
+    return *mb_test_cell(findings, "thermo", row, column);
+}
+
+void mb_test_within_errors(const mb_findings *findings, size_t row, const char *column,
+                           double expected, double uncertainty, double largest_error)
+{
+    const double *cell = mb_test_cell(findings, "thermo", row, column);
+    if (!(cell[1] <= largest_error && fabs(cell[0] - expected) <= 4 * hypot(cell[1], uncertainty)))
+        fail_msg("%s at beta = %g is %.7g ± %.2g, and should be %.7g with an error below %g",
+                 column, mb_test_thermo(findings, row, "beta"), cell[0], cell[1], expected,
+                 largest_error);
+}
+
 double mb_test_chi_square(const mb_findings *findings, const char *table, const char *column)
 {
     g_autofree char *exact_table = g_strconcat("exact_", table, NULL);

@@ -21,6 +21,14 @@ mb_findings *mb_test_finish(mb_run *run);
 const double *mb_test_cell(const mb_findings *findings, const char *table, size_t row,
                            const char *column);
 
+/* The value in the table `thermo`. */
+double mb_test_thermo(const mb_findings *findings, size_t row, const char *column);
+
+/* Fail unless that value is within four errors of `expected`, whose own `uncertainty` counts too,
+ * and its error is small enough for this to mean something. */
+void mb_test_within_errors(const mb_findings *findings, size_t row, const char *column,
+                           double expected, double uncertainty, double largest_error);
+
 /* The mean over the rows of ((value − exact) / error)², where `table` is "dos" or "thermo", and the
  * error is in the column after the value's. */
 double mb_test_chi_square(const mb_findings *findings, const char *table, const char *column);
