@@ -113,19 +113,18 @@ static double exact_swap_rate(double hot_beta, double cold_beta)
     return rate;
 }
 
-/* The error must be small too, or agreement would say little. */
 static void assert_agrees(const mb_findings *findings, size_t row, const char *column, double exact)
 {
-    const double *found = mb_test_cell(findings, "thermo", row, column);
-    if (!(fabs(found[0] - exact) <= 4 * found[1] && found[1] <= 0.02 * fmax(fabs(exact), 0.25)))
-        fail_msg("%s in row %zu is %g ± %g, and not %g", column, row, found[0], found[1], exact);
+    mb_test_within_errors(findings, row, column, exact, 0, 0.02 * fmax(fabs(exact), 0.25));
 }
 
-static void check_against_enumeration(const char *problem)
+static void test_a_tempered_sample_matches_enumeration(void **state)
 {
+    (void)state;
     const double betas[] = {0.3, 0.6, 0.9, 1.3, 1.8};
-    g_autoptr(mb_run) run = glass_run(
-        problem, "{'betas': [1.8, 0.3, 0.6, 0.9, 1.3], 'bonds': 'sample', 'measurements': 600}");
+    g_autoptr(mb_run) run =
+        glass_run("{'dimensions': 2, 'L': 4, 'walkers': 512, 'swap_every': 5}",
+                  "{'betas': [1.8, 0.3, 0.6, 0.9, 1.3], 'bonds': 'sample', 'measurements': 600}");
     g_autofree char *text = bond_file(0, 0, NULL);
     mb_error error = {0};
     assert_ok(mb_spinglass_simulation.start_from(run->method, text, &error), error);
@@ -142,12 +141,6 @@ static void check_against_enumeration(const char *problem)
                                exact_swap_rate(betas[t - 1], betas[t]), 0.005);
     }
     assert_int_equal(json_array_size(findings->warnings), 0);
-}
-
-static void test_a_tempered_sample_matches_enumeration(void **state)
-{
-    (void)state;
-    check_against_enumeration("{'dimensions': 2, 'L': 4, 'walkers': 512, 'swap_every': 5}");
 }
 
 #define SHARED "'L': 6, 'update': 'heat_bath', 'share': 512, 'bits': 16, 'swap_every': 1"
