@@ -62,14 +62,13 @@ static void copy_real(const lattices *self, way going, double *plain, void *pack
         ((float *)packed)[offset] = (float)*plain;
 }
 
-/* Between `count` lattices of a state and the variant's layout. */
-static void rearrange(const lattices *self, way going, double *plain, void *packed, size_t count)
+/* Between one lattice of a state and the `index`th of those packed in the variant's layout. */
+static void rearrange(const lattices *self, way going, double *plain, void *packed, size_t index)
 {
     const mb_spin_strides *strides = &self->strides;
     const size_t L = self->model.L;
-    for (size_t row = 0; row < count * L; row++) {
-        size_t y = row % L;
-        size_t start = row / L * strides->walker + y * strides->row;
+    for (size_t y = 0; y < L; y++) {
+        size_t start = index * strides->walker + y * strides->row;
         for (size_t x = 0; x < L; x++) {
             size_t shift = (strides->interleaved ? x : x + y) % 2;
             size_t offset = start + shift * strides->colour + x / 2 * strides->column;
@@ -92,7 +91,8 @@ static bool transfer_spins(const lattices *self, way going, const mb_state *stat
         size_t count = MIN(batch, self->walkers - w);
         if (going == TO_HOST)
             mb_buffer_read(self->spins, w * bytes, packed, count * bytes);
-        rearrange(self, going, spins + 3 * self->model.sites * w, packed, count);
+        for (size_t i = 0; i < count; i++)
+            rearrange(self, going, spins + 3 * self->model.sites * (w + i), packed, i);
         if (going == TO_DEVICE)
             mb_buffer_write(self->spins, w * bytes, packed, count * bytes);
     }

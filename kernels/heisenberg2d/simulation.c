@@ -37,6 +37,7 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
     const mb_canonical_model model = {
         .problem = problem,
         .state = kept->state,
+        .dimensions = 2,
         .sites = mb_heisenberg_of(problem).sites,
         .chains = kept->state->walkers,
         .moments = MB_MAGNET_MOMENTS,
