@@ -29,7 +29,7 @@ static json_t *identity_of(const mb_run *run)
     json_auto_t *settings = json_copy(run->settings);
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
         json_object_del(settings, own[i].name);
-    for (const char *const *name = run->simulation->analysis_settings; *name; name++)
+    for (const char *const *name = run->simulation->analysis_settings; name && *name; name++)
         json_object_del(settings, *name);
     json_t *identity = json_pack("{ss}", "workload", run->simulation->workload->name);
     add_members(identity, "problem", run->problem);

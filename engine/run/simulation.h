@@ -27,7 +27,8 @@ typedef struct {
 typedef struct {
     const mb_workload *workload;
     const mb_setting *settings;
-    /* Those that only `analyse` reads, so that a resumed run may change them. Ends with NULL. */
+    /* Those that only `analyse` reads, so that a resumed run may change them. Ends with NULL, and
+     * may be NULL. */
     const char *const *analysis_settings;
 
     /* The problem that the method runs, with a fixed number of walkers, from the user's. An error
