@@ -56,7 +56,8 @@ static void transpose(uint32_t words[32])
     }
 }
 
-/* `count` samples of one site, from the pack's sample `first`. */
+/* `count` samples of one site, from the pack's sample `first`. Words are little-endian, so
+ * sample s is bit s of the vector whatever their width. */
 static void put(const packer *self, uint8_t *vector, size_t first, size_t count, uint32_t bits)
 {
     if (self->layout->word > 1)

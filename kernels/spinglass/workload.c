@@ -7,9 +7,9 @@
 #include <inttypes.h>
 
 static const mb_setting settings[] = {
-    {"dimensions", MB_INTEGER, "3", 2, 3, .compiled = true, .help = "2 or 3"},
     {"L", MB_INTEGER, NULL, 4, 512, .compiled = true,
      .help = "side of the lattice; even, and at most 64 in three dimensions"},
+    {"dimensions", MB_INTEGER, "3", 2, 3, .compiled = true, .help = "2 or 3"},
     {"walkers", MB_INTEGER, "auto", 1, 1 << 24, .words = "auto",
      .help = "number of samples of the disorder, each with two replicas at every temperature"},
     {"temperatures", MB_INTEGER, "16", 1, MB_GLASS_MAX_TEMPERATURES,
