@@ -71,6 +71,12 @@ bool mb_session_plan(mb_session *session, mb_error *error)
     if (!mb_hardware_find(config, &session->hardware, error))
         return false;
     session->device = session->hardware.chosen.devices->pdata[0];
+    const mb_workload *workload = config->workload;
+    if (workload->supported && !workload->supported(problem, session->device, error)) {
+        g_autofree char *reason = g_strdup(error->text);
+        mb_refuse(error, "problem.%s", reason);
+        return locate(config, error);
+    }
     session->run = mb_run_new(entry->simulation, problem, settings, error);
     return session->run || locate(config, error);
 }
@@ -78,12 +84,14 @@ bool mb_session_plan(mb_session *session, mb_error *error)
 static bool read_start(const mb_session *session, mb_error *error)
 {
     const mb_run *run = session->run;
-    const char *path = mb_text(run->settings, "start_from");
+    const char *setting = run->simulation->start_setting;
+    const char *path = setting ? mb_text(run->settings, setting) : "";
     if (!*path)
         return true;
     g_autofree char *text = mb_read_file(path, START_FILE_LIMIT, NULL, error);
+    g_autofree char *key = g_strconcat("simulation.", setting, NULL);
     if (!text)
-        return mb_config_locate(session->config, "simulation.start_from", error);
+        return mb_config_locate(session->config, key, error);
     return run->simulation->start_from(run->method, text, error) ||
            mb_error_prefix(error, "%s:", path);
 }
@@ -130,7 +138,7 @@ static void show_progress(monitor *self, const mb_run *run, double now)
                                (now - self->since) * (1 - fraction) /
                                    (fraction - self->fraction_since));
     fprintf(stderr, self->terminal ? "\r%s; %.3g %ss\033[K" : "%s; %.3g %ss\n", line->str,
-            (double)run->steps * (double)run->kept.state->walkers, run->simulation->workload->unit);
+            mb_run_updates(run), run->simulation->workload->unit);
     self->shown = now;
 }
 

@@ -164,6 +164,7 @@ const mb_simulation mb_muca_ising2d_simulation = {
     .analysis_settings = mb_muca_analysis_settings,
     .problem = problem_of,
     .create = create,
+    .start_setting = "start_from",
     .start_from = mb_muca_start_from,
     .next = mb_muca_next,
     .describe = mb_muca_describe,

@@ -1,0 +1,151 @@
+/* Checkerboard Metropolis for the 2D Heisenberg model. A step is two launches of `sweep`, with
+ * `phase` 0 and 1: the colour of the sites or, with several hits, the shade of the tiles. */
+
+#include "kernels/checkerboard/sweep_stream.h"
+#include "kernels/heisenberg2d/sums.h"
+#include "kernels/heisenberg2d/tile.cl"
+
+#define PASSES (HITS > 1 ? 2 * HITS : 1)
+#define RESIDENT (MEMORY == MEMORY_LOCAL && HITS > 1) /* the tile is updated in its copy */
+
+/* The proposals for the vectors `start`, `start` + WORK_GROUP, … of a tile. They need no spins, so
+ * they are made together, and the processor can overlap their long chains of operations. */
+INLINE void propose(uint4 counter, uint walker, tile mine, uint start, proposal made[DEPTH])
+{
+    random_stream streams[DEPTH];
+    random_block blocks[DEPTH];
+    EACH_VECTOR (v) {
+        place at = place_in(mine, start + v * WORK_GROUP);
+        streams[v] =
+            open_stream(counter, (walker * L + at.row) * HALF + at.column + lane_numbers());
+    }
+    EACH_DRAW (v)
+        philox(counter, &streams[v], MB_STREAM_KEY, TOGETHER, &blocks[v]);
+    EACH_VECTOR (v)
+        made[v] = proposal_from(blocks[v]);
+}
+
+#if RESIDENT
+
+#  define COPIES 2
+
+INLINE void update(global real *lattice, local real *copies, uint colour, place at,
+                   proposal offered, real gain, bool last)
+{
+    local real *own = copies + colour * COPY_REALS;
+    spin field = field_in_copy(copies + (1 - colour) * COPY_REALS, at.down, at.across,
+                               is_odd(colour, at.row));
+    spin made = metropolis(read_copy(own, at.down, at.across), field, offered, gain);
+    write_copy(own, at.down, at.across, made);
+    if (last)
+        write_spins(lattice, colour, at.row, at.column, made);
+}
+
+#else
+
+#  define COPIES 1
+
+INLINE void update(global real *lattice, local real *copies, uint colour, place at,
+                   proposal offered, real gain, bool last)
+{
+#  if MEMORY == MEMORY_LOCAL
+    spin field = field_in_copy(copies, at.down, at.across, is_odd(colour, at.row));
+#  else
+    spin field = field_at(lattice, colour, at.row, at.column);
+#  endif
+    spin old = read_spins(lattice, colour, at.row, at.column);
+    write_spins(lattice, colour, at.row, at.column, metropolis(old, field, offered, gain));
+}
+
+#endif
+
+/* `first` is the number of the first walker. Each work-group counts its passes in `trips`. */
+kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1))) void
+sweep(global real *lattices, global ulong *trips, uint first, uint4 counter, uint phase, real gain)
+{
+    const tile mine = own_tile(phase);
+    global real *lattice = lattices + (size_t)mine.walker * WALKER_STRIDE;
+#if MEMORY == MEMORY_LOCAL
+    local real copies[COPIES * COPY_REALS] __attribute__((aligned(sizeof(realv))));
+    ROLLED_FOR (uint i = 0; i < COPIES; i++)
+        fill_copy(copies + i * COPY_REALS, lattice, mine, RESIDENT ? i : 1 - phase);
+#else
+    local real *const copies = 0;
+#endif
+
+    uint pass = 0;
+    ROLLED_FOR (; pass < PASSES; pass++) {
+        const uint colour = HITS > 1 ? pass % 2 : phase;
+        counter.x = MB_SWEEP_BLOCK(0, colour, pass / 2);
+#if HITS > 1
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#elif MEMORY == MEMORY_LOCAL
+        barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+        ROLLED_FOR (uint start = get_local_id(0); start < TILE_VECTORS;
+                    start += DEPTH * WORK_GROUP) {
+            proposal offered[DEPTH];
+            propose(counter, first + mine.walker, mine, start, offered);
+            EACH_VECTOR (v) {
+                place at = place_in(mine, start + v * WORK_GROUP);
+                if (at.exists)
+                    update(lattice, copies, colour, at, offered[v], gain, pass + 2 >= PASSES);
+            }
+        }
+    }
+    if (get_local_id(0) == 0)
+        trips[get_group_id(0)] += pass;
+}
+
+typedef VECTOR(long) longv;
+
+INLINE longv fixed_point(realv value)
+{
+    return VECTOR(convert_long)(convert_intv(value * MB_SUM_UNIT));
+}
+
+INLINE long lane_total(longv value)
+{
+    union {
+        longv all;
+        long lane[LANES];
+    } parts = {value};
+    long total = 0;
+    EACH_LANE (l)
+        total += parts.lane[l];
+    return total;
+}
+
+/* PARTS work-groups share a walker, and each writes its own sums. Every bond has one end of colour
+ * 1. The terms are whole numbers, so their order does not matter. */
+kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1))) void
+measure(global const real *lattices, global long *sums)
+{
+    const uint vectors = L * HALF / LANES;
+    const uint share = (vectors + PARTS - 1) / PARTS;
+    const uint start = get_group_id(0) % PARTS * share;
+    global const real *lattice = lattices + get_group_id(0) / PARTS * (size_t)WALKER_STRIDE;
+    longv own[MB_SUMS] = {0, 0, 0, 0};
+    EACH_SHARED(i, min(share, vectors - min(start, vectors)))
+    {
+        uint row = (start + i) * LANES / HALF;
+        uint column = (start + i) * LANES % HALF;
+        spin here = read_spins(lattice, 1, row, column);
+        spin beside = read_spins(lattice, 0, row, column);
+        EACH_AXIS(a)
+        own[a] += fixed_point(here.axis[a] + beside.axis[a]);
+        own[MB_SUM_ENERGY] -= fixed_point(scalar_product(here, field_at(lattice, 1, row, column)));
+    }
+
+    local long totals[MB_SUMS][WORK_GROUP];
+    UNROLLED_FOR (int k = 0; k < MB_SUMS; k++)
+        totals[k][get_local_id(0)] = lane_total(own[k]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH_SHARED(k, MB_SUMS)
+    {
+        long total = 0;
+        for (int item = 0; item < WORK_GROUP; item++)
+            total += totals[k][item];
+        sums[get_group_id(0) * MB_SUMS + k] = total;
+    }
+}
