@@ -34,8 +34,9 @@ kernel GROUPED void sweep(global uint *words, int cells, uint stride, constant u
 {
     const lattices all = {words, cells, stride};
     const uint colour = pass % 2;
-    int index = (get_group_id(0) * DEPTH * WORK_GROUP + get_local_id(0)) * LANES;
-    ROLLED_FOR (int d = 0; d < DEPTH && index < cells; d++, index += WORK_GROUP * LANES) {
+    const int start = (get_group_id(0) * DEPTH * WORK_GROUP + get_local_id(0)) * LANES;
+    ROLLED_FOR (int d = 0; d < DEPTH && start + d * WORK_GROUP * LANES < cells; d++) {
+        const int index = start + d * WORK_GROUP * LANES;
         const uintv numbers = index + lane_numbers();
         const place at = place_of(numbers);
         uintv active = sites_of(at) & mask_of(numbers < (uint)cells);
