@@ -126,14 +126,13 @@ measure(global const real *lattices, global long *sums)
     const uint start = get_group_id(0) % PARTS * share;
     global const real *lattice = lattices + get_group_id(0) / PARTS * (size_t)WALKER_STRIDE;
     longv own[MB_SUMS] = {0, 0, 0, 0};
-    EACH_SHARED(i, min(share, vectors - min(start, vectors)))
-    {
+    EACH_SHARED (i, min(share, vectors - min(start, vectors))) {
         uint row = (start + i) * LANES / HALF;
         uint column = (start + i) * LANES % HALF;
         spin here = read_spins(lattice, 1, row, column);
         spin beside = read_spins(lattice, 0, row, column);
-        EACH_AXIS(a)
-        own[a] += fixed_point(here.axis[a] + beside.axis[a]);
+        EACH_AXIS (a)
+            own[a] += fixed_point(here.axis[a] + beside.axis[a]);
         own[MB_SUM_ENERGY] -= fixed_point(scalar_product(here, field_at(lattice, 1, row, column)));
     }
 
@@ -141,8 +140,7 @@ measure(global const real *lattices, global long *sums)
     UNROLLED_FOR (int k = 0; k < MB_SUMS; k++)
         totals[k][get_local_id(0)] = lane_total(own[k]);
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_SHARED(k, MB_SUMS)
-    {
+    EACH_SHARED (k, MB_SUMS) {
         long total = 0;
         for (int item = 0; item < WORK_GROUP; item++)
             total += totals[k][item];

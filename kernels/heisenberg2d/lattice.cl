@@ -49,16 +49,17 @@ INLINE void write_spins(global real *lattice, uint colour, uint row, uint column
 INLINE spin read_spins(global const real *lattice, uint colour, uint row, uint column)
 {
     spin made;
-    EACH_AXIS(a)
-    made.axis[a] =
-        *(global const realv *)(lattice + offset_of(colour, row, column) + a * AXIS_STRIDE);
+    EACH_AXIS (a)
+        made.axis[a] =
+            *(global const realv *)(lattice + offset_of(colour, row, column) + a * AXIS_STRIDE);
     return made;
 }
 
 INLINE void write_spins(global real *lattice, uint colour, uint row, uint column, spin value)
 {
-    EACH_AXIS(a)
-    *(global realv *)(lattice + offset_of(colour, row, column) + a * AXIS_STRIDE) = value.axis[a];
+    EACH_AXIS (a)
+        *(global realv *)(lattice + offset_of(colour, row, column) + a * AXIS_STRIDE) =
+            value.axis[a];
 }
 
 #endif
@@ -68,11 +69,11 @@ INLINE lone_spin read_one(global const real *lattice, uint colour, uint row, uin
     lone_spin made;
 #if LANES == 1
     spin found = read_spins(lattice, colour, row, column);
-    EACH_AXIS(a)
-    made.axis[a] = found.axis[a];
+    EACH_AXIS (a)
+        made.axis[a] = found.axis[a];
 #else
-    EACH_AXIS(a)
-    made.axis[a] = lattice[offset_of(colour, row, column) + a * AXIS_STRIDE];
+    EACH_AXIS (a)
+        made.axis[a] = lattice[offset_of(colour, row, column) + a * AXIS_STRIDE];
 #endif
     return made;
 }
@@ -99,9 +100,9 @@ INLINE realv slide(realv v, real entering, bool down)
 INLINE spin sum_neighbours(spin above, spin below, spin level, lone_spin beyond, bool odd)
 {
     spin sum;
-    EACH_AXIS(a)
-    sum.axis[a] = (above.axis[a] + below.axis[a]) +
-                  (level.axis[a] + slide(level.axis[a], beyond.axis[a], odd));
+    EACH_AXIS (a)
+        sum.axis[a] = (above.axis[a] + below.axis[a]) +
+                      (level.axis[a] + slide(level.axis[a], beyond.axis[a], odd));
     return sum;
 }
 

@@ -152,13 +152,13 @@ INLINE proposal proposal_from(random_block random)
 INLINE spin metropolis(spin old, spin field, proposal offered, real gain)
 {
     spin change;
-    EACH_AXIS(a)
-    change.axis[a] = offered.direction.axis[a] - old.axis[a];
+    EACH_AXIS (a)
+        change.axis[a] = offered.direction.axis[a] - old.axis[a];
     realv exponent = gain * scalar_product(change, field);
     exponent = exponent > (realv)-40 ? exponent : (realv)-40;
     exponent = exponent < (realv)1 ? exponent : (realv)1;
     realv weight = power_of_two(exponent);
-    EACH_AXIS(a)
-    old.axis[a] = offered.chance <= weight ? offered.direction.axis[a] : old.axis[a];
+    EACH_AXIS (a)
+        old.axis[a] = offered.chance <= weight ? offered.direction.axis[a] : old.axis[a];
     return old;
 }

@@ -63,43 +63,41 @@ INLINE int copy_offset(int row, int column, int axis)
 INLINE spin read_copy(local const real *copy, int row, int column)
 {
     spin made;
-    EACH_AXIS(a)
-    made.axis[a] = *(local const realv *)(copy + copy_offset(row, column, a));
+    EACH_AXIS (a)
+        made.axis[a] = *(local const realv *)(copy + copy_offset(row, column, a));
     return made;
 }
 
 INLINE void write_copy(local real *copy, int row, int column, spin value)
 {
-    EACH_AXIS(a)
-    *(local realv *)(copy + copy_offset(row, column, a)) = value.axis[a];
+    EACH_AXIS (a)
+        *(local realv *)(copy + copy_offset(row, column, a)) = value.axis[a];
 }
 
 /* The rim's corners are left out: nothing needs them, and other work-groups are changing them. */
 INLINE void fill_copy(local real *copy, global const real *lattice, tile mine, uint colour)
 {
-    EACH_SHARED(i, (TILE_ROWS + 2) * ROW_VECTORS)
-    {
+    EACH_SHARED (i, (TILE_ROWS + 2) * ROW_VECTORS) {
         int row = (int)(i / ROW_VECTORS) - 1;
         int column = i % ROW_VECTORS * LANES;
         write_copy(
             copy, row, column,
             read_spins(lattice, colour, (mine.row + L + row) % L, (mine.column + column) % HALF));
     }
-    EACH_SHARED(i, 2 * TILE_ROWS)
-    {
+    EACH_SHARED (i, 2 * TILE_ROWS) {
         int column = i % 2 ? TILE_COLUMNS : -1;
         lone_spin found =
             read_one(lattice, colour, (mine.row + i / 2) % L, (mine.column + HALF + column) % HALF);
-        EACH_AXIS(a)
-        copy[copy_offset(i / 2, column, a)] = found.axis[a];
+        EACH_AXIS (a)
+            copy[copy_offset(i / 2, column, a)] = found.axis[a];
     }
 }
 
 INLINE spin field_in_copy(local const real *other, int row, int column, bool odd)
 {
     lone_spin beyond;
-    EACH_AXIS(a)
-    beyond.axis[a] = other[copy_offset(row, column + (odd ? LANES : -1), a)];
+    EACH_AXIS (a)
+        beyond.axis[a] = other[copy_offset(row, column + (odd ? LANES : -1), a)];
     return sum_neighbours(read_copy(other, row - 1, column), read_copy(other, row + 1, column),
                           read_copy(other, row, column), beyond, odd);
 }
