@@ -13,10 +13,12 @@ RANDOM123 ?= $(patsubst %/Random123/philox.h,%,$(firstword $(wildcard $(addsuffi
     $(shell $(PKG_CONFIG) --variable=includedir hwloc 2>/dev/null) /usr/local/include /usr/include))))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+# The same objects make the shared library, which keeps only what its public functions reach.
+SHAREABLE := -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections
 PACKAGE_CFLAGS := $(call system_cflags,$(PACKAGES) 2>/dev/null)
 # Without -ffp-contract=off, thresholds would depend on the compiler's use of fused multiply-add.
 ALL_CFLAGS = -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_VERSION=120 -I. \
-    $(PACKAGE_CFLAGS) -idirafter $(RANDOM123) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+    $(SHAREABLE) $(PACKAGE_CFLAGS) -idirafter $(RANDOM123) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lm -pthread
 
 SOURCES := $(wildcard engine/*.c engine/*/*.c kernels/*/*.c bench/*.c bench/*/*.c)
@@ -46,7 +48,7 @@ $(ARCHIVE): $(filter-out $(BUILD)/bench/main.o,$(OBJECTS))
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | dependencies
+$(BUILD)/%.o: %.c Makefile | dependencies
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<

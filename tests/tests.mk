@@ -16,7 +16,7 @@ $(TEST_BINARIES): %: %.o $(TEST_SUPPORT) $(ARCHIVE)
 
 SHIM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/shim/*.c))
 SHIM := $(BUILD)/tests/shim.so
-$(SHIM_OBJECTS): ALL_CFLAGS += -fPIC
+$(SHIM_OBJECTS): ALL_CFLAGS += -fvisibility=default
 $(SHIM): $(SHIM_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ $(shell $(PKG_CONFIG) --libs OpenCL glib-2.0) -ldl
 $(BUILD)/tests/test_drivers: $(SHIM_OBJECTS)
