@@ -4,6 +4,7 @@
 #define MB_STATE_H
 
 #include "engine/base/error.h"
+#include "engine/base/json.h"
 
 #include <stdint.h>
 
@@ -22,6 +23,7 @@ typedef struct {
     size_t size;  /* bytes per element: 1, 4 or 8 */
     size_t count; /* elements in all. Per-walker fields hold one walker after another */
     void *data;
+    uint64_t group; /* of a tally with a row for each group of walkers: their size. Else 0 */
 } mb_field;
 
 enum { MB_MAX_FIELDS = 8 };
@@ -31,6 +33,7 @@ typedef struct {
     uint64_t step;           /* position in the random stream */
     size_t field_count;
     mb_field fields[MB_MAX_FIELDS];
+    bool view; /* it owns only its tallies */
 } mb_state;
 
 mb_state *mb_state_new(uint64_t first, uint64_t walkers);
@@ -41,11 +44,29 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_state, mb_state_free)
 bool mb_state_add(mb_state *state, const char *name, unsigned role, size_t size, size_t count,
                   mb_error *error);
 
+/* Add a tally with a row of `count` sums for each group of `group` consecutive walker numbers that
+ * the state meets. With a `group` of 0 there is one row. No other tally may grow with the walkers.
+ */
+bool mb_state_add_groups(mb_state *state, const char *name, uint64_t group, size_t count,
+                         mb_error *error);
+
 /* The named field, which must exist. */
 const mb_field *mb_state_field(const mb_state *state, const char *name);
 
 /* A copy that holds `count` walkers from index `offset`, and all other fields whole. */
 mb_state *mb_state_slice(const mb_state *state, uint64_t offset, uint64_t count, mb_error *error);
+
+/* The same walkers in place: the view shares the state's memory, but has zeroed tallies of its own.
+ */
+mb_state *mb_state_view(const mb_state *state, uint64_t offset, uint64_t count, mb_error *error);
+
+/* Move a view's tallies into the state's. */
+void mb_state_collect(mb_state *state, mb_state *view);
+
+/* A description of the fields, and a zeroed state of any walkers made from one. */
+json_t *mb_state_layout(const mb_state *state);
+mb_state *mb_state_from_layout(const json_t *layout, uint64_t first, uint64_t walkers,
+                               mb_error *error);
 
 void mb_state_clear_tallies(mb_state *state);
 

@@ -4,7 +4,12 @@
  * settings; every workload has `walkers`, which is an integer by the time it gets here, except in
  * `check`. *Knobs* fix only the speed: a JSON object with an integer or a word for each knob of
  * variants/<name>.yaml. A *step* is one update of every walker. A walker may be a whole lattice,
- * and its step a sweep: see `work`. */
+ * and its step a sweep: see `work`.
+ *
+ * A simulation may give each device a range of the walkers, as the same problem with fewer. So a
+ * walker's chain depends on its number and never on `walkers`, devices leave MB_SHARED fields as
+ * they are, and the tallies of ranges add up. A range begins with a group of a tally's walkers, or
+ * lies within one. */
 #ifndef MB_WORKLOAD_H
 #define MB_WORKLOAD_H
 
@@ -18,6 +23,7 @@ typedef struct {
     const char *kernel;   /* the kernel that does the work */
     size_t global, local; /* its launch sizes */
     uint64_t width;       /* walkers per work-group; 1 if a walker spans several */
+    uint64_t grain;       /* unless 0, the first walker's number must be a multiple of it */
     uint64_t max_steps;   /* per launch; at least 1 */
     uint64_t local_bytes; /* per work-group */
 } mb_plan;

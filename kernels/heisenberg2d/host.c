@@ -182,7 +182,7 @@ static void save_passes(const lattices *self, mb_state *state)
     uint64_t fewest = UINT64_MAX;
     for (size_t i = 0; i < self->groups; i++)
         fewest = MIN(fewest, trips[i]);
-    *(uint64_t *)mb_state_field(state, "passes")->data += fewest;
+    *(uint64_t *)mb_state_field(state, "passes")->data += fewest * self->walkers;
 }
 
 bool mb_heisenberg_save(void *walkers, mb_state *state, unsigned roles, mb_error *error)

@@ -191,7 +191,7 @@ void mb_heisenberg_reference(const json_t *problem, mb_state *state, uint64_t st
             step(&self, state->step + i);
         summarise(&self, state, w);
     }
-    *(uint64_t *)mb_state_field(state, "passes")->data += steps * model.passes;
+    *(uint64_t *)mb_state_field(state, "passes")->data += steps * model.passes * state->walkers;
     state->step += steps;
 }
 

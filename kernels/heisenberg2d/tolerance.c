@@ -32,9 +32,9 @@ bool mb_heisenberg_audit(const json_t *problem, const mb_state *state, uint64_t 
                          mb_error *error)
 {
     uint64_t made = *(const uint64_t *)mb_state_field(state, "passes")->data;
-    uint64_t due = steps * mb_heisenberg_of(problem).passes;
+    uint64_t due = steps * mb_heisenberg_of(problem).passes * state->walkers;
     return made == due ||
-           mb_fail(error, "a work-group made %" PRIu64 " passes of %" PRIu64, made, due);
+           mb_fail(error, "%" PRIu64 " passes were counted, not %" PRIu64, made, due);
 }
 
 static double distance(const double *a, const double *b)

@@ -43,8 +43,8 @@ mb_state *mb_ising_state_new(const json_t *problem, mb_error *error)
         !mb_state_add(state, "table", MB_SHARED, 4, mb_ising_table_entries(problem), error) ||
         !mb_state_add(state, "bin", MB_SUMMARY, 4, 1, error) ||
         !mb_state_add(state, "spins", MB_LATTICE, 4, shape.words, error) ||
-        !mb_state_add(state, "tally", MB_TALLY, 8, shape.groups * shape.bins * shape.columns,
-                      error))
+        !mb_state_add_groups(state, "tally", (uint64_t)mb_int(problem, "group_size"),
+                             shape.bins * shape.columns, error))
         return NULL;
     mb_ising_view_of(problem, state).stream->seed = (uint32_t)mb_int(problem, "seed");
     g_autofree double *equal = g_new0(double, shape.bins);
