@@ -30,10 +30,14 @@ if have_intel; then
     run 0 on_intel "$BUILD/tests/test_philox"
 fi
 if have oclgrind; then
-    # It is slow, so large work-groups get a shorter run of their own.
-    simulate_cleanly "${small[@]}" --set problem.walkers=37 --set 'knobs.work_group=[1, 2]'
+    # It is slow, so large work-groups and the large table of quads get shorter runs of their own.
+    simulate_cleanly "${small[@]}" --set problem.walkers=21 --set 'knobs.work_group=[1, 2]' \
+        --set 'knobs.counting=[each, runs, pairs]'
     assert_matches "$out" '^ok .* lookup=permute'
-    simulate_cleanly "${large[@]}" --set problem.walkers=37
+    simulate_cleanly "${large[@]}" --set problem.walkers=21 --set 'knobs.counting=[each, pairs]'
+    simulate_cleanly "${verify[@]}" --set problem.L=4 --set problem.walkers=5 \
+        --set knobs.counting=quads --set knobs.work_group=1 --set knobs.copies=1 \
+        --set 'knobs.lanes=[1, 16]' --set knobs.depth=4 --set knobs.weights=global
     simulate_cleanly "$BUILD/tests/work_groups"
 else
     skip_part "Oclgrind is not installed"

@@ -38,11 +38,11 @@ baseline: {weights: global, histogram: global, lanes: 1, depth: 1, lattice: byte
 
 start:
   cpu:
-    - {histogram: private, lanes: 16, depth: 8, lattice: bits, counting: quads, sites: batch,
+    - {histogram: private, lanes: 16, depth: 4, lattice: bits, counting: quads, sites: batch,
        lookup: permute}
-    - {histogram: private, lanes: 16, depth: 8, lattice: bits, counting: pairs, sites: batch,
+    - {histogram: private, lanes: 16, depth: 4, lattice: bits, counting: pairs, sites: batch,
        lookup: permute}
-    - {histogram: private, lanes: 8, depth: 8, lattice: bits, counting: pairs, sites: batch,
+    - {histogram: private, lanes: 8, depth: 4, lattice: bits, counting: pairs, sites: batch,
        lookup: permute}
     - {histogram: private, lanes: 4, depth: 4, lattice: bits, sites: batch}
     - {lanes: 4, depth: 4, lattice: bits, counting: runs, sites: batch}

@@ -1,17 +1,16 @@
 /* The chain of walk.cl with a walker in every byte of a vector, for CPUs that permute bytes.
  *
  * Looking up a threshold lane by lane costs more than drawing the random word. Here the leading
- * bits of the word meet those of the threshold (barriers.cl), and only a tie
- * goes to the exact table. */
+ * bits of the word meet those of the threshold (barriers.cl), and only a tie goes to the exact
+ * table. */
 
 #include "kernels/muca-ising2d/barriers.cl"
+#include "kernels/muca-ising2d/chores.cl"
 
 /* Byte j of a word of pack p belongs to the walker in that lane of vector j·PACKS + p. */
 #define PACKS (DEPTH / 4)
 #define EACH_PACK(p) UNROLLED_FOR (int p = 0; p < PACKS; p++)
 #define EACH_BYTE(j) UNROLLED_FOR (int j = 0; j < 4; j++)
-
-#define BLOCK_KEYS (4 / KEY_STEPS)
 
 typedef struct {
     charv moved;           /* since the wide vectors of bins were brought up to date */
@@ -29,8 +28,9 @@ typedef struct {
     ulong ties;  /* a bit for each byte whose `taken` is not yet sure */
 } decision;
 
-/* Eight bits of each of a pack's four vectors, from bit `shift` up, after capping at `most`. */
-INLINE charv narrow(const intv wide[DEPTH], int p, int most, int shift)
+/* Eight bits of each of a pack's four vectors, from bit `shift` up, after capping at `most`. That
+ * is a vector because Oclgrind's min() does not widen a scalar. */
+INLINE charv narrow(const intv wide[DEPTH], int p, intv most, int shift)
 {
     uintv bytes = 0;
     EACH_BYTE (j)
@@ -78,14 +78,16 @@ typedef struct {
 } comparison;
 
 INLINE comparison compare_exact(const barrier_tables *tables, const uintv words[4], charv upward,
-                                charv lower, charv single)
+                                charv lower, charv single, chores *work)
 {
     uintv even = merge(0x0000FFFF, words[0] >> 17, words[2] >> 1);
     uintv odd = merge(0x0000FFFF, words[1] >> 17, words[3] >> 1);
     charv y = as_charv(merge(0x00FF00FF, even >> 8, odd) | 0x80808080) ^ upward;
     charv y_next = as_charv(merge(0x00FF00FF, even, odd << 8) ^ 0x7F7F7F7F) ^ ~upward;
     charv first = look_up_exact(&tables->first, lower, single);
+    do_chores(work, 1);
     charv next = look_up_exact(&tables->second, lower, single);
+    do_chores(work, 1);
     charv close = y == first;
     y = close ? y_next : y;
     first = close ? next : first;
@@ -105,43 +107,61 @@ INLINE comparison compare_bounds(const pack *own, const uintv words[4], charv up
 }
 
 INLINE decision decide(const pack *own, int p, uintv unlike, const barrier_tables *tables,
-                       const random_block random[DEPTH], uint phase)
+                       const random_block random[DEPTH], uint phase, chores *work)
 {
+    do_chores(work, 1);
     charv move = (char)2 - as_charv(PACKS == 1 ? unlike : unlike >> 4 * p & 0x07070707);
     charv down = as_charv(opaque(as_words(move < (char)0 ? move : (charv)0)));
     charv upward = as_charv(opaque(as_words(move >= (char)0)));
     charv single = (move & as_charv(opaque(0x01010101))) != (char)0;
+    do_chores(work, 1);
     uintv words[4];
     EACH_BYTE (j)
         words[j] = random[j * PACKS + p].word[phase];
-    comparison y = EXACT ? compare_exact(tables, words, upward, own->bin + down, single)
+    comparison y = EXACT ? compare_exact(tables, words, upward, own->bin + down, single, work)
                          : compare_bounds(own, words, upward, single);
+    do_chores(work, EXACT ? 1 : 2);
     decision made = {move, as_charv(opaque(as_words(y.below ? down : move - down))),
                      signs((move != (char)0) & y.tied)};
     return made;
 }
 
-INLINE void break_ties(decision *step, const pack *own, int p, const intv bin[DEPTH], TABLE table,
-                       const random_block random[DEPTH], uint phase)
+/* What breaking ties reads, byte by byte. */
+typedef struct {
+    lanes moves, moved;
+} spilled;
+
+/* Decides the last tie by the exact table. If there is none, it confirms the first byte. */
+INLINE void break_tie(decision *step, volatile spilled *own, int p, const intv bin[DEPTH],
+                      TABLE table, const random_block random[DEPTH], uint phase)
 {
-    if (!step->ties)
-        return;
     const charv numbers = as_charv(lane_numbers() * 0x04040404 + 0x03020100);
-    volatile lanes moves, moved;
-    spill(&moves, as_intv(as_words(step->move)));
-    spill(&moved, as_intv(as_words(own->moved)));
-    for (ulong ties = step->ties; ties;) {
-        uint byte = 63 - clz(ties);
-        ties ^= 1UL << byte;
-        uint v = byte % 4 * PACKS + p;
-        int from = ((const int *)&bin[v])[byte / 4] + ((volatile char *)&moved)[byte];
-        int move = ((volatile char *)&moves)[byte];
-        uint word = ((const uint *)&random[v].word[phase])[byte / 4];
-        /* A borrow, since a comparison would become a second unpredictable branch. */
-        char accepted =
-            ((ulong)(word >> 2) - (uint)(table[2 * from + move] ^ (move & INT_MIN))) >> 32;
-        step->taken = numbers == (char)byte ? step->move & accepted : step->taken;
+    uint byte = 63 - clz(step->ties | 1);
+    step->ties &= ~(1UL << byte);
+    uint v = byte % 4 * PACKS + p;
+    int from = ((const int *)&bin[v])[byte / 4] + ((volatile char *)&own->moved)[byte];
+    int move = ((volatile char *)&own->moves)[byte];
+    uint word = ((const uint *)&random[v].word[phase])[byte / 4];
+    /* A borrow, since a comparison would become an unpredictable branch. */
+    char accepted = ((ulong)(word >> 2) - (uint)(table[2 * from + move] ^ (move & INT_MIN))) >> 32;
+    step->taken = numbers == (char)byte ? step->move & accepted : step->taken;
+}
+
+/* With bounds, about every other step has a tie, so the first is broken without asking. */
+INLINE void break_ties(decision *step, const pack *own, int p, const intv bin[DEPTH], TABLE table,
+                       const random_block random[DEPTH], uint phase, chores *work)
+{
+    if (EXACT && !step->ties)
+        return;
+    volatile spilled bytes;
+    spill(&bytes.moves, as_intv(as_words(step->move)));
+    spill(&bytes.moved, as_intv(as_words(own->moved)));
+    if (!EXACT) {
+        break_tie(step, &bytes, p, bin, table, random, phase);
+        do_chores(work, CHORE_PARTS);
     }
+    while (step->ties)
+        break_tie(step, &bytes, p, bin, table, random, phase);
 }
 
 /* count_step() of tally.cl, but for the bin. No byte carries into the next. */
@@ -165,19 +185,28 @@ INLINE void make_keys(const pack *own, int p, const intv bin[DEPTH], const tally
     }
 }
 
-/* Counts a block's keys for PACKS vectors, from vector `first`. */
-INLINE void count_keys(tally sums, const lanes keys[BLOCK_KEYS][DEPTH], uint first)
+/* Moves the bins, and in due course makes keys and new bounds. */
+INLINE void record(pack *own, int p, const decision *step, uint phase, intv bin[DEPTH],
+                   const barrier_tables *tables, const tally_trail trail[DEPTH], lanes keys[DEPTH])
 {
-    const uint one = opaque_one();
-    UNROLLED_FOR (int i = 0; i < BLOCK_KEYS * PACKS; i++)
-        EACH_LANE (l)
-            add_key(sums, keys[i / PACKS][first + i % PACKS].lane[l], one);
+    const bool opens = phase % KEY_STEPS == 0;
+    const bool closes = phase % KEY_STEPS == KEY_STEPS - 1;
+    own->moved += step->taken;
+    own->bin += step->taken;
+    extend_tail(own, step, opens);
+
+    /* A key begins at the bin after its first step, or for transitions before it. */
+    if (MEASURE == MEASURE_HISTOGRAM && opens)
+        settle(own, p, bin);
+    if (closes)
+        make_keys(own, p, bin, trail, keys);
+    if (MEASURE == MEASURE_TRANSITIONS && closes)
+        settle(own, p, bin);
+    if (phase == (MEASURE == MEASURE_HISTOGRAM ? 0 : 3))
+        bound(own, p, bin, tables);
 }
 
-/* A step is one long chain of dependent instructions, and a tie is a mispredicted branch. Both hide
- * behind other work: each step also counts a quarter of the last block's keys, and draws a quarter
- * of the next block's words. The loop stays rolled, to fit the processor's cache of decoded code.
- */
+/* The loop over a block's steps stays rolled, to fit the processor's cache of decoded code. */
 INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, table_copy copy,
                  tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
                  intv bin[DEPTH])
@@ -190,49 +219,31 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
     random_block random[2][DEPTH];
     ROLLED_FOR (int v = 0; v < DEPTH; v++)
         philox(run.counter, streams + v, MB_STREAM_KEY, 1, random[0] + v);
-    lanes keys[2][BLOCK_KEYS][DEPTH];
+    lanes keys[2][BLOCK_KEYS][DEPTH] = {0};
 
     const uint blocks = (run.end + 3) / 4;
     for (uint block = 0; block < blocks; block++) {
         const uint now = block % 2;
         draw_sites(sites, run, block);
         ROLLED_FOR (uint phase = 0; phase < 4; phase++) {
-            const bool opens = phase % KEY_STEPS == 0;
-            const uint quarter = phase * PACKS;
-            if (block > 0)
-                count_keys(sums, keys[1 - now], quarter);
-
             const stencil at = stencil_at(sites, run, block, phase);
             const uintv unlike = count_unlike(spins, &at);
-            decision steps[PACKS];
-            EACH_PACK (p)
-                steps[p] = decide(&packs[p], p, unlike, &tables, random[now], phase);
-
-            philox(counter_of(run, block + 1), streams + quarter, MB_STREAM_KEY, PACKS,
-                   random[1 - now] + quarter);
-
             uintv change = 0;
             EACH_PACK (p) {
-                pack *own = &packs[p];
-                break_ties(&steps[p], own, p, bin, table, random[now], phase);
+                const uint turn = phase * PACKS + p;
+                chores work =
+                    begin_chores(counter_of(run, block + 1), streams + turn, sums,
+                                 (const int *)keys[1 - now] + turn * CHORE_KEYS, block > 0);
+                decision step = decide(&packs[p], p, unlike, &tables, random[now], phase, &work);
+                break_ties(&step, &packs[p], p, bin, table, random[now], phase, &work);
                 charv field = as_charv(opaque(0x01010101U << 4 * p));
-                change |= as_words(steps[p].taken == steps[p].move ? field : (charv)0);
-                own->moved += steps[p].taken;
-                own->bin += steps[p].taken;
-                extend_tail(own, &steps[p], opens);
-
-                /* A key begins at the bin after its first step, or for transitions before it. */
-                const bool closes = phase % KEY_STEPS == KEY_STEPS - 1;
-                if (MEASURE == MEASURE_HISTOGRAM && opens)
-                    settle(own, p, bin);
-                if (closes)
-                    make_keys(own, p, bin, trail, keys[now][phase / KEY_STEPS]);
-                if (MEASURE == MEASURE_TRANSITIONS && closes)
-                    settle(own, p, bin);
-                if (phase == (MEASURE == MEASURE_HISTOGRAM ? 0 : 3))
-                    bound(own, p, bin, &tables);
+                change |= as_words(step.taken == step.move ? field : (charv)0);
+                if (p == PACKS - 1)
+                    flip_fields(spins, &at, change);
+                record(&packs[p], p, &step, phase, bin, &tables, trail,
+                       keys[now][phase / KEY_STEPS]);
+                end_chores(&work, random[1 - now] + turn);
             }
-            flip_fields(spins, &at, change);
         }
     }
     ROLLED_FOR (int i = 0; i < BLOCK_KEYS * DEPTH * LANES; i++)
