@@ -23,15 +23,16 @@ static size_t follow(const char *acceptance)
         json_auto_t *knobs = mb_test_start(problem, &devices.items[i]);
         queues[i] = mb_queue_open(&devices.items[i], &error);
         states[i] = mb_muca_ising2d.typical(problem, &error);
-        assert_ok(queues[i] && states[i], error);
+        assert_ok(queues[i], error);
+        assert_ok(states[i], error);
         instances[i] = mb_test_walkers(queues[i], problem, knobs, states[i]);
     }
     const mb_ising_view a = mb_ising_view_of(problem, states[0]);
     const mb_ising_view b = mb_ising_view_of(problem, states[1]);
     size_t parted = 0;
-    for (uint64_t steps = 1024; steps <= MOST_STEPS; steps *= 4) {
+    for (uint64_t done = 0, steps = 1024; steps <= MOST_STEPS; done = steps, steps *= 4) {
         for (size_t i = 0; i < 2; i++)
-            assert_ok(mb_instance_advance(instances[i], steps - states[i]->step, NULL, &error) &&
+            assert_ok(mb_instance_advance(instances[i], steps - done, NULL, &error) &&
                           mb_instance_save(instances[i], states[i], MB_LATTICE, &error),
                       error);
         parted = 0;

@@ -54,7 +54,7 @@ static const machine noisy = {
 
 static bool race(machine *m, uint32_t seed, size_t count, double seconds, mb_series *series)
 {
-    g_autoptr(GRand) random = m->random = g_rand_new_with_seed(seed);
+    G_GNUC_UNUSED g_autoptr(GRand) random = m->random = g_rand_new_with_seed(seed);
     return mb_race(&(mb_sampler){sample, now, m}, count, seconds, seed, series);
 }
 

@@ -51,6 +51,8 @@ UNSANITIZED ?= test_standalone test_vendors.sh
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0
+# hwloc unloads its plugins, so that their leaks have no name to be suppressed by.
+check-sanitized: export HWLOC_PLUGINS_PATH := /dev/null
 check-sanitized: export G_SLICE := always-malloc
 # Intel's runtime needs a newer C++ library than the one that the sanitizers load first.
 check-sanitized: export INTEL_OPENCL := none
