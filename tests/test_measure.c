@@ -52,7 +52,7 @@ static const machine quiet = {.ns = {1, 1, 1}, .jitter = 0.002};
 static const machine noisy = {
     .ns = {1, 1, 1}, .jitter = 0.025, .wander = 0.05, .outliers = 0.03, .drift = 0.02, .cold = 0.3};
 
-static bool race(machine *m, uint32_t seed, size_t count, double seconds, mb_series *series)
+static bool race(machine *m, uint32_t seed, size_t count, double seconds, mb_samples *series)
 {
     G_GNUC_UNUSED g_autoptr(GRand) random = m->random = g_rand_new_with_seed(seed);
     return mb_race(&(mb_sampler){sample, now, m}, count, seconds, seed, series);
@@ -64,7 +64,7 @@ static void rates(machine setting, double *faster, double *slower)
     *faster = *slower = 0;
     for (uint32_t seed = 0; seed < TRIALS; seed++) {
         machine m = setting;
-        mb_series series[2];
+        mb_samples series[2];
         assert_true(race(&m, seed, 2, RACE_SECONDS, series));
         *faster += 100.0 / TRIALS * mb_beats(&series[0], &series[1]);
         *slower += 100.0 / TRIALS * mb_beats(&series[1], &series[0]);
@@ -102,7 +102,7 @@ static void test_a_hair_is_a_tie(void **state)
     (void)state;
     machine m = quiet;
     m.ns[1] = 1.01;
-    mb_series series[2];
+    mb_samples series[2];
     race(&m, 1, 2, 10, series);
     assert_true(mb_differs(mb_paired_ratio(series[0].ns, series[1].ns, series[0].count)));
     assert_false(mb_beats(&series[0], &series[1]));
@@ -152,7 +152,7 @@ static void test_warm_up_lasts_until_times_settle(void **state)
     (void)state;
     machine m = quiet;
     m.cold = 1;
-    mb_series series[2];
+    mb_samples series[2];
     race(&m, 1, 2, 10, series);
     assert_true(series[0].ns[0] < 1.05 && series[1].ns[0] < 1.05);
 }
@@ -160,7 +160,7 @@ static void test_warm_up_lasts_until_times_settle(void **state)
 static void test_a_race_ends_when_tight_or_out_of_time(void **state)
 {
     (void)state;
-    mb_series series[3];
+    mb_samples series[3];
     machine m = quiet;
     race(&m, 1, 3, 100, series);
     assert_int_equal(series[0].count, 9);
@@ -184,7 +184,7 @@ static void test_slow_variants_are_dropped_early(void **state)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     machine m = quiet;
     m.random = random;
-    mb_series series;
+    mb_samples series;
     assert_true(mb_screen(&(mb_sampler){sample, now, &m}, 0.5, &series));
     assert_int_equal(series.count, 3);
     assert_true(mb_screen(&(mb_sampler){sample, now, &m}, 0.95, &series));
@@ -194,7 +194,7 @@ static void test_slow_variants_are_dropped_early(void **state)
 static mb_disturbance diagnose(double jitter, double drift)
 {
     machine m = {.ns = {1, 2, 3}, .jitter = jitter, .drift = drift};
-    mb_series series[3];
+    mb_samples series[3];
     race(&m, 1, 3, 4, series);
     return mb_diagnose(series, 3);
 }

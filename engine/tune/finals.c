@@ -61,7 +61,7 @@ static const mb_entrant *fastest(const final *race)
 
 static void warn_of_disturbance(mb_session *session, const mb_tuner_job *job, const final *race)
 {
-    mb_series series[MB_WORKER_SLOTS];
+    mb_samples series[MB_WORKER_SLOTS];
     for (size_t i = 0; i < race->count; i++)
         series[i] = race->entrants[i].series;
     mb_disturbance seen = mb_diagnose(series, race->count);

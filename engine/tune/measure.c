@@ -13,12 +13,12 @@ static const double LEAST_DIFFERENCE = 0.02;
 static const double CLEAR_DRIFT = 0.05;
 static const double BUSY_SCATTER = 0.08;
 
-static bool take(const mb_sampler *sampler, size_t which, mb_series *series)
+static bool take(const mb_sampler *sampler, size_t which, mb_samples *series)
 {
     return sampler->sample(sampler->context, which, &series->ns[series->count++]);
 }
 
-static double least(const mb_series *series)
+static double least(const mb_samples *series)
 {
     double best = INFINITY;
     for (size_t i = 0; i < series->count; i++)
@@ -26,7 +26,7 @@ static double least(const mb_series *series)
     return best;
 }
 
-bool mb_screen(const mb_sampler *sampler, double rival, mb_series *series)
+bool mb_screen(const mb_sampler *sampler, double rival, mb_samples *series)
 {
     series->count = 0;
     while (series->count < SCREEN_SAMPLES) {
@@ -59,7 +59,7 @@ static bool warm_up(const mb_sampler *sampler, size_t count, double until)
 
 /* Stopping looks at the widths of intervals and never at where they lie, which would favour the
  * moments when chance makes variants look different. */
-static bool all_tight(const mb_series *series, size_t count)
+static bool all_tight(const mb_samples *series, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (mb_spread(mb_median(series[i].ns, series[i].count)) > TIGHT)
@@ -67,7 +67,7 @@ static bool all_tight(const mb_series *series, size_t count)
     return true;
 }
 
-static bool any_coarse(const mb_series *series, size_t count)
+static bool any_coarse(const mb_samples *series, size_t count)
 {
     for (size_t i = 1; i < count; i++)
         if (mb_spread(mb_paired_ratio(series[i].ns, series[0].ns, series[0].count)) > COARSE)
@@ -85,7 +85,7 @@ static void shuffle(size_t *order, size_t count, GRand *random)
 }
 
 bool mb_race(const mb_sampler *sampler, size_t count, double seconds, uint32_t seed,
-             mb_series *series)
+             mb_samples *series)
 {
     double began = sampler->now(sampler->context);
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
@@ -108,13 +108,13 @@ bool mb_race(const mb_sampler *sampler, size_t count, double seconds, uint32_t s
     return true;
 }
 
-bool mb_beats(const mb_series *a, const mb_series *b)
+bool mb_beats(const mb_samples *a, const mb_samples *b)
 {
     mb_estimate ratio = mb_paired_ratio(b->ns, a->ns, MIN(a->count, b->count));
     return mb_differs(ratio) && ratio.value > 1 + LEAST_DIFFERENCE;
 }
 
-mb_disturbance mb_diagnose(const mb_series *series, size_t count)
+mb_disturbance mb_diagnose(const mb_samples *series, size_t count)
 {
     size_t rounds = series[0].count;
     size_t third = rounds / 3;
@@ -122,7 +122,7 @@ mb_disturbance mb_diagnose(const mb_series *series, size_t count)
     g_autofree double *steps = g_new(double, count *rounds);
     size_t change_count = 0;
     size_t step_count = 0;
-    for (const mb_series *one = series; one < series + count; one++) {
+    for (const mb_samples *one = series; one < series + count; one++) {
         for (size_t i = 0; i < third; i++)
             changes[change_count++] = one->ns[rounds - third + i] / one->ns[i];
         for (size_t i = 1; i < rounds; i++)

@@ -57,7 +57,7 @@ typedef struct {
     const json_t *knobs;
     uint64_t walkers;
     const json_t *record; /* set if one was made */
-    mb_series series;
+    mb_samples series;
 } mb_entrant;
 
 /* Start the worker. It comes before the builders, as some devices admit only one process. */

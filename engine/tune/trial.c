@@ -163,7 +163,7 @@ static double now(void *context)
     return mb_now();
 }
 
-static void set_times(json_t *record, const mb_series *series)
+static void set_times(json_t *record, const mb_samples *series)
 {
     json_t *samples = json_array();
     for (size_t i = 0; i < series->count; i++)
@@ -230,7 +230,7 @@ bool mb_trial_race(mb_session *session, mb_entrant *entrants, size_t count, cons
     bool ok = !mb_halted(session);
     for (size_t i = 0; i < count && ok; i++)
         ok = prepare(&self, i, 0, 0);
-    mb_series series[MB_WORKER_SLOTS];
+    mb_samples series[MB_WORKER_SLOTS];
     uint32_t seed = session->tuning->seed + (uint32_t)session->tuner->next_candidate;
     ok = ok && mb_race(&sampler, count, until - mb_now(), seed, series);
     for (size_t i = 0; i < count && ok; i++)
