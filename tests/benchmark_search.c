@@ -47,14 +47,15 @@ static json_t *search(double budget, int seed)
 
 static double slow_down(const json_t *winner, const json_t *best)
 {
-    g_auto(mb_pair) pair = {0};
-    mb_pair_init(&pair, mb_workload_named("muca-ising2d"), json_object_get(best, "problem"),
-                 json_object_get(winner, "knobs"), json_object_get(best, "knobs"));
+    const mb_workload *workload = mb_workload_named("muca-ising2d");
+    const json_t *problem = json_object_get(best, "problem");
+    g_auto(mb_contest) contest = {0};
+    mb_team found = mb_contest_enter(&contest, workload, problem, json_object_get(winner, "knobs"));
+    mb_team known = mb_contest_enter(&contest, workload, problem, json_object_get(best, "knobs"));
     double ratios[RACES];
     for (uint32_t i = 0; i < RACES; i++) {
-        mb_series series[2];
-        mb_pair_race(&pair, RACE_SECONDS, i, series);
-        ratios[i] = mb_paired_ratio(series[0].ns, series[1].ns, series[0].count).value;
+        mb_contest_race(&contest, RACE_SECONDS, i);
+        ratios[i] = mb_contest_ratio(&contest, found, known);
     }
     return mb_median(ratios, RACES).value;
 }

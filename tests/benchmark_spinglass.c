@@ -1,100 +1,56 @@
-/* On the real device: the multi-spin glass with shared random numbers is at least 30 times as fast
- * as the best variant that has one spin to a word and shares none. All are verified, and timed in
- * one race. The other degrees of sharing are only shown. */
+/* On a CPU device, the multi-spin glass with shared random numbers is at least 30 times as fast as
+ * the best variant that has one spin to a word and shares none. All are verified, and timed in one
+ * race. The other degrees of sharing are only shown. */
 #include "bench/config/config.h"
-#include "bench/workloads.h"
-#include "engine/base/clock.h"
-#include "engine/tune/measure.h"
-#include "engine/tune/verify.h"
+#include "kernels/spinglass/spinglass.h"
+#include "tests/support/side_by_side.h"
 #include "tests/support/testing.h"
 
-#include <math.h>
+enum { SAMPLES = 512, RACE_SECONDS = 5, TARGET = 30 };
 
-enum { SAMPLES = 512, RAMP_LAUNCHES = 6, ROUND = 10, RACE_SECONDS = 5, TARGET = 30 };
+static json_t *problem_of(int dimensions, int L, int share)
+{
+    json_auto_t *given = json_pack("{si si si si}", "dimensions", dimensions, "L", L, "walkers",
+                                   SAMPLES, "share", share);
+    return mb_settings_complete(mb_spinglass.settings, given, NULL);
+}
 
 /* Work-groups and tiles gain a CPU nothing here: there are more lattices than cores. */
-static const struct {
-    int share, word, lanes;
-    const char *home;
-} contestants[] = {
-    {1, 1, 16, "global"},   {1, 1, 16, "local"},     {1, 1, 8, "global"},    {1, 32, 16, "global"},
-    {32, 32, 16, "global"}, {512, 32, 16, "global"}, {512, 64, 8, "global"}, {512, 32, 8, "global"},
-};
-enum { COUNT = G_N_ELEMENTS(contestants) };
-
-typedef struct {
-    mb_program *program;
-    mb_instance *instance;
-    uint64_t steps; /* whole rounds of tempering */
-    double flips;
-} entry;
-
-static entry enter(mb_queue *queue, int dimensions, int L, size_t which)
+static mb_team enter_one_spin(mb_contest *contest, const json_t *problem)
 {
-    const mb_workload *workload = mb_workload_named("spinglass");
-    mb_error error = {0};
-    json_auto_t *given = json_pack("{si si si si si}", "dimensions", dimensions, "L", L, "walkers",
-                                   SAMPLES, "share", contestants[which].share, "swap_every", ROUND);
-    json_auto_t *problem = mb_settings_complete(workload->settings, given, &error);
-    json_auto_t *knobs = json_pack("{si si si ss si ss}", "word", contestants[which].word, "lanes",
-                                   contestants[which].lanes, "work_group", 1, "home",
-                                   contestants[which].home, "tiles", 1, "order", "rows");
-    g_autoptr(mb_verifier) verifier = mb_verifier_new(workload, problem, &error);
-    entry made = {mb_instance_build(queue, workload, problem, knobs, NULL, &error), NULL, 0, 0};
-    assert_ok(verifier && made.program &&
-                  mb_verify_program(verifier, queue, made.program, knobs, &made.instance, &error) ==
-                      MB_STATUS_OK,
-              error);
-    for (int launch = 0; launch < RAMP_LAUNCHES; launch++) {
-        made.steps = mb_instance_pace(made.instance);
-        assert_ok(mb_instance_launch(made.instance, made.steps, NULL, &error), error);
+    mb_team team = {contest->count, 0};
+    for (int lanes = 4; lanes <= 16; lanes *= 2) {
+        for (int local = 0; local < 2; local++, team.count++) {
+            json_auto_t *knobs = json_pack("{si si ss}", "word", 1, "lanes", lanes, "home",
+                                           local ? "local" : "global");
+            mb_contest_enter(contest, &mb_spinglass, problem, knobs);
+        }
     }
-    made.steps = MAX(made.steps / ROUND, 1) * ROUND;
-    made.flips = (double)(made.steps * SAMPLES * workload->work(problem));
-    return made;
-}
-
-static bool sample(void *context, size_t which, double *ns)
-{
-    const entry *timed = (const entry *)context + which;
-    mb_timing timing = {0};
-    mb_error error = {0};
-    assert_ok(mb_instance_launch(timed->instance, timed->steps, &timing, &error), error);
-    *ns = 1e9 * timing.seconds / timed->flips;
-    return true;
-}
-
-static double now(G_GNUC_UNUSED void *context)
-{
-    return mb_now();
+    return team;
 }
 
 static void race(int dimensions, int L)
 {
-    if (mb_test_device()->type != MB_CPU)
-        skip();
-    g_autoptr(mb_queue) queue = mb_test_queue();
-    entry entries[COUNT];
-    for (size_t i = 0; i < COUNT; i++)
-        entries[i] = enter(queue, dimensions, L, i);
-    mb_series series[COUNT];
-    mb_race(&(mb_sampler){sample, now, entries}, COUNT, RACE_SECONDS, 1, series);
-
-    double one_spin = INFINITY;
-    double shared = INFINITY;
-    for (size_t i = 0; i < COUNT; i++) {
-        double ns = mb_median(series[i].ns, series[i].count).value;
-        print_message("share=%-3d word=%-2d lanes=%-2d home=%-6s %.4g ns per flip\n",
-                      contestants[i].share, contestants[i].word, contestants[i].lanes,
-                      contestants[i].home, ns);
-        one_spin = contestants[i].word == 1 ? fmin(one_spin, ns) : one_spin;
-        shared = contestants[i].share > 1 ? fmin(shared, ns) : shared;
-        mb_instance_free(entries[i].instance);
-        mb_program_free(entries[i].program);
+    static const int shares[] = {1, 32, SAMPLES};
+    enum { SHARES = G_N_ELEMENTS(shares) };
+    mb_test_need_cpu();
+    g_auto(mb_contest) contest = {0};
+    json_auto_t *unshared = problem_of(dimensions, L, 1);
+    const mb_team one_spin = enter_one_spin(&contest, unshared);
+    mb_team coded[SHARES];
+    for (size_t i = 0; i < SHARES; i++) {
+        json_auto_t *problem = problem_of(dimensions, L, shares[i]);
+        coded[i] = mb_contest_enter_starts(&contest, &mb_spinglass, problem, NULL);
     }
-    print_message("%s, %dD, L=%d: %.1f times as fast\n", mb_test_device()->label, dimensions, L,
-                  one_spin / shared);
-    assert_true(one_spin >= TARGET * shared);
+    mb_contest_race(&contest, RACE_SECONDS, 1);
+
+    print_message("%dD, L=%d, one spin to a word: %.3g ns per flip\n", dimensions, L,
+                  mb_contest_ns(&contest, one_spin));
+    for (size_t i = 0; i < SHARES; i++)
+        print_message("multi-spin, share=%d: %.3g ns per flip, %.1f times as fast\n", shares[i],
+                      mb_contest_ns(&contest, coded[i]),
+                      mb_contest_ratio(&contest, one_spin, coded[i]));
+    assert_true(mb_contest_ratio(&contest, one_spin, coded[SHARES - 1]) >= TARGET);
 }
 
 static void test_two_dimensions(void **state)

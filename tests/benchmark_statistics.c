@@ -21,17 +21,17 @@ static void rates(double handicap, double *faster, double *slower)
     assert_ok(job, error);
     json_auto_t *problem = mb_job_problem(job, job->walkers);
     json_auto_t *knobs = mb_variant_runnable(job, json_array_get(job->starts, 0));
-    g_auto(mb_pair) pair = {0};
-    mb_pair_init(&pair, workload, problem, knobs, knobs);
-    pair.handicap = handicap;
+    g_auto(mb_contest) contest = {0};
+    mb_contest_enter(&contest, workload, problem, knobs);
+    mb_contest_enter(&contest, workload, problem, knobs);
+    contest.runners[1].units /= 1 + handicap;
 
     double trials = mb_test_setting("TRIALS", 100);
     *faster = *slower = 0;
     for (uint32_t trial = 0; trial < trials; trial++) {
-        mb_series series[2];
-        mb_pair_race(&pair, RACE_SECONDS, trial, series);
-        *faster += mb_beats(&series[0], &series[1]);
-        *slower += mb_beats(&series[1], &series[0]);
+        mb_contest_race(&contest, RACE_SECONDS, trial);
+        *faster += mb_beats(&contest.series[0], &contest.series[1]);
+        *slower += mb_beats(&contest.series[1], &contest.series[0]);
     }
     print_message("%s, handicap %g: called faster %g and slower %g times in %g\n",
                   job->device->label, handicap, *faster, *slower, trials);

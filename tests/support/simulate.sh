@@ -1,19 +1,14 @@
 # shellcheck shell=bash
 # For tests of simulate and cudamuca. Source it in place of lib.sh.
-source tests/support/lib.sh
+source tests/support/variants.sh
 need jq
 
 # pin KNOB=VALUE...: fills the array `variant` with --set options that leave one variant, so that
 # nothing is tuned. Other knobs have their defaults.
 pin() {
-    local knob value setting
-    variant=(--device cpu)
-    while read -r knob value; do
-        for setting; do
-            [[ $setting == "$knob="* ]] && value=${setting#*=}
-        done
-        variant+=(--set "knobs.$knob=$value")
-    done < <(sed -nE '/^knobs:/,/^$/s/^  ([a-z_]+): \[([^],]+).*/\1 \2/p' variants/muca-ising2d.yaml)
+    choose muca-ising2d pinned "$@"
+    # shellcheck disable=SC2034
+    variant=(--device cpu "${sets[@]}")
 }
 
 pin_fast() {
