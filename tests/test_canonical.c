@@ -41,11 +41,6 @@ static void measure(const mb_canonical_model *model, size_t chain, G_GNUC_UNUSED
     mb_magnet_moments(*value + shift, 10 + *value, moments);
 }
 
-static void keep_variance(double *means)
-{
-    means[2] -= means[0] * means[0];
-}
-
 /* At `repeats` temperatures, all with β = 1. */
 static mb_findings *run(noise series, size_t chains, int measurements, size_t repeats)
 {
@@ -69,7 +64,6 @@ static mb_findings *run(noise series, size_t chains, int measurements, size_t re
         .start = start,
         .set_beta = set_beta,
         .measure = measure,
-        .thermal = series.disorder > 0 ? keep_variance : NULL,
         .derive = mb_magnet_derive,
     };
     g_auto(mb_checkpoint) kept = {0};
@@ -116,11 +110,10 @@ static void a_sound_run_has_its_time_and_no_warning(G_GNUC_UNUSED void **state)
     assert_int_equal(json_array_size(found->warnings), 0);
 }
 
-static void samples_differ_without_adding_to_the_specific_heat(G_GNUC_UNUSED void **state)
+static void samples_differ_without_adding_to_the_time(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) found = run((noise){.disorder = 3}, 10, 10000, 1);
     assert_float_equal(mb_test_thermo(found, 0, "energy_error"), 1, 0.02);
-    assert_float_equal(mb_test_thermo(found, 0, "specific_heat"), 1, 0.02);
     assert_float_equal(mb_test_thermo(found, 0, "tau_energy"), 0.5 * INTERVAL, 0.2);
 }
 
@@ -144,7 +137,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_are_the_scatter_by_blocks_and_by_walkers),
         cmocka_unit_test(a_sound_run_has_its_time_and_no_warning),
-        cmocka_unit_test(samples_differ_without_adding_to_the_specific_heat),
+        cmocka_unit_test(samples_differ_without_adding_to_the_time),
         cmocka_unit_test(doubtful_runs_are_flagged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

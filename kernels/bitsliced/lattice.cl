@@ -2,8 +2,7 @@
  *
  * A vector's lanes hold consecutive cells of one colour, whatever rows or walkers they are in. */
 
-#include "kernels/checkerboard/sweep_stream.h"
-#include "kernels/common/philox.cl"
+#include "kernels/checkerboard/group.cl"
 
 #define PACKING_BITS 1
 #define PACKING_BYTES 2
@@ -18,7 +17,6 @@
 
 #define EACH_PLANE(p) UNROLLED_FOR (int p = 0; p < PLANES; p++)
 #define EACH_NEIGHBOUR(n) UNROLLED_FOR (int n = 0; n < NEIGHBOURS; n++)
-#define GROUPED __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(uintv)))
 
 /* Bit b of plane p is bit p of the cell's spin b. */
 typedef struct {

@@ -59,8 +59,8 @@ INLINE uint sites_in(uint state, lattices all, int walker, int item)
 }
 
 /* Adds to `summary`, and clears `next` for the launch after. */
-kernel GROUPED void measure(global uint *words, int cells, uint stride, global uint *summary,
-                            global uint *next)
+GROUP_KERNEL measure(global uint *words, int cells, uint stride, global uint *summary,
+                     global uint *next)
 {
     const lattices all = {words, cells, stride};
     const int walker = get_global_id(0) / MEASURE_ITEMS;

@@ -3,7 +3,7 @@
 #ifndef MB_SPIN_MODEL_H
 #define MB_SPIN_MODEL_H
 
-#include "kernels/checkerboard/canonical.h"
+#include "kernels/checkerboard/discrete.h"
 #include "kernels/checkerboard/lattice.h"
 
 enum { MB_LEVELS = 5, MB_MAX_PLANES = 8, MB_MAX_NEIGHBOURS = 6 };
@@ -56,8 +56,7 @@ struct mb_spin_model {
 /* The settings of every such model, besides `L`, `beta`, and `q` or `update`. */
 #define MB_SPIN_SETTINGS                                                                      \
   {"walkers", MB_INTEGER, "auto", 1, 1 << 24, .words = "auto", .help = "number of lattices"}, \
-      {"seed", MB_INTEGER, "1000", 0, UINT32_MAX, .help = "seed of the random streams"},      \
-      {"rounds", MB_INTEGER, "10", 7, 10, .compiled = true, .help = "rounds of Philox4x32"},  \
+      MB_STREAM_SETTINGS,                                                                     \
       {"bits", MB_INTEGER, "32", 4, 32, .compiled = true, .help = "bits per random number"},  \
       {"hits",                                                                                \
        MB_INTEGER,                                                                            \

@@ -36,18 +36,10 @@ uint64_t mb_spin_work(const mb_spin_model *model, const json_t *problem)
     return (uint64_t)shape.lattice.sites * shape.hits;
 }
 
-/* Tiles of two shades must alternate all the way round, unless one spans the lattice. */
-static bool tiles_axis(size_t L, size_t extent, size_t multiple)
-{
-    return extent == L || (extent % multiple == 0 && L % (2 * extent) == 0);
-}
-
 /* The longest extent up to `most`, or else L. */
 static size_t longest_extent(size_t L, size_t most, size_t multiple)
 {
-    size_t extent = MIN(most, L);
-    while (extent > 0 && !tiles_axis(L, extent, multiple))
-        extent--;
+    size_t extent = most < L ? mb_longest_tile(L, most, multiple) : 0;
     return extent ? extent : L;
 }
 
@@ -69,27 +61,14 @@ mb_tile mb_spin_tile(const mb_spin_shape *shape, const json_t *problem, size_t r
     return tile;
 }
 
-static bool check_extent(const json_t *problem, const char *key, size_t multiple, mb_error *error)
-{
-    size_t L = (size_t)mb_int(problem, "L");
-    size_t extent = (size_t)mb_int(problem, key);
-    if (extent == 0 || tiles_axis(L, extent, multiple))
-        return true;
-    return mb_refuse(error,
-                     "%s: %zu does not tile L = %zu. It must be L, or %sfit into L an even number "
-                     "of times. Use %zu, or auto",
-                     key, extent, L, multiple > 1 ? "be a multiple of 64 and " : "",
-                     longest_extent(L, extent, multiple));
-}
-
 bool mb_spin_check(const mb_spin_model *model, const json_t *problem, const mb_device *device,
                    mb_error *error)
 {
     const mb_spin_shape shape = mb_spin_shape_of(model, problem);
-    uint64_t bytes = 2 * (uint64_t)shape.cells * shape.planes * sizeof(uint32_t);
+    uint64_t bytes = MAX(2 * (uint64_t)shape.cells * shape.planes, shape.states) * sizeof(uint32_t);
     return mb_lattice_check(problem, device, shape.cells, bytes, error) &&
-           check_extent(problem, "tile_width", CELL_SPAN, error) &&
-           check_extent(problem, "tile_height", 1, error);
+           mb_tile_check(problem, "tile_width", CELL_SPAN, true, error) &&
+           mb_tile_check(problem, "tile_height", 1, true, error);
 }
 
 size_t mb_spin_floors(const mb_spin_model *model, const json_t *problem, const mb_device *device,

@@ -2,10 +2,6 @@
 #include "kernels/bitsliced/private.h"
 #include "kernels/checkerboard/autocorrelation.h"
 
-#include <math.h>
-
-enum { ERGODIC_L = 8 }; /* below it, the states that Ising's Metropolis rule misses have weight */
-
 static mb_spin_shape shape_of(const mb_canonical_model *canonical)
 {
     return mb_spin_shape_of(canonical->data, canonical->problem);
@@ -48,41 +44,19 @@ static bool flips_surely(const mb_spin_shape *shape)
     return !shape->heat_bath && !shape->model->proposes;
 }
 
-/* A probability that is wrong by ε makes wrong moves at that rate. */
-static void warn_of_rounding(const mb_spin_shape *shape, mb_findings *findings)
+static double rounding(const mb_canonical_model *canonical, double beta)
 {
-    enum { BETA = 0, ENERGY_ERROR = 3 };
-    const double negligible = 1e-7;
-    const mb_series *thermo = mb_findings_find(findings, "thermo");
-    double largest_move = 2 * shape->lattice.dimensions * (1 + shape->model->unlike_energy);
-    for (size_t i = 0; shape->bits < 32 && i < mb_series_rows(thermo); i++) {
-        const double *row = mb_series_row(thermo, i);
-        double bias = mb_spin_rounding(shape, row[BETA]) * largest_move;
-        if (bias > fmax(row[ENERGY_ERROR], negligible)) {
-            mb_findings_warn(findings,
-                             "at beta = %g, rounding to %u bits may shift the energy by about "
-                             "%.1g, which is more than its error. Raise problem.bits",
-                             row[BETA], shape->bits, bias);
-            return;
-        }
-    }
+    const mb_spin_shape shape = shape_of(canonical);
+    return mb_spin_rounding(&shape, beta);
 }
 
 static void conclude(const mb_canonical_model *canonical, mb_findings *findings)
 {
     const mb_spin_shape shape = shape_of(canonical);
-    if (flips_surely(&shape) && shape.lattice.L < ERGODIC_L)
-        mb_findings_warn(findings, "on so small a lattice, Metropolis sweeps never reach some "
-                                   "states. Set problem.update to heat_bath");
-    warn_of_rounding(&shape, findings);
-}
-
-static bool refuse_zero(const char *key, mb_error *error)
-{
-    return mb_refuse(error,
-                     "%s: at beta = 0, a Metropolis sweep only turns the lattice over. Set "
-                     "problem.update to heat_bath",
-                     key);
+    if (flips_surely(&shape))
+        mb_warn_of_cycles(canonical, findings);
+    double largest_move = 2 * canonical->dimensions * (1 + shape.model->unlike_energy);
+    mb_warn_of_rounding(canonical, rounding, largest_move, findings);
 }
 
 static bool check_temperatures(const json_t *given, const json_t *settings, mb_error *error)
@@ -90,9 +64,9 @@ static bool check_temperatures(const json_t *given, const json_t *settings, mb_e
     const json_t *betas = json_object_get(settings, "betas");
     for (size_t i = 0; i < json_array_size(betas); i++)
         if (json_number_value(json_array_get(betas, i)) == 0)
-            return refuse_zero("simulation.betas", error);
+            return mb_refuse_zero_beta("simulation.betas", error);
     return json_array_size(betas) > 0 || mb_real(given, "beta") > 0 ||
-           refuse_zero("problem.beta", error);
+           mb_refuse_zero_beta("problem.beta", error);
 }
 
 json_t *mb_spin_problem(const mb_spin_model *model, const json_t *given, const json_t *settings,
@@ -141,10 +115,6 @@ bool mb_spin_autocorrelation(const mb_workload *workload, mb_queue *queue, const
                              const json_t *knobs, double seconds, double *value,
                              double *uncertainty, mb_error *error)
 {
-    if (!mb_autocorrelation(unlike_bonds, workload, queue, problem, knobs, seconds, value,
-                            uncertainty, error))
-        return false;
-    *value *= mb_real(problem, "hits");
-    *uncertainty *= mb_real(problem, "hits");
-    return true;
+    return mb_autocorrelation(unlike_bonds, workload, queue, problem, knobs, seconds, value,
+                              uncertainty, error);
 }

@@ -39,11 +39,9 @@ void mb_spin_set_beta(const mb_spin_shape *shape, mb_state *state, double beta)
 double mb_spin_rounding(const mb_spin_shape *shape, double beta)
 {
     double largest = 0;
-    for (unsigned level = 0; level < MB_LEVELS; level++) {
-        double wanted = shape->model->probability(shape, beta, level);
-        double given = ldexp(mb_threshold(wanted, shape->bits), -(int)shape->bits);
-        largest = fmax(largest, fabs(given - wanted));
-    }
+    for (unsigned level = 0; level < MB_LEVELS; level++)
+        largest = fmax(largest, mb_threshold_error(shape->model->probability(shape, beta, level),
+                                                   shape->bits));
     return largest;
 }
 

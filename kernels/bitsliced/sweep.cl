@@ -28,9 +28,9 @@ INLINE uintv in_shade(place at, uint shade)
 }
 
 /* One pass: no work-group waits for another within a launch. */
-kernel GROUPED void sweep(global uint *words, int cells, uint stride, constant uint *threshold_bits,
-                          global ulong *passes_done, uint first_key, uint4 counter, uint shade,
-                          uint pass, uint end)
+GROUP_KERNEL sweep(global uint *words, int cells, uint stride, constant uint *threshold_bits,
+                   global ulong *passes_done, uint first_key, uint4 counter, uint shade, uint pass,
+                   uint end)
 {
     const lattices all = {words, cells, stride};
     const uint colour = pass % 2;

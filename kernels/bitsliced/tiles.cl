@@ -14,8 +14,6 @@
 #define TILE (TILE_CELLS * TILE_ROWS * TILE_SHEETS)
 #define WALKER_TILES (TILES_X * TILES_Y * TILES_Z)
 
-#define SHARED_OUT(i, count) ROLLED_FOR (uint i = get_local_id(0); i < (count); i += WORK_GROUP)
-
 INLINE place unravel(uint index, uint width, uint height)
 {
     place found = {index % width, index / width % height, index / width / height};
@@ -102,7 +100,7 @@ INLINE neighbourhood box_around(local const uint *box, uint colour, place in_box
  * its cells of that colour. None of those is needed. */
 INLINE void fetch_box(lattices all, local uint *box, uint tile, uint pass, uint end)
 {
-    SHARED_OUT (i, 2 * BOX) {
+    EACH_ITEM (i, 2 * BOX) {
         const uint colour = i / BOX;
         const place in_box = unravel(i % BOX, BOX_X, BOX_Y);
         int outside = (in_box.x - HALO_X >= TILE_CELLS) + (in_box.y - HALO_Y >= TILE_ROWS) +
@@ -115,7 +113,7 @@ INLINE void fetch_box(lattices all, local uint *box, uint tile, uint pass, uint 
 
 INLINE void return_tile(lattices all, local const uint *box, uint tile, uint pass, uint end)
 {
-    SHARED_OUT (i, min(end - pass, 2U) * TILE) {
+    EACH_ITEM (i, min(end - pass, 2U) * TILE) {
         const uint colour = (pass + i / TILE) % 2;
         const place in_box = interior(i % TILE);
         store(all, colour, lattice_index(tile, in_lattice(tile, in_box)),
@@ -123,9 +121,9 @@ INLINE void return_tile(lattices all, local const uint *box, uint tile, uint pas
     }
 }
 
-kernel GROUPED void sweep(global uint *words, int cells, uint stride, constant uint *threshold_bits,
-                          global ulong *passes_done, uint first_key, uint4 counter, uint shade,
-                          uint first_pass, uint end)
+GROUP_KERNEL sweep(global uint *words, int cells, uint stride, constant uint *threshold_bits,
+                   global ulong *passes_done, uint first_key, uint4 counter, uint shade,
+                   uint first_pass, uint end)
 {
     local uint box[2 * PLANES * BOX];
     const lattices all = {words, cells, stride};
@@ -134,7 +132,7 @@ kernel GROUPED void sweep(global uint *words, int cells, uint stride, constant u
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others write back what was read here */
     uint pass = first_pass;
     ROLLED_FOR (; pass < end; pass++) {
-        SHARED_OUT (i, TILE) {
+        EACH_ITEM (i, TILE) {
             const uint colour = pass % 2;
             const place in_box = interior(i);
             const place at = in_lattice(tile, in_box);

@@ -5,6 +5,7 @@
 #define MB_SPIN_WORKLOAD_H
 
 #include "kernels/bitsliced/model.h"
+#include "kernels/checkerboard/autocorrelation.h"
 
 #include <math.h>
 
@@ -59,9 +60,8 @@
     return true;                                                                                 \
   }                                                                                              \
   static const mb_cost id##_costs[] = {                                                          \
-      {"autocorrelation time in sweeps", "hits tile_width tile_height update",                   \
-       mb_spin_autocorrelation},                                                                 \
-      {"rounding of probabilities", "bits", id##_rounding},                                      \
+      {MB_AUTOCORRELATION_COST, "hits tile_width tile_height update", mb_spin_autocorrelation},  \
+      {MB_ROUNDING_COST, "bits", id##_rounding},                                                 \
       {0},                                                                                       \
   };                                                                                             \
   const mb_workload mb_##id = {                                                                  \
@@ -87,10 +87,7 @@
       .settings = mb_canonical_settings,                                                         \
       .problem = id##_problem,                                                                   \
       .create = id##_simulate,                                                                   \
-      .next = mb_canonical_next,                                                                 \
-      .describe = mb_canonical_describe,                                                         \
-      .analyse = mb_canonical_analyse,                                                           \
-      .destroy = mb_canonical_free,                                                              \
+      MB_CANONICAL_MEMBERS,                                                                      \
   }
 
 #endif

@@ -12,7 +12,7 @@ enum { STEP_WORK = 1 << 20 };
 
 static uint64_t few_walkers(const mb_workload *workload, const json_t *problem)
 {
-    uint64_t work = workload->work ? workload->work(problem) : 1;
+    uint64_t work = mb_workload_work(workload, problem);
     return CLAMP(STEP_WORK / work, 1, (uint64_t)mb_int(problem, "walkers"));
 }
 
@@ -29,7 +29,7 @@ bool mb_autocorrelation(mb_observable *observable, const mb_workload *workload, 
         !mb_instance_advance(instance, 1, NULL, error)) /* some drivers compile only now */
         return false;
 
-    g_autofree double *pending = g_new0(double, walkers *MB_MAX_LEVELS);
+    g_autofree double *pending = g_new0(double, MB_MAX_LEVELS *walkers);
     double squares[MB_MAX_LEVELS] = {0};
     uint64_t length = 0;
     for (double start = mb_now(); mb_now() < start + seconds;) {
@@ -44,8 +44,9 @@ bool mb_autocorrelation(mb_observable *observable, const mb_workload *workload, 
         length++;
     }
     mb_tau tau = mb_binning_tau(squares, length, walkers);
-    *value = tau.value;
-    *uncertainty = tau.error;
+    double sweeps = (double)MAX(mb_int(problem, "hits"), 1);
+    *value = tau.value * sweeps;
+    *uncertainty = tau.error * sweeps;
     return isfinite(tau.value) ||
            mb_fail(error,
                    "%" PRIu64 " steps cannot tell the autocorrelation time. Raise the budget, "

@@ -68,10 +68,6 @@ struct mb_canonical_model {
     /* One chain's moments, from MB_SUMMARY. `rung` is 0 without a ladder. */
     void (*measure)(const mb_canonical_model *model, size_t chain, size_t rung, double *moments);
 
-    /* If disordered: change one sample's means in place, before they are averaged over samples,
-     * as for [⟨e²⟩ − ⟨e⟩²]. May be NULL. It is called for a single sample too. */
-    void (*thermal)(double *means);
-
     /* The observables, from the means of the moments. */
     void (*derive)(const mb_canonical_model *model, double beta, const double *means,
                    double *observables);
@@ -99,6 +95,10 @@ mb_stretch mb_canonical_next(void *method);
 char *mb_canonical_describe(const void *method, uint64_t left, double *fraction);
 void mb_canonical_analyse(const void *method, mb_findings *findings);
 void mb_canonical_free(void *method);
+
+#define MB_CANONICAL_MEMBERS                                                                     \
+  .next = mb_canonical_next, .describe = mb_canonical_describe, .analyse = mb_canonical_analyse, \
+  .destroy = mb_canonical_free
 
 /* The method's copy of the model. */
 const mb_canonical_model *mb_canonical_model_of(const void *method);

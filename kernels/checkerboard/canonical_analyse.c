@@ -55,8 +55,6 @@ static void fill_groups(grouped *data, size_t temperature)
         double means[MB_MAX_MOMENTS] = {0};
         double weight =
             means_of(self, temperature, unit / parts, unit % parts, self->blocks / parts, means);
-        if (self->model.thermal && by_chain(self))
-            self->model.thermal(means);
         size_t group = unit / data->groups.size;
         data->weights[group] += weight;
         for (size_t i = 0; i < self->model.moments; i++)
@@ -79,8 +77,6 @@ static void estimate(const void *pointer, size_t omitted, double *values)
     }
     for (size_t i = 0; i < model->moments; i++)
         means[i] /= weight;
-    if (model->thermal && !by_chain(data->method))
-        model->thermal(means);
     model->derive(model, data->beta, means, values);
 }
 

@@ -1,7 +1,6 @@
 #include "kernels/checkerboard/lattice.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum { MAX_CELLS = 1 << 30 }; /* kernels index them with signed integers, and look a little past */
 
@@ -36,10 +35,39 @@ mb_block mb_sweep_counter(uint32_t tag, uint32_t seed, uint64_t step, uint32_t b
     return (mb_block){{block, seed, (uint32_t)step, tag + (uint32_t)(step >> 32)}};
 }
 
-uint32_t mb_threshold(double probability, unsigned bits)
+static bool tiles_axis(size_t L, size_t extent, size_t multiple)
 {
-    double numbers = ldexp(1, (int)bits);
-    return (uint32_t)fmin(round(probability * numbers), numbers - 1);
+    return extent % multiple == 0 && L % (2 * extent) == 0;
+}
+
+size_t mb_longest_tile(size_t L, size_t most, size_t multiple)
+{
+    size_t extent = MIN(most, L / 2);
+    while (extent > 0 && !tiles_axis(L, extent, multiple))
+        extent--;
+    return extent;
+}
+
+bool mb_tile_check(const json_t *problem, const char *key, size_t multiple, bool may_span,
+                   mb_error *error)
+{
+    size_t L = (size_t)mb_int(problem, "L");
+    size_t extent = (size_t)mb_int(problem, key);
+    if (extent == 0 || (may_span && extent == L) || tiles_axis(L, extent, multiple))
+        return true;
+    char rule[64] = "";
+    if (multiple > 1)
+        g_snprintf(rule, sizeof rule, "be a multiple of %zu and ", multiple);
+    size_t nearest = may_span && extent > L ? L : mb_longest_tile(L, extent, multiple);
+    char remedy[64];
+    if (nearest || may_span)
+        g_snprintf(remedy, sizeof remedy, "Use %zu", nearest ? nearest : L);
+    else
+        g_snprintf(remedy, sizeof remedy, "Make L a multiple of %zu", 2 * multiple);
+    return mb_refuse(error,
+                     "%s: %zu does not tile L = %zu. It must %s%sfit into L an even number of "
+                     "times. %s",
+                     key, extent, L, may_span ? "be L, or " : "", rule, remedy);
 }
 
 bool mb_lattice_check(const json_t *problem, const mb_device *device, uint64_t cells,
@@ -49,6 +77,9 @@ bool mb_lattice_check(const json_t *problem, const mb_device *device, uint64_t c
     if (L % 2)
         return mb_refuse(error, "L: a checkerboard needs an even side. Use %" PRId64 " or %" PRId64,
                          L - 1, L + 1);
+    int64_t rounds = mb_int(problem, "rounds");
+    if (rounds == 8 || rounds == 9)
+        return mb_refuse(error, "rounds: %" PRId64 " is not offered. Use 10, or 7", rounds);
     uint64_t room = MAX_CELLS / cells;
     if (device)
         room = MIN(room, device->max_alloc_bytes / bytes);

@@ -29,11 +29,24 @@ size_t mb_site_neighbour(const mb_lattice *lattice, size_t site, unsigned direct
 /* The counter of sweep_stream.h, for mb_stream_block with a cell in place of the walker. */
 mb_block mb_sweep_counter(uint32_t tag, uint32_t seed, uint64_t step, uint32_t block);
 
-/* A probability as the count of `bits`-bit numbers that accept: the nearest, but below 2^bits. */
-uint32_t mb_threshold(double probability, unsigned bits);
+/* Multi-hit tiles come in two *shades*, which must alternate all the way round. This is the longest
+ * such extent up to `most` that is a multiple of `multiple`, or 0. */
+size_t mb_longest_tile(size_t L, size_t most, size_t multiple);
 
-/* For a workload's `check`. Refuses an odd L, more cells than there are keys, and, if `device` is
- * not NULL, lattices that do not fit in one buffer. `cells` and `bytes` are per walker. */
+/* Refuse a setting that is no such extent, unless it is a word, or L and a tile `may_span`. */
+bool mb_tile_check(const json_t *problem, const char *key, size_t multiple, bool may_span,
+                   mb_error *error);
+
+/* For a workload's table of settings. */
+#define MB_STREAM_SETTINGS                                                                       \
+  {"seed", MB_INTEGER, "1000", 0, UINT32_MAX, .help = "seed of the random streams"},             \
+  {                                                                                              \
+    "rounds", MB_INTEGER, "10", 7, 10, .compiled = true, .help = "rounds of Philox4x32: 10 or 7" \
+  }
+
+/* For a workload's `check`. Refuses an odd L, untested `rounds`, more cells than there are keys,
+ * and, if `device` is not NULL, lattices that do not fit in one buffer. `cells` and `bytes` are per
+ * walker. */
 bool mb_lattice_check(const json_t *problem, const mb_device *device, uint64_t cells,
                       uint64_t bytes, mb_error *error);
 

@@ -1,7 +1,6 @@
 /* Checkerboard Metropolis for the 2D Heisenberg model. A step is two launches of `sweep`, with
  * `phase` 0 and 1: the colour of the sites or, with several hits, the shade of the tiles. */
 
-#include "kernels/checkerboard/sweep_stream.h"
 #include "kernels/heisenberg2d/sums.h"
 #include "kernels/heisenberg2d/tile.cl"
 
@@ -60,8 +59,8 @@ INLINE void update(global real *lattice, local real *copies, uint colour, place 
 #endif
 
 /* `first` is the number of the first walker. Each work-group counts its passes in `trips`. */
-kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1))) void
-sweep(global real *lattices, global ulong *trips, uint first, uint4 counter, uint phase, real gain)
+GROUP_KERNEL sweep(global real *lattices, global ulong *trips, uint first, uint4 counter,
+                   uint phase, real gain)
 {
     const tile mine = own_tile(phase);
     global real *lattice = lattices + (size_t)mine.walker * WALKER_STRIDE;
@@ -118,15 +117,14 @@ INLINE long lane_total(longv value)
 
 /* PARTS work-groups share a walker, and each writes its own sums. Every bond has one end of colour
  * 1. The terms are whole numbers, so their order does not matter. */
-kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1))) void
-measure(global const real *lattices, global long *sums)
+GROUP_KERNEL measure(global const real *lattices, global long *sums)
 {
     const uint vectors = L * HALF / LANES;
     const uint share = (vectors + PARTS - 1) / PARTS;
     const uint start = get_group_id(0) % PARTS * share;
     global const real *lattice = lattices + get_group_id(0) / PARTS * (size_t)WALKER_STRIDE;
     longv own[MB_SUMS] = {0, 0, 0, 0};
-    EACH_SHARED (i, min(share, vectors - min(start, vectors))) {
+    EACH_ITEM (i, min(share, vectors - min(start, vectors))) {
         uint row = (start + i) * LANES / HALF;
         uint column = (start + i) * LANES % HALF;
         spin here = read_spins(lattice, 1, row, column);
@@ -140,7 +138,7 @@ measure(global const real *lattices, global long *sums)
     UNROLLED_FOR (int k = 0; k < MB_SUMS; k++)
         totals[k][get_local_id(0)] = lane_total(own[k]);
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_SHARED (k, MB_SUMS) {
+    EACH_ITEM (k, MB_SUMS) {
         long total = 0;
         for (int item = 0; item < WORK_GROUP; item++)
             total += totals[k][item];

@@ -1,8 +1,6 @@
 /* Which problems make sense, and how a variant would run one. */
 #include "kernels/heisenberg2d/model.h"
 
-#include <inttypes.h>
-
 enum {
     MAX_STEPS = 1024, /* each is two commands in the queue */
     PART_SITES = 1 << 13,
@@ -27,27 +25,14 @@ size_t mb_heisenberg_parts(const mb_heisenberg *model)
     return CLAMP(model->sites / PART_SITES, 1, MAX_PARTS);
 }
 
-static bool check_tile(const json_t *problem, const char *name, mb_error *error)
-{
-    int64_t L = mb_int(problem, "L");
-    int64_t side = mb_int(problem, name);
-    if (mb_int(problem, "hits") == 1 || (side % 2 == 0 && L % (2 * side) == 0))
-        return true;
-    return mb_refuse(error,
-                     "%s: several hits need an even number of tiles of an even side, and %" PRId64
-                     " does not give that for L=%" PRId64 ". %s",
-                     name, side, L,
-                     L % 4 ? "Make L a multiple of 4" : "Use an even divisor of L/2");
-}
-
 bool mb_heisenberg_check(const json_t *problem, const mb_device *device, mb_error *error)
 {
     const mb_heisenberg model = mb_heisenberg_of(problem);
-    if (model.rounds != 7 && model.rounds != 10)
-        return mb_refuse(error, "rounds: Philox4x32 has 10 or 7. Use one of them");
-    return mb_lattice_check(problem, device, model.sites / 2, 3 * model.sites * model.real_bytes,
-                            error) &&
-           check_tile(problem, "tile_width", error) && check_tile(problem, "tile_height", error);
+    if (!mb_lattice_check(problem, device, model.sites / 2, 3 * model.sites * model.real_bytes,
+                          error))
+        return false;
+    return model.hits == 1 || (mb_tile_check(problem, "tile_width", 2, false, error) &&
+                               mb_tile_check(problem, "tile_height", 2, false, error));
 }
 
 /* A work-group's tile, in rows and in columns of one colour. */

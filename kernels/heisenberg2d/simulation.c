@@ -55,8 +55,5 @@ const mb_simulation mb_heisenberg2d_simulation = {
     .settings = mb_canonical_settings,
     .problem = fix_problem,
     .create = create,
-    .next = mb_canonical_next,
-    .describe = mb_canonical_describe,
-    .analyse = mb_canonical_analyse,
-    .destroy = mb_canonical_free,
+    MB_CANONICAL_MEMBERS,
 };

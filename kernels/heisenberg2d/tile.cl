@@ -1,5 +1,6 @@
 /* A work-group's tile of TILE_ROWS × TILE_COLUMNS places, and its copy in local memory. */
 
+#include "kernels/checkerboard/group.cl"
 #include "kernels/heisenberg2d/lattice.cl"
 
 #define MEMORY_GLOBAL 0
@@ -11,9 +12,6 @@
 #define TILES_DOWN ((L + TILE_ROWS - 1) / TILE_ROWS)
 #define ROW_VECTORS (TILE_COLUMNS / LANES)
 #define TILE_VECTORS (TILE_ROWS * ROW_VECTORS)
-
-/* The work-items share out `count` things. */
-#define EACH_SHARED(i, count) ROLLED_FOR (uint i = get_local_id(0); i < (count); i += WORK_GROUP)
 
 typedef struct {
     uint walker, row, column; /* of its first place */
@@ -77,14 +75,14 @@ INLINE void write_copy(local real *copy, int row, int column, spin value)
 /* The rim's corners are left out: nothing needs them, and other work-groups are changing them. */
 INLINE void fill_copy(local real *copy, global const real *lattice, tile mine, uint colour)
 {
-    EACH_SHARED (i, (TILE_ROWS + 2) * ROW_VECTORS) {
+    EACH_ITEM (i, (TILE_ROWS + 2) * ROW_VECTORS) {
         int row = (int)(i / ROW_VECTORS) - 1;
         int column = i % ROW_VECTORS * LANES;
         write_copy(
             copy, row, column,
             read_spins(lattice, colour, (mine.row + L + row) % L, (mine.column + column) % HALF));
     }
-    EACH_SHARED (i, 2 * TILE_ROWS) {
+    EACH_ITEM (i, 2 * TILE_ROWS) {
         int column = i % 2 ? TILE_COLUMNS : -1;
         lone_spin found =
             read_one(lattice, colour, (mine.row + i / 2) % L, (mine.column + HALF + column) % HALF);

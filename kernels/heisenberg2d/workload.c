@@ -12,8 +12,7 @@ static const mb_setting settings[] = {
     {"walkers", MB_INTEGER, "auto", 1, 1 << 20, .words = "auto",
      .help = "number of independent lattices"},
     {"beta", MB_REAL, "1", 0, 100, .help = "inverse temperature"},
-    {"seed", MB_INTEGER, "1000", 0, UINT32_MAX, .help = "seed of the random streams"},
-    {"rounds", MB_INTEGER, "10", 7, 10, .compiled = true, .help = "rounds of Philox4x32: 10 or 7"},
+    MB_STREAM_SETTINGS,
     {"precision", MB_CHOICE, "single", .words = "double single fast", .compiled = true,
      .help = "64-bit reals, 32-bit reals, or those with the device's native functions"},
     {"hits", MB_INTEGER, "1", 1, 1000, .compiled = true,
@@ -65,12 +64,8 @@ static bool autocorrelation(const mb_workload *workload, mb_queue *queue, const 
 {
     mb_workload at_own_beta = *workload; /* the state for verifying may be hotter */
     at_own_beta.typical = mb_heisenberg_state;
-    if (!mb_autocorrelation(energy, &at_own_beta, queue, problem, knobs, seconds, value,
-                            uncertainty, error))
-        return false;
-    *value *= mb_real(problem, "hits");
-    *uncertainty *= mb_real(problem, "hits");
-    return true;
+    return mb_autocorrelation(energy, &at_own_beta, queue, problem, knobs, seconds, value,
+                              uncertainty, error);
 }
 
 static bool deviation(const mb_workload *workload, mb_queue *queue, const json_t *problem,
@@ -94,7 +89,7 @@ static bool deviation(const mb_workload *workload, mb_queue *queue, const json_t
 }
 
 static const mb_cost costs[] = {
-    {"autocorrelation time in sweeps", "hits tile_width tile_height", autocorrelation},
+    {MB_AUTOCORRELATION_COST, "hits tile_width tile_height", autocorrelation},
     {"deviation from the reference", "precision", deviation},
     {0},
 };

@@ -5,7 +5,7 @@
  * or a bond of −1. A *layer* has a vector for each site of one colour. */
 
 #define DEPTH 2 /* the replicas, whose random numbers are drawn side by side */
-#include "kernels/common/philox.cl"
+#include "kernels/checkerboard/group.cl"
 #include "kernels/spinglass/format.h"
 
 #if WORD == 64
@@ -25,9 +25,6 @@ typedef VECTOR(WORD_TYPE) wordv;
 #define LOW_BITS(count) ((word)(~0UL >> (64 - (count))))
 #define PACK (WORD * LANES)
 #define EACH_REPLICA(r) EACH_VECTOR (r)
-#define EACH_ITEM(i, count) for (uint i = get_local_id(0); i < (count); i += WORK_GROUP)
-#define GROUP_KERNEL \
-  kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(wordv))) void
 
 #define ROW (SIDE / 2)
 #define HALF (ROW * SIDE * (DIMENSIONS == 3 ? SIDE : 1))

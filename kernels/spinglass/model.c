@@ -1,6 +1,8 @@
 /* The state's fields, the thresholds, and the first spins and bonds. */
 #include "kernels/spinglass/model.h"
 
+#include "kernels/checkerboard/discrete.h"
+
 #include <math.h>
 
 mb_glass mb_glass_of(const json_t *problem)
@@ -40,18 +42,34 @@ void mb_glass_even_ladder(double first, double last, size_t count, double *betas
     betas[count - 1] = last;
 }
 
+void mb_glass_typical_ladder(const mb_glass *glass, double *betas)
+{
+    mb_glass_even_ladder(0.4, 1, glass->temperatures, betas);
+}
+
 unsigned mb_glass_parity(const mb_glass *glass, uint64_t step)
 {
     return (unsigned)(step / glass->swap_every % 2);
 }
 
+static double flip_chance(const mb_glass *glass, double beta, unsigned broken)
+{
+    double cost = 4 * beta * ((double)glass->lattice.dimensions - broken);
+    return glass->heat_bath ? 1 / (1 + exp(cost)) : exp(-cost);
+}
+
+double mb_glass_rounding(const mb_glass *glass, double beta)
+{
+    double largest = 0;
+    for (unsigned broken = 0; broken < glass->levels; broken++)
+        largest = fmax(largest, mb_threshold_error(flip_chance(glass, beta, broken), glass->bits));
+    return largest;
+}
+
 static void fill_flips(const mb_glass *glass, double beta, uint32_t *table)
 {
-    for (unsigned broken = 0; broken < glass->levels; broken++) {
-        double cost = 4 * beta * ((double)glass->lattice.dimensions - broken);
-        double chance = glass->heat_bath ? 1 / (1 + exp(cost)) : exp(-cost);
-        table[MB_GLASS_FLIP + broken] = mb_threshold(chance, glass->bits);
-    }
+    for (unsigned broken = 0; broken < glass->levels; broken++)
+        table[MB_GLASS_FLIP + broken] = mb_threshold(flip_chance(glass, beta, broken), glass->bits);
 }
 
 static void fill_swaps(double beta_gap, uint32_t *table)

@@ -43,6 +43,12 @@ static inline unsigned mb_glass_bit(const uint32_t *words, size_t site)
 /* `count` evenly spaced inverse temperatures; if only one, the last. */
 void mb_glass_even_ladder(double first, double last, size_t count, double *betas);
 
+/* The ladder on which variants are verified and timed. */
+void mb_glass_typical_ladder(const mb_glass *glass, double *betas);
+
+/* The largest rounding error of a flip's probability. */
+double mb_glass_rounding(const mb_glass *glass, double beta);
+
 /* A state with the bonds of `bond_seed` and ordered spins. `betas` must ascend. */
 mb_state *mb_glass_state_new(const json_t *problem, const double *betas, mb_error *error);
 
@@ -73,6 +79,7 @@ void mb_glass_download(const mb_glass *glass, const mb_glass_layout *layout, mb_
                        const char *field, mb_buffer *buffer);
 
 /* Members of mb_workload. */
+extern const mb_cost mb_glass_costs[];
 bool mb_glass_check(const json_t *problem, const mb_device *device, mb_error *error);
 bool mb_glass_plan(const json_t *problem, const json_t *knobs, const mb_device *device,
                    mb_plan *plan, mb_error *reason);

@@ -19,8 +19,6 @@ static bool check_settings(const json_t *problem, const mb_glass *glass, mb_erro
     }
     if (glass->bits != 16 && glass->bits != 32)
         return mb_refuse(error, "bits: a random number is a word or half of one. Use 32 or 16");
-    if (glass->rounds != 7 && glass->rounds != 10)
-        return mb_refuse(error, "rounds: Philox4x32 has been tested with two counts. Use 10 or 7");
     if ((uint64_t)mb_int(problem, "measure_every") % glass->swap_every)
         return mb_refuse(error,
                          "measure_every: measurements are made when swaps are tried. Use a "

@@ -1,5 +1,5 @@
 /* What the canonical method needs to know of the spin glass, and how well the tempering went. */
-#include "kernels/checkerboard/canonical.h"
+#include "kernels/checkerboard/discrete.h"
 #include "kernels/spinglass/model.h"
 #include "kernels/spinglass/spinglass.h"
 
@@ -71,6 +71,11 @@ static json_t *problem_of(const json_t *given, const json_t *settings, mb_error 
     size_t temperatures = make_ladder(given, settings, betas, error);
     if (!temperatures)
         return NULL;
+    if (betas[temperatures - 1] == 0 && !mb_glass_of(given).heat_bath) {
+        bool listed = json_array_size(json_object_get(settings, "betas")) > 0;
+        mb_refuse_zero_beta(listed ? "simulation.betas" : "simulation.beta_max", error);
+        return NULL;
+    }
     int64_t share = mb_int(given, "share");
     if (bonds_from_file(settings) && share > 1) {
         mb_refuse(error, "problem.share: with simulation.bonds all walkers are the same sample, "
@@ -164,8 +169,17 @@ static void report_trips(const mb_canonical_model *model, mb_findings *findings)
                          slow, model->chains);
 }
 
+static double rounding(const mb_canonical_model *model, double beta)
+{
+    const mb_glass glass = mb_glass_of(model->problem);
+    return mb_glass_rounding(&glass, beta);
+}
+
 static void conclude(const mb_canonical_model *model, mb_findings *findings)
 {
+    if (!mb_glass_of(model->problem).heat_bath)
+        mb_warn_of_cycles(model, findings);
+    mb_warn_of_rounding(model, rounding, 4 * model->dimensions, findings);
     if (model->rungs > 1) {
         report_swaps(model, findings);
         report_trips(model, findings);
@@ -227,8 +241,5 @@ const mb_simulation mb_spinglass_simulation = {
     .create = create,
     .start_setting = "bonds",
     .start_from = read_bonds,
-    .next = mb_canonical_next,
-    .describe = mb_canonical_describe,
-    .analyse = mb_canonical_analyse,
-    .destroy = mb_canonical_free,
+    MB_CANONICAL_MEMBERS,
 };

@@ -14,7 +14,7 @@ static const mb_setting settings[] = {
      .help = "number of samples of the disorder, each with two replicas at every temperature"},
     {"temperatures", MB_INTEGER, "16", 1, MB_GLASS_MAX_TEMPERATURES,
      .help = "number of temperatures; `simulation.betas` overrides it"},
-    {"seed", MB_INTEGER, "1000", 0, UINT32_MAX, .help = "seed of the thermal noise"},
+    MB_STREAM_SETTINGS,
     {"bond_seed", MB_INTEGER, "1", 0, UINT32_MAX, .help = "seed of the bonds"},
     {"update", MB_CHOICE, "metropolis", .words = "metropolis heat_bath", .compiled = true,
      .help = "the rule that flips a spin"},
@@ -22,7 +22,6 @@ static const mb_setting settings[] = {
      .help = "samples that share each random number of a sweep; a power of two"},
     {"bits", MB_INTEGER, "32", 16, 32, .compiled = true,
      .help = "bits per random number of a sweep: 32 or 16"},
-    {"rounds", MB_INTEGER, "10", 7, 10, .compiled = true, .help = "rounds of Philox4x32: 10 or 7"},
     {"swap_every", MB_INTEGER, "10", 1, 1e6, .help = "steps between rounds of parallel tempering"},
     MB_MEASURE_EVERY_SETTING,
     {0},
@@ -40,7 +39,7 @@ static mb_state *typical(const json_t *problem, mb_error *error)
 {
     const mb_glass glass = mb_glass_of(problem);
     double betas[MB_GLASS_MAX_TEMPERATURES];
-    mb_glass_even_ladder(0.4, 1, glass.temperatures, betas);
+    mb_glass_typical_ladder(&glass, betas);
     mb_state *state = mb_glass_state_new(problem, betas, error);
     if (!state)
         return NULL;
@@ -82,6 +81,7 @@ const mb_workload mb_spinglass = {
     .unit = "flip",
     .source = "kernels/spinglass/kernel.cl",
     .settings = settings,
+    .costs = mb_glass_costs,
     .work = work,
     .check = mb_glass_check,
     .plan = mb_glass_plan,

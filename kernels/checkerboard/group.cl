@@ -1,0 +1,11 @@
+/* What the family's kernels share: their random streams, and how a work-group divides its work. */
+
+#include "kernels/checkerboard/sweep_stream.h"
+#include "kernels/common/philox.cl"
+
+/* The hint tells a compiler whether the code is in vectors already. */
+#define GROUP_KERNEL \
+  kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(uintv))) void
+
+/* The work-items share out `count` things. */
+#define EACH_ITEM(i, count) ROLLED_FOR (uint i = get_local_id(0); i < (count); i += WORK_GROUP)
