@@ -1,35 +1,22 @@
 #!/usr/bin/env bash
-# ising2d, ising3d and potts2d: every knob value on every runtime, odd shapes, and large lattices.
-source tests/support/spins.sh
+# ising2d, ising3d and potts2d: the critical point in three dimensions, and large lattices.
+source tests/support/variants.sh
 
-runtimes=(pocl)
-! have_intel || runtimes+=(intel)
-for runtime in "${runtimes[@]}"; do
-    verify "$runtime" ising2d L=130 walkers=3
-    verify "$runtime" ising3d L=12 walkers=3 update=heat_bath
-    verify "$runtime" potts2d L=70 walkers=3 q=10
-    verify "$runtime" ising2d L=256 walkers=2 hits=3 tile_width=64 tile_height=16 bits=13
+# The cumulants cross within 1% of the critical point, where L = 16 has e = -1.0347(2).
+for L in 8 16; do
+    run 0 simulate_into "$tmp/$L" ising3d lanes=16 depth=16 L=$L walkers=64 --no-figures \
+        'simulation.betas=[0.2195, 0.2235, 0.221654626]' simulation.measurements=8192
 done
-if have oclgrind; then
-    verify oclgrind ising2d L=16 walkers=2
-    verify oclgrind ising3d L=4 walkers=2 update=heat_bath
-    verify oclgrind potts2d L=6 walkers=2 q=5
-    verify oclgrind ising2d pinned L=128 walkers=1 hits=2 tile_width=64 bits=4 knobs.tiles=local \
-        knobs.work_group=16
-else
-    skip_part "oclgrind is not installed"
-fi
-
-# Tiles with halos on all three axes, and the ends of the range of q.
-verify pocl ising3d pinned L=128 walkers=1 hits=2 tile_width=64 'knobs.tiles=[global, local]'
-verify pocl potts2d pinned L=20 walkers=3 'q=[2, 4, 17, 128, 255]' 'knobs.packing=[bits, bytes]'
+assert_crossing "$tmp/8" "$tmp/16" binder 0.2195 0.2235
+read -r energy error < <(thermo "$tmp/16" energy energy_error | tail -n 1)
+echo "critical energy: $energy +- $error"
+assert_true "$error < 4e-4 && ($energy + 1.0347)^2 <= 16 * ($error^2 + 2e-4^2)"
 
 # peak WORKLOAD WORD...: the MiB that the largest process of a short simulation takes.
 peak() {
-    choose "$1" pinned knobs.lanes=8 knobs.depth=64 walkers=1 measure_every=1 "${@:2}" \
-        'simulation.betas=[0.3]' simulation.thermalisation=0 simulation.measurements=2
-    run 0 /usr/bin/time -f %M -o "$tmp/peak" "$MUCA_BENCH" simulate "configs/simulate-$1.yaml" \
-        --device cpu --no-figures --out "$(mktemp -u -p "$tmp")" "${sets[@]}"
+    simulation "$(mktemp -u -p "$tmp")" "$1" lanes=8 depth=64 walkers=1 measure_every=1 "${@:2}" \
+        'simulation.betas=[0.3]' simulation.thermalisation=0 simulation.measurements=2 --no-figures
+    run 0 /usr/bin/time -f %M -o "$tmp/peak" "${command[@]}"
     echo $(($(<"$tmp/peak") / 1024))
 }
 

@@ -1,4 +1,5 @@
 /* Ising and Potts against exact and published values. Every run is seeded. */
+#include "kernels/heisenberg2d/heisenberg.h"
 #include "kernels/ising/ising.h"
 #include "kernels/muca-ising2d/exact.h"
 #include "kernels/potts2d/potts.h"
@@ -157,17 +158,19 @@ static bool count_down(G_GNUC_UNUSED const mb_run *run, void *launches)
     return (*(int *)launches)-- > 0;
 }
 
-static void a_run_cut_everywhere_gives_the_same_bits(G_GNUC_UNUSED void **state)
+static void assert_cuts_change_nothing(const mb_simulation *simulation)
 {
+    const char *folder = simulation->workload->name;
+    assert_int_equal(g_mkdir_with_parents(folder, 0700), 0);
     const char *problem = "{'L': 16, 'walkers': 3, 'measure_every': 37}";
     const char *settings =
         "{'betas': [0.3, 0.5], 'thermalisation': 100, 'measurements': 9, 'start': 'random'}";
-    g_autoptr(mb_findings) whole = simulate(&mb_ising2d_simulation, problem, settings);
+    g_autoptr(mb_findings) whole = simulate(simulation, problem, settings);
     mb_error error = {0};
     for (int sessions = 0;; sessions++) {
-        g_autoptr(mb_run) run = mb_test_run_of(&mb_ising2d_simulation, problem, settings);
+        g_autoptr(mb_run) run = mb_test_run_of(simulation, problem, settings);
         bool found = false;
-        assert_ok(mb_run_restore(run, ".", &found, &error), error);
+        assert_ok(mb_run_restore(run, folder, &found, &error), error);
         if (run->finished) {
             g_autoptr(mb_findings) cut = mb_test_finish(run);
             const GArray *cells = mb_findings_find(whole, "thermo")->cells;
@@ -178,9 +181,15 @@ static void a_run_cut_everywhere_gives_the_same_bits(G_GNUC_UNUSED void **state)
         }
         g_autoptr(mb_instance) instance = mb_test_instance(run);
         int launches = 1 + sessions % 2;
-        const mb_run_control control = {".", .go_on = count_down, .data = &launches};
+        const mb_run_control control = {folder, .go_on = count_down, .data = &launches};
         assert_ok(mb_run_continue(run, instance, &control, &error), error);
     }
+}
+
+static void a_run_cut_everywhere_gives_the_same_bits(G_GNUC_UNUSED void **state)
+{
+    assert_cuts_change_nothing(&mb_ising2d_simulation);
+    assert_cuts_change_nothing(&mb_heisenberg2d_simulation);
 }
 
 int main(void)

@@ -48,6 +48,7 @@ test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 # `make check` again, in a build of its own, less the tests that spend their time in kernels.
 # A sanitizer's finding exits with a status that no test expects.
 UNSANITIZED ?= test_standalone test_vendors.sh
+UNSANITIZED += test_checkerboard_variants.sh test_spin_physics test_amd_scratch.sh
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0

@@ -58,8 +58,8 @@ verify() {
     echo "$*: $(tail -n 1 "$out")"
 }
 
-# simulate_into FOLDER WORKLOAD WORD...: one variant, with configs/simulate-WORKLOAD.yaml.
-# `simulation` only fills the array `command`.
+# simulation FOLDER WORKLOAD WORD...: fills the array `command` with a run of one variant, from
+# configs/simulate-WORKLOAD.yaml. simulate_into runs it.
 simulation() {
     choose "${@:2}" pinned
     command=("$MUCA_BENCH" simulate "configs/simulate-$2.yaml" --device cpu --out "$1" "${sets[@]}")
@@ -75,4 +75,34 @@ refuses() {
     run 2 simulate_into "$tmp/refused" "${@:2}"
     assert_has "$err" "$1"
     assert test ! -e "$tmp/refused"
+}
+
+# columns FILE NAME...: those columns of a CSV file without quotes, less the heading.
+columns() {
+    local IFS=,
+    awk -F, -v names="${*:2}" '
+        NR == 1 { count = split(names, name); for (i = 1; i <= NF; i++) at[$i] = i; next }
+        {
+            for (i = 1; i <= count; i++)
+                printf "%s%s", name[i] in at ? $at[name[i]] : "", i < count ? " " : "\n"
+        }' "$1"
+}
+
+# thermo FOLDER NAME...: the same for a simulation's thermo.csv.
+thermo() {
+    columns "$1/thermo.csv" "${@:2}"
+}
+
+# assert_crossing SMALL LARGE COLUMN HOT COLD: between two simulations' sizes, a ratio of moments
+# falls by five errors at every beta up to HOT, and falls by no more than two from COLD on.
+assert_crossing() {
+    paste <(thermo "$1" beta "$3" "$3_error") <(thermo "$2" "$3" "$3_error") |
+        LC_ALL=C awk -v hot="$4" -v cold="$5" '
+        {
+            rise = ($4 - $2) / sqrt($3^2 + $5^2)
+            printf "beta %g: %.4f, then %.4f: %+.1f errors\n", $1, $2, $4, rise
+            below += $1 <= hot; above += $1 >= cold
+            bad += $1 <= hot ? rise > -5 : $1 >= cold && rise < -2
+        }
+        END { exit bad || !below || !above }' || fail "$3 does not cross between $4 and $5"
 }
