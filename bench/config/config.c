@@ -1,15 +1,13 @@
 #include "bench/config/config.h"
 
+#include "bench/config/find.h"
 #include "bench/config/settings.h"
 #include "bench/config/variants.h"
 #include "bench/workloads.h"
-#include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "engine/tune/space.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { PROBLEM, KNOBS, SIMULATION, SECTIONS };
 static const char *const section_names[] = {"problem", "knobs", "simulation", NULL};
@@ -290,19 +288,11 @@ static bool interpret(mb_config *config, const mb_arguments *arguments,
            (leaves_variants(config, 0, "gpu", NULL) || leaves_variants(config, 0, "cpu", error));
 }
 
-static char *stem_of(const char *path)
-{
-    char *name = g_path_get_basename(path), *dot = strrchr(name, '.');
-    if (dot && dot != name)
-        *dot = '\0';
-    return name;
-}
-
 static mb_config *config_named(const char *path)
 {
     mb_config *config = g_new0(mb_config, 1);
     config->path = g_strdup(path);
-    config->name = stem_of(path);
+    config->name = mb_config_stem(path);
     config->document = mb_yaml_new();
     return config;
 }
@@ -332,43 +322,12 @@ static mb_config *from_arguments(const mb_arguments *arguments, mb_simulation_se
     return interpret(config, arguments, simulation, error) ? g_steal_pointer(&config) : NULL;
 }
 
-/* The config in `folder` whose name is nearest, or NULL. Release with g_free. */
-static char *nearest_config(const char *folder, const char *path)
-{
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    g_autoptr(GPtrArray) stems = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
-        if (g_str_has_suffix(name, ".yaml"))
-            g_ptr_array_add(stems, stem_of(name));
-    g_ptr_array_add(stems, NULL);
-    g_autofree char *stem = stem_of(path);
-    const char *nearest = mb_nearest(stem, (const char **)stems->pdata);
-    return nearest ? g_strdup_printf("%s/%s.yaml", folder, nearest) : NULL;
-}
-
-static void refuse_missing(const char *path, mb_error *error)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *nearest = nearest_config(folder, path);
-    if (!nearest)
-        nearest = nearest_config("configs", path);
-    if (nearest)
-        mb_refuse(error, "cannot read %s: no such file. Did you mean %s?", path, nearest);
-    else
-        mb_refuse(error,
-                  "cannot read %s: no such file. Give a config such as configs/quick.yaml, or a "
-                  "command from 'muca-bench --help' as the first word",
-                  path);
-}
-
 mb_config *mb_config_read(const char *path, const mb_arguments *arguments,
                           mb_simulation_settings *simulation, mb_error *error)
 {
     if (!path)
         return from_arguments(arguments, simulation, error);
     size_t size = 0;
-    g_autofree char *bytes = mb_read_file(path, MB_YAML_MAX_BYTES, &size, error);
-    if (!bytes && access(path, F_OK) != 0 && errno == ENOENT)
-        refuse_missing(path, error);
+    g_autofree char *bytes = mb_config_bytes(path, &size, error);
     return bytes ? mb_config_parse(path, bytes, size, arguments, simulation, error) : NULL;
 }

@@ -1,4 +1,4 @@
-/* Files compiled into the program: kernel sources, variants files and plot scripts. */
+/* Files compiled into the program: kernel sources, variants files, configs and plot scripts. */
 #ifndef MB_EMBEDDED_H
 #define MB_EMBEDDED_H
 
