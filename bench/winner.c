@@ -25,24 +25,6 @@ static void take_progress(void *display, const mb_progress *progress)
     mb_display_progress(display, progress);
 }
 
-static void keep_failure(void *error, const json_t *knobs, const json_t *answer)
-{
-    (void)knobs;
-    if (!mb_succeeded(answer))
-        mb_fail(error, "%s", mb_text(answer, "reason"));
-}
-
-static bool verified(const mb_tuning *tuning, const mb_tuner_job *job, json_t *knobs,
-                     mb_error *error)
-{
-    mb_error failure = {0};
-    json_auto_t *list = json_pack("[O]", knobs);
-    mb_check(&tuning->worker, job, list, false, keep_failure, &failure);
-    g_autofree char *name = mb_job_variant_name(job, knobs);
-    return !failure.fault || mb_fail(error, "variant %s cannot be used on %s: %s", name,
-                                     job->device->label, failure.text);
-}
-
 static json_t *stored_knobs(const mb_tuning *tuning, const mb_tuner_job *job)
 {
     json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
@@ -52,7 +34,7 @@ static json_t *stored_knobs(const mb_tuning *tuning, const mb_tuner_job *job)
         return NULL;
     json_auto_t *knobs = mb_space_knobs(job->space, (size_t)point);
     mb_error error = {0};
-    if (!verified(tuning, job, knobs, &error)) {
+    if (!mb_check_variant(&tuning->worker, job, knobs, &error)) {
         fprintf(stderr, "The stored %s\n", error.text);
         return NULL;
     }
@@ -105,7 +87,7 @@ json_t *mb_winner_knobs(const mb_workload *workload, const json_t *space, const 
     const mb_tuner_job *job = mb_tuner_jobs(tuner)->pdata[0];
     if (mb_space_size(job->space) == 1) {
         json_auto_t *only = mb_space_knobs(job->space, 0);
-        return verified(&tuning, job, only, error) ? json_incref(only) : NULL;
+        return mb_check_variant(&tuning.worker, job, only, error) ? json_incref(only) : NULL;
     }
     json_t *stored = stored_knobs(&tuning, job);
     return stored ? stored : tuned_knobs(tuner, job, &display, error);

@@ -3,8 +3,6 @@
 #include "bench/report/report.h"
 #include "bench/tuning.h"
 #include "engine/base/clock.h"
-#include "engine/base/version.h"
-#include "engine/device/topology.h"
 #include "engine/tune/journal.h"
 #include "engine/tune/variants.h"
 
@@ -136,18 +134,6 @@ static mb_folder *choose_folder(const mb_arguments *arguments, const mb_config *
     return mb_folder_claim(NULL, config->name, MB_JOURNAL_FILE, false, error);
 }
 
-static bool write_run(mb_journal *journal, const mb_config *config, mb_error *error)
-{
-    g_autofree char *date = mb_date();
-    g_autofree char *command = mb_command_line(mb_argv);
-    json_auto_t *record =
-        json_pack("{ss si ss ss so so so sO so}", "type", "run", "format", MB_JOURNAL_FORMAT,
-                  "version", MB_VERSION, "started", date, "command", mb_json_string(command),
-                  "config_name", mb_json_string(config->name), "config_text",
-                  mb_json_string(config->text), "config", config->values, "host", mb_host_json());
-    return mb_journal_write(journal, record, error);
-}
-
 static bool all_done(const GPtrArray *jobs)
 {
     for (guint i = 0; i < jobs->len; i++)
@@ -178,16 +164,16 @@ static bool tune(const mb_config *config, mb_tuner *tuner, listener *heard, cons
                  double began, mb_error *error)
 {
     g_autoptr(mb_journal) journal = heard->journal = mb_journal_open(folder, error);
-    if (!journal || !write_run(journal, config, error))
+    g_autofree char *command = mb_command_line(mb_argv);
+    if (!journal ||
+        !mb_journal_begin(journal, command, config->name, config->text, config->values, error))
         return false;
     catch_signals();
     bool ok = mb_tuner_run(tuner, error);
     mb_display_clear(&heard->display);
     const GPtrArray *jobs = mb_tuner_jobs(tuner);
-    json_auto_t *end = json_pack("{ss sf sb}", "type", "end", "wall_s", mb_now() - began,
-                                 "complete", all_done(jobs));
-    return ok && mb_journal_write(journal, end, error) && mb_report_run(folder, error) &&
-           check_outcome(heard, jobs, folder, error);
+    return ok && mb_journal_end(journal, mb_now() - began, all_done(jobs), error) &&
+           mb_report_run(folder, error) && check_outcome(heard, jobs, folder, error);
 }
 
 static bool run(const mb_arguments *arguments, mb_error *error)

@@ -60,8 +60,9 @@ static bool write_series(const mb_series *series, const char *folder, mb_error *
     for (size_t i = 0; i < series->cells->len; i++) {
         g_string_append_c(text, i % columns ? ',' : '\n');
         double value = g_array_index(series->cells, double, i);
+        char digits[G_ASCII_DTOSTR_BUF_SIZE]; /* a library's caller may have any locale */
         if (isfinite(value))
-            g_string_append_printf(text, "%.15g", value);
+            g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%.15g", value));
     }
     g_string_append_c(text, '\n');
     g_autofree char *path = g_strdup_printf("%s/%s.csv", folder, series->name);

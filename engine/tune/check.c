@@ -35,3 +35,20 @@ void mb_check(const mb_worker_setup *setup, const mb_tuner_job *job, const json_
             return;
     }
 }
+
+static void keep_failure(void *error, G_GNUC_UNUSED const json_t *knobs, const json_t *answer)
+{
+    if (!mb_succeeded(answer))
+        mb_fail(error, "%s", mb_text(answer, "reason"));
+}
+
+bool mb_check_variant(const mb_worker_setup *setup, const mb_tuner_job *job, json_t *knobs,
+                      mb_error *error)
+{
+    mb_error failure = {0};
+    json_auto_t *list = json_pack("[O]", knobs);
+    mb_check(setup, job, list, false, keep_failure, &failure);
+    g_autofree char *name = mb_job_variant_name(job, knobs);
+    return !failure.fault || mb_fail(error, "variant %s cannot be used on %s: %s", name,
+                                     job->device->label, failure.text);
+}

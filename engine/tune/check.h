@@ -13,4 +13,8 @@ typedef void mb_check_listener(void *context, const json_t *knobs, const json_t 
 void mb_check(const mb_worker_setup *setup, const mb_tuner_job *job, const json_t *list,
               bool long_launches, mb_check_listener *listener, void *context);
 
+/* Whether one variant passes, without the long launches. */
+bool mb_check_variant(const mb_worker_setup *setup, const mb_tuner_job *job, json_t *knobs,
+                      mb_error *error);
+
 #endif

@@ -1,6 +1,9 @@
 #include "engine/tune/journal.h"
 
+#include "engine/base/clock.h"
 #include "engine/base/files.h"
+#include "engine/base/version.h"
+#include "engine/device/topology.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -66,6 +69,25 @@ bool mb_journal_write(mb_journal *journal, const json_t *record, mb_error *error
     g_autofree char *text = mb_json_text(record);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
     return mb_write_all(journal->descriptor, line, strlen(line)) || cannot_write(journal, error);
+}
+
+bool mb_journal_begin(mb_journal *journal, const char *command, const char *config_name,
+                      const char *config_text, json_t *config, mb_error *error)
+{
+    g_autofree char *date = mb_date();
+    json_auto_t *record =
+        json_pack("{ss si ss ss so so so sO so}", "type", "run", "format", MB_JOURNAL_FORMAT,
+                  "version", MB_VERSION, "started", date, "command", mb_json_string(command),
+                  "config_name", mb_json_string(config_name), "config_text",
+                  mb_json_string(config_text), "config", config, "host", mb_host_json());
+    return mb_journal_write(journal, record, error);
+}
+
+bool mb_journal_end(mb_journal *journal, double seconds, bool complete, mb_error *error)
+{
+    json_auto_t *record =
+        json_pack("{ss sf sb}", "type", "end", "wall_s", seconds, "complete", complete);
+    return mb_journal_write(journal, record, error);
 }
 
 static bool check_format(const json_t *run, const char *name, size_t line, mb_error *error)

@@ -20,6 +20,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_journal, mb_journal_close)
  */
 bool mb_journal_write(mb_journal *journal, const json_t *record, mb_error *error);
 
+/* Append the `run` record, with which each start or resumption begins, and the `end` record. */
+bool mb_journal_begin(mb_journal *journal, const char *command, const char *config_name,
+                      const char *config_text, json_t *config, mb_error *error);
+bool mb_journal_end(mb_journal *journal, double seconds, bool complete, mb_error *error);
+
 /* The records of a journal of up to 4 GiB, as an array; `path` is the file or its folder. Each is
  * an object with a `type`, and the first is a `run`; nothing else about them is checked. A last
  * line that is cut short is passed over. Other damaged lines are passed over too, and one `warning`
