@@ -22,6 +22,7 @@ typedef struct {
 void mb_checkpoint_clear(mb_checkpoint *checkpoint)
 {
     json_decref(checkpoint->identity);
+    json_decref(checkpoint->defaults);
     json_decref(checkpoint->notes);
     mb_state_free(checkpoint->state);
     for (size_t i = 0; i < checkpoint->array_count; i++)
@@ -177,8 +178,11 @@ static json_t *read_header(FILE *stream, size_t *payload, mb_error *error)
     return NULL;
 }
 
-static bool same_identity(const json_t *ours, const json_t *theirs, mb_error *error)
+static bool same_identity(const mb_checkpoint *checkpoint, json_t *written, mb_error *error)
 {
+    const json_t *ours = checkpoint->identity;
+    json_auto_t *theirs = json_copy(written);
+    json_object_update_missing(theirs, checkpoint->defaults);
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)ours, key, value) {
@@ -218,7 +222,7 @@ static json_t *fitting_header(const mb_checkpoint *checkpoint, FILE *stream, mb_
     size_t payload = 0;
     json_auto_t *header = read_header(stream, &payload, error);
     bool ok = header &&
-              same_identity(checkpoint->identity, json_object_get(header, "identity"), error) &&
+              same_identity(checkpoint, json_object_get(header, "identity"), error) &&
               same_sections(checkpoint, json_object_get(header, "sections"), payload, error);
     return ok ? json_incref(header) : NULL;
 }

@@ -22,6 +22,7 @@ typedef struct {
 /* What is written, and what is read into. It owns its members. */
 typedef struct {
     json_t *identity; /* what fixes the answer; a checkpoint with another is refused */
+    json_t *defaults; /* those of its members that a checkpoint of an older version may lack */
     json_t *notes;
     mb_state *state;
     size_t array_count;

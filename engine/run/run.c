@@ -1,6 +1,7 @@
 #include "engine/run/run.h"
 
 #include "engine/base/clock.h"
+#include "engine/base/text.h"
 
 #include <math.h>
 
@@ -37,6 +38,27 @@ static json_t *identity_of(const mb_run *run)
     return identity;
 }
 
+static bool is_default(const mb_setting *setting, const json_t *value)
+{
+    g_autofree char *text = mb_json_text(value);
+    double number = 0;
+    return setting->fallback &&
+           (g_str_equal(text, setting->fallback) ||
+            (json_is_number(value) && mb_parse_real(setting->fallback, &number, NULL) &&
+             number == json_number_value(value)));
+}
+
+/* A setting that is newer than a checkpoint must, by default, do what was done without it. */
+static void add_defaults(mb_checkpoint *kept, const char *section, const mb_setting *settings)
+{
+    for (; settings && settings->name; settings++) {
+        g_autofree char *key = g_strconcat(section, ".", settings->name, NULL);
+        json_t *value = json_object_get(kept->identity, key);
+        if (value && is_default(settings, value))
+            json_object_set(kept->defaults, key, value);
+    }
+}
+
 mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *settings,
                    mb_error *error)
 {
@@ -45,6 +67,9 @@ mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *set
     run->problem = json_incref(problem);
     run->settings = json_incref(settings);
     run->kept.identity = identity_of(run);
+    run->kept.defaults = json_object();
+    add_defaults(&run->kept, "problem", simulation->workload->settings);
+    add_defaults(&run->kept, "simulation", simulation->settings);
     run->method = simulation->create(problem, settings, &run->kept, error);
     return run->method ? g_steal_pointer(&run) : NULL;
 }

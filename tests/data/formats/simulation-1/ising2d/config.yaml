@@ -1,0 +1,3 @@
+workload: ising2d
+problem: {L: 8, walkers: 16}
+simulation: {betas: [0.3, 0.4], thermalisation: 100, measurements: 64}
