@@ -1,6 +1,7 @@
 #include "engine/workload.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void append_knob(GString *options, const char *knob, const json_t *value)
 {
@@ -44,6 +45,14 @@ bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const 
 uint64_t mb_workload_work(const mb_workload *workload, const json_t *problem)
 {
     return workload->work ? workload->work(problem) : 1;
+}
+
+const mb_solver *mb_solver_for(const mb_workload *workload, const char *goal)
+{
+    for (const mb_solver *solver = workload->solvers; solver && solver->goal; solver++)
+        if (strcmp(solver->goal, goal) == 0)
+            return solver;
+    return NULL;
 }
 
 bool mb_workload_agree(const mb_workload *workload, const json_t *problem, const mb_state *expected,

@@ -15,6 +15,7 @@
 
 #include "engine/device/queue.h"
 #include "engine/setting.h"
+#include "engine/solver.h"
 #include "engine/state.h"
 
 /* How one variant would run one problem on one device. */
@@ -27,8 +28,6 @@ typedef struct {
     uint64_t max_steps;   /* per launch; at least 1 */
     uint64_t local_bytes; /* per work-group */
 } mb_plan;
-
-typedef struct mb_workload mb_workload;
 
 /* A bound on a problem's speed: another workload that does only a part of the work. */
 typedef struct {
@@ -59,7 +58,8 @@ struct mb_workload {
     const char *unit;   /* of work, such as "flip" */
     const char *source; /* the embedded kernel file */
     const mb_setting *settings;
-    const mb_cost *costs; /* may be NULL */
+    const mb_cost *costs;     /* may be NULL */
+    const mb_solver *solvers; /* likewise */
 
     /* The units of work in one step of one walker. NULL means 1. With it, walkers count as large:
      * `auto` starts from one, and they are verified over few steps, the fewer the larger. */

@@ -85,7 +85,8 @@ static void print_job(const mb_tuning *tuning, const mb_tuner_job *job)
 
 static void print_plan(const mb_config *config, const mb_tuning *tuning, const GPtrArray *jobs)
 {
-    printf("Plan for %s: budget %g s, %s search", config->workload->name, tuning->budget,
+    printf("Plan for %s: budget %g s, %s search",
+           tuning->goal ? "ranking the methods" : config->workload->name, tuning->budget,
            mb_text(config->values, "search"));
     if (tuning->evaluations)
         printf(", at most %zu evaluations per job", tuning->evaluations);

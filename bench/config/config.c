@@ -1,6 +1,7 @@
 #include "bench/config/config.h"
 
 #include "bench/config/find.h"
+#include "bench/config/methods.h"
 #include "bench/config/settings.h"
 #include "bench/config/variants.h"
 #include "bench/workloads.h"
@@ -22,6 +23,9 @@ void mb_config_free(mb_config *config)
     json_decref(config->values);
     json_decref(config->problems);
     json_decref(config->space);
+    if (config->parts)
+        g_ptr_array_unref(config->parts);
+    g_free(config->methods);
     mb_yaml_free(config->document);
     g_free(config);
 }
@@ -86,7 +90,8 @@ static const char **top_level_names(void)
 {
     const char **names = mb_setting_names(mb_config_keys);
     size_t count = g_strv_length((char **)names);
-    names = g_renew(const char *, names, count + G_N_ELEMENTS(section_names));
+    names = g_renew(const char *, names, count + 1 + G_N_ELEMENTS(section_names));
+    names[count++] = "methods";
     memcpy(names + count, section_names, sizeof section_names);
     return names;
 }
@@ -151,7 +156,8 @@ static const mb_workload *find_workload(const mb_node *root, const schema *known
     const mb_setting table[] = {{"workload", MB_CHOICE, .words = words}, {0}};
 
     for (size_t i = 0; !mb_node_get(root, "workload") && i < mb_node_size(root); i++) {
-        if (g_strcmp0(mb_nearest(mb_node_key(root, i)->text, known->top), "workload") == 0) {
+        const char *nearest = mb_nearest(mb_node_key(root, i)->text, known->top);
+        if (g_strcmp0(nearest, "workload") == 0 || g_strcmp0(nearest, "methods") == 0) {
             refuse_key(known, mb_node_key(root, i), "key", known->top, error);
             return NULL;
         }
@@ -216,6 +222,9 @@ bool mb_config_fits(const mb_config *config, const mb_device *device, mb_error *
 {
     static const char *const types[] = {
         [MB_CPU] = "cpu", [MB_GPU] = "gpu", [MB_OTHER_DEVICE] = "other"};
+    for (guint i = 0; config->parts && i < config->parts->len; i++)
+        if (!mb_config_fits(config->parts->pdata[i], device, error))
+            return false;
     if (!check_problems(config, device, error))
         return false;
     for (size_t i = 0; i < json_array_size(config->problems); i++)
@@ -264,15 +273,11 @@ static bool read_values(mb_config *config, const mb_setting *simulation, mb_erro
                                                 place_of(config, "simulation"), error));
 }
 
-static bool interpret(mb_config *config, const mb_arguments *arguments,
-                      mb_simulation_settings *simulation_of, mb_error *error)
+static bool interpret_workload(mb_config *config, mb_simulation_settings *simulation_of,
+                               mb_error *error)
 {
     g_auto(schema) known = {.top = top_level_names()};
     mb_yaml *document = config->document;
-    if (document->root->kind != MB_NODE_MAP)
-        return mb_section_check(document->root, "key", known.top, error);
-    if (arguments && !apply_arguments(document, arguments, error))
-        return false;
     config->workload = find_workload(document->root, &known, error);
     config->space = config->workload ? mb_variants_read(config->workload, error) : NULL;
     if (!config->space)
@@ -286,6 +291,42 @@ static bool interpret(mb_config *config, const mb_arguments *arguments,
            check_selectors(config, error) && combine_problems(config, error) &&
            check_problems(config, NULL, error) &&
            (leaves_variants(config, 0, "gpu", NULL) || leaves_variants(config, 0, "cpu", error));
+}
+
+static bool interpret(mb_config *config, const mb_arguments *arguments,
+                      mb_simulation_settings *simulation_of, mb_error *error)
+{
+    g_autofree const char **names = top_level_names();
+    mb_yaml *document = config->document;
+    if (document->root->kind != MB_NODE_MAP)
+        return mb_section_check(document->root, "key", names, error);
+    if (arguments && !apply_arguments(document, arguments, error))
+        return false;
+    const mb_node *methods = mb_node_find_key(document->root, "methods");
+    if (methods && simulation_of)
+        return mb_node_refuse(methods, error,
+                              "methods: a simulation takes one workload. Rank these with "
+                              "'muca-bench tune'");
+    if (methods)
+        return mb_methods_read(config, error);
+    if (!interpret_workload(config, simulation_of, error))
+        return false;
+    for (const char *const *key = (const char *[]){"rank_by", "target_error", NULL}; *key; key++)
+        if (mb_node_get(document->root, *key))
+            return mb_node_refuse(place_of(config, *key), error,
+                                  "%s: here it is only for ranking `methods`. Remove it%s", *key,
+                                  simulation_of ? ", or indent it under 'simulation:'" : "");
+    return true;
+}
+
+mb_config *mb_config_of_tree(const char *name, mb_node *root, mb_simulation_settings *simulation,
+                             mb_error *error)
+{
+    g_autoptr(mb_config) config = g_new0(mb_config, 1);
+    config->name = g_strdup(name);
+    config->document = mb_yaml_new();
+    config->document->root = root;
+    return interpret_workload(config, simulation, error) ? g_steal_pointer(&config) : NULL;
 }
 
 static mb_config *config_named(const char *path)

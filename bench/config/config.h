@@ -3,7 +3,7 @@
 #define MB_CONFIG_H
 
 #include "bench/command.h"
-#include "engine/workload.h"
+#include "engine/tune/job.h"
 
 typedef struct mb_config {
     char *path, *text;
@@ -19,6 +19,12 @@ typedef struct mb_config {
     json_t *problems; /* every combination of the problem's lists, each checked by the workload */
     json_t *space;    /* the variants file with the config's narrowing; see engine/tune/space.h */
     struct mb_yaml *document; /* for mb_config_locate */
+
+    /* With `methods`: a config for each, named after it, and the same for the tuner; else NULL.
+     * `workload`, `problems` and `space` are then the first's, and `values` has the keys that
+     * differ under methods {name: {workload, problem, knobs, simulation}}. */
+    GPtrArray *parts;
+    mb_method *methods;
 } mb_config;
 
 enum { MB_CONFIG_MAX_PROBLEMS = 1024 };
@@ -29,8 +35,9 @@ extern const mb_setting mb_config_keys[];
 /* The settings of the `simulation` section for a workload, or NULL if it has none. */
 typedef const mb_setting *mb_simulation_settings(const mb_workload *workload);
 
-/* If `simulation` is NULL, that section is passed over. `arguments` may be NULL. With no `path`
- * the config is made of the arguments alone, and named "verify". */
+/* If `simulation` is NULL, that section is passed over; otherwise `methods` are refused.
+ * `arguments` may be NULL. With no `path` the config is made of the arguments alone, and named
+ * "verify". */
 mb_config *mb_config_read(const char *path, const mb_arguments *arguments,
                           mb_simulation_settings *simulation, mb_error *error);
 

@@ -24,5 +24,9 @@ const mb_setting mb_config_keys[] = {
      .help = "A variant that takes longer to build is given up"},
     {"run_deadline", MB_SECONDS, "30s", 0.001, YEAR,
      .help = "A variant that runs for longer without an answer is given up"},
+    {"rank_by", MB_CHOICE, MB_INDEPENDENT_SAMPLE, .words = MB_INDEPENDENT_SAMPLE " " MB_LN_G_ERROR,
+     .help = "With `methods`, the goal whose time [ranks them](ranking.md)"},
+    {"target_error", MB_REAL, "0.01", 1e-6, 10,
+     .help = "With `rank_by: ln_g_error`, the RMS error of ln g to reach"},
     {0},
 };

@@ -101,7 +101,7 @@ static void name_devices(GPtrArray *jobs)
 static char *distinct_settings(const GPtrArray *jobs, const mb_job *job)
 {
     json_auto_t *distinct = json_object();
-    for (size_t i = 0; i < jobs->len; i++)
+    for (size_t i = 0; i < jobs->len && !*job->method; i++)
         if (strcmp(((const mb_job *)jobs->pdata[i])->workload, job->workload) != 0)
             json_object_set_new(distinct, "workload", mb_json_string(job->workload));
     const char *key = NULL;
@@ -110,13 +110,21 @@ static char *distinct_settings(const GPtrArray *jobs, const mb_job *job)
         for (size_t i = 0; i < jobs->len; i++) {
             const mb_job *other = jobs->pdata[i];
             if (strcmp(other->workload, job->workload) == 0 &&
+                strcmp(other->method, job->method) == 0 &&
                 !json_equal(json_object_get(other->problem, key), value)) {
                 json_object_set(distinct, key, value);
                 break;
             }
         }
     }
-    return mb_assignments(distinct, (const char *[]){"L", NULL});
+    g_autofree char *settings = mb_assignments(distinct, (const char *[]){"L", NULL});
+    return g_strconcat(job->method, *job->method && *settings ? ", " : "", settings, NULL);
+}
+
+const char *mb_job_method(const mb_job *job)
+{
+    const char *rest = job->series + strlen(job->device_name);
+    return *rest ? rest + strlen(", ") : rest;
 }
 
 /* Where two jobs of a series have the same L, add `detail` to the name of each job in it. */

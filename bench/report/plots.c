@@ -1,5 +1,7 @@
 #include "bench/report/plots.h"
 
+#include "bench/report/solutions.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -119,10 +121,44 @@ static bool plot_floor(mb_plots *plots, mb_error *error)
     g_autoptr(mb_chart) chart = labelled_chart("L", "over_floor", "time of winner / floor");
     add_against_size(chart, plots->results, MB_MAIN_SERIES, over_floor);
     mb_chart_set(chart, "y_mark", json_real(1));
-    return add_plot(plots, chart, (mb_figure){.name = "floor", .script = CURVES}, 1,
-                    sole_series(plots->results),
-                    "The winner's time over that of the floor that binds. Only a variant that skips a "
-                    "part of the floor's work can go below 1. Bars are 95% confidence intervals.",
+    return add_plot(
+        plots, chart, (mb_figure){.name = "floor", .script = CURVES}, 1,
+        sole_series(plots->results),
+        "The winner's time over that of the floor that binds. Only a variant that skips a "
+        "part of the floor's work can go below 1. Bars are 95% confidence intervals.",
+        error);
+}
+
+static bool one_device(const GPtrArray *jobs)
+{
+    const mb_job *first = jobs->pdata[0];
+    for (size_t i = 1; i < jobs->len; i++)
+        if (strcmp(((const mb_job *)jobs->pdata[i])->device_name, first->device_name) != 0)
+            return false;
+    return true;
+}
+
+static bool plot_ranking(mb_plots *plots, const mb_job *goal, int number, mb_error *error)
+{
+    const GPtrArray *jobs = plots->results->jobs;
+    g_autofree char *name = mb_job_goal(goal);
+    g_autofree char *label = g_strconcat(name, " (s)", NULL);
+    g_autoptr(mb_chart) chart = labelled_chart("L", "seconds", label);
+    mb_chart_set(chart, "x_label", json_string("lattice size L"));
+    int style = 0;
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *job = jobs->pdata[i];
+        if (starts_series(jobs, i))
+            mb_chart_series(chart, one_device(jobs) ? mb_job_method(job) : job->series,
+                            MB_MAIN_SERIES, ++style);
+        if (mb_same_goal(job, goal))
+            mb_chart_point(chart, (double)job->L, mb_job_solution(job),
+                           mb_text(job->winner, "variant"), false);
+    }
+    return add_plot(plots, chart, (mb_figure){.name = "ranking", .script = CURVES}, number,
+                    one_device(jobs) ? goal->device_name : "",
+                    "Each method's time to solution, with its fastest verified variant. Bars are "
+                    "95% confidence intervals.",
                     error);
 }
 
@@ -304,6 +340,10 @@ mb_plots *mb_plots_draw(const mb_results *results, const char *folder, int colum
     *plots = (mb_plots){results, mb_figures_new(folder, columns),
                         g_ptr_array_new_with_free_func(free_plot),
                         mb_table_new("device", "L", "varied", "held fixed", NULL), 0};
+    g_autoptr(GPtrArray) goals = mb_goals(results);
+    for (guint i = 0; i < goals->len; i++)
+        if (!plot_ranking(plots, goals->pdata[i], (int)i + 1, error))
+            return NULL;
     if (!plot_scaling(plots, error) || !plot_floor(plots, error) || !plot_batches(plots, error))
         return NULL;
     (void)mb_figures_draw(plots->figures); /* it gives its own notices */

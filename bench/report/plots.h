@@ -5,7 +5,7 @@
 #include "bench/report/chart.h"
 
 typedef struct {
-    const char *topic; /* scaling, floor, walkers, pairs, sweep, knobs or search */
+    const char *topic; /* ranking, scaling, floor, walkers, pairs, sweep, knobs or search */
     char *name, *caption;
 } mb_plot;
 

@@ -4,6 +4,7 @@
 #include "bench/report/method.h"
 #include "bench/report/page.h"
 #include "bench/report/plots.h"
+#include "bench/report/solutions.h"
 #include "bench/report/tables.h"
 
 #include <inttypes.h>
@@ -15,13 +16,14 @@ enum { RANKED_ROWS = 3000 };
 
 typedef struct {
     const mb_results *results;
-    mb_table *summary, *settings, *floors, *failures, *ranking, *devices;
+    mb_table *summary, *solutions, *settings, *floors, *failures, *ranking, *devices;
     GPtrArray *cautions;
 } contents;
 
 static void clear_contents(contents *all)
 {
     mb_table_free(all->summary);
+    mb_table_free(all->solutions);
     mb_table_free(all->settings);
     mb_table_free(all->floors);
     mb_table_free(all->failures);
@@ -42,6 +44,8 @@ static bool write_tables(const contents *all, const char *folder, mb_error *erro
            mb_table_write(measurements, MB_CSV, folder, "measurements.csv", error) &&
            mb_table_write(floors, MB_CSV, folder, "floor-measurements.csv", error) &&
            mb_table_publish(all->summary, folder, "summary", error) &&
+           (!mb_table_rows(all->solutions) ||
+            mb_table_publish(all->solutions, folder, "ranking", error)) &&
            (!mb_table_rows(all->settings) ||
             mb_table_publish(all->settings, folder, "settings", error)) &&
            mb_table_publish(all->floors, folder, "floors", error) &&
@@ -120,6 +124,10 @@ static void print_winners(const contents *all)
                                "\nThe speed-up is over baseline. Launch sizes and build "
                                "options:\n\n%s",
                                details->str);
+    if (mb_table_rows(all->solutions)) {
+        g_string_append(text, "\nMethods by time to solution:\n\n");
+        mb_table_append(all->solutions, MB_TERMINAL, text);
+    }
     g_string_append(text, all->cautions->len ? "\n" : "");
     for (size_t i = 0; i < all->cautions->len; i++)
         add_line(text, "Warning: %s", (const char *)all->cautions->pdata[i]);
@@ -164,6 +172,16 @@ static void add_figures(mb_page *page, const mb_plots *plots, const char *headin
     }
     if (!shown)
         mb_page_paragraph(page, "The journal has no measurements for this.");
+}
+
+static void add_ranking(mb_page *page, const contents *all, const mb_plots *plots)
+{
+    if (!mb_table_rows(all->solutions))
+        return;
+    add_figures(page, plots, "Methods by time to solution", (const char *[]){"ranking", NULL});
+    mb_page_paragraph(page, "Methods share a rank where the measurement cannot tell them apart. "
+                            "Where a time is missing, a warning below says why.");
+    mb_page_table(page, all->solutions);
 }
 
 static void add_rows(mb_page *page, const mb_table *table)
@@ -211,6 +229,7 @@ static bool write_page(const contents *all, const mb_plots *plots, const char *f
         g_string_append_printf(title, "%s %s", i ? "," : ":",
                                mb_text(((mb_origin *)origins->pdata[i])->header, "config_name"));
     g_autoptr(mb_page) page = mb_page_new(title->str);
+    add_ranking(page, all, plots);
     add_recommendation(page, all);
     add_evidence(page, all, plots);
     mb_page_section(page, "Method");
@@ -227,6 +246,7 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
     g_auto(contents) all = {
         .results = results,
         .summary = mb_summary_table(results),
+        .solutions = mb_solutions_table(results),
         .settings = mb_settings_table(results),
         .floors = mb_floors_table(results),
         .failures = mb_failures_table(results),

@@ -67,6 +67,7 @@ static void read_job(reader *from, const json_t *record)
         .notice = mb_text(device, "notice"),
         .workload = mb_text(record, "workload"),
         .unit = *mb_text(record, "unit") ? mb_text(record, "unit") : "unit",
+        .method = mb_text(json_object_get(record, "method"), "name"),
         .started = mb_text(from->run, "started"),
         .candidates = g_ptr_array_new(),
         .warnings = g_ptr_array_new(),
@@ -147,6 +148,8 @@ static void read_record(reader *from, json_t *record)
         read_floor(from, job, record);
     } else if (job && strcmp(type, "cost") == 0) {
         g_ptr_array_add(job->costs, record);
+    } else if (job && strcmp(type, "solution") == 0) {
+        job->solution = record;
     } else if (strcmp(type, "warning") == 0) {
         bool shown_with_job = job && !json_is_integer(json_object_get(job->record, "floor_of"));
         g_ptr_array_add(shown_with_job ? job->warnings : from->origin->warnings, record);

@@ -28,6 +28,8 @@ typedef struct {
     const json_t *device;             /* the device's `info` */
     const char *notice;               /* why the device stands in for another, or "" */
     const char *workload, *unit;      /* never NULL */
+    const char *method;               /* its name in a run that ranks methods, or "" */
+    const json_t *solution;           /* the last record of its time to solution */
     const char *started;              /* the date of the run that began it */
     int64_t L, walkers;               /* `walkers` is the count at which variants were ranked */
     GPtrArray *candidates, *warnings; /* records, in order */
@@ -75,6 +77,9 @@ GPtrArray *mb_knob_names(const GPtrArray *jobs);
 
 /* The job's `space`, or NULL. */
 const json_t *mb_job_space(const mb_job *job);
+
+/* Its series without the device: the method, and what sets it apart from the method's others. */
+const char *mb_job_method(const mb_job *job);
 
 /* "ok", "interrupted" or "no_winner". */
 const char *mb_job_status(const mb_job *job);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+/* Methods that are ranked have a table of their own. */
 static GPtrArray *swept_settings(const GPtrArray *jobs)
 {
     GPtrArray *names = mb_problem_setting_names(jobs);
@@ -12,7 +13,8 @@ static GPtrArray *swept_settings(const GPtrArray *jobs)
         const json_t *seen = NULL;
         bool differs = false;
         for (guint j = 0; j < jobs->len; j++) {
-            const json_t *value = json_object_get(((const mb_job *)jobs->pdata[j])->problem, name);
+            const mb_job *job = jobs->pdata[j];
+            const json_t *value = *job->method ? NULL : json_object_get(job->problem, name);
             differs |= seen && value && !json_equal(seen, value);
             seen = value ? value : seen;
         }

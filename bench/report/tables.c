@@ -209,6 +209,8 @@ static void job_cautions(GPtrArray *all, const mb_job *job)
         if (*mb_text(job->costs->pdata[i], "reason"))
             caution(all, "%s: no %s: %s", title, mb_text(job->costs->pdata[i], "name"),
                     mb_text(job->costs->pdata[i], "reason"));
+    if (*mb_text(job->solution, "reason"))
+        caution(all, "%s: no time to solution: %s", title, mb_text(job->solution, "reason"));
     for (size_t i = 0; i < job->warnings->len; i++)
         caution(all, "%s: %s", title, mb_text(job->warnings->pdata[i], "text"));
 }

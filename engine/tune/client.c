@@ -239,6 +239,8 @@ static bool receive(mb_client *client)
 static json_t *exchange(mb_client *client, const json_t *request, double patience)
 {
     stage now = stage_named(client->setup, mb_text(request, "op"));
+    if (mb_is(request, "op", "solve"))
+        now.deadline += client->setup->compile_deadline + 2 * mb_real(request, "seconds");
     double in_stage = 0;
     double in_all = 0;
     bool alive = mb_worker_send(client->socket, request);

@@ -12,11 +12,11 @@ static bool swept(const json_t *problems, const char *setting)
     return false;
 }
 
-static bool wanted(const mb_tuning *tuning, const mb_cost *cost)
+static bool wanted(const mb_tuner_job *job, const mb_cost *cost)
 {
     g_auto(GStrv) settings = g_strsplit(cost->settings, " ", 0);
     for (char **setting = settings; *setting; setting++)
-        if (swept(tuning->problems, *setting))
+        if (job->method && !job->method->name && swept(job->method->problems, *setting))
             return true;
     return false;
 }
@@ -30,7 +30,7 @@ double mb_costs_seconds(const mb_session *session, const mb_tuner_job *job)
 {
     double seconds = 0;
     for (const mb_cost *cost = job->workload->costs; cost && cost->name; cost++)
-        seconds += wanted(session->tuning, cost) ? seconds_each(session) : 0;
+        seconds += wanted(job, cost) ? seconds_each(session) : 0;
     return seconds;
 }
 
@@ -55,6 +55,6 @@ static void measure(mb_session *session, const mb_tuner_job *job, const json_t *
 void mb_measure_costs(mb_session *session, const mb_tuner_job *job, const json_t *knobs)
 {
     for (const mb_cost *cost = job->workload->costs; cost && cost->name; cost++)
-        if (wanted(session->tuning, cost))
+        if (wanted(job, cost))
             measure(session, job, knobs, cost);
 }

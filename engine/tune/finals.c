@@ -145,8 +145,10 @@ static bool hold_final(mb_session *session, mb_tuner_job *job)
     race->winner = fastest(race);
     uint64_t saturation =
         race->winner && curve ? mb_walker_curve(session, job, race->winner->record) : 0;
-    if (race->winner)
+    if (race->winner) {
         mb_measure_costs(session, job, race->winner->knobs);
+        mb_measure_solution(session, job, race->winner->knobs);
+    }
     if (mb_halted(session) || (race->winner && mb_job_barred(job, race->winner->knobs)))
         return false;
 

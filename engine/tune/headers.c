@@ -22,6 +22,13 @@ static json_t *device_record(const mb_tuning *tuning, size_t number)
     return record;
 }
 
+static json_t *method_record(const mb_tuning *tuning, const mb_method *method)
+{
+    return json_pack("{so ss sf sO* sO*}", "name", mb_json_string(method->name), "goal",
+                     tuning->goal, "target", tuning->target, "knobs",
+                     json_object_get(method->space, "only"), "simulation", method->simulation);
+}
+
 static json_t *job_record(const mb_tuning *tuning, const mb_tuner_job *job)
 {
     json_int_t device = 0;
@@ -32,6 +39,8 @@ static json_t *job_record(const mb_tuning *tuning, const mb_tuner_job *job)
     json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
     json_object_update(record, key);
     json_object_set_new(record, "device", json_integer(device));
+    if (job->method && job->method->name)
+        json_object_set_new(record, "method", method_record(tuning, job->method));
     if (job->floor_of)
         json_object_set_new(record, "floor_of", json_integer(job->floor_of->id));
     return record;
@@ -70,6 +79,8 @@ static const char *difference(const json_t *earlier, const json_t *planned)
     if (!same(earlier, planned, "type") || !same(earlier, planned, "workload") ||
         !same(earlier, planned, "problem") || !same(earlier, planned, "job"))
         return "other problems or devices";
+    if (!same(earlier, planned, "method"))
+        return "other methods or another goal";
     if (!same(earlier, planned, "hash") || !same(earlier, planned, "source_hash"))
         return "another kernel source";
     if (!same(earlier, planned, "space"))

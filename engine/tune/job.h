@@ -5,11 +5,20 @@
 #include "engine/tune/space.h"
 #include "engine/workload.h"
 
+/* A workload with its problems and its space. A run that ranks methods has several. */
+typedef struct {
+    const char *name; /* NULL if it is not ranked */
+    const mb_workload *workload;
+    const json_t *problems, *space;
+    const json_t *simulation; /* for its solver; may be NULL */
+} mb_method;
+
 typedef struct mb_tuner_job mb_tuner_job;
 
 struct mb_tuner_job {
     int64_t id;
     const mb_workload *workload;
+    const mb_method *method; /* set by the tuner; NULL in a floor's job */
     const mb_device *device;
     json_t *problem;     /* as given: `walkers` may be "auto" */
     json_t *description; /* of the space */

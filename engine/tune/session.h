@@ -11,6 +11,9 @@
 
 struct mb_tuner {
     const mb_tuning *tuning;
+    mb_method sole; /* of a run that ranks none */
+    const mb_method *methods;
+    size_t method_count, problem_count;
     GPtrArray *jobs;
     json_t *skipped; /* sentences */
     json_t *headers; /* the source, device and job records that the journal still lacks */
@@ -27,8 +30,9 @@ typedef struct {
     mb_client *client;
     mb_builders *builders;
 
-    double search_end;     /* when the finals must begin */
-    double finals_seconds; /* for each job's finals and walker curve */
+    double search_end;        /* when the finals must begin */
+    double finals_seconds;    /* for each job's finals and walker curve */
+    double solutions_seconds; /* what is left for all jobs' times to solution */
     double usual_build, slowest_build;
     unsigned missed_starts; /* of the worker, in a row */
     bool host_clock_noted, coverage_cut;
@@ -119,6 +123,13 @@ void mb_conclude(mb_session *session, mb_tuner_job *job);
 /* Measure and record the costs of the settings that the run sweeps; and the time that will take. */
 void mb_measure_costs(mb_session *session, const mb_tuner_job *job, const json_t *knobs);
 double mb_costs_seconds(const mb_session *session, const mb_tuner_job *job);
+
+/* solutions.c */
+
+/* Measure and record a winner's time to solution, if the run has a goal; and the part of the
+ * `available` seconds that those of all jobs may take. */
+void mb_measure_solution(mb_session *session, const mb_tuner_job *job, const json_t *knobs);
+double mb_solutions_seconds(const mb_session *session, double available);
 
 /* headers.c */
 

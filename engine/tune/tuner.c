@@ -78,9 +78,9 @@ static bool add_floors(mb_tuner *tuner, mb_tuner_job *job, mb_error *error)
     return ok;
 }
 
-static bool skip(mb_tuner *tuner, const json_t *problem, const char *label, const mb_device *device)
+static bool skip(mb_tuner *tuner, const mb_workload *workload, const json_t *problem,
+                 const char *label, const mb_device *device)
 {
-    const mb_workload *workload = tuner->tuning->workload;
     mb_error reason = {0};
     if (!workload->supported || workload->supported(problem, device, &reason))
         return false;
@@ -90,21 +90,32 @@ static bool skip(mb_tuner *tuner, const json_t *problem, const char *label, cons
     return true;
 }
 
+static bool plan_problem(mb_tuner *tuner, const mb_method *method, const json_t *problem,
+                         const mb_device *device, mb_error *error)
+{
+    g_autofree char *settings = label_of(problem, method->problems);
+    g_autofree char *label =
+        method->name ? g_strconcat(method->name, ", ", settings, NULL) : g_strdup(settings);
+    if (skip(tuner, method->workload, problem, label, device))
+        return true;
+    mb_tuner_job *job = add_job(tuner, method->workload, problem, method->space, device, error);
+    if (!job)
+        return mb_error_prefix(error, "%s on %s: ", label, device->label);
+    job->method = method;
+    job->label = g_steal_pointer(&label);
+    return true;
+}
+
+/* Methods take turns, so that the time that small problems leave goes to the large ones of all. */
 static bool plan_device(mb_tuner *tuner, const mb_device *device, mb_error *error)
 {
-    const mb_tuning *tuning = tuner->tuning;
     guint first = tuner->jobs->len;
-    size_t i = 0;
-    const json_t *problem = NULL;
-    json_array_foreach (tuning->problems, i, problem) {
-        g_autofree char *label = label_of(problem, tuning->problems);
-        if (skip(tuner, problem, label, device))
-            continue;
-        mb_tuner_job *job = add_job(tuner, tuning->workload, problem, tuning->space, device, error);
-        if (!job)
-            return mb_error_prefix(error, "%s on %s: ", label, device->label);
-        job->label = g_steal_pointer(&label);
-    }
+    for (size_t i = 0; i < tuner->problem_count; i++)
+        for (size_t m = 0; m < tuner->method_count; m++) {
+            const json_t *problem = json_array_get(tuner->methods[m].problems, i);
+            if (problem && !plan_problem(tuner, &tuner->methods[m], problem, device, error))
+                return false;
+        }
     for (guint next = first, end = tuner->jobs->len; next < end; next++)
         if (!add_floors(tuner, tuner->jobs->pdata[next], error))
             return false;
@@ -118,6 +129,11 @@ mb_tuner *mb_tuner_new(const mb_tuning *tuning, mb_error *error)
     tuner->end = mb_now() + tuning->budget;
     tuner->jobs = g_ptr_array_new_with_free_func(free_job);
     tuner->skipped = json_array();
+    tuner->sole = (mb_method){NULL, tuning->workload, tuning->problems, tuning->space, NULL};
+    tuner->methods = tuning->methods ? tuning->methods : &tuner->sole;
+    tuner->method_count = tuning->methods ? tuning->method_count : 1;
+    for (size_t i = 0; i < tuner->method_count; i++)
+        tuner->problem_count += json_array_size(tuner->methods[i].problems);
     for (size_t i = 0; i < tuning->device_count; i++)
         if (!plan_device(tuner, tuning->devices[i], error))
             return NULL;
@@ -164,11 +180,12 @@ static GPtrArray *open_jobs(const mb_tuner *tuner, const mb_device *device)
 static void set_aside_finals(mb_session *session, double end)
 {
     const mb_tuning *tuning = session->tuning;
-    double per_job =
-        tuning->budget / (double)(tuning->device_count * json_array_size(tuning->problems));
+    double per_job = (tuning->budget - mb_solutions_seconds(session, tuning->budget)) /
+                     (double)(tuning->device_count * session->tuner->problem_count);
     session->finals_seconds =
         CLAMP(FINALS_SHARE * per_job, MIN(LEAST_FINALS, per_job / 3), MOST_FINALS);
-    session->search_end = end;
+    session->solutions_seconds = mb_solutions_seconds(session, end - mb_now());
+    session->search_end = end - session->solutions_seconds;
     for (guint i = 0; i < session->jobs->len; i++) {
         const mb_tuner_job *job = session->jobs->pdata[i];
         session->search_end -= session->finals_seconds * (job->floor_of ? MB_FLOOR_FINALS : 1);

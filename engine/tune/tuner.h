@@ -17,6 +17,13 @@ typedef struct {
     const mb_workload *workload;
     const json_t *problems; /* an array */
     const json_t *space;    /* its description */
+
+    /* To rank methods: these replace the three above, and each winner is timed to the goal. */
+    const mb_method *methods;
+    size_t method_count;
+    const char *goal;
+    double target;
+
     const mb_device *const *devices;
     size_t device_count;
     const char *notice; /* why these stand in for the devices asked for, or NULL */

@@ -283,6 +283,27 @@ static mb_status measure_cost(const worker *self, const mb_workload *workload,
     return MB_STATUS_OK;
 }
 
+static mb_status solve(const worker *self, const mb_workload *workload, const json_t *request,
+                       json_t *answer, mb_error *reason)
+{
+    const mb_task task = {workload,
+                          self->queue,
+                          json_object_get(request, "problem"),
+                          json_object_get(request, "knobs"),
+                          json_object_get(request, "simulation"),
+                          mb_real(request, "target"),
+                          mb_real(request, "seconds")};
+    mb_solution found = {0};
+    if (!mb_solver_for(workload, mb_text(request, "goal"))->measure(&task, &found, reason))
+        return MB_STATUS_FAILED;
+    json_object_set_new(answer, "work", json_real(found.work));
+    if (found.seconds > 0)
+        json_object_set_new(answer, "seconds", json_real(found.seconds));
+    if (found.relative_error > 0)
+        json_object_set_new(answer, "relative_error", json_real(found.relative_error));
+    return MB_STATUS_OK;
+}
+
 static mb_status serve(worker *self, const json_t *request, json_t *answer, mb_error *reason)
 {
     const mb_workload *workload = self->workload_named(mb_text(request, "workload"));
@@ -295,6 +316,9 @@ static mb_status serve(worker *self, const json_t *request, json_t *answer, mb_e
         return prepare(self, workload, request, place, answer, reason);
     if (mb_is(request, "op", "cost") && self->queue && workload && workload->costs)
         return measure_cost(self, workload, request, answer, reason);
+    if (mb_is(request, "op", "solve") && self->queue && workload &&
+        mb_solver_for(workload, mb_text(request, "goal")))
+        return solve(self, workload, request, answer, reason);
     if (mb_is(request, "op", "sample") && place->steps > 0)
         return sample(place, answer, reason);
     if (mb_is(request, "op", "release")) {

@@ -12,6 +12,8 @@
  *   sample   slot                                  one timed and audited launch
  *   cost     workload, problem, knobs, name,       measure one of the workload's costs
  *            seconds
+ *   solve    workload, problem, knobs, goal,       measure the time to a solution
+ *            target, simulation, seconds
  *   release                                        empty every slot
  *   quit
  *

@@ -110,6 +110,7 @@ bool mb_spin_load(void *walkers, const mb_state *state, unsigned roles, mb_error
 bool mb_spin_launch(void *walkers, uint64_t steps, mb_error *error);
 bool mb_spin_save(void *walkers, mb_state *state, unsigned roles, mb_error *error);
 void mb_spin_destroy(void *walkers);
+extern const mb_solver mb_spin_solvers[];
 
 /* The costs: the autocorrelation time in sweeps, and the largest rounding error of a
  * probability at this β. */

@@ -111,6 +111,13 @@ static double unlike_bonds(G_GNUC_UNUSED const json_t *problem, const mb_state *
     return ((const uint32_t *)field->data)[walker * (field->count / state->walkers)];
 }
 
+static bool independent_sample(const mb_task *task, mb_solution *solution, mb_error *error)
+{
+    return mb_independent_sample(unlike_bonds, task, solution, error);
+}
+
+const mb_solver mb_spin_solvers[] = {{MB_INDEPENDENT_SAMPLE, independent_sample}, {0}};
+
 bool mb_spin_autocorrelation(const mb_workload *workload, mb_queue *queue, const json_t *problem,
                              const json_t *knobs, double seconds, double *value,
                              double *uncertainty, mb_error *error)

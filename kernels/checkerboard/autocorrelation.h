@@ -1,4 +1,4 @@
-/* The autocorrelation time of a problem's chain, as the cost of a setting. */
+/* The autocorrelation time of a problem's chain, as the cost of a setting or of a sample. */
 #ifndef MB_AUTOCORRELATION_H
 #define MB_AUTOCORRELATION_H
 
@@ -11,9 +11,14 @@ typedef double mb_observable(const json_t *problem, const mb_state *state, size_
 
 /* The body of an mb_cost's `measure`: the observable's integrated autocorrelation time, in sweeps
  * (a step holds the problem's `hits`, if it has that setting), from the typical state on. A quarter
- * of the time goes to thermalisation. */
+ * of the time goes to thermalisation. It ends early once the error is small. */
 bool mb_autocorrelation(mb_observable *observable, const mb_workload *workload, mb_queue *queue,
                         const json_t *problem, const json_t *knobs, double seconds, double *value,
                         double *uncertainty, mb_error *error);
+
+/* The body of a solver of MB_INDEPENDENT_SAMPLE: the work of 2τ measurements of the energy, which
+ * are `measure_every` steps apart. */
+bool mb_independent_sample(mb_observable *energy, const mb_task *task, mb_solution *solution,
+                           mb_error *error);
 
 #endif

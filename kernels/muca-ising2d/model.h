@@ -29,6 +29,15 @@ static inline void mb_ising_flip(uint32_t *spins, size_t site)
 /* The change of bin if `site` were flipped. */
 int mb_ising_move(const uint32_t *spins, size_t L, size_t site);
 
+/* The N + 1 values of ln W of the typical state, which are nearly flat. Release with g_free. */
+double *mb_ising_onsager_weights(size_t L);
+
+/* Steps in which a walker forgets its start: about two autocorrelation times. */
+double mb_ising_relaxation(size_t L);
+
+/* The solver of MB_INDEPENDENT_SAMPLE, at the critical point. */
+bool mb_ising_independent_sample(const mb_task *task, mb_solution *solution, mb_error *error);
+
 /* The members of mb_workload of the same names. */
 bool mb_ising_check(const json_t *problem, const mb_device *device, mb_error *error);
 bool mb_ising_plan(const json_t *problem, const json_t *knobs, const mb_device *device,

@@ -119,6 +119,11 @@ static void order(const mb_muca_model *model, size_t first, size_t count, double
     }
 }
 
+double mb_ising_relaxation(size_t L)
+{
+    return (double)(L * L * L * L) * sqrt((double)L) / 2;
+}
+
 static json_t *problem_of(const json_t *given, const json_t *settings, mb_error *error)
 {
     if (mb_is(given, "acceptance", "threshold"))
@@ -146,7 +151,7 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
                      reachable},
         .ln_states = (double)view.sites * M_LN2,
         .ln_ground_states = M_LN2,
-        .relaxation = (double)(view.sites * view.sites) * sqrt((double)view.L) / 2,
+        .relaxation = mb_ising_relaxation(view.L),
         .bin = view.bin,
         .tally = view.tally,
         .spread = spread,

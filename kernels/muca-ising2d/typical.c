@@ -42,7 +42,7 @@ static double beta_above(size_t bin, size_t sites)
 /* ln W = −ln g, symmetric about E = 0. The entropy follows from dS = β dE. A finite lattice spreads
  * those states over the width of the canonical distribution, and has two ordered phases; without
  * both corrections, walkers would crowd at the ends of the spectrum. */
-static double *onsager_weights(size_t L)
+double *mb_ising_onsager_weights(size_t L)
 {
     const size_t sites = L * L;
     const double critical = log(1 + G_SQRT2) / 2;
@@ -110,7 +110,7 @@ mb_state *mb_ising_typical(const json_t *problem, mb_error *error)
     if (!state)
         return NULL;
     const mb_ising_view view = mb_ising_view_of(problem, state);
-    g_autofree double *ln_weight = onsager_weights(view.L);
+    g_autofree double *ln_weight = mb_ising_onsager_weights(view.L);
     mb_ising_set_weights(problem, state, ln_weight);
 
     const size_t count = MIN(view.sites, MOST_SAMPLES);

@@ -23,12 +23,18 @@ static size_t floors(const json_t *problem, const mb_device *device, mb_floor *f
     return 2;
 }
 
+static const mb_solver solvers[] = {
+    {MB_INDEPENDENT_SAMPLE, mb_ising_independent_sample},
+    {0},
+};
+
 const mb_workload mb_muca_ising2d = {
     .name = "muca-ising2d",
     .summary = "multicanonical sampling of the 2D Ising model",
     .unit = "flip",
     .source = "kernels/muca-ising2d/kernel.cl",
     .settings = settings,
+    .solvers = solvers,
     .check = mb_ising_check,
     .plan = mb_ising_plan,
     .typical = mb_ising_typical,

@@ -1,0 +1,151 @@
+#include "bench/config/methods.h"
+
+#include "bench/config/settings.h"
+#include "bench/simulations.h"
+#include "bench/workloads.h"
+#include "engine/base/text.h"
+
+static const char *const method_keys[] = {"workload", "problem", "knobs", "simulation", NULL};
+
+static void append(mb_node *map, const mb_node *key, const mb_node *value)
+{
+    g_ptr_array_add(map->keys, (void *)key);
+    g_ptr_array_add(map->items, (void *)value);
+}
+
+static bool is_map(const mb_node *node)
+{
+    return node && node->kind == MB_NODE_MAP;
+}
+
+/* A method's own value wins over the shared one, unless only that is from the command line. */
+static const mb_node *overlay(mb_yaml *document, const mb_node *shared, const mb_node *own)
+{
+    if (!shared || !own || own->kind == MB_NODE_EMPTY)
+        return shared ? shared : own;
+    if (!is_map(shared) || !is_map(own))
+        return is_map(own) && shared->kind != MB_NODE_EMPTY ? shared : own; /* to be refused */
+    mb_node *both = mb_yaml_node(document, MB_NODE_MAP, own->origin, own->line, NULL);
+    for (size_t i = 0; i < mb_node_size(shared); i++) {
+        const mb_node *key = mb_node_key(shared, i);
+        const mb_node *rival = mb_node_find_key(own, key->text);
+        if (!rival || (rival->line > 0 && key->line == 0))
+            append(both, key, mb_node_item(shared, i));
+    }
+    for (size_t i = 0; i < mb_node_size(own); i++)
+        if (!mb_node_get(both, mb_node_key(own, i)->text))
+            append(both, mb_node_key(own, i), mb_node_item(own, i));
+    return both;
+}
+
+/* The whole document, with one method's keys in place of `methods`. */
+static mb_node *tree_of(mb_yaml *document, const mb_node *name, const mb_node *method)
+{
+    const mb_node *root = document->root;
+    mb_node *tree = mb_yaml_node(document, MB_NODE_MAP, name->origin, name->line, NULL);
+    for (size_t i = 0; i < mb_node_size(root); i++) {
+        const char *key = mb_node_key(root, i)->text;
+        if (!mb_same_word(key, "methods") && !mb_node_get(method, key))
+            append(tree, mb_node_key(root, i), mb_node_item(root, i));
+    }
+    for (size_t i = 0; i < mb_node_size(method); i++) {
+        const mb_node *key = mb_node_key(method, i);
+        append(tree, key, overlay(document, mb_node_get(root, key->text), mb_node_item(method, i)));
+    }
+    return tree;
+}
+
+static bool check_goal(const mb_config *part, mb_error *error)
+{
+    const char *goal = mb_text(part->values, "rank_by");
+    if (mb_solver_for(part->workload, goal))
+        return true;
+    g_autoptr(GString) able = g_string_new("");
+    for (const mb_workload *const *workload = mb_workloads; *workload; workload++)
+        if (mb_solver_for(*workload, goal))
+            g_string_append_printf(able, "%s%s", able->len ? ", " : "", (*workload)->name);
+    mb_refuse(error, "workload: %s cannot be ranked by %s. These can: %s", part->workload->name,
+              goal, able->len ? able->str : "none");
+    return mb_config_locate(part, "workload", error);
+}
+
+static bool read_method(mb_config *config, const mb_node *name, const mb_node *method,
+                        mb_error *error)
+{
+    if (!*name->text)
+        return mb_node_refuse(name, error, "methods: a name is empty. Give each method one");
+    if (!mb_section_check(method, "method key", method_keys, error))
+        return false;
+    mb_config *part = mb_config_of_tree(name->text, tree_of(config->document, name, method),
+                                        mb_simulation_keys, error);
+    if (!part)
+        return false;
+    config->methods[config->parts->len] =
+        (mb_method){part->name, part->workload, part->problems, part->space,
+                    json_object_get(part->values, "simulation")};
+    g_ptr_array_add(config->parts, part);
+    return check_goal(part, error);
+}
+
+static bool check_shape(const mb_node *root, mb_error *error)
+{
+    const mb_node *key = mb_node_find_key(root, "methods"), *methods = mb_node_get(root, "methods");
+    if (mb_node_get(root, "workload"))
+        return mb_node_refuse(mb_node_get(root, "workload"), error,
+                              "workload: with `methods`, each method names its own. Remove this");
+    if (!is_map(methods) || mb_node_size(methods) == 0)
+        return mb_node_refuse(key, error,
+                              "methods: expected a name for each method. Write lines like "
+                              "'Metropolis: {workload: ising2d}', with no dash in front");
+    return mb_node_size(methods) <= MB_CONFIG_MAX_METHODS ||
+           mb_node_refuse(key, error, "methods: the limit is %d. Split the run",
+                          MB_CONFIG_MAX_METHODS);
+}
+
+/* The values are the first method's, with what each has of its own under `methods`. */
+static void gather(mb_config *config)
+{
+    const mb_config *first = config->parts->pdata[0];
+    config->workload = first->workload;
+    config->problems = json_incref(first->problems);
+    config->space = json_incref(first->space);
+    config->values = json_copy(first->values);
+    json_t *methods = json_object();
+    for (guint i = 0; i < config->parts->len; i++) {
+        const mb_config *part = config->parts->pdata[i];
+        json_t *own = json_object();
+        for (const char *const *key = method_keys; *key; key++) {
+            json_object_set(own, *key, json_object_get(part->values, *key));
+            json_object_del(config->values, *key);
+        }
+        json_object_set_new(methods, part->name, own);
+    }
+    json_object_set_new(config->values, "methods", methods);
+}
+
+static void free_part(void *part)
+{
+    mb_config_free(part);
+}
+
+bool mb_methods_read(mb_config *config, mb_error *error)
+{
+    if (!check_shape(config->document->root, error))
+        return false;
+    const mb_node *methods = mb_node_get(config->document->root, "methods");
+    config->parts = g_ptr_array_new_with_free_func(free_part);
+    config->methods = g_new(mb_method, mb_node_size(methods));
+    size_t problems = 0;
+    for (size_t i = 0; i < mb_node_size(methods); i++) {
+        if (!read_method(config, mb_node_key(methods, i), mb_node_item(methods, i), error))
+            return false;
+        problems += json_array_size(config->methods[i].problems);
+        if (problems > MB_CONFIG_MAX_PROBLEMS)
+            return mb_node_refuse(mb_node_key(methods, i), error,
+                                  "the methods have more than the limit of %d problems in all. "
+                                  "Shorten the lists",
+                                  MB_CONFIG_MAX_PROBLEMS);
+    }
+    gather(config);
+    return true;
+}

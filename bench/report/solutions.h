@@ -1,0 +1,22 @@
+/* The ranking of methods by their time to solution. */
+#ifndef MB_SOLUTIONS_H
+#define MB_SOLUTIONS_H
+
+#include "bench/report/results.h"
+#include "bench/report/table.h"
+
+/* What a job's method was asked for: "independent sample". Release with g_free. */
+char *mb_job_goal(const mb_job *job);
+
+/* In seconds; NaN if it was not measured. The interval joins those of the work and the speed. */
+mb_estimate mb_job_solution(const mb_job *job);
+
+/* The methods of each goal, device and size, the fastest first. No rows if the run ranks none. */
+mb_table *mb_solutions_table(const mb_results *results);
+
+/* One job for each goal, which stands for those that have the same. */
+GPtrArray *mb_goals(const mb_results *results);
+
+bool mb_same_goal(const mb_job *a, const mb_job *b);
+
+#endif
