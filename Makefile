@@ -27,9 +27,9 @@ ARCHIVE := $(BUILD)/everything.a
 
 EMBEDDED := $(wildcard kernels/*/*.cl kernels/common/stream.h kernels/checkerboard/sweep_stream.h \
     kernels/floors/buffer.h kernels/spinglass/format.h kernels/heisenberg2d/sums.h variants/*.yaml plot/*.gp bench/*/*.css \
-    bench/*/*.js bench/*/*.in)
+    bench/*/*.js bench/*/*.in bench/new/*)
 EMBEDDED += $(wildcard configs/*.yaml)
-EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h array.h features/compilerfeatures.h \
+EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h threefry.h u01fixedpt.h array.h features/compilerfeatures.h \
     features/openclfeatures.h features/sse.h)
 
 .DELETE_ON_ERROR:

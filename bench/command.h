@@ -28,6 +28,7 @@ extern char *const *mb_argv;
 extern const mb_command mb_command_tune;
 extern const mb_command mb_command_devices;
 extern const mb_command mb_command_verify;
+extern const mb_command mb_command_new;
 extern const mb_command mb_command_simulate;
 extern const mb_command mb_command_cudamuca;
 extern const mb_command mb_command_exact;

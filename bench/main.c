@@ -12,6 +12,7 @@ static const mb_command *const commands[] = {
     &mb_command_devices,
 
     &mb_command_verify,
+    &mb_command_new,
 
     &mb_command_simulate,
 

@@ -1,6 +1,10 @@
 #include "bench/tuning.h"
 
+#include "bench/report/results.h"
 #include "engine/base/os.h"
+#include "engine/custom/custom.h"
+#include "engine/tune/check.h"
+#include "engine/tune/variants.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -73,6 +77,34 @@ mb_tuner *mb_plan_tuning(const mb_tuning *tuning, mb_error *error)
     return tuner;
 }
 
+static void keep_answer(void *kept, G_GNUC_UNUSED const json_t *knobs, const json_t *answer)
+{
+    *(json_t **)kept = json_deep_copy(answer);
+}
+
+bool mb_try_users_kernel(const mb_config *config, const mb_tuning *tuning, const mb_tuner *tuner,
+                         mb_error *error)
+{
+    if (!config->custom)
+        return true;
+    const mb_tuner_job *job = mb_tuner_jobs(tuner)->pdata[0];
+    json_auto_t *baseline = mb_job_baseline(job, NULL);
+    json_auto_t *list = json_array();
+    mb_variants_add(list, mb_variant_runnable(job, baseline));
+    json_auto_t *answer = NULL;
+    mb_check(&tuning->worker, job, list, false, keep_answer, &answer);
+    if (mb_flag(answer, "bad_input")) {
+        mb_refuse(error, "%s", mb_text(answer, "reason"));
+        return mb_config_blame(config, error);
+    }
+    if (!mb_has_status(answer, MB_STATUS_BUILD_FAILED))
+        return true;
+    fprintf(stderr, "%s\n", mb_text(answer, "log"));
+    g_autofree char *knobs = mb_assignments(json_array_get(list, 0), NULL);
+    return mb_refuse(error, "%s (with %s). Mend the kernel, or rule this variant out",
+                     mb_text(answer, "reason"), knobs);
+}
+
 static char *quoted(const char *word)
 {
     static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-_./=+:,";
@@ -100,6 +132,23 @@ static void add_settings(GPtrArray *words, const char *section, const json_t *va
     }
 }
 
+static void add_workload(GPtrArray *words, const mb_workload *workload)
+{
+    if (!workload->custom) {
+        g_ptr_array_add(words, g_strdup("--set"));
+        g_ptr_array_add(words, g_strconcat("workload=", workload->name, NULL));
+        return;
+    }
+    const json_t *origin = json_object_get(mb_custom_description(workload->custom), "origin");
+    g_ptr_array_add(words, g_strdup(mb_text(origin, "config")));
+    size_t i = 0;
+    const json_t *assignment = NULL;
+    json_array_foreach (json_object_get(origin, "sets"), i, assignment) {
+        g_ptr_array_add(words, g_strdup("--set"));
+        g_ptr_array_add(words, mb_json_text(assignment));
+    }
+}
+
 char *mb_reproduce_command(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
@@ -112,8 +161,7 @@ char *mb_reproduce_command(const mb_tuner_job *job, const json_t *knobs, uint64_
     g_ptr_array_add(words, g_strdup("verify"));
     g_ptr_array_add(words, g_strdup("--long"));
     g_ptr_array_add(words, g_strdup_printf("--device=%d", job->device->index));
-    g_ptr_array_add(words, g_strdup("--set"));
-    g_ptr_array_add(words, g_strconcat("workload=", job->workload->name, NULL));
+    add_workload(words, job->workload);
     json_auto_t *problem = mb_job_problem(job, walkers);
     add_settings(words, "problem", problem);
     add_settings(words, "knobs", knobs);

@@ -26,10 +26,16 @@ mb_tuning mb_tuning_of(const mb_config *config, const mb_hardware *hardware);
 /* mb_tuner_new, which also tells the user what is skipped. */
 mb_tuner *mb_plan_tuning(const mb_tuning *tuning, mb_error *error);
 
+/* If the config has a user's kernel, build and run one variant, so that a slip in the source or the
+ * description ends the command at once, and not after every variant has failed. */
+bool mb_try_users_kernel(const mb_config *config, const mb_tuning *tuning, const mb_tuner *tuner,
+                         mb_error *error);
+
 /* Words as a shell command that gives the same words. Release with g_free. */
 char *mb_command_line(char *const *words);
 
-/* A command that checks one variant again, and needs no config file. Release with g_free. */
+/* A command that checks one variant again. Only a user's kernel needs its config file. Release with
+ * g_free. */
 char *mb_reproduce_command(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers);
 
 #endif

@@ -1,7 +1,23 @@
 #include "engine/workload.h"
 
+#include "engine/custom/custom.h"
+#include "engine/device/source.h"
+
 #include <inttypes.h>
 #include <string.h>
+
+char *mb_workload_source(const mb_workload *workload, mb_error *error)
+{
+    return workload->custom ? g_strdup(mb_text(mb_custom_description(workload->custom), "source"))
+                            : mb_source_flatten(workload->source, error);
+}
+
+bool mb_workload_check(const mb_workload *workload, const json_t *problem, const mb_device *device,
+                       mb_error *error)
+{
+    return workload->custom ? mb_custom_check(workload->custom, problem, device, error)
+                            : workload->check(problem, device, error);
+}
 
 static void append_knob(GString *options, const char *knob, const json_t *value)
 {
@@ -20,8 +36,14 @@ bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const 
     *plan = (mb_plan){0};
     if (workload->supported && !workload->supported(problem, device, reason))
         return false;
-    if (!workload->plan(problem, knobs, device, plan, reason))
-        return false;
+    bool planned = workload->custom
+                       ? mb_custom_plan(workload->custom, problem, knobs, device, plan, reason)
+                       : workload->plan(problem, knobs, device, plan, reason);
+    return planned && mb_plan_complete(plan, knobs, device, reason);
+}
+
+bool mb_plan_fits(const mb_plan *plan, const mb_device *device, mb_error *reason)
+{
     if (plan->local > device->max_group)
         return mb_fail(reason, "work-group too large: %zu, and the device allows %zu", plan->local,
                        device->max_group);
@@ -29,7 +51,13 @@ bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const 
         return mb_fail(
             reason, "local memory too small: needs %" PRIu64 " bytes, and the device has %" PRIu64,
             plan->local_bytes, device->local_bytes);
+    return true;
+}
 
+bool mb_plan_complete(mb_plan *plan, const json_t *knobs, const mb_device *device, mb_error *reason)
+{
+    if (!mb_plan_fits(plan, device, reason))
+        return false;
     g_autoptr(GString) options = g_string_new("-cl-std=CL1.2 ");
     g_string_append(options, plan->options);
     const char *knob = NULL;
@@ -40,6 +68,19 @@ bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const 
         return mb_fail(reason, "build options too long: the limit is %zu characters",
                        sizeof plan->options - 1);
     return true;
+}
+
+json_t *mb_plan_shape(const mb_plan *plan)
+{
+    if (plan->shape.dimensions < 2)
+        return NULL;
+    json_t *global = json_array();
+    json_t *local = json_array();
+    for (unsigned i = 0; i < plan->shape.dimensions; i++) {
+        json_array_append_new(global, json_integer((json_int_t)plan->shape.global[i]));
+        json_array_append_new(local, json_integer((json_int_t)plan->shape.local[i]));
+    }
+    return json_pack("{so so}", "global", global, "local", local);
 }
 
 uint64_t mb_workload_work(const mb_workload *workload, const json_t *problem)

@@ -27,7 +27,10 @@ typedef struct {
     uint64_t grain;       /* unless 0, the first walker's number must be a multiple of it */
     uint64_t max_steps;   /* per launch; at least 1 */
     uint64_t local_bytes; /* per work-group */
+    mb_shape shape;       /* if it has dimensions, `global` and `local` are its products */
 } mb_plan;
+
+typedef struct mb_custom mb_custom;
 
 /* A bound on a problem's speed: another workload that does only a part of the work. */
 typedef struct {
@@ -102,12 +105,30 @@ struct mb_workload {
     bool (*launch)(void *walkers, uint64_t steps, mb_error *error); /* only enqueues */
     bool (*save)(void *walkers, mb_state *state, unsigned roles, mb_error *error);
     void (*destroy)(void *walkers);
+
+    /* A user's kernel has this in place of `source` and all functions: engine/custom/custom.h. */
+    const mb_custom *custom;
 };
+
+/* The flattened kernel source. Release with g_free. */
+char *mb_workload_source(const mb_workload *workload, mb_error *error);
+
+/* The workload's `check`. */
+bool mb_workload_check(const mb_workload *workload, const json_t *problem, const mb_device *device,
+                       mb_error *error);
 
 /* The workload's plan, held against the device's limits, with an option for each knob:
  * `work_group: 64` gives -DWORK_GROUP=64 and `weights: local` gives -DWEIGHTS=WEIGHTS_LOCAL. */
 bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const json_t *knobs,
                       const mb_device *device, mb_plan *plan, mb_error *reason);
+
+/* Its steps after the workload's own: both, and the one that holds a plan against the limits. */
+bool mb_plan_complete(mb_plan *plan, const json_t *knobs, const mb_device *device,
+                      mb_error *reason);
+bool mb_plan_fits(const mb_plan *plan, const mb_device *device, mb_error *reason);
+
+/* {"global": […], "local": […]} for a launch in several dimensions, or else NULL. */
+json_t *mb_plan_shape(const mb_plan *plan);
 
 /* The workload's `work`, or else 1. */
 uint64_t mb_workload_work(const mb_workload *workload, const json_t *problem);

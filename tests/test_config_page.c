@@ -1,6 +1,6 @@
-/* The key tables of docs/config.md are those that the parser uses. --write brings them up to date.
- */
+/* The manual's key tables are those that the parser uses. --write brings them up to date. */
 #include "bench/config/config.h"
+#include "bench/config/kernel.h"
 #include "bench/config/settings.h"
 #include "bench/simulations.h"
 #include "bench/workloads.h"
@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char PAGE[] = "docs/config.md";
 static const char END[] = "<!-- end -->";
 
 static void append_cell(GString *page, const char *text)
@@ -57,19 +56,24 @@ static void advance(GString *page, const char **old, const char *name)
     g_autofree char *marker = g_strdup_printf("<!-- make docs: %s -->\n", name);
     const char *start = strstr(*old, marker);
     if (!start || !strstr(start, END))
-        g_error("%s lacks %s", PAGE, marker);
+        g_error("a page lacks %s", marker);
     g_string_append_len(page, *old, start - *old);
     g_string_append(page, marker);
     *old = strstr(start, END);
 }
 
-static GString *current_page(const char *old)
+static void replace_table(GString *page, const char **old, const char *name, const mb_setting *keys)
+{
+    advance(page, old, name);
+    g_string_append_c(page, '\n');
+    append_table(page, keys);
+    g_string_append_c(page, '\n');
+}
+
+static GString *config_page(const char *old)
 {
     GString *page = g_string_new("");
-    advance(page, &old, "keys");
-    g_string_append_c(page, '\n');
-    append_table(page, mb_config_keys);
-    g_string_append_c(page, '\n');
+    replace_table(page, &old, "keys", mb_config_keys);
     advance(page, &old, "problem");
     append_tables(page, problem_keys);
     g_string_append_c(page, '\n');
@@ -79,16 +83,32 @@ static GString *current_page(const char *old)
     return g_string_append(page, old);
 }
 
+static GString *own_kernel_page(const char *old)
+{
+    GString *page = g_string_new("");
+    replace_table(page, &old, "kernel", mb_kernel_keys);
+    replace_table(page, &old, "argument", mb_argument_keys);
+    replace_table(page, &old, "reference", mb_reference_keys);
+    return g_string_append(page, old);
+}
+
+static bool check_page(const char *path, GString *(*current)(const char *old), bool write,
+                       mb_error *error)
+{
+    g_autofree char *old = mb_read_file(path, 1 << 20, NULL, error);
+    g_autoptr(GString) page = old ? current(old) : NULL;
+    if (page && write)
+        return mb_write_file(path, page->str, page->len, error);
+    return page && (strcmp(old, page->str) == 0 ||
+                    mb_fail(error, "%s is out of date. Run 'make docs'", path));
+}
+
 int main(int argc, char **argv)
 {
     mb_error error = {0};
-    g_autofree char *old = mb_read_file(PAGE, 1 << 20, NULL, &error);
-    g_autoptr(GString) page = old ? current_page(old) : NULL;
-    if (page && argc == 2 && strcmp(argv[1], "--write") == 0)
-        mb_write_file(PAGE, page->str, page->len, &error);
-    else if (page && strcmp(old, page->str) != 0)
-        mb_fail(&error, "%s is out of date. Run 'make docs'", PAGE);
-    if (error.fault)
+    bool write = argc == 2 && strcmp(argv[1], "--write") == 0;
+    if (!check_page("docs/config.md", config_page, write, &error) ||
+        !check_page("docs/own-kernel.md", own_kernel_page, write, &error))
         puts(error.text);
     return error.fault != MB_NO_FAULT;
 }

@@ -69,7 +69,7 @@ static void add_row(mb_table *table, const mb_pairing *pair, const char *what, c
         mb_table_text(table, pair->a->series);
     else
         mb_table_textf(table, "%s → %s", pair->a->series, pair->b->series);
-    mb_table_integer(table, pair->a->L);
+    mb_table_json(table, json_object_get(pair->a->problem, "L"));
     mb_table_text(table, what);
     mb_table_rounded(table, mb_candidate_time(a).value, 4);
     mb_table_rounded(table, mb_candidate_time(b).value, 4);

@@ -37,7 +37,10 @@ static const char *file_name(const mb_job *job, const form *as, GHashTable *take
             g_string_append_c(stem, '-');
     }
     bool open = stem->len && stem->str[stem->len - 1] != '-';
-    g_string_append_printf(stem, "%sL%" PRId64, open ? "-" : "", job->L);
+    if (job->L || !stem->len)
+        g_string_append_printf(stem, "%sL%" PRId64, open ? "-" : "", job->L);
+    else
+        g_string_truncate(stem, stem->len - !open);
     char *name = g_strdup_printf("%s.%s", stem->str, as->suffix);
     for (int twin = 2; g_hash_table_contains(taken, name); twin++) {
         g_free(name);

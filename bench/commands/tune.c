@@ -197,6 +197,8 @@ static bool run(const mb_arguments *arguments, mb_error *error)
         print_plan(config, &tuning, mb_tuner_jobs(tuner));
         return true;
     }
+    if (!mb_try_users_kernel(config, &tuning, tuner, error))
+        return false;
     g_autoptr(mb_folder) folder = choose_folder(arguments, config, tuner, error);
     return folder && tune(config, tuner, &heard, folder->path, began, error);
 }

@@ -54,7 +54,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     tuning.floor_space = NULL;
     tuning.worker.echo = true; /* Oclgrind's findings, for one, are printed by the driver */
     g_autoptr(mb_tuner) plan = mb_plan_tuning(&tuning, error);
-    if (!plan)
+    if (!plan || !mb_try_users_kernel(config, &tuning, plan, error))
         return false;
 
     score total = {0};

@@ -1,17 +1,19 @@
 #include "bench/config/config.h"
 
 #include "bench/config/find.h"
+#include "bench/config/kernel.h"
 #include "bench/config/methods.h"
 #include "bench/config/settings.h"
 #include "bench/config/variants.h"
 #include "bench/workloads.h"
 #include "engine/base/text.h"
+#include "engine/custom/custom.h"
 #include "engine/tune/space.h"
 
 #include <string.h>
 
-enum { PROBLEM, KNOBS, SIMULATION, SECTIONS };
-static const char *const section_names[] = {"problem", "knobs", "simulation", NULL};
+enum { PROBLEM, KNOBS, SIMULATION, KERNEL, SECTIONS };
+static const char *const section_names[] = {"problem", "knobs", "simulation", "kernel", NULL};
 
 void mb_config_free(mb_config *config)
 {
@@ -20,12 +22,14 @@ void mb_config_free(mb_config *config)
     g_free(config->path);
     g_free(config->text);
     g_free(config->name);
+    g_strfreev(config->sets);
     json_decref(config->values);
     json_decref(config->problems);
     json_decref(config->space);
     if (config->parts)
         g_ptr_array_unref(config->parts);
     g_free(config->methods);
+    mb_custom_free(config->custom);
     mb_yaml_free(config->document);
     g_free(config);
 }
@@ -45,6 +49,14 @@ static const mb_node *place_of(const mb_config *config, const char *path)
 bool mb_config_locate(const mb_config *config, const char *key, mb_error *error)
 {
     return mb_node_locate(place_of(config, key), error);
+}
+
+bool mb_config_blame(const mb_config *config, mb_error *error)
+{
+    g_autofree char *key = g_strndup(error->text, strcspn(error->text, ":"));
+    g_autofree char *path = g_strconcat(strchr(key, '.') ? "" : "problem.", key, NULL);
+    error->fault = MB_BAD_INPUT;
+    return mb_config_locate(config, path, error);
 }
 
 static bool apply_set(mb_yaml *document, const char *assignment, mb_error *error)
@@ -127,7 +139,7 @@ static bool refuse_key(const schema *known, const mb_node *key, const char *what
 
 static bool check_keys(const schema *known, const mb_node *root, mb_error *error)
 {
-    static const char *const kinds[] = {"problem key", "knob", "simulation key"};
+    static const char *const kinds[] = {"problem key", "knob", "simulation key", "kernel key"};
     for (size_t i = 0; i < mb_node_size(root); i++) {
         const mb_node *key = mb_node_key(root, i), *value = mb_node_item(root, i);
         if (mb_word_index(key->text, known->top) < 0 &&
@@ -157,7 +169,8 @@ static const mb_workload *find_workload(const mb_node *root, const schema *known
 
     for (size_t i = 0; !mb_node_get(root, "workload") && i < mb_node_size(root); i++) {
         const char *nearest = mb_nearest(mb_node_key(root, i)->text, known->top);
-        if (g_strcmp0(nearest, "workload") == 0 || g_strcmp0(nearest, "methods") == 0) {
+        if (g_strcmp0(nearest, "workload") == 0 || g_strcmp0(nearest, "methods") == 0 ||
+            g_strcmp0(nearest, "kernel") == 0) {
             refuse_key(known, mb_node_key(root, i), "key", known->top, error);
             return NULL;
         }
@@ -194,11 +207,11 @@ static bool check_problems(const mb_config *config, const mb_device *device, mb_
 {
     for (size_t i = 0; i < json_array_size(config->problems); i++) {
         mb_error cause = {0};
-        if (config->workload->check(json_array_get(config->problems, i), device, &cause))
+        if (mb_workload_check(config->workload, json_array_get(config->problems, i), device,
+                              &cause))
             continue;
-        g_autofree char *key =
-            g_strdup_printf("problem.%.*s", (int)strcspn(cause.text, ":"), cause.text);
-        return mb_node_refuse(place_of(config, key), error, "%s", cause.text);
+        mb_config_blame(config, &cause);
+        return mb_refuse(error, "%s", cause.text);
     }
     return true;
 }
@@ -206,7 +219,8 @@ static bool check_problems(const mb_config *config, const mb_device *device, mb_
 static bool leaves_variants(const mb_config *config, size_t problem, const char *device_type,
                             mb_error *error)
 {
-    if (!json_object_get(config->space, "only"))
+    bool narrowed = json_object_get(config->space, "only") != NULL;
+    if (!narrowed && !config->custom)
         return true;
     json_auto_t *facts = json_copy(json_array_get(config->problems, problem));
     json_object_set_new(facts, "device", json_string(device_type));
@@ -215,20 +229,18 @@ static bool leaves_variants(const mb_config *config, size_t problem, const char 
         return true;
     g_autofree char *shown = mb_json_text(json_array_get(config->problems, problem));
     mb_error_prefix(error, "knobs: on a %s, for the problem %s: ", device_type, shown);
-    return mb_config_locate(config, "knobs", error);
+    return mb_config_locate(config, narrowed ? "knobs" : "kernel.knobs", error);
 }
 
 bool mb_config_fits(const mb_config *config, const mb_device *device, mb_error *error)
 {
-    static const char *const types[] = {
-        [MB_CPU] = "cpu", [MB_GPU] = "gpu", [MB_OTHER_DEVICE] = "other"};
     for (guint i = 0; config->parts && i < config->parts->len; i++)
         if (!mb_config_fits(config->parts->pdata[i], device, error))
             return false;
     if (!check_problems(config, device, error))
         return false;
     for (size_t i = 0; i < json_array_size(config->problems); i++)
-        if (!leaves_variants(config, i, types[device->type], error))
+        if (!leaves_variants(config, i, mb_device_type_name(device->type), error))
             return false;
     return true;
 }
@@ -273,14 +285,24 @@ static bool read_values(mb_config *config, const mb_setting *simulation, mb_erro
                                                 place_of(config, "simulation"), error));
 }
 
+static bool choose_workload(mb_config *config, schema *known, mb_error *error)
+{
+    const mb_node *root = config->document->root;
+    if (mb_node_get(root, "kernel")) {
+        known->sections[KERNEL] = mb_kernel_key_names();
+        return check_keys(known, root, error) && mb_kernel_read(config, error);
+    }
+    config->workload = find_workload(root, known, error);
+    config->space = config->workload ? mb_variants_read(config->workload, error) : NULL;
+    return config->space != NULL;
+}
+
 static bool interpret_workload(mb_config *config, mb_simulation_settings *simulation_of,
                                mb_error *error)
 {
     g_auto(schema) known = {.top = top_level_names()};
     mb_yaml *document = config->document;
-    config->workload = find_workload(document->root, &known, error);
-    config->space = config->workload ? mb_variants_read(config->workload, error) : NULL;
-    if (!config->space)
+    if (!choose_workload(config, &known, error))
         return false;
     const mb_setting *simulation = simulation_of ? simulation_of(config->workload) : NULL;
     known.sections[PROBLEM] = mb_setting_names(config->workload->settings);
@@ -290,7 +312,9 @@ static bool interpret_workload(mb_config *config, mb_simulation_settings *simula
     return check_keys(&known, document->root, error) && read_values(config, simulation, error) &&
            check_selectors(config, error) && combine_problems(config, error) &&
            check_problems(config, NULL, error) &&
-           (leaves_variants(config, 0, "gpu", NULL) || leaves_variants(config, 0, "cpu", error));
+           (leaves_variants(config, 0, "gpu", NULL) || leaves_variants(config, 0, "cpu", error)) &&
+           (!config->custom || mb_custom_seal(config->custom, config->problems, error) ||
+            mb_config_blame(config, error));
 }
 
 static bool interpret(mb_config *config, const mb_arguments *arguments,
@@ -302,6 +326,7 @@ static bool interpret(mb_config *config, const mb_arguments *arguments,
         return mb_section_check(document->root, "key", names, error);
     if (arguments && !apply_arguments(document, arguments, error))
         return false;
+    config->sets = g_strdupv(arguments ? arguments->sets : NULL);
     const mb_node *methods = mb_node_find_key(document->root, "methods");
     if (methods && simulation_of)
         return mb_node_refuse(methods, error,

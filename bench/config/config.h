@@ -7,8 +7,10 @@
 
 typedef struct mb_config {
     char *path, *text;
-    char *name; /* the file's name without folder and extension */
+    char *name;  /* the file's name without folder and extension */
+    char **sets; /* the --set assignments, or NULL */
     const mb_workload *workload;
+    mb_custom *custom; /* owns the workload, if the config has a `kernel` section; else NULL */
 
     /* Every top-level key, checked, with defaults filled in and --set and --device applied:
      *   workload, devices [selector, …], problem {setting: [value, …]}, knobs {name: [value, …]},
@@ -50,6 +52,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_config, mb_config_free)
 
 /* Prefix an error with where `key` ("problem.L") was set: "file:line: " or "--set: ". False. */
 bool mb_config_locate(const mb_config *config, const char *key, mb_error *error);
+
+/* The same for an error that starts with its key and a colon. A key without a dot is the problem's.
+ * The fault becomes MB_BAD_INPUT. */
+bool mb_config_blame(const mb_config *config, mb_error *error);
 
 /* Whether every problem fits the device, by the workload's check, and keeps some variant under the
  * config's `knobs`. The error is located. */

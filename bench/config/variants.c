@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { FORMAT = 1 };
+
 const char **mb_key_names(const json_t *object)
 {
     const char **names = g_new0(const char *, json_object_size(object) + 1), **next = names;
@@ -23,6 +25,14 @@ static bool is_identifier(const char *text)
     return g_regex_match_simple("^[A-Za-z][A-Za-z0-9_]*$", text, G_REGEX_DOLLAR_ENDONLY, 0);
 }
 
+bool mb_check_identifier(const mb_node *name, const char *what, mb_error *error)
+{
+    return is_identifier(name->text) ||
+           mb_node_refuse(name, error,
+                          "'%.80s' cannot name %s. Use a letter, then letters, digits and _",
+                          name->text, what);
+}
+
 static const mb_node *nth(const mb_node *list_or_one, size_t index)
 {
     if (list_or_one && list_or_one->kind == MB_NODE_LIST)
@@ -30,17 +40,23 @@ static const mb_node *nth(const mb_node *list_or_one, size_t index)
     return index == 0 && list_or_one && list_or_one->kind != MB_NODE_EMPTY ? list_or_one : NULL;
 }
 
+/* From a list in any of its forms: with brackets, without, or nested by aliases. */
+static void gather_words(const mb_node *values, GString *words)
+{
+    for (size_t i = 0; i < mb_node_size(values); i++)
+        gather_words(mb_node_item(values, i), words);
+    g_auto(GStrv) items = g_strsplit(values->text, ",", -1);
+    for (char **item = items; *item; item++)
+        if (is_identifier(g_strstrip(*item)))
+            g_string_append_printf(words, "%s%s", words->len ? " " : "", *item);
+}
+
 static json_t *declare_knob(const mb_node *key, const mb_node *values, mb_error *error)
 {
-    if (!is_identifier(key->text)) {
-        mb_node_refuse(key, error, "'%.80s' cannot name a knob. Use letters, digits and _",
-                       key->text);
+    if (!mb_check_identifier(key, "a knob", error))
         return NULL;
-    }
     g_autoptr(GString) words = g_string_new("");
-    for (size_t i = 0; nth(values, i); i++)
-        if (is_identifier(nth(values, i)->text))
-            g_string_append_printf(words, "%s%s", words->len ? " " : "", nth(values, i)->text);
+    gather_words(values, words);
     mb_setting knob = {key->text, MB_INTEGER, NULL, INT32_MIN, INT32_MAX, .words = words->str};
     return mb_setting_read_alternatives(&knob, values, NULL, error);
 }
@@ -154,7 +170,7 @@ static bool read_figure_knobs(const mb_node *root, const char *key, bool pair, j
 static json_t *words_of(const mb_setting *settings)
 {
     json_t *all = json_object();
-    for (; settings->name; settings++) {
+    for (; settings && settings->name; settings++) {
         g_auto(GStrv) words = mb_setting_words(settings);
         if (words[0])
             json_object_set_new(all, settings->name, json_array());
@@ -164,18 +180,10 @@ static json_t *words_of(const mb_setting *settings)
     return all;
 }
 
-json_t *mb_variants_parse(const char *file, const char *text, const mb_setting *settings,
-                          mb_error *error)
+json_t *mb_variants_describe(const mb_node *root, const mb_setting *settings, mb_error *error)
 {
-    static const char *const keys[] = {"version", "knobs", "constraints", "baseline",
-                                       "start",   "pairs", "sweep",       NULL};
-    static const mb_setting header[] = {{"version", MB_INTEGER, .low = 1, .high = 1}, {0}};
-    g_autoptr(mb_yaml) document = mb_yaml_new();
-    const mb_node *root = mb_yaml_load(document, file, text, error);
-    if (!root || !mb_section_check(root, "key", keys, error))
-        return NULL;
-    json_auto_t *space = mb_section_read(header, root, false, root, error);
-    json_auto_t *knobs = space ? declare_knobs(root, error) : NULL;
+    json_auto_t *space = json_pack("{si}", "version", FORMAT);
+    json_auto_t *knobs = declare_knobs(root, error);
     if (!knobs || json_object_set(space, "knobs", knobs) ||
         json_object_set_new(space, "words", words_of(settings)) ||
         json_object_set_new(space, "constraints",
@@ -190,6 +198,19 @@ json_t *mb_variants_parse(const char *file, const char *text, const mb_setting *
     if (!mb_node_get(root, "baseline"))
         json_object_del(space, "baseline");
     return json_incref(space);
+}
+
+json_t *mb_variants_parse(const char *file, const char *text, const mb_setting *settings,
+                          mb_error *error)
+{
+    static const char *const keys[] = {"version", MB_SPACE_KEYS, NULL};
+    static const mb_setting header[] = {{"version", MB_INTEGER, .low = 1, .high = FORMAT}, {0}};
+    g_autoptr(mb_yaml) document = mb_yaml_new();
+    const mb_node *root = mb_yaml_load(document, file, text, error);
+    if (!root || !mb_section_check(root, "key", keys, error))
+        return NULL;
+    json_auto_t *version = mb_section_read(header, root, false, root, error);
+    return version ? mb_variants_describe(root, settings, error) : NULL;
 }
 
 json_t *mb_variants_read(const mb_workload *workload, mb_error *error)

@@ -9,6 +9,14 @@
 json_t *mb_variants_parse(const char *file, const char *text, const mb_setting *settings,
                           mb_error *error);
 
+#define MB_SPACE_KEYS "knobs", "constraints", "baseline", "start", "pairs", "sweep"
+
+/* The same from a map that has those keys among others. `settings` may be NULL. */
+json_t *mb_variants_describe(const mb_node *root, const mb_setting *settings, mb_error *error);
+
+/* Refuse a text that cannot be a part of a macro's name. `what` is "a knob" or the like. */
+bool mb_check_identifier(const mb_node *name, const char *what, mb_error *error);
+
 /* The keys of a JSON object. Release with g_free. */
 const char **mb_key_names(const json_t *object);
 

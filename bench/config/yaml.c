@@ -75,7 +75,8 @@ const mb_node *mb_node_find_key(const mb_node *map, const char *key)
     return index < 0 ? NULL : mb_node_key(map, (size_t)index);
 }
 
-/* A copy of `map`, which may be NULL, with `value` at the end of the keys of `path`. */
+/* A copy of `map`, which may be NULL, with `value` at the end of the keys of `path`. A key that is
+ * there keeps its place and its spelling. */
 static mb_node *with_value(mb_yaml *document, const mb_node *map, char **path, mb_node *value,
                            mb_error *error)
 {
@@ -90,14 +91,21 @@ static mb_node *with_value(mb_yaml *document, const mb_node *map, char **path, m
         return NULL;
     const mb_node *place = map ? map : value;
     mb_node *copy = mb_yaml_node(document, MB_NODE_MAP, place->origin, place->line, NULL);
-    for (size_t i = 0; map && i < mb_node_size(map); i++) {
-        if (!mb_same_word(mb_node_key(map, i)->text, *path)) {
-            g_ptr_array_add(copy->keys, map->keys->pdata[i]);
-            g_ptr_array_add(copy->items, map->items->pdata[i]);
-        }
+    int index = map ? key_index(map, *path) : -1;
+    if (map) {
+        g_ptr_array_extend(copy->keys, map->keys, NULL, NULL);
+        g_ptr_array_extend(copy->items, map->items, NULL, NULL);
     }
-    g_ptr_array_add(copy->keys, mb_yaml_node(document, MB_NODE_TEXT, value->origin, 0, *path));
-    g_ptr_array_add(copy->items, inner);
+    mb_node *key = mb_yaml_node(document, MB_NODE_TEXT, value->origin, value->line,
+                                index < 0 ? *path : mb_node_key(map, (size_t)index)->text);
+    if (index < 0) {
+        g_ptr_array_add(copy->keys, key);
+        g_ptr_array_add(copy->items, inner);
+        return copy;
+    }
+    if (inner == value)
+        copy->keys->pdata[index] = key;
+    copy->items->pdata[index] = inner;
     return copy;
 }
 

@@ -1,10 +1,9 @@
 #include "bench/report/choice.h"
 
 #include "bench/config/config.h"
+#include "bench/report/current.h"
 #include "bench/report/escape.h"
 #include "bench/report/filter.h"
-#include "bench/workloads.h"
-#include "engine/device/source.h"
 #include "engine/tune/space.h"
 
 #include <inttypes.h>
@@ -23,27 +22,20 @@ char *mb_compiled_settings(const mb_job *job)
     return mb_assignments(settings, (const char *[]){"L", NULL});
 }
 
-/* This program's source for the job's workload, if it is the one that the job ran. */
-static char *source_if_current(const mb_job *job)
-{
-    const mb_workload *workload = mb_workload_named(job->workload);
-    g_autofree char *source = workload ? mb_source_flatten(workload->source, NULL) : NULL;
-    g_autofree char *hash = source ? mb_source_hash(source) : NULL;
-    return hash && mb_is(job->record, "source_hash", hash) ? g_steal_pointer(&source) : NULL;
-}
-
 char *mb_job_source(const mb_job *job)
 {
     const char *text = mb_text(job->source, "text");
-    return *text ? g_strdup(text) : source_if_current(job);
+    if (*text)
+        return g_strdup(text);
+    const mb_workload *workload = mb_current_workload(job, NULL);
+    return workload ? mb_workload_source(workload, NULL) : NULL;
 }
 
 static char *staleness(const mb_job *job, const mb_devices *present)
 {
-    g_autofree char *source = source_if_current(job);
-    if (!source)
-        return g_strdup_printf("it was tuned on kernel source %s, which is not this program's",
-                               mb_text(job->record, "source_hash"));
+    mb_error reason = {0};
+    if (!mb_current_workload(job, &reason))
+        return g_strdup(reason.text);
     const char *other_driver = NULL;
     for (size_t i = 0; present && i < present->count; i++) {
         const mb_device *device = &present->items[i];
@@ -64,6 +56,7 @@ static void free_choice(void *pointer)
     mb_choice *choice = pointer;
     g_free(choice->stale);
     g_free(choice->options);
+    json_decref(choice->shape);
     g_free(choice);
 }
 
@@ -74,6 +67,7 @@ static void launch_as_measured(mb_choice *choice)
     choice->global = mb_int(choice->candidate, "global");
     choice->local = mb_int(choice->candidate, "local");
     choice->options = g_strdup(mb_text(choice->candidate, "options"));
+    choice->shape = json_deep_copy(json_object_get(choice->candidate, "shape"));
 }
 
 static bool same_family(const mb_job *a, const mb_job *b)
@@ -81,7 +75,8 @@ static bool same_family(const mb_job *a, const mb_job *b)
     g_autofree char *left = mb_compiled_settings(a);
     g_autofree char *right = mb_compiled_settings(b);
     return strcmp(a->device_name, b->device_name) == 0 && strcmp(a->workload, b->workload) == 0 &&
-           strcmp(left, right) == 0;
+           strcmp(left, right) == 0 &&
+           mb_is(mb_job_origin(a), "config", mb_text(mb_job_origin(b), "config"));
 }
 
 static double distance(int64_t from, int64_t to)
@@ -156,10 +151,11 @@ static bool in_range(const mb_setting *settings, const json_t *problem, mb_error
 static bool replan(mb_choice *choice, int64_t L, int64_t walkers, mb_error *reason)
 {
     const mb_job *job = choice->job;
-    g_autofree char *source = source_if_current(job);
-    if (!source)
+    const mb_workload *workload = mb_current_workload(job, NULL);
+    if (!workload)
         return mb_fail(reason, "it was tuned on another kernel source");
-    const mb_workload *workload = mb_workload_named(job->workload);
+    if (L && !job->L)
+        return mb_fail(reason, "its problem has no L");
     const json_t *knobs = json_object_get(choice->candidate, "knobs");
     mb_device device = mb_job_device(job);
     json_auto_t *problem = json_deep_copy(job->problem);
@@ -167,8 +163,8 @@ static bool replan(mb_choice *choice, int64_t L, int64_t walkers, mb_error *reas
     json_object_set_new(problem, "walkers", json_integer(walkers));
     mb_plan plan;
     if (!in_range(workload->settings, problem, reason) ||
-        !workload->check(problem, &device, reason) ||
-        !allowed(workload, problem, knobs, &device, reason) ||
+        !mb_workload_check(workload, problem, &device, reason) ||
+        (!workload->custom && !allowed(workload, problem, knobs, &device, reason)) ||
         !mb_workload_plan(workload, problem, knobs, &device, &plan, reason))
         return false;
     g_free(choice->options);
@@ -177,6 +173,8 @@ static bool replan(mb_choice *choice, int64_t L, int64_t walkers, mb_error *reas
     choice->walkers = walkers;
     choice->global = (int64_t)plan.global;
     choice->local = (int64_t)plan.local;
+    json_decref(choice->shape);
+    choice->shape = mb_plan_shape(&plan);
     choice->replanned = true;
     return true;
 }

@@ -13,6 +13,7 @@ typedef struct {
 
     /* The launch. If it differs from the job's, it was planned afresh, and has no measured time. */
     int64_t L, walkers, global, local;
+    json_t *shape; /* as a candidate's; NULL in one dimension */
     char *options;
     bool replanned;
 } mb_choice;

@@ -190,8 +190,10 @@ void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines)
     }
     if (!a->winner || !b->winner)
         return;
-    g_autofree char *walkers = g_strdup_printf("walkers at L=%" PRId64, a->L);
-    g_autofree char *winner = g_strdup_printf("winner at L=%" PRId64, a->L);
+    g_autofree char *where = a->L ? g_strdup_printf(" at L=%" PRId64, a->L)
+                                  : g_strconcat(*a->settings ? " at " : "", a->settings, NULL);
+    g_autofree char *walkers = g_strconcat("walkers", where, NULL);
+    g_autofree char *winner = g_strconcat("winner", where, NULL);
     note_difference(lines, walkers, a->winner, b->winner, "walkers");
     if (ours) {
         note_difference(lines, winner, a->winner, b->winner, "variant");

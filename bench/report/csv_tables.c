@@ -30,29 +30,46 @@ void mb_columns_named(mb_table *table, const GPtrArray *names)
         mb_table_column(table, "%s", (const char *)names->pdata[i]);
 }
 
-static mb_table *begin_table(const GPtrArray *jobs, const char *unit, open_columns *open)
+static const char *const first_columns[] = {"workload", "device", "L", "walkers",
+                                            "variant",  "status", NULL};
+static const char *const after_time[] = {"ci_low", "ci_high", "options", NULL};
+static const char *const provenance[] = {"unit", "driver", "source_hash", "run", NULL};
+
+static void add_columns(mb_table *table, const char *const *names)
+{
+    for (; *names; names++)
+        mb_table_column(table, "%s", *names);
+}
+
+/* A user's knob or setting may have the name of another column, and then gets its section's too. */
+static void add_open_columns(mb_table *table, const char *section, const GPtrArray *names,
+                             const char *const *own)
+{
+    for (size_t i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        bool taken = g_strv_contains(first_columns, name) || g_strv_contains(after_time, name) ||
+                     g_strv_contains(provenance, name) || g_strv_contains(own, name);
+        mb_table_column(table, "%s%s", taken ? section : "", name);
+    }
+}
+
+/* `own` names the columns between the open ones and the provenance. */
+static mb_table *begin_table(const GPtrArray *jobs, const char *unit, const char *const *own,
+                             open_columns *open)
 {
     *open = (open_columns){mb_knob_names(jobs), mb_problem_setting_names(jobs)};
     for (unsigned i = open->settings->len; i-- > 0;)
         if (g_strv_contains((const char *[]){"L", "walkers", NULL}, open->settings->pdata[i]))
             g_ptr_array_remove_index(open->settings, i);
-    mb_table *table = mb_table_new("workload", "device", "L", "walkers", "variant", "status", NULL);
+    mb_table *table = mb_table_new(NULL, NULL);
+    add_columns(table, first_columns);
     mb_table_column(table, "ns_per_%s", unit);
-    mb_table_column(table, "ci_low");
-    mb_table_column(table, "ci_high");
-    mb_table_column(table, "options");
-    mb_columns_named(table, open->knobs);
-    mb_columns_named(table, open->settings);
+    add_columns(table, after_time);
+    add_open_columns(table, "knobs.", open->knobs, own);
+    add_open_columns(table, "problem.", open->settings, own);
+    add_columns(table, own);
+    add_columns(table, provenance);
     return table;
-}
-
-static void add_columns(mb_table *table, const char *const *names)
-{
-    static const char *const provenance[] = {"unit", "driver", "source_hash", "run", NULL};
-    for (; *names; names++)
-        mb_table_column(table, "%s", *names);
-    for (names = provenance; *names; names++)
-        mb_table_column(table, "%s", *names);
 }
 
 static void begin_row(mb_table *table, const open_columns *open, const mb_job *job,
@@ -102,8 +119,7 @@ mb_table *mb_measurements_table(const GPtrArray *jobs, const char *unit)
         "id",    "phase",   "reason",   "global", "local",       "steps",         "samples",
         "clock", "build_s", "kernel_s", "wall_s", "local_bytes", "private_bytes", NULL};
     open_columns open;
-    mb_table *table = begin_table(jobs, unit, &open);
-    add_columns(table, members);
+    mb_table *table = begin_table(jobs, unit, members, &open);
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
         for (size_t j = 0; j < job->candidates->len; j++) {
@@ -128,12 +144,13 @@ static void add_list(mb_table *table, const GPtrArray *records, const char *key)
 
 mb_table *mb_best_table(const mb_results *results)
 {
+    static const char *const own[] = {
+        "global",   "local",       "saturation",      "baseline_ns",
+        "speedup",  "speedup_low", "speedup_high",    "floor",
+        "floor_ns", "floor_ratio", "floor_ratio_low", "floor_ratio_high",
+        "ties",     "warnings",    "notice",          NULL};
     open_columns open;
-    mb_table *table = begin_table(results->jobs, results->unit, &open);
-    add_columns(table, (const char *[]){"global", "local", "saturation", "baseline_ns", "speedup",
-                                        "speedup_low", "speedup_high", "floor", "floor_ns",
-                                        "floor_ratio", "floor_ratio_low", "floor_ratio_high",
-                                        "ties", "warnings", "notice", NULL});
+    mb_table *table = begin_table(results->jobs, results->unit, own, &open);
     for (size_t i = 0; i < results->jobs->len; i++) {
         const mb_job *job = results->jobs->pdata[i];
         const json_t *floor =

@@ -32,6 +32,17 @@ const char *mb_candidate_status(const json_t *candidate)
     return untimed ? "failed" : mb_text(candidate, "status");
 }
 
+char *mb_launch_size(const json_t *shape, const char *which, int64_t product, const char *between)
+{
+    const json_t *sizes = json_object_get(shape, which);
+    GString *text = g_string_new("");
+    for (size_t i = 0; i < CLAMP(json_array_size(sizes), 1, 3); i++)
+        g_string_append_printf(text, "%s%" PRId64, i ? between : "",
+                               sizes ? (int64_t)json_integer_value(json_array_get(sizes, i))
+                                     : product);
+    return g_string_free(text, FALSE);
+}
+
 void mb_append_assignment(GString *text, const char *key, const json_t *value)
 {
     g_string_append_c(g_string_append(text, key), '=');

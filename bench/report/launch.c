@@ -6,6 +6,7 @@
 #include "engine/base/version.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { JSON_FORMAT = 1 };
@@ -13,6 +14,22 @@ enum { JSON_FORMAT = 1 };
 static mb_estimate time_of(const mb_choice *choice)
 {
     return mb_candidate_time(choice->replanned ? NULL : choice->candidate);
+}
+
+/* Release with g_free. */
+static char *size_of(const mb_choice *choice, const char *which, const char *between)
+{
+    return mb_launch_size(choice->shape, which,
+                          strcmp(which, "global") == 0 ? choice->global : choice->local, between);
+}
+
+static void add_size(mb_table *table, const mb_choice *choice, const char *which, int64_t product)
+{
+    g_autofree char *sizes = size_of(choice, which, "×");
+    if (choice->shape)
+        mb_table_text(table, sizes);
+    else
+        mb_table_integer(table, product);
 }
 
 static bool is_shared(const GPtrArray *choices)
@@ -54,13 +71,13 @@ bool mb_launch_table(const GPtrArray *choices, GString *out, mb_error *error)
     for (size_t i = 0; i < choices->len; i++) {
         const mb_choice *choice = choices->pdata[i];
         mb_table_text(table, choice->job->series);
-        mb_table_integer(table, choice->L);
+        mb_table_real(table, choice->L ? (double)choice->L : NAN, 15);
         mb_table_integer(table, choice->walkers);
         mb_cells_interval(table, time_of(choice));
         if (shared)
             mb_table_rounded(table, choice->slowdown, 3);
-        mb_table_integer(table, choice->global);
-        mb_table_integer(table, choice->local);
+        add_size(table, choice, "global", choice->global);
+        add_size(table, choice, "local", choice->local);
         add_note(table, choice);
         mb_table_text(table, mb_text(choice->candidate, "variant"));
         mb_table_text(table, choice->options);
@@ -73,7 +90,8 @@ static json_t *choice_json(const mb_choice *choice)
 {
     const mb_job *job = choice->job;
     json_t *problem = json_is_object(job->problem) ? json_deep_copy(job->problem) : json_object();
-    json_object_set_new(problem, "L", json_integer(choice->L));
+    if (choice->L)
+        json_object_set_new(problem, "L", json_integer(choice->L));
     json_object_set_new(problem, "walkers", json_integer(choice->walkers));
     json_t *ties = json_array();
     for (size_t i = 0; choice->candidate == job->winner && i < job->ties->len; i++)
@@ -95,6 +113,7 @@ static json_t *choice_json(const mb_choice *choice)
         {"kernel", json_string(mb_text(choice->candidate, "kernel"))},
         {"global", json_integer(choice->global)},
         {"local", json_integer(choice->local)},
+        {"shape", json_deep_copy(choice->shape)}, /* NULL leaves it out */
         {"unit", json_string(job->unit)},
         {"ns", mb_json_real(ns.value)},
         {"ci_low", mb_json_real(ns.low)},
@@ -138,10 +157,12 @@ static bool check_options(const mb_choice *choice, mb_error *error)
 bool mb_launch_options(const GPtrArray *choices, GString *out, mb_error *error)
 {
     const mb_choice *choice = choices->pdata[0];
+    g_autofree char *global = size_of(choice, "global", ",");
+    g_autofree char *local = size_of(choice, "local", ",");
     g_string_append_printf(out,
-                           "%s -DMUCA_BENCH_WALKERS=%" PRId64 " -DMUCA_BENCH_GLOBAL_SIZE=%" PRId64
-                           " -DMUCA_BENCH_LOCAL_SIZE=%" PRId64 "\n",
-                           choice->options, choice->walkers, choice->global, choice->local);
+                           "%s -DMUCA_BENCH_WALKERS=%" PRId64 " -DMUCA_BENCH_GLOBAL_SIZE=%s"
+                           " -DMUCA_BENCH_LOCAL_SIZE=%s\n",
+                           choice->options, choice->walkers, global, local);
     return check_options(choice, error);
 }
 
@@ -166,9 +187,13 @@ static void append_entry(GString *out, const mb_choice *choice)
         mb_escape_c(out, texts[i]);
         g_string_append(out, ",\n");
     }
-    g_string_append_printf(out, "     %" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ", %.6g},\n",
+    g_string_append_printf(out, "     %" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ", %.6g,\n",
                            choice->L, choice->walkers, choice->global, choice->local,
                            choice->replanned ? 0 : time_of(choice).value);
+    g_autofree char *global = size_of(choice, "global", ", ");
+    g_autofree char *local = size_of(choice, "local", ", ");
+    size_t dimensions = json_array_size(json_object_get(choice->shape, "global"));
+    g_string_append_printf(out, "     %zu, {%s}, {%s}},\n", CLAMP(dimensions, 1, 3), global, local);
 }
 
 bool mb_launch_header(const GPtrArray *choices, GString *out, mb_error *error)
@@ -216,9 +241,10 @@ bool mb_launch_kernel(const GPtrArray *choices, GString *out, mb_error *error)
     append_comment(out, "source", mb_text(choice->job->record, "source_hash"));
     append_comment(out, "kernel", mb_text(choice->candidate, "kernel"));
     append_comment(out, "build options", flags->str);
-    g_string_append_printf(out,
-                           " * For %" PRId64 " walkers, the global size is %" PRId64
-                           " and the local size %" PRId64 ". */\n%s\n%s",
-                           choice->walkers, choice->global, choice->local, defines->str, source);
+    g_autofree char *global = size_of(choice, "global", " x ");
+    g_autofree char *local = size_of(choice, "local", " x ");
+    g_string_append_printf(
+        out, " * For %" PRId64 " walkers, the global size is %s and the local size %s. */\n%s\n%s",
+        choice->walkers, global, local, defines->str, source);
     return true;
 }

@@ -38,6 +38,12 @@ static char *kernel_phrase(const mb_job *job)
     return g_strdup_printf("%s (source %s)", job->workload, mb_text(job->record, "source_hash"));
 }
 
+static char *check_phrase(const mb_job *job)
+{
+    const json_t *custom = json_object_get(job->record, "custom");
+    return g_strdup(custom ? mb_text(custom, "check") : "a plain C reference");
+}
+
 static void append_settings(GString *text, const GPtrArray *jobs)
 {
     g_autoptr(GPtrArray) names = mb_problem_setting_names(jobs);
@@ -118,8 +124,11 @@ char *mb_method_paragraph(const mb_results *results, const mb_origin *origin)
     append_settings(text, jobs);
     g_string_append_printf(text,
                            ". Of %zu kernel variants tried, counting each device and problem "
-                           "apart, %zu were verified against a plain C reference and then timed.",
+                           "apart, %zu were verified",
                            sum.variants, sum.timed);
+    g_autoptr(GPtrArray) checks = phrases_of(jobs, check_phrase);
+    append_list(text, " against ", checks);
+    g_string_append(text, " and then timed.");
     if (sum.winners)
         append_timing(text, &sum, results->unit);
     if (sum.floors)

@@ -179,9 +179,10 @@ static bool one_size(const GPtrArray *jobs)
 void mb_batch_series(const mb_batch *batch, size_t index, mb_chart *chart)
 {
     const mb_job *job = batch->jobs->pdata[index];
-    g_autofree char *title = one_series(batch->jobs) ? g_strdup_printf("L=%" PRId64, job->L)
-                             : one_size(batch->jobs) ? g_strdup(job->series)
-                                                     : mb_job_title(job);
+    g_autofree char *title = !job->L                   ? g_strdup(job->series)
+                             : one_series(batch->jobs) ? g_strdup_printf("L=%" PRId64, job->L)
+                             : one_size(batch->jobs)   ? g_strdup(job->series)
+                                                       : mb_job_title(job);
     mb_chart_series(chart, title, MB_MAIN_SERIES,
                     one_size(batch->jobs) ? mb_series_style(batch->plots->results, job)
                                           : (int)index + 1);
@@ -192,8 +193,9 @@ bool mb_batch_add(const mb_batch *batch, mb_chart *chart, mb_figure figure, cons
 {
     const mb_job *job = batch->jobs->pdata[0];
     g_autofree char *heading = one_series(batch->jobs) ? g_strdup(job->series)
-                               : one_size(batch->jobs) ? g_strdup_printf("L=%" PRId64, job->L)
-                                                       : g_strdup("");
+                               : one_size(batch->jobs) && job->L
+                                   ? g_strdup_printf("L=%" PRId64, job->L)
+                                   : g_strdup("");
     return add_plot(batch->plots, chart, figure, batch->number, heading, caption, error);
 }
 

@@ -98,8 +98,12 @@ static GString *launches(const mb_results *results)
             continue;
         g_autofree char *title = mb_job_title(job);
         g_string_append(text, text->len ? "\n" : "");
-        add_line(text, "%s: global size %" PRId64 ", local size %" PRId64, title,
-                 mb_int(job->winner, "global"), mb_int(job->winner, "local"));
+        const json_t *shape = json_object_get(job->winner, "shape");
+        g_autofree char *global =
+            mb_launch_size(shape, "global", mb_int(job->winner, "global"), "×");
+        g_autofree char *local = mb_launch_size(shape, "local", mb_int(job->winner, "local"), "×");
+        add_line(text, "%s: global size %s, local size %s", title, global,
+                 mb_int(job->winner, "local") ? local : "left to the driver");
         add_line(text, "  %s", mb_text(job->winner, "options"));
         if (mb_int(job->verdict, "saturation") > 0)
             add_line(text, "  saturated from %" PRId64 " walkers",

@@ -109,6 +109,10 @@ mb_estimate mb_candidate_time(const json_t *candidate);
 /* Its status; never "ok" unless mb_candidate_ok. */
 const char *mb_candidate_status(const json_t *candidate);
 
+/* A launch size, "global" or "local": `product`, or else the sizes in `shape`, which may be NULL,
+ * with `between` them. Release with g_free. */
+char *mb_launch_size(const json_t *shape, const char *which, int64_t product, const char *between);
+
 /* Append "key=value". */
 void mb_append_assignment(GString *text, const char *key, const json_t *value);
 

@@ -79,6 +79,27 @@ char *mb_read_file(const char *path, size_t limit, size_t *size, mb_error *error
     return g_string_free(g_steal_pointer(&text), FALSE);
 }
 
+char *mb_read_regular_file(const char *path, size_t limit, size_t *size, mb_error *error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_test(path, G_FILE_TEST_EXISTS))
+        return mb_read_file(path, limit, size, error);
+    mb_refuse(error, "%s is a folder, a pipe or a device. Name an ordinary file", path);
+    return NULL;
+}
+
+char *mb_relative_path(const char *path, const char *folder)
+{
+    g_autofree char *base = g_build_filename(folder, "/", NULL);
+    size_t shared = 0;
+    for (size_t i = 0; base[i] && base[i] == path[i]; i++)
+        if (base[i] == '/')
+            shared = i + 1;
+    GString *relative = g_string_new("");
+    for (const char *at = base + shared; *at; at++)
+        g_string_append(relative, *at == '/' ? "../" : "");
+    return g_string_free(g_string_append(relative, path + shared), FALSE);
+}
+
 static char *user_folder(const char *base, const char *name)
 {
     char *folder = g_build_filename(base, "muca-bench", name, NULL);

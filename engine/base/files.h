@@ -17,6 +17,12 @@ bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *e
  * refused. `size` may be NULL. */
 char *mb_read_file(const char *path, size_t limit, size_t *size, mb_error *error);
 
+/* The same for a file that is read again later, as a pipe or a device cannot be. */
+char *mb_read_regular_file(const char *path, size_t limit, size_t *size, mb_error *error);
+
+/* `path` as seen from `folder`; both are absolute and canonical. Release with g_free. */
+char *mb_relative_path(const char *path, const char *folder);
+
 /* "$XDG_CACHE_HOME/muca-bench/<name>" and "$XDG_DATA_HOME/muca-bench/<name>", created if possible.
  * Release with g_free. */
 char *mb_cache_folder(const char *name);

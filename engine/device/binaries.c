@@ -1,6 +1,7 @@
 #include "engine/device/binaries.h"
 
 #include "engine/base/files.h"
+#include "engine/device/queue.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -16,8 +17,9 @@ enum { FORMAT_BYTES = sizeof FORMAT - 1, HEADER_BYTES = FORMAT_BYTES + DIGITS };
 char *mb_binary_key(const mb_device *device, const char *source, const char *options)
 {
     /* PoCL has a cache of its own, and compiles every kernel once more when asked for a binary.
-     * Oclgrind's reports need the source. */
-    if (!strcmp(device->runtime, "PoCL") || !strcmp(device->runtime, "Oclgrind"))
+     * Oclgrind's reports need the source, and so do the names and types of parameters. */
+    if (!strcmp(device->runtime, "PoCL") || !strcmp(device->runtime, "Oclgrind") ||
+        strstr(options, MB_ARGUMENT_INFO))
         return NULL;
     g_autofree char *identity = g_strdup_printf(
         "%s\n%s\n%s\n%s\n%u\n%zu %s\n%s", device->platform, device->driver, device->name,

@@ -110,3 +110,12 @@ bool mb_buffer_zero(mb_buffer *buffer)
         status = clFinish(queue->commands);
     return mb_queue_check(queue, status, "clear a buffer");
 }
+
+bool mb_buffer_copy(mb_buffer *to, const mb_buffer *from)
+{
+    if (!usable(to) || !usable(from))
+        return false;
+    cl_int status = clEnqueueCopyBuffer(to->queue->commands, from->memory, to->memory, 0, 0,
+                                        to->bytes, 0, NULL, NULL);
+    return mb_queue_check(to->queue, status, "copy a buffer");
+}

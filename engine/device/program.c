@@ -171,9 +171,53 @@ bool mb_program_kernel_info(mb_program *program, const char *name, mb_kernel_inf
     return mb_queue_ok(program->queue, error);
 }
 
+bool mb_program_has_kernel(const mb_program *program, const char *name)
+{
+    cl_int status = CL_SUCCESS;
+    cl_kernel handle = clCreateKernel(program->handle, name, &status);
+    if (handle)
+        clReleaseKernel(handle);
+    return status != CL_INVALID_KERNEL_NAME;
+}
+
+static mb_parameter_info parameter_info(cl_kernel handle, cl_uint index)
+{
+    mb_parameter_info info = {0};
+    cl_kernel_arg_address_qualifier space = 0;
+    if (clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
+                           NULL) != CL_SUCCESS ||
+        clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_NAME, sizeof info.name - 1, info.name,
+                           NULL) != CL_SUCCESS ||
+        clGetKernelArgInfo(handle, index, CL_KERNEL_ARG_TYPE_NAME, sizeof info.type - 1, info.type,
+                           NULL) != CL_SUCCESS)
+        return (mb_parameter_info){0};
+    info.known = true;
+    info.pointer = space != CL_KERNEL_ARG_ADDRESS_PRIVATE;
+    info.local = space == CL_KERNEL_ARG_ADDRESS_LOCAL;
+    return info;
+}
+
+GArray *mb_program_parameters(mb_program *program, const char *name, mb_error *error)
+{
+    const kernel *entry = kernel_named(program, name);
+    cl_uint count = 0;
+    if (entry)
+        check(program,
+              clGetKernelInfo(entry->handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
+              "query", name);
+    if (!mb_queue_ok(program->queue, error))
+        return NULL;
+    GArray *parameters = g_array_new(FALSE, FALSE, sizeof(mb_parameter_info));
+    for (cl_uint i = 0; i < count; i++) {
+        mb_parameter_info info = parameter_info(entry->handle, i);
+        g_array_append_val(parameters, info);
+    }
+    return parameters;
+}
+
 static cl_int set_argument(cl_kernel handle, cl_uint index, const mb_argument *argument)
 {
-    if (argument->value)
+    if (argument->size)
         return clSetKernelArg(handle, index, argument->size, argument->value);
     cl_mem memory = mb_buffer_handle(argument->buffer);
     return clSetKernelArg(handle, index, sizeof(cl_mem), &memory);
@@ -181,6 +225,12 @@ static cl_int set_argument(cl_kernel handle, cl_uint index, const mb_argument *a
 
 bool mb_launch(mb_program *program, const char *name, const mb_argument *arguments, size_t count,
                size_t global, size_t local)
+{
+    return mb_launch_shaped(program, name, arguments, count, &(mb_shape){1, {global}, {local}});
+}
+
+bool mb_launch_shaped(mb_program *program, const char *name, const mb_argument *arguments,
+                      size_t count, const mb_shape *shape)
 {
     kernel *entry = kernel_named(program, name);
     if (!entry)
@@ -194,8 +244,9 @@ bool mb_launch(mb_program *program, const char *name, const mb_argument *argumen
     if (queue->events->len == 0)
         queue->first_enqueue = mb_now();
     cl_event event = NULL;
-    cl_int status = clEnqueueNDRangeKernel(queue->commands, entry->handle, 1, NULL, &global,
-                                           local ? &local : NULL, 0, NULL, &event);
+    cl_int status = clEnqueueNDRangeKernel(queue->commands, entry->handle, shape->dimensions, NULL,
+                                           shape->global, shape->local[0] ? shape->local : NULL, 0,
+                                           NULL, &event);
     if (!check(program, status, "launch", name))
         return false;
     g_array_append_val(queue->events, event);

@@ -32,6 +32,20 @@ typedef struct {
 bool mb_program_kernel_info(mb_program *program, const char *name, mb_kernel_info *info,
                             mb_error *error);
 
+bool mb_program_has_kernel(const mb_program *program, const char *name);
+
+/* With this build option, drivers tell the names and types of a kernel's parameters. */
+#define MB_ARGUMENT_INFO "-cl-kernel-arg-info"
+
+typedef struct {
+    bool known; /* if not, the rest is empty */
+    char name[128], type[128];
+    bool pointer, local;
+} mb_parameter_info;
+
+/* An mb_parameter_info for each of a kernel's parameters. */
+GArray *mb_program_parameters(mb_program *program, const char *name, mb_error *error);
+
 /* A zeroed buffer. */
 mb_buffer *mb_buffer_new(mb_queue *queue, size_t bytes);
 /* A read-only 2D image with 1 or 4 channels of uint32_t, or of float if `real`. */
@@ -43,7 +57,10 @@ bool mb_buffer_write(mb_buffer *buffer, size_t offset, const void *bytes, size_t
 bool mb_buffer_read(mb_buffer *buffer, size_t offset, void *bytes, size_t size);
 bool mb_buffer_zero(mb_buffer *buffer);
 
-/* A kernel argument: a buffer, or else `size` bytes at `value`. */
+/* Only enqueues. The buffers have the same size. */
+bool mb_buffer_copy(mb_buffer *to, const mb_buffer *from);
+
+/* A kernel argument: a buffer, or else `size` bytes at `value`, or else of local memory. */
 typedef struct {
     const mb_buffer *buffer;
     const void *value;
@@ -56,6 +73,15 @@ typedef struct {
 /* Enqueue a one-dimensional launch. `local` may be 0, for the driver's choice. */
 bool mb_launch(mb_program *program, const char *name, const mb_argument *arguments, size_t count,
                size_t global, size_t local);
+
+typedef struct {
+    unsigned dimensions;
+    size_t global[3], local[3];
+} mb_shape;
+
+/* The same in up to three dimensions. */
+bool mb_launch_shaped(mb_program *program, const char *name, const mb_argument *arguments,
+                      size_t count, const mb_shape *shape);
 
 typedef struct {
     double seconds;       /* the figure to use: from events if they are credible, else the host's */

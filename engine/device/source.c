@@ -2,6 +2,7 @@
 
 #include "engine/base/embedded.h"
 #include "engine/base/files.h"
+#include "engine/base/text.h"
 
 #include <string.h>
 
@@ -15,6 +16,7 @@ typedef struct {
     unsigned branches;
     GHashTable *pasted; /* the set of "<name>\n<place>" */
     unsigned nesting;
+    const char *folder; /* of the user's files, while one of them is being pasted; else NULL */
 } flattener;
 
 static bool paste(flattener *self, const char *name, const char *text, mb_error *error);
@@ -30,6 +32,17 @@ static bool load(const char *name, char **text, mb_error *error)
     }
     *text = g_strdup(mb_embedded(name));
     return true;
+}
+
+static char *load_users(const char *folder, const char *name, mb_error *error)
+{
+    g_autofree char *path = g_canonicalize_filename(name, folder);
+    size_t size = 0;
+    g_autofree char *bytes = mb_read_regular_file(path, MAX_SOURCE_BYTES, &size, error);
+    char *text = bytes ? mb_decode_text(bytes, size, error) : NULL;
+    if (bytes && !text)
+        mb_error_prefix(error, "%s: ", name);
+    return text;
 }
 
 /* `name` as seen from the folder of `includer`, without "." and "..". */
@@ -72,6 +85,20 @@ static bool paste_once(flattener *self, const char *name, const char *text, mb_e
     return ok;
 }
 
+static bool include_users(flattener *self, const char *includer, const char *written, bool *found,
+                          mb_error *error)
+{
+    g_autofree char *from = g_canonicalize_filename(includer, self->folder);
+    g_autofree char *parent = g_path_get_dirname(from);
+    g_autofree char *path = g_canonicalize_filename(written, parent);
+    *found = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if (!*found)
+        return true;
+    g_autofree char *name = mb_relative_path(path, self->folder);
+    g_autofree char *text = load_users(self->folder, name, error);
+    return text && paste_once(self, name, text, error);
+}
+
 /* `operand` is what follows "#include". Sets `found` if the file is one of ours. */
 static bool include(flattener *self, const char *includer, const char *operand, bool *found,
                     mb_error *error)
@@ -80,15 +107,19 @@ static bool include(flattener *self, const char *includer, const char *operand, 
     if (*operand != '"' && *operand != '<')
         return true;
     g_autofree char *written = g_strndup(operand + 1, strcspn(operand + 1, "\">"));
+    if (self->folder && !include_users(self, includer, written, found, error))
+        return false;
+    const char *folder = g_steal_pointer(&self->folder);
     const char *const bases[] = {"root", includer};
-    for (size_t i = 0; i < G_N_ELEMENTS(bases) && !*found; i++) {
+    bool ok = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(bases) && ok && !*found; i++) {
         g_autofree char *name = beside(bases[i], written);
         g_autofree char *text = NULL;
-        if (!load(name, &text, error) || (text && !paste_once(self, name, text, error)))
-            return false;
+        ok = load(name, &text, error) && (!text || paste_once(self, name, text, error));
         *found = text != NULL;
     }
-    return true;
+    self->folder = folder;
+    return ok;
 }
 
 /* Follows #if, #else and their kin. Returns whether the directive ends a branch. */
@@ -135,7 +166,11 @@ static bool paste(flattener *self, const char *name, const char *text, mb_error 
 {
     if (++self->nesting > MAX_NESTING)
         return mb_refuse(error, "%s: includes are nested more than %d deep", name, MAX_NESTING);
-    g_string_append_printf(self->out, "#line 1 \"%s\"\n", name);
+    if (self->out->len > MAX_SOURCE_BYTES)
+        return mb_refuse(error, "%s: the source with its includes is past the limit of %d bytes",
+                         name, MAX_SOURCE_BYTES);
+    g_autofree char *shown = g_strdelimit(g_strdup(name), "\"\\\n", '_');
+    g_string_append_printf(self->out, "#line 1 \"%s\"\n", shown);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     bool comment = false;
     bool continued = false;
@@ -146,21 +181,42 @@ static bool paste(flattener *self, const char *name, const char *text, mb_error 
         continued = g_str_has_suffix(lines[i], "\\") || g_str_has_suffix(lines[i], "\\\r");
 
         bool replaced = false;
-        if (g_str_has_prefix(directive, "include") &&
-            !include(self, name, directive + strlen("include"), &replaced, error))
+        bool includes = g_str_has_prefix(directive, "include");
+        if (includes && !include(self, name, directive + strlen("include"), &replaced, error))
             return false;
         has_includes |= replaced;
-        if (!replaced)
+        if (!replaced && includes && self->folder)
+            g_string_append_printf(self->out,
+                                   "#error no such file beside this one or in "
+                                   "muca-bench: %s\n",
+                                   directive + strlen("include"));
+        else if (!replaced)
             g_string_append_printf(self->out, "%s\n", lines[i]);
         else if (comment)
-            g_string_append_printf(self->out, "#line %u \"%s\"\n/*\n", i + 1, name);
+            g_string_append_printf(self->out, "#line %u \"%s\"\n/*\n", i + 1, shown);
         /* A mark in a branch that is not taken has no effect, so it is repeated after each. */
         bool needs_mark = (follow_branch(self, directive) && has_includes) || replaced;
         if (needs_mark && !comment && !continued)
-            g_string_append_printf(self->out, "#line %u \"%s\"\n", i + 2, name);
+            g_string_append_printf(self->out, "#line %u \"%s\"\n", i + 2, shown);
     }
     self->nesting--;
     return true;
+}
+
+static char *flatten(const char *folder, const char *name, const char *text, mb_error *error)
+{
+    g_autoptr(GString) place = g_string_new("/");
+    g_autoptr(GHashTable) pasted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_hash_table_add(pasted, g_strconcat(name, "\n/", NULL));
+    flattener self = {.out = g_string_new(""), .place = place, .pasted = pasted, .folder = folder};
+    bool ok = paste(&self, name, text, error);
+    return g_string_free(self.out, !ok);
+}
+
+char *mb_source_flatten_file(const char *folder, const char *name, mb_error *error)
+{
+    g_autofree char *text = load_users(folder, name, error);
+    return text ? flatten(folder, name, text, error) : NULL;
 }
 
 char *mb_source_flatten(const char *name, mb_error *error)
@@ -172,12 +228,7 @@ char *mb_source_flatten(const char *name, mb_error *error)
         mb_fail(error, "the kernel source %s is not part of this program", name);
         return NULL;
     }
-    g_autoptr(GString) place = g_string_new("/");
-    g_autoptr(GHashTable) pasted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_hash_table_add(pasted, g_strconcat(name, "\n/", NULL));
-    flattener self = {.out = g_string_new(""), .place = place, .pasted = pasted};
-    bool ok = paste(&self, name, text, error);
-    return g_string_free(self.out, !ok);
+    return flatten(NULL, name, text, error);
 }
 
 char *mb_source_hash(const char *source)

@@ -10,6 +10,11 @@
  * the embedded one of the same relative path. Release with g_free. */
 char *mb_source_flatten(const char *name, mb_error *error);
 
+/* The same for a user's file. Its includes are looked up beside it, then among the embedded files;
+ * one that is in neither place becomes an #error, so that no driver reads what was not hashed.
+ * Marks name the files as seen from `folder`. */
+char *mb_source_flatten_file(const char *folder, const char *name, mb_error *error);
+
 /* 16 hexadecimal digits of the SHA-256 of a source. Release with g_free. */
 char *mb_source_hash(const char *source);
 

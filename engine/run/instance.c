@@ -1,6 +1,5 @@
 #include "engine/run/instance.h"
 
-#include "engine/device/source.h"
 #include "engine/run/pace.h"
 
 #include <inttypes.h>
@@ -23,7 +22,7 @@ mb_program *mb_instance_build(mb_queue *queue, const mb_workload *workload, cons
     mb_plan plan;
     if (!mb_workload_plan(workload, problem, knobs, mb_queue_device(queue), &plan, error))
         return NULL;
-    g_autofree char *source = mb_source_flatten(workload->source, error);
+    g_autofree char *source = mb_workload_source(workload, error);
     return source ? mb_program_build(queue, source, plan.options, log, error) : NULL;
 }
 

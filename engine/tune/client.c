@@ -1,6 +1,7 @@
 #include "engine/tune/client.h"
 
 #include "engine/base/clock.h"
+#include "engine/custom/custom.h"
 #include "engine/tune/worker.h"
 
 #include <errno.h>
@@ -51,8 +52,10 @@ mb_client *mb_client_new(const mb_worker_setup *setup, const mb_device *device, 
 json_t *mb_request(const char *op, const mb_workload *workload, const json_t *problem,
                    const json_t *knobs)
 {
-    return json_pack("{ss ss so so}", "op", op, "workload", workload->name, "problem",
-                     json_deep_copy(problem), "knobs", json_deep_copy(knobs));
+    const json_t *custom = workload->custom ? mb_custom_description(workload->custom) : NULL;
+    return json_pack("{ss ss so so so*}", "op", op, "workload", workload->name, "problem",
+                     json_deep_copy(problem), "knobs", json_deep_copy(knobs), "custom",
+                     json_deep_copy(custom));
 }
 
 void mb_client_abandon(mb_client *client)

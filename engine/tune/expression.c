@@ -324,8 +324,15 @@ static int64_t number_of(const term *t, const mb_operand *values, bool *undefine
     }
 }
 
-bool mb_expression_holds(const mb_expression *expression, const mb_operand *values)
+bool mb_expression_value(const mb_expression *expression, const mb_operand *values, int64_t *value)
 {
     bool undefined = false;
-    return number_of(expression->root, values, &undefined) && !undefined;
+    *value = number_of(expression->root, values, &undefined);
+    return !undefined;
+}
+
+bool mb_expression_holds(const mb_expression *expression, const mb_operand *values)
+{
+    int64_t value = 0;
+    return mb_expression_value(expression, values, &value) && value;
 }

@@ -35,4 +35,7 @@ bool mb_expression_uses(const mb_expression *expression, size_t variable);
  * meets an overflow, a division by zero, or arithmetic on a word. */
 bool mb_expression_holds(const mb_expression *expression, const mb_operand *values);
 
+/* Its value, likewise. False where that is not defined. */
+bool mb_expression_value(const mb_expression *expression, const mb_operand *values, int64_t *value);
+
 #endif

@@ -1,15 +1,17 @@
 /* The records that describe a plan, and taking up a journal that has the same ones. */
-#include "engine/device/source.h"
+#include "engine/custom/custom.h"
 #include "engine/tune/session.h"
 #include "engine/tune/store.h"
 #include "engine/tune/variants.h"
 
 static json_t *source_record(const mb_tuner_job *job, mb_error *error)
 {
-    g_autofree char *text = mb_source_flatten(job->workload->source, error);
-    return text ? json_pack("{ss ss ss so sO}", "type", "source", "workload", job->workload->name,
-                            "hash", job->source_hash, "text", mb_json_string(text), "space",
-                            job->description)
+    g_autofree char *text = mb_workload_source(job->workload, error);
+    const mb_custom *custom = job->workload->custom;
+    return text ? json_pack("{ss ss ss so sO so*}", "type", "source", "workload",
+                            job->workload->name, "hash", job->source_hash, "text",
+                            mb_json_string(text), "space", job->description, "custom",
+                            custom ? mb_custom_summary(custom) : NULL)
                 : NULL;
 }
 
@@ -82,7 +84,8 @@ static const char *difference(const json_t *earlier, const json_t *planned)
     if (!same(earlier, planned, "method"))
         return "other methods or another goal";
     if (!same(earlier, planned, "hash") || !same(earlier, planned, "source_hash"))
-        return "another kernel source";
+        return json_object_get(planned, "custom") ? "another kernel source, launch or data"
+                                                  : "another kernel source";
     if (!same(earlier, planned, "space"))
         return "other knobs";
     if (!same(was, is, "name") || !same(was, is, "units") || !same(earlier, planned, "device"))

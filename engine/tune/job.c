@@ -8,15 +8,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const char *device_class(const mb_device *device)
-{
-    return device->type == MB_CPU ? "cpu" : device->type == MB_GPU ? "gpu" : "other";
-}
-
 static void choose_starts(mb_tuner_job *job)
 {
-    const json_t *listed = json_object_get(json_object_get(job->description, "start"),
-                                           job->device->type == MB_CPU ? "cpu" : "gpu");
+    const json_t *starts = json_object_get(job->description, "start");
+    const json_t *listed = json_object_get(starts, mb_device_type_name(job->device->type));
+    if (!listed && job->device->type == MB_OTHER_DEVICE)
+        listed = json_object_get(starts, "gpu");
     size_t i = 0;
     const json_t *partial = NULL;
     json_array_foreach (listed, i, partial)
@@ -46,9 +43,10 @@ mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
     job->description = json_deep_copy(description);
     job->starts = json_array();
     job->results = json_array();
-    json_auto_t *facts = mb_json_with(problem, "device", json_string(device_class(device)));
+    json_auto_t *facts =
+        mb_json_with(problem, "device", json_string(mb_device_type_name(device->type)));
     job->space = mb_space_new(description, facts, error);
-    g_autofree char *source = job->space ? mb_source_flatten(workload->source, error) : NULL;
+    g_autofree char *source = job->space ? mb_workload_source(workload, error) : NULL;
     if (!source)
         return NULL;
     job->source_hash = mb_source_hash(source);

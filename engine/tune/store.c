@@ -2,6 +2,7 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/files.h"
+#include "engine/custom/custom.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,9 +16,10 @@ json_t *mb_store_key(const mb_workload *workload, const json_t *problem, const m
     for (const mb_setting *setting = workload->settings; setting->name; setting++)
         if (setting->compiled)
             json_array_append_new(compiled, json_string(setting->name));
-    return json_pack("{ss ss ss so so so}", "workload", workload->name, "unit", workload->unit,
+    return json_pack("{ss ss ss so so so so*}", "workload", workload->name, "unit", workload->unit,
                      "source_hash", source_hash, "device", mb_device_json(device), "problem",
-                     json_deep_copy(problem), "compiled", compiled);
+                     json_deep_copy(problem), "compiled", compiled, "custom",
+                     workload->custom ? mb_custom_provenance(workload->custom) : NULL);
 }
 
 static char *device_identity(const json_t *entry)
@@ -67,8 +69,8 @@ static char *path_of(const json_t *key)
 
 bool mb_store_put(const json_t *key, const json_t *candidate, uint64_t saturation, mb_error *error)
 {
-    static const char *const members[] = {"variant", "knobs", "options", "kernel", "global",
-                                          "local",   "ns",    "ci_low",  "ci_high"};
+    static const char *const members[] = {"variant", "knobs", "options", "kernel",  "global",
+                                          "local",   "ns",    "ci_low",  "ci_high", "shape"};
     g_autofree char *date = mb_date();
     json_auto_t *entry = json_pack("{si ss sI}", "format", MB_STORE_FORMAT, "date", date,
                                    "saturation", (json_int_t)saturation);

@@ -6,8 +6,9 @@
  *   device      mb_device_json
  *   problem     every setting; `walkers` is the count at which variants were ranked
  *   compiled    the names of the settings that are compiled in
+ *   custom      for a user's kernel: mb_custom_provenance
  *   saturation  the smallest count that saturates the winner; 0 if unknown
- *   variant, knobs, options, kernel, global, local, ns, ci_low, ci_high   as in the journal
+ *   variant, knobs, options, kernel, global, local, shape, ns, ci_low, ci_high   as in the journal
  *
  * Its key is the workload, the device's name, runtime, driver and compute units, the source hash,
  * the compiled settings, and the power of two nearest to `walkers`. */

@@ -35,12 +35,12 @@ static json_t *new_record(const mb_entrant *entrant, const char *phase)
         (json_int_t)entrant->walkers, "status", mb_status_name(MB_STATUS_OK));
     mb_plan plan;
     mb_error reason = {0};
-    json_auto_t *more =
-        mb_job_plan(job, entrant->knobs, entrant->walkers, &plan, &reason)
-            ? json_pack("{ss ss sI sI}", "options", plan.options, "kernel", plan.kernel, "global",
-                        (json_int_t)plan.global, "local", (json_int_t)plan.local)
-            : json_pack("{ss ss}", "status", mb_status_name(MB_STATUS_DECLINED), "reason",
-                        reason.text);
+    json_auto_t *more = mb_job_plan(job, entrant->knobs, entrant->walkers, &plan, &reason)
+                            ? json_pack("{ss ss sI sI so*}", "options", plan.options, "kernel",
+                                        plan.kernel, "global", (json_int_t)plan.global, "local",
+                                        (json_int_t)plan.local, "shape", mb_plan_shape(&plan))
+                            : json_pack("{ss ss}", "status", mb_status_name(MB_STATUS_DECLINED),
+                                        "reason", reason.text);
     json_object_update(record, more);
     return record;
 }

@@ -1,6 +1,7 @@
 #include "engine/tune/worker.h"
 
 #include "engine/base/clock.h"
+#include "engine/custom/lab.h"
 #include "engine/device/topology.h"
 #include "engine/tune/verify.h"
 
@@ -27,7 +28,8 @@ typedef struct {
     mb_verifier *verifier;
     mb_program *program;
     mb_instance *instance;
-    double units; /* of work in one step */
+    mb_experiment *experiment; /* for a user's kernel, in place of verifier and instance */
+    double units;              /* of work in one step */
     uint64_t steps;
 } slot;
 
@@ -38,6 +40,7 @@ typedef struct {
     mb_devices devices;
     mb_queue *queue;
     GQueue verifiers; /* kept_verifier, the last used first */
+    mb_lab *lab;      /* once a request has described a user's kernel */
     slot slots[MB_WORKER_SLOTS];
 } worker;
 
@@ -85,6 +88,7 @@ static void announce(const worker *self, const char *stage)
 static void empty_slot(slot *place)
 {
     mb_instance_free(place->instance);
+    mb_experiment_free(place->experiment);
     mb_program_free(place->program);
     *place = (slot){0};
 }
@@ -151,6 +155,8 @@ static mb_status build(const worker *self, const mb_workload *workload, const js
     json_object_set_new(answer, "log", mb_json_string(log));
     if (!*program)
         return MB_STATUS_BUILD_FAILED;
+    if (workload->custom && !mb_lab_suits(self->lab, *program, reason))
+        return MB_STATUS_FAILED;
     mb_kernel_info info;
     if (!mb_program_kernel_info(*program, plan.kernel, &info, reason))
         return MB_STATUS_FAILED;
@@ -191,20 +197,42 @@ static mb_status build_ahead(const worker *self, const mb_workload *workload, co
     mb_status status = build(self, workload, request, &program, answer, reason);
     if (status == MB_STATUS_OK && mb_flag(request, "launch")) {
         announce(self, "verify");
-        launch_once(self, workload, program, request);
+        if (workload->custom)
+            mb_lab_warm(self->lab, program, json_object_get(request, "problem"),
+                        json_object_get(request, "knobs"));
+        else
+            launch_once(self, workload, program, request);
     }
     json_object_set_new(answer, "build_s", json_real(mb_now() - began));
     return status == MB_STATUS_OK && !mb_queue_ok(self->queue, reason) ? MB_STATUS_FAILED : status;
 }
 
+static mb_status launch_and_audit(const slot *place, mb_timing *timing, double *wall,
+                                  mb_error *reason)
+{
+    double began = mb_now();
+    mb_status status = MB_STATUS_OK;
+    if (place->experiment)
+        status = mb_experiment_run(place->experiment, place->steps, timing, reason);
+    else if (!mb_instance_launch(place->instance, place->steps, timing, reason))
+        status = MB_STATUS_FAILED;
+    *wall = mb_now() - began;
+    return status == MB_STATUS_OK && place->instance
+               ? mb_verify_tallies(place->verifier, place->instance, place->steps, reason)
+               : status;
+}
+
+static uint64_t pace_of(const slot *place)
+{
+    return place->experiment ? mb_experiment_pace(place->experiment)
+                             : mb_instance_pace(place->instance);
+}
+
 static mb_status sample(const slot *place, json_t *answer, mb_error *reason)
 {
     mb_timing timing = {0};
-    double began = mb_now();
-    if (!mb_instance_launch(place->instance, place->steps, &timing, reason))
-        return MB_STATUS_FAILED;
-    double wall = mb_now() - began;
-    mb_status status = mb_verify_tallies(place->verifier, place->instance, place->steps, reason);
+    double wall = 0;
+    mb_status status = launch_and_audit(place, &timing, &wall, reason);
     if (status != MB_STATUS_OK)
         return status;
     if (!(timing.seconds > 0 && timing.seconds < 1.1 * wall + 1e-3)) {
@@ -229,7 +257,7 @@ static mb_status find_pace(const worker *self, slot *place, double rival, json_t
     double before = NAN;
     for (int launches = 0; launches < MAX_RAMP; launches++) {
         announce(self, "run");
-        uint64_t steps = place->steps = mb_instance_pace(place->instance);
+        uint64_t steps = place->steps = pace_of(place);
         mb_status status = sample(place, answer, reason);
         if (status != MB_STATUS_OK)
             return status;
@@ -238,28 +266,39 @@ static mb_status find_pace(const worker *self, slot *place, double rival, json_t
         if (rival > 0 && ns > 4 * rival && ns > 0.8 * before && seconds > 0.01)
             break;
         before = ns;
-        place->steps = mb_instance_pace(place->instance);
+        place->steps = pace_of(place);
         if (place->steps <= 2 * steps)
             break;
     }
-    return mb_verify_replay(place->verifier, place->instance, reason);
+    return place->instance ? mb_verify_replay(place->verifier, place->instance, reason)
+                           : MB_STATUS_OK;
+}
+
+static mb_status verify(worker *self, const mb_workload *workload, const json_t *request,
+                        slot *place, mb_error *reason)
+{
+    const json_t *problem = json_object_get(request, "problem");
+    const json_t *knobs = json_object_get(request, "knobs");
+    if (workload->custom) {
+        place->units = (double)mb_custom_updates(workload->custom, problem, NULL);
+        return mb_lab_verify(self->lab, place->program, problem, knobs, &place->experiment, reason);
+    }
+    place->units = mb_real(problem, "walkers") * (double)mb_workload_work(workload, problem);
+    place->verifier = verifier_for(self, workload, problem, reason);
+    return place->verifier ? mb_verify_program(place->verifier, self->queue, place->program, knobs,
+                                               &place->instance, reason)
+                           : MB_STATUS_FAILED;
 }
 
 static mb_status prepare(worker *self, const mb_workload *workload, const json_t *request,
                          slot *place, json_t *answer, mb_error *reason)
 {
-    const json_t *problem = json_object_get(request, "problem");
     empty_slot(place);
     mb_status status = build(self, workload, request, &place->program, answer, reason);
     if (status != MB_STATUS_OK)
         return status;
     announce(self, "verify");
-    place->units = mb_real(problem, "walkers") * (double)mb_workload_work(workload, problem);
-    place->verifier = verifier_for(self, workload, problem, reason);
-    if (!place->verifier)
-        return MB_STATUS_FAILED;
-    status = mb_verify_program(place->verifier, self->queue, place->program,
-                               json_object_get(request, "knobs"), &place->instance, reason);
+    status = verify(self, workload, request, place, reason);
     if (status != MB_STATUS_OK || !mb_flag(request, "pace"))
         return status;
     return find_pace(self, place, mb_real(request, "rival"), answer, reason);
@@ -304,9 +343,20 @@ static mb_status solve(const worker *self, const mb_workload *workload, const js
     return MB_STATUS_OK;
 }
 
+/* A worker serves one run, and so one user's kernel at most. */
+static const mb_workload *workload_of(worker *self, const json_t *request)
+{
+    const json_t *description = json_object_get(request, "custom");
+    if (!description)
+        return self->workload_named(mb_text(request, "workload"));
+    if (!self->lab && self->queue)
+        self->lab = mb_lab_new(description, self->queue, NULL);
+    return self->lab ? mb_lab_workload(self->lab) : NULL;
+}
+
 static mb_status serve(worker *self, const json_t *request, json_t *answer, mb_error *reason)
 {
-    const mb_workload *workload = self->workload_named(mb_text(request, "workload"));
+    const mb_workload *workload = workload_of(self, request);
     slot *place = &self->slots[(uint64_t)mb_int(request, "slot") % MB_WORKER_SLOTS];
     if (mb_is(request, "op", "open") && !self->queue)
         return open_device(self, request, reason) ? MB_STATUS_OK : MB_STATUS_FAILED;
@@ -363,11 +413,14 @@ bool mb_worker_serve(const mb_workload *(*workload_named)(const char *name), mb_
         json_object_set_new(answer, "status", json_string(mb_status_name(status)));
         if (status != MB_STATUS_OK)
             json_object_set_new(answer, "reason", mb_json_string(reason.text));
+        if (status == MB_STATUS_FAILED && reason.fault == MB_BAD_INPUT)
+            json_object_set_new(answer, "bad_input", json_true());
         mb_worker_send(self.socket, answer);
     }
     g_thread_join(listener);
     g_async_queue_unref(self.requests);
     release(&self, 0);
+    mb_lab_free(self.lab);
     mb_queue_close(self.queue);
     mb_devices_clear(&self.devices);
     return true;

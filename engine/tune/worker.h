@@ -17,7 +17,10 @@
  *   release                                        empty every slot
  *   quit
  *
- * An answer has `status` and, unless that is "ok", `reason`. Before it may come any number of
+ * For a user's kernel, `workload` comes with its description, `custom`.
+ *
+ * An answer has `status` and, unless that is "ok", `reason`, and `bad_input` if the fault is the
+ * user's and not the variant's. Before it may come any number of
  * {"stage": "verify" | "run"}, as the work moves on. */
 #ifndef MB_WORKER_H
 #define MB_WORKER_H

@@ -1,0 +1,15 @@
+/* What a result's workload has become since it was measured. */
+#ifndef MB_CURRENT_H
+#define MB_CURRENT_H
+
+#include "bench/report/results.h"
+#include "engine/workload.h"
+
+/* The job's workload, if its source is still the one that the job ran; else NULL, and why not. A
+ * user's kernel is read again from its config, once for the life of the process. */
+const mb_workload *mb_current_workload(const mb_job *job, mb_error *reason);
+
+/* The config file and --set options of a user's kernel, or NULL for a built-in workload. */
+const json_t *mb_job_origin(const mb_job *job);
+
+#endif
