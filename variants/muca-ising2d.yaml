@@ -31,6 +31,7 @@ constraints:
   - device != gpu || lanes * depth <= 16
   - device != cpu || lanes * depth * work_group <= 1024
   - device != gpu || sites != batch
+  - lookup != permute || histogram != local
   - device != cpu || sites != shared || (work_group >= 8 && lanes * depth <= 4)
   - counting != runs || lanes * depth <= 16
 
