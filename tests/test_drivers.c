@@ -209,6 +209,22 @@ static void only_a_gpu_pins_the_thread(void **state G_GNUC_UNUSED)
     hwloc_topology_destroy(machine);
 }
 
+static size_t largest_group(const char *profile)
+{
+    g_autoptr(mb_queue) queue = open_like(profile, "groups-understated");
+    g_autoptr(mb_program) program =
+        mb_program_build(queue, SOURCE, "-DGROUP=512 -DWORDS=1", NULL, &error);
+    mb_kernel_info info;
+    assert_ok(mb_program_kernel_info(program, "k", &info, &error), error);
+    return info.max_group;
+}
+
+static void only_nvidias_group_limit_is_overruled(G_GNUC_UNUSED void **state)
+{
+    assert_int_equal(largest_group("rtx3090"), 512);
+    assert_int_equal(largest_group("intel-igpu"), 256);
+}
+
 int main(void)
 {
     const char pocl[] = "/etc/OpenCL/vendors/pocl.icd";
@@ -227,6 +243,7 @@ int main(void)
         cmocka_unit_test(bad_event_times_give_way_to_the_host_clock),
         cmocka_unit_test(a_lost_or_reset_device_is_an_error),
         cmocka_unit_test(the_shim_enforces_limits),
+        cmocka_unit_test(only_nvidias_group_limit_is_overruled),
         cmocka_unit_test(binaries_are_reused_only_when_sound),
         cmocka_unit_test(the_least_recently_used_binary_goes),
         cmocka_unit_test(only_a_gpu_pins_the_thread),

@@ -53,6 +53,7 @@ start:
     - {weights: local, histogram: local, work_group: 128, depth: 8, lattice: bits, sites: shared,
        home: local}
     - {histogram: local, work_group: 256, depth: 4, lattice: bits, sites: shared}
+    - {histogram: local, work_group: 512, depth: 4, lattice: bits, sites: shared}
     - {work_group: 256, depth: 4, lattice: bits, counting: runs, sites: shared}
     - {weights: local, histogram: local, work_group: 128, lattice: bits, sites: shared}
 

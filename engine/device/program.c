@@ -152,6 +152,19 @@ static kernel *kernel_named(mb_program *program, const char *name)
     return entry;
 }
 
+/* NVIDIA's driver says 256 of every kernel, yet fits the registers to a required size. */
+static cl_int largest_group(cl_kernel handle, const mb_device *device, size_t *size)
+{
+    cl_int status = clGetKernelWorkGroupInfo(handle, device->handle, CL_KERNEL_WORK_GROUP_SIZE,
+                                             sizeof *size, size, NULL);
+    size_t required[3] = {0};
+    if (strcmp(device->runtime, "NVIDIA") == 0)
+        clGetKernelWorkGroupInfo(handle, device->handle, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                 sizeof required, required, NULL);
+    *size = MAX(*size, MIN(required[0], device->max_group));
+    return status;
+}
+
 bool mb_program_kernel_info(mb_program *program, const char *name, mb_kernel_info *info,
                             mb_error *error)
 {
@@ -159,8 +172,7 @@ bool mb_program_kernel_info(mb_program *program, const char *name, mb_kernel_inf
     const kernel *entry = kernel_named(program, name);
     if (entry) {
         cl_device_id device = program->queue->device.handle;
-        cl_int status = clGetKernelWorkGroupInfo(entry->handle, device, CL_KERNEL_WORK_GROUP_SIZE,
-                                                 sizeof info->max_group, &info->max_group, NULL);
+        cl_int status = largest_group(entry->handle, &program->queue->device, &info->max_group);
         check(program, status, "query", name);
         /* These two are only recorded, so a driver that will not tell leaves them at zero. */
         clGetKernelWorkGroupInfo(entry->handle, device, CL_KERNEL_LOCAL_MEM_SIZE,

@@ -63,9 +63,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 {
     if (lost)
         return CL_OUT_OF_RESOURCES;
-    size_t limit = 0;
-    clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
-    if (local && *local > limit)
+    if (local && *local > shim_largest_group(kernel))
         return shim_violation(CL_INVALID_WORK_GROUP_SIZE, "work-group size");
     latest = shim_program_of(kernel);
     cl_int status = REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local,

@@ -126,17 +126,22 @@ cl_int clGetProgramBuildInfo(cl_program handle, cl_device_id device G_GNUC_UNUSE
     return REAL(clGetProgramBuildInfo)(handle, shim_real_device(), what, room, out, size);
 }
 
+size_t shim_largest_group(cl_kernel kernel)
+{
+    const shim_profile *profile = shim_current();
+    size_t sizes[3] = {0};
+    cl_kernel_work_group_info what =
+        profile->name ? CL_KERNEL_COMPILE_WORK_GROUP_SIZE : CL_KERNEL_WORK_GROUP_SIZE;
+    REAL(clGetKernelWorkGroupInfo)(kernel, shim_real_device(), what, sizeof sizes, sizes, NULL);
+    return profile->name ? MAX(profile->group, MIN(sizes[0], profile->required_group)) : sizes[0];
+}
+
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device G_GNUC_UNUSED,
                                 cl_kernel_work_group_info what, size_t room, void *out,
                                 size_t *size)
 {
-    const shim_profile *profile = shim_current();
-    if (what != CL_KERNEL_WORK_GROUP_SIZE || !profile->name)
+    if (what != CL_KERNEL_WORK_GROUP_SIZE)
         return REAL(clGetKernelWorkGroupInfo)(kernel, shim_real_device(), what, room, out, size);
-    size_t required[3] = {0};
-    REAL(clGetKernelWorkGroupInfo)
-    (kernel, shim_real_device(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
-     NULL);
-    size_t limit = MAX(profile->group, MIN(required[0], profile->required_group));
+    size_t limit = shim_fault("groups-understated", NULL) ? 256 : shim_largest_group(kernel);
     return shim_answer(&limit, sizeof limit, room, out, size);
 }

@@ -59,6 +59,7 @@ typedef struct shim_program {
 } shim_program;
 
 shim_program *shim_program_of(cl_kernel kernel);
+size_t shim_largest_group(cl_kernel kernel);
 
 G_GNUC_NORETURN void shim_hang(void);
 G_GNUC_NORETURN void shim_crash(void);
