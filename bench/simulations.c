@@ -5,6 +5,7 @@
 #include "kernels/ising/ising.h"
 #include "kernels/muca-ising2d/exact.h"
 #include "kernels/muca-ising2d/simulation.h"
+#include "kernels/muca-potts2d/potts.h"
 #include "kernels/potts2d/potts.h"
 #include "kernels/spinglass/spinglass.h"
 
@@ -21,6 +22,7 @@ static const mb_simulation_entry entries[] = {
     {&mb_potts2d_simulation, NULL},
     {&mb_heisenberg2d_simulation, NULL},
     {&mb_spinglass_simulation, NULL},
+    {&mb_muca_potts2d_simulation, mb_muca_potts_compare},
 };
 
 const mb_simulation_entry *mb_simulation_for(const mb_workload *workload)

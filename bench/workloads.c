@@ -4,14 +4,15 @@
 #include "kernels/heisenberg2d/heisenberg.h"
 #include "kernels/ising/ising.h"
 #include "kernels/muca-ising2d/ising.h"
+#include "kernels/muca-potts2d/potts.h"
 #include "kernels/potts2d/potts.h"
 #include "kernels/spinglass/spinglass.h"
 
 #include <string.h>
 
 const mb_workload *const mb_workloads[] = {
-    &mb_muca_ising2d, &mb_ising2d,      &mb_ising3d,         &mb_potts2d, &mb_heisenberg2d,
-    &mb_spinglass,    &mb_floor_random, &mb_floor_bandwidth, NULL,
+    &mb_muca_ising2d, &mb_ising2d,      &mb_ising3d,      &mb_potts2d,         &mb_heisenberg2d,
+    &mb_spinglass,    &mb_muca_potts2d, &mb_floor_random, &mb_floor_bandwidth, NULL,
 };
 
 const mb_workload *mb_workload_named(const char *name)

@@ -7,4 +7,4 @@ shown(i) = abs($1 - runs[i]) < 1e-8 && $3 > 1e-5 ? $3 : NaN
 plot for [i = 1:|runs|] data using 2:(shown(i)):4 with yerrorbars linestyle i dashtype solid \
         pointtype 0 notitle, \
     for [i = 1:|runs|] data using 2:(shown(i)) with lines linestyle i \
-        title sprintf('β = %.3f', runs[i])
+        title sprintf('β = %.4f', runs[i])

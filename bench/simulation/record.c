@@ -134,23 +134,6 @@ static void add_results(mb_table *table, const json_t *findings)
                2);
 }
 
-mb_table *mb_simulation_summary(const json_t *record)
-{
-    mb_table *table = mb_table_new("quantity", "value", NULL);
-    mb_table_text(table, "status");
-    mb_table_text(table, mb_text(record, "status"));
-    add_number(table, json_object_get(record, "problem"), "L", "L", 15);
-    add_number(table, json_object_get(record, "problem"), "walkers", "walkers", 15);
-    add_results(table, json_object_get(record, "results"));
-    g_autofree char *updates = g_strdup_printf("%ss in all", mb_text(record, "unit"));
-    add_number(table, record, "updates", updates, 3);
-    add_number(table, record, "wall_s", "seconds of sampling", 3);
-    add_number(table, record, "kernel_s", "seconds in kernels", 3);
-    mb_table_textf(table, "ns per %s in kernels", mb_text(record, "unit"));
-    mb_table_real(table, 1e9 * mb_real(record, "kernel_s") / mb_real(record, "updates"), 3);
-    return table;
-}
-
 /* As in 1.2345(67), where the error applies to the last digits. */
 static void add_estimate(mb_table *table, double value, double error)
 {
@@ -159,6 +142,39 @@ static void add_estimate(mb_table *table, double value, double error)
         mb_table_textf(table, "%.*f(%.0f)", decimals, value, error * pow(10, decimals));
     else
         mb_table_real(table, value, 7);
+}
+
+static void add_coexistence(mb_table *table, const json_t *findings)
+{
+    const char *name = NULL;
+    const json_t *found = NULL;
+    json_object_foreach (json_object_get(findings, "coexistence"), name, found) {
+        g_autofree char *label = g_strdelimit(g_strdup(name), "_", ' ');
+        if (json_object_get(found, "infinite"))
+            mb_table_textf(table, "%s (%.6f at infinite L)", label, mb_real(found, "infinite"));
+        else
+            mb_table_text(table, label);
+        add_estimate(table, mb_real(found, "value"), mb_real(found, "error"));
+    }
+}
+
+mb_table *mb_simulation_summary(const json_t *record)
+{
+    mb_table *table = mb_table_new("quantity", "value", NULL);
+    mb_table_text(table, "status");
+    mb_table_text(table, mb_text(record, "status"));
+    add_number(table, json_object_get(record, "problem"), "L", "L", 15);
+    add_number(table, json_object_get(record, "problem"), "q", "q", 15);
+    add_number(table, json_object_get(record, "problem"), "walkers", "walkers", 15);
+    add_results(table, json_object_get(record, "results"));
+    add_coexistence(table, json_object_get(record, "results"));
+    g_autofree char *updates = g_strdup_printf("%ss in all", mb_text(record, "unit"));
+    add_number(table, record, "updates", updates, 3);
+    add_number(table, record, "wall_s", "seconds of sampling", 3);
+    add_number(table, record, "kernel_s", "seconds in kernels", 3);
+    mb_table_textf(table, "ns per %s in kernels", mb_text(record, "unit"));
+    mb_table_real(table, 1e9 * mb_real(record, "kernel_s") / mb_real(record, "updates"), 3);
+    return table;
 }
 
 mb_table *mb_simulation_observables(const mb_findings *findings)

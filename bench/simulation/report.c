@@ -161,7 +161,7 @@ static bool add_whole(const gallery *self, const char *name, const char *key, in
                               data,
                               variables,
                               .key_entries = key_entries,
-                              .key_length = key_entries == 2 ? 17 : 9};
+                              .key_length = key_entries == 2 ? 17 : 10};
     return add(self, &figure, caption, error);
 }
 
@@ -199,10 +199,15 @@ static bool add_figures(const gallery *self, mb_error *error)
     for (size_t i = 0; i < G_N_ELEMENTS(estimates); i++)
         if (!add_estimate(self, &estimates[i], error))
             return false;
-    return add_whole(self, "distributions", "beta", 3,
-                     "The canonical distribution of the energy, at the peak of the specific heat "
+    bool coexist = json_object_get(json_object_get(self->record, "results"), "coexistence");
+    return add_whole(
+               self, "distributions", "beta", 3,
+               coexist
+                   ? "The canonical distribution of the energy where its peaks have equal height, "
+                     "and where each ordered phase has the weight of the disordered one."
+                   : "The canonical distribution of the energy, at the peak of the specific heat "
                      "and to either side.",
-                     error) &&
+               error) &&
            add_histograms(self, error) &&
            add_whole(self, "convergence", "iteration", 2,
                      "How far each iteration's histogram is from flat: the largest |H / mean − 1|, "

@@ -1,5 +1,5 @@
 /* Checkpoints: a state, named arrays and JSON notes, in one versioned and checksummed file.
- * docs/simulation.md gives the format. Nothing in it depends on a variant or a device. */
+ * docs/checkpoints.md gives the format. Nothing in it depends on a variant or a device. */
 #ifndef MB_CHECKPOINT_H
 #define MB_CHECKPOINT_H
 

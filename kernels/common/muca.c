@@ -27,9 +27,7 @@ const mb_setting mb_muca_settings[] = {
      .help = "produce until the RMS error of ln g is this small"},
     {"magnetisation", MB_BOOLEAN, "false",
      .help = "also give |m|, susceptibility and Binder cumulant"},
-    {"beta_min", MB_REAL, "0.01", 0, 100, .help = "the first inverse temperature of thermo.csv"},
-    {"beta_max", MB_REAL, "1", 0, 100, .help = "its last"},
-    {"beta_points", MB_INTEGER, "100", 1, 10000, .help = "its number of rows"},
+    MB_DENSITY_SETTINGS,
     MB_RUN_SETTINGS,
     {0},
 };
@@ -38,10 +36,6 @@ const char *const mb_muca_analysis_settings[] = {"beta_min", "beta_max", "beta_p
 
 json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *error)
 {
-    if (mb_real(settings, "beta_min") > mb_real(settings, "beta_max")) {
-        mb_refuse(error, "simulation.beta_min: it is above beta_max. Exchange the two");
-        return NULL;
-    }
     mb_groups groups = {(uint64_t)mb_int(given, "walkers"), (uint64_t)mb_int(given, "group_size")};
     groups.walkers = groups.walkers ? groups.walkers : MB_MUCA_WALKERS;
     groups.size = groups.size ? groups.size : mb_default_group_size(groups.walkers);
@@ -122,7 +116,7 @@ void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpo
                       .cudamuca = mb_is(settings, "method", "cudamuca"),
                       .groups = {walkers, group_size ? group_size : walkers}};
     self->columns = self->cudamuca ? 1 : mb_moves(&model->spectrum);
-    if (!close_window(self, error)) {
+    if (!mb_density_check(settings, model->transition, error) || !close_window(self, error)) {
         mb_muca_free(self);
         return NULL;
     }

@@ -5,7 +5,7 @@
 #define MB_MUCA_H
 
 #include "engine/run/simulation.h"
-#include "kernels/common/spectrum.h"
+#include "kernels/common/density.h"
 
 extern const mb_setting mb_muca_settings[];
 extern const char *const mb_muca_analysis_settings[];
@@ -21,10 +21,12 @@ typedef struct mb_muca_model mb_muca_model;
 struct mb_muca_model {
     const json_t *problem;
     mb_state *state;
-    mb_spectrum spectrum;    /* `open` marks the reachable bins, and comes from g_malloc */
-    double ln_states;        /* ln of the number of all states */
-    double ln_ground_states; /* ln g of bin 0; it normalises a window that holds this bin */
-    double relaxation;       /* steps in which walkers forget their start, also in a window */
+    const void *data;         /* the model's own */
+    mb_spectrum spectrum;     /* `open` marks the reachable bins, and comes from g_malloc */
+    double ln_states;         /* ln of the number of all states */
+    double ln_ground_states;  /* ln g of bin 0; it normalises a window that holds this bin */
+    double relaxation;        /* steps in which walkers forget their start, also in a window */
+    mb_transition transition; /* optional */
 
     const uint32_t *bin;   /* of each walker, in the state */
     const uint64_t *tally; /* [group][bin][move], or [group][bin] for `measure: histogram` */
@@ -53,6 +55,12 @@ mb_stretch mb_muca_next(void *method);
 char *mb_muca_describe(const void *method, uint64_t left, double *fraction);
 void mb_muca_analyse(const void *method, mb_findings *findings);
 void mb_muca_free(void *method);
+
+/* All members of an mb_simulation but `workload`, `problem` and `create`. */
+#define MB_MUCA_MEMBERS                                                                  \
+  .settings = mb_muca_settings, .analysis_settings = mb_muca_analysis_settings,          \
+  .start_setting = "start_from", .start_from = mb_muca_start_from, .next = mb_muca_next, \
+  .describe = mb_muca_describe, .analyse = mb_muca_analyse, .destroy = mb_muca_free
 
 /* One finished iteration, or block of production. */
 typedef struct {

@@ -99,7 +99,16 @@ static void add_production(const mb_muca *self, mb_findings *findings)
 
     g_auto(mb_muca_sample) sample = mb_muca_sample_of(self, self->model.tally, NULL);
     add_density(&sample, findings);
-    mb_muca_add_thermodynamics(&sample, findings);
+    const mb_density density = {.spectrum = &self->model.spectrum,
+                                .cut_below = self->cut_below,
+                                .cut_above = self->cut_above,
+                                .transition = self->model.transition,
+                                .settings = self->settings,
+                                .groups = self->groups,
+                                .ln_g = mb_muca_ln_g,
+                                .data = &sample,
+                                .moments = self->moments};
+    mb_density_add_thermodynamics(&density, findings);
     mb_muca_diagnose(&sample, findings);
 }
 

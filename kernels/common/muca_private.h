@@ -26,8 +26,6 @@ typedef struct {
     uint64_t watched_steps; /* summed over the walkers that had been seen at an end */
 } mb_muca_progress;
 
-enum { MB_MOMENTS = 4 }; /* the number of samples, and the sums of |m|, m² and m⁴ */
-
 typedef struct {
     mb_muca_model model;
     const json_t *settings;
@@ -83,8 +81,7 @@ void mb_muca_shares(const void *sample, size_t omitted, double *shares);
 /* The root mean square of the errors of ln g from production so far; NaN if it is still open. */
 double mb_muca_error(const mb_muca *self);
 
-/* muca_thermo.c and muca_diagnose.c */
-void mb_muca_add_thermodynamics(const mb_muca_sample *sample, mb_findings *findings);
+/* muca_diagnose.c */
 void mb_muca_diagnose(const mb_muca_sample *sample, mb_findings *findings);
 
 #endif

@@ -7,7 +7,13 @@
 #include "kernels/common/vector.cl"
 
 #define VOLUME (L * L)
-#define BINS (VOLUME + 1)
+
+/* muca-potts2d shares all but lattice.cl and the walks, and sets these three itself. */
+#ifndef SITE_BITS
+#  define SITE_BITS 1
+#  define BINS (VOLUME + 1)
+#  define MAX_MOVE 2 /* in bins */
+#endif
 
 #define LATTICE_BYTES 1 /* a cell is one site of one vector */
 #define LATTICE_BITS 2  /* a cell has DEPTH bit fields, each RUN successive sites of one vector */
@@ -25,9 +31,11 @@ typedef ucharv cell;
 #else
 typedef uint cell_lane;
 typedef uintv cell;
-#  define RUN (32 / DEPTH)
+#  define FIELD_BITS (32 / DEPTH)
+#  define RUN (FIELD_BITS / SITE_BITS)
 #  define RUN_CELLS 1
-#  define FIELD_ONES ((uint)(0xFFFFFFFFUL / ((1UL << RUN) - 1))) /* each field's lowest bit */
+#  define FIELD_ONES \
+    ((uint)(0xFFFFFFFFUL / ((1UL << FIELD_BITS) - 1))) /* each field's lowest bit */
 #endif
 #define CELLS ((VOLUME + RUN - 1) / RUN * RUN_CELLS)
 

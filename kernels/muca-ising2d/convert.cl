@@ -1,8 +1,9 @@
-/* Between a variant's cells and the plain form of a lattice: one bit per site, WORDS words. */
+/* Between a variant's cells and the plain form of a lattice: SITE_BITS per site, WORDS words. */
 
 #include "kernels/muca-ising2d/cells.cl"
 
-#define WORDS ((VOLUME + 31) / 32)
+#define WORD_SITES (32 / SITE_BITS)
+#define WORDS ((VOLUME + WORD_SITES - 1) / WORD_SITES)
 
 /* `cells` is one lane of one work-item, and `plain` one word of that lane's first walker. */
 #define CELL(index) cells[(index) * (WORK_GROUP * LANES)]
@@ -12,30 +13,32 @@
 
 INLINE void pack_word(global cell_lane *cells, const global uint *plain, uint word)
 {
-    for (uint i = 32 * word * DEPTH; i < min(32 * (word + 1) * DEPTH, (uint)CELLS); i++)
-        CELL(i) = PLAIN(i % DEPTH) >> (i / DEPTH % 32) & 1;
+    for (uint i = WORD_SITES * word * DEPTH; i < min(WORD_SITES * (word + 1) * DEPTH, (uint)CELLS);
+         i++)
+        CELL(i) = PLAIN(i % DEPTH) >> (i / DEPTH % WORD_SITES * SITE_BITS) & ((1 << SITE_BITS) - 1);
 }
 
 INLINE void unpack_word(const global cell_lane *cells, global uint *plain, uint word)
 {
     for (uint v = 0; v < DEPTH; v++) {
         uint bits = 0;
-        for (uint site = 32 * word; site < min(32 * (word + 1), (uint)VOLUME); site++)
-            bits |= (uint)CELL(site * DEPTH + v) << (site % 32);
+        for (uint site = WORD_SITES * word; site < min(WORD_SITES * (word + 1), (uint)VOLUME);
+             site++)
+            bits |= (uint)CELL(site * DEPTH + v) << (site % WORD_SITES * SITE_BITS);
         PLAIN(v) = bits;
     }
 }
 
 #else
 
-#  define FIELD_MASK ((uint)((1UL << RUN) - 1))
+#  define FIELD_MASK ((uint)((1UL << FIELD_BITS) - 1))
 
 INLINE void pack_word(global cell_lane *cells, const global uint *plain, uint word)
 {
     for (uint i = word * DEPTH; i < min((word + 1) * DEPTH, (uint)CELLS); i++) {
         uint bits = 0;
         for (uint v = 0; v < DEPTH; v++)
-            bits |= (PLAIN(v) >> (i % DEPTH * RUN) & FIELD_MASK) << (v * RUN);
+            bits |= (PLAIN(v) >> (i % DEPTH * FIELD_BITS) & FIELD_MASK) << (v * FIELD_BITS);
         CELL(i) = bits;
     }
 }
@@ -45,7 +48,7 @@ INLINE void unpack_word(const global cell_lane *cells, global uint *plain, uint 
     for (uint v = 0; v < DEPTH; v++) {
         uint bits = 0;
         for (uint i = word * DEPTH; i < min((word + 1) * DEPTH, (uint)CELLS); i++)
-            bits |= (CELL(i) >> (v * RUN) & FIELD_MASK) << (i % DEPTH * RUN);
+            bits |= (CELL(i) >> (v * FIELD_BITS) & FIELD_MASK) << (i % DEPTH * FIELD_BITS);
         PLAIN(v) = bits;
     }
 }

@@ -58,7 +58,7 @@ INLINE stencilv make_stencil(stretch run, sitev step, sitev word)
     stencilv made;
     UNROLLED_FOR (int i = 0; i < 5; i++) {
         made.address[i] = sites[i] / RUN * (RUN_CELLS * STRIDE);
-        made.shift[i] = sites[i] % RUN;
+        made.shift[i] = sites[i] % RUN * SITE_BITS;
     }
     made.ones = step - run.begin < run.end - run.begin ? (sitev)FIELD_ONES : (sitev)0;
     made.bias = 2 * (FIELD_ONES - made.ones);

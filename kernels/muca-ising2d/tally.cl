@@ -18,12 +18,13 @@
 #define COUNTING_PAIRS 3 /* a key is two steps */
 #define COUNTING_QUADS 4 /* a key is four steps */
 
-#define COLUMNS (MEASURE == MEASURE_TRANSITIONS ? 5 : 1)
+#define MOVES (2 * MAX_MOVE + 1)
+#define COLUMNS (MEASURE == MEASURE_TRANSITIONS ? MOVES : 1)
 #define ROW (BINS * COLUMNS) /* the totals of one group of walkers */
 
 /* A key is the place in the row of its first step, then a digit for each further step. */
 #define KEY_STEPS (COUNTING == COUNTING_QUADS ? 4 : COUNTING == COUNTING_PAIRS ? 2 : 1)
-#define DIGIT (MEASURE == MEASURE_TRANSITIONS ? 10 : 5)
+#define DIGIT (MEASURE == MEASURE_TRANSITIONS ? 2 * MOVES : MOVES)
 #define KEY_TAILS (KEY_STEPS == 4 ? DIGIT * DIGIT * DIGIT : KEY_STEPS == 2 ? DIGIT : 1)
 
 /* SLOTS is the number of groups of walkers that one table can meet. */
@@ -154,7 +155,8 @@ INLINE void end_runs(tally sums, tally_trail *trail, intv key)
 INLINE void count_step(tally sums, tally_trail *trail, int phase, intv before, intv move,
                        intv after)
 {
-    intv place = trail->row + (MEASURE == MEASURE_TRANSITIONS ? 5 * before + move + 2 : after);
+    intv place =
+        trail->row + (MEASURE == MEASURE_TRANSITIONS ? MOVES * before + move + MAX_MOVE : after);
     if (COUNTING == COUNTING_RUNS) {
         end_runs(sums, trail, place);
         return;
@@ -162,10 +164,10 @@ INLINE void count_step(tally sums, tally_trail *trail, int phase, intv before, i
     if (phase % KEY_STEPS == 0)
         trail->key = place;
     else if (MEASURE == MEASURE_TRANSITIONS)
-        trail->key = DIGIT * trail->key + trail->carried + move + 2;
+        trail->key = DIGIT * trail->key + trail->carried + move + MAX_MOVE;
     else
-        trail->key = DIGIT * trail->key + after - before + 2;
-    trail->carried = after == before ? (intv)0 : (intv)5;
+        trail->key = DIGIT * trail->key + after - before + MAX_MOVE;
+    trail->carried = after == before ? (intv)0 : (intv)MOVES;
     if (phase % KEY_STEPS == KEY_STEPS - 1)
         add_keys(sums, trail->key);
 }
@@ -196,7 +198,8 @@ INLINE uint key_count(tally sums, uint key)
 }
 
 /* The farthest that the steps of a key get from its first place. */
-#  define REACH (KEY_STEPS == 1 ? 0 : COLUMNS == 5 ? 14 : 2 * (KEY_STEPS - 1))
+#  define REACH \
+    (KEY_STEPS == 1 ? 0 : COLUMNS > 1 ? (MAX_MOVE + 1) * MOVES - 1 : MAX_MOVE * (KEY_STEPS - 1))
 
 /* Adds all keys that begin at `place` to the totals. */
 INLINE void unfold(tally sums, uint place, uint shift)
@@ -211,7 +214,9 @@ INLINE void unfold(tally sums, uint place, uint shift)
         UNROLLED_FOR (uint unit = KEY_TAILS / DIGIT; unit > 0; unit /= DIGIT) {
             int digit = tail / unit % DIGIT;
             int column = place % COLUMNS;
-            at += COLUMNS == 1 ? digit - 2 : digit / 5 * 5 * (column - 2) + digit % 5 - column;
+            at += COLUMNS == 1
+                      ? digit - MAX_MOVE
+                      : digit / MOVES * MOVES * (column - MAX_MOVE) + digit % MOVES - column;
             near[at] += count;
         }
     }

@@ -116,12 +116,6 @@ mb_state *mb_ising_typical(const json_t *problem, mb_error *error)
     const size_t count = MIN(view.sites, MOST_SAMPLES);
     uint32_t bins[MOST_SAMPLES] = {0};
     g_autofree uint32_t *lattices = spread_lattices(&view, count, bins);
-    for (uint64_t w = 0; w < state->walkers; w++) {
-        /* Steps of the golden ratio: any run of walkers is spread out, as in production. */
-        size_t sample = (size_t)((uint64_t)(uint32_t)(w * 0x9E3779B9U) * count >> 32);
-        memcpy(view.spins + w * view.words, lattices + sample * view.words,
-               view.words * sizeof(uint32_t));
-        view.bin[w] = bins[sample];
-    }
+    mb_walk_deal(&view, state->walkers, lattices, bins, count);
     return state;
 }

@@ -17,11 +17,11 @@
 #define LOOKUP_PERMUTE 3 /* see walk_bytes.cl */
 
 #if ACCEPTANCE == ACCEPTANCE_THRESHOLD
-#  define BIN_ENTRIES 2
-#  define ENTRIES (2 * VOLUME + 1)
+#  define BIN_ENTRIES MAX_MOVE
+#  define ENTRIES ((2 * BINS - 1) * (MAX_MOVE / 2))
 #else
 #  define BIN_ENTRIES 1
-#  define ENTRIES (VOLUME + 2)
+#  define ENTRIES (BINS + 1)
 #endif
 
 #if WEIGHTS == WEIGHTS_IMAGE2D
@@ -116,7 +116,10 @@ INLINE intv accepts(TABLE table, table_copy copy, intv bin, intv move, uintv wor
 {
 #if ACCEPTANCE == ACCEPTANCE_THRESHOLD
     /* Opposite moves share an entry. Its top bit lifts the limit for one of them. */
-    uintv limit = as_uintv(entries(table, copy, bin + bin + move) ^ (move & INT_MIN));
+    intv index = bin + bin + move;
+    if (MAX_MOVE == 4)
+        index += as_uintv(move + 2) > 4 ? index + 1 : index;
+    uintv limit = as_uintv(entries(table, copy, index) ^ (move & INT_MIN));
     return (word >> 2 < limit) | (move == 0);
 #else
     floatv gain =

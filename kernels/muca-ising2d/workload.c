@@ -4,17 +4,23 @@
 
 static const mb_setting settings[] = {
     {"L", MB_INTEGER, NULL, 4, 1024, .compiled = true, .help = "side of the lattice; even"},
-    {"walkers", MB_INTEGER, "auto", 1, 1 << 26, .words = "auto", .help = "number of walkers"},
-    {"seed", MB_INTEGER, "1000", 0, UINT32_MAX, .help = "seed of the random streams"},
-    {"rounds", MB_INTEGER, "10", 7, 10, .compiled = true, .help = "rounds of Philox4x32: 10 or 7"},
-    {"measure", MB_CHOICE, "histogram", .words = "histogram transitions", .compiled = true,
-     .help = "count each step's bin, or its bin and the move proposed"},
-    {"group_size", MB_INTEGER, "0", 0, 1 << 26, .compiled = true,
-     .help = "walkers per separate tally; 0 for one tally"},
+    MB_WALK_SETTINGS,
     {"acceptance", MB_CHOICE, "threshold", .words = "threshold exp native_exp", .compiled = true,
      .help = "integer thresholds, or float weights and an exponential on the device"},
     {0},
 };
+
+static bool check(const json_t *problem, const mb_device *device, mb_error *error)
+{
+    int L = (int)mb_int(problem, "L");
+    if (L % 2)
+        return mb_refuse(error,
+                         "L: %d is odd, and an odd torus has other energy levels. Use %d or %d", L,
+                         L - 1, L + 1);
+    return mb_walk_check(&mb_ising_model, problem, device, error);
+}
+
+MB_WALK_MEMBERS_OF(mb_ising_model)
 
 static size_t floors(const json_t *problem, const mb_device *device, mb_floor *found)
 {
@@ -35,16 +41,9 @@ const mb_workload mb_muca_ising2d = {
     .source = "kernels/muca-ising2d/kernel.cl",
     .settings = settings,
     .solvers = solvers,
-    .check = mb_ising_check,
-    .plan = mb_ising_plan,
+    .check = check,
     .typical = mb_ising_typical,
-    .reference = mb_ising_reference,
-    .audit = mb_ising_audit,
     .agree = mb_ising_agree,
     .floors = floors,
-    .create = mb_ising_create,
-    .load = mb_ising_load,
-    .launch = mb_ising_launch,
-    .save = mb_ising_save,
-    .destroy = mb_ising_destroy,
+    MB_WALK_MEMBERS,
 };

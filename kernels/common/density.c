@@ -1,5 +1,7 @@
 /* The tables of thermodynamics and of P(E), with jackknife errors. */
-#include "kernels/common/muca_private.h"
+#include "kernels/common/density.h"
+
+#include "kernels/common/coexistence.h"
 #include "kernels/common/reweight.h"
 
 #include <math.h>
@@ -12,18 +14,18 @@
 enum { ENERGY, SPECIFIC_HEAT, FREE_ENERGY, ENTROPY, ORDER, SUSCEPTIBILITY, BINDER, QUANTITIES };
 
 typedef struct {
-    const mb_muca_sample *sample;
+    const mb_density *density;
     const double *betas;
     size_t count;
 } request;
 
-static double *moments_without(const mb_muca *self, size_t omitted)
+static double *moments_without(const mb_density *density, size_t omitted)
 {
-    size_t cells = self->model.spectrum.bins * MB_MOMENTS;
+    size_t cells = density->spectrum->bins * MB_MOMENTS;
     double *sums = g_new0(double, cells);
-    for (size_t group = 0; group < mb_group_count(self->groups); group++)
+    for (size_t group = 0; group < mb_group_count(density->groups); group++)
         for (size_t cell = 0; group != omitted && cell < cells; cell++)
-            sums[cell] += self->moments[group * cells + cell];
+            sums[cell] += density->moments[group * cells + cell];
     return sums;
 }
 
@@ -48,18 +50,18 @@ static void reweight_order(const mb_spectrum *spectrum, const double *moments,
 static void estimate_thermodynamics(const void *data, size_t omitted, double *values)
 {
     const request *wanted = data;
-    const mb_muca *self = wanted->sample->muca;
-    const mb_spectrum *spectrum = &self->model.spectrum;
+    const mb_density *density = wanted->density;
+    const mb_spectrum *spectrum = density->spectrum;
     g_autofree double *ln_g = g_new(double, spectrum->bins);
     g_autofree double *probability = g_new(double, spectrum->bins);
-    g_autofree double *moments = self->moments ? moments_without(self, omitted) : NULL;
-    mb_muca_ln_g(wanted->sample, omitted, ln_g);
+    g_autofree double *moments = density->moments ? moments_without(density, omitted) : NULL;
+    density->ln_g(density->data, omitted, ln_g);
     for (size_t i = 0; i < wanted->count; i++, values += QUANTITIES) {
         mb_thermo thermo = mb_reweight(spectrum, ln_g, wanted->betas[i], probability);
         values[ENERGY] = thermo.energy;
         values[SPECIFIC_HEAT] = thermo.specific_heat;
-        values[FREE_ENERGY] = self->cut_below ? NAN : thermo.free_energy;
-        values[ENTROPY] = self->cut_below ? NAN : thermo.entropy;
+        values[FREE_ENERGY] = density->cut_below ? NAN : thermo.free_energy;
+        values[ENTROPY] = density->cut_below ? NAN : thermo.entropy;
         values[ORDER] = values[SUSCEPTIBILITY] = values[BINDER] = NAN;
         if (moments)
             reweight_order(spectrum, moments, probability, wanted->betas[i], values);
@@ -69,35 +71,49 @@ static void estimate_thermodynamics(const void *data, size_t omitted, double *va
 static void estimate_distribution(const void *data, size_t omitted, double *probability)
 {
     const request *wanted = data;
-    const mb_spectrum *spectrum = &wanted->sample->muca->model.spectrum;
+    const mb_spectrum *spectrum = wanted->density->spectrum;
     g_autofree double *ln_g = g_new(double, spectrum->bins);
-    mb_muca_ln_g(wanted->sample, omitted, ln_g);
+    wanted->density->ln_g(wanted->density->data, omitted, ln_g);
     mb_ln_z(spectrum, ln_g, wanted->betas[0], probability);
 }
 
-/* Whether P(E) has died out where the window cuts it off. */
-static bool fits_window(const mb_muca_sample *sample, double beta)
+bool mb_density_fits_window(const mb_density *density, double beta)
 {
-    const mb_muca *self = sample->muca;
-    const mb_spectrum *spectrum = &self->model.spectrum;
-    if (!mb_muca_windowed(self))
+    const mb_spectrum *spectrum = density->spectrum;
+    if (!density->cut_below && !density->cut_above)
         return true;
     g_autofree double *probability = g_new(double, spectrum->bins);
-    estimate_distribution(&(request){sample, &beta, 1}, MB_MAX_GROUPS, probability);
-    return !(self->cut_below && probability[mb_first_open(spectrum)] > 1e-6) &&
-           !(self->cut_above && probability[mb_last_open(spectrum)] > 1e-6);
+    estimate_distribution(&(request){density, &beta, 1}, density->groups.walkers, probability);
+    return !(density->cut_below && probability[mb_first_open(spectrum)] > 1e-6) &&
+           !(density->cut_above && probability[mb_last_open(spectrum)] > 1e-6);
 }
 
-static size_t choose_betas(const mb_muca_sample *sample, double *betas, mb_findings *findings)
+static double last_beta(const json_t *settings, mb_transition transition)
 {
-    const json_t *settings = sample->muca->settings;
+    if (json_is_number(json_object_get(settings, "beta_max")))
+        return mb_real(settings, "beta_max");
+    return transition.beta > 0 ? 2 * transition.beta : 1;
+}
+
+bool mb_density_check(const json_t *settings, mb_transition transition, mb_error *error)
+{
+    return mb_real(settings, "beta_min") <= last_beta(settings, transition) ||
+           mb_refuse(error,
+                     "simulation.beta_min: it is above beta_max, which is %g. Lower the one or "
+                     "raise the other",
+                     last_beta(settings, transition));
+}
+
+static size_t choose_betas(const mb_density *density, double *betas, mb_findings *findings)
+{
+    const json_t *settings = density->settings;
     size_t points = (size_t)mb_int(settings, "beta_points");
     double low = mb_real(settings, "beta_min");
-    double step = (mb_real(settings, "beta_max") - low) / (double)MAX(points - 1, 1);
+    double step = (last_beta(settings, density->transition) - low) / (double)MAX(points - 1, 1);
     size_t count = 0;
     for (size_t i = 0; i < points; i++) {
         betas[count] = low + (double)i * step;
-        count += fits_window(sample, betas[count]);
+        count += mb_density_fits_window(density, betas[count]);
     }
     if (count < points)
         mb_findings_warn(
@@ -108,38 +124,43 @@ static size_t choose_betas(const mb_muca_sample *sample, double *betas, mb_findi
     return count;
 }
 
-static void add_distributions(const mb_muca_sample *sample, double peak, mb_findings *findings)
+void mb_density_add_distribution(const mb_density *density, double beta, mb_findings *findings)
 {
-    const mb_spectrum *spectrum = &sample->muca->model.spectrum;
-    mb_series *series = mb_findings_series(findings, "distributions", "beta,E,probability,error");
+    const mb_spectrum *spectrum = density->spectrum;
+    mb_series *series = (mb_series *)mb_findings_find(findings, "distributions");
+    if (!series)
+        series = mb_findings_series(findings, "distributions", "beta,E,probability,error");
     g_autofree double *probability = g_new(double, spectrum->bins);
     g_autofree double *errors = g_new(double, spectrum->bins);
+    mb_jackknife(density->groups, estimate_distribution, &(request){density, &beta, 1},
+                 spectrum->bins, probability, errors);
+    for (size_t bin = 0; bin < spectrum->bins; bin++)
+        if (probability[bin] > 1e-12)
+            mb_series_add(
+                series, (double[]){beta, mb_energy(spectrum, bin), probability[bin], errors[bin]});
+}
+
+static void add_distributions_around(const mb_density *density, double peak, mb_findings *findings)
+{
     for (int side = -1; side <= 1; side++) {
         double beta = peak * (1 + 0.15 * side);
-        if (!fits_window(sample, beta) || (side != 0 && peak == 0))
-            continue;
-        mb_jackknife(sample->muca->groups, estimate_distribution, &(request){sample, &beta, 1},
-                     spectrum->bins, probability, errors);
-        for (size_t bin = 0; bin < spectrum->bins; bin++)
-            if (probability[bin] > 1e-12)
-                mb_series_add(series, (double[]){beta, mb_energy(spectrum, bin), probability[bin],
-                                                 errors[bin]});
+        if (mb_density_fits_window(density, beta) && (side == 0 || peak > 0))
+            mb_density_add_distribution(density, beta, findings);
     }
 }
 
-void mb_muca_add_thermodynamics(const mb_muca_sample *sample, mb_findings *findings)
+void mb_density_add_thermodynamics(const mb_density *density, mb_findings *findings)
 {
-    const mb_muca *self = sample->muca;
-    size_t points = (size_t)mb_int(self->settings, "beta_points");
+    size_t points = (size_t)mb_int(density->settings, "beta_points");
     g_autofree double *betas = g_new(double, points);
     g_autofree double *values = g_new(double, points *QUANTITIES);
     g_autofree double *errors = g_new(double, points *QUANTITIES);
-    const request wanted = {sample, betas, choose_betas(sample, betas, findings)};
-    mb_jackknife(self->groups, estimate_thermodynamics, &wanted, wanted.count * QUANTITIES, values,
-                 errors);
+    const request wanted = {density, betas, choose_betas(density, betas, findings)};
+    mb_jackknife(density->groups, estimate_thermodynamics, &wanted, wanted.count * QUANTITIES,
+                 values, errors);
 
     mb_series *series = mb_findings_series(
-        findings, "thermo", self->moments ? THERMO_COLUMNS ORDER_COLUMNS : THERMO_COLUMNS);
+        findings, "thermo", density->moments ? THERMO_COLUMNS ORDER_COLUMNS : THERMO_COLUMNS);
     size_t peak = 0;
     size_t unsampled = 0;
     for (size_t i = 0; i < wanted.count; i++) {
@@ -150,7 +171,7 @@ void mb_muca_add_thermodynamics(const mb_muca_sample *sample, mb_findings *findi
             row[2 + 2 * quantity] = error;
         }
         mb_series_add(series, row);
-        unsampled += self->moments && isnan(errors[i * QUANTITIES + ORDER]);
+        unsampled += density->moments && isnan(errors[i * QUANTITIES + ORDER]);
         if (values[i * QUANTITIES + SPECIFIC_HEAT] > values[peak * QUANTITIES + SPECIFIC_HEAT])
             peak = i;
     }
@@ -159,6 +180,7 @@ void mb_muca_add_thermodynamics(const mb_muca_sample *sample, mb_findings *findi
                          "at %zu temperatures the magnetisation has too few samples, and is left "
                          "empty. Raise simulation.production",
                          unsampled);
-    if (wanted.count > 0)
-        add_distributions(sample, betas[peak], findings);
+    bool coexist = density->transition.ordered_phases && mb_add_coexistence(density, findings);
+    if (!coexist && wanted.count > 0)
+        add_distributions_around(density, betas[peak], findings);
 }

@@ -1,0 +1,44 @@
+/* Multicanonical sampling of the 2D Potts model, with the sites, tables and tallies of the Ising
+ * model's kernel. README.md has the maths. */
+
+#define BINS (2 * L * L + 1)
+#define MAX_MOVE 4
+
+#include "kernels/muca-ising2d/convert.cl"
+#include "kernels/muca-ising2d/tally.cl"
+#include "kernels/muca-ising2d/weights.cl"
+#include "kernels/muca-potts2d/lattice.cl"
+
+/* The chain: each block of random words serves four steps of every walker. A word times q − 1 has
+ * the state drawn in its high half, and the word that decides in its low half. */
+INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, table_copy copy,
+                 tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
+                 intv bin[DEPTH])
+{
+    for (uint block = 0; block < (run.end + 3) / 4; block++) {
+        draw_sites(sites, run, block);
+        random_block random[DEPTH];
+        EACH_DRAW (v)
+            philox(counter_of(run, block), streams + v, MB_STREAM_KEY, TOGETHER, random + v);
+
+        UNROLLED_FOR (int phase = 0; phase < 4; phase++) {
+            const stencil at = stencil_at(sites, run, block, phase);
+            uintv drawn[DEPTH];
+            intv move[DEPTH], accepted[DEPTH];
+            EACH_VECTOR (v)
+                drawn[v] = high_product(random[v].word[phase], STATES - 1);
+            const proposal trial = propose(spins, &at, drawn, move);
+            EACH_VECTOR (v)
+                accepted[v] =
+                    accepts(table, copy, bin[v], move[v], random[v].word[phase] * (STATES - 1));
+            flip(spins, &at, &trial, accepted);
+            EACH_VECTOR (v) {
+                intv after = accepted[v] ? bin[v] + move[v] : bin[v];
+                count_step(sums, &trail[v], phase, bin[v], move[v], after);
+                bin[v] = after;
+            }
+        }
+    }
+}
+
+#include "kernels/muca-ising2d/launch.cl"

@@ -1,0 +1,30 @@
+/* Multicanonical sampling of the q-state Potts model in two dimensions; README.md has the maths.
+ *
+ * There are N = L² sites and 2N + 1 energy bins. A walker's bin is its number of unlike bonds,
+ * E + 2N. The problem's settings are q and those of kernels/muca/walk.h. */
+#ifndef MB_MUCA_POTTS_H
+#define MB_MUCA_POTTS_H
+
+#include "kernels/muca/method.h"
+
+extern const mb_workload mb_muca_potts2d;
+extern const mb_simulation mb_muca_potts2d_simulation;
+extern const mb_walk_model mb_muca_potts_model;
+
+/* The members of mb_walk_method and mb_workload of the same names. `open` may be NULL for all
+ * reachable bins. */
+uint32_t mb_muca_potts_construct(const mb_walk_view *shape, const bool *open, size_t target,
+                                 mb_walk_draws *draws, uint32_t *spins);
+mb_state *mb_muca_potts_typical(const json_t *problem, mb_error *error);
+
+/* The transition of the infinite lattice. Energies are per site, and meet for q ≤ 4. */
+typedef struct {
+    double beta, ordered_energy, disordered_energy, interface_tension;
+} mb_potts_transition;
+
+mb_potts_transition mb_potts_transition_of(unsigned q);
+
+/* Give each quantity of the findings' `coexistence` its limit, as the member `infinite`. */
+bool mb_muca_potts_compare(const json_t *problem, mb_findings *findings, mb_error *error);
+
+#endif

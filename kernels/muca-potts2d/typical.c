@@ -1,0 +1,83 @@
+/* A state like that of a converged run: roughly flat weights, and walkers all over the spectrum. */
+#include "kernels/muca-potts2d/potts.h"
+
+#include <math.h>
+
+enum { MOST_SAMPLES = 256, SAMPLED_SITES = 1 << 21, CLOSING_POWER = 11 };
+
+/* The share of like bonds in the disordered phase: that of a tree, the first loop's part, and a
+ * steep term that takes it to the exact value at the transition. */
+static double hot_like_share(double q, double beta, const mb_potts_transition *exact)
+{
+    double shares[2];
+    double x[2];
+    for (int i = 0; i < 2; i++) {
+        double boltzmann = exp(i ? exact->beta : beta);
+        double tree = boltzmann / (boltzmann + q - 1);
+        x[i] = (boltzmann - 1) / (boltzmann + q - 1);
+        shares[i] = tree + 2 * (q - 1) * pow(x[i], 3) * tree * (1 - x[i]);
+    }
+    return shares[0] +
+           (-exact->disordered_energy / 2 - shares[1]) * pow(x[0] / x[1], CLOSING_POWER);
+}
+
+/* The ordered phase is the dual of the disordered one. */
+static double like_share(double q, double beta, const mb_potts_transition *exact)
+{
+    if (beta <= exact->beta)
+        return hot_like_share(q, beta, exact);
+    double dual = log1p(q / expm1(beta));
+    return (1 + expm1(-dual) * hot_like_share(q, dual, exact)) / -expm1(-beta);
+}
+
+/* The slope of ln g, which between the two phases is the transition's β. */
+static double slope_at(const mb_walk_view *shape, double bin, const mb_potts_transition *exact)
+{
+    double hot = -16;
+    double cold = 16;
+    for (int i = 0; i < 24; i++) {
+        double beta = (hot + cold) / 2;
+        double unlike = 2 * (double)shape->sites * (1 - like_share(shape->states, beta, exact));
+        *(unlike > bin ? &hot : &cold) = beta;
+    }
+    return hot;
+}
+
+/* ln W = −ln g. Two interfaces lower g between the phases. */
+static double *rough_weights(const mb_walk_view *shape)
+{
+    const mb_potts_transition exact = mb_potts_transition_of(shape->states);
+    const double barrier = 2 * exact.interface_tension * (double)shape->L;
+    double *ln_weight = g_new0(double, shape->bins);
+    double entropy = 0;
+    for (size_t bin = 1; bin < shape->bins; bin++) {
+        entropy += slope_at(shape, (double)bin - 0.5, &exact);
+        ln_weight[bin] = -entropy;
+        double energy = (double)bin / (double)shape->sites - 2;
+        if (energy > exact.ordered_energy && energy < exact.disordered_energy)
+            ln_weight[bin] += barrier * sin(G_PI * (energy - exact.ordered_energy) /
+                                            (exact.disordered_energy - exact.ordered_energy));
+    }
+    return ln_weight;
+}
+
+mb_state *mb_muca_potts_typical(const json_t *problem, mb_error *error)
+{
+    mb_state *state = mb_walk_state_new(&mb_muca_potts_model, problem, error);
+    if (!state)
+        return NULL;
+    const mb_walk_view view = mb_walk_view_of(&mb_muca_potts_model, problem, state);
+    g_autofree double *ln_weight = rough_weights(&view);
+    mb_walk_set_weights(&view, ln_weight, false);
+
+    const size_t count = CLAMP(SAMPLED_SITES / view.sites, 16, MOST_SAMPLES);
+    uint32_t bins[MOST_SAMPLES];
+    g_autofree uint32_t *lattices = g_new0(uint32_t, count * view.words);
+    for (size_t i = 0; i < count; i++) {
+        mb_walk_draws draws = mb_walk_draws_of(problem, i);
+        bins[i] = mb_muca_potts_construct(&view, NULL, (2 * i + 1) * view.bins / (2 * count),
+                                          &draws, lattices + i * view.words);
+    }
+    mb_walk_deal(&view, state->walkers, lattices, bins, count);
+    return state;
+}
