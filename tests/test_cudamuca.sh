@@ -15,6 +15,9 @@ refused "7 is odd" -L 7
 refused "-p must be at least 100" -L 8 -p 99
 refused "Use simulate" -L 8 --set simulation.target_error=0.1
 refused "-i 99" -L 8 -i 99
+refused "-i is '-5'" -L 8 -i -5
+refused "-W is '0'" -L 8 -W 0
+refused "11 is odd" -L 011 # not octal
 
 # Without the weights, whose last bit depends on the maths library.
 counts() {
@@ -22,7 +25,7 @@ counts() {
 }
 if [[ -d $k20m ]]; then
     run 1 "${cudamuca[@]}" -L 16 -W 26624 --set simulation.max_iterations=3 --out "$tmp/k20m"
-    assert_has "$err" "did not converge"
+    assert_matches "$err" "did not converge.*start_from=$tmp/k20m/run_iterations.dat"
     assert cmp <(counts "$k20m/run_iterations.dat") <(counts "$tmp/k20m/run_iterations.dat")
     assert cmp <(sed -n '1,6p;8,10p' "$k20m/stats.dat") <(sed -n '1,6p;8,10p' "$tmp/k20m/stats.dat")
 else

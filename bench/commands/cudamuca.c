@@ -13,15 +13,39 @@
 static gint64 size, walkers, seed = 1000, production, gpu = -1;
 static gboolean extrapolate, resume;
 
+/* GLib's own parser would take the seed 010 for 8, where cudamuca takes it for 10. */
+static gboolean read_decimal(const char *flag, const char *text, G_GNUC_UNUSED void *data,
+                             GError **error)
+{
+    const struct {
+        const char *letter, *name;
+        gint64 *value, least;
+    } flags[] = {{"-L", "--size", &size, 1},
+                 {"-W", "--walkers", &walkers, 1},
+                 {"-s", "--seed", &seed, 0},
+                 {"-p", "--production", &production, 0},
+                 {"-i", "--gpu", &gpu, -1}};
+    size_t i = 0;
+    while (i + 1 < G_N_ELEMENTS(flags) && !g_str_equal(flag, flags[i].letter) &&
+           !g_str_equal(flag, flags[i].name))
+        i++;
+    if (g_ascii_string_to_signed(text, 10, flags[i].least, G_MAXINT64, flags[i].value, NULL))
+        return TRUE;
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                "%s is '%s', but must be a whole number from %d up, in digits", flag, text,
+                (int)MAX(flags[i].least, 0));
+    return FALSE;
+}
+
 static const GOptionEntry options[] = {
-    {"size", 'L', 0, G_OPTION_ARG_INT64, &size, "Side of the lattice; required", "L"},
-    {"walkers", 'W', 0, G_OPTION_ARG_INT64, &walkers, "Number of walkers (2048)", "N"},
-    {"seed", 's', 0, G_OPTION_ARG_INT64, &seed, "Seed (1000)", "N"},
-    {"production", 'p', 0, G_OPTION_ARG_INT64, &production,
+    {"size", 'L', 0, G_OPTION_ARG_CALLBACK, read_decimal, "Side of the lattice; required", "L"},
+    {"walkers", 'W', 0, G_OPTION_ARG_CALLBACK, read_decimal, "Number of walkers (2048)", "N"},
+    {"seed", 's', 0, G_OPTION_ARG_CALLBACK, read_decimal, "Seed (1000)", "N"},
+    {"production", 'p', 0, G_OPTION_ARG_CALLBACK, read_decimal,
      "Updates of each walker in a final production run", "N"},
     {"modify", 'm', 0, G_OPTION_ARG_NONE, &extrapolate,
      "Extrapolate the weights past the visited range", NULL},
-    {"gpu", 'i', 0, G_OPTION_ARG_INT64, &gpu, "Use this GPU, counted from 0", "N"},
+    {"gpu", 'i', 0, G_OPTION_ARG_CALLBACK, read_decimal, "Use this GPU, counted from 0", "N"},
     {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Go on from the checkpoint of a stopped run",
      NULL},
     {0},
@@ -151,8 +175,8 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     return mb_muca_converged(session.run->method) ||
            mb_fail(error,
                    "the weights did not converge in %zu iterations, so there was no production. Go "
-                   "on with --set simulation.start_from=run_iterations.dat",
-                   mb_muca_iterations(session.run->method));
+                   "on with --set simulation.start_from=%s/run_iterations.dat",
+                   mb_muca_iterations(session.run->method), folder);
 }
 
 const mb_command mb_command_cudamuca = {
