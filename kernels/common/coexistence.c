@@ -166,6 +166,7 @@ bool mb_add_coexistence(const mb_density *density, mb_findings *findings)
     double errors[QUANTITIES];
     mb_jackknife(density->groups, estimate, density, QUANTITIES, values, errors);
     if (!(values[INTERFACE_TENSION] > SIGMA_LIMIT * errors[INTERFACE_TENSION]) ||
+        !mb_density_fits_window(density, density->transition.beta) ||
         !mb_density_fits_window(density, values[BETA_EQUAL_HEIGHT]) ||
         !mb_density_fits_window(density, values[BETA_EQUAL_WEIGHT])) {
         mb_findings_warn(
