@@ -43,20 +43,20 @@ static double slope_at(const mb_walk_view *shape, double bin, const mb_potts_tra
     return hot;
 }
 
-/* ln W = −ln g. Two interfaces lower g between the phases. */
+/* ln W = −ln g. Two interfaces lower g between the phases, and there are q ordered ones. */
 static double *rough_weights(const mb_walk_view *shape)
 {
     const mb_potts_transition exact = mb_potts_transition_of(shape->states);
     const double barrier = 2 * exact.interface_tension * (double)shape->L;
+    const double latent_heat = exact.disordered_energy - exact.ordered_energy;
     double *ln_weight = g_new0(double, shape->bins);
     double entropy = 0;
     for (size_t bin = 1; bin < shape->bins; bin++) {
         entropy += slope_at(shape, (double)bin - 0.5, &exact);
         ln_weight[bin] = -entropy;
-        double energy = (double)bin / (double)shape->sites - 2;
-        if (energy > exact.ordered_energy && energy < exact.disordered_energy)
-            ln_weight[bin] += barrier * sin(G_PI * (energy - exact.ordered_energy) /
-                                            (exact.disordered_energy - exact.ordered_energy));
+        double above = (double)bin / (double)shape->sites - 2 - exact.ordered_energy;
+        double melted = above <= 0 ? 0 : above >= latent_heat ? 1 : above / latent_heat;
+        ln_weight[bin] += barrier * sin(G_PI * melted) + melted * log(shape->states);
     }
     return ln_weight;
 }

@@ -90,7 +90,8 @@ mb_findings *mb_test_finish(mb_run *run)
     assert_ok(mb_run_continue(run, instance, &(mb_run_control){0}, &error), error);
     mb_findings *findings = mb_findings_new();
     run->simulation->analyse(run->method, findings);
-    if (run->simulation == &mb_muca_ising2d_simulation && mb_findings_find(findings, "dos")) {
+    if (run->simulation->workload == mb_muca_ising2d_simulation.workload &&
+        mb_findings_find(findings, "dos")) {
         g_autoptr(mb_exact_dos) exact = mb_beale((size_t)mb_int(run->problem, "L"));
         mb_exact_compare(exact->L, exact, findings);
     }
