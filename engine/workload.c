@@ -1,5 +1,6 @@
 #include "engine/workload.h"
 
+#include "engine/base/text.h"
 #include "engine/custom/custom.h"
 #include "engine/device/source.h"
 
@@ -8,8 +9,10 @@
 
 char *mb_workload_source(const mb_workload *workload, mb_error *error)
 {
-    return workload->custom ? g_strdup(mb_text(mb_custom_description(workload->custom), "source"))
-                            : mb_source_flatten(workload->source, error);
+    if (workload->custom)
+        return g_strdup(mb_text(mb_custom_description(workload->custom), "source"));
+    return workload->source ? mb_source_flatten(workload->source, error)
+                            : g_strdup(workload->source_text);
 }
 
 bool mb_workload_check(const mb_workload *workload, const json_t *problem, const mb_device *device,
@@ -28,6 +31,28 @@ static void append_knob(GString *options, const char *knob, const json_t *value)
     } else {
         g_string_append_printf(options, " -D%s=%lld", name, (long long)json_integer_value(value));
     }
+}
+
+static void define_words(GString *options, const char *knob, const json_t *values)
+{
+    static const char *const falsehoods[] = {"false", "no", "off", NULL};
+    bool zero_taken = false;
+    for (size_t i = 0; json_is_string(json_array_get(values, i)); i++) {
+        const char *word = json_string_value(json_array_get(values, i));
+        g_autofree char *name = g_strconcat(knob, "_", word, NULL);
+        g_autofree char *macro = g_ascii_strup(name, -1);
+        bool zero = !zero_taken && mb_word_index(word, falsehoods) >= 0;
+        zero_taken |= zero;
+        g_string_append_printf(options, " -D%s=%zu", macro, zero ? 0 : i + 1);
+    }
+}
+
+void mb_define_words(GString *options, const json_t *knobs)
+{
+    const char *knob = NULL;
+    const json_t *values = NULL;
+    json_object_foreach ((json_t *)knobs, knob, values)
+        define_words(options, knob, values);
 }
 
 bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const json_t *knobs,

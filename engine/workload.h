@@ -58,8 +58,9 @@ typedef struct {
 struct mb_workload {
     const char *name;
     const char *summary;
-    const char *unit;   /* of work, such as "flip" */
-    const char *source; /* the embedded kernel file */
+    const char *unit;        /* of work, such as "flip" */
+    const char *source;      /* the embedded kernel file */
+    const char *source_text; /* or else the flattened source itself */
     const mb_setting *settings;
     const mb_cost *costs;     /* may be NULL */
     const mb_solver *solvers; /* likewise */
@@ -121,6 +122,10 @@ bool mb_workload_check(const mb_workload *workload, const json_t *problem, const
  * `work_group: 64` gives -DWORK_GROUP=64 and `weights: local` gives -DWEIGHTS=WEIGHTS_LOCAL. */
 bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const json_t *knobs,
                       const mb_device *device, mb_plan *plan, mb_error *reason);
+
+/* Append an option that numbers each word among the knobs' values, for a kernel that does not do
+ * so itself: in `#if LAYOUT == LAYOUT_ROWS`, undefined macros would all be equal. */
+void mb_define_words(GString *options, const json_t *knobs);
 
 /* Its steps after the workload's own: both, and the one that holds a plan against the limits. */
 bool mb_plan_complete(mb_plan *plan, const json_t *knobs, const mb_device *device,

@@ -7,21 +7,6 @@
 
 static const uint64_t MAX_WORK_ITEMS = UINT64_C(1) << 40;
 
-/* In `#if LAYOUT == LAYOUT_ROWS`, undefined macros would all be equal. */
-static void define_words(GString *options, const char *knob, const json_t *values)
-{
-    static const char *const falsehoods[] = {"false", "no", "off", NULL};
-    bool zero_taken = false;
-    for (size_t i = 0; json_is_string(json_array_get(values, i)); i++) {
-        const char *word = json_string_value(json_array_get(values, i));
-        g_autofree char *name = g_strconcat(knob, "_", word, NULL);
-        g_autofree char *macro = g_ascii_strup(name, -1);
-        bool zero = !zero_taken && mb_word_index(word, falsehoods) >= 0;
-        zero_taken |= zero;
-        g_string_append_printf(options, " -D%s=%zu", macro, zero ? 0 : i + 1);
-    }
-}
-
 static bool plan_options(const mb_scope *scope, mb_plan *plan, mb_error *error)
 {
     const json_t *description = scope->custom->description;
@@ -35,8 +20,7 @@ static bool plan_options(const mb_scope *scope, mb_plan *plan, mb_error *error)
         g_autofree char *text = mb_json_text(number);
         g_string_append_printf(options, " -D%s=%s", name, text);
     }
-    json_object_foreach (json_object_get(description, "knobs"), name, value)
-        define_words(options, name, value);
+    mb_define_words(options, json_object_get(description, "knobs"));
     return g_strlcpy(plan->options, g_strstrip(options->str), sizeof plan->options) <
                sizeof plan->options ||
            mb_refuse(error,

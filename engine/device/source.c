@@ -203,7 +203,8 @@ static bool paste(flattener *self, const char *name, const char *text, mb_error 
     return true;
 }
 
-static char *flatten(const char *folder, const char *name, const char *text, mb_error *error)
+char *mb_source_flatten_text(const char *folder, const char *name, const char *text,
+                             mb_error *error)
 {
     g_autoptr(GString) place = g_string_new("/");
     g_autoptr(GHashTable) pasted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -216,7 +217,7 @@ static char *flatten(const char *folder, const char *name, const char *text, mb_
 char *mb_source_flatten_file(const char *folder, const char *name, mb_error *error)
 {
     g_autofree char *text = load_users(folder, name, error);
-    return text ? flatten(folder, name, text, error) : NULL;
+    return text ? mb_source_flatten_text(folder, name, text, error) : NULL;
 }
 
 char *mb_source_flatten(const char *name, mb_error *error)
@@ -228,7 +229,7 @@ char *mb_source_flatten(const char *name, mb_error *error)
         mb_fail(error, "the kernel source %s is not part of this program", name);
         return NULL;
     }
-    return flatten(NULL, name, text, error);
+    return mb_source_flatten_text(NULL, name, text, error);
 }
 
 char *mb_source_hash(const char *source)

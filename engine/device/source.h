@@ -15,6 +15,10 @@ char *mb_source_flatten(const char *name, mb_error *error);
  * Marks name the files as seen from `folder`. */
 char *mb_source_flatten_file(const char *folder, const char *name, mb_error *error);
 
+/* The same, with `text` in place of that file. */
+char *mb_source_flatten_text(const char *folder, const char *name, const char *text,
+                             mb_error *error);
+
 /* 16 hexadecimal digits of the SHA-256 of a source. Release with g_free. */
 char *mb_source_hash(const char *source);
 

@@ -72,7 +72,7 @@ static unsigned wanted_builders(const mb_device *device)
 mb_builders *mb_builders_new(const mb_worker_setup *setup, const mb_device *device)
 {
     mb_builders *builders = g_new0(mb_builders, 1);
-    unsigned count = wanted_builders(device);
+    unsigned count = setup->in_process ? 0 : wanted_builders(device);
     builders->device = device;
     builders->clients = g_ptr_array_new_with_free_func(free_client);
     builders->idle = g_async_queue_new();

@@ -26,7 +26,8 @@ struct mb_client {
     bool pin;
     atomic_int abandoned;
 
-    pid_t process; /* 0 while there is none */
+    mb_worker *own; /* within this process, in place of all that follows */
+    pid_t process;  /* 0 while there is none */
     int socket, output;
     GString *received; /* from the socket, not yet parsed */
     GString *printed;  /* the end of what it has printed during this call */
@@ -167,6 +168,7 @@ void mb_client_free(mb_client *client)
     json_auto_t *quit = json_pack("{ss}", "op", "quit");
     if (client->process)
         end_process(client, mb_worker_send(client->socket, quit) ? EXIT_DEADLINE : 0);
+    mb_worker_free(client->own);
     g_string_free(client->received, TRUE);
     g_string_free(client->printed, TRUE);
     g_free(client);
@@ -241,6 +243,8 @@ static bool receive(mb_client *client)
 
 static json_t *exchange(mb_client *client, const json_t *request, double patience)
 {
+    if (client->own)
+        return mb_worker_answer(client->own, request);
     stage now = stage_named(client->setup, mb_text(request, "op"));
     if (mb_is(request, "op", "solve"))
         now.deadline += client->setup->compile_deadline + 2 * mb_real(request, "seconds");
@@ -271,13 +275,27 @@ static json_t *exchange(mb_client *client, const json_t *request, double patienc
     }
 }
 
+static bool has_worker(const mb_client *client)
+{
+    return client->process || client->own;
+}
+
+static void dismiss(mb_client *client)
+{
+    g_clear_pointer(&client->own, mb_worker_free);
+    if (client->process)
+        end_process(client, 0);
+}
+
 /* NULL once the worker is ready, or else the failure. */
 static json_t *start(mb_client *client)
 {
-    int cause = spawn(client);
+    const mb_worker_host here = {.only = client->setup->in_process};
+    client->own = here.only ? mb_worker_new(&here) : NULL;
+    int cause = client->own ? 0 : spawn(client);
     json_auto_t *request =
         json_pack("{ss si so sb}", "op", "open", "device", client->device->index, "name",
-                  mb_json_string(client->device->name), "pin", client->pin);
+                  mb_json_string(client->device->name), "pin", client->pin && !client->own);
     json_auto_t *answer = cause ? failure(MB_STATUS_FAILED, "no worker: cannot start %s: %s",
                                           client->setup->program, g_strerror(cause))
                                 : exchange(client, request, 0);
@@ -289,7 +307,7 @@ json_t *mb_client_call(mb_client *client, const json_t *request, double patience
     if (given_up(client))
         return failure(MB_STATUS_FAILED, "interrupted: before it began");
     g_string_truncate(client->printed, 0);
-    json_t *answer = client->process ? NULL : start(client);
+    json_t *answer = has_worker(client) ? NULL : start(client);
     if (!answer)
         answer = exchange(client, request, patience);
     if (mb_succeeded(answer))
@@ -298,8 +316,8 @@ json_t *mb_client_call(mb_client *client, const json_t *request, double patience
     /* A wrong kernel may have written anywhere, and a device may stay unusable after an error. */
     if (mb_has_status(answer, MB_STATUS_DECLINED))
         mb_client_release(client);
-    else if (client->process)
-        end_process(client, 0);
+    else
+        dismiss(client);
     g_autofree char *log = g_strconcat(mb_text(answer, "log"), "\n", client->printed->str, NULL);
     json_object_set_new(answer, "log", mb_json_string(g_strstrip(log)));
     return answer;
@@ -308,7 +326,7 @@ json_t *mb_client_call(mb_client *client, const json_t *request, double patience
 void mb_client_release(mb_client *client)
 {
     json_auto_t *request = json_pack("{ss}", "op", "release");
-    json_auto_t *answer = client->process ? exchange(client, request, 0) : NULL;
-    if (client->process && !mb_succeeded(answer))
-        end_process(client, 0);
+    json_auto_t *answer = has_worker(client) ? exchange(client, request, 0) : NULL;
+    if (!mb_succeeded(answer))
+        dismiss(client);
 }

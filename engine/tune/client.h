@@ -14,6 +14,10 @@ typedef struct {
     double compile_deadline, run_deadline; /* seconds, per build and per launch */
     bool echo;              /* what drivers print goes to our standard error, not into `log` */
     const atomic_int *stop; /* once it is set, calls give up at once; may be NULL */
+
+    /* If not NULL, requests for this workload are answered in this process: with no deadlines, no
+     * builders, and no shelter from a crash. */
+    const mb_workload *in_process;
 } mb_worker_setup;
 
 typedef struct mb_client mb_client;

@@ -5,17 +5,8 @@
 #include "engine/device/topology.h"
 #include "engine/tune/verify.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { KEPT_VERIFIERS = 4, MAX_RAMP = 24, MAX_WORK_AHEAD = 1 << 22 };
 
@@ -33,56 +24,19 @@ typedef struct {
     uint64_t steps;
 } slot;
 
-typedef struct {
-    const mb_workload *(*workload_named)(const char *name);
-    int socket;
-    GAsyncQueue *requests;
+struct mb_worker {
+    mb_worker_host host;
     mb_devices devices;
     mb_queue *queue;
     GQueue verifiers; /* kept_verifier, the last used first */
     mb_lab *lab;      /* once a request has described a user's kernel */
     slot slots[MB_WORKER_SLOTS];
-} worker;
+};
 
-bool mb_worker_send(int socket, const json_t *message)
+static void announce(const mb_worker *self, const char *stage)
 {
-    g_autofree char *text = mb_json_text(message);
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
-    for (size_t sent = 0, size = strlen(line); sent < size;) {
-        ssize_t count = send(socket, line + sent, size - sent, MSG_NOSIGNAL);
-        if (count < 0 && errno != EINTR)
-            return false;
-        sent += (size_t)MAX(count, 0);
-    }
-    return true;
-}
-
-/* Has a thread to itself, so that the tuner's death is seen even while a driver hangs. */
-static void *listen_for_requests(void *context)
-{
-    worker *self = context;
-    FILE *stream = fdopen(fcntl(self->socket, F_DUPFD_CLOEXEC, 3), "r");
-    char *line = NULL;
-    size_t room = 0;
-    bool quit = false;
-    while (!quit) {
-        json_t *request =
-            stream && getline(&line, &room, stream) > 0 ? json_loads(line, 0, NULL) : NULL;
-        if (!request) /* a group that this process leads holds it and its linkers */
-            kill(getpgrp() == getpid() ? 0 : getpid(), SIGKILL);
-        quit = !request || mb_is(request, "op", "quit");
-        g_async_queue_push(self->requests, request);
-    }
-    free(line);
-    if (stream)
-        (void)fclose(stream);
-    return NULL;
-}
-
-static void announce(const worker *self, const char *stage)
-{
-    json_auto_t *message = json_pack("{ss}", "stage", stage);
-    mb_worker_send(self->socket, message);
+    if (self->host.announce)
+        self->host.announce(stage, self->host.context);
 }
 
 static void empty_slot(slot *place)
@@ -94,7 +48,7 @@ static void empty_slot(slot *place)
 }
 
 /* Verifiers are let go only here, when no slot can point to one. */
-static void release(worker *self, guint verifiers_to_keep)
+static void release(mb_worker *self, guint verifiers_to_keep)
 {
     for (size_t i = 0; i < MB_WORKER_SLOTS; i++)
         empty_slot(&self->slots[i]);
@@ -106,8 +60,8 @@ static void release(worker *self, guint verifiers_to_keep)
     }
 }
 
-static mb_verifier *verifier_for(worker *self, const mb_workload *workload, const json_t *problem,
-                                 mb_error *error)
+static mb_verifier *verifier_for(mb_worker *self, const mb_workload *workload,
+                                 const json_t *problem, mb_error *error)
 {
     json_auto_t *subject = json_pack("[sO]", workload->name, problem);
     for (GList *link = self->verifiers.head; link; link = link->next) {
@@ -127,7 +81,7 @@ static mb_verifier *verifier_for(worker *self, const mb_workload *workload, cons
     return verifier;
 }
 
-static bool open_device(worker *self, const json_t *request, mb_error *reason)
+static bool open_device(mb_worker *self, const json_t *request, mb_error *reason)
 {
     if (!mb_devices_find(&self->devices, reason))
         return false;
@@ -140,7 +94,7 @@ static bool open_device(worker *self, const json_t *request, mb_error *reason)
     return self->queue != NULL;
 }
 
-static mb_status build(const worker *self, const mb_workload *workload, const json_t *request,
+static mb_status build(const mb_worker *self, const mb_workload *workload, const json_t *request,
                        mb_program **program, json_t *answer, mb_error *reason)
 {
     const json_t *problem = json_object_get(request, "problem");
@@ -166,7 +120,7 @@ static mb_status build(const worker *self, const mb_workload *workload, const js
 }
 
 /* One step of a few walkers. If it fails, `prepare` will say why. */
-static void launch_once(const worker *self, const mb_workload *workload, mb_program *program,
+static void launch_once(const mb_worker *self, const mb_workload *workload, mb_program *program,
                         const json_t *request)
 {
     const json_t *full = json_object_get(request, "problem");
@@ -189,8 +143,8 @@ static void launch_once(const worker *self, const mb_workload *workload, mb_prog
         mb_instance_launch(instance, 1, NULL, &ignored);
 }
 
-static mb_status build_ahead(const worker *self, const mb_workload *workload, const json_t *request,
-                             json_t *answer, mb_error *reason)
+static mb_status build_ahead(const mb_worker *self, const mb_workload *workload,
+                             const json_t *request, json_t *answer, mb_error *reason)
 {
     g_autoptr(mb_program) program = NULL;
     double began = mb_now();
@@ -251,7 +205,7 @@ static mb_status sample(const slot *place, json_t *answer, mb_error *reason)
 
 /* Lengthen the launches until they are as long as a simulation's. A variant that stays far behind
  * its rival as they grow is not held back by overhead, and short launches tell enough about it. */
-static mb_status find_pace(const worker *self, slot *place, double rival, json_t *answer,
+static mb_status find_pace(const mb_worker *self, slot *place, double rival, json_t *answer,
                            mb_error *reason)
 {
     double before = NAN;
@@ -274,7 +228,7 @@ static mb_status find_pace(const worker *self, slot *place, double rival, json_t
                            : MB_STATUS_OK;
 }
 
-static mb_status verify(worker *self, const mb_workload *workload, const json_t *request,
+static mb_status verify(mb_worker *self, const mb_workload *workload, const json_t *request,
                         slot *place, mb_error *reason)
 {
     const json_t *problem = json_object_get(request, "problem");
@@ -290,7 +244,7 @@ static mb_status verify(worker *self, const mb_workload *workload, const json_t 
                            : MB_STATUS_FAILED;
 }
 
-static mb_status prepare(worker *self, const mb_workload *workload, const json_t *request,
+static mb_status prepare(mb_worker *self, const mb_workload *workload, const json_t *request,
                          slot *place, json_t *answer, mb_error *reason)
 {
     empty_slot(place);
@@ -304,7 +258,7 @@ static mb_status prepare(worker *self, const mb_workload *workload, const json_t
     return find_pace(self, place, mb_real(request, "rival"), answer, reason);
 }
 
-static mb_status measure_cost(const worker *self, const mb_workload *workload,
+static mb_status measure_cost(const mb_worker *self, const mb_workload *workload,
                               const json_t *request, json_t *answer, mb_error *reason)
 {
     const mb_cost *cost = workload->costs;
@@ -322,7 +276,7 @@ static mb_status measure_cost(const worker *self, const mb_workload *workload,
     return MB_STATUS_OK;
 }
 
-static mb_status solve(const worker *self, const mb_workload *workload, const json_t *request,
+static mb_status solve(const mb_worker *self, const mb_workload *workload, const json_t *request,
                        json_t *answer, mb_error *reason)
 {
     const mb_task task = {workload,
@@ -343,18 +297,23 @@ static mb_status solve(const worker *self, const mb_workload *workload, const js
     return MB_STATUS_OK;
 }
 
+static const mb_workload *workload_named(const mb_worker *self, const char *name)
+{
+    return self->host.only ? self->host.only : self->host.workload_named(name);
+}
+
 /* A worker serves one run, and so one user's kernel at most. */
-static const mb_workload *workload_of(worker *self, const json_t *request)
+static const mb_workload *workload_of(mb_worker *self, const json_t *request)
 {
     const json_t *description = json_object_get(request, "custom");
     if (!description)
-        return self->workload_named(mb_text(request, "workload"));
+        return workload_named(self, mb_text(request, "workload"));
     if (!self->lab && self->queue)
         self->lab = mb_lab_new(description, self->queue, NULL);
     return self->lab ? mb_lab_workload(self->lab) : NULL;
 }
 
-static mb_status serve(worker *self, const json_t *request, json_t *answer, mb_error *reason)
+static mb_status serve(mb_worker *self, const json_t *request, json_t *answer, mb_error *reason)
 {
     const mb_workload *workload = workload_of(self, request);
     slot *place = &self->slots[(uint64_t)mb_int(request, "slot") % MB_WORKER_SLOTS];
@@ -379,49 +338,33 @@ static mb_status serve(worker *self, const json_t *request, json_t *answer, mb_e
     return MB_STATUS_FAILED;
 }
 
-/* Moves the socket out of the way of drivers and the programs that they start. */
-static int take_socket(mb_error *error)
+mb_worker *mb_worker_new(const mb_worker_host *host)
 {
-    struct stat input;
-    if (fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
-        mb_refuse(error, "only the tuner starts workers. See 'muca-bench --help'");
-        return -1;
-    }
-    int socket = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
-    if (socket < 0 || !freopen("/dev/null", "r", stdin)) {
-        mb_fail(error, "cannot set up the worker: %s", g_strerror(errno));
-        return -1;
-    }
-    return socket;
+    mb_worker *self = g_new0(mb_worker, 1);
+    self->host = *host;
+    return self;
 }
 
-bool mb_worker_serve(const mb_workload *(*workload_named)(const char *name), mb_error *error)
+json_t *mb_worker_answer(mb_worker *self, const json_t *request)
 {
-    worker self = {.workload_named = workload_named, .socket = take_socket(error)};
-    if (self.socket < 0)
-        return false;
-    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* crashes are expected here */
-    self.requests = g_async_queue_new();
-    GThread *listener = g_thread_new("listener", listen_for_requests, &self);
-    for (;;) {
-        json_auto_t *request = g_async_queue_pop(self.requests);
-        if (mb_is(request, "op", "quit"))
-            break;
-        json_auto_t *answer = json_object();
-        mb_error reason = {0};
-        mb_status status = serve(&self, request, answer, &reason);
-        json_object_set_new(answer, "status", json_string(mb_status_name(status)));
-        if (status != MB_STATUS_OK)
-            json_object_set_new(answer, "reason", mb_json_string(reason.text));
-        if (status == MB_STATUS_FAILED && reason.fault == MB_BAD_INPUT)
-            json_object_set_new(answer, "bad_input", json_true());
-        mb_worker_send(self.socket, answer);
-    }
-    g_thread_join(listener);
-    g_async_queue_unref(self.requests);
-    release(&self, 0);
-    mb_lab_free(self.lab);
-    mb_queue_close(self.queue);
-    mb_devices_clear(&self.devices);
-    return true;
+    json_t *answer = json_object();
+    mb_error reason = {0};
+    mb_status status = serve(self, request, answer, &reason);
+    json_object_set_new(answer, "status", json_string(mb_status_name(status)));
+    if (status != MB_STATUS_OK)
+        json_object_set_new(answer, "reason", mb_json_string(reason.text));
+    if (status == MB_STATUS_FAILED && reason.fault == MB_BAD_INPUT)
+        json_object_set_new(answer, "bad_input", json_true());
+    return answer;
+}
+
+void mb_worker_free(mb_worker *self)
+{
+    if (!self)
+        return;
+    release(self, 0);
+    mb_lab_free(self->lab);
+    mb_queue_close(self->queue);
+    mb_devices_clear(&self->devices);
+    g_free(self);
 }

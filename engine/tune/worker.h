@@ -29,6 +29,23 @@
 
 enum { MB_WORKER_SLOTS = 12 };
 
+/* worker.c: the answers, in whatever process. */
+
+typedef struct {
+    const mb_workload *(*workload_named)(const char *name);
+    const mb_workload *only;                            /* if not NULL, every name means this one */
+    void (*announce)(const char *stage, void *context); /* may be NULL */
+    void *context;
+} mb_worker_host;
+
+typedef struct mb_worker mb_worker;
+
+mb_worker *mb_worker_new(const mb_worker_host *host);
+json_t *mb_worker_answer(mb_worker *self, const json_t *request);
+void mb_worker_free(mb_worker *self);
+
+/* worker_process.c */
+
 /* Serve until told to quit. If the other end goes away, the process and its children are killed at
  * once, whatever they are doing. */
 bool mb_worker_serve(const mb_workload *(*workload_named)(const char *name), mb_error *error);
