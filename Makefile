@@ -1,5 +1,12 @@
-# `make` builds ./muca-bench and installs nothing. Libraries are found through pkg-config.
-PACKAGES := OpenCL glib-2.0 jansson yaml-0.1 hwloc gmp
+# `make` builds ./muca-bench and the library, and installs nothing; see docs/install.md.
+# Libraries are found through pkg-config.
+PACKAGES := glib-2.0 jansson yaml-0.1 hwloc gmp
+SYSTEM := $(shell uname -s)
+ifeq ($(SYSTEM),Darwin)
+SYSTEM_CFLAGS := -D_DARWIN_C_SOURCE -DCL_SILENCE_DEPRECATION
+OPENCL_LIBS ?= -framework OpenCL
+endif
+PACKAGES += $(if $(OPENCL_LIBS),,OpenCL)
 PKG_CONFIG ?= pkg-config
 BUILD ?= build
 PROGRAM ?= muca-bench
@@ -15,13 +22,14 @@ RANDOM123 ?= $(patsubst %/Random123/philox.h,%,$(firstword $(wildcard $(addsuffi
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
 # The same objects make the shared library, which keeps only what its public functions reach.
 SHAREABLE := -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections
-PACKAGE_CFLAGS := $(call system_cflags,$(PACKAGES) 2>/dev/null)
+PACKAGE_CFLAGS := $(call system_cflags,$(PACKAGES) 2>/dev/null) $(OPENCL_CFLAGS)
 # Without -ffp-contract=off, thresholds would depend on the compiler's use of fused multiply-add.
 ALL_CFLAGS = -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_VERSION=120 -I. \
-    $(SHAREABLE) $(PACKAGE_CFLAGS) -idirafter $(RANDOM123) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) -lm -pthread
+    $(SYSTEM_CFLAGS) $(SHAREABLE) $(PACKAGE_CFLAGS) -idirafter $(RANDOM123) $(WARNINGS) \
+    $(CPPFLAGS) $(CFLAGS)
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) $(OPENCL_LIBS) -lm -pthread
 
-SOURCES := $(wildcard engine/*.c engine/*/*.c kernels/*/*.c bench/*.c bench/*/*.c)
+SOURCES := $(wildcard engine/*.c engine/*/*.c kernels/*/*.c bench/*.c bench/*/*.c library/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 ARCHIVE := $(BUILD)/everything.a
 
@@ -54,9 +62,9 @@ $(BUILD)/%.o: %.c Makefile | dependencies
 	@echo "CC $<"
 	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/embedded.c: tools/embed Makefile $(EMBEDDED) | dependencies
+$(BUILD)/embedded.c: tools/embed Makefile $(EMBEDDED) library/muca-bench.cl | dependencies
 	@mkdir -p $(@D)
-	@tools/embed $(foreach f,$(EMBEDDED),$(f)=$(f)) \
+	@tools/embed $(foreach f,$(EMBEDDED),$(f)=$(f)) muca-bench.cl=library/muca-bench.cl \
 	    $(foreach f,$(EMBEDDED_RANDOM123),$(f)=$(RANDOM123)/$(f)) >$@
 
 $(BUILD)/embedded.o: $(BUILD)/embedded.c
@@ -64,11 +72,12 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c
 
 # `make lint FILES='a.c b.sh'` checks only those.
 lint: | dependencies
-	@TIDY_FLAGS='$(ALL_CFLAGS) $(call system_cflags,cmocka)' tools/lint $(FILES)
+	@TIDY_FLAGS='$(ALL_CFLAGS) -Ilibrary $(call system_cflags,cmocka)' tools/lint $(FILES)
 
 clean:
 	rm -rf $(BUILD) $(PROGRAM)
 
+include install.mk
 -include tests/tests.mk
 -include tests/fuzz/fuzz.mk
 -include $(OBJECTS:.o=.d)

@@ -7,6 +7,7 @@ LONG_TESTS := $(call programs,long)
 BENCHMARKS := $(call programs,benchmark)
 # Programs that test scripts run.
 TEST_TOOLS := $(BUILD)/tests/gpu_starts $(BUILD)/tests/work_groups
+TEST_TOOLS += $(BUILD)/tests/blume_capel_counts
 TEST_BINARIES := $(filter $(BUILD)/%,$(TESTS) $(LONG_TESTS) $(BENCHMARKS)) $(TEST_TOOLS)
 
 $(BUILD)/tests/%.o: ALL_CFLAGS += $(call system_cflags,cmocka)
@@ -31,6 +32,8 @@ check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS)
 	@$(call run_tests,--serial $(LONG_TESTS))
 benchmark: $(PROGRAM) $(BENCHMARKS)
 	@$(call run_tests,--serial $(BENCHMARKS))
+# The tests of installing take these as they are.
+check test-programs: $(if $(findstring -fsanitize,$(CFLAGS)),,$(LIBRARY) $(MAN_PAGE))
 
 # Static analysis of the GPU starting variants: what AMD's compiler and Oclgrind make of them.
 .PHONY: gpu-analysis
@@ -49,6 +52,7 @@ test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 # A sanitizer's finding exits with a status that no test expects.
 UNSANITIZED ?= test_standalone test_vendors.sh
 UNSANITIZED += test_checkerboard_variants.sh test_spin_physics test_amd_scratch.sh
+UNSANITIZED += test_install.sh test_blume_capel.sh
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0

@@ -287,8 +287,10 @@ static mb_node *load(mb_yaml *document, const char *origin, bool numbered, const
     g_autofree char *plain = with_plain_blanks(text);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     loader l = {document, origin, numbered, plain, .anchors = anchors, .error = error};
-    if (!yaml_parser_initialize(&l.parser))
-        g_error("out of memory");
+    if (!yaml_parser_initialize(&l.parser)) {
+        mb_fail(error, "%s: the host has no memory left to read it", origin);
+        return NULL;
+    }
     yaml_parser_set_input_string(&l.parser, (const unsigned char *)plain, strlen(plain));
     mb_node *root = read_stream(&l);
     yaml_event_delete(&l.event);

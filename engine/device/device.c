@@ -4,7 +4,6 @@
 #include "engine/device/opencl.h"
 #include "engine/device/topology.h"
 
-#include <CL/cl_ext.h>
 #include <string.h>
 
 /* Vendor queries that older headers lack. */

@@ -5,7 +5,12 @@
 #include "engine/device/queue.h"
 #include "engine/device/timing.h"
 
-#include <CL/cl.h>
+#ifdef __APPLE__
+#  include <OpenCL/opencl.h>
+#else
+#  include <CL/cl.h>
+#  include <CL/cl_ext.h>
+#endif
 
 struct mb_queue {
     mb_device device;

@@ -1,0 +1,172 @@
+/* Opening a job: its settings and its device. */
+#include "library/job.h"
+
+#include "bench/config/settings.h"
+#include "bench/config/variants.h"
+#include "engine/base/text.h"
+#include "engine/base/version.h"
+
+#include <string.h>
+
+#define ORIGIN "settings"
+#define DEFAULT_BUDGET "budget=12s"
+
+enum { KEYS = 7 };
+
+/* The keys of a config that make sense here, and then its sections. */
+static const char *const names[] = {
+    "devices",      "budget",  "evaluations", "search",     "search_seed", "compile_deadline",
+    "run_deadline", "problem", "knobs",       "simulation", NULL};
+
+const char *muca_version(void)
+{
+    return MB_VERSION;
+}
+
+static bool assign(mb_yaml *document, const char *assignment, mb_error *error)
+{
+    g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
+    if (g_strv_length(sides) != 2 || !g_utf8_validate(sides[0], -1, NULL))
+        return mb_refuse(error, ORIGIN ": '%.80s' is not KEY=VALUE. Write it like problem.L=16",
+                         assignment);
+    mb_node *value = mb_yaml_value(document, ORIGIN, g_strstrip(sides[1]), error);
+    return value && mb_yaml_set(document, g_strstrip(sides[0]), value, error);
+}
+
+static json_t *read_keys(const mb_node *root, mb_error *error)
+{
+    mb_setting table[KEYS + 1] = {0};
+    for (const mb_setting *key = mb_config_keys; key->name; key++) {
+        int index = mb_word_index(key->name, names);
+        if (index >= 0)
+            table[index] = *key;
+    }
+    return mb_section_check(root, "key", names, error)
+               ? mb_section_read(table, root, false, root, error)
+               : NULL;
+}
+
+static bool read_section(mb_config *config, const char *name, const mb_setting *table,
+                         mb_error *error)
+{
+    const mb_node *root = config->document->root;
+    const mb_node *section = mb_node_get(root, name);
+    g_autofree const char **keys = mb_setting_names(table);
+    g_autofree char *what = g_strconcat(name, " key", NULL);
+    return mb_section_check(section, what, keys, error) &&
+           json_object_set_new(config->values, name,
+                               mb_section_read(table, section, false, root, error)) == 0;
+}
+
+static bool read_settings(muca_job *job, const char *const *settings, mb_error *error)
+{
+    const mb_user_model *model = job->model;
+    mb_config *config = job->config = g_new0(mb_config, 1);
+    config->name = g_strdup(model->workload.name);
+    config->text = settings ? g_strjoinv("\n", (char **)settings) : g_strdup("");
+    config->workload = &model->workload;
+    config->space = json_deep_copy(model->space);
+    mb_yaml *document = config->document = mb_yaml_new();
+    document->root = mb_yaml_node(document, MB_NODE_MAP, ORIGIN, 0, NULL);
+    bool ok = assign(document, DEFAULT_BUDGET, error);
+    for (; ok && settings && *settings; settings++)
+        ok = assign(document, *settings, error);
+    config->values = ok ? read_keys(document->root, error) : NULL;
+    if (!config->values || !read_section(config, "problem", mb_user_model_settings(model), error) ||
+        !read_section(config, "simulation", model->simulation.settings, error))
+        return false;
+    json_t *only =
+        mb_variants_narrowing(config->space, mb_node_get(document->root, "knobs"), error);
+    if (json_object_size(only) > 0)
+        json_object_set(config->space, "only", only);
+    json_object_set_new(config->values, "workload", json_string(config->name));
+    return json_object_set_new(config->values, "knobs", only) == 0;
+}
+
+static bool settle_problem(muca_job *job, mb_error *error)
+{
+    mb_config *config = job->config;
+    json_auto_t *given = json_copy(json_object_get(config->values, "problem"));
+    json_t *problem = mb_user_model_settle(job->model, given, error)
+                          ? job->model->simulation.problem(
+                                given, json_object_get(config->values, "simulation"), error)
+                          : NULL;
+    config->problems = problem ? json_pack("[o]", problem) : NULL;
+    return problem != NULL;
+}
+
+static bool choose_device(muca_job *job, mb_error *error)
+{
+    const json_t *listed = json_object_get(job->config->values, "devices");
+    g_autofree const char **selectors = g_new0(const char *, json_array_size(listed) + 1);
+    for (size_t i = 0; i < json_array_size(listed); i++)
+        selectors[i] = json_string_value(json_array_get(listed, i));
+    if (!mb_devices_find(&job->devices, error) ||
+        !mb_select(&job->devices, selectors, &job->selection, error))
+        return false;
+    job->device = job->selection.devices->pdata[0];
+    return job->model->workload.check(mb_problem_of(job), job->device, error) ||
+           mb_error_prefix(error, "problem.");
+}
+
+muca_job *muca_open(const muca_workload *workload, const char *const *settings, muca_error *error)
+{
+    mb_error cause = {0};
+    muca_job *job = g_new0(muca_job, 1);
+    job->texts = g_string_chunk_new(1024);
+    job->model = mb_user_model_new(workload, &cause);
+    if (job->model && read_settings(job, settings, &cause) && settle_problem(job, &cause) &&
+        choose_device(job, &cause))
+        return job;
+    muca_close(job);
+    mb_hand_over(&cause, false, error);
+    return NULL;
+}
+
+void muca_close(muca_job *job)
+{
+    if (!job)
+        return;
+    mb_findings_free(job->findings);
+    g_string_chunk_free(job->texts);
+    json_decref(job->knobs);
+    mb_selection_clear(&job->selection);
+    mb_devices_clear(&job->devices);
+    mb_config_free(job->config);
+    mb_user_model_free(job->model);
+    g_free(job);
+}
+
+void muca_listen(muca_job *job, muca_listener *listener, void *data)
+{
+    job->listener = listener;
+    job->listener_data = data;
+    if (job->selection.notice)
+        mb_tell(job, job->selection.notice, true);
+}
+
+void mb_tell(muca_job *job, const char *text, bool is_warning)
+{
+    if (job->listener && !job->listener(text, is_warning, job->listener_data))
+        job->stop = 1;
+}
+
+bool mb_hand_over(const mb_error *cause, bool stopped, muca_error *error)
+{
+    /* The engine's remedies name the program's options. */
+    static const char *const rewordings[][2] = {{", or go on with --resume", ""},
+                                                {" with --resume and", " with"},
+                                                {" with --resume", ""},
+                                                {" with --out", ""},
+                                                {"--device ", "devices="}};
+    if (!error)
+        return false;
+    g_autoptr(GString) text = g_string_new(cause->text);
+    for (size_t i = 0; i < G_N_ELEMENTS(rewordings); i++)
+        g_string_replace(text, rewordings[i][0], rewordings[i][1], 0);
+    g_strlcpy(error->text, text->str, sizeof error->text);
+    error->fault = stopped                        ? MUCA_STOPPED
+                   : cause->fault == MB_BAD_INPUT ? MUCA_BAD_INPUT
+                                                  : MUCA_FAILED;
+    return false;
+}

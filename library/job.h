@@ -1,0 +1,51 @@
+/* What the public functions share. */
+#ifndef MB_LIBRARY_JOB_H
+#define MB_LIBRARY_JOB_H
+
+#include "bench/config/config.h"
+#include "engine/device/select.h"
+#include "engine/tune/client.h"
+#include "library/model.h"
+
+struct muca_job {
+    mb_user_model *model;
+    mb_config *config; /* with one problem, as the simulation runs it */
+    mb_devices devices;
+    mb_selection selection;
+    const mb_device *device;
+
+    muca_listener *listener;
+    void *listener_data;
+    atomic_int stop; /* the listener has asked for it, during this call */
+
+    json_t *knobs; /* NULL until there is a variant */
+    muca_variant variant;
+    GStringChunk *texts; /* the variant's */
+    mb_findings *findings;
+};
+
+static inline json_t *mb_problem_of(const muca_job *job)
+{
+    return json_array_get(job->config->problems, 0);
+}
+
+/* job.c */
+
+/* Tell the listener, and note if it wants to stop. */
+void mb_tell(muca_job *job, const char *text, bool is_warning);
+
+/* Put a failure in the caller's terms. False. */
+bool mb_hand_over(const mb_error *cause, bool stopped, muca_error *error);
+
+/* serve.c */
+
+/* Workers for the job's model: copies of this program if muca_serve allows that, or else calls
+ * within this process. */
+mb_worker_setup mb_workers_for(const muca_job *job);
+void mb_workers_clear(mb_worker_setup *setup);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_worker_setup, mb_workers_clear)
+
+/* tune.c: as muca_best. */
+bool mb_find_variant(muca_job *job, mb_error *error);
+
+#endif

@@ -1,0 +1,172 @@
+/* Finding a job's variant: by tuning, or in the store. */
+#include "bench/folder.h"
+#include "engine/base/clock.h"
+#include "engine/tune/check.h"
+#include "engine/tune/journal.h"
+#include "engine/tune/store.h"
+#include "engine/tune/tuner.h"
+#include "library/job.h"
+
+#include <math.h>
+
+typedef struct {
+    muca_job *job;
+    mb_journal *journal; /* may be NULL */
+    mb_error trouble;    /* why the device was given up */
+} audience;
+
+static bool take_record(void *context, json_t *record, G_GNUC_UNUSED const mb_tuner_job *tuned,
+                        mb_error *error)
+{
+    audience *self = context;
+    if (mb_is(record, "cause", "device"))
+        mb_fail(&self->trouble, "%s", mb_text(record, "text"));
+    if (mb_is(record, "type", "warning"))
+        mb_tell(self->job, mb_text(record, "text"), true);
+    if (mb_is(record, "type", "candidate") && !mb_succeeded(record) &&
+        !mb_has_status(record, MB_STATUS_DECLINED)) {
+        g_autofree char *text =
+            g_strdup_printf("variant %s is marked %s: %s", mb_text(record, "variant"),
+                            mb_text(record, "status"), mb_text(record, "reason"));
+        mb_tell(self->job, text, true);
+    }
+    return !self->journal || mb_journal_write(self->journal, record, error);
+}
+
+static void take_progress(void *context, const mb_progress *progress)
+{
+    g_autofree char *text =
+        g_strdup_printf("tuning: %s, %zu tried, %.0f s left", progress->phase,
+                        json_array_size(progress->job->results), MAX(progress->seconds_left, 0));
+    mb_tell(((audience *)context)->job, text, false);
+}
+
+/* `timed` is a candidate's record or an entry of the store, or NULL. */
+static bool adopt(muca_job *job, const mb_tuner_job *tuned, const json_t *knobs,
+                  const json_t *timed, mb_error *error)
+{
+    mb_plan plan;
+    if (!mb_job_plan(tuned, knobs, tuned->walkers, &plan, error))
+        return false;
+    g_autofree char *name = mb_job_variant_name(tuned, knobs);
+    json_decref(job->knobs);
+    job->knobs = json_deep_copy(knobs);
+    job->variant = (muca_variant){
+        .device = job->device->label,
+        .name = g_string_chunk_insert_const(job->texts, name),
+        .source = job->model->source,
+        .options = g_string_chunk_insert_const(job->texts, plan.options),
+        .global = plan.global,
+        .local = plan.local,
+        .ns = timed ? mb_real(timed, "ns") : NAN,
+        .ci_low = timed ? mb_real(timed, "ci_low") : NAN,
+        .ci_high = timed ? mb_real(timed, "ci_high") : NAN,
+    };
+    return true;
+}
+
+static bool run_tuner(audience *heard, mb_tuner *tuner, mb_error *error)
+{
+    const mb_config *config = heard->job->config;
+    const mb_tuner_job *tuned = mb_tuner_jobs(tuner)->pdata[0];
+    double began = mb_now();
+    if ((heard->journal && !mb_journal_begin(heard->journal, "libmuca-bench", config->name,
+                                             config->text, config->values, error)) ||
+        !mb_tuner_run(tuner, error) ||
+        (heard->journal &&
+         !mb_journal_end(heard->journal, mb_now() - began, tuned->verdict, error)))
+        return false;
+    const json_t *winner = mb_job_decided(tuned, "winner");
+    if (winner)
+        return adopt(heard->job, tuned, mb_knobs_of(winner), winner, error);
+    if (heard->job->stop)
+        return mb_fail(error, "the listener stopped the tuning");
+    return mb_fail(error, "no verified variant on %s: %s", heard->job->device->label,
+                   heard->trouble.fault ? heard->trouble.text : mb_job_trouble(tuned));
+}
+
+/* The time of an entry that was ranked at another count is not this problem's. */
+static bool take_stored(muca_job *job, const mb_worker_setup *workers, const mb_tuner_job *tuned)
+{
+    json_auto_t *key =
+        mb_store_key(tuned->workload, tuned->problem, job->device, tuned->source_hash);
+    json_auto_t *entry = mb_store_find(key);
+    int64_t point = entry ? mb_space_find(tuned->space, mb_knobs_of(entry)) : -1;
+    if (point < 0)
+        return false;
+    json_auto_t *knobs = mb_space_knobs(tuned->space, (size_t)point);
+    bool same_count =
+        mb_int(json_object_get(entry, "problem"), "walkers") == (int64_t)tuned->walkers;
+    mb_error error = {0};
+    if (mb_check_variant(workers, tuned, knobs, &error))
+        return adopt(job, tuned, knobs, same_count ? entry : NULL, NULL);
+    mb_error_prefix(&error, "the stored ");
+    mb_tell(job, error.text, true);
+    return false;
+}
+
+static bool choose(muca_job *job, bool afresh, const char *path, mb_error *error)
+{
+    const mb_config *config = job->config;
+    g_auto(mb_worker_setup) workers = mb_workers_for(job);
+    audience heard = {.job = job};
+    mb_tuning tuning = {.workload = config->workload,
+                        .problems = config->problems,
+                        .space = config->space,
+                        .devices = &job->device,
+                        .device_count = 1,
+                        .notice = job->selection.notice,
+                        .budget = mb_real(config->values, "budget"),
+                        .evaluations = (size_t)mb_int(config->values, "evaluations"),
+                        .seed = (uint32_t)mb_int(config->values, "search_seed"),
+                        .baseline = afresh,
+                        .worker = workers,
+                        .record = take_record,
+                        .progress = take_progress,
+                        .context = &heard};
+    mb_strategy_named(mb_text(config->values, "search"), &tuning.strategy, NULL);
+    g_autoptr(mb_tuner) tuner = mb_tuner_new(&tuning, error);
+    if (!tuner)
+        return false;
+    const mb_tuner_job *tuned = mb_tuner_jobs(tuner)->pdata[0];
+    if (!afresh && take_stored(job, &workers, tuned))
+        return true;
+    if (!afresh && mb_space_size(tuned->space) == 1) {
+        json_auto_t *only = mb_space_knobs(tuned->space, 0);
+        return mb_check_variant(&workers, tuned, only, error) &&
+               adopt(job, tuned, only, NULL, error);
+    }
+    g_autoptr(mb_folder) folder =
+        path ? mb_folder_claim(path, NULL, MB_JOURNAL_FILE, false, error) : NULL;
+    g_autoptr(mb_journal) journal = heard.journal = folder ? mb_journal_open(path, error) : NULL;
+    return (journal || !path) && run_tuner(&heard, tuner, error);
+}
+
+bool mb_find_variant(muca_job *job, mb_error *error)
+{
+    return job->knobs || choose(job, false, NULL, error);
+}
+
+const muca_variant *muca_tune(muca_job *job, const char *folder, muca_error *error)
+{
+    mb_error cause = {0};
+    job->stop = 0;
+    return choose(job, true, folder, &cause) || mb_hand_over(&cause, job->stop, error)
+               ? &job->variant
+               : NULL;
+}
+
+const muca_variant *muca_best(muca_job *job, muca_error *error)
+{
+    mb_error cause = {0};
+    job->stop = 0;
+    return mb_find_variant(job, &cause) || mb_hand_over(&cause, job->stop, error) ? &job->variant
+                                                                                  : NULL;
+}
+
+const char *muca_knob(const muca_job *job, const char *name)
+{
+    const json_t *value = json_object_get(job->knobs, name);
+    g_autofree char *text = mb_json_text(value);
+    return value ? g_string_chunk_insert_const(job->texts, text) : NULL;
+}

@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# The Blume-Capel example, built outside the tree against the installed library, and used as
+# docs/library.md says.
+source tests/support/installed.sh
+need jq
+run 0 installing install PREFIX="$tmp/prefix"
+build_example "$tmp/prefix" "$tmp/example"
+cd "$tmp/example"
+problem=(devices=cpu problem.L=4 problem.walkers=256)
+
+# matches_enumeration FOLDER D [ENERGIES]: its dos.csv has the exact energies, or the first few of
+# them, and ln g within its errors.
+matches_enumeration() {
+    "$BUILD/tests/blume_capel_counts" "$2" | sed -n "1,$((${3:-999} + 1))p" >"$tmp/exact.csv"
+    assert_equal "$(cut -d, -f1 "$tmp/exact.csv")" "$(cut -d, -f1 "$1/dos.csv")"
+    read -r count worst rms sigma < <(paste -d, "$tmp/exact.csv" "$1/dos.csv" | LC_ALL=C awk -F, '
+        NR > 1 { d = ($4 - $2) ^ 2; n++; sum += d; if (d > worst) worst = d
+                 if ($5 > 0) sigmas += d / $5 ^ 2 }
+        END { print n, sqrt(worst), sqrt(sum / n), sqrt(sigmas / n) }')
+    echo "D=$2: $count energies; ln g is off by $rms (RMS), at most $worst; $sigma errors (RMS)"
+    assert_true "$worst < 0.05 && $sigma > 0.2 && $sigma < 2.5"
+}
+
+few=(knobs.work_group=16 knobs.home=global budget=3s)
+run 0 ./blume-capel tune tuned "${problem[@]}" "${few[@]}"
+assert_matches "$out" 'work_group 16, .* [0-9.]+ ns per update'
+winner=$(cat "$out")
+run 0 "$tmp/prefix/bin/muca-bench" best tuned --format json
+assert_equal "blume-capel true" "$(jq -r '.best[0] | "\(.workload) \(.verified)"' "$out")"
+run 2 ./blume-capel tune tuned "${problem[@]}"
+assert_has "$err" "holds an earlier run"
+
+# It finds the stored winner, with its time, and the library adds nothing to the output.
+run 0 ./blume-capel simulate run "${problem[@]}" simulation.production=1e8 simulation.magnetisation=true
+assert_equal "$winner"$'\n'"run/dos.csv has $(($(wc -l <run/dos.csv) - 1)) energies" "$(cat "$out")"
+assert_equal "" "$(grep -vE '^(iteration|thermalisation|production)' "$err" || true)"
+matches_enumeration run 1
+run 0 "$tmp/prefix/bin/muca-bench" report run
+assert_has run/report.html "blume-capel, L = 4"
+
+# Another field, on the remaining knob values, in a window that is normalised by the ground states.
+pinned=(knobs.work_group=1 knobs.counting=local knobs.home=private)
+run 0 ./blume-capel simulate window "${problem[@]}" "${pinned[@]}" problem.D=2 \
+    simulation.production=5e7 simulation.energy_max=30
+matches_enumeration window 2 $(($("$BUILD/tests/blume_capel_counts" 2 | awk -F, '$1 <= 30' | wc -l)))
+
+# A wrong variant and one that crashes are caught in workers, and the right one still wins.
+cp blume-capel.cl sound.cl
+sed -i -e 's/^        ++\*cell;/        *cell += 2;/' \
+    -e 's/^    barrier(CLK_LOCAL_MEM_FENCE);$/&\n    if (WORK_GROUP == 16) __builtin_trap();/' blume-capel.cl
+sed -i '/^baseline/d; /^start:/,$d' variants.yaml
+run 0 ./blume-capel tune faulty "${problem[@]}" knobs.work_group=1,16 knobs.home=global \
+    search=exhaustive budget=10m evaluations=4
+assert_has "$out" "counting global"
+assert_has "$err" "variant 1-local-global is marked wrong"
+assert_has "$err" "variant 16-local-global is marked crashed"
+
+# The compiler's own chatter stays in the worker, and its error names the user's line.
+sed 's/uint bin = bins\[walker\];/uint bin = binz[walker];/' sound.cl >blume-capel.cl
+run 1 ./blume-capel simulate broken "${problem[@]}" "${pinned[@]}"
+assert_has "$err" "blume-capel.cl:$(grep -n binz blume-capel.cl | cut -d: -f1):"
+assert_equal 1 "$(wc -l <"$err")"
+
+# A checkpoint is not taken up by a model that has changed.
+cp sound.cl blume-capel.cl
+sed -i 's/random\[1\] & 1/random[1] >> 31/' blume-capel.c
+MAKEFLAGS='' PKG_CONFIG_PATH=$tmp/prefix/lib/pkgconfig run 0 make
+sed -i 's/random.y & 1/random.y >> 31/' blume-capel.cl
+run 2 ./blume-capel simulate window "${problem[@]}" "${pinned[@]}" problem.D=2 \
+    simulation.production=5e7 simulation.energy_max=30
+assert_has "$err" "belongs to another run: problem.model"
