@@ -12,11 +12,14 @@ typedef struct {
     int word_count;
 } mb_arguments;
 
+enum { MB_OUT = 1, MB_DEVICE = 2, MB_SET = 4 };
+
 typedef struct {
     const char *name;
     const char *usage;           /* what follows the name: "CONFIG" */
     const char *summary;         /* one line; NULL hides the command from --help */
     const GOptionEntry *options; /* its own, or NULL */
+    unsigned lacks;              /* the shared options that it has no use for */
     int min_words, max_words;    /* max_words is −1 for any number */
     bool (*run)(const mb_arguments *arguments, mb_error *error);
 } mb_command;

@@ -56,7 +56,8 @@ static bool check_spelling(const char *word, mb_error *error)
 static void print_help(FILE *stream)
 {
     fputs("Usage: muca-bench CONFIG            tune and benchmark\n"
-          "       muca-bench COMMAND [--help]\n\nCommands:\n",
+          "       muca-bench COMMAND [--help]\n"
+          "       muca-bench --version\n\nCommands:\n",
           stream);
     for (const mb_command *const *command = commands; *command; command++)
         if ((*command)->summary)
@@ -92,6 +93,22 @@ static char **part_values(char **words, const GOptionEntry *options)
     return (char **)g_ptr_array_free(parted, FALSE);
 }
 
+static int hidden(const mb_command *command, unsigned option)
+{
+    return command->lacks & option ? G_OPTION_FLAG_HIDDEN : 0;
+}
+
+static bool check_shared(const mb_command *command, const mb_arguments *arguments, mb_error *error)
+{
+    const char *idle = arguments->out && hidden(command, MB_OUT)         ? "--out"
+                       : arguments->device && hidden(command, MB_DEVICE) ? "--device"
+                       : arguments->sets && hidden(command, MB_SET)      ? "--set"
+                                                                         : NULL;
+    if (idle)
+        return mb_refuse(error, "%s has no use for %s. Leave it out", command->name, idle);
+    return g_strcmp0(arguments->out, "") != 0 || mb_refuse(error, "--out is empty. Name a folder");
+}
+
 /* `words` starts with a word that stands for the command, and loses the options. */
 static bool run(const mb_command *command, char ***words, mb_error *error)
 {
@@ -99,11 +116,12 @@ static bool run(const mb_command *command, char ***words, mb_error *error)
     gboolean version = FALSE;
     /* Values are taken as file names, which pass through as bytes whatever the locale. */
     const GOptionEntry shared[] = {
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &arguments.out, "Write into this folder", "DIR"},
-        {"device", 0, 0, G_OPTION_ARG_FILENAME, &arguments.device,
+        {"out", 0, hidden(command, MB_OUT), G_OPTION_ARG_FILENAME, &arguments.out,
+         "Write into this folder", "DIR"},
+        {"device", 0, hidden(command, MB_DEVICE), G_OPTION_ARG_FILENAME, &arguments.device,
          "Use these devices and no others", "SELECTOR"},
-        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments.sets, "Override a key of the config",
-         "KEY.PATH=VALUE"},
+        {"set", 0, hidden(command, MB_SET), G_OPTION_ARG_FILENAME_ARRAY, &arguments.sets,
+         "Override a key of the config", "KEY.PATH=VALUE"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
         {0},
     };
@@ -129,7 +147,7 @@ static bool run(const mb_command *command, char ***words, mb_error *error)
              (command->max_words >= 0 && arguments.word_count > command->max_words))
         ok = mb_refuse(error, "usage: %s %s. See '%s --help'", name, command->usage, name);
     else
-        ok = command->run(&arguments, error);
+        ok = check_shared(command, &arguments, error) && command->run(&arguments, error);
     g_free(arguments.out);
     g_free(arguments.device);
     g_strfreev(arguments.sets);

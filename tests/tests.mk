@@ -41,7 +41,7 @@ gpu-analysis: $(PROGRAM) $(TEST_TOOLS)
 	@BUILD=$(BUILD) tools/amd-resources 16 64
 	@BUILD=$(BUILD) tools/memory-operations
 
-# Regenerates the key tables of docs/config.md.
+# Regenerates the manual's key tables.
 .PHONY: docs
 docs: $(BUILD)/tests/test_config_page
 	@$< --write
@@ -51,6 +51,7 @@ test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 # `make check` again, in a build of its own, less the tests that spend their time in kernels.
 # A sanitizer's finding exits with a status that no test expects.
 UNSANITIZED ?= test_standalone test_vendors.sh
+UNSANITIZED += test_examples.sh
 UNSANITIZED += test_checkerboard_variants.sh test_spin_physics test_amd_scratch.sh
 UNSANITIZED += test_install.sh test_blume_capel.sh
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0

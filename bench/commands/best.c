@@ -103,7 +103,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
 const mb_command mb_command_best = {
     .name = "best",
     .usage = "[DIR...]",
-    .summary = "give the tuned launch parameters, from result folders or your store",
+    .summary = "Give the tuned launch parameters, from result folders or your store",
     .options = options,
     .max_words = -1,
     .run = run,

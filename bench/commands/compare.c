@@ -209,7 +209,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
 const mb_command mb_command_compare = {
     .name = "compare",
     .usage = "A B",
-    .summary = "compare two runs, or a run and a cudamuca stats.dat",
+    .summary = "Compare two runs, or a run and a cudamuca stats.dat",
     .options = options,
     .min_words = 2,
     .max_words = 2,

@@ -142,5 +142,6 @@ const mb_command mb_command_devices = {
     .options =
         (const GOptionEntry[]){
             {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON, for scripts", NULL}, {0}},
+    .lacks = MB_OUT | MB_SET,
     .run = list_devices,
 };

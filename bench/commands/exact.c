@@ -57,8 +57,6 @@ static bool run(const mb_arguments *arguments, mb_error *error)
             arguments->words[0], MB_EXACT_MIN_L, MB_EXACT_MAX_L, MAX_THERMO_L);
     if (words && logarithm)
         return mb_refuse(error, "--ln and --beta ask for different tables. Give one of them");
-    if (arguments->out)
-        return mb_refuse(error, "exact prints its table. Redirect it instead of giving --out");
     return words ? print_thermodynamics(L, words, error) : print_density(L, error);
 }
 
@@ -69,5 +67,6 @@ const mb_command mb_command_exact = {
     .options = options,
     .min_words = 1,
     .max_words = 1,
+    .lacks = MB_OUT | MB_DEVICE | MB_SET,
     .run = run,
 };

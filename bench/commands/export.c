@@ -87,7 +87,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
 const mb_command mb_command_export = {
     .name = "export",
     .usage = "DIR...",
-    .summary = "write results as T4 JSON, or as a space for replay",
+    .summary = "Write results as T4 JSON, or as a space for replay",
     .options = options,
     .min_words = 1,
     .max_words = -1,

@@ -58,5 +58,6 @@ const mb_command mb_command_new = {
     .summary = "Write NAME.cl and NAME.yaml, a working start for tuning your own kernel",
     .min_words = 1,
     .max_words = 1,
+    .lacks = MB_DEVICE | MB_SET,
     .run = run,
 };

@@ -88,5 +88,6 @@ const mb_command mb_command_replay = {
     .options = options,
     .min_words = 1,
     .max_words = 1,
+    .lacks = MB_OUT | MB_DEVICE | MB_SET,
     .run = run,
 };

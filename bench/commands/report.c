@@ -66,8 +66,6 @@ static bool run(const mb_arguments *arguments, mb_error *error)
 {
     if (columns < 0 || columns > 2)
         return mb_refuse(error, "--columns is %d. Give 1 or 2", columns);
-    if (arguments->device || arguments->sets)
-        return mb_refuse(error, "report shows whole runs, so it takes neither --device nor --set");
     g_autoptr(GPtrArray) tunings = g_ptr_array_new();
     for (char **path = arguments->words; *path; path++) {
         if (!mb_simulation_folder(*path))
@@ -89,9 +87,10 @@ static bool run(const mb_arguments *arguments, mb_error *error)
 const mb_command mb_command_report = {
     .name = "report",
     .usage = "DIR...",
-    .summary = "rebuild the tables, figures and page of result folders",
+    .summary = "Rebuild the tables, figures and page of result folders",
     .options = options,
     .min_words = 1,
     .max_words = -1,
+    .lacks = MB_DEVICE | MB_SET,
     .run = run,
 };

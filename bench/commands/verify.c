@@ -89,5 +89,6 @@ const mb_command mb_command_verify = {
     .summary = "Check every value of every knob against the reference, without timing",
     .options = options,
     .max_words = 1,
+    .lacks = MB_OUT,
     .run = run,
 };
