@@ -37,7 +37,8 @@ typedef struct {
     size_t count;               /* per walker: 1, or even */
 } mb_tile;
 
-/* With several hits, the problem's tile. With one, a tile of at most `rows` rows, or by default. */
+/* With several hits, the problem's tile. With one, a tile of at most `rows` rows; 0 asks for the
+ * whole lattice. */
 mb_tile mb_spin_tile(const mb_spin_shape *shape, const json_t *problem, size_t rows);
 
 /* How a variant stores and measures the lattices; lattice.cl and measure.cl have the details. */

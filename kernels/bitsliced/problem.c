@@ -50,6 +50,8 @@ mb_tile mb_spin_tile(const mb_spin_shape *shape, const json_t *problem, size_t r
     if (shape->hits > 1) {
         width = (size_t)mb_int(problem, "tile_width");
         rows = (size_t)mb_int(problem, "tile_height");
+    } else if (!rows) {
+        return (mb_tile){shape->row_cells, L, shape->sheets, 1};
     }
     if (!rows)
         rows = shape->sheets > 1 ? TILE_ROWS_3D : TILE_ROWS_2D;

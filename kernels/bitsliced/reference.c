@@ -154,9 +154,7 @@ void mb_spin_reference(const mb_spin_model *model, const json_t *problem, mb_sta
 {
     const mb_spin_shape shape = mb_spin_shape_of(model, problem);
     const mb_spin_view fields = mb_spin_view_of(state);
-    const mb_tile tile = shape.hits > 1
-                             ? mb_spin_tile(&shape, problem, 0)
-                             : (mb_tile){shape.row_cells, shape.lattice.L, shape.sheets, 1};
+    const mb_tile tile = mb_spin_tile(&shape, problem, 0);
     g_autofree uint8_t *lines = g_malloc0(shape.row_cells * 32 * MB_MAX_NEIGHBOURS);
     for (size_t walker = 0; walker < state->walkers; walker++) {
         row_view view = {&shape, mb_cell_planes(&shape, fields.spins, walker, 0, 0),

@@ -108,7 +108,8 @@ static double unlike_bonds(G_GNUC_UNUSED const json_t *problem, const mb_state *
                            size_t walker)
 {
     const mb_field *field = mb_state_field(state, "summary");
-    return ((const uint32_t *)field->data)[walker * (field->count / state->walkers)];
+    const size_t states = field->count / state->walkers;
+    return ((const uint32_t *)field->data)[walker * states];
 }
 
 static bool independent_sample(const mb_task *task, mb_solution *solution, mb_error *error)

@@ -41,8 +41,7 @@ void mb_heisenberg_reference(const json_t *problem, mb_state *state, uint64_t st
 void mb_heisenberg_totals(const mb_heisenberg *model, const double *spins, double *totals);
 
 /* The same per site, from a walker's summary. */
-void mb_heisenberg_means(const json_t *problem, const mb_state *state, size_t index,
-                         double *means);
+void mb_heisenberg_means(const json_t *problem, const mb_state *state, size_t index, double *means);
 
 /* tolerance.c */
 
