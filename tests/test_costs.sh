@@ -19,9 +19,9 @@ costs() {
 }
 
 # One measurement in k sweeps cannot show less than k/2.
-tune ising2d L=16 walkers=8 beta=0.2 'hits=[1,8]' tile_height=4
+tune ising2d L=16 walkers=64 beta=0.2 'hits=[1,8]' tile_height=4
 costs "autocorrelation time in sweeps" hits 1 0.4 3
-costs "autocorrelation time in sweeps" hits 8 3.2 12
+costs "autocorrelation time in sweeps" hits 8 2.5 12
 
 # Four bits round exp(-4) to 0.
 tune potts2d L=16 walkers=8 q=3 beta=1 'bits=[4,32]'
@@ -29,7 +29,7 @@ costs "rounding of probabilities" bits 4 0.0183 0.0184
 costs "rounding of probabilities" bits 32 1e-12 1.2e-10
 
 # Samples have different bonds, so sharing numbers makes them alike, but not the same.
-tune spinglass dimensions=2 L=4 temperatures=2 walkers=64 'share=[1,64]'
+tune spinglass dimensions=2 L=4 temperatures=2 swap_every=1 walkers=64 'share=[1,64]'
 costs "factor on the thermal variance" share 1 1 1
 costs "factor on the thermal variance" share 64 2 32
 

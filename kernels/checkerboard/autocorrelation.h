@@ -10,8 +10,7 @@ typedef double mb_observable(const json_t *problem, const mb_state *state, size_
 #define MB_AUTOCORRELATION_COST "autocorrelation time in sweeps"
 
 /* The body of an mb_cost's `measure`: the observable's integrated autocorrelation time, in sweeps
- * (a step holds the problem's `hits`, if it has that setting), from the typical state on. A quarter
- * of the time goes to thermalisation. It ends early once the error is small. */
+ * (a step holds the problem's `hits`, if it has that setting), from a run of pilot.h. */
 bool mb_autocorrelation(mb_observable *observable, const mb_workload *workload, mb_queue *queue,
                         const json_t *problem, const json_t *knobs, double seconds, double *value,
                         double *uncertainty, mb_error *error);

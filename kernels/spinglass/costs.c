@@ -1,8 +1,7 @@
 /* The prices of the settings that save random numbers. */
-#include "engine/base/clock.h"
-#include "engine/run/instance.h"
 #include "kernels/checkerboard/binning.h"
 #include "kernels/checkerboard/discrete.h"
+#include "kernels/checkerboard/pilot.h"
 #include "kernels/spinglass/model.h"
 
 #include <inttypes.h>
@@ -23,21 +22,43 @@ static bool rounding(G_GNUC_UNUSED const mb_workload *workload, G_GNUC_UNUSED mb
     return true;
 }
 
-/* The difference of a sample's two energies is thermal noise alone. Over the ladder, adds up the
- * square of its sum over the samples, and the sum of its squares. */
-static void add_noise(const mb_glass *glass, const mb_state *state, double *together, double *apart)
+/* The difference of a sample's two energies is thermal noise alone. */
+typedef struct {
+    double together, together_squared; /* the square of its sum over the samples */
+    double apart;                      /* the sum of its squares */
+    double pending[MB_MAX_LEVELS], squares[MB_MAX_LEVELS];
+} noise;
+
+static void add_noise(void *context, const json_t *problem, const mb_state *state, uint64_t round)
 {
+    noise *sums = context;
+    if (round == 0)
+        *sums = (noise){0};
+    const size_t temperatures = mb_glass_of(problem).temperatures;
     const mb_glass_reading *readings = mb_glass_view_of(state).readings;
-    for (size_t t = 0; t < glass->temperatures; t++) {
+    double together = 0;
+    for (size_t t = 0; t < temperatures; t++) {
         double sum = 0;
         for (size_t sample = 0; sample < state->walkers; sample++) {
-            const mb_glass_reading *reading = readings + sample * glass->temperatures + t;
+            const mb_glass_reading *reading = readings + sample * temperatures + t;
             double gap = (double)reading->broken[0] - reading->broken[1];
             sum += gap;
-            *apart += gap * gap;
+            sums->apart += gap * gap;
         }
-        *together += sum * sum;
+        together += sum * sum;
     }
+    mb_binning_add(sums->pending, sums->squares, round, together);
+    sums->together += together;
+    sums->together_squared += together * together;
+}
+
+static void estimate_noise(const void *context, uint64_t rounds, mb_pilot_result *result)
+{
+    const noise *sums = context;
+    double tau = mb_binning_tau(sums->squares, rounds, 1).value;
+    double spread = sums->together_squared - sums->together * sums->together / (double)rounds;
+    result->value = sums->together / sums->apart;
+    result->error = sqrt(2 * tau * spread) / sums->apart;
 }
 
 /* The thermal variance of one set's mean energy, over that of as many independent samples. */
@@ -50,40 +71,19 @@ static bool shared_noise(const mb_workload *workload, mb_queue *queue, const jso
     *uncertainty = NAN;
     if (glass.share == 1)
         return true;
-    json_auto_t *set = mb_json_with(problem, "walkers", json_integer(glass.share));
-    g_autoptr(mb_state) state = workload->typical(set, error);
-    g_autoptr(mb_instance) instance =
-        state ? mb_instance_new(queue, NULL, workload, set, knobs, error) : NULL;
-    if (!instance || !mb_instance_load(instance, state, MB_EVERYTHING, error) ||
-        !mb_instance_advance(instance, glass.swap_every, NULL, error))
+    noise sums = {0};
+    const mb_pilot pilot = {glass.share, glass.swap_every, add_noise, estimate_noise, &sums};
+    const mb_task task = {workload, queue, problem, knobs, .seconds = seconds};
+    mb_pilot_result factor = {0};
+    if (!mb_pilot_run(&pilot, &task, &factor, error))
         return false;
-
-    double pending[MB_MAX_LEVELS] = {0};
-    double squares[MB_MAX_LEVELS] = {0};
-    double sum = 0;
-    double sum_of_squares = 0;
-    double apart = 0;
-    uint64_t rounds = 0;
-    for (double start = mb_now(); mb_now() < start + seconds;) {
-        if (!mb_instance_advance(instance, glass.swap_every, NULL, error) ||
-            !mb_instance_save(instance, state, MB_SUMMARY, error))
-            return false;
-        if (rounds == 0 && mb_now() < start + seconds / 4)
-            continue;
-        double together = 0;
-        add_noise(&glass, state, &together, &apart);
-        mb_binning_add(pending, squares, rounds++, together);
-        sum += together;
-        sum_of_squares += together * together;
-    }
-    double tau = mb_binning_tau(squares, rounds, 1).value;
-    *value = sum / apart;
-    *uncertainty = sqrt(2 * tau * (sum_of_squares - sum * sum / (double)rounds)) / apart;
-    return isfinite(*uncertainty) ||
+    *value = factor.value;
+    *uncertainty = factor.error;
+    return mb_pilot_tells(&factor) ||
            mb_fail(error,
-                   "%" PRIu64 " rounds of tempering cannot tell how much noise the samples share. "
-                   "Raise the budget, or lower L",
-                   rounds);
+                   "%" PRIu64 " steps cannot tell how much noise the samples share. Raise the "
+                   "budget, or lower L",
+                   factor.steps);
 }
 
 const mb_cost mb_glass_costs[] = {
