@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The checkerboard family's GPU starts use no scratch memory on AMD's cards at the sizes of their
-# configs, nor with the settings that need the most registers.
+# No workload's GPU starts use scratch memory on AMD's cards. Nor do the checkerboard family's at the
+# sizes of their configs, or with the settings that need the most registers.
 source tests/support/lib.sh
 
 # demanding WORKLOAD PROBLEM
@@ -12,4 +12,4 @@ demanding ising3d '{L: 512, update: heat_bath, hits: [1, 10]}'
 demanding potts2d '{L: 1024, q: 255, hits: [1, 10]}'
 demanding spinglass '{L: 10, update: [metropolis, heat_bath], bits: [16, 32], share: [1, 32]}'
 demanding heisenberg2d '{L: 1024, precision: [double, single], hits: 10}'
-tools/amd-resources configs/{ising2d,ising3d,potts2d,spinglass,heisenberg2d}.yaml "$tmp"/*.yaml
+tools/amd-resources 16 configs/{ising2d,ising3d,potts2d,spinglass,heisenberg2d}.yaml "$tmp"/*.yaml

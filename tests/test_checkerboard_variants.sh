@@ -4,8 +4,10 @@
 source tests/support/variants.sh
 
 verify pocl ising2d L=256 walkers=3 hits=3 tile_width=128
-verify pocl ising3d L=66 walkers=2 update=heat_bath bits=9
 verify pocl potts2d L=70 walkers=3 q=5
+cube=(ising3d pinned L=66 walkers=2 update=heat_bath bits=9) # its knobs have ising2d's code
+verify pocl "${cube[@]}" lanes=4 depth=4
+verify pocl "${cube[@]}" tiles=local tile_limit=4 work_group=16
 verify pocl potts2d pinned L=128 q=255 walkers=2 hits=2 tile_width=64 lanes=8
 
 unusual=(packing=bytes sublattices=mixed draws=all reduction=local work_group=16 tiles=local)
