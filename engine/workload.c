@@ -18,8 +18,9 @@ char *mb_workload_source(const mb_workload *workload, mb_error *error)
 bool mb_workload_check(const mb_workload *workload, const json_t *problem, const mb_device *device,
                        mb_error *error)
 {
-    return workload->custom ? mb_custom_check(workload->custom, problem, device, error)
-                            : workload->check(problem, device, error);
+    if (workload->custom)
+        return mb_custom_check(workload->custom, problem, device, error);
+    return !workload->check || workload->check(problem, device, error);
 }
 
 static void append_knob(GString *options, const char *knob, const json_t *value)

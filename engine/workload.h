@@ -75,7 +75,7 @@ struct mb_workload {
     bool (*supported)(const json_t *problem, const mb_device *device, mb_error *reason);
 
     /* Refuse a problem that makes no sense or, if `device` is not NULL, cannot fit on it. The
-     * message starts with the name of the setting at fault and a colon. */
+     * message starts with the name of the setting at fault and a colon. May be NULL. */
     bool (*check)(const json_t *problem, const mb_device *device, mb_error *error);
 
     /* Fill the plan, or decline the variant with a reason. Cheap, and calls no driver. */

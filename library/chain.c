@@ -74,8 +74,8 @@ mb_state *mb_chain_typical(const json_t *problem, mb_error *error)
     mb_state *state = mb_chain_state(problem, error);
     if (!state)
         return NULL;
-    g_autofree double *ln_w = g_new(double, survey->bins);
-    g_autofree bool *open = g_new(bool, survey->bins);
+    g_autofree double *ln_w = g_new0(double, survey->bins);
+    g_autofree bool *open = g_new0(bool, survey->bins);
     for (size_t bin = 0; bin < survey->bins; bin++) {
         open[bin] = survey->visits[bin] > 0;
         ln_w[bin] = open[bin] ? -G_LN2 * (double)survey->visits[bin] : -INFINITY;

@@ -1,4 +1,5 @@
 /* A model's walkers on a device. library/muca-bench.cl has the kernel's side of the contract. */
+#include "kernels/common/host.h"
 #include "kernels/common/random.h"
 #include "library/model.h"
 
@@ -27,16 +28,11 @@ typedef struct {
     uint64_t unread_steps;
 } walkers;
 
-static uint64_t rounded_up(uint64_t count, uint64_t unit)
-{
-    return (count + unit - 1) / unit;
-}
-
 static size_t count_cells(const json_t *problem)
 {
     return mb_user_model_cells(mb_user_model_of(problem)) *
-           rounded_up((uint64_t)mb_int(problem, "walkers"),
-                      (uint64_t)mb_int(problem, "group_size"));
+           mb_divide_up((uint64_t)mb_int(problem, "walkers"),
+                        (uint64_t)mb_int(problem, "group_size"));
 }
 
 static bool check(const json_t *problem, const mb_device *device, mb_error *error)
@@ -61,7 +57,7 @@ static bool make_plan(const json_t *problem, const json_t *knobs,
     plan->kernel = KERNEL;
     plan->local = (size_t)mb_int(knobs, "work_group");
     plan->width = plan->local * (uint64_t)MAX(mb_int(knobs, "depth"), 1);
-    plan->global = rounded_up((uint64_t)mb_int(problem, "walkers"), plan->width) * plan->local;
+    plan->global = mb_divide_up((uint64_t)mb_int(problem, "walkers"), plan->width) * plan->local;
     plan->max_steps = UINT32_MAX / (uint64_t)mb_int(problem, "group_size");
 
     g_autoptr(GString) options = g_string_new("");
@@ -117,26 +113,12 @@ static void *create(mb_queue *queue, mb_program *program, const json_t *problem,
     return self;
 }
 
-static void write_field(mb_buffer *buffer, const mb_state *state, const char *name, unsigned roles)
-{
-    const mb_field *field = mb_state_field(state, name);
-    if (field->role & roles)
-        mb_buffer_write(buffer, 0, field->data, field->count * field->size);
-}
-
-static void read_field(mb_buffer *buffer, mb_state *state, const char *name, unsigned roles)
-{
-    const mb_field *field = mb_state_field(state, name);
-    if (field->role & roles)
-        mb_buffer_read(buffer, 0, field->data, field->count * field->size);
-}
-
 static bool load(void *pointer, const mb_state *state, unsigned roles, mb_error *error)
 {
     walkers *self = pointer;
-    write_field(self->limits, state, "limits", roles);
-    write_field(self->bins, state, "bin", roles);
-    write_field(self->states, state, "state", roles);
+    mb_send_field(self->limits, state, "limits", roles);
+    mb_send_field(self->bins, state, "bin", roles);
+    mb_send_field(self->states, state, "state", roles);
     if (roles & MB_SHARED) {
         self->first = (uint32_t)state->first;
         self->step = state->step;
@@ -184,8 +166,8 @@ static bool launch(void *pointer, uint64_t steps, mb_error *error)
 static bool save(void *pointer, mb_state *state, unsigned roles, mb_error *error)
 {
     walkers *self = pointer;
-    read_field(self->bins, state, "bin", roles);
-    read_field(self->states, state, "state", roles);
+    mb_fetch_field(self->bins, state, "bin", roles);
+    mb_fetch_field(self->states, state, "state", roles);
     if (roles & MB_TALLY) {
         drain(self);
         uint64_t *counts = mb_state_field(state, "counts")->data;

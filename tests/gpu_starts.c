@@ -113,7 +113,7 @@ static bool print_start(const mb_workload *workload, const json_t *given, const 
     for (json_int_t walkers = WALKERS; walkers > 0; walkers /= 4) {
         json_auto_t *problem = mb_json_with(given, "walkers", json_integer(walkers));
         mb_plan plan;
-        if (!workload->check(problem, &amd_card, &error) ||
+        if (!mb_workload_check(workload, problem, &amd_card, &error) ||
             !mb_workload_plan(workload, problem, knobs, &amd_card, &plan, &error))
             continue;
         if (!allowed(workload, problem, knobs))

@@ -221,8 +221,7 @@ static json_t *fitting_header(const mb_checkpoint *checkpoint, FILE *stream, mb_
 {
     size_t payload = 0;
     json_auto_t *header = read_header(stream, &payload, error);
-    bool ok = header &&
-              same_identity(checkpoint, json_object_get(header, "identity"), error) &&
+    bool ok = header && same_identity(checkpoint, json_object_get(header, "identity"), error) &&
               same_sections(checkpoint, json_object_get(header, "sections"), payload, error);
     return ok ? json_incref(header) : NULL;
 }

@@ -58,7 +58,7 @@ static uint64_t widest_near(const mb_tuner_job *job, const json_t *start)
 static bool fits(const mb_tuner_job *job, uint64_t walkers)
 {
     json_auto_t *problem = mb_job_problem(job, walkers * HELD_AT_ONCE);
-    return walkers <= MAX_WALKERS && job->workload->check(problem, job->device, NULL);
+    return walkers <= MAX_WALKERS && mb_workload_check(job->workload, problem, job->device, NULL);
 }
 
 static void grow(mb_tuner_job *job, uint64_t wanted, uint64_t limit)

@@ -273,7 +273,7 @@ static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_prog
         full->problem, "walkers", json_integer((json_int_t)awkward_count(workload, plan->width)));
     mb_plan small_plan;
     bool serves =
-        workload->check(small, NULL, NULL) &&
+        mb_workload_check(workload, small, NULL, NULL) &&
         mb_workload_plan(workload, small, knobs, mb_queue_device(queue), &small_plan, NULL) &&
         strcmp(small_plan.options, plan->options) == 0;
     uint64_t few_steps = CLAMP((uint64_t)STEPS * MAX_WHOLE / full->typical->walkers, 9, STEPS);

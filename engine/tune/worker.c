@@ -130,7 +130,7 @@ static void launch_once(const mb_worker *self, const mb_workload *workload, mb_p
     const mb_device *device = mb_queue_device(self->queue);
     mb_plan plans[2];
     if (mb_workload_work(workload, problem) > MAX_WORK_AHEAD ||
-        !workload->check(problem, NULL, NULL) ||
+        !mb_workload_check(workload, problem, NULL, NULL) ||
         !mb_workload_plan(workload, full, knobs, device, &plans[0], NULL) ||
         !mb_workload_plan(workload, problem, knobs, device, &plans[1], NULL) ||
         strcmp(plans[0].options, plans[1].options) != 0)
