@@ -12,8 +12,8 @@ planted() {
     MUCA_BENCH_SOURCES=$sources run 1 "$MUCA_BENCH" verify --set workload=heisenberg2d "${sets[@]}"
     assert_matches "$out" "^wrong .*from the reference's"
 }
-planted kernels/heisenberg2d/maths.cl 's/CIRCLE_TERMS 7/CIRCLE_TERMS 5/'
-planted kernels/heisenberg2d/maths.cl 's/LITERAL(0.69314718055994530942)/LITERAL(0.7)/'
+planted kernels/common/real.cl 's/CIRCLE_TERMS 7/CIRCLE_TERMS 5/'
+planted kernels/common/real.cl 's/LITERAL(0.69314718055994530942)/LITERAL(0.7)/'
 
 refuses "L: a checkerboard needs an even side" heisenberg2d L=33
 refuses "tile_width: 32 does not tile L = 32" heisenberg2d L=32 hits=2

@@ -234,13 +234,15 @@ static void add_canonical_method(mb_page *page, const json_t *record)
     const json_t *results = json_object_get(record, "results");
     if (!json_object_get(results, "errors_from"))
         return;
+    const char *algorithm = mb_text(results, "algorithm");
     mb_page_paragraph(
         page,
-        "The averages were found with muca-bench %s by checkerboard sweeps of %.0f walkers, with "
+        "The averages were found with muca-bench %s by %s of %.0f walkers, with "
         "the generator Philox4x32-%.0f. At each temperature, %.0f steps of thermalisation were "
         "followed by %.0f steps, with a measurement every %.0f. Errors are one standard error, by "
         "the jackknife over %s. Autocorrelation times are from binning.",
-        mb_text(record, "version"), mb_real(problem, "walkers"), mb_real(problem, "rounds"),
+        mb_text(record, "version"), *algorithm ? algorithm : "checkerboard sweeps",
+        mb_real(problem, "walkers"), mb_real(problem, "rounds"),
         mb_real(results, "thermalisation_steps"), mb_real(results, "production_steps"),
         mb_real(problem, "measure_every"), mb_text(results, "errors_from"));
 }

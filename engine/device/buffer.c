@@ -38,7 +38,8 @@ mb_buffer *mb_buffer_new(mb_queue *queue, size_t bytes)
     return NULL;
 }
 
-mb_buffer *mb_image_new(mb_queue *queue, size_t width, size_t height, unsigned channels, bool real)
+static mb_buffer *new_image(mb_queue *queue, cl_mem_flags access, size_t width, size_t height,
+                            unsigned channels, bool real)
 {
     g_assert(channels == 1 || channels == 4);
     if (!mb_queue_ok(queue, NULL))
@@ -47,7 +48,7 @@ mb_buffer *mb_image_new(mb_queue *queue, size_t width, size_t height, unsigned c
     cl_image_desc shape = {
         .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
     cl_int status = CL_SUCCESS;
-    cl_mem memory = clCreateImage(queue->context, CL_MEM_READ_ONLY, &format, &shape, NULL, &status);
+    cl_mem memory = clCreateImage(queue->context, access, &format, &shape, NULL, &status);
     mb_buffer *image = adopt(queue, memory, width * height * channels * sizeof(cl_uint), status);
     if (image) {
         image->region[0] = width;
@@ -55,6 +56,16 @@ mb_buffer *mb_image_new(mb_queue *queue, size_t width, size_t height, unsigned c
         image->region[2] = 1;
     }
     return image;
+}
+
+mb_buffer *mb_image_new(mb_queue *queue, size_t width, size_t height, unsigned channels, bool real)
+{
+    return new_image(queue, CL_MEM_READ_ONLY, width, height, channels, real);
+}
+
+mb_buffer *mb_writable_image_new(mb_queue *queue, size_t width, size_t height)
+{
+    return new_image(queue, CL_MEM_READ_WRITE, width, height, 4, false);
 }
 
 void mb_buffer_free(mb_buffer *buffer)

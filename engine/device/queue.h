@@ -50,6 +50,8 @@ GArray *mb_program_parameters(mb_program *program, const char *name, mb_error *e
 mb_buffer *mb_buffer_new(mb_queue *queue, size_t bytes);
 /* A read-only 2D image with 1 or 4 channels of uint32_t, or of float if `real`. */
 mb_buffer *mb_image_new(mb_queue *queue, size_t width, size_t height, unsigned channels, bool real);
+/* A 2D image with 4 channels of uint32_t, which some kernels write and others read. */
+mb_buffer *mb_writable_image_new(mb_queue *queue, size_t width, size_t height);
 void mb_buffer_free(mb_buffer *buffer);
 
 /* Blocking transfers. An image is written whole. */

@@ -10,16 +10,7 @@ enum {
     MAX_DOUBLES = 1 << 27, /* of bookkeeping: 1 GiB */
 };
 
-const mb_setting mb_canonical_settings[] = {
-    {"betas", MB_REAL, "", 0, 100, .list = true,
-     .help = "inverse temperatures, in the order in which they run; by default `problem.beta`"},
-    MB_CANONICAL_STEPS,
-    {"start", MB_CHOICE, "ordered", .words = "ordered random", .help = "the first lattices"},
-    {"restart", MB_BOOLEAN, "true",
-     .help = "start anew at each temperature, rather than go on from the one before"},
-    MB_RUN_SETTINGS,
-    {0},
-};
+const mb_setting mb_canonical_settings[] = {MB_CANONICAL_SETTINGS, {0}};
 
 json_t *mb_canonical_problem(const json_t *given, const json_t *settings, uint64_t sites,
                              mb_error *error)
@@ -77,6 +68,8 @@ static bool make_room(mb_canonical *self, mb_checkpoint *kept, mb_error *error)
     self->pending = mb_checkpoint_array(kept, "pending", sizeof(double), pending);
     self->squares =
         mb_checkpoint_array(kept, "squares", sizeof(double), self->temperatures * timed);
+    if (self->model.adapt)
+        self->unplanned = mb_checkpoint_array(kept, "unplanned", sizeof(uint64_t), 1);
     return true;
 }
 
@@ -147,6 +140,16 @@ static unsigned begin_stage(const mb_canonical *self)
     return MB_SHARED | MB_LATTICE | MB_SUMMARY;
 }
 
+/* The next round of a thermalisation in which the model adapts; no steps if it is over. */
+static mb_stretch adapt(const mb_canonical *self)
+{
+    uint64_t done = self->thermalisation - *self->unplanned;
+    self->model.adapt(&self->model, done / self->interval, self->thermalisation / self->interval);
+    uint64_t steps = MIN(self->interval, *self->unplanned);
+    *self->unplanned -= steps;
+    return (mb_stretch){steps, MB_SHARED, *self->unplanned ? 0 : MB_TALLY};
+}
+
 mb_stretch mb_canonical_next(void *method)
 {
     const mb_canonical *self = method;
@@ -162,8 +165,16 @@ mb_stretch mb_canonical_next(void *method)
     if (at->begun == 0) {
         load = begin_stage(self);
         at->begun++;
-        if (self->thermalisation > 0)
+        if (self->unplanned)
+            *self->unplanned = self->thermalisation;
+        else if (self->thermalisation > 0)
             return (mb_stretch){self->thermalisation, load, MB_TALLY};
+    }
+    if (at->begun == 1 && self->unplanned) {
+        mb_stretch round = adapt(self);
+        load |= round.load;
+        if (round.steps > 0)
+            return (mb_stretch){round.steps, load, round.save};
     }
     if (at->begun == 1)
         load |= MB_TALLY;
@@ -177,6 +188,7 @@ char *mb_canonical_describe(const void *method, uint64_t left, double *fraction)
     const mb_canonical_progress *at = self->progress;
     double planned =
         (double)self->thermalisation + ((double)at->begun - 1) * (double)self->interval;
+    left += self->unplanned ? *self->unplanned : 0;
     double stage = (double)(self->thermalisation + self->measurements * self->interval);
     *fraction = ((double)at->stage + (planned - (double)left) / stage) / (double)self->stages;
     const char *activity = at->begun > 1 ? "measuring" : "thermalising";

@@ -34,15 +34,29 @@ enum { MB_MAX_MOMENTS = 12, MB_MAX_TEMPERATURES = 1024 };
       {"start", MB_CHOICE, "random", .words = "random ordered", .help = "the first lattices"}, \
       MB_RUN_SETTINGS
 
-/* The table of one without. */
+/* For the table of one without; and that table, if the model adds nothing. */
+#define MB_CANONICAL_SETTINGS                                                                   \
+  {"betas",                                                                                     \
+   MB_REAL,                                                                                     \
+   "",                                                                                          \
+   0,                                                                                           \
+   100,                                                                                         \
+   .list = true,                                                                                \
+   .help = "inverse temperatures, in the order in which they run; by default `problem.beta`"},  \
+      MB_CANONICAL_STEPS,                                                                       \
+      {"start", MB_CHOICE, "ordered", .words = "ordered random", .help = "the first lattices"}, \
+      {"restart", MB_BOOLEAN, "true",                                                           \
+       .help = "start anew at each temperature, rather than go on from the one before"},        \
+      MB_RUN_SETTINGS
 extern const mb_setting mb_canonical_settings[];
 
 typedef struct mb_canonical_model mb_canonical_model;
 
 struct mb_canonical_model {
     const json_t *problem;
-    mb_state *state;  /* the checkpoint's */
-    const void *data; /* the model's own; borrowed */
+    mb_state *state;       /* the checkpoint's */
+    const void *data;      /* the model's own; borrowed */
+    const char *algorithm; /* for the report's paragraph; NULL means "checkerboard sweeps" */
     unsigned dimensions;
     uint64_t sites;
     size_t chains;
@@ -64,6 +78,11 @@ struct mb_canonical_model {
 
     /* Change the shared fields. Not called with a ladder. */
     void (*set_beta)(const mb_canonical_model *model, double beta);
+
+    /* Change the shared fields while thermalising, which then takes `rounds` intervals between
+     * measurements. It is called before the first of these, and after each with its MB_SUMMARY, so
+     * `round` runs from 0 to `rounds`. May be NULL. */
+    void (*adapt)(const mb_canonical_model *model, uint64_t round, uint64_t rounds);
 
     /* One chain's moments, from MB_SUMMARY. `rung` is 0 without a ladder. */
     void (*measure)(const mb_canonical_model *model, size_t chain, size_t rung, double *moments);

@@ -216,6 +216,8 @@ void mb_canonical_analyse(const void *method, mb_findings *findings)
                         : self->model.disordered ? "samples of the disorder"
                                                  : "independent walkers";
     json_object_set_new(findings->summary, "errors_from", json_string(units));
+    if (self->model.algorithm)
+        json_object_set_new(findings->summary, "algorithm", json_string(self->model.algorithm));
     if (self->model.conclude)
         self->model.conclude(&self->model, findings);
 }

@@ -26,9 +26,10 @@ typedef struct {
     size_t levels;
 
     mb_canonical_progress *progress;
-    double *sums;    /* by temperature, chain, block and moment */
-    double *pending; /* by rung, chain, timed moment and level */
-    double *squares; /* by temperature, timed moment and level */
+    uint64_t *unplanned; /* steps of the thermalisation; only if the model adapts */
+    double *sums;        /* by temperature, chain, block and moment */
+    double *pending;     /* by rung, chain, timed moment and level */
+    double *squares;     /* by temperature, timed moment and level */
 } mb_canonical;
 
 static inline double *mb_block_sums(const mb_canonical *self, size_t temperature, size_t chain,

@@ -77,6 +77,12 @@ bool mb_lattice_check(const json_t *problem, const mb_device *device, uint64_t c
     if (L % 2)
         return mb_refuse(error, "L: a checkerboard needs an even side. Use %" PRId64 " or %" PRId64,
                          L - 1, L + 1);
+    return mb_lattice_fits(problem, device, cells, bytes, error);
+}
+
+bool mb_lattice_fits(const json_t *problem, const mb_device *device, uint64_t cells, uint64_t bytes,
+                     mb_error *error)
+{
     int64_t rounds = mb_int(problem, "rounds");
     if (rounds == 8 || rounds == 9)
         return mb_refuse(error, "rounds: %" PRId64 " is not offered. Use 10, or 7", rounds);

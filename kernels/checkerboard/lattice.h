@@ -50,4 +50,8 @@ bool mb_tile_check(const json_t *problem, const char *key, size_t multiple, bool
 bool mb_lattice_check(const json_t *problem, const mb_device *device, uint64_t cells,
                       uint64_t bytes, mb_error *error);
 
+/* The same for a model that has no colours, and so may have an odd L. */
+bool mb_lattice_fits(const json_t *problem, const mb_device *device, uint64_t cells, uint64_t bytes,
+                     mb_error *error);
+
 #endif

@@ -96,23 +96,9 @@ GROUP_KERNEL sweep(global real *lattices, global ulong *trips, uint first, uint4
         trips[get_group_id(0)] += pass;
 }
 
-typedef VECTOR(long) longv;
-
 INLINE longv fixed_point(realv value)
 {
-    return VECTOR(convert_long)(convert_intv(value * MB_SUM_UNIT));
-}
-
-INLINE long lane_total(longv value)
-{
-    union {
-        longv all;
-        long lane[LANES];
-    } parts = {value};
-    long total = 0;
-    EACH_LANE (l)
-        total += parts.lane[l];
-    return total;
+    return convert_longv(convert_intv(value * MB_SUM_UNIT));
 }
 
 /* PARTS work-groups share a walker, and each writes its own sums. Every bond has one end of colour

@@ -11,6 +11,7 @@
 #define MB_HEISENBERG_MODEL_H
 
 #include "kernels/checkerboard/lattice.h"
+#include "kernels/common/precision.h"
 #include "kernels/heisenberg2d/heisenberg.h"
 #include "kernels/heisenberg2d/sums.h"
 

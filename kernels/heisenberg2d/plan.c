@@ -81,13 +81,12 @@ bool mb_heisenberg_plan(const json_t *problem, const json_t *knobs, const mb_dev
     plan->local_bytes = local_bytes(&model, knobs, shape);
     if (plan->global > UINT32_MAX)
         return mb_fail(reason, "too many work-items: %zu in one launch", plan->global);
-    g_autofree char *precision = g_ascii_strup(mb_text(problem, "precision"), -1);
     g_snprintf(plan->options, sizeof plan->options,
-               "-DL=%zuU -DROUNDS=%u -DHITS=%u -DPRECISION=PRECISION_%s -DTILE_ROWS=%zu "
+               "-DL=%zuU -DROUNDS=%u -DHITS=%u %s -DTILE_ROWS=%zu "
                "-DTILE_COLUMNS=%zu -DPARTS=%zu -DWALKER_STRIDE=%zu -DCOLOUR_STRIDE=%zu "
                "-DROW_STRIDE=%zu -DCOLUMN_STRIDE=%zu -DAXIS_STRIDE=%zu",
-               model.L, model.rounds, model.hits, precision, shape.rows, shape.columns,
-               mb_heisenberg_parts(&model), strides.walker, strides.colour, strides.row,
-               strides.column, strides.axis);
+               model.L, model.rounds, model.hits, mb_precision_of(problem).option, shape.rows,
+               shape.columns, mb_heisenberg_parts(&model), strides.walker, strides.colour,
+               strides.row, strides.column, strides.axis);
     return true;
 }

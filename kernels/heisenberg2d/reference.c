@@ -8,8 +8,8 @@ mb_heisenberg mb_heisenberg_of(const json_t *problem)
 {
     size_t L = (size_t)mb_int(problem, "L");
     unsigned hits = (unsigned)mb_int(problem, "hits");
-    bool wide = mb_is(problem, "precision", "double");
-    double rounding = 64 * (wide ? 0x1p-53 : 0x1p-24);
+    const mb_precision precision = mb_precision_of(problem);
+    double rounding = 64 * precision.roundoff;
     return (mb_heisenberg){
         .L = L,
         .sites = L * L,
@@ -19,22 +19,17 @@ mb_heisenberg mb_heisenberg_of(const json_t *problem)
         .tile_width = hits > 1 ? (size_t)mb_int(problem, "tile_width") : L,
         .tile_height = hits > 1 ? (size_t)mb_int(problem, "tile_height") : L,
         .passes = hits > 1 ? 4 * hits : 2,
-        .real_bytes = wide ? sizeof(double) : sizeof(float),
+        .real_bytes = precision.bytes,
         .rounding = rounding,
-        .tolerance = mb_is(problem, "precision", "fast") ? 3 * 0x1p-11 : rounding,
+        .tolerance = precision.native ? 3 * MB_NATIVE_ERROR : rounding,
     };
-}
-
-static double fraction(uint32_t word)
-{
-    return ((word >> 1) + 0.5) * 0x1p-31;
 }
 
 static void direction(uint32_t height, uint32_t turn, double *spin)
 {
-    double below = fraction(height);
+    double below = mb_fraction(height);
     double radius = 2 * sqrt(below * (1 - below));
-    double angle = G_PI * (fraction(turn) - 0.5);
+    double angle = G_PI * (mb_fraction(turn) - 0.5);
     spin[0] = (turn % 2 ? -radius : radius) * cos(angle);
     spin[1] = radius * sin(angle);
     spin[2] = 2 * below - 1;
@@ -91,7 +86,7 @@ static void update(const walker *self, size_t x, size_t y, mb_block counter)
         for (size_t i = 0; i < 4; i++)
             field[a] += self->spins[3 * neighbours[i] + a];
     }
-    double margin = self->beta * dot(change, field) - log(fraction(random.word[2]));
+    double margin = self->beta * dot(change, field) - log(mb_fraction(random.word[2]));
     if (margin >= 0)
         memcpy(&self->spins[3 * site], proposed, sizeof proposed);
     if (!self->doubt)

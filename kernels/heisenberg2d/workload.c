@@ -1,5 +1,4 @@
 /* The workload's settings, floors, costs and table of functions. */
-#include "engine/run/instance.h"
 #include "kernels/checkerboard/autocorrelation.h"
 #include "kernels/checkerboard/canonical.h"
 #include "kernels/floors/floors.h"
@@ -13,8 +12,7 @@ static const mb_setting settings[] = {
      .help = "number of independent lattices"},
     {"beta", MB_REAL, "1", 0, 100, .help = "inverse temperature"},
     MB_STREAM_SETTINGS,
-    {"precision", MB_CHOICE, "single", .words = "double single fast", .compiled = true,
-     .help = "64-bit reals, 32-bit reals, or those with the device's native functions"},
+    MB_PRECISION_SETTING,
     {"hits", MB_INTEGER, "1", 1, 1000, .compiled = true,
      .help = "sweeps of a tile before its neighbours have their turn; a step is as many sweeps"},
     {"tile_width", MB_INTEGER, "32", 2, 8192, .compiled = true,
@@ -28,13 +26,6 @@ static uint64_t work(const json_t *problem)
 {
     const mb_heisenberg model = mb_heisenberg_of(problem);
     return model.sites * model.hits;
-}
-
-static bool supported(const json_t *problem, const mb_device *device, mb_error *reason)
-{
-    return device->fp64 || !mb_is(problem, "precision", "double") ||
-           mb_fail(reason, "precision: double needs cl_khr_fp64, which the device lacks. Use "
-                           "single or fast");
 }
 
 /* Memory bounds only lattices that no cache holds, and GPU drivers report too small a cache. A
@@ -72,20 +63,8 @@ static bool deviation(const mb_workload *workload, mb_queue *queue, const json_t
                       const json_t *knobs, G_GNUC_UNUSED double seconds, double *value,
                       double *uncertainty, mb_error *error)
 {
-    uint64_t walkers = CLAMP((1U << 20) / work(problem), 1, (uint64_t)mb_int(problem, "walkers"));
-    json_auto_t *few = mb_json_with(problem, "walkers", json_integer((json_int_t)walkers));
-    g_autoptr(mb_state) expected = workload->typical(few, error);
-    g_autoptr(mb_state) got = expected ? mb_state_slice(expected, 0, walkers, error) : NULL;
-    g_autoptr(mb_instance) instance =
-        got ? mb_instance_new(queue, NULL, workload, few, knobs, error) : NULL;
-    if (!instance || !mb_instance_load(instance, got, MB_EVERYTHING, error) ||
-        !mb_instance_advance(instance, 1, NULL, error) ||
-        !mb_instance_save(instance, got, MB_LATTICE, error))
-        return false;
-    workload->reference(few, expected, 1);
-    *value = mb_heisenberg_deviation(expected, got);
-    *uncertainty = NAN;
-    return true;
+    return mb_deviation(mb_heisenberg_deviation, workload, queue, problem, knobs, value,
+                        uncertainty, error);
 }
 
 static const mb_cost costs[] = {
@@ -103,7 +82,7 @@ const mb_workload mb_heisenberg2d = {
     .costs = costs,
     .work = work,
     .verified_steps = 3,
-    .supported = supported,
+    .supported = mb_precision_supported,
     .check = mb_heisenberg_check,
     .plan = mb_heisenberg_plan,
     .typical = mb_heisenberg_typical,

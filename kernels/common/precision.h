@@ -1,0 +1,45 @@
+/* The `precision` setting of floating-point models; real.cl is the device's side. */
+#ifndef MB_PRECISION_H
+#define MB_PRECISION_H
+
+#include "engine/workload.h"
+
+#define MB_PRECISION_SETTING                                                              \
+  {                                                                                       \
+    "precision", MB_CHOICE, "single",                                                     \
+        .words = "double single fast", .compiled = true,                                  \
+        .help = "64-bit reals, 32-bit reals, or those with the device's native functions" \
+  }
+
+/* What we demand of a native function: absolute for sine and cosine, and relative for the others.
+ * OpenCL 1.2 promises nothing. */
+#define MB_NATIVE_ERROR 0x1p-11
+
+typedef struct {
+    const char *option; /* for real.cl */
+    size_t bytes;       /* of a real */
+    double roundoff;
+    bool native;
+} mb_precision;
+
+mb_precision mb_precision_of(const json_t *problem);
+
+/* The midpoint of one of 2³¹ equal parts of (0, 1). */
+static inline double mb_fraction(uint32_t word)
+{
+    return ((word >> 1) + 0.5) * 0x1p-31;
+}
+
+/* A workload's `supported`. */
+bool mb_precision_supported(const json_t *problem, const mb_device *device, mb_error *reason);
+
+/* The largest distance between two states' lattices. */
+typedef double mb_distance(const mb_state *expected, const mb_state *got);
+
+/* The body of an mb_cost's `measure`: how far one step from the typical state takes a variant from
+ * the reference. */
+bool mb_deviation(mb_distance *distance, const mb_workload *workload, mb_queue *queue,
+                  const json_t *problem, const json_t *knobs, double *value, double *uncertainty,
+                  mb_error *error);
+
+#endif
