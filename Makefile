@@ -34,7 +34,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 ARCHIVE := $(BUILD)/everything.a
 
 EMBEDDED := $(wildcard kernels/*/*.cl kernels/common/stream.h kernels/checkerboard/sweep_stream.h \
-    kernels/floors/buffer.h kernels/spinglass/format.h kernels/heisenberg2d/sums.h variants/*.yaml plot/*.gp bench/*/*.css \
+    kernels/floors/buffer.h kernels/*/format.h kernels/heisenberg2d/sums.h variants/*.yaml plot/*.gp bench/*/*.css \
     bench/*/*.js bench/*/*.in bench/new/*)
 EMBEDDED += $(wildcard configs/*.yaml)
 EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h threefry.h u01fixedpt.h array.h features/compilerfeatures.h \

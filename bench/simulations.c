@@ -8,6 +8,7 @@
 #include "kernels/muca-potts2d/potts.h"
 #include "kernels/potts2d/potts.h"
 #include "kernels/spinglass/spinglass.h"
+#include "kernels/xy-hmc/xy.h"
 
 static bool add_kaufman(const json_t *problem, mb_findings *findings, G_GNUC_UNUSED mb_error *error)
 {
@@ -23,6 +24,7 @@ static const mb_simulation_entry entries[] = {
     {&mb_heisenberg2d_simulation, NULL},
     {&mb_spinglass_simulation, NULL},
     {&mb_muca_potts2d_simulation, mb_muca_potts_compare},
+    {&mb_xy_hmc_simulation, NULL},
 };
 
 const mb_simulation_entry *mb_simulation_for(const mb_workload *workload)

@@ -29,6 +29,8 @@ static const mb_device amd_card = {
     .constant_bytes = 1 << 30,
     .global_bytes = 16ULL << 30,
     .max_alloc_bytes = 8ULL << 30,
+    .image_width = 16384,
+    .image_height = 16384,
     .fp64 = true,
 };
 

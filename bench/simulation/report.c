@@ -41,6 +41,11 @@ static const estimate estimates[] = {
      .caption = "The integrated autocorrelation time of the energy, where the run could tell it."},
     {"binder", "thermo", "binder", "binder_error", "β", "Binder cumulant",
      .caption = "The Binder cumulant, 1 − ⟨m⁴⟩ / 3⟨m²⟩²."},
+    {"helicity", "thermo", "helicity", "helicity_error", "β", "helicity modulus, Υ",
+     .caption =
+         "The helicity modulus. On a large lattice it jumps at the transition, from 0 to 2/πβ."},
+    {"acceptance", "thermo", "acceptance", "acceptance_error", "β", "trajectories accepted",
+     .caption = "The share of the measured trajectories that were accepted."},
     {"abs_q", "thermo", "abs_q", "abs_q_error", "β", "overlap, |{/:Italic q}|",
      .caption = "The absolute overlap of two replicas."},
     {"glass_susceptibility", "thermo", "glass_susceptibility", "glass_susceptibility_error", "β",

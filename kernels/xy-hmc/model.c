@@ -1,0 +1,68 @@
+/* The chain's parameters, which the reference and the device take alike. */
+#include "kernels/xy-hmc/model.h"
+
+#include <math.h>
+
+/* Times 1/√(βL), this step has about four trajectories in five accepted. */
+static const double FIRST_STEP = 0.9;
+
+mb_xy mb_xy_of(const json_t *problem)
+{
+    size_t L = (size_t)mb_int(problem, "L");
+    return (mb_xy){
+        .L = L,
+        .sites = L * L,
+        .quads = (L * L + 3) / 4,
+        .rounds = (unsigned)mb_int(problem, "rounds"),
+        .leaps = (unsigned)mb_int(problem, "leapfrog_steps"),
+        .seed = (uint32_t)mb_int(problem, "seed"),
+        .jitter = mb_real(problem, "jitter"),
+        .precision = mb_precision_of(problem),
+    };
+}
+
+double mb_xy_change(const mb_state *state, size_t index)
+{
+    const int64_t *outcome = mb_xy_outcome(state, index);
+    double kinetic = (double)(outcome[MB_XY_KINETIC_AFTER] - outcome[MB_XY_KINETIC_BEFORE]);
+    double energy = (double)(outcome[MB_XY_ENERGY_AFTER] - outcome[MB_XY_ENERGY_BEFORE]);
+    return (kinetic + mb_xy_motion_of(state)->beta * energy) / MB_XY_UNIT;
+}
+
+/* The stiffest mode has the frequency √(8β), and leapfrog is stable up to 2 over that. */
+double mb_xy_largest_step(const json_t *problem, double beta)
+{
+    return 1 / sqrt(fmax(2 * beta, 1)) / (1 + mb_real(problem, "jitter"));
+}
+
+bool mb_xy_check_step(const json_t *problem, double beta, mb_error *error)
+{
+    double largest = mb_xy_largest_step(problem, beta);
+    return mb_real(problem, "step_size") <= largest ||
+           mb_refuse(error,
+                     "step_size: at beta = %g and this jitter, the limit for stable trajectories "
+                     "is %g. Use no more, or auto",
+                     beta, floor(1e4 * largest) / 1e4);
+}
+
+mb_xy_motion mb_xy_first_motion(const json_t *problem, double beta)
+{
+    double step = mb_real(problem, "step_size");
+    if (mb_is(problem, "step_size", "auto"))
+        step = FIRST_STEP / sqrt(fmax(beta * mb_real(problem, "L"), 0.25));
+    return (mb_xy_motion){beta, fmin(step, mb_xy_largest_step(problem, beta)), MB_XY_METROPOLIS};
+}
+
+/* Multiples of the golden ratio spread evenly, and never repeat. */
+double mb_xy_jittered(const mb_xy *model, const mb_xy_motion *motion, uint64_t step)
+{
+    double spread = (double)(int64_t)(step * UINT64_C(0x9E3779B97F4A7C15)) * 0x1p-63;
+    return motion->step_size * (1 + model->jitter * spread);
+}
+
+int64_t mb_xy_bar(const mb_xy_motion *motion, bool in_turn)
+{
+    if (motion->rule == MB_XY_METROPOLIS)
+        return 0;
+    return motion->rule == MB_XY_SCRIPTED && in_turn ? INT64_MAX : INT64_MIN;
+}
