@@ -50,8 +50,7 @@ dependencies:
 	@test -n "$(RANDOM123)" || \
 	    { echo "Random123 is missing: run tools/setup, or make RANDOM123=<include folder>."; exit 1; }
 
-$(PROGRAM): $(BUILD)/bench/main.o $(ARCHIVE)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+include engine/run/mpi/mpi.mk
 
 $(ARCHIVE): $(filter-out $(BUILD)/bench/main.o,$(OBJECTS))
 	@rm -f $@
@@ -72,7 +71,7 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c
 
 # `make lint FILES='a.c b.sh'` checks only those.
 lint: | dependencies
-	@TIDY_FLAGS='$(ALL_CFLAGS) -Ilibrary $(call system_cflags,cmocka)' tools/lint $(FILES)
+	@TIDY_FLAGS='$(ALL_CFLAGS) -Ilibrary $(call system_cflags,cmocka) $(MPI_INCLUDES)' tools/lint $(FILES)
 
 clean:
 	rm -rf $(BUILD) $(PROGRAM)

@@ -63,7 +63,7 @@ static mb_folder *claim_named(const char *path, const char *marker, bool resume,
     g_autoptr(mb_folder) folder = lock(path, &busy, error);
     if (!folder)
         return NULL;
-    bool marked = has(path, marker);
+    bool marked = marker && has(path, marker);
     folder->resumed = resume && marked;
     if (!folder->resumed && (used || marked)) {
         mb_refuse(error, "%s holds an earlier run. Choose another folder with --out%s", path,

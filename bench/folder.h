@@ -14,7 +14,8 @@ typedef struct {
  *
  * It is `out` or, if that is NULL, the first of results/<name>, results/<name>-2, … that holds no
  * earlier run. An `out` that holds one is refused, as is a folder that cannot be written.
- * `marker` names a file that a run of this kind writes early, such as "journal.jsonl".
+ * `marker` names a file that a run of this kind writes early, such as "journal.jsonl"; NULL if
+ * it cannot be resumed.
  *
  * With `resume`, it is `out` or the last of those folders, if it has the marker; if there is
  * nothing to resume, it is as without, and `resumed` is false. */

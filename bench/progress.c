@@ -46,10 +46,12 @@ static char *describe(const mb_progress *progress)
 
 void mb_display_progress(mb_display *display, const mb_progress *progress)
 {
-    if (display->device != progress->job->device) {
-        display->device = progress->job->device;
+    const mb_device *device = progress->job->device;
+    const uint64_t bit = UINT64_C(1) << device->index % 64;
+    if (!(display->announced & bit)) {
+        display->announced |= bit;
         mb_display_clear(display);
-        fprintf(stderr, "Tuning on %s\n", display->device->label);
+        fprintf(stderr, "Tuning on %s\n", device->label);
     }
     int width = terminal_width();
     if (mb_now() - display->shown_at < (width ? REDRAW_SECONDS : PLAIN_SECONDS))

@@ -9,7 +9,7 @@ typedef struct {
     bool drawn;      /* the cursor is on our line */
     double shown_at; /* when the last line was shown */
     unsigned failures;
-    const mb_device *device;
+    uint64_t announced; /* a bit for each device, by its index */
 } mb_display;
 
 void mb_display_progress(mb_display *display, const mb_progress *progress);

@@ -3,6 +3,7 @@
 #include "bench/report/results.h"
 #include "engine/base/os.h"
 #include "engine/custom/custom.h"
+#include "engine/device/topology.h"
 #include "engine/tune/check.h"
 #include "engine/tune/variants.h"
 
@@ -11,14 +12,21 @@
 
 char *const *mb_argv = (char *const[]){"muca-bench", NULL};
 
-bool mb_hardware_find(const mb_config *config, mb_hardware *hardware, mb_error *error)
+bool mb_select_configured(const mb_devices *devices, const json_t *values, mb_selection *selection,
+                          mb_error *error)
 {
-    const json_t *listed = json_object_get(config->values, "devices");
+    const json_t *listed = json_object_get(values, "devices");
     g_autofree const char **selectors = g_new0(const char *, json_array_size(listed) + 1);
     for (size_t i = 0; i < json_array_size(listed); i++)
         selectors[i] = json_string_value(json_array_get(listed, i));
+    return mb_select(devices, selectors, selection, error);
+}
+
+bool mb_hardware_find(const mb_config *config, mb_hardware *hardware, mb_error *error)
+{
+    mb_limit_cpu_threads(1);
     if (!mb_devices_find(&hardware->all, error) ||
-        !mb_select(&hardware->all, selectors, &hardware->chosen, error))
+        !mb_select_configured(&hardware->all, config->values, &hardware->chosen, error))
         return false;
     if (hardware->chosen.notice)
         fprintf(stderr, "%s\n", hardware->chosen.notice);

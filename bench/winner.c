@@ -38,8 +38,8 @@ static json_t *stored_knobs(const mb_tuning *tuning, const mb_tuner_job *job)
         fprintf(stderr, "The stored %s\n", error.text);
         return NULL;
     }
-    fprintf(stderr, "Using the stored variant %s, tuned on %.10s\n", mb_text(entry, "variant"),
-            mb_text(entry, "date"));
+    fprintf(stderr, "Using the stored variant %s, tuned on %.10s, for %s\n",
+            mb_text(entry, "variant"), mb_text(entry, "date"), job->device->label);
     return json_incref(knobs);
 }
 
@@ -56,18 +56,14 @@ static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, mb_display 
                 job->label, job->device->label, mb_job_trouble(job));
     if (!ok || !winner)
         return NULL;
-    fprintf(stderr, "Using the variant %s, at %.3g ns/%s\n", mb_text(winner, "variant"),
-            mb_real(winner, "ns"), job->workload->unit);
+    fprintf(stderr, "Using the variant %s, at %.3g ns/%s, for %s\n", mb_text(winner, "variant"),
+            mb_real(winner, "ns"), job->workload->unit, job->device->label);
     return json_deep_copy(mb_knobs_of(winner));
 }
 
 json_t *mb_winner_knobs(const mb_workload *workload, const json_t *space, const json_t *problem,
-                        const mb_device *device, mb_error *error)
+                        const mb_device *device, const json_t *values, mb_error *error)
 {
-    json_auto_t *given = json_pack("{ss}", "workload", workload->name);
-    json_auto_t *defaults = mb_settings_complete(mb_config_keys, given, error);
-    if (!defaults)
-        return NULL;
     json_auto_t *problems = json_pack("[o]", json_deep_copy(problem));
     mb_display display = {0};
     const mb_tuning tuning = {.workload = workload,
@@ -77,7 +73,7 @@ json_t *mb_winner_knobs(const mb_workload *workload, const json_t *space, const 
                               .device_count = 1,
                               .budget = BRIEF_BUDGET,
                               .strategy = MB_SEARCH_LEARNING,
-                              .worker = mb_own_workers(defaults),
+                              .worker = mb_own_workers(values),
                               .record = take_record,
                               .progress = take_progress,
                               .context = &display};

@@ -23,6 +23,14 @@ $(SHIM): $(SHIM_OBJECTS)
 $(BUILD)/tests/test_drivers: $(SHIM_OBJECTS)
 $(BUILD)/tests/test_drivers: LIBS += -ldl
 
+# The program without MPI, and with each of Debian's two that is installed.
+MPI_PROGRAMS := $(addprefix $(BUILD)/tests/muca-bench-,plain \
+    $(foreach mpi,openmpi mpich,$(if $(shell command -v mpicc.$(mpi)),$(mpi))))
+$(MPI_PROGRAMS): $(BUILD)/tests/muca-bench-%: $(PROGRAM_PARTS)
+	@mkdir -p $(@D)
+	@$(call link_program,$(if $(filter-out plain,$*),mpicc.$*))
+check benchmark test-programs: $(MPI_PROGRAMS)
+
 run_tests = MUCA_BENCH=$(abspath $(PROGRAM)) BUILD=$(abspath $(BUILD)) tests/run $(1)
 
 .PHONY: check check-long benchmark test-programs check-sanitized
@@ -56,6 +64,7 @@ UNSANITIZED += test_checkerboard_variants.sh test_spin_physics test_amd_scratch.
 UNSANITIZED += test_install.sh test_blume_capel.sh test_new_workload.sh
 UNSANITIZED += test_install.sh test_blume_capel.sh
 UNSANITIZED += test_xy_runs.sh
+UNSANITIZED += test_crew test_node.sh test_ranks.sh
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0

@@ -55,8 +55,12 @@ static const GOptionEntry options[] = {
 static bool applies(const char *set)
 {
     static const char *const keys[] = {"knobs.",
-                                       "simulation.start_from=", "simulation.max_iterations=",
-                                       "simulation.walltime=", "simulation.checkpoint_every="};
+                                       "simulation.start_from=",
+                                       "simulation.max_iterations=",
+                                       "simulation.walltime=",
+                                       "simulation.checkpoint_every=",
+                                       "run_deadline=",
+                                       "compile_deadline="};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (g_str_has_prefix(set, keys[i]))
             return true;
@@ -77,7 +81,7 @@ static bool check_flags(const mb_arguments *arguments, mb_error *error)
         if (!applies(*set))
             return mb_refuse(
                 error,
-                "--set %s: cudamuca takes only knobs, and the simulation's start_from, "
+                "--set %s: cudamuca takes only knobs, deadlines, and the simulation's start_from, "
                 "max_iterations, walltime and checkpoint_every. Use simulate for the rest",
                 *set);
     if (gpu >= 0 && arguments->device)
@@ -158,9 +162,9 @@ static void remove_checkpoints(const char *folder)
     g_rmdir(folder);
 }
 
-static bool run(const mb_arguments *arguments, mb_error *error)
+static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error)
 {
-    g_auto(mb_session) session = {.started = mb_now()};
+    g_auto(mb_session) session = {.cluster = cluster, .started = mb_now()};
     session.config = check_flags(arguments, error) ? config_of(arguments, error) : NULL;
     if (!session.config || !mb_session_plan(&session, error))
         return false;
@@ -177,6 +181,11 @@ static bool run(const mb_arguments *arguments, mb_error *error)
                    "the weights did not converge in %zu iterations, so there was no production. Go "
                    "on with --set simulation.start_from=%s/run_iterations.dat",
                    mb_muca_iterations(session.run->method), folder);
+}
+
+static bool run(const mb_arguments *arguments, mb_error *error)
+{
+    return mb_cluster_run(lead, arguments, error);
 }
 
 const mb_command mb_command_cudamuca = {

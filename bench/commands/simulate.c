@@ -67,9 +67,9 @@ static bool spares_results(const mb_session *session, mb_error *error)
                      session->folder->path);
 }
 
-static bool run(const mb_arguments *arguments, mb_error *error)
+static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error)
 {
-    g_auto(mb_session) session = {.started = mb_now()};
+    g_auto(mb_session) session = {.cluster = cluster, .started = mb_now()};
     session.config = mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
     if (!session.config || !mb_session_plan(&session, error) ||
         !mb_session_open(&session, arguments->out, MB_SIMULATION_FILE, resume, error) ||
@@ -81,6 +81,11 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     if (session.knobs)
         mb_simulation_record_write(record, &session, NULL, NULL);
     return false;
+}
+
+static bool run(const mb_arguments *arguments, mb_error *error)
+{
+    return mb_cluster_run(lead, arguments, error);
 }
 
 const mb_command mb_command_simulate = {

@@ -46,9 +46,10 @@ void mb_simulation_record_session(json_t *record, const mb_session *session)
 {
     g_autofree char *date = mb_date();
     json_array_append_new(json_object_get(record, "sessions"),
-                          json_pack("{ss sI so sO}", "started", date, "first_step",
+                          json_pack("{ss sI so sO sO*}", "started", date, "first_step",
                                     (json_int_t)session->run->steps, "device",
-                                    mb_device_json(session->device), "knobs", session->knobs));
+                                    mb_device_json(session->device), "knobs", session->knobs,
+                                    "devices", session->devices));
 }
 
 /* Not through mb_table, which holds every cell as text: these can have millions of rows. */
@@ -79,8 +80,9 @@ bool mb_simulation_record_write(json_t *record, const mb_session *session,
             return false;
     const char *status = !findings ? "unfinished" : findings->failure.fault ? "failed" : "ok";
     json_auto_t *news =
-        json_pack("{ss sI sf sf sf}", "status", status, "steps", (json_int_t)run->steps, "updates",
-                  mb_run_updates(run), "kernel_s", run->kernel_s, "wall_s", run->wall_s);
+        json_pack("{ss sI sf sf sf sf}", "status", status, "steps", (json_int_t)run->steps,
+                  "updates", mb_run_updates(run), "kernel_s", run->kernel_s, "reduction_s",
+                  run->reduction_s, "wall_s", run->wall_s);
     json_object_update(record, news);
     if (findings) {
         json_object_set(record, "results", findings->summary);
@@ -172,6 +174,7 @@ mb_table *mb_simulation_summary(const json_t *record)
     add_number(table, record, "updates", updates, 3);
     add_number(table, record, "wall_s", "seconds of sampling", 3);
     add_number(table, record, "kernel_s", "seconds in kernels", 3);
+    add_number(table, record, "reduction_s", "seconds in launches, transfers and sums", 3);
     mb_table_textf(table, "ns per %s in kernels", mb_text(record, "unit"));
     mb_table_real(table, 1e9 * mb_real(record, "kernel_s") / mb_real(record, "updates"), 3);
     return table;

@@ -13,7 +13,7 @@ json_t *mb_simulation_record_read(const char *folder, mb_error *error);
 /* The record of a session, which takes over the earlier sessions of a resumed run. */
 json_t *mb_simulation_record_new(const mb_session *session);
 
-/* Add this session's device and variant. */
+/* Add this session's devices and variants. */
 void mb_simulation_record_session(json_t *record, const mb_session *session);
 
 /* Bring the record up to date, and write it. With `findings`, write their tables first. */

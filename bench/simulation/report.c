@@ -274,18 +274,31 @@ static void add_method(mb_page *page, const json_t *record)
         cudamuca ? "histogram" : "counts of proposed moves", mb_real(results, "groups"));
 }
 
+/* A row for each device. A session that lists none had one, with all the walkers. */
+static void add_session(mb_table *table, const json_t *session, const json_t *problem)
+{
+    const json_t *devices = json_object_get(session, "devices");
+    for (size_t i = 0; i < MAX(json_array_size(devices), 1); i++) {
+        const json_t *listed = json_array_get(devices, i);
+        mb_table_text(table, mb_text(session, "started"));
+        mb_table_integer(table, mb_int(session, "first_step"));
+        mb_table_integer(table, mb_int(listed, "rank"));
+        mb_table_text(table,
+                      mb_text(listed ? listed : json_object_get(session, "device"), "label"));
+        mb_table_integer(table, mb_int(listed ? listed : problem, "walkers"));
+        g_autofree char *knobs = mb_json_text(json_object_get(listed ? listed : session, "knobs"));
+        mb_table_text(table, g_strdelimit(knobs, "{}\"", ' '));
+    }
+}
+
 static void add_provenance(mb_page *page, const json_t *record)
 {
-    g_autoptr(mb_table) sessions = mb_table_new("started", "first step", "device", "variant", NULL);
+    g_autoptr(mb_table) sessions =
+        mb_table_new("started", "first step", "rank", "device", "walkers", "variant", NULL);
     size_t index = 0;
     json_t *value = NULL;
-    json_array_foreach (json_object_get(record, "sessions"), index, value) {
-        mb_table_text(sessions, mb_text(value, "started"));
-        mb_table_integer(sessions, mb_int(value, "first_step"));
-        mb_table_text(sessions, mb_text(json_object_get(value, "device"), "label"));
-        g_autofree char *knobs = mb_json_text(json_object_get(value, "knobs"));
-        mb_table_text(sessions, g_strdelimit(knobs, "{}\"", ' '));
-    }
+    json_array_foreach (json_object_get(record, "sessions"), index, value)
+        add_session(sessions, value, json_object_get(record, "problem"));
     mb_page_table(page, sessions);
     g_autoptr(mb_table) settings = mb_table_new("setting", "value", NULL);
     for (const char *const *section = (const char *[]){"problem", "simulation", NULL}; *section;

@@ -1,28 +1,28 @@
 #include "bench/simulation/session.h"
 
 #include "bench/simulations.h"
-#include "bench/winner.h"
 #include "engine/base/clock.h"
 #include "engine/base/files.h"
-#include "engine/device/topology.h"
 
 #include <math.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { START_FILE_LIMIT = 1 << 30, LOG_SECONDS = 30 };
+enum { START_FILE_LIMIT = 1 << 30, LOG_SECONDS = 30, DEVICES_SHOWN = 8 };
 
-static atomic_int caught; /* any of the driver's threads may take the signal */
+/* Of the time that equal devices work, below which the user hears of it. */
+static const double LEAST_FILL = 0.8;
 
 void mb_session_clear(mb_session *session)
 {
     mb_run_free(session->run);
     mb_config_free(session->config);
     mb_folder_release(session->folder);
-    mb_hardware_clear(&session->hardware);
+    if (session->seats)
+        g_array_unref(session->seats);
     json_decref(session->knobs);
+    json_decref(session->devices);
 }
 
 /* For an error that starts with a key and a colon. */
@@ -43,6 +43,11 @@ static const char *swept_setting(const mb_config *config)
         if (json_array_size(values) > 1)
             return name;
     return NULL;
+}
+
+static const mb_seat *seats_of(const mb_session *session)
+{
+    return &g_array_index(session->seats, mb_seat, 0);
 }
 
 bool mb_session_plan(mb_session *session, mb_error *error)
@@ -67,16 +72,11 @@ bool mb_session_plan(mb_session *session, mb_error *error)
         entry->simulation->problem(json_array_get(config->problems, 0), settings, error);
     if (!problem)
         return locate(config, error);
-    json_array_set(config->problems, 0, problem);
-    if (!mb_hardware_find(config, &session->hardware, error))
+    session->seats = mb_muster_seats(session->cluster, config, problem, error);
+    if (!session->seats ||
+        !mb_muster_fits(config, problem, seats_of(session), session->seats->len, error))
         return false;
-    session->device = session->hardware.chosen.devices->pdata[0];
-    const mb_workload *workload = config->workload;
-    if (workload->supported && !workload->supported(problem, session->device, error)) {
-        g_autofree char *reason = g_strdup(error->text);
-        mb_refuse(error, "problem.%s", reason);
-        return locate(config, error);
-    }
+    session->device = &seats_of(session)->device;
     session->run = mb_run_new(entry->simulation, problem, settings, error);
     return session->run || locate(config, error);
 }
@@ -94,6 +94,28 @@ static bool read_start(const mb_session *session, mb_error *error)
         return mb_config_locate(session->config, key, error);
     return run->simulation->start_from(run->method, text, error) ||
            mb_error_prefix(error, "%s:", path);
+}
+
+bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error)
+{
+    const mb_config *config = session->config;
+    const mb_simulation *simulation = mb_simulation_for(config->workload)->simulation;
+    json_t *settings = json_object_get(config->values, "simulation");
+    const json_t *given = json_array_get(config->problems, 0);
+    json_auto_t *plain = simulation->problem(given, settings, error);
+    json_int_t walkers = factor * mb_int(plain, "walkers");
+    for (const mb_setting *setting = config->workload->settings; setting->name; setting++)
+        if (g_str_equal(setting->name, "walkers") && (double)walkers > setting->high)
+            return mb_refuse(error, "problem.walkers: the limit is %.0f. Use fewer",
+                             setting->high) ||
+                   locate(config, error);
+    json_auto_t *larger = mb_json_with(given, "walkers", json_integer(walkers));
+    json_auto_t *problem = simulation->problem(larger, settings, error);
+    if (problem && !mb_workload_check(config->workload, problem, NULL, error))
+        return mb_error_prefix(error, "problem.") || locate(config, error);
+    mb_run_free(session->run);
+    session->run = problem ? mb_run_new(simulation, problem, settings, error) : NULL;
+    return session->run ? read_start(session, error) : locate(config, error);
 }
 
 bool mb_session_open(mb_session *session, const char *out, const char *marker, bool resume,
@@ -116,6 +138,7 @@ typedef struct {
     const mb_session *session;
     mb_watcher *watch;
     void *data;
+    const atomic_int *caught;
     mb_error failure; /* the watcher's */
     bool terminal;
     double shown;                 /* when progress was last shown */
@@ -148,32 +171,93 @@ static bool go_on(const mb_run *run, void *data)
     double now = mb_now();
     if (now - self->shown >= (self->terminal ? 0.25 : LOG_SECONDS))
         show_progress(self, run, now);
-    return (!self->watch || self->watch(self->session, self->data, &self->failure)) && !caught;
+    return (!self->watch || self->watch(self->session, self->data, &self->failure)) &&
+           !*self->caught;
 }
 
-static void catch_signal(int number)
+void mb_session_note_shares(const mb_session *session, const mb_crew *crew)
 {
-    caught = number;
+    for (size_t i = 0; i < mb_crew_size(crew); i++)
+        json_object_set_new(json_array_get(session->devices, i), "walkers",
+                            json_integer((json_int_t)mb_crew_share(crew, i)));
 }
 
-static bool run_on(const mb_session *session, mb_instance *instance, monitor *watching,
-                   mb_error *error)
+mb_crew *mb_session_muster(mb_session *session, size_t count, mb_error *error)
 {
-    struct sigaction action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    const mb_seat *seats = seats_of(session);
+    const mb_run *run = session->run;
+    json_auto_t *variants =
+        mb_muster_variants(session->cluster, session->config, run->problem, seats, count, error);
+    g_autoptr(mb_crew) crew =
+        variants ? mb_muster_crew(session->cluster, session->config, run->problem, seats, variants)
+                 : NULL;
+    if (!crew || !mb_crew_deal(crew, run->kept.state, error))
+        return NULL;
+    json_decref(session->knobs);
+    session->knobs = json_incref(json_array_get(variants, 0));
+    json_decref(session->devices);
+    session->devices = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(session->devices,
+                              json_pack("{si so so so sO}", "rank", seats[i].rank, "host",
+                                        mb_json_string(seats[i].host), "label",
+                                        mb_json_string(seats[i].device.label), "pci",
+                                        mb_json_string(seats[i].device.pci), "knobs",
+                                        json_array_get(variants, i)));
+    mb_session_note_shares(session, crew);
+    return g_steal_pointer(&crew);
+}
+
+static void announce(const mb_session *session, const mb_crew *crew)
+{
+    const size_t count = mb_crew_size(crew);
+    const long long walkers = mb_int(session->run->problem, "walkers");
+    if (count == 1) {
+        fprintf(stderr, "Simulating with %lld walkers on %s\n", walkers, session->device->label);
+        return;
+    }
+    fprintf(stderr, "Simulating with %lld walkers on %zu devices\n", walkers, count);
+    uint64_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        const mb_seat *seat = &seats_of(session)[i];
+        most = MAX(most, mb_crew_share(crew, i));
+        if (i < DEVICES_SHOWN)
+            fprintf(stderr, "  rank %d on %s: %s\n", seat->rank, seat->host, seat->device.label);
+    }
+    if (count > DEVICES_SHOWN)
+        fprintf(stderr, "  and %zu more\n", count - DEVICES_SHOWN);
+    double fill = (double)walkers / (double)(most * count);
+    if (fill < LEAST_FILL)
+        fprintf(stderr,
+                "The walkers divide so coarsely that equal devices would work %.0f%% of the time. "
+                "Use more walkers, or groups of them that divide among the devices\n",
+                100 * fill);
+    fprintf(stderr, "If the job is killed, --resume goes on from the checkpoint in %s\n",
+            session->folder->path);
+}
+
+static bool run_on(const mb_session *session, mb_crew *crew, monitor *watching, mb_error *error)
+{
+    watching->caught = mb_catch_stop_signals();
     (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is then an error like a full disk */
-    fprintf(stderr, "Simulating with %lld walkers on %s\n",
-            (long long)mb_int(session->run->problem, "walkers"), session->device->label);
-    const mb_run_control control = {session->folder->path, session->started, go_on, watching};
-    bool ok = mb_run_continue(session->run, instance, &control, error);
+    announce(session, crew);
+    const mb_run_control control = {session->folder->path, session->started, go_on,
+                                    .data = watching};
+    bool ok = mb_run_spread(session->run, crew, &control, error);
+    mb_session_note_shares(session, crew);
     if (session->run->finished) { /* from here on nothing can be lost */
         (void)signal(SIGINT, SIG_DFL);
         (void)signal(SIGTERM, SIG_DFL);
     }
     if (watching->terminal)
         fputs("\r\033[K", stderr);
-    return ok;
+    if (ok || strstr(error->text, "--resume"))
+        return ok;
+    g_autofree char *cause = g_strdup(error->text);
+    return mb_fail(error,
+                   "%s. Checkpoints already written to %s are whole: to go on, on any devices, "
+                   "repeat the command with --resume",
+                   cause, session->folder->path);
 }
 
 bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error *error)
@@ -181,25 +265,18 @@ bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error
     mb_run *run = session->run;
     if (run->finished)
         return true;
-    const mb_workload *workload = run->simulation->workload;
-    session->knobs =
-        mb_winner_knobs(workload, session->config->space, run->problem, session->device, error);
-    g_autoptr(mb_queue) queue = session->knobs ? mb_queue_open(session->device, error) : NULL;
-    if (!queue)
-        return false;
-    mb_pin_near(session->device);
-    g_autoptr(mb_instance) instance =
-        mb_instance_new(queue, NULL, workload, run->problem, session->knobs, error);
+    g_autoptr(mb_crew) crew = mb_session_muster(session, session->seats->len, error);
     monitor watching = {session,
                         watch,
                         data,
                         .terminal = isatty(STDERR_FILENO),
                         .shown = mb_now(),
                         .fraction_since = NAN};
-    if (!instance || !run_on(session, instance, &watching, error))
+    if (!crew || !run_on(session, crew, &watching, error))
         return false;
     if (watching.failure.fault)
         return mb_fail(error, "%s", watching.failure.text);
+    int caught = *watching.caught ? *watching.caught : mb_crew_stop(crew);
     const char *cause = !caught ? "the walltime" : caught == SIGINT ? "SIGINT" : "SIGTERM";
     return run->finished ||
            mb_fail(error,

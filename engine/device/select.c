@@ -135,6 +135,18 @@ static bool repeats(const mb_device *device, const mb_device *kept)
            device->integrated == kept->integrated;
 }
 
+bool mb_share_hardware(const mb_device *a, const mb_device *b)
+{
+    if (a->type != MB_GPU || b->type != MB_GPU || a->integrated || b->integrated)
+        return true;
+    if (*a->pci && *b->pci)
+        return !strcmp(a->pci, b->pci);
+    if (!strcmp(a->platform, b->platform))
+        return a->index == b->index;
+    /* Two runtimes may give one card two UUIDs. */
+    return !strcmp(a->vendor, b->vendor);
+}
+
 static void drop_repeats(GPtrArray *found)
 {
     for (guint i = found->len; i-- > 0;) {
@@ -269,6 +281,7 @@ bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selec
         g_autoptr(GPtrArray) chosen = find_all(devices, selectors[i]);
         if (chosen->len > 0) {
             selection->notice = i > 0 ? notice(devices, selectors[0], chosen) : NULL;
+            selection->selector = selectors[i];
             selection->devices = g_steal_pointer(&chosen);
             return true;
         }

@@ -5,8 +5,9 @@
 #include "engine/device/device.h"
 
 typedef struct {
-    GPtrArray *devices; /* const mb_device *, pointing into the list; best first; never empty */
-    char *notice;       /* why the first selector was passed over, for the user; or NULL */
+    GPtrArray *devices;   /* const mb_device *, pointing into the list; best first; never empty */
+    const char *selector; /* the one that matched */
+    char *notice;         /* why the first selector was passed over, for the user; or NULL */
 } mb_selection;
 
 /* The devices of the first selector that matches any. `selectors` ends with NULL.
@@ -20,6 +21,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_selection, mb_selection_clear)
 /* Whether a device fits a selector, or any of its terms. It need not be a device of this machine.
  */
 bool mb_device_matches(const mb_device *device, const char *selector);
+
+/* Whether work on one device of a machine may slow the other. Only two discrete cards that are
+ * known to differ do not: the CPU compiles for every device, and an integrated GPU shares its
+ * memory. */
+bool mb_share_hardware(const mb_device *a, const mb_device *b);
 
 /* What to do about the GPUs that PCI shows and OpenCL lacks, one a line; NULL if there are none.
  * Release with g_free. */

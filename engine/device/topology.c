@@ -128,6 +128,37 @@ bool mb_pin_near(const mb_device *device)
     return pinned;
 }
 
+int mb_distance(const mb_device *device)
+{
+    int levels = 0;
+    for (hwloc_obj_t near = neighbourhood(device);
+         near && !hwloc_bitmap_intersects(near->cpuset, usable); near = near->parent)
+        levels++;
+    return levels;
+}
+
+char *mb_binding(void)
+{
+    size_t size = explored() ? (size_t)hwloc_bitmap_list_snprintf(NULL, 0, usable) + 1 : 1;
+    char *text = g_malloc0(size);
+    if (explored())
+        hwloc_bitmap_list_snprintf(text, size, usable);
+    return text;
+}
+
+void mb_limit_cpu_threads(unsigned sharers)
+{
+    static const char *const names[] = {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"};
+    static bool ours;
+    ours = ours || !(g_getenv(names[0]) || g_getenv(names[1]));
+    if (!ours || !explored())
+        return;
+    g_autofree char *count =
+        g_strdup_printf("%u", MAX((unsigned)hwloc_bitmap_weight(usable) / sharers, 1));
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        g_setenv(names[i], count, TRUE);
+}
+
 /* Accelerators count too, since AMD's Instinct cards are of that class; Intel's are not GPUs. */
 static bool is_gpu(const struct hwloc_pcidev_attr_s *card, const char *vendor)
 {

@@ -12,6 +12,17 @@ json_t *mb_host_json(void);
  * would inherit the binding. Returns whether it pinned. */
 bool mb_pin_near(const mb_device *device);
 
+/* 0 if a card hangs from cores that this process may use, or its place is unknown. Otherwise the
+ * levels of the machine between them. */
+int mb_distance(const mb_device *device);
+
+/* The processors that this process may use, such as "0-3,8". Release with g_free. */
+char *mb_binding(void);
+
+/* Give PoCL, which heeds no binding, this process's part of the processors that `sharers` processes
+ * may use, unless the user has set a count. It changes the environment, before OpenCL starts. */
+void mb_limit_cpu_threads(unsigned sharers);
+
 /* Fill in a device's NUMA node and, for a CPU, its caches. */
 void mb_topology_describe(mb_device *device);
 

@@ -7,8 +7,9 @@
 
 typedef struct {
     mb_run *run;
-    mb_instance *instance;
+    mb_crew *crew;
     const mb_run_control *control;
+    unsigned unloaded;   /* the roles that the next order must load */
     double clock;        /* when wall_s was last brought up to date */
     double checkpointed; /* when the last checkpoint was finished */
     double checkpoint_s; /* what one costs */
@@ -94,10 +95,10 @@ double mb_run_updates(const mb_run *run)
 
 static json_t *notes_of(const mb_run *run)
 {
-    return json_pack("{sb sI si sI sI sf sf}", "finished", run->finished, "left",
+    return json_pack("{sb sI si sI sI sf sf sf}", "finished", run->finished, "left",
                      (json_int_t)run->stretch.steps, "save", (int)run->stretch.save, "steps",
                      (json_int_t)run->steps, "counted", (json_int_t)run->counted, "kernel_s",
-                     run->kernel_s, "wall_s", run->wall_s);
+                     run->kernel_s, "reduction_s", run->reduction_s, "wall_s", run->wall_s);
 }
 
 bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *error)
@@ -111,21 +112,9 @@ bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *erro
     run->steps = (uint64_t)mb_int(notes, "steps");
     run->counted = (uint64_t)mb_int(notes, "counted");
     run->kernel_s = mb_real(notes, "kernel_s");
+    run->reduction_s = mb_real(notes, "reduction_s");
     run->wall_s = mb_real(notes, "wall_s");
     return true;
-}
-
-/* No count reaches the method or a checkpoint without an audit. */
-static bool save(const loop *self, unsigned roles, mb_error *error)
-{
-    mb_run *run = self->run;
-    if (!mb_instance_save(self->instance, run->kept.state, roles | MB_SUMMARY, error))
-        return false;
-    if (!(roles & MB_TALLY) ||
-        run->simulation->workload->audit(run->problem, run->kept.state, run->counted, error))
-        return true;
-    return mb_error_prefix(error, "the device miscounted; go on with --resume and another "
-                                  "variant or device: ");
 }
 
 static void count_time(loop *self)
@@ -135,23 +124,49 @@ static void count_time(loop *self)
     self->clock = now;
 }
 
+/* One order. No count reaches the method or a checkpoint without an audit. */
+static bool work(loop *self, uint64_t steps, unsigned save, mb_error *error)
+{
+    mb_run *run = self->run;
+    const double began = mb_now();
+    double kernel_s = 0;
+    if (!mb_crew_work(self->crew, (mb_order){self->unloaded, steps, save}, &kernel_s, error))
+        return false;
+    self->unloaded = 0;
+    run->stretch.steps -= steps;
+    run->steps += steps;
+    run->counted += steps;
+    run->kernel_s += kernel_s;
+    run->reduction_s += fmax(mb_now() - began - kernel_s, 0);
+    count_time(self);
+    if (!(save & MB_TALLY) ||
+        run->simulation->workload->audit(run->problem, run->kept.state, run->counted, error))
+        return true;
+    return mb_error_prefix(error, "the device miscounted; go on with --resume and another "
+                                  "variant or device: ");
+}
+
+static bool save_all(loop *self, mb_error *error)
+{
+    return work(self, 0, MB_LATTICE | MB_SUMMARY | MB_TALLY, error);
+}
+
 static bool checkpoint(loop *self, mb_error *error)
 {
     mb_run *run = self->run;
-    count_time(self);
-    if (!self->control->folder)
-        return true;
+    const double began = mb_now();
+    if (!save_all(self, error))
+        return false;
     json_decref(run->kept.notes);
     run->kept.notes = notes_of(run);
-    if (!save(self, MB_LATTICE | MB_TALLY, error) ||
-        !mb_checkpoint_write(&run->kept, self->control->folder, error))
+    if (self->control->folder && !mb_checkpoint_write(&run->kept, self->control->folder, error))
         return false;
     self->checkpointed = mb_now();
-    self->checkpoint_s = self->checkpointed - self->clock;
+    self->checkpoint_s = self->checkpointed - began;
     return true;
 }
 
-static bool plan(const loop *self, mb_error *error)
+static void plan(loop *self)
 {
     mb_run *run = self->run;
     run->stretch = run->simulation->next(run->method);
@@ -160,23 +175,29 @@ static bool plan(const loop *self, mb_error *error)
         mb_state_clear_tallies(run->kept.state);
         run->counted = 0;
     }
-    return !run->stretch.load ||
-           mb_instance_load(self->instance, run->kept.state, run->stretch.load, error);
+    self->unloaded |= run->stretch.load;
 }
 
 static bool launch(loop *self, mb_error *error)
 {
     mb_run *run = self->run;
-    uint64_t steps = MIN(run->stretch.steps, mb_instance_pace(self->instance));
-    mb_timing timing = {0};
-    if (!mb_instance_advance(self->instance, steps, &timing, error))
+    uint64_t steps = MIN(run->stretch.steps, mb_crew_pace(self->crew));
+    if (self->control->most_steps)
+        steps = MIN(steps, self->control->most_steps - run->steps);
+    bool ends = steps == run->stretch.steps;
+    if (!work(self, steps, ends ? run->stretch.save | MB_SUMMARY : 0, error))
         return false;
-    run->stretch.steps -= steps;
-    run->steps += steps;
-    run->counted += steps;
-    run->kernel_s += timing.seconds;
-    count_time(self);
-    return run->stretch.steps > 0 || (save(self, run->stretch.save, error) && plan(self, error));
+    if (ends)
+        plan(self);
+    return true;
+}
+
+static bool deal_again(loop *self, mb_error *error)
+{
+    if (!save_all(self, error))
+        return false;
+    self->unloaded = MB_EVERYTHING;
+    return mb_crew_deal(self->crew, self->run->kept.state, error);
 }
 
 /* Leaves room for a launch, and for a checkpoint that is slower than the last. */
@@ -184,33 +205,50 @@ static bool out_of_time(const loop *self)
 {
     double walltime = mb_real(self->run->settings, "walltime");
     double margin = 0.5 + fmin(0.02 * walltime, 30) + 3 * self->checkpoint_s;
-    return walltime > 0 && self->clock + margin >= self->control->started + walltime;
+    return walltime > 0 && mb_now() + margin >= self->control->started + walltime;
 }
 
 static bool checkpoint_due(const loop *self)
 {
-    /* With a walltime the first comes early, which tells how long the last will take. */
-    bool untimed = self->checkpoint_s == 0 && mb_real(self->run->settings, "walltime") > 0;
-    return untimed ||
-           self->clock - self->checkpointed >= mb_real(self->run->settings, "checkpoint_every");
+    /* With a walltime the first comes early, which tells how long the last will take. So it does on
+     * several devices, of which any may be lost. */
+    const json_t *settings = self->run->settings;
+    bool early = mb_real(settings, "walltime") > 0 || mb_crew_size(self->crew) > 1;
+    return self->control->folder &&
+           ((early && self->checkpoint_s == 0) ||
+            self->clock - self->checkpointed >= mb_real(settings, "checkpoint_every"));
+}
+
+static bool goes_on(const loop *self)
+{
+    const mb_run_control *control = self->control;
+    return !self->run->finished && !mb_crew_stop(self->crew) &&
+           (!control->most_steps || self->run->steps < control->most_steps) &&
+           (!control->go_on || control->go_on(self->run, control->data));
+}
+
+bool mb_run_spread(mb_run *run, mb_crew *crew, const mb_run_control *control, mb_error *error)
+{
+    if (run->finished)
+        return true;
+    loop self = {run, crew, control, MB_EVERYTHING, .clock = mb_now(), .checkpointed = mb_now()};
+    if (run->stretch.steps == 0)
+        plan(&self);
+    while (goes_on(&self)) {
+        if (!launch(&self, error))
+            return false;
+        if (run->finished || out_of_time(&self))
+            break;
+        if ((checkpoint_due(&self) && !checkpoint(&self, error)) ||
+            (mb_crew_lopsided(crew) && !deal_again(&self, error)))
+            return false;
+    }
+    return checkpoint(&self, error);
 }
 
 bool mb_run_continue(mb_run *run, mb_instance *instance, const mb_run_control *control,
                      mb_error *error)
 {
-    if (run->finished)
-        return true;
-    loop self = {run, instance, control, .clock = mb_now(), .checkpointed = mb_now()};
-    if (!mb_instance_load(instance, run->kept.state, MB_EVERYTHING, error) ||
-        (run->stretch.steps == 0 && !plan(&self, error)))
-        return false;
-    while (!run->finished && (!control->go_on || control->go_on(run, control->data))) {
-        if (!launch(&self, error))
-            return false;
-        if (run->finished || out_of_time(&self))
-            break;
-        if (checkpoint_due(&self) && !checkpoint(&self, error))
-            return false;
-    }
-    return checkpoint(&self, error);
+    g_autoptr(mb_crew) crew = mb_crew_new(mb_team_of(instance), NULL, NULL);
+    return mb_crew_deal(crew, run->kept.state, error) && mb_run_spread(run, crew, control, error);
 }

@@ -2,7 +2,7 @@
 #ifndef MB_RUN_H
 #define MB_RUN_H
 
-#include "engine/run/instance.h"
+#include "engine/run/crew.h"
 #include "engine/run/simulation.h"
 
 typedef struct {
@@ -16,7 +16,9 @@ typedef struct {
     mb_stretch stretch; /* with the steps that remain */
     uint64_t steps;     /* in all */
     uint64_t counted;   /* since the tallies were cleared */
-    double kernel_s, wall_s;
+    double kernel_s;    /* after each order, that of the device which took longest */
+    double reduction_s; /* the rest of the orders' time: launching, transfers, messages and sums */
+    double wall_s;      /* both, and the host's own work */
 } mb_run;
 
 /* `problem` comes from the simulation's own `problem`; `settings` has a value for each setting. */
@@ -34,14 +36,20 @@ bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *erro
 typedef struct {
     const char *folder; /* for checkpoints; NULL for none */
     double started;     /* the mb_now from which `walltime` counts */
-    /* Called before every launch. Returning false stops the run. May be NULL. */
+    /* Called before every launch, or every few on several devices. Returning false stops the run.
+     * May be NULL. */
     bool (*go_on)(const mb_run *run, void *data);
     void *data;
+    uint64_t most_steps; /* unless 0, the run stops when it has made exactly so many */
 } mb_run_control;
 
 /* Run until the simulation is finished, `go_on` declines or the walltime is nearly over, and then
  * write a checkpoint. The instance may be any variant of the run's problem, on any device. */
 bool mb_run_continue(mb_run *run, mb_instance *instance, const mb_run_control *control,
                      mb_error *error);
+
+/* The same on a crew that has been dealt the run's state. It deals again where that pays, and
+ * stops also when mb_crew_stop says so. */
+bool mb_run_spread(mb_run *run, mb_crew *crew, const mb_run_control *control, mb_error *error);
 
 #endif

@@ -81,8 +81,9 @@ static json_t *neighbours_best(const mb_session *session, const mb_tuner_job *jo
     json_t *list = json_array();
     for (int64_t id = MAX(job->id - 1, 0); id <= job->id + 1 && id < (int64_t)jobs->len; id++) {
         const mb_tuner_job *other = jobs->pdata[id];
-        const json_t *best = mb_job_best(other, MB_CONTENDERS);
-        if (!best || other->workload != job->workload || other->device != job->device)
+        bool akin = other->workload == job->workload && other->device == job->device;
+        const json_t *best = akin ? mb_job_best(other, MB_CONTENDERS) : NULL;
+        if (!best)
             continue;
         json_auto_t *knobs = mb_variant_within(job, mb_knobs_of(best));
         if (!mb_job_result(job, knobs, job->walkers, NULL))

@@ -7,8 +7,10 @@ enum { MAX_MISSED_STARTS = 3 };
 void mb_emit(mb_tuner *tuner, const mb_tuner_job *job, json_t *record)
 {
     const mb_tuning *tuning = tuner->tuning;
+    g_rec_mutex_lock(&tuner->telling);
     if (!tuner->error.fault)
         tuning->record(tuning->context, record, job, &tuner->error);
+    g_rec_mutex_unlock(&tuner->telling);
     json_decref(record);
 }
 
@@ -25,9 +27,20 @@ void mb_warn(mb_session *session, const mb_tuner_job *job, const char *cause, co
                       mb_json_string(text)));
 }
 
+void mb_show_progress(const mb_session *session, const mb_tuner_job *job, const char *phase)
+{
+    const mb_tuning *tuning = session->tuning;
+    mb_progress progress = {job, phase, MAX(session->tuner->end - mb_now(), 0)};
+    g_rec_mutex_lock(&session->tuner->telling);
+    tuning->progress(tuning->context, &progress);
+    g_rec_mutex_unlock(&session->tuner->telling);
+}
+
 bool mb_halted(const mb_session *session)
 {
     const atomic_int *stop = session->tuning->worker.stop;
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED =
+        g_rec_mutex_locker_new(&session->tuner->telling);
     return (stop && *stop) || session->tuner->error.fault ||
            session->missed_starts >= MAX_MISSED_STARTS;
 }

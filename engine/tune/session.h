@@ -17,9 +17,11 @@ struct mb_tuner {
     GPtrArray *jobs;
     json_t *skipped; /* sentences */
     json_t *headers; /* the source, device and job records that the journal still lacks */
-    int64_t next_candidate;
-    double end;     /* of the budget, on mb_now's clock */
-    mb_error error; /* why a record could not be taken */
+    _Atomic int64_t next_candidate;
+    double end;        /* of the budget, on mb_now's clock */
+    mb_error error;    /* why a record could not be taken */
+    size_t turns;      /* that the devices take */
+    GRecMutex telling; /* held for `error` and the caller's functions, as devices work at once */
 };
 
 typedef struct {
@@ -41,12 +43,17 @@ typedef struct {
     double turn_began;
 } mb_session;
 
+/* turns.c and tuner.c: every device, and one until the time `end`. */
+void mb_take_turns(mb_tuner *tuner);
+void mb_tune_device(mb_tuner *tuner, const mb_device *device, double end);
+
 /* session.c */
 
 /* Pass on a record, whose reference it takes. */
 void mb_emit(mb_tuner *tuner, const mb_tuner_job *job, json_t *record);
 void mb_warn(mb_session *session, const mb_tuner_job *job, const char *cause, const char *format,
              ...) G_GNUC_PRINTF(4, 5);
+void mb_show_progress(const mb_session *session, const mb_tuner_job *job, const char *phase);
 
 /* Whether all work must stop: on request, or because the journal or the device is gone. */
 bool mb_halted(const mb_session *session);

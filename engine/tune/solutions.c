@@ -33,7 +33,7 @@ void mb_measure_solution(mb_session *session, const mb_tuner_job *job, const jso
     json_object_set_new(request, "target", json_real(tuning->target));
     json_object_set_new(request, "seconds", json_real(seconds_now(session)));
     json_object_set_new(request, "simulation", json_deep_copy(job->method->simulation));
-    tuning->progress(tuning->context, &(mb_progress){job, "solution", session->tuner->end - began});
+    mb_show_progress(session, job, "solution");
     json_auto_t *answer = mb_client_call(session->client, request, 0);
     session->solutions_seconds -= mb_now() - began;
     if (mb_halted(session))

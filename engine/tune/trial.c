@@ -45,13 +45,6 @@ static json_t *new_record(const mb_entrant *entrant, const char *phase)
     return record;
 }
 
-static void show_progress(const mb_session *session, const char *phase)
-{
-    const mb_tuning *tuning = session->tuning;
-    mb_progress progress = {session->job, phase, MAX(session->tuner->end - mb_now(), 0)};
-    tuning->progress(tuning->context, &progress);
-}
-
 /* A worker that cannot start says nothing about the candidate, so it is started again. */
 static json_t *ask(mb_session *session, const json_t *request, double patience)
 {
@@ -123,7 +116,7 @@ static bool prepare(heat *self, size_t which, double rival, double patience)
     json_t *record = self->records[which] = new_record(entrant, self->phase);
     json_auto_t *problem = mb_job_problem(entrant->job, entrant->walkers);
     self->failed = which;
-    show_progress(session, self->phase);
+    mb_show_progress(session, session->job, self->phase);
     if (!mb_succeeded(record) || !collect_build(self, which, problem))
         return false;
 
@@ -146,7 +139,7 @@ static bool sample(void *context, size_t which, double *ns)
     heat *self = context;
     json_t *record = self->records[which];
     json_auto_t *request = json_pack("{ss si}", "op", "sample", "slot", (int)which);
-    show_progress(self->session, self->phase);
+    mb_show_progress(self->session, self->session->job, self->phase);
     json_auto_t *answer = ask_for(self, which, request, 0);
     if (!answer)
         return false;
@@ -178,11 +171,13 @@ static void file_record(mb_session *session, mb_entrant *entrant, json_t *record
 {
     mb_tuner_job *job = entrant->job;
     mb_turn_to(session, session->job);
+    g_rec_mutex_lock(&session->tuner->telling); /* so that the ids come in order */
     json_object_set_new(record, "id", json_integer(session->tuner->next_candidate++));
     json_object_set_new(record, "elapsed_s", json_real(job->elapsed));
     json_array_append(job->results, record);
     entrant->record = record;
     mb_emit(session->tuner, job, json_incref(record));
+    g_rec_mutex_unlock(&session->tuner->telling);
     if (mb_is(record, "clock", "host") && !session->host_clock_noted) {
         session->host_clock_noted = true;
         mb_warn(session, job, "clock",

@@ -125,6 +125,7 @@ static bool plan_device(mb_tuner *tuner, const mb_device *device, mb_error *erro
 mb_tuner *mb_tuner_new(const mb_tuning *tuning, mb_error *error)
 {
     g_autoptr(mb_tuner) tuner = g_new0(mb_tuner, 1);
+    g_rec_mutex_init(&tuner->telling);
     tuner->tuning = tuning;
     tuner->end = mb_now() + tuning->budget;
     tuner->jobs = g_ptr_array_new_with_free_func(free_job);
@@ -153,6 +154,7 @@ void mb_tuner_free(mb_tuner *tuner)
     g_ptr_array_unref(tuner->jobs);
     json_decref(tuner->skipped);
     json_decref(tuner->headers);
+    g_rec_mutex_clear(&tuner->telling);
     g_free(tuner);
 }
 
@@ -181,7 +183,7 @@ static void set_aside_finals(mb_session *session, double end)
 {
     const mb_tuning *tuning = session->tuning;
     double per_job = (tuning->budget - mb_solutions_seconds(session, tuning->budget)) /
-                     (double)(tuning->device_count * session->tuner->problem_count);
+                     (double)(session->tuner->turns * session->tuner->problem_count);
     session->finals_seconds =
         CLAMP(FINALS_SHARE * per_job, MIN(LEAST_FINALS, per_job / 3), MOST_FINALS);
     session->solutions_seconds = mb_solutions_seconds(session, end - mb_now());
@@ -193,7 +195,7 @@ static void set_aside_finals(mb_session *session, double end)
     }
 }
 
-static void tune_device(mb_tuner *tuner, const mb_device *device, double end)
+void mb_tune_device(mb_tuner *tuner, const mb_device *device, double end)
 {
     const mb_tuning *tuning = tuner->tuning;
     g_autoptr(GPtrArray) jobs = open_jobs(tuner, device);
@@ -219,7 +221,6 @@ static void tune_device(mb_tuner *tuner, const mb_device *device, double end)
 
 bool mb_tuner_run(mb_tuner *tuner, mb_error *error)
 {
-    const mb_tuning *tuning = tuner->tuning;
     size_t i = 0;
     json_t *header = NULL;
     json_array_foreach (tuner->headers, i, header)
@@ -232,10 +233,7 @@ bool mb_tuner_run(mb_tuner *tuner, mb_error *error)
             json_pack("{ss sn ss sO}", "type", "warning", "job", "cause", "skipped", "text", text));
     for (i = 0; i < tuner->jobs->len; i++)
         tuner->end -= ((const mb_tuner_job *)tuner->jobs->pdata[i])->elapsed;
-    for (i = 0; i < tuning->device_count; i++) {
-        double share = (tuner->end - mb_now()) / (double)(tuning->device_count - i);
-        tune_device(tuner, tuning->devices[i], mb_now() + share);
-    }
+    mb_take_turns(tuner);
     if (tuner->error.fault && error)
         *error = tuner->error;
     return !tuner->error.fault;

@@ -37,7 +37,8 @@ typedef struct {
     json_t *(*floor_space)(const mb_workload *workload, mb_error *error);
     mb_worker_setup worker;
 
-    /* Takes each record as it is made, with its job or NULL. If it fails, the run ends. */
+    /* Takes each record as it is made, with its job or NULL. If it fails, the run ends. With
+     * several devices, these two may be called on other threads, but never at once. */
     bool (*record)(void *context, json_t *record, const mb_tuner_job *job, mb_error *error);
     void (*progress)(void *context, const mb_progress *progress);
     void *context;

@@ -7,7 +7,7 @@
 
 enum { MAX_DEVICES = 16, NV_BUS = 0x4008, NV_SLOT = 0x4009, NV_DOMAIN = 0x400A };
 
-static const shim_profile *current;
+static _Thread_local const shim_profile *current; /* a device has a thread to itself */
 
 const shim_profile *shim_current(void)
 {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static shim_program *newest; /* none is ever freed, and PoCL may reuse a handle */
+static _Thread_local shim_program *newest; /* none is ever freed, and PoCL may reuse a handle */
 
 static shim_program *find(cl_program handle)
 {

@@ -58,6 +58,12 @@ static json_t *starting_knobs(const mb_workload *workload, const json_t *problem
     return NULL;
 }
 
+json_t *mb_test_starting_knobs(const mb_run *run)
+{
+    mb_plan plan;
+    return starting_knobs(run->simulation->workload, run->problem, &plan);
+}
+
 mb_instance *mb_test_instance(const mb_run *run)
 {
     const mb_workload *workload = run->simulation->workload;

@@ -11,7 +11,10 @@ mb_run *mb_test_run_of(const mb_simulation *simulation, const char *problem, con
 /* The same for muca-ising2d. */
 mb_run *mb_test_run(const char *problem, const char *settings);
 
-/* An instance of the device's first starting variant. Programs are built once and kept. */
+/* The first starting variant that suits the device and the run: a new reference. */
+json_t *mb_test_starting_knobs(const mb_run *run);
+
+/* An instance of that variant. Programs are built once and kept. */
 mb_instance *mb_test_instance(const mb_run *run);
 
 /* Run to the end, and compare a density of states with the exact one. */

@@ -1,0 +1,122 @@
+#include "bench/cluster/agent.h"
+
+#include "bench/cluster/seats.h"
+#include "bench/tuning.h"
+#include "bench/winner.h"
+#include "bench/workloads.h"
+#include "engine/device/topology.h"
+
+#include <string.h>
+
+static json_t *failure(const mb_error *error)
+{
+    return json_pack("{si so}", "fault", (int)error->fault, "error", mb_json_string(error->text));
+}
+
+static char *visibility(void)
+{
+    static const char *const names[] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
+                                        "HIP_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL",
+                                        "ZE_AFFINITY_MASK"};
+    g_autoptr(GString) text = g_string_new("");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        g_string_append_printf(text, "%s\n", g_getenv(names[i]) ? g_getenv(names[i]) : "");
+    return g_compute_checksum_for_string(G_CHECKSUM_MD5, text->str, -1);
+}
+
+static void add_offer(GArray *offers, const mb_agent *agent, const mb_device *device, bool one_of)
+{
+    g_autofree char *mask = visibility();
+    mb_seat seat = {agent->rank, .device = *device, .distance = mb_distance(device),
+                    .one_of = one_of};
+    seat.device.handle = NULL;
+    g_strlcpy(seat.host, g_get_host_name(), sizeof seat.host);
+    g_strlcpy(seat.mask, mask, sizeof seat.mask);
+    g_array_append_val(offers, seat);
+}
+
+static bool is_peer(const mb_device *device, const mb_device *best)
+{
+    return device != best && device->type == MB_GPU && best->type == MB_GPU &&
+           device->integrated == best->integrated && strcmp(device->platform, best->platform) == 0;
+}
+
+static json_t *offer(mb_agent *agent, const json_t *request)
+{
+    mb_error error = {0};
+    g_auto(mb_selection) chosen = {0};
+    mb_limit_cpu_threads((unsigned)mb_int(request, "sharers"));
+    if (!mb_devices_find(&agent->devices, &error) ||
+        !mb_select_configured(&agent->devices, json_object_get(request, "values"), &chosen, &error))
+        return failure(&error);
+
+    /* Every rank's best device may be the same one, so `any` then means any like it. */
+    bool one_of = agent->ranks > 1 && g_ascii_strcasecmp(chosen.selector, "any") == 0;
+    g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(mb_seat));
+    for (guint i = 0; i < chosen.devices->len; i++)
+        add_offer(offers, agent, chosen.devices->pdata[i], one_of);
+    for (size_t i = 0; one_of && i < agent->devices.count; i++)
+        if (is_peer(&agent->devices.items[i], chosen.devices->pdata[0]))
+            add_offer(offers, agent, &agent->devices.items[i], true);
+    g_autofree char *seats = g_base64_encode((guchar *)offers->data, offers->len * sizeof(mb_seat));
+    return json_pack("{ss so}", "seats", seats, "notice", mb_json_string(chosen.notice));
+}
+
+static const mb_device *device_of(const mb_agent *agent, const json_t *task)
+{
+    return &agent->devices.items[mb_int(task, "device")];
+}
+
+typedef struct {
+    const mb_device *device;
+    const json_t *request, *space;
+    GThread *thread;
+    mb_error error;
+} vetting;
+
+static void *vet_device(void *data)
+{
+    vetting *self = data;
+    return mb_winner_knobs(mb_workload_named(mb_text(self->request, "workload")), self->space,
+                           json_object_get(self->request, "problem"), self->device,
+                           json_object_get(self->request, "values"), &self->error);
+}
+
+static json_t *vet(const mb_agent *agent, const json_t *request)
+{
+    const json_t *tasks = json_object_get(request, "tasks");
+    const size_t count = json_array_size(tasks);
+    g_autofree vetting *all = g_new0(vetting, count);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *task = json_array_get(tasks, i);
+        all[i] =
+            (vetting){device_of(agent, task), request, .space = json_object_get(task, "space")};
+        all[i].thread = g_thread_new("vetting", vet_device, &all[i]);
+    }
+    json_auto_t *knobs = json_array();
+    const mb_error *first = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (json_array_append_new(knobs, g_thread_join(all[i].thread)) != 0 && !first)
+            first = &all[i].error;
+    return first ? failure(first) : json_pack("{sO}", "knobs", knobs);
+}
+
+json_t *mb_agent_answer(mb_agent *agent, const json_t *request)
+{
+    return mb_is(request, "op", "offer") ? offer(agent, request) : vet(agent, request);
+}
+
+mb_team *mb_agent_team(const mb_agent *agent, const json_t *request)
+{
+    const json_t *values = json_object_get(request, "values");
+    mb_team *team = mb_team_new(mb_workload_named(mb_text(request, "workload")),
+                                json_object_get(request, "problem"),
+                                (mb_patience){agent->alarm, mb_real(values, "compile_deadline"),
+                                              mb_real(values, "run_deadline")});
+    size_t i = 0;
+    const json_t *task = NULL;
+    json_array_foreach (json_object_get(request, "tasks"), i, task)
+        mb_team_add(team, device_of(agent, task), json_object_get(task, "knobs"),
+                    (uint64_t)mb_int(request, "verified"));
+    return team;
+}

@@ -1,0 +1,186 @@
+#include "bench/cluster/cluster.h"
+
+#include "bench/cluster/seats.h"
+#include "bench/tuning.h"
+#include "engine/base/version.h"
+#include "engine/device/topology.h"
+#include "engine/run/mpi/mpi.h"
+#include "engine/run/remote.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define APART "To make every process a run of its own, set MUCA_BENCH_MPI=no"
+
+enum { LEADER = 0, UNKNOWN = -1, ABORT_SECONDS = 5 };
+
+static atomic_int caught; /* any of the driver's threads may take the signal */
+
+static void catch_signal(int number)
+{
+    caught = number;
+}
+
+const atomic_int *mb_catch_stop_signals(void)
+{
+    struct sigaction action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    return &caught;
+}
+
+/* Without the drivers' exit handlers, which would wait for the device too. */
+static void abandon(const char *text)
+{
+    fprintf(stderr,
+            "muca-bench: on %s, %s. Checkpoints already written are whole: to go on, repeat the "
+            "command with --resume\n",
+            g_get_host_name(), text);
+    alarm(ABORT_SECONDS);
+    mb_mpi_abort();
+    _exit(MB_FAILED);
+}
+
+/* The processes that a launcher has started, by its variables. An mpirun within a Slurm step counts
+ * before Slurm, and SLURM_NTASKS not at all: a batch script has it without any launcher. */
+static int launched(void)
+{
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    static const char *const ranks[] = {"PMIX_RANK", "PMI_RANK", "PALS_RANKID", "ALPS_APP_PE"};
+    if (g_strcmp0(g_getenv("MUCA_BENCH_MPI"), "no") == 0)
+        return 1;
+    gint64 size = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+        if (g_getenv(sizes[i]) &&
+            g_ascii_string_to_signed(g_getenv(sizes[i]), 10, 1, G_MAXINT, &size, NULL))
+            return (int)size;
+    for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++)
+        if (g_getenv(ranks[i]))
+            return UNKNOWN;
+    return 1;
+}
+
+static bool join(mb_cluster *cluster, mb_error *error)
+{
+    const int size = launched();
+    if (size == 1)
+        return true;
+    mb_limit_cpu_threads(1); /* new variables are safe only before MPI's threads start */
+    cluster->link = mb_mpi_open(abandon, error);
+    if (!cluster->link) {
+        g_autofree char *cause = g_strdup(error->text);
+        return mb_refuse(error, "a launcher has started several processes, but %s. " APART, cause);
+    }
+    cluster->agent.rank = cluster->link->rank;
+    cluster->agent.ranks = cluster->link->size;
+    if (size == UNKNOWN || size == cluster->link->size)
+        return true;
+    mb_mpi_close();
+    g_autofree char *name = mb_mpi_name();
+    return mb_refuse(
+        error,
+        "a launcher has started %d processes, but this muca-bench's MPI (%s) finds "
+        "%d. Use that MPI's own mpirun, or srun --mpi=…, or build with the launcher's: "
+        "make MPICC=…. " APART,
+        size, name, cluster->link->size);
+}
+
+static json_t *greeting(void)
+{
+    g_autofree char *command = mb_command_line(mb_argv + 1);
+    g_autofree char *binding = mb_binding();
+    g_autofree char *build = g_strdup_printf(MB_VERSION " %zu %d", sizeof(mb_seat), G_BYTE_ORDER);
+    return json_pack("{ss so so ss}", "build", build, "command", mb_json_string(command), "host",
+                     mb_json_string(g_get_host_name()), "binding", binding);
+}
+
+static bool greet(mb_cluster *cluster, mb_error *error)
+{
+    cluster->ranks = json_pack("[o]", greeting());
+    for (int rank = 1; rank < cluster->agent.ranks; rank++)
+        json_array_append_new(cluster->ranks, mb_link_receive_json(cluster->link, rank));
+    const json_t *own = json_array_get(cluster->ranks, LEADER);
+    for (int rank = 1; rank < cluster->agent.ranks; rank++) {
+        const json_t *other = json_array_get(cluster->ranks, (size_t)rank);
+        if (!mb_is(other, "build", mb_text(own, "build")))
+            return mb_refuse(error, "rank %d on %s runs another build. Start the same everywhere",
+                             rank, mb_text(other, "host"));
+        if (!mb_is(other, "command", mb_text(own, "command")))
+            return mb_refuse(error,
+                             "all ranks work on one run, but rank %d has other arguments than rank "
+                             "0: %.400s. " APART,
+                             rank, mb_text(other, "command"));
+    }
+    return true;
+}
+
+static void follow(mb_cluster *cluster)
+{
+    mb_link *link = cluster->link;
+    const atomic_int *stop = mb_catch_stop_signals();
+    json_auto_t *hello = greeting();
+    mb_link_send_json(link, LEADER, hello);
+    for (;;) {
+        json_auto_t *request = mb_link_receive_json(link, LEADER);
+        if (mb_is(request, "op", "quit"))
+            return;
+        mb_mpi_set_patience(mb_real(json_object_get(request, "values"), "run_deadline"));
+        if (mb_is(request, "op", "serve")) {
+            g_autoptr(mb_team) team = mb_agent_team(&cluster->agent, request);
+            mb_remote_serve(team, link, stop);
+        } else {
+            json_auto_t *answer = mb_agent_answer(&cluster->agent, request);
+            mb_link_send_json(link, LEADER, answer);
+        }
+    }
+}
+
+json_t *mb_cluster_ask(mb_cluster *cluster, const json_t *requests, mb_error *error)
+{
+    const int ranks = cluster->agent.ranks;
+    for (int rank = 1; rank < ranks; rank++)
+        if (json_is_object(json_array_get(requests, (size_t)rank)))
+            mb_link_send_json(cluster->link, rank, json_array_get(requests, (size_t)rank));
+    json_auto_t *answers = json_array();
+    for (int rank = 0; rank < ranks; rank++) {
+        const json_t *request = json_array_get(requests, (size_t)rank);
+        json_array_append_new(answers, !json_is_object(request) ? json_null()
+                                       : rank == LEADER
+                                           ? mb_agent_answer(&cluster->agent, request)
+                                           : mb_link_receive_json(cluster->link, rank));
+    }
+    for (size_t rank = 0; rank < json_array_size(answers); rank++) {
+        const json_t *answer = json_array_get(answers, rank);
+        if (!mb_int(answer, "fault"))
+            continue;
+        (mb_int(answer, "fault") == MB_BAD_INPUT ? mb_refuse : mb_fail)(error, "%s",
+                                                                        mb_text(answer, "error"));
+        if (ranks > 1)
+            mb_error_prefix(error, "rank %zu on %s: ", rank,
+                            mb_text(json_array_get(cluster->ranks, rank), "host"));
+        return NULL;
+    }
+    return json_incref(answers);
+}
+
+bool mb_cluster_run(mb_leader *lead, const mb_arguments *arguments, mb_error *error)
+{
+    mb_cluster cluster = {.agent = {.ranks = 1, .alarm = abandon}};
+    if (!join(&cluster, error))
+        return false;
+    bool ok = true;
+    if (cluster.agent.rank == LEADER) {
+        ok = greet(&cluster, error) && lead(&cluster, arguments, error);
+        json_auto_t *quit = json_pack("{ss}", "op", "quit");
+        for (int rank = 1; rank < cluster.agent.ranks; rank++)
+            mb_link_send_json(cluster.link, rank, quit);
+    } else {
+        follow(&cluster);
+    }
+    if (cluster.link)
+        mb_mpi_close();
+    mb_devices_clear(&cluster.agent.devices);
+    json_decref(cluster.ranks);
+    return ok;
+}

@@ -1,0 +1,29 @@
+/* The ranks of a job, of which there may be one, without a launcher. Rank 0 runs the command; the
+ * others read no config and write no result, and do as it asks. */
+#ifndef MB_CLUSTER_H
+#define MB_CLUSTER_H
+
+#include "bench/cluster/agent.h"
+#include "bench/command.h"
+#include "engine/run/link.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    mb_link *link; /* NULL if the process is alone */
+    mb_agent agent;
+    json_t *ranks; /* of each: host, binding */
+} mb_cluster;
+
+/* Join the launcher's job, if there is one, and then lead it or follow. Followers always succeed,
+ * so that the job's exit status and its one error message are the leader's. */
+typedef bool mb_leader(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error);
+bool mb_cluster_run(mb_leader *lead, const mb_arguments *arguments, mb_error *error);
+
+/* Put a request, or null for none, to each rank, and return the array of their answers. */
+json_t *mb_cluster_ask(mb_cluster *cluster, const json_t *requests, mb_error *error);
+
+/* From now on, SIGINT and SIGTERM only leave their number in what this returns. */
+const atomic_int *mb_catch_stop_signals(void);
+
+#endif

@@ -1,0 +1,200 @@
+#include "bench/cluster/muster.h"
+
+#include "engine/run/mpi/mpi.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static int count_sharers(const json_t *ranks, const json_t *one)
+{
+    int count = 0;
+    for (size_t i = 0; i < json_array_size(ranks); i++)
+        count += json_equal(json_array_get(ranks, i), one);
+    return count;
+}
+
+/* Each text once, however many ranks have it. */
+static void tell_once(GHashTable *told, const char *text)
+{
+    if (*text && g_hash_table_add(told, g_strdup(text)))
+        fprintf(stderr, "%s\n", text);
+}
+
+static GArray *gather_offers(mb_cluster *cluster, const mb_config *config, GHashTable *told,
+                             mb_error *error)
+{
+    if (cluster->link)
+        mb_mpi_set_patience(mb_real(config->values, "run_deadline"));
+    json_auto_t *requests = json_array();
+    size_t rank = 0;
+    const json_t *each = NULL;
+    json_array_foreach (cluster->ranks, rank, each)
+        json_array_append_new(requests,
+                              json_pack("{ss sO si}", "op", "offer", "values", config->values,
+                                        "sharers", count_sharers(cluster->ranks, each)));
+    json_auto_t *answers = mb_cluster_ask(cluster, requests, error);
+    GArray *offers = answers ? g_array_new(FALSE, FALSE, sizeof(mb_seat)) : NULL;
+    json_array_foreach (answers, rank, each) {
+        gsize size = 0;
+        g_autofree guchar *bytes = g_base64_decode(mb_text(each, "seats"), &size);
+        g_array_append_vals(offers, bytes, (guint)(size / sizeof(mb_seat)));
+        tell_once(told, mb_text(each, "notice"));
+    }
+    return offers;
+}
+
+static bool supports(const mb_workload *workload, const json_t *problem, const mb_seat *seat,
+                     mb_error *reason)
+{
+    return !workload->supported || workload->supported(problem, &seat->device, reason);
+}
+
+static bool drop_unsupported(GArray *offers, const mb_config *config, const json_t *problem,
+                             GHashTable *told, mb_error *error)
+{
+    mb_error reason = {0};
+    bool any = false;
+    for (guint i = 0; i < offers->len; i++)
+        any |= supports(config->workload, problem, &g_array_index(offers, mb_seat, i), &reason);
+    if (!any) {
+        g_autofree char *key =
+            g_strdup_printf("problem.%.*s", (int)strcspn(reason.text, ":"), reason.text);
+        mb_refuse(error, "problem.%s", reason.text);
+        return mb_config_locate(config, key, error);
+    }
+    for (guint i = offers->len; i-- > 0;) {
+        const mb_seat *seat = &g_array_index(offers, mb_seat, i);
+        if (supports(config->workload, problem, seat, &reason))
+            continue;
+        g_autofree char *text =
+            g_strdup_printf("%s is left out. %s", seat->device.label, reason.text);
+        tell_once(told, text);
+        g_array_remove_index(offers, i);
+    }
+    return true;
+}
+
+GArray *mb_muster_seats(mb_cluster *cluster, const mb_config *config, const json_t *problem,
+                        mb_error *error)
+{
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) offers = gather_offers(cluster, config, told, error);
+    if (!offers || !drop_unsupported(offers, config, problem, told, error))
+        return NULL;
+    GArray *seats = mb_seats_assign(offers);
+    int idle = cluster->agent.ranks - 1;
+    for (guint i = 1; i < seats->len; i++)
+        idle -= g_array_index(seats, mb_seat, i).rank != g_array_index(seats, mb_seat, i - 1).rank;
+    if (idle > 0)
+        fprintf(stderr, "%d of %d ranks found no free device. Start one rank for each\n", idle,
+                cluster->agent.ranks);
+    return g_array_set_size(seats, (guint)MIN(seats->len, mb_int(problem, "walkers")));
+}
+
+static json_t *equal_share(const json_t *problem, size_t count)
+{
+    json_int_t walkers = (mb_int(problem, "walkers") - 1) / (json_int_t)count + 1;
+    return mb_json_with(problem, "walkers", json_integer(walkers));
+}
+
+bool mb_muster_fits(const mb_config *config, const json_t *problem, const mb_seat *seats,
+                    size_t count, mb_error *error)
+{
+    json_auto_t *problems = json_pack("[o]", equal_share(problem, count));
+    mb_config shared = *config;
+    shared.problems = problems;
+    g_autofree size_t *twins = mb_seats_twins(seats, count);
+    for (size_t i = 0; i < count; i++) {
+        if (twins[i] != i || mb_config_fits(&shared, &seats[i].device, error))
+            continue;
+        g_autofree char *cause = g_strdup(error->text);
+        return count > 1 &&
+               mb_refuse(error, "%s. That is for each of the %zu devices", cause, count);
+    }
+    return true;
+}
+
+/* The tasks of the seat's rank, in a request that is made of `common` when it gets its first. */
+static json_t *tasks_of(json_t *requests, const mb_seat *seat, const json_t *common)
+{
+    while (json_array_size(requests) <= (size_t)seat->rank)
+        json_array_append_new(requests, json_null());
+    if (json_is_null(json_array_get(requests, (size_t)seat->rank)))
+        json_array_set_new(requests, (size_t)seat->rank,
+                           mb_json_with(common, "tasks", json_array()));
+    return json_object_get(json_array_get(requests, (size_t)seat->rank), "tasks");
+}
+
+static json_t *request_of(const char *op, const mb_config *config, json_t *problem)
+{
+    return json_pack("{ss sO ss so}", "op", op, "values", config->values, "workload",
+                     config->workload->name, "problem", problem);
+}
+
+/* Once a twin has its knobs, they alone are left, and so are only verified. */
+static json_t *narrowed(json_t *space, const json_t *knobs)
+{
+    if (json_is_null(knobs))
+        return json_incref(space);
+    json_t *only = json_object();
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)knobs, name, value)
+        json_object_set_new(only, name, json_pack("[O]", value));
+    return mb_json_with(space, "only", only);
+}
+
+json_t *mb_muster_variants(mb_cluster *cluster, const mb_config *config, const json_t *problem,
+                           const mb_seat *seats, size_t count, mb_error *error)
+{
+    json_auto_t *common = request_of("vet", config, equal_share(problem, count));
+    g_autofree size_t *twins = mb_seats_twins(seats, count);
+    g_autofree size_t *turns = mb_seats_turns(seats, twins, count);
+    json_auto_t *variants = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(variants, json_null());
+    for (size_t turn = 0, done = 0; done < count; turn++) {
+        json_auto_t *requests = json_array();
+        for (size_t i = 0; i < count; i++)
+            if (turns[i] == turn)
+                json_array_append_new(
+                    tasks_of(requests, &seats[i], common),
+                    json_pack("{si so}", "device", seats[i].device.index, "space",
+                              narrowed(config->space, json_array_get(variants, twins[i]))));
+        json_auto_t *answers = mb_cluster_ask(cluster, requests, error);
+        if (!answers)
+            return NULL;
+        for (size_t i = 0; i < count; i++) {
+            if (turns[i] != turn)
+                continue;
+            json_t *knobs =
+                json_object_get(json_array_get(answers, (size_t)seats[i].rank), "knobs");
+            json_array_set(variants, i, json_array_get(knobs, 0));
+            json_array_remove(knobs, 0);
+            done++;
+        }
+    }
+    return json_incref(variants);
+}
+
+mb_crew *mb_muster_crew(mb_cluster *cluster, const mb_config *config, const json_t *problem,
+                        const mb_seat *seats, const json_t *variants)
+{
+    const size_t count = json_array_size(variants);
+    json_auto_t *share = equal_share(problem, count);
+    json_auto_t *common = request_of("serve", config, json_deep_copy(problem));
+    json_object_set(common, "verified", json_object_get(share, "walkers"));
+    json_auto_t *requests = json_pack("[o]", mb_json_with(common, "tasks", json_array()));
+    g_autofree size_t *sizes = g_new0(size_t, cluster->agent.ranks);
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(tasks_of(requests, &seats[i], common),
+                              json_pack("{si sO}", "device", seats[i].device.index, "knobs",
+                                        json_array_get(variants, i)));
+        sizes[seats[i].rank]++;
+    }
+    for (int rank = 1; rank < cluster->agent.ranks; rank++)
+        if (sizes[rank] > 0)
+            mb_link_send_json(cluster->link, rank, json_array_get(requests, (size_t)rank));
+    return mb_crew_new(mb_agent_team(&cluster->agent, json_array_get(requests, 0)), cluster->link,
+                       sizes);
+}

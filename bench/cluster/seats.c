@@ -1,0 +1,152 @@
+#include "bench/cluster/seats.h"
+
+#include "engine/device/select.h"
+
+#include <string.h>
+
+typedef struct {
+    const mb_seat *offers;
+    size_t count;
+    size_t *cards; /* of each offer: the first offer of the same card */
+    size_t *taken; /* by card: the offer that has it, or `count` */
+    bool *asked;   /* by card, within one search */
+    size_t *held;  /* by rank: how many cards */
+} seating;
+
+/* Through two platforms, a card counts as two: both were named. */
+static char *card_of(const mb_seat *seat)
+{
+    const mb_device *device = &seat->device;
+    if (device->type != MB_GPU)
+        return g_strdup_printf("%d %d", seat->rank, device->index);
+    if (*device->pci || *device->uuid)
+        return g_strjoin("\n", seat->host, device->platform, device->pci, device->uuid, NULL);
+    return g_strdup_printf("%s\n%s\n%d", seat->host, seat->mask, device->index);
+}
+
+static char *kind_of(const mb_seat *seat)
+{
+    const mb_device *device = &seat->device;
+    return g_strdup_printf("%s\n%s\n%s\n%u %u", device->name, device->runtime, device->driver,
+                           device->units, device->cpu_features);
+}
+
+static size_t *first_alike(const mb_seat *seats, size_t count, char *(*key_of)(const mb_seat *))
+{
+    size_t *firsts = g_new0(size_t, count);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < count; i++) {
+        char *key = key_of(&seats[i]);
+        size_t *known = g_hash_table_lookup(seen, key);
+        firsts[i] = known ? *known : i;
+        g_hash_table_insert(seen, key, known ? known : &firsts[i]);
+    }
+    return firsts;
+}
+
+/* Find the rank a card within reach: a free one, or else one whose holder can take another. */
+static bool seat_rank(const seating *self, int rank, int reach)
+{
+    for (int pushing = 0; pushing <= 1; pushing++) {
+        for (size_t i = 0; i < self->count; i++) {
+            const mb_seat *offer = &self->offers[i];
+            size_t card = self->cards[i];
+            bool free = self->taken[card] == self->count;
+            if (offer->rank != rank || offer->device.type != MB_GPU || offer->distance > reach ||
+                self->asked[card] || !(free || pushing))
+                continue;
+            self->asked[card] = true;
+            if (free || seat_rank(self, self->offers[self->taken[card]].rank, reach)) {
+                self->taken[card] = i;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void seat_every_rank(const seating *self, int ranks)
+{
+    int farthest = 0;
+    for (size_t i = 0; i < self->count; i++)
+        farthest = MAX(farthest, self->offers[i].distance);
+    for (int reach = 0; reach <= farthest; reach++) {
+        for (int rank = 0; rank < ranks; rank++) {
+            memset(self->asked, 0, self->count * sizeof *self->asked);
+            if (!self->held[rank])
+                self->held[rank] = seat_rank(self, rank, reach);
+        }
+    }
+}
+
+static bool is_better(const seating *self, const mb_seat *offer, const mb_seat *other)
+{
+    return offer->distance != other->distance ? offer->distance < other->distance
+                                              : self->held[offer->rank] < self->held[other->rank];
+}
+
+static void hand_out(const seating *self, size_t card)
+{
+    size_t best = self->count;
+    for (size_t i = card; i < self->count; i++) {
+        const mb_seat *offer = &self->offers[i];
+        if (self->cards[i] == card && !(offer->one_of && self->held[offer->rank]) &&
+            (best == self->count || is_better(self, offer, &self->offers[best])))
+            best = i;
+    }
+    self->taken[card] = best;
+    if (best < self->count)
+        self->held[self->offers[best].rank]++;
+}
+
+GArray *mb_seats_assign(const GArray *offers)
+{
+    const mb_seat *all = &g_array_index(offers, mb_seat, 0);
+    const size_t count = offers->len;
+    const int ranks = all[count - 1].rank + 1;
+    g_autofree size_t *cards = first_alike(all, count, card_of);
+    g_autofree size_t *taken = g_new(size_t, count);
+    g_autofree bool *asked = g_new(bool, count);
+    g_autofree size_t *held = g_new0(size_t, ranks);
+    for (size_t i = 0; i < count; i++)
+        taken[i] = count;
+    const seating self = {all, count, cards, taken, asked, held};
+    seat_every_rank(&self, ranks);
+    GArray *seats = g_array_new(FALSE, FALSE, sizeof(mb_seat));
+    for (size_t i = 0; i < count; i++) {
+        if (cards[i] == i && taken[i] == count)
+            hand_out(&self, i);
+        if (taken[cards[i]] == i)
+            g_array_append_val(seats, all[i]);
+    }
+    return seats;
+}
+
+size_t *mb_seats_twins(const mb_seat *seats, size_t count)
+{
+    return first_alike(seats, count, kind_of);
+}
+
+static bool is_crowded(const mb_seat *seats, const size_t *turns, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (turns[i] == turns[index] && strcmp(seats[i].host, seats[index].host) == 0 &&
+            mb_share_hardware(&seats[i].device, &seats[index].device))
+            return true;
+    return false;
+}
+
+size_t *mb_seats_turns(const mb_seat *seats, const size_t *twins, size_t count)
+{
+    size_t *turns = g_new0(size_t, count);
+    size_t last = 0;
+    for (size_t i = 0; i < count; i++) {
+        turns[i] = twins[i] == i ? 0 : SIZE_MAX;
+        while (twins[i] == i && is_crowded(seats, turns, i))
+            turns[i]++;
+        last = twins[i] == i ? MAX(last, turns[i]) : last;
+    }
+    for (size_t i = 0; i < count; i++)
+        turns[i] = MIN(turns[i], last + 1);
+    return turns;
+}
