@@ -53,7 +53,8 @@ have_runtime() {
 verify() {
     have_runtime "$1" || return 0
     choose "${@:2}"
-    run 0 "on_$1" "$MUCA_BENCH" verify --set "workload=$2" "${sets[@]}" --device any
+    run 0 "on_$1" "$MUCA_BENCH" verify --set "workload=$2" "${sets[@]}" --device any \
+        --set compile_deadline=10m --set run_deadline=10m
     assert_matches "$out" '^[1-9][0-9]* ok, 0 declined, 0 failed'
     echo "$*: $(tail -n 1 "$out")"
 }
