@@ -36,7 +36,7 @@ ARCHIVE := $(BUILD)/everything.a
 EMBEDDED := $(wildcard kernels/*/*.cl kernels/common/stream.h kernels/checkerboard/sweep_stream.h \
     kernels/floors/buffer.h kernels/*/format.h kernels/heisenberg2d/sums.h variants/*.yaml plot/*.gp bench/*/*.css \
     bench/*/*.js bench/*/*.in bench/new/*)
-EMBEDDED += $(wildcard configs/*.yaml)
+EMBEDDED += $(wildcard configs/*.yaml) kernels/wang-landau/logarithm.h
 EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h threefry.h u01fixedpt.h array.h features/compilerfeatures.h \
     features/openclfeatures.h features/sse.h)
 

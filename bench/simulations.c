@@ -8,6 +8,7 @@
 #include "kernels/muca-potts2d/potts.h"
 #include "kernels/potts2d/potts.h"
 #include "kernels/spinglass/spinglass.h"
+#include "kernels/wang-landau/wang_landau.h"
 #include "kernels/xy-hmc/xy.h"
 
 static bool add_kaufman(const json_t *problem, mb_findings *findings, G_GNUC_UNUSED mb_error *error)
@@ -16,8 +17,17 @@ static bool add_kaufman(const json_t *problem, mb_findings *findings, G_GNUC_UNU
     return true;
 }
 
+static bool add_accuracy(const json_t *problem, mb_findings *findings, mb_error *error)
+{
+    if (!mb_exact_check(problem, findings, error))
+        return false;
+    mb_wang_landau_accuracy(findings);
+    return true;
+}
+
 static const mb_simulation_entry entries[] = {
     {&mb_muca_ising2d_simulation, mb_exact_check},
+    {&mb_wang_landau_simulation, add_accuracy},
     {&mb_ising2d_simulation, add_kaufman},
     {&mb_ising3d_simulation, NULL},
     {&mb_potts2d_simulation, NULL},

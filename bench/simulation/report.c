@@ -213,6 +213,11 @@ static bool add_figures(const gallery *self, mb_error *error)
                    : "The canonical distribution of the energy, at the peak of the specific heat "
                      "and to either side.",
                error) &&
+           add_whole(self, "accuracy", "updates", 2,
+                     "The error of ln g as the run went on and, where that is known, its deviation "
+                     "from the exact density of states.",
+                     error) &&
+           add_whole(self, "schedule", "updates", 0, "What each visit added to ln g.", error) &&
            add_histograms(self, error) &&
            add_whole(self, "convergence", "iteration", 2,
                      "How far each iteration's histogram is from flat: the largest |H / mean − 1|, "
@@ -252,11 +257,29 @@ static void add_canonical_method(mb_page *page, const json_t *record)
         mb_real(problem, "measure_every"), mb_text(results, "errors_from"));
 }
 
+static void add_wang_landau_method(mb_page *page, const json_t *record)
+{
+    const json_t *problem = json_object_get(record, "problem");
+    const json_t *results = json_object_get(record, "results");
+    if (!json_object_get(results, "last_ln_f"))
+        return;
+    mb_page_paragraph(
+        page,
+        "The density of states was found with muca-bench %s by Wang-Landau sampling, with %.0f "
+        "walkers and the generator Philox4x32-%.0f, in %.0f independent runs of %.0f energy "
+        "windows each. ln f was halved %.0f times at a flat histogram%s, down to %.2g. Each walker "
+        "made %.3g steps. Errors are one standard error, by the jackknife over the runs.",
+        mb_text(record, "version"), mb_real(problem, "walkers"), mb_real(problem, "rounds"),
+        mb_real(results, "runs"), mb_real(results, "windows"), mb_real(results, "halvings"),
+        json_object_get(results, "switch_steps") ? " and then fell as 1/t" : "",
+        mb_real(results, "last_ln_f"), mb_real(record, "steps"));
+}
+
 static void add_method(mb_page *page, const json_t *record)
 {
     const json_t *problem = json_object_get(record, "problem");
     const json_t *results = json_object_get(record, "results");
-    if (!json_object_get(results, "rms_error"))
+    if (!json_object_get(results, "rms_error") || !json_object_get(results, "iterations"))
         return;
     bool cudamuca = mb_is(json_object_get(record, "simulation"), "method", "cudamuca");
     mb_page_paragraph(
@@ -336,6 +359,7 @@ static bool write_page(const gallery *self, const char *out, mb_error *error)
     }
     mb_page_section(page, "Method");
     add_method(page, record);
+    add_wang_landau_method(page, record);
     add_canonical_method(page, record);
     add_provenance(page, record);
     return mb_table_publish(summary, out, "summary", error) &&

@@ -39,10 +39,12 @@ static void compare_density(const mb_exact_dos *exact, const mb_series *dos, mb_
     double sigma = sqrt(sigmas / (double)mb_series_rows(dos));
     mb_findings_note(findings, "rms_sigma", sigma);
     if (sigma > SIGMA_LIMIT)
-        mb_findings_warn(findings,
-                         "ln g is off the exact result by %.1f times its error. Raise "
-                         "simulation.thermalisation, or use more groups of walkers",
-                         sigma);
+        mb_findings_warn(findings, "ln g is off the exact result by %.1f times its error. %s",
+                         sigma,
+                         json_object_get(findings->summary, "last_ln_f")
+                             ? "Use the schedule 1/t with a lower simulation.final_ln_f, wider "
+                               "windows, or more runs"
+                             : "Raise simulation.thermalisation, or use more groups of walkers");
 }
 
 void mb_exact_compare(size_t L, const mb_exact_dos *exact, mb_findings *findings)

@@ -3,6 +3,7 @@
 #define MB_ISING_MODEL_H
 
 #include "kernels/muca-ising2d/ising.h"
+#include "kernels/muca/method.h"
 
 /* The sizes of a view, without its pointers. */
 mb_ising_view mb_ising_shape(const json_t *problem, uint64_t walkers);
@@ -28,6 +29,14 @@ double mb_ising_relaxation(size_t L);
 
 /* The solver of MB_INDEPENDENT_SAMPLE, at the critical point. */
 bool mb_ising_independent_sample(const mb_task *task, mb_solution *solution, mb_error *error);
+
+/* A solver of MB_LN_G_ERROR: it times the simulation of `problem`, with one seed after another. */
+bool mb_ising_time_to_error(const mb_simulation *simulation, const json_t *problem,
+                            const mb_task *task, mb_solution *solution, mb_error *error);
+
+/* The member `construct` of mb_walk_method. */
+uint32_t mb_ising_construct(const mb_walk_view *shape, const bool *open, size_t target,
+                            mb_walk_draws *draws, uint32_t *spins);
 
 /* The members of mb_workload of the same names. */
 mb_state *mb_ising_typical(const json_t *problem, mb_error *error);

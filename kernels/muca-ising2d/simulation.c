@@ -8,8 +8,8 @@
 
 /* From the nearer ordered lattice, flip random spins that lead no further from the target. Cooling
  * a random lattice instead would freeze in stripes. */
-static uint32_t construct(const mb_walk_view *shape, const bool *open, size_t target,
-                          mb_walk_draws *draws, uint32_t *spins)
+uint32_t mb_ising_construct(const mb_walk_view *shape, const bool *open, size_t target,
+                            mb_walk_draws *draws, uint32_t *spins)
 {
     const size_t L = shape->L;
     const long aim = (long)target;
@@ -54,7 +54,7 @@ static json_t *problem_of(const json_t *given, const json_t *settings, mb_error 
 static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
                     mb_error *error)
 {
-    static const mb_walk_method method = {&mb_ising_model, construct, order};
+    static const mb_walk_method method = {&mb_ising_model, mb_ising_construct, order};
     mb_muca_model model;
     if (!mb_walk_muca_model(&method, problem, kept, &model, error))
         return NULL;

@@ -1,6 +1,7 @@
 /* The workload's settings, floors and table of functions. */
 #include "kernels/floors/floors.h"
 #include "kernels/muca-ising2d/model.h"
+#include "kernels/muca-ising2d/simulation.h"
 
 static const mb_setting settings[] = {
     {"L", MB_INTEGER, NULL, 4, 1024, .compiled = true, .help = "side of the lattice; even"},
@@ -29,8 +30,15 @@ static size_t floors(const json_t *problem, const mb_device *device, mb_floor *f
     return 2;
 }
 
+static bool time_to_error(const mb_task *task, mb_solution *solution, mb_error *error)
+{
+    return mb_ising_time_to_error(&mb_muca_ising2d_simulation, task->problem, task, solution,
+                                  error);
+}
+
 static const mb_solver solvers[] = {
     {MB_INDEPENDENT_SAMPLE, mb_ising_independent_sample},
+    {MB_LN_G_ERROR, time_to_error},
     {0},
 };
 

@@ -61,6 +61,7 @@ mb_team mb_contest_enter(mb_contest *contest, const mb_workload *workload, const
     return enter_all(contest, workload, problem, variants);
 }
 
+/* Less those that the device declines. */
 static json_t *starts_of(const mb_workload *workload, const json_t *problem)
 {
     mb_error error = {0};
@@ -68,7 +69,14 @@ static json_t *starts_of(const mb_workload *workload, const json_t *problem)
     g_autoptr(mb_tuner_job) job =
         mb_job_new(workload, problem, description, mb_test_device(), &error);
     assert_ok(job, error);
-    return json_deep_copy(job->starts);
+    json_t *starts = json_array();
+    for (size_t i = 0; i < json_array_size(job->starts); i++) {
+        const json_t *knobs = json_array_get(job->starts, i);
+        mb_plan plan;
+        if (mb_workload_plan(workload, problem, knobs, mb_test_device(), &plan, &error))
+            json_array_append_new(starts, json_deep_copy(knobs));
+    }
+    return starts;
 }
 
 mb_team mb_contest_enter_starts(mb_contest *contest, const mb_workload *workload,

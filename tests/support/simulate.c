@@ -4,6 +4,7 @@
 #include "engine/tune/space.h"
 #include "kernels/muca-ising2d/exact.h"
 #include "kernels/muca-ising2d/simulation.h"
+#include "kernels/wang-landau/wang_landau.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
@@ -96,7 +97,8 @@ mb_findings *mb_test_finish(mb_run *run)
     assert_ok(mb_run_continue(run, instance, &(mb_run_control){0}, &error), error);
     mb_findings *findings = mb_findings_new();
     run->simulation->analyse(run->method, findings);
-    if (run->simulation->workload == mb_muca_ising2d_simulation.workload &&
+    const mb_workload *workload = run->simulation->workload;
+    if ((workload == mb_muca_ising2d_simulation.workload || workload == &mb_wang_landau) &&
         mb_findings_find(findings, "dos")) {
         g_autoptr(mb_exact_dos) exact = mb_beale((size_t)mb_int(run->problem, "L"));
         mb_exact_compare(exact->L, exact, findings);

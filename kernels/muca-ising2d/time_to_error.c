@@ -1,0 +1,133 @@
+/* What a whole simulation takes to bring the error of ln g down to a target. */
+#include "engine/base/clock.h"
+#include "engine/run/run.h"
+#include "engine/tune/stats.h"
+#include "engine/tune/verify.h"
+#include "kernels/muca-ising2d/exact.h"
+#include "kernels/muca-ising2d/model.h"
+
+#include <math.h>
+
+enum { FEWEST_RUNS = 6, MOST_RUNS = 32, LARGEST_CHECKED_L = 64 };
+static const double GOOD_ENOUGH = 0.03; /* a relative error that needs no more runs */
+
+typedef struct {
+    const mb_simulation *simulation;
+    json_t *problem, *settings;
+    mb_program *program;
+    mb_instance *instance;
+    mb_exact_dos *exact; /* or NULL */
+    double end;
+
+    size_t count;
+    double seconds[MOST_RUNS], work[MOST_RUNS];
+    double squares; /* the sum of the runs' mean square deviations from the exact ln g */
+} trials;
+
+static void clear_trials(trials *self)
+{
+    g_clear_pointer(&self->instance, mb_instance_free);
+    g_clear_pointer(&self->program, mb_program_free);
+    g_clear_pointer(&self->exact, mb_exact_dos_free);
+    json_decref(self->problem);
+    json_decref(self->settings);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trials, clear_trials)
+
+/* The simulation's problem is not quite the one that was tuned, so it is verified again. */
+static bool prepare(trials *self, const mb_task *task, const json_t *given, mb_error *error)
+{
+    self->settings = mb_json_with(task->simulation, "target_error", json_real(task->target));
+    json_object_del(self->settings, "walltime");
+    if (*mb_text(self->settings, "start_from"))
+        return mb_fail(error, "simulation.start_from: methods are ranked from nothing. Remove it");
+    self->problem = self->simulation->problem(given, self->settings, error);
+    if (!self->problem)
+        return false;
+    const char *measure = mb_text(self->problem, "measure");
+    if (!g_str_equal(measure, mb_text(given, "measure")))
+        return mb_fail(error,
+                       "the simulation runs another kernel than was tuned. Set problem.measure "
+                       "to %s",
+                       measure);
+    g_autoptr(mb_verifier) verifier = mb_verifier_new(task->workload, self->problem, error);
+    if (verifier)
+        self->program =
+            mb_instance_build(task->queue, task->workload, self->problem, task->knobs, NULL, error);
+    if (!self->program || mb_verify_program(verifier, task->queue, self->program, task->knobs,
+                                            &self->instance, error) != MB_STATUS_OK)
+        return false;
+    const size_t L = (size_t)mb_int(given, "L");
+    self->exact = L <= LARGEST_CHECKED_L ? mb_beale(L) : NULL;
+    return true;
+}
+
+/* To cut a later run short would drop just the slow ones. */
+static bool go_on(G_GNUC_UNUSED const mb_run *run, void *data)
+{
+    const trials *self = data;
+    return self->count > 0 || mb_now() < self->end;
+}
+
+static bool try_next_seed(trials *self, mb_error *error)
+{
+    const uint32_t seed = (uint32_t)mb_int(self->problem, "seed") + (uint32_t)self->count;
+    json_auto_t *problem = mb_json_with(self->problem, "seed", json_integer(seed));
+    g_autoptr(mb_run) run = mb_run_new(self->simulation, problem, self->settings, error);
+    const mb_run_control control = {.go_on = go_on, .data = self};
+    if (!run || !mb_run_continue(run, self->instance, &control, error))
+        return false;
+    if (!run->finished)
+        return mb_fail(error,
+                       "one run had not reached the target after %.3g s. Raise the budget or "
+                       "target_error, or lower L",
+                       run->wall_s);
+    g_autoptr(mb_findings) findings = mb_findings_new();
+    self->simulation->analyse(run->method, findings);
+    if (findings->failure.fault)
+        return mb_fail(error, "%s", findings->failure.text);
+    if (!mb_findings_find(findings, "dos"))
+        return mb_fail(error, "the simulation ends without ln g. Remove simulation.production");
+    if (self->exact)
+        mb_exact_compare(self->exact->L, self->exact, findings);
+    self->squares += pow(mb_real(findings->summary, "rms_deviation"), 2);
+    self->seconds[self->count] = run->wall_s;
+    self->work[self->count++] = mb_run_updates(run);
+    return true;
+}
+
+static mb_solution estimate(const trials *self)
+{
+    const mb_estimate seconds = mb_median(self->seconds, self->count);
+    return (mb_solution){mb_median(self->work, self->count).value, seconds.value,
+                         self->count > 1 ? log(seconds.high / seconds.low) / (2 * 1.96) : 0};
+}
+
+/* No method may win by understating its error. Deviations at all energies move together, so the
+ * limit is five standard deviations of a χ² with one degree of freedom for each run. */
+static bool keeps_its_promise(const trials *self, double target, mb_error *error)
+{
+    const double count = (double)self->count;
+    return self->squares / count <= target * target * (1 + 5 * sqrt(2 / count)) ||
+           mb_fail(error,
+                   "runs that claim an error of %g are off the exact ln g by %.2g. Try these "
+                   "settings with `muca-bench simulate`, and heed its warnings",
+                   target, sqrt(self->squares / count));
+}
+
+bool mb_ising_time_to_error(const mb_simulation *simulation, const json_t *problem,
+                            const mb_task *task, mb_solution *solution, mb_error *error)
+{
+    g_auto(trials) self = {.simulation = simulation};
+    if (!prepare(&self, task, problem, error))
+        return false;
+    self.end = mb_now() + task->seconds;
+    for (bool enough = false; !enough;) {
+        if (!try_next_seed(&self, error))
+            return false;
+        *solution = estimate(&self);
+        enough = self.count == MOST_RUNS || mb_now() + solution->seconds > self.end ||
+                 (self.count >= FEWEST_RUNS && solution->relative_error <= GOOD_ENOUGH);
+    }
+    return keeps_its_promise(&self, task->target, error);
+}
