@@ -42,8 +42,14 @@ static const mb_command *command_named(const char *name)
 }
 
 /* A first word that is no file, but nearly a command, is not taken for a config. */
-static bool check_spelling(const char *word, mb_error *error)
+static bool check_spelling(char *const *words, mb_error *error)
 {
+    const char *word = words[0];
+    for (size_t i = 1; *word == '-' && words[i]; i++)
+        if (command_named(words[i]) && !g_str_equal(words[i - 1], "--out") &&
+            !g_file_test(words[i], G_FILE_TEST_EXISTS))
+            return mb_refuse(error, "the command comes first: muca-bench %s %s ...", words[i],
+                             word);
     const char *names[G_N_ELEMENTS(commands)] = {0}, **next = names;
     for (const mb_command *const *command = commands; *command; command++)
         if ((*command)->summary)
@@ -164,13 +170,17 @@ int main(int argc, char **argv)
         return MB_BAD_INPUT;
     }
     if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
-        print_help(stdout);
-        return 0;
+        if (argc == 2 || !command_named(argv[2])) {
+            print_help(stdout);
+            return 0;
+        }
+        argv[1] = argv[2];
+        argv[2] = "--help";
     }
     const mb_command *command = command_named(argv[1]);
     g_auto(GStrv) words = command ? part_values(argv + 1, command->options) : g_strdupv(argv);
     mb_error error = {0};
-    bool ok = (command || check_spelling(argv[1], &error)) &&
+    bool ok = (command || check_spelling(argv + 1, &error)) &&
               run(command ? command : command_named("tune"), &words, &error);
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))
         ok = mb_fail(&error, "cannot write to standard output. Is the disk full?");

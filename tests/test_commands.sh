@@ -21,6 +21,11 @@ for command in $commands; do
         "$command: $(sed -n "/^## \`$command\`/,/^## /p" $page | grep '^| `-' | cut -d'|' -f2 | flags)"
 done
 
+run 0 "$MUCA_BENCH" help replay
+assert_has "$out" "--strategy"
+run 2 "$MUCA_BENCH" --device 0 verify configs/quick.yaml
+assert_has "$err" "the command comes first: muca-bench verify --device"
+
 # An option that would have no effect is refused.
 run 2 "$MUCA_BENCH" exact 4 --device gpu
 assert_has "$err" "exact has no use for --device"

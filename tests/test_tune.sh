@@ -74,6 +74,7 @@ await gone "${workers[@]}"
 first=$(grep -m1 '"type":"candidate"' "$folder/journal.jsonl")
 printf '%s' "${first:0:60}" >>"$folder/journal.jsonl"
 run 0 "${tune[@]}" "${brief[@]}" --resume
+assert_has "$err" "Resuming the run in $folder"
 assert_has "$out" "-DL=4"
 assert_has "$folder/journal.jsonl" "$first"
 assert_equal "2 1 1" "$(query "$folder" '[map(select(.type == "run")), map(select(.type == "job")),
@@ -85,6 +86,8 @@ assert_equal true "$(query "$folder" '(.[] | select(.type == "verdict").winner) 
 assert_has "$folder/best.csv" ",ok,"
 run 0 "$MUCA_BENCH" best --format options
 assert_has "$out" "-DL=4"
+run 0 "${tune[@]}" --resume
+assert_has "$err" "is finished"
 run 2 "${tune[@]}" --out "$folder"
 assert_has "$err" "holds an earlier run"
 

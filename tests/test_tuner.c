@@ -316,6 +316,20 @@ static void test_a_lucky_time_is_not_published(void **state)
     assert_true(mb_real(decided(f, "winner"), "ns") == 1);
 }
 
+static void test_a_lucky_baseline_does_not_flatter_the_winner(void **state)
+{
+    fixture *f = *state;
+    json_object_set_new(f->space, "baseline",
+                        parse("{'table': 'near', 'tally': 'near', 'lanes': 4}"));
+    g_setenv("PLAN_OF_FAULTS",
+             "[{'op': 'screen', 'does': 'lucky',"
+             "  'knobs': {'table': 'near', 'tally': 'near', 'lanes': 4, 'work_group': 64}}]",
+             TRUE);
+    tune_well(f);
+    assert_int_equal(mb_int(decided(f, "winner"), "local"), 128);
+    assert_ptr_equal(decided(f, "baseline"), decided(f, "winner"));
+}
+
 static void test_nothing_works(void **state)
 {
     fixture *f = *state;
@@ -483,6 +497,7 @@ int main(int argc, char **argv)
         TEST(test_each_fault_costs_one_candidate),
         TEST(test_a_leader_that_fails_late_does_not_win),
         TEST(test_a_lucky_time_is_not_published),
+        TEST(test_a_lucky_baseline_does_not_flatter_the_winner),
         TEST(test_nothing_works),
         TEST(test_no_time_still_gives_a_winner_and_a_baseline),
         TEST(test_evaluations_are_limited),

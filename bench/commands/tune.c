@@ -117,6 +117,14 @@ static bool take_up(mb_tuner *tuner, const char *folder, mb_error *error)
                      folder, cause);
 }
 
+static bool all_done(const GPtrArray *jobs)
+{
+    for (guint i = 0; i < jobs->len; i++)
+        if (!((const mb_tuner_job *)jobs->pdata[i])->verdict)
+            return false;
+    return true;
+}
+
 static mb_folder *choose_folder(const mb_arguments *arguments, const mb_config *config,
                                 mb_tuner *tuner, mb_error *error)
 {
@@ -124,8 +132,16 @@ static mb_folder *choose_folder(const mb_arguments *arguments, const mb_config *
         mb_folder_claim(arguments->out, config->name, MB_JOURNAL_FILE, resume, error);
     if (folder && resume && !folder->resumed)
         fprintf(stderr, "There is no run to resume, so a new one begins in %s\n", folder->path);
-    if (!folder || !folder->resumed || take_up(tuner, folder->path, error))
+    if (!folder || !folder->resumed)
         return g_steal_pointer(&folder);
+    if (take_up(tuner, folder->path, error)) {
+        fprintf(stderr,
+                all_done(mb_tuner_jobs(tuner))
+                    ? "The run in %s is finished. To tune again, leave out --resume\n"
+                    : "Resuming the run in %s\n",
+                folder->path);
+        return g_steal_pointer(&folder);
+    }
     g_autofree char *cause = g_strdup(error->text);
     if (arguments->out) {
         mb_refuse(error, "%s. Begin a new run in another folder with --out", cause);
@@ -133,14 +149,6 @@ static mb_folder *choose_folder(const mb_arguments *arguments, const mb_config *
     }
     fprintf(stderr, "muca-bench: %s. A new run begins\n", cause);
     return mb_folder_claim(NULL, config->name, MB_JOURNAL_FILE, false, error);
-}
-
-static bool all_done(const GPtrArray *jobs)
-{
-    for (guint i = 0; i < jobs->len; i++)
-        if (!((const mb_tuner_job *)jobs->pdata[i])->verdict)
-            return false;
-    return true;
 }
 
 static bool check_outcome(const listener *heard, const GPtrArray *jobs, const char *folder,

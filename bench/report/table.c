@@ -214,12 +214,23 @@ static int show(const cell *here, GString *shown)
     return width;
 }
 
+static bool is_blank(const mb_table *table, size_t column)
+{
+    for (size_t line = 1; line <= mb_table_rows(table); line++)
+        if (cell_at(table, line, column)->text[0])
+            return false;
+    return mb_table_rows(table) > 0;
+}
+
+/* Blank columns are left out, and have the width 0. */
 static void append_terminal(const mb_table *table, GString *out)
 {
     g_autoptr(GString) shown = g_string_new("");
     g_autofree int *widths = g_new0(int, table->columns);
     g_autofree bool *numeric = g_new0(bool, table->columns);
     for (size_t column = 0; column < table->columns; column++) {
+        if (is_blank(table, column))
+            continue;
         numeric[column] = is_numeric(table, column);
         for (size_t line = 0; line <= mb_table_rows(table); line++) {
             int width = show(cell_at(table, line, column), shown);
@@ -228,6 +239,8 @@ static void append_terminal(const mb_table *table, GString *out)
     }
     for (size_t line = 0; line <= mb_table_rows(table); line++) {
         for (size_t column = 0; column < table->columns; column++) {
+            if (widths[column] == 0)
+                continue;
             int spare = widths[column] - show(cell_at(table, line, column), shown);
             int before = numeric[column] ? spare : 0;
             g_string_append_printf(out, "%*s%s%*s", before, "", shown->str, spare - before + 2, "");

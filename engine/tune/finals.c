@@ -49,14 +49,23 @@ static void line_up(final *race, mb_tuner_job *job, double seconds)
 }
 
 /* Each time is taken relative to its round, so that a slow spell counts against nobody. */
-static const mb_entrant *fastest(const final *race)
+static bool leads(const mb_entrant *entrant, const mb_entrant *best)
 {
-    const mb_entrant *best = NULL;
-    for (const mb_entrant *next = race->entrants; next < race->entrants + race->contenders; next++)
-        if (!best ||
-            mb_paired_ratio(next->series.ns, best->series.ns, best->series.count).value < 1)
-            best = next;
-    return best;
+    return !best ||
+           mb_paired_ratio(entrant->series.ns, best->series.ns, best->series.count).value < 1;
+}
+
+/* A contender may be the baseline at another size. The better size counts, or else the speed-up
+ * would be flattered. */
+static void judge(final *race, const mb_tuner_job *job)
+{
+    for (const mb_entrant *next = race->entrants; next < race->entrants + race->contenders;
+         next++) {
+        if (leads(next, race->winner))
+            race->winner = next;
+        if (mb_job_is_baseline(job, next->knobs) && leads(next, race->baseline))
+            race->baseline = next;
+    }
 }
 
 static void warn_of_disturbance(mb_session *session, const mb_tuner_job *job, const final *race)
@@ -142,7 +151,7 @@ static bool hold_final(mb_session *session, mb_tuner_job *job)
     line_up(race, job, seconds);
     if (race->count > 0 && !mb_trial_race(session, race->entrants, race->count, "final", seconds))
         return false;
-    race->winner = fastest(race);
+    judge(race, job);
     uint64_t saturation =
         race->winner && curve ? mb_walker_curve(session, job, race->winner->record) : 0;
     if (race->winner) {

@@ -182,7 +182,7 @@ static void file_record(mb_session *session, mb_entrant *entrant, json_t *record
         session->host_clock_noted = true;
         mb_warn(session, job, "clock",
                 "the profiling times of %s were not credible, so the host's clock is used, which "
-                "adds the cost of a launch. A newer driver may cure that",
+                "adds the cost of a launch. A very busy machine can cause that, or an old driver",
                 session->device->label);
     }
 }
