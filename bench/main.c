@@ -1,6 +1,7 @@
 #include "bench/command.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
+#include "engine/device/topology.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -164,6 +165,7 @@ static bool run(const mb_command *command, char ***words, mb_error *error)
 int main(int argc, char **argv)
 {
     (void)setlocale(LC_CTYPE, ""); /* numbers stay in the C locale */
+    mb_shun_hwloc_plugins();
     mb_argv = argv;
     if (argc < 2) {
         print_help(stderr);

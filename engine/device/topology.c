@@ -10,6 +10,14 @@
 static hwloc_topology_t topology;
 static hwloc_bitmap_t usable; /* the processors that we were started on, before any pinning */
 
+void mb_shun_hwloc_plugins(void)
+{
+    g_setenv("HWLOC_PLUGINS_BLACKLIST",
+             "hwloc_xml_libxml,hwloc_opencl,hwloc_cuda,hwloc_nvml,hwloc_rsmi,hwloc_levelzero,"
+             "hwloc_gl",
+             FALSE);
+}
+
 static void explore(void)
 {
     if (hwloc_topology_init(&topology) != 0) {

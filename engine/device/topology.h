@@ -4,6 +4,11 @@
 
 #include "engine/device/device.h"
 
+/* Call it before hwloc or MPI starts. Some of hwloc's plugins load the system's C++ library, after
+ * which a driver that needs a newer one of its own, as Intel's from conda does, cannot be loaded.
+ */
+void mb_shun_hwloc_plugins(void);
+
 /* {name, os, cpu, packages, numa_nodes, cores, threads, l1_bytes, l2_bytes, l3_bytes,
  * memory_bytes}. `threads` counts those that this process may use. */
 json_t *mb_host_json(void);
