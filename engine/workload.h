@@ -99,7 +99,8 @@ struct mb_workload {
     /* Fill in the floors and return their number. May be NULL. */
     size_t (*floors)(const json_t *problem, const mb_device *device, mb_floor *floors);
 
-    /* The walkers on a device; engine/run/instance.h has the contracts. */
+    /* The walkers on a device; engine/run/instance.h has the contracts. `create` may leave a
+     * failure with the queue: `destroy` is then called. */
     void *(*create)(mb_queue *queue, mb_program *program, const json_t *problem,
                     const json_t *knobs, const mb_plan *plan, mb_error *error);
     bool (*load)(void *walkers, const mb_state *state, unsigned roles, mb_error *error);

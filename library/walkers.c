@@ -152,11 +152,9 @@ static bool launch(void *pointer, uint64_t steps, mb_error *error)
         uint32_t taken = (uint32_t)MIN(steps, mb_stream_room(word) / MB_WORDS_PER_STEP);
         kernel_launch facts = {self->count, taken, self->first,
                                mb_stream_counter(self->seed, 0, word)};
-        const mb_argument arguments[] = {MB_BUFFER(self->states), MB_BUFFER(self->bins),
-                                         MB_BUFFER(self->counts), MB_BUFFER(self->limits),
-                                         MB_BUFFER(self->table),  MB_VALUE(facts)};
-        mb_launch(self->program, KERNEL, arguments, G_N_ELEMENTS(arguments), self->plan.global,
-                  self->plan.local);
+        MB_LAUNCH(self->program, KERNEL, self->plan.global, self->plan.local,
+                  MB_BUFFER(self->states), MB_BUFFER(self->bins), MB_BUFFER(self->counts),
+                  MB_BUFFER(self->limits), MB_BUFFER(self->table), MB_VALUE(facts));
         self->step += taken;
         steps -= taken;
     }

@@ -1,4 +1,5 @@
 /* Build options and launch sizes, and whether a problem makes sense. */
+#include "engine/base/integers.h"
 #include "engine/base/text.h"
 #include "engine/custom/private.h"
 
@@ -49,7 +50,7 @@ static bool plan_shape(const mb_scope *scope, const char *path, const json_t *si
         if (global == 0)
             return mb_error_prefix(error, "%s.global: ", path);
         plan->shape.local[i] = text ? local : 0;
-        plan->shape.global[i] = (global + local - 1) / local * local;
+        plan->shape.global[i] = mb_round_up(global, local);
         plan->local *= local;
         plan->global *= plan->shape.global[i];
     }

@@ -1,4 +1,5 @@
 /* The lattices on a device: buffers, transfers and launches. */
+#include "kernels/common/host.h"
 #include "kernels/bitsliced/private.h"
 
 enum { STAGED_CELLS = 1 << 17, THRESHOLD_BITS = 32 };
@@ -26,7 +27,7 @@ static size_t summary_bytes(const spin_walkers *self)
 
 void *mb_spin_create(const mb_spin_model *model, mb_queue *queue, mb_program *program,
                      const json_t *problem, const json_t *knobs, const mb_plan *plan,
-                     mb_error *error)
+                     G_GNUC_UNUSED mb_error *error)
 {
     spin_walkers *self = g_new(spin_walkers, 1);
     *self = (spin_walkers){
@@ -43,10 +44,7 @@ void *mb_spin_create(const mb_spin_model *model, mb_queue *queue, mb_program *pr
     self->passes = mb_buffer_new(queue, sizeof(uint64_t));
     self->summary = mb_buffer_new(queue, summary_bytes(self));
     self->next_summary = mb_buffer_new(queue, summary_bytes(self));
-    if (mb_queue_ok(queue, error))
-        return self;
-    mb_spin_destroy(self);
-    return NULL;
+    return self;
 }
 
 void mb_spin_destroy(void *walkers)
@@ -155,20 +153,10 @@ static void launch_passes(const spin_walkers *self, uint32_t shade, uint32_t pas
     uint32_t stride = (uint32_t)self->layout.stride;
     uint32_t first_key = (uint32_t)(self->first * self->shape.cells);
     mb_block counter = mb_sweep_counter(MB_SWEEP_TAG, self->seed, self->step, 0);
-    const mb_argument arguments[] = {
-        MB_BUFFER(self->lattices),
-        MB_VALUE(cells),
-        MB_VALUE(stride),
-        MB_BUFFER(self->threshold_bits),
-        MB_BUFFER(self->passes),
-        MB_VALUE(first_key),
-        MB_VALUE(counter),
-        MB_VALUE(shade),
-        MB_VALUE(pass),
-        MB_VALUE(end),
-    };
-    mb_launch(self->program, self->plan.kernel, arguments, G_N_ELEMENTS(arguments),
-              self->plan.global, self->plan.local);
+    MB_LAUNCH(self->program, self->plan.kernel, self->plan.global, self->plan.local,
+              MB_BUFFER(self->lattices), MB_VALUE(cells), MB_VALUE(stride),
+              MB_BUFFER(self->threshold_bits), MB_BUFFER(self->passes), MB_VALUE(first_key),
+              MB_VALUE(counter), MB_VALUE(shade), MB_VALUE(pass), MB_VALUE(end));
 }
 
 /* Take one step, or up to `most` if whole lattices stay in local memory. Returns how many. */
@@ -197,10 +185,9 @@ static void launch_measurement(spin_walkers *self)
     self->summary = filled;
     int32_t cells = (int32_t)self->layout.cells;
     uint32_t stride = (uint32_t)self->layout.stride;
-    const mb_argument arguments[] = {MB_BUFFER(self->lattices), MB_VALUE(cells), MB_VALUE(stride),
-                                     MB_BUFFER(self->summary), MB_BUFFER(self->next_summary)};
-    mb_launch(self->program, "measure", arguments, G_N_ELEMENTS(arguments),
-              self->layout.measure_global, self->plan.local);
+    MB_LAUNCH(self->program, "measure", self->layout.measure_global, self->plan.local,
+              MB_BUFFER(self->lattices), MB_VALUE(cells), MB_VALUE(stride),
+              MB_BUFFER(self->summary), MB_BUFFER(self->next_summary));
     self->measured = true;
 }
 

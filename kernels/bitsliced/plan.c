@@ -1,15 +1,11 @@
 /* What follows from the knobs: storage, launch sizes and build options. */
+#include "engine/base/integers.h"
 #include "kernels/bitsliced/private.h"
 
 enum {
     LEAST_MEASURE_DEPTH = 4,
     MAX_LAUNCH_PASSES = 1 << 13, /* each may be a command in the queue */
 };
-
-static uint64_t parts(uint64_t count, uint64_t size)
-{
-    return (count + size - 1) / size;
-}
 
 mb_spin_layout mb_spin_layout_of(const mb_spin_shape *shape, const json_t *problem,
                                  const json_t *knobs)
@@ -25,13 +21,13 @@ mb_spin_layout mb_spin_layout_of(const mb_spin_shape *shape, const json_t *probl
         .measure_depth = (size_t)MAX(mb_int(knobs, "depth"), LEAST_MEASURE_DEPTH),
     };
     layout.layers = layout.bytes ? 8 : shape->planes;
-    layout.stride = (parts(layout.cells, MB_MARGIN) + 1) * MB_MARGIN;
+    layout.stride = (mb_divide_up(layout.cells, MB_MARGIN) + 1) * MB_MARGIN;
     layout.words = MB_MARGIN + 2 * layout.layers * layout.stride;
     layout.measure_items =
-        parts(shape->cells, layout.measure_depth * (size_t)mb_int(knobs, "lanes"));
+        mb_divide_up(shape->cells, layout.measure_depth * (size_t)mb_int(knobs, "lanes"));
     if (mb_is(knobs, "reduction", "local"))
-        layout.measure_items = parts(layout.measure_items, group) * group;
-    layout.measure_global = parts(walkers * layout.measure_items, group) * group;
+        layout.measure_items = mb_round_up(layout.measure_items, group);
+    layout.measure_global = mb_round_up(walkers * layout.measure_items, group);
     return layout;
 }
 
@@ -71,9 +67,10 @@ bool mb_spin_plan(const mb_spin_model *model, const json_t *problem, const json_
 
     plan->kernel = "sweep";
     plan->local = (size_t)mb_int(knobs, "work_group");
-    uint64_t groups = parts(layout.cells, lanes * (uint64_t)mb_int(knobs, "depth") * plan->local);
+    uint64_t groups =
+        mb_divide_up(layout.cells, lanes * (uint64_t)mb_int(knobs, "depth") * plan->local);
     if (layout.local) {
-        size_t visited = shape.hits > 1 ? parts(layout.tile.count, 2) : layout.tile.count;
+        size_t visited = shape.hits > 1 ? mb_divide_up(layout.tile.count, 2) : layout.tile.count;
         groups = (uint64_t)mb_int(problem, "walkers") * visited;
         plan->local_bytes = box_bytes(&shape, layout.tile);
     }

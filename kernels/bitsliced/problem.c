@@ -1,4 +1,5 @@
 /* What follows from a problem alone: sizes, tiles, limits and floors. */
+#include "engine/base/integers.h"
 #include "kernels/bitsliced/private.h"
 #include "kernels/floors/floors.h"
 
@@ -14,7 +15,7 @@ mb_spin_shape mb_spin_shape_of(const mb_spin_model *model, const json_t *problem
         .model = model,
         .lattice = mb_lattice_of(model->dimensions, L),
         .states = (unsigned)MAX(mb_int(problem, "q"), 2),
-        .row_cells = (L + CELL_SPAN - 1) / CELL_SPAN,
+        .row_cells = mb_divide_up(L, CELL_SPAN),
         .sheets = model->dimensions == 3 ? L : 1,
         .rounds = (unsigned)mb_int(problem, "rounds"),
         .bits = (unsigned)mb_int(problem, "bits"),
@@ -56,8 +57,7 @@ mb_tile mb_spin_tile(const mb_spin_shape *shape, const json_t *problem, size_t r
     if (!rows)
         rows = shape->sheets > 1 ? TILE_ROWS_3D : TILE_ROWS_2D;
     width = longest_extent(L, width ? width : TILE_WIDTH, CELL_SPAN);
-    mb_tile tile = {.cells = (width + CELL_SPAN - 1) / CELL_SPAN,
-                    .rows = longest_extent(L, rows, 1)};
+    mb_tile tile = {.cells = mb_divide_up(width, CELL_SPAN), .rows = longest_extent(L, rows, 1)};
     tile.sheets = MIN(tile.rows, shape->sheets);
     tile.count = shape->cells / (tile.cells * tile.rows * tile.sheets);
     return tile;

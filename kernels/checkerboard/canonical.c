@@ -1,4 +1,5 @@
 /* The canonical method's schedule and bookkeeping. */
+#include "engine/base/integers.h"
 #include "kernels/checkerboard/canonical_private.h"
 
 #include <math.h>
@@ -44,7 +45,7 @@ static void choose_lengths(mb_canonical *self)
 {
     self->interval = (uint64_t)mb_int(self->model.problem, "measure_every");
     uint64_t wanted = (uint64_t)mb_int(self->settings, "thermalisation");
-    self->thermalisation = (wanted + self->interval - 1) / self->interval * self->interval;
+    self->thermalisation = mb_round_up(wanted, self->interval);
     self->measurements = (uint64_t)mb_int(self->settings, "measurements");
     self->levels = mb_binning_levels(self->measurements);
     self->blocks = 2;

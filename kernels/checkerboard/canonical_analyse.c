@@ -1,4 +1,5 @@
 /* The canonical method's averages, errors and warnings. */
+#include "engine/base/integers.h"
 #include "kernels/checkerboard/canonical_private.h"
 #include "kernels/common/jackknife.h"
 
@@ -49,8 +50,8 @@ static void fill_groups(grouped *data, size_t temperature)
     size_t parts = by_chain(self) ? 1 : self->blocks;
     size_t units = self->model.chains * parts;
     size_t related = by_chain(self) ? self->model.related : 1; /* these stay together */
-    size_t runs = (units + related - 1) / related;
-    data->groups = (mb_groups){units, (runs + MB_MAX_GROUPS - 1) / MB_MAX_GROUPS * related};
+    size_t runs = mb_divide_up(units, related);
+    data->groups = (mb_groups){units, mb_divide_up(runs, MB_MAX_GROUPS) * related};
     for (size_t unit = 0; unit < units; unit++) {
         double means[MB_MAX_MOMENTS] = {0};
         double weight =
@@ -102,7 +103,7 @@ static bool drifts(const mb_canonical *self, size_t temperature, size_t moment)
 {
     size_t half = self->blocks / 2;
     size_t related = self->model.related;
-    size_t pairs = (self->model.chains + related - 1) / related * half;
+    size_t pairs = mb_divide_up(self->model.chains, related) * half;
     double sum = 0;
     double squares = 0;
     for (size_t pair = 0; pair < pairs; pair++) {

@@ -1,4 +1,5 @@
 #include "kernels/common/jackknife.h"
+#include "engine/base/integers.h"
 
 #include <glib.h>
 #include <math.h>
@@ -7,7 +8,7 @@ enum { FEWEST_GROUPS = 16, WIDEST_KERNEL = 128 };
 
 size_t mb_group_count(mb_groups groups)
 {
-    return (groups.walkers + groups.size - 1) / groups.size;
+    return mb_divide_up(groups.walkers, groups.size);
 }
 
 uint64_t mb_group_walkers(mb_groups groups, size_t group)

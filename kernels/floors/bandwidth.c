@@ -1,3 +1,4 @@
+#include "kernels/common/host.h"
 #include "kernels/floors/buffer.h"
 #include "kernels/floors/checksums.h"
 #include "kernels/floors/floors.h"
@@ -19,6 +20,12 @@ mb_floor mb_bandwidth_floor(const mb_device *device, double bytes)
         walkers -= walkers % WIDEST_GROUP;
     json_t *problem = json_pack("{s:I}", "walkers", (json_int_t)walkers);
     return (mb_floor){"bandwidth", &mb_floor_bandwidth, problem, bytes / sizeof(uint32_t)};
+}
+
+/* GPU drivers report too small a cache. */
+bool mb_beyond_caches(const mb_device *device, double bytes)
+{
+    return bytes >= MAX(4 * (double)device->cache_bytes, 0x1p27);
 }
 
 static uint64_t buffer_bytes(const mb_plan *plan)
@@ -53,9 +60,8 @@ static bool load(void *walkers, const mb_state *state, unsigned roles, mb_error 
         self->buffer = mb_buffer_new(self->queue, buffer_bytes(&self->plan));
     if (roles & MB_SHARED) {
         uint32_t first = (uint32_t)state->first;
-        const mb_argument arguments[] = {MB_BUFFER(self->buffer), MB_VALUE(first)};
-        mb_launch(self->program, "fill", arguments, G_N_ELEMENTS(arguments), self->plan.global,
-                  self->plan.local);
+        MB_LAUNCH(self->program, "fill", self->plan.global, self->plan.local,
+                  MB_BUFFER(self->buffer), MB_VALUE(first));
         mb_queue_finish(self->queue, NULL, NULL);
     }
     return mb_checksums_load(self, state, roles, error);
@@ -68,10 +74,9 @@ static bool launch(void *walkers, uint64_t steps, mb_error *error)
     while (steps > 0) {
         uint32_t row = (uint32_t)(self->step % MB_COLUMN_WORDS);
         uint32_t taken = (uint32_t)MIN(steps, MB_COLUMN_WORDS - row);
-        const mb_argument arguments[] = {MB_BUFFER(self->sums), MB_BUFFER(self->trips),
-                                         MB_BUFFER(self->buffer), MB_VALUE(row), MB_VALUE(taken)};
-        mb_launch(self->program, self->plan.kernel, arguments, G_N_ELEMENTS(arguments),
-                  self->plan.global, self->plan.local);
+        MB_LAUNCH(self->program, self->plan.kernel, self->plan.global, self->plan.local,
+                  MB_BUFFER(self->sums), MB_BUFFER(self->trips), MB_BUFFER(self->buffer),
+                  MB_VALUE(row), MB_VALUE(taken));
         self->step += taken;
         steps -= taken;
     }
@@ -84,14 +89,9 @@ const mb_workload mb_floor_bandwidth = {
     .unit = "word",
     .source = "kernels/floors/bandwidth.cl",
     .settings = settings,
-    .check = mb_checksums_check,
     .plan = make_plan,
-    .typical = mb_checksums_typical,
     .reference = reference,
-    .audit = mb_checksums_audit,
-    .create = mb_checksums_create,
     .load = load,
     .launch = launch,
-    .save = mb_checksums_save,
-    .destroy = mb_checksums_destroy,
+    MB_CHECKSUMS_MEMBERS,
 };

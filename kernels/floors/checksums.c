@@ -1,4 +1,5 @@
 #include "kernels/floors/checksums.h"
+#include "kernels/common/host.h"
 
 #include <inttypes.h>
 
@@ -13,7 +14,7 @@ void mb_checksums_plan(const json_t *problem, const json_t *knobs, const char *k
     plan->kernel = kernel;
     plan->local = (size_t)mb_int(knobs, "work_group");
     plan->width = plan->local * (uint64_t)(mb_int(knobs, "lanes") * mb_int(knobs, "depth"));
-    plan->global = (((uint64_t)mb_int(problem, "walkers") - 1) / plan->width + 1) * plan->local;
+    plan->global = mb_divide_up((uint64_t)mb_int(problem, "walkers"), plan->width) * plan->local;
     plan->max_steps = INT32_MAX;
 }
 
@@ -50,16 +51,14 @@ bool mb_checksums_audit(G_GNUC_UNUSED const json_t *problem, const mb_state *sta
 }
 
 void *mb_checksums_create(mb_queue *queue, mb_program *program, G_GNUC_UNUSED const json_t *problem,
-                          G_GNUC_UNUSED const json_t *knobs, const mb_plan *plan, mb_error *error)
+                          G_GNUC_UNUSED const json_t *knobs, const mb_plan *plan,
+                          G_GNUC_UNUSED mb_error *error)
 {
     mb_checksums *self = g_new(mb_checksums, 1);
     *self = (mb_checksums){.queue = queue, .program = program, .plan = *plan};
     self->sums = mb_buffer_new(queue, work_groups(plan) * plan->width * sizeof(uint32_t));
     self->trips = mb_buffer_new(queue, work_groups(plan) * sizeof(uint64_t));
-    if (mb_queue_ok(queue, error))
-        return self;
-    mb_checksums_destroy(self);
-    return NULL;
+    return self;
 }
 
 void mb_checksums_destroy(void *walkers)
@@ -78,9 +77,7 @@ bool mb_checksums_load(void *walkers, const mb_state *state, unsigned roles, mb_
         self->first = state->first;
         self->step = state->step;
     }
-    if (roles & MB_SUMMARY)
-        mb_buffer_write(self->sums, 0, mb_state_field(state, "checksum")->data,
-                        state->walkers * sizeof(uint32_t));
+    mb_send_field(self->sums, state, "checksum", roles);
     if (roles & MB_TALLY)
         mb_buffer_zero(self->trips);
     return mb_queue_ok(self->queue, error);
@@ -90,18 +87,9 @@ bool mb_checksums_save(void *walkers, mb_state *state, unsigned roles, mb_error 
 {
     mb_checksums *self = walkers;
     state->step = self->step;
-    if (roles & MB_SUMMARY)
-        mb_buffer_read(self->sums, 0, mb_state_field(state, "checksum")->data,
-                       state->walkers * sizeof(uint32_t));
-    if (roles & MB_TALLY) {
-        size_t count = work_groups(&self->plan);
-        g_autofree uint64_t *trips = g_new0(uint64_t, count);
-        mb_buffer_read(self->trips, 0, trips, count * sizeof *trips);
-        mb_buffer_zero(self->trips);
-        uint64_t fewest = UINT64_MAX;
-        for (size_t group = 0; group < count; group++)
-            fewest = MIN(fewest, trips[group]);
-        *(uint64_t *)mb_state_field(state, "steps")->data += fewest;
-    }
+    mb_fetch_field(self->sums, state, "checksum", roles);
+    if (roles & MB_TALLY)
+        *(uint64_t *)mb_state_field(state, "steps")->data +=
+            mb_fewest_trips(self->trips, work_groups(&self->plan));
     return mb_queue_ok(self->queue, error);
 }

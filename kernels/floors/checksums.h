@@ -32,4 +32,8 @@ bool mb_checksums_load(void *walkers, const mb_state *state, unsigned roles, mb_
 bool mb_checksums_save(void *walkers, mb_state *state, unsigned roles, mb_error *error);
 void mb_checksums_destroy(void *walkers);
 
+#define MB_CHECKSUMS_MEMBERS                                                                 \
+  .check = mb_checksums_check, .typical = mb_checksums_typical, .audit = mb_checksums_audit, \
+  .create = mb_checksums_create, .save = mb_checksums_save, .destroy = mb_checksums_destroy
+
 #endif

@@ -12,4 +12,7 @@ extern const mb_workload mb_floor_bandwidth; /* a step reads one word of a large
 mb_floor mb_random_floor(unsigned rounds, double words);
 mb_floor mb_bandwidth_floor(const mb_device *device, double bytes);
 
+/* Whether no cache of the device holds so many bytes, so that memory bounds the work on them. */
+bool mb_beyond_caches(const mb_device *device, double bytes);
+
 #endif

@@ -1,4 +1,5 @@
 #include "kernels/common/random.h"
+#include "kernels/common/host.h"
 #include "kernels/floors/checksums.h"
 #include "kernels/floors/floors.h"
 
@@ -49,10 +50,9 @@ static bool launch(void *walkers, uint64_t steps, mb_error *error)
         uint32_t taken = (uint32_t)MIN(steps, mb_stream_room(4 * self->step) / 4);
         uint32_t first = (uint32_t)self->first;
         mb_block counter = counter_at(self->step);
-        const mb_argument arguments[] = {MB_BUFFER(self->sums), MB_BUFFER(self->trips),
-                                         MB_VALUE(first), MB_VALUE(counter), MB_VALUE(taken)};
-        mb_launch(self->program, self->plan.kernel, arguments, G_N_ELEMENTS(arguments),
-                  self->plan.global, self->plan.local);
+        MB_LAUNCH(self->program, self->plan.kernel, self->plan.global, self->plan.local,
+                  MB_BUFFER(self->sums), MB_BUFFER(self->trips), MB_VALUE(first), MB_VALUE(counter),
+                  MB_VALUE(taken));
         self->step += taken;
         steps -= taken;
     }
@@ -65,14 +65,9 @@ const mb_workload mb_floor_random = {
     .unit = "block",
     .source = "kernels/floors/random.cl",
     .settings = settings,
-    .check = mb_checksums_check,
     .plan = make_plan,
-    .typical = mb_checksums_typical,
     .reference = reference,
-    .audit = mb_checksums_audit,
-    .create = mb_checksums_create,
     .load = mb_checksums_load,
     .launch = launch,
-    .save = mb_checksums_save,
-    .destroy = mb_checksums_destroy,
+    MB_CHECKSUMS_MEMBERS,
 };

@@ -1,4 +1,5 @@
 /* The lattices on a device. */
+#include "kernels/common/host.h"
 #include "kernels/heisenberg2d/model.h"
 
 typedef struct {
@@ -119,9 +120,8 @@ bool mb_heisenberg_load(void *walkers, const mb_state *state, unsigned roles, mb
 
 static void measure(lattices *self)
 {
-    const mb_argument arguments[] = {MB_BUFFER(self->spins), MB_BUFFER(self->sums)};
-    mb_launch(self->program, "measure", arguments, G_N_ELEMENTS(arguments),
-              self->walkers * self->parts * self->local, self->local);
+    MB_LAUNCH(self->program, "measure", self->walkers * self->parts * self->local, self->local,
+              MB_BUFFER(self->spins), MB_BUFFER(self->sums));
     self->measured = true;
 }
 
@@ -131,15 +131,10 @@ static void sweep(lattices *self)
     const double gain = self->beta / G_LN2;
     const float narrow_gain = (float)gain;
     for (uint32_t phase = 0; phase < 2; phase++) {
-        const mb_argument arguments[] = {
-            MB_BUFFER(self->spins),
-            MB_BUFFER(self->trips),
-            MB_VALUE(self->first),
-            MB_VALUE(counter),
-            MB_VALUE(phase),
-            self->model.real_bytes == sizeof gain ? MB_VALUE(gain) : MB_VALUE(narrow_gain)};
-        mb_launch(self->program, "sweep", arguments, G_N_ELEMENTS(arguments),
-                  self->groups * self->local, self->local);
+        MB_LAUNCH(self->program, "sweep", self->groups * self->local, self->local,
+                  MB_BUFFER(self->spins), MB_BUFFER(self->trips), MB_VALUE(self->first),
+                  MB_VALUE(counter), MB_VALUE(phase),
+                  self->model.real_bytes == sizeof gain ? MB_VALUE(gain) : MB_VALUE(narrow_gain));
     }
     self->step++;
     self->measured = false;
@@ -174,17 +169,6 @@ static void save_sums(lattices *self, mb_state *state)
     }
 }
 
-static void save_passes(const lattices *self, mb_state *state)
-{
-    g_autofree uint64_t *trips = g_new0(uint64_t, self->groups);
-    mb_buffer_read(self->trips, 0, trips, self->groups * sizeof *trips);
-    mb_buffer_zero(self->trips);
-    uint64_t fewest = UINT64_MAX;
-    for (size_t i = 0; i < self->groups; i++)
-        fewest = MIN(fewest, trips[i]);
-    *(uint64_t *)mb_state_field(state, "passes")->data += fewest * self->walkers;
-}
-
 bool mb_heisenberg_save(void *walkers, mb_state *state, unsigned roles, mb_error *error)
 {
     lattices *self = walkers;
@@ -194,6 +178,7 @@ bool mb_heisenberg_save(void *walkers, mb_state *state, unsigned roles, mb_error
     if (roles & MB_SUMMARY)
         save_sums(self, state);
     if (roles & MB_TALLY)
-        save_passes(self, state);
+        *(uint64_t *)mb_state_field(state, "passes")->data +=
+            mb_fewest_trips(self->trips, self->groups) * self->walkers;
     return mb_queue_ok(self->queue, error);
 }

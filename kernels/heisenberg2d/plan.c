@@ -1,4 +1,5 @@
 /* Which problems make sense, and how a variant would run one. */
+#include "engine/base/integers.h"
 #include "kernels/heisenberg2d/model.h"
 
 enum {
@@ -72,7 +73,7 @@ bool mb_heisenberg_plan(const json_t *problem, const json_t *knobs, const mb_dev
     if (walkers * strides.walker * model.real_bytes > device->max_alloc_bytes)
         return mb_fail(reason, "buffer too large: it exceeds the device's largest allocation");
 
-    size_t tiles = ((half - 1) / shape.columns + 1) * ((model.L - 1) / shape.rows + 1);
+    size_t tiles = mb_divide_up(half, shape.columns) * mb_divide_up(model.L, shape.rows);
     plan->kernel = "sweep";
     plan->local = (size_t)mb_int(knobs, "work_group");
     plan->global = walkers * (model.hits > 1 ? tiles / 2 : tiles) * plan->local;

@@ -4,8 +4,6 @@
 #include "kernels/floors/floors.h"
 #include "kernels/heisenberg2d/model.h"
 
-#include <math.h>
-
 static const mb_setting settings[] = {
     {"L", MB_INTEGER, NULL, 4, 16384, .compiled = true, .help = "side of the lattice; even"},
     {"walkers", MB_INTEGER, "auto", 1, 1 << 20, .words = "auto",
@@ -28,15 +26,14 @@ static uint64_t work(const json_t *problem)
     return model.sites * model.hits;
 }
 
-/* Memory bounds only lattices that no cache holds, and GPU drivers report too small a cache. A
- * phase reads every spin of its tiles once, or with one hit those of both colours. */
+/* A phase reads every spin of its tiles once, or with one hit those of both colours. */
 static size_t floors(const json_t *problem, const mb_device *device, mb_floor *found)
 {
     const mb_heisenberg model = mb_heisenberg_of(problem);
     double spin_bytes = 3 * (double)model.real_bytes;
     double all_bytes = spin_bytes * (double)model.sites * mb_real(problem, "walkers");
     found[0] = mb_random_floor(model.rounds, 3);
-    if (all_bytes < fmax(4 * (double)device->cache_bytes, 0x1p27))
+    if (!mb_beyond_caches(device, all_bytes))
         return 1;
     found[1] = mb_bandwidth_floor(device, spin_bytes * (model.hits > 1 ? 1.0 / model.hits : 2));
     return 2;

@@ -1,4 +1,5 @@
 /* The walkers on a device: buffers, transfers and launches. */
+#include "kernels/common/host.h"
 #include "kernels/common/random.h"
 #include "kernels/muca/tables.h"
 
@@ -24,7 +25,7 @@ typedef struct {
 
 void *mb_walk_create(const mb_walk_model *model, mb_queue *queue, mb_program *program,
                      const json_t *problem, const json_t *knobs, const mb_plan *plan,
-                     mb_error *error)
+                     G_GNUC_UNUSED mb_error *error)
 {
     device_walkers *self = g_new(device_walkers, 1);
     *self = (device_walkers){
@@ -46,10 +47,7 @@ void *mb_walk_create(const mb_walk_model *model, mb_queue *queue, mb_program *pr
                       ? mb_image_new(queue, self->sizes.image_width, self->sizes.image_height,
                                      self->sizes.image_channels, false)
                       : mb_buffer_new(queue, self->shape.entries * sizeof(uint32_t));
-    if (mb_queue_ok(queue, error))
-        return self;
-    mb_walk_destroy(self);
-    return NULL;
+    return self;
 }
 
 void mb_walk_destroy(void *walkers)
@@ -155,19 +153,10 @@ bool mb_walk_launch(void *walkers, uint64_t steps, mb_error *error)
         uint32_t first = (uint32_t)self->first;
         uint32_t begin = (uint32_t)(self->step % 4);
         uint32_t end = begin + (uint32_t)taken;
-        const mb_argument arguments[] = {
-            MB_BUFFER(self->lattices.cells),
-            MB_BUFFER(self->bins),
-            MB_BUFFER(self->table),
-            MB_BUFFER(self->totals),
-            MB_VALUE(first),
-            MB_VALUE(counter),
-            MB_VALUE(begin),
-            MB_VALUE(end),
-            MB_VALUE(self->stream.float_sites),
-        };
-        mb_launch(self->program, self->plan.kernel, arguments, G_N_ELEMENTS(arguments),
-                  self->plan.global, self->plan.local);
+        MB_LAUNCH(self->program, self->plan.kernel, self->plan.global, self->plan.local,
+                  MB_BUFFER(self->lattices.cells), MB_BUFFER(self->bins), MB_BUFFER(self->table),
+                  MB_BUFFER(self->totals), MB_VALUE(first), MB_VALUE(counter), MB_VALUE(begin),
+                  MB_VALUE(end), MB_VALUE(self->stream.float_sites));
         self->step += taken;
         self->uncollected_steps += taken;
         steps -= taken;
@@ -179,9 +168,7 @@ bool mb_walk_save(void *walkers, mb_state *state, unsigned roles, mb_error *erro
 {
     device_walkers *self = walkers;
     state->step = self->step;
-    if (roles & MB_SUMMARY)
-        mb_buffer_read(self->bins, 0, mb_state_field(state, "bin")->data,
-                       self->walkers * sizeof(uint32_t));
+    mb_fetch_field(self->bins, state, "bin", roles);
     if (roles & MB_TALLY) {
         uint64_t *tally = mb_state_field(state, "tally")->data;
         collect_totals(self, tally);

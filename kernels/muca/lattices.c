@@ -1,4 +1,5 @@
 #include "kernels/muca/lattices.h"
+#include "engine/base/integers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,7 +24,7 @@ mb_walk_layout mb_walk_layout_of(const mb_walk_model *model, const json_t *probl
     return (mb_walk_layout){
         .item_walkers = lanes * depth,
         .group_walkers = width,
-        .padded_walkers = ((uint64_t)mb_int(problem, "walkers") + width - 1) / width * width,
+        .padded_walkers = mb_round_up((uint64_t)mb_int(problem, "walkers"), width),
         .item_bytes = lanes * (mb_is(knobs, "lattice", "bytes") ? shape.sites * depth
                                                                 : words * sizeof(uint32_t)),
     };
@@ -135,7 +136,7 @@ bool mb_walk_lattices_transfer(const mb_walk_lattices *lattices, uint32_t *spins
         uint32_t *part = spins + done * lattices->words;
         size_t bytes = count * lattices->words * sizeof *spins;
         uint32_t first_item = (uint32_t)(done / width);
-        uint32_t items = (uint32_t)((count + width - 1) / width);
+        uint32_t items = (uint32_t)mb_divide_up(count, width);
         if (!to_plain && count % width)
             mb_buffer_zero(lattices->staging);
         if (!to_plain)

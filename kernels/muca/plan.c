@@ -1,4 +1,5 @@
 /* What a variant needs from a device, worked out before anything is built. */
+#include "engine/base/integers.h"
 #include "kernels/muca/tables.h"
 
 #include <inttypes.h>
@@ -58,7 +59,7 @@ mb_walk_tables mb_walk_tables_of(const mb_walk_model *model, const json_t *probl
     unsigned channels = device->image_r ? 1 : 4;
     size_t row = (size_t)IMAGE_WIDTH * channels;
     return (mb_walk_tables){tally_bytes(shape) / sizeof(uint64_t), IMAGE_WIDTH,
-                            (shape.entries + row - 1) / row, channels};
+                            mb_divide_up(shape.entries, row), channels};
 }
 
 /* The most groups of walkers that an aligned run of `width` walkers can meet. */

@@ -1,4 +1,5 @@
 /* The walkers' state on the host: lattices, bins and the acceptance table. */
+#include "engine/base/integers.h"
 #include "kernels/muca/walk.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@ mb_walk_view mb_walk_shape(const mb_walk_model *model, const json_t *problem, ui
         .states = model->states_setting ? (unsigned)mb_int(problem, model->states_setting) : 2,
         .site_bits = 1,
         .thresholds = !*mb_text(problem, "acceptance") || mb_is(problem, "acceptance", "threshold"),
-        .groups = group_size ? (walkers + group_size - 1) / group_size : 1,
+        .groups = group_size ? mb_divide_up(walkers, group_size) : 1,
         .columns = mb_is(problem, "measure", "transitions") ? 2 * model->reach + 1 : 1,
     };
     while (shape.states > 1U << shape.site_bits)

@@ -1,4 +1,5 @@
 /* The samples on a device: buffers, transfers and launches. */
+#include "kernels/common/host.h"
 #include "kernels/spinglass/model.h"
 
 #include <string.h>
@@ -29,7 +30,7 @@ static size_t swap_counters(const glass_walkers *self)
 }
 
 void *mb_glass_create(mb_queue *queue, mb_program *program, const json_t *problem,
-                      const json_t *knobs, const mb_plan *plan, mb_error *error)
+                      const json_t *knobs, const mb_plan *plan, G_GNUC_UNUSED mb_error *error)
 {
     const mb_glass glass = mb_glass_of(problem);
     const mb_glass_layout layout = mb_glass_layout_of(problem, knobs);
@@ -53,10 +54,7 @@ void *mb_glass_create(mb_queue *queue, mb_program *program, const json_t *proble
     self->marks = mb_buffer_new(queue, pairs * MB_GLASS_REPLICAS * layout.vector_bytes);
     self->made = mb_buffer_new(queue, sweep_groups(self) * sizeof(uint64_t));
     self->swaps = mb_buffer_new(queue, pairs * swap_counters(self) * sizeof(uint64_t));
-    if (mb_queue_ok(queue, error))
-        return self;
-    mb_glass_destroy(self);
-    return NULL;
+    return self;
 }
 
 void mb_glass_destroy(void *walkers)
@@ -67,18 +65,6 @@ void mb_glass_destroy(void *walkers)
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         mb_buffer_free(buffers[i]);
     g_free(self);
-}
-
-static void write_field(mb_buffer *buffer, const mb_state *state, const char *name)
-{
-    const mb_field *field = mb_state_field(state, name);
-    mb_buffer_write(buffer, 0, field->data, field->count * field->size);
-}
-
-static void read_field(mb_buffer *buffer, const mb_state *state, const char *name)
-{
-    const mb_field *field = mb_state_field(state, name);
-    mb_buffer_read(buffer, 0, field->data, field->count * field->size);
 }
 
 static void clear_tallies(glass_walkers *self)
@@ -97,43 +83,30 @@ bool mb_glass_load(void *walkers, const mb_state *state, unsigned roles, mb_erro
     if (roles & MB_SHARED) {
         self->first = (uint32_t)state->first;
         self->step = state->step;
-        write_field(self->table, state, "table");
+        mb_send_field(self->table, state, "table", roles);
     }
     if (roles & MB_LATTICE) {
         mb_glass_upload(&self->glass, &self->layout, state, "spins", self->spins);
         mb_glass_upload(&self->glass, &self->layout, state, "bonds", self->bonds);
     }
-    if (roles & MB_SUMMARY) {
-        write_field(self->readings, state, "readings");
-        write_field(self->trips, state, "trips");
-    }
+    mb_send_field(self->readings, state, "readings", roles);
+    mb_send_field(self->trips, state, "trips", roles);
     if (roles & MB_TALLY)
         clear_tallies(self);
     return mb_queue_ok(self->queue, error);
 }
 
-static void launch(const glass_walkers *self, const char *kernel, const mb_argument *arguments,
-                   size_t count, size_t groups)
-{
-    mb_launch(self->program, kernel, arguments, count, groups * self->plan.local, self->plan.local);
-}
+#define LAUNCH(self, kernel, groups, ...) \
+  MB_LAUNCH((self)->program, kernel, (groups) * (self)->plan.local, (self)->plan.local, __VA_ARGS__)
 
 static void sweep(glass_walkers *self, uint64_t steps)
 {
     uint32_t count = self->layout.tiles > 1 ? 1 : (uint32_t)(2 * steps);
     for (uint64_t half = 2 * self->step; half < 2 * (self->step + steps); half += count) {
-        const mb_argument arguments[] = {
-            MB_BUFFER(self->spins),
-            MB_BUFFER(self->bonds),
-            MB_BUFFER(self->table),
-            MB_BUFFER(self->made),
-            MB_VALUE(self->temperatures),
-            MB_VALUE(self->first),
-            MB_VALUE(self->glass.seed),
-            MB_VALUE(half),
-            MB_VALUE(count),
-        };
-        launch(self, self->plan.kernel, arguments, G_N_ELEMENTS(arguments), sweep_groups(self));
+        LAUNCH(self, self->plan.kernel, sweep_groups(self), MB_BUFFER(self->spins),
+               MB_BUFFER(self->bonds), MB_BUFFER(self->table), MB_BUFFER(self->made),
+               MB_VALUE(self->temperatures), MB_VALUE(self->first), MB_VALUE(self->glass.seed),
+               MB_VALUE(half), MB_VALUE(count));
     }
     self->step += steps;
 }
@@ -142,23 +115,17 @@ static void temper(glass_walkers *self)
 {
     const uint32_t parity = mb_glass_parity(&self->glass, self->step);
     const uint32_t couples = (self->temperatures - parity) / 2;
-    const mb_argument count[] = {MB_BUFFER(self->spins), MB_BUFFER(self->bonds),
-                                 MB_BUFFER(self->counts), MB_VALUE(self->temperatures)};
-    const mb_argument decide[] = {
-        MB_BUFFER(self->counts),      MB_BUFFER(self->table), MB_BUFFER(self->readings),
-        MB_BUFFER(self->trips),       MB_BUFFER(self->marks), MB_BUFFER(self->swaps),
-        MB_VALUE(self->temperatures), MB_VALUE(self->first),  MB_VALUE(self->samples),
-        MB_VALUE(self->glass.seed),   MB_VALUE(self->step),   MB_VALUE(parity),
-    };
-    const mb_argument exchange[] = {MB_BUFFER(self->spins), MB_BUFFER(self->marks),
-                                    MB_VALUE(self->temperatures), MB_VALUE(couples),
-                                    MB_VALUE(parity)};
-    launch(self, "count", count, G_N_ELEMENTS(count), sweep_groups(self));
-    launch(self, "decide", decide, G_N_ELEMENTS(decide),
-           self->layout.packs * (self->temperatures / 2 + 1));
+    LAUNCH(self, "count", sweep_groups(self), MB_BUFFER(self->spins), MB_BUFFER(self->bonds),
+           MB_BUFFER(self->counts), MB_VALUE(self->temperatures));
+    LAUNCH(self, "decide", self->layout.packs * (self->temperatures / 2 + 1),
+           MB_BUFFER(self->counts), MB_BUFFER(self->table), MB_BUFFER(self->readings),
+           MB_BUFFER(self->trips), MB_BUFFER(self->marks), MB_BUFFER(self->swaps),
+           MB_VALUE(self->temperatures), MB_VALUE(self->first), MB_VALUE(self->samples),
+           MB_VALUE(self->glass.seed), MB_VALUE(self->step), MB_VALUE(parity));
     if (couples)
-        launch(self, "exchange", exchange, G_N_ELEMENTS(exchange),
-               self->layout.packs * couples * self->layout.tiles);
+        LAUNCH(self, "exchange", self->layout.packs * couples * self->layout.tiles,
+               MB_BUFFER(self->spins), MB_BUFFER(self->marks), MB_VALUE(self->temperatures),
+               MB_VALUE(couples), MB_VALUE(parity));
     self->rounds[parity]++;
 }
 
@@ -176,17 +143,6 @@ bool mb_glass_launch(void *walkers, uint64_t steps, mb_error *error)
     return mb_queue_ok(self->queue, error);
 }
 
-/* By the work-group that has made the fewest. */
-static uint64_t sweeps_made(const glass_walkers *self)
-{
-    g_autofree uint64_t *halves = g_new0(uint64_t, sweep_groups(self));
-    mb_buffer_read(self->made, 0, halves, sweep_groups(self) * sizeof *halves);
-    uint64_t fewest = UINT64_MAX;
-    for (size_t i = 0; i < sweep_groups(self); i++)
-        fewest = MIN(fewest, halves[i]);
-    return fewest / 2;
-}
-
 static void collect_tallies(glass_walkers *self, const mb_glass_view *view)
 {
     const size_t count = self->layout.packs * self->temperatures * swap_counters(self);
@@ -196,7 +152,8 @@ static void collect_tallies(glass_walkers *self, const mb_glass_view *view)
         view->swaps[i / swap_counters(self) % self->temperatures] += swaps[i];
     for (size_t hot = 0; hot + 1 < self->temperatures; hot++)
         view->tries[hot] += self->rounds[hot % 2] * MB_GLASS_REPLICAS * self->samples;
-    *view->sweeps += sweeps_made(self) * self->samples;
+    *view->sweeps += mb_fewest_trips(self->made, sweep_groups(self)) / 2 *
+                     self->samples; /* it counts half-sweeps */
     clear_tallies(self);
 }
 
@@ -208,10 +165,8 @@ bool mb_glass_save(void *walkers, mb_state *state, unsigned roles, mb_error *err
         mb_glass_download(&self->glass, &self->layout, state, "spins", self->spins);
         mb_glass_download(&self->glass, &self->layout, state, "bonds", self->bonds);
     }
-    if (roles & MB_SUMMARY) {
-        read_field(self->readings, state, "readings");
-        read_field(self->trips, state, "trips");
-    }
+    mb_fetch_field(self->readings, state, "readings", roles);
+    mb_fetch_field(self->trips, state, "trips", roles);
     if (roles & MB_TALLY) {
         const mb_glass_view view = mb_glass_view_of(state);
         collect_tallies(self, &view);

@@ -1,4 +1,5 @@
 /* Which problems make sense, and how a variant runs one. */
+#include "engine/base/integers.h"
 #include "kernels/spinglass/model.h"
 
 #include <inttypes.h>
@@ -47,9 +48,9 @@ mb_glass_layout mb_glass_layout_of(const json_t *problem, const json_t *knobs)
         .dealt = mb_is(knobs, "order", "dealt"),
     };
     layout.pack = layout.word * layout.lanes;
-    layout.packs = ((size_t)mb_int(problem, "walkers") + layout.pack - 1) / layout.pack;
+    layout.packs = mb_divide_up((size_t)mb_int(problem, "walkers"), layout.pack);
     layout.vector_bytes = (layout.word + 7) / 8 * layout.lanes;
-    layout.blocks = (glass.lattice.sites / 2 + layout.block_sites - 1) / layout.block_sites;
+    layout.blocks = mb_divide_up(glass.lattice.sites / 2, layout.block_sites);
     layout.layer = layout.blocks * layout.block_sites;
     return layout;
 }
@@ -57,7 +58,7 @@ mb_glass_layout mb_glass_layout_of(const json_t *problem, const json_t *knobs)
 /* The binary digits of the most broken bonds that one work-item can count. */
 static unsigned planes_of(const mb_glass *glass, size_t items)
 {
-    size_t sites = (glass->lattice.sites / 2 + items - 1) / items;
+    size_t sites = mb_divide_up(glass->lattice.sites / 2, items);
     return g_bit_storage(sites * 2 * glass->lattice.dimensions);
 }
 

@@ -1,4 +1,5 @@
 /* What the canonical method needs to know of the spin glass, and how well the tempering went. */
+#include "engine/base/integers.h"
 #include "kernels/checkerboard/discrete.h"
 #include "kernels/spinglass/model.h"
 #include "kernels/spinglass/spinglass.h"
@@ -184,7 +185,7 @@ static void conclude(const mb_canonical_model *model, mb_findings *findings)
         report_swaps(model, findings);
         report_trips(model, findings);
     }
-    size_t sets = (model->chains + model->related - 1) / model->related;
+    size_t sets = mb_divide_up(model->chains, model->related);
     if (model->disordered && model->chains > 1 && sets < FEWEST_SHARES)
         mb_findings_warn(findings,
                          "the errors rest on sets of samples that share no random numbers, and "

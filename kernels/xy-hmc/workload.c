@@ -4,8 +4,6 @@
 #include "kernels/floors/floors.h"
 #include "kernels/xy-hmc/model.h"
 
-#include <math.h>
-
 static const mb_setting settings[] = {
     {"L", MB_INTEGER, NULL, 4, 8192, .compiled = true, .help = "side of the lattice"},
     {"walkers", MB_INTEGER, "auto", 1, 1 << 20, .words = "auto",
@@ -29,8 +27,7 @@ static uint64_t work(const json_t *problem)
     return model.sites * model.leaps;
 }
 
-/* Memory bounds only lattices that no cache holds, and GPU drivers report too small a cache. A leap
- * reads each angle and momentum, unless a work-group can keep them to itself. */
+/* A leap reads each angle and momentum, unless a work-group can keep them to itself. */
 static size_t floors(const json_t *problem, const mb_device *device, mb_floor *found)
 {
     const mb_xy model = mb_xy_of(problem);
@@ -38,7 +35,7 @@ static size_t floors(const json_t *problem, const mb_device *device, mb_floor *f
     double bytes = site_bytes * (double)model.sites;
     found[0] = mb_random_floor(model.rounds, 1.0 / model.leaps);
     if (bytes <= (double)device->local_bytes ||
-        bytes * mb_real(problem, "walkers") < fmax(4 * (double)device->cache_bytes, 0x1p27))
+        !mb_beyond_caches(device, bytes * mb_real(problem, "walkers")))
         return 1;
     found[1] = mb_bandwidth_floor(device, site_bytes);
     return 2;
