@@ -35,11 +35,4 @@ mb_tuner *mb_plan_tuning(const mb_tuning *tuning, mb_error *error);
 bool mb_try_users_kernel(const mb_config *config, const mb_tuning *tuning, const mb_tuner *tuner,
                          mb_error *error);
 
-/* Words as a shell command that gives the same words. Release with g_free. */
-char *mb_command_line(char *const *words);
-
-/* A command that checks one variant again. Only a user's kernel needs its config file. Release with
- * g_free. */
-char *mb_reproduce_command(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers);
-
 #endif

@@ -3,7 +3,6 @@
 #include "bench/progress.h"
 #include "bench/tuning.h"
 #include "engine/tune/check.h"
-#include "engine/tune/store.h"
 
 #include <stdio.h>
 
@@ -27,20 +26,15 @@ static void take_progress(void *display, const mb_progress *progress)
 
 static json_t *stored_knobs(const mb_tuning *tuning, const mb_tuner_job *job)
 {
-    json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
-    json_auto_t *entry = mb_store_find(key);
-    int64_t point = entry ? mb_space_find(job->space, mb_knobs_of(entry)) : -1;
-    if (point < 0)
-        return NULL;
-    json_auto_t *knobs = mb_space_knobs(job->space, (size_t)point);
     mb_error error = {0};
-    if (!mb_check_variant(&tuning->worker, job, knobs, &error)) {
-        fprintf(stderr, "The stored %s\n", error.text);
+    json_auto_t *entry = mb_checked_winner(&tuning->worker, job, &error);
+    if (error.fault)
+        fprintf(stderr, "%s\n", error.text);
+    if (!entry)
         return NULL;
-    }
     fprintf(stderr, "Using the stored variant %s, tuned on %.10s, for %s\n",
             mb_text(entry, "variant"), mb_text(entry, "date"), job->device->label);
-    return json_incref(knobs);
+    return json_deep_copy(mb_knobs_of(entry));
 }
 
 static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, mb_display *display,

@@ -23,16 +23,6 @@ const char *muca_version(void)
     return MB_VERSION;
 }
 
-static bool assign(mb_yaml *document, const char *assignment, mb_error *error)
-{
-    g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
-    if (g_strv_length(sides) != 2 || !g_utf8_validate(sides[0], -1, NULL))
-        return mb_refuse(error, ORIGIN ": '%.80s' is not KEY=VALUE. Write it like problem.L=16",
-                         assignment);
-    mb_node *value = mb_yaml_value(document, ORIGIN, g_strstrip(sides[1]), error);
-    return value && mb_yaml_set(document, g_strstrip(sides[0]), value, error);
-}
-
 static json_t *read_keys(const mb_node *root, mb_error *error)
 {
     mb_setting table[KEYS + 1] = {0};
@@ -68,9 +58,9 @@ static bool read_settings(muca_job *job, const char *const *settings, mb_error *
     config->space = json_deep_copy(model->space);
     mb_yaml *document = config->document = mb_yaml_new();
     document->root = mb_yaml_node(document, MB_NODE_MAP, ORIGIN, 0, NULL);
-    bool ok = assign(document, DEFAULT_BUDGET, error);
+    bool ok = mb_yaml_assign(document, ORIGIN, DEFAULT_BUDGET, error);
     for (; ok && settings && *settings; settings++)
-        ok = assign(document, *settings, error);
+        ok = mb_yaml_assign(document, ORIGIN, *settings, error);
     config->values = ok ? read_keys(document->root, error) : NULL;
     if (!config->values || !read_section(config, "problem", mb_user_model_settings(model), error) ||
         !read_section(config, "simulation", model->simulation.settings, error))
@@ -97,14 +87,11 @@ static bool settle_problem(muca_job *job, mb_error *error)
 
 static bool choose_device(muca_job *job, mb_error *error)
 {
-    const json_t *listed = json_object_get(job->config->values, "devices");
-    g_autofree const char **selectors = g_new0(const char *, json_array_size(listed) + 1);
-    for (size_t i = 0; i < json_array_size(listed); i++)
-        selectors[i] = json_string_value(json_array_get(listed, i));
-    if (!mb_devices_find(&job->devices, error) ||
-        !mb_select(&job->devices, selectors, &job->selection, error))
+    if (!mb_devices_find(&job->hardware.all, error) ||
+        !mb_select_configured(&job->hardware.all, job->config->values, &job->hardware.chosen,
+                              error))
         return false;
-    job->device = job->selection.devices->pdata[0];
+    job->device = job->hardware.chosen.devices->pdata[0];
     return job->model->workload.check(mb_problem_of(job), job->device, error) ||
            mb_error_prefix(error, "problem.");
 }
@@ -130,8 +117,7 @@ void muca_close(muca_job *job)
     mb_findings_free(job->findings);
     g_string_chunk_free(job->texts);
     json_decref(job->knobs);
-    mb_selection_clear(&job->selection);
-    mb_devices_clear(&job->devices);
+    mb_hardware_clear(&job->hardware);
     mb_config_free(job->config);
     mb_user_model_free(job->model);
     g_free(job);
@@ -141,8 +127,8 @@ void muca_listen(muca_job *job, muca_listener *listener, void *data)
 {
     job->listener = listener;
     job->listener_data = data;
-    if (job->selection.notice)
-        mb_tell(job, job->selection.notice, true);
+    if (job->hardware.chosen.notice)
+        mb_tell(job, job->hardware.chosen.notice, true);
 }
 
 void mb_tell(muca_job *job, const char *text, bool is_warning)

@@ -2,17 +2,14 @@
 #ifndef MB_LIBRARY_JOB_H
 #define MB_LIBRARY_JOB_H
 
-#include "bench/config/config.h"
-#include "engine/device/select.h"
-#include "engine/tune/client.h"
+#include "bench/tuning.h"
 #include "library/model.h"
 
 struct muca_job {
     mb_user_model *model;
     mb_config *config; /* with one problem, as the simulation runs it */
-    mb_devices devices;
-    mb_selection selection;
-    const mb_device *device;
+    mb_hardware hardware;
+    const mb_device *device; /* the first that was chosen */
 
     muca_listener *listener;
     void *listener_data;

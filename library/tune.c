@@ -3,7 +3,6 @@
 #include "engine/base/clock.h"
 #include "engine/tune/check.h"
 #include "engine/tune/journal.h"
-#include "engine/tune/store.h"
 #include "engine/tune/tuner.h"
 #include "library/job.h"
 
@@ -88,43 +87,26 @@ static bool run_tuner(audience *heard, mb_tuner *tuner, mb_error *error)
 /* The time of an entry that was ranked at another count is not this problem's. */
 static bool take_stored(muca_job *job, const mb_worker_setup *workers, const mb_tuner_job *tuned)
 {
-    json_auto_t *key =
-        mb_store_key(tuned->workload, tuned->problem, job->device, tuned->source_hash);
-    json_auto_t *entry = mb_store_find(key);
-    int64_t point = entry ? mb_space_find(tuned->space, mb_knobs_of(entry)) : -1;
-    if (point < 0)
-        return false;
-    json_auto_t *knobs = mb_space_knobs(tuned->space, (size_t)point);
+    mb_error error = {0};
+    json_auto_t *entry = mb_checked_winner(workers, tuned, &error);
+    if (error.fault)
+        mb_tell(job, error.text, true);
     bool same_count =
         mb_int(json_object_get(entry, "problem"), "walkers") == (int64_t)tuned->walkers;
-    mb_error error = {0};
-    if (mb_check_variant(workers, tuned, knobs, &error))
-        return adopt(job, tuned, knobs, same_count ? entry : NULL, NULL);
-    mb_error_prefix(&error, "the stored ");
-    mb_tell(job, error.text, true);
-    return false;
+    return entry && adopt(job, tuned, mb_knobs_of(entry), same_count ? entry : NULL, NULL);
 }
 
 static bool choose(muca_job *job, bool afresh, const char *path, mb_error *error)
 {
-    const mb_config *config = job->config;
     g_auto(mb_worker_setup) workers = mb_workers_for(job);
     audience heard = {.job = job};
-    mb_tuning tuning = {.workload = config->workload,
-                        .problems = config->problems,
-                        .space = config->space,
-                        .devices = &job->device,
-                        .device_count = 1,
-                        .notice = job->selection.notice,
-                        .budget = mb_real(config->values, "budget"),
-                        .evaluations = (size_t)mb_int(config->values, "evaluations"),
-                        .seed = (uint32_t)mb_int(config->values, "search_seed"),
-                        .baseline = afresh,
-                        .worker = workers,
-                        .record = take_record,
-                        .progress = take_progress,
-                        .context = &heard};
-    mb_strategy_named(mb_text(config->values, "search"), &tuning.strategy, NULL);
+    mb_tuning tuning = mb_tuning_of(job->config, &job->hardware);
+    tuning.device_count = 1;
+    tuning.baseline = afresh;
+    tuning.worker = workers;
+    tuning.record = take_record;
+    tuning.progress = take_progress;
+    tuning.context = &heard;
     g_autoptr(mb_tuner) tuner = mb_tuner_new(&tuning, error);
     if (!tuner)
         return false;

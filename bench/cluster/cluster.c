@@ -1,6 +1,7 @@
 #include "bench/cluster/cluster.h"
 
 #include "bench/cluster/seats.h"
+#include "bench/command_line.h"
 #include "bench/tuning.h"
 #include "engine/base/version.h"
 #include "engine/device/topology.h"

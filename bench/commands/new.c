@@ -1,5 +1,5 @@
 #include "bench/command.h"
-#include "bench/tuning.h"
+#include "bench/command_line.h"
 #include "engine/base/embedded.h"
 #include "engine/base/files.h"
 

@@ -1,3 +1,4 @@
+#include "bench/command_line.h"
 #include "bench/folder.h"
 #include "bench/progress.h"
 #include "bench/report/report.h"

@@ -3,6 +3,7 @@
 #include "bench/config/find.h"
 #include "bench/config/kernel.h"
 #include "bench/config/methods.h"
+#include "bench/config/schema.h"
 #include "bench/config/settings.h"
 #include "bench/config/variants.h"
 #include "bench/workloads.h"
@@ -11,9 +12,6 @@
 #include "engine/tune/space.h"
 
 #include <string.h>
-
-enum { PROBLEM, KNOBS, SIMULATION, KERNEL, SECTIONS };
-static const char *const section_names[] = {"problem", "knobs", "simulation", "kernel", NULL};
 
 void mb_config_free(mb_config *config)
 {
@@ -59,20 +57,10 @@ bool mb_config_blame(const mb_config *config, mb_error *error)
     return mb_config_locate(config, path, error);
 }
 
-static bool apply_set(mb_yaml *document, const char *assignment, mb_error *error)
-{
-    g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
-    if (g_strv_length(sides) != 2 || !g_utf8_validate(sides[0], -1, NULL))
-        return mb_refuse(error, "--set: '%.80s' is not KEY=VALUE. Write it like problem.L=16",
-                         assignment);
-    mb_node *value = mb_yaml_value(document, "--set", g_strstrip(sides[1]), error);
-    return value && mb_yaml_set(document, g_strstrip(sides[0]), value, error);
-}
-
 static bool apply_arguments(mb_yaml *document, const mb_arguments *arguments, mb_error *error)
 {
     for (char **set = arguments->sets; set && *set; set++)
-        if (!apply_set(document, *set, error))
+        if (!mb_yaml_assign(document, "--set", *set, error))
             return false;
     if (!arguments->device)
         return true;
@@ -82,83 +70,8 @@ static bool apply_arguments(mb_yaml *document, const mb_arguments *arguments, mb
     return mb_yaml_set(document, "devices", selector, error);
 }
 
-static bool has_aliased_part(const mb_node *node)
-{
-    for (size_t i = 0; i < mb_node_size(node); i++)
-        if (has_aliased_part(mb_node_item(node, i)))
-            return true;
-    return node->aliased;
-}
-
-/* Whether a top-level key is only there to hold anchors, and is no slip for a real one. */
-static bool holds_anchors(const char *key, const mb_node *value, const char *const *names)
-{
-    return key[0] == '.' || g_str_has_prefix(key, "x-") ||
-           (has_aliased_part(value) && !mb_nearest(key, names));
-}
-
-/* Release with g_free. */
-static const char **top_level_names(void)
-{
-    const char **names = mb_setting_names(mb_config_keys);
-    size_t count = g_strv_length((char **)names);
-    names = g_renew(const char *, names, count + 1 + G_N_ELEMENTS(section_names));
-    names[count++] = "methods";
-    memcpy(names + count, section_names, sizeof section_names);
-    return names;
-}
-
-/* The keys that each section and the top level may have. */
-typedef struct {
-    const char **top, **sections[SECTIONS];
-} schema;
-
-static void schema_clear(schema *known)
-{
-    g_free(known->top);
-    for (int i = 0; i < SECTIONS; i++)
-        g_free(known->sections[i]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(schema, schema_clear)
-
-static bool refuse_key(const schema *known, const mb_node *key, const char *what,
-                       const char *const *names, mb_error *error)
-{
-    for (int i = 0; i < SECTIONS; i++)
-        if (known->sections[i] && mb_word_index(key->text, known->sections[i]) >= 0)
-            return mb_node_refuse(key, error,
-                                  "unknown %s '%s'. It belongs under '%s:', or use --set %s.%s=...",
-                                  what, key->text, section_names[i], section_names[i], key->text);
-    if (mb_word_index(key->text, known->top) >= 0)
-        return mb_node_refuse(key, error,
-                              "unknown %s '%s'. It belongs at the top level, not indented", what,
-                              key->text);
-    mb_refuse_unknown(error, what, key->text, names);
-    return mb_node_locate(key, error);
-}
-
-static bool check_keys(const schema *known, const mb_node *root, mb_error *error)
-{
-    static const char *const kinds[] = {"problem key", "knob", "simulation key", "kernel key"};
-    for (size_t i = 0; i < mb_node_size(root); i++) {
-        const mb_node *key = mb_node_key(root, i), *value = mb_node_item(root, i);
-        if (mb_word_index(key->text, known->top) < 0 &&
-            !holds_anchors(key->text, value, known->top))
-            return refuse_key(known, key, "key", known->top, error);
-        int section = mb_word_index(key->text, section_names);
-        const char **names = section < 0 ? NULL : known->sections[section];
-        if (!names)
-            continue;
-        for (size_t j = 0; value->kind == MB_NODE_MAP && j < mb_node_size(value); j++)
-            if (mb_word_index(mb_node_key(value, j)->text, names) < 0)
-                return refuse_key(known, mb_node_key(value, j), kinds[section], names, error);
-        if (!mb_section_check(value, kinds[section], names, error))
-            return false;
-    }
-    return true;
-}
-
-static const mb_workload *find_workload(const mb_node *root, const schema *known, mb_error *error)
+static const mb_workload *find_workload(const mb_node *root, const mb_schema *known,
+                                        mb_error *error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const mb_workload *const *workload = mb_workloads; *workload; workload++)
@@ -171,7 +84,7 @@ static const mb_workload *find_workload(const mb_node *root, const schema *known
         const char *nearest = mb_nearest(mb_node_key(root, i)->text, known->top);
         if (g_strcmp0(nearest, "workload") == 0 || g_strcmp0(nearest, "methods") == 0 ||
             g_strcmp0(nearest, "kernel") == 0) {
-            refuse_key(known, mb_node_key(root, i), "key", known->top, error);
+            mb_schema_refuse(known, mb_node_key(root, i), "key", known->top, error);
             return NULL;
         }
     }
@@ -285,12 +198,12 @@ static bool read_values(mb_config *config, const mb_setting *simulation, mb_erro
                                                 place_of(config, "simulation"), error));
 }
 
-static bool choose_workload(mb_config *config, schema *known, mb_error *error)
+static bool choose_workload(mb_config *config, mb_schema *known, mb_error *error)
 {
     const mb_node *root = config->document->root;
     if (mb_node_get(root, "kernel")) {
-        known->sections[KERNEL] = mb_kernel_key_names();
-        return check_keys(known, root, error) && mb_kernel_read(config, error);
+        known->sections[MB_KERNEL_KEYS] = mb_kernel_key_names();
+        return mb_schema_check(known, root, error) && mb_kernel_read(config, error);
     }
     config->workload = find_workload(root, known, error);
     config->space = config->workload ? mb_variants_read(config->workload, error) : NULL;
@@ -300,18 +213,18 @@ static bool choose_workload(mb_config *config, schema *known, mb_error *error)
 static bool interpret_workload(mb_config *config, mb_simulation_settings *simulation_of,
                                mb_error *error)
 {
-    g_auto(schema) known = {.top = top_level_names()};
+    g_auto(mb_schema) known = {.top = mb_top_level_names()};
     mb_yaml *document = config->document;
     if (!choose_workload(config, &known, error))
         return false;
     const mb_setting *simulation = simulation_of ? simulation_of(config->workload) : NULL;
-    known.sections[PROBLEM] = mb_setting_names(config->workload->settings);
-    known.sections[KNOBS] = mb_key_names(json_object_get(config->space, "knobs"));
-    known.sections[SIMULATION] = simulation_of ? mb_setting_names(simulation) : NULL;
+    known.sections[MB_PROBLEM_KEYS] = mb_setting_names(config->workload->settings);
+    known.sections[MB_KNOB_KEYS] = mb_key_names(json_object_get(config->space, "knobs"));
+    known.sections[MB_SIMULATION_KEYS] = simulation_of ? mb_setting_names(simulation) : NULL;
     /* The device is not known yet; mb_config_fits holds the knobs against it. */
-    return check_keys(&known, document->root, error) && read_values(config, simulation, error) &&
-           check_selectors(config, error) && combine_problems(config, error) &&
-           check_problems(config, NULL, error) &&
+    return mb_schema_check(&known, document->root, error) &&
+           read_values(config, simulation, error) && check_selectors(config, error) &&
+           combine_problems(config, error) && check_problems(config, NULL, error) &&
            (leaves_variants(config, 0, "gpu", NULL) || leaves_variants(config, 0, "cpu", error)) &&
            (!config->custom || mb_custom_seal(config->custom, config->problems, error) ||
             mb_config_blame(config, error));
@@ -320,7 +233,7 @@ static bool interpret_workload(mb_config *config, mb_simulation_settings *simula
 static bool interpret(mb_config *config, const mb_arguments *arguments,
                       mb_simulation_settings *simulation_of, mb_error *error)
 {
-    g_autofree const char **names = top_level_names();
+    g_autofree const char **names = mb_top_level_names();
     mb_yaml *document = config->document;
     if (document->root->kind != MB_NODE_MAP)
         return mb_section_check(document->root, "key", names, error);

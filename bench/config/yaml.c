@@ -135,3 +135,13 @@ bool mb_node_refuse(const mb_node *node, mb_error *error, const char *format, ..
     mb_refuse(error, "%s", text);
     return mb_node_locate(node, error);
 }
+
+bool mb_yaml_assign(mb_yaml *document, const char *origin, const char *assignment, mb_error *error)
+{
+    g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
+    if (g_strv_length(sides) != 2 || !g_utf8_validate(sides[0], -1, NULL))
+        return mb_refuse(error, "%s: '%.80s' is not KEY=VALUE. Write it like problem.L=16", origin,
+                         assignment);
+    mb_node *value = mb_yaml_value(document, origin, g_strstrip(sides[1]), error);
+    return value && mb_yaml_set(document, g_strstrip(sides[0]), value, error);
+}

@@ -75,4 +75,7 @@ bool mb_node_locate(const mb_node *node, mb_error *error);
 bool mb_node_refuse(const mb_node *node, mb_error *error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+/* Carry out "KEY.PATH=VALUE". `origin` names it in errors: "--set". */
+bool mb_yaml_assign(mb_yaml *document, const char *origin, const char *assignment, mb_error *error);
+
 #endif

@@ -59,11 +59,6 @@ void mb_instance_free(mb_instance *instance)
     g_free(instance);
 }
 
-const mb_plan *mb_instance_plan(const mb_instance *instance)
-{
-    return &instance->plan;
-}
-
 /* The finishes here keep any kernel that a transfer uses out of the next launch's time. */
 bool mb_instance_load(mb_instance *instance, const mb_state *state, unsigned roles, mb_error *error)
 {

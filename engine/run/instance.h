@@ -18,8 +18,6 @@ mb_instance *mb_instance_new(mb_queue *queue, mb_program *program, const mb_work
 void mb_instance_free(mb_instance *instance);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_instance, mb_instance_free)
 
-const mb_plan *mb_instance_plan(const mb_instance *instance);
-
 /* Copy the fields with these roles to the device. The first load must name them all. Naming
  * MB_TALLY drops what the device has counted since the last save; the state's tallies stay. */
 bool mb_instance_load(mb_instance *instance, const mb_state *state, unsigned roles,
