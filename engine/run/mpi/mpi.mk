@@ -1,5 +1,7 @@
 # MPI is used if its compiler wrapper works. `make MPICC=mpicc.mpich` chooses one, `make MPICC=` none.
-mpi_works = $(shell $(1) -E -include mpi.h -x c /dev/null >/dev/null 2>&1 && echo $(1))
+# It must link with our compiler: the system's MPI does not with conda's.
+mpi_works = $(shell echo 'int main(void) { return MPI_Init(0, 0); }' | OMPI_CC='$(CC)' MPICH_CC='$(CC)' \
+    $(1) $(LDFLAGS) -include mpi.h -o /dev/null -x c - -x none >/dev/null 2>&1 && echo $(1))
 ifeq ($(origin MPICC),undefined)
 MPICC := $(call mpi_works,mpicc)
 endif
