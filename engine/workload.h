@@ -110,6 +110,11 @@ struct mb_workload {
 
     /* A user's kernel has this in place of `source` and all functions: engine/custom/custom.h. */
     const mb_custom *custom;
+
+    /* If the parts of a step are worth timing apart: their names, which end with NULL, and a way to
+     * enqueue one. All of them in turn make a step. */
+    const char *const *phases;
+    bool (*launch_phase)(void *walkers, size_t phase, mb_error *error);
 };
 
 /* The flattened kernel source. Release with g_free. */

@@ -16,7 +16,7 @@ enum { RANKED_ROWS = 3000 };
 
 typedef struct {
     const mb_results *results;
-    mb_table *summary, *solutions, *settings, *floors, *failures, *ranking, *devices;
+    mb_table *summary, *solutions, *settings, *phases, *floors, *failures, *ranking, *devices;
     GPtrArray *cautions;
 } contents;
 
@@ -25,6 +25,7 @@ static void clear_contents(contents *all)
     mb_table_free(all->summary);
     mb_table_free(all->solutions);
     mb_table_free(all->settings);
+    mb_table_free(all->phases);
     mb_table_free(all->floors);
     mb_table_free(all->failures);
     mb_table_free(all->ranking);
@@ -48,6 +49,8 @@ static bool write_tables(const contents *all, const char *folder, mb_error *erro
             mb_table_publish(all->solutions, folder, "ranking", error)) &&
            (!mb_table_rows(all->settings) ||
             mb_table_publish(all->settings, folder, "settings", error)) &&
+           (!mb_table_rows(all->phases) ||
+            mb_table_publish(all->phases, folder, "phases", error)) &&
            mb_table_publish(all->floors, folder, "floors", error) &&
            mb_table_publish(all->failures, folder, "failures", error) &&
            mb_table_publish(all->ranking, folder, "candidates", error) &&
@@ -123,6 +126,10 @@ static void print_winners(const contents *all)
         g_string_append(text, "\nSpeed against the problem's settings:\n\n");
         mb_table_append(all->settings, MB_TERMINAL, text);
     }
+    if (mb_table_rows(all->phases)) {
+        g_string_append(text, "\nThe winners' time by phase:\n\n");
+        mb_table_append(all->phases, MB_TERMINAL, text);
+    }
     if (details->len)
         g_string_append_printf(text,
                                "\nThe speed-up is over baseline. Launch sizes and build "
@@ -151,6 +158,10 @@ static void add_recommendation(mb_page *page, const contents *all)
     if (mb_table_rows(all->settings)) {
         mb_page_subheading(page, "Speed against the problem's settings");
         mb_page_table(page, all->settings);
+    }
+    if (mb_table_rows(all->phases)) {
+        mb_page_subheading(page, "Time by phase");
+        mb_page_table(page, all->phases);
     }
     g_autoptr(GString) details = launches(all->results);
     if (details->len) {
@@ -252,6 +263,7 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
         .summary = mb_summary_table(results),
         .solutions = mb_solutions_table(results),
         .settings = mb_settings_table(results),
+        .phases = mb_phases_table(results),
         .floors = mb_floors_table(results),
         .failures = mb_failures_table(results),
         .ranking = mb_ranking_table(results, RANKED_ROWS),

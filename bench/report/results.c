@@ -150,6 +150,8 @@ static void read_record(reader *from, json_t *record)
         g_ptr_array_add(job->costs, record);
     } else if (job && strcmp(type, "solution") == 0) {
         job->solution = record;
+    } else if (job && strcmp(type, "phases") == 0) {
+        job->phases = record;
     } else if (strcmp(type, "warning") == 0) {
         bool shown_with_job = job && !json_is_integer(json_object_get(job->record, "floor_of"));
         g_ptr_array_add(shown_with_job ? job->warnings : from->origin->warnings, record);

@@ -30,6 +30,7 @@ typedef struct {
     const char *workload, *unit;      /* never NULL */
     const char *method;               /* its name in a run that ranks methods, or "" */
     const json_t *solution;           /* the last record of its time to solution */
+    const json_t *phases;             /* and of the times of a step's parts */
     const char *started;              /* the date of the run that began it */
     int64_t L, walkers;               /* `walkers` is the count at which variants were ranked */
     GPtrArray *candidates, *warnings; /* records, in order */

@@ -63,6 +63,29 @@ mb_table *mb_floors_table(const mb_results *results)
     return table;
 }
 
+mb_table *mb_phases_table(const mb_results *results)
+{
+    mb_table *table = mb_table_new("device", "L", "phase", NULL);
+    mb_table_column(table, "ns/%s", results->unit);
+    mb_table_column(table, "%% of a step");
+    for (size_t i = 0; i < results->jobs->len; i++) {
+        const mb_job *job = results->jobs->pdata[i];
+        json_t *times = job->winner ? json_object_get(job->phases, "ns") : NULL;
+        const char *phase = NULL;
+        const json_t *ns = NULL;
+        double total = 0;
+        json_object_foreach (times, phase, ns)
+            total += json_number_value(ns);
+        json_object_foreach (times, phase, ns) {
+            mb_cells_job(table, job);
+            mb_table_text(table, phase);
+            mb_table_rounded(table, json_number_value(ns), 3);
+            mb_table_rounded(table, 100 * json_number_value(ns) / total, 2);
+        }
+    }
+    return table;
+}
+
 typedef struct {
     const mb_job *job;
     const json_t *example;
@@ -209,6 +232,8 @@ static void job_cautions(GPtrArray *all, const mb_job *job)
         if (*mb_text(job->costs->pdata[i], "reason"))
             caution(all, "%s: no %s: %s", title, mb_text(job->costs->pdata[i], "name"),
                     mb_text(job->costs->pdata[i], "reason"));
+    if (*mb_text(job->phases, "reason"))
+        caution(all, "%s: no times of phases: %s", title, mb_text(job->phases, "reason"));
     if (*mb_text(job->solution, "reason"))
         caution(all, "%s: no time to solution: %s", title, mb_text(job->solution, "reason"));
     for (size_t i = 0; i < job->warnings->len; i++)

@@ -12,6 +12,7 @@ mb_table *mb_best_table(const mb_results *results);
 /* For people. */
 mb_table *mb_summary_table(const mb_results *results);
 mb_table *mb_floors_table(const mb_results *results);
+mb_table *mb_phases_table(const mb_results *results);
 mb_table *mb_failures_table(const mb_results *results);
 mb_table *mb_devices_table(const mb_results *results);
 

@@ -110,3 +110,15 @@ bool mb_instance_advance(mb_instance *instance, uint64_t steps, mb_timing *total
     }
     return true;
 }
+
+bool mb_instance_step_in_phases(mb_instance *instance, double *seconds, mb_error *error)
+{
+    for (size_t phase = 0; instance->workload->phases[phase]; phase++) {
+        mb_timing timing = {0};
+        bool ok = instance->workload->launch_phase(instance->walkers, phase, error);
+        if (!mb_queue_finish(instance->queue, &timing, error) || !ok)
+            return false;
+        seconds[phase] += timing.seconds;
+    }
+    return true;
+}

@@ -1,7 +1,9 @@
-/* What a swept setting costs besides time, measured with each problem's winner. */
+/* What is measured with each problem's winner: what a swept setting costs besides time, and the
+ * times of a step's phases. */
 #include "engine/tune/session.h"
 
 static const double LEAST_SECONDS = 1;
+static const double PHASES_SECONDS = 1;
 
 static bool swept(const json_t *problems, const char *setting)
 {
@@ -28,7 +30,7 @@ static double seconds_each(const mb_session *session)
 
 double mb_costs_seconds(const mb_session *session, const mb_tuner_job *job)
 {
-    double seconds = 0;
+    double seconds = job->workload->phases ? PHASES_SECONDS : 0;
     for (const mb_cost *cost = job->workload->costs; cost && cost->name; cost++)
         seconds += wanted(job, cost) ? seconds_each(session) : 0;
     return seconds;
@@ -52,9 +54,24 @@ static void measure(mb_session *session, const mb_tuner_job *job, const json_t *
     mb_emit(session->tuner, job, record);
 }
 
+static void time_phases(mb_session *session, const mb_tuner_job *job, const json_t *knobs)
+{
+    json_auto_t *problem = mb_job_problem(job, job->walkers);
+    json_auto_t *request = mb_request("phases", job->workload, problem, knobs);
+    json_object_set_new(request, "seconds", json_real(PHASES_SECONDS));
+    json_auto_t *answer = mb_client_call(session->client, request, 0);
+    if (!mb_halted(session))
+        mb_emit(session->tuner, job,
+                json_pack("{ss sI sO* sO*}", "type", "phases", "job", (json_int_t)job->id, "ns",
+                          json_object_get(answer, "ns"), "reason",
+                          json_object_get(answer, "reason")));
+}
+
 void mb_measure_costs(mb_session *session, const mb_tuner_job *job, const json_t *knobs)
 {
     for (const mb_cost *cost = job->workload->costs; cost && cost->name; cost++)
         if (wanted(job, cost))
             measure(session, job, knobs, cost);
+    if (job->workload->phases)
+        time_phases(session, job, knobs);
 }

@@ -127,7 +127,8 @@ void mb_conclude(mb_session *session, mb_tuner_job *job);
 
 /* costs.c */
 
-/* Measure and record the costs of the settings that the run sweeps; and the time that will take. */
+/* Measure and record the costs of the settings that the run sweeps, and the times of the phases;
+ * and the time that will take. */
 void mb_measure_costs(mb_session *session, const mb_tuner_job *job, const json_t *knobs);
 double mb_costs_seconds(const mb_session *session, const mb_tuner_job *job);
 

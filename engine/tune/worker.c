@@ -3,6 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/custom/lab.h"
 #include "engine/device/topology.h"
+#include "engine/tune/phases.h"
 #include "engine/tune/verify.h"
 
 #include <math.h>
@@ -276,6 +277,16 @@ static mb_status measure_cost(const mb_worker *self, const mb_workload *workload
     return MB_STATUS_OK;
 }
 
+static mb_status time_phases(const mb_worker *self, const mb_workload *workload,
+                             const json_t *request, json_t *answer, mb_error *reason)
+{
+    announce(self, "verify");
+    json_t *times =
+        mb_time_phases(workload, self->queue, json_object_get(request, "problem"),
+                       json_object_get(request, "knobs"), mb_real(request, "seconds"), reason);
+    return json_object_set_new(answer, "ns", times) == 0 ? MB_STATUS_OK : MB_STATUS_FAILED;
+}
+
 static mb_status solve(const mb_worker *self, const mb_workload *workload, const json_t *request,
                        json_t *answer, mb_error *reason)
 {
@@ -325,6 +336,8 @@ static mb_status serve(mb_worker *self, const json_t *request, json_t *answer, m
         return prepare(self, workload, request, place, answer, reason);
     if (mb_is(request, "op", "cost") && self->queue && workload && workload->costs)
         return measure_cost(self, workload, request, answer, reason);
+    if (mb_is(request, "op", "phases") && self->queue && workload && workload->phases)
+        return time_phases(self, workload, request, answer, reason);
     if (mb_is(request, "op", "solve") && self->queue && workload &&
         mb_solver_for(workload, mb_text(request, "goal")))
         return solve(self, workload, request, answer, reason);

@@ -12,6 +12,7 @@
  *   sample   slot                                  one timed and audited launch
  *   cost     workload, problem, knobs, name,       measure one of the workload's costs
  *            seconds
+ *   phases   workload, problem, knobs, seconds     time the parts of a step
  *   solve    workload, problem, knobs, goal,       measure the time to a solution
  *            target, simulation, seconds
  *   release                                        empty every slot
