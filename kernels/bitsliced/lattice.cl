@@ -178,12 +178,3 @@ INLINE neighbourhood around(lattices all, uint colour, int index, place at)
 #endif
     return near;
 }
-
-INLINE bool any_bit(uintv words)
-{
-    lanes each = {as_intv(words)};
-    int found = 0;
-    EACH_LANE (l)
-        found |= each.lane[l];
-    return found != 0;
-}

@@ -5,8 +5,9 @@
 
 #include "kernels/checkerboard/discrete.h"
 #include "kernels/checkerboard/lattice.h"
+#include "kernels/checkerboard/states.h"
 
-enum { MB_LEVELS = 5, MB_MAX_PLANES = 8, MB_MAX_NEIGHBOURS = 6 };
+enum { MB_LEVELS = 5, MB_MAX_NEIGHBOURS = 6 };
 
 typedef struct mb_spin_model mb_spin_model;
 
@@ -110,7 +111,6 @@ bool mb_spin_load(void *walkers, const mb_state *state, unsigned roles, mb_error
 bool mb_spin_launch(void *walkers, uint64_t steps, mb_error *error);
 bool mb_spin_save(void *walkers, mb_state *state, unsigned roles, mb_error *error);
 void mb_spin_destroy(void *walkers);
-extern const mb_solver mb_spin_solvers[];
 
 /* The costs: the autocorrelation time in sweeps, and the largest rounding error of a
  * probability at this β. */

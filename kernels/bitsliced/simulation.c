@@ -19,24 +19,11 @@ static void set_beta(const mb_canonical_model *canonical, double beta)
     mb_spin_set_beta(&shape, canonical->state, beta);
 }
 
-/* The order parameter is (qρ − 1) / (q − 1), where ρ is the share of the commonest state. */
 static void measure(const mb_canonical_model *canonical, size_t chain, G_GNUC_UNUSED size_t rung,
                     double *moments)
 {
     const mb_spin_model *model = canonical->data;
-    const mb_field *field = mb_state_field(canonical->state, "summary");
-    const size_t states = field->count / canonical->chains;
-    const uint32_t *summary = (const uint32_t *)field->data + chain * states;
-    uint64_t rest = canonical->sites;
-    uint64_t commonest = 0;
-    for (size_t state = 1; state < states; state++) {
-        rest -= summary[state];
-        commonest = MAX(commonest, summary[state]);
-    }
-    double sites = (double)canonical->sites;
-    double share = (double)MAX(commonest, rest) / sites;
-    mb_magnet_moments((1 + model->unlike_energy) * summary[0] / sites - model->dimensions,
-                      ((double)states * share - 1) / (double)(states - 1), moments);
+    mb_counted_moments(canonical, chain, model->unlike_energy, moments);
 }
 
 static bool flips_surely(const mb_spin_shape *shape)
@@ -104,25 +91,10 @@ void *mb_spin_simulate(const mb_spin_model *model, const json_t *problem, const 
     return mb_canonical_new(&canonical, settings, kept, error);
 }
 
-static double unlike_bonds(G_GNUC_UNUSED const json_t *problem, const mb_state *state,
-                           size_t walker)
-{
-    const mb_field *field = mb_state_field(state, "summary");
-    const size_t states = field->count / state->walkers;
-    return ((const uint32_t *)field->data)[walker * states];
-}
-
-static bool independent_sample(const mb_task *task, mb_solution *solution, mb_error *error)
-{
-    return mb_independent_sample(unlike_bonds, task, solution, error);
-}
-
-const mb_solver mb_spin_solvers[] = {{MB_INDEPENDENT_SAMPLE, independent_sample}, {0}};
-
 bool mb_spin_autocorrelation(const mb_workload *workload, mb_queue *queue, const json_t *problem,
                              const json_t *knobs, double seconds, double *value,
                              double *uncertainty, mb_error *error)
 {
-    return mb_autocorrelation(unlike_bonds, workload, queue, problem, knobs, seconds, value,
+    return mb_autocorrelation(mb_unlike_bonds, workload, queue, problem, knobs, seconds, value,
                               uncertainty, error);
 }

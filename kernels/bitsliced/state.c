@@ -45,34 +45,6 @@ double mb_spin_rounding(const mb_spin_shape *shape, double beta)
     return largest;
 }
 
-/* Of a cell's sites, those whose bits name no state. */
-static uint32_t too_large(const mb_spin_shape *shape, const uint32_t *planes)
-{
-    uint32_t found = UINT32_MAX;
-    for (unsigned p = 0; p < shape->planes; p++)
-        found = shape->states >> p & 1 ? found & planes[p] : found | planes[p];
-    return shape->states >> shape->planes ? 0 : found;
-}
-
-/* Each try takes two blocks, a word for each plane. A site that 64 tries fail keeps state 0. */
-static void randomise_cell(const mb_spin_shape *shape, uint32_t key, mb_block counter,
-                           uint32_t sites, uint32_t *planes)
-{
-    for (int tries = 0; sites && tries < 64; tries++, counter.word[0] += 2) {
-        uint32_t drawn[MB_MAX_PLANES];
-        for (unsigned p = 0; p < shape->planes; p += 4) {
-            mb_block next = counter;
-            next.word[0] += p / 4;
-            next = mb_stream_block(shape->rounds, key, next);
-            memcpy(drawn + p, next.word, sizeof next.word);
-        }
-        uint32_t taken = sites & ~too_large(shape, drawn);
-        for (unsigned p = 0; p < shape->planes; p++)
-            planes[p] |= drawn[p] & taken;
-        sites &= ~taken;
-    }
-}
-
 void mb_spin_start(const mb_spin_shape *shape, mb_state *state, bool ordered)
 {
     const mb_spin_view view = mb_spin_view_of(state);
@@ -82,9 +54,10 @@ void mb_spin_start(const mb_spin_shape *shape, mb_state *state, bool ordered)
             mb_block counter = mb_sweep_counter(MB_START_TAG, *view.seed, state->step,
                                                 MB_SWEEP_BLOCK(0, colour, 0));
             for (size_t cell = 0; cell < shape->cells; cell++)
-                randomise_cell(shape, (uint32_t)((state->first + walker) * shape->cells + cell),
-                               counter, UINT32_MAX >> (32 - mb_cell_sites(shape, cell)),
-                               mb_cell_planes(shape, view.spins, walker, colour, cell));
+                mb_random_states(shape->states, shape->rounds,
+                                 (uint32_t)((state->first + walker) * shape->cells + cell), counter,
+                                 UINT32_MAX >> (32 - mb_cell_sites(shape, cell)),
+                                 mb_cell_planes(shape, view.spins, walker, colour, cell));
         }
     }
 }

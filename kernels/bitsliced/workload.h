@@ -68,7 +68,7 @@
       .name = #id,                                                                               \
       .unit = "flip",                                                                            \
       .costs = id##_costs,                                                                       \
-      .solvers = mb_spin_solvers,                                                                \
+      .solvers = mb_counted_solvers,                                                             \
       .work = id##_work,                                                                         \
       .check = id##_check,                                                                       \
       .plan = id##_plan,                                                                         \

@@ -9,3 +9,12 @@
 
 /* The work-items share out `count` things. */
 #define EACH_ITEM(i, count) ROLLED_FOR (uint i = get_local_id(0); i < (count); i += WORK_GROUP)
+
+INLINE bool any_bit(uintv words)
+{
+    lanes each = {as_intv(words)};
+    int found = 0;
+    EACH_LANE (l)
+        found |= each.lane[l];
+    return found != 0;
+}

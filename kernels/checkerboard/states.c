@@ -1,0 +1,65 @@
+#include "kernels/checkerboard/states.h"
+
+#include "kernels/checkerboard/autocorrelation.h"
+
+#include <string.h>
+
+/* The sites whose bits name no state. */
+static uint32_t too_large(unsigned states, unsigned count, const uint32_t *planes)
+{
+    uint32_t found = UINT32_MAX;
+    for (unsigned p = 0; p < count; p++)
+        found = states >> p & 1 ? found & planes[p] : found | planes[p];
+    return states >> count ? 0 : found;
+}
+
+void mb_random_states(unsigned states, unsigned rounds, uint32_t key, mb_block counter,
+                      uint32_t sites, uint32_t *planes)
+{
+    const unsigned count = g_bit_storage(states - 1);
+    for (int tries = 0; sites && tries < 64; tries++, counter.word[0] += 2) {
+        uint32_t drawn[MB_MAX_PLANES];
+        for (unsigned p = 0; p < count; p += 4) {
+            mb_block next = counter;
+            next.word[0] += p / 4;
+            next = mb_stream_block(rounds, key, next);
+            memcpy(drawn + p, next.word, sizeof next.word);
+        }
+        uint32_t taken = sites & ~too_large(states, count, drawn);
+        for (unsigned p = 0; p < count; p++)
+            planes[p] |= drawn[p] & taken;
+        sites &= ~taken;
+    }
+}
+
+void mb_counted_moments(const mb_canonical_model *model, size_t chain, double unlike_energy,
+                        double *moments)
+{
+    const mb_field *field = mb_state_field(model->state, "summary");
+    const size_t states = field->count / model->chains;
+    const uint32_t *summary = (const uint32_t *)field->data + chain * states;
+    uint64_t rest = model->sites;
+    uint64_t commonest = 0;
+    for (size_t state = 1; state < states; state++) {
+        rest -= summary[state];
+        commonest = MAX(commonest, summary[state]);
+    }
+    double sites = (double)model->sites;
+    double share = (double)MAX(commonest, rest) / sites;
+    mb_magnet_moments((1 + unlike_energy) * summary[0] / sites - model->dimensions,
+                      ((double)states * share - 1) / (double)(states - 1), moments);
+}
+
+double mb_unlike_bonds(G_GNUC_UNUSED const json_t *problem, const mb_state *state, size_t walker)
+{
+    const mb_field *field = mb_state_field(state, "summary");
+    const size_t states = field->count / state->walkers;
+    return ((const uint32_t *)field->data)[walker * states];
+}
+
+static bool independent_sample(const mb_task *task, mb_solution *solution, mb_error *error)
+{
+    return mb_independent_sample(mb_unlike_bonds, task, solution, error);
+}
+
+const mb_solver mb_counted_solvers[] = {{MB_INDEPENDENT_SAMPLE, independent_sample}, {0}};

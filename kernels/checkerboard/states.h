@@ -1,0 +1,27 @@
+/* Spins of up to 255 states, whose bits lie in *planes*: bit b of plane p is bit p of spin b.
+ *
+ * Their state has the MB_SUMMARY field "summary". For each walker it holds the unlike bonds, and
+ * then the sites in each state from 1 on. */
+#ifndef MB_STATES_H
+#define MB_STATES_H
+
+#include "kernels/checkerboard/canonical.h"
+#include "kernels/common/random.h"
+
+enum { MB_MAX_PLANES = 8 };
+
+/* Give the `sites` of zeroed planes uniform states, by rejection. Try t takes a word for each plane
+ * from the blocks 2t and 2t + 1 after `counter`. A site that 64 tries fail keeps state 0. */
+void mb_random_states(unsigned states, unsigned rounds, uint32_t key, mb_block counter,
+                      uint32_t sites, uint32_t *planes);
+
+/* A magnet's moments. A like bond has the energy −1. The order parameter is (qρ − 1) / (q − 1),
+ * where ρ is the share of the commonest state. */
+void mb_counted_moments(const mb_canonical_model *model, size_t chain, double unlike_energy,
+                        double *moments);
+
+/* An mb_observable, and the solvers that rest on it. */
+double mb_unlike_bonds(const json_t *problem, const mb_state *state, size_t walker);
+extern const mb_solver mb_counted_solvers[];
+
+#endif
