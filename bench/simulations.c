@@ -8,6 +8,7 @@
 #include "kernels/muca-potts2d/potts.h"
 #include "kernels/potts2d/potts.h"
 #include "kernels/spinglass/spinglass.h"
+#include "kernels/swendsen-wang/swendsen_wang.h"
 #include "kernels/wang-landau/wang_landau.h"
 #include "kernels/xy-hmc/xy.h"
 
@@ -25,6 +26,11 @@ static bool add_accuracy(const json_t *problem, mb_findings *findings, mb_error 
     return true;
 }
 
+static bool add_kaufman_to_ising(const json_t *problem, mb_findings *findings, mb_error *error)
+{
+    return !mb_is(problem, "q", "ising") || add_kaufman(problem, findings, error);
+}
+
 static const mb_simulation_entry entries[] = {
     {&mb_muca_ising2d_simulation, mb_exact_check},
     {&mb_wang_landau_simulation, add_accuracy},
@@ -33,6 +39,7 @@ static const mb_simulation_entry entries[] = {
     {&mb_potts2d_simulation, NULL},
     {&mb_heisenberg2d_simulation, NULL},
     {&mb_spinglass_simulation, NULL},
+    {&mb_swendsen_wang_simulation, add_kaufman_to_ising},
     {&mb_muca_potts2d_simulation, mb_muca_potts_compare},
     {&mb_xy_hmc_simulation, NULL},
 };

@@ -11,6 +11,8 @@ methods:
   multi-hit:
     workload: ising2d
     problem: {hits: 8, measure_every: 1}
+  Swendsen-Wang:
+    workload: swendsen-wang
   muca:
     workload: muca-ising2d
     problem: {L: [16, 32, 64]}    # a walk across the energies takes about L^4.5 steps

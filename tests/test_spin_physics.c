@@ -3,6 +3,7 @@
 #include "kernels/ising/ising.h"
 #include "kernels/muca-ising2d/exact.h"
 #include "kernels/potts2d/potts.h"
+#include "kernels/swendsen-wang/swendsen_wang.h"
 #include "kernels/xy-hmc/xy.h"
 #include "tests/support/home.h"
 #include "tests/support/simulate.h"
@@ -191,6 +192,7 @@ static void a_run_cut_everywhere_gives_the_same_bits(G_GNUC_UNUSED void **state)
 {
     assert_cuts_change_nothing(&mb_ising2d_simulation);
     assert_cuts_change_nothing(&mb_heisenberg2d_simulation);
+    assert_cuts_change_nothing(&mb_swendsen_wang_simulation);
     assert_cuts_change_nothing(&mb_xy_hmc_simulation);
 }
 

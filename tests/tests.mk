@@ -36,7 +36,7 @@ run_tests = MUCA_BENCH=$(abspath $(PROGRAM)) BUILD=$(abspath $(BUILD)) tests/run
 .PHONY: check check-long benchmark test-programs check-sanitized
 check: $(PROGRAM) $(SHIM) $(TEST_TOOLS) $(TESTS)
 	@$(call run_tests,$(TESTS))
-check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS)
+check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS) $(BUILD)/tests/test_cluster_labels
 	@$(call run_tests,--serial $(LONG_TESTS))
 benchmark: $(PROGRAM) $(BENCHMARKS)
 	@$(call run_tests,--serial $(BENCHMARKS))
@@ -60,6 +60,7 @@ test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 # A sanitizer's finding exits with a status that no test expects.
 UNSANITIZED ?= test_standalone test_vendors.sh
 UNSANITIZED += test_examples.sh
+UNSANITIZED += test_cluster_labels test_cluster_physics test_cluster_variants.sh
 UNSANITIZED += test_checkerboard_variants.sh test_spin_physics test_amd_scratch.sh
 UNSANITIZED += test_install.sh test_blume_capel.sh test_new_workload.sh
 UNSANITIZED += test_install.sh test_blume_capel.sh
