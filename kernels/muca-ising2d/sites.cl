@@ -60,7 +60,8 @@ INLINE stencilv make_stencil(stretch run, sitev step, sitev word)
         made.address[i] = sites[i] / RUN * (RUN_CELLS * STRIDE);
         made.shift[i] = sites[i] % RUN * SITE_BITS;
     }
-    made.ones = step - run.begin < run.end - run.begin ? (sitev)FIELD_ONES : (sitev)0;
+    /* No comparison here: Oclgrind widens a vector of true bits to 255, not 1. */
+    made.ones = min(sub_sat((sitev)(run.end - run.begin), step - run.begin), (sitev)1) * FIELD_ONES;
     made.bias = 2 * (FIELD_ONES - made.ones);
     return made;
 }
