@@ -3,7 +3,8 @@
 # shellcheck source=tests/support/lib.sh
 source tests/support/lib.sh
 
-verify=("$MUCA_BENCH" verify --set workload=muca-ising2d --set problem.walkers=77)
+verify=("$MUCA_BENCH" verify --set workload=muca-ising2d --set problem.walkers=77
+    --set compile_deadline=10m)
 # L = 6 is no power of two, and leaves room for every home. L = 24 needs buckets and has windows.
 small=("${verify[@]}" --set problem.L=6)
 large=("${verify[@]}" --set problem.L=24 --set problem.measure=transitions --set problem.rounds=7

@@ -43,6 +43,8 @@ start:
        lookup: permute}
     - {histogram: private, lanes: 16, depth: 4, lattice: bits, counting: pairs, sites: batch,
        lookup: permute}
+    - {histogram: private, lanes: 8, depth: 4, lattice: bits, counting: quads, sites: batch,
+       lookup: permute}
     - {histogram: private, lanes: 8, depth: 4, lattice: bits, counting: pairs, sites: batch,
        lookup: permute}
     - {histogram: private, lanes: 4, depth: 4, lattice: bits, sites: batch}

@@ -149,12 +149,18 @@ INLINE ulong signs(charv bytes)
 #  endif
 }
 
+#  if defined(X86_BYTES) && !(defined(X86_VBMI) && LANES == 16)
+#    define SHUFFLED_PERMUTE 1
+#  else
+#    define SHUFFLED_PERMUTE 0
+#  endif
+
 /* For each byte, the entry of a table of 128 that its low seven bits name. */
 INLINE charv permute(const charv *table, charv index)
 {
-#  if defined(X86_BYTES) && defined(X86_VBMI) && LANES == 16
+#  if defined(X86_BYTES) && !SHUFFLED_PERMUTE
     return permute_pair(table[0], index, table[1]);
-#  elif defined(X86_BYTES)
+#  elif SHUFFLED_PERMUTE
     charv found[8];
     UNROLLED_FOR (int i = 0; i < 8; i++) {
         uint4 row = ((const uint4 *)table)[i];

@@ -10,10 +10,10 @@
 
 /* Up to 256 sites, two tables have both bytes of the barrier above each bin, and are read at every
  * step. Beyond, they bound the barriers within four steps of each bucket of bins, and are read once
- * a block. */
-#define EXACT (VOLUME <= 256)
-#define BUCKET_BITS (EXACT ? 0 : 24 - __builtin_clz(VOLUME - 1))
-#define BUCKETS (VOLUME <= 64 ? 64 : 256)
+ * a block. Where a permute costs a shuffle for every 16 entries, smaller tables pay. */
+#define EXACT (VOLUME <= (SHUFFLED_PERMUTE ? 64 : 256))
+#define BUCKETS (VOLUME <= 64 ? 64 : SHUFFLED_PERMUTE ? 128 : 256)
+#define BUCKET_BITS (EXACT ? 0 : __builtin_clz(BUCKETS - 1) - __builtin_clz(VOLUME - 1))
 
 /* A byte for each bucket, for moves of one bin and then for moves of two. */
 typedef union {
@@ -60,10 +60,12 @@ INLINE void tabulate(TABLE table, barrier_tables *made)
     }
 }
 
-/* The entries for moves of `size` bins, from a table of 256 buckets. */
+/* The entries for moves of `size` bins, from a table of 128 or 256 buckets. */
 INLINE charv look_up(const byte_table *table, int size, charv bucket)
 {
     const charv *row = table->vectors + (size - 1) * BUCKETS / BYTE_LANES;
+    if (BUCKETS == 128)
+        return permute(row, bucket);
     return bucket < (char)0 ? permute(row + 128 / BYTE_LANES, bucket) : permute(row, bucket);
 }
 
