@@ -64,6 +64,20 @@ static void kaufman_tends_to_onsager(G_GNUC_UNUSED void **state)
     assert_true(fabs(mb_kaufman(100, 0).entropy - M_LN2) < 1e-12);
 }
 
+/* At the critical point, C less its logarithm is a power series in 1/L. */
+static double regular_heat(size_t L)
+{
+    const double critical = log(1 + M_SQRT2) / 2;
+    return mb_kaufman(L, critical).specific_heat - 8 / M_PI * critical * critical * log((double)L);
+}
+
+static void kaufman_keeps_its_digits_on_the_largest_lattice(G_GNUC_UNUSED void **state)
+{
+    const double slope = (regular_heat(2000) - regular_heat(4000)) * 4000;
+    assert_true(fabs(regular_heat(1000000) - regular_heat(4000) - slope * (1e-6 - 1.0 / 4000)) <
+                1e-7);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -71,6 +85,7 @@ int main(void)
         cmocka_unit_test(beale_follows_the_low_temperature_series),
         cmocka_unit_test(kaufman_equals_the_reweighted_density),
         cmocka_unit_test(kaufman_tends_to_onsager),
+        cmocka_unit_test(kaufman_keeps_its_digits_on_the_largest_lattice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

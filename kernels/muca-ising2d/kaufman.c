@@ -45,20 +45,23 @@ static jet exponential(jet a)
     return chain(a, value, value, value);
 }
 
-/* The two products over the modes of one parity are exp(scale) · c and exp(scale) · s. */
+/* The two products over the odd modes are exp(scale) · c[1] and exp(scale) · s[1]. Those over the
+ * even modes have scale + excess, which is summed apart: it is of order one, and scale of order L².
+ */
 typedef struct {
-    jet scale, c, s;
-} sector;
+    jet scale, excess, c[2], s[2];
+} products;
 
-/* Multiply c by aᴸ + bᴸ, and s by aᴸ − bᴸ. */
-static void include(sector *products, jet a, jet b, double L)
+/* Multiply one parity's c by aᴸ + bᴸ, and its s by aᴸ − bᴸ. */
+static void include(products *all, size_t odd, jet a, jet b, double L)
 {
     bool swap = b.value > a.value;
     jet large = swap ? b : a;
     jet ratio = power(multiply(swap ? a : b, power(large, -1)), L);
-    products->scale = add(products->scale, L, logarithm(large));
-    products->c = multiply(products->c, add(one, 1, ratio));
-    products->s = multiply(products->s, swap ? add(ratio, -1, one) : add(one, -1, ratio));
+    all->scale = add(all->scale, odd ? L : 0, logarithm(large));
+    all->excess = add(all->excess, odd ? -L : L, logarithm(large));
+    all->c[odd] = multiply(all->c[odd], add(one, 1, ratio));
+    all->s[odd] = multiply(all->s[odd], swap ? add(ratio, -1, one) : add(one, -1, ratio));
 }
 
 static jet ln_partition_function(size_t L, double beta)
@@ -67,26 +70,27 @@ static jet ln_partition_function(size_t L, double beta)
     jet x = exponential((jet){-2 * beta, -2, 0});
     jet square = multiply(x, x);
     jet b = multiply(x, add(one, -1, square));
-    sector sectors[2] = {{.c = one, .s = one}, {.c = one, .s = one}};
-    include(&sectors[0], add(one, -1, x), multiply(x, add(one, 1, x)), n);
-    include(&sectors[L % 2], add(one, 1, x), multiply(x, add(one, -1, x)), n);
+    jet mass = add(add(one, -2, x), -1, square); /* zero at the critical point */
+    products all = {.c = {one, one}, .s = {one, one}};
+    include(&all, 0, add(one, -1, x), multiply(x, add(one, 1, x)), n);
+    include(&all, L % 2, add(one, 1, x), multiply(x, add(one, -1, x)), n);
     for (size_t k = 1; k < L; k++) {
-        jet alpha = add(power(add(one, 1, square), 2), -2 * cos(M_PI * (double)k / n), b);
-        jet gap = power(multiply(add(alpha, -2, b), add(alpha, 2, b)), 0.5);
-        jet lambda = add((jet){0}, 0.5, add(alpha, 1, gap));
+        /* α − 2b, where α = (1 + x²)² − 2b cos(πk/L), in a form without cancellation. */
+        jet above = add(multiply(mass, mass), 4 * pow(sin(M_PI_2 * (double)k / n), 2), b);
+        jet gap = power(multiply(above, add(above, 4, b)), 0.5);
+        jet lambda = add(b, 0.5, add(above, 1, gap));
         /* The modes k and 2L − k are alike, and together give (λᴸ ± bᴸ)² / λᴸ. */
-        include(&sectors[k % 2], lambda, b, n);
-        include(&sectors[k % 2], one, multiply(b, power(lambda, -1)), n);
+        include(&all, k % 2, lambda, b, n);
+        include(&all, k % 2, one, multiply(b, power(lambda, -1)), n);
     }
-    jet even = multiply(exponential(add(sectors[0].scale, -1, sectors[1].scale)),
-                        add(sectors[0].c, 1, sectors[0].s));
-    jet sum = add(even, 1, add(sectors[1].c, 1, sectors[1].s));
+    jet even = multiply(exponential(all.excess), add(all.c[0], 1, all.s[0]));
+    jet sum = add(even, 1, add(all.c[1], 1, all.s[1]));
     jet prefactor = {2 * n * n * beta - M_LN2, 2 * n * n, 0};
-    return add(add(prefactor, 1, sectors[1].scale), 1, logarithm(sum));
+    return add(add(prefactor, 1, all.scale), 1, logarithm(sum));
 }
 
 mb_thermo mb_kaufman(size_t L, double beta)
 {
     jet ln_z = ln_partition_function(L, beta);
-    return mb_thermo_of(beta, (double)(L * L), ln_z.value, -ln_z.first, fmax(ln_z.second, 0));
+    return mb_thermo_of(beta, (double)(L * L), ln_z.value, 0 - ln_z.first, fmax(ln_z.second, 0));
 }
