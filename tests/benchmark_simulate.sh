@@ -6,8 +6,7 @@ config=(configs/simulate-muca.yaml --set problem.L=32)
 
 # The problem that simulate runs, tuned for the store.
 run 0 "$MUCA_BENCH" tune "${config[@]}" --out "$tmp/tuned" --set budget=10s --set coverage=false \
-    --set floors=false --set problem.walkers=2048 --set problem.measure=transitions \
-    --set problem.group_size=128
+    --set floors=false
 tuned=$(jq -s '(.[] | select(.type == "verdict").winner) as $id |
     .[] | select(.type == "candidate" and .id == $id).ns' "$tmp/tuned/journal.jsonl")
 

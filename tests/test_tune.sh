@@ -146,6 +146,13 @@ run 0 "${simulate[@]}"
 assert_has "$err" "No variant is stored"
 run 0 "${simulate[@]}" --set problem.seed=2
 assert_has "$err" "Using the stored variant"
+# With a `simulation` section, the problem tuned is the simulation's.
+rm -r "$XDG_DATA_HOME/muca-bench/winners"
+run 0 "${tune[@]}" "${brief[@]}" --set simulation.production=1e6 --out simulated \
+    --set 'problem.measure=[histogram, transitions]'
+assert_equal 1 "$(query simulated 'map(select(.type == "verdict")) | length')"
+run 0 "${simulate[@]}" --no-figures
+assert_has "$err" "Using the stored variant"
 
 run 0 "$MUCA_BENCH" verify "tiny run.yaml"
 assert_has "$out" "2 ok, 0 declined, 0 failed"

@@ -191,7 +191,8 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     double began = mb_now();
     g_autoptr(mb_config) config = mb_config_read(arguments->words[0], arguments, NULL, error);
     g_auto(mb_hardware) hardware = {0};
-    if (!config || !mb_hardware_find(config, &hardware, error))
+    if (!config || !mb_config_as_simulated(config, error) ||
+        !mb_hardware_find(config, &hardware, error))
         return false;
     listener heard = {0};
     mb_tuning tuning = mb_tuning_of(config, &hardware);

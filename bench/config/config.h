@@ -50,6 +50,10 @@ mb_config *mb_config_parse(const char *path, const char *bytes, size_t size,
 void mb_config_free(mb_config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_config, mb_config_free)
 
+/* For a config that was read without its `simulation` section. If it has one, the problems become
+ * those that `simulate` would run, so that their winners are stored where it looks. */
+bool mb_config_as_simulated(mb_config *config, mb_error *error);
+
 /* Prefix an error with where `key` ("problem.L") was set: "file:line: " or "--set: ". False. */
 bool mb_config_locate(const mb_config *config, const char *key, mb_error *error);
 
