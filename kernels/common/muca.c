@@ -7,6 +7,8 @@
 
 enum { FEWEST_BINS = 8 };
 
+#define FLATNESS 0.2
+
 const mb_setting mb_muca_settings[] = {
     {"method", MB_CHOICE, "transitions", .words = "transitions cudamuca",
      .help = "how the weights are found, and ln g estimated"},
@@ -14,7 +16,7 @@ const mb_setting mb_muca_settings[] = {
     {"energy_max", MB_INTEGER, "none", -1e15, 1e15, "none", .help = "the highest energy sampled"},
     {"start_from", MB_PATH, "",
      .help = "first weights: a weights.csv, dos.csv or run_iterations.dat"},
-    {"flatness", MB_REAL, "0.2", 0.001, 0.9,
+    {"flatness", MB_REAL, G_STRINGIFY(FLATNESS), 0.001, 0.9,
      .help = "method transitions ends when every bin is within this fraction of the mean"},
     {"extrapolate", MB_BOOLEAN, "false",
      .help = "method cudamuca continues its weights linearly past the visited range"},
@@ -34,8 +36,27 @@ const mb_setting mb_muca_settings[] = {
 
 const char *const mb_muca_analysis_settings[] = {"beta_min", "beta_max", "beta_points", NULL};
 
+static double bound(const json_t *settings, const char *key, double fallback)
+{
+    return json_is_integer(json_object_get(settings, key)) ? mb_real(settings, key) : fallback;
+}
+
+/* A setting that could have no effect is refused, lest the user believe that it was met. */
+static bool settings_agree(const json_t *settings, mb_error *error)
+{
+    if (mb_is(settings, "method", "cudamuca") && mb_real(settings, "flatness") != FLATNESS)
+        return mb_refuse(error, "simulation.flatness: method cudamuca has its own test of "
+                                "flatness. Remove this, or use method transitions");
+    if (mb_real(settings, "target_error") > 0 && bound(settings, "production", 1) == 0)
+        return mb_refuse(error, "simulation.target_error: it cannot be met with production: 0. "
+                                "Remove one of the two");
+    return true;
+}
+
 json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *error)
 {
+    if (!settings_agree(settings, error))
+        return NULL;
     mb_groups groups = {(uint64_t)mb_int(given, "walkers"), (uint64_t)mb_int(given, "group_size")};
     groups.walkers = groups.walkers ? groups.walkers : MB_MUCA_WALKERS;
     groups.size = groups.size ? groups.size : mb_default_group_size(groups.walkers);
@@ -57,11 +78,6 @@ json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *e
         problem, "measure",
         json_string(mb_is(settings, "method", "cudamuca") ? "histogram" : "transitions"));
     return problem;
-}
-
-static double bound(const json_t *settings, const char *key, double fallback)
-{
-    return json_is_integer(json_object_get(settings, key)) ? mb_real(settings, key) : fallback;
 }
 
 static bool close_window(mb_muca *self, mb_error *error)

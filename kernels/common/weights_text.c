@@ -5,12 +5,14 @@
 
 #define SEPARATORS " \t\r,"
 #define MAX_LN_W 1e30
+#define NOISE 5
 
 typedef struct {
     const mb_spectrum *spectrum;
     double sign;    /* −1 if the rows hold ln g */
     double *rows;   /* of the block being read; NaN where there was none */
     double *ln_w;   /* the last whole block */
+    bool headed;    /* a heading has told what the rows hold */
     bool whole;     /* there has been one */
     size_t count;   /* rows in this block */
     size_t missing; /* a bin that the last block lacked */
@@ -64,14 +66,27 @@ static bool read_row(parser *self, const char *line, mb_error *error)
 
 static bool read_line(parser *self, const char *line, mb_error *error)
 {
+    self->headed |= g_str_has_prefix(line, "#NITER");
     if (g_str_has_prefix(line, "#NITER") && self->count > 0)
         end_block(self);
     if (*line == '#' || *line == '\0')
         return true;
     if (self->count > 0 || !(g_str_has_prefix(line, "E,ln_w") || g_str_has_prefix(line, "E,ln_g")))
         return read_row(self, line, error);
+    self->headed = true;
     self->sign = g_str_has_prefix(line, "E,ln_g") ? -1 : 1;
     return true;
+}
+
+/* ln g peaks between the ends of the range. Weights do not, beyond their noise. */
+static bool peaks_inside(const mb_spectrum *spectrum, const double *ln_w)
+{
+    size_t first = mb_first_open(spectrum);
+    size_t last = mb_last_open(spectrum);
+    size_t middle = (first + last) / 2;
+    while (!spectrum->open[middle])
+        middle++;
+    return ln_w[middle] > fmax(ln_w[first], ln_w[last]) + NOISE;
 }
 
 bool mb_weights_parse(const mb_spectrum *spectrum, const char *text, double *ln_w, mb_error *error)
@@ -99,6 +114,9 @@ bool mb_weights_parse(const mb_spectrum *spectrum, const char *text, double *ln_
                          "%zu: the file ends without a weight for the energy %g. Is it for another "
                          "L or energy window?",
                          number, mb_energy(spectrum, self.missing));
+    if (!self.headed && peaks_inside(spectrum, last))
+        return mb_refuse(error, "1: these values peak inside the range, as ln g does and weights "
+                                "do not. If they are ln g, put the line 'E,ln_g' first");
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         if (spectrum->open[bin])
             ln_w[bin] = last[bin];
