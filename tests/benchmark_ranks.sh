@@ -29,7 +29,7 @@ rate() {
 }
 
 go_on 1 1 # tunes
-mapfile -t variant < <(record "$folder" '.sessions[0].knobs | to_entries[] | "--set=knobs.\(.key)=\(.value)"')
+pin_as "$folder"
 until (($(record "$folder" .steps) > 3000000)); do # the iteration has 2.2 million
     go_on 2 5
 done

@@ -6,7 +6,8 @@
 #include "tests/support/simulate.h"
 #include "tests/support/testing.h"
 
-enum { FEWEST_STEPS = 12, WORK = 30000000 };
+/* Enough steps to reach the first measurements. */
+enum { THERMALISATION = 20, FEWEST_STEPS = 60, WORK = 10000000 };
 
 static mb_crew *crew_of(const mb_run *run, const mb_device *devices, size_t count)
 {
@@ -23,14 +24,21 @@ static mb_crew *crew_of(const mb_run *run, const mb_device *devices, size_t coun
 static void assert_as_on_one_device(const mb_run *spread)
 {
     mb_error error = {0};
-    g_autoptr(mb_run) whole = mb_run_new(
-        mb_simulation_for(mb_workload_named(spread->simulation->workload->name))->simulation,
-        spread->problem, spread->settings, &error);
+    const mb_workload *workload = mb_workload_named(spread->simulation->workload->name);
+    g_autoptr(mb_run) whole = mb_run_new(mb_simulation_for(workload)->simulation, spread->problem,
+                                         spread->settings, &error);
     g_autoptr(mb_instance) instance = mb_test_instance(whole);
     const mb_run_control control = {.most_steps = spread->steps};
     assert_ok(mb_run_continue(whole, instance, &control, &error), error);
     assert_int_equal(whole->kept.state->step, spread->kept.state->step);
     assert_ok(mb_state_equal(whole->kept.state, spread->kept.state, MB_EVERYTHING, &error), error);
+    for (size_t i = 0; i < whole->kept.array_count; i++) {
+        GArray *expected = whole->kept.arrays[i].items;
+        const GArray *got = spread->kept.arrays[i].items;
+        assert_int_equal(expected->len, got->len);
+        assert_memory_equal(expected->data, got->data,
+                            (size_t)expected->len * g_array_get_element_size(expected));
+    }
 }
 
 /* The first shipped config that simulates the workload. */
@@ -59,6 +67,8 @@ static void every_workload_can_be_cut(G_GNUC_UNUSED void **state)
         const mb_simulation *simulation = mb_simulation_for(*workload)->simulation;
         g_autoptr(mb_config) config = config_for(*workload);
         json_t *settings = json_object_get(config->values, "simulation");
+        if (json_is_integer(json_object_get(settings, "thermalisation")))
+            json_object_set_new(settings, "thermalisation", json_integer(THERMALISATION));
         mb_error error = {0};
         json_auto_t *problem =
             simulation->problem(json_array_get(config->problems, 0), settings, &error);
@@ -76,8 +86,8 @@ static void every_workload_can_be_cut(G_GNUC_UNUSED void **state)
     }
 }
 
-/* A workload whose launches sleep, on a device that says for how long: `index` µs for each thousand
- * steps of a walker. */
+/* A workload whose launches sleep, on a device that says for how long: `index` µs for each walker.
+ */
 static _Thread_local uint64_t microseconds;
 
 static void *create_drowsy(mb_queue *queue, mb_program *program, const json_t *problem,
@@ -89,7 +99,7 @@ static void *create_drowsy(mb_queue *queue, mb_program *program, const json_t *p
 
 static bool launch_drowsy(void *walkers, uint64_t steps, mb_error *error)
 {
-    g_usleep(microseconds * steps / 1000);
+    g_usleep(microseconds);
     return mb_muca_ising2d_simulation.workload->launch(walkers, steps, error);
 }
 
@@ -107,19 +117,19 @@ static void shares_follow_speed(G_GNUC_UNUSED void **state)
     mb_simulation simulation = mb_muca_ising2d_simulation;
     simulation.workload = &drowsy;
     mb_device devices[] = {*mb_test_device(), *mb_test_device()};
-    devices[0].index = 100;
-    devices[1].index = 400;
+    devices[0].index = 200;
+    devices[1].index = 800;
 
     /* Two groups, so that the slower device gets only part of one. */
-    g_autoptr(mb_run) run =
-        mb_test_run_of(&simulation, "{'L': 8, 'group_size': 1024}", "{'production': 1e15}");
+    g_autoptr(mb_run) run = mb_test_run_of(&simulation, "{'L': 8, 'group_size': 1024}",
+                                           "{'production': 1000000000000000}");
     g_autoptr(mb_crew) crew = crew_of(run, devices, 2);
     assert_int_equal(mb_crew_share(crew, 1), 1024);
     mb_error error = {0};
     mb_run_control control = {.go_on = is_undecided, .data = crew};
     assert_ok(mb_run_spread(run, crew, &control, &error), error);
     assert_in_range(mb_crew_share(crew, 1), 300, 550);
-    control = (mb_run_control){.most_steps = run->steps + 500};
+    control = (mb_run_control){.most_steps = run->steps + 20};
     assert_ok(mb_run_spread(run, crew, &control, &error), error);
     assert_as_on_one_device(run);
 }

@@ -3,6 +3,8 @@
 # the work since the last checkpoint.
 source tests/support/ranks.sh
 
+pin
+slow=("${variant[@]}")
 pin_fast
 small=(configs/simulate-muca.yaml --set problem.L=8 --set problem.walkers=512 "${variant[@]}")
 job=(simulate "${small[@]}" --set simulation.production=3e8 --no-figures)
@@ -22,8 +24,9 @@ for mpi in openmpi mpich; do
     done
 
     # Stopped on 3 ranks; on 2, one rank is killed, and then one freezes; finished on 2.
+    # The slow variant leaves time to strike.
     cut=$tmp/$mpi-cut
-    again=("${noting[@]}" "$program" "${job[@]}" --out "$cut")
+    again=("${noting[@]}" "$program" "${job[@]}" "${slow[@]}" --out "$cut")
     strike TERM 2 "$cut/checkpoint" "${mpirun[@]}" 3 "${again[@]}"
     assert_has "$err" "stopped by SIGTERM, with a checkpoint in $cut"
     strike KILL 1 "$cut/checkpoint" "${mpirun[@]}" 2 "${again[@]}" "${often[@]}"
@@ -34,7 +37,7 @@ for mpi in openmpi mpich; do
         assert_has "$err" "rank 0 has been silent for 3 s"
     fi
     kept=$(sed -n '2{p;q}' "$(ls "$cut"/checkpoint{,.previous} 2>/dev/null | head -n 1)" | jq .notes.steps)
-    run 0 "${mpirun[@]}" 2 "${again[@]}" --resume
+    run 0 "${mpirun[@]}" 2 "$program" "${job[@]}" --out "$cut" --resume
     assert_equal "$kept true" "$(record "$cut" '[.sessions[].first_step] | "\(.[-1]) \(.[-1] > .[1] and .[1] > 0)"')"
     same_tables "$tmp/whole" "$cut"
 
@@ -52,6 +55,8 @@ run 2 "${mpirun[@]}" 1 "$program" "${job[@]}" --out "$tmp/refused" : \
 assert_has "$err" "rank 1 has other arguments"
 run 2 "${mpirun[@]}" 2 env MUCA_BENCH_MPI=no "$plain" simulate absent.yaml
 assert_equal 2 "$(grep -c "cannot read absent.yaml" "$err")"
+run 2 "${mpirun[@]}" 2 "$program" configs/quick.yaml --out "$tmp/refused"
+assert_has "$err" "tune is for one"
 SLURM_STEP_NUM_TASKS=2 run 2 "$plain" "${job[@]}" --out "$tmp/refused"
 assert_has "$err" "built without MPI"
 if [[ -x $BUILD/tests/muca-bench-openmpi ]]; then
@@ -59,6 +64,10 @@ if [[ -x $BUILD/tests/muca-bench-openmpi ]]; then
     assert_has "$err" "Use that MPI's own mpirun"
 fi
 assert test ! -e "$tmp/refused"
+
+# Ranks that share their processors divide them.
+share=$(($(nproc) / 2))
+assert_equal $((share ? share : 1)) "$(record "$tmp/mpich-2" '.sessions[0].device.units')"
 
 cudamuca=(cudamuca "${variant[@]}" -L 8 -W 250 -p 10000)
 SLURM_NTASKS=2 run 0 "$plain" "${cudamuca[@]}" --out "$tmp/one"

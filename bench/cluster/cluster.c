@@ -62,6 +62,16 @@ static int launched(void)
     return 1;
 }
 
+bool mb_cluster_shun(const char *command, mb_error *error)
+{
+    return launched() <= 1 ||
+           mb_refuse(error,
+                     "a launcher has started %d processes, but %s is for one: they would spoil "
+                     "each other's timings. Start it without the launcher, and it takes all the "
+                     "selected devices. " APART,
+                     launched(), command);
+}
+
 static bool join(mb_cluster *cluster, mb_error *error)
 {
     const int size = launched();

@@ -20,6 +20,9 @@ typedef struct {
 typedef bool mb_leader(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error);
 bool mb_cluster_run(mb_leader *lead, const mb_arguments *arguments, mb_error *error);
 
+/* For a command that times devices by itself: refuse if a launcher has started several of it. */
+bool mb_cluster_shun(const char *command, mb_error *error);
+
 /* Put a request, or null for none, to each rank, and return the array of their answers. */
 json_t *mb_cluster_ask(mb_cluster *cluster, const json_t *requests, mb_error *error);
 

@@ -127,6 +127,15 @@ size_t *mb_seats_twins(const mb_seat *seats, size_t count)
     return first_alike(seats, count, kind_of);
 }
 
+bool mb_seats_mixed(const mb_seat *seats, size_t count)
+{
+    g_autofree size_t *twins = mb_seats_twins(seats, count);
+    bool mixed = false;
+    for (size_t i = 0; i < count; i++)
+        mixed |= twins[i] != 0;
+    return mixed;
+}
+
 static bool is_crowded(const mb_seat *seats, const size_t *turns, size_t index)
 {
     for (size_t i = 0; i < index; i++)

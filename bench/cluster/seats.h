@@ -22,6 +22,9 @@ GArray *mb_seats_assign(const GArray *offers);
 /* For each seat, the index of the first with an identical device. Release with g_free. */
 size_t *mb_seats_twins(const mb_seat *seats, size_t count);
 
+/* Whether the devices are not all identical. */
+bool mb_seats_mixed(const mb_seat *seats, size_t count);
+
 /* For each seat that is its own twin, the turn in which it is tuned, from 0. Seats of one turn
  * share no hardware. The others' turn comes last. Release with g_free. */
 size_t *mb_seats_turns(const mb_seat *seats, const size_t *twins, size_t count);

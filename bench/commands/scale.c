@@ -40,9 +40,7 @@ static void plan_points(mb_scaling *scaling, const GArray *seats)
         for (size_t devices = 2; devices < 2 * (size_t)seats->len; devices *= 2)
             scaling->points[scaling->count++] =
                 (mb_scaling_point){.weak = weak, .devices = MIN(devices, seats->len)};
-    g_autofree size_t *twins = mb_seats_twins(&g_array_index(seats, mb_seat, 0), seats->len);
-    for (size_t i = 0; i < seats->len; i++)
-        scaling->mixed |= twins[i] != 0;
+    scaling->mixed = mb_seats_mixed(&g_array_index(seats, mb_seat, 0), seats->len);
 }
 
 static bool has_time(const mb_run *run, G_GNUC_UNUSED void *data)

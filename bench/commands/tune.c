@@ -1,3 +1,4 @@
+#include "bench/cluster/cluster.h"
 #include "bench/command_line.h"
 #include "bench/folder.h"
 #include "bench/progress.h"
@@ -189,6 +190,8 @@ static bool tune(const mb_config *config, mb_tuner *tuner, listener *heard, cons
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
     double began = mb_now();
+    if (!mb_cluster_shun("tune", error))
+        return false;
     g_autoptr(mb_config) config = mb_config_read(arguments->words[0], arguments, NULL, error);
     g_auto(mb_hardware) hardware = {0};
     if (!config || !mb_config_as_simulated(config, error) ||

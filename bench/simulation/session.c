@@ -208,6 +208,13 @@ mb_crew *mb_session_muster(mb_session *session, size_t count, mb_error *error)
     return g_steal_pointer(&crew);
 }
 
+/* Identical devices have the same variant. */
+static bool repeats_bits(const mb_session *session)
+{
+    return !session->run->simulation->workload->verified_steps ||
+           !mb_seats_mixed(seats_of(session), session->seats->len);
+}
+
 static void announce(const mb_session *session, const mb_crew *crew)
 {
     const size_t count = mb_crew_size(crew);
@@ -232,6 +239,10 @@ static void announce(const mb_session *session, const mb_crew *crew)
                 "The walkers divide so coarsely that equal devices would work %.0f%% of the time. "
                 "Use more walkers, or groups of them that divide among the devices\n",
                 100 * fill);
+    if (!repeats_bits(session))
+        fputs("These devices round differently, and their shares follow their speed, so another "
+              "run will agree with this one only within its errors\n",
+              stderr);
     fprintf(stderr, "If the job is killed, --resume goes on from the checkpoint in %s\n",
             session->folder->path);
 }

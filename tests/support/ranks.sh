@@ -4,6 +4,8 @@ source tests/support/simulate.sh
 
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader UCX_TLS=self,sm # shared memory, and no network
+export OMPI_MCA_oob_tcp_if_include=lo PMIX_MCA_ptl_tcp_if_include=lo
+export HWLOC_COMPONENTS=-gl # the launchers' hwloc would look for displays
 
 # use_mpi openmpi|mpich: sets $program to the build for that MPI, and the array `mpirun` to its
 # launcher, which the number of ranks must follow. Fails, as a skipped part, if it is not installed.
@@ -23,9 +25,16 @@ use_mpi() {
 # same_tables FOLDER FOLDER
 same_tables() {
     local table
-    for table in dos thermo weights histograms; do
-        assert cmp "$1/$table.csv" "$2/$table.csv"
+    for table in "$1"/*.csv; do
+        assert cmp "$table" "$2/${table##*/}"
     done
+}
+
+# pin_as FOLDER: as `pin`, with the variant of that simulation's first session.
+pin_as() {
+    # shellcheck disable=SC2034
+    mapfile -t variant < <(record "$1" '.sessions[0].knobs | to_entries[] |
+        "--set=knobs.\(.key)=\(.value)"')
 }
 
 # busy_devices FOLDER: how many devices had walkers, in each session.
