@@ -33,10 +33,13 @@ SOURCES := $(wildcard engine/*.c engine/*/*.c kernels/*/*.c bench/*.c bench/*/*.
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 ARCHIVE := $(BUILD)/everything.a
 
-EMBEDDED := $(wildcard kernels/*/*.cl kernels/common/stream.h kernels/checkerboard/sweep_stream.h \
-    kernels/floors/buffer.h kernels/*/format.h kernels/heisenberg2d/sums.h variants/*.yaml plot/*.gp bench/*/*.css \
-    bench/*/*.js bench/*/*.in bench/new/*)
-EMBEDDED += $(wildcard configs/*.yaml) kernels/wang-landau/logarithm.h
+# The kernels, with the headers that they include and those that these include.
+headers_of = $(shell sed -n 's|^. *include "\(kernels/.*\.h\)".*|\1|p' $(1))
+KERNELS := $(wildcard kernels/*/*.cl) library/muca-bench.cl
+KERNEL_HEADERS := $(call headers_of,$(KERNELS))
+EMBEDDED := $(sort $(filter kernels/%,$(KERNELS)) $(KERNEL_HEADERS) \
+    $(call headers_of,$(KERNEL_HEADERS)) $(wildcard variants/*.yaml configs/*.yaml plot/*.gp \
+    bench/*/*.css bench/*/*.js bench/*/*.in bench/new/*))
 EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h threefry.h u01fixedpt.h array.h features/compilerfeatures.h \
     features/openclfeatures.h features/sse.h)
 

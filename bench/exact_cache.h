@@ -3,7 +3,7 @@
 #define MB_EXACT_CACHE_H
 
 #include "engine/base/error.h"
-#include "kernels/muca-ising2d/exact.h"
+#include "kernels/exact/exact.h"
 
 /* From the cache or, if the file there is absent, damaged or of another version, computed. */
 mb_exact_dos *mb_exact_cached(size_t L, mb_error *error);

@@ -1,9 +1,9 @@
 #include "bench/simulations.h"
 
 #include "bench/exact_cache.h"
+#include "kernels/exact/exact.h"
 #include "kernels/heisenberg2d/heisenberg.h"
 #include "kernels/ising/ising.h"
-#include "kernels/muca-ising2d/exact.h"
 #include "kernels/muca-ising2d/simulation.h"
 #include "kernels/muca-potts2d/potts.h"
 #include "kernels/potts2d/potts.h"

@@ -5,6 +5,7 @@
 #include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "engine/device/source.h"
+#include "kernels/common/random.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,8 +14,7 @@ enum { MAX_STATE_BYTES = 1 << 20, MAX_TABLE_BYTES = 1 << 30, MAX_REACH = 1024 };
 
 static const mb_setting shared_settings[] = {
     {"walkers", MB_INTEGER, "auto", 2, 1 << 26, .words = "auto"},
-    {"seed", MB_INTEGER, "1000", .high = UINT32_MAX},
-    {"rounds", MB_INTEGER, "10", 7, 10, .compiled = true},
+    MB_STREAM_SETTINGS,
     {"group_size", MB_INTEGER, "0", 0, 1 << 26, .compiled = true},
     {0},
 };

@@ -37,6 +37,8 @@ static size_t count_cells(const json_t *problem)
 
 static bool check(const json_t *problem, const mb_device *device, mb_error *error)
 {
+    if (!mb_stream_check(problem, error))
+        return false;
     const mb_user_model *model = mb_user_model_of(problem);
     uint64_t states = (uint64_t)mb_int(problem, "walkers") * model->shape.state_bytes;
     uint64_t counts = count_cells(problem) * sizeof(uint32_t);

@@ -1,5 +1,5 @@
 /* Swendsen-Wang against exact values. Every run is seeded. */
-#include "kernels/muca-ising2d/exact.h"
+#include "kernels/exact/exact.h"
 #include "kernels/swendsen-wang/swendsen_wang.h"
 #include "tests/support/home.h"
 #include "tests/support/simulate.h"

@@ -219,6 +219,7 @@ static void bad_settings_are_refused(G_GNUC_UNUSED void **state)
         {"problem.flaw=4", "gave a change of"},
         {"problem.flaw=5", "sites must be"},
         {"problem.group_size=64", "errors need 2 to"},
+        {"problem.rounds=8", "problem.rounds: 8 is not offered"},
         {"workload=ising2d", "unknown key"},
         {"knobs.lanes=1", "unknown knob"},
         {"simulation.method=cudamuca", "only transitions"},

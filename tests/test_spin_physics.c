@@ -1,7 +1,7 @@
 /* Ising and Potts against exact and published values. Every run is seeded. */
+#include "kernels/exact/exact.h"
 #include "kernels/heisenberg2d/heisenberg.h"
 #include "kernels/ising/ising.h"
-#include "kernels/muca-ising2d/exact.h"
 #include "kernels/potts2d/potts.h"
 #include "kernels/swendsen-wang/swendsen_wang.h"
 #include "kernels/xy-hmc/xy.h"

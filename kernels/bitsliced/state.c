@@ -1,7 +1,7 @@
 /* The state on the host: thresholds, first lattices, and the audit. */
 #include "kernels/bitsliced/private.h"
+#include "kernels/common/host.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -74,8 +74,6 @@ mb_state *mb_spin_typical(const mb_spin_model *model, const json_t *problem, mb_
 
 bool mb_spin_audit(const json_t *problem, const mb_state *state, uint64_t steps, mb_error *error)
 {
-    uint64_t expected = 2 * (uint64_t)mb_int(problem, "hits") * steps * state->walkers;
-    uint64_t counted = *mb_spin_view_of(state).passes;
-    return counted == expected ||
-           mb_fail(error, "%" PRIu64 " passes were counted, not %" PRIu64, counted, expected);
+    return mb_audit_count(state, "passes",
+                          2 * (uint64_t)mb_int(problem, "hits") * steps * state->walkers, error);
 }

@@ -83,9 +83,8 @@ bool mb_lattice_check(const json_t *problem, const mb_device *device, uint64_t c
 bool mb_lattice_fits(const json_t *problem, const mb_device *device, uint64_t cells, uint64_t bytes,
                      mb_error *error)
 {
-    int64_t rounds = mb_int(problem, "rounds");
-    if (rounds == 8 || rounds == 9)
-        return mb_refuse(error, "rounds: %" PRId64 " is not offered. Use 10, or 7", rounds);
+    if (!mb_stream_check(problem, error))
+        return false;
     uint64_t room = MAX_CELLS / cells;
     if (device)
         room = MIN(room, device->max_alloc_bytes / bytes);

@@ -37,13 +37,6 @@ size_t mb_longest_tile(size_t L, size_t most, size_t multiple);
 bool mb_tile_check(const json_t *problem, const char *key, size_t multiple, bool may_span,
                    mb_error *error);
 
-/* For a workload's table of settings. */
-#define MB_STREAM_SETTINGS                                                                       \
-  {"seed", MB_INTEGER, "1000", 0, UINT32_MAX, .help = "seed of the random streams"},             \
-  {                                                                                              \
-    "rounds", MB_INTEGER, "10", 7, 10, .compiled = true, .help = "rounds of Philox4x32: 10 or 7" \
-  }
-
 /* For a workload's `check`. Refuses an odd L, untested `rounds`, more cells than there are keys,
  * and, if `device` is not NULL, lattices that do not fit in one buffer. `cells` and `bytes` are per
  * walker. */

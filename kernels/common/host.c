@@ -1,5 +1,7 @@
 #include "kernels/common/host.h"
 
+#include <inttypes.h>
+
 void mb_send_field(mb_buffer *buffer, const mb_state *state, const char *name, unsigned roles)
 {
     const mb_field *field = mb_state_field(state, name);
@@ -23,4 +25,11 @@ uint64_t mb_fewest_trips(mb_buffer *trips, size_t count)
     for (size_t i = 0; i < count; i++)
         fewest = MIN(fewest, made[i]);
     return fewest;
+}
+
+bool mb_audit_count(const mb_state *state, const char *name, uint64_t expected, mb_error *error)
+{
+    uint64_t counted = *(const uint64_t *)mb_state_field(state, name)->data;
+    return counted == expected ||
+           mb_fail(error, "%" PRIu64 " %s were counted, not %" PRIu64, counted, name, expected);
 }

@@ -1,4 +1,5 @@
-/* For a workload's `load`, `launch` and `save`. A failure stays with the queue. */
+/* For a workload's `load`, `launch`, `save` and `audit`. A device's failure stays with the queue.
+ */
 #ifndef MB_HOST_H
 #define MB_HOST_H
 
@@ -17,5 +18,8 @@ void mb_fetch_field(mb_buffer *buffer, mb_state *state, const char *name, unsign
 /* Some drivers end a long loop early and say nothing, so kernels count their trips. This is the
  * least of a buffer's `count` ulongs, which are then zeroed. */
 uint64_t mb_fewest_trips(mb_buffer *trips, size_t count);
+
+/* Whether the tally of this name, a single count, is as expected. */
+bool mb_audit_count(const mb_state *state, const char *name, uint64_t expected, mb_error *error);
 
 #endif

@@ -1,8 +1,6 @@
 #include "kernels/floors/checksums.h"
 #include "kernels/common/host.h"
 
-#include <inttypes.h>
-
 static size_t work_groups(const mb_plan *plan)
 {
     return plan->global / plan->local;
@@ -44,10 +42,7 @@ mb_state *mb_checksums_typical(const json_t *problem, mb_error *error)
 bool mb_checksums_audit(G_GNUC_UNUSED const json_t *problem, const mb_state *state, uint64_t steps,
                         mb_error *error)
 {
-    uint64_t done = *(const uint64_t *)mb_state_field(state, "steps")->data;
-    if (done != steps)
-        return mb_fail(error, "a work-group did %" PRIu64 " steps of %" PRIu64, done, steps);
-    return true;
+    return mb_audit_count(state, "steps", steps, error);
 }
 
 void *mb_checksums_create(mb_queue *queue, mb_program *program, G_GNUC_UNUSED const json_t *problem,

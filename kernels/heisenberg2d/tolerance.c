@@ -1,4 +1,5 @@
 /* Holding rounded results against the reference. README.md derives the bounds. */
+#include "kernels/common/host.h"
 #include "kernels/heisenberg2d/model.h"
 
 #include <inttypes.h>
@@ -31,10 +32,8 @@ mb_state *mb_heisenberg_typical(const json_t *problem, mb_error *error)
 bool mb_heisenberg_audit(const json_t *problem, const mb_state *state, uint64_t steps,
                          mb_error *error)
 {
-    uint64_t made = *(const uint64_t *)mb_state_field(state, "passes")->data;
-    uint64_t due = steps * mb_heisenberg_of(problem).passes * state->walkers;
-    return made == due ||
-           mb_fail(error, "%" PRIu64 " passes were counted, not %" PRIu64, made, due);
+    return mb_audit_count(state, "passes",
+                          steps * mb_heisenberg_of(problem).passes * state->walkers, error);
 }
 
 static double distance(const double *a, const double *b)

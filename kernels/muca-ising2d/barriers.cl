@@ -6,7 +6,7 @@
  * accepted if y ≥ barrier, and a move down if y < barrier. A byte holds the leading eight bits of
  * either, and a second byte the next eight, offset by 128 so that it too compares as signed. */
 
-#include "kernels/muca-ising2d/weights.cl"
+#include "kernels/muca/weights.cl"
 
 /* Up to 256 sites, two tables have both bytes of the barrier above each bin, and are read at every
  * step. Beyond, they bound the barriers within four steps of each bucket of bins, and are read once

@@ -5,7 +5,7 @@
  * chores are cut into parts, which are dealt out along that chain to fill its waits. */
 
 #include "kernels/common/philox.cl"
-#include "kernels/muca-ising2d/tally.cl"
+#include "kernels/muca/tally.cl"
 
 #define BLOCK_KEYS (4 / KEY_STEPS)
 #define CHORE_KEYS (BLOCK_KEYS * LANES)

@@ -1,9 +1,9 @@
 /* Multicanonical sampling of the 2D Ising model. README.md has the maths and the arguments. */
 
-#include "kernels/muca-ising2d/convert.cl"
 #include "kernels/muca-ising2d/lattice.cl"
-#include "kernels/muca-ising2d/tally.cl"
-#include "kernels/muca-ising2d/weights.cl"
+#include "kernels/muca/convert.cl"
+#include "kernels/muca/tally.cl"
+#include "kernels/muca/weights.cl"
 
 #if LOOKUP == LOOKUP_PERMUTE
 #  include "kernels/muca-ising2d/walk_bytes.cl"
@@ -11,4 +11,4 @@
 #  include "kernels/muca-ising2d/walk.cl"
 #endif
 
-#include "kernels/muca-ising2d/launch.cl"
+#include "kernels/muca/launch.cl"

@@ -6,7 +6,7 @@
  * with their neighbours alone, so σ² follows from S² + 2SS′. */
 #include "engine/base/clock.h"
 #include "engine/run/instance.h"
-#include "kernels/muca-ising2d/exact.h"
+#include "kernels/exact/exact.h"
 #include "kernels/muca-ising2d/model.h"
 
 #include <math.h>

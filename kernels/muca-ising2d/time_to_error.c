@@ -3,7 +3,7 @@
 #include "engine/run/run.h"
 #include "engine/tune/stats.h"
 #include "engine/tune/verify.h"
-#include "kernels/muca-ising2d/exact.h"
+#include "kernels/exact/exact.h"
 #include "kernels/muca-ising2d/model.h"
 
 #include <math.h>

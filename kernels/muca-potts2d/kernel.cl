@@ -4,10 +4,10 @@
 #define BINS (2 * L * L + 1)
 #define MAX_MOVE 4
 
-#include "kernels/muca-ising2d/convert.cl"
-#include "kernels/muca-ising2d/tally.cl"
-#include "kernels/muca-ising2d/weights.cl"
 #include "kernels/muca-potts2d/lattice.cl"
+#include "kernels/muca/convert.cl"
+#include "kernels/muca/tally.cl"
+#include "kernels/muca/weights.cl"
 
 /* The chain: each block of random words serves four steps of every walker. A word times q − 1 has
  * the state drawn in its high half, and the word that decides in its low half. */
@@ -41,4 +41,4 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
     }
 }
 
-#include "kernels/muca-ising2d/launch.cl"
+#include "kernels/muca/launch.cl"

@@ -1,4 +1,4 @@
-/* The walkers' lattices on a device, in the layouts of kernels/muca-ising2d/cells.cl. The knobs
+/* The walkers' lattices on a device, in the layouts of kernels/muca/cells.cl. The knobs
  * that count are lanes, depth, work_group, lattice, home, sites and lookup. */
 #ifndef MB_WALK_LATTICES_H
 #define MB_WALK_LATTICES_H

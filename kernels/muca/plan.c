@@ -29,9 +29,8 @@ static uint64_t tally_bytes(mb_walk_view shape)
 bool mb_walk_check(const mb_walk_model *model, const json_t *problem, const mb_device *device,
                    mb_error *error)
 {
-    int64_t rounds = mb_int(problem, "rounds");
-    if (rounds != 7 && rounds != 10)
-        return mb_refuse(error, "rounds: %" PRId64 " is not offered. Use 10, or 7", rounds);
+    if (!mb_stream_check(problem, error))
+        return false;
 
     uint64_t walkers = (uint64_t)MAX(mb_int(problem, "walkers"), 1);
     mb_walk_view shape = mb_walk_shape(model, problem, walkers);

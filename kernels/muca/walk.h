@@ -12,14 +12,13 @@
 #define MB_WALK_H
 
 #include "engine/workload.h"
+#include "kernels/common/random.h"
 
 /* The settings that every model has, after those of its lattice. */
 /* clang-format off */
 #define MB_WALK_SETTINGS                                                                       \
     {"walkers", MB_INTEGER, "auto", 1, 1 << 26, .words = "auto", .help = "number of walkers"}, \
-    {"seed", MB_INTEGER, "1000", 0, UINT32_MAX, .help = "seed of the random streams"},         \
-    {"rounds", MB_INTEGER, "10", 7, 10, .compiled = true,                                      \
-     .help = "rounds of Philox4x32: 10 or 7"},                                                 \
+    MB_STREAM_SETTINGS,                                                                        \
     {"measure", MB_CHOICE, "histogram", .words = "histogram transitions", .compiled = true,    \
      .help = "count each step's bin, or its bin and the move proposed"},                       \
     {"group_size", MB_INTEGER, "0", 0, 1 << 26, .compiled = true,                              \

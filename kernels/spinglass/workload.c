@@ -1,5 +1,6 @@
 /* The workload's settings, floors and table of functions. */
 #include "kernels/checkerboard/canonical.h"
+#include "kernels/common/host.h"
 #include "kernels/floors/floors.h"
 #include "kernels/spinglass/model.h"
 #include "kernels/spinglass/spinglass.h"
@@ -56,9 +57,8 @@ static mb_state *typical(const json_t *problem, mb_error *error)
 static bool audit(const json_t *problem, const mb_state *state, uint64_t steps, mb_error *error)
 {
     const mb_glass_view view = mb_glass_view_of(state);
-    if (*view.sweeps != state->walkers * steps)
-        return mb_fail(error, "%" PRIu64 " sweeps were counted, not %" PRIu64, *view.sweeps,
-                       state->walkers * steps);
+    if (!mb_audit_count(state, "sweeps", state->walkers * steps, error))
+        return false;
     for (size_t t = 0; t < mb_glass_of(problem).temperatures; t++)
         if (view.swaps[t] > view.tries[t])
             return mb_fail(error, "%" PRIu64 " swaps were counted in %" PRIu64 " tries",

@@ -31,7 +31,7 @@ static size_t slice_bytes(const cluster_walkers *self)
 }
 
 void *mb_cluster_create(mb_queue *queue, mb_program *program, const json_t *problem,
-                        const json_t *knobs, const mb_plan *plan, mb_error *error)
+                        const json_t *knobs, const mb_plan *plan, G_GNUC_UNUSED mb_error *error)
 {
     cluster_walkers *self = g_new0(cluster_walkers, 1);
     self->queue = queue;
@@ -51,10 +51,7 @@ void *mb_cluster_create(mb_queue *queue, mb_program *program, const json_t *prob
     self->rounds = mb_buffer_new(queue, sizeof(uint32_t[2]) * self->walkers);
     self->slices = mb_buffer_new(queue, slice_bytes(self));
     self->steps = mb_buffer_new(queue, sizeof(uint64_t));
-    if (mb_queue_ok(queue, error))
-        return self;
-    mb_cluster_destroy(self);
-    return NULL;
+    return self;
 }
 
 void mb_cluster_destroy(void *walkers)

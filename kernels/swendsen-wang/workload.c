@@ -1,9 +1,9 @@
 /* What follows from a problem alone: sizes, the state, limits and floors. */
 #include "kernels/checkerboard/discrete.h"
+#include "kernels/common/host.h"
 #include "kernels/floors/floors.h"
 #include "kernels/swendsen-wang/model.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 enum { SLICE_CELLS = 2048, MOST_SLICES = 256 };
@@ -89,10 +89,7 @@ static bool check(const json_t *problem, const mb_device *device, mb_error *erro
 static bool audit(G_GNUC_UNUSED const json_t *problem, const mb_state *state, uint64_t steps,
                   mb_error *error)
 {
-    uint64_t counted = *mb_cluster_view_of(state).steps;
-    return counted == steps * state->walkers ||
-           mb_fail(error, "%" PRIu64 " steps were counted, not %" PRIu64, counted,
-                   steps * state->walkers);
+    return mb_audit_count(state, "steps", steps * state->walkers, error);
 }
 
 /* A cell draws at least two blocks for each direction of bonds, and one try of states. A label is

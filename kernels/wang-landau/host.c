@@ -23,7 +23,7 @@ typedef struct {
 } wl_walkers;
 
 void *mb_wl_create(mb_queue *queue, mb_program *program, const json_t *problem, const json_t *knobs,
-                   const mb_plan *plan, mb_error *error)
+                   const mb_plan *plan, G_GNUC_UNUSED mb_error *error)
 {
     const uint64_t padded = plan->global / plan->local * plan->width;
     wl_walkers *self = g_new(wl_walkers, 1);
@@ -37,10 +37,7 @@ void *mb_wl_create(mb_queue *queue, mb_program *program, const json_t *problem, 
         .ln_g = mb_buffer_new(queue, padded * mb_windows_of(problem).width * sizeof(uint32_t)),
         .ledgers = mb_buffer_new(queue, padded * sizeof(ledger)),
     };
-    if (mb_queue_ok(queue, error))
-        return self;
-    mb_wl_destroy(self);
-    return NULL;
+    return self;
 }
 
 void mb_wl_destroy(void *walkers)

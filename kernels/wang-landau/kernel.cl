@@ -1,7 +1,7 @@
 /* Wang-Landau sampling of the 2D Ising model. README.md has the maths. */
 
-#include "kernels/muca-ising2d/convert.cl"
 #include "kernels/muca-ising2d/lattice.cl"
+#include "kernels/muca/convert.cl"
 #include "kernels/wang-landau/logarithm.cl"
 #include "kernels/wang-landau/table.cl"
 

@@ -1,4 +1,5 @@
 /* The lattices on a device. */
+#include "kernels/common/host.h"
 #include "kernels/xy-hmc/model.h"
 
 #include <math.h>
@@ -68,12 +69,9 @@ void mb_xy_destroy(void *walkers)
 }
 
 /* Launch a kernel with `parts` work-groups for each pack. */
-#define LAUNCH(self, name, parts, ...)                                       \
-  do {                                                                       \
-    const mb_argument arguments[] = {__VA_ARGS__};                           \
-    mb_launch((self)->program, name, arguments, G_N_ELEMENTS(arguments),     \
-              (self)->layout.packs *(parts) * (self)->local, (self)->local); \
-  } while (0)
+#define LAUNCH(self, name, parts, ...)                                                           \
+  MB_LAUNCH((self)->program, name, (self)->layout.packs *(parts) * (self)->local, (self)->local, \
+            __VA_ARGS__)
 
 typedef enum { TO_DEVICE, TO_HOST } way;
 

@@ -1,4 +1,5 @@
 /* Which problems make sense, and how a variant would run one. */
+#include "engine/base/integers.h"
 #include "kernels/xy-hmc/model.h"
 
 enum {
@@ -23,28 +24,24 @@ static size_t largest_divisor(size_t number, int64_t most)
     return divisor;
 }
 
-static size_t shares(size_t count, size_t share)
-{
-    return (count + share - 1) / share;
-}
-
 mb_xy_layout mb_xy_layout_of(const json_t *problem, const json_t *knobs)
 {
     const mb_xy model = mb_xy_of(problem);
     mb_xy_layout made = {.lanes = (size_t)mb_int(knobs, "lanes")};
     made.width = mb_is(knobs, "packing", "replicas") ? made.lanes : 1;
-    made.rows = shares(model.L * made.width, made.lanes);
+    made.rows = mb_divide_up(model.L * made.width, made.lanes);
     made.cells = made.rows * model.L;
     made.bytes = made.cells * made.lanes * model.precision.bytes;
     made.tile_width = largest_divisor(model.L, mb_int(knobs, "tile_width"));
     made.tile_height = largest_divisor(made.rows, mb_int(knobs, "tile_height"));
-    made.packs = shares((size_t)mb_int(problem, "walkers"), made.width);
+    made.packs = mb_divide_up((size_t)mb_int(problem, "walkers"), made.width);
     size_t tiles = made.cells / (made.tile_width * made.tile_height);
-    made.parts =
-        mb_is(knobs, "fusion", "resident") ? 1 : shares(tiles, (size_t)mb_int(knobs, "work_group"));
+    made.parts = mb_is(knobs, "fusion", "resident")
+                     ? 1
+                     : mb_divide_up(tiles, (size_t)mb_int(knobs, "work_group"));
     if (mb_is(knobs, "storage", "image")) {
         made.image_width = MIN(made.packs, IMAGE_WIDTH / model.L) * model.L;
-        made.image_height = shares(made.packs, IMAGE_WIDTH / model.L) * made.rows;
+        made.image_height = mb_divide_up(made.packs, IMAGE_WIDTH / model.L) * made.rows;
     }
     return made;
 }

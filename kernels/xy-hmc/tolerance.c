@@ -1,4 +1,5 @@
 /* Holding rounded results against the reference. README.md derives the bounds. */
+#include "kernels/common/host.h"
 #include "kernels/xy-hmc/model.h"
 
 #include <inttypes.h>
@@ -55,10 +56,7 @@ mb_xy_tolerance mb_xy_tolerance_of(const mb_xy *model, const mb_xy_motion *motio
 bool mb_xy_audit(G_GNUC_UNUSED const json_t *problem, const mb_state *state, uint64_t steps,
                  mb_error *error)
 {
-    uint64_t made = *(const uint64_t *)mb_state_field(state, "trajectories")->data;
-    return made == steps * state->walkers ||
-           mb_fail(error, "the walkers made %" PRIu64 " trajectories of %" PRIu64, made,
-                   steps * state->walkers);
+    return mb_audit_count(state, "trajectories", steps * state->walkers, error);
 }
 
 static double apart(const mb_state *expected, const mb_state *got, size_t site)

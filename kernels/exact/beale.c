@@ -2,7 +2,7 @@
  * in high-precision floats. Here it is evaluated at roots of unity modulo primes in which its
  * cosines exist, transformed back, and joined by the Chinese remainder theorem, so nothing rounds.
  */
-#include "kernels/muca-ising2d/exact.h"
+#include "kernels/exact/exact.h"
 
 #include <math.h>
 

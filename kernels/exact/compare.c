@@ -1,4 +1,4 @@
-#include "kernels/muca-ising2d/exact.h"
+#include "kernels/exact/exact.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Between a variant's cells and the plain form of a lattice: SITE_BITS per site, WORDS words. */
 
-#include "kernels/muca-ising2d/cells.cl"
+#include "kernels/muca/cells.cl"
 
 #define WORD_SITES (32 / SITE_BITS)
 #define WORDS ((VOLUME + WORD_SITES - 1) / WORD_SITES)

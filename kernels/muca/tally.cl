@@ -4,7 +4,7 @@
  * At the end of a launch the keys are unfolded into the 64-bit totals in global memory. */
 
 #include "kernels/common/x86.cl"
-#include "kernels/muca-ising2d/cells.cl"
+#include "kernels/muca/cells.cl"
 
 #define MEASURE_HISTOGRAM 1
 #define MEASURE_TRANSITIONS 2

@@ -1,4 +1,4 @@
-/* The kernel around a model's walk(). README.md has its arguments. */
+/* The kernel around a model's walk(). kernels/muca-ising2d/README.md has its arguments. */
 
 /* The first bin of the window that a work-group keeps in local memory: around its first walker. */
 INLINE uint choose_window(const global intv *bins)

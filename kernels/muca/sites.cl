@@ -2,7 +2,7 @@
 
 #include "kernels/common/philox.cl"
 #include "kernels/common/stream.h"
-#include "kernels/muca-ising2d/cells.cl"
+#include "kernels/muca/cells.cl"
 
 #define SITES_OWN 1    /* every work-item works out each step as it comes */
 #define SITES_BATCH 2  /* it prepares 64 steps at a time, in private memory */

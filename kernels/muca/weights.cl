@@ -1,7 +1,7 @@
 /* The table that decides a move. Knobs: weights, window, lookup. Problem: acceptance. */
 
 #include "kernels/common/x86.cl"
-#include "kernels/muca-ising2d/cells.cl"
+#include "kernels/muca/cells.cl"
 
 #define ACCEPTANCE_THRESHOLD 1
 #define ACCEPTANCE_EXP 2

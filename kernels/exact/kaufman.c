@@ -1,6 +1,6 @@
 /* Kaufman's partition function, in the variable x = exp(−2β), where it is regular from β = 0 to ∞.
  * Each quantity carries its first two derivatives in β, so nothing is differenced. */
-#include "kernels/muca-ising2d/exact.h"
+#include "kernels/exact/exact.h"
 
 #include <math.h>
 
