@@ -9,6 +9,15 @@ for fault in events-{zero,invented,short,long,reversed,missing}; do
     assert_has "$out" "host's clock"
 done
 
+# A user's kernel has launches too short to judge a clock by, one at a time.
+run 0 "$MUCA_BENCH" new own --out "$tmp"
+for fault in events-{zero,short}; do
+    folder=$tmp/own-$fault
+    SHIM_FAULTS=$fault run 0 on_shim gfx1030 "$MUCA_BENCH" "$tmp/own.yaml" --out "$folder" \
+        --set problem.L=8 --set problem.walkers=16 --set problem.sweeps=1 --set budget=1ms
+    assert_all '.status == "ok"' '.clock == "host"'
+done
+
 # Launches are paced, so the strictest known watchdog never fires.
 SHIM_FAULTS=watchdog tune 0 gfx1030 quick problem.walkers=20000
 assert_all true '.status == "ok" or .status == "declined"'

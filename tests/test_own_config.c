@@ -44,6 +44,7 @@ static void slips_are_named(G_GNUC_UNUSED void **state)
         {"kernel.updates=1,000", "ambiguous"},
         {"problem.n=0", "own.yaml:8: kernel.updates: 'n' is 0"},
         {"problem.n=1.5", "n is not an integer"},
+        {"problem.factor=2,5", "may be one number or two"},
         {"problem.m=1", "problem.m: this key has no effect"},
         {"problem.walkers=auto", "List some counts"},
         {"problem.group=1", "own.yaml:5: group: formulas have this name"},

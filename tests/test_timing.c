@@ -99,6 +99,20 @@ static void compiling_does_not_spoil_the_pace(void **state G_GNUC_UNUSED)
     assert_int_equal(pace.steps, mb_pace_start(UINT64_MAX).steps);
 }
 
+static void a_few_doubted_launches_do_not_count(void **state G_GNUC_UNUSED)
+{
+    mb_repeats repeats = {0};
+    bool host_clock = true;
+    mb_repeats_add(&repeats, 1, false);
+    mb_repeats_add(&repeats, 3, false);
+    mb_repeats_add(&repeats, 100, true);
+    assert_float_equal(mb_repeats_total(&repeats, &host_clock), 6, 1e-9);
+    assert_false(host_clock);
+    mb_repeats_add(&repeats, 100, true);
+    assert_float_equal(mb_repeats_total(&repeats, &host_clock), 204, 1e-9);
+    assert_true(host_clock);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +121,7 @@ int main(void)
         cmocka_unit_test(waiting_for_a_processor_is_no_fault_of_the_clock),
         cmocka_unit_test(a_slow_clock_stays_refuted_until_it_agrees),
         cmocka_unit_test(compiling_at_the_first_launch_is_excused),
+        cmocka_unit_test(a_few_doubted_launches_do_not_count),
         cmocka_unit_test(the_pace_settles_and_follows_the_device),
         cmocka_unit_test(a_large_fixed_cost_does_not_starve_the_launch),
         cmocka_unit_test(compiling_does_not_spoil_the_pace),

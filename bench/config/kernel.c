@@ -72,7 +72,13 @@ static bool declare_setting(json_t *settings, const mb_node *key, const mb_node 
     if (index == 0 && mb_same_word(values->text, "auto"))
         return mb_node_refuse(key, error,
                               "walkers: `auto` is for the built-in workloads. List some counts");
-    bool real = index < 0 && strcmp(key->text, "L") != 0 && has_real(values);
+    bool any_type = index < 0 && strcmp(key->text, "L") != 0;
+    if (any_type && g_regex_match_simple("^-?[1-9][0-9]*,[0-9]+$", values->text, 0, 0))
+        return mb_node_refuse(values, error,
+                              "%s: '%.80s' may be one number or two. Write a decimal point, or a "
+                              "list in brackets",
+                              key->text, values->text);
+    bool real = any_type && has_real(values);
     json_object_set_new(settings, index < 0 ? key->text : known[index],
                         real ? json_real(0) : json_integer(0));
     return true;

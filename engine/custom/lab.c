@@ -2,6 +2,7 @@
 
 #include "engine/base/clock.h"
 #include "engine/custom/fixture.h"
+#include "engine/device/timing.h"
 #include "engine/run/pace.h"
 
 #include <inttypes.h>
@@ -259,14 +260,15 @@ mb_status mb_experiment_run(mb_experiment *experiment, uint64_t launches, mb_tim
     if (!experiment->pace.launched && !test_clock(experiment, reason))
         return MB_STATUS_FAILED;
     double began = mb_now();
-    *timing = (mb_timing){0};
+    mb_repeats repeats = {0};
     for (uint64_t i = 0; i < launches; i++) {
         mb_timing one;
         if (!launch(experiment, &one, reason))
             return MB_STATUS_FAILED;
-        timing->seconds += one.seconds;
-        timing->host_clock |= one.host_clock;
+        mb_repeats_add(&repeats, one.seconds, one.host_clock);
     }
+    *timing = (mb_timing){0};
+    timing->seconds = mb_repeats_total(&repeats, &timing->host_clock);
     mb_pace_learn(&experiment->pace, launches, &(mb_timing){.seconds = mb_now() - began});
     return mb_fixture_inspect(experiment->fixture, MB_CHECK_WRITTEN, reason);
 }

@@ -41,3 +41,16 @@ bool mb_events_credible(const mb_reading *reading, mb_trust *trust)
     return reading->first_use || reading->events >= DESCHEDULED * host ||
            host - reading->events <= TIME_SLICES;
 }
+
+void mb_repeats_add(mb_repeats *repeats, double seconds, bool host_clock)
+{
+    repeats->seconds[host_clock] += seconds;
+    repeats->count[host_clock]++;
+}
+
+double mb_repeats_total(const mb_repeats *repeats, bool *host_clock)
+{
+    const double *seconds = repeats->seconds, *count = repeats->count;
+    *host_clock = count[1] >= count[0];
+    return *host_clock ? seconds[0] + seconds[1] : seconds[0] * (count[0] + count[1]) / count[0];
+}

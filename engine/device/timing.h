@@ -20,4 +20,15 @@ typedef struct {
 /* Whether the events may be published. In doubt they may not: the host's time is never too good. */
 bool mb_events_credible(const mb_reading *reading, mb_trust *trust);
 
+/* Equal launches, each timed by itself. */
+typedef struct {
+    double seconds[2], count[2]; /* by the events, and by the host's clock */
+} mb_repeats;
+
+void mb_repeats_add(mb_repeats *repeats, double seconds, bool host_clock);
+
+/* Their time in all. Among thousands, a few always meet a host that is busy elsewhere: while the
+ * events of most are credible, those stand for the rest. */
+double mb_repeats_total(const mb_repeats *repeats, bool *host_clock);
+
 #endif
