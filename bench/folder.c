@@ -58,7 +58,9 @@ static char *numbered(const char *name, unsigned number)
 
 static mb_folder *claim_named(const char *path, const char *marker, bool resume, mb_error *error)
 {
-    bool used = has(path, LOCK_FILE) && has_files(path);
+    /* A copy of a run may have lost its hidden file and its journal. */
+    bool used = (has(path, LOCK_FILE) && has_files(path)) || has(path, "best.csv") ||
+                has(path, "report.html");
     bool busy = false;
     g_autoptr(mb_folder) folder = lock(path, &busy, error);
     if (!folder)

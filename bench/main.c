@@ -3,9 +3,11 @@
 #include "engine/base/version.h"
 #include "engine/device/topology.h"
 
+#include <fcntl.h>
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static const mb_command *const commands[] = {
     &mb_command_tune,
@@ -162,9 +164,21 @@ static bool run(const mb_command *command, char ***words, mb_error *error)
     return ok;
 }
 
+/* Were standard error closed, the journal would take its number and get the progress lines. Opened
+ * for reading, a closed stream still fails when it is written to. */
+static void occupy_closed_streams(void)
+{
+    int descriptor = 0;
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO)
+        descriptor = open("/dev/null", O_RDONLY);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
 int main(int argc, char **argv)
 {
     (void)setlocale(LC_CTYPE, ""); /* numbers stay in the C locale */
+    occupy_closed_streams();
     mb_shun_hwloc_plugins();
     mb_argv = argv;
     if (argc < 2) {

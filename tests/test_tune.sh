@@ -55,6 +55,10 @@ tried() {
 touch file
 run 2 "${tune[@]}" --out file/below
 assert_has "$err" "cannot write in the folder"
+mkdir copied
+touch copied/best.csv
+run 2 "${tune[@]}" --out copied
+assert_has "$err" "holds an earlier run"
 run 2 "$MUCA_BENCH" worker
 run 2 "$MUCA_BENCH" verify
 
@@ -88,6 +92,8 @@ run 0 "$MUCA_BENCH" best --format options
 assert_has "$out" "-DL=4"
 run 0 "${tune[@]}" --resume
 assert_has "$err" "is finished"
+run 0 sh -c '"$@" <&- 2>&-' sh "${tune[@]}" --resume
+assert_equal "" "$(grep -v '^{' "$folder/journal.jsonl")"
 run 2 "${tune[@]}" --out "$folder"
 assert_has "$err" "holds an earlier run"
 
