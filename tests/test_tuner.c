@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { UNITS = 10, SATURATION = 40960 };
+enum { UNITS = 10, SATURATION = 40960, SHORT_DEADLINE = 3 };
 
 static const char space_text[] =
     "{'knobs': {'table': ['far', 'near', 'huge'], 'tally': ['far', 'near'],"
@@ -77,6 +77,12 @@ static void answer(const char *does, const json_t *subject)
         _exit(0);
     while (g_str_equal(does, "hang"))
         pause();
+    if (g_str_equal(does, "wrong after a long reference")) {
+        json_auto_t *stage = json_pack("{ss}", "stage", "reference");
+        mb_worker_send(STDIN_FILENO, stage);
+        sleep(SHORT_DEADLINE + 1);
+        does = "wrong";
+    }
     double ns = json_object_get(subject, "knobs") ? time_of(subject) : 0;
     json_auto_t *reply =
         json_pack("{ss ss sf si}", "status", g_str_equal(does, "lucky") ? "ok" : does, "reason",
@@ -270,10 +276,12 @@ static void test_each_fault_costs_one_candidate(void **state)
              " {'op': 'screen', 'does': 'exit', 'knobs': {'table': 'far', 'lanes': 2}},"
              " {'op': 'screen', 'does': 'hang',"
              "  'knobs': {'table': 'near', 'lanes': 1, 'work_group': 32}},"
+             " {'op': 'prepare', 'does': 'wrong after a long reference',"
+             "  'knobs': {'table': 'near', 'tally': 'near', 'lanes': 4, 'work_group': 64}},"
              " {'op': 'prepare', 'does': 'wrong', 'knobs': {'lanes': 4, 'work_group': 64}}]",
              TRUE);
     json_array_remove(f->problems, 1);
-    f->tuning.worker.run_deadline = 3;
+    f->tuning.worker.run_deadline = SHORT_DEADLINE;
     tune_well(f);
     assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
     const json_t *crash = one(f, "{'job': 0, 'variant': 'near-far-64-2', 'status': 'crashed'}");

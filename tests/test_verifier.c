@@ -131,6 +131,40 @@ static void test_large_walkers_are_checked_whole_sampled_or_by_digest(void **sta
     }
 }
 
+static const char *stage;
+static int references;
+
+static void note_stage(const char *name, G_GNUC_UNUSED void *context)
+{
+    stage = name;
+}
+
+static void announced_reference(const json_t *problem, mb_state *state, uint64_t steps)
+{
+    assert_string_equal(stage, "reference");
+    references++;
+    mb_toy.reference(problem, state, steps);
+}
+
+static bool announced_launch(void *walkers, uint64_t steps, mb_error *error)
+{
+    assert_string_equal(stage, "verify");
+    return mb_toy.launch(walkers, steps, error);
+}
+
+static void test_the_reference_is_told_apart_from_the_device(void **state)
+{
+    (void)state;
+    mb_workload watched = mb_toy;
+    watched.reference = announced_reference;
+    watched.launch = announced_launch;
+    json_auto_t *problem = json_pack("{si si}", "size", 2, "walkers", 4096);
+    g_auto(bench) self = {0};
+    self.verifier = mb_verifier_announced(&watched, problem, note_stage, NULL, &self.reason);
+    assert_int_equal(verify(&self, 4096, MB_TOY_SOUND), MB_STATUS_OK);
+    assert_true(references > 1);
+}
+
 static int set_up(void **state)
 {
     (void)state;
@@ -157,6 +191,7 @@ int main(void)
         cmocka_unit_test(test_launches_are_uneven),
         cmocka_unit_test(test_long_launches_are_audited_and_replayed),
         cmocka_unit_test(test_large_walkers_are_checked_whole_sampled_or_by_digest),
+        cmocka_unit_test(test_the_reference_is_told_apart_from_the_device),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -213,6 +214,8 @@ static stage stage_named(const mb_worker_setup *setup, const char *name)
         return (stage){"opening the device", NULL, START_DEADLINE};
     if (strcmp(name, "build") == 0 || strcmp(name, "prepare") == 0)
         return (stage){"compiling", "compile_deadline", setup->compile_deadline};
+    if (strcmp(name, "reference") == 0) /* no driver is at work, so nothing can hang */
+        return (stage){"running the reference", NULL, INFINITY};
     if (strcmp(name, "verify") == 0) /* some drivers compile at the first launch */
         return (stage){"verifying", "compile_deadline",
                        MAX(setup->compile_deadline, setup->run_deadline)};

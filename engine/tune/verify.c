@@ -40,7 +40,31 @@ struct mb_verifier {
     trial_run *full;
     GPtrArray *others; /* trial_run: the same problem at other sizes */
     bool exact;        /* the variant checked last gave the reference's very bits */
+    void (*announce)(const char *stage, void *context);
+    void *context;
 };
+
+static void enter(const mb_verifier *verifier, const char *stage)
+{
+    if (verifier->announce)
+        verifier->announce(stage, verifier->context);
+}
+
+static mb_state *make_typical(const mb_verifier *verifier, const json_t *problem, mb_error *error)
+{
+    enter(verifier, "reference");
+    mb_state *state = verifier->workload->typical(problem, error);
+    enter(verifier, "verify");
+    return state;
+}
+
+static void run_reference(const mb_verifier *verifier, const json_t *problem, mb_state *state,
+                          uint64_t steps)
+{
+    enter(verifier, "reference");
+    verifier->workload->reference(problem, state, steps);
+    enter(verifier, "verify");
+}
 
 static void free_run(void *pointer)
 {
@@ -71,26 +95,26 @@ static bool is_huge(const mb_workload *workload, const json_t *problem)
            mb_int(problem, "walkers") <= 1 + LARGE_ODD_WALKERS;
 }
 
-static void keep_digest_only(const mb_workload *workload, trial_run *run)
+static void keep_digest_only(const mb_verifier *verifier, trial_run *run)
 {
     run->got = run->typical;
     run->typical = mb_state_new(run->got->first, run->got->walkers);
     run->typical->step = run->got->step;
-    workload->reference(run->problem, run->got, run->steps);
+    run_reference(verifier, run->problem, run->got, run->steps);
     run->digest = digest_of(run->got);
 }
 
-static trial_run *new_run(const mb_workload *workload, const json_t *problem, uint64_t steps,
+static trial_run *new_run(const mb_verifier *verifier, const json_t *problem, uint64_t steps,
                           mb_error *error)
 {
     trial_run *run = g_new0(trial_run, 1);
     run->problem = json_deep_copy(problem);
     run->steps = steps;
-    run->typical = workload->typical(run->problem, error);
+    run->typical = make_typical(verifier, run->problem, error);
     if (run->typical) {
         mb_state_clear_tallies(run->typical);
-        if (is_huge(workload, problem))
-            keep_digest_only(workload, run);
+        if (is_huge(verifier->workload, problem))
+            keep_digest_only(verifier, run);
         else
             run->got = mb_state_slice(run->typical, 0, run->typical->walkers, error);
     }
@@ -111,10 +135,17 @@ static uint64_t steps_to_check(const mb_workload *workload, const json_t *proble
 
 mb_verifier *mb_verifier_new(const mb_workload *workload, const json_t *problem, mb_error *error)
 {
-    g_autoptr(mb_verifier) verifier = g_new0(mb_verifier, 1);
-    verifier->workload = workload;
+    return mb_verifier_announced(workload, problem, NULL, NULL, error);
+}
+
+mb_verifier *mb_verifier_announced(const mb_workload *workload, const json_t *problem,
+                                   void (*announce)(const char *stage, void *context),
+                                   void *context, mb_error *error)
+{
+    g_autoptr(mb_verifier) verifier = g_new(mb_verifier, 1);
+    *verifier = (mb_verifier){workload, .announce = announce, .context = context};
     verifier->others = g_ptr_array_new_with_free_func(free_run);
-    verifier->full = new_run(workload, problem, steps_to_check(workload, problem), error);
+    verifier->full = new_run(verifier, problem, steps_to_check(workload, problem), error);
     return verifier->full ? g_steal_pointer(&verifier) : NULL;
 }
 
@@ -141,23 +172,23 @@ static void forget_results(mb_state *state)
             memset(state->fields[i].data, 0, state->fields[i].count * state->fields[i].size);
 }
 
-static bool load_typical(const mb_workload *workload, trial_run *run, mb_instance *instance,
+static bool load_typical(const mb_verifier *verifier, trial_run *run, mb_instance *instance,
                          mb_error *reason)
 {
     if (!run->digest)
         return mb_instance_load(instance, run->typical, MB_EVERYTHING, reason);
     mb_state_free(run->got);
-    run->got = workload->typical(run->problem, reason);
+    run->got = make_typical(verifier, run->problem, reason);
     return run->got && mb_instance_load(instance, run->got, MB_EVERYTHING, reason);
 }
 
 /* Take the typical state through uneven launches into `got`, and audit it. */
-static mb_status advance(const mb_workload *workload, trial_run *run, mb_instance *instance,
+static mb_status advance(const mb_verifier *verifier, trial_run *run, mb_instance *instance,
                          mb_error *reason)
 {
     const uint64_t first = 1;
     const uint64_t second = MIN(6, run->steps - first);
-    if (!load_typical(workload, run, instance, reason))
+    if (!load_typical(verifier, run, instance, reason))
         return MB_STATUS_FAILED;
     forget_results(run->got);
     if (!mb_instance_advance(instance, first, NULL, reason) ||
@@ -165,7 +196,7 @@ static mb_status advance(const mb_workload *workload, trial_run *run, mb_instanc
         !mb_instance_advance(instance, run->steps - first - second, NULL, reason) ||
         !mb_instance_save(instance, run->got, MB_LATTICE | MB_SUMMARY | MB_TALLY, reason))
         return MB_STATUS_FAILED;
-    return workload->audit(run->problem, run->got, run->steps, reason)
+    return verifier->workload->audit(run->problem, run->got, run->steps, reason)
                ? MB_STATUS_OK
                : wrong(reason, "wrong totals");
 }
@@ -192,7 +223,7 @@ static mb_status compare_whole(mb_verifier *verifier, trial_run *run, mb_error *
         run->expected = mb_state_slice(run->typical, 0, run->typical->walkers, reason);
         if (!run->expected)
             return MB_STATUS_FAILED;
-        verifier->workload->reference(run->problem, run->expected, run->steps);
+        run_reference(verifier, run->problem, run->expected, run->steps);
     }
     return compare(verifier, run->problem, run->expected, run->got,
                    MB_LATTICE | MB_SUMMARY | MB_TALLY, reason);
@@ -209,7 +240,7 @@ static mb_status compare_patch(mb_verifier *verifier, uint64_t centre, uint64_t 
     g_autoptr(mb_state) got = mb_state_slice(run->got, offset, count, reason);
     if (!expected || !got)
         return MB_STATUS_FAILED;
-    verifier->workload->reference(run->problem, expected, steps);
+    run_reference(verifier, run->problem, expected, steps);
     return compare(verifier, run->problem, expected, got, roles, reason);
 }
 
@@ -256,7 +287,7 @@ static trial_run *other_run(mb_verifier *verifier, const json_t *problem, uint64
         if (json_equal(run->problem, problem))
             return run;
     }
-    trial_run *run = new_run(verifier->workload, problem, steps, error);
+    trial_run *run = new_run(verifier, problem, steps, error);
     if (run)
         g_ptr_array_add(verifier->others, run);
     return run;
@@ -282,7 +313,7 @@ static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_prog
                          : other_run(verifier, full->problem, MIN(few_steps, full->steps), reason);
     g_autoptr(mb_instance) instance =
         run ? mb_instance_new(queue, program, workload, run->problem, knobs, reason) : NULL;
-    mb_status status = instance ? advance(workload, run, instance, reason) : MB_STATUS_FAILED;
+    mb_status status = instance ? advance(verifier, run, instance, reason) : MB_STATUS_FAILED;
     return status == MB_STATUS_OK ? compare_whole(verifier, run, reason) : status;
 }
 
@@ -318,7 +349,7 @@ mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *
 
     g_autoptr(mb_instance) checked =
         mb_instance_new(queue, program, workload, full->problem, knobs, reason);
-    status = checked ? advance(workload, full, checked, reason) : MB_STATUS_FAILED;
+    status = checked ? advance(verifier, full, checked, reason) : MB_STATUS_FAILED;
     if (status == MB_STATUS_OK)
         status = sampled ? compare_samples(verifier, plan.width, reason)
                          : compare_whole(verifier, full, reason);

@@ -11,6 +11,12 @@ typedef struct mb_verifier mb_verifier;
 
 /* The problem's `walkers` must be a number. */
 mb_verifier *mb_verifier_new(const mb_workload *workload, const json_t *problem, mb_error *error);
+
+/* The same, but `announce` hears "reference" before the host works on its own, which takes long for
+ * large walkers, and "verify" after. */
+mb_verifier *mb_verifier_announced(const mb_workload *workload, const json_t *problem,
+                                   void (*announce)(const char *stage, void *context),
+                                   void *context, mb_error *error);
 void mb_verifier_free(mb_verifier *verifier);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_verifier, mb_verifier_free)
 

@@ -73,7 +73,8 @@ static mb_verifier *verifier_for(mb_worker *self, const mb_workload *workload,
             return kept->verifier;
         }
     }
-    mb_verifier *verifier = mb_verifier_new(workload, problem, error);
+    mb_verifier *verifier =
+        mb_verifier_announced(workload, problem, self->host.announce, self->host.context, error);
     if (verifier) {
         kept_verifier *kept = g_new(kept_verifier, 1);
         *kept = (kept_verifier){json_incref(subject), verifier};
