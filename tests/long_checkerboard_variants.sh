@@ -10,6 +10,7 @@ for runtime in ${RUNTIMES:-pocl intel oclgrind}; do
         verify oclgrind potts2d L=6 walkers=2 q=5
         verify oclgrind ising2d pinned L=128 walkers=1 hits=2 tile_width=64 bits=4 tiles=local \
             work_group=16
+        verify oclgrind potts2d pinned L=128 walkers=1 q=3 bits=4 'lanes=[1, 4]'
         verify oclgrind spinglass dimensions=2 L=6 temperatures=2 swap_every=2 walkers=3 share=32
         verify oclgrind heisenberg2d L=32 walkers=1 'hits=[1, 2]' tile_width=16 tile_height=4
         continue

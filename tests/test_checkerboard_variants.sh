@@ -14,6 +14,7 @@ unusual=(packing=bytes sublattices=mixed draws=all reduction=local work_group=16
 verify intel ising2d pinned L=70 walkers=5 rounds=7 lanes=16 depth=2
 verify intel potts2d pinned L=130 q=5 walkers=3 "${unusual[@]}"
 verify oclgrind ising2d pinned L=6 walkers=3 lanes=4
+verify oclgrind ising2d pinned L=64 walkers=1 bits=4
 verify oclgrind ising3d pinned L=4 walkers=1 hits=2 tile_height=2 "${unusual[@]}"
 verify oclgrind potts2d pinned L=16 q=3 walkers=1 tiles=local tile_limit=8 work_group=16
 

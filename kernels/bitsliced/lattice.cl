@@ -129,16 +129,15 @@ INLINE intv looks_ahead(place at, uint colour)
     return (at.y + at.z + colour) % 2 != 0;
 }
 
-/* The latter, from the cell `facing` it and the one `beside` that. */
+/* The latter, from the cell `facing` it and the one `beside` that. Each is shifted both ways, once
+ * by nothing: a choice between two ways compiles to funnel shifts, which Oclgrind cannot run. */
 INLINE cell shifted(cell facing, cell beside, place at, uint colour)
 {
-    uintv top = at.x == ROW_CELLS - 1 ? (uintv)LAST_BIT : (uintv)31;
-    uintv top_before = at.x == 0 ? (uintv)LAST_BIT : (uintv)31;
-    EACH_PLANE (p) {
-        uintv ahead = facing.plane[p] >> 1 | beside.plane[p] << top;
-        uintv behind = facing.plane[p] << 1 | beside.plane[p] >> top_before;
-        facing.plane[p] = looks_ahead(at, colour) ? ahead : behind;
-    }
+    const uintv ahead = (at.y + at.z + colour) % 2;
+    const uintv up = (at.x == ROW_CELLS - 1 ? (uintv)LAST_BIT : (uintv)31) & -ahead;
+    const uintv down = (at.x == 0 ? (uintv)LAST_BIT : (uintv)31) & (ahead - 1);
+    EACH_PLANE (p)
+        facing.plane[p] = facing.plane[p] >> ahead << (1 - ahead) | beside.plane[p] << up >> down;
     return facing;
 }
 

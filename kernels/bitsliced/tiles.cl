@@ -23,11 +23,13 @@ INLINE place unravel(uint index, uint width, uint height)
 /* The number of this work-group's tile. Tiles 2n and 2n + 1 differ in shade. */
 INLINE uint own_tile(uint shade)
 {
-    if (HITS == 1 || WALKER_TILES == 1)
-        return get_group_id(0);
+#if HITS == 1 || WALKER_TILES == 1
+    return get_group_id(0);
+#else
     uint even = 2 * get_group_id(0);
     place at = unravel(even % WALKER_TILES, TILES_X, TILES_Y);
     return even + (at.x + at.y + at.z + shade) % 2;
+#endif
 }
 
 /* Where a cell of the box lies in the lattice. */
