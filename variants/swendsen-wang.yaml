@@ -7,7 +7,7 @@ knobs:
   joining: [sewing, union_find, relaxation]
   tiles: [global, local]
   tile_width: [32, 64, 256, 4096]
-  tile_height: [32, 8, 64, 256]
+  tile_height: [32, 8, 64, 256, 1024]
   work_group: [1, 32, 64, 128, 256]
   lanes: [1, 4, 8, 16]
   depth: [1, 4, 16]
@@ -26,7 +26,7 @@ baseline: {labelling: breadth_first, joining: relaxation, tiles: global, lanes: 
 start:
   cpu:
     - {tile_width: 4096, tile_height: 256, lanes: 8, depth: 16}
-    - {tile_width: 4096, tile_height: 64, lanes: 16, depth: 16}
+    - {tile_width: 4096, tile_height: 1024, lanes: 16, depth: 16}
   gpu:
     - {tiles: local, joining: union_find, tile_width: 64, work_group: 256}
     - {tiles: local, labelling: self, joining: sewing, work_group: 128}

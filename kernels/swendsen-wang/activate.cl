@@ -17,19 +17,23 @@ INLINE random_block draw(const chance *luck, uint block)
     return drawn;
 }
 
-/* The sites whose number is below the threshold. Its first bit that differs decides. */
-INLINE uintv below(const chance *luck, uint first_block, uint threshold)
+/* For each direction, the sites whose number is below the threshold. Its first bit that differs
+ * decides. A round of Philox waits for the one before, so the directions are drawn together. */
+INLINE void draw_bonds(const chance *luck, uint threshold, uintv found[2])
 {
-    uintv found = 0, undecided = ~0U;
-    ROLLED_FOR (uint block = 0; block < 8 && (block < SURE_BLOCKS || any_bit(undecided)); block++) {
-        random_block drawn = draw(luck, first_block + block);
-        UNROLLED_FOR (int i = 0; i < 4; i++) {
-            uint bit = -(threshold >> (31 - 4 * block - i) & 1);
-            found |= undecided & bit & ~drawn.word[i];
-            undecided &= ~(bit ^ drawn.word[i]);
+    uintv undecided[2] = {~0U, ~0U};
+    found[0] = found[1] = 0;
+    ROLLED_FOR (uint block = 0; block < 8; block++) {
+        const random_block drawn[2] = {draw(luck, MB_LEFT_BLOCKS + block),
+                                       draw(luck, MB_UP_BLOCKS + block)};
+        UNROLLED_FOR (int i = 0; i < 8; i++) {
+            const uint bit = -(threshold >> (31 - 4 * block - i / 2) & 1);
+            found[i % 2] |= undecided[i % 2] & bit & ~drawn[i % 2].word[i / 2];
+            undecided[i % 2] &= ~(bit ^ drawn[i % 2].word[i / 2]);
         }
+        if (block + 1 >= SURE_BLOCKS && !any_bit(undecided[0] | undecided[1]))
+            break;
     }
-    return found;
 }
 
 /* As mb_random_states. */
@@ -64,16 +68,15 @@ GROUP_KERNEL activate(global const uint *spins, global cell_bonds *bonds, global
     EACH_VECTOR_OF (d, cells) {
         const uint first = first_cell(d);
         const chance luck = {open_stream(counter, first_key + first + lane_numbers()), counter};
-        const uintv left = below(&luck, MB_LEFT_BLOCKS, threshold);
-        const uintv up = below(&luck, MB_UP_BLOCKS, threshold);
-        uintv planes[PLANES];
+        uintv lucky[2], planes[PLANES];
+        draw_bonds(&luck, threshold, lucky);
         draw_states(&luck, planes);
         EACH_CELL_OF (l, first, cells) {
             const uint cell = (first + l) % CELLS;
             const size_t index = first + l;
             cell_bonds active = like_bonds(spins + (index - cell) * PLANES, cell);
-            active.left &= lane_of(&left, l);
-            active.up &= lane_of(&up, l);
+            active.left &= lane_of(&lucky[0], l);
+            active.up &= lane_of(&lucky[1], l);
             bonds[index] = active;
             EACH_PLANE (p)
                 offers[index * PLANES + p] = lane_of(&planes[p], l);

@@ -98,6 +98,10 @@ INLINE bool link_piece(const tile *t, piece at)
 {
     const cell_bonds own = t->bonds[at.cell];
     bool changed = false;
+    if (LONE_UNION_FIND) {
+        UNROLLED_FOR (uint bit = 0; bit < (L < 32 ? L : 32); bit++)
+            t->labels[at.node + bit] = at.node + bit;
+    }
     if (at.row > 0) {
         const uint above = t->bonds[at.cell - ROW_CELLS].left;
         uint links = needed_up(own, above) & at.sites;
@@ -186,7 +190,8 @@ GROUP_KERNEL label(global const cell_bonds *bonds, global uint *labels, uint til
 #endif
     const tile t = {bonds + lattice, held, row * ROW_CELLS + column,
                     min(ROW_CELLS - column, (uint)TILE_COLUMNS), min(L - row, (uint)TILE_ROWS)};
-    plant(&t);
+    if (!LONE_UNION_FIND) /* that plants each cell as it comes to it */
+        plant(&t);
     connect(&t, &flag);
     name_heads(&t, labels);
 }
