@@ -18,4 +18,4 @@ methods:
     problem: {L: [16, 32, 64]}    # a walk across the energies takes about L^4.5 steps
 coverage: false
 floors: false
-budget: 10m                 # half for tuning, and half for autocorrelation times
+budget: 15m                 # half for tuning, and half for autocorrelation times

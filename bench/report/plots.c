@@ -1,6 +1,7 @@
 #include "bench/report/plots.h"
 
 #include "bench/report/solutions.h"
+#include "engine/solver.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -142,7 +143,9 @@ static bool plot_ranking(mb_plots *plots, const mb_job *goal, int number, mb_err
 {
     const GPtrArray *jobs = plots->results->jobs;
     g_autofree char *name = mb_job_goal(goal);
-    g_autofree char *label = g_strconcat(name, " (s)", NULL);
+    const bool repeats =
+        mb_is(json_object_get(goal->record, "method"), "goal", MB_INDEPENDENT_SAMPLE);
+    g_autofree char *label = g_strconcat(repeats ? "seconds per " : "seconds to ", name, NULL);
     g_autoptr(mb_chart) chart = labelled_chart("L", "seconds", label);
     mb_chart_set(chart, "x_label", json_string("lattice size L"));
     int style = 0;

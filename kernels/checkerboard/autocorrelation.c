@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* What is needed is a long series, so walkers are added only while a step's time is overhead. */
-enum { STEP_WORK = 1 << 20 };
+enum { STEP_WORK = 1 << 20, COMPUTE_UNIT_WORK = 1 << 17 };
 
 typedef struct {
     mb_observable *observable;
@@ -38,7 +38,9 @@ static void estimate(const void *context, uint64_t length, mb_pilot_result *resu
 static bool measure(mb_observable *observable, const mb_task *task, uint64_t interval,
                     mb_pilot_result *tau, mb_error *error)
 {
-    uint64_t walkers = CLAMP(STEP_WORK / mb_workload_work(task->workload, task->problem), 1,
+    uint64_t work =
+        MIN(STEP_WORK, COMPUTE_UNIT_WORK * (uint64_t)mb_queue_device(task->queue)->units);
+    uint64_t walkers = CLAMP(work / mb_workload_work(task->workload, task->problem), 1,
                              (uint64_t)mb_int(task->problem, "walkers"));
     g_autofree double *pending = g_new0(double, (MB_MAX_LEVELS * walkers));
     series self = {observable, walkers, pending, {0}};
