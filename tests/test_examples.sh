@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # The manual's examples work as they are written.
 # tests/support/example says how far the long ones are followed. docs/own-kernel.md has its own test.
+# PAGES, a regular expression, picks some pages.
 source tests/support/variants.sh
 source tests/support/manual.sh
 need jq gnuplot oclgrind
 need_shim
 root=$PWD
-mapfile -t pages < <(pages)
+mapfile -t pages < <(pages | grep -Ee "${PAGES:-.}")
 
 mkdir -p "$tmp"/{bin,home/cudamuca/example}
 ln -s "$root/tests/support/example" "$tmp/bin/muca-bench"
@@ -56,4 +57,4 @@ for page in "${pages[@]}"; do
     rm -r work
 done
 echo "$count examples"
-assert test $count -ge 50
+[[ -n ${PAGES:-} ]] || assert test $count -ge 50

@@ -59,7 +59,7 @@ test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 # `make check` again, in a build of its own, less the tests that spend their time in kernels.
 # A sanitizer's finding exits with a status that no test expects.
 UNSANITIZED ?= test_standalone test_vendors.sh
-UNSANITIZED += test_examples.sh
+UNSANITIZED += test_examples.sh test_own_kernel.sh
 UNSANITIZED += test_cluster_labels test_cluster_physics test_cluster_variants.sh
 UNSANITIZED += test_checkerboard_variants.sh test_spin_physics test_amd_scratch.sh
 UNSANITIZED += test_install.sh test_blume_capel.sh test_new_workload.sh
