@@ -40,7 +40,8 @@ rate() {
 }
 
 go_on "$tmp/a" 1 0 # tunes
-pin_as "$tmp/a"
+mapfile -t variant < <(record "$tmp/a" '.sessions[0].knobs | to_entries[] |
+    "--set=knobs.\(.key)=\(.value)"')
 until (($(record "$tmp/a" .steps) > 2300000)); do # the iteration has 2.2 million
     go_on "$tmp/a" 4 0 1
 done

@@ -1,21 +1,20 @@
 #!/usr/bin/env bash
-# Every shipped simulation writes the same tables on three ranks as in one process.
-# SPREAD='potts2d xy-hmc' chooses configs, and SPREAD_SETS adds options, such as a smaller L.
+# Every shipped simulation, made small, writes the same tables on three ranks as in one process.
 source tests/support/ranks.sh
 use_mpi mpich || exit 77
-read -ra extra <<<"${SPREAD_SETS:-}"
 
-compared=0
 for config in configs/simulate-*.yaml; do
-    name=$(basename "${config#*simulate-}" .yaml)
-    [[ " ${SPREAD:-$name} " == *" $name "* ]] || continue
-    job=(simulate "$config" --device cpu --no-figures "${extra[@]}")
-    run 0 "${mpirun[@]}" 3 "$program" "${job[@]}" --out "$tmp/$name-3"
-    assert_true "$(busy_devices "$tmp/$name-3") > 1"
-    pin_as "$tmp/$name-3" # floating-point models need the same variant
-    run 0 "$MUCA_BENCH" "${job[@]}" "${variant[@]}" --out "$tmp/$name-1"
-    same_tables "$tmp/$name-1" "$tmp/$name-3"
-    echo "$name: the same with $(record "$tmp/$name-3" '[.sessions[0].devices[].walkers] | join(" + ")') walkers"
-    compared=$((compared + 1))
+    workload=$(awk '$1 == "workload:" { print $2 }' "$config")
+    small=(L=8 pinned)
+    for setting in thermalisation=40 measurements=64 production=3e6 final_ln_f=1e-3; do
+        ! grep -q "^  ${setting%=*}:" "$config" || small+=("simulation.$setting")
+    done
+    choose "$workload" "${small[@]}"
+    job=(simulate "$config" --device cpu --no-figures "${sets[@]}")
+    run 0 "$MUCA_BENCH" "${job[@]}" --out "$tmp/one"
+    run 0 "${mpirun[@]}" 3 "$program" "${job[@]}" --out "$tmp/three"
+    assert_true "$(busy_devices "$tmp/three") > 1"
+    same_tables "$tmp/one" "$tmp/three"
+    echo "$workload: $(record "$tmp/three" '[.sessions[0].devices[].walkers] | join(" + ")') walkers"
+    rm -r "$tmp/one" "$tmp/three"
 done
-assert test $compared -gt 0

@@ -36,7 +36,9 @@ for mpi in openmpi mpich; do
             --set run_deadline=3s
         assert_has "$err" "rank 0 has been silent for 3 s"
     fi
-    kept=$(sed -n '2{p;q}' "$(ls "$cut"/checkpoint{,.previous} 2>/dev/null | head -n 1)" | jq .notes.steps)
+    newest=$cut/checkpoint
+    [[ -e $newest ]] || newest+=.previous # the blow fell between two renames
+    kept=$(sed -n '2{p;q}' "$newest" | jq .notes.steps)
     run 0 "${mpirun[@]}" 2 "$program" "${job[@]}" --out "$cut" --resume
     assert_equal "$kept true" "$(record "$cut" '[.sessions[].first_step] | "\(.[-1]) \(.[-1] > .[1] and .[1] > 0)"')"
     same_tables "$tmp/whole" "$cut"

@@ -30,13 +30,6 @@ same_tables() {
     done
 }
 
-# pin_as FOLDER: as `pin`, with the variant of that simulation's first session.
-pin_as() {
-    # shellcheck disable=SC2034
-    mapfile -t variant < <(record "$1" '.sessions[0].knobs | to_entries[] |
-        "--set=knobs.\(.key)=\(.value)"')
-}
-
 # busy_devices FOLDER: how many devices had walkers, in each session.
 busy_devices() {
     record "$1" '[.sessions[].devices | map(select(.walkers > 0)) | length] | join(" ")'
