@@ -80,6 +80,8 @@ assert diff -r -x stats.dat "$tmp/one" "$tmp/three"
 run 2 "$program" scale "${small[@]}" --out "$tmp/refused"
 assert_has "$err" "two devices or more"
 run 0 "${mpirun[@]}" 2 "$program" scale "${small[@]}" --seconds 0.1 --rounds 1 --out "$tmp/scale"
+brief=$(grep -c "took under a second" "$err" || true)
+assert_equal "$(jq 'if .points[0].wall_s < 1 then 1 else 0 end' "$tmp/scale/scaling.json")" "$brief"
 assert_equal "both,1,512 strong,2,512 weak,2,1024" \
     "$(tail -n +2 "$tmp/scale/tables/scaling.csv" | cut -d, -f1-3 | xargs)"
 assert_equal true "$(jq '.points | (map(.steps) | unique | length == 1) and

@@ -13,6 +13,14 @@
 enum { FORMAT = 1, DIGITS = 3 };
 
 #define MIXED "The devices differ, and efficiency counts each as if it were the first."
+#define BRIEF                                                                                     \
+  "One device took under a second, so the figures are those of starting a run. Raise --seconds, " \
+  "or lengthen the simulation."
+
+static bool is_brief(const mb_scaling *scaling)
+{
+    return scaling->points[0].wall_s < (double)scaling->rounds;
+}
 
 static const char *kind_of(const mb_scaling_point *point)
 {
@@ -110,6 +118,8 @@ static bool write_page(const mb_scaling *scaling, const mb_table *table, const m
     mb_page_section(page, "Scaling");
     if (scaling->mixed)
         mb_page_warning(page, MIXED);
+    if (is_brief(scaling))
+        mb_page_warning(page, BRIEF);
     mb_page_table(page, table);
     mb_page_figure(page, figures, "efficiency",
                    "The rate per device, over that of one device alone. Strong scaling divides the "
@@ -130,6 +140,8 @@ bool mb_scaling_report(const mb_scaling *scaling, const char *folder, mb_error *
     (void)fflush(stdout);
     if (scaling->mixed)
         fputs("warning: " MIXED "\n", stderr);
+    if (is_brief(scaling))
+        fputs("warning: " BRIEF "\n", stderr);
     g_autoptr(mb_figures) figures = mb_figures_new(folder, 0);
     json_auto_t *variables = json_pack("{sI}", "rows", (json_int_t)scaling->count);
     const mb_figure split = {"time_split", "plot/time_split.gp", table,
