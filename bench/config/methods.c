@@ -134,7 +134,7 @@ bool mb_methods_read(mb_config *config, mb_error *error)
         return false;
     const mb_node *methods = mb_node_get(config->document->root, "methods");
     config->parts = g_ptr_array_new_with_free_func(free_part);
-    config->methods = g_new(mb_method, mb_node_size(methods));
+    config->methods = g_new0(mb_method, mb_node_size(methods));
     size_t problems = 0;
     for (size_t i = 0; i < mb_node_size(methods); i++) {
         if (!read_method(config, mb_node_key(methods, i), mb_node_item(methods, i), error))

@@ -151,7 +151,7 @@ bool mb_ising_independent_sample(const mb_task *task, mb_solution *solution, mb_
         !mb_instance_advance(instance, 1, NULL, error)) /* some drivers compile only now */
         return false;
     const mb_ising_view view = mb_ising_view_of(problem, state);
-    g_autofree reweighted *bins = g_new(reweighted, view.bins);
+    g_autofree reweighted *bins = g_new0(reweighted, view.bins);
     g_autofree walker_sums *sums = g_new0(walker_sums, state->walkers);
     sampler self = {
         instance, state, view,

@@ -22,7 +22,8 @@ mb_cluster_shape mb_cluster_shape_of(const json_t *problem);
 /* The bits of a cell that stand for sites. The others are always 0. */
 static inline uint32_t mb_cluster_sites(const mb_cluster_shape *shape, size_t cell)
 {
-    return UINT32_MAX >> (32 - MIN(shape->L - 32 * (cell % shape->row_cells), 32));
+    const size_t left = shape->L - 32 * (cell % shape->row_cells);
+    return left < 32 ? (UINT32_C(1) << left) - 1 : UINT32_MAX;
 }
 
 /* The fields of a state. */
