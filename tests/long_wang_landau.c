@@ -17,26 +17,41 @@ static mb_findings *simulate(int L, int window, int seed, const char *settings)
     return findings;
 }
 
+/* The last row of `accuracy` within this fraction of the run. */
+static const double *accuracy_at(const mb_findings *findings, double fraction)
+{
+    const mb_series *accuracy = mb_findings_find(findings, "accuracy");
+    size_t row = mb_series_rows(accuracy) - 1;
+    const double updates = fraction * mb_series_row(accuracy, row)[0];
+    while (mb_series_row(accuracy, row)[0] > updates)
+        row--;
+    return mb_series_row(accuracy, row);
+}
+
 /* One seed's deviation is nearly one random number, so it falls only on average. */
 static void the_deviation_keeps_falling_under_inverse_time(G_GNUC_UNUSED void **state)
 {
-    enum { SEEDS = 4, LOOKS = 3 };
-    static const char *const ends[LOOKS] = {"6.4e-5", "1.6e-5", "4e-6"};
+    enum { SEEDS = 4, LOOKS = 4 };
+    static const double fractions[LOOKS] = {0.125, 0.25, 0.5, 1};
+    double updates[LOOKS] = {0};
+    double errors[LOOKS] = {0};
     double deviations[LOOKS] = {0};
-    for (int look = 0; look < LOOKS; look++) {
-        g_autofree char *settings = g_strdup_printf("{'final_ln_f': %s}", ends[look]);
-        double error = 0;
-        for (int seed = 1; seed <= SEEDS; seed++) {
-            g_autoptr(mb_findings) findings = simulate(16, 64, seed, settings);
-            const double deviation = mb_real(findings->summary, "rms_deviation");
-            deviations[look] += deviation * deviation / SEEDS;
-            error += pow(mb_real(findings->summary, "rms_error"), 2) / SEEDS;
-            assert_true(look < LOOKS - 1 || deviation < 0.02);
+    for (int seed = 1; seed <= SEEDS; seed++) {
+        g_autoptr(mb_findings) findings = simulate(16, 64, seed, "{'final_ln_f': 2e-6}");
+        assert_int_equal(json_array_size(findings->warnings), 0);
+        assert_true(mb_real(findings->summary, "rms_deviation") < 0.02);
+        for (int look = 0; look < LOOKS; look++) {
+            const double *row = accuracy_at(findings, fractions[look]);
+            updates[look] += row[0] / SEEDS;
+            errors[look] += row[1] * row[1] / SEEDS;
+            deviations[look] += row[2] * row[2] / SEEDS;
         }
-        print_message("L=16, to ln f = %s: deviation %.4f, stated error %.4f\n", ends[look],
-                      sqrt(deviations[look]), sqrt(error));
-        assert_true(look == 0 || deviations[look] < deviations[look - 1]);
     }
+    for (int look = 0; look < LOOKS; look++)
+        print_message("L=16, after %.2g flips: deviation %.4f, stated error %.4f\n", updates[look],
+                      sqrt(deviations[look]), sqrt(errors[look]));
+    for (int look = 1; look < LOOKS; look++)
+        assert_true(deviations[look] < deviations[look - 1] && errors[look] < errors[look - 1]);
 }
 
 static void assert_honest(const char *settings)
