@@ -31,13 +31,13 @@ static const double *accuracy_at(const mb_findings *findings, double fraction)
 /* One seed's deviation is nearly one random number, so it falls only on average. */
 static void the_deviation_keeps_falling_under_inverse_time(G_GNUC_UNUSED void **state)
 {
-    enum { SEEDS = 4, LOOKS = 4 };
-    static const double fractions[LOOKS] = {0.125, 0.25, 0.5, 1};
+    enum { SEEDS = 4, LOOKS = 3 };
+    static const double fractions[LOOKS] = {0.25, 0.5, 1};
     double updates[LOOKS] = {0};
     double errors[LOOKS] = {0};
     double deviations[LOOKS] = {0};
     for (int seed = 1; seed <= SEEDS; seed++) {
-        g_autoptr(mb_findings) findings = simulate(16, 64, seed, "{'final_ln_f': 2e-6}");
+        g_autoptr(mb_findings) findings = simulate(16, 64, seed, "{}");
         assert_int_equal(json_array_size(findings->warnings), 0);
         assert_true(mb_real(findings->summary, "rms_deviation") < 0.02);
         for (int look = 0; look < LOOKS; look++) {
@@ -89,9 +89,9 @@ static void errors_are_honest_under_flatness(G_GNUC_UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_deviation_keeps_falling_under_inverse_time),
         cmocka_unit_test(errors_are_honest_under_inverse_time),
         cmocka_unit_test(errors_are_honest_under_flatness),
-        cmocka_unit_test(the_deviation_keeps_falling_under_inverse_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

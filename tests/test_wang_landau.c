@@ -238,7 +238,7 @@ static void a_method_that_understates_its_error_is_not_ranked(G_GNUC_UNUSED void
     biased.analyse = analyse_with_a_bias;
     mb_solution solution = {0};
     mb_error error = {0};
-    assert_false(mb_ising_time_to_error(&biased, run->problem, &task, &solution, &error));
+    assert_false(mb_ising_time_to_error(&biased, 16, 1, &task, &solution, &error));
     assert_contains(error.text, "runs that claim an error of 0.05 are off the exact ln g by 0.1");
 }
 

@@ -30,8 +30,9 @@ double mb_ising_relaxation(size_t L);
 /* The solver of MB_INDEPENDENT_SAMPLE, at the critical point. */
 bool mb_ising_independent_sample(const mb_task *task, mb_solution *solution, mb_error *error);
 
-/* A solver of MB_LN_G_ERROR: it times the simulation of `problem`, with one seed after another. */
-bool mb_ising_time_to_error(const mb_simulation *simulation, const json_t *problem,
+/* A solver of MB_LN_G_ERROR: it times a simulation, with one seed after another. That has `usual`
+ * walkers for `auto`, and takes a multiple of `grain`. */
+bool mb_ising_time_to_error(const mb_simulation *simulation, uint64_t usual, uint64_t grain,
                             const mb_task *task, mb_solution *solution, mb_error *error);
 
 /* The member `construct` of mb_walk_method. */

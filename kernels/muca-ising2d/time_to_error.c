@@ -1,5 +1,6 @@
 /* What a whole simulation takes to bring the error of ln g down to a target. */
 #include "engine/base/clock.h"
+#include "engine/base/integers.h"
 #include "engine/run/run.h"
 #include "engine/tune/stats.h"
 #include "engine/tune/verify.h"
@@ -115,11 +116,26 @@ static bool keeps_its_promise(const trials *self, double target, mb_error *error
                    target, sqrt(self->squares / count));
 }
 
-bool mb_ising_time_to_error(const mb_simulation *simulation, const json_t *problem,
+/* Every walker pays for forgetting its start, so there are more than usual only to occupy each
+ * compute unit. */
+static json_t *with_walkers(const mb_task *task, uint64_t usual, uint64_t grain, mb_error *error)
+{
+    const mb_device *device = mb_queue_device(task->queue);
+    mb_plan plan;
+    if (!mb_workload_plan(task->workload, task->problem, task->knobs, device, &plan, error))
+        return NULL;
+    const uint64_t wanted = MAX(usual, plan.width * device->units);
+    const uint64_t walkers = MIN(wanted, (uint64_t)mb_int(task->problem, "walkers"));
+    return mb_json_with(task->problem, "walkers",
+                        json_integer((json_int_t)mb_round_up(walkers, grain)));
+}
+
+bool mb_ising_time_to_error(const mb_simulation *simulation, uint64_t usual, uint64_t grain,
                             const mb_task *task, mb_solution *solution, mb_error *error)
 {
     g_auto(trials) self = {.simulation = simulation};
-    if (!prepare(&self, task, problem, error))
+    json_auto_t *problem = with_walkers(task, usual, grain, error);
+    if (!problem || !prepare(&self, task, problem, error))
         return false;
     self.end = mb_now() + task->seconds;
     for (bool enough = false; !enough;) {

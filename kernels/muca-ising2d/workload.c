@@ -32,7 +32,7 @@ static size_t floors(const json_t *problem, const mb_device *device, mb_floor *f
 
 static bool time_to_error(const mb_task *task, mb_solution *solution, mb_error *error)
 {
-    return mb_ising_time_to_error(&mb_muca_ising2d_simulation, task->problem, task, solution,
+    return mb_ising_time_to_error(&mb_muca_ising2d_simulation, MB_MUCA_WALKERS, 1, task, solution,
                                   error);
 }
 

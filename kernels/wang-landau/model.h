@@ -50,6 +50,9 @@ void mb_wl_spread(const json_t *problem, mb_state *state, uint64_t count);
 /* −ln u in the finest unit, for u = (word ≫ 1 | 1) / 2³¹. */
 int32_t mb_wl_minus_log(uint32_t word);
 
+/* The solver of MB_LN_G_ERROR. */
+bool mb_wl_time_to_error(const mb_task *task, mb_solution *solution, mb_error *error);
+
 /* The members of mb_workload of the same names. */
 mb_state *mb_wl_typical(const json_t *problem, mb_error *error);
 void mb_wl_reference(const json_t *problem, mb_state *state, uint64_t steps);

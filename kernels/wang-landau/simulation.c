@@ -1,5 +1,7 @@
 /* The simulation's settings, its schedule of ln f, and its verdict. */
+#include "engine/base/integers.h"
 #include "kernels/common/density.h"
+#include "kernels/muca-ising2d/model.h"
 #include "kernels/wang-landau/method.h"
 
 #include <inttypes.h>
@@ -51,21 +53,37 @@ static bool settings_agree(const json_t *settings, mb_error *error)
     return mb_density_check(settings, (mb_transition){0}, error);
 }
 
+static uint64_t teams_of(const json_t *problem, const json_t *settings)
+{
+    return mb_windows_of(problem).count * (uint64_t)mb_int(settings, "runs");
+}
+
+static uint64_t usual_walkers(uint64_t teams)
+{
+    return MAX(mb_round_up(AUTO_WALKERS, teams), AUTO_TEAM * teams);
+}
+
 static json_t *problem_of(const json_t *given, const json_t *settings, mb_error *error)
 {
     if (!settings_agree(settings, error))
         return NULL;
-    const int64_t windows = (int64_t)mb_windows_of(given).count;
-    const int64_t teams = windows * mb_int(settings, "runs");
-    int64_t walkers = mb_int(given, "walkers");
-    walkers = walkers ? walkers : MAX((AUTO_WALKERS + teams - 1) / teams, AUTO_TEAM) * teams;
+    const uint64_t teams = teams_of(given, settings);
+    uint64_t walkers = (uint64_t)mb_int(given, "walkers");
+    walkers = walkers ? walkers : usual_walkers(teams);
     if (walkers >= teams)
-        return mb_json_with(given, "walkers", json_integer(walkers));
+        return mb_json_with(given, "walkers", json_integer((json_int_t)walkers));
     mb_refuse(error,
-              "problem.walkers: %" PRId64 " runs of %" PRId64 " windows need at least %" PRId64
+              "problem.walkers: %" PRId64 " runs of %zu windows need at least %" PRIu64
               " walkers. Use that many, fewer runs, or wider windows",
-              mb_int(settings, "runs"), windows, teams);
+              mb_int(settings, "runs"), mb_windows_of(given).count, teams);
     return NULL;
+}
+
+bool mb_wl_time_to_error(const mb_task *task, mb_solution *solution, mb_error *error)
+{
+    const uint64_t teams = teams_of(task->problem, task->simulation);
+    return mb_ising_time_to_error(&mb_wang_landau_simulation, usual_walkers(teams), teams, task,
+                                  solution, error);
 }
 
 static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *kept,

@@ -1,5 +1,4 @@
 /* The workload's settings, what its variants need from a device, and its table of functions. */
-#include "engine/base/integers.h"
 #include "kernels/floors/floors.h"
 #include "kernels/muca-ising2d/model.h"
 #include "kernels/muca/lattices.h"
@@ -68,19 +67,8 @@ static size_t floors(const json_t *problem, const mb_device *device, mb_floor *f
     return 2;
 }
 
-/* The count that was timed, rounded up to teams of one size. */
-static bool time_to_error(const mb_task *task, mb_solution *solution, mb_error *error)
-{
-    const uint64_t teams =
-        mb_windows_of(task->problem).count * (uint64_t)mb_int(task->simulation, "runs");
-    const uint64_t walkers = mb_round_up((uint64_t)mb_int(task->problem, "walkers"), teams);
-    json_auto_t *problem =
-        mb_json_with(task->problem, "walkers", json_integer((json_int_t)walkers));
-    return mb_ising_time_to_error(&mb_wang_landau_simulation, problem, task, solution, error);
-}
-
 static const mb_solver solvers[] = {
-    {MB_LN_G_ERROR, time_to_error},
+    {MB_LN_G_ERROR, mb_wl_time_to_error},
     {0},
 };
 
