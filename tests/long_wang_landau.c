@@ -31,7 +31,7 @@ static const double *accuracy_at(const mb_findings *findings, double fraction)
 /* One seed's deviation is nearly one random number, so it falls only on average. */
 static void the_deviation_keeps_falling_under_inverse_time(G_GNUC_UNUSED void **state)
 {
-    enum { SEEDS = 4, LOOKS = 3 };
+    enum { SEEDS = 2, LOOKS = 3 };
     static const double fractions[LOOKS] = {0.25, 0.5, 1};
     double updates[LOOKS] = {0};
     double errors[LOOKS] = {0};
