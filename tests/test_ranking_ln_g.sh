@@ -12,7 +12,7 @@ method() {
         [[ $word == --set ]] || rank+=(--set "methods.$1.$word")
     done
 }
-rank=("$MUCA_BENCH" configs/rank-ln-g.yaml --device cpu --set problem.L=6 --set budget=16s
+rank=("$MUCA_BENCH" configs/rank-ln-g.yaml --device cpu --set problem.L=6 --set budget=2m
     --set target_error=0.05 --set evaluations=1)
 method muca muca-ising2d walkers=64 group_size=4 histogram=private lanes=4
 method Wang-Landau wang-landau walkers=230 window=11 lanes=4 lattice=bits
