@@ -208,9 +208,9 @@ static double series_energy(double beta)
 static void test_the_series_and_the_transition(G_GNUC_UNUSED void **state)
 {
     const double betas[] = {0, 0.3, 1.1199};
-    g_autoptr(mb_run) run = mb_test_run_of(
-        &mb_xy_hmc_simulation, "{'L': 16, 'walkers': 128, 'measure_every': 2}",
-        "{'betas': [0, 0.3, 1.1199], 'thermalisation': 300, 'measurements': 600}");
+    g_autoptr(mb_run) run =
+        mb_test_run_of(&mb_xy_hmc_simulation, "{'L': 16, 'walkers': 128, 'measure_every': 2}",
+                       "{'betas': [0, 0.3, 1.1199], 'thermalisation': 300, 'measurements': 600}");
     g_autoptr(mb_findings) findings = mb_test_finish(run);
     for (size_t row = 0; row < 3; row++) {
         mb_test_within_errors(findings, row, "exp_minus_dh", 1, 0, 0.003);
