@@ -2,6 +2,7 @@
 # `compare` on made-up journals, and against cudamuca.
 source tests/support/lib.sh
 source tests/support/journal.sh
+need jq
 
 a=$tmp/a b=$tmp/b
 journal "$a"
@@ -35,10 +36,25 @@ journal "$b" slow=1.2 drift=1.2
 run 0 bench compare "$a" "$b" --fail-slower 5%
 assert_lacks "$out" slower
 
+# An erratic baseline does not blunt the gate on the winners.
+journal "$b" slow=1.2
+jq -c 'if .variant == "baseline" and .phase == "final" then .ns *= 2 else . end' \
+    "$b/journal.jsonl" >"$tmp/erratic.jsonl"
+run 1 bench compare "$a" "$tmp/erratic.jsonl" --fail-slower 5%
+assert_has "$err" 'slower in 3 of 3'
+assert_matches "$out" ' 8 +baseline .* within noise'
+
 # A run that broke off does not pass the gate.
 journal "$b" stop_at=16
 run 1 bench compare "$a" "$b" --fail-slower 5%
 assert_has "$err" 'lacks a winner for 2'
+
+# Nor does one that lost a device.
+journal "$tmp/two" devices=2 sizes=8
+journal "$b" name='Device 0' sizes=8
+run 1 bench compare "$tmp/two" "$b" --fail-slower 5%
+assert_has "$err" "nothing to hold against A's Device 1 (Toy)"
+run 0 bench compare "$tmp/two" "$b" --fail-slower 5% --device cpu
 
 # Devices meet their own kind, or else each other; settings never mix.
 journal "$tmp/c" devices=3 sizes=8 rounds='7 10'
@@ -59,6 +75,10 @@ printf 'L = 16\r\nNUM_WORKERS = 512\r\nAverage time per spin flip: 0.625 nsec\r\
 run 0 bench compare "$tmp/stats.dat" "$a"
 assert_matches "$out" '^cudamuca → Device \(Toy\) +16 +winner +0.6250 +0.3125 +0.500 .* faster'
 assert_has "$out" 'rounds: 7 → 10'
+journal "$b" workload=ising2d
+run 2 bench compare "$tmp/stats.dat" "$b"
+journal "$b" workload=muca-ising2d
+run 0 bench compare "$tmp/stats.dat" "$b"
 sed -i '$d' "$tmp/stats.dat"
 run 2 bench compare "$tmp/stats.dat" "$a"
 assert_has "$err" 'Average time per spin flip'

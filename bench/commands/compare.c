@@ -62,9 +62,9 @@ static bool read_side(const char *path, const mb_filter *filter, side *one, mb_e
 }
 
 static void add_row(mb_table *table, const mb_pairing *pair, const char *what, const json_t *a,
-                    const json_t *b)
+                    const json_t *b, double noise)
 {
-    mb_estimate ratio = mb_pairing_ratio(pair, a, b);
+    mb_estimate ratio = mb_ratio_between_runs(a, b, noise);
     if (strcmp(pair->a->series, pair->b->series) == 0)
         mb_table_text(table, pair->a->series);
     else
@@ -74,7 +74,7 @@ static void add_row(mb_table *table, const mb_pairing *pair, const char *what, c
     mb_table_rounded(table, mb_candidate_time(a).value, 4);
     mb_table_rounded(table, mb_candidate_time(b).value, 4);
     mb_cells_interval(table, ratio);
-    mb_table_textf(table, "±%.1f%%", 100 * pair->noise);
+    mb_table_textf(table, "±%.1f%%", 100 * noise);
     mb_table_text(table, !a || !b             ? (a ? "none in B" : "none in A")
                          : !mb_differs(ratio) ? "within noise"
                          : ratio.value > 1    ? "slower"
@@ -89,9 +89,10 @@ static mb_table *ratios_table(const GArray *pairings, const char *unit)
                                    "noise", "B is", NULL);
     for (size_t i = 0; i < pairings->len; i++) {
         const mb_pairing *pair = &g_array_index(pairings, mb_pairing, i);
-        add_row(table, pair, "winner", pair->a->winner, pair->b->winner);
+        add_row(table, pair, "winner", pair->a->winner, pair->b->winner, pair->noise);
         if (pair->a->baseline && pair->b->baseline)
-            add_row(table, pair, "baseline", pair->a->baseline, pair->b->baseline);
+            add_row(table, pair, "baseline", pair->a->baseline, pair->b->baseline,
+                    pair->baseline_noise);
     }
     return table;
 }
@@ -145,6 +146,21 @@ static void append_context(GString *out, const side *a, const side *b, const GAr
     }
 }
 
+/* A device with a winner in A that is in no pairing, or NULL: a new driver may have lost it. */
+static const char *lost_device(const GPtrArray *jobs, const GArray *pairings)
+{
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *job = jobs->pdata[i];
+        bool paired = false;
+        for (size_t j = 0; j < pairings->len; j++)
+            paired |= strcmp(g_array_index(pairings, mb_pairing, j).a->device_name,
+                             job->device_name) == 0;
+        if (job->winner && !paired)
+            return job->device_name;
+    }
+    return NULL;
+}
+
 static bool gate(const side *a, const side *b, const GArray *pairings, double limit,
                  mb_error *error)
 {
@@ -153,7 +169,7 @@ static bool gate(const side *a, const side *b, const GArray *pairings, double li
     size_t compared = 0;
     for (size_t i = 0; i < pairings->len; i++) {
         const mb_pairing *pair = &g_array_index(pairings, mb_pairing, i);
-        mb_estimate ratio = mb_pairing_ratio(pair, pair->a->winner, pair->b->winner);
+        mb_estimate ratio = mb_ratio_between_runs(pair->a->winner, pair->b->winner, pair->noise);
         g_autofree char *title = mb_job_title(pair->b);
         lost += pair->a->winner && !pair->b->winner;
         compared += !isnan(ratio.value);
@@ -173,6 +189,15 @@ static bool gate(const side *a, const side *b, const GArray *pairings, double li
     if (lost)
         return mb_fail(error, "B lacks a winner for %zu of A's problems. Finish or repeat its run",
                        lost);
+    const char *device = lost_device(a->jobs, pairings);
+    if (device) {
+        g_autoptr(GString) name = g_string_new("");
+        mb_escape_line(name, device);
+        return mb_fail(
+            error,
+            "B has nothing to hold against A's %s. Run B there, or choose the others with --device",
+            name->str);
+    }
     return compared ||
            mb_fail(error, "A has no winner to hold B against. Finish or repeat its run");
 }

@@ -1,5 +1,8 @@
 #include "bench/report/comparison.h"
 
+#include "bench/workloads.h"
+#include "kernels/muca-ising2d/ising.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -21,11 +24,19 @@ static bool same_member(const json_t *a, const json_t *b, const char *key)
            json_equal(json_object_get(a, key), json_object_get(b, key));
 }
 
+/* Other workloads count flips too, but of another kind. A user's own kernel may be anything. */
+static bool may_be_muca(const mb_job *job)
+{
+    const mb_workload *workload = mb_workload_named(job->workload);
+    return strcmp(job->unit, mb_muca_ising2d.unit) == 0 &&
+           (!workload || workload == &mb_muca_ising2d);
+}
+
 /* A setting that only one side has came with another version; it is named as a difference. */
 static bool same_problem(const mb_job *a, const mb_job *b)
 {
     if (mb_is_cudamuca(a) || mb_is_cudamuca(b))
-        return a->L == b->L && strcmp(a->unit, b->unit) == 0;
+        return a->L == b->L && may_be_muca(a) && may_be_muca(b);
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)a->problem, key, value)
@@ -64,13 +75,15 @@ static bool has_closer(const mb_job *job, const mb_job *other, const GPtrArray *
     return false;
 }
 
-/* Add the squared log-ratios of the finalists' times to their earlier times. */
-static size_t add_repeats(const mb_job *job, double *squares)
+/* Add the squared log-ratios of the finalists' times to their earlier times. A baseline that
+ * lost often contends for memory, and then varies far more than any winner. */
+static size_t add_repeats(const mb_job *job, bool baselines, double *squares)
 {
     size_t count = 0;
     for (size_t i = 0; i < job->candidates->len; i++) {
         const json_t *final = job->candidates->pdata[i];
-        if (!mb_is(final, "phase", "final") || !mb_candidate_ok(final))
+        if (!mb_is(final, "phase", "final") || !mb_candidate_ok(final) ||
+            (final == job->baseline && final != job->winner) != baselines)
             continue;
         for (size_t j = i; j-- > 0;) {
             const json_t *earlier = job->candidates->pdata[j];
@@ -98,23 +111,24 @@ static double least_noise(const mb_job *job)
 
 /* Launches that follow each other share the machine's state, so their spread understates the noise.
  * But a finalist is timed twice, some way apart, and the two differ as two runs would. */
-static noise_estimate noise_on_device(const mb_job *job, const GPtrArray *jobs)
+static noise_estimate noise_on_device(const mb_job *job, const GPtrArray *jobs, bool baselines)
 {
     double squares = 0;
     double repeats = 0;
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *other = jobs->pdata[i];
         if (strcmp(other->device_name, job->device_name) == 0)
-            repeats += (double)add_repeats(other, &squares);
+            repeats += (double)add_repeats(other, baselines, &squares);
     }
     return (noise_estimate){repeats > 0 ? squares / repeats : pow(least_noise(job) / 1.96, 2),
                             repeats};
 }
 
-static double noise_between(const mb_pairing *pair, const GPtrArray *a, const GPtrArray *b)
+static double noise_between(const mb_pairing *pair, const GPtrArray *a, const GPtrArray *b,
+                            bool baselines)
 {
-    noise_estimate left = noise_on_device(pair->a, a);
-    noise_estimate right = noise_on_device(pair->b, b);
+    noise_estimate left = noise_on_device(pair->a, a, baselines);
+    noise_estimate right = noise_on_device(pair->b, b, baselines);
     double least = hypot(least_noise(pair->a), least_noise(pair->b)) / G_SQRT2;
     double count = left.repeats + right.repeats;
     if (count < FEWEST_REPEATS)
@@ -128,12 +142,14 @@ GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise)
     GArray *pairings = g_array_new(FALSE, FALSE, sizeof(mb_pairing));
     for (size_t i = 0; i < a->len; i++) {
         for (size_t j = 0; j < b->len; j++) {
-            mb_pairing pair = {a->pdata[i], b->pdata[j], noise};
+            mb_pairing pair = {a->pdata[i], b->pdata[j], noise, noise};
             if (!same_problem(pair.a, pair.b) || has_closer(pair.a, pair.b, b) ||
                 has_closer(pair.b, pair.a, a))
                 continue;
-            if (isnan(noise))
-                pair.noise = noise_between(&pair, a, b);
+            if (isnan(noise)) {
+                pair.noise = noise_between(&pair, a, b, false);
+                pair.baseline_noise = fmax(pair.noise, noise_between(&pair, a, b, true));
+            }
             g_array_append_val(pairings, pair);
         }
     }
@@ -147,9 +163,9 @@ static mb_estimate bounded_time(const json_t *candidate)
     return (mb_estimate){ns.value, fmin(ns.low, ns.value), fmax(ns.high, ns.value)};
 }
 
-mb_estimate mb_pairing_ratio(const mb_pairing *pairing, const json_t *a, const json_t *b)
+mb_estimate mb_ratio_between_runs(const json_t *a, const json_t *b, double noise)
 {
-    return mb_ratio(bounded_time(b), bounded_time(a), pairing->noise);
+    return mb_ratio(bounded_time(b), bounded_time(a), noise);
 }
 
 static void note_difference(GPtrArray *lines, const char *what, const json_t *a, const json_t *b,

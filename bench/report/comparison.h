@@ -6,16 +6,17 @@
 
 typedef struct {
     const mb_job *a, *b;
-    double noise; /* between runs: the 95% half-width of a ratio, as a fraction */
+    /* Between runs: the 95% half-width of a ratio, as a fraction. */
+    double noise, baseline_noise;
 } mb_pairing;
 
-/* An array of mb_pairing: jobs with the same problem, but for walkers and seed, or the same L if
- * one is cudamuca's. A device is set against itself where both sides have it, and otherwise against
- * each device that only the other side has. `noise` is NaN to estimate it. */
+/* An array of mb_pairing: jobs with the same problem, but for walkers and seed, or the same L and
+ * method if one is cudamuca's. A device is set against itself where both sides have it, and
+ * otherwise against each device that only the other side has. `noise` is NaN to estimate it. */
 GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise);
 
-/* The time of b over that of a, where they are candidates of the pairing's jobs. */
-mb_estimate mb_pairing_ratio(const mb_pairing *pairing, const json_t *a, const json_t *b);
+/* The time of the candidate b over that of a. */
+mb_estimate mb_ratio_between_runs(const json_t *a, const json_t *b, double noise);
 
 /* Add to `lines`, an array of strings, each thing that differs and is not in it yet. */
 void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines);

@@ -37,7 +37,7 @@ function candidate(phase, w, h, g, v, walkers, ns, status,    variant, samples, 
 
 function begin_job(device, extra) {
     printf "{\"type\":\"job\",\"job\":%d,\"device\":%d,\"workload\":\"%s\",\"unit\":\"%s\",", \
-        job = ++jobs, device, extra ? "toy-floor" : "toy", setting("unit", "flip")
+        job = ++jobs, device, extra ? "toy-floor" : setting("workload", "toy"), setting("unit", "flip")
     printf "\"source_hash\":\"%s\",\"compiled\":[\"L\",\"rounds\"],", hash
     printf "\"problem\":{\"L\":%d,\"walkers\":\"auto\",\"rounds\":%d}%s}\n", L, rounds, extra
 }

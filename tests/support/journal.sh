@@ -3,7 +3,7 @@
 
 # journal FOLDER [KEY=VALUE...]: write one. Texts are given as they stand in JSON strings. Keys:
 #   devices, sizes, rounds      how many devices, and the lists of L and of rounds
-#   name, driver, source_hash, config, started, unit, notice, warning
+#   workload, name, driver, source_hash, config, started, unit, notice, warning
 #   slow, spread, drift         factor on all times; half-width of intervals; change on re-timing
 #   extra, idle_knobs           more candidates per job, and more knobs
 #   stop_at, resume             break off at this L; with resume=1, begin it again and go on
