@@ -39,6 +39,14 @@ assert test ! -s "$out"
 journal "$tmp/rounds" rounds='10 7' sizes=8
 assert_equal '[0.175]' "$(json '[.best[].ns]' "$tmp/rounds" --set problem.rounds=7)"
 
+# A header's look-up could not tell these apart.
+journal "$tmp/other" workload=other sizes=8 slow=4
+run 2 bench best "$tmp/rounds" --format header
+run 2 bench best "$dir" "$tmp/other" --format header
+assert_has "$err" 'workload=other, L=8'
+run 0 bench best "$dir" "$tmp/other" --format header --set workload=toy
+assert_equal '[1]' "$(json '[.best[].ns]' "$dir" "$tmp/other" --set workload=other)"
+
 # Of two runs of one problem, the later counts.
 journal "$tmp/later" rounds=10 sizes=8 slow=2 started=2026-02-01T00:00:00Z
 assert_equal '[0.5,0.175]' "$(json '[.best[].ns]' "$tmp/later" "$tmp/rounds")"
@@ -59,6 +67,9 @@ assert_equal '[64,128,64,128]' \
 journal "$tmp/cut" stop_at=8
 run 1 bench best "$tmp/cut"
 assert_has "$err" 'the run was interrupted'
+mkdir "$tmp/simulated" && touch "$tmp/simulated/simulation.json"
+run 2 bench best "$tmp/simulated"
+assert_has "$err" 'holds a simulation'
 run 2 bench best
 assert_has "$err" 'the store holds no results'
 run 2 bench best "$dir" --format haeder

@@ -22,13 +22,17 @@ bool mb_positive_option(const char *option, const char *text, int64_t *value, mb
 bool mb_filter_parse(const mb_arguments *arguments, const char *size, mb_filter *filter,
                      mb_error *error)
 {
-    *filter = (mb_filter){arguments->device, 0, json_object()};
+    *filter = (mb_filter){.device = arguments->device, .settings = json_object()};
     for (char **set = arguments->sets; set && *set; set++) {
+        if (g_str_has_prefix(*set, "workload=")) {
+            filter->workload = *set + strlen("workload=");
+            continue;
+        }
         if (!g_str_has_prefix(*set, "problem.") || !strchr(*set, '=') ||
             !g_utf8_validate(*set, -1, NULL))
             return mb_refuse(error,
                              "--set %s: here --set only chooses among results. Give "
-                             "problem.KEY=VALUE",
+                             "workload=NAME or problem.KEY=VALUE",
                              *set);
         const char *start = *set + strlen("problem.");
         const char *value = strchr(start, '=') + 1;
@@ -112,7 +116,8 @@ static bool passes(const mb_filter *filter, const mb_job *job, const GPtrArray *
     json_object_foreach (filter->settings, key, typed)
         if (!has_setting(job, key, json_string_value(typed)))
             return false;
-    if (filter->L && job->L != filter->L)
+    if ((filter->L && job->L != filter->L) ||
+        (filter->workload && strcmp(filter->workload, job->workload) != 0))
         return false;
     if (!filter->device)
         return true;
@@ -129,8 +134,10 @@ bool mb_refuse_listing(mb_error *error, const char *problem, const GPtrArray *jo
         g_string_append(list, "\n  ");
         mb_escape_line(list, title);
     }
-    return mb_refuse(error, "%s. Choose with --device, -L or --set problem.KEY=VALUE among:%s%s",
-                     problem, list->str, jobs->len > LISTED_JOBS ? "\n  …" : "");
+    return mb_refuse(
+        error,
+        "%s. Choose with --device, -L, --set workload=NAME or --set problem.KEY=VALUE among:%s%s",
+        problem, list->str, jobs->len > LISTED_JOBS ? "\n  …" : "");
 }
 
 GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb_error *error)

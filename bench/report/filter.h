@@ -1,4 +1,4 @@
-/* Choosing among the jobs of some results, by --device, -L and --set problem.KEY=VALUE. */
+/* Choosing among the jobs of some results, by --device, -L and --set. */
 #ifndef MB_FILTER_H
 #define MB_FILTER_H
 
@@ -7,9 +7,10 @@
 #include "engine/device/device.h"
 
 typedef struct {
-    const char *device; /* a selector, or NULL */
-    int64_t L;          /* 0 for any */
-    json_t *settings;   /* other settings, as typed */
+    const char *device;   /* a selector, or NULL */
+    const char *workload; /* or NULL */
+    int64_t L;            /* 0 for any */
+    json_t *settings;     /* other settings, as typed */
 } mb_filter;
 
 /* `size` is the text after -L, or NULL. The filter points into `arguments`. */

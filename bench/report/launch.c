@@ -1,6 +1,7 @@
 #include "bench/report/launch.h"
 
 #include "bench/report/escape.h"
+#include "bench/report/filter.h"
 #include "bench/report/tables.h"
 #include "engine/base/embedded.h"
 #include "engine/base/version.h"
@@ -49,7 +50,7 @@ static void add_note(mb_table *table, const mb_choice *choice)
         g_string_append_printf(note, "from L=%" PRId64 "; ", choice->job->L);
     else if (choice->replanned)
         g_string_append_printf(note, "from %" PRId64 " walkers; ", choice->job->walkers);
-    if (choice->candidate == choice->job->winner && choice->job->ties->len)
+    if (choice->candidate == choice->job->winner && choice->job->ties->len && !choice->replanned)
         g_string_append_printf(note, "ties with %u; ", choice->job->ties->len);
     mb_table_text(table, g_string_truncate(note, note->len ? note->len - 2 : 0)->str);
 }
@@ -196,9 +197,27 @@ static void append_entry(GString *out, const mb_choice *choice)
     g_string_append_printf(out, "     %zu, {%s}, {%s}},\n", CLAMP(dimensions, 1, 3), global, local);
 }
 
+/* The header's functions know only the device and L, and must not answer for another problem. */
+static bool check_one_kind(const GPtrArray *choices, mb_error *error)
+{
+    g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) examples = g_ptr_array_new();
+    for (size_t i = 0; i < choices->len; i++) {
+        const mb_job *job = ((const mb_choice *)choices->pdata[i])->job;
+        g_autofree char *settings = mb_compiled_settings(job);
+        if (g_hash_table_add(kinds, g_strconcat(job->workload, "\n", settings, NULL)))
+            g_ptr_array_add(examples, (void *)job);
+    }
+    return examples->len == 1 ||
+           mb_refuse_listing(
+               error, "a header is for one workload and one value of each compiled setting but L",
+               examples);
+}
+
 bool mb_launch_header(const GPtrArray *choices, GString *out, mb_error *error)
 {
-    (void)error;
+    if (!check_one_kind(choices, error))
+        return false;
     g_auto(GStrv) parts = g_strsplit(mb_embedded("bench/report/best.h.in"), "@ENTRIES@\n", 2);
     g_string_append(out, parts[0]);
     for (size_t i = 0; i < choices->len; i++)

@@ -1,6 +1,7 @@
 /* From records to jobs. */
 #include "bench/report/results.h"
 
+#include "bench/simulation/report.h"
 #include "engine/tune/journal.h"
 #include "engine/tune/store.h"
 
@@ -237,6 +238,13 @@ mb_results *mb_results_read(const char *const *paths, mb_error *error)
         char *resolved = realpath(*paths, NULL);
         if (resolved && !g_hash_table_add(seen, resolved))
             continue;
+        if (mb_simulation_folder(*paths)) {
+            mb_refuse(
+                error,
+                "%s holds a simulation, which times no variants. Give the folder of a tuning run",
+                *paths);
+            return NULL;
+        }
         json_auto_t *records = mb_journal_read(*paths, error);
         if (!records)
             return NULL;
