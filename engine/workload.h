@@ -38,6 +38,9 @@ typedef struct {
     const mb_workload *workload;
     json_t *problem; /* owned by the caller; its `walkers` may be "auto" */
     double scale;    /* its units per unit of the workload that it bounds */
+
+    /* A knob value, as "knob=value", that skips some of this work and so may beat it; or NULL. */
+    const char *skipped_by;
 } mb_floor;
 
 enum { MB_MAX_FLOORS = 2 };

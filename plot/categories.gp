@@ -7,12 +7,16 @@ start(g) = g == 1 ? 0 : group_ends[g - 1]
 
 set xtics () noenhanced scale 0
 if ((sum [i = 1:|labels|] (strlen(labels[i]) > characters)) > 0) { set xtics rotate by 90 right offset 0, 0 }
-if (characters < 1.6) { set xtics font sprintf(',%g', font_scale * font_size * characters / 1.6) }
+small_font = sprintf(',%g', font_scale * font_size * characters / 1.6)
+if (characters < 1.6) { set xtics font small_font }
 do for [i = 1:|labels|] { set xtics add (labels[i] i) }
 
 # The groups' names go above them, on two lines in turn if they would collide.
 crowded = (sum [g = 1:|groups|] (strlen(groups[g]) > characters * (group_ends[g] - start(g)))) > 0
 set tmargin at screen 1 - (headroom + (1 + crowded) * line_height) / height
+last = |groups|
+overhang = (strlen(groups[last]) - characters * (group_ends[last] - start(last))) * 0.33 * font_size / 72
+if (overhang > 0.05) { set rmargin at screen 1 - (0.09 + overhang) / width }
 do for [g = 1:|groups|] {
     set label groups[g] at (start(g) + group_ends[g] + 1) / 2.0, graph 1 center noenhanced \
         offset screen 0, (0.55 + (crowded && g % 2 == 0)) * line_height / height

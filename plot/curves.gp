@@ -3,7 +3,9 @@ span = log(xs[|xs|] / xs[1]) + 0.01
 set logscale x
 set xrange [xs[1] / exp(0.05 * span) : xs[|xs|] * exp(0.05 * span)]
 set xtics ()
-room = span * (strlen(sprintf('%.0f', xs[|xs|])) + 1) * 0.6 * font_size / 72 / (width - 0.9)
+label_width = (strlen(sprintf('%.0f', xs[|xs|])) + 1) * 0.6 * font_size / 72
+if (label_width > 0.4) { set rmargin at screen 1 - (label_width / 2 - 0.06) / width }
+room = span * label_width / (width - 0.9)
 last = 0.0
 do for [i = 1:|xs|] {
     if (xs[i] > last * exp(room)) {

@@ -3,8 +3,9 @@ set xlabel '{/:Italic E}'
 set ylabel '{/:Italic P}({/:Italic E})'
 set yrange [0:*]
 set autoscale xfix
+set errorbars small  # so many caps would hide the curves
 shown(i) = abs($1 - runs[i]) < 1e-8 && $3 > 1e-5 ? $3 : NaN
-plot for [i = 1:|runs|] data using 2:(shown(i)):4 with yerrorbars linestyle i dashtype solid \
+plot for [i = 1:|runs|] data using 2:(shown(i)):4 with yerrorbars linecolor rgb colour(i) \
         pointtype 0 notitle, \
     for [i = 1:|runs|] data using 2:(shown(i)) with lines linestyle i \
         title sprintf('β = %.4f', runs[i])

@@ -4,5 +4,5 @@ quarter = (STATS_max - STATS_min) / 4.0
 if (quarter > 0) {
     decade = 10.0 ** floor(log10(quarter))
     set xtics decade * (quarter >= 4 * decade ? 5 : quarter >= 1.6 * decade ? 2 : 1)
-    set autoscale xfix
+    set xrange [STATS_min - quarter / 8 : STATS_max + quarter / 8]  # or an axis would hide a bar
 }

@@ -19,13 +19,13 @@ set pointsize point_size
 set datafile separator comma
 set datafile missing NaN
 set key autotitle columnheader  # the first row of the data holds names
-set key below horizontal maxcols key_columns Left reverse samplen 2.5 height 0.9 noenhanced \
-    spacing (format eq 'svg' ? 0.85 : 1.1)
+set key below horizontal maxcols key_columns Left reverse samplen 2 width 0.5 height 0.9 \
+    noenhanced spacing (format eq 'svg' ? 0.85 : 1.1)
 set border 3 linewidth 0.7
 set tics nomirror out scale 0.6, 0.3
 set grid back linetype 1 linecolor '#E4E4E4' linewidth 0.5
 set errorbars 0.6 dashtype solid
-set pointintervalbox 0  # no white halo, which would hide short bars
+set pointintervalbox 0.001  # no white halo, which would hide short bars
 
 # Series use `linestyle i`. Markers and dashes tell them apart in greyscale.
 do for [i = 1:105] {

@@ -70,6 +70,39 @@ settings_and_units() {
     assert_matches "$tmp/rounds/figures/scaling.csv" '^2,8,0.175,.*Device \(Toy\), rounds=7'
 }
 
+several_workloads() {
+    journal "$tmp/other" workload=other unit=update spread=0.0005
+    run 0 tables_only "$tmp/plain" "$tmp/other" --out "$tmp/both"
+    assert_matches "$out" 'workload=other +8 +4096 +0.2500 +0.2499–0.2501 '
+    assert_has "$tmp/both/figures/pairs.csv" ns_per_update
+    assert_has "$tmp/both/figures/pairs-2.csv" ns_per_flip
+    assert_equal 34 "$(wc -l <"$tmp/both/figures/pairs-2.csv")"
+
+    run 0 tables_only "$tmp/rounds" "$tmp/other" --out "$tmp/both"
+    assert_equal 4 "$(grep -c ',toy,' "$tmp/both/tables/settings.csv")"
+    assert_lacks "$tmp/both/tables/settings.csv" other
+}
+
+below_the_floor() {
+    local dir=$tmp/below
+    journal "$dir" sizes=8
+    sed -i 's/"name":"random","ns":0.125/"name":"random","ns":1,"skipped_by":"lanes=8"/' "$dir/journal.jsonl"
+    run 0 tables_only "$dir"
+    assert_has "$out" 'the floor is too high'
+    sed -i 's/"lanes=8"/"lanes=16"/' "$dir/journal.jsonl"
+    run 0 tables_only "$dir"
+    assert_lacks "$out" 'too high'
+}
+
+walkers_that_follow_the_size() {
+    journal "$tmp/sized" sizes='8 16'
+    sed -i -E 's/"L":([0-9]+),"walkers":"auto"/"L":\1,"walkers":\1/' "$tmp/sized/journal.jsonl"
+    run 0 tables_only "$tmp/sized"
+    assert_matches "$tmp/sized/figures/scaling.csv" '^1,16,.*,winner,'
+    run 0 tables_only "$tmp/sized" "$tmp/plain" --out "$tmp/swept"
+    assert_has "$out" 'Device (Toy), walkers=auto, L=8'
+}
+
 broken_off() {
     journal "$tmp/cut" stop_at=16
     printf '{"type":"candidate","id":' >>"$tmp/cut/journal.jsonl"
@@ -131,6 +164,14 @@ figures() {
     (cd "$tmp/plain/figures" && gnuplot -e 'columns = 2' pairs.gp)
     assert_has "$tmp/plain/figures/pairs.svg" 'width="1008"'
     assert_has "$tmp/plain/figures/pairs.svg" 'edited (ns)'
+
+    # 4 weights, 3 histograms and 11 work-groups fill one column, and leave the lanes, in small type.
+    journal "$tmp/many" sizes=8 extra=3000
+    run 0 bench report "$tmp/many" --columns 1
+    assert_lacks "$err" gnuplot
+    assert_has "$tmp/many/figures/knobs.svg" work_group
+    assert_lacks "$tmp/many/figures/knobs.svg" lanes
+    assert_has "$tmp/many/figures/knobs-part2.svg" lanes
 }
 
 poor_gnuplots() {
@@ -153,6 +194,9 @@ winners_and_floors
 like_with_like
 a_wrong_variant_never_wins
 settings_and_units
+several_workloads
+below_the_floor
+walkers_that_follow_the_size
 broken_off
 several_machines
 bad_input

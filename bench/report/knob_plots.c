@@ -12,6 +12,9 @@
 /* A knob's values are plotted only up to this many. */
 enum { MOST_VALUES = 64 };
 
+/* The upright labels that fit across one and two columns. */
+enum { NARROW_PLACES = 22, WIDE_PLACES = 56 };
+
 static const json_t *knob_value(const json_t *candidate, const char *knob)
 {
     return json_object_get(json_object_get(candidate, "knobs"), knob);
@@ -195,7 +198,7 @@ bool mb_plot_pairs(const mb_batch *batch, mb_error *error)
     g_autoptr(GPtrArray) slices = slices_of(batch, "pairs", knobs);
     json_auto_t *firsts = values_in_slices(batch, slices, knobs[0]);
     json_auto_t *seconds = values_in_slices(batch, slices, knobs[1]);
-    g_autoptr(mb_chart) chart = mb_time_chart(batch->plots->results, "place");
+    g_autoptr(mb_chart) chart = mb_time_chart(batch->unit, "place");
     add_categories(batch, slices, knobs, (json_t *[]){firsts, seconds}, chart);
     category_axis axis = new_axis(chart);
     for (size_t i = 0; i < json_array_size(firsts); i++) {
@@ -227,7 +230,7 @@ bool mb_plot_sweep(const mb_batch *batch, mb_error *error)
         return true;
     g_autoptr(GPtrArray) slices = slices_of(batch, "sweep", knobs);
     json_auto_t *values = values_in_slices(batch, slices, knobs[0]);
-    g_autoptr(mb_chart) chart = mb_time_chart(batch->plots->results, knobs[0]);
+    g_autoptr(mb_chart) chart = mb_time_chart(batch->unit, knobs[0]);
     mb_figure figure = {.name = "sweep", .script = "plot/axes.gp plot/curves.gp"};
     if (json_integer_value(json_array_get(values, 0)) > 0) {
         for (size_t i = 0; i < slices->len; i++) {
@@ -285,22 +288,16 @@ static void add_leaders(mb_chart *chart, const GPtrArray *leaders, json_t *value
     }
 }
 
-bool mb_plot_knobs(const mb_batch *batch, mb_error *error)
+/* `lists` has the leaders of each job. */
+static bool plot_some_knobs(const mb_batch *batch, const GPtrArray *lists, json_t *values,
+                            mb_error *error)
 {
-    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    for (size_t i = 0; i < batch->jobs->len; i++)
-        g_ptr_array_add(lists, leaders_of(batch->jobs->pdata[i]));
     g_autoptr(mb_chart) chart = mb_chart_new("place", "over_fastest");
     category_axis axis = new_axis(chart);
-    g_autoptr(GPtrArray) knobs = mb_knob_names(batch->jobs);
-    json_auto_t *values = json_object();
-    for (size_t i = 0; i < knobs->len; i++) {
-        json_auto_t *used = values_used(batch, lists, knobs->pdata[i]);
-        if (json_array_size(used) < 2)
-            continue;
-        json_object_set(values, knobs->pdata[i], used);
-        add_group(&axis, knobs->pdata[i], used);
-    }
+    const char *knob = NULL;
+    json_t *used = NULL;
+    json_object_foreach (values, knob, used)
+        add_group(&axis, knob, used);
     for (size_t i = 0; i < lists->len; i++) {
         mb_batch_series(batch, i, chart);
         add_leaders(chart, lists->pdata[i], values);
@@ -314,4 +311,32 @@ bool mb_plot_knobs(const mb_batch *batch, mb_error *error)
         "are free, so a value that the search seldom tried may look worse than it is. Bars are 95% "
         "confidence intervals.",
         error);
+}
+
+bool mb_plot_knobs(const mb_batch *batch, mb_error *error)
+{
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (size_t i = 0; i < batch->jobs->len; i++)
+        g_ptr_array_add(lists, leaders_of(batch->jobs->pdata[i]));
+    g_autoptr(GPtrArray) knobs = mb_knob_names(batch->jobs);
+    const size_t room =
+        mb_figures_columns(batch->plots->figures, 2) == 1 ? NARROW_PLACES : WIDE_PLACES;
+    mb_batch part = *batch;
+    json_auto_t *values = json_object();
+    size_t places = 0;
+    for (size_t i = 0; i < knobs->len; i++) {
+        json_auto_t *used = values_used(batch, lists, knobs->pdata[i]);
+        if (json_array_size(used) < 2)
+            continue;
+        if (places > 0 && places + json_array_size(used) > room) {
+            if (!plot_some_knobs(&part, lists, values, error))
+                return false;
+            part.part++;
+            json_object_clear(values);
+            places = 0;
+        }
+        json_object_set(values, knobs->pdata[i], used);
+        places += json_array_size(used);
+    }
+    return plot_some_knobs(&part, lists, values, error);
 }

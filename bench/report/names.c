@@ -98,7 +98,25 @@ static void name_devices(GPtrArray *jobs)
     }
 }
 
-static char *distinct_settings(const GPtrArray *jobs, const mb_job *job)
+/* Walkers often follow the size, and must not cut a curve into its points. */
+static bool walkers_are_swept(const GPtrArray *jobs)
+{
+    for (size_t i = 0; i < jobs->len; i++) {
+        for (size_t j = 0; j < i; j++) {
+            const mb_job *a = jobs->pdata[i];
+            const mb_job *b = jobs->pdata[j];
+            if (a->L == b->L && strcmp(a->device_name, b->device_name) == 0 &&
+                strcmp(a->workload, b->workload) == 0 &&
+                !json_equal(json_object_get(a->problem, "walkers"),
+                            json_object_get(b->problem, "walkers")))
+                return true;
+        }
+    }
+    return false;
+}
+
+static char *distinct_settings(const GPtrArray *jobs, const mb_job *job,
+                               const char *const *left_out)
 {
     json_auto_t *distinct = json_object();
     for (size_t i = 0; i < jobs->len && !*job->method; i++)
@@ -117,7 +135,7 @@ static char *distinct_settings(const GPtrArray *jobs, const mb_job *job)
             }
         }
     }
-    g_autofree char *settings = mb_assignments(distinct, (const char *[]){"L", NULL});
+    g_autofree char *settings = mb_assignments(distinct, left_out);
     return g_strconcat(job->method, *job->method && *settings ? ", " : "", settings, NULL);
 }
 
@@ -173,9 +191,10 @@ static int by_series_then_size(const void *left, const void *right, void *places
 
 static void name_series(GPtrArray *jobs)
 {
+    const char *const left_out[] = {"L", walkers_are_swept(jobs) ? NULL : "walkers", NULL};
     for (size_t i = 0; i < jobs->len; i++) {
         mb_job *job = jobs->pdata[i];
-        job->settings = distinct_settings(jobs, job);
+        job->settings = distinct_settings(jobs, job, left_out);
         job->series =
             g_strconcat(job->device_name, *job->settings ? ", " : "", job->settings, NULL);
     }

@@ -41,21 +41,26 @@ static mb_chart *labelled_chart(const char *x_name, const char *y_name, const ch
     return chart;
 }
 
-mb_chart *mb_time_chart(const mb_results *results, const char *x_name)
+mb_chart *mb_time_chart(const char *unit, const char *x_name)
 {
-    g_autofree char *name = g_strconcat("ns_per_", results->unit, NULL);
-    g_autofree char *label = g_strdup_printf("time per %s (ns)", results->unit);
+    g_autofree char *name = g_strconcat("ns_per_", unit, NULL);
+    g_autofree char *label = g_strdup_printf("time per %s (ns)", unit);
     return labelled_chart(x_name, name, label);
 }
 
-static bool add_plot(mb_plots *plots, mb_chart *chart, mb_figure figure, int number,
+static bool add_plot(mb_plots *plots, mb_chart *chart, mb_figure figure, int number, int part,
                      const char *heading, const char *caption, mb_error *error)
 {
     if (mb_chart_empty(chart))
         return true;
     mb_plot *plot = g_new(mb_plot, 1);
     plot->topic = figure.name;
-    plot->name = number > 1 ? g_strdup_printf("%s-%d", figure.name, number) : g_strdup(figure.name);
+    GString *name = g_string_new(figure.name);
+    if (number > 1)
+        g_string_append_printf(name, "-%d", number);
+    if (part > 1)
+        g_string_append_printf(name, "-part%d", part);
+    plot->name = g_string_free(name, FALSE);
     plot->caption = g_strdup(caption);
     g_ptr_array_add(plots->made, plot);
     figure.name = plot->name;
@@ -104,13 +109,13 @@ static void add_against_size(mb_chart *chart, const mb_results *results, mb_seri
 static bool plot_scaling(mb_plots *plots, mb_error *error)
 {
     const mb_results *results = plots->results;
-    g_autoptr(mb_chart) chart = mb_time_chart(results, "L");
+    g_autoptr(mb_chart) chart = mb_time_chart(results->unit, "L");
     add_against_size(chart, results, MB_MAIN_SERIES, time_of_kind);
     if (mb_series_style(results, NULL) <= SERIES_WITH_ASIDES) {
         add_against_size(chart, results, MB_BASELINE_SERIES, time_of_kind);
         add_against_size(chart, results, MB_FLOOR_SERIES, time_of_kind);
     }
-    return add_plot(plots, chart, (mb_figure){.name = "scaling", .script = CURVES}, 1,
+    return add_plot(plots, chart, (mb_figure){.name = "scaling", .script = CURVES}, 1, 1,
                     sole_series(plots->results),
                     "The fastest verified variant at each lattice size. Points are medians, and "
                     "bars 95% confidence intervals.",
@@ -123,7 +128,7 @@ static bool plot_floor(mb_plots *plots, mb_error *error)
     add_against_size(chart, plots->results, MB_MAIN_SERIES, over_floor);
     mb_chart_set(chart, "y_mark", json_real(1));
     return add_plot(
-        plots, chart, (mb_figure){.name = "floor", .script = CURVES}, 1,
+        plots, chart, (mb_figure){.name = "floor", .script = CURVES}, 1, 1,
         sole_series(plots->results),
         "The winner's time over that of the floor that binds. Only a variant that skips a "
         "part of the floor's work can go below 1. Bars are 95% confidence intervals.",
@@ -158,7 +163,7 @@ static bool plot_ranking(mb_plots *plots, const mb_job *goal, int number, mb_err
             mb_chart_point(chart, (double)job->L, mb_job_solution(job),
                            mb_text(job->winner, "variant"), false);
     }
-    return add_plot(plots, chart, (mb_figure){.name = "ranking", .script = CURVES}, number,
+    return add_plot(plots, chart, (mb_figure){.name = "ranking", .script = CURVES}, number, 1,
                     one_device(jobs) ? goal->device_name : "",
                     "Each method's time to solution, with its fastest verified variant. Bars are "
                     "95% confidence intervals.",
@@ -199,7 +204,8 @@ bool mb_batch_add(const mb_batch *batch, mb_chart *chart, mb_figure figure, cons
                                : one_size(batch->jobs) && job->L
                                    ? g_strdup_printf("L=%" PRId64, job->L)
                                    : g_strdup("");
-    return add_plot(batch->plots, chart, figure, batch->number, heading, caption, error);
+    return add_plot(batch->plots, chart, figure, batch->number, batch->part, heading, caption,
+                    error);
 }
 
 static int fewest_walkers_first(const void *left, const void *right)
@@ -233,7 +239,7 @@ static GPtrArray *walker_scan(const mb_job *job)
 
 static bool plot_walkers(const mb_batch *batch, mb_error *error)
 {
-    g_autoptr(mb_chart) chart = mb_time_chart(batch->plots->results, "walkers");
+    g_autoptr(mb_chart) chart = mb_time_chart(batch->unit, "walkers");
     for (size_t i = 0; i < batch->jobs->len; i++) {
         g_autoptr(GPtrArray) scan = walker_scan(batch->jobs->pdata[i]);
         mb_batch_series(batch, i, chart);
@@ -274,7 +280,7 @@ static void add_progress(mb_chart *chart, const mb_job *job)
 
 static bool plot_search(const mb_batch *batch, mb_error *error)
 {
-    g_autoptr(mb_chart) chart = mb_time_chart(batch->plots->results, "candidates");
+    g_autoptr(mb_chart) chart = mb_time_chart(batch->unit, "candidates");
     for (size_t i = 0; i < batch->jobs->len; i++) {
         mb_batch_series(batch, i, chart);
         add_progress(chart, batch->jobs->pdata[i]);
@@ -286,26 +292,34 @@ static bool plot_search(const mb_batch *batch, mb_error *error)
                         error);
 }
 
-static int by_size(const void *left, const void *right)
+static int by_workload(const void *left, const void *right)
+{
+    return strcmp((*(mb_job *const *)left)->workload, (*(mb_job *const *)right)->workload);
+}
+
+static int by_workload_and_size(const void *left, const void *right)
 {
     int64_t a = (*(mb_job *const *)left)->L;
     int64_t b = (*(mb_job *const *)right)->L;
-    return (a > b) - (a < b);
+    int order = by_workload(left, right);
+    return order ? order : (a > b) - (a < b);
 }
 
 static size_t end_of_size(const GPtrArray *jobs, size_t start)
 {
     size_t end = start;
-    while (end < jobs->len && by_size(&jobs->pdata[start], &jobs->pdata[end]) == 0)
+    while (end < jobs->len && by_workload_and_size(&jobs->pdata[start], &jobs->pdata[end]) == 0)
         end++;
     return end;
 }
 
-/* A batch takes whole sizes while they fit, so that devices are seen side by side. */
+/* A batch takes whole sizes while they fit, so that devices are seen side by side. Workloads
+ * stay apart, as each has its own knobs. */
 static size_t end_of_batch(const GPtrArray *jobs, size_t start)
 {
     size_t end = MIN(end_of_size(jobs, start), start + LARGEST_BATCH);
-    while (end < jobs->len && end_of_size(jobs, end) - start <= COMFORTABLE_BATCH)
+    while (end < jobs->len && by_workload(&jobs->pdata[start], &jobs->pdata[end]) == 0 &&
+           end_of_size(jobs, end) - start <= COMFORTABLE_BATCH)
         end = end_of_size(jobs, end);
     return end;
 }
@@ -315,13 +329,13 @@ static bool plot_batches(mb_plots *plots, mb_error *error)
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     for (size_t i = 0; i < plots->results->jobs->len; i++)
         g_ptr_array_add(jobs, plots->results->jobs->pdata[i]);
-    g_ptr_array_sort(jobs, by_size);
+    g_ptr_array_sort(jobs, by_workload_and_size);
     size_t next = 0;
     for (int number = 1; number <= MOST_BATCHES && next < jobs->len; number++) {
         g_autoptr(GPtrArray) members = g_ptr_array_new();
         for (size_t end = end_of_batch(jobs, next); next < end; next++)
             g_ptr_array_add(members, jobs->pdata[next]);
-        mb_batch batch = {plots, members, number};
+        mb_batch batch = {plots, members, ((const mb_job *)members->pdata[0])->unit, number, 1};
         if (!plot_walkers(&batch, error) || !mb_plot_pairs(&batch, error) ||
             !mb_plot_sweep(&batch, error) || !mb_plot_knobs(&batch, error) ||
             !plot_search(&batch, error))

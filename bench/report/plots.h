@@ -23,18 +23,20 @@ mb_plots *mb_plots_draw(const mb_results *results, const char *folder, int colum
 void mb_plots_free(mb_plots *plots);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_plots, mb_plots_free)
 
-/* Jobs that share a figure, with a series each. */
+/* Jobs of one workload that share a figure, with a series each. */
 typedef struct {
     mb_plots *plots;
     GPtrArray *jobs;
+    const char *unit;
     int number; /* of the batch, from 1 */
+    int part;   /* of a figure that is too wide for one, from 1 */
 } mb_batch;
 
 /* The number of the job's series, from 1; for NULL, the number of series. */
 int mb_series_style(const mb_results *results, const mb_job *job);
 
 /* A chart of time per unit of work. */
-mb_chart *mb_time_chart(const mb_results *results, const char *x_name);
+mb_chart *mb_time_chart(const char *unit, const char *x_name);
 
 /* Begin the series of one of the batch's jobs. */
 void mb_batch_series(const mb_batch *batch, size_t index, mb_chart *chart);

@@ -109,8 +109,9 @@ static GString *launches(const mb_results *results)
                  mb_int(job->winner, "local") ? local : "left to the driver");
         add_line(text, "  %s", mb_text(job->winner, "options"));
         if (mb_int(job->verdict, "saturation") > 0)
-            add_line(text, "  saturated from %" PRId64 " walkers",
-                     mb_int(job->verdict, "saturation"));
+            add_line(text, "  saturated from %" PRId64 " walker%s",
+                     mb_int(job->verdict, "saturation"),
+                     mb_int(job->verdict, "saturation") > 1 ? "s" : "");
         for (size_t j = 0; j < job->ties->len; j++)
             add_tie(text, job->winner, job->ties->pdata[j]);
     }
@@ -210,7 +211,7 @@ static void add_evidence(mb_page *page, const contents *all, const mb_plots *plo
     add_figures(page, plots, "Scaling", (const char *[]){"scaling", "walkers", NULL});
     if (plots->unshown)
         mb_page_warning(page,
-                        "The figures of walkers, knobs and search leave out the %zu largest "
+                        "The figures of walkers, knobs and search leave out %zu of the "
                         "problems. Report fewer folders at a time to see them.",
                         plots->unshown);
     add_figures(page, plots, "Knobs", (const char *[]){"knobs", "pairs", "sweep", NULL});

@@ -4,24 +4,48 @@
 #include <math.h>
 #include <string.h>
 
-/* Methods that are ranked have a table of their own. */
-static GPtrArray *swept_settings(const GPtrArray *jobs)
+/* Whether another job of the workload differs in this. Ranked methods have a table of their own. */
+static bool is_swept(const GPtrArray *jobs, const mb_job *job, const char *name)
 {
-    GPtrArray *names = mb_problem_setting_names(jobs);
-    for (guint i = names->len; i-- > 0;) {
-        const char *name = names->pdata[i];
-        const json_t *seen = NULL;
-        bool differs = false;
-        for (guint j = 0; j < jobs->len; j++) {
-            const mb_job *job = jobs->pdata[j];
-            const json_t *value = *job->method ? NULL : json_object_get(job->problem, name);
-            differs |= seen && value && !json_equal(seen, value);
-            seen = value ? value : seen;
-        }
-        if (!differs || g_strv_contains((const char *[]){"L", "walkers", "seed", NULL}, name))
-            g_ptr_array_remove_index(names, i);
+    const json_t *value = json_object_get(job->problem, name);
+    if (!value || *job->method ||
+        g_strv_contains((const char *[]){"L", "walkers", "seed", NULL}, name))
+        return false;
+    for (guint i = 0; i < jobs->len; i++) {
+        const mb_job *other = jobs->pdata[i];
+        const json_t *its = json_object_get(other->problem, name);
+        if (its && !json_equal(its, value) && !*other->method &&
+            strcmp(other->workload, job->workload) == 0)
+            return true;
     }
-    return names;
+    return false;
+}
+
+/* Returns the swept settings, and adds to `rows` the jobs that have one. */
+static GPtrArray *swept_settings(const GPtrArray *jobs, GPtrArray *rows)
+{
+    GPtrArray *swept = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = mb_problem_setting_names(jobs);
+    for (guint j = 0; j < jobs->len; j++) {
+        for (guint i = 0; i < names->len; i++) {
+            if (!is_swept(jobs, jobs->pdata[j], names->pdata[i]))
+                continue;
+            if (!g_ptr_array_find(swept, names->pdata[i], NULL))
+                g_ptr_array_add(swept, names->pdata[i]);
+            if (!g_ptr_array_find(rows, jobs->pdata[j], NULL))
+                g_ptr_array_add(rows, jobs->pdata[j]);
+        }
+    }
+    return swept;
+}
+
+static bool several_workloads(const GPtrArray *jobs)
+{
+    for (guint i = 1; i < jobs->len; i++)
+        if (strcmp(((const mb_job *)jobs->pdata[i])->workload,
+                   ((const mb_job *)jobs->pdata[0])->workload) != 0)
+            return true;
+    return false;
 }
 
 static GPtrArray *cost_names(const GPtrArray *jobs)
@@ -69,10 +93,13 @@ static bool has_errors(const GPtrArray *jobs, const char *name)
 
 mb_table *mb_settings_table(const mb_results *results)
 {
-    const GPtrArray *jobs = results->jobs;
-    g_autoptr(GPtrArray) settings = swept_settings(jobs);
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    g_autoptr(GPtrArray) settings = swept_settings(results->jobs, jobs);
+    const bool mixed = several_workloads(results->jobs);
     g_autoptr(GPtrArray) costs = cost_names(jobs);
     mb_table *table = mb_table_new("device", "L", NULL);
+    if (mixed)
+        mb_table_column(table, "workload");
     mb_columns_named(table, settings);
     mb_table_column(table, "ns/%s", results->unit);
     mb_table_column(table, "95%% interval");
@@ -82,10 +109,12 @@ mb_table *mb_settings_table(const mb_results *results)
         if (has_errors(jobs, costs->pdata[i]))
             mb_table_column(table, "its error");
     }
-    for (guint i = 0; i < jobs->len && settings->len > 0; i++) {
+    for (guint i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
         mb_table_text(table, job->device_name);
         mb_table_json(table, json_object_get(job->problem, "L"));
+        if (mixed)
+            mb_table_text(table, job->workload);
         mb_cells_members(table, job->problem, settings);
         mb_cells_interval(table, mb_candidate_time(job->winner));
         mb_table_rounded(table, relative_speed(jobs, job), 3);

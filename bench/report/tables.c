@@ -12,8 +12,10 @@ void mb_cells_job(mb_table *table, const mb_job *job)
 
 void mb_cells_interval(mb_table *table, mb_estimate estimate)
 {
-    mb_table_rounded(table, estimate.value, 3);
-    int decimals = mb_decimals(estimate.value, 3);
+    const double width = estimate.high - estimate.low;
+    const int digits = width > 0 && width < pow(10, -mb_decimals(estimate.value, 3)) ? 4 : 3;
+    mb_table_rounded(table, estimate.value, digits);
+    int decimals = mb_decimals(estimate.value, digits);
     if (isfinite(estimate.low) && isfinite(estimate.high))
         mb_table_textf(table, "%.*f–%.*f", decimals, estimate.low, decimals, estimate.high);
     else
@@ -212,6 +214,20 @@ G_GNUC_PRINTF(2, 3) static void caution(GPtrArray *all, const char *format, ...)
         g_ptr_array_add(all, g_steal_pointer(&text));
 }
 
+static bool winner_skips_floor(const mb_job *job)
+{
+    const json_t *floor = g_array_index(job->floors, mb_measured_floor, 0).record;
+    const char *knob = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(job->winner, "knobs"), knob, value) {
+        g_autoptr(GString) assignment = g_string_new("");
+        mb_append_assignment(assignment, knob, value);
+        if (mb_is(floor, "skipped_by", assignment->str))
+            return true;
+    }
+    return false;
+}
+
 static void job_cautions(GPtrArray *all, const mb_job *job)
 {
     g_autofree char *title = mb_job_title(job);
@@ -223,7 +239,7 @@ static void job_cautions(GPtrArray *all, const mb_job *job)
     if (wrong)
         caution(all, "%s: wrong results from %zu of the candidates; see tables/failures.md", title,
                 wrong);
-    if (mb_job_over_floor(job).high < 1)
+    if (mb_job_over_floor(job).high < 1 && !winner_skips_floor(job))
         caution(all,
                 "%s: the winner beat its floor, so the floor is too high. Tune for longer, "
                 "on a quiet machine",

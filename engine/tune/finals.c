@@ -99,9 +99,9 @@ static void record_floors(mb_session *session, const mb_tuner_job *job, const fi
         const json_t *floor = race->floors[i]->record;
         double ns = job->floors[i].scale * mb_real(floor, "ns");
         mb_emit(session->tuner, job,
-                json_pack("{ss sI ss sf sO}", "type", "floor", "job", (json_int_t)job->id, "name",
-                          job->floors[i].name, "ns", ns, "candidate",
-                          json_object_get(floor, "id")));
+                json_pack("{ss sI ss sf sO ss*}", "type", "floor", "job", (json_int_t)job->id,
+                          "name", job->floors[i].name, "ns", ns, "candidate",
+                          json_object_get(floor, "id"), "skipped_by", job->floors[i].skipped_by));
     }
 }
 

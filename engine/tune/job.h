@@ -34,7 +34,7 @@ struct mb_tuner_job {
     uint64_t start_width;  /* walkers per work-group of the widest start */
 
     struct {
-        const char *name;
+        const char *name, *skipped_by;
         mb_tuner_job *job;
         double scale;
     } floors[MB_MAX_FLOORS];

@@ -70,6 +70,7 @@ static bool add_floors(mb_tuner *tuner, mb_tuner_job *job, mb_error *error)
     bool ok = true;
     for (size_t i = 0; i < job->floor_count; i++) {
         job->floors[i].name = floors[i].name;
+        job->floors[i].skipped_by = floors[i].skipped_by;
         job->floors[i].scale = floors[i].scale;
         job->floors[i].job = ok ? floor_job(tuner, job, &floors[i], error) : NULL;
         ok = job->floors[i].job != NULL;

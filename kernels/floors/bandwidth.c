@@ -19,7 +19,7 @@ mb_floor mb_bandwidth_floor(const mb_device *device, double bytes)
     if (walkers > WIDEST_GROUP)
         walkers -= walkers % WIDEST_GROUP;
     json_t *problem = json_pack("{s:I}", "walkers", (json_int_t)walkers);
-    return (mb_floor){"bandwidth", &mb_floor_bandwidth, problem, bytes / sizeof(uint32_t)};
+    return (mb_floor){"bandwidth", &mb_floor_bandwidth, problem, bytes / sizeof(uint32_t), NULL};
 }
 
 /* GPU drivers report too small a cache. */

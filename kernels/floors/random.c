@@ -12,7 +12,7 @@ static const mb_setting settings[] = {
 mb_floor mb_random_floor(unsigned rounds, double words)
 {
     json_t *problem = json_pack("{s:s, s:i}", "walkers", "auto", "rounds", (int)rounds);
-    return (mb_floor){"random", &mb_floor_random, problem, words / 4};
+    return (mb_floor){"random", &mb_floor_random, problem, words / 4, NULL};
 }
 
 static bool make_plan(const json_t *problem, const json_t *knobs,

@@ -130,7 +130,7 @@ static size_t floors(G_GNUC_UNUSED const json_t *problem, G_GNUC_UNUSED const mb
                      mb_floor *found)
 {
     json_t *problem_of_floor = json_pack("{si ss}", "size", 1, "walkers", "auto");
-    found[0] = (mb_floor){"random", &mb_toy_floor, problem_of_floor, 0.25};
+    found[0] = (mb_floor){"random", &mb_toy_floor, problem_of_floor, 0.25, NULL};
     return 1;
 }
 
