@@ -10,7 +10,7 @@ for config in configs/simulate-*.yaml; do
         ! grep -q "^  ${setting%=*}:" "$config" || small+=("simulation.$setting")
     done
     choose "$workload" "${small[@]}"
-    job=(simulate "$config" --device cpu --no-figures "${sets[@]}")
+    job=(simulate "$config" --device cpu --no-figures "$patient" "${sets[@]}")
     run 0 "$MUCA_BENCH" "${job[@]}" --out "$tmp/one"
     run 0 "${mpirun[@]}" 3 "$program" "${job[@]}" --out "$tmp/three"
     assert_true "$(busy_devices "$tmp/three") > 1"

@@ -5,7 +5,7 @@ need_shim
 
 pin_fast
 small=(simulate configs/simulate-muca.yaml --set problem.L=8 --set problem.walkers=512
-    --set simulation.production=2e7 --no-figures)
+    --set simulation.production=2e7 --no-figures "$patient")
 run 0 "$MUCA_BENCH" "${small[@]}" "${variant[@]}" --out "$tmp/whole"
 
 if have_intel; then

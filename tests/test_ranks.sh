@@ -6,6 +6,7 @@ source tests/support/ranks.sh
 pin
 slow=("${variant[@]}")
 pin_fast
+variant+=("$patient")
 small=(configs/simulate-muca.yaml --set problem.L=8 --set problem.walkers=512 "${variant[@]}")
 job=(simulate "${small[@]}" --set simulation.production=3e8 --no-figures)
 often=(--resume --set simulation.checkpoint_every=0s)

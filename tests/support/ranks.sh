@@ -7,6 +7,9 @@ export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader UCX_TLS=self,sm # shared memory,
 export OMPI_MCA_oob_tcp_if_include=lo PMIX_MCA_ptl_tcp_if_include=lo
 export HWLOC_COMPONENTS=-gl # the launchers' hwloc would look for displays
 
+# shellcheck disable=SC2034
+patient=--set=compile_deadline=10m # for a loaded machine
+
 # use_mpi openmpi|mpich: sets $program to the build for that MPI, and the array `mpirun` to its
 # launcher, which the number of ranks must follow. Fails, as a skipped part, if it is not installed.
 # shellcheck disable=SC2034
