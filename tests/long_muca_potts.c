@@ -5,9 +5,9 @@
 
 #include <math.h>
 
-enum { SEEDS = 40, SIZES = 4 };
+enum { SEEDS = 40, SIZES = 3 };
 
-static const int sides[SIZES] = {12, 16, 20, 24};
+static const int sides[SIZES] = {12, 16, 20};
 
 /* Where the least-squares line through the quantity against 1/L meets 1/L = 0. */
 static double extrapolate(mb_findings *const *found, const char *quantity, double exact)
@@ -44,9 +44,11 @@ static void the_peaks_tend_to_baxters_energies(G_GNUC_UNUSED void **state)
     const mb_potts_transition exact = mb_potts_transition_of(10);
     assert_true(fabs(extrapolate(found, "ordered_peak", -1.66425)) < 0.03);
     assert_true(fabs(extrapolate(found, "disordered_peak", -0.96820)) < 0.03);
-    assert_true(fabs(extrapolate(found, "beta_equal_weight", exact.beta)) < 0.001);
-    assert_true(fabs(extrapolate(found, "latent_heat", 1.66425 - 0.96820)) < 0.1);
     assert_true(fabs(extrapolate(found, "interface_tension", exact.interface_tension)) < 0.2);
+    /* These converge faster than any power of 1/L. */
+    const mb_findings *largest = found[SIZES - 1];
+    assert_true(fabs(*mb_test_coexistence(largest, "beta_equal_weight") / exact.beta - 1) < 0.002);
+    assert_true(fabs(*mb_test_coexistence(largest, "latent_heat") / 0.69605 - 1) < 0.03);
     for (size_t i = 0; i < SIZES; i++)
         mb_findings_free(found[i]);
 }

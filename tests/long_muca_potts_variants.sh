@@ -3,9 +3,11 @@
 source tests/support/variants.sh
 
 for runtime in pocl intel; do
-    verify "$runtime" muca-potts2d L=5 walkers=77
+    verify "$runtime" muca-potts2d L=5 walkers=77 lookup=lanes
+    ! grep -qw avx2 /proc/cpuinfo || verify "$runtime" muca-potts2d pinned L=5 walkers=77 \
+        histogram=private lanes=8 depth=4 lattice=bits sites=batch lookup=gather
     verify "$runtime" muca-potts2d L=24 q=20 walkers=77 measure=transitions group_size=10 rounds=7 \
-        'work_group=[1, 4]' 'lanes=[1, 16]' copies=1 'counting=[each, runs]'
+        'work_group=[1, 4]' 'lanes=[1, 16]' copies=1 lookup=lanes 'counting=[each, runs]'
     verify "$runtime" muca-potts2d pinned L=6 'q=[2, 3, 4, 16, 255]' walkers=77 lattice=bits lanes=4 \
         'depth=[1, 4]'
 done

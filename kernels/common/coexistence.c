@@ -57,11 +57,13 @@ static chord chord_of(const double *ln_p, size_t low, size_t high)
     return (chord){low, high, (ln_p[high] - ln_p[low]) / (double)(high - low), 0};
 }
 
-static chord deepest_chord(const double *ln_p, size_t first, size_t last)
+static chord deepest_chord(const mb_spectrum *spectrum, const double *ln_p)
 {
-    g_autofree size_t *hull = g_new(size_t, last - first + 1);
+    const size_t last = mb_last_open(spectrum);
+    g_assert(last < spectrum->bins);
+    g_autofree size_t *hull = g_new(size_t, spectrum->bins);
     size_t count = 0;
-    for (size_t bin = first; bin <= last; bin++) {
+    for (size_t bin = mb_first_open(spectrum); bin <= last; bin++) {
         while (count >= 2 && chord_of(ln_p, hull[count - 2], hull[count - 1]).slope <=
                                  chord_of(ln_p, hull[count - 1], bin).slope)
             count--;
@@ -128,7 +130,7 @@ static void estimate(const void *data, size_t omitted, double *values)
     g_autofree double *ln_p = g_new(double, spectrum->bins);
     density->ln_g(density->data, omitted, ln_g);
     blur(spectrum, ln_g, density->transition.beta, ln_p);
-    const chord top = deepest_chord(ln_p, mb_first_open(spectrum), mb_last_open(spectrum));
+    const chord top = deepest_chord(spectrum, ln_p);
     for (size_t i = 0; i < QUANTITIES; i++)
         values[i] = NAN;
     if (!(top.depth > 0))
