@@ -11,6 +11,7 @@ verify pocl muca-potts2d pinned L=7 q=17 walkers=77 measure=transitions group_si
 verify intel muca-potts2d pinned L=6 walkers=131 measure=transitions "${fast[@]}" depth=8 counting=pairs
 verify oclgrind muca-potts2d pinned L=3 q=3 walkers=21 measure=transitions weights=local \
     histogram=local work_group=4 depth=4 lattice=bits sites=shared home=local
+verify oclgrind muca-potts2d pinned L=3 walkers=3 lanes=2
 
 refuses "from 2 to 255" muca-potts2d q=256
 refuses "with q = 2 an odd torus" muca-potts2d q=2 L=7

@@ -24,7 +24,8 @@ INLINE proposal propose(lattice spins, const stencil *at, const uintv drawn[DEPT
         move[v] = 0;
         UNROLLED_FOR (int i = 1; i < 5; i++) {
             intv other = convert_intv(get_cell(spins, at->address[i] + v * STRIDE));
-            move[v] += (other == own ? (intv)1 : (intv)0) - (other == state ? (intv)1 : (intv)0);
+            /* Unlike states carry into bit 8. Oclgrind gets a vector of comparisons wrong here. */
+            move[v] += (((other ^ state) + 255) >> 8) - (((other ^ own) + 255) >> 8);
         }
     }
     return made;

@@ -118,7 +118,7 @@ INLINE intv accepts(TABLE table, table_copy copy, intv bin, intv move, uintv wor
     /* Opposite moves share an entry. Its top bit lifts the limit for one of them. */
     intv index = bin + bin + move;
     if (MAX_MOVE == 4)
-        index += as_uintv(move + 2) > 4 ? index + 1 : index;
+        index += index + as_intv((abs(move) + 1) >> 2);
     uintv limit = as_uintv(entries(table, copy, index) ^ (move & INT_MIN));
     return (word >> 2 < limit) | (move == 0);
 #else
