@@ -53,7 +53,8 @@ if use_mpi mpich; then
         # shellcheck disable=SC2016
         bound=(bash -c 'exec taskset -c "$PMI_RANK" "$@"' - env HWLOC_THISSYSTEM=1
             HWLOC_XMLFILE=tests/data/two-sockets.xml)
-        run 0 on_shim gfx1030,gfx1030-twin "${mpirun[@]}" 2 "${bound[@]}" env -u HWLOC_SYNTHETIC \
+        run 0 on_shim gfx1030,gfx1030-twin "${mpirun[@]}" 2 "${bound[@]}" \
+            env -u HWLOC_SYNTHETIC -u HWLOC_COMPONENTS \
             "$program" "${cards[@]}" --device any --out "$tmp/near"
         assert_equal "0@84 1@83" "$(places "$tmp/near")"
         same_tables "$tmp/whole" "$tmp/near"

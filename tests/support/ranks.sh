@@ -5,7 +5,6 @@ source tests/support/simulate.sh
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader UCX_TLS=self,sm # shared memory, and no network
 export OMPI_MCA_oob_tcp_if_include=lo PMIX_MCA_ptl_tcp_if_include=lo
-export HWLOC_COMPONENTS=-gl # the launchers' hwloc would look for displays
 
 # shellcheck disable=SC2034
 patient=--set=compile_deadline=10m # for a loaded machine
@@ -23,6 +22,7 @@ use_mpi() {
     openmpi) mpirun=(mpirun.openmpi --host localhost:8 --oversubscribe --bind-to none -np) ;;
     mpich) mpirun=(mpirun.mpich -hosts localhost -launcher fork -np) ;;
     esac
+    mpirun=(env HWLOC_COMPONENTS=-gl "${mpirun[@]}") # or its hwloc looks for displays
 }
 
 # same_tables FOLDER FOLDER
