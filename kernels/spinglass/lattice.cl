@@ -136,8 +136,12 @@ INLINE assignment assigned(uint temperatures)
     return mine;
 }
 
+/* With a constant here, `place` compiles to sums of 2-bit integers, which Oclgrind does not wrap.
+ */
+#define ITEM_STRIDE (WORK_GROUP == 1 ? 1 : (uint)get_local_size(0))
+
 /* This work-item's share of the tile's share of `count` things. */
 #define TILE_SIZE(count) (((count) + TILES - 1) / TILES)
 #define EACH_IN_TILE(i, tile, count)                       \
   for (uint i = (tile)*TILE_SIZE(count) + get_local_id(0); \
-       i < min(((tile) + 1) * TILE_SIZE(count), (uint)(count)); i += WORK_GROUP)
+       i < min(((tile) + 1) * TILE_SIZE(count), (uint)(count)); i += ITEM_STRIDE)
