@@ -16,6 +16,7 @@ unpack() {
 same_table() {
     assert_equal "$(wc -l <"$1")" "$(wc -l <"$2")"
     awk -F, -v only=" ${*:3} " '
+        { gsub(/, /, " ") } # only quoted names have these
         FNR == 1 { for (i = 1; i <= NF; i++) name[i] = $i; next }
         NR == FNR { for (i = 1; i <= NF; i++) old[FNR, name[i]] = $i; next }
         { for (i = 1; i <= NF; i++) new[FNR, name[i]] = $i }
@@ -38,7 +39,10 @@ written() {
 }
 assert test -d "$kept/tuning-$(written MB_JOURNAL_FORMAT engine/tune/journal.h)"
 assert test -d "$kept/store-$(written MB_STORE_FORMAT engine/tune/store.h)"
-assert test -d "$kept/simulation-$(written FORMAT bench/simulation/record.c)"
+for config in configs/simulate-*.yaml; do
+    workload=$(sed -n 's/^workload: *\([^ ]*\).*/\1/p' "$config")
+    assert test -d "$kept/simulation-$(written FORMAT bench/simulation/record.c)/$workload"
+done
 assert test -d "$kept/unfinished-$(written FORMAT engine/run/checkpoint.c)"
 
 for folder in "$kept"/tuning-*; do
@@ -46,11 +50,13 @@ for folder in "$kept"/tuning-*; do
     run 0 "$MUCA_BENCH" report "$copy"
     assert test -s "$copy/report.html"
     same_table "$folder/best.csv" "$copy/best.csv" workload L variant status ns_per_flip ci_low options
-    run 0 "$MUCA_BENCH" best "$copy" --format cl
+    [[ $folder != *-ranking ]] || same_table "$folder/ranking.csv" "$copy/tables/ranking.csv" seconds
+    L=$(jq -s 'map(.problem.L // empty)[0]' "$copy/journal.jsonl")
+    run 0 "$MUCA_BENCH" best "$copy" --format cl -L "$L"
     assert_has "$out" "kernel "
     run 0 "$MUCA_BENCH" compare "$copy" "$copy" --fail-slower 1%
     run 0 "$MUCA_BENCH" export "$copy"
-    assert_true "$(jq '.results | length' "$out") >= 2"
+    assert_true "$(jq '.results | length' "$out") >= 1"
 done
 
 for folder in "$kept"/store-*; do

@@ -1,0 +1,3 @@
+workload: swendsen-wang
+problem: {L: 8, walkers: 16}
+simulation: {betas: [0.3, 0.4], thermalisation: 100, measurements: 64}
