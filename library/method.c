@@ -91,6 +91,7 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
         .ln_states = model->shape.ln_states,
         .ln_ground_states = log(model->shape.ground_states),
         .relaxation = model->shape.relaxation,
+        .jagged = true,
         .bin = mb_state_field(kept->state, "bin")->data,
         .tally = mb_state_field(kept->state, "counts")->data,
         .spread = spread,

@@ -27,6 +27,7 @@ assert_matches "$out" 'work_group 16, .* [0-9.]+ ns per update'
 winner=$(cat "$out")
 run 0 "$tmp/prefix/bin/muca-bench" best tuned --format json
 assert_equal "blume-capel true" "$(jq -r '.best[0] | "\(.workload) \(.verified)"' "$out")"
+assert_lacks "$err" stale
 run 2 ./blume-capel tune tuned "${problem[@]}"
 assert_has "$err" "holds an earlier run"
 
@@ -43,6 +44,10 @@ pinned=(knobs.work_group=1 knobs.counting=local knobs.home=private)
 run 0 ./blume-capel simulate window "${problem[@]}" "${pinned[@]}" problem.D=2 \
     simulation.production=5e7 simulation.energy_max=30
 matches_enumeration window 2 $(($("$BUILD/tests/blume_capel_counts" 2 | awk -F, '$1 <= 30' | wc -l)))
+
+# At L=8, ln g jumps near both ends. Weights that smoothed it would never give a flat histogram.
+run 0 ./blume-capel simulate jagged "${problem[@]}" "${pinned[@]}" problem.L=8 simulation.production=0
+assert_equal true "$(jq .results.converged jagged/simulation.json)"
 
 # A wrong variant and one that crashes are caught in workers, and the right one still wins.
 cp blume-capel.cl sound.cl

@@ -34,7 +34,9 @@ char *mb_job_source(const mb_job *job)
 static char *staleness(const mb_job *job, const mb_devices *present)
 {
     mb_error reason = {0};
-    if (!mb_current_workload(job, &reason))
+    /* A library's problem names its `model`. Only the program that defines it knows its source. */
+    bool foreign = !mb_job_origin(job) && json_object_get(job->problem, "model");
+    if (!foreign && !mb_current_workload(job, &reason))
         return g_strdup(reason.text);
     const char *other_driver = NULL;
     for (size_t i = 0; present && i < present->count; i++) {

@@ -26,6 +26,7 @@ struct mb_muca_model {
     double ln_states;         /* ln of the number of all states */
     double ln_ground_states;  /* ln g of bin 0; it normalises a window that holds this bin */
     double relaxation;        /* steps in which walkers forget their start, also in a window */
+    bool jagged;              /* ln g may jump from bin to bin, so a prior must not smooth it */
     mb_transition transition; /* optional */
 
     const uint32_t *bin;   /* of each walker, in the state */

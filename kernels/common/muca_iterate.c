@@ -12,6 +12,7 @@ enum { DEFAULT_ITERATIONS = 100 };
 static const double growth = 1.3;
 static const double fading = 0.5;
 static const double stiffness = 20;
+static const double jagged_stiffness = 0.02;
 
 /* Beyond this length, more steps cannot be what a histogram lacks for being flat. */
 static double longest_iteration(const mb_muca *self)
@@ -46,7 +47,10 @@ static void update_from_transitions(mb_muca *self)
     g_auto(mb_muca_sample) sample = mb_muca_sample_of(self, self->model.tally, NULL);
     for (size_t cell = 0; cell < cells; cell++)
         self->faded[cell] = fading * self->faded[cell] + sample.total[cell];
-    mb_ln_g_from_transitions(spectrum, self->faded, stiffness, self->ln_w);
+    /* Short iterations have too few counts to do without the prior. */
+    bool supple = self->model.jagged && self->progress->schedule.run >= self->model.relaxation / 16;
+    mb_ln_g_from_transitions(spectrum, self->faded, supple ? jagged_stiffness : stiffness,
+                             self->ln_w);
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         if (spectrum->open[bin])
             self->ln_w[bin] = 0 - self->ln_w[bin];
