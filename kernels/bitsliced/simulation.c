@@ -73,21 +73,13 @@ void *mb_spin_simulate(const mb_spin_model *model, const json_t *problem, const 
     kept->state = mb_spin_state_new(&shape, problem, error);
     if (!kept->state)
         return NULL;
-    const mb_canonical_model canonical = {
-        .problem = problem,
-        .state = kept->state,
-        .data = model,
-        .dimensions = model->dimensions,
-        .sites = shape.lattice.sites,
-        .chains = kept->state->walkers,
-        .moments = MB_MAGNET_MOMENTS,
-        .observables = MB_MAGNET_OBSERVABLES,
-        .start = start,
-        .set_beta = set_beta,
-        .measure = measure,
-        .derive = mb_magnet_derive,
-        .conclude = conclude,
-    };
+    mb_canonical_model canonical =
+        mb_magnet_model(problem, kept->state, model->dimensions, shape.lattice.sites);
+    canonical.data = model;
+    canonical.start = start;
+    canonical.set_beta = set_beta;
+    canonical.measure = measure;
+    canonical.conclude = conclude;
     return mb_canonical_new(&canonical, settings, kept, error);
 }
 

@@ -198,6 +198,21 @@ char *mb_canonical_describe(const void *method, uint64_t left, double *fraction)
     return g_strdup_printf("%s at beta = %g", activity, self->betas[at->stage]);
 }
 
+mb_canonical_model mb_magnet_model(const json_t *problem, mb_state *state, unsigned dimensions,
+                                   uint64_t sites)
+{
+    return (mb_canonical_model){
+        .problem = problem,
+        .state = state,
+        .dimensions = dimensions,
+        .sites = sites,
+        .chains = state->walkers,
+        .moments = MB_MAGNET_MOMENTS,
+        .observables = MB_MAGNET_OBSERVABLES,
+        .derive = mb_magnet_derive,
+    };
+}
+
 void mb_magnet_moments(double energy, double order, double *moments)
 {
     moments[0] = energy;

@@ -103,6 +103,10 @@ void mb_magnet_moments(double energy, double order, double *moments);
 void mb_magnet_derive(const mb_canonical_model *model, double beta, const double *means,
                       double *observables);
 
+/* A magnet with a chain for each walker. It still needs `start`, `set_beta` and `measure`. */
+mb_canonical_model mb_magnet_model(const json_t *problem, mb_state *state, unsigned dimensions,
+                                   uint64_t sites);
+
 /* Members of mb_simulation. `problem` turns `walkers: auto` into a count that depends on the
  * lattice's `sites` alone. `new` copies the model. `analyse` writes the table `thermo`: beta,
  * temperature, each observable, and tau_energy and tau_order in steps, each with a <name>_error. */

@@ -34,19 +34,11 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
     kept->state = mb_heisenberg_state(problem, error);
     if (!kept->state)
         return NULL;
-    const mb_canonical_model model = {
-        .problem = problem,
-        .state = kept->state,
-        .dimensions = 2,
-        .sites = mb_heisenberg_of(problem).sites,
-        .chains = kept->state->walkers,
-        .moments = MB_MAGNET_MOMENTS,
-        .observables = MB_MAGNET_OBSERVABLES,
-        .start = start,
-        .set_beta = set_beta,
-        .measure = measure,
-        .derive = mb_magnet_derive,
-    };
+    mb_canonical_model model =
+        mb_magnet_model(problem, kept->state, 2, mb_heisenberg_of(problem).sites);
+    model.start = start;
+    model.set_beta = set_beta;
+    model.measure = measure;
     return mb_canonical_new(&model, settings, kept, error);
 }
 

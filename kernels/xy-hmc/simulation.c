@@ -120,23 +120,17 @@ static void *create(const json_t *problem, const json_t *chosen, mb_checkpoint *
     kept->state = mb_xy_state(problem, error);
     if (!kept->state)
         return NULL;
-    const mb_canonical_model model = {
-        .problem = problem,
-        .state = kept->state,
-        .data = chosen,
-        .algorithm = "hybrid Monte Carlo trajectories",
-        .dimensions = 2,
-        .sites = mb_xy_of(problem).sites,
-        .chains = kept->state->walkers,
-        .moments = MOMENTS,
-        .observables = OBSERVABLES,
-        .start = start,
-        .set_beta = set_beta,
-        .adapt = adapt,
-        .measure = measure,
-        .derive = derive,
-        .conclude = conclude,
-    };
+    mb_canonical_model model = mb_magnet_model(problem, kept->state, 2, mb_xy_of(problem).sites);
+    model.data = chosen;
+    model.algorithm = "hybrid Monte Carlo trajectories";
+    model.moments = MOMENTS;
+    model.observables = OBSERVABLES;
+    model.start = start;
+    model.set_beta = set_beta;
+    model.adapt = adapt;
+    model.measure = measure;
+    model.derive = derive;
+    model.conclude = conclude;
     return mb_canonical_new(&model, chosen, kept, error);
 }
 
