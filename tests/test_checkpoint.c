@@ -33,8 +33,9 @@ static int remove_folder(G_GNUC_UNUSED void **state)
 /* Every part of it depends on `mark`. */
 static mb_checkpoint example(uint32_t mark)
 {
-    mb_checkpoint checkpoint = {json_pack("{sisf}", "L", 4, "beta", 0.1 + 0.2),
-                                json_pack("{si}", "mark", (int)mark), .state = mb_state_new(0, 3)};
+    mb_checkpoint checkpoint = {.identity = json_pack("{sisf}", "L", 4, "beta", 0.1 + 0.2),
+                                .notes = json_pack("{si}", "mark", (int)mark),
+                                .state = mb_state_new(0, 3)};
     assert_true(mb_state_add(checkpoint.state, "bin", MB_SUMMARY, 4, 1, NULL));
     ((uint32_t *)checkpoint.state->fields[0].data)[2] = mark;
     checkpoint.state->step = (uint64_t)mark << 40;

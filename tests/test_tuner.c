@@ -177,7 +177,7 @@ static int set_up(void **state)
                             .baseline = true,
                             .coverage = true,
                             .floor_space = floor_space,
-                            .worker = {mb_own_program(), argv, 600, 600, false, &f->stop},
+                            .worker = {mb_own_program(), argv, 600, 600, .stop = &f->stop},
                             .record = keep,
                             .progress = ignore,
                             .context = f};

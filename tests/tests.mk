@@ -63,7 +63,6 @@ UNSANITIZED += test_examples.sh test_own_kernel.sh
 UNSANITIZED += test_cluster_labels test_cluster_physics test_cluster_variants.sh
 UNSANITIZED += test_checkerboard_variants.sh test_spin_physics test_amd_scratch.sh
 UNSANITIZED += test_install.sh test_blume_capel.sh test_new_workload.sh
-UNSANITIZED += test_install.sh test_blume_capel.sh
 UNSANITIZED += test_xy_runs.sh
 UNSANITIZED += test_crew test_node.sh test_ranks.sh
 UNSANITIZED += test_wang_landau_runs.sh
