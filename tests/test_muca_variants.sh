@@ -1,45 +1,32 @@
 #!/usr/bin/env bash
-# Every value of every knob gives the reference's bits, on each implementation at hand.
-# shellcheck source=tests/support/lib.sh
-source tests/support/lib.sh
+# muca-ising2d against its reference: every knob value on PoCL, and each code path on Intel's runtime
+# and Oclgrind. long_muca_variants.sh has every value on all three.
+source tests/support/variants.sh
 
-verify=("$MUCA_BENCH" verify --set workload=muca-ising2d --set problem.walkers=77
-    --set compile_deadline=10m)
-# L = 6 is no power of two, and leaves room for every home. L = 24 needs buckets and has windows.
-small=("${verify[@]}" --set problem.L=6)
-large=("${verify[@]}" --set problem.L=24 --set problem.measure=transitions --set problem.rounds=7
-    --set problem.group_size=10 --set 'knobs.work_group=[1, 4]' --set 'knobs.lanes=[1, 8, 16]'
-    --set 'knobs.depth=[1, 4]' --set 'knobs.weights=[global, local]' --set knobs.copies=1
-    --set 'knobs.window=[0, 100]' --set knobs.home=global --set knobs.lattice=bits)
+# L = 6 is no power of two, and leaves room for every home. A CPU may decline some lookups.
+run 0 on_pocl "$MUCA_BENCH" verify --set workload=muca-ising2d --set problem.L=6 \
+    --set problem.walkers=77 --set compile_deadline=10m
+assert_matches "$out" '^[1-9][0-9] ok, [0-9] declined, 0 failed'
 
-check_all() {
-    run 0 "$@" "${small[@]}"
-    assert_matches "$out" '^[1-9][0-9] ok, [0-9] declined, 0 failed'
-    run 0 "$@" "${large[@]}"
-    assert_matches "$out" '^ok .* window=100'
-}
+# L = 24 needs buckets and has windows.
+large=(muca-ising2d pinned L=24 measure=transitions rounds=7 group_size=10 lattice=bits)
+window=(weights=local histogram=local window=100 work_group=4)
+bytes=(lookup=permute lanes=8 depth=4 sites=batch)
+for runtime in pocl intel; do
+    verify $runtime "${large[@]}" walkers=77 "${window[@]}" counting=runs sites=own lanes=4
+    ! grep -qw avx2 /proc/cpuinfo ||
+        verify $runtime "${large[@]}" walkers=77 "${bytes[@]}" histogram=private counting=pairs
+    ! grep -qw avx512bw /proc/cpuinfo ||
+        verify $runtime "${large[@]}" walkers=77 "${bytes[@]}" lanes=16
+done
+small=(muca-ising2d pinned L=6 walkers=21)
+verify intel "${small[@]}" weights=image2d histogram=private counting=quads lanes=2 lattice=bits \
+    home=registers
+! have_intel || run 0 on_intel "$BUILD/tests/test_philox"
 
-# Oclgrind reports races and bad accesses on standard error.
-simulate_cleanly() {
-    run 0 oclgrind --data-races --local-mem-size 262144 "$@"
-    assert_equal "" "$(head -n 20 "$err")"
-}
-
-check_all env
-if have_intel; then
-    check_all on_intel
-    run 0 on_intel "$BUILD/tests/test_philox"
-fi
-if have oclgrind; then
-    # It is slow, so large work-groups and the large table of quads get shorter runs of their own.
-    simulate_cleanly "${small[@]}" --set problem.walkers=21 --set 'knobs.work_group=[1, 2]' \
-        --set 'knobs.counting=[each, runs, pairs]'
-    assert_matches "$out" '^ok .* lookup=permute'
-    simulate_cleanly "${large[@]}" --set problem.walkers=21 --set 'knobs.counting=[each, pairs]'
-    simulate_cleanly "${verify[@]}" --set problem.L=4 --set problem.walkers=5 \
-        --set knobs.counting=quads --set knobs.work_group=1 --set knobs.copies=1 \
-        --set 'knobs.lanes=[1, 16]' --set knobs.depth=4 --set knobs.weights=global
-    simulate_cleanly "$BUILD/tests/work_groups"
-else
-    skip_part "Oclgrind is not installed"
-fi
+verify oclgrind "${large[@]}" walkers=11 "${window[@]}" depth=2 sites=shared
+verify oclgrind "${large[@]}" walkers=3 "${bytes[@]}"
+verify oclgrind "${small[@]}" "${bytes[@]}" lattice=bits histogram=private counting=pairs
+verify oclgrind "${small[@]}" weights=constant counting=runs
+verify oclgrind "${small[@]}" walkers=3 weights=image2d lanes=2 lattice=bits home=registers sites=batch
+! have oclgrind || run 0 on_oclgrind "$BUILD/tests/work_groups"

@@ -65,7 +65,7 @@ UNSANITIZED += test_checkerboard_variants.sh test_spin_physics test_amd_scratch.
 UNSANITIZED += test_install.sh test_blume_capel.sh test_new_workload.sh
 UNSANITIZED += test_xy_runs.sh
 UNSANITIZED += test_crew test_node.sh test_ranks.sh
-UNSANITIZED += test_wang_landau_runs.sh
+UNSANITIZED += test_wang_landau_runs.sh test_muca_variants.sh
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0

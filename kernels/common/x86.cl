@@ -135,6 +135,16 @@ INLINE uintv merge(uint mask, uintv chosen, uintv other)
 #  endif
 }
 
+/* True in each byte that is odd. Oclgrind gets the first form wrong. */
+INLINE charv odd_bytes(charv bytes)
+{
+#  if X86_NATIVE == 512
+    return (bytes & as_charv(opaque(0x01010101))) != (char)0;
+#  else
+    return as_charv(as_words(bytes) << 7) < (char)0;
+#  endif
+}
+
 /* A bit for each byte that is negative. */
 INLINE ulong signs(charv bytes)
 {

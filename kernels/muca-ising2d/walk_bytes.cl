@@ -113,7 +113,7 @@ INLINE decision decide(const pack *own, int p, uintv unlike, const barrier_table
     charv move = (char)2 - as_charv(PACKS == 1 ? unlike : unlike >> 4 * p & 0x07070707);
     charv down = as_charv(opaque(as_words(move < (char)0 ? move : (charv)0)));
     charv upward = as_charv(opaque(as_words(move >= (char)0)));
-    charv single = (move & as_charv(opaque(0x01010101))) != (char)0;
+    charv single = odd_bytes(move);
     do_chores(work, 1);
     uintv words[4];
     EACH_BYTE (j)
