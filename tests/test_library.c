@@ -180,6 +180,7 @@ static void counts_and_streams_carry_on(G_GNUC_UNUSED void **state)
                   mb_instance_save(instance, got, MB_EVERYTHING, &error) &&
                   mb_state_equal(expected, got, MB_EVERYTHING, &error),
               error);
+    g_clear_pointer(&instance, mb_instance_free); /* its workload belongs to the job */
     muca_close(job);
 }
 

@@ -58,18 +58,15 @@ test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 
 # `make check` again, in a build of its own, less the tests that spend their time in kernels.
 # A sanitizer's finding exits with a status that no test expects.
-UNSANITIZED ?= test_standalone test_vendors.sh
-UNSANITIZED += test_examples.sh test_own_kernel.sh
-UNSANITIZED += test_cluster_labels test_cluster_physics test_cluster_variants.sh
-UNSANITIZED += test_checkerboard_variants.sh test_spin_physics test_amd_scratch.sh
-UNSANITIZED += test_install.sh test_blume_capel.sh test_new_workload.sh
-UNSANITIZED += test_xy_runs.sh
-UNSANITIZED += test_crew test_node.sh test_ranks.sh
-UNSANITIZED += test_wang_landau_runs.sh test_muca_variants.sh
+UNSANITIZED ?= $(notdir $(wildcard tests/test_*_variants.sh tests/test_*_runs.sh)) \
+    test_amd_scratch.sh test_blume_capel.sh test_cluster_labels test_cluster_physics test_crew \
+    test_examples.sh test_install.sh test_new_workload.sh test_node.sh test_own_kernel.sh \
+    test_ranks.sh test_spin_physics test_standalone test_vendors.sh
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0
-# hwloc unloads its plugins, so that their leaks have no name to be suppressed by.
+# hwloc and Mesa unload their plugins, so that their leaks have no name to be suppressed by.
+check-sanitized: export OCL_ICD_VENDORS := /etc/OpenCL/vendors/pocl.icd
 check-sanitized: export HWLOC_PLUGINS_PATH := /dev/null
 check-sanitized: export G_SLICE := always-malloc
 # Intel's runtime needs a newer C++ library than the one that the sanitizers load first.
