@@ -3,11 +3,11 @@
 #include "bench/config/config.h"
 #include "engine/run/instance.h"
 #include "kernels/heisenberg2d/model.h"
-#include "tests/support/testing.h"
+#include "tests/support/tolerance.h"
 
 #include <math.h>
 
-enum { STEPS = 3, ROLES = MB_LATTICE | MB_SUMMARY | MB_TALLY };
+enum { STEPS = 3 };
 
 static const mb_workload *const workload = &mb_heisenberg2d;
 
@@ -36,14 +36,6 @@ static mb_state *advanced(const json_t *problem, double beta_error)
     return state;
 }
 
-static void assert_caught(const json_t *problem, const mb_state *expected, const mb_state *got,
-                          const char *detail)
-{
-    mb_error error = {0};
-    assert_false(workload->agree(problem, expected, got, ROLES, &error));
-    assert_contains(error.text, detail);
-}
-
 static void test_planted_errors_break_the_tolerance(G_GNUC_UNUSED void **state)
 {
     static const struct {
@@ -54,7 +46,7 @@ static void test_planted_errors_break_the_tolerance(G_GNUC_UNUSED void **state)
         json_auto_t *problem = problem_of(cases[i].precision, 96, 2, 1);
         g_autoptr(mb_state) expected = advanced(problem, 0);
         g_autoptr(mb_state) colder = advanced(problem, cases[i].beta_error);
-        assert_caught(problem, expected, colder, "from the reference's");
+        assert_caught(workload, problem, expected, colder, "from the reference's");
 
         g_autoptr(mb_state) got = advanced(problem, 0);
         uint8_t *doubt = mb_state_field(expected, "doubt")->data;
@@ -63,14 +55,14 @@ static void test_planted_errors_break_the_tolerance(G_GNUC_UNUSED void **state)
         spin[0] += cases[i].shift / 2;
         assert_true(workload->agree(problem, expected, got, ROLES, NULL));
         spin[0] += cases[i].shift / 2;
-        assert_caught(problem, expected, got, "spin 0 lies");
+        assert_caught(workload, problem, expected, got, "spin 0 lies");
         doubt[0] = 1;
         spin[0] = NAN;
-        assert_caught(problem, expected, got, "the unit sphere");
+        assert_caught(workload, problem, expected, got, "the unit sphere");
         spin[0] = reals(expected, "spins")[0];
 
         ((int64_t *)mb_state_field(got, "sums")->data)[MB_SUMS + MB_SUM_ENERGY] += 1 << 25;
-        assert_caught(problem, expected, got, "walker 1: the energy");
+        assert_caught(workload, problem, expected, got, "walker 1: the energy");
     }
 }
 
@@ -108,7 +100,7 @@ static void test_doubt_leaves_most_sites_to_compare(G_GNUC_UNUSED void **state)
                       cases[i].beta, share);
         assert_true(share <= cases[i].most);
         memset(doubt->data, 1, doubt->count);
-        assert_caught(problem, expected, expected, "nothing can be told");
+        assert_caught(workload, problem, expected, expected, "nothing can be told");
     }
 }
 

@@ -4,11 +4,9 @@
 #include "engine/tune/space.h"
 #include "kernels/xy-hmc/model.h"
 #include "tests/support/simulate.h"
-#include "tests/support/testing.h"
+#include "tests/support/tolerance.h"
 
 #include <math.h>
-
-enum { ROLES = MB_LATTICE | MB_SUMMARY | MB_TALLY };
 
 static const mb_workload *const workload = &mb_xy_hmc;
 
@@ -37,14 +35,6 @@ static mb_state *advanced(const json_t *problem, double beta_error)
     return state;
 }
 
-static void assert_caught(const json_t *problem, const mb_state *expected, const mb_state *got,
-                          const char *detail)
-{
-    mb_error error = {0};
-    assert_false(workload->agree(problem, expected, got, ROLES, &error));
-    assert_contains(error.text, detail);
-}
-
 static void test_planted_errors_break_the_tolerance(G_GNUC_UNUSED void **state)
 {
     static const struct {
@@ -55,14 +45,14 @@ static void test_planted_errors_break_the_tolerance(G_GNUC_UNUSED void **state)
         json_auto_t *problem = problem_of(cases[i].precision, 3, 20);
         g_autoptr(mb_state) expected = advanced(problem, 0);
         g_autoptr(mb_state) colder = advanced(problem, cases[i].beta_error);
-        assert_caught(problem, expected, colder, "from the reference's");
+        assert_caught(workload, problem, expected, colder, "from the reference's");
 
         g_autoptr(mb_state) got = advanced(problem, 0);
         const uint64_t half = (uint64_t)(cases[i].shift / 2 / G_PI * 0x1p63);
         angles_of(got)[300] += half;
         assert_true(workload->agree(problem, expected, got, MB_LATTICE, NULL));
         angles_of(got)[300] += half;
-        assert_caught(problem, expected, got, "walker 1: angle 44 lies");
+        assert_caught(workload, problem, expected, got, "walker 1: angle 44 lies");
     }
 }
 
@@ -76,7 +66,7 @@ static void test_every_sum_and_outcome_is_checked(G_GNUC_UNUSED void **state)
             int64_t *value =
                 k < MB_XY_SUMS ? &mb_xy_sums(got, w)[k] : &mb_xy_outcome(got, w)[k - MB_XY_SUMS];
             *value += MB_XY_UNIT / 1000;
-            assert_caught(problem, expected, got, "walker");
+            assert_caught(workload, problem, expected, got, "walker");
             *value -= MB_XY_UNIT / 1000;
         }
     }
