@@ -47,7 +47,8 @@ struct mb_search {
     GArray *modelled; /* the results in the model, in its order */
     size_t absorbed;  /* results that the model has been offered */
     mb_model *model;
-    GArray *pool; /* candidate */
+    GArray *pool;     /* candidate */
+    GArray *recalled; /* result: the winner of each related problem */
 };
 
 bool mb_strategy_named(const char *name, mb_strategy *strategy, mb_error *error)
@@ -75,6 +76,7 @@ mb_search *mb_search_new(const mb_space *space, mb_strategy strategy, uint32_t s
     search->modelled = g_array_new(FALSE, FALSE, sizeof(result));
     search->model = mb_model_new(space);
     search->pool = g_array_new(FALSE, FALSE, sizeof(candidate));
+    search->recalled = g_array_new(FALSE, FALSE, sizeof(result));
     return search;
 }
 
@@ -85,6 +87,7 @@ void mb_search_free(mb_search *search)
     for (size_t i = 0; i < search->pool->len; i++)
         g_free(g_array_index(search->pool, candidate, i).probe);
     g_array_unref(search->pool);
+    g_array_unref(search->recalled);
     mb_model_free(search->model);
     g_array_unref(search->modelled);
     g_array_unref(search->results);
@@ -97,6 +100,16 @@ void mb_search_free(mb_search *search)
 void mb_search_trust_start(mb_search *search)
 {
     search->trusted = true;
+}
+
+void mb_search_recall(mb_search *search, const size_t *points, const double *times, size_t count)
+{
+    result winner = {0, INFINITY};
+    for (size_t i = 0; i < count; i++)
+        if (times[i] < winner.time)
+            winner = (result){(uint32_t)points[i], times[i]};
+    if (isfinite(winner.time) && search->strategy == MB_SEARCH_LEARNING)
+        g_array_append_val(search->recalled, winner);
 }
 
 void mb_search_exclude(mb_search *search, size_t point)
@@ -300,6 +313,13 @@ int64_t mb_search_next(mb_search *search)
 {
     if (search->open == 0)
         return -1;
+    for (size_t i = 0; i < search->recalled->len; i++) {
+        uint32_t winner = g_array_index(search->recalled, result, i).point;
+        if (!(search->flags[winner] & CLOSED)) {
+            mb_search_exclude(search, winner);
+            return winner;
+        }
+    }
     bool informed = search->strategy == MB_SEARCH_LEARNING && isfinite(search->best.time) &&
                     (search->trusted || search->results->len >= OPENING);
     uint32_t point = informed ? most_promising(search) : draw(search);
