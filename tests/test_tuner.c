@@ -143,16 +143,6 @@ static json_t *floor_space(G_GNUC_UNUSED const mb_workload *workload, G_GNUC_UNU
                  " 'lanes': [1, 4]}}");
 }
 
-static void empty_store(void)
-{
-    g_autofree char *folder = mb_data_folder("winners");
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_unlink(path);
-    }
-}
-
 static int set_up(void **state)
 {
     static const char *const argv[] = {"test_tuner", "worker", NULL};
@@ -182,7 +172,7 @@ static int set_up(void **state)
                             .progress = ignore,
                             .context = f};
     g_setenv("PLAN_OF_FAULTS", "[]", TRUE);
-    empty_store();
+    mb_test_empty_store();
     return 0;
 }
 
@@ -414,7 +404,7 @@ static void test_resuming_repeats_nothing(void **state)
     size_t whole = json_array_size(f->records);
     for (f->stop_after = 2; f->stop_after < whole; f->stop_after += 19) {
         json_array_clear(f->records);
-        empty_store();
+        mb_test_empty_store();
         tune_well(f);
         while (json_array_size(f->records) > f->stop_after) /* as after SIGKILL */
             json_array_remove(f->records, f->stop_after);

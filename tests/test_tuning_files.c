@@ -1,11 +1,9 @@
-/* The journal, the store of winners, and output folders. */
+/* The journal, and output folders. */
 #include "bench/folder.h"
 #include "engine/base/files.h"
 #include "engine/tune/journal.h"
-#include "engine/tune/store.h"
 #include "tests/support/home.h"
 #include "tests/support/testing.h"
-#include "tests/support/toy.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -87,67 +85,6 @@ static void test_damage_to_one_line_spares_the_others(void **state)
     }
 }
 
-static json_t *key(const char *driver, const char *hash, int size, int walkers, int seed)
-{
-    mb_device device = {.name = "a/b, \"c\""};
-    g_strlcpy(device.driver, driver, sizeof device.driver);
-    json_auto_t *problem = json_pack("{si si si}", "size", size, "walkers", walkers, "seed", seed);
-    return mb_store_key(&mb_toy, problem, &device, hash);
-}
-
-/* These take the key's reference. */
-static bool store(json_t *where, int lanes, uint64_t saturation)
-{
-    json_auto_t *owned = where;
-    json_auto_t *winner = json_pack("{s{si} sf}", "knobs", "lanes", lanes, "ns", 1.0 / lanes);
-    return mb_store_put(owned, winner, saturation, NULL);
-}
-
-static int64_t stored_lanes(json_t *where)
-{
-    json_auto_t *owned = where;
-    json_auto_t *entry = mb_store_find(owned);
-    return mb_int(json_object_get(entry, "knobs"), "lanes");
-}
-
-static void test_the_key_of_the_store(void **state)
-{
-    (void)state;
-    assert_true(store(key("1", "aa", 1, 4096, 1), 4, 512));
-    assert_true(store(key("1", "aa", 1, 1000, 1), 8, 0));
-    assert_int_equal(stored_lanes(key("1", "aa", 1, 4000, 2)), 4);
-    assert_int_equal(stored_lanes(key("1", "aa", 1, 1024, 1)), 8);
-    assert_int_equal(stored_lanes(key("1", "aa", 1, 512, 1)), 4);
-    assert_int_equal(stored_lanes(key("1", "aa", 1, 256, 1)), 0);
-    assert_int_equal(stored_lanes(key("2", "aa", 1, 4096, 1)), 0);
-    assert_int_equal(stored_lanes(key("1", "bb", 1, 4096, 1)), 0);
-    assert_int_equal(stored_lanes(key("1", "aa", 2, 4096, 1)), 0);
-
-    g_autofree char *folder = mb_data_folder("winners");
-    put_file(folder, "damaged.json", "{\"format\":1,\"kno");
-    put_file(folder, "newer.json", "{\"format\":2,\"knobs\":{},\"problem\":{},\"ns\":1}");
-    json_auto_t *entries = mb_store_list();
-    assert_int_equal(json_array_size(entries), 2);
-}
-
-static void *store_and_read(void *lanes)
-{
-    for (int i = 0; i < 40; i++)
-        if (!store(key("1", "cc", 1, 64, 1), *(int *)lanes, 0) ||
-            stored_lanes(key("1", "cc", 1, 64, 1)) == 0)
-            return NULL;
-    return lanes;
-}
-
-static void test_concurrent_writers_never_leave_a_broken_entry(void **state)
-{
-    (void)state;
-    int lanes[] = {1, 1000000};
-    GThread *other = g_thread_new("other", store_and_read, &lanes[0]);
-    assert_non_null(store_and_read(&lanes[1]));
-    assert_non_null(g_thread_join(other));
-}
-
 static mb_folder *claim(const char *out, bool resume, const char *expected, bool resumed)
 {
     mb_error error = {0};
@@ -203,8 +140,6 @@ int main(void)
         cmocka_unit_test(test_reading_journals),
         cmocka_unit_test(test_a_journal_cut_anywhere_can_be_continued),
         cmocka_unit_test(test_damage_to_one_line_spares_the_others),
-        cmocka_unit_test(test_the_key_of_the_store),
-        cmocka_unit_test(test_concurrent_writers_never_leave_a_broken_entry),
         cmocka_unit_test(test_default_folders),
         cmocka_unit_test(test_named_folders),
     };

@@ -5,53 +5,22 @@
 #include "engine/tune/store.h"
 #include "engine/tune/variants.h"
 
-#include <math.h>
-
 /* Failures after which a job that has nothing to show is given up, if its time is over; and if not.
  */
 enum { FEW_FAILURES = 4, MANY_FAILURES = 16 };
 enum { BASELINE_ATTEMPTS = 3, COARSE_STRIDE = 3, STORED_STARTS = 2 };
 
-/* How far a stored problem is from the job's: mostly by what is compiled in, then by its count. */
-static double remoteness(const json_t *key, const json_t *entry)
-{
-    const json_t *ours = json_object_get(key, "problem");
-    const json_t *theirs = json_object_get(entry, "problem");
-    double distance = fabs(log(mb_real(ours, "walkers") / MAX(mb_real(theirs, "walkers"), 1))) / 16;
-    size_t i = 0;
-    const json_t *name = NULL;
-    json_array_foreach (json_object_get(key, "compiled"), i, name) {
-        const json_t *a = json_object_get(ours, json_string_value(name));
-        const json_t *b = json_object_get(theirs, json_string_value(name));
-        double apart = fabs(log1p(fabs(json_number_value(a))) - log1p(fabs(json_number_value(b))));
-        distance += json_equal(a, b) ? 0 : 1 + apart;
-    }
-    return distance;
-}
-
 /* The stored winners of the nearest problems come after the variants file's first start. */
-static void add_stored_starts(mb_tuner_job *job, const json_t *store)
+static void add_stored_starts(mb_tuner_job *job)
 {
     json_auto_t *problem = mb_job_problem(job, job->walkers);
     json_auto_t *key = mb_store_key(job->workload, problem, job->device, job->source_hash);
-    json_auto_t *entries = json_copy((json_t *)store);
+    json_auto_t *entries = mb_store_nearest(key, STORED_STARTS);
     json_t *starts = json_pack("[O]", json_array_get(job->starts, 0));
-    for (int taken = 0; taken < STORED_STARTS; taken++) {
-        size_t nearest = SIZE_MAX;
-        size_t i = 0;
-        const json_t *entry = NULL;
-        json_array_foreach (entries, i, entry)
-            if (mb_store_same_device(key, entry) &&
-                (nearest == SIZE_MAX ||
-                 remoteness(key, entry) < remoteness(key, json_array_get(entries, nearest))))
-                nearest = i;
-        if (nearest == SIZE_MAX)
-            break;
-        mb_variants_add(starts,
-                        mb_variant_within(job, mb_knobs_of(json_array_get(entries, nearest))));
-        json_array_remove(entries, nearest);
-    }
     size_t i = 0;
+    const json_t *entry = NULL;
+    json_array_foreach (entries, i, entry)
+        mb_variants_add(starts, mb_variant_within(job, mb_knobs_of(entry)));
     json_t *start = NULL;
     json_array_foreach (job->starts, i, start)
         mb_variants_add(starts, json_incref(start));
@@ -228,9 +197,8 @@ static void run_coverage(mb_session *session, stage *work)
 void mb_explore(mb_session *session)
 {
     const GPtrArray *jobs = session->jobs;
-    json_auto_t *store = mb_store_list();
     for (guint i = 0; i < jobs->len; i++) {
-        add_stored_starts(jobs->pdata[i], store);
+        add_stored_starts(jobs->pdata[i]);
         order_first_builds(session, jobs->pdata[i]);
     }
     run_stage(session, try_starts, 0.5, true);

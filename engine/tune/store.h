@@ -8,24 +8,35 @@
  *   compiled    the names of the settings that are compiled in
  *   custom      for a user's kernel: mb_custom_provenance
  *   saturation  the smallest count that saturates the winner; 0 if unknown
- *   variant, knobs, options, kernel, global, local, shape, ns, ci_low, ci_high   as in the journal
+ *   variant, knobs, options, kernel, global, local, shape   as in the journal
+ *   ns, ci_low, ci_high, event_sum_ns, clock                likewise
+ *   tried       if present, what the search timed: an array of {"knobs": {…}, "ns": time}
  *
  * Its key is the workload, the device's name, runtime, driver and compute units, the source hash,
- * the compiled settings, and the power of two nearest to `walkers`. */
+ * mb_store_settings, and the power of two nearest to `walkers`.
+ *
+ * An entry of format 1 has no `event_sum_ns`, `clock` or `tried`, and its `ns` is a sum of events
+ * or the host's time. Its file is named by the compiled settings alone. It is found by the whole
+ * key. */
 #ifndef MB_STORE_H
 #define MB_STORE_H
 
 #include "engine/workload.h"
 
-enum { MB_STORE_FORMAT = 1 };
+enum { MB_STORE_FORMAT = 2, MB_STORE_MAX_TRIED = 200 };
 
 /* What an entry for this problem would be keyed by: workload, unit, source_hash, device, problem
  * and compiled. `walkers` must be a number. */
 json_t *mb_store_key(const mb_workload *workload, const json_t *problem, const mb_device *device,
                      const char *source_hash);
 
-/* Store the `candidate` record of a winner, in place of any entry with the same key. */
-bool mb_store_put(const json_t *key, const json_t *candidate, uint64_t saturation, mb_error *error);
+/* The settings that tell winners apart, of a key, an entry or a journal's job: all of its problem
+ * but `walkers` and the seeds, which are named `seed` or end in `_seed`. A new reference. */
+json_t *mb_store_settings(const json_t *entry);
+
+/* Store the candidate record of a winner, in place of any entry with the same key. If the record
+ * has a member `tried`, the first MB_STORE_MAX_TRIED items of it are kept. */
+bool mb_store_put(const json_t *key, const json_t *winner, uint64_t saturation, mb_error *error);
 
 /* The entry with this key, or NULL. */
 json_t *mb_store_get(const json_t *key);
@@ -34,11 +45,13 @@ json_t *mb_store_get(const json_t *key);
  * `saturation` the key's count reaches; or NULL. */
 json_t *mb_store_find(const json_t *key);
 
-/* Every entry, newest first. Files that are damaged or of a newer format are passed over. Needs no
- * device. */
-json_t *mb_store_list(void);
+/* An array of up to `most` entries for the key's workload and device, from any kernel source and
+ * driver version, nearest problem first. Compiled settings count most, then the other settings,
+ * then the source and the driver, and the walker count least. The key's `walkers` may be "auto". */
+json_t *mb_store_nearest(const json_t *key, size_t most);
 
-/* Whether two entries or keys are for the same workload, device and driver. */
-bool mb_store_same_device(const json_t *a, const json_t *b);
+/* Every entry without its `tried`, newest first. Files that are damaged or of a newer format are
+ * passed over. Needs no device. */
+json_t *mb_store_list(void);
 
 #endif

@@ -1,7 +1,9 @@
 #include "tests/support/home.h"
 
+#include "engine/base/files.h"
+
 #include <ftw.h>
-#include <glib.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -26,4 +28,14 @@ void mb_test_private_home(void)
         g_error("cannot make a temporary folder");
     g_setenv("XDG_CACHE_HOME", home, TRUE);
     g_setenv("XDG_DATA_HOME", home, TRUE);
+}
+
+void mb_test_empty_store(void)
+{
+    g_autofree char *folder = mb_data_folder("winners");
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name = NULL; (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_unlink(path);
+    }
 }

@@ -5,4 +5,7 @@
  * program ends. Call it first in main, since GLib reads those places only once. */
 void mb_test_private_home(void);
 
+/* Remove every winner from the store. */
+void mb_test_empty_store(void);
+
 #endif
