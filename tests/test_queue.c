@@ -96,6 +96,25 @@ static void images_and_two_launches_then_a_sticky_error(void **state G_GNUC_UNUS
     mb_buffer_free(image);
 }
 
+static void a_wait_between_launches_counts(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(mb_queue) queue = mb_test_queue();
+    g_autoptr(mb_program) program =
+        build(queue, "kernel void k(global uint *count) { ++*count; }\n", NULL);
+    assert_ok(program, error);
+    mb_buffer *count = mb_buffer_new(queue, 4);
+    mb_timing timing;
+    for (int i = 0; i < 2; i++) {
+        mb_launch(program, "k", &MB_BUFFER(count), 1, 1, 1);
+        mb_buffer_read(count, 0, &(uint32_t){0}, 4);
+        g_usleep(20000);
+        mb_launch(program, "k", &MB_BUFFER(count), 1, 1, 1);
+        assert_ok(mb_queue_finish(queue, &timing, &error), error);
+    }
+    assert_true(timing.seconds >= 0.019 + (timing.host_clock ? 0 : timing.event_seconds));
+    mb_buffer_free(count);
+}
+
 int main(void)
 {
     folder = g_dir_make_tmp("sources with spaces XXXXXX", NULL);
@@ -103,6 +122,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(includes_work_as_in_c),
         cmocka_unit_test(a_failed_build_names_its_line_and_does_not_stick),
+        cmocka_unit_test(a_wait_between_launches_counts),
         cmocka_unit_test(images_and_two_launches_then_a_sticky_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,10 +3,49 @@
 #include "engine/run/pace.h"
 #include "tests/support/testing.h"
 
+#include <math.h>
+
+/* One launch, which starts `late` after it was enqueued. */
+static mb_reading one_launch(double host, double late, double seconds, bool first_use)
+{
+    mb_reading reading = {.host = host};
+    mb_reading_add(&reading, late, late + seconds, first_use);
+    return reading;
+}
+
 static bool credible(double host, double events, mb_trust *trust)
 {
-    mb_reading reading = {.host = host, .events = events, .shortest = events, .span = events};
+    mb_reading reading = one_launch(host, 0, events, false);
     return mb_events_credible(&reading, trust);
+}
+
+/* 45 launches of 10 µs, one in each `period`. */
+static mb_reading many_launches(double host, double period)
+{
+    mb_reading reading = {.host = host};
+    for (int i = 0; i < 45; i++)
+        mb_reading_add(&reading, i * period, i * period + 1e-5, false);
+    return reading;
+}
+
+static void gaps_between_launches_count(void **state G_GNUC_UNUSED)
+{
+    mb_reading reading = many_launches(0.045, 1e-3);
+    assert_float_equal(reading.span, 0.04401, 1e-8);
+    assert_float_equal(reading.events, 0.00045, 1e-8);
+    assert_true(mb_events_credible(&reading, &(mb_trust){MB_CLOCK_UNTRIED}));
+
+    mb_reading_add(&reading, 3, 3.001, true);
+    assert_float_equal(reading.span, 0.04501, 1e-8);
+}
+
+static void impossible_gaps_are_refused(void **state G_GNUC_UNUSED)
+{
+    const double periods[] = {2e-3, 0, -1e-3, NAN};
+    for (size_t i = 0; i < G_N_ELEMENTS(periods); i++) {
+        mb_reading reading = many_launches(0.01, periods[i]);
+        assert_false(mb_events_credible(&reading, &(mb_trust){MB_CLOCK_PROVEN}));
+    }
 }
 
 static void impossible_times_are_refused_from_any_clock(void **state G_GNUC_UNUSED)
@@ -17,7 +56,8 @@ static void impossible_times_are_refused_from_any_clock(void **state G_GNUC_UNUS
         assert_false(credible(0.075, claims[i], &(mb_trust){MB_CLOCK_PROVEN}));
     }
     assert_false(credible(1e-4, 1e-9, &(mb_trust){MB_CLOCK_UNTRIED}));
-    mb_reading one_of_two_reversed = {.host = 0.075, .events = 0.07, .shortest = -0.001};
+    mb_reading one_of_two_reversed = one_launch(0.075, 0, 0.071, false);
+    mb_reading_add(&one_of_two_reversed, 0.072, 0.071, false);
     assert_false(mb_events_credible(&one_of_two_reversed, &(mb_trust){MB_CLOCK_PROVEN}));
 }
 
@@ -34,9 +74,9 @@ static void honest_times_survive_overhead_and_a_busy_host(void **state G_GNUC_UN
 
 static void waiting_for_a_processor_is_no_fault_of_the_clock(void **state G_GNUC_UNUSED)
 {
-    mb_reading late_start = {.host = 0.2, .events = 0.075, .shortest = 0.075, .span = 0.199};
+    mb_reading late_start = one_launch(0.2, 0.124, 0.075, false);
     assert_true(mb_events_credible(&late_start, &(mb_trust){MB_CLOCK_UNTRIED}));
-    late_start.events = late_start.shortest = 0.001;
+    late_start = one_launch(0.2, 0.198, 0.001, false);
     assert_false(mb_events_credible(&late_start, &(mb_trust){MB_CLOCK_UNTRIED}));
 }
 
@@ -51,10 +91,9 @@ static void a_slow_clock_stays_refuted_until_it_agrees(void **state G_GNUC_UNUSE
 
 static void compiling_at_the_first_launch_is_excused(void **state G_GNUC_UNUSED)
 {
-    mb_reading first = {
-        .host = 1, .events = 1e-4, .shortest = 1e-4, .span = 0.99, .first_use = true};
+    mb_reading first = one_launch(1, 0.99, 1e-4, true);
     assert_true(mb_events_credible(&first, &(mb_trust){MB_CLOCK_UNTRIED}));
-    first.span /= 41.67;
+    first = one_launch(1, 0.99 / 41.67, 1e-4 / 41.67, true);
     assert_false(mb_events_credible(&first, &(mb_trust){MB_CLOCK_UNTRIED}));
 }
 
@@ -116,6 +155,8 @@ static void a_few_doubted_launches_do_not_count(void **state G_GNUC_UNUSED)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gaps_between_launches_count),
+        cmocka_unit_test(impossible_gaps_are_refused),
         cmocka_unit_test(impossible_times_are_refused_from_any_clock),
         cmocka_unit_test(honest_times_survive_overhead_and_a_busy_host),
         cmocka_unit_test(waiting_for_a_processor_is_no_fault_of_the_clock),

@@ -269,6 +269,7 @@ mb_status mb_experiment_run(mb_experiment *experiment, uint64_t launches, mb_tim
     }
     *timing = (mb_timing){0};
     timing->seconds = mb_repeats_total(&repeats, &timing->host_clock);
+    timing->event_seconds = timing->seconds; /* each is timed alone, without the copies between */
     mb_pace_learn(&experiment->pace, launches, &(mb_timing){.seconds = mb_now() - began});
     return mb_fixture_inspect(experiment->fixture, MB_CHECK_WRITTEN, reason);
 }

@@ -12,6 +12,11 @@
 #  include <CL/cl_ext.h>
 #endif
 
+typedef struct {
+    cl_event event;
+    bool first_use; /* of its kernel */
+} mb_enqueued;
+
 struct mb_queue {
     mb_device device;
     cl_context context;
@@ -19,9 +24,8 @@ struct mb_queue {
     mb_error error; /* the first one */
 
     /* The launches since the last mb_queue_finish. */
-    GArray *events; /* cl_event */
+    GArray *launches; /* mb_enqueued */
     double first_enqueue;
-    bool first_use; /* of one of their kernels */
 
     mb_trust trust;
 };

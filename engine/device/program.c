@@ -253,7 +253,7 @@ bool mb_launch_shaped(mb_program *program, const char *name, const mb_argument *
             return false;
 
     mb_queue *queue = program->queue;
-    if (queue->events->len == 0)
+    if (queue->launches->len == 0)
         queue->first_enqueue = mb_now();
     cl_event event = NULL;
     cl_int status = clEnqueueNDRangeKernel(queue->commands, entry->handle, shape->dimensions, NULL,
@@ -261,8 +261,7 @@ bool mb_launch_shaped(mb_program *program, const char *name, const mb_argument *
                                            NULL, &event);
     if (!check(program, status, "launch", name))
         return false;
-    g_array_append_val(queue->events, event);
-    queue->first_use |= !entry->launched;
+    g_array_append_vals(queue->launches, &(mb_enqueued){event, !entry->launched}, 1);
     entry->launched = true;
     return true;
 }

@@ -19,17 +19,17 @@ bool mb_queue_ok(const mb_queue *queue, mb_error *error)
     return !queue->error.fault;
 }
 
-static void release_event(void *event)
+static void release_event(void *launch)
 {
-    clReleaseEvent(*(cl_event *)event);
+    clReleaseEvent(((mb_enqueued *)launch)->event);
 }
 
 mb_queue *mb_queue_open(const mb_device *device, mb_error *error)
 {
     g_autoptr(mb_queue) queue = g_new0(mb_queue, 1);
     queue->device = *device;
-    queue->events = g_array_new(FALSE, FALSE, sizeof(cl_event));
-    g_array_set_clear_func(queue->events, release_event);
+    queue->launches = g_array_new(FALSE, FALSE, sizeof(mb_enqueued));
+    g_array_set_clear_func(queue->launches, release_event);
 
     cl_device_id id = device->handle;
     cl_int status = CL_SUCCESS;
@@ -48,7 +48,7 @@ void mb_queue_close(mb_queue *queue)
         return;
     if (queue->commands && !queue->error.fault)
         clFinish(queue->commands);
-    g_array_free(queue->events, TRUE);
+    g_array_free(queue->launches, TRUE);
     if (queue->commands)
         clReleaseCommandQueue(queue->commands);
     if (queue->context)
@@ -64,48 +64,39 @@ const mb_device *mb_queue_device(const mb_queue *queue)
 /* Some drivers report a failed kernel only through its event. */
 static void check_outcomes(mb_queue *queue)
 {
-    for (guint i = 0; i < queue->events->len; i++) {
+    for (guint i = 0; i < queue->launches->len; i++) {
         cl_int outcome = CL_COMPLETE;
         cl_int status =
-            clGetEventInfo(g_array_index(queue->events, cl_event, i),
+            clGetEventInfo(g_array_index(queue->launches, mb_enqueued, i).event,
                            CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome, NULL);
         mb_queue_check(queue, status == CL_SUCCESS ? MIN(outcome, 0) : status, "run a kernel");
     }
 }
 
-/* Signed, and 0 if the driver will not say. */
-static double seconds_between(cl_event first, cl_profiling_info from, cl_event last,
-                              cl_profiling_info to)
+/* Seconds since `origin`, which are NaN if the driver will not say. */
+static double stamp(cl_event event, cl_profiling_info moment, cl_ulong origin)
 {
-    cl_ulong start = 0;
-    cl_ulong end = 0;
-    if (clGetEventProfilingInfo(first, from, sizeof start, &start, NULL) != CL_SUCCESS ||
-        clGetEventProfilingInfo(last, to, sizeof end, &end, NULL) != CL_SUCCESS)
-        return 0;
-    return 1e-9 * (double)(int64_t)(end - start);
+    cl_ulong time = 0;
+    cl_int status = clGetEventProfilingInfo(event, moment, sizeof time, &time, NULL);
+    return status == CL_SUCCESS ? 1e-9 * (double)(int64_t)(time - origin) : NAN;
 }
 
 static mb_timing time_launches(mb_queue *queue, double host_seconds)
 {
-    guint count = queue->events->len;
-    if (count == 0)
+    if (queue->launches->len == 0)
         return (mb_timing){0};
-    const cl_event *events = &g_array_index(queue->events, cl_event, 0);
-    mb_reading reading = {
-        .host = host_seconds,
-        .shortest = INFINITY,
-        .span = seconds_between(events[0], CL_PROFILING_COMMAND_QUEUED, events[count - 1],
-                                CL_PROFILING_COMMAND_END),
-        .first_use = queue->first_use,
-    };
-    for (guint i = 0; i < count; i++) {
-        double seconds = seconds_between(events[i], CL_PROFILING_COMMAND_START, events[i],
-                                         CL_PROFILING_COMMAND_END);
-        reading.events += seconds;
-        reading.shortest = MIN(reading.shortest, seconds);
-    }
+    const mb_enqueued *launches = &g_array_index(queue->launches, mb_enqueued, 0);
+    cl_ulong origin = 0; /* a double cannot hold a device's clock to the nanosecond */
+    (void)clGetEventProfilingInfo(launches->event, CL_PROFILING_COMMAND_START, sizeof origin,
+                                  &origin, NULL);
+    mb_reading reading = {.host = host_seconds,
+                          .queued = stamp(launches->event, CL_PROFILING_COMMAND_QUEUED, origin)};
+    for (guint i = 0; i < queue->launches->len; i++)
+        mb_reading_add(&reading, stamp(launches[i].event, CL_PROFILING_COMMAND_START, origin),
+                       stamp(launches[i].event, CL_PROFILING_COMMAND_END, origin),
+                       launches[i].first_use);
     bool credible = mb_events_credible(&reading, &queue->trust);
-    return (mb_timing){.seconds = credible ? reading.events : reading.host,
+    return (mb_timing){.seconds = credible ? reading.span : reading.host,
                        .event_seconds = reading.events,
                        .host_seconds = reading.host,
                        .host_clock = !credible};
@@ -122,7 +113,6 @@ bool mb_queue_finish(mb_queue *queue, mb_timing *timing, mb_error *error)
     }
     if (timing)
         *timing = measured;
-    g_array_set_size(queue->events, 0);
-    queue->first_use = false;
+    g_array_set_size(queue->launches, 0);
     return mb_queue_ok(queue, error);
 }

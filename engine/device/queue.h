@@ -85,11 +85,15 @@ typedef struct {
 bool mb_launch_shaped(mb_program *program, const char *name, const mb_argument *arguments,
                       size_t count, const mb_shape *shape);
 
+/* `seconds` is the figure to use: what a simulation waits for. By the events, it runs from the
+ * first launch's start to the last one's end, with the gaps, copies and waits between them. Only
+ * the gap before a kernel's very first launch is left out, since drivers compile there. */
 typedef struct {
-    double seconds;       /* the figure to use: from events if they are credible, else the host's */
-    double event_seconds; /* the sum of end − start over the launches, as the driver reports it */
-    double host_seconds;  /* from the first enqueue to the end of the last launch */
-    bool host_clock;      /* the events were not credible */
+    double seconds; /* that span if the events are credible, else `host_seconds` */
+    double
+        event_seconds; /* the sum of end − start over the launches; meaningless if not credible */
+    double host_seconds; /* from the first enqueue to the end of the last launch */
+    bool host_clock;     /* the events were not credible */
 } mb_timing;
 
 /* Wait for the launches since the last call, and time them. `timing` may be NULL. */

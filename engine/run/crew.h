@@ -28,7 +28,7 @@ bool mb_crew_lopsided(mb_crew *crew);
 /* The steps to put in an order. */
 uint64_t mb_crew_pace(const mb_crew *crew);
 
-/* As mb_team_work. `kernel_s` receives the kernels' time on the device that took longest. */
+/* As mb_team_work. `kernel_s` receives that of the device which took longest. */
 bool mb_crew_work(mb_crew *crew, mb_order order, double *kernel_s, mb_error *error);
 
 /* What another rank has had in its `stop`, or 0. */

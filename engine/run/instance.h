@@ -38,7 +38,8 @@ uint64_t mb_instance_pace(const mb_instance *instance);
  * may be NULL. How the steps are cut never changes the chain. */
 bool mb_instance_advance(mb_instance *instance, uint64_t steps, mb_timing *total, mb_error *error);
 
-/* One step, which waits after each of the workload's phases and adds its time to `seconds`. */
+/* One step, which waits after each of the workload's phases and adds its time to `seconds`. Gaps
+ * within a phase count, and those between phases do not. */
 bool mb_instance_step_in_phases(mb_instance *instance, double *seconds, mb_error *error);
 
 #endif

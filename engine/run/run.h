@@ -16,8 +16,8 @@ typedef struct {
     mb_stretch stretch; /* with the steps that remain */
     uint64_t steps;     /* in all */
     uint64_t counted;   /* since the tallies were cleared */
-    double kernel_s;    /* after each order, that of the device which took longest */
-    double reduction_s; /* the rest of the orders' time: launching, transfers, messages and sums */
+    double kernel_s;    /* mb_timing's seconds: after each order, the slowest device's */
+    double reduction_s; /* the rest of the orders' time: waking, transfers, messages and sums */
     double wall_s;      /* both, and the host's own work */
 } mb_run;
 

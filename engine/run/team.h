@@ -14,7 +14,7 @@ typedef struct {
 
 /* What an order cost one device. */
 typedef struct {
-    double kernel_s, launch_s; /* in kernels, and from the first launch to the end of the last */
+    double kernel_s, launch_s; /* mb_timing's seconds, and the same work on the host's clock */
     uint64_t pace;             /* mb_instance_pace afterwards */
 } mb_effort;
 
