@@ -51,6 +51,23 @@ assert_equal '[1]' "$(json '[.best[].ns]' "$dir" "$tmp/other" --set workload=oth
 journal "$tmp/later" rounds=10 sizes=8 slow=2 started=2026-02-01T00:00:00Z
 assert_equal '[0.5,0.175]' "$(json '[.best[].ns]' "$tmp/later" "$tmp/rounds")"
 
+# Times in unlike units do not choose between two walker counts.
+journal "$tmp/relabelled" sizes=8 slow=64 unit=lattice source_hash=fedcba started=2026-02-01T00:00:00Z
+sed -i 's/"walkers":"auto"/"walkers":4096/' "$tmp/relabelled/journal.jsonl"
+assert_equal '["lattice"]' \
+    "$(json '[.best[].unit]' "$tmp/rounds" "$tmp/relabelled" --set problem.rounds=10)"
+
+# Each value of a setting that is not compiled in has its own winner.
+journal "$tmp/betas" rounds='10 7' sizes='8 32'
+sed -i 's/"compiled":\["L","rounds"\]/"compiled":["L"]/; s/"rounds":/"beta":/' "$tmp/betas/journal.jsonl"
+assert_equal '[[10,0.25],[7,0.175]]' "$(json '[.best[] | [.problem.beta, .ns]]' "$tmp/betas" -L 8)"
+assert_equal 4 "$(json '.best | length' "$tmp/betas")"
+run 2 bench best "$tmp/betas" --format header
+assert_has "$err" 'beta=7, L=8'
+run 0 bench best "$tmp/betas" --format header --set problem.beta=7
+assert_has "$out" ', 0.175,'
+assert_lacks "$out" ', 0.25,'
+
 # Each L's winner is slow at the other, and a third variant is 2% behind at both.
 journal "$tmp/split" sizes='8 32'
 jq -c 'if .phase == "final" and .knobs.lanes == 16 and .knobs.weights == "local" then

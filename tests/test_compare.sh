@@ -68,12 +68,50 @@ journal "$b" rounds=7
 run 2 bench compare "$a" "$b"
 assert_has "$err" 'share no problem'
 
+# edited NAME FILTER: A's journal with a change, in $tmp/NAME.jsonl.
+edited() {
+    jq -c "$2" "$a/journal.jsonl" >"$tmp/$1.jsonl"
+}
+
+# Format 1 has only sums of events. Here the gaps between launches take as long again.
+edited sums 'del(.event_sum_ns)'
+edited spans 'if .ns then .event_sum_ns = .ns | (.ns, .ci_low, .ci_high | numbers) *= 2 else . end'
+run 0 bench compare "$tmp/sums.jsonl" "$tmp/spans.jsonl" --fail-slower 1%
+assert_matches "$out" ' 8 +winner +0.2500 +0.2500 +1.00 +0.9[0-9]+–1.0[0-9] .* within noise$'
+assert_has "$out" 'sums of kernel events'
+run 0 bench compare "$tmp/spans.jsonl" "$tmp/sums.jsonl"
+assert_matches "$out" ' 8 +winner +0.2500 +0.2500 +1.00 '
+edited gapless 'if .ns then .event_sum_ns = .ns else . end'
+run 1 bench compare "$tmp/gapless.jsonl" "$tmp/spans.jsonl" --fail-slower 5%
+assert_matches "$out" ' 8 +winner +0.2500 +0.5000 +2.00 .* slower$'
+assert_lacks "$out" 'sums of kernel events'
+
+edited wall 'if .ns then .clock = "host" | del(.event_sum_ns) else . end'
+run 0 bench compare "$tmp/spans.jsonl" "$tmp/wall.jsonl" --out "$tmp/tables"
+assert_matches "$out" ' 8 +winner +0.5000 +0.2500 .* faster \(B by wall clock\)$'
+assert_has "$out" 'not of like with like'
+assert_has "$tmp/tables/tables/comparison.csv" 'B by wall clock'
+run 0 bench compare "$tmp/wall.jsonl" "$tmp/wall.jsonl"
+assert_has "$out" 'within noise (wall clock)'
+assert_lacks "$out" 'not of like with like'
+
+# Units are alike only if they have the same name, and as many go to a launch.
+journal "$b" unit=lattice
+run 2 bench compare "$a" "$b"
+assert_has "$err" 'A is in ns/flip and B in ns/lattice'
+for updates in 'square=L * L' 'same=(L*L)' 'single=1'; do
+    edited "${updates%=*}" "if .type == \"source\" then .custom.updates = \"${updates#*=}\" else . end"
+done
+run 0 bench compare "$tmp/square.jsonl" "$tmp/same.jsonl"
+run 2 bench compare "$tmp/square.jsonl" "$tmp/single.jsonl"
+assert_has "$err" 'ns/flip (updates: L * L) and B in ns/flip (updates: 1)'
+
 run 2 bench compare "$a" "$a" --fail-slower 0.05
 assert_has "$err" 'Write it like 5%'
 
 printf 'L = 16\r\nNUM_WORKERS = 512\r\nAverage time per spin flip: 0.625 nsec\r\n' >"$tmp/stats.dat"
 run 0 bench compare "$tmp/stats.dat" "$a"
-assert_matches "$out" '^cudamuca → Device \(Toy\) +16 +winner +0.6250 +0.3125 +0.500 .* faster'
+assert_matches "$out" '^cudamuca → Device \(Toy\) +16 +winner +0.6250 +0.3125 +0.500 .* faster \(A by wall clock\)'
 assert_has "$out" 'rounds: 7 → 10'
 journal "$b" workload=ising2d
 run 2 bench compare "$tmp/stats.dat" "$b"

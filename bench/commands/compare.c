@@ -1,5 +1,6 @@
 #include "bench/command.h"
 
+#include "bench/report/comparable.h"
 #include "bench/report/comparison.h"
 #include "bench/report/cudamuca_stats.h"
 #include "bench/report/escape.h"
@@ -61,8 +62,42 @@ static bool read_side(const char *path, const mb_filter *filter, side *one, mb_e
     return one->jobs != NULL;
 }
 
+/* What the rows' times are, where they are not spans of events. */
+typedef struct {
+    bool sum_against_span, wall_against_events;
+} bases;
+
+/* Notes the bases of a row's times in `seen`. Returns the words that its verdict needs after it. */
+static const char *note_bases(const json_t *a, const json_t *b, bases *seen)
+{
+    if (!a || !b)
+        return "";
+    mb_time_basis in_a = mb_candidate_basis(a), in_b = mb_candidate_basis(b);
+    if (in_a != MB_WALL_CLOCK && in_b != MB_WALL_CLOCK) {
+        seen->sum_against_span |= in_a != in_b;
+        return "";
+    }
+    if (in_a == in_b)
+        return " (wall clock)";
+    seen->wall_against_events = true;
+    return in_a == MB_WALL_CLOCK ? " (A by wall clock)" : " (B by wall clock)";
+}
+
+static void append_bases(GString *out, const bases *seen)
+{
+    if (seen->sum_against_span)
+        g_string_append(out, "\nOne run is of journal format 1, which left out the gaps between "
+                             "launches. Both are\ntherefore given as sums of kernel events, which "
+                             "may be less than the newer run's own times.\n");
+    if (seen->wall_against_events)
+        g_string_append(out,
+                        "\nWhere one side alone is by the wall clock, the ratio is not of like "
+                        "with like: that side\nincludes the host's overhead, and the other's "
+                        "profiling events do not.\n");
+}
+
 static void add_row(mb_table *table, const mb_pairing *pair, const char *what, const json_t *a,
-                    const json_t *b, double noise)
+                    const json_t *b, double noise, bases *seen)
 {
     mb_estimate ratio = mb_ratio_between_runs(a, b, noise);
     if (strcmp(pair->a->series, pair->b->series) == 0)
@@ -71,17 +106,18 @@ static void add_row(mb_table *table, const mb_pairing *pair, const char *what, c
         mb_table_textf(table, "%s → %s", pair->a->series, pair->b->series);
     mb_table_json(table, json_object_get(pair->a->problem, "L"));
     mb_table_text(table, what);
-    mb_table_rounded(table, mb_candidate_time(a).value, 4);
-    mb_table_rounded(table, mb_candidate_time(b).value, 4);
+    mb_table_rounded(table, mb_time_against(a, b).value, 4);
+    mb_table_rounded(table, mb_time_against(b, a).value, 4);
     mb_cells_interval(table, ratio);
     mb_table_textf(table, "±%.1f%%", 100 * noise);
-    mb_table_text(table, !a || !b             ? (a ? "none in B" : "none in A")
-                         : !mb_differs(ratio) ? "within noise"
-                         : ratio.value > 1    ? "slower"
-                                              : "faster");
+    const char *verdict = !a || !b             ? (a ? "none in B" : "none in A")
+                          : !mb_differs(ratio) ? "within noise"
+                          : ratio.value > 1    ? "slower"
+                                               : "faster";
+    mb_table_textf(table, "%s%s", verdict, note_bases(a, b, seen));
 }
 
-static mb_table *ratios_table(const GArray *pairings, const char *unit)
+static mb_table *ratios_table(const GArray *pairings, const char *unit, bases *seen)
 {
     g_autofree char *in_a = g_strconcat("A ns/", unit, NULL);
     g_autofree char *in_b = g_strconcat("B ns/", unit, NULL);
@@ -89,10 +125,10 @@ static mb_table *ratios_table(const GArray *pairings, const char *unit)
                                    "noise", "B is", NULL);
     for (size_t i = 0; i < pairings->len; i++) {
         const mb_pairing *pair = &g_array_index(pairings, mb_pairing, i);
-        add_row(table, pair, "winner", pair->a->winner, pair->b->winner, pair->noise);
+        add_row(table, pair, "winner", pair->a->winner, pair->b->winner, pair->noise, seen);
         if (pair->a->baseline && pair->b->baseline)
             add_row(table, pair, "baseline", pair->a->baseline, pair->b->baseline,
-                    pair->baseline_noise);
+                    pair->baseline_noise, seen);
     }
     return table;
 }
@@ -202,6 +238,25 @@ static bool gate(const side *a, const side *b, const GArray *pairings, double li
            mb_fail(error, "A has no winner to hold B against. Finish or repeat its run");
 }
 
+static bool check_units(const GArray *pairings, mb_error *error)
+{
+    for (size_t i = 0; i < pairings->len; i++) {
+        const mb_pairing *pair = &g_array_index(pairings, mb_pairing, i);
+        if (mb_is_cudamuca(pair->a) || mb_is_cudamuca(pair->b) || mb_same_unit(pair->a, pair->b))
+            continue;
+        g_autofree char *in_a = mb_unit_text(pair->a);
+        g_autofree char *in_b = mb_unit_text(pair->b);
+        g_autofree char *both = g_strdup_printf("A is in %s and B in %s", in_a, in_b);
+        g_autoptr(GString) line = g_string_new("");
+        mb_escape_line(line, both);
+        return mb_refuse(error,
+                         "%s, so their ratio would mean nothing. Run both with the same "
+                         "kernel.unit and kernel.updates",
+                         line->str);
+    }
+    return true;
+}
+
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
     double limit = NAN;
@@ -221,9 +276,13 @@ static bool run(const mb_arguments *arguments, mb_error *error)
                          "%s and %s share no problem. Run both with the same workload, L and "
                          "settings; walkers and seed may differ",
                          arguments->words[0], arguments->words[1]);
-    g_autoptr(mb_table) table = ratios_table(pairings, a.results->unit);
+    if (!check_units(pairings, error))
+        return false;
+    bases seen = {0};
+    g_autoptr(mb_table) table = ratios_table(pairings, a.results->unit, &seen);
     g_autoptr(GString) text = g_string_new("");
     mb_table_append(table, MB_TERMINAL, text);
+    append_bases(text, &seen);
     append_context(text, &a, &b, pairings);
     fputs(text->str, stdout);
     if (arguments->out && !mb_table_publish(table, arguments->out, "comparison", error))

@@ -1,10 +1,12 @@
 #include "bench/report/choice.h"
 
 #include "bench/config/config.h"
+#include "bench/report/comparable.h"
 #include "bench/report/current.h"
 #include "bench/report/escape.h"
 #include "bench/report/filter.h"
 #include "engine/tune/space.h"
+#include "engine/tune/store.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -19,6 +21,12 @@ char *mb_compiled_settings(const mb_job *job)
         if (name)
             json_object_set(settings, name, json_object_get(job->problem, name));
     }
+    return mb_assignments(settings, (const char *[]){"L", NULL});
+}
+
+char *mb_tuned_settings(const mb_job *job)
+{
+    json_auto_t *settings = mb_store_settings(job->record);
     return mb_assignments(settings, (const char *[]){"L", NULL});
 }
 
@@ -81,12 +89,21 @@ static bool same_family(const mb_job *a, const mb_job *b)
            mb_is(mb_job_origin(a), "config", mb_text(mb_job_origin(b), "config"));
 }
 
+static bool same_problem(const mb_job *a, const mb_job *b)
+{
+    json_auto_t *left = mb_store_settings(a->record);
+    json_auto_t *right = mb_store_settings(b->record);
+    return a->L == b->L && json_equal(left, right) && same_family(a, b);
+}
+
 static double distance(int64_t from, int64_t to)
 {
     return to ? fabs(log((double)MAX(from, 1) / (double)to)) : 0;
 }
 
-/* Between two results for one device and L. Of repeated runs the later counts, not the luckier. */
+/* Between two results for one device and problem. Of repeated runs the later counts, not the
+ * luckier. Times decide only between walker counts, and only if they measure the same thing: the
+ * source hash of a user's kernel covers its unit. */
 static bool preferable(const mb_choice *a, const mb_choice *b, const mb_wish *wish)
 {
     if (!a->stale != !b->stale)
@@ -96,10 +113,14 @@ static bool preferable(const mb_choice *a, const mb_choice *b, const mb_wish *wi
     if (nearer != 0)
         return nearer > 0;
     int later = strcmp(a->job->started, b->job->started);
-    if (later && json_equal(json_object_get(a->job->problem, "walkers"),
-                            json_object_get(b->job->problem, "walkers")))
+    bool alike = mb_is(a->job->record, "source_hash", mb_text(b->job->record, "source_hash")) &&
+                 (mb_candidate_basis(a->candidate) == MB_WALL_CLOCK) ==
+                     (mb_candidate_basis(b->candidate) == MB_WALL_CLOCK);
+    if (later && (!alike || json_equal(json_object_get(a->job->problem, "walkers"),
+                                       json_object_get(b->job->problem, "walkers"))))
         return later > 0;
-    return mb_real(a->candidate, "ns") < mb_real(b->candidate, "ns");
+    return mb_time_against(a->candidate, b->candidate).value <
+           mb_time_against(b->candidate, a->candidate).value;
 }
 
 static void offer(GPtrArray *choices, const mb_job *job, const mb_wish *wish)
@@ -108,7 +129,7 @@ static void offer(GPtrArray *choices, const mb_job *job, const mb_wish *wish)
     *choice = (mb_choice){job, job->winner, staleness(job, wish->present), .slowdown = 1};
     for (size_t i = 0; i < choices->len; i++) {
         mb_choice *known = choices->pdata[i];
-        if (known->job->L == job->L && same_family(known->job, job)) {
+        if (same_problem(known->job, job)) {
             bool better = preferable(choice, known, wish);
             choices->pdata[i] = better ? choice : known;
             free_choice(better ? known : choice);
@@ -142,7 +163,8 @@ static bool in_range(const mb_setting *settings, const json_t *problem, mb_error
 {
     for (const mb_setting *setting = settings; setting->name; setting++) {
         double value = (double)mb_int(problem, setting->name);
-        if (setting->type == MB_INTEGER && (value < setting->low || value > setting->high))
+        if (json_is_integer(json_object_get(problem, setting->name)) &&
+            setting->type == MB_INTEGER && (value < setting->low || value > setting->high))
             return mb_refuse(reason, "%s must be from %.0f to %.0f", setting->name, setting->low,
                              setting->high);
     }
@@ -204,26 +226,31 @@ static int nearest_first(const void *left, const void *right, void *wish)
     return fabs(farther) > 1e-9 ? (farther > 0) - (farther < 0) : (a < b) - (a > b);
 }
 
-/* Of the family of choices[first], keep the nearest that can be planned, or else the nearest. */
-static void keep_nearest(GPtrArray *choices, size_t first, const mb_wish *wish)
+/* Of the family of choices[first], keep those of the nearest L that can be planned, or else the
+ * nearest. They differ in settings that are not compiled in. Returns how many now stand at `first`.
+ */
+static size_t keep_nearest(GPtrArray *choices, size_t first, const mb_wish *wish)
 {
     const mb_job *model = ((const mb_choice *)choices->pdata[first])->job;
-    g_autoptr(GPtrArray) family = g_ptr_array_new();
-    for (size_t i = first; i < choices->len; i++)
+    g_autoptr(GPtrArray) family = g_ptr_array_new_with_free_func(free_choice);
+    for (size_t i = choices->len; i-- > first;)
         if (same_family(((const mb_choice *)choices->pdata[i])->job, model))
-            g_ptr_array_add(family, choices->pdata[i]);
+            g_ptr_array_insert(family, 0, g_ptr_array_steal_index(choices, (guint)i));
     g_ptr_array_sort_with_data(family, nearest_first, (void *)wish);
     size_t kept = 0;
-    while (kept < family->len && !meet_wish(family->pdata[kept], wish))
-        kept++;
-    kept = kept < family->len ? kept : 0;
-    unsigned place = 0;
-    g_ptr_array_find(choices, family->pdata[kept], &place);
-    choices->pdata[place] = choices->pdata[first];
-    choices->pdata[first] = family->pdata[kept];
-    for (size_t i = 0; i < family->len; i++)
-        if (i != kept)
-            g_ptr_array_remove(choices, family->pdata[i]);
+    int64_t nearest = 0;
+    for (guint i = 0; i < family->len;) {
+        mb_choice *choice = family->pdata[i];
+        if ((kept && choice->job->L != nearest) || !meet_wish(choice, wish)) {
+            i++;
+            continue;
+        }
+        nearest = choice->job->L;
+        g_ptr_array_insert(choices, (gint)(first + kept++), g_ptr_array_steal_index(family, i));
+    }
+    if (!kept)
+        g_ptr_array_insert(choices, (gint)first, g_ptr_array_steal_index(family, 0));
+    return MAX(kept, 1);
 }
 
 static void explain(const mb_choice *choice, const mb_wish *wish)
@@ -261,10 +288,10 @@ GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_wish *wish, mb_err
         return NULL;
     for (size_t i = 0; i < choices->len; i++)
         launch_as_measured(choices->pdata[i]);
+    for (size_t i = 0; wish->L && i < choices->len;)
+        i += keep_nearest(choices, i, wish);
     for (size_t i = 0; i < choices->len; i++) {
-        if (wish->L)
-            keep_nearest(choices, i, wish);
-        else
+        if (!wish->L)
             (void)meet_wish(choices->pdata[i], wish);
         explain(choices->pdata[i], wish);
     }

@@ -26,13 +26,17 @@ typedef struct {
     const mb_devices *present; /* to hold drivers against, or NULL */
 } mb_wish;
 
-/* An array of mb_choice pointers: one for each device, compiled settings and L among the jobs that
- * have a winner. Says on standard error what is stale, and where it fell back to another L; if the
- * variant could not be planned there, the choice keeps the L that it was tuned at. */
+/* An array of mb_choice pointers: one for each device and problem, but for walkers and seeds, among
+ * the jobs that have a winner. Says on standard error what is stale, and where it fell back to
+ * another L; if the variant could not be planned there, the choice keeps the L that it was tuned
+ * at. */
 GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_wish *wish, mb_error *error);
 
 /* The job's compiled settings besides L, "rounds=10, …". Release with g_free. */
 char *mb_compiled_settings(const mb_job *job);
+
+/* The same for all the settings that tell winners apart. */
+char *mb_tuned_settings(const mb_job *job);
 
 /* The kernel source that the job ran, or NULL if it is lost. Release with g_free. */
 char *mb_job_source(const mb_job *job);

@@ -1,5 +1,6 @@
 #include "bench/report/comparison.h"
 
+#include "bench/report/comparable.h"
 #include "bench/workloads.h"
 #include "kernels/muca-ising2d/ising.h"
 
@@ -88,7 +89,8 @@ static size_t add_repeats(const mb_job *job, bool baselines, double *squares)
         for (size_t j = i; j-- > 0;) {
             const json_t *earlier = job->candidates->pdata[j];
             if (same_member(earlier, final, "knobs") && same_member(earlier, final, "walkers") &&
-                mb_candidate_ok(earlier) && !mb_is(earlier, "phase", "final")) {
+                mb_candidate_ok(earlier) && !mb_is(earlier, "phase", "final") &&
+                mb_candidate_basis(earlier) == mb_candidate_basis(final)) {
                 *squares += pow(log(mb_real(final, "ns") / mb_real(earlier, "ns")), 2);
                 count++;
                 break;
@@ -157,15 +159,15 @@ GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise)
 }
 
 /* Without an interval of its own, a time has only the noise between runs. */
-static mb_estimate bounded_time(const json_t *candidate)
+static mb_estimate bounded_time(const json_t *candidate, const json_t *other)
 {
-    mb_estimate ns = mb_candidate_time(candidate);
+    mb_estimate ns = mb_time_against(candidate, other);
     return (mb_estimate){ns.value, fmin(ns.low, ns.value), fmax(ns.high, ns.value)};
 }
 
 mb_estimate mb_ratio_between_runs(const json_t *a, const json_t *b, double noise)
 {
-    return mb_ratio(bounded_time(b), bounded_time(a), noise);
+    return mb_ratio(bounded_time(b, a), bounded_time(a, b), noise);
 }
 
 static void note_difference(GPtrArray *lines, const char *what, const json_t *a, const json_t *b,
@@ -211,8 +213,6 @@ void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines)
     g_autofree char *walkers = g_strconcat("walkers", where, NULL);
     g_autofree char *winner = g_strconcat("winner", where, NULL);
     note_difference(lines, walkers, a->winner, b->winner, "walkers");
-    if (ours) {
+    if (ours)
         note_difference(lines, winner, a->winner, b->winner, "variant");
-        note_difference(lines, "clock", a->winner, b->winner, "clock");
-    }
 }

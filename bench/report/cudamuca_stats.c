@@ -43,8 +43,8 @@ static json_t *as_records(json_int_t L, json_int_t walkers, double ns)
         json_pack("{ss si s{ss}}", "type", "device", "device", 0, "info", "label", "cudamuca");
     json_t *job = json_pack("{ss si si ss ss so}", "type", "job", "job", 0, "device", 0, "workload",
                             "cudamuca", "unit", "flip", "problem", problem);
-    json_t *timing = json_pack("{ss si si ss sI sf}", "type", "candidate", "id", 0, "job", 0,
-                               "status", "ok", "walkers", walkers, "ns", ns);
+    json_t *timing = json_pack("{ss si si ss sI sf ss}", "type", "candidate", "id", 0, "job", 0,
+                               "status", "ok", "walkers", walkers, "ns", ns, "clock", "host");
     return json_pack("[{ss} o o o {ss si si} {ss sb}]", "type", "run", device, job, timing, "type",
                      "verdict", "job", 0, "winner", 0, "type", "end", "complete", true);
 }

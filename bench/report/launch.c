@@ -214,9 +214,27 @@ static bool check_one_kind(const GPtrArray *choices, mb_error *error)
                examples);
 }
 
+/* Nor can they choose between winners for one device and L, such as those of a sweep over beta. */
+static bool check_unambiguous(const GPtrArray *choices, mb_error *error)
+{
+    for (size_t i = 0; i < choices->len; i++) {
+        const mb_choice *choice = choices->pdata[i];
+        g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+        for (size_t j = i; j < choices->len; j++) {
+            const mb_choice *other = choices->pdata[j];
+            if (other->L == choice->L && !strcmp(other->job->device_name, choice->job->device_name))
+                g_ptr_array_add(rivals, (void *)other->job);
+        }
+        if (rivals->len > 1)
+            return mb_refuse_listing(error, "a header has room for one winner per device and L",
+                                     rivals);
+    }
+    return true;
+}
+
 bool mb_launch_header(const GPtrArray *choices, GString *out, mb_error *error)
 {
-    if (!check_one_kind(choices, error))
+    if (!check_one_kind(choices, error) || !check_unambiguous(choices, error))
         return false;
     g_auto(GStrv) parts = g_strsplit(mb_embedded("bench/report/best.h.in"), "@ENTRIES@\n", 2);
     g_string_append(out, parts[0]);

@@ -9,7 +9,7 @@
 /* What the choices that must share a variant have in common. */
 static char *group_of(const mb_job *job, mb_across across)
 {
-    g_autofree char *settings = mb_compiled_settings(job);
+    g_autofree char *settings = mb_tuned_settings(job);
     return g_strdup_printf("%s\n%s\n%s\n%" PRId64, job->workload, settings,
                            across == MB_ACROSS_SIZES ? job->device_name : "",
                            across == MB_ACROSS_DEVICES ? job->L : 0);
