@@ -50,6 +50,24 @@ typedef union {
 #define EACH_LANE(l) UNROLLED_FOR (int l = 0; l < LANES; l++)
 #define EACH_VECTOR(v) UNROLLED_FOR (int v = 0; v < DEPTH; v++)
 
+/* For the function that holds the bulk of a kernel. On a CPU, PoCL turns a kernel into loops over
+ * work-items: version 3 then compiles three copies of it, and version 7 cuts it up at every inner
+ * loop, which can take half a minute. Both leave alone a function that the kernel calls, provided
+ * that it has no barrier and calls nothing like get_global_id().
+ *
+ * Version 7 inlines it all the same if it has vectors wider than the processor's. So call it
+ * `if (EVERY_ITEM)`: that always holds, but PoCL does not cut up what a work-item might skip.
+ * Its pointers are UNALIASED, since Oclgrind fails on `restrict` in inlined functions. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__NVPTX__) && !defined(__SPIR__)
+#  define OUT_OF_LINE static __attribute__((noinline))
+#  define EVERY_ITEM (get_global_id(0) < get_global_size(0))
+#  define UNALIASED restrict
+#else
+#  define OUT_OF_LINE INLINE
+#  define EVERY_ITEM true
+#  define UNALIASED
+#endif
+
 /* On a CPU, loading a lane costs less than extracting it, and leaves the vector units free. Some
  * forward only the first half of a 64-byte store to a load, so the halves are stored apart. */
 INLINE void spill(volatile lanes *memory, intv value)
@@ -85,8 +103,13 @@ INLINE uintv lane_numbers(void)
     return as_uintv(numbers.all);
 }
 
-/* The walkers of this work-item's vector `v`, counted from the launch's first. */
+/* The walkers of a work-item's vector `v`, counted from the launch's first. */
+INLINE uintv item_walkers(size_t item, int v)
+{
+    return (uint)((item * DEPTH + v) * LANES) + lane_numbers();
+}
+
 INLINE uintv vector_walkers(int v)
 {
-    return (uint)(vector_index(v) * LANES) + lane_numbers();
+    return item_walkers(get_global_id(0), v);
 }

@@ -39,10 +39,14 @@ typedef uintv cell;
 #endif
 #define CELLS ((VOLUME + RUN - 1) / RUN * RUN_CELLS)
 
+/* A kernel has DECLARE_LATTICE, and the function that it calls OUT_OF_LINE has PRIVATE_LATTICE. */
 #if HOME == HOME_REGISTERS
 
 typedef cell *lattice;
-#  define DECLARE_LATTICE(name, stored) cell name[CELLS]
+#  define DECLARE_LATTICE(name, stored) lattice name = 0
+#  define PRIVATE_LATTICE(name) \
+    cell name##_cells[CELLS];   \
+    name = name##_cells
 #  define STRIDE 1U
 #  define EACH_CELL(i) UNROLLED_FOR (uint i = 0; i < CELLS; i++)
 
@@ -73,6 +77,7 @@ INLINE void set_cell(lattice spins, uint address, cell value)
 #    define DECLARE_LATTICE(name, stored) lattice name = stored
 #  endif
 typedef SPACE cell *lattice;
+#  define PRIVATE_LATTICE(name)
 #  define STRIDE (WORK_GROUP * (uint)sizeof(cell))
 #  define EACH_CELL(i) for (uint i = 0; i < CELLS; i++)
 

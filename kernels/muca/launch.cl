@@ -12,8 +12,40 @@ INLINE uint choose_window(const global intv *bins)
 #endif
 }
 
+/* All that a work-item does by itself. */
+OUT_OF_LINE void run_item(size_t item, stretch run, uint first_walker, site_source sites,
+                          global cell *stored, lattice UNALIASED spins, global intv *bins,
+                          QUALIFIED_TABLE(UNALIASED) table, table_copy copy, tally sums)
+{
+    PRIVATE_LATTICE(spins);
+    PRIVATE_TALLY(sums);
+    PRIVATE_SITES(sites);
+    fetch_lattice(spins, stored);
+    clear_private_tally(sums);
+
+    intv bin[DEPTH];
+    random_stream streams[DEPTH];
+    tally_trail trail[DEPTH];
+    EACH_VECTOR (v) {
+        bin[v] = bins[item * DEPTH + v];
+        streams[v] = open_stream(run.counter, first_walker + item_walkers(item, v));
+        trail[v] = begin_trail(sums, item_walkers(item, v));
+        uncount_idle(sums, &trail[v], bin[v], run.begin);
+    }
+
+    walk(run, sites, spins, table, copy, sums, trail, streams, bin);
+
+    EACH_VECTOR (v) {
+        end_trail(sums, &trail[v]);
+        uncount_idle(sums, &trail[v], bin[v], -run.end % 4);
+        bins[item * DEPTH + v] = bin[v];
+    }
+    flush_private_tally(sums);
+    store_lattice(spins, stored);
+}
+
 kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(uintv))) void
-muca(global cell *restrict lattices, global intv *restrict bins, TABLE UNALIASED table,
+muca(global cell *restrict lattices, global intv *restrict bins, QUALIFIED_TABLE(restrict) table,
      global uint *restrict totals, uint first_walker, uint4 counter, uint begin, uint end,
      uint float_sites)
 {
@@ -24,27 +56,10 @@ muca(global cell *restrict lattices, global intv *restrict bins, TABLE UNALIASED
     DECLARE_TABLE_COPY(copy, window);
     DECLARE_TALLY(sums, totals, window);
     DECLARE_SITES(sites);
-    fetch_lattice(spins, stored);
     copy_table(table, copy);
-    clear_tally(sums);
-
-    intv bin[DEPTH];
-    random_stream streams[DEPTH];
-    tally_trail trail[DEPTH];
-    EACH_VECTOR (v) {
-        bin[v] = bins[vector_index(v)];
-        streams[v] = open_stream(counter, first_walker + vector_walkers(v));
-        trail[v] = begin_trail(v);
-        uncount_idle(sums, &trail[v], bin[v], begin);
-    }
-
-    walk(run, sites, spins, table, copy, sums, trail, streams, bin);
-
-    EACH_VECTOR (v) {
-        end_trail(sums, &trail[v]);
-        uncount_idle(sums, &trail[v], bin[v], -end % 4);
-        bins[vector_index(v)] = bin[v];
-    }
-    flush_tally(sums);
-    store_lattice(spins, stored);
+    clear_group_tally(sums);
+    if (SITES == SITES_SHARED || EVERY_ITEM)
+        run_item(get_global_id(0), run, first_walker, sites, stored, spins, bins, table, copy,
+                 sums);
+    flush_group_tally(sums);
 }

@@ -67,35 +67,43 @@ INLINE stencilv make_stencil(stretch run, sitev step, sitev word)
 }
 
 /* draw_sites() must be called for every block in turn, by the whole work-group; stencil_at() then
- * gives that block's steps. */
+ * gives that block's steps. DECLARE_SITES and PRIVATE_SITES go with their namesakes in cells.cl. */
 
 #if SITES != SITES_OWN
 
 #  define BATCH_BLOCKS 16
+#  define BATCH_STENCILS (BATCH_BLOCKS / LANES * 4)
 #  if SITES == SITES_SHARED
 #    define BATCH_SPACE local
 #    define PREPARERS WORK_GROUP
+#    define DECLARE_SITES(name) local stencilv name[BATCH_STENCILS]
+#    define PRIVATE_SITES(name)
+#    define PREPARER (get_local_id(0) % WORK_GROUP)
+#    define AWAIT_PREPARERS() (WORK_GROUP > 1 ? barrier(CLK_LOCAL_MEM_FENCE) : (void)0)
 #  else
 #    define BATCH_SPACE private
 #    define PREPARERS 1
+#    define DECLARE_SITES(name) site_source name = 0
+#    define PRIVATE_SITES(name)              \
+      stencilv name##_batch[BATCH_STENCILS]; \
+      name = name##_batch
+#    define PREPARER 0
+#    define AWAIT_PREPARERS()
 #  endif
 typedef BATCH_SPACE stencilv *site_source;
-#  define DECLARE_SITES(name) BATCH_SPACE stencilv name[BATCH_BLOCKS / LANES * 4]
 
 INLINE void draw_sites(site_source batch, stretch run, uint block)
 {
     if (block % BATCH_BLOCKS != 0)
         return;
-    if (PREPARERS > 1)
-        barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint part = get_local_id(0) % PREPARERS; part < BATCH_BLOCKS / LANES; part += PREPARERS) {
+    AWAIT_PREPARERS();
+    for (uint part = PREPARER; part < BATCH_BLOCKS / LANES; part += PREPARERS) {
         uintv blocks = block + part * LANES + lane_numbers();
         random_block words = philox_run(run.counter, blocks, MB_SHARED_WALKER, MB_STREAM_KEY);
         UNROLLED_FOR (int phase = 0; phase < 4; phase++)
             batch[4 * part + phase] = make_stencil(run, 4 * blocks + phase, words.word[phase]);
     }
-    if (PREPARERS > 1)
-        barrier(CLK_LOCAL_MEM_FENCE);
+    AWAIT_PREPARERS();
 }
 
 INLINE stencil stencil_at(site_source batch, stretch run, uint block, int phase)
@@ -113,7 +121,10 @@ INLINE stencil stencil_at(site_source batch, stretch run, uint block, int phase)
 #else
 
 typedef uint *site_source;
-#  define DECLARE_SITES(name) uint name[4]
+#  define DECLARE_SITES(name) site_source name = 0
+#  define PRIVATE_SITES(name) \
+    uint name##_words[4];     \
+    name = name##_words
 
 INLINE void draw_sites(site_source words, stretch run, uint block)
 {

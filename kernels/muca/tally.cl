@@ -53,9 +53,11 @@ typedef struct {
 
 typedef struct {
     global uint *totals; /* from the first row that the table can meet */
+    uint first_group;    /* of walkers, whose row that is */
 #if HISTOGRAM == HISTOGRAM_LOCAL
     local uint *counts;
     uint first_key;
+    uint copy; /* neighbouring work-items count in different copies, which lie in different banks */
 #elif HISTOGRAM == HISTOGRAM_PRIVATE
     uint *counts;
 #endif
@@ -69,9 +71,13 @@ INLINE uint first_group(void)
     return GROUP_SIZE ? owner * OWNER_WALKERS / max(GROUP_SIZE, 1) : 0;
 }
 
+/* DECLARE_TALLY and PRIVATE_TALLY go with their namesakes in cells.cl. */
+#define FIRST_ROW(totals) totals + 2 * ROW *first_group(), first_group()
+
 #if HISTOGRAM == HISTOGRAM_GLOBAL
 
-#  define DECLARE_TALLY(name, totals, window) tally name = {totals + 2 * ROW * first_group()}
+#  define DECLARE_TALLY(name, totals, window) tally name = {FIRST_ROW(totals)}
+#  define PRIVATE_TALLY(name)
 
 INLINE void add_key(tally sums, uint key, uint count)
 {
@@ -82,22 +88,23 @@ INLINE void add_key(tally sums, uint key, uint count)
 
 #  define DECLARE_TALLY(name, totals, window)      \
     local uint name##_counts[TABLE_KEYS * COPIES]; \
-    tally name = {totals + 2 * ROW * first_group(), name##_counts, window * COLUMNS}
+    tally name = {FIRST_ROW(totals), name##_counts, window * COLUMNS, get_local_id(0) % COPIES}
+#  define PRIVATE_TALLY(name)
 
-/* Neighbouring work-items count in different copies, which lie in different banks. */
 INLINE void add_key(tally sums, uint key, uint count)
 {
     if (WINDOW && key - sums.first_key >= TABLE_KEYS)
         add_total(sums.totals, key, count);
     else
-        atomic_add(sums.counts + (key - sums.first_key) * COPIES + get_local_id(0) % COPIES, count);
+        atomic_add(sums.counts + (key - sums.first_key) * COPIES + (size_t)sums.copy, count);
 }
 
 #else
 
-#  define DECLARE_TALLY(name, totals, window) \
-    uint name##_counts[TABLE_KEYS];           \
-    tally name = {totals + 2 * ROW * first_group(), name##_counts}
+#  define DECLARE_TALLY(name, totals, window) tally name = {FIRST_ROW(totals)}
+#  define PRIVATE_TALLY(name)       \
+    uint name##_counts[TABLE_KEYS]; \
+    name.counts = name##_counts
 
 INLINE void add_key(tally sums, uint key, uint count)
 {
@@ -119,23 +126,28 @@ INLINE void add_keys(tally sums, intv keys)
         add_key(sums, each.lane[l], one);
 }
 
-INLINE void clear_tally(tally sums)
+INLINE void clear_group_tally(tally sums)
 {
 #if HISTOGRAM == HISTOGRAM_LOCAL
     for (uint i = get_local_id(0); i < TABLE_KEYS * COPIES; i += WORK_GROUP)
         sums.counts[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-#elif HISTOGRAM == HISTOGRAM_PRIVATE
+#endif
+}
+
+INLINE void clear_private_tally(tally sums)
+{
+#if HISTOGRAM == HISTOGRAM_PRIVATE
     for (uint i = 0; i < TABLE_KEYS; i++)
         sums.counts[i] = 0;
 #endif
 }
 
-INLINE tally_trail begin_trail(int v)
+INLINE tally_trail begin_trail(tally sums, uintv walkers)
 {
     tally_trail trail = {0, 0, 0};
     if (SLOTS > 1)
-        trail.row = as_intv(vector_walkers(v) / max(GROUP_SIZE, 1) - first_group()) * ROW;
+        trail.row = as_intv(walkers / max(GROUP_SIZE, 1) - sums.first_group) * ROW;
     return trail;
 }
 
@@ -227,13 +239,18 @@ INLINE void unfold(tally sums, uint place, uint shift)
 
 #endif
 
-INLINE void flush_tally(tally sums)
+INLINE void flush_group_tally(tally sums)
 {
 #if HISTOGRAM == HISTOGRAM_LOCAL
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint place = get_local_id(0); place < TABLE_KEYS / KEY_TAILS; place += WORK_GROUP)
         unfold(sums, place, sums.first_key);
-#elif HISTOGRAM == HISTOGRAM_PRIVATE
+#endif
+}
+
+INLINE void flush_private_tally(tally sums)
+{
+#if HISTOGRAM == HISTOGRAM_PRIVATE
     for (uint place = 0; place < TABLE_KEYS / KEY_TAILS; place++)
         unfold(sums, place, 0);
 #endif

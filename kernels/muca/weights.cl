@@ -27,7 +27,7 @@
 #if WEIGHTS == WEIGHTS_IMAGE2D
 
 #  define TABLE read_only image2d_t
-#  define UNALIASED
+#  define QUALIFIED_TABLE(qualifier) TABLE
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 
 INLINE int stored_entry(TABLE table, uint index)
@@ -48,7 +48,7 @@ INLINE int stored_entry(TABLE table, uint index)
 #  else
 #    define TABLE const global int *
 #  endif
-#  define UNALIASED restrict /* for the kernel alone: Oclgrind fails on it in inlined functions */
+#  define QUALIFIED_TABLE(qualifier) TABLE qualifier
 
 INLINE int stored_entry(TABLE table, uint index)
 {

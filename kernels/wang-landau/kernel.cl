@@ -41,19 +41,15 @@ INLINE void take_step(lattice spins, const stencil *at, tables own, uint increme
     flip(spins, at, accepted);
 }
 
-kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(uintv))) void
-wang_landau(global cell *restrict lattices, global intv *restrict places, global uint *ln_g,
-            global ledger *restrict ledgers, uint first_walker, uint4 counter, uint begin, uint end,
-            uint increment, uint shift)
+OUT_OF_LINE void run_item(size_t item, stretch run, uint first_walker, site_source sites,
+                          global cell *stored, lattice UNALIASED spins, global intv *places,
+                          global uint *ln_g, tables own, global ledger *ledgers, uint increment,
+                          uint shift)
 {
-    const stretch run = {counter, begin, end, 0};
-    global cell *stored = lattices + first_cell(get_global_id(0));
-    ln_g += get_global_id(0) * ITEM_WALKERS * WIDTH;
-    DECLARE_LATTICE(spins, stored);
-    DECLARE_TABLES(own, ln_g);
-    DECLARE_SITES(sites);
+    PRIVATE_LATTICE(spins);
+    PRIVATE_SITES(sites);
     fetch_lattice(spins, stored);
-    ledgers += get_global_id(0) * ITEM_WALKERS;
+    ledgers += item * ITEM_WALKERS;
     ROLLED_FOR (int walker = 0; walker < ITEM_WALKERS; walker++)
         ledgers[walker].opening = fetch_table(own, ln_g, walker);
 
@@ -61,13 +57,13 @@ wang_landau(global cell *restrict lattices, global intv *restrict places, global
     random_stream streams[DEPTH];
     EACH_VECTOR (v) {
         indices from;
-        now[v].place = places[vector_index(v)];
+        now[v].place = places[item * DEPTH + v];
         set_indices(&from, now[v].place);
         now[v].ln_g = look_up(own, v, &from);
-        streams[v] = open_stream(counter, first_walker + vector_walkers(v));
+        streams[v] = open_stream(run.counter, first_walker + item_walkers(item, v));
     }
 
-    for (uint block = 0; block < (end + 3) / 4; block++) {
+    for (uint block = 0; block < (run.end + 3) / 4; block++) {
         draw_sites(sites, run, block);
         random_block random[DEPTH];
         EACH_DRAW (v)
@@ -82,8 +78,24 @@ wang_landau(global cell *restrict lattices, global intv *restrict places, global
     }
 
     EACH_VECTOR (v)
-        places[vector_index(v)] = now[v].place;
+        places[item * DEPTH + v] = now[v].place;
     ROLLED_FOR (int walker = 0; walker < ITEM_WALKERS; walker++)
         ledgers[walker].deposits += store_table(own, ln_g, walker) - (uint)ledgers[walker].opening;
     store_lattice(spins, stored);
+}
+
+kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(uintv))) void
+wang_landau(global cell *restrict lattices, global intv *restrict places, global uint *ln_g,
+            global ledger *restrict ledgers, uint first_walker, uint4 counter, uint begin, uint end,
+            uint increment, uint shift)
+{
+    const stretch run = {counter, begin, end, 0};
+    global cell *stored = lattices + first_cell(get_global_id(0));
+    ln_g += get_global_id(0) * ITEM_WALKERS * WIDTH;
+    DECLARE_LATTICE(spins, stored);
+    DECLARE_TABLES(own, ln_g);
+    DECLARE_SITES(sites);
+    if (SITES == SITES_SHARED || EVERY_ITEM)
+        run_item(get_global_id(0), run, first_walker, sites, stored, spins, places, ln_g, own,
+                 ledgers, increment, shift);
 }
