@@ -111,7 +111,8 @@ typedef struct {
 /* Find the fastest right variant, and store it. Unless `folder` is NULL, it gets the journal. */
 const muca_variant *muca_tune(muca_job *job, const char *folder, muca_error *error);
 
-/* The stored winner for this device and problem, verified again. Tunes if there is none. */
+/* The stored winner for this device and problem, or else for the nearest problem, verified for this
+ * one. A borrowed winner has no time. Tunes if nothing that is stored passes. */
 const muca_variant *muca_best(muca_job *job, muca_error *error);
 
 /* A knob of that variant, as text. NULL if there is no such knob, or no variant yet. */

@@ -3,6 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/tune/check.h"
 #include "engine/tune/journal.h"
+#include "engine/tune/stored.h"
 #include "engine/tune/tuner.h"
 #include "library/job.h"
 
@@ -84,16 +85,18 @@ static bool run_tuner(audience *heard, mb_tuner *tuner, mb_error *error)
                    heard->trouble.fault ? heard->trouble.text : mb_job_trouble(tuned));
 }
 
-/* The time of an entry that was ranked at another count is not this problem's. */
 static bool take_stored(muca_job *job, const mb_worker_setup *workers, const mb_tuner_job *tuned)
 {
-    mb_error error = {0};
-    json_auto_t *entry = mb_checked_winner(workers, tuned, &error);
-    if (error.fault)
-        mb_tell(job, error.text, true);
-    bool same_count =
-        mb_int(json_object_get(entry, "problem"), "walkers") == (int64_t)tuned->walkers;
-    return entry && adopt(job, tuned, mb_knobs_of(entry), same_count ? entry : NULL, NULL);
+    g_auto(mb_stored) stored = mb_stored_variant(workers, tuned);
+    for (guint i = 0; i < stored.failures->len; i++)
+        mb_tell(job, stored.failures->pdata[i], true);
+    if (stored.origin) {
+        g_autofree char *text = g_strdup_printf(
+            "borrowing %s: it is verified here. To tune for this problem, call muca_tune",
+            stored.origin);
+        mb_tell(job, text, true);
+    }
+    return stored.knobs && adopt(job, tuned, stored.knobs, stored.timed, NULL);
 }
 
 static bool choose(muca_job *job, bool afresh, const char *path, mb_error *error)

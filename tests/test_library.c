@@ -160,6 +160,33 @@ static void a_run_is_right_and_may_be_cut(G_GNUC_UNUSED void **state)
     (void)setlocale(LC_NUMERIC, "C");
 }
 
+static bool keep_warning(const char *text, bool is_warning, void *heard)
+{
+    if (is_warning)
+        g_string_append(heard, text);
+    return true;
+}
+
+static void a_neighbours_winner_is_borrowed_without_its_time(G_GNUC_UNUSED void **state)
+{
+    muca_error error;
+    mb_test_empty_store();
+    muca_job *neighbour = open_bits(SETTINGS("knobs.depth=3", "budget=0.001"));
+    assert_ok(muca_tune(neighbour, NULL, &error), error);
+    muca_close(neighbour);
+
+    muca_job *job = open_bits(SETTINGS("problem.bits=14"));
+    g_autoptr(GString) heard = g_string_new("");
+    muca_listen(job, keep_warning, heard);
+    const muca_variant *best = muca_best(job, &error);
+    assert_ok(best, error);
+    assert_contains(heard->str, "borrowing the winner for bits=12:");
+    assert_contains(best->options, "-DBITS=14");
+    assert_string_equal(muca_knob(job, "depth"), "3");
+    assert_true(isnan(best->ns) && isnan(best->ci_low) && isnan(best->ci_high));
+    muca_close(job);
+}
+
 /* So large a group leaves 63 steps between two readings of the device's counts. */
 static void counts_and_streams_carry_on(G_GNUC_UNUSED void **state)
 {
@@ -254,6 +281,7 @@ int main(void)
     mb_test_private_home();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_is_right_and_may_be_cut),
+        cmocka_unit_test(a_neighbours_winner_is_borrowed_without_its_time),
         cmocka_unit_test(counts_and_streams_carry_on),
         cmocka_unit_test(what_short_checks_miss_gives_no_results),
         cmocka_unit_test(bad_settings_are_refused),

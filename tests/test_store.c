@@ -1,6 +1,7 @@
 /* The store of winners. */
 #include "engine/base/files.h"
 #include "engine/tune/store.h"
+#include "engine/tune/stored.h"
 #include "tests/support/home.h"
 #include "tests/support/testing.h"
 #include "tests/support/toy.h"
@@ -169,6 +170,41 @@ static void test_tried_variants_are_kept_for_searches_alone(void **state)
     assert_null(json_object_get(json_array_get(listed, 0), "tried"));
 }
 
+/* What becomes of a winner with 16 lanes in groups of 256, which had `groups` work-groups. */
+static void assert_fitted(mb_device_type type, int walkers, int groups, const char *expected)
+{
+    const mb_device device = {.type = type, .units = 8, .max_group = 256};
+    json_auto_t *space = json_loads(
+        "{\"knobs\": {\"table\": [\"plain\", \"wide\", \"huge\"], \"lanes\": [1, 2, 4, 8, 16],"
+        " \"work_group\": [1, 8, 32, 64, 256]},"
+        " \"constraints\": [\"table != wide || lanes >= 4\", \"size < 2 || lanes <= 8\"]}",
+        0, NULL);
+    json_auto_t *problem =
+        json_pack("{si si}", "size", 1 + (walkers > 1 << 20), "walkers", walkers);
+    json_auto_t *entry = json_pack("{s{ss si si si} s{si} si si}", "knobs", "table", "wide",
+                                   "lanes", 16, "work_group", 256, "retired", 1, "problem",
+                                   "walkers", 4096 * groups, "global", 256 * groups, "local", 256);
+    mb_error error = {0};
+    g_autoptr(mb_tuner_job) job = mb_job_new(&mb_toy, problem, space, &device, &error);
+    assert_ok(job, error);
+    json_auto_t *knobs = mb_fitted_winner(job, entry);
+    g_autofree char *name = mb_job_variant_name(job, knobs);
+    assert_string_equal(name, expected);
+}
+
+static void test_a_borrowed_winner_fits_the_space_and_fills_the_device(void **state)
+{
+    (void)state;
+    assert_fitted(MB_GPU, 8 * 4096, 64, "wide-16-256");
+    assert_fitted(MB_GPU, 4096, 1, "wide-16-256");
+    assert_fitted(MB_GPU, 1 << 21, 64, "wide-8-256");
+    assert_fitted(MB_GPU, 8 * 1024, 64, "wide-4-256");
+    assert_fitted(MB_GPU, 16, 64, "plain-1-32");
+    assert_fitted(MB_CPU, 8 * 16, 64, "wide-16-1");
+    assert_fitted(MB_CPU, 8 * 2, 64, "plain-2-1");
+    assert_fitted(MB_CPU, 128, 1, "wide-16-8");
+}
+
 static void *store_and_read(void *lanes)
 {
     for (int i = 0; i < 40; i++)
@@ -198,6 +234,7 @@ int main(void)
         cmocka_unit_test_setup(test_an_entry_of_format_1_is_found_and_then_replaced, empty_store),
         cmocka_unit_test_setup(test_the_nearest_entries, empty_store),
         cmocka_unit_test_setup(test_tried_variants_are_kept_for_searches_alone, empty_store),
+        cmocka_unit_test(test_a_borrowed_winner_fits_the_space_and_fills_the_device),
         cmocka_unit_test_setup(test_concurrent_writers_never_leave_a_broken_entry, empty_store),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

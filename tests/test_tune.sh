@@ -146,7 +146,8 @@ else
     skip_part "PoCL is not installed"
 fi
 
-# A simulation tunes only if the store has no winner for its problem.
+# A simulation tunes only if the store has no winner to use or to borrow.
+rm -r "$XDG_DATA_HOME/muca-bench/winners"
 simulate=("$MUCA_BENCH" simulate "tiny run.yaml" --set simulation.production=1e6)
 run 0 "${simulate[@]}"
 assert_has "$err" "No variant is stored"

@@ -1,6 +1,8 @@
+#include "bench/config/yaml.h"
 #include "bench/simulation/record.h"
 #include "bench/simulation/report.h"
 #include "bench/simulations.h"
+#include "bench/winner.h"
 #include "engine/base/clock.h"
 
 static gboolean resume, no_figures;
@@ -67,6 +69,20 @@ static bool spares_results(const mb_session *session, mb_error *error)
                      session->folder->path);
 }
 
+/* Only with a `simulation` section does `tune` take the problem as the simulation runs it. */
+static void note_tuning_command(mb_config *config, const mb_arguments *arguments)
+{
+    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    if (!mb_node_get(config->document->root, "simulation"))
+        g_ptr_array_add(sets, "simulation={}");
+    for (char **set = arguments->sets; set && *set; set++)
+        g_ptr_array_add(sets, *set);
+    g_ptr_array_add(sets, NULL);
+    mb_note_tuning_command(
+        config, arguments->words[0],
+        &(mb_arguments){.device = arguments->device, .sets = (char **)sets->pdata});
+}
+
 static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error)
 {
     g_auto(mb_session) session = {.cluster = cluster, .started = mb_now()};
@@ -75,6 +91,7 @@ static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *e
         !mb_session_open(&session, arguments->out, MB_SIMULATION_FILE, resume, error) ||
         !spares_results(&session, error))
         return false;
+    note_tuning_command(session.config, arguments);
     json_auto_t *record = mb_simulation_record_new(&session);
     if (mb_session_run(&session, record_session, &(opening){record, false}, error))
         return conclude(&session, record, error);

@@ -1,7 +1,6 @@
 #include "engine/tune/check.h"
 
 #include "engine/tune/builders.h"
-#include "engine/tune/store.h"
 
 static json_t *check_one(mb_client *client, mb_builders *builders, const mb_tuner_job *job,
                          const json_t *problem, const json_t *knobs, bool long_launches)
@@ -52,18 +51,4 @@ bool mb_check_variant(const mb_worker_setup *setup, const mb_tuner_job *job, jso
     g_autofree char *name = mb_job_variant_name(job, knobs);
     return !failure.fault || mb_fail(error, "variant %s cannot be used on %s: %s", name,
                                      job->device->label, failure.text);
-}
-
-json_t *mb_checked_winner(const mb_worker_setup *setup, const mb_tuner_job *job, mb_error *error)
-{
-    json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
-    json_auto_t *entry = mb_store_find(key);
-    int64_t point = entry ? mb_space_find(job->space, mb_knobs_of(entry)) : -1;
-    if (point < 0)
-        return NULL;
-    json_auto_t *knobs = mb_space_knobs(job->space, (size_t)point);
-    if (mb_check_variant(setup, job, knobs, error))
-        return mb_json_with(entry, "knobs", json_incref(knobs));
-    mb_error_prefix(error, "The stored ");
-    return NULL;
 }

@@ -17,8 +17,4 @@ void mb_check(const mb_worker_setup *setup, const mb_tuner_job *job, const json_
 bool mb_check_variant(const mb_worker_setup *setup, const mb_tuner_job *job, json_t *knobs,
                       mb_error *error);
 
-/* The store's entry for the job, with a value for every knob, if its variant lies in the job's
- * space and passes. Else NULL, and `error` is filled only if it did not pass. */
-json_t *mb_checked_winner(const mb_worker_setup *setup, const mb_tuner_job *job, mb_error *error);
-
 #endif
