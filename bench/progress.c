@@ -1,6 +1,7 @@
 #include "bench/progress.h"
 
 #include "engine/base/clock.h"
+#include "engine/tune/standings.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>

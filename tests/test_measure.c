@@ -4,23 +4,26 @@
 
 #include <math.h>
 
-enum { TRIALS = 1000 };
+enum { TRIALS = 1000, MOST_VARIANTS = 12 };
 static const double LAUNCH = 0.075;
 static const double RACE_SECONDS = 2; /* what two variants get of the finals of a 3-minute run */
 
 typedef struct {
     GRand *random;
-    double ns[3];
+    double ns[MOST_VARIANTS];
     double jitter;   /* of each launch, as a fraction */
     double wander;   /* autocorrelated over about ten launches */
     double outliers; /* the chance that a launch takes up to three times as long */
     double drift;    /* per second */
     double cold;     /* the first launch's excess, which decays */
     double second;   /* the excess of every other launch, which a fixed order would pin on one */
+    double spell;    /* the mean length in seconds of spells at half speed, and of the gaps */
     size_t fails_at;
 
     double now, level;
     size_t launches;
+    bool slow;
+    size_t visits[MOST_VARIANTS];
 } machine;
 
 static double normal(GRand *random)
@@ -38,7 +41,10 @@ static bool sample(void *context, size_t which, double *ns)
                     (1 + m->second * (double)(m->launches % 2));
     if (g_rand_double(m->random) < m->outliers)
         factor *= g_rand_double_range(m->random, 1.2, 3);
-    *ns = m->ns[which] * factor;
+    if (m->spell > 0 && g_rand_double(m->random) < LAUNCH / m->spell)
+        m->slow = !m->slow;
+    *ns = m->ns[which] * factor * (m->slow ? 2 : 1);
+    m->visits[which]++;
     m->now += LAUNCH * factor;
     return ++m->launches != m->fails_at;
 }
@@ -52,10 +58,10 @@ static const machine quiet = {.ns = {1, 1, 1}, .jitter = 0.002};
 static const machine noisy = {
     .ns = {1, 1, 1}, .jitter = 0.025, .wander = 0.05, .outliers = 0.03, .drift = 0.02, .cold = 0.3};
 
-static bool race(machine *m, uint32_t seed, size_t count, double seconds, mb_samples *series)
+static void race(machine *m, uint32_t seed, size_t count, double seconds, mb_samples *series)
 {
     G_GNUC_UNUSED g_autoptr(GRand) random = m->random = g_rand_new_with_seed(seed);
-    return mb_race(&(mb_sampler){sample, now, m}, count, seconds, seed, series);
+    mb_race(&(mb_lineup){{sample, now, m}, count, series}, 1, seconds, seconds, seed);
 }
 
 /* How often, in 100, the first is called faster and slower than the second. */
@@ -65,7 +71,7 @@ static void rates(machine setting, double *faster, double *slower)
     for (uint32_t seed = 0; seed < TRIALS; seed++) {
         machine m = setting;
         mb_samples series[2];
-        assert_true(race(&m, seed, 2, RACE_SECONDS, series));
+        race(&m, seed, 2, RACE_SECONDS, series);
         *faster += 100.0 / TRIALS * mb_beats(&series[0], &series[1]);
         *slower += 100.0 / TRIALS * mb_beats(&series[1], &series[0]);
     }
@@ -165,30 +171,98 @@ static void test_a_race_ends_when_tight_or_out_of_time(void **state)
     race(&m, 1, 3, 100, series);
     assert_int_equal(series[0].count, 9);
     m = noisy;
+    race(&m, 1, 3, 0, series);
+    assert_int_equal(series[0].count, MB_FEWEST_ROUNDS);
+    m = noisy;
     m.jitter = 0.3;
     race(&m, 1, 3, 3, series);
-    assert_true(m.now >= 6 && m.now < 7);
+    assert_true(m.now >= 5.7 && m.now < 6.3);
     m = noisy;
     race(&m, 1, 3, 6, series);
-    assert_true(m.now >= 6 && m.now < 7);
+    assert_true(m.now >= 5.7 && m.now < 6.3);
     assert_true(series[0].count > 9 && series[0].count == series[2].count);
-    m = noisy;
-    m.fails_at = 12;
-    assert_false(race(&m, 1, 3, 6, series));
-    assert_int_equal(m.launches, 12);
 }
 
-static void test_slow_variants_are_dropped_early(void **state)
+static void test_a_failure_costs_its_variant_or_its_anchor_s_line_up(void **state)
 {
     (void)state;
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    machine m = quiet;
-    m.random = random;
-    mb_samples series;
-    assert_true(mb_screen(&(mb_sampler){sample, now, &m}, 0.5, &series));
-    assert_int_equal(series.count, 3);
-    assert_true(mb_screen(&(mb_sampler){sample, now, &m}, 0.95, &series));
-    assert_int_equal(series.count, 6);
+    size_t anchors = 0;
+    size_t rivals = 0;
+    for (size_t launch = 7; launch < 19; launch++) {
+        machine m = quiet;
+        m.fails_at = launch;
+        mb_samples series[3];
+        race(&m, 1, 3, 100, series);
+        assert_int_equal(series[0].failed + series[1].failed + series[2].failed, 1);
+        anchors += series[0].failed;
+        rivals += !series[0].failed;
+        if (series[0].failed)
+            assert_int_equal(m.launches, launch);
+        else
+            assert_int_equal(series[series[1].failed ? 2 : 1].count, 9);
+    }
+    assert_true(anchors > 0 && rivals > 0);
+}
+
+static void test_every_heat_has_the_anchor(void **state)
+{
+    (void)state;
+    machine m = {.ns = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, .jitter = 0.05};
+    mb_samples series[10];
+    race(&m, 1, 10, 0, series);
+    for (size_t i = 1; i < 10; i++)
+        assert_int_equal(m.visits[i], MB_FEWEST_ROUNDS);
+    assert_int_equal(m.visits[0], 1 + 3 * MB_FEWEST_ROUNDS); /* the first warms it up */
+    assert_true(mb_visits_per_round(10) == 12);
+}
+
+static bool disjoint(mb_estimate a, mb_estimate b)
+{
+    return a.high < b.low || b.high < a.low;
+}
+
+/* Four problems are raced twice on one machine, with a load that halves its speed and comes and
+ * goes. Returns how often in 100 a variant's two intervals are disjoint. */
+static double disjoint_rate(double spell, double *ratios_missed)
+{
+    enum { RUNS = 100, PROBLEMS = 4, VARIANTS = 9 };
+    double rate = 0;
+    *ratios_missed = 0;
+    for (uint32_t seed = 0; seed < RUNS; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        machine m = {random, {1, 2, 3, 4, 5, 6, 7, 8, 9}, .jitter = 0.03, .spell = spell};
+        g_autofree mb_samples *series = g_new(mb_samples, (size_t)2 * PROBLEMS * VARIANTS);
+        mb_lineup lineups[2 * PROBLEMS];
+        for (size_t i = 0; i < G_N_ELEMENTS(lineups); i++)
+            lineups[i] = (mb_lineup){{sample, now, &m}, VARIANTS, series + i * VARIANTS};
+        mb_race(lineups, PROBLEMS, 20, 0, seed);
+        mb_race(lineups + PROBLEMS, PROBLEMS, 30, 0, seed + RUNS);
+        for (size_t i = 0; i < (size_t)PROBLEMS * VARIANTS; i++) {
+            const mb_samples *first = lineups[i / VARIANTS].series;
+            const mb_samples *second = lineups[PROBLEMS + i / VARIANTS].series;
+            size_t which = i % VARIANTS;
+            double earlier = mb_anchored(first, first, NULL, 0).value;
+            mb_estimate ratio = mb_relative(&second[which], second);
+            rate += disjoint(mb_anchored(&first[which], first, NULL, 0),
+                             mb_anchored(&second[which], second, &earlier, 1));
+            *ratios_missed += ratio.low > m.ns[which] || ratio.high < m.ns[which];
+        }
+    }
+    *ratios_missed *= 100.0 / (RUNS * PROBLEMS * (VARIANTS - 1));
+    return 100 * rate / (RUNS * PROBLEMS * VARIANTS);
+}
+
+static void test_intervals_hold_beside_a_load_that_comes_and_goes(void **state)
+{
+    (void)state;
+    const double spells[] = {0, 0.3, 3, 30};
+    for (size_t i = 0; i < G_N_ELEMENTS(spells); i++) {
+        double missed = 0;
+        double rate = disjoint_rate(spells[i], &missed);
+        print_message("spells of %g s: %.1f disjoint and %.1f ratios missed in 100\n", spells[i],
+                      rate, missed);
+        assert_true(rate <= 2 && missed <= 6);
+    }
 }
 
 static mb_disturbance diagnose(double jitter, double drift)
@@ -218,7 +292,9 @@ int main(void)
         cmocka_unit_test(test_known_intervals),
         cmocka_unit_test(test_warm_up_lasts_until_times_settle),
         cmocka_unit_test(test_a_race_ends_when_tight_or_out_of_time),
-        cmocka_unit_test(test_slow_variants_are_dropped_early),
+        cmocka_unit_test(test_a_failure_costs_its_variant_or_its_anchor_s_line_up),
+        cmocka_unit_test(test_every_heat_has_the_anchor),
+        cmocka_unit_test(test_intervals_hold_beside_a_load_that_comes_and_goes),
         cmocka_unit_test(test_disturbances_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,7 @@
 #include "engine/tune/tuner.h"
 #include "engine/tune/worker.h"
 #include "tests/support/home.h"
+#include "tests/support/side_by_side.h"
 #include "tests/support/testing.h"
 #include "tests/support/toy.h"
 
@@ -67,7 +68,7 @@ static const char *fault_for(const json_t *faults, const char *op, const json_t 
     return "ok";
 }
 
-static void answer(const char *does, const json_t *subject)
+static void answer(const char *does, const json_t *subject, double slowdown)
 {
     puts("{\"status\": \"chatter from a driver\"}");
     (void)fflush(stdout);
@@ -84,31 +85,39 @@ static void answer(const char *does, const json_t *subject)
         does = "wrong";
     }
     double ns = json_object_get(subject, "knobs") ? time_of(subject) : 0;
+    bool odd_time = g_str_equal(does, "lucky") || g_str_equal(does, "unlucky");
+    ns = g_str_equal(does, "lucky") ? 0.9 : odd_time ? 50 * ns : ns;
     json_auto_t *reply =
-        json_pack("{ss ss sf si}", "status", g_str_equal(does, "lucky") ? "ok" : does, "reason",
-                  "planted: fault", "ns", g_str_equal(does, "lucky") ? 0.9 : ns, "steps", 100);
+        json_pack("{ss ss sf sf si}", "status", odd_time ? "ok" : does, "reason", "planted: fault",
+                  "ns", slowdown * ns, "event_sum_ns", slowdown * ns / 2, "steps", 100);
     mb_worker_send(STDIN_FILENO, reply);
 }
 
+/* Besides the requests, a fault's `op` may be "screen" for a sample, "gauge" for a visit during a
+ * screening, "race" for any other visit, or "spell": the machine is slow while that is screened. */
 static int act_as_worker(void)
 {
     json_auto_t *faults = parse(g_getenv("PLAN_OF_FAULTS"));
-    json_auto_t *slots = json_object();
+    json_auto_t *prepared = NULL;
     char line[4096];
     while (fgets(line, sizeof line, stdin)) {
         json_auto_t *request = json_loads(line, 0, NULL);
-        g_autofree char *slot = mb_json_text(json_object_get(request, "slot"));
         const char *op = mb_text(request, "op");
         if (g_str_equal(op, "quit"))
             break;
-        if (g_str_equal(op, "release"))
-            json_object_clear(slots);
-        if (g_str_equal(op, "prepare"))
-            json_object_set(slots, slot, request);
-        const json_t *subject = g_str_equal(op, "sample") ? json_object_get(slots, slot) : request;
+        if (g_str_equal(op, "release") || g_str_equal(op, "prepare")) {
+            json_decref(prepared);
+            prepared = g_str_equal(op, "prepare") ? json_incref(request) : NULL;
+        }
+        const json_t *subject = g_str_equal(op, "sample") ? prepared : request;
         if (g_str_equal(op, "sample"))
-            op = json_object_size(slots) > 1 ? "race" : "screen";
-        answer(fault_for(faults, op, subject), subject);
+            op = "screen";
+        if (g_str_equal(op, "visit"))
+            op = prepared ? "gauge" : "race";
+        if (g_str_equal(op, "prepare"))
+            g_usleep((gulong)(1e6 * mb_test_setting("BUILD_SECONDS", 0)));
+        bool spell = prepared && g_str_equal(fault_for(faults, "spell", prepared), "slow");
+        answer(fault_for(faults, op, subject), subject, spell ? 50 : 1);
     }
     return 0;
 }
@@ -172,6 +181,7 @@ static int set_up(void **state)
                             .progress = ignore,
                             .context = f};
     g_setenv("PLAN_OF_FAULTS", "[]", TRUE);
+    g_unsetenv("BUILD_SECONDS");
     mb_test_empty_store();
     return 0;
 }
@@ -242,11 +252,10 @@ static void test_a_whole_run(void **state)
     assert_string_equal(mb_text(decided(f, "baseline"), "phase"), "final");
     assert_int_equal(mb_int(decided(f, "baseline"), "local"), 128);
     one(f, "{'type': 'verdict', 'job': 0, 'walkers': 40960, 'saturation': 40960, 'ties': []}");
-    assert_true(find(f, "{'job': 0, 'phase': 'walkers'}", NULL) >= 3);
+    assert_true(find(f, "{'job': 0, 'phase': 'walkers'}", NULL) == 2);
 
-    assert_int_equal(find(f, "{'job': 0, 'phase': 'pairs', 'status': 'ok'}", NULL), 4);
-    assert_int_equal(find(f, "{'job': 0, 'phase': 'pairs', 'status': 'declined'}", NULL), 2);
-    assert_int_equal(find(f, "{'job': 0, 'phase': 'sweep', 'status': 'ok'}", NULL), 4);
+    one(f, "{'type': 'verdict', 'job': 0, 'pairs': {'work_group': 128, 'lanes': 4}}");
+    assert_true(mb_real(winner, "event_sum_ns") == 0.5);
     assert_contains(mb_text(one(f, "{'job': 0, 'variant': 'far-far-256-1024'}"), "reason"), "wide");
     assert_true(find(f, "{'job': 0, 'status': 'declined'}", NULL) < 8); /* of 25 */
 
@@ -256,6 +265,32 @@ static void test_a_whole_run(void **state)
     json_auto_t *stored = mb_store_list();
     assert_int_equal(json_array_size(stored), 2);
     assert_string_equal(mb_text(json_array_get(stored, 0), "variant"), optimum);
+}
+
+/* The winner, what differs from it in one knob, the other pair, and the baseline: once each. */
+static void test_the_finals_hold_each_experiment_around_the_winner(void **state)
+{
+    static const char *const variants[] = {
+        "near-near-128-4", "far-near-128-4",  "near-far-128-4",  "near-near-32-4", "near-near-64-4",
+        "near-near-256-4", "near-near-128-1", "near-near-128-2", "far-far-128-4",  "baseline"};
+    fixture *f = *state;
+    tune_well(f);
+    const json_t *winner = decided(f, "winner");
+    assert_ptr_equal(decided(f, "anchor"), winner);
+    assert_int_equal(find(f, "{'job': 0, 'phase': 'final'}", NULL), G_N_ELEMENTS(variants));
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        g_autofree char *members =
+            g_strdup_printf("{'job': 0, 'phase': 'final', 'variant': '%s'}", variants[i]);
+        const json_t *record = one(f, members);
+        assert_int_equal(mb_int(record, "anchor"), mb_int(winner, "id"));
+        assert_true(json_array_size(json_object_get(record, "samples")) >= 6);
+        assert_true(fabs(mb_real(record, "relative") / mb_real(record, "ns") - 1) < 1e-9);
+    }
+    size_t i = 0;
+    const json_t *record = NULL;
+    json_array_foreach (f->records, i, record)
+        assert_int_equal(json_object_get(record, "ci_low") != NULL,
+                         mb_is(record, "phase", "final") || mb_is(record, "phase", "walkers"));
 }
 
 static void test_each_fault_costs_one_candidate(void **state)
@@ -310,8 +345,77 @@ static void test_a_lucky_time_is_not_published(void **state)
              "  'knobs': {'table': 'far', 'tally': 'near', 'lanes': 4, 'work_group': 32}}]",
              TRUE);
     tune_well(f);
-    one(f, "{'job': 0, 'variant': 'far-near-32-4', 'phase': 'final', 'ns': 2.4}");
+    one(f, "{'job': 0, 'variant': 'far-near-32-4', 'phase': 'semifinal', 'ns': 2.4}");
     assert_true(mb_real(decided(f, "winner"), "ns") == 1);
+}
+
+static void test_a_slow_spell_does_not_hide_the_best(void **state)
+{
+    fixture *f = *state;
+    f->tuning.coverage = false;
+    g_setenv("PLAN_OF_FAULTS",
+             "[{'op': 'spell', 'does': 'slow',"
+             "  'knobs': {'table': 'near', 'tally': 'near', 'lanes': 4, 'work_group': 128}}]",
+             TRUE);
+    tune_well(f);
+    one(f, "{'job': 0, 'variant': 'near-near-128-4', 'phase': 'search', 'ns': 50.0}");
+    assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
+}
+
+static void test_a_baseline_that_screened_badly_may_win(void **state)
+{
+    fixture *f = *state;
+    f->tuning.coverage = false;
+    json_object_set_new(f->space, "baseline",
+                        parse("{'table': 'near', 'tally': 'near', 'lanes': 4}"));
+    g_setenv("PLAN_OF_FAULTS",
+             "[{'op': 'screen', 'does': 'unlucky',"
+             "  'knobs': {'table': 'near', 'tally': 'near', 'lanes': 4}}]",
+             TRUE);
+    tune_well(f);
+    assert_ptr_equal(decided(f, "winner"), decided(f, "baseline"));
+    assert_true(mb_real(decided(f, "winner"), "ns") == 1);
+}
+
+/* Without a search, the experiments themselves lead from the start to the best. */
+static void test_the_anchor_moves_to_a_faster_neighbour(void **state)
+{
+    fixture *f = *state;
+    json_object_set_new(
+        f->space, "start",
+        parse("{'gpu': [{'table': 'near', 'tally': 'near', 'work_group': 128, 'lanes': 2},"
+              " {'lanes': 2}, {'lanes': 4}, {'table': 'near'}, {'tally': 'near'}, {'lanes': 1},"
+              " {'table': 'near', 'lanes': 2}, {'table': 'near', 'lanes': 4}]}"));
+    json_array_remove(f->problems, 1);
+    f->tuning.evaluations = 16;
+    tune_well(f);
+    assert_int_equal(find(f, "{'job': 0, 'phase': 'search', 'status': 'ok'}", NULL), 0);
+    assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
+    assert_ptr_equal(decided(f, "anchor"), decided(f, "winner"));
+}
+
+static double seconds_in(const fixture *f, const char *phase)
+{
+    double seconds = 0;
+    size_t i = 0;
+    const json_t *record = NULL;
+    json_array_foreach (f->records, i, record)
+        seconds += mb_is(record, "phase", phase) ? mb_real(record, "wall_s") : 0;
+    return seconds;
+}
+
+/* The builds are sleeps, so a busy machine only makes them count for less. */
+static void test_slow_builds_shrink_the_figures_and_not_the_search(void **state)
+{
+    fixture *f = *state;
+    g_setenv("BUILD_SECONDS", "0.2", TRUE);
+    json_array_remove(f->problems, 1);
+    json_object_set_new(json_array_get(f->problems, 0), "walkers", json_integer(SATURATION));
+    f->tuning.floor_space = NULL;
+    f->tuning.budget = 3;
+    tune_well(f);
+    assert_true(seconds_in(f, "search") >= 0.2 * f->tuning.budget);
+    assert_true(find(f, "{'phase': 'final'}", NULL) < 10);
 }
 
 static void test_a_lucky_baseline_does_not_flatter_the_winner(void **state)
@@ -397,6 +501,35 @@ static void test_the_store_starts_later_runs_and_survives_narrow_ones(void **sta
         assert_string_equal(mb_text(json_array_get(stored, i), "variant"), optimum);
 }
 
+/* The first `count` variants that the search tries in job 0, and their mean time. */
+static double first_searched(const fixture *f, size_t count)
+{
+    double sum = 0;
+    size_t taken = 0;
+    size_t i = 0;
+    const json_t *record = NULL;
+    json_array_foreach (f->records, i, record)
+        if (taken < count && mb_int(record, "job") == 0 && mb_is(record, "phase", "search") &&
+            mb_succeeded(record)) {
+            sum += mb_real(record, "ns");
+            taken++;
+        }
+    assert_int_equal(taken, count);
+    return sum / (double)count;
+}
+
+/* With all that an earlier run timed, the search begins among the best. */
+static void test_an_earlier_run_guides_the_search(void **state)
+{
+    fixture *f = *state;
+    json_array_remove(f->problems, 1);
+    tune_well(f);
+    json_array_clear(f->records);
+    json_object_set_new(json_array_get(f->problems, 0), "size", json_integer(3));
+    tune_well(f);
+    assert_true(first_searched(f, 4) < 1.4);
+}
+
 static void test_resuming_repeats_nothing(void **state)
 {
     fixture *f = *state;
@@ -412,7 +545,7 @@ static void test_resuming_repeats_nothing(void **state)
         assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
         assert_int_equal(find(f, "{'type': 'verdict'}", NULL), 3);
         assert_int_equal(find(f, "{'type': 'job'}", NULL), 3);
-        assert_int_equal(find(f, "{'job': 1, 'phase': 'pairs', 'status': 'ok'}", NULL), 4);
+        one(f, "{'type': 'verdict', 'job': 1, 'pairs': {'work_group': 128, 'lanes': 4}}");
         one(f, "{'job': 0, 'variant': 'far-near-32-1'}");
     }
     size_t done = json_array_size(f->records);
@@ -492,15 +625,21 @@ int main(int argc, char **argv)
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
         TEST(test_a_whole_run),
+        TEST(test_the_finals_hold_each_experiment_around_the_winner),
         TEST(test_each_fault_costs_one_candidate),
         TEST(test_a_leader_that_fails_late_does_not_win),
         TEST(test_a_lucky_time_is_not_published),
+        TEST(test_a_slow_spell_does_not_hide_the_best),
+        TEST(test_a_baseline_that_screened_badly_may_win),
+        TEST(test_the_anchor_moves_to_a_faster_neighbour),
+        TEST(test_slow_builds_shrink_the_figures_and_not_the_search),
         TEST(test_a_lucky_baseline_does_not_flatter_the_winner),
         TEST(test_nothing_works),
         TEST(test_no_time_still_gives_a_winner_and_a_baseline),
         TEST(test_evaluations_are_limited),
         TEST(test_the_count_stays_within_memory),
         TEST(test_the_store_starts_later_runs_and_survives_narrow_ones),
+        TEST(test_an_earlier_run_guides_the_search),
         TEST(test_resuming_repeats_nothing),
         TEST(test_a_damaged_journal_still_leads_to_a_winner),
         TEST(test_other_runs_are_not_resumed),

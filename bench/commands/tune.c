@@ -79,7 +79,8 @@ static void print_job(const mb_tuning *tuning, const mb_tuner_job *job)
     json_auto_t *base = mb_variant_runnable(job, json_array_get(job->starts, 0));
     if (!base || !tuning->coverage)
         return;
-    json_auto_t *pairs = mb_variants_pairs(job, base);
+    json_auto_t *held = mb_variants_pairs_base(job, base);
+    json_auto_t *pairs = mb_variants_pairs(job, held);
     json_auto_t *sweep = mb_variants_sweep(job, base);
     print_variants(job, "pairs", pairs);
     print_variants(job, "sweep", sweep);

@@ -21,7 +21,13 @@ static mb_buffer *adopt(mb_queue *queue, cl_mem memory, size_t bytes, cl_int sta
         return NULL;
     mb_buffer *buffer = g_new(mb_buffer, 1);
     *buffer = (mb_buffer){.queue = queue, .memory = memory, .bytes = bytes};
+    queue->bytes += bytes;
     return buffer;
+}
+
+uint64_t mb_buffers_bytes(const mb_queue *queue)
+{
+    return queue->bytes;
 }
 
 mb_buffer *mb_buffer_new(mb_queue *queue, size_t bytes)
@@ -70,8 +76,10 @@ mb_buffer *mb_writable_image_new(mb_queue *queue, size_t width, size_t height)
 
 void mb_buffer_free(mb_buffer *buffer)
 {
-    if (buffer)
-        clReleaseMemObject(buffer->memory);
+    if (!buffer)
+        return;
+    buffer->queue->bytes -= buffer->bytes;
+    clReleaseMemObject(buffer->memory);
     g_free(buffer);
 }
 

@@ -22,6 +22,7 @@ struct mb_queue {
     cl_context context;
     cl_command_queue commands;
     mb_error error; /* the first one */
+    uint64_t bytes; /* in its buffers and images */
 
     /* The launches since the last mb_queue_finish. */
     GArray *launches; /* mb_enqueued */

@@ -59,6 +59,9 @@ bool mb_buffer_write(mb_buffer *buffer, size_t offset, const void *bytes, size_t
 bool mb_buffer_read(mb_buffer *buffer, size_t offset, void *bytes, size_t size);
 bool mb_buffer_zero(mb_buffer *buffer);
 
+/* What the queue's buffers and images hold between them. */
+uint64_t mb_buffers_bytes(const mb_queue *queue);
+
 /* Only enqueues. The buffers have the same size. */
 bool mb_buffer_copy(mb_buffer *to, const mb_buffer *from);
 

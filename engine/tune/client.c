@@ -212,7 +212,7 @@ static stage stage_named(const mb_worker_setup *setup, const char *name)
 {
     if (strcmp(name, "open") == 0)
         return (stage){"opening the device", NULL, START_DEADLINE};
-    if (strcmp(name, "build") == 0 || strcmp(name, "prepare") == 0)
+    if (strcmp(name, "build") == 0 || strcmp(name, "prepare") == 0 || strcmp(name, "visit") == 0)
         return (stage){"compiling", "compile_deadline", setup->compile_deadline};
     if (strcmp(name, "reference") == 0) /* no driver is at work, so nothing can hang */
         return (stage){"running the reference", NULL, INFINITY};
@@ -318,7 +318,7 @@ json_t *mb_client_call(mb_client *client, const json_t *request, double patience
 
     /* A wrong kernel may have written anywhere, and a device may stay unusable after an error. */
     if (mb_has_status(answer, MB_STATUS_DECLINED))
-        mb_client_release(client);
+        mb_client_release(client, false);
     else
         dismiss(client);
     g_autofree char *log = g_strconcat(mb_text(answer, "log"), "\n", client->printed->str, NULL);
@@ -326,9 +326,9 @@ json_t *mb_client_call(mb_client *client, const json_t *request, double patience
     return answer;
 }
 
-void mb_client_release(mb_client *client)
+void mb_client_release(mb_client *client, bool all)
 {
-    json_auto_t *request = json_pack("{ss}", "op", "release");
+    json_auto_t *request = json_pack("{ss sb}", "op", "release", "all", all);
     json_auto_t *answer = has_worker(client) ? exchange(client, request, 0) : NULL;
     if (!mb_succeeded(answer))
         dismiss(client);

@@ -27,17 +27,17 @@ mb_client *mb_client_new(const mb_worker_setup *setup, const mb_device *device, 
 void mb_client_free(mb_client *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_client, mb_client_free)
 
-/* A "build" or "prepare" request. */
+/* A request that concerns one variant. */
 json_t *mb_request(const char *op, const mb_workload *workload, const json_t *problem,
                    const json_t *knobs);
 
 /* The answer to a request; never NULL. A crash or a missed deadline is an answer too, and a worker
- * that could not start gives one with `unreachable`. After a failure every slot is empty.
+ * that could not start gives one with `unreachable`. After a failure no variant is prepared.
  * `patience`, unless 0, is a further deadline in seconds, for the whole request. */
 json_t *mb_client_call(mb_client *client, const json_t *request, double patience);
 
-/* Empty every slot. */
-void mb_client_release(mb_client *client);
+/* Unload the prepared variant, or `all`. */
+void mb_client_release(mb_client *client, bool all);
 
 /* Make the call that another thread is waiting in give up, and all later ones. */
 void mb_client_abandon(mb_client *client);

@@ -29,7 +29,7 @@ static void tell_results(climb *self)
     for (; self->told < json_array_size(job->results); self->told++) {
         const json_t *record = json_array_get(job->results, self->told);
         int64_t point = mb_space_find(job->space, mb_knobs_of(record));
-        if (point < 0 || self->known[point] || (uint64_t)mb_int(record, "walkers") != job->walkers)
+        if (point < 0 || self->known[point] || mb_walkers_of(record) != job->walkers)
             continue;
         self->known[point] = true;
         if (mb_has_status(record, MB_STATUS_DECLINED)) {
@@ -37,7 +37,7 @@ static void tell_results(climb *self)
             mb_search_exclude(self->search, (size_t)point);
         } else {
             mb_search_tell(self->search, (size_t)point,
-                           mb_succeeded(record) ? mb_real(record, "ns") : NAN);
+                           mb_succeeded(record) ? mb_screened_time(job, record) : NAN);
         }
     }
 }
@@ -74,22 +74,26 @@ static json_t *propose(void *context)
     return knobs;
 }
 
-/* The best of the jobs listed before and after this one, which as a rule are the next L. */
+/* The leaders of the two nearest problems. */
 static json_t *neighbours_best(const mb_session *session, const mb_tuner_job *job)
 {
-    const GPtrArray *jobs = session->tuner->jobs;
+    g_autoptr(GPtrArray) related = mb_related_jobs(session, job);
     json_t *list = json_array();
-    for (int64_t id = MAX(job->id - 1, 0); id <= job->id + 1 && id < (int64_t)jobs->len; id++) {
-        const mb_tuner_job *other = jobs->pdata[id];
-        bool akin = other->workload == job->workload && other->device == job->device;
-        const json_t *best = akin ? mb_job_best(other, MB_CONTENDERS) : NULL;
-        if (!best)
-            continue;
-        json_auto_t *knobs = mb_variant_within(job, mb_knobs_of(best));
-        if (!mb_job_result(job, knobs, job->walkers, NULL))
-            mb_variants_add(list, json_incref(knobs));
+    for (guint i = 0; i < MIN(related->len, 2); i++) {
+        const json_t *best = mb_job_best(related->pdata[i], MB_CONTENDERS);
+        mb_variants_add(list, mb_variant_within(job, mb_knobs_of(best)));
     }
     return list;
+}
+
+static bool has_searched(const mb_tuner_job *job)
+{
+    size_t i = 0;
+    const json_t *record = NULL;
+    json_array_foreach (job->results, i, record)
+        if (mb_succeeded(record) && mb_is(record, "phase", "search"))
+            return true;
+    return false;
 }
 
 void mb_climb(mb_session *session, mb_tuner_job *job, double until)
@@ -104,8 +108,11 @@ void mb_climb(mb_session *session, mb_tuner_job *job, double until)
     g_autoptr(GHashTable) causes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     json_auto_t *first = json_array();
     climb self = {job, search, until, 0, known, causes, first};
+    g_autoptr(GPtrArray) related = mb_related_jobs(session, job);
+    mb_recall_times(session, job, search);
     tell_results(&self);
-    mb_search_trust_start(search);
+    if (job->guided || related->len > 0 || has_searched(job))
+        mb_search_trust_start(search);
 
     /* A plan costs far less than a proposal. What there is no time for here is sifted later. */
     double sift_until = mb_now() + (until - mb_now()) / 10;

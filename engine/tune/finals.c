@@ -1,102 +1,100 @@
-/* The best of a search owe part of their lead to luck. So they are timed afresh, side by side with
- * the baseline and the floors, and only these times are published. */
-#include "engine/tune/session.h"
+/* The best of a search owe part of their lead to luck. So they are timed afresh, together with the
+ * baseline, the floors and all that the figures show, and only these times are published. */
+#include "engine/base/clock.h"
+#include "engine/tune/race.h"
 #include "engine/tune/store.h"
-#include "engine/tune/worker.h"
 
-static const double IN_REACH = 1.4;      /* of the fastest, for a finalist */
-static const double SHORTEST_RACE = 1.2; /* seconds */
+static const double MOST_OVERTIME = 2; /* noisy finals grow into time that nothing else needs */
 
-/* The contenders come first. */
 typedef struct {
-    mb_entrant entrants[MB_WORKER_SLOTS];
-    size_t count, contenders;
-    const mb_entrant *winner, *baseline, *floors[MB_MAX_FLOORS];
+    mb_tuner_job *job;
+    mb_roster *roster;
+    const mb_entrant *anchor, *winner, *baseline, *floors[MB_MAX_FLOORS];
 } final;
 
-static const mb_entrant *enter(final *race, mb_tuner_job *job, const json_t *record)
+static double planned_seconds(const mb_session *session, const mb_tuner_job *job)
 {
-    if (!record || mb_job_barred(job, mb_knobs_of(record)))
-        return NULL;
-    for (const mb_entrant *entrant = race->entrants; entrant < race->entrants + race->count;
-         entrant++)
-        if (entrant->job == job && json_equal(entrant->knobs, mb_knobs_of(record)))
-            return entrant;
-    race->entrants[race->count] =
-        (mb_entrant){.job = job, .knobs = mb_knobs_of(record), .walkers = job->walkers};
-    return &race->entrants[race->count++];
+    return MB_FINAL_PART * session->finals_seconds + mb_covered_seconds(job);
 }
 
-static void line_up(final *race, mb_tuner_job *job, double seconds)
+static void line_up(mb_session *session, final *race, mb_tuner_job *job)
 {
-    size_t places = (size_t)CLAMP(seconds / 1.7, 2, 7);
-    json_auto_t *ranking = mb_job_ranking(job, MB_CONTENDERS, places);
-    *race = (final){0};
-    size_t i = 0;
-    const json_t *record = NULL;
-    json_array_foreach (ranking, i, record)
-        if (mb_real(record, "ns") <= IN_REACH * mb_real(json_array_get(ranking, 0), "ns"))
-            enter(race, job, record);
-    /* The best start gets more leeway, as it may have been timed in a bad moment long ago. */
-    const json_t *start = mb_job_best(job, MB_STARTERS);
-    if (mb_real(start, "ns") <= IN_REACH * IN_REACH * mb_real(json_array_get(ranking, 0), "ns"))
-        enter(race, job, start);
-    race->contenders = race->count;
-    race->baseline = enter(race, job, mb_job_best(job, MB_BASELINES));
-    for (i = 0; i < job->floor_count && race->contenders > 0; i++)
-        race->floors[i] =
-            enter(race, job->floors[i].job, mb_job_decided(job->floors[i].job, "winner"));
+    *race = (final){.job = job, .roster = mb_roster_new(job)};
+    mb_find_foothold(session, job);
+    if (!mb_job_anchor(job))
+        mb_seed_finalists(job, planned_seconds(session, job) / 2);
+    race->anchor = mb_roster_enter(race->roster, job, mb_job_anchor(job));
+    for (size_t i = 0; i < json_array_size(job->finalists); i++)
+        mb_roster_enter(race->roster, job, json_array_get(job->finalists, i));
+    for (size_t i = 0; i < json_array_size(job->covered); i++)
+        mb_roster_enter(race->roster, job, json_array_get(job->covered, i));
+    race->baseline = mb_roster_enter(race->roster, job, mb_job_best(job, MB_BASELINES));
+    for (size_t i = 0; i < job->floor_count && race->anchor; i++)
+        race->floors[i] = mb_roster_enter(race->roster, job->floors[i].job,
+                                          mb_job_decided(job->floors[i].job, "winner"));
 }
 
-/* Each time is taken relative to its round, so that a slow spell counts against nobody. */
-static bool leads(const mb_entrant *entrant, const mb_entrant *best)
+static bool is_own(const final *race, const mb_entrant *entrant)
 {
-    return !best ||
-           mb_paired_ratio(entrant->series.ns, best->series.ns, best->series.count).value < 1;
+    return entrant->record && entrant->job == race->job && entrant->walkers == race->job->walkers &&
+           !mb_job_barred(race->job, entrant->knobs);
 }
 
-/* A contender may be the baseline at another size. The better size counts, or else the speed-up
- * would be flattered. */
-static void judge(final *race, const mb_tuner_job *job)
+/* Every variant within the space may win, whatever brought it here. */
+static bool contends(const final *race, const mb_entrant *entrant)
 {
-    for (const mb_entrant *next = race->entrants; next < race->entrants + race->contenders;
-         next++) {
-        if (leads(next, race->winner))
+    return is_own(race, entrant) && mb_space_find(race->job->space, entrant->knobs) >= 0;
+}
+
+/* The figures are built around the anchor, so where there are figures it keeps its place against a
+ * mere tie. An entrant may be the baseline at another size. The better size counts, or else the
+ * speed-up would be flattered. */
+static void judge(final *race)
+{
+    bool seeded = json_array_size(race->job->covered) > 0;
+    race->winner = race->anchor;
+    for (guint i = 0; i < race->roster->entrants->len; i++) {
+        const mb_entrant *next = mb_entrant_at(race->roster, i);
+        if (race->anchor && contends(race, next) && mb_leads(next, race->winner) &&
+            (!seeded || mb_beats(next->series, race->anchor->series)))
             race->winner = next;
-        if (mb_job_is_baseline(job, next->knobs) && leads(next, race->baseline))
+        if (is_own(race, next) && mb_job_is_baseline(race->job, next->knobs) &&
+            mb_leads(next, race->baseline))
             race->baseline = next;
     }
 }
 
-static void warn_of_disturbance(mb_session *session, const mb_tuner_job *job, const final *race)
+static void warn_of_disturbance(mb_session *session, const final *race)
 {
-    mb_samples series[MB_WORKER_SLOTS];
-    for (size_t i = 0; i < race->count; i++)
-        series[i] = race->entrants[i].series;
-    mb_disturbance seen = mb_diagnose(series, race->count);
+    g_autoptr(GArray) series = g_array_new(FALSE, FALSE, sizeof(mb_samples));
+    for (guint i = 0; i < race->roster->entrants->len; i++)
+        if (is_own(race, mb_entrant_at(race->roster, i)))
+            g_array_append_vals(series, mb_entrant_at(race->roster, i)->series, 1);
+    mb_disturbance seen = mb_diagnose((const mb_samples *)(void *)series->data, series->len);
     if (seen.drift > 0)
-        mb_warn(session, job, "throttling",
+        mb_warn(session, race->job, "throttling",
                 "launches became %.0f%% slower during the finals. The device may be throttling: "
                 "check its cooling and power limit, or fix its clocks",
                 100 * seen.drift);
     if (seen.drift < 0)
-        mb_warn(session, job, "drift",
+        mb_warn(session, race->job, "drift",
                 "launches became %.0f%% faster during the finals. Fix the device's clocks, or "
                 "raise the budget for a longer warm-up",
                 -100 * seen.drift);
     if (seen.busy)
-        mb_warn(session, job, "busy",
-                "successive launches differ by %.0f%%, so the machine seems busy. Stop other work "
+        mb_warn(session, race->job, "busy",
+                "successive visits differ by %.0f%%, so the machine seems busy. Stop other work "
                 "on it, or ask for a whole node, and run again",
                 100 * seen.scatter);
 }
 
-static void record_floors(mb_session *session, const mb_tuner_job *job, const final *race)
+static void record_floors(mb_session *session, const final *race)
 {
+    const mb_tuner_job *job = race->job;
     for (size_t i = 0; i < job->floor_count; i++) {
-        if (!race->floors[i] || !race->winner)
+        const json_t *floor = race->floors[i] ? race->floors[i]->record : NULL;
+        if (!floor)
             continue;
-        const json_t *floor = race->floors[i]->record;
         double ns = job->floors[i].scale * mb_real(floor, "ns");
         mb_emit(session->tuner, job,
                 json_pack("{ss sI ss sf sO ss*}", "type", "floor", "job", (json_int_t)job->id,
@@ -105,92 +103,151 @@ static void record_floors(mb_session *session, const mb_tuner_job *job, const fi
     }
 }
 
-static json_t *id_of(const mb_entrant *entrant)
+static json_t *id_of(const json_t *record)
 {
-    return entrant ? json_integer(mb_int(entrant->record, "id")) : json_null();
+    return record ? json_integer(mb_int(record, "id")) : json_null();
 }
 
-static void give_verdict(mb_session *session, mb_tuner_job *job, const final *race,
-                         uint64_t saturation)
+static const json_t *record_of(const mb_entrant *entrant)
+{
+    return entrant ? entrant->record : NULL;
+}
+
+/* `more` has the members that this job's verdict has beyond a bare one's. It takes that reference.
+ */
+static void give_verdict(mb_session *session, mb_tuner_job *job, const json_t *winner, json_t *more)
+{
+    job->verdict = json_pack("{ss sI sI sn so sn s[]}", "type", "verdict", "job",
+                             (json_int_t)job->id, "walkers", (json_int_t)job->walkers, "saturation",
+                             "winner", id_of(winner), "baseline", "ties");
+    json_object_update_new(job->verdict, more);
+    mb_emit(session->tuner, job, json_incref(job->verdict));
+}
+
+static json_t *outcome(const final *race, uint64_t saturation)
 {
     json_t *ties = json_array();
-    for (const mb_entrant *next = race->entrants; next < race->entrants + race->contenders; next++)
-        if (next != race->winner && !mb_beats(&race->winner->series, &next->series))
-            json_array_append_new(ties, id_of(next));
-    job->verdict =
-        json_pack("{ss sI sI so so so so}", "type", "verdict", "job", (json_int_t)job->id,
-                  "walkers", (json_int_t)job->walkers, "saturation",
-                  saturation ? json_integer((json_int_t)saturation) : json_null(), "winner",
-                  id_of(race->winner), "baseline", id_of(race->baseline), "ties", ties);
-    mb_emit(session->tuner, job, json_incref(job->verdict));
+    for (guint i = 0; race->winner && i < race->roster->entrants->len; i++) {
+        const mb_entrant *next = mb_entrant_at(race->roster, i);
+        if (next != race->winner && contends(race, next) &&
+            !mb_beats(race->winner->series, next->series))
+            json_array_append_new(ties, id_of(next->record));
+    }
+    return json_pack("{so so so so sO*}", "saturation",
+                     saturation ? json_integer((json_int_t)saturation) : json_null(), "baseline",
+                     id_of(record_of(race->baseline)), "ties", ties, "anchor",
+                     id_of(record_of(race->anchor)), "pairs", race->job->pairs);
 }
 
 /* A stored winner stays if it is faster and a narrowed space gave it no chance to defend itself. */
 static void store_winner(mb_session *session, const mb_tuner_job *job, const json_t *winner,
                          uint64_t saturation)
 {
-    json_auto_t *problem = mb_job_problem(job, job->walkers);
-    json_auto_t *key = mb_store_key(job->workload, problem, job->device, job->source_hash);
+    json_auto_t *key = mb_job_store_key(job);
     json_auto_t *old = mb_store_get(key);
     if (old && mb_real(old, "ns") < mb_real(winner, "ns") &&
         !mb_job_result(job, mb_knobs_of(old), job->walkers, NULL) &&
         !mb_job_barred(job, mb_knobs_of(old)))
         return;
+    json_auto_t *entry = mb_json_with(winner, "tried", mb_job_tried(job, MB_STORE_MAX_TRIED));
     mb_error error = {0};
-    if (!mb_store_put(key, winner, saturation, &error))
+    if (!mb_store_put(key, entry, saturation, &error))
         mb_warn(session, job, "store", "the winner is not stored for later runs: %s", error.text);
 }
 
-/* False if an entrant failed, which bars it from the next attempt. */
-static bool hold_final(mb_session *session, mb_tuner_job *job)
+static bool has_dropped_out(const final *race, const mb_entrant *entrant)
 {
-    bool curve = job->automatic && !job->floor_of;
-    double seconds = session->finals_seconds * (job->floor_of ? MB_FLOOR_FINALS : curve ? 0.7 : 1);
-    g_autofree final *race = g_new(final, 1);
-    mb_find_foothold(session, job);
-    line_up(race, job, seconds);
-    if (race->count > 0 && !mb_trial_race(session, race->entrants, race->count, "final", seconds))
-        return false;
-    judge(race, job);
-    uint64_t saturation =
-        race->winner && curve ? mb_walker_curve(session, job, race->winner->record) : 0;
-    if (race->winner) {
-        mb_measure_costs(session, job, race->winner->knobs);
-        mb_measure_solution(session, job, race->winner->knobs);
-    }
-    if (mb_halted(session) || (race->winner && mb_job_barred(job, race->winner->knobs)))
-        return false;
-
-    if (race->winner && !job->floor_of) {
-        warn_of_disturbance(session, job, race);
-        store_winner(session, job, race->winner->record, saturation);
-    }
-    record_floors(session, job, race);
-    give_verdict(session, job, race, saturation);
-    return true;
+    return entrant && !is_own(race, entrant);
 }
 
-/* A floor's winner is timed afresh beside each job that it bounds. So it needs finals of its own
- * only to be chosen, where there is a choice and time for it. */
-static bool wins_unopposed(mb_session *session, mb_tuner_job *floor)
+/* There is no verdict yet if the anchor, the baseline or the winner has failed, which bars it from
+ * the next attempt. */
+static void decide(mb_session *session, final *race)
 {
-    double seconds = session->finals_seconds * MB_FLOOR_FINALS;
-    g_autofree final *race = g_new(final, 1);
-    line_up(race, floor, seconds);
-    if (race->contenders == 0 || (race->contenders > 1 && seconds >= SHORTEST_RACE))
-        return false;
-    race->contenders = 1;
-    race->entrants[0].record = mb_job_best(floor, MB_CONTENDERS);
-    race->winner = &race->entrants[0];
-    give_verdict(session, floor, race, 0);
-    return true;
-}
-
-void mb_conclude(mb_session *session, mb_tuner_job *job)
-{
+    mb_tuner_job *job = race->job;
     mb_turn_to(session, job);
-    if (mb_halted(session) || (job->floor_of && wins_unopposed(session, job)))
+    if (has_dropped_out(race, race->anchor))
+        mb_drop_coverage(job);
+    if (mb_halted(session) || has_dropped_out(race, race->anchor) ||
+        has_dropped_out(race, race->baseline))
         return;
-    while (!mb_halted(session) && !hold_final(session, job))
-        continue;
+    judge(race);
+    const json_t *winner = record_of(race->winner);
+    uint64_t saturation = winner && job->automatic ? mb_saturation(session, job, winner) : 0;
+    if (winner) {
+        mb_measure_costs(session, job, mb_knobs_of(winner));
+        mb_measure_solution(session, job, mb_knobs_of(winner));
+    }
+    if (mb_halted(session) || has_dropped_out(race, race->winner))
+        return;
+    if (winner) {
+        warn_of_disturbance(session, race);
+        store_winner(session, job, winner, saturation);
+        record_floors(session, race);
+    }
+    give_verdict(session, job, winner, outcome(race, saturation));
+}
+
+/* What the finals of the open jobs may take, as a multiple of what was planned for them. */
+static double leeway(const mb_session *session, const GPtrArray *open)
+{
+    double planned = 0;
+    double left = session->end - mb_now() - MAX(session->solutions_seconds, 0);
+    for (guint i = 0; i < open->len; i++) {
+        planned += planned_seconds(session, open->pdata[i]);
+        left -= mb_costs_seconds(session, open->pdata[i]) + MB_CURVE_PART * session->finals_seconds;
+    }
+    return CLAMP(left / planned, 0, MOST_OVERTIME);
+}
+
+/* For the first of the open jobs. Those that get their verdict are taken from the list. */
+static void hold_finals(mb_session *session, GPtrArray *open)
+{
+    guint count = mb_race_group_end(open, 0);
+    g_autofree final *races = g_new0(final, count);
+    g_autoptr(GPtrArray) rosters = mb_rosters_new();
+    double seconds = 0;
+    for (guint i = 0; i < count; i++) {
+        line_up(session, &races[i], open->pdata[i]);
+        g_ptr_array_add(rosters, races[i].roster);
+        seconds += planned_seconds(session, open->pdata[i]);
+    }
+    double most = seconds * leeway(session, open);
+    mb_hold_race(session, (mb_roster **)rosters->pdata, count, "final", MIN(seconds, most),
+                 MAX(most - seconds, 0));
+    for (guint i = 0; i < count; i++) {
+        decide(session, &races[i]);
+        if (races[i].job->verdict)
+            g_ptr_array_remove(open, races[i].job);
+    }
+}
+
+/* A floor's winner is timed afresh beside each job that it bounds, so it needs no finals. */
+static void conclude_floors(mb_session *session, const GPtrArray *floors)
+{
+    mb_hold_semifinals(session, floors, MB_FLOOR_FINALS * session->finals_seconds);
+    for (guint i = 0; i < floors->len && !mb_halted(session); i++) {
+        mb_tuner_job *floor = floors->pdata[i];
+        const json_t *anchor = mb_job_anchor(floor);
+        give_verdict(session, floor, anchor ? anchor : mb_job_best(floor, MB_CONTENDERS),
+                     json_object());
+    }
+}
+
+void mb_conclude(mb_session *session)
+{
+    g_autoptr(GPtrArray) floors = g_ptr_array_new();
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    for (guint i = 0; i < session->jobs->len; i++) {
+        mb_tuner_job *job = session->jobs->pdata[i];
+        g_ptr_array_add(job->floor_of ? floors : open, job);
+    }
+    conclude_floors(session, floors);
+    double semifinal = MB_SEMIFINAL_PART * session->finals_seconds;
+    mb_hold_semifinals(session, open, semifinal);
+    session->search_end +=
+        semifinal * open->len + MB_FLOOR_FINALS * session->finals_seconds * floors->len;
+    mb_cover(session, open);
+    while (open->len > 0 && !mb_halted(session))
+        hold_finals(session, open);
 }

@@ -3,10 +3,13 @@
 #include "engine/device/source.h"
 #include "engine/tune/client.h"
 #include "engine/tune/count.h"
+#include "engine/tune/store.h"
 #include "engine/tune/variants.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+static const double VISIT_SECONDS = 0.1; /* until one has been timed */
 
 static void choose_starts(mb_tuner_job *job)
 {
@@ -18,7 +21,8 @@ static void choose_starts(mb_tuner_job *job)
     const json_t *partial = NULL;
     json_array_foreach (listed, i, partial)
         mb_variants_add(job->starts, mb_variant_within(job, partial));
-    if (json_array_size(job->starts) == 0)
+    job->guided = json_array_size(job->starts) > 0;
+    if (!job->guided)
         json_array_append_new(job->starts, mb_space_knobs(job->space, 0));
 }
 
@@ -43,6 +47,9 @@ mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
     job->description = json_deep_copy(description);
     job->starts = json_array();
     job->results = json_array();
+    job->finalists = json_array();
+    job->covered = json_array();
+    job->visit_seconds = VISIT_SECONDS;
     json_auto_t *facts =
         mb_json_with(problem, "device", json_string(mb_device_type_name(device->type)));
     job->space = mb_space_new(description, facts, error);
@@ -70,7 +77,11 @@ void mb_job_free(mb_tuner_job *job)
     g_free(job->label);
     g_free(job->source_hash);
     json_decref(job->starts);
+    json_decref(job->stored);
     json_decref(job->results);
+    json_decref(job->finalists);
+    json_decref(job->covered);
+    json_decref(job->pairs);
     json_decref(job->verdict);
     g_free(job);
 }
@@ -133,17 +144,12 @@ char *mb_job_variant_name(const mb_tuner_job *job, const json_t *knobs)
     return g_string_free(name, FALSE);
 }
 
-static uint64_t walkers_of(const json_t *record)
-{
-    return (uint64_t)mb_int(record, "walkers");
-}
-
 const json_t *mb_job_result(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
                             const char *phase)
 {
     for (size_t i = json_array_size(job->results); i-- > 0;) {
         const json_t *record = json_array_get(job->results, i);
-        if (json_equal(mb_knobs_of(record), knobs) && walkers_of(record) == walkers &&
+        if (json_equal(mb_knobs_of(record), knobs) && mb_walkers_of(record) == walkers &&
             (!phase || mb_is(record, "phase", phase)))
             return record;
     }
@@ -167,8 +173,8 @@ static bool bars(const mb_tuner_job *job, const json_t *record)
 {
     if (mb_succeeded(record))
         return false;
-    return walkers_of(record) == job->walkers || mb_has_status(record, MB_STATUS_WRONG) ||
-           (walkers_of(record) < job->walkers && mb_is(record, "phase", "start"));
+    return mb_walkers_of(record) == job->walkers || mb_has_status(record, MB_STATUS_WRONG) ||
+           (mb_walkers_of(record) < job->walkers && mb_is(record, "phase", "start"));
 }
 
 bool mb_job_barred(const mb_tuner_job *job, const json_t *knobs)
@@ -195,46 +201,18 @@ const char *mb_job_trouble(const mb_tuner_job *job)
     return declined ? mb_text(declined, "reason") : "no variant could be tried";
 }
 
-static int faster_first(const void *left, const void *right)
+const json_t *mb_job_anchor(const mb_tuner_job *job)
 {
-    double a = mb_real(*(json_t *const *)left, "ns");
-    double b = mb_real(*(json_t *const *)right, "ns");
-    return (a > b) - (a < b);
-}
-
-static bool belongs(const mb_tuner_job *job, const json_t *record, mb_among among)
-{
-    if (among == MB_BASELINES)
-        return mb_is(record, "variant", "baseline");
-    if (among == MB_STARTERS)
-        return mb_is(record, "phase", "start");
-    return mb_space_find(job->space, mb_knobs_of(record)) >= 0;
-}
-
-json_t *mb_job_ranking(const mb_tuner_job *job, mb_among among, size_t count)
-{
-    g_autoptr(GPtrArray) timed = g_ptr_array_new();
     size_t i = 0;
-    json_t *record = NULL;
-    json_array_foreach (job->results, i, record)
-        if (mb_succeeded(record) && walkers_of(record) == job->walkers &&
-            !mb_is(record, "phase", "final"))
-            g_ptr_array_add(timed, record);
-    g_ptr_array_sort(timed, faster_first);
-
-    json_t *ranking = json_array();
-    json_auto_t *seen = json_array();
-    for (i = 0; i < timed->len && json_array_size(ranking) < count; i++) {
-        record = timed->pdata[i];
-        if (belongs(job, record, among) && !mb_job_barred(job, mb_knobs_of(record)) &&
-            mb_variants_add(seen, json_incref(json_object_get(record, "knobs"))))
-            json_array_append(ranking, record);
-    }
-    return ranking;
+    const json_t *record = NULL;
+    json_array_foreach (job->finalists, i, record)
+        if (!mb_job_barred(job, mb_knobs_of(record)))
+            return record;
+    return NULL;
 }
 
-const json_t *mb_job_best(const mb_tuner_job *job, mb_among among)
+json_t *mb_job_store_key(const mb_tuner_job *job)
 {
-    json_auto_t *ranking = mb_job_ranking(job, among, 1);
-    return json_array_get(ranking, 0); /* the results keep it alive */
+    json_auto_t *problem = mb_job_problem(job, job->walkers);
+    return mb_store_key(job->workload, problem, job->device, job->source_hash);
 }

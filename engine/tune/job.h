@@ -26,6 +26,8 @@ struct mb_tuner_job {
     char *label; /* for progress: what sets it apart from the run's other jobs */
     char *source_hash;
     json_t *starts; /* the knobs to try first, all within the space */
+    bool guided;    /* they were chosen as good ones, and are not just the space's first point */
+    json_t *stored; /* the store's entries for the nearest problems; set by the tuner */
 
     uint64_t walkers;      /* at which variants are ranked */
     bool automatic;        /* the tuner chooses that count */
@@ -41,7 +43,12 @@ struct mb_tuner_job {
     size_t floor_count;
     const mb_tuner_job *floor_of; /* in a floor's job: the first job that needs it */
 
-    json_t *results; /* its candidate records, in order */
+    json_t *results;      /* its candidate records, in order */
+    json_t *finalists;    /* the records of those that may win, the likeliest first */
+    json_t *covered;      /* the screening records of what the figures show */
+    json_t *pairs;        /* the knobs that are held in the experiment on pairs, or NULL */
+    double visit_seconds; /* what one visit of a variant takes */
+
     json_t *verdict; /* NULL until it is done */
     double elapsed;  /* seconds spent on it */
 };
@@ -85,18 +92,16 @@ bool mb_job_barred(const mb_tuner_job *job, const json_t *knobs);
  */
 const char *mb_job_trouble(const mb_tuner_job *job);
 
-typedef enum {
-    MB_CONTENDERS, /* the variants within the space */
-    MB_BASELINES,
-    MB_STARTERS, /* those of the phase "start" */
-} mb_among;
+/* The first finalist that is not barred, or NULL. */
+const json_t *mb_job_anchor(const mb_tuner_job *job);
 
-/* The records of up to `count` different variants that are not barred, fastest first, leaving out
- * what was timed in finals: a new reference. */
-json_t *mb_job_ranking(const mb_tuner_job *job, mb_among among, size_t count);
+/* What the job's winner is stored under: a new reference. */
+json_t *mb_job_store_key(const mb_tuner_job *job);
 
-/* The first of those, or NULL. */
-const json_t *mb_job_best(const mb_tuner_job *job, mb_among among);
+static inline uint64_t mb_walkers_of(const json_t *record)
+{
+    return (uint64_t)mb_int(record, "walkers");
+}
 
 static inline const json_t *mb_knobs_of(const json_t *record)
 {

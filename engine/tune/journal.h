@@ -6,7 +6,7 @@
 #include "engine/base/json.h"
 
 #define MB_JOURNAL_FILE "journal.jsonl"
-enum { MB_JOURNAL_FORMAT = 1 };
+enum { MB_JOURNAL_FORMAT = 2 };
 
 typedef struct mb_journal mb_journal;
 

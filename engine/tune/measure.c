@@ -3,114 +3,176 @@
 #include <glib.h>
 #include <math.h>
 
-enum { FEW_SAMPLES = 3, SCREEN_SAMPLES = 6, MIN_ROUNDS = 9, MAX_WARM_UP_ROUNDS = 12 };
-static const double NEAR = 1.3;     /* within this factor, a screened variant may be the winner */
-static const double SETTLED = 0.02; /* warm-up is over once a round gains less */
+enum { MAX_WARM_UP_VISITS = 24, ROUNDS_FOR_TIGHT = 9 };
+static const double SETTLED = 0.02; /* warm-up is over once two visits gain less */
 static const double TIGHT = 0.01;
 static const double COARSE = 0.04; /* a ratio known less well than this may hide a tenth */
-static const double OVERTIME = 2;
 static const double LEAST_DIFFERENCE = 0.02;
 static const double CLEAR_DRIFT = 0.05;
 static const double BUSY_SCATTER = 0.08;
 
-static bool take(const mb_sampler *sampler, size_t which, mb_samples *series)
+static bool is_out(const mb_lineup *lineup)
 {
-    return sampler->sample(sampler->context, which, &series->ns[series->count++]);
+    return lineup->series[0].failed;
 }
 
-static double least(const mb_samples *series)
+static bool visit(const mb_lineup *lineup, size_t which, double *ns)
 {
-    double best = INFINITY;
-    for (size_t i = 0; i < series->count; i++)
-        best = MIN(best, series->ns[i]);
-    return best;
+    lineup->series[which].failed = !lineup->sampler.sample(lineup->sampler.context, which, ns);
+    return !lineup->series[which].failed;
 }
 
-bool mb_screen(const mb_sampler *sampler, double rival, mb_samples *series)
+static double now(const mb_lineup *lineup)
 {
-    series->count = 0;
-    while (series->count < SCREEN_SAMPLES) {
-        if (!take(sampler, 0, series))
-            return false;
-        /* Noise only ever adds time, so a variant is judged by its best launch here. */
-        if (series->count >= FEW_SAMPLES && least(series) > NEAR * rival)
+    return lineup->sampler.now(lineup->sampler.context);
+}
+
+static void warm_up(const mb_lineup *lineup, double until)
+{
+    double ns[MAX_WARM_UP_VISITS];
+    for (int i = 0; i < MAX_WARM_UP_VISITS && visit(lineup, 0, &ns[i]); i++)
+        if (now(lineup) > until || (i >= 2 && log(ns[i - 2] / ns[i]) < SETTLED))
             break;
-    }
-    return true;
-}
-
-static bool warm_up(const mb_sampler *sampler, size_t count, double until)
-{
-    double before = INFINITY;
-    for (int round = 0; round < MAX_WARM_UP_ROUNDS; round++) {
-        double level = 0;
-        for (size_t which = 0; which < count; which++) {
-            double ns = 0;
-            if (!sampler->sample(sampler->context, which, &ns))
-                return false;
-            level += log(ns) / (double)count;
-        }
-        if (before - level < SETTLED || sampler->now(sampler->context) > until)
-            break;
-        before = level;
-    }
-    return true;
-}
-
-/* Stopping looks at the widths of intervals and never at where they lie, which would favour the
- * moments when chance makes variants look different. */
-static bool all_tight(const mb_samples *series, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (mb_spread(mb_median(series[i].ns, series[i].count)) > TIGHT)
-            return false;
-    return true;
-}
-
-static bool any_coarse(const mb_samples *series, size_t count)
-{
-    for (size_t i = 1; i < count; i++)
-        if (mb_spread(mb_paired_ratio(series[i].ns, series[0].ns, series[0].count)) > COARSE)
-            return true;
-    return false;
 }
 
 static void shuffle(size_t *order, size_t count, GRand *random)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 1; i < count; i++) {
         size_t j = (size_t)g_rand_int_range(random, 0, (gint32)i + 1);
+        size_t moved = order[i];
         order[i] = order[j];
-        order[j] = i;
+        order[j] = moved;
     }
 }
 
-bool mb_race(const mb_sampler *sampler, size_t count, double seconds, uint32_t seed,
-             mb_samples *series)
+static size_t heats_for(size_t rivals)
 {
-    double began = sampler->now(sampler->context);
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    g_autofree size_t *order = g_new0(size_t, count);
-    for (size_t i = 0; i < count; i++)
-        series[i].count = 0;
-    if (!warm_up(sampler, count, began + seconds / 4))
-        return false;
-    for (size_t round = 1; round <= MB_MAX_SAMPLES; round++) {
-        shuffle(order, count, random);
-        for (size_t i = 0; i < count; i++)
-            if (!take(sampler, order[i], &series[order[i]]))
-                return false;
-        if (round < MIN_ROUNDS)
-            continue;
-        double allowed = any_coarse(series, count) ? OVERTIME * seconds : seconds;
-        if (sampler->now(sampler->context) - began >= allowed || all_tight(series, count))
-            break;
+    return MAX((rivals + MB_HEAT_RIVALS - 1) / MB_HEAT_RIVALS, 1);
+}
+
+double mb_visits_per_round(size_t count)
+{
+    return count ? (double)(count - 1 + heats_for(count - 1)) : 0;
+}
+
+/* The anchor takes a random place among the rivals. Returns its time. */
+static double run_heat(const mb_lineup *lineup, const size_t *rivals, size_t count, GRand *random)
+{
+    size_t place = (size_t)g_rand_int_range(random, 0, (gint32)count + 1);
+    double anchor = NAN;
+    for (size_t i = 0; i <= count; i++) {
+        if (i == place && !visit(lineup, 0, &anchor))
+            return NAN;
+        if (i < count) {
+            mb_samples *series = &lineup->series[rivals[i]];
+            visit(lineup, rivals[i], &series->ns[series->count]);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        mb_samples *series = &lineup->series[rivals[i]];
+        series->anchor[series->count++] = anchor;
+    }
+    return anchor;
+}
+
+/* The anchor's visits of one round are close in time, so they count as one sample. */
+static void run_round(const mb_lineup *lineup, GRand *random)
+{
+    g_autofree size_t *rivals = g_new0(size_t, lineup->count);
+    size_t count = 0;
+    for (size_t i = 1; i < lineup->count; i++)
+        if (!lineup->series[i].failed)
+            rivals[count++] = i;
+    shuffle(rivals, count, random);
+    size_t heats = heats_for(count);
+    g_autofree double *times = g_new0(double, heats);
+    for (size_t heat = 0; heat < heats; heat++) {
+        size_t first = heat * count / heats;
+        times[heat] = run_heat(lineup, rivals + first, (heat + 1) * count / heats - first, random);
+        if (is_out(lineup))
+            return;
+    }
+    mb_samples *anchor = &lineup->series[0];
+    anchor->ns[anchor->count] = anchor->anchor[anchor->count] = mb_median(times, heats).value;
+    anchor->count++;
+}
+
+/* Stopping looks at the widths of intervals and never at where they lie, which would favour the
+ * moments when chance makes variants look different. */
+static bool is_tight(const mb_lineup *lineup)
+{
+    for (size_t i = 0; i < lineup->count && !is_out(lineup); i++) {
+        const mb_samples *series = &lineup->series[i];
+        if (!series->failed && (series->count < ROUNDS_FOR_TIGHT ||
+                                mb_spread(mb_anchored(series, lineup->series, NULL, 0)) > TIGHT))
+            return false;
     }
     return true;
 }
 
+static bool is_coarse(const mb_lineup *lineup)
+{
+    for (size_t i = 1; i < lineup->count && !is_out(lineup); i++)
+        if (!lineup->series[i].failed &&
+            mb_spread(mb_relative(&lineup->series[i], lineup->series)) > COARSE)
+            return true;
+    return false;
+}
+
+void mb_race(mb_lineup *lineups, size_t count, double seconds, double overtime, uint32_t seed)
+{
+    if (count == 0)
+        return;
+    double began = now(lineups);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    for (const mb_lineup *lineup = lineups; lineup < lineups + count; lineup++)
+        for (size_t i = 0; i < lineup->count; i++)
+            lineup->series[i] = (mb_samples){0};
+    warm_up(lineups, began + seconds / 4);
+    bool tight = false;
+    for (size_t round = 1; round <= MB_MAX_SAMPLES && !tight; round++) {
+        double round_began = now(lineups);
+        bool coarse = false;
+        tight = true;
+        for (const mb_lineup *lineup = lineups; lineup < lineups + count; lineup++) {
+            if (!is_out(lineup))
+                run_round(lineup, random);
+            tight &= is_tight(lineup);
+            coarse |= is_coarse(lineup);
+        }
+        double half_a_round = (now(lineups) - round_began) / 2;
+        double end = began + seconds + (coarse ? overtime : 0);
+        if (round >= MB_FEWEST_ROUNDS && now(lineups) + half_a_round >= end)
+            break;
+    }
+}
+
+mb_estimate mb_relative(const mb_samples *a, const mb_samples *b)
+{
+    double first[MB_MAX_SAMPLES] = {0};
+    double second[MB_MAX_SAMPLES] = {0};
+    size_t count = MIN(a->count, b->count);
+    for (size_t i = 0; i < count; i++) {
+        first[i] = a->ns[i] / a->anchor[i];
+        second[i] = b->ns[i] / b->anchor[i];
+    }
+    return mb_paired_ratio(first, second, count);
+}
+
+mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor, const double *earlier,
+                        size_t earlier_count)
+{
+    mb_estimate level = mb_median(anchor->ns, anchor->count);
+    for (size_t i = 0; i < earlier_count; i++) {
+        level.low = MIN(level.low, earlier[i]);
+        level.high = MAX(level.high, earlier[i]);
+    }
+    return series == anchor ? level : mb_ratio(level, mb_relative(anchor, series), 0);
+}
+
 bool mb_beats(const mb_samples *a, const mb_samples *b)
 {
-    mb_estimate ratio = mb_paired_ratio(b->ns, a->ns, MIN(a->count, b->count));
+    mb_estimate ratio = mb_relative(b, a);
     return mb_differs(ratio) && ratio.value > 1 + LEAST_DIFFERENCE;
 }
 

@@ -7,39 +7,61 @@
 
 #include <stdint.h>
 
-enum { MB_MAX_SAMPLES = 60 };
+enum {
+    MB_FEWEST_ROUNDS = 6, /* from which an interval needs no assumed distribution */
+    MB_MAX_SAMPLES = 60,
+    MB_HEAT_RIVALS = 4 /* at most, for each visit of the anchor */
+};
 
 typedef struct {
-    /* Time one launch of variant `which`. False if that failed, which ends the measurement. */
+    /* Time one visit of variant `which`. False if that failed. */
     bool (*sample)(void *context, size_t which, double *ns);
     double (*now)(void *context); /* seconds */
     void *context;
 } mb_sampler;
 
+/* Sample i is from round i. */
 typedef struct {
     double ns[MB_MAX_SAMPLES];
+    double anchor[MB_MAX_SAMPLES]; /* the anchor's time in the same heat */
     size_t count;
+    bool failed;
 } mb_samples;
 
-/* A quick look at variant 0: three launches, and a few more if it is near `rival`, the best time
- * so far. With no rival, 0, there are only the three. */
-bool mb_screen(const mb_sampler *sampler, double rival, mb_samples *series);
+/* Variants that are compared with each other. The first is their anchor. */
+typedef struct {
+    mb_sampler sampler;
+    size_t count;
+    mb_samples *series; /* one for each */
+} mb_lineup;
 
-/* Time `count` variants side by side. They are warmed up until their times settle; then come
- * rounds of one launch each, in shuffled order, until every interval is tight or `seconds` have
- * passed; or up to twice that, while noise could still hide a difference of a tenth. There are at
- * least nine rounds, and sample i of every series is from round i. */
-bool mb_race(const mb_sampler *sampler, size_t count, double seconds, uint32_t seed,
-             mb_samples *series);
+/* Time every line-up's variants. The anchors are warmed up until their times settle. Then come
+ * rounds, which visit each variant of each line-up once: in shuffled order, and in heats of a few
+ * rivals with their anchor. So a variant's visits are spread over the whole race, and each has one
+ * of the anchor beside it. Rounds end when every interval is tight or `seconds` have passed, but
+ * not before MB_FEWEST_ROUNDS. They go on for up to `overtime` more while noise could hide a
+ * difference of a tenth. A variant that fails drops out, and an anchor with its line-up. */
+void mb_race(mb_lineup *lineups, size_t count, double seconds, double overtime, uint32_t seed);
 
-/* Whether `a` is faster than `b` from the same race, by more than chance and by at least 2%. Less
+/* The visits in one round of a line-up of so many variants. */
+double mb_visits_per_round(size_t count);
+
+/* The time of `a` over that of `b`, from the same line-up. */
+mb_estimate mb_relative(const mb_samples *a, const mb_samples *b);
+
+/* A variant's time: its anchor's, times its ratio to the anchor. Every interval is stretched to hold
+ * the anchor's `earlier` times too, as the machine may be in another mood than it was then. */
+mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor, const double *earlier,
+                        size_t earlier_count);
+
+/* Whether `a` is faster than `b` from the same line-up, by more than chance and by at least 2%. Less
  * than that separates two copies of one program at different addresses. */
 bool mb_beats(const mb_samples *a, const mb_samples *b);
 
-/* What disturbed a race. */
+/* What disturbed a line-up, none of whose variants has failed. */
 typedef struct {
     double drift;   /* the change from its first third to its last, as a fraction; 0 unless clear */
-    double scatter; /* the typical step from one sample to the next, as a fraction */
+    double scatter; /* the typical step from one visit to the next, as a fraction */
     bool busy;      /* that is more than a quiet machine shows */
 } mb_disturbance;
 

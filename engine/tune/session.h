@@ -4,10 +4,16 @@
 
 #include "engine/tune/builders.h"
 #include "engine/tune/measure.h"
+#include "engine/tune/standings.h"
 #include "engine/tune/tuner.h"
 
-/* The time for a floor's own finals, as a fraction of another job's. */
+/* The parts of a job's `finals_seconds`, and what a floor's job gets instead. */
+#define MB_SEMIFINAL_PART 0.4
+#define MB_FINAL_PART 0.5
+#define MB_CURVE_PART 0.1
 #define MB_FLOOR_FINALS 0.15
+
+enum { MB_ROUNDS = 8 }; /* that a race is planned with */
 
 struct mb_tuner {
     const mb_tuning *tuning;
@@ -32,12 +38,15 @@ typedef struct {
     mb_client *client;
     mb_builders *builders;
 
-    double search_end;        /* when the finals must begin */
-    double finals_seconds;    /* for each job's finals and walker curve */
+    double end;               /* of the device's time */
+    double tuning_seconds;    /* all of that time but what goes to times to solution */
+    double search_end;        /* when screening must end */
+    double finals_seconds;    /* for each job's semifinal, final and walker curve */
     double solutions_seconds; /* what is left for all jobs' times to solution */
     double usual_build, slowest_build;
-    unsigned missed_starts; /* of the worker, in a row */
-    bool host_clock_noted, coverage_cut;
+    double screened, screening_seconds; /* of late: variants, and the time that they took in all */
+    unsigned missed_starts;             /* of the worker, in a row */
+    bool host_clock_noted;
 
     mb_tuner_job *job; /* whose turn it is */
     double turn_began;
@@ -61,28 +70,51 @@ bool mb_halted(const mb_session *session);
 /* Charge the time since the last call to the job whose turn it was, and begin this one's. */
 void mb_turn_to(mb_session *session, mb_tuner_job *job);
 
-/* trial.c */
-
-typedef struct {
-    mb_tuner_job *job;
-    const json_t *knobs;
-    uint64_t walkers;
-    const json_t *record; /* set if one was made */
-    mb_samples series;
-} mb_entrant;
+/* candidate.c */
 
 /* Start the worker. It comes before the builders, as some devices admit only one process. */
 bool mb_reach_device(mb_session *session);
 
-/* Build, verify, screen and record one variant. `rival` is as for mb_screen, and `patience` as for
- * mb_client_call. Returns its record, or NULL if the session is halted. */
+/* A record with no id and no time yet. Its status is `ok`, unless the device declines the plan. */
+json_t *mb_candidate_new(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
+                         const char *phase);
+
+/* A request that concerns the record's variant. */
+json_t *mb_candidate_request(const char *op, const mb_tuner_job *job, const json_t *record);
+
+/* Take a worker's answer into the record, with the `seconds` that it took. False if it failed. */
+bool mb_candidate_note(json_t *record, const json_t *answer, double seconds);
+
+/* Put a request to the worker, and note the answer. Returns it, or NULL if it failed. `patience` is
+ * as for mb_client_call. */
+json_t *mb_candidate_ask(mb_session *session, json_t *record, const json_t *request,
+                         double patience);
+
+/* How a candidate's launches were timed. It starts as zeros. */
+typedef struct {
+    size_t count;
+    double in_kernels; /* the sum over launches of the fraction that kernels were running */
+    bool host_clock;
+} mb_launches;
+
+/* Time a launch of the prepared variant, or a visit of the record's. False if that failed. */
+bool mb_candidate_sample(mb_session *session, json_t *record, mb_launches *launches, double *ns);
+bool mb_candidate_visit(mb_session *session, mb_tuner_job *job, json_t *record,
+                        mb_launches *launches, double *ns);
+
+void mb_candidate_set_time(json_t *record, double ns, const mb_launches *launches);
+json_t *mb_numbers(const double *values, size_t count);
+
+/* Number the record, add it to the job's results and pass it on. An `anchor` of null becomes its
+ * own id. Returns it; or NULL for a failure after a halt, which is the halt's doing. */
+const json_t *mb_candidate_file(mb_session *session, mb_tuner_job *job, json_t *record);
+
+/* trial.c */
+
+/* Build, verify, screen and record one variant. `rival` is the time to beat, or 0. Returns its
+ * record, or NULL if the session is halted. */
 const json_t *mb_trial(mb_session *session, mb_tuner_job *job, const json_t *knobs,
                        uint64_t walkers, const char *phase, double rival, double patience);
-
-/* Build and verify several, race them, and record them all. If one fails, only that one is
- * recorded, and the result is false. */
-bool mb_trial_race(mb_session *session, mb_entrant *entrants, size_t count, const char *phase,
-                   double seconds);
 
 /* pipeline.c */
 
@@ -90,7 +122,7 @@ bool mb_trial_race(mb_session *session, mb_entrant *entrants, size_t count, cons
 typedef json_t *(*mb_proposer)(void *context);
 
 /* Try variants, compiling ahead, until the time `until` or the limit on evaluations. Those that
- * are barred or were tried in this phase are passed over. */
+ * are barred or were screened before are passed over. */
 void mb_try_proposed(mb_session *session, mb_tuner_job *job, const char *phase, double until,
                      mb_proposer propose, void *context);
 
@@ -98,6 +130,9 @@ void mb_try_proposed(mb_session *session, mb_tuner_job *job, const char *phase, 
  */
 void mb_try_listed(mb_session *session, mb_tuner_job *job, const char *phase, double until,
                    json_t *list);
+
+/* What one more variant is expected to take, from its build to its record. */
+double mb_trial_seconds(const mb_session *session);
 
 /* Have a variant compiled ahead. */
 void mb_order_build(mb_session *session, const mb_tuner_job *job, const json_t *knobs,
@@ -108,8 +143,22 @@ void mb_order_build(mb_session *session, const mb_tuner_job *job, const json_t *
 /* Whatever the budget: go on until one variant works, or too many have failed. */
 void mb_find_foothold(mb_session *session, mb_tuner_job *job);
 
-/* Everything before the finals. */
+/* Everything before the semifinals. */
 void mb_explore(mb_session *session);
+
+/* recall.c: what other problems and earlier runs have shown. */
+
+/* Look up the nearest problems in the store, and add their winners to the starts. */
+void mb_recall_stored(mb_tuner_job *job);
+
+/* The run's other jobs of this workload and device that have a time, nearest in its list first. */
+GPtrArray *mb_related_jobs(const mb_session *session, const mb_tuner_job *job);
+
+/* A new array of the starts, without those that were hopeless in the related jobs. */
+json_t *mb_promising_starts(const mb_session *session, const mb_tuner_job *job);
+
+/* Tell a new search the times of the related jobs and the stored problems. */
+void mb_recall_times(const mb_session *session, const mb_tuner_job *job, mb_search *search);
 
 /* climb.c: the search proper. */
 void mb_climb(mb_session *session, mb_tuner_job *job, double until);
@@ -119,11 +168,35 @@ void mb_climb(mb_session *session, mb_tuner_job *job, double until);
 /* Double an automatic count while that speeds up the best start, and then fix it. */
 void mb_settle_count(mb_session *session, mb_tuner_job *job);
 
-/* Time the winner at ever fewer walkers. Returns the least count that saturates it. */
-uint64_t mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *winner);
+/* Screen a variant at ever half the count, unless that was done. Returns an array of the records. */
+json_t *mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *knobs);
 
-/* finals.c: time the best afresh, give the verdict, and store the winner. */
-void mb_conclude(mb_session *session, mb_tuner_job *job);
+/* The least count that saturates the winner. */
+uint64_t mb_saturation(mb_session *session, mb_tuner_job *job, const json_t *winner);
+
+/* semifinals.c */
+
+/* Make the leaders of the screening the job's finalists: as many as a race of `seconds` holds. */
+void mb_seed_finalists(mb_tuner_job *job, double seconds);
+
+/* Race each job's leaders, and make the best of them its finalists. */
+void mb_hold_semifinals(mb_session *session, const GPtrArray *jobs, double seconds_each);
+
+/* Race the anchor against the variants that have screened faster since. True if it is replaced. */
+bool mb_challenge_anchor(mb_session *session, mb_tuner_job *job);
+
+/* coverage.c */
+
+/* Choose and screen what the figures will show of these jobs. */
+void mb_cover(mb_session *session, const GPtrArray *jobs);
+void mb_drop_coverage(mb_tuner_job *job);
+
+/* What all experiments of a job would take, and what those chosen add to its finals. */
+double mb_coverage_seconds(const mb_session *session, const mb_tuner_job *job);
+double mb_covered_seconds(const mb_tuner_job *job);
+
+/* finals.c: everything after the search, up to the verdicts and the stored winners. */
+void mb_conclude(mb_session *session);
 
 /* costs.c */
 

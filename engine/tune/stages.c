@@ -2,31 +2,22 @@
  * a short budget is spent on what matters most, and evenly. */
 #include "engine/base/clock.h"
 #include "engine/tune/session.h"
-#include "engine/tune/store.h"
 #include "engine/tune/variants.h"
 
 /* Failures after which a job that has nothing to show is given up, if its time is over; and if not.
  */
 enum { FEW_FAILURES = 4, MANY_FAILURES = 16 };
-enum { BASELINE_ATTEMPTS = 3, COARSE_STRIDE = 3, STORED_STARTS = 2 };
+enum { BASELINE_ATTEMPTS = 3, COARSE_STRIDE = 3 };
 
-/* The stored winners of the nearest problems come after the variants file's first start. */
-static void add_stored_starts(mb_tuner_job *job)
-{
-    json_auto_t *problem = mb_job_problem(job, job->walkers);
-    json_auto_t *key = mb_store_key(job->workload, problem, job->device, job->source_hash);
-    json_auto_t *entries = mb_store_nearest(key, STORED_STARTS);
-    json_t *starts = json_pack("[O]", json_array_get(job->starts, 0));
-    size_t i = 0;
-    const json_t *entry = NULL;
-    json_array_foreach (entries, i, entry)
-        mb_variants_add(starts, mb_variant_within(job, mb_knobs_of(entry)));
-    json_t *start = NULL;
-    json_array_foreach (job->starts, i, start)
-        mb_variants_add(starts, json_incref(start));
-    json_decref(job->starts);
-    job->starts = starts;
-}
+/* Shares of the device's time: the most for the starts, with and without figures to pay for, and
+ * for the baseline's sizes; and the least for the search, of which the floors take a little. */
+static const double STARTS_SHARE = 0.3;
+static const double STARTS_SHARE_WITHOUT_FIGURES = 0.5;
+static const double BASELINES_SHARE = 0.06;
+static const double SEARCH_SHARE = 0.29;
+static const double FLOOR_WEIGHT = 0.5;    /* of another job's time in a stage */
+static const double FIRST_PASS = 0.6;      /* of the search's time */
+static const double COVERAGE_MARGIN = 1.3; /* as an anchor may move */
 
 /* The first start that may still work or, after the last, the nearest variant that may. */
 static json_t *next_hope(const mb_tuner_job *job)
@@ -62,13 +53,17 @@ void mb_find_foothold(mb_session *session, mb_tuner_job *job)
     }
 }
 
-/* The baseline's likeliest sizes: the first start's, and then a coarse sweep. */
+/* The baseline's likeliest sizes: the nearest problem's best or else the first start's, and then a
+ * coarse sweep. */
 static json_t *first_baselines(const mb_session *session, const mb_tuner_job *job)
 {
     json_t *list = json_array();
     if (!session->tuning->baseline)
         return list;
-    const json_t *size = json_object_get(json_array_get(job->starts, 0), mb_job_swept_knob(job));
+    g_autoptr(GPtrArray) related = mb_related_jobs(session, job);
+    const json_t *near = related->len ? mb_job_best(related->pdata[0], MB_BASELINES) : NULL;
+    const json_t *model = near ? mb_knobs_of(near) : json_array_get(job->starts, 0);
+    const json_t *size = json_object_get(model, mb_job_swept_knob(job));
     mb_variants_add(list, mb_job_baseline(job, size));
     json_auto_t *coarse = mb_variants_baselines(job, COARSE_STRIDE);
     size_t i = 0;
@@ -98,44 +93,14 @@ static void order_first_builds(mb_session *session, const mb_tuner_job *job)
         mb_order_build(session, job, json_array_get(baselines, 0), 0);
 }
 
-/* A resumed job that has moved on tries no more starts, which would change the base of its pairs.
- */
 static void try_starts(mb_session *session, mb_tuner_job *job, double until)
 {
-    size_t i = 0;
-    const json_t *record = NULL;
-    json_array_foreach (job->results, i, record)
-        if (mb_is(record, "phase", "pairs") || mb_is(record, "phase", "sweep"))
-            return;
-    mb_try_listed(session, job, "start", until, json_copy(job->starts));
+    mb_try_listed(session, job, "start", until, mb_promising_starts(session, job));
 }
 
 static void try_coarse_baselines(mb_session *session, mb_tuner_job *job, double until)
 {
     mb_try_listed(session, job, "baseline", until, first_baselines(session, job));
-}
-
-static void cover(mb_session *session, mb_tuner_job *job, const char *phase, double until,
-                  json_t *(*variants)(const mb_tuner_job *job, const json_t *base))
-{
-    if (!session->tuning->coverage)
-        return;
-    const json_t *start = mb_job_best(job, MB_STARTERS);
-    json_t *list = variants(job, mb_knobs_of(start ? start : mb_job_best(job, MB_CONTENDERS)));
-    mb_try_listed(session, job, phase, until, json_incref(list));
-    if (json_array_size(list) > 0 && !mb_halted(session))
-        session->coverage_cut = true;
-    json_decref(list);
-}
-
-static void try_pairs(mb_session *session, mb_tuner_job *job, double until)
-{
-    cover(session, job, "pairs", until, mb_variants_pairs);
-}
-
-static void try_sweep(mb_session *session, mb_tuner_job *job, double until)
-{
-    cover(session, job, "sweep", until, mb_variants_sweep);
 }
 
 /* The sizes that the coarse sweep skipped, nearest to its best first. */
@@ -159,58 +124,75 @@ static void try_fine_baselines(mb_session *session, mb_tuner_job *job, double un
 
 typedef void stage(mb_session *session, mb_tuner_job *job, double until);
 
-/* Give a stage this fraction of the time left. Jobs share it evenly, and what one leaves goes to
- * the next. Floors go first: their spaces are small, and their leftovers are the largest. */
-static void run_stage(mb_session *session, stage *work, double fraction, bool floors)
+static double weight_of(const mb_tuner_job *job)
+{
+    return job->floor_of ? FLOOR_WEIGHT : 1;
+}
+
+/* Give a stage the time until `end`. Jobs share it evenly, and what one leaves goes to the next.
+ * Floors go first: their spaces are small, and their leftovers are the largest. */
+static void run_stage(mb_session *session, stage *work, double end, bool floors)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    double weights = 0;
     for (guint i = 0; i < session->jobs->len; i++) {
         mb_tuner_job *job = session->jobs->pdata[i];
         mb_find_foothold(session, job);
-        if (mb_job_best(job, MB_CONTENDERS) && (floors || !job->floor_of))
+        if (mb_job_best(job, MB_CONTENDERS) && (floors || !job->floor_of)) {
             g_ptr_array_insert(jobs, job->floor_of ? 0 : -1, job);
+            weights += weight_of(job);
+        }
     }
-    double end = mb_now() + fraction * (session->search_end - mb_now());
+    end = MIN(end, session->search_end);
     for (guint i = 0; i < jobs->len && !mb_halted(session); i++) {
-        mb_turn_to(session, jobs->pdata[i]);
-        work(session, jobs->pdata[i], mb_now() + (end - mb_now()) / (jobs->len - i));
+        mb_tuner_job *job = jobs->pdata[i];
+        mb_turn_to(session, job);
+        work(session, job, mb_now() + (end - mb_now()) * weight_of(job) / weights);
+        weights -= weight_of(job);
     }
 }
 
-/* A second round gives the earlier jobs what the later ones did not need. */
-static void run_coverage(mb_session *session, stage *work)
+static double after(const mb_session *session, double share)
 {
-    bool cut_before = session->coverage_cut;
-    for (int round = 0; round < 2; round++) {
-        session->coverage_cut = false;
-        run_stage(session, work, 1, false);
-        if (!session->coverage_cut)
-            break;
+    return mb_now() + share * session->tuning_seconds;
+}
+
+static void open_jobs(mb_session *session)
+{
+    const GPtrArray *jobs = session->jobs;
+    double end =
+        after(session, session->tuning->coverage ? STARTS_SHARE : STARTS_SHARE_WITHOUT_FIGURES);
+    for (guint i = 0; i < jobs->len; i++) {
+        mb_recall_stored(jobs->pdata[i]);
+        order_first_builds(session, jobs->pdata[i]);
     }
-    if (session->coverage_cut && !cut_before)
-        mb_warn(session, NULL, "budget",
-                "the budget ended before %s had timed every variant that the figures show. Raise "
-                "`budget`, or set `coverage: false` to spend it on the search",
-                session->device->label);
+    run_stage(session, try_starts, end, true);
+    for (guint i = 0; i < jobs->len; i++)
+        mb_settle_count(session, jobs->pdata[i]);
+    run_stage(session, try_starts, end, true); /* again, where the count has grown */
+
+    end = after(session, BASELINES_SHARE);
+    for (guint i = 0; i < jobs->len; i++)
+        find_baseline(session, jobs->pdata[i]);
+    run_stage(session, try_coarse_baselines, end, false);
+    run_stage(session, try_fine_baselines, end, false);
+}
+
+/* The search has all the time that the figures do not need, and its share whatever they need. */
+static double end_of_search(const mb_session *session, double earliest)
+{
+    double end = session->search_end;
+    for (guint i = 0; i < session->jobs->len && end > earliest; i++)
+        end -= COVERAGE_MARGIN * mb_coverage_seconds(session, session->jobs->pdata[i]);
+    return MIN(MAX(end, earliest), session->search_end);
 }
 
 void mb_explore(mb_session *session)
 {
-    const GPtrArray *jobs = session->jobs;
-    for (guint i = 0; i < jobs->len; i++) {
-        add_stored_starts(jobs->pdata[i]);
-        order_first_builds(session, jobs->pdata[i]);
-    }
-    run_stage(session, try_starts, 0.5, true);
-    for (guint i = 0; i < jobs->len; i++) {
-        mb_settle_count(session, jobs->pdata[i]);
-        find_baseline(session, jobs->pdata[i]);
-    }
-    run_stage(session, try_starts, 0.5, true); /* again, where the count has grown */
-    run_stage(session, try_coarse_baselines, 0.3, false);
-    run_coverage(session, try_pairs);
-    run_coverage(session, try_sweep);
-    run_stage(session, try_fine_baselines, 0.15, false);
-    run_stage(session, mb_climb, 1, true);
-    run_stage(session, mb_climb, 1, true); /* with what the later jobs found, or left over */
+    open_jobs(session);
+    double earliest = after(session, SEARCH_SHARE);
+    double seconds = end_of_search(session, earliest) - mb_now();
+    run_stage(session, mb_climb, mb_now() + FIRST_PASS * seconds, true);
+    /* Again, with what the later jobs found, or left over. */
+    run_stage(session, mb_climb, end_of_search(session, earliest), false);
 }

@@ -1,234 +1,113 @@
-/* From a variant to its candidate record. */
-#include "engine/base/clock.h"
+/* Screening: a first look at a variant, which decides whether it gets a second. */
 #include "engine/tune/session.h"
-#include "engine/tune/worker.h"
 
-/* Entrant i is in the worker's slot i. */
+enum { FEW_SAMPLES = 2, MOST_SAMPLES = 4 };
+static const double NEAR = 1.3; /* within this factor of its rival, a variant gets a third launch */
+
 typedef struct {
     mb_session *session;
-    mb_entrant *entrants;
-    const char *phase;
-    json_t *records[MB_WORKER_SLOTS];
-    size_t count;
-    size_t failed; /* the entrant whose failure ended the heat */
-} heat;
+    mb_tuner_job *job;
+    json_t *record;
+    mb_launches launches;
+    double ns[MOST_SAMPLES], fastest;
+} trial;
 
-static void add_seconds(json_t *record, const char *member, double seconds)
-{
-    json_object_set_new(record, member, json_real(mb_real(record, member) + seconds));
-}
-
-static void set_failure(json_t *record, const json_t *answer)
-{
-    static const char *const members[] = {"status", "reason", "log"};
-    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-        json_object_set(record, members[i], json_object_get(answer, members[i]));
-}
-
-static json_t *new_record(const mb_entrant *entrant, const char *phase)
-{
-    const mb_tuner_job *job = entrant->job;
-    g_autofree char *name = mb_job_variant_name(job, entrant->knobs);
-    json_t *record = json_pack(
-        "{ss sn sI ss ss so sI ss}", "type", "candidate", "id", "job", (json_int_t)job->id, "phase",
-        phase, "variant", name, "knobs", json_deep_copy(entrant->knobs), "walkers",
-        (json_int_t)entrant->walkers, "status", mb_status_name(MB_STATUS_OK));
-    mb_plan plan;
-    mb_error reason = {0};
-    json_auto_t *more = mb_job_plan(job, entrant->knobs, entrant->walkers, &plan, &reason)
-                            ? json_pack("{ss ss sI sI so*}", "options", plan.options, "kernel",
-                                        plan.kernel, "global", (json_int_t)plan.global, "local",
-                                        (json_int_t)plan.local, "shape", mb_plan_shape(&plan))
-                            : json_pack("{ss ss}", "status", mb_status_name(MB_STATUS_DECLINED),
-                                        "reason", reason.text);
-    json_object_update(record, more);
-    return record;
-}
-
-/* A worker that cannot start says nothing about the candidate, so it is started again. */
-static json_t *ask(mb_session *session, const json_t *request, double patience)
-{
-    for (;;) {
-        json_auto_t *answer = mb_client_call(session->client, request, patience);
-        if (!mb_flag(answer, "unreachable")) {
-            session->missed_starts = 0;
-            return json_incref(answer);
-        }
-        if (mb_halted(session))
-            return json_incref(answer);
-        session->missed_starts++;
-        if (mb_halted(session)) {
-            mb_warn(session, NULL, "device",
-                    "%s cannot be used: %s. Check it with 'muca-bench devices', then go on with "
-                    "--resume",
-                    session->device->label, mb_text(answer, "reason"));
-            return json_incref(answer);
-        }
-    }
-}
-
-bool mb_reach_device(mb_session *session)
-{
-    json_auto_t *request = json_pack("{ss}", "op", "release");
-    json_decref(ask(session, request, 0));
-    return !mb_halted(session);
-}
-
-/* Put a request to the worker on an entrant's behalf. NULL if it failed. */
-static json_t *ask_for(heat *self, size_t which, const json_t *request, double patience)
-{
-    json_t *record = self->records[which];
-    double began = mb_now();
-    json_auto_t *answer = ask(self->session, request, patience);
-    add_seconds(record, "wall_s", mb_now() - began);
-    add_seconds(record, "build_s", mb_real(answer, "build_s"));
-    add_seconds(record, "kernel_s", mb_real(answer, "kernel_s"));
-    if (mb_succeeded(answer))
-        return json_incref(answer);
-    set_failure(record, answer);
-    self->failed = which;
-    return NULL;
-}
-
-/* Takes in what a builder made of the entrant. False if that is already a failure. */
-static bool collect_build(heat *self, size_t which, const json_t *problem)
+/* Takes in what a builder made of the variant. False if that is already a failure. */
+static bool collect_build(const trial *self)
 {
     mb_session *session = self->session;
-    const mb_entrant *entrant = &self->entrants[which];
-    json_t *record = self->records[which];
-    json_auto_t *built =
-        mb_builders_collect(session->builders, entrant->job->workload, problem, entrant->knobs);
+    json_auto_t *problem = mb_job_problem(self->job, mb_walkers_of(self->record));
+    json_auto_t *built = mb_builders_collect(session->builders, self->job->workload, problem,
+                                             mb_knobs_of(self->record));
     if (session->device->type == MB_CPU)
         mb_builders_rest(session->builders);
-    if (!built)
-        return true;
-    add_seconds(record, "build_s", mb_real(built, "build_s"));
-    add_seconds(record, "wall_s", mb_real(built, "build_s"));
-    if (!mb_succeeded(built))
-        set_failure(record, built);
-    return mb_succeeded(built);
+    return !built || mb_candidate_note(self->record, built, mb_real(built, "build_s"));
 }
 
-static bool prepare(heat *self, size_t which, double rival, double patience)
+static bool prepare(const trial *self, double rival, double patience)
 {
     mb_session *session = self->session;
-    const mb_entrant *entrant = &self->entrants[which];
-    json_t *record = self->records[which] = new_record(entrant, self->phase);
-    json_auto_t *problem = mb_job_problem(entrant->job, entrant->walkers);
-    self->failed = which;
-    mb_show_progress(session, session->job, self->phase);
-    if (!mb_succeeded(record) || !collect_build(self, which, problem))
-        return false;
-
-    json_auto_t *request = mb_request("prepare", entrant->job->workload, problem, entrant->knobs);
-    json_auto_t *how = json_pack("{si sb sf}", "slot", (int)which, "pace", true, "rival", rival);
+    json_auto_t *request = mb_candidate_request("prepare", self->job, self->record);
+    json_auto_t *how = json_pack("{sb sf}", "pace", true, "rival", rival);
     json_object_update(request, how);
-    json_auto_t *answer = ask_for(self, which, request, patience);
+    json_auto_t *answer = mb_candidate_ask(session, self->record, request, patience);
     if (!answer)
         return false;
-    json_object_set(record, "local_bytes", json_object_get(answer, "local_bytes"));
-    json_object_set(record, "private_bytes", json_object_get(answer, "private_bytes"));
-    double spent = mb_real(record, "wall_s");
+    double spent = mb_real(self->record, "wall_s");
     session->slowest_build = MAX(session->slowest_build, spent);
     session->usual_build += (spent - session->usual_build) / 4;
     return true;
 }
 
-static bool sample(void *context, size_t which, double *ns)
+static bool sample(trial *self)
 {
-    heat *self = context;
-    json_t *record = self->records[which];
-    json_auto_t *request = json_pack("{ss si}", "op", "sample", "slot", (int)which);
-    mb_show_progress(self->session, self->session->job, self->phase);
-    json_auto_t *answer = ask_for(self, which, request, 0);
-    if (!answer)
+    double *ns = &self->ns[self->launches.count];
+    if (!mb_candidate_sample(self->session, self->record, &self->launches, ns))
         return false;
-    *ns = mb_real(answer, "ns");
-    bool host = mb_flag(answer, "host_clock") || mb_is(record, "clock", "host");
-    json_object_set_new(record, "clock", json_string(host ? "host" : "events"));
-    json_object_set(record, "steps", json_object_get(answer, "steps"));
+    self->fastest = self->launches.count > 1 ? MIN(self->fastest, *ns) : *ns;
     return true;
 }
 
-static double now(void *context)
+/* A leader that fails here is recorded, and so barred. The prepared variant is then gone. */
+static bool visit_leader(const trial *self, const json_t *leader, double *ns)
 {
-    (void)context;
-    return mb_now();
+    json_auto_t *record = mb_candidate_new(self->job, mb_knobs_of(leader), self->job->walkers,
+                                           mb_text(self->record, "phase"));
+    mb_launches launches = {0};
+    if (mb_candidate_visit(self->session, self->job, record, &launches, ns))
+        return true;
+    mb_candidate_file(self->session, self->job, record);
+    return false;
 }
 
-static void set_times(json_t *record, const mb_samples *series)
+/* A variant that falls behind may have met a slow spell, which the leader would feel too. Then the
+ * last launch is put between two of the leader's, so that the spell is known to have covered it. */
+static bool read_gauge(trial *self)
 {
-    json_t *samples = json_array();
-    for (size_t i = 0; i < series->count; i++)
-        json_array_append_new(samples, json_real(series->ns[i]));
-    mb_estimate median = mb_median(series->ns, series->count);
-    json_auto_t *times = json_pack("{so sf sf sf}", "samples", samples, "ns", median.value,
-                                   "ci_low", median.low, "ci_high", median.high);
-    json_object_update(record, times);
-}
-
-static void file_record(mb_session *session, mb_entrant *entrant, json_t *record)
-{
-    mb_tuner_job *job = entrant->job;
-    mb_turn_to(session, session->job);
-    g_rec_mutex_lock(&session->tuner->telling); /* so that the ids come in order */
-    json_object_set_new(record, "id", json_integer(session->tuner->next_candidate++));
-    json_object_set_new(record, "elapsed_s", json_real(job->elapsed));
-    json_array_append(job->results, record);
-    entrant->record = record;
-    mb_emit(session->tuner, job, json_incref(record));
-    g_rec_mutex_unlock(&session->tuner->telling);
-    if (mb_is(record, "clock", "host") && !session->host_clock_noted) {
-        session->host_clock_noted = true;
-        mb_warn(session, job, "clock",
-                "the profiling times of %s were not credible, so the host's clock is used, which "
-                "adds the cost of a launch. A very busy machine can cause that, or an old driver",
-                session->device->label);
+    const json_t *leader = mb_job_best(self->job, MB_CONTENDERS);
+    if (!leader || mb_walkers_of(self->record) != self->job->walkers ||
+        json_equal(mb_knobs_of(leader), mb_knobs_of(self->record)))
+        return true;
+    double usual = mb_screened_time(self->job, leader);
+    double first = 0;
+    if (!visit_leader(self, leader, &first))
+        return true;
+    double second = first;
+    if (first > MB_SLOW_SPELL * usual) {
+        if (!sample(self))
+            return false;
+        if (!visit_leader(self, leader, &second))
+            return true;
     }
+    json_object_set_new(self->record, "gauge",
+                        json_pack("{sO sf}", "candidate", json_object_get(leader, "id"), "ns",
+                                  MIN(first, second)));
+    return true;
 }
 
-/* What went wrong after a halt is the halt's doing, and is not recorded. */
-static bool finish(heat *self, bool ok)
+static bool screen(trial *self, double rival)
 {
-    mb_session *session = self->session;
-    for (size_t i = 0; i < self->count; i++) {
-        if (ok)
-            set_times(self->records[i], &self->entrants[i].series);
-        if (ok || (i == self->failed && !mb_halted(session)))
-            file_record(session, &self->entrants[i], self->records[i]);
-        json_decref(self->records[i]);
-    }
-    mb_client_release(session->client);
-    return ok;
+    for (int i = 0; i < FEW_SAMPLES; i++)
+        if (!sample(self))
+            return false;
+    if ((self->fastest <= NEAR * rival && !sample(self)) || !read_gauge(self))
+        return false;
+    size_t count = self->launches.count;
+    json_object_set_new(self->record, "samples", mb_numbers(self->ns, count));
+    mb_candidate_set_time(self->record, mb_median(self->ns, count).value, &self->launches);
+    return true;
 }
 
 const json_t *mb_trial(mb_session *session, mb_tuner_job *job, const json_t *knobs,
                        uint64_t walkers, const char *phase, double rival, double patience)
 {
-    mb_entrant entrant = {.job = job, .knobs = knobs, .walkers = walkers};
-    heat self = {.session = session, .entrants = &entrant, .phase = phase, .count = 1};
-    const mb_sampler sampler = {sample, now, &self};
-    if (!mb_halted(session))
-        finish(&self,
-               prepare(&self, 0, rival, patience) && mb_screen(&sampler, rival, &entrant.series));
-    return entrant.record;
-}
-
-bool mb_trial_race(mb_session *session, mb_entrant *entrants, size_t count, const char *phase,
-                   double seconds)
-{
-    g_assert(count <= MB_WORKER_SLOTS);
-    heat self = {.session = session, .entrants = entrants, .phase = phase, .count = count};
-    const mb_sampler sampler = {sample, now, &self};
-    double until = mb_now() + seconds;
-    mb_builders_rest(session->builders);
-    bool ok = !mb_halted(session);
-    for (size_t i = 0; i < count && ok; i++)
-        ok = prepare(&self, i, 0, 0);
-    mb_samples series[MB_WORKER_SLOTS];
-    uint32_t seed = session->tuning->seed + (uint32_t)session->tuner->next_candidate;
-    ok = ok && mb_race(&sampler, count, until - mb_now(), seed, series);
-    for (size_t i = 0; i < count && ok; i++)
-        entrants[i].series = series[i];
-    return finish(&self, ok);
+    if (mb_halted(session))
+        return NULL;
+    json_auto_t *record = mb_candidate_new(job, knobs, walkers, phase);
+    trial self = {.session = session, .job = job, .record = record};
+    mb_show_progress(session, session->job, phase);
+    if (mb_succeeded(record) && collect_build(&self) && prepare(&self, rival, patience) &&
+        screen(&self, rival))
+        mb_client_release(session->client, false);
+    return mb_candidate_file(session, job, record);
 }

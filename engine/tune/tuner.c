@@ -3,7 +3,7 @@
 #include "engine/tune/session.h"
 
 /* The share of a device's time that goes to the finals, and the bounds on one job's part of it. */
-static const double FINALS_SHARE = 0.22;
+static const double FINALS_SHARE = 0.16;
 static const double LEAST_FINALS = 4;
 static const double MOST_FINALS = 30;
 
@@ -188,7 +188,9 @@ static void set_aside_finals(mb_session *session, double end)
     session->finals_seconds =
         CLAMP(FINALS_SHARE * per_job, MIN(LEAST_FINALS, per_job / 3), MOST_FINALS);
     session->solutions_seconds = mb_solutions_seconds(session, end - mb_now());
+    session->end = end;
     session->search_end = end - session->solutions_seconds;
+    session->tuning_seconds = session->search_end - mb_now();
     for (guint i = 0; i < session->jobs->len; i++) {
         const mb_tuner_job *job = session->jobs->pdata[i];
         session->search_end -= session->finals_seconds * (job->floor_of ? MB_FLOOR_FINALS : 1);
@@ -212,12 +214,7 @@ void mb_tune_device(mb_tuner *tuner, const mb_device *device, double end)
     if (jobs->len == 0 || !mb_reach_device(&session))
         return;
     mb_explore(&session);
-    for (int floors = 1; floors >= 0; floors--)
-        for (guint i = 0; i < jobs->len; i++) {
-            mb_tuner_job *job = jobs->pdata[i];
-            if ((job->floor_of != NULL) == floors)
-                mb_conclude(&session, job);
-        }
+    mb_conclude(&session);
 }
 
 bool mb_tuner_run(mb_tuner *tuner, mb_error *error)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool mb_variants_add(json_t *list, json_t *knobs)
 {
@@ -85,26 +86,22 @@ static double change_cost(const json_t *from, const json_t *to)
     return 1 + fabs(log1p(fabs(json_number_value(from))) - log1p(fabs(json_number_value(to)))) / 8;
 }
 
-/* Distances from `base`; the knobs in `pinned`, which may be NULL, must have their values there. */
-static price_list distances(const mb_space *space, const json_t *base, const json_t *pinned)
+static price_list distances(const mb_space *space, const json_t *base)
 {
     price_list prices = prices_new(space);
     for (size_t knob = 0; knob < prices.knobs; knob++) {
-        const char *name = mb_space_knob_name(space, knob);
-        const json_t *pin = json_object_get(pinned, name);
+        const json_t *from = json_object_get(base, mb_space_knob_name(space, knob));
         size_t i = 0;
         const json_t *value = NULL;
         json_array_foreach (mb_space_knob_values(space, knob), i, value)
-            *price(&prices, knob, i) = !pin ? change_cost(json_object_get(base, name), value)
-                                       : json_equal(pin, value) ? 0
-                                                                : INFINITY;
+            *price(&prices, knob, i) = change_cost(from, value);
     }
     return prices;
 }
 
 static json_t *nearest(const mb_tuner_job *job, const json_t *base, bool must_run)
 {
-    g_auto(price_list) prices = distances(job->space, base, NULL);
+    g_auto(price_list) prices = distances(job->space, base);
     double limit = INFINITY;
     return knobs_at(job, cheapest(job, &prices, must_run, &limit));
 }
@@ -121,70 +118,159 @@ json_t *mb_variant_runnable(const mb_tuner_job *job, const json_t *knobs)
     return nearest(job, knobs, true);
 }
 
-/* Add the nearest point with the pinned values that can run or, if none can, the nearest at all.
- * Returns how far the one that can run is from the base. */
-static double add_pinned(const mb_tuner_job *job, json_t *list, const json_t *base,
-                         const json_t *pinned)
+/* The knob's number, or the number of knobs if there is none. */
+static size_t knob_named(const mb_space *space, const char *name)
 {
-    g_auto(price_list) prices = distances(job->space, base, pinned);
-    double distance = INFINITY;
-    int64_t point = cheapest(job, &prices, true, &distance);
-    bool runs = point >= 0;
-    mb_variants_add(list, knobs_at(job, runs ? point : cheapest(job, &prices, false, &distance)));
-    return runs ? distance : 0;
+    size_t knob = 0;
+    while (knob < mb_space_knob_count(space) &&
+           g_strcmp0(mb_space_knob_name(space, knob), name) != 0)
+        knob++;
+    return knob;
 }
 
-static const json_t *values_named(const mb_space *space, const char *name)
+/* Add `base` at each value of one knob that the space allows. */
+static void add_values(const mb_tuner_job *job, json_t *list, const json_t *base, const char *name)
 {
-    for (size_t knob = 0; knob < mb_space_knob_count(space); knob++)
-        if (g_strcmp0(mb_space_knob_name(space, knob), name) == 0)
-            return mb_space_knob_values(space, knob);
-    return NULL;
-}
-
-static json_t *pairs_around(const mb_tuner_job *job, const json_t *base, double *change)
-{
-    const json_t *names = json_object_get(job->description, "pairs");
-    const char *first = json_string_value(json_array_get(names, 0));
-    const char *second = json_string_value(json_array_get(names, 1));
-    json_t *list = json_array();
+    size_t knob = knob_named(job->space, name);
+    if (knob == mb_space_knob_count(job->space))
+        return;
     size_t i = 0;
-    size_t j = 0;
-    json_t *a = NULL;
-    json_t *b = NULL;
-    json_array_foreach (values_named(job->space, first), i, a)
-        json_array_foreach (values_named(job->space, second), j, b) {
-            json_auto_t *pinned = json_pack("{sO sO}", first, a, second, b);
-            *change += add_pinned(job, list, base, pinned);
-        }
-    return list;
-}
-
-json_t *mb_variants_pairs(const mb_tuner_job *job, const json_t *best)
-{
-    double best_change = 0;
-    json_auto_t *around_best = pairs_around(job, best, &best_change);
-    const char *swept = mb_job_swept_knob(job);
-    json_auto_t *baseline = mb_job_baseline(job, swept ? json_object_get(best, swept) : NULL);
-    if (!baseline || best_change == 0)
-        return json_incref(around_best);
-    json_auto_t *plain = mb_variant_within(job, baseline);
-    double plain_change = 0;
-    json_auto_t *around_plain = pairs_around(job, plain, &plain_change);
-    return json_incref(plain_change < best_change ? around_plain : around_best);
+    json_t *value = NULL;
+    json_array_foreach (mb_space_knob_values(job->space, knob), i, value) {
+        json_auto_t *knobs = mb_json_with(base, name, json_incref(value));
+        json_array_append_new(list, knobs_at(job, mb_space_find(job->space, knobs)));
+    }
 }
 
 json_t *mb_variants_sweep(const mb_tuner_job *job, const json_t *base)
 {
-    const char *swept = mb_job_swept_knob(job);
     json_t *list = json_array();
-    size_t i = 0;
-    json_t *value = NULL;
-    json_array_foreach (values_named(job->space, swept), i, value) {
-        json_auto_t *knobs = mb_json_with(base, swept, json_incref(value));
-        mb_variants_add(list, knobs_at(job, mb_space_find(job->space, knobs)));
+    add_values(job, list, base, mb_job_swept_knob(job));
+    return list;
+}
+
+static bool can_run(const mb_tuner_job *job, const json_t *knobs)
+{
+    return runnable(job, (size_t)mb_space_find(job->space, knobs));
+}
+
+json_t *mb_variants_around(const mb_tuner_job *job, const json_t *base, bool all)
+{
+    json_t *list = json_array();
+    for (size_t knob = 0; knob < mb_space_knob_count(job->space); knob++) {
+        json_auto_t *line = json_array();
+        add_values(job, line, base, mb_space_knob_name(job->space, knob));
+        size_t before = json_array_size(list);
+        size_t i = 0;
+        json_t *knobs = NULL;
+        json_array_foreach (line, i, knobs)
+            if (!json_equal(knobs, base) &&
+                (all || (json_array_size(list) == before && can_run(job, knobs))))
+                json_array_append(list, knobs);
     }
     return list;
+}
+
+static const char *paired_knob(const mb_tuner_job *job, size_t which)
+{
+    return json_string_value(json_array_get(json_object_get(job->description, "pairs"), which));
+}
+
+json_t *mb_variants_pairs(const mb_tuner_job *job, const json_t *held)
+{
+    json_t *list = json_array();
+    if (!held)
+        return list;
+    const char *first = paired_knob(job, 0);
+    size_t i = 0;
+    json_t *value = NULL;
+    json_array_foreach (mb_space_knob_values(job->space, knob_named(job->space, first)), i, value) {
+        json_auto_t *knobs = mb_json_with(held, first, json_incref(value));
+        add_values(job, list, knobs, paired_knob(job, 1));
+    }
+    return list;
+}
+
+/* The points that agree in all but the paired knobs. */
+typedef struct {
+    size_t point, count;
+    double distance;
+} family;
+
+static int larger_then_nearer(const void *left, const void *right)
+{
+    const family *a = left;
+    const family *b = right;
+    if (a->count != b->count)
+        return a->count > b->count ? -1 : 1;
+    return (a->distance > b->distance) - (a->distance < b->distance);
+}
+
+static void free_key(void *key)
+{
+    g_bytes_unref(key);
+}
+
+static GArray *families_around(const mb_space *space, const json_t *best, const size_t paired[2])
+{
+    g_auto(price_list) prices = distances(space, best);
+    for (size_t i = 0; i < prices.stride; i++)
+        *price(&prices, paired[0], i) = *price(&prices, paired[1], i) = 0;
+    GArray *families = g_array_new(FALSE, FALSE, sizeof(family));
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, free_key, NULL);
+    for (size_t point = 0; point < mb_space_size(space); point++) {
+        uint16_t held[MB_SPACE_MAX_KNOBS];
+        memcpy(held, mb_space_indices(space, point), prices.knobs * sizeof *held);
+        held[paired[0]] = held[paired[1]] = 0;
+        g_autoptr(GBytes) key = g_bytes_new(held, prices.knobs * sizeof *held);
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
+        if (place == 0) {
+            family next = {point, 0, price_of_point(&prices, space, point)};
+            g_array_append_val(families, next);
+            place = families->len;
+            // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            g_hash_table_insert(places, g_steal_pointer(&key), GUINT_TO_POINTER(place));
+        }
+        g_array_index(families, family, place - 1).count++;
+    }
+    g_array_sort(families, larger_then_nearer);
+    return families;
+}
+
+static size_t pairs_that_run(const mb_tuner_job *job, const json_t *held)
+{
+    json_auto_t *pairs = mb_variants_pairs(job, held);
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        count += can_run(job, json_array_get(pairs, i));
+    return count;
+}
+
+json_t *mb_variants_pairs_base(const mb_tuner_job *job, const json_t *best)
+{
+    enum { MOST_BASES = 64 }; /* that are planned, so the base stays near the best */
+    const size_t paired[] = {knob_named(job->space, paired_knob(job, 0)),
+                             knob_named(job->space, paired_knob(job, 1))};
+    if (MAX(paired[0], paired[1]) == mb_space_knob_count(job->space))
+        return NULL;
+    g_autoptr(GArray) families = families_around(job->space, best, paired);
+    json_t *base = NULL;
+    size_t most = 1;
+    for (guint i = 0; i < MIN(families->len, MOST_BASES); i++) {
+        const family *next = &g_array_index(families, family, i);
+        if (next->count <= most)
+            break;
+        json_auto_t *held = mb_space_knobs(job->space, next->point);
+        json_object_del(held, paired_knob(job, 0));
+        json_object_del(held, paired_knob(job, 1));
+        size_t count = pairs_that_run(job, held);
+        if (count > most) {
+            most = count;
+            json_decref(base);
+            base = json_incref(held);
+        }
+    }
+    return base;
 }
 
 json_t *mb_variants_baselines(const mb_tuner_job *job, size_t stride)

@@ -14,10 +14,17 @@ json_t *mb_variant_within(const mb_tuner_job *job, const json_t *partial);
 /* The nearest point to `knobs` that the device accepts and that is not barred, or NULL. */
 json_t *mb_variant_runnable(const mb_tuner_job *job, const json_t *knobs);
 
-/* Every pair of values of the description's `pairs`, with all other knobs as near to one base as
- * the constraints and the device allow. The base is `best` or the plain layout, whichever has to
- * change less. A pair that the device can never run is there too, to be declined. */
-json_t *mb_variants_pairs(const mb_tuner_job *job, const json_t *best);
+/* The knobs to hold while the description's `pairs` vary: those under which the most pairs can run
+ * and, among these, the nearest to `best`. NULL if no pairs are described, or fewer than two run. */
+json_t *mb_variants_pairs_base(const mb_tuner_job *job, const json_t *best);
+
+/* Every pair that the space allows with these knobs held, which may be NULL. A pair that the device
+ * cannot run is there too, to be declined. */
+json_t *mb_variants_pairs(const mb_tuner_job *job, const json_t *held);
+
+/* The points that differ from `base` in one knob: `all` of them, or for each knob only the first
+ * that can run. */
+json_t *mb_variants_around(const mb_tuner_job *job, const json_t *base, bool all);
 
 /* `base` at each value of the swept knob that the space allows. */
 json_t *mb_variants_sweep(const mb_tuner_job *job, const json_t *base);

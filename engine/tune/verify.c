@@ -358,6 +358,28 @@ mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *
     return status;
 }
 
+/* Huge walkers are taken as the last check left them, which is as typical as how they began. */
+mb_instance *mb_verified_instance(const mb_verifier *verifier, mb_queue *queue, mb_program *program,
+                                  const json_t *knobs, mb_error *error)
+{
+    const trial_run *run = verifier->full;
+    g_autoptr(mb_instance) instance =
+        mb_instance_new(queue, program, verifier->workload, run->problem, knobs, error);
+    const mb_state *state = run->digest ? run->got : run->typical;
+    return instance && mb_instance_load(instance, state, MB_EVERYTHING, error)
+               ? g_steal_pointer(&instance)
+               : NULL;
+}
+
+uint64_t mb_verifier_bytes(const mb_verifier *verifier)
+{
+    const mb_state *state = verifier->full->got;
+    uint64_t bytes = 0;
+    for (size_t i = 0; state && i < state->field_count; i++)
+        bytes += state->fields[i].count * state->fields[i].size;
+    return bytes;
+}
+
 mb_status mb_verify(mb_verifier *verifier, mb_queue *queue, const json_t *knobs, mb_error *reason)
 {
     const json_t *problem = verifier->full->problem;

@@ -29,6 +29,13 @@ mb_status mb_verify(mb_verifier *verifier, mb_queue *queue, const json_t *knobs,
 mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *program,
                             const json_t *knobs, mb_instance **instance, mb_error *reason);
 
+/* Another such instance, of a program that has been checked. */
+mb_instance *mb_verified_instance(const mb_verifier *verifier, mb_queue *queue, mb_program *program,
+                                  const json_t *knobs, mb_error *error);
+
+/* The size of the problem's state on the host. */
+uint64_t mb_verifier_bytes(const mb_verifier *verifier);
+
 /* Collect and audit what such an instance has counted in its `steps` steps since the last audit. */
 mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64_t steps,
                             mb_error *reason);

@@ -6,16 +6,18 @@
  *   open     device (index), name, pin             once, first
  *   build    workload, problem, knobs, launch      only fill the caches; `launch` also runs one
  *                                                  step, for drivers that compile then
- *   prepare  workload, problem, knobs, slot,       build, verify, and keep in the slot. With
- *            pace, rival                           `pace`, also find the steps per launch; fewer
- *                                                  do if it is far slower than `rival` ns
- *   sample   slot                                  one timed and audited launch
+ *   prepare  workload, problem, knobs,             build, verify, and keep loaded. With `pace`,
+ *            pace, rival                           also find the steps per launch; fewer do if it
+ *                                                  is far slower than `rival` ns
+ *   sample                                         one timed and audited launch of that variant
+ *   visit    workload, problem, knobs              load a variant, warm it up, and time one launch.
+ *                                                  It is built and verified first, if it is new
  *   cost     workload, problem, knobs, name,       measure one of the workload's costs
  *            seconds
  *   phases   workload, problem, knobs, seconds     time the parts of a step
  *   solve    workload, problem, knobs, goal,       measure the time to a solution
  *            target, simulation, seconds
- *   release                                        empty every slot
+ *   release  all                                   unload the prepared variant, or all
  *   quit
  *
  * For a user's kernel, `workload` comes with its description, `custom`.
@@ -27,8 +29,6 @@
 #define MB_WORKER_H
 
 #include "engine/workload.h"
-
-enum { MB_WORKER_SLOTS = 12 };
 
 /* worker.c: the answers, in whatever process. */
 

@@ -122,8 +122,8 @@ static double now(G_GNUC_UNUSED void *context)
 
 void mb_contest_race(mb_contest *contest, double seconds, uint32_t seed)
 {
-    mb_race(&(mb_sampler){sample, now, contest->runners}, contest->count, seconds, seed,
-            contest->series);
+    mb_lineup lineup = {{sample, now, contest->runners}, contest->count, contest->series};
+    mb_race(&lineup, 1, seconds, seconds, seed);
 }
 
 static double median(const mb_samples *series)
@@ -147,8 +147,7 @@ double mb_contest_ns(const mb_contest *contest, mb_team team)
 
 double mb_contest_ratio(const mb_contest *contest, mb_team a, mb_team b)
 {
-    const mb_samples *first = fastest(contest, a);
-    return mb_paired_ratio(first->ns, fastest(contest, b)->ns, first->count).value;
+    return mb_relative(fastest(contest, a), fastest(contest, b)).value;
 }
 
 double mb_test_lead_per_core(const mb_workload *workload, const json_t *problem, mb_state *state)

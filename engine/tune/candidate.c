@@ -1,0 +1,163 @@
+/* A candidate's record, from its plan to the journal. */
+#include "engine/base/clock.h"
+#include "engine/tune/session.h"
+
+json_t *mb_candidate_new(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
+                         const char *phase)
+{
+    g_autofree char *name = mb_job_variant_name(job, knobs);
+    json_t *record =
+        json_pack("{ss sn sI ss ss so sI ss}", "type", "candidate", "id", "job",
+                  (json_int_t)job->id, "phase", phase, "variant", name, "knobs",
+                  json_deep_copy(knobs), "walkers", (json_int_t)walkers, "status",
+                  mb_status_name(MB_STATUS_OK));
+    mb_plan plan;
+    mb_error reason = {0};
+    json_auto_t *more = mb_job_plan(job, knobs, walkers, &plan, &reason)
+                            ? json_pack("{ss ss sI sI so*}", "options", plan.options, "kernel",
+                                        plan.kernel, "global", (json_int_t)plan.global, "local",
+                                        (json_int_t)plan.local, "shape", mb_plan_shape(&plan))
+                            : json_pack("{ss ss}", "status", mb_status_name(MB_STATUS_DECLINED),
+                                        "reason", reason.text);
+    json_object_update(record, more);
+    return record;
+}
+
+static void add_seconds(json_t *record, const char *member, double seconds)
+{
+    json_object_set_new(record, member, json_real(mb_real(record, member) + seconds));
+}
+
+static void copy_member(json_t *record, const json_t *answer, const char *member)
+{
+    json_object_set(record, member, json_object_get(answer, member));
+}
+
+bool mb_candidate_note(json_t *record, const json_t *answer, double seconds)
+{
+    static const char *const facts[] = {"local_bytes", "private_bytes", "state_bytes", "steps"};
+    static const char *const failure[] = {"status", "reason", "log"};
+    add_seconds(record, "wall_s", seconds);
+    add_seconds(record, "build_s", mb_real(answer, "build_s"));
+    add_seconds(record, "kernel_s", mb_real(answer, "kernel_s"));
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+        copy_member(record, answer, facts[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(failure) && !mb_succeeded(answer); i++)
+        copy_member(record, answer, failure[i]);
+    return mb_succeeded(answer);
+}
+
+/* A worker that cannot start says nothing about the candidate, so it is started again. */
+static json_t *ask(mb_session *session, const json_t *request, double patience)
+{
+    for (;;) {
+        json_auto_t *answer = mb_client_call(session->client, request, patience);
+        if (!mb_flag(answer, "unreachable")) {
+            session->missed_starts = 0;
+            return json_incref(answer);
+        }
+        if (mb_halted(session))
+            return json_incref(answer);
+        session->missed_starts++;
+        if (mb_halted(session)) {
+            mb_warn(session, NULL, "device",
+                    "%s cannot be used: %s. Check it with 'muca-bench devices', then go on with "
+                    "--resume",
+                    session->device->label, mb_text(answer, "reason"));
+            return json_incref(answer);
+        }
+    }
+}
+
+bool mb_reach_device(mb_session *session)
+{
+    json_auto_t *request = json_pack("{ss}", "op", "release");
+    json_decref(ask(session, request, 0));
+    return !mb_halted(session);
+}
+
+json_t *mb_candidate_ask(mb_session *session, json_t *record, const json_t *request,
+                         double patience)
+{
+    mb_show_progress(session, session->job, mb_text(record, "phase"));
+    double began = mb_now();
+    json_auto_t *answer = ask(session, request, patience);
+    return mb_candidate_note(record, answer, mb_now() - began) ? json_incref(answer) : NULL;
+}
+
+json_t *mb_candidate_request(const char *op, const mb_tuner_job *job, const json_t *record)
+{
+    json_auto_t *problem = mb_job_problem(job, mb_walkers_of(record));
+    return mb_request(op, job->workload, problem, mb_knobs_of(record));
+}
+
+static void count_launch(mb_launches *launches, const json_t *answer)
+{
+    launches->host_clock |= mb_flag(answer, "host_clock");
+    launches->in_kernels += mb_real(answer, "event_sum_ns") / mb_real(answer, "ns");
+    launches->count++;
+}
+
+bool mb_candidate_sample(mb_session *session, json_t *record, mb_launches *launches, double *ns)
+{
+    json_auto_t *request = json_pack("{ss}", "op", "sample");
+    json_auto_t *answer = mb_candidate_ask(session, record, request, 0);
+    if (answer)
+        count_launch(launches, answer);
+    *ns = mb_real(answer, "ns");
+    return answer != NULL;
+}
+
+bool mb_candidate_visit(mb_session *session, mb_tuner_job *job, json_t *record,
+                        mb_launches *launches, double *ns)
+{
+    json_auto_t *request = mb_candidate_request("visit", job, record);
+    double began = mb_now();
+    json_auto_t *answer = mb_candidate_ask(session, record, request, 0);
+    if (answer)
+        count_launch(launches, answer);
+    if (answer && !json_object_get(answer, "build_s"))
+        job->visit_seconds += (mb_now() - began - job->visit_seconds) / 4;
+    *ns = mb_real(answer, "ns");
+    return answer != NULL;
+}
+
+json_t *mb_numbers(const double *values, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, json_real(values[i]));
+    return array;
+}
+
+void mb_candidate_set_time(json_t *record, double ns, const mb_launches *launches)
+{
+    json_object_set_new(record, "ns", json_real(ns));
+    json_object_set_new(record, "clock", json_string(launches->host_clock ? "host" : "events"));
+    if (!launches->host_clock)
+        json_object_set_new(record, "event_sum_ns",
+                            json_real(ns * launches->in_kernels / (double)launches->count));
+}
+
+const json_t *mb_candidate_file(mb_session *session, mb_tuner_job *job, json_t *record)
+{
+    if (!mb_succeeded(record) && mb_halted(session))
+        return NULL;
+    mb_turn_to(session, session->job);
+    g_rec_mutex_lock(&session->tuner->telling); /* so that the ids come in order */
+    json_object_set_new(record, "id", json_integer(session->tuner->next_candidate++));
+    if (json_is_null(json_object_get(record, "anchor")))
+        json_object_set(record, "anchor", json_object_get(record, "id"));
+    json_object_set_new(record, "elapsed_s", json_real(job->elapsed));
+    json_array_append(job->results, record);
+    mb_emit(session->tuner, job, json_incref(record));
+    g_rec_mutex_unlock(&session->tuner->telling);
+    if (mb_is(record, "clock", "host") && !session->host_clock_noted) {
+        session->host_clock_noted = true;
+        mb_warn(session, job, "clock",
+                "the profiling times of %s were not credible, so the host's clock is used, which "
+                "adds the cost of a launch. A very busy machine can cause that, or an old driver",
+                session->device->label);
+    }
+    return record;
+}

@@ -1,0 +1,123 @@
+/* Choosing each job's anchor: the variant that is expected to win, and around which the figures'
+ * experiments are built. Screening is too rough for that, so the leaders are raced. */
+#include "engine/tune/race.h"
+
+enum { MOST_PLACES = 7, FEWEST_PLACES = 2, MOST_RUNNERS_UP = 2, MOST_CHALLENGERS = 3 };
+static const double IN_REACH = 1.4;  /* of the fastest screened, for a place */
+static const double CLOSE_RUN = 1.1; /* of the anchor, for a runner-up to go on to the finals */
+
+/* The leaders that so many seconds have room for, but at least two. */
+static json_t *leaders(const mb_tuner_job *job, double seconds)
+{
+    size_t places = MOST_PLACES;
+    while (places > FEWEST_PLACES && mb_race_seconds(job, places, MB_FEWEST_ROUNDS) > seconds)
+        places--;
+    json_t *ranking = mb_job_ranking(job, MB_CONTENDERS, places);
+    if (json_array_size(ranking) == 0)
+        return ranking;
+    double reach = IN_REACH * mb_screened_time(job, json_array_get(ranking, 0));
+    while (mb_screened_time(job, json_array_get(ranking, json_array_size(ranking) - 1)) > reach)
+        json_array_remove(ranking, json_array_size(ranking) - 1);
+    /* The leaders of a long search are lucky, so the best start gets more leeway. */
+    const json_t *start = mb_job_best(job, MB_STARTERS);
+    if (start && mb_screened_time(job, start) <= IN_REACH * reach)
+        json_array_append(ranking, (json_t *)start);
+    return ranking;
+}
+
+static mb_roster *roster_of(mb_tuner_job *job, const json_t *candidates)
+{
+    mb_roster *roster = mb_roster_new(job);
+    size_t i = 0;
+    const json_t *candidate = NULL;
+    json_array_foreach (candidates, i, candidate)
+        mb_roster_enter(roster, job, candidate);
+    return roster;
+}
+
+void mb_seed_finalists(mb_tuner_job *job, double seconds)
+{
+    json_decref(job->finalists);
+    job->finalists = leaders(job, seconds);
+}
+
+static int by_relative(const void *left, const void *right)
+{
+    double a = mb_real(*(json_t *const *)left, "relative");
+    double b = mb_real(*(json_t *const *)right, "relative");
+    return (a > b) - (a < b);
+}
+
+/* If the anchor of the race failed, the job keeps the finalists that it has. */
+static void advance_the_best(const mb_roster *roster)
+{
+    g_autoptr(GPtrArray) timed = g_ptr_array_new();
+    for (guint i = 0; i < roster->entrants->len; i++)
+        if (mb_entrant_at(roster, i)->record)
+            g_ptr_array_add(timed, (void *)mb_entrant_at(roster, i)->record);
+    if (timed->len == 0)
+        return;
+    g_ptr_array_sort(timed, by_relative);
+    json_array_clear(roster->job->finalists);
+    for (guint i = 0; i < MIN(timed->len, 1 + MOST_RUNNERS_UP); i++)
+        if (mb_real(timed->pdata[i], "relative") <=
+            CLOSE_RUN * mb_real(timed->pdata[0], "relative"))
+            json_array_append(roster->job->finalists, timed->pdata[i]);
+}
+
+/* Without the time for a race, the leaders go straight to the finals. */
+static void hold_semifinal(mb_session *session, const GPtrArray *jobs, guint first, guint end,
+                           double seconds_each)
+{
+    g_autoptr(GPtrArray) rosters = mb_rosters_new();
+    double seconds = 0;
+    for (guint i = first; i < end; i++) {
+        mb_tuner_job *job = jobs->pdata[i];
+        mb_seed_finalists(job, seconds_each);
+        g_autoptr(mb_roster) roster = roster_of(job, job->finalists);
+        if (roster->entrants->len < 2 ||
+            mb_race_seconds(job, FEWEST_PLACES, MB_FEWEST_ROUNDS) > seconds_each)
+            continue;
+        seconds += MIN(seconds_each, mb_race_seconds(job, roster->entrants->len, MB_ROUNDS));
+        g_ptr_array_add(rosters, g_steal_pointer(&roster));
+    }
+    mb_hold_race(session, (mb_roster **)rosters->pdata, rosters->len, "semifinal", seconds, 0);
+    for (guint i = 0; i < rosters->len; i++)
+        advance_the_best(rosters->pdata[i]);
+}
+
+void mb_hold_semifinals(mb_session *session, const GPtrArray *jobs, double seconds_each)
+{
+    for (guint first = 0, end = 0; first < jobs->len && !mb_halted(session); first = end) {
+        end = mb_race_group_end(jobs, first);
+        hold_semifinal(session, jobs, first, end, seconds_each);
+    }
+}
+
+bool mb_challenge_anchor(mb_session *session, mb_tuner_job *job)
+{
+    const json_t *anchor = mb_job_anchor(job);
+    if (!anchor)
+        return false;
+    double ns = mb_screened_time(job, mb_job_screening(job, mb_knobs_of(anchor), job->walkers));
+    json_auto_t *ranking = mb_job_ranking(job, MB_CONTENDERS, MOST_PLACES + MOST_CHALLENGERS);
+    g_autoptr(mb_roster) roster = mb_roster_new(job);
+    mb_roster_enter(roster, job, anchor);
+    size_t i = 0;
+    const json_t *record = NULL;
+    json_array_foreach (ranking, i, record)
+        if (roster->entrants->len <= MOST_CHALLENGERS && mb_screened_time(job, record) < ns &&
+            !mb_job_result(job, mb_knobs_of(record), job->walkers, "semifinal"))
+            mb_roster_enter(roster, job, record);
+    if (roster->entrants->len < 2)
+        return false;
+    mb_hold_race(session, &roster, 1, "semifinal", 0, 0);
+    for (i = 1; i < roster->entrants->len; i++) {
+        const mb_entrant *challenger = mb_entrant_at(roster, i);
+        if (challenger->record && mb_beats(challenger->series, roster->series)) {
+            advance_the_best(roster);
+            return true;
+        }
+    }
+    return mb_job_anchor(job) != anchor;
+}

@@ -1,0 +1,39 @@
+/* Which of a job's variants lead, going by their screening. */
+#ifndef MB_STANDINGS_H
+#define MB_STANDINGS_H
+
+#include "engine/tune/job.h"
+
+/* A gauge that takes this many times its usual time shows a slow spell of the machine. */
+#define MB_SLOW_SPELL 1.25
+
+typedef enum {
+    MB_CONTENDERS, /* the variants within the space */
+    MB_BASELINES,
+    MB_STARTERS, /* those of the phase "start" */
+} mb_among;
+
+/* Whether a candidate was timed in a race, rather than screened. */
+bool mb_was_raced(const json_t *record);
+
+/* Noise only ever adds time, so a screened variant is judged by its fastest launch. */
+double mb_fastest_sample(const json_t *record);
+
+/* The time by which a screened candidate is ranked: that of its fastest launch, less what its gauge
+ * shows to be the machine's doing. */
+double mb_screened_time(const mb_tuner_job *job, const json_t *record);
+
+/* The screening records of up to `count` different variants that are not barred, fastest first: a
+ * new reference. */
+json_t *mb_job_ranking(const mb_tuner_job *job, mb_among among, size_t count);
+
+/* The first of those, or NULL. */
+const json_t *mb_job_best(const mb_tuner_job *job, mb_among among);
+
+/* The last screening of these knobs at this count, or NULL. */
+const json_t *mb_job_screening(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers);
+
+/* {"knobs": …, "ns": …} for the first `count` contenders, as the store keeps them: a new array. */
+json_t *mb_job_tried(const mb_tuner_job *job, size_t count);
+
+#endif
