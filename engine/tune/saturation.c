@@ -65,12 +65,13 @@ json_t *mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *kn
     return curve;
 }
 
-/* Times from the finals are held against the winner's, and screening times against its screening.
- */
+/* Times from the finals are held against the winner's. A point that was only screened is held
+ * against the winner's fastest launch, so that noise can only make the count too large. */
 uint64_t mb_saturation(mb_session *session, mb_tuner_job *job, const json_t *winner)
 {
     const json_t *knobs = mb_knobs_of(winner);
-    double screened = mb_screened_time(job, mb_job_screening(job, knobs, job->walkers));
+    double fastest = MIN(mb_screened_time(job, mb_job_screening(job, knobs, job->walkers)),
+                         mb_fastest_sample(winner));
     json_auto_t *curve = mb_walker_curve(session, job, knobs);
     uint64_t saturation = job->walkers;
     size_t i = 0;
@@ -80,7 +81,7 @@ uint64_t mb_saturation(mb_session *session, mb_tuner_job *job, const json_t *win
         bool same_race =
             json_equal(json_object_get(raced, "anchor"), json_object_get(winner, "anchor"));
         double ratio = same_race ? mb_real(raced, "ns") / mb_real(winner, "ns")
-                                 : mb_fastest_sample(point) / screened;
+                                 : mb_fastest_sample(point) / fastest;
         if (ratio <= SATURATED)
             saturation = mb_walkers_of(point);
     }
