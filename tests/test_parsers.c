@@ -56,7 +56,7 @@ static sample random_expression(int depth)
 {
     static const char *const symbols[] = {"||", "&&", "==", "!=", "<", "<=", ">",
                                           ">=", "+",  "-",  "*",  "/", "%"};
-    static const int precedences[] = {1, 2, 3, 3, 4, 4, 4, 4, 5, 5, 6, 6, 6};
+    static const int precedences[] = {1, 2, 3, 3, 3, 3, 3, 3, 5, 5, 6, 6, 6};
     if (depth == 0) {
         int leaf = below(5);
         return leaf < 2 ? (sample){g_strdup(leaf ? "b" : "a"), 8, values[leaf].number, true}
@@ -71,7 +71,8 @@ static sample random_expression(int depth)
         return made;
     }
     sample right = random_expression(depth - 1);
-    g_autofree char *before = bracketed_below(precedences[op], left);
+    /* Without brackets, comparisons would chain. */
+    g_autofree char *before = bracketed_below(precedences[op] + (precedences[op] == 3), left);
     g_autofree char *after = bracketed_below(precedences[op] + 1, right);
     long a = left.value, b = right.value;
     long truths[] = {a || b, a && b, a == b, a != b, (a < b), a <= b, (a > b), a >= b};
@@ -115,6 +116,14 @@ static void expressions_are_bounded(G_GNUC_UNUSED void **state)
         g_string_append(sum, "+1");
     assert_null(mb_expression_new(sum->str, NULL, 0, &error));
     assert_contains(error.text, "limit of 512 terms");
+
+    /* If each middle were evaluated twice, this would take 2^32 steps every time. */
+    g_autoptr(GString) chains = g_string_new("1");
+    for (int i = 0; i < MB_EXPRESSION_MAX_DEPTH; i++)
+        g_string_append(g_string_prepend(chains, "(0 < "), " < 2)");
+    g_autoptr(mb_expression) nested = mb_expression_new(chains->str, NULL, 0, &error);
+    assert_ok(nested, error);
+    assert_true(mb_expression_holds(nested, NULL));
 }
 
 static char *random_text(void)

@@ -49,6 +49,16 @@ static void constraints_allow_the_right_points(G_GNUC_UNUSED void **state)
         {"device == gpu || group * L <= 32", 12},
         {"walkers == auto || walkers % group == 0", 24},
         {"exact && !(group - 1)", 6},
+        {"2 <= group <= 4", 12},
+        {"(2 <= group) <= 4", 24},
+        {"1 < group > 2", 12},
+        {"1 < group < 8 < L", 12},
+        {"group == 2 == L / 8", 6},
+        {"2 < group == 8", 6},
+        {"(2 < group) == 1", 12},
+        {"weights == histogram == local", 4},
+        {"weights == local != histogram", 8},
+        {"!(1 < group < 8 / (group - 1))", 18},
         {"8 / (group - 1) >= 0", 18},
         {"group * 4611686018427387904 != 0", 6},
     };
@@ -70,6 +80,7 @@ static void mistakes_are_named(G_GNUC_UNUSED void **state)
     assert_refused("'constraints': ['weights == private']", "unknown value of weights");
     assert_refused("'constraints': ['weights < 2']", "'weights' is not a number");
     assert_refused("'constraints': ['weights == 2']", "'weights' is not a number");
+    assert_refused("'constraints': ['weights == local < 2']", "'local' is not a number");
     assert_refused("'constraints': ['group = 2']", "expected an operator");
     assert_refused("'constraints': ['(group']", "')' at the end");
     assert_refused("'constraints': ['']", "expected a number");

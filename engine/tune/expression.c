@@ -12,12 +12,16 @@ typedef enum {
     ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER,
 } kind;
 
+enum { COMPARISON = 3 }; /* the precedence of all six */
+
 /* A symbol comes before those that it starts with. */
 static const struct binary { const char *symbol; kind kind; int precedence; } binaries[] = {
-    {"||", OR, 1},      {"&&", AND, 2},      {"==", EQUAL, 3},    {"!=", UNEQUAL, 3},
-    {"<=", AT_MOST, 4}, {">=", AT_LEAST, 4}, {"<", LESS, 4},      {">", GREATER, 4},
-    {"+", ADD, 5},      {"-", SUBTRACT, 5},
-    {"*", MULTIPLY, 6}, {"/", DIVIDE, 6},    {"%", REMAINDER, 6},
+    {"||", OR, 1},               {"&&", AND, 2},
+    {"==", EQUAL, COMPARISON},   {"!=", UNEQUAL, COMPARISON},
+    {"<=", AT_MOST, COMPARISON}, {">=", AT_LEAST, COMPARISON},
+    {"<", LESS, COMPARISON},     {">", GREATER, COMPARISON},
+    {"+", ADD, 4},               {"-", SUBTRACT, 4},
+    {"*", MULTIPLY, 5},          {"/", DIVIDE, 5},             {"%", REMAINDER, 5},
 };
 // clang-format on
 
@@ -26,6 +30,7 @@ typedef struct term {
     int64_t number; /* or the variable's index */
     char *text;
     const struct term *left, *right;
+    bool chained; /* `left` is the comparison before it, whose right side is its left side */
 } term;
 
 struct mb_expression {
@@ -210,14 +215,20 @@ static const struct binary *next_operator(parser *p)
 static term *parse_binary(parser *p, int least_precedence)
 {
     term *left = parse_unary(p);
+    term *middle = NULL; /* the right side of `left`, if that is a comparison without brackets */
     const struct binary *op = NULL;
     while (left && (op = next_operator(p)) && op->precedence >= least_precedence) {
         p->at += strlen(op->symbol);
         term *right = parse_binary(p, op->precedence + 1);
+        bool chained = middle && op->precedence == COMPARISON;
+        term *side = chained ? middle : left;
         bool ok = right && (op->kind == EQUAL || op->kind == UNEQUAL
-                                ? resolve_comparison(p, left, right)
-                                : resolve_number(p, left) && resolve_number(p, right));
+                                ? resolve_comparison(p, side, right)
+                                : resolve_number(p, side) && resolve_number(p, right));
         left = ok ? add_term(p, op->kind, left, right) : NULL;
+        if (left)
+            left->chained = chained;
+        middle = op->precedence == COMPARISON ? right : NULL;
     }
     return left;
 }
@@ -290,13 +301,22 @@ static mb_operand operand_of(const term *t, const mb_operand *values, bool *unde
     return (mb_operand){.number = number_of(t, values, undefined)};
 }
 
-static bool sides_equal(const term *t, const mb_operand *values, bool *undefined)
+/* A chain evaluates each side once, and stops at the first comparison that fails. `right` is set
+ * to the last side. */
+static bool compare(const term *t, const mb_operand *values, mb_operand *right, bool *undefined)
 {
-    mb_operand a = operand_of(t->left, values, undefined);
-    mb_operand b = operand_of(t->right, values, undefined);
-    if (a.word || b.word)
-        return a.word && b.word && strcmp(a.word, b.word) == 0;
-    return a.number == b.number;
+    mb_operand a = {0};
+    if (!t->chained)
+        a = operand_of(t->left, values, undefined);
+    else if (!compare(t->left, values, &a, undefined))
+        return false;
+    mb_operand b = *right = operand_of(t->right, values, undefined);
+    if (t->kind != EQUAL && t->kind != UNEQUAL) {
+        *undefined |= a.word || b.word;
+        return calculate(t->kind, a.number, b.number, undefined);
+    }
+    bool equal = a.word || b.word ? g_strcmp0(a.word, b.word) == 0 : a.number == b.number;
+    return equal == (t->kind == EQUAL);
 }
 
 static int64_t number_of(const term *t, const mb_operand *values, bool *undefined)
@@ -317,7 +337,11 @@ static int64_t number_of(const term *t, const mb_operand *values, bool *undefine
         return number_of(t->left, values, undefined) && number_of(t->right, values, undefined);
     case EQUAL:
     case UNEQUAL:
-        return sides_equal(t, values, undefined) == (t->kind == EQUAL);
+    case AT_MOST:
+    case AT_LEAST:
+    case LESS:
+    case GREATER:
+        return compare(t, values, &(mb_operand){0}, undefined);
     default:
         return calculate(t->kind, number_of(t->left, values, undefined),
                          number_of(t->right, values, undefined), undefined);

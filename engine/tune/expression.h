@@ -2,7 +2,8 @@
  *
  * It has C's integer operators, || && == != < <= > >= + - * / % ! and parentheses, over integers,
  * words and names. Words can only be compared, with == and !=. Beside a name, a bare word is one
- * of that name's words if it can be, so `measure == histogram` works though histogram is a knob. */
+ * of that name's words if it can be, so `measure == histogram` works though histogram is a knob.
+ * Comparisons share one precedence and chain as in Python: `a < b == c` is `a < b && b == c`. */
 #ifndef MB_EXPRESSION_H
 #define MB_EXPRESSION_H
 
