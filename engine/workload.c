@@ -1,8 +1,8 @@
 #include "engine/workload.h"
 
-#include "engine/base/text.h"
 #include "engine/custom/custom.h"
 #include "engine/device/source.h"
+#include "engine/knob_macros.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,39 +21,6 @@ bool mb_workload_check(const mb_workload *workload, const json_t *problem, const
     if (workload->custom)
         return mb_custom_check(workload->custom, problem, device, error);
     return !workload->check || workload->check(problem, device, error);
-}
-
-static void append_knob(GString *options, const char *knob, const json_t *value)
-{
-    g_autofree char *name = g_ascii_strup(knob, -1);
-    if (json_is_string(value)) {
-        g_autofree char *word = g_ascii_strup(json_string_value(value), -1);
-        g_string_append_printf(options, " -D%s=%s_%s", name, name, word);
-    } else {
-        g_string_append_printf(options, " -D%s=%lld", name, (long long)json_integer_value(value));
-    }
-}
-
-static void define_words(GString *options, const char *knob, const json_t *values)
-{
-    static const char *const falsehoods[] = {"false", "no", "off", NULL};
-    bool zero_taken = false;
-    for (size_t i = 0; json_is_string(json_array_get(values, i)); i++) {
-        const char *word = json_string_value(json_array_get(values, i));
-        g_autofree char *name = g_strconcat(knob, "_", word, NULL);
-        g_autofree char *macro = g_ascii_strup(name, -1);
-        bool zero = !zero_taken && mb_word_index(word, falsehoods) >= 0;
-        zero_taken |= zero;
-        g_string_append_printf(options, " -D%s=%zu", macro, zero ? 0 : i + 1);
-    }
-}
-
-void mb_define_words(GString *options, const json_t *knobs)
-{
-    const char *knob = NULL;
-    const json_t *values = NULL;
-    json_object_foreach ((json_t *)knobs, knob, values)
-        define_words(options, knob, values);
 }
 
 bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const json_t *knobs,
@@ -86,10 +53,7 @@ bool mb_plan_complete(mb_plan *plan, const json_t *knobs, const mb_device *devic
         return false;
     g_autoptr(GString) options = g_string_new("-cl-std=CL1.2 ");
     g_string_append(options, plan->options);
-    const char *knob = NULL;
-    json_t *value = NULL;
-    json_object_foreach ((json_t *)knobs, knob, value)
-        append_knob(options, knob, value);
+    mb_define_knobs(options, knobs);
     if (g_strlcpy(plan->options, options->str, sizeof plan->options) >= sizeof plan->options)
         return mb_fail(reason, "build options too long: the limit is %zu characters",
                        sizeof plan->options - 1);

@@ -132,10 +132,6 @@ bool mb_workload_check(const mb_workload *workload, const json_t *problem, const
 bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const json_t *knobs,
                       const mb_device *device, mb_plan *plan, mb_error *reason);
 
-/* Append an option that numbers each word among the knobs' values, for a kernel that does not do
- * so itself: in `#if LAYOUT == LAYOUT_ROWS`, undefined macros would all be equal. */
-void mb_define_words(GString *options, const json_t *knobs);
-
 /* Its steps after the workload's own: both, and the one that holds a plan against the limits. */
 bool mb_plan_complete(mb_plan *plan, const json_t *knobs, const mb_device *device,
                       mb_error *reason);

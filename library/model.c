@@ -129,7 +129,7 @@ static bool read_kernel(mb_user_model *model, mb_error *error)
     g_autofree char *name = g_path_get_basename(path);
     model->source = file->text ? mb_source_flatten_text(folder, name, file->text, error)
                                : mb_source_flatten_file(folder, name, error);
-    return model->source != NULL;
+    return model->source && mb_user_model_check_macros(model, error);
 }
 
 mb_user_model *mb_user_model_new(const muca_workload *given, mb_error *error)

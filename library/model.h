@@ -82,4 +82,7 @@ extern const mb_workload mb_user_model_workload;
 /* method.c: an mb_simulation but for `workload`. */
 extern const mb_simulation mb_user_model_simulation;
 
+/* macros.c: refuse a knob or a parameter that does not reach the kernel. */
+bool mb_user_model_check_macros(const mb_user_model *model, mb_error *error);
+
 #endif

@@ -1,4 +1,5 @@
 /* A model's walkers on a device. library/muca-bench.cl has the kernel's side of the contract. */
+#include "engine/knob_macros.h"
 #include "kernels/common/host.h"
 #include "kernels/common/random.h"
 #include "library/model.h"

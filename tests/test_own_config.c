@@ -52,7 +52,7 @@ static void slips_are_named(G_GNUC_UNUSED void **state)
         {"kernel.knobs.group=[1, wide]", "either integers or words"},
         {"kernel.constraints=group > 8", "no variant meets the constraint 'group > 8'"},
         {"kernel.constraints=[n > 1, grp > 8]", "kernel.constraints: 'grp > 8'"},
-        {"kernel.defines.GROUP=2", "every knob is a macro already"},
+        {"kernel.defines.GROUP=2", "the knob group is this macro already"},
         {"kernel.arguments=[a, b]", "no dash in front"},
         {IN ".type=half", "unknown value 'half'"},
         {IN ".value=1", "exactly one of"},

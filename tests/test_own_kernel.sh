@@ -87,6 +87,9 @@ assert_has "$err" "phi4.cl exists already"
 assert_has phi4.cl "a part.h"
 run 2 "$MUCA_BENCH" new 'a"b'
 assert_has "$err" "cannot name the files"
-run 2 muca-bench phi4.yaml --set kernel.arguments.dt.type=double --set kernel.file=tuned.cl
+run 2 muca-bench phi4.yaml --set kernel.file=tuned.cl
+assert_matches "$err" "tuned\.cl:[0-9]+: this replaces the value that L is given"
+sed -i '$d' phi4.cl
+run 2 muca-bench phi4.yaml --set kernel.arguments.dt.type=double
 assert_has "$err" "--set: kernel.arguments.dt.type: it is double, and langevin has 'float dt'"
 assert test ! -e results/phi4-3

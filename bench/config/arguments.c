@@ -9,7 +9,8 @@ const mb_setting mb_argument_keys[] = {
     {"value", MB_PATH, "", .help = "Makes it a scalar: a formula"},
     {"count", MB_PATH, "", .help = "Makes it a buffer with so many elements: a formula"},
     {"local", MB_PATH, "", .help = "Makes it a `local` buffer with so many elements: a formula"},
-    {"fill", MB_CHOICE, "zero", .words = "zero random", .help = "What the buffer begins with"},
+    {"fill", MB_CHOICE, "zero", .words = "zero random",
+     .help = "What the buffer begins with. If left out, [outputs](#outputs) must be written"},
     {"low", MB_PATH, "", .help = "The least random value; 0 if left out"},
     {"high", MB_PATH, "",
      .help = "The greatest. If left out, it is 1 for reals, and integers get random bits"},
@@ -77,6 +78,8 @@ static json_t *read_argument(const mb_node *name, const mb_node *argument, bool 
                   : lacks(argument,
                           "fill low high among file expect tolerance relative_tolerance compare",
                           "it is only for buffers that have a `count`. Remove it", error);
+    if (mb_node_get(argument, "fill") && mb_is(keys, "fill", "zero"))
+        json_object_set_new(keys, "zeroed", json_true());
     return ok ? json_incref(keys) : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include "bench/config/variants.h"
 #include "engine/base/text.h"
 #include "engine/custom/custom.h"
+#include "engine/knob_macros.h"
 #include "engine/tune/space.h"
 
 #include <string.h>
@@ -106,13 +107,14 @@ static json_t *read_defines(const mb_node *kernel, const json_t *knobs, mb_error
     const mb_node *section = mb_node_get(kernel, "defines");
     if (!is_map_or_empty(section, "SITES: L * L", error))
         return NULL;
-    g_autofree const char **taken = mb_key_names(knobs);
+    json_auto_t *owners = mb_macro_owners(knobs);
     json_auto_t *defines = json_object();
     for (size_t i = 0; i < mb_node_size(section); i++) {
         const mb_node *key = mb_node_key(section, i);
         const mb_setting formula = {key->text, MB_PATH, .fallback = NULL};
-        if (mb_word_index(key->text, taken) >= 0) {
-            mb_node_refuse(key, error, "%s: every knob is a macro already. Remove this", key->text);
+        if (json_object_get(owners, key->text)) {
+            mb_node_refuse(key, error, "%s: %s is this macro already. Remove or rename this",
+                           key->text, mb_text(owners, key->text));
             return NULL;
         }
         if (!mb_check_identifier(key, "a macro", error) ||
@@ -182,10 +184,6 @@ static bool check_knobs(const mb_node *kernel, const json_t *description, mb_err
             json_object_get(json_object_get(description, "settings"), name))
             return mb_node_refuse(key, error, "%s: formulas have this name already. Choose another",
                                   name);
-        for (size_t i = 1; i < json_array_size(values); i++)
-            if (json_is_string(json_array_get(values, i)) !=
-                json_is_string(json_array_get(values, 0)))
-                return mb_node_refuse(key, error, "%s: give either integers or words", name);
     }
     return true;
 }

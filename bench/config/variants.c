@@ -4,6 +4,7 @@
 #include "bench/config/settings.h"
 #include "engine/base/embedded.h"
 #include "engine/base/text.h"
+#include "engine/knob_macros.h"
 
 #include <math.h>
 
@@ -61,7 +62,19 @@ static json_t *declare_knob(const mb_node *key, const mb_node *values, mb_error 
     return mb_setting_read_alternatives(&knob, values, NULL, error);
 }
 
-static json_t *declare_knobs(const mb_node *root, mb_error *error)
+/* Settings that are compiled in are macros too. */
+static json_t *macros_of(const mb_setting *settings)
+{
+    json_t *owners = json_object();
+    for (; settings && settings->name; settings++) {
+        g_autofree char *macro = mb_knob_macro(settings->name, NULL);
+        if (settings->compiled)
+            json_object_set_new(owners, macro, json_sprintf("the setting %s", settings->name));
+    }
+    return owners;
+}
+
+static json_t *declare_knobs(const mb_node *root, const mb_setting *settings, mb_error *error)
 {
     const mb_node *section = mb_node_get(root, "knobs");
     if (mb_node_size(section) == 0 || section->kind != MB_NODE_MAP) {
@@ -69,11 +82,17 @@ static json_t *declare_knobs(const mb_node *root, mb_error *error)
         return NULL;
     }
     json_auto_t *knobs = json_object();
-    for (size_t i = 0; i < mb_node_size(section); i++)
-        if (json_object_set_new(
-                knobs, mb_node_key(section, i)->text,
-                declare_knob(mb_node_key(section, i), mb_node_item(section, i), error)))
+    json_auto_t *owners = macros_of(settings);
+    for (size_t i = 0; i < mb_node_size(section); i++) {
+        const mb_node *key = mb_node_key(section, i);
+        json_t *values = declare_knob(key, mb_node_item(section, i), error);
+        if (json_object_set_new(knobs, key->text, values))
             return NULL;
+        if (!mb_claim_macros(owners, key->text, values, error)) {
+            mb_node_locate(key, error);
+            return NULL;
+        }
+    }
     return json_incref(knobs);
 }
 
@@ -183,7 +202,7 @@ static json_t *words_of(const mb_setting *settings)
 json_t *mb_variants_describe(const mb_node *root, const mb_setting *settings, mb_error *error)
 {
     json_auto_t *space = json_pack("{si}", "version", FORMAT);
-    json_auto_t *knobs = declare_knobs(root, error);
+    json_auto_t *knobs = declare_knobs(root, settings, error);
     if (!knobs || json_object_set(space, "knobs", knobs) ||
         json_object_set_new(space, "words", words_of(settings)) ||
         json_object_set_new(space, "constraints",

@@ -59,7 +59,7 @@ static bool add_everything(mb_custom *custom, mb_error *error)
             return false;
     json_object_foreach ((json_t *)member(custom, "defines"), name, value)
         if (!add_formulas(custom, "kernel.defines", member(custom, "defines"), name,
-                          MB_MAY_BE_REAL | MB_MAY_VARY, error))
+                          MB_MAY_BE_REAL | MB_MAY_VARY | MB_FOR_MACRO, error))
             return false;
     const json_t *reference = member(custom, "reference");
     return add_formulas(custom, "kernel", kernel, "constraints", MB_MAY_VARY, error) &&
@@ -168,49 +168,6 @@ static bool read_files(const mb_custom *custom, const json_t *problem, json_t *d
     return true;
 }
 
-static bool has_word(const char *text, const char *before, const char *word)
-{
-    g_autofree char *pattern = g_strconcat(before, word, "\\b", NULL);
-    return g_regex_match_simple(pattern, text, 0, 0);
-}
-
-static bool setting_is_used(const mb_custom *custom, const char *name)
-{
-    bool used = mb_formulas_use(custom, name);
-    for (size_t i = 0; i < custom->parameter_count; i++) {
-        const json_t *keys = custom->parameters[i].keys;
-        used |= has_word(mb_text(keys, "file"), "\\$", name) ||
-                has_word(mb_text(keys, "expect"), "\\$", name) ||
-                (strcmp(name, "seed") == 0 && mb_is(keys, "fill", "random"));
-    }
-    return used;
-}
-
-/* A misspelt name would make variants or problems that only seem to differ. */
-static bool all_take_effect(const mb_custom *custom, const json_t *problems, const char *source,
-                            mb_error *error)
-{
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach ((json_t *)member(custom, "knobs"), name, value) {
-        g_autofree char *macro = g_ascii_strup(name, -1);
-        if (!has_word(source, "\\b", macro) && !mb_formulas_use(custom, name))
-            return mb_refuse(error,
-                             "kernel.knobs.%s: this knob has no effect. Use the macro %s in %s, or "
-                             "the knob in a launch size",
-                             name, macro, mb_text(custom->description, "file"));
-    }
-    for (size_t i = 0; i < json_array_size(problems); i++)
-        json_object_foreach (json_array_get(problems, i), name, value)
-            if ((strcmp(name, "walkers") != 0 || json_integer_value(value) != 1) &&
-                !setting_is_used(custom, name))
-                return mb_refuse(error,
-                                 "problem.%s: this key has no effect. Check its spelling, or pass "
-                                 "it to the kernel under `arguments` or `defines`",
-                                 name);
-    return true;
-}
-
 /* The space is left out: a wider one does not outdate a winner. */
 static char *digest_of(const mb_custom *custom)
 {
@@ -229,7 +186,7 @@ bool mb_custom_seal(mb_custom *custom, const json_t *problems, mb_error *error)
         mb_source_flatten_file(mb_text(description, "folder"), mb_text(description, "file"), error);
     if (!flat)
         return mb_error_prefix(error, "kernel.file: ");
-    if (!all_take_effect(custom, problems, flat, error))
+    if (!mb_all_take_effect(custom, problems, flat, error))
         return false;
     json_object_set_new(description, "digests", json_object());
     for (size_t i = 0; i < json_array_size(problems); i++)

@@ -9,7 +9,8 @@
  *   settings    {name: a value, …}: the problem's keys. A value shows its type
  *   knobs       {name: [value, …]}, and `baseline`, with a value for each
  *   defines     {macro: formula}
- *   arguments   {name: {the manual's keys}}, in order. Keys that were left out are "" or []
+ *   arguments   {name: {the manual's keys}}, in order. Keys that were left out are "" or [].
+ *               `zeroed` is true where `fill: zero` was written out
  *   reference   {name, global, local}; optional
  *   origin      anything that lets the caller find the description again
  *

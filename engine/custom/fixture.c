@@ -21,7 +21,7 @@ struct mb_fixture {
     size_t count;
 };
 
-static void *allocate(size_t size, mb_error *error)
+void *mb_fixture_allocate(size_t size, mb_error *error)
 {
     void *bytes = g_try_malloc0(size);
     if (!bytes)
@@ -41,7 +41,7 @@ static size_t guard_for(size_t size, const mb_device *device)
 static GBytes *generate(const mb_scope *scope, const slot *place, mb_error *error)
 {
     const mb_parameter *buffer = place->parameter;
-    g_autofree void *bytes = allocate(place->size, error);
+    g_autofree void *bytes = mb_fixture_allocate(place->size, error);
     if (!bytes || (mb_is(buffer->keys, "fill", "random") &&
                    !mb_data_draw(scope, buffer, bytes, place->size / buffer->type->size, error)))
         return NULL;
@@ -98,14 +98,27 @@ void mb_fixture_free(mb_fixture *fixture)
     g_free(fixture);
 }
 
-static mb_buffer *upload(mb_queue *queue, const slot *place)
+static void write_initial(mb_buffer *buffer, const slot *place)
 {
     unsigned char guard[GUARD_BYTES];
     memset(guard, GUARD_PATTERN, sizeof guard);
-    mb_buffer *buffer = mb_buffer_new(queue, place->size + place->guard);
     mb_buffer_write(buffer, 0, g_bytes_get_data(place->initial, NULL), place->size);
     mb_buffer_write(buffer, place->size, guard, place->guard);
+}
+
+static mb_buffer *upload(mb_queue *queue, const slot *place)
+{
+    mb_buffer *buffer = mb_buffer_new(queue, place->size + place->guard);
+    write_initial(buffer, place);
     return buffer;
+}
+
+/* After a launch that may have written anywhere. */
+static void reset(mb_fixture *fixture)
+{
+    for (slot *place = fixture->slots; place < fixture->slots + fixture->count; place++)
+        if (place->parameter)
+            write_initial(place->working, place);
 }
 
 void mb_fixture_hold(mb_fixture *fixture)
@@ -133,6 +146,11 @@ const mb_buffer *mb_fixture_buffer(const mb_fixture *fixture, size_t argument)
     return fixture->slots[argument].working;
 }
 
+GBytes *mb_fixture_expected(const mb_fixture *fixture, size_t argument)
+{
+    return fixture->slots[argument].expected;
+}
+
 void mb_fixture_restore(mb_fixture *fixture)
 {
     for (slot *place = fixture->slots; place < fixture->slots + fixture->count; place++) {
@@ -143,14 +161,22 @@ void mb_fixture_restore(mb_fixture *fixture)
     }
 }
 
+/* With its guard. */
+static void *download(mb_queue *queue, const slot *place, mb_error *error)
+{
+    g_autofree void *got = mb_fixture_allocate(place->size + place->guard, error);
+    if (!got)
+        return NULL;
+    mb_buffer_read(place->working, 0, got, place->size + place->guard);
+    return mb_queue_ok(queue, error) ? g_steal_pointer(&got) : NULL;
+}
+
 static mb_status inspect(mb_queue *queue, slot *place, mb_inspection how, mb_error *reason)
 {
     const mb_parameter *buffer = place->parameter;
-    g_autofree unsigned char *got = allocate(place->size + place->guard, reason);
+    const void *initial = g_bytes_get_data(place->initial, NULL);
+    g_autofree unsigned char *got = download(queue, place, reason);
     if (!got)
-        return MB_STATUS_FAILED;
-    mb_buffer_read(place->working, 0, got, place->size + place->guard);
-    if (!mb_queue_ok(queue, reason))
         return MB_STATUS_FAILED;
     for (size_t at = place->size; at < place->size + place->guard; at++)
         if (got[at] != GUARD_PATTERN) {
@@ -161,13 +187,13 @@ static mb_status inspect(mb_queue *queue, slot *place, mb_inspection how, mb_err
             return MB_STATUS_WRONG;
         }
     if (!place->written)
-        place->written = memcmp(got, g_bytes_get_data(place->initial, NULL), place->size) != 0;
+        place->written = memcmp(got, initial, place->size) != 0;
     bool from_file = mb_given(buffer->keys, "expect");
     if (how == MB_ADOPT && !from_file && mb_flag(buffer->keys, "compare"))
         place->expected = place->written ? g_bytes_new_take(g_steal_pointer(&got), place->size)
                                          : g_bytes_ref(place->initial);
     else if (how != MB_ADOPT && place->expected &&
-             !mb_values_agree(buffer, place->expected, got, reason)) {
+             !mb_values_agree(buffer, place->expected, got, initial, reason)) {
         mb_error_prefix(reason,
                         "differs from the %s%s: ", from_file ? "expected file" : "reference",
                         how == MB_CHECK_WRITTEN ? " in a later launch, as in a race" : "");
@@ -184,7 +210,33 @@ mb_status mb_fixture_inspect(mb_fixture *fixture, mb_inspection how, mb_error *r
         if (place->parameter && (how != MB_CHECK_WRITTEN || (place->written && place->expected)))
             status = inspect(fixture->queue, place, how, reason);
     }
+    if (status == MB_STATUS_WRONG)
+        reset(fixture);
     return status;
+}
+
+void *mb_fixture_try(mb_fixture *fixture, size_t argument, const void *start,
+                     const mb_launcher *kernel, bool *all_right, mb_error *error)
+{
+    slot *tried = &fixture->slots[argument];
+    mb_fixture_restore(fixture);
+    mb_buffer_write(tried->working, 0, start, tried->size);
+    kernel->enqueue(kernel->context);
+    g_autofree void *got = mb_queue_finish(fixture->queue, NULL, error)
+                               ? download(fixture->queue, tried, error)
+                               : NULL;
+    *all_right = got && mb_values_agree(tried->parameter, tried->expected, got, NULL, NULL);
+    for (slot *place = fixture->slots; *all_right && place < fixture->slots + fixture->count;
+         place++) {
+        if (place == tried || !place->expected || !place->written)
+            continue;
+        g_autofree void *other = download(fixture->queue, place, error);
+        *all_right = other && mb_values_agree(place->parameter, place->expected, other, NULL, NULL);
+        if (!other)
+            g_clear_pointer(&got, g_free);
+    }
+    reset(fixture);
+    return g_steal_pointer(&got);
 }
 
 bool mb_fixture_can_tell(const mb_fixture *fixture, mb_error *error)
@@ -194,13 +246,13 @@ bool mb_fixture_can_tell(const mb_fixture *fixture, mb_error *error)
         if (!place->expected)
             continue;
         if (!mb_values_agree(place->parameter, place->expected,
-                             g_bytes_get_data(place->expected, NULL), NULL))
+                             g_bytes_get_data(place->expected, NULL), NULL, NULL))
             return mb_refuse(error,
                              "kernel.arguments.%s: its expected values hold a NaN, which equals "
                              "nothing. Mend the input or the reference, or set `compare: false`",
                              place->parameter->name);
         idleness_passes &= mb_values_agree(place->parameter, place->expected,
-                                           g_bytes_get_data(place->initial, NULL), NULL);
+                                           g_bytes_get_data(place->initial, NULL), NULL, NULL);
     }
     return !idleness_passes ||
            mb_refuse(error, "kernel.arguments: a kernel that does nothing would pass the check. "

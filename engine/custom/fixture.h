@@ -14,6 +14,12 @@ mb_fixture *mb_fixture_new(const mb_custom *custom, const json_t *problem, mb_qu
 void mb_fixture_free(mb_fixture *fixture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_fixture, mb_fixture_free)
 
+/* What a global argument must hold after a launch, or NULL if it is not compared. */
+GBytes *mb_fixture_expected(const mb_fixture *fixture, size_t argument);
+
+/* Zeroed memory of a buffer's size, or NULL if the host has no room. */
+void *mb_fixture_allocate(size_t size, mb_error *error);
+
 /* Its buffers are on the device from the first `hold` to the last `release`. */
 void mb_fixture_hold(mb_fixture *fixture);
 void mb_fixture_release(mb_fixture *fixture);
@@ -34,6 +40,16 @@ typedef enum {
 } mb_inspection;
 
 mb_status mb_fixture_inspect(mb_fixture *fixture, mb_inspection how, mb_error *reason);
+
+typedef struct {
+    void (*enqueue)(const void *context);
+    const void *context;
+} mb_launcher;
+
+/* Launch a kernel with other contents in one compared buffer, and return what that holds then, or
+ * NULL. `all_right` tells whether all results were as expected. The launch leaves no trace. */
+void *mb_fixture_try(mb_fixture *fixture, size_t argument, const void *start,
+                     const mb_launcher *kernel, bool *all_right, mb_error *error);
 
 /* Refuse expectations that no kernel can meet, or that one which does nothing would meet. */
 bool mb_fixture_can_tell(const mb_fixture *fixture, mb_error *error);

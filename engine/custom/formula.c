@@ -4,11 +4,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* One of the three is set. */
+/* One of the first three is set. */
 typedef struct {
     json_t *number;
     char *setting; /* a real one */
     mb_expression *expression;
+    bool only_for_macros;
 } formula;
 
 static void free_formula(void *pointer)
@@ -94,7 +95,9 @@ static const char *varying_name(const mb_custom *custom, const formula *self)
 
 bool mb_formula_add(mb_custom *custom, const char *text, unsigned freedom, mb_error *error)
 {
+    const formula *same = g_hash_table_lookup(custom->formulas, text);
     formula *self = g_new0(formula, 1);
+    self->only_for_macros = (freedom & MB_FOR_MACRO) && (!same || same->only_for_macros);
     g_hash_table_insert(custom->formulas, g_strdup(text), self);
     if (!parse(custom, text, self, error))
         return false;
@@ -118,13 +121,22 @@ bool mb_formula_varies(const mb_custom *custom, const char *text)
     return varying_name(custom, g_hash_table_lookup(custom->formulas, text)) != NULL;
 }
 
+bool mb_formula_uses(const mb_custom *custom, const char *text, const char *name)
+{
+    const formula *self = g_hash_table_lookup(custom->formulas, text);
+    for (size_t i = 0; self->expression && i < custom->variables->len; i++)
+        if (strcmp(g_array_index(custom->variables, mb_variable, i).name, name) == 0)
+            return mb_expression_uses(self->expression, i);
+    return g_strcmp0(self->setting, name) == 0;
+}
+
 bool mb_formulas_use(const mb_custom *custom, const char *name)
 {
     GHashTableIter each;
-    void *text = NULL;
+    void *text = NULL, *self = NULL;
     g_hash_table_iter_init(&each, custom->formulas);
-    while (g_hash_table_iter_next(&each, &text, NULL))
-        if (names(text, name))
+    while (g_hash_table_iter_next(&each, &text, &self))
+        if (!((formula *)self)->only_for_macros && mb_formula_uses(custom, text, name))
             return true;
     return false;
 }

@@ -1,7 +1,7 @@
 #include "engine/custom/lab.h"
 
 #include "engine/base/clock.h"
-#include "engine/custom/fixture.h"
+#include "engine/custom/outputs.h"
 #include "engine/device/timing.h"
 #include "engine/run/pace.h"
 
@@ -13,6 +13,9 @@ static const double CLOCK_TEST_SECONDS = 0.004;
 typedef struct {
     json_t *problem;
     mb_fixture *fixture;
+    mb_outputs *outputs;
+    bool baseline_tried; /* for what it adds to */
+    json_t *passed;      /* the set of variants that are known to write their outputs */
 } kept_fixture;
 
 struct mb_lab {
@@ -46,6 +49,8 @@ static void free_kept(void *pointer)
 {
     kept_fixture *kept = pointer;
     json_decref(kept->problem);
+    json_decref(kept->passed);
+    mb_outputs_free(kept->outputs);
     mb_fixture_free(kept->fixture);
     g_free(kept);
 }
@@ -101,8 +106,9 @@ void mb_experiment_free(mb_experiment *experiment)
     g_free(experiment);
 }
 
-static void enqueue(const mb_experiment *self)
+static void enqueue(const void *experiment)
 {
+    const mb_experiment *self = experiment;
     mb_launch_shaped(self->program, self->plan.kernel, self->arguments,
                      self->lab->custom->parameter_count, &self->plan.shape);
 }
@@ -130,62 +136,137 @@ static mb_status check_built(const mb_lab *lab, mb_program *program, const mb_pl
     return mb_plan_fits(&built, &limits, reason) ? MB_STATUS_OK : MB_STATUS_DECLINED;
 }
 
-static bool run_reference(mb_lab *lab, mb_fixture *fixture, mb_program *program,
+static bool learn_outputs(kept_fixture *kept, const mb_experiment *run, mb_error *error)
+{
+    if (!mb_fixture_can_tell(kept->fixture, error))
+        return false;
+    kept->outputs = mb_outputs_new(run->lab->custom, kept->fixture);
+    return mb_outputs_learn(kept->outputs, &(mb_launcher){enqueue, run}, error);
+}
+
+static bool run_reference(mb_lab *lab, kept_fixture *kept, mb_program *program,
                           const mb_scope *scope, const mb_plan *plan, mb_error *error)
 {
     if (!mb_signature_check(lab->custom, program, plan->kernel, error))
         return false;
     if (check_built(lab, program, plan, error) == MB_STATUS_OK) {
-        g_autoptr(mb_experiment) run = experiment_new(lab, fixture, program, scope, plan);
+        g_autoptr(mb_experiment) run = experiment_new(lab, kept->fixture, program, scope, plan);
         if (launch(run, NULL, error) &&
-            mb_fixture_inspect(fixture, MB_ADOPT, error) == MB_STATUS_OK)
-            return true;
+            mb_fixture_inspect(kept->fixture, MB_ADOPT, error) == MB_STATUS_OK)
+            return learn_outputs(kept, run, error);
     }
     error->fault = mb_queue_ok(lab->queue, NULL) ? MB_BAD_INPUT : MB_FAILED;
     return mb_error_prefix(error, "kernel.reference: ");
 }
 
-/* The reference has a program of its own, so that no variant's knobs can reach it. The same build
- * tells the arguments' names and types, which cached binaries do not. */
-static bool learn_answer(mb_lab *lab, mb_fixture *fixture, const json_t *problem, mb_error *error)
+static mb_scope baseline_scope(const mb_lab *lab, const json_t *problem)
 {
-    const json_t *description = lab->custom->description;
-    const mb_scope scope = {lab->custom, problem, json_object_get(description, "baseline"),
-                            mb_queue_device(lab->queue)};
-    mb_plan plan;
-    if (!mb_custom_plan_reference(lab->custom, problem, scope.device, &plan, error))
-        return false;
-    g_autofree char *options = g_strconcat(plan.options, " " MB_ARGUMENT_INFO, NULL);
-    g_autoptr(mb_program) program =
-        mb_program_build(lab->queue, mb_text(description, "source"), options, NULL, error);
-    if (!program) {
-        error->fault = MB_BAD_INPUT;
-        return mb_error_prefix(error, "kernel.baseline: ");
-    }
-    return mb_lab_suits(lab, program, error) &&
-           (!plan.kernel || run_reference(lab, fixture, program, &scope, &plan, error)) &&
-           mb_fixture_can_tell(fixture, error);
+    return (mb_scope){lab->custom, problem, json_object_get(lab->custom->description, "baseline"),
+                      mb_queue_device(lab->queue)};
 }
 
-static mb_fixture *fixture_for(mb_lab *lab, const json_t *problem, mb_error *error)
+/* The reference has a program of its own, so that no variant's knobs can reach it. The same build
+ * tells the arguments' names and types, which cached binaries do not. */
+static mb_program *build_reference(const mb_lab *lab, const json_t *problem, mb_plan *plan,
+                                   mb_error *error)
+{
+    if (!mb_custom_plan_reference(lab->custom, problem, mb_queue_device(lab->queue), plan, error))
+        return NULL;
+    g_autofree char *options = g_strconcat(plan->options, " " MB_ARGUMENT_INFO, NULL);
+    mb_program *program = mb_program_build(lab->queue, mb_text(lab->custom->description, "source"),
+                                           options, NULL, error);
+    if (!program) {
+        error->fault = MB_BAD_INPUT;
+        mb_error_prefix(error, "kernel.baseline: ");
+    }
+    return program;
+}
+
+/* The baseline, from the reference's program; or NULL if it cannot run here or is wrong. */
+static mb_experiment *right_baseline(mb_lab *lab, kept_fixture *kept, mb_program *program)
+{
+    const mb_scope scope = baseline_scope(lab, kept->problem);
+    mb_plan plan;
+    kept->baseline_tried = true;
+    if (!mb_workload_plan(mb_lab_workload(lab), kept->problem, scope.knobs, scope.device, &plan,
+                          NULL) ||
+        check_built(lab, program, &plan, NULL) != MB_STATUS_OK)
+        return NULL;
+    g_autoptr(mb_experiment) run = experiment_new(lab, kept->fixture, program, &scope, &plan);
+    bool right = launch(run, NULL, NULL) &&
+                 mb_fixture_inspect(kept->fixture, MB_CHECK_ALL, NULL) == MB_STATUS_OK;
+    return right ? g_steal_pointer(&run) : NULL;
+}
+
+/* Files do not tell which of their zeros must be written, so without a reference the baseline
+ * does. */
+static bool learn_answer(mb_lab *lab, kept_fixture *kept, mb_error *error)
+{
+    const mb_scope scope = baseline_scope(lab, kept->problem);
+    mb_plan plan;
+    g_autoptr(mb_program) program = build_reference(lab, kept->problem, &plan, error);
+    if (!program || !mb_lab_suits(lab, program, error))
+        return false;
+    if (plan.kernel)
+        return run_reference(lab, kept, program, &scope, &plan, error);
+    g_autoptr(mb_experiment) baseline = right_baseline(lab, kept, program);
+    return baseline ? learn_outputs(kept, baseline, error)
+                    : mb_fixture_can_tell(kept->fixture, error);
+}
+
+static kept_fixture *fixture_for(mb_lab *lab, const json_t *problem, mb_error *error)
 {
     GQueue *all = &lab->fixtures;
     for (GList *link = all->head; link; link = link->next)
         if (json_equal(((kept_fixture *)link->data)->problem, problem)) {
             g_queue_unlink(all, link);
             g_queue_push_head_link(all, link);
-            return ((kept_fixture *)link->data)->fixture;
+            return link->data;
         }
     if (all->length >= KEPT_PROBLEMS &&
         !mb_fixture_held(((kept_fixture *)all->tail->data)->fixture))
         free_kept(g_queue_pop_tail(all));
-    g_autoptr(mb_fixture) fixture = mb_fixture_new(lab->custom, problem, lab->queue, error);
-    if (!fixture || !learn_answer(lab, fixture, problem, error))
-        return NULL;
     kept_fixture *kept = g_new(kept_fixture, 1);
-    *kept = (kept_fixture){json_deep_copy(problem), g_steal_pointer(&fixture)};
+    *kept = (kept_fixture){json_deep_copy(problem),
+                           mb_fixture_new(lab->custom, problem, lab->queue, error),
+                           .passed = json_object()};
+    if (!kept->fixture || !learn_answer(lab, kept, error)) {
+        free_kept(kept);
+        return NULL;
+    }
     g_queue_push_head(all, kept);
-    return kept->fixture;
+    return kept;
+}
+
+/* A kernel may be meant to add to zeros, though its reference overwrites. Then so does its
+ * baseline. */
+static bool learn_what_baseline_adds_to(mb_lab *lab, kept_fixture *kept, mb_error *error)
+{
+    mb_plan plan;
+    g_autoptr(mb_program) program = build_reference(lab, kept->problem, &plan, error);
+    if (!program)
+        return false;
+    g_autoptr(mb_experiment) baseline = right_baseline(lab, kept, program);
+    return !baseline ||
+           mb_outputs_allow_adding(kept->outputs, &(mb_launcher){enqueue, baseline}, error);
+}
+
+/* Once for each variant, since it takes further launches. */
+static mb_status check_outputs(kept_fixture *kept, const mb_experiment *run, const json_t *knobs,
+                               mb_error *reason)
+{
+    g_autofree char *variant = mb_json_text(knobs);
+    if (!kept->outputs || json_object_get(kept->passed, variant))
+        return MB_STATUS_OK;
+    const mb_launcher launcher = {enqueue, run};
+    mb_status status = mb_outputs_check(kept->outputs, &launcher, reason);
+    if (status == MB_STATUS_WRONG && !kept->baseline_tried)
+        status = learn_what_baseline_adds_to(run->lab, kept, reason)
+                     ? mb_outputs_check(kept->outputs, &launcher, reason)
+                     : MB_STATUS_FAILED;
+    if (status == MB_STATUS_OK)
+        json_object_set_new(kept->passed, variant, json_true());
+    return status;
 }
 
 void mb_lab_warm(mb_lab *lab, mb_program *program, const json_t *problem, const json_t *knobs)
@@ -237,13 +318,15 @@ mb_status mb_lab_verify(mb_lab *lab, mb_program *program, const json_t *problem,
     mb_plan plan;
     if (!mb_workload_plan(mb_lab_workload(lab), problem, knobs, scope.device, &plan, reason))
         return MB_STATUS_DECLINED;
-    mb_fixture *fixture = fixture_for(lab, problem, reason);
-    mb_status status = fixture ? check_built(lab, program, &plan, reason) : MB_STATUS_FAILED;
+    kept_fixture *kept = fixture_for(lab, problem, reason);
+    mb_status status = kept ? check_built(lab, program, &plan, reason) : MB_STATUS_FAILED;
     if (status != MB_STATUS_OK)
         return status;
-    g_autoptr(mb_experiment) checked = experiment_new(lab, fixture, program, &scope, &plan);
-    status = launch(checked, NULL, reason) ? mb_fixture_inspect(fixture, MB_CHECK_ALL, reason)
+    g_autoptr(mb_experiment) checked = experiment_new(lab, kept->fixture, program, &scope, &plan);
+    status = launch(checked, NULL, reason) ? mb_fixture_inspect(kept->fixture, MB_CHECK_ALL, reason)
                                            : MB_STATUS_FAILED;
+    if (status == MB_STATUS_OK)
+        status = check_outputs(kept, checked, knobs, reason);
     if (status == MB_STATUS_OK)
         *experiment = g_steal_pointer(&checked);
     return status;

@@ -2,6 +2,7 @@
 #include "engine/base/integers.h"
 #include "engine/base/text.h"
 #include "engine/custom/private.h"
+#include "engine/knob_macros.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -48,6 +48,7 @@ enum {
     MB_MAY_BE_REAL = 1,
     MB_MAY_VARY = 2, /* with the knobs and the device */
     MB_NO_DIVISION = 4,
+    MB_FOR_MACRO = 8, /* it has an effect only through the source */
 };
 
 typedef struct {
@@ -68,7 +69,10 @@ uint64_t mb_formula_count(const mb_scope *scope, const char *text, uint64_t most
 
 bool mb_formula_varies(const mb_custom *custom, const char *text);
 
-/* Whether any formula has this name in it. */
+/* Whether a formula that was added depends on this knob or setting. */
+bool mb_formula_uses(const mb_custom *custom, const char *text, const char *name);
+
+/* Whether any does, apart from those that are only for macros. */
 bool mb_formulas_use(const mb_custom *custom, const char *name);
 
 /* values.c */
@@ -82,9 +86,25 @@ bool mb_value_store(const mb_type *type, const json_t *number, void *place, mb_e
 bool mb_value_of(const mb_scope *scope, const char *text, const mb_type *type, void *place,
                  mb_error *error);
 
-/* Whether a buffer's contents are as expected, within its tolerances. */
+typedef struct {
+    const mb_type *type;
+    double absolute, relative;
+} mb_tolerance;
+
+mb_tolerance mb_tolerance_of(const mb_parameter *buffer);
+
+/* Whether one element is as expected. Never true of a NaN. */
+bool mb_value_agrees(const mb_tolerance *tolerance, const char *want, const char *have);
+
+/* Put a value at `place` that does not agree with `want`, nor does their sum. An integer is as
+ * small as can be, since it may serve as an index, unless it is to lie `beyond` the one that is
+ * wanted. */
+void mb_value_unlike(const mb_tolerance *tolerance, const char *want, bool beyond, char *place);
+
+/* Whether a buffer's contents are as expected. `initial`, which may be NULL, lets the error say
+ * that elements were not written. */
 bool mb_values_agree(const mb_parameter *buffer, GBytes *expected, const void *got,
-                     mb_error *error);
+                     const void *initial, mb_error *error);
 
 /* data.c. `key` is "file" or "expect". */
 
@@ -108,6 +128,10 @@ bool mb_blame_argument(const mb_parameter *parameter, const char *key, mb_error 
 /* The reference's launch, with the baseline's knobs. Without one, only the build options. */
 bool mb_custom_plan_reference(const mb_custom *custom, const json_t *problem,
                               const mb_device *device, mb_plan *plan, mb_error *error);
+
+/* effect.c: refuse a knob, a macro or a key of these problems that does not reach the kernel. */
+bool mb_all_take_effect(const mb_custom *custom, const json_t *problems, const char *source,
+                        mb_error *error);
 
 /* signature.c: hold the description's arguments against a kernel's, as far as the driver tells. */
 bool mb_signature_check(const mb_custom *custom, mb_program *program, const char *kernel,

@@ -88,12 +88,23 @@ static char *text_at(const mb_type *type, const char *place)
                            : g_strdup_printf("%" PRIu64, bits_at(type, place));
 }
 
-/* Never true of a NaN. Integers are subtracted as such, since a double would round them. */
-static bool close_enough(const mb_type *type, const char *want, const char *have, double absolute,
-                         double relative)
+mb_tolerance mb_tolerance_of(const mb_parameter *buffer)
 {
+    return (mb_tolerance){buffer->type, mb_real(buffer->keys, "tolerance"),
+                          mb_real(buffer->keys, "relative_tolerance")};
+}
+
+static double allowance(const mb_tolerance *tolerance, double expected)
+{
+    return tolerance->absolute + tolerance->relative * fabs(expected);
+}
+
+/* Integers are subtracted as such, since a double would round them. */
+bool mb_value_agrees(const mb_tolerance *tolerance, const char *want, const char *have)
+{
+    const mb_type *type = tolerance->type;
     double expected = value_at(type, want);
-    double allowed = absolute + relative * fabs(expected);
+    double allowed = allowance(tolerance, expected);
     if (type->real)
         return expected == value_at(type, have) ||
                (isfinite(expected) && fabs(value_at(type, have) - expected) <= allowed);
@@ -103,7 +114,29 @@ static bool close_enough(const mb_type *type, const char *want, const char *have
     return (double)(rising ? b - a : a - b) <= allowed;
 }
 
-bool mb_values_agree(const mb_parameter *buffer, GBytes *expected, const void *got, mb_error *error)
+/* A real is finite, so that a kernel may multiply it by 0. */
+void mb_value_unlike(const mb_tolerance *tolerance, const char *want, bool beyond, char *place)
+{
+    const mb_type *type = tolerance->type;
+    double expected = value_at(type, want);
+    double gap = 2 * allowance(tolerance, expected) + 1;
+    if (type->real) {
+        double value = copysign(2 * fabs(expected) + gap, expected);
+        bool single = type->size == sizeof(float);
+        value = fabs(value) <= (single ? FLT_MAX : DBL_MAX) ? value : 1;
+        memcpy(place, single ? (const void *)&(float){(float)value} : &value, type->size);
+        return;
+    }
+    uint64_t bits = (uint64_t)fmin(gap, 0x1p62);
+    if (beyond)
+        bits = bits_at(type, want) + (expected < 0 ? -bits : bits);
+    else if (mb_value_agrees(tolerance, want, (const char *)&bits))
+        bits *= 2;
+    memcpy(place, &bits, type->size);
+}
+
+bool mb_values_agree(const mb_parameter *buffer, GBytes *expected, const void *got,
+                     const void *initial, mb_error *error)
 {
     const mb_type *type = buffer->type;
     size_t size = 0;
@@ -111,18 +144,22 @@ bool mb_values_agree(const mb_parameter *buffer, GBytes *expected, const void *g
     const char *have = got;
     if (!type->real && memcmp(want, have, size) == 0)
         return true;
-    double absolute = mb_real(buffer->keys, "tolerance");
-    double relative = mb_real(buffer->keys, "relative_tolerance");
+    const mb_tolerance tolerance = mb_tolerance_of(buffer);
     size_t first = 0;
     size_t differing = 0;
-    for (size_t at = 0; at < size; at += type->size)
-        if (!close_enough(type, want + at, have + at, absolute, relative) && differing++ == 0)
-            first = at;
+    bool unwritten = initial != NULL;
+    for (size_t at = 0; at < size; at += type->size) {
+        if (mb_value_agrees(&tolerance, want + at, have + at))
+            continue;
+        first = differing++ == 0 ? at : first;
+        unwritten = unwritten && memcmp(have + at, (const char *)initial + at, type->size) == 0;
+    }
     if (differing == 0)
         return true;
     g_autofree char *wanted = text_at(type, want + first);
     g_autofree char *had = text_at(type, have + first);
-    return mb_fail(error, "%s[%zu] is %s where %s is expected; %zu of %zu elements differ%s",
+    return mb_fail(error, "%s[%zu] is %s where %s is expected; %zu of %zu elements differ%s%s",
                    buffer->name, first / type->size, had, wanted, differing, size / type->size,
-                   absolute > 0 || relative > 0 ? " by more than the tolerance" : "");
+                   allowance(&tolerance, 1) > 0 ? " by more than the tolerance" : "",
+                   unwritten ? ", and seem unwritten: they hold what the buffer began with" : "");
 }
