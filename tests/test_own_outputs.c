@@ -112,9 +112,9 @@ static void run_trials(const char *type, const char *file, const char *lines, co
             mb_experiment_free(variant);
         }
         if (t->baseline != t->variant) {
-            assert_non_null(baseline);
-            assert_ok(mb_experiment_run(baseline, 1, &(mb_timing){0}, &error) == MB_STATUS_OK,
-                      error);
+            mb_experiment *again = NULL;
+            assert_ok(verify(lab, program, config, 0, &again) == MB_STATUS_OK, error);
+            mb_experiment_free(again);
         }
         mb_experiment_free(baseline);
         mb_lab_free(lab);
@@ -150,7 +150,7 @@ static void outputs_must_be_written(G_GNUC_UNUSED void **state)
         {WRITE, WRITE, STALE, .reason = "reads output before writing it"},
         {STALE, STALE, STALE, .reason = NULL},
         {FLIP, FLIP, FLIP, .reason = NULL},
-        {NO_REFERENCE, WRITE, SPOIL, "out[0] is 9", "expect: in.txt"},
+        {IDLE, IDLE, SPOIL, .reason = "in[1] is 4"},
     };
     run_trials("int", "int.cl", "", trials, G_N_ELEMENTS(trials));
 }
