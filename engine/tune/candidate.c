@@ -6,11 +6,10 @@ json_t *mb_candidate_new(const mb_tuner_job *job, const json_t *knobs, uint64_t 
                          const char *phase)
 {
     g_autofree char *name = mb_job_variant_name(job, knobs);
-    json_t *record =
-        json_pack("{ss sn sI ss ss so sI ss}", "type", "candidate", "id", "job",
-                  (json_int_t)job->id, "phase", phase, "variant", name, "knobs",
-                  json_deep_copy(knobs), "walkers", (json_int_t)walkers, "status",
-                  mb_status_name(MB_STATUS_OK));
+    json_t *record = json_pack("{ss sn sI ss ss so sI ss}", "type", "candidate", "id", "job",
+                               (json_int_t)job->id, "phase", phase, "variant", name, "knobs",
+                               json_deep_copy(knobs), "walkers", (json_int_t)walkers, "status",
+                               mb_status_name(MB_STATUS_OK));
     mb_plan plan;
     mb_error reason = {0};
     json_auto_t *more = mb_job_plan(job, knobs, walkers, &plan, &reason)

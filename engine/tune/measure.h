@@ -49,13 +49,13 @@ double mb_visits_per_round(size_t count);
 /* The time of `a` over that of `b`, from the same line-up. */
 mb_estimate mb_relative(const mb_samples *a, const mb_samples *b);
 
-/* A variant's time: its anchor's, times its ratio to the anchor. Every interval is stretched to hold
- * the anchor's `earlier` times too, as the machine may be in another mood than it was then. */
+/* A variant's time: its anchor's, times its ratio to the anchor. Every interval is stretched to
+ * hold the anchor's `earlier` times too, as the machine may be in another mood than it was then. */
 mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor, const double *earlier,
                         size_t earlier_count);
 
-/* Whether `a` is faster than `b` from the same line-up, by more than chance and by at least 2%. Less
- * than that separates two copies of one program at different addresses. */
+/* Whether `a` is faster than `b` from the same line-up, by more than chance and by at least 2%.
+ * Less than that separates two copies of one program at different addresses. */
 bool mb_beats(const mb_samples *a, const mb_samples *b);
 
 /* What disturbed a line-up, none of whose variants has failed. */

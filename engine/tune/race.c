@@ -151,10 +151,9 @@ static void set_times(const lane *self, size_t which, const GArray *earlier, boo
     mb_estimate ns = mb_anchored(series, anchor, (const double *)earlier->data, earlier->len);
     mb_estimate relative = mb_relative(series, anchor);
     const json_t *anchor_id = json_object_get(json_array_get(self->records, 0), "id");
-    json_auto_t *times = json_pack("{sO so so sf}", "anchor", anchor_id, "samples",
-                                   mb_numbers(series->ns, series->count), "anchor_samples",
-                                   mb_numbers(series->anchor, series->count), "relative",
-                                   relative.value);
+    json_auto_t *times = json_pack(
+        "{sO so so sf}", "anchor", anchor_id, "samples", mb_numbers(series->ns, series->count),
+        "anchor_samples", mb_numbers(series->anchor, series->count), "relative", relative.value);
     json_auto_t *bounds = json_pack("{sf sf sf sf}", "relative_low", relative.low, "relative_high",
                                     relative.high, "ci_low", ns.low, "ci_high", ns.high);
     json_object_update(record, times);

@@ -15,7 +15,8 @@ void mb_recall_stored(mb_tuner_job *job)
     job->guided |= json_array_size(job->stored) > 0;
     json_t *starts = json_pack("[O]", json_array_get(job->starts, 0));
     for (size_t i = 0; i < MIN(json_array_size(job->stored), STORED_STARTS); i++)
-        mb_variants_add(starts, mb_variant_within(job, mb_knobs_of(json_array_get(job->stored, i))));
+        mb_variants_add(starts,
+                        mb_variant_within(job, mb_knobs_of(json_array_get(job->stored, i))));
     size_t i = 0;
     json_t *start = NULL;
     json_array_foreach (job->starts, i, start)

@@ -168,7 +168,8 @@ void mb_climb(mb_session *session, mb_tuner_job *job, double until);
 /* Double an automatic count while that speeds up the best start, and then fix it. */
 void mb_settle_count(mb_session *session, mb_tuner_job *job);
 
-/* Screen a variant at ever half the count, unless that was done. Returns an array of the records. */
+/* Screen a variant at ever half the count, unless that was done. Returns an array of the records.
+ */
 json_t *mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *knobs);
 
 /* The least count that saturates the winner. */

@@ -79,9 +79,9 @@ static bool read_gauge(trial *self)
         if (!visit_leader(self, leader, &second))
             return true;
     }
-    json_object_set_new(self->record, "gauge",
-                        json_pack("{sO sf}", "candidate", json_object_get(leader, "id"), "ns",
-                                  MIN(first, second)));
+    json_object_set_new(
+        self->record, "gauge",
+        json_pack("{sO sf}", "candidate", json_object_get(leader, "id"), "ns", MIN(first, second)));
     return true;
 }
 

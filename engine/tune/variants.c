@@ -217,7 +217,8 @@ static GArray *families_around(const mb_space *space, const json_t *best, const 
     for (size_t i = 0; i < prices.stride; i++)
         *price(&prices, paired[0], i) = *price(&prices, paired[1], i) = 0;
     GArray *families = g_array_new(FALSE, FALSE, sizeof(family));
-    g_autoptr(GHashTable) places = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, free_key, NULL);
+    g_autoptr(GHashTable) places =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, free_key, NULL);
     for (size_t point = 0; point < mb_space_size(space); point++) {
         uint16_t held[MB_SPACE_MAX_KNOBS];
         memcpy(held, mb_space_indices(space, point), prices.knobs * sizeof *held);

@@ -15,7 +15,8 @@ json_t *mb_variant_within(const mb_tuner_job *job, const json_t *partial);
 json_t *mb_variant_runnable(const mb_tuner_job *job, const json_t *knobs);
 
 /* The knobs to hold while the description's `pairs` vary: those under which the most pairs can run
- * and, among these, the nearest to `best`. NULL if no pairs are described, or fewer than two run. */
+ * and, among these, the nearest to `best`. NULL if no pairs are described, or fewer than two run.
+ */
 json_t *mb_variants_pairs_base(const mb_tuner_job *job, const json_t *best);
 
 /* Every pair that the space allows with these knobs held, which may be NULL. A pair that the device
