@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The speed targets of muca-ising2d on a CPU, each a ratio from one run: the winner against the
-# random-number floor, and against the baseline. Takes about five minutes.
+# random-number floor. The speed-up over the baseline depends on the processor, and has no target.
+# Takes about five minutes.
 # shellcheck source=tests/support/lib.sh
 source tests/support/lib.sh
 
@@ -18,9 +19,7 @@ check() {
         | ($winner / ([$own[] | select(.type == "floor" and .name == "random").ns] | last)) as $ratio
         | ($ns[$verdict.baseline | tostring] / $winner) as $gain
         | ($allowance * (if .problem.L <= 16 then 2.5 elif .problem.L <= 64 then 3.5 else 5 end)) as $most
-        | "\(if $ratio <= $most then "met" else "MISSED" end): \($runtime), L=\(.problem.L): \($ratio) times the floor, at most \($most)",
-          (select(.problem.L == 16 and $runtime == "PoCL")
-           | "\(if $gain >= 20 then "met" else "MISSED" end): PoCL, L=16: \($gain) times the baseline, at least 20")
+        | "\(if $ratio <= $most then "met" else "MISSED" end): \($runtime), L=\(.problem.L): \($ratio * 100 | round / 100) times the floor, at most \($most); speed-up \($gain * 10 | round / 10)"
         ' "$tmp/$1/journal.jsonl" | tee -a "$tmp/targets"
 }
 
@@ -28,6 +27,6 @@ need jq
 allowance=1.5
 ! grep -qw avx512vbmi /proc/cpuinfo || allowance=1
 check PoCL "$allowance" env OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd
-assert_equal 6 "$(wc -l <"$tmp/targets")"
+assert_equal 5 "$(wc -l <"$tmp/targets")"
 ! have_intel || check Intel 1.5 on_intel
 assert_lacks "$tmp/targets" MISSED

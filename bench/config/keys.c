@@ -18,7 +18,7 @@ const mb_setting mb_config_keys[] = {
     {"search_seed", MB_INTEGER, "1", 0, UINT32_MAX,
      .help = "Seeds the search. It never changes the physics"},
     {"coverage", MB_BOOLEAN, "true",
-     .help = "Also time the variants that the figures need: pairs of knobs, and a sweep"},
+     .help = "Also make the [experiments](tuning.md#experiments) that the figures show"},
     {"floors", MB_BOOLEAN, "true",
      .help = "Also measure the limits set by random numbers and by bandwidth"},
     {"compile_deadline", MB_SECONDS, "60s", 0.001, YEAR,

@@ -203,7 +203,8 @@ static mb_status sample(const variant *self, json_t *answer, mb_error *reason)
     return MB_STATUS_OK;
 }
 
-/* Lengthen the launches until they are as long as a simulation's. A variant that stays far behind
+/* Lengthen the launches until they are as long as a simulation's. Where loading and saving take
+ * half of a launch, that goes by less than a doubling at a time. A variant that stays far behind
  * its rival as they grow is not held back by overhead, and short launches tell enough about it. */
 static mb_status find_pace(const mb_timer *timer, variant *self, double rival, json_t *answer,
                            mb_error *reason)
@@ -223,7 +224,7 @@ static mb_status find_pace(const mb_timer *timer, variant *self, double rival, j
             break;
         before = ns;
         self->steps = pace_of(self);
-        if (self->steps <= 2 * steps)
+        if (self->steps <= steps + steps / 4)
             break;
     }
     mb_status status =
