@@ -51,6 +51,11 @@ assert_equal '[1]' "$(json '[.best[].ns]' "$dir" "$tmp/other" --set workload=oth
 journal "$tmp/later" rounds=10 sizes=8 slow=2 started=2026-02-01T00:00:00Z
 assert_equal '[0.5,0.175]' "$(json '[.best[].ns]' "$tmp/later" "$tmp/rounds")"
 
+sed 's/"clock":"events"/"clock":"host"/' "$dir/journal.jsonl" >"$tmp/wall.jsonl"
+assert_equal '["host"]' "$(json '[.best[].clock] | unique' "$tmp/wall.jsonl")"
+run 0 bench best "$tmp/wall.jsonl"
+assert_has "$out" 'wall clock'
+
 # Times in unlike units do not choose between two walker counts.
 journal "$tmp/relabelled" sizes=8 slow=64 unit=lattice source_hash=fedcba started=2026-02-01T00:00:00Z
 sed -i 's/"walkers":"auto"/"walkers":4096/' "$tmp/relabelled/journal.jsonl"

@@ -46,6 +46,8 @@ static bool is_shared(const GPtrArray *choices)
 static void add_note(mb_table *table, const mb_choice *choice)
 {
     g_autoptr(GString) note = g_string_new(choice->stale ? "stale; " : "");
+    if (!choice->replanned && mb_is(choice->candidate, "clock", "host"))
+        g_string_append(note, "wall clock; ");
     if (choice->L != choice->job->L)
         g_string_append_printf(note, "from L=%" PRId64 "; ", choice->job->L);
     else if (choice->replanned)
@@ -119,6 +121,8 @@ static json_t *choice_json(const mb_choice *choice)
         {"ns", mb_json_real(ns.value)},
         {"ci_low", mb_json_real(ns.low)},
         {"ci_high", mb_json_real(ns.high)},
+        {"clock",
+         choice->replanned ? NULL : json_deep_copy(json_object_get(choice->candidate, "clock"))},
         {"slowdown", mb_json_real(choice->slowdown)},
         {"ties", ties},
         {"tuned_L", json_integer(job->L)},
