@@ -1,41 +1,52 @@
-# Columns of the data: 1 series, 2 x, 3 y, 4 and 5 its interval, 6 whether it is ringed.
-bound(c) = valid(c) ? column(c) : column(3)
-
-# The SVG terminal sets text more loosely than the others, so some places are given in inches.
-loose = format eq 'svg'
-headroom = 0.08
-if (heading ne '') {
-    set label heading at screen 0.5, 1 - 0.1 / height center noenhanced
-    headroom = 0.23
-}
-set tmargin at screen 1 - headroom / height
-set rmargin at screen 1 - 0.14 / width
-set xtics offset 0, 0.2 + 0.2 * loose
-set ytics offset 0.3 + 0.2 * loose, 0
-set xlabel x_label noenhanced offset 0, 0.6 + 0.3 * loose
-set ylabel y_label noenhanced offset 0.8 * loose, 0
-
 # The y axis is logarithmic if it spans more than a factor of 4, and otherwise starts at zero.
-bottom = y_low
-top = y_high
+bottom = y_lows[panel]
+top = y_highs[panel]
 if (exists('y_mark')) {
     bottom = y_mark < bottom ? y_mark : bottom
     top = y_mark > top ? y_mark : top
     set arrow from graph 0, first y_mark to graph 1, first y_mark nohead linecolor 'gray40'
 }
 decades = log10(top / bottom)
+widest = 0
+wider(tic) = larger(widest, inches(sprintf('%g', tic), font_size))
+set ytics ()
 if (decades > 0.6) {
     set logscale y
-    set yrange [bottom / 10**(0.07 * decades) : top * 10**(0.07 * decades)]
-    set ytics ()
-    do for [power = floor(log10(bottom)) - 1 : ceil(log10(top))] {
+    bottom = bottom / 10**(0.07 * decades)
+    top = top * 10**(0.07 * decades)
+    do for [power = floor(log10(bottom)) : ceil(log10(top))] {
         do for [digit = 1:9] {
             tic = digit * 10.0**power
-            named = digit == 1 || (decades < 2.5 && (digit == 2 || digit == 5)) || \
-                (decades < 1 && digit == 3)
-            if (named) { set ytics add (sprintf('%g', tic) tic) } else { set ytics add ('' tic 1) }
+            named = (digit == 1 && power % ceil(decades / 8) == 0) || \
+                (decades < 2.5 && (digit == 2 || digit == 5)) || (decades < 1 && digit == 3)
+            if (named && tic >= bottom && tic <= top) {
+                set ytics add (sprintf('%g', tic) tic)
+                widest = wider(tic)
+            } else {
+                set ytics add ('' tic 1)
+            }
         }
     }
+    set yrange [bottom : top]
 } else {
-    set yrange [0 : 1.12 * top]
+    unset logscale y
+    top = 1.12 * top
+    step = 10.0**floor(log10(top / 3))
+    step = step * (top / step > 15 ? 5 : top / step > 6 ? 2 : 1)
+    do for [n = 0:floor(top / step)] {
+        set ytics add (sprintf('%g', n * step) n * step)
+        widest = wider(n * step)
+    }
+    set yrange [0 : top]
 }
+
+# The x axis is logarithmic. The last label of its tics must fit too.
+label_width = inches(sprintf('%.0f', xs[|xs|]), font_size)
+left = edge + line_height + widest + 0.15
+right = panel_width - edge - (label_width > 0.2 ? label_width / 2 - 0.05 : 0.05)
+set lmargin at screen x_at(left)
+set rmargin at screen x_at(right)
+set logscale x
+set label x_label at screen x_at((left + right) / 2), below_tics center noenhanced
+set label y_label at screen x_at(edge + 0.06), y_at(above_plot + plot_height / 2) \
+    center rotate by 90 noenhanced

@@ -4,4 +4,4 @@ set ylabel 'ln {/:Italic f}'
 set logscale xy
 set format xy '10^{%T}'
 unset key
-plot data using 1:2 with fsteps linestyle 1 dashtype solid
+plot data using 1:2 with fsteps linestyle 1

@@ -1,7 +1,5 @@
-# A staircase per series, with a marker at each improvement.
-set xlabel 'candidates tried'
-set logscale x
-set xrange [0.9 : 1.1 * xs[|xs|]]
+# A staircase of screening times per series, and the winner's published time at its end.
+set xrange [0.85 : 1.25 * xs[|xs|]]
 set xtics ()
 do for [power = 0:6] {
     do for [digit in xs[|xs|] < 500 ? '1 2 5' : '1'] {
@@ -9,7 +7,17 @@ do for [power = 0:6] {
     }
 }
 
-plot for [i = 1:|titles|] data using 2:(of_series(i, $3)) with steps \
-        linecolor rgb colour(styles[i]) notitle, \
-    for [i = 1:|titles|] data using 2:(valid(4) ? of_series(i, $3) : NaN):4:5 with yerrorbars \
-        linecolor rgb colour(styles[i]) pointtype marker(styles[i]) title titles[i]
+from = first_series[panel]
+to = last_series[panel]
+plot for [i = from:to] data using 2:($6 == 1 ? of_series(i, $3) : NaN) with steps \
+        linecolor rgb colour(styles[i]), \
+    for [i = from:to] data using 2:(screened(i, $3)) with points \
+        linecolor rgb colour(styles[i]) pointtype marker(styles[i]), \
+    for [i = from:to] data using 2:(screened(i, $3)) with points \
+        linecolor 'white' pointtype marker(styles[i]) pointsize hole_size * point_size, \
+    for [i = from:to] data using 2:(timed(i, $3)):(bound(4)):(bound(5)) with yerrorbars \
+        linecolor rgb colour(styles[i]) pointtype 0, \
+    for [i = from:to] data using 2:(timed(i, $3)) with points \
+        linecolor rgb colour(styles[i]) pointtype marker(styles[i]), \
+    for [i = from:to] data using 2:(winning(i, $3)) with points \
+        linecolor rgb colour(styles[i]) pointtype 6 pointsize ring_size * point_size

@@ -19,15 +19,17 @@ set pointsize point_size
 set datafile separator comma
 set datafile missing NaN
 set key autotitle columnheader  # the first row of the data holds names
-set key below horizontal maxcols key_columns Left reverse samplen 2 width 0.5 height 0.9 \
-    noenhanced spacing (format eq 'svg' ? 0.85 : 1.1)
+set key at screen 0.5, 0.03 / height bottom center horizontal maxcols key_columns Left reverse \
+    samplen 2 noenhanced spacing (format eq 'svg' ? 0.85 : 1.1)
+set bmargin at screen (0.58 + key_rows * line_height) / height
 set border 3 linewidth 0.7
 set tics nomirror out scale 0.6, 0.3
 set grid back linetype 1 linecolor '#E4E4E4' linewidth 0.5
 set errorbars 0.6 dashtype solid
 set pointintervalbox 0.001  # no white halo, which would hide short bars
 
-# Series use `linestyle i`. Markers and dashes tell them apart in greyscale.
-do for [i = 1:105] {
-    set style line i linecolor rgb colour(i) pointtype marker(i) dashtype 1 + (i - 1) % 5
-}
+# Whatever is simulated or measured has a solid line in colour, `linestyle i`, and markers tell such
+# series apart in greyscale. Exact values alone have a dashed black line, `linestyle exact`.
+do for [i = 1:6] { set style line i linecolor rgb colour(i) pointtype marker(i) dashtype solid }
+exact = 7
+set style line exact linecolor 'black' linewidth 0.8 dashtype 2

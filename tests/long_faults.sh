@@ -6,7 +6,7 @@ one=("${plain[@]}" knobs.work_group=8)
 for fault in events-{zero,invented,short,long,reversed,missing}; do
     SHIM_FAULTS=$fault tune 0 gfx1030 quick "${one[@]}"
     assert_all '.status == "ok"' '.clock == "host"'
-    assert_has "$out" "host's clock"
+    assert_says "host's clock"
 done
 
 # A user's kernel has launches too short to judge a clock by, one at a time.
@@ -23,7 +23,7 @@ SHIM_FAULTS=watchdog tune 0 gfx1030 quick problem.walkers=20000
 assert_all true '.status == "ok" or .status == "declined"'
 
 SHIM_FAULTS=throttle SHIM_DRIFT=0.5 tune 0 gfx1030 quick "${one[@]}"
-assert_has "$out" "may be throttling"
+assert_says "may be throttling"
 
 SHIM_FAULTS=wrong-results tune 1 gfx1030 quick
 assert_all true '.status == "wrong" or .status == "declined"'

@@ -20,7 +20,7 @@ method Wang-Landau wang-landau walkers=230 window=11 lanes=4 lattice=bits
 run 0 "${rank[@]}" --out "$tmp/run"
 table=$tmp/run/tables/ranking.csv
 assert_equal "Wang-Landau muca" "$(columns "$table" method | LC_ALL=C sort | paste -sd ' ')"
-assert_has "$out" "ln g within 0.05"
+assert_says "ln g within 0.05"
 for row in 1 2; do
     assert_true "$(cell "$table" seconds $row) > 0"
     assert_true "$(cell "$table" flips $row) > 1e6 && $(cell "$table" flips $row) < 1e8"
@@ -28,5 +28,5 @@ done
 
 run 0 "${rank[@]}" --out "$tmp/unfit" --set budget=2s --set target_error=1e-6 \
     --set methods.muca.problem.measure=histogram
-assert_has "$out" "Set problem.measure to transitions"
-assert_has "$out" "one run had not reached the target"
+assert_says "Set problem.measure to transitions"
+assert_says "one run had not reached the target"

@@ -2,6 +2,7 @@
 # Awkward names of devices and configs stay text in every output, and the page works offline.
 source tests/support/lib.sh
 source tests/support/journal.sh
+source tests/support/browser.sh
 need jq gnuplot
 
 dir=$tmp/run
@@ -78,20 +79,13 @@ END
 }
 
 in_a_browser() {
-    local browser flags=()
-    browser=$(command -v "${CHROMIUM:-chromium}" || command -v chromium-browser) ||
-        skip "Chromium is not installed"
-    ((EUID != 0)) || flags=(--no-sandbox)
     # Alone in a folder, and with no name resolving, the page must be whole.
     mkdir "$tmp/alone"
     {
         cat "$dir/report.html"
         echo "<script>$(<tests/support/probe.js)</script>"
     } >"$tmp/alone/page.html"
-    HOME=$tmp run 0 "$browser" --headless --disable-gpu --disable-quic --no-first-run \
-        --disable-background-networking --disable-component-update --disable-sync "${flags[@]}" \
-        --host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir="$tmp/profile" \
-        --dump-dom "file://$tmp/alone/page.html"
+    browse "$tmp/alone/page.html"
     local seen
     seen=$(sed -n 's/.*data-seen="\([^"]*\)".*/\1/p' "$out" | base64 -d)
     assert_equal '{"first":"Recommendation","images":7,"broken":0,"outside":0,"scripts":2,"up":"8 16 128","down":"128 16 8","emptyLast":true}' \

@@ -26,7 +26,7 @@ for step in "${steps[@]}"; do
     esac
 done
 assert_has "$out" "2 ok, 0 declined, 0 failed"
-assert_has "$out" "global size 256×256, local size 64×1"
+assert grep -rqF --include=report.html "global size 256×256, local size 64×1" .
 assert_matches "$out" "kernel source: [0-9a-f]{16} → [0-9a-f]{16}"
 assert_has "$err" "64-4 is marked wrong: differs from the reference: next[256] is"
 

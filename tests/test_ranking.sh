@@ -79,9 +79,12 @@ ranked() {
 }
 ranked '{seconds: 1, relative_error: 0.05}' '{seconds: 2, relative_error: 0.05}'
 assert_equal "1 muca 2 heat \`bath\`" "$ranks"
+assert_says "is muca: 1 s by the wall clock. Next is heat \`bath\` (2.0×)."
+assert_equal "wall clock" "$(cell "$table" "timed by")"
+assert_has "$tmp/known/figures/ranking.gp" "seconds per independent sample, wall clock"
 assert_equal "2.00 1.81 2.21" "$(for name in '× best' '95% from' to; do cell "$table" "$name" 2; done | paste -sd ' ')"
 ranked '{seconds: 1.1, relative_error: 0.05}' '{seconds: 1, relative_error: 0.05}'
 assert_equal "1 heat \`bath\` 1 muca" "$ranks"
 ranked '{seconds: 5}' '{reason: "too short"}'
 assert_equal "1 muca  heat \`bath\`" "$ranks"
-assert_has "$out" "no time to solution: too short"
+assert_says "no time to solution: too short"

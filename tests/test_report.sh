@@ -14,9 +14,10 @@ winners_and_floors() {
     cp "$dir/journal.jsonl" "$tmp/before"
     run 0 tables_only "$dir"
     assert cmp "$tmp/before" "$dir/journal.jsonl"
-    assert_matches "$out" '^Device \(Toy\) +8 +4096 +0.250 +0.24[78]–0.25[23] +40.0 +2.00 +1 +local-private-64-16$'
-    assert_has "$out" '-cl-std=CL1.2 -DL=16 -DWORK_GROUP=64 -DLANES=16'
-    assert_has "$out" 'ties with local-private-32-16 (work_group=32)'
+    assert_matches "$out" '^Device \(Toy\) +8 +4096 +0.250 +0.24[78]–0.25[23] +40.0 +2.00 +1$'
+    assert_has "$dir/report.html" '-cl-std=CL1.2 -DL=16 -DWORK_GROUP=64 -DLANES=16'
+    assert_has "$dir/report.html" 'ties with work_group=32'
+    assert_matches "$dir/tables/summary.csv" ',1,local-private-64-16$'
     assert_has "$out" 'Warning: No AMD GPU was found.'
     assert_has "$out" 'L=8: Close other programs'
     assert_has "$err" 'gnuplot is not installed'
@@ -41,17 +42,6 @@ winners_and_floors() {
     assert_has "$dir/tables/summary.md" '| Device (Toy) | 8 | 4096 | 0.250 |'
 }
 
-like_with_like() {
-    local figures=$tmp/plain/figures held=$tmp/plain/tables/held-fixed.csv
-    assert_has "$held" '8,weights × histogram,"work_group=64, lanes=4, walkers=4096"'
-    assert_has "$held" '8,work_group,"weights=local, histogram=private, lanes=8, walkers=4096"'
-    assert_equal 33 "$(grep -c 'lanes=8' "$figures/sweep.csv")"
-    assert_equal 34 "$(wc -l <"$figures/sweep.csv")"
-    assert_equal 30 "$(grep -c ',0,L=.*lanes=4' "$figures/pairs.csv")"
-    assert_equal 3 "$(grep -c ',1,L=.*lanes=2' "$figures/pairs.csv")" # ringed
-    assert_equal 34 "$(wc -l <"$figures/pairs.csv")"
-}
-
 a_wrong_variant_never_wins() {
     local dir=$tmp/forged
     journal "$dir" sizes=8
@@ -67,16 +57,16 @@ settings_and_units() {
     run 0 tables_only "$tmp/rounds"
     assert_equal 0.175 "$(cell "$tmp/rounds/best.csv" ns_per_update 3)"
     assert_equal 7 "$(cell "$tmp/rounds/best.csv" rounds 3)"
-    assert_matches "$tmp/rounds/figures/scaling.csv" '^2,8,0.175,.*Device \(Toy\), rounds=7'
+    assert_matches "$tmp/rounds/figures/scaling.csv" '^2,8,0.175,.*,Device \(Toy\),rounds=7,'
 }
 
 several_workloads() {
     journal "$tmp/other" workload=other unit=update spread=0.0005
     run 0 tables_only "$tmp/plain" "$tmp/other" --out "$tmp/both"
-    assert_matches "$out" 'workload=other +8 +4096 +0.2500 +0.2499–0.2501 '
-    assert_has "$tmp/both/figures/pairs.csv" ns_per_update
-    assert_has "$tmp/both/figures/pairs-2.csv" ns_per_flip
-    assert_equal 34 "$(wc -l <"$tmp/both/figures/pairs-2.csv")"
+    assert_matches "$out" 'workload=other +8 +4096 +update +0.2500 +0.2499–0.2501 '
+    assert_has "$tmp/both/figures/sweep.csv" ns_per_update
+    assert_has "$tmp/both/figures/sweep-2.csv" ns_per_flip
+    assert_equal 34 "$(wc -l <"$tmp/both/figures/sweep-2.csv")"
 
     run 0 tables_only "$tmp/rounds" "$tmp/other" --out "$tmp/both"
     assert_equal 4 "$(grep -c ',toy,' "$tmp/both/tables/settings.csv")"
@@ -100,7 +90,7 @@ walkers_that_follow_the_size() {
     run 0 tables_only "$tmp/sized"
     assert_matches "$tmp/sized/figures/scaling.csv" '^1,16,.*,winner,'
     run 0 tables_only "$tmp/sized" "$tmp/plain" --out "$tmp/swept"
-    assert_has "$out" 'Device (Toy), walkers=auto, L=8'
+    assert_has "$tmp/swept/tables/summary.csv" '"Device (Toy), walkers=auto",8,'
 }
 
 broken_off() {
@@ -147,8 +137,8 @@ bad_input() {
 }
 
 figures() {
-    local dir=$tmp/twelve name format
-    journal "$dir" devices=12 sizes='8 16' name="$(printf 'A very long name %.0s' {1..9})"
+    local dir=$tmp/seven name format
+    journal "$dir" format=2 devices=7 sizes='8 16' name="$(printf 'A very long name %.0s' {1..9})"
     run 0 bench report "$dir"
     assert_lacks "$err" gnuplot
     for name in scaling floor walkers pairs sweep knobs search search-2; do
@@ -156,22 +146,25 @@ figures() {
             assert test -s "$dir/figures/$name.$format"
         done
     done
-    assert_has "$dir/figures/scaling.svg" 'name  11 (Toy)'
+    assert_has "$dir/figures/scaling.svg" 'name  6 (Toy)'
 
     run 0 bench report "$tmp/plain" --columns 1
     assert_has "$tmp/plain/figures/pairs.svg" 'width="486"'
-    sed -i 's/time per flip/edited/' "$tmp/plain/figures/pairs.gp"
+    sed -i 's/relative time/edited/' "$tmp/plain/figures/pairs.gp"
     (cd "$tmp/plain/figures" && gnuplot -e 'columns = 2' pairs.gp)
     assert_has "$tmp/plain/figures/pairs.svg" 'width="1008"'
-    assert_has "$tmp/plain/figures/pairs.svg" 'edited (ns)'
+    assert_has "$tmp/plain/figures/pairs.svg" edited
 
-    # 4 weights, 3 histograms and 11 work-groups fill one column, and leave the lanes, in small type.
-    journal "$tmp/many" sizes=8 extra=3000
+    # The work-groups leave no room for the many lanes.
+    journal "$tmp/many" sizes=8
+    awk '{ print } /"local-private-32-16"/ && !done++ { for (v = 17; v < 65; v++) {
+        line = $0; sub(/"work_group":32,"lanes":16/, "\"work_group\":64,\"lanes\":" v, line); print line } }' \
+        "$tmp/many/journal.jsonl" >"$tmp/lanes" && mv "$tmp/lanes" "$tmp/many/journal.jsonl"
     run 0 bench report "$tmp/many" --columns 1
     assert_lacks "$err" gnuplot
-    assert_has "$tmp/many/figures/knobs.svg" work_group
-    assert_lacks "$tmp/many/figures/knobs.svg" lanes
-    assert_has "$tmp/many/figures/knobs-part2.svg" lanes
+    assert_has "$tmp/many/figures/knobs.svg" '>work_group<'
+    assert_lacks "$tmp/many/figures/knobs.svg" '>lanes<'
+    assert_has "$tmp/many/figures/knobs-part2.svg" '>lanes<'
 }
 
 poor_gnuplots() {
@@ -191,7 +184,6 @@ poor_gnuplots() {
 }
 
 winners_and_floors
-like_with_like
 a_wrong_variant_never_wins
 settings_and_units
 several_workloads

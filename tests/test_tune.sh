@@ -79,7 +79,7 @@ first=$(grep -m1 '"type":"candidate"' "$folder/journal.jsonl")
 printf '%s' "${first:0:60}" >>"$folder/journal.jsonl"
 run 0 "${tune[@]}" "${brief[@]}" --resume
 assert_has "$err" "Resuming the run in $folder"
-assert_has "$out" "-DL=4"
+assert_has "$out" "For L=4, choose weights="
 assert_has "$folder/journal.jsonl" "$first"
 assert_equal "2 1 1" "$(query "$folder" '[map(select(.type == "run")), map(select(.type == "job")),
     map(select(.phase == "start"))] | map(length) | join(" ")')"
@@ -112,7 +112,7 @@ cp "$folder/journal.jsonl" before
 run 0 env MUCA_BENCH_SOURCES="$broken" "${tune[@]}" "${brief[@]}" --resume
 assert cmp before "$folder/journal.jsonl"
 assert_has "$err" "is marked wrong"
-assert_has "$out" "-DWORK_GROUP=2 "
+assert_has "$out" "work_group=2,"
 assert_equal wrong "$(query "$folder-2" 'map(select(.knobs.work_group == 1).status) | join(" ")')"
 run 1 sh -c "$(query "$folder-2" '.[] | select(.status == "wrong").reproduce')"
 assert_matches "$out" "^wrong .* work_group=1 .*differs from the reference"

@@ -28,7 +28,7 @@ assert_winners 1 "NVIDIA GeForce RTX 3090 (NVIDIA)"
 tune 0 m1-max apple problem.L=128 evaluations=1
 assert_winners 1 "Apple M1 Max (Apple)"
 assert_all '.phase == "final"' '.clock == "host"'
-assert_has "$out" "host's clock"
+assert_says "host's clock"
 
 run 0 on_shim cpu "$MUCA_BENCH" configs/amd.yaml --dry-run
 assert_matches "$err" 'No AMD GPU was found; running on .*\(PoCL\) instead'

@@ -2,6 +2,7 @@
 #include "bench/command_line.h"
 #include "bench/folder.h"
 #include "bench/progress.h"
+#include "bench/report/prose.h"
 #include "bench/report/report.h"
 #include "bench/tuning.h"
 #include "engine/base/clock.h"
@@ -55,19 +56,29 @@ static void take_progress(void *context, const mb_progress *progress)
     mb_display_progress(&((listener *)context)->display, progress);
 }
 
+static void print_entry(const char *phase, const char *text)
+{
+    enum { INDENT = 11 };
+    g_autoptr(GPtrArray) lines = mb_wrap(text, MB_TERMINAL_WIDTH - INDENT);
+    for (guint i = 0; i < lines->len; i++)
+        printf("    %-7s%s\n", i ? "" : phase, (const char *)lines->pdata[i]);
+}
+
+/* The first of a list has all its knobs given, and the others those that differ from it. */
 static void print_variants(const mb_tuner_job *job, const char *phase, const json_t *list)
 {
     size_t i = 0;
-    const json_t *knobs = NULL;
+    json_t *knobs = NULL;
     json_array_foreach (list, i, knobs) {
-        g_autofree char *name = mb_job_variant_name(job, knobs);
+        json_auto_t *shown = mb_changed_members(knobs, i ? json_array_get(list, 0) : NULL);
+        g_autofree char *name = mb_assignments(shown, NULL);
         mb_plan plan;
         mb_error reason;
-        if (mb_job_plan(job, knobs, job->walkers, &plan, &reason))
-            printf("    %-7s%s: %zu work-items in groups of %zu\n", phase, name, plan.global,
-                   plan.local);
-        else
-            printf("    %-7s%s: declined: %s\n", phase, name, reason.text);
+        g_autofree char *text = mb_job_plan(job, knobs, job->walkers, &plan, &reason)
+                                    ? g_strdup_printf("%zu work-items in groups of %zu (%s)",
+                                                      plan.global, plan.local, name)
+                                    : g_strdup_printf("declined: %s (%s)", reason.text, name);
+        print_entry(phase, text);
     }
 }
 
@@ -94,7 +105,8 @@ static void print_plan(const mb_config *config, const mb_tuning *tuning, const G
     if (tuning->evaluations)
         printf(", at most %zu evaluations per job", tuning->evaluations);
     printf(".\nEach problem also has its baseline timed. Pairs and sweeps are shown around the "
-           "first start.\n");
+           "first start.\nThe first variant of each kind has all its knobs given, and the others "
+           "those that differ.\n");
     const mb_device *device = NULL;
     for (guint i = 0; i < jobs->len; i++) {
         const mb_tuner_job *job = jobs->pdata[i];

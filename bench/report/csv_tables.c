@@ -1,6 +1,8 @@
 /* measurements.csv and best.csv. Programs read these, so their columns' names must last. */
 #include "bench/report/tables.h"
 
+#include "bench/report/comparable.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -113,11 +115,35 @@ static void add_member(mb_table *table, const json_t *record, const char *key)
         mb_table_json(table, value);
 }
 
+/* The member that holds a column. */
+static const char *key_of(const json_t *candidate, const char *column)
+{
+    bool sum = strcmp(column, "event_sum_ns") == 0 && mb_candidate_ok(candidate) &&
+               mb_candidate_basis(candidate) == MB_EVENT_SUM;
+    return sum ? "ns" : column;
+}
+
 mb_table *mb_measurements_table(const GPtrArray *jobs, const char *unit)
 {
-    static const char *const members[] = {
-        "id",    "phase",   "reason",   "global", "local",       "steps",         "samples",
-        "clock", "build_s", "kernel_s", "wall_s", "local_bytes", "private_bytes", NULL};
+    static const char *const members[] = {"id",
+                                          "phase",
+                                          "reason",
+                                          "global",
+                                          "local",
+                                          "steps",
+                                          "samples",
+                                          "clock",
+                                          "event_sum_ns",
+                                          "anchor",
+                                          "relative",
+                                          "relative_low",
+                                          "relative_high",
+                                          "build_s",
+                                          "kernel_s",
+                                          "wall_s",
+                                          "local_bytes",
+                                          "private_bytes",
+                                          NULL};
     open_columns open;
     mb_table *table = begin_table(jobs, unit, members, &open);
     for (size_t i = 0; i < jobs->len; i++) {
@@ -126,7 +152,7 @@ mb_table *mb_measurements_table(const GPtrArray *jobs, const char *unit)
             const json_t *candidate = job->candidates->pdata[j];
             begin_row(table, &open, job, candidate, mb_candidate_status(candidate));
             for (const char *const *member = members; *member; member++)
-                add_member(table, candidate, *member);
+                add_member(table, candidate, key_of(candidate, *member));
             end_row(table, job);
         }
     }
@@ -144,11 +170,12 @@ static void add_list(mb_table *table, const GPtrArray *records, const char *key)
 
 mb_table *mb_best_table(const mb_results *results)
 {
-    static const char *const own[] = {
-        "global",   "local",       "saturation",      "baseline_ns",
-        "speedup",  "speedup_low", "speedup_high",    "floor",
-        "floor_ns", "floor_ratio", "floor_ratio_low", "floor_ratio_high",
-        "ties",     "warnings",    "notice",          NULL};
+    static const char *const own[] = {"global",       "local",           "saturation",
+                                      "baseline_ns",  "speedup",         "speedup_low",
+                                      "speedup_high", "floor",           "floor_ns",
+                                      "floor_ratio",  "floor_ratio_low", "floor_ratio_high",
+                                      "ties",         "warnings",        "notice",
+                                      "clock",        "event_sum_ns",    NULL};
     open_columns open;
     mb_table *table = begin_table(results->jobs, results->unit, own, &open);
     for (size_t i = 0; i < results->jobs->len; i++) {
@@ -167,6 +194,8 @@ mb_table *mb_best_table(const mb_results *results)
         add_list(table, job->ties, "variant");
         add_list(table, job->warnings, "cause");
         mb_table_text(table, job->notice);
+        add_member(table, job->winner, "clock");
+        add_member(table, job->winner, key_of(job->winner, "event_sum_ns"));
         end_row(table, job);
     }
     return end_table(table, &open);

@@ -79,13 +79,13 @@ static void append_variable(GString *script, const char *name, const json_t *val
     }
 }
 
-static void append_indented(GString *script, const char *embedded)
+static void append_indented(GString *script, const char *embedded, int depth)
 {
     const char *text = mb_embedded(embedded);
     g_assert(text);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++)
-        g_string_append_printf(script, "%s%s\n", **line ? "    " : "", *line);
+        g_string_append_printf(script, "%*s%s\n", **line ? 4 * depth : 0, "", *line);
 }
 
 static GString *script_of(const mb_figures *figures, const mb_figure *figure)
@@ -98,19 +98,26 @@ static GString *script_of(const mb_figures *figures, const mb_figure *figure)
         "# `muca-bench report` writes this file afresh, so keep your edits in a copy.\n"
         "set encoding utf8\nname = '%s'\ndata = '%s.csv'\n"
         "if (!exists('columns')) { columns = %d }  # of the journal's page: 1 or 2\n"
-        "aspect = %g  # height over width; 0 for the usual\nkey_entries = %d\nkey_length = %d\n",
-        name, name, name, mb_figures_columns(figures, figure->columns), figure->aspect,
-        figure->key_entries, figure->key_length);
+        "key_entries = %d\nkey_length = %d\n",
+        name, name, name, mb_figures_columns(figures, figure->columns), figure->key_entries,
+        figure->key_length);
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)figure->variables, key, value)
         append_variable(script, key, value);
-    g_string_append_printf(script, "\n%s\ndo for [format in formats] {\n",
-                           mb_embedded("plot/setup.gp"));
-    append_indented(script, "plot/style.gp");
+    g_string_append_printf(script, "\n%s\n%sdo for [format in formats] {\n",
+                           mb_embedded("plot/setup.gp"),
+                           figure->panels ? mb_embedded("plot/layout.gp") : "");
+    append_indented(script, "plot/style.gp", 1);
+    if (figure->panels) {
+        g_string_append(script, "    set multiplot\n    do for [panel = 1:|headings|] {\n");
+        append_indented(script, "plot/panel.gp", 2);
+    }
     g_auto(GStrv) parts = g_strsplit(figure->script, " ", -1);
     for (char **part = parts; *part; part++)
-        append_indented(script, *part);
+        append_indented(script, *part, 1 + figure->panels);
+    if (figure->panels)
+        g_string_append(script, "    }\n    unset multiplot\n");
     g_string_append(script, "    unset output\n}\n");
     return script;
 }

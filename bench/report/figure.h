@@ -16,8 +16,10 @@ typedef struct {
     /* An object of gnuplot variables, or NULL: numbers, booleans (1 or 0), strings, and arrays of
      * these, which count from 1. Draw a user's text only from here, and `noenhanced`. */
     const json_t *variables;
-    int columns;   /* of a journal's page, 1 or 2; 0 means 1 */
-    double aspect; /* the height over the width; 0 means the style's */
+    int columns; /* of a journal's page, 1 or 2; 0 means 1 */
+    /* Whether it is a chart of panels. Then plot/layout.gp sizes it, and its own part draws one
+     * panel, after plot/panel.gp. */
+    bool panels;
     /* Room for a key under the plot: the number of entries, and the characters of the longest. */
     int key_entries, key_length;
 } mb_figure;

@@ -17,13 +17,53 @@ bool mb_candidate_scans(const json_t *candidate)
     return mb_is(candidate, "phase", "walkers") || mb_is(candidate, "phase", "saturation");
 }
 
-mb_estimate mb_candidate_time(const json_t *candidate)
+static bool is_paired(const json_t *candidate)
+{
+    return mb_real(candidate, "relative") > 0;
+}
+
+bool mb_candidate_screened(const json_t *candidate)
+{
+    /* In format 1, the launches at each walker count followed each other, with no anchor. */
+    return !mb_is(candidate, "phase", "final") &&
+           !(mb_is(candidate, "phase", "walkers") && is_paired(candidate));
+}
+
+/* Its time, with bounds from two members in units of `unit` ns. */
+static mb_estimate bounded(const json_t *candidate, const char *low, const char *high, double unit)
 {
     if (!mb_candidate_ok(candidate))
         return unknown;
-    double low = mb_real(candidate, "ci_low");
-    double high = mb_real(candidate, "ci_high");
-    return (mb_estimate){mb_real(candidate, "ns"), low > 0 ? low : NAN, high > 0 ? high : NAN};
+    if (mb_candidate_screened(candidate) || mb_real(candidate, low) <= 0 ||
+        mb_real(candidate, high) <= 0)
+        unit = NAN;
+    return (mb_estimate){mb_real(candidate, "ns"), unit * mb_real(candidate, low),
+                         unit * mb_real(candidate, high)};
+}
+
+mb_estimate mb_candidate_time(const json_t *candidate)
+{
+    return bounded(candidate, "ci_low", "ci_high", 1);
+}
+
+mb_estimate mb_candidate_paired_time(const json_t *candidate)
+{
+    if (!is_paired(candidate))
+        return mb_candidate_time(candidate);
+    return bounded(candidate, "relative_low", "relative_high",
+                   mb_real(candidate, "ns") / mb_real(candidate, "relative"));
+}
+
+mb_estimate mb_candidate_ratio(const json_t *candidate, const json_t *other)
+{
+    if (candidate == other && mb_candidate_ok(candidate))
+        return (mb_estimate){1, 1, 1};
+    return mb_ratio(mb_candidate_paired_time(candidate), mb_candidate_paired_time(other), 0);
+}
+
+const json_t *mb_candidate_knob(const json_t *candidate, const char *knob)
+{
+    return json_object_get(json_object_get(candidate, "knobs"), knob);
 }
 
 const char *mb_candidate_status(const json_t *candidate)
@@ -67,6 +107,17 @@ char *mb_assignments(const json_t *object, const char *const *except)
     return g_string_free(text, FALSE);
 }
 
+json_t *mb_changed_members(const json_t *object, const json_t *other)
+{
+    json_t *changes = json_object();
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)object, key, value)
+        if (!json_equal(value, json_object_get(other, key)))
+            json_object_set(changes, key, value);
+    return changes;
+}
+
 char *mb_candidate_knobs(const json_t *candidate, const char *const *except)
 {
     return mb_assignments(json_object_get(candidate, "knobs"), except);
@@ -87,26 +138,49 @@ char *mb_job_title(const mb_job *job)
     return job->L ? g_strdup_printf("%s, L=%" PRId64, job->series, job->L) : g_strdup(job->series);
 }
 
+char *mb_job_units(const mb_job *job)
+{
+    const int64_t units = mb_int(job->device, "units");
+    if (units <= 0)
+        return g_strdup("");
+    const json_t *host = json_object_get(job->origin->header, "host");
+    const char *name = !mb_is(job->device, "type", "cpu")                ? "compute unit"
+                       : mb_int(host, "threads") > mb_int(host, "cores") ? "hardware thread"
+                                                                         : "core";
+    return g_strdup_printf("%" PRId64 " %s%s", units, name, units > 1 ? "s" : "");
+}
+
+bool mb_job_wall_clock(const mb_job *job)
+{
+    return mb_is(job->winner, "clock", "host");
+}
+
+bool mb_job_publishes(const mb_job *job, const json_t *candidate)
+{
+    /* A resumed job may also hold the finals that were broken off, around another anchor. */
+    const json_t *anchor = json_object_get(job->verdict, "anchor");
+    return mb_candidate_ok(candidate) && !mb_candidate_screened(candidate) &&
+           (!json_is_integer(anchor) || json_equal(anchor, json_object_get(candidate, "anchor")));
+}
+
 mb_estimate mb_job_speedup(const mb_job *job)
 {
-    if (job->winner && job->winner == job->baseline)
-        return (mb_estimate){1, 1, 1};
-    return mb_ratio(mb_candidate_time(job->baseline), mb_candidate_time(job->winner), 0);
+    return mb_candidate_ratio(job->baseline, job->winner);
 }
 
 mb_estimate mb_job_over_floor(const mb_job *job)
 {
     if (!job->floors->len)
         return unknown;
-    return mb_ratio(mb_candidate_time(job->winner),
-                    g_array_index(job->floors, mb_measured_floor, 0).ns, 0);
+    return mb_ratio(mb_candidate_paired_time(job->winner),
+                    g_array_index(job->floors, mb_measured_floor, 0).paired_ns, 0);
 }
 
-static int precedence(const json_t *candidate)
+static int precedence(const mb_job *job, const json_t *candidate)
 {
     if (mb_is(candidate, "status", "declined"))
         return 0;
-    return !mb_candidate_ok(candidate) ? 3 : mb_is(candidate, "phase", "final") ? 2 : 1;
+    return !mb_candidate_ok(candidate) ? 3 : mb_job_publishes(job, candidate) ? 2 : 1;
 }
 
 GPtrArray *mb_job_variants(const mb_job *job)
@@ -127,7 +201,7 @@ GPtrArray *mb_job_variants(const mb_job *job)
             g_ptr_array_add(variants, candidate);
             g_hash_table_insert(places, g_steal_pointer(&knobs), GSIZE_TO_POINTER(variants->len));
         } else if (candidate == job->winner ||
-                   precedence(candidate) > precedence(variants->pdata[place - 1])) {
+                   precedence(job, candidate) > precedence(job, variants->pdata[place - 1])) {
             variants->pdata[place - 1] = candidate;
         }
     }

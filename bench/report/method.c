@@ -1,36 +1,22 @@
 #include "bench/report/method.h"
 
+#include "bench/report/prose.h"
+
 #include <string.h>
-
-/* Distinct phrases, to be listed in a sentence. */
-static void mention(GPtrArray *phrases, char *phrase)
-{
-    if (g_ptr_array_find_with_equal_func(phrases, phrase, g_str_equal, NULL))
-        g_free(phrase);
-    else
-        g_ptr_array_add(phrases, phrase);
-}
-
-static void append_list(GString *text, const char *before, const GPtrArray *phrases)
-{
-    for (size_t i = 0; i < phrases->len; i++) {
-        g_string_append(text, i == 0 ? before : i + 1 < phrases->len ? ", " : " and ");
-        g_string_append(text, phrases->pdata[i]);
-    }
-}
 
 static GPtrArray *phrases_of(const GPtrArray *jobs, char *(*phrase)(const mb_job *job))
 {
     GPtrArray *phrases = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < jobs->len; i++)
-        mention(phrases, phrase(jobs->pdata[i]));
+        mb_mention(phrases, phrase(jobs->pdata[i]));
     return phrases;
 }
 
 static char *device_phrase(const mb_job *job)
 {
-    return g_strdup_printf("%s with driver %s", mb_text(job->device, "label"),
-                           mb_text(job->device, "driver"));
+    g_autofree char *units = mb_job_units(job);
+    return g_strdup_printf("%s%s%s with driver %s", units, *units ? " of " : "",
+                           mb_text(job->device, "label"), mb_text(job->device, "driver"));
 }
 
 static char *kernel_phrase(const mb_job *job)
@@ -55,15 +41,15 @@ static void append_settings(GString *text, const GPtrArray *jobs)
             if (job->winner && strcmp(names->pdata[i], "walkers") == 0)
                 value = json_object_get(job->winner, "walkers");
             if (value)
-                mention(values, mb_json_text(value));
+                mb_mention(values, mb_json_text(value));
         }
         g_string_append_printf(text, "%s%s", i ? "; " : ", with ", (const char *)names->pdata[i]);
-        append_list(text, " = ", values);
+        mb_append_list(text, " = ", values);
     }
 }
 
 typedef struct {
-    size_t variants, timed, floors, winners, on_host_clock;
+    size_t variants, timed, floors, winners, summed, on_host_clock;
     size_t fewest_samples, most_samples;
 } tally;
 
@@ -82,7 +68,8 @@ static tally count(const GPtrArray *jobs)
             continue;
         size_t samples = json_array_size(json_object_get(job->winner, "samples"));
         sum.winners++;
-        sum.on_host_clock += mb_is(job->winner, "clock", "host");
+        sum.summed += job->format_1;
+        sum.on_host_clock += mb_job_wall_clock(job);
         sum.fewest_samples = MIN(sum.fewest_samples, samples);
         sum.most_samples = MAX(sum.most_samples, samples);
     }
@@ -91,20 +78,28 @@ static tally count(const GPtrArray *jobs)
 
 static void append_timing(GString *text, const tally *sum, const char *unit)
 {
-    g_string_append_printf(text,
-                           " The fastest were timed afresh, side by side, in shuffled rounds. We "
-                           "report the median time per %s over %zu",
+    g_string_append_printf(text, " %s We report the median time per %s over %zu",
+                           sum->summed
+                               ? "The fastest were timed afresh, side by side, in shuffled rounds."
+                               : "Those that we report were timed afresh, in turn with each other "
+                                 "and with a common anchor, to which ratios refer.",
                            unit, sum->fewest_samples);
     if (sum->most_samples > sum->fewest_samples)
         g_string_append_printf(text, " to %zu", sum->most_samples);
     g_string_append_printf(
         text,
-        " kernel launches, measured with %s, and its 95%% confidence interval, which does not "
+        " %s, measured with %s, and its 95%% confidence interval, which does not "
         "include the variation between runs.",
-        sum->on_host_clock == sum->winners ? "the host's clock"
+        sum->summed ? "kernel launches" : "separate visits",
+        sum->on_host_clock == sum->winners ? "the host's wall clock"
         : sum->on_host_clock ? "OpenCL profiling events or, where those were not credible, the "
-                               "host's clock"
+                               "host's wall clock"
                              : "OpenCL profiling events held against the host's clock");
+    if (sum->on_host_clock < sum->winners)
+        g_string_append(text,
+                        sum->summed
+                            ? " A time is the sum of its kernels' events."
+                            : " A time runs from the first kernel's start to the last one's end.");
 }
 
 char *mb_method_paragraph(const mb_results *results, const mb_origin *origin)
@@ -119,15 +114,15 @@ char *mb_method_paragraph(const mb_results *results, const mb_origin *origin)
 
     GString *text = g_string_new("");
     g_string_append_printf(text, "We used muca-bench %s", mb_text(origin->header, "version"));
-    append_list(text, " to tune the OpenCL kernel ", kernels);
-    append_list(text, " on ", devices);
+    mb_append_list(text, " to tune the OpenCL kernel ", kernels);
+    mb_append_list(text, " on ", devices);
     append_settings(text, jobs);
     g_string_append_printf(text,
                            ". Of %zu kernel variants tried, counting each device and problem "
                            "apart, %zu were verified",
                            sum.variants, sum.timed);
     g_autoptr(GPtrArray) checks = phrases_of(jobs, check_phrase);
-    append_list(text, " against ", checks);
+    mb_append_list(text, " against ", checks);
     g_string_append(text, " and then timed.");
     if (sum.winners)
         append_timing(text, &sum, results->unit);

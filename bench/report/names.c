@@ -195,8 +195,8 @@ static void name_series(GPtrArray *jobs)
     for (size_t i = 0; i < jobs->len; i++) {
         mb_job *job = jobs->pdata[i];
         job->settings = distinct_settings(jobs, job, left_out);
-        job->series =
-            g_strconcat(job->device_name, *job->settings ? ", " : "", job->settings, NULL);
+        job->series = g_strconcat(job->device_name, *job->settings ? ", " : "", job->settings,
+                                  mb_job_wall_clock(job) ? ", wall clock" : "", NULL);
     }
     split_series(jobs, folder_detail);
     split_series(jobs, date_detail);

@@ -3,6 +3,8 @@
 #define MB_PLOTS_H
 
 #include "bench/report/chart.h"
+#include "bench/report/experiment.h"
+#include "bench/report/family.h"
 
 typedef struct {
     const char *topic; /* ranking, scaling, floor, walkers, pairs, sweep, knobs or search */
@@ -13,8 +15,8 @@ typedef struct {
     const mb_results *results;
     mb_figures *figures;
     GPtrArray *made; /* mb_plot */
-    mb_table *held;  /* what the pairs and sweep figures hold fixed, a row per job and figure */
-    size_t unshown;  /* jobs beyond the last figure of a topic that has a series per job */
+    mb_table *held;  /* what the experiments hold fixed, a row per job and figure */
+    size_t unshown;  /* jobs beyond the last figure of a topic that has a panel per family */
 } mb_plots;
 
 /* Write the data and scripts into `folder`, and draw them. */
@@ -23,31 +25,43 @@ mb_plots *mb_plots_draw(const mb_results *results, const char *folder, int colum
 void mb_plots_free(mb_plots *plots);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_plots, mb_plots_free)
 
-/* Jobs of one workload that share a figure, with a series each. */
-typedef struct {
-    mb_plots *plots;
-    GPtrArray *jobs;
-    const char *unit;
-    int number; /* of the batch, from 1 */
-    int part;   /* of a figure that is too wide for one, from 1 */
-} mb_batch;
+/* The rest is shared by the files that make the figures. */
 
-/* The number of the job's series, from 1; for NULL, the number of series. */
-int mb_series_style(const mb_results *results, const mb_job *job);
+/* Which figure of a topic: "knobs-2-part3". Both numbers count from 1. */
+typedef struct {
+    const char *topic;
+    int number, part;
+} mb_plot_name;
+
+/* Add a chart, unless it is empty. Its caption is `subject`, then what the markers mean, and then
+ * what these jobs ran on. */
+bool mb_plots_add(mb_plots *plots, mb_chart *chart, mb_plot_name name, const char *subject,
+                  const GPtrArray *jobs, mb_error *error);
 
 /* A chart of time per unit of work. */
-mb_chart *mb_time_chart(const char *unit, const char *x_name);
+mb_chart *mb_time_chart(mb_chart_form form, const char *unit, const char *x_name,
+                        const char *x_label);
 
-/* Begin the series of one of the batch's jobs. */
-void mb_batch_series(const mb_batch *batch, size_t index, mb_chart *chart);
+/* The settings besides L, walkers and seed that all these jobs share, after their workload if they
+ * share that: "ising2d, rounds=10". Release with g_free. */
+char *mb_shared_settings(const GPtrArray *jobs);
 
-/* Finish a chart; `figure.name` is its topic. */
-bool mb_batch_add(const mb_batch *batch, mb_chart *chart, mb_figure figure, const char *caption,
-                  mb_error *error);
+/* The figures against L, in size_plots.c: ranking, scaling and floor. */
+bool mb_plot_sizes(mb_plots *plots, mb_error *error);
 
-/* The figures about knobs, in knob_plots.c. */
-bool mb_plot_pairs(const mb_batch *batch, mb_error *error);
-bool mb_plot_sweep(const mb_batch *batch, mb_error *error);
-bool mb_plot_knobs(const mb_batch *batch, mb_error *error);
+/* Families of one workload and unit that share a figure, with a panel each and a series per job. */
+typedef struct {
+    mb_plots *plots;
+    GPtrArray *families, *jobs;
+    const mb_job *first;
+    int number; /* from 1 */
+} mb_batch;
+
+/* Their figures, in experiment_plots.c and search_plot.c. */
+bool mb_plot_experiments(const mb_batch *batch, mb_error *error);
+bool mb_plot_search(const mb_batch *batch, mb_error *error);
+
+/* Begin the series of a family's job. It has the same style in every figure. */
+void mb_family_series(mb_chart *chart, const mb_family *family, size_t index);
 
 #endif

@@ -1,11 +1,14 @@
 #include "bench/report/report.h"
 
 #include "bench/report/escape.h"
+#include "bench/report/experiment.h"
 #include "bench/report/method.h"
 #include "bench/report/page.h"
 #include "bench/report/plots.h"
+#include "bench/report/prose.h"
 #include "bench/report/solutions.h"
 #include "bench/report/tables.h"
+#include "bench/report/verdict.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,7 +20,7 @@ enum { RANKED_ROWS = 3000 };
 typedef struct {
     const mb_results *results;
     mb_table *summary, *solutions, *settings, *phases, *floors, *failures, *ranking, *devices;
-    GPtrArray *cautions;
+    GPtrArray *families, *contests, *cautions; /* contests are sentences about methods */
 } contents;
 
 static void clear_contents(contents *all)
@@ -30,6 +33,8 @@ static void clear_contents(contents *all)
     mb_table_free(all->failures);
     mb_table_free(all->ranking);
     mb_table_free(all->devices);
+    g_ptr_array_unref(all->families);
+    g_ptr_array_unref(all->contests);
     g_ptr_array_unref(all->cautions);
 }
 
@@ -38,13 +43,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(contents, clear_contents)
 static bool write_tables(const contents *all, const char *folder, mb_error *error)
 {
     const mb_results *results = all->results;
+    g_autoptr(mb_table) summary = mb_summary_table(results, true);
     g_autoptr(mb_table) best = mb_best_table(results);
     g_autoptr(mb_table) measurements = mb_measurements_table(results->jobs, results->unit);
     g_autoptr(mb_table) floors = mb_measurements_table(results->floor_jobs, "unit");
     return mb_table_write(best, MB_CSV, folder, "best.csv", error) &&
            mb_table_write(measurements, MB_CSV, folder, "measurements.csv", error) &&
            mb_table_write(floors, MB_CSV, folder, "floor-measurements.csv", error) &&
-           mb_table_publish(all->summary, folder, "summary", error) &&
+           mb_table_publish(summary, folder, "summary", error) &&
            (!mb_table_rows(all->solutions) ||
             mb_table_publish(all->solutions, folder, "ranking", error)) &&
            (!mb_table_rows(all->settings) ||
@@ -81,14 +87,9 @@ G_GNUC_PRINTF(2, 3) static void add_line(GString *out, const char *format, ...)
 
 static void add_tie(GString *out, const json_t *winner, const json_t *tie)
 {
-    json_auto_t *changes = json_object();
-    const char *knob = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(tie, "knobs"), knob, value)
-        if (!json_equal(value, json_object_get(json_object_get(winner, "knobs"), knob)))
-            json_object_set(changes, knob, value);
+    json_auto_t *changes = mb_changed_knobs(tie, winner);
     g_autofree char *text = mb_assignments(changes, NULL);
-    add_line(out, "  ties with %s (%s)", mb_text(tie, "variant"), text);
+    add_line(out, "  ties with %s", text);
 }
 
 /* How to launch each winner. */
@@ -107,6 +108,8 @@ static GString *launches(const mb_results *results)
         g_autofree char *local = mb_launch_size(shape, "local", mb_int(job->winner, "local"), "×");
         add_line(text, "%s: global size %s, local size %s", title, global,
                  mb_int(job->winner, "local") ? local : "left to the driver");
+        g_autofree char *knobs = mb_candidate_knobs(job->winner, NULL);
+        add_line(text, "  %s", knobs);
         add_line(text, "  %s", mb_text(job->winner, "options"));
         if (mb_int(job->verdict, "saturation") > 0)
             add_line(text, "  saturated from %" PRId64 " walker%s",
@@ -118,40 +121,67 @@ static GString *launches(const mb_results *results)
     return text;
 }
 
+static char *verdict_heading(const mb_family *family)
+{
+    g_autofree char *title = mb_family_title(family);
+    return g_strconcat(family->first->workload, " on ", title, NULL);
+}
+
+static void print_paragraphs(GString *text, const GPtrArray *paragraphs)
+{
+    for (size_t i = 0; i < paragraphs->len; i++) {
+        mb_append_wrapped(text, paragraphs->pdata[i]);
+        g_string_append_c(text, '\n');
+    }
+}
+
+static void print_table(GString *text, const char *heading, const mb_table *table)
+{
+    if (!mb_table_rows(table))
+        return;
+    g_string_append_printf(text, "%s:\n\n", heading);
+    mb_table_append_fitted(table, text);
+    g_string_append_c(text, '\n');
+}
+
 static void print_winners(const contents *all)
 {
     g_autoptr(GString) text = g_string_new("");
-    g_autoptr(GString) details = launches(all->results);
-    mb_table_append(all->summary, MB_TERMINAL, text);
-    if (mb_table_rows(all->settings)) {
-        g_string_append(text, "\nSpeed against the problem's settings:\n\n");
-        mb_table_append(all->settings, MB_TERMINAL, text);
+    print_paragraphs(text, all->contests);
+    print_table(text, "Methods by time to solution", all->solutions);
+    for (size_t i = 0; i < all->families->len; i++) {
+        g_autofree char *heading = verdict_heading(all->families->pdata[i]);
+        g_autoptr(GPtrArray) verdict = mb_verdict(all->families->pdata[i]);
+        g_ptr_array_insert(verdict, 0, g_strconcat(heading, ":", NULL));
+        print_paragraphs(text, verdict);
     }
-    if (mb_table_rows(all->phases)) {
-        g_string_append(text, "\nThe winners' time by phase:\n\n");
-        mb_table_append(all->phases, MB_TERMINAL, text);
-    }
-    if (details->len)
-        g_string_append_printf(text,
-                               "\nThe speed-up is over baseline. Launch sizes and build "
-                               "options:\n\n%s",
-                               details->str);
-    if (mb_table_rows(all->solutions)) {
-        g_string_append(text, "\nMethods by time to solution:\n\n");
-        mb_table_append(all->solutions, MB_TERMINAL, text);
+    print_table(text, "The winners, with their speed-up over the baseline", all->summary);
+    print_table(text, "Speed against the problem's settings", all->settings);
+    print_table(text, "The winners' time by phase", all->phases);
+    for (size_t i = 0; i < all->cautions->len; i++) {
+        g_autofree char *warning = g_strconcat("Warning: ", all->cautions->pdata[i], NULL);
+        mb_append_wrapped(text, warning);
     }
     g_string_append(text, all->cautions->len ? "\n" : "");
-    for (size_t i = 0; i < all->cautions->len; i++)
-        add_line(text, "Warning: %s", (const char *)all->cautions->pdata[i]);
+    g_string_append(
+        text, "For launch sizes and build options, run `muca-bench best` on the result folder.\n");
     fputs(text->str, stdout);
 }
 
 static void add_recommendation(mb_page *page, const contents *all)
 {
     mb_page_section(page, "Recommendation");
+    for (size_t i = 0; i < all->families->len; i++) {
+        g_autofree char *heading = verdict_heading(all->families->pdata[i]);
+        g_autoptr(GPtrArray) verdict = mb_verdict(all->families->pdata[i]);
+        mb_page_subheading(page, heading);
+        for (size_t j = 0; j < verdict->len; j++)
+            mb_page_paragraph(page, "%s", (const char *)verdict->pdata[j]);
+    }
+    mb_page_subheading(page, "The winners");
     mb_page_paragraph(page,
                       "The fastest verified variant for each device and problem. The speed-up "
-                      "is over the plain layout, baseline. Ties are finalists that the "
+                      "is over the plain layout, the baseline. Ties are finalists that the "
                       "measurement cannot tell from the winner.");
     mb_page_table(page, all->summary);
     for (size_t i = 0; i < all->cautions->len; i++)
@@ -164,20 +194,14 @@ static void add_recommendation(mb_page *page, const contents *all)
         mb_page_subheading(page, "Time by phase");
         mb_page_table(page, all->phases);
     }
-    g_autoptr(GString) details = launches(all->results);
-    if (details->len) {
-        mb_page_subheading(page, "Launch sizes and build options");
-        mb_page_code(page, details->str);
-    }
 }
 
 /* `topics` ends with NULL. */
-static void add_figures(mb_page *page, const mb_plots *plots, const char *heading,
-                        const char *const *topics)
+static void add_figures(mb_page *page, const mb_plots *plots, const char *const *topics)
 {
-    mb_page_section(page, heading);
-    size_t shown = 0;
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
     for (; *topics; topics++) {
+        size_t shown = 0;
         for (size_t i = 0; i < plots->made->len; i++) {
             const mb_plot *plot = plots->made->pdata[i];
             if (strcmp(plot->topic, *topics) != 0)
@@ -185,16 +209,23 @@ static void add_figures(mb_page *page, const mb_plots *plots, const char *headin
             mb_page_figure(page, plots->figures, plot->name, plot->caption);
             shown++;
         }
+        if (!shown)
+            g_ptr_array_add(missing, (char *)*topics);
     }
-    if (!shown)
-        mb_page_paragraph(page, "The journal has no measurements for this.");
+    g_autoptr(GString) text = g_string_new("");
+    mb_append_sentence(text, "Nothing was measured for these figures: ", missing);
+    if (missing->len)
+        mb_page_paragraph(page, "%s", text->str);
 }
 
 static void add_ranking(mb_page *page, const contents *all, const mb_plots *plots)
 {
     if (!mb_table_rows(all->solutions))
         return;
-    add_figures(page, plots, "Methods by time to solution", (const char *[]){"ranking", NULL});
+    mb_page_section(page, "Methods by time to solution");
+    for (size_t i = 0; i < all->contests->len; i++)
+        mb_page_paragraph(page, "%s", (const char *)all->contests->pdata[i]);
+    add_figures(page, plots, (const char *[]){"ranking", NULL});
     mb_page_paragraph(page, "Methods share a rank where the measurement cannot tell them apart. "
                             "Where a time is missing, a warning below says why.");
     mb_page_table(page, all->solutions);
@@ -208,17 +239,26 @@ static void add_rows(mb_page *page, const mb_table *table)
 
 static void add_evidence(mb_page *page, const contents *all, const mb_plots *plots)
 {
-    add_figures(page, plots, "Scaling", (const char *[]){"scaling", "walkers", NULL});
+    mb_page_section(page, "Knobs");
+    add_figures(page, plots, (const char *[]){"knobs", "pairs", "sweep", NULL});
     if (plots->unshown)
         mb_page_warning(page,
                         "The figures of walkers, knobs and search leave out %zu of the "
                         "problems. Report fewer folders at a time to see them.",
                         plots->unshown);
-    add_figures(page, plots, "Knobs", (const char *[]){"knobs", "pairs", "sweep", NULL});
-    add_rows(page, plots->held);
-    add_figures(page, plots, "Distance from the floor", (const char *[]){"floor", NULL});
+    mb_page_section(page, "Scaling");
+    add_figures(page, plots, (const char *[]){"scaling", "walkers", NULL});
+    mb_page_section(page, "Distance from the floor");
+    add_figures(page, plots, (const char *[]){"floor", NULL});
     add_rows(page, all->floors);
-    add_figures(page, plots, "Search", (const char *[]){"search", NULL});
+    mb_page_section(page, "Search");
+    add_figures(page, plots, (const char *[]){"search", NULL});
+
+    g_autoptr(GString) details = launches(all->results);
+    if (details->len) {
+        mb_page_section(page, "Launch sizes and build options");
+        mb_page_code(page, details->str);
+    }
 
     mb_page_section(page, "Failures");
     mb_page_paragraph(page, "%s",
@@ -230,8 +270,8 @@ static void add_evidence(mb_page *page, const contents *all, const mb_plots *plo
     mb_page_section(page, "Candidates");
     mb_page_paragraph(page,
                       "The fastest variants of each device and problem, up to %d in all; "
-                      "measurements.csv has every trial. Only those of the final phase were timed "
-                      "side by side. Click a heading to sort.",
+                      "measurements.csv has every trial. Only those of the final phase have an "
+                      "interval: the others are rough screening times. Click a heading to sort.",
                       RANKED_ROWS);
     mb_page_table(page, all->ranking);
 }
@@ -261,7 +301,7 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
 {
     g_auto(contents) all = {
         .results = results,
-        .summary = mb_summary_table(results),
+        .summary = mb_summary_table(results, false),
         .solutions = mb_solutions_table(results),
         .settings = mb_settings_table(results),
         .phases = mb_phases_table(results),
@@ -269,8 +309,11 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
         .failures = mb_failures_table(results),
         .ranking = mb_ranking_table(results, RANKED_ROWS),
         .devices = mb_devices_table(results),
+        .families = mb_families(results, SIZE_MAX),
+        .contests = g_ptr_array_new_with_free_func(g_free),
         .cautions = mb_cautions(results),
     };
+    mb_solutions_verdict(results, all.contests);
     print_winners(&all); /* first, so that a full disk cannot withhold them */
     /* For a large journal, tables and figures each take seconds. Both only read the results. */
     table_task task = {&all, folder, {0}};

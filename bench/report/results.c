@@ -70,6 +70,7 @@ static void read_job(reader *from, const json_t *record)
         .unit = *mb_text(record, "unit") ? mb_text(record, "unit") : "unit",
         .method = mb_text(json_object_get(record, "method"), "name"),
         .started = mb_text(from->run, "started"),
+        .format_1 = mb_int(from->run, "format") == 1,
         .candidates = g_ptr_array_new(),
         .warnings = g_ptr_array_new(),
         .costs = g_ptr_array_new(),
@@ -101,6 +102,8 @@ static void read_verdict(const reader *from, mb_job *job, const json_t *record)
 {
     job->verdict = record;
     job->winner = timed_in(from, job, json_object_get(record, "winner"));
+    job->anchor = timed_in(from, job, json_object_get(record, "anchor"));
+    job->anchor = job->winner && job->anchor ? job->anchor : job->winner;
     job->baseline = timed_in(from, job, json_object_get(record, "baseline"));
     if (mb_int(record, "walkers") > 0)
         job->walkers = mb_int(record, "walkers");
@@ -120,6 +123,11 @@ static int slowest_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
+static mb_estimate rescaled(mb_estimate time, double ns)
+{
+    return (mb_estimate){ns, ns * time.low / time.value, ns * time.high / time.value};
+}
+
 static void read_floor(const reader *from, mb_job *job, const json_t *record)
 {
     double ns = mb_real(record, "ns");
@@ -129,10 +137,9 @@ static void read_floor(const reader *from, mb_job *job, const json_t *record)
         if (mb_is(g_array_index(job->floors, mb_measured_floor, i).record, "name",
                   mb_text(record, "name")))
             g_array_remove_index(job->floors, i);
-    mb_estimate own =
-        mb_candidate_time(numbered(from->candidates, json_object_get(record, "candidate")));
-    mb_measured_floor measured = {record,
-                                  {ns, ns * own.low / own.value, ns * own.high / own.value}};
+    const json_t *own = numbered(from->candidates, json_object_get(record, "candidate"));
+    mb_measured_floor measured = {record, rescaled(mb_candidate_time(own), ns),
+                                  rescaled(mb_candidate_paired_time(own), ns)};
     g_array_append_val(job->floors, measured);
     g_array_sort(job->floors, slowest_first);
 }

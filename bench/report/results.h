@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const json_t *record;
-    mb_estimate ns;
+    mb_estimate ns, paired_ns; /* as mb_candidate_time and mb_candidate_paired_time */
 } mb_measured_floor;
 
 /* One problem on one device. Pointers to records may be NULL. */
@@ -36,8 +36,10 @@ typedef struct {
     GPtrArray *candidates, *warnings; /* records, in order */
     GPtrArray *costs;                 /* likewise */
     const json_t *winner, *baseline;  /* only if verified and timed */
-    GPtrArray *ties;                  /* finalists that cannot be told from the winner */
-    GArray *floors;                   /* mb_measured_floor; the first binds */
+    const json_t *anchor;             /* what the experiments are built around: mostly the winner */
+    bool format_1;   /* it has no paired experiments, and its times are sums of events */
+    GPtrArray *ties; /* finalists that cannot be told from the winner */
+    GArray *floors;  /* mb_measured_floor; the first binds */
 
     /* One candidate for each variant tried at the ranking count, in order of first trial: its
      * failure if it ever failed, else its timing as a finalist, else its first. */
@@ -46,7 +48,7 @@ typedef struct {
     /* Names that are distinct within the results. */
     char *device_name; /* the label, and more if two devices share it */
     char *settings;    /* those besides L that differ between jobs, "rounds=7"; or "" */
-    char *series;      /* both, and the folder if need be: with L, it names one job */
+    char *series;      /* both, "wall clock" and the folder if need be: with L, it names one job */
 } mb_job;
 
 typedef struct {
@@ -88,6 +90,15 @@ const char *mb_job_status(const mb_job *job);
 /* "<series>, L=16". Release with g_free. */
 char *mb_job_title(const mb_job *job);
 
+/* What ran it: "2 cores" or "132 compute units"; "" if that is not known. Release with g_free. */
+char *mb_job_units(const mb_job *job);
+
+/* Whether its winner was timed by the host's clock, for want of credible profiling events. */
+bool mb_job_wall_clock(const mb_job *job);
+
+/* Whether the candidate's time is one that the job's verdict publishes. */
+bool mb_job_publishes(const mb_job *job, const json_t *candidate);
+
 /* Baseline over winner, and winner over the floor that binds; NaN if either is missing. */
 mb_estimate mb_job_speedup(const mb_job *job);
 mb_estimate mb_job_over_floor(const mb_job *job);
@@ -104,8 +115,21 @@ bool mb_candidate_ok(const json_t *candidate);
 /* Whether it was run to try a walker count, rather than a variant. */
 bool mb_candidate_scans(const json_t *candidate);
 
-/* Its time, or NaN if it is not ok. Bounds that the journal lacks are NaN. */
+/* Whether its time is only a rough one, which served to choose what to time in earnest. */
+bool mb_candidate_screened(const json_t *candidate);
+
+/* Its time, or NaN if it is not ok. A screening time has NaN for bounds. */
 mb_estimate mb_candidate_time(const json_t *candidate);
+
+/* The same time with the bounds of its ratio to its anchor, from which drift has cancelled. They
+ * are for ratios within one job. Without an anchor, they are the time's own. */
+mb_estimate mb_candidate_paired_time(const json_t *candidate);
+
+/* One candidate's time over another's of the same job. */
+mb_estimate mb_candidate_ratio(const json_t *candidate, const json_t *other);
+
+/* Its value of a knob, or NULL. */
+const json_t *mb_candidate_knob(const json_t *candidate, const char *knob);
 
 /* Its status; never "ok" unless mb_candidate_ok. */
 const char *mb_candidate_status(const json_t *candidate);
@@ -123,5 +147,8 @@ char *mb_assignments(const json_t *object, const char *const *except);
 
 /* The same for a candidate's knobs. */
 char *mb_candidate_knobs(const json_t *candidate, const char *const *except);
+
+/* A new object with the members that `other` lacks, or has another value of. */
+json_t *mb_changed_members(const json_t *object, const json_t *other);
 
 #endif

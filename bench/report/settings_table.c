@@ -1,6 +1,8 @@
 /* Speed against the problem settings that were swept, with what each costs. */
 #include "bench/report/tables.h"
 
+#include "bench/report/comparable.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -62,14 +64,22 @@ static GPtrArray *cost_names(const GPtrArray *jobs)
     return names;
 }
 
-/* Against the first job of the same workload, device and size that has a winner. */
+static bool timed_alike(const mb_job *a, const mb_job *b)
+{
+    return mb_same_unit(a, b) && mb_candidate_basis(a->winner) == mb_candidate_basis(b->winner);
+}
+
+/* Against the first job of the same workload, device and size that has a winner, if their times
+ * are of one kind. */
 static double relative_speed(const GPtrArray *jobs, const mb_job *job)
 {
     for (guint i = 0; i < jobs->len; i++) {
         const mb_job *first = jobs->pdata[i];
         if (first->winner && first->L == job->L && strcmp(first->workload, job->workload) == 0 &&
             strcmp(first->device_name, job->device_name) == 0)
-            return mb_candidate_time(first->winner).value / mb_candidate_time(job->winner).value;
+            return timed_alike(first, job) ? mb_candidate_time(first->winner).value /
+                                                 mb_candidate_time(job->winner).value
+                                           : NAN;
     }
     return NAN;
 }
@@ -101,7 +111,7 @@ mb_table *mb_settings_table(const mb_results *results)
     if (mixed)
         mb_table_column(table, "workload");
     mb_columns_named(table, settings);
-    mb_table_column(table, "ns/%s", results->unit);
+    mb_columns_time(table, results);
     mb_table_column(table, "95%% interval");
     mb_table_column(table, "relative speed");
     for (guint i = 0; i < costs->len; i++) {
@@ -111,11 +121,13 @@ mb_table *mb_settings_table(const mb_results *results)
     }
     for (guint i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
-        mb_table_text(table, job->device_name);
+        mb_table_textf(table, "%s%s", job->device_name,
+                       mb_job_wall_clock(job) ? ", wall clock" : "");
         mb_table_json(table, json_object_get(job->problem, "L"));
         if (mixed)
             mb_table_text(table, job->workload);
         mb_cells_members(table, job->problem, settings);
+        mb_cells_unit(table, results, job);
         mb_cells_interval(table, mb_candidate_time(job->winner));
         mb_table_rounded(table, relative_speed(jobs, job), 3);
         for (guint j = 0; j < costs->len; j++) {

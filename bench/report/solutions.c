@@ -1,7 +1,10 @@
 #include "bench/report/solutions.h"
 
+#include "bench/report/prose.h"
+#include "bench/report/tables.h"
 #include "engine/solver.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -52,10 +55,15 @@ static mb_estimate within(double value, double relative_error)
     return (mb_estimate){value, value / factor, value * factor};
 }
 
+bool mb_job_solved_whole(const mb_job *job)
+{
+    return isfinite(member(job, "seconds"));
+}
+
 mb_estimate mb_job_solution(const mb_job *job)
 {
     double error = member(job, "relative_error");
-    if (isfinite(member(job, "seconds")))
+    if (mb_job_solved_whole(job))
         return within(member(job, "seconds"), error);
     return mb_ratio(mb_candidate_time(job->winner), within(1e9 / member(job, "work"), error), 0);
 }
@@ -108,7 +116,7 @@ static double rank_of(const entry *best, const entry *own)
     return rank;
 }
 
-static void add_row(mb_table *table, const entry *best, const entry *own)
+static void add_row(mb_table *table, const mb_results *results, const entry *best, const entry *own)
 {
     const mb_job *job = own->job;
     g_autofree char *goal = mb_job_goal(job);
@@ -122,7 +130,9 @@ static void add_row(mb_table *table, const entry *best, const entry *own)
     mb_table_real(table, own->seconds.high, 3);
     mb_table_rounded(table, own->seconds.value / best->seconds.value, 3);
     mb_table_real(table, member(job, "work"), 3);
+    mb_cells_unit(table, results, job);
     mb_table_rounded(table, mb_candidate_time(job->winner).value, 3);
+    mb_table_text(table, mb_job_solved_whole(job) ? "wall clock" : "");
 }
 
 mb_table *mb_solutions_table(const mb_results *results)
@@ -130,7 +140,8 @@ mb_table *mb_solutions_table(const mb_results *results)
     mb_table *table = mb_table_new("device", "goal", "L", "rank", "method", "seconds", "95% from",
                                    "to", "× best", NULL);
     mb_table_column(table, "%ss", results->unit);
-    mb_table_column(table, "ns/%s", results->unit);
+    mb_columns_time(table, results);
+    mb_table_column(table, "timed by");
     g_autoptr(GPtrArray) goals = mb_goals(results);
     for (guint i = 0; i < goals->len; i++) {
         g_autoptr(GArray) entries = entries_of(results->jobs, goals->pdata[i]);
@@ -138,8 +149,43 @@ mb_table *mb_solutions_table(const mb_results *results)
         for (guint j = 0; j < entries->len; j++) {
             const entry *own = &g_array_index(entries, entry, j);
             best = contest_order(best, own) ? own : best;
-            add_row(table, best, own);
+            add_row(table, results, best, own);
         }
     }
     return table;
+}
+
+/* `best` is the first of `count` entries of one goal, device and size. */
+static char *contest_sentence(const entry *best, guint count)
+{
+    g_autofree char *goal = mb_job_goal(best->job);
+    GString *text = g_string_new("");
+    g_string_append_printf(text,
+                           "On %s at L=%" PRId64 ", the fastest method to %s%s is %s: %.3g s%s.",
+                           best->job->device_name, best->job->L,
+                           mb_is(method_of(best->job), "goal", MB_LN_G_ERROR) ? "" : "an ", goal,
+                           mb_job_method(best->job), best->seconds.value,
+                           mb_job_solved_whole(best->job) ? " by the wall clock" : "");
+    const entry *next = best + 1;
+    if (count < 2 || !isfinite(next->seconds.value))
+        return g_string_free(g_string_append(text, " No other has a time there."), FALSE);
+    g_autofree char *ratio = mb_ratio_text(next->seconds.value / best->seconds.value);
+    g_string_append_printf(text, " Next is %s (%s)%s.", mb_job_method(next->job), ratio,
+                           rank_of(best, next) > 1 ? "" : ", which cannot be told from it");
+    return g_string_free(text, FALSE);
+}
+
+void mb_solutions_verdict(const mb_results *results, GPtrArray *paragraphs)
+{
+    g_autoptr(GPtrArray) goals = mb_goals(results);
+    for (guint i = 0; i < goals->len; i++) {
+        g_autoptr(GArray) entries = entries_of(results->jobs, goals->pdata[i]);
+        for (guint start = 0, end = 0; start < entries->len; start = end) {
+            const entry *best = &g_array_index(entries, entry, start);
+            while (end < entries->len && !contest_order(best, &g_array_index(entries, entry, end)))
+                end++;
+            if (isfinite(best->seconds.value))
+                g_ptr_array_add(paragraphs, contest_sentence(best, end - start));
+        }
+    }
 }

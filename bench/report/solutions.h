@@ -11,6 +11,13 @@ char *mb_job_goal(const mb_job *job);
 /* In seconds; NaN if it was not measured. The interval joins those of the work and the speed. */
 mb_estimate mb_job_solution(const mb_job *job);
 
+/* Whether that is the wall-clock time of whole simulations, rather than work at the winner's speed.
+ */
+bool mb_job_solved_whole(const mb_job *job);
+
+/* Add a sentence for each goal, device and size, which says what method won and by how much. */
+void mb_solutions_verdict(const mb_results *results, GPtrArray *paragraphs);
+
 /* The methods of each goal, device and size, the fastest first. No rows if the run ranks none. */
 mb_table *mb_solutions_table(const mb_results *results);
 

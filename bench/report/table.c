@@ -1,11 +1,13 @@
 #include "bench/report/table.h"
 
 #include "bench/report/escape.h"
+#include "bench/report/prose.h"
 #include "engine/base/files.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     const char *text;
@@ -201,18 +203,7 @@ static void append_html(const mb_table *table, GString *out)
     g_string_append(out, "</tbody>\n</table>\n");
 }
 
-/* Leaves the cell's safe text in `shown`, and returns its width on a terminal. */
-static int show(const cell *here, GString *shown)
-{
-    g_string_truncate(shown, 0);
-    mb_escape_line(shown, here->text);
-    int width = 0;
-    for (const char *at = shown->str; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        width += g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
-    }
-    return width;
-}
+enum { GAP = 2, NARROWEST = 8 }; /* between columns on a terminal, and of one that is narrowed */
 
 static bool is_blank(const mb_table *table, size_t column)
 {
@@ -222,33 +213,102 @@ static bool is_blank(const mb_table *table, size_t column)
     return mb_table_rows(table) > 0;
 }
 
-/* Blank columns are left out, and have the width 0. */
-static void append_terminal(const mb_table *table, GString *out)
+static int widest_cell(const mb_table *table, size_t column)
 {
-    g_autoptr(GString) shown = g_string_new("");
-    g_autofree int *widths = g_new0(int, table->columns);
-    g_autofree bool *numeric = g_new0(bool, table->columns);
+    int width = 0;
+    for (size_t line = 0; line <= mb_table_rows(table); line++)
+        width = MAX(width, mb_text_width(cell_at(table, line, column)->text));
+    return width;
+}
+
+/* Blank columns are left out, and have the width 0. Release with g_free. */
+static int *terminal_widths(const mb_table *table)
+{
+    int *widths = g_new0(int, table->columns);
+    for (size_t column = 0; column < table->columns; column++)
+        widths[column] = is_blank(table, column) ? 0 : widest_cell(table, column);
+    return widths;
+}
+
+/* One line of cells, which takes several on the terminal if a cell is wider than its column. */
+static void append_terminal_row(const mb_table *table, size_t line, const int *widths,
+                                const bool *numeric, GString *out)
+{
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    guint height = 1;
     for (size_t column = 0; column < table->columns; column++) {
-        if (is_blank(table, column))
-            continue;
-        numeric[column] = is_numeric(table, column);
-        for (size_t line = 0; line <= mb_table_rows(table); line++) {
-            int width = show(cell_at(table, line, column), shown);
-            widths[column] = MAX(widths[column], width);
-        }
+        GPtrArray *parts =
+            mb_wrap(widths[column] ? cell_at(table, line, column)->text : "", widths[column]);
+        height = MAX(height, parts->len);
+        g_ptr_array_add(cells, parts);
     }
-    for (size_t line = 0; line <= mb_table_rows(table); line++) {
+    for (guint i = 0; i < height; i++) {
         for (size_t column = 0; column < table->columns; column++) {
             if (widths[column] == 0)
                 continue;
-            int spare = widths[column] - show(cell_at(table, line, column), shown);
+            const GPtrArray *parts = cells->pdata[column];
+            const char *part = i < parts->len ? parts->pdata[i] : "";
+            int spare = widths[column] - mb_text_width(part);
             int before = numeric[column] ? spare : 0;
-            g_string_append_printf(out, "%*s%s%*s", before, "", shown->str, spare - before + 2, "");
+            g_string_append_printf(out, "%*s%s%*s", before, "", part, spare - before + GAP, "");
         }
         while (out->len > 0 && out->str[out->len - 1] == ' ')
             g_string_truncate(out, out->len - 1);
         g_string_append_c(out, '\n');
     }
+}
+
+static void append_terminal_rows(const mb_table *table, const int *widths, GString *out)
+{
+    g_autofree bool *numeric = g_new0(bool, table->columns);
+    for (size_t column = 0; column < table->columns; column++)
+        numeric[column] = is_numeric(table, column);
+    for (size_t line = 0; line <= mb_table_rows(table); line++)
+        append_terminal_row(table, line, widths, numeric, out);
+}
+
+static void append_terminal(const mb_table *table, GString *out)
+{
+    g_autofree int *widths = terminal_widths(table);
+    append_terminal_rows(table, widths, out);
+}
+
+static bool fits(const mb_table *table, const int *widths)
+{
+    int total = -GAP;
+    for (size_t column = 0; column < table->columns; column++)
+        total += widths[column] ? widths[column] + GAP : 0;
+    return total <= MB_TERMINAL_WIDTH;
+}
+
+static bool is_shared_text(const mb_table *table, size_t column)
+{
+    for (size_t line = 2; line <= mb_table_rows(table); line++)
+        if (strcmp(cell_at(table, line, column)->text, cell_at(table, 1, column)->text) != 0)
+            return false;
+    return !is_blank(table, column) && !is_numeric(table, column);
+}
+
+void mb_table_append_fitted(const mb_table *table, GString *out)
+{
+    g_autofree int *widths = terminal_widths(table);
+    for (size_t column = 0; column < table->columns && !fits(table, widths); column++) {
+        if (!mb_table_rows(table) || !is_shared_text(table, column))
+            continue;
+        g_autofree char *shared = g_strconcat(cell_at(table, 0, column)->text, ": ",
+                                              cell_at(table, 1, column)->text, NULL);
+        mb_append_wrapped(out, shared);
+        widths[column] = 0;
+    }
+    while (!fits(table, widths)) {
+        size_t widest = 0;
+        for (size_t column = 1; column < table->columns; column++)
+            widest = widths[column] > widths[widest] ? column : widest;
+        if (widths[widest] <= NARROWEST)
+            break;
+        widths[widest]--;
+    }
+    append_terminal_rows(table, widths, out);
 }
 
 void mb_table_append(const mb_table *table, mb_table_format format, GString *out)

@@ -37,6 +37,10 @@ size_t mb_table_rows(const mb_table *table);
  * a booktabs tabular, and HTML a table that an mb_page makes sortable. */
 void mb_table_append(const mb_table *table, mb_table_format format, GString *out);
 
+/* The same for a terminal of MB_TERMINAL_WIDTH columns. If the table is wider, text that all rows
+ * share goes above it, and long cells run over several lines. */
+void mb_table_append_fitted(const mb_table *table, GString *out);
+
 /* Print the table to standard output. */
 void mb_table_print(const mb_table *table, mb_table_format format);
 

@@ -22,24 +22,49 @@ void mb_cells_interval(mb_table *table, mb_estimate estimate)
         mb_table_text(table, "");
 }
 
-mb_table *mb_summary_table(const mb_results *results)
+static bool has_several_units(const mb_results *results)
+{
+    for (size_t i = 0; i < results->jobs->len; i++)
+        if (strcmp(((const mb_job *)results->jobs->pdata[i])->unit, results->unit) != 0)
+            return true;
+    return false;
+}
+
+void mb_columns_time(mb_table *table, const mb_results *results)
+{
+    if (has_several_units(results))
+        mb_table_column(table, "unit");
+    mb_table_column(table, "ns/%s", results->unit);
+}
+
+void mb_cells_unit(mb_table *table, const mb_results *results, const mb_job *job)
+{
+    if (has_several_units(results))
+        mb_table_text(table, job->unit);
+}
+
+mb_table *mb_summary_table(const mb_results *results, bool named)
 {
     mb_table *table = mb_table_new("device", "L", "walkers", NULL);
-    mb_table_column(table, "ns/%s", results->unit);
-    const char *const rest[] = {"95% interval", "speed-up", "× floor", "ties", "winner"};
+    mb_columns_time(table, results);
+    const char *const rest[] = {"95% interval", "speed-up", "× floor", "ties"};
     for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
         mb_table_column(table, "%s", rest[i]);
+    if (named)
+        mb_table_column(table, "winner");
     for (size_t i = 0; i < results->jobs->len; i++) {
         const mb_job *job = results->jobs->pdata[i];
         mb_cells_job(table, job);
         mb_table_json(table, json_object_get(job->winner, "walkers"));
+        mb_cells_unit(table, results, job);
         mb_cells_interval(table, mb_candidate_time(job->winner));
         mb_table_rounded(table, mb_job_speedup(job).value, 3);
         mb_table_rounded(table, mb_job_over_floor(job).value, 3);
         mb_table_real(table, job->winner ? (double)job->ties->len : NAN, 6);
-        mb_table_text(table, job->winner    ? mb_text(job->winner, "variant")
-                             : job->verdict ? "none: no variant passed"
-                                            : "none: interrupted");
+        if (named)
+            mb_table_text(table, job->winner    ? mb_text(job->winner, "variant")
+                                 : job->verdict ? "none: no variant passed"
+                                                : "none: interrupted");
     }
     return table;
 }
@@ -47,7 +72,7 @@ mb_table *mb_summary_table(const mb_results *results)
 mb_table *mb_floors_table(const mb_results *results)
 {
     mb_table *table = mb_table_new("device", "L", "floor", "binds", NULL);
-    mb_table_column(table, "ns/%s", results->unit);
+    mb_columns_time(table, results);
     mb_table_column(table, "95%% interval");
     mb_table_column(table, "winner/floor");
     mb_table_column(table, "its 95%% interval");
@@ -58,8 +83,10 @@ mb_table *mb_floors_table(const mb_results *results)
             mb_cells_job(table, job);
             mb_table_text(table, mb_text(floor->record, "name"));
             mb_table_text(table, j == 0 ? "yes" : "no");
+            mb_cells_unit(table, results, job);
             mb_cells_interval(table, floor->ns);
-            mb_cells_interval(table, mb_ratio(mb_candidate_time(job->winner), floor->ns, 0));
+            mb_cells_interval(table,
+                              mb_ratio(mb_candidate_paired_time(job->winner), floor->paired_ns, 0));
         }
     }
     return table;
@@ -68,7 +95,7 @@ mb_table *mb_floors_table(const mb_results *results)
 mb_table *mb_phases_table(const mb_results *results)
 {
     mb_table *table = mb_table_new("device", "L", "phase", NULL);
-    mb_table_column(table, "ns/%s", results->unit);
+    mb_columns_time(table, results);
     mb_table_column(table, "%% of a step");
     for (size_t i = 0; i < results->jobs->len; i++) {
         const mb_job *job = results->jobs->pdata[i];
@@ -81,6 +108,7 @@ mb_table *mb_phases_table(const mb_results *results)
         json_object_foreach (times, phase, ns) {
             mb_cells_job(table, job);
             mb_table_text(table, phase);
+            mb_cells_unit(table, results, job);
             mb_table_rounded(table, json_number_value(ns), 3);
             mb_table_rounded(table, 100 * json_number_value(ns) / total, 2);
         }
@@ -176,7 +204,8 @@ mb_table *mb_devices_table(const mb_results *results)
     return table;
 }
 
-static void add_ranking(mb_table *table, const mb_job *job, const GPtrArray *knobs, size_t limit)
+static void add_ranking(mb_table *table, const mb_results *results, const mb_job *job,
+                        const GPtrArray *knobs, size_t limit)
 {
     g_autoptr(GPtrArray) ranking = mb_ranked_variants(job);
     for (size_t i = 0; i < MIN(ranking->len, limit); i++) {
@@ -187,6 +216,7 @@ static void add_ranking(mb_table *table, const mb_job *job, const GPtrArray *kno
                                  ? "tie"
                                  : mb_candidate_status(candidate));
         mb_table_text(table, mb_text(candidate, "phase"));
+        mb_cells_unit(table, results, job);
         mb_cells_interval(table, mb_candidate_time(candidate));
         mb_cells_members(table, json_object_get(candidate, "knobs"), knobs);
     }
@@ -196,11 +226,12 @@ mb_table *mb_ranking_table(const mb_results *results, size_t limit)
 {
     g_autoptr(GPtrArray) knobs = mb_knob_names(results->jobs);
     mb_table *table = mb_table_new("device", "L", "status", "phase", NULL);
-    mb_table_column(table, "ns/%s", results->unit);
+    mb_columns_time(table, results);
     mb_table_column(table, "95%% interval");
     mb_columns_named(table, knobs);
     for (size_t i = 0; i < results->jobs->len; i++)
-        add_ranking(table, results->jobs->pdata[i], knobs, MAX(limit / results->jobs->len, 1));
+        add_ranking(table, results, results->jobs->pdata[i], knobs,
+                    MAX(limit / results->jobs->len, 1));
     return table;
 }
 
@@ -233,9 +264,18 @@ static void job_cautions(GPtrArray *all, const mb_job *job)
     g_autofree char *title = mb_job_title(job);
     if (*job->notice)
         caution(all, "%s", job->notice);
-    size_t wrong = 0;
-    for (size_t i = 0; i < job->candidates->len; i++)
-        wrong += mb_is(job->candidates->pdata[i], "status", "wrong");
+    size_t wrong = 0, on_other_clock = 0;
+    for (size_t i = 0; i < job->candidates->len; i++) {
+        const json_t *candidate = job->candidates->pdata[i];
+        wrong += mb_is(candidate, "status", "wrong");
+        on_other_clock += job->winner && mb_job_publishes(job, candidate) &&
+                          mb_is(candidate, "clock", "host") != mb_job_wall_clock(job);
+    }
+    if (on_other_clock)
+        caution(all,
+                "%s: %zu of the finalists had another clock than the winner; see `clock` in "
+                "measurements.csv",
+                title, on_other_clock);
     if (wrong)
         caution(all, "%s: wrong results from %zu of the candidates; see tables/failures.md", title,
                 wrong);

@@ -9,8 +9,8 @@
 mb_table *mb_measurements_table(const GPtrArray *jobs, const char *unit);
 mb_table *mb_best_table(const mb_results *results);
 
-/* For people. */
-mb_table *mb_summary_table(const mb_results *results);
+/* For people. The summary names the winning variants only if `named`. */
+mb_table *mb_summary_table(const mb_results *results, bool named);
 mb_table *mb_floors_table(const mb_results *results);
 mb_table *mb_phases_table(const mb_results *results);
 mb_table *mb_failures_table(const mb_results *results);
@@ -29,6 +29,10 @@ GPtrArray *mb_cautions(const mb_results *results);
 
 /* Shared by the tables. The first columns name a job: the series as `device`, and L. */
 void mb_cells_job(mb_table *table, const mb_job *job);
+/* The column of times, "ns/flip". Where the jobs' units of work differ, a column `unit` comes
+ * before it, and mb_cells_unit fills that. */
+void mb_columns_time(mb_table *table, const mb_results *results);
+void mb_cells_unit(mb_table *table, const mb_results *results, const mb_job *job);
 /* Three cells: the value and its bounds. */
 void mb_cells_estimate(mb_table *table, mb_estimate estimate, int digits);
 /* Two cells: the value, and its interval as "0.30–0.32". */

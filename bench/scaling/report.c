@@ -1,17 +1,24 @@
 #include "bench/report/chart.h"
 #include "bench/report/page.h"
+#include "bench/report/prose.h"
 #include "bench/scaling/scaling.h"
 #include "engine/base/clock.h"
 #include "engine/base/files.h"
 #include "engine/base/version.h"
 #include "engine/device/topology.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { FORMAT = 1, DIGITS = 3 };
 
+#define WALL_CLOCK "Times are by the wall clock, and include the host's work."
+#define EFFICIENCY                                                                                \
+  "The rate per device by the wall clock, over that of one device alone. Strong scaling divides " \
+  "the config's walkers, and weak scaling gives each device that many. Bars are 95% confidence "  \
+  "intervals."
 #define MIXED "The devices differ, and efficiency counts each as if it were the first."
 #define BRIEF                                                                                     \
   "One device took under a second, so the figures are those of starting a run. Raise --seconds, " \
@@ -88,24 +95,43 @@ static bool write_record(const mb_scaling *scaling, const char *folder, mb_error
     return mb_write_file(path, text, strlen(text), error);
 }
 
+/* The devices of the largest run, as "2 × name". Release with g_free. */
+static char *devices_text(const mb_scaling *scaling)
+{
+    const json_t *seats = scaling->points[scaling->count - 1].seats;
+    g_autoptr(GPtrArray) kinds = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < json_array_size(seats); i++) {
+        const char *label = mb_text(json_array_get(seats, i), "label");
+        size_t count = 0;
+        for (size_t j = 0; j < json_array_size(seats); j++)
+            count += mb_is(json_array_get(seats, j), "label", label);
+        mb_mention(kinds, g_strdup_printf("%zu × %s", count, label));
+    }
+    GString *text = g_string_new("");
+    mb_append_list(text, "", kinds);
+    return g_string_free(text, FALSE);
+}
+
 static bool add_efficiency(const mb_scaling *scaling, mb_figures *figures, mb_error *error)
 {
-    g_autoptr(mb_chart) chart = mb_chart_new("devices", "efficiency");
-    mb_chart_set(chart, "x_label", json_string("devices"));
-    mb_chart_set(chart, "y_label", json_string("efficiency"));
-    mb_chart_set(chart, "y_mark", json_real(1));
+    g_autoptr(mb_chart) chart =
+        mb_chart_new(MB_CURVES, "devices", "devices", "efficiency", "efficiency, wall clock");
+    g_autofree char *devices = devices_text(scaling);
+    g_autofree char *note = g_strdup_printf(
+        "Held: %s with %" PRId64 " walkers, in all (strong) or on each device (weak).",
+        scaling->config->workload->name, scaling->points[0].walkers);
+    mb_chart_mark_one(chart);
+    mb_chart_panel(chart, devices, note);
     for (int weak = 0; weak <= 1; weak++) {
         mb_chart_series(chart, weak ? "weak" : "strong", MB_MAIN_SERIES, 1 + weak);
         for (size_t i = 0; i < scaling->count; i++) {
             const mb_scaling_point *point = &scaling->points[i];
             if (i == 0 || point->weak == weak)
-                mb_chart_point(chart, (double)point->devices, efficiency(scaling, point), "",
-                               false);
+                mb_chart_point(chart, (mb_point){.x = (double)point->devices,
+                                                 .y = efficiency(scaling, point)});
         }
     }
-    return mb_chart_add(chart, figures,
-                        (mb_figure){.name = "efficiency", .script = "plot/axes.gp plot/curves.gp"},
-                        "", error);
+    return mb_chart_empty(chart) || mb_chart_add(chart, figures, "efficiency", EFFICIENCY, error);
 }
 
 static bool write_page(const mb_scaling *scaling, const mb_table *table, const mb_figures *figures,
@@ -120,11 +146,9 @@ static bool write_page(const mb_scaling *scaling, const mb_table *table, const m
         mb_page_warning(page, MIXED);
     if (is_brief(scaling))
         mb_page_warning(page, BRIEF);
+    mb_page_paragraph(page, WALL_CLOCK);
     mb_page_table(page, table);
-    mb_page_figure(page, figures, "efficiency",
-                   "The rate per device, over that of one device alone. Strong scaling divides the "
-                   "config's walkers, and weak scaling gives each device that many. Bars are 95% "
-                   "confidence intervals.");
+    mb_page_figure(page, figures, "efficiency", EFFICIENCY);
     mb_page_figure(page, figures, "time_split",
                    "Where the time goes: kernels on the slowest device; launches, transfers, "
                    "messages and sums; and the method's own work on rank 0.");
@@ -138,6 +162,7 @@ bool mb_scaling_report(const mb_scaling *scaling, const char *folder, mb_error *
     g_autoptr(mb_table) table = table_of(scaling);
     mb_table_print(table, MB_TERMINAL);
     (void)fflush(stdout);
+    fputs(WALL_CLOCK "\n", stderr);
     if (scaling->mixed)
         fputs("warning: " MIXED "\n", stderr);
     if (is_brief(scaling))

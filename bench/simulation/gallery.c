@@ -76,8 +76,17 @@ static double number_at(const mb_csv *csv, size_t row, int column)
 static bool add(const mb_gallery *self, const mb_figure *figure, const char *caption,
                 mb_error *error)
 {
+    const json_t *problem = json_object_get(self->record, "problem");
+    g_autofree char *heading =
+        g_strdup_printf("%s, L=%.0f, %.0f walkers", mb_text(self->record, "workload"),
+                        mb_real(problem, "L"), mb_real(problem, "walkers"));
+    json_auto_t *variables = mb_json_with(figure->variables, "heading", mb_json_string(heading));
+    g_autofree char *script = g_strconcat("plot/problem.gp ", figure->script, NULL);
+    mb_figure headed = *figure;
+    headed.variables = variables;
+    headed.script = script;
     json_object_set_new(self->captions, figure->name, json_string(caption));
-    return mb_figures_add(self->figures, figure, error);
+    return mb_figures_add(self->figures, &headed, error);
 }
 
 static bool add_estimate(const mb_gallery *self, const estimate *wanted, mb_error *error)
@@ -109,8 +118,8 @@ static bool add_estimate(const mb_gallery *self, const estimate *wanted, mb_erro
                                                 : "plot/few_tics.gp plot/estimate.gp",
                               data,
                               variables,
-                              .key_entries = known >= 0 ? 2 : 0,
-                              .key_length = 12};
+                              .key_entries = 1 + (known >= 0) + wanted->deviation,
+                              .key_length = 9};
     return !any || add(self, &figure, wanted->caption, error);
 }
 

@@ -14,6 +14,13 @@ function time_of(w, h, g, v, walkers,    off) {
         * (walkers < 1024 ? 1024 / walkers : 1)
 }
 
+# The members of a published time of format 2. The first since `anchor` was cleared is the anchor's.
+function pair(ns, half_width) {
+    if (!anchor) { anchor = id; anchor_ns = ns; half_width = 0 }
+    printf "\"anchor\":%d,\"relative\":%.9g,\"relative_low\":%.9g,\"relative_high\":%.9g,", anchor, \
+        ns / anchor_ns, ns / anchor_ns * (1 - half_width), ns / anchor_ns * (1 + half_width)
+}
+
 function candidate(phase, w, h, g, v, walkers, ns, status,    variant, samples, i) {
     variant = phase == "baseline" || ns == 40 * scale ? "baseline" : w "-" h "-" g "-" v
     printf "{\"type\":\"candidate\",\"id\":%d,\"job\":%d,\"phase\":\"%s\",\"variant\":\"%s\",", \
@@ -26,12 +33,17 @@ function candidate(phase, w, h, g, v, walkers, ns, status,    variant, samples, 
         printf "\"status\":\"%s\",\"reason\":\"%s: %d %s\"}\n", status, CAUSE[status], id, name
         return id
     }
+    if (format > 1 && phase != "final" && phase != "walkers") # screening times are far off
+        ns = (ns ? ns : time_of(w, h, g, v, walkers)) * (id % 2 ? 0.6 : 1.7)
     ns = ns ? ns : time_of(w, h, g, v, walkers)
     for (i = -4; i <= 4; i++) samples = samples sprintf(" %.9g", ns * (1 + i * spread / 3))
     printf "\"status\":\"ok\",\"kernel\":\"step\",\"global\":%d,\"local\":%d,", walkers / v, g
-    printf "\"steps\":1000,\"samples\":%s,\"ns\":%.9g,\"ci_low\":%.9g,\"ci_high\":%.9g,", \
-        list(samples), ns, ns * (1 - spread), ns * (1 + spread)
-    print "\"clock\":\"events\",\"kernel_s\":0.125}"
+    printf "\"steps\":1000,\"samples\":%s,\"ns\":%.9g,", list(samples), ns
+    if (format == 1 || phase ~ /final|walkers/)
+        printf "\"ci_low\":%.9g,\"ci_high\":%.9g,", ns * (1 - spread), ns * (1 + spread)
+    if (format > 1) printf "\"event_sum_ns\":%.9g,", 0.9 * ns
+    if (format > 1 && (phase == "final" || phase == "walkers")) pair(ns, g == 128 ? 0.2 : spread / 2)
+    printf "\"clock\":\"%s\",\"kernel_s\":0.125}\n", setting("clock", "events")
     return id
 }
 
@@ -59,15 +71,51 @@ function explore(    i, j, g) {
     candidate("search", "local", "private", 64, 16, 4096, scale * 0.99 * drift)
 }
 
-function conclude(device,    winner, tie, baseline, walkers, own) {
+# The finals of format 2, after some that were broken off. The largest L has every experiment, the
+# smallest of several none, and the others the sweep. A CPU's pairs are not around the winner.
+function experiments(device,    winner, tie, baseline, g, i, j, lanes, pairs) {
+    candidate("semifinal", "local", "private", 64, 16, 4096)
+    anchor = 0
+    candidate("final", "local", "private", 16, 16, 4096, scale / 3)
+    candidate("final", "local", "private", 64, 2, 4096, scale / 3)
+    candidate("walkers", "local", "private", 64, 16, 128)
+    anchor = 0
+    winner = candidate("final", "local", "private", 64, 16, 4096)
+    baseline = candidate("final", "global", "global", 64, 1, 4096, 40 * scale)
+    if (size_count == 1 || s > 1) {
+        tie = candidate("final", "local", "private", 32, 16, 4096, setting("upset", "") ? 0.8 * scale : 0)
+        for (g = 1; g <= 128; g *= 2) if (g != 32 && g != 64) candidate("final", "local", "private", g, 16, 4096)
+        for (i = 64; i < 4096; i *= 4) candidate("walkers", "local", "private", 64, 16, i)
+    }
+    if (s == size_count && setting("coverage", "all") == "all") {
+        lanes = device % 2 ? 16 : 4
+        pairs = ",\"pairs\":{\"work_group\":64,\"lanes\":" lanes "}"
+        for (i = 1; i <= 4; i++)
+            for (j = 1; j <= 3; j++) {
+                if ((i == 3) != (j == 3)) candidate("final", W[i], H[j], 64, 16, 4096)
+                if (lanes == 4 || (i != 3 && j != 3)) candidate("final", W[i], H[j], 64, lanes, 4096)
+            }
+        candidate("final", "local", "private", 64, 8, 4096)
+    }
+    printf "{\"type\":\"verdict\",\"job\":%d,\"walkers\":4096,\"saturation\":1024,", job
+    printf "\"anchor\":%d,\"winner\":%d,\"baseline\":%d,\"ties\":[]%s}\n", \
+        anchor, tie && setting("upset", "") ? tie : winner, baseline, pairs
+}
+
+function finals(    winner, tie, baseline, walkers) {
     winner = candidate("final", "local", "private", 64, 16, 4096)
     tie = candidate("final", "local", "private", 32, 16, 4096)
     candidate("final", "local", "private", 128, 16, 4096)
     baseline = candidate("final", "global", "global", 64, 1, 4096, 40 * scale)
     for (walkers = 64; walkers <= 16384; walkers *= 4)
         candidate("walkers", "local", "private", 64, 16, walkers)
-    printf "{\"type\":\"verdict\",\"job\":%d,\"walkers\":4096,\"saturation\":1024,", own = job
+    printf "{\"type\":\"verdict\",\"job\":%d,\"walkers\":4096,\"saturation\":1024,", job
     printf "\"winner\":%d,\"baseline\":%d,\"ties\":[%d]}\n", winner, baseline, tie
+}
+
+function conclude(device,    own) {
+    own = job
+    if (format == 1) finals(); else experiments(device)
     begin_job(device, ",\"floor_of\":" own)
     candidate("final", "global", "global", 64, 16, 4096, unit_time / 2)
     printf "{\"type\":\"floor\",\"job\":%d,\"name\":\"bandwidth\",\"ns\":0.001}\n", own
@@ -76,8 +124,8 @@ function conclude(device,    winner, tie, baseline, walkers, own) {
 }
 
 function begin_run() {
-    printf "{\"type\":\"run\",\"format\":1,\"version\":\"0.1.0\",\"started\":\"%s\",", \
-        setting("started", "2026-01-01T00:00:00Z")
+    printf "{\"type\":\"run\",\"format\":%d,\"version\":\"0.1.0\",\"started\":\"%s\",", \
+        format, setting("started", "2026-01-01T00:00:00Z")
     printf "\"config_name\":\"%s\"}\n", setting("config", "toy")
 }
 
@@ -94,6 +142,8 @@ BEGIN {
     split("global constant local image2d", W, " ")
     split("global local private", H, " ")
     WEIGHTS["global"] = 1.5; WEIGHTS["constant"] = 1.25; WEIGHTS["local"] = 1; WEIGHTS["image2d"] = 3
+    format = setting("format", 1) + 0
+    if (format > 1) { WEIGHTS["constant"] = 1.07; WEIGHTS["image2d"] = 10 }
     HISTOGRAM["global"] = 2; HISTOGRAM["local"] = 1.5; HISTOGRAM["private"] = 1
     CAUSE["declined"] = "local memory"; CAUSE["wrong"] = "histogram"; CAUSE["crashed"] = "SIGSEGV"
     devices = setting("devices", 1) + 0; spread = setting("spread", 0.01); drift = setting("drift", 1)

@@ -6,6 +6,8 @@
 #   workload, name, driver, source_hash, config, started, unit, notice, warning
 #   slow, spread, drift         factor on all times; half-width of intervals; change on re-timing
 #   extra, idle_knobs           more candidates per job, and more knobs
+#   format, clock               of the journal, 1 or 2; and `events` or `host`
+#   coverage, upset             in format 2: `sweep` alone; with upset=1, a rival beats the anchor
 #   stop_at, resume             break off at this L; with resume=1, begin it again and go on
 journal() {
     mkdir -p "$1"

@@ -75,6 +75,11 @@ assert_matches() {
     grep -aqE -e "$2" "$1" || fail "$1 does not match '$2'"
 }
 
+# assert_says TEXT: the output of the last `run` has it, wherever its lines were broken.
+assert_says() {
+    [[ $(paste -sd ' ' "$out") == *"$1"* ]] || fail "the output lacks '$1'"
+}
+
 # assert_true EXPRESSION: a comparison of real numbers, such as "$ratio >= 20".
 assert_true() {
     LC_ALL=C awk "BEGIN { exit !($1) }" || fail "not true: $1"

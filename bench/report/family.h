@@ -1,0 +1,22 @@
+/* Families: the jobs of one device and workload, which share a verdict and a figure's panel. */
+#ifndef MB_FAMILY_H
+#define MB_FAMILY_H
+
+#include "bench/report/results.h"
+
+typedef struct {
+    GPtrArray *jobs;     /* one at least, in the results' order */
+    const mb_job *first; /* they share its device, workload, unit and method */
+    char *name;          /* the start of their series that they share */
+} mb_family;
+
+/* The families of the results, each split so that it has at most `most_jobs`. */
+GPtrArray *mb_families(const mb_results *results, size_t most_jobs);
+
+/* What tells a job from the others of its family: "rounds=7, L=16", or "". Release with g_free. */
+char *mb_family_label(const mb_family *family, const mb_job *job);
+
+/* "<name>, 2 cores". Release with g_free. */
+char *mb_family_title(const mb_family *family);
+
+#endif
