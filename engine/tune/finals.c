@@ -46,12 +46,12 @@ static bool contends(const final *race, const mb_entrant *entrant)
     return is_own(race, entrant) && mb_space_find(race->job->space, entrant->knobs) >= 0;
 }
 
-/* The figures are built around the anchor, so where there are figures it keeps its place against a
+/* An anchor that has won a semifinal, or has figures built around it, keeps its place against a
  * mere tie. An entrant may be the baseline at another size. The better size counts, or else the
  * speed-up would be flattered. */
 static void judge(final *race)
 {
-    bool seeded = json_array_size(race->job->covered) > 0;
+    bool seeded = mb_was_raced(mb_job_anchor(race->job)) || json_array_size(race->job->covered) > 0;
     race->winner = race->anchor;
     for (guint i = 0; i < race->roster->entrants->len; i++) {
         const mb_entrant *next = mb_entrant_at(race->roster, i);
