@@ -76,15 +76,19 @@ static bool has_closer(const mb_job *job, const mb_job *other, const GPtrArray *
     return false;
 }
 
+static const double NEAR_THE_WINNER = 1.4;
+
 /* Add the squared log-ratios of the finalists' times to their earlier times. A baseline that
- * lost often contends for memory, and then varies far more than any winner. */
+ * lost often contends for memory, and then varies far more than any winner. So do the slow variants
+ * of an experiment, which count for neither. */
 static size_t add_repeats(const mb_job *job, bool baselines, double *squares)
 {
     size_t count = 0;
     for (size_t i = 0; i < job->candidates->len; i++) {
         const json_t *final = job->candidates->pdata[i];
         if (!mb_is(final, "phase", "final") || !mb_candidate_ok(final) ||
-            (final == job->baseline && final != job->winner) != baselines)
+            (final == job->baseline && final != job->winner) != baselines ||
+            (!baselines && mb_real(final, "relative") > NEAR_THE_WINNER))
             continue;
         for (size_t j = i; j-- > 0;) {
             const json_t *earlier = job->candidates->pdata[j];

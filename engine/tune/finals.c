@@ -145,7 +145,8 @@ static void store_winner(mb_session *session, const mb_tuner_job *job, const jso
 {
     json_auto_t *key = mb_job_store_key(job);
     json_auto_t *old = mb_store_get(key);
-    if (old && mb_real(old, "ns") < mb_real(winner, "ns") &&
+    bool old_is_sum = !json_object_get(old, "clock") && json_object_get(winner, "event_sum_ns");
+    if (old && mb_real(old, "ns") < mb_real(winner, old_is_sum ? "event_sum_ns" : "ns") &&
         !mb_job_result(job, mb_knobs_of(old), job->walkers, NULL) &&
         !mb_job_barred(job, mb_knobs_of(old)))
         return;

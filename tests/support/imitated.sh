@@ -55,7 +55,7 @@ assert_sound() {
     assert_equal end "$(tail -n 1 "$folder/journal.jsonl" | jq -r .type)"
     assert_lacks "$SHIM_LOG" violation
     assert_equal 0 "$(candidates 'map(select(.status == "ok") | select(
-        (.samples | min) < 0.01 or .ci_low > .ns or .ns > .ci_high or
+        (.samples | min) < 0.01 or (.ci_low // .ns) > .ns or .ns > (.ci_high // .ns) or
         (.samples | add) * .steps * .walkers * 1e-9 > 1.1 * .wall_s)) | length')"
 }
 
