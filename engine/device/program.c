@@ -45,12 +45,20 @@ static char *first_error(const char *log)
     return g_strndup(line, strcspn(line, "\r\n"));
 }
 
+/* For OpenCL C 1.2, PoCL 7 declares the image functions only if given this macro of version 3.0. */
+static const char *driver_options(const mb_device *device)
+{
+    return strcmp(device->runtime, "PoCL") == 0 && device->image_width ? " -D__opencl_c_images=1"
+                                                                       : "";
+}
+
 static cl_int build_source(mb_program *program, const char *source, const char *options)
 {
     cl_device_id device = program->queue->device.handle;
+    g_autofree char *all = g_strconcat(options, driver_options(&program->queue->device), NULL);
     cl_int status = CL_SUCCESS;
     program->handle = clCreateProgramWithSource(program->queue->context, 1, &source, NULL, &status);
-    return status == CL_SUCCESS ? clBuildProgram(program->handle, 1, &device, options, NULL, NULL)
+    return status == CL_SUCCESS ? clBuildProgram(program->handle, 1, &device, all, NULL, NULL)
                                 : status;
 }
 
