@@ -59,6 +59,7 @@ typedef union {
  * `if (EVERY_ITEM)`: that always holds, but PoCL does not cut up what a work-item might skip.
  * Its pointers are UNALIASED, since Oclgrind fails on `restrict` in inlined functions. */
 #if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__NVPTX__) && !defined(__SPIR__)
+#  define POCL_CPU
 #  define OUT_OF_LINE static __attribute__((noinline))
 #  define EVERY_ITEM (get_global_id(0) < get_global_size(0))
 #  define UNALIASED restrict
@@ -66,6 +67,14 @@ typedef union {
 #  define OUT_OF_LINE INLINE
 #  define EVERY_ITEM true
 #  define UNALIASED
+#endif
+
+/* A loop that seldom runs. A GPU needs it unrolled, to keep its arrays in registers. Vectors on a
+ * CPU are in memory anyway, and there the copies only slow the build. */
+#if defined(POCL_CPU) && LANES > 1
+#  define SELDOM_FOR ROLLED_FOR
+#else
+#  define SELDOM_FOR UNROLLED_FOR
 #endif
 
 /* On a CPU, loading a lane costs less than extracting it, and leaves the vector units free. Some

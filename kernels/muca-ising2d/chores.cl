@@ -18,7 +18,6 @@ typedef struct {
     tally sums;
     const int *keys; /* CHORE_KEYS of them */
     uint count;      /* what each key adds */
-    int done;        /* a constant wherever it is read */
 } chores;
 
 INLINE chores begin_chores(uint4 counter, const random_stream *stream, tally sums, const int *keys,
@@ -30,23 +29,22 @@ INLINE chores begin_chores(uint4 counter, const random_stream *stream, tally sum
     return made;
 }
 
-INLINE void do_chores(chores *work, int parts)
+/* A step does every part once, in order. */
+INLINE void do_chore(chores *work, int part)
 {
-    UNROLLED_FOR (int part = 0; part < CHORE_PARTS; part++) {
-        if (part < work->done || part >= work->done + parts)
-            continue;
-        UNROLLED_FOR (int h = 0; h < 2; h++)
-            if (2 + part < ROUNDS)
-                philox_round(&work->halves[h], &work->stream->halves[h], MB_STREAM_KEY, 2 + part);
-        UNROLLED_FOR (int i = 0; i < PART_KEYS; i++)
-            add_key(work->sums, work->keys[part * PART_KEYS + i], work->count);
-    }
-    work->done += parts;
+    UNROLLED_FOR (int h = 0; h < 2; h++)
+        if (2 + part < ROUNDS)
+            philox_round(&work->halves[h], &work->stream->halves[h], MB_STREAM_KEY, 2 + part);
+    UNROLLED_FOR (int i = 0; i < PART_KEYS; i++)
+        add_key(work->sums, work->keys[part * PART_KEYS + i], work->count);
 }
 
-INLINE void end_chores(chores *work, random_block *drawn)
+#define DO_CHORES_FROM(work, first)                           \
+  UNROLLED_FOR (int part = first; part < CHORE_PARTS; part++) \
+  do_chore(work, part)
+
+INLINE void end_chores(const chores *work, random_block *drawn)
 {
-    do_chores(work, CHORE_PARTS);
     UNROLLED_FOR (int i = 0; i < 4; i++)
         drawn->word[i] = interleave(work->halves[0].word[i], work->halves[1].word[i]);
 }

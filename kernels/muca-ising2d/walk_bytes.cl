@@ -85,9 +85,9 @@ INLINE comparison compare_exact(const barrier_tables *tables, const uintv words[
     charv y = as_charv(merge(0x00FF00FF, even >> 8, odd) | 0x80808080) ^ upward;
     charv y_next = as_charv(merge(0x00FF00FF, even, odd << 8) ^ 0x7F7F7F7F) ^ ~upward;
     charv first = look_up_exact(&tables->first, lower, single);
-    do_chores(work, 1);
+    do_chore(work, 2);
     charv next = look_up_exact(&tables->second, lower, single);
-    do_chores(work, 1);
+    do_chore(work, 3);
     charv close = y == first;
     y = close ? y_next : y;
     first = close ? next : first;
@@ -109,18 +109,23 @@ INLINE comparison compare_bounds(const pack *own, const uintv words[4], charv up
 INLINE decision decide(const pack *own, int p, uintv unlike, const barrier_tables *tables,
                        const random_block random[DEPTH], uint phase, chores *work)
 {
-    do_chores(work, 1);
+    do_chore(work, 0);
     charv move = (char)2 - as_charv(PACKS == 1 ? unlike : unlike >> 4 * p & 0x07070707);
     charv down = as_charv(opaque(as_words(move < (char)0 ? move : (charv)0)));
     charv upward = as_charv(opaque(as_words(move >= (char)0)));
     charv single = odd_bytes(move);
-    do_chores(work, 1);
+    do_chore(work, 1);
     uintv words[4];
     EACH_BYTE (j)
         words[j] = random[j * PACKS + p].word[phase];
     comparison y = EXACT ? compare_exact(tables, words, upward, own->bin + down, single, work)
                          : compare_bounds(own, words, upward, single);
-    do_chores(work, EXACT ? 1 : 2);
+    if (EXACT) {
+        do_chore(work, 4);
+    } else {
+        do_chore(work, 2);
+        do_chore(work, 3);
+    }
     decision made = {move, as_charv(opaque(as_words(y.below ? down : move - down))),
                      signs((move != (char)0) & y.tied)};
     return made;
@@ -158,7 +163,7 @@ INLINE void break_ties(decision *step, const pack *own, int p, const intv bin[DE
     spill(&bytes.moved, as_intv(as_words(own->moved)));
     if (!EXACT) {
         break_tie(step, &bytes, p, bin, table, random, phase);
-        do_chores(work, CHORE_PARTS);
+        DO_CHORES_FROM(work, 4);
     }
     while (step->ties)
         break_tie(step, &bytes, p, bin, table, random, phase);
@@ -221,10 +226,8 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
         philox(run.counter, streams + v, MB_STREAM_KEY, 1, random[0] + v);
     lanes keys[2][BLOCK_KEYS][DEPTH] = {0};
 
-    const uint blocks = (run.end + 3) / 4;
-    for (uint block = 0; block < blocks; block++) {
+    EACH_BLOCK (block, sites, run) {
         const uint now = block % 2;
-        draw_sites(sites, run, block);
         ROLLED_FOR (uint phase = 0; phase < 4; phase++) {
             const stencil at = stencil_at(sites, run, block, phase);
             const uintv unlike = count_unlike(spins, &at);
@@ -242,12 +245,14 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
                     flip_fields(spins, &at, change);
                 record(&packs[p], p, &step, phase, bin, &tables, trail,
                        keys[now][phase / KEY_STEPS]);
+                if (EXACT)
+                    DO_CHORES_FROM(&work, 5);
                 end_chores(&work, random[1 - now] + turn);
             }
         }
     }
     ROLLED_FOR (int i = 0; i < BLOCK_KEYS * DEPTH * LANES; i++)
-        add_key(sums, ((const int *)keys[(blocks - 1) % 2])[i], 1);
+        add_key(sums, ((const int *)keys[(block_count(run) - 1) % 2])[i], 1);
     EACH_PACK (p)
         settle(&packs[p], p, bin);
 }

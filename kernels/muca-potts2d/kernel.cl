@@ -15,13 +15,12 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
                  tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
                  intv bin[DEPTH])
 {
-    for (uint block = 0; block < (run.end + 3) / 4; block++) {
-        draw_sites(sites, run, block);
+    EACH_BLOCK (block, sites, run) {
         random_block random[DEPTH];
         EACH_DRAW (v)
             philox(counter_of(run, block), streams + v, MB_STREAM_KEY, TOGETHER, random + v);
 
-        UNROLLED_FOR (int phase = 0; phase < 4; phase++) {
+        EACH_PHASE (phase) {
             const stencil at = stencil_at(sites, run, block, phase);
             uintv drawn[DEPTH];
             intv move[DEPTH], accepted[DEPTH];

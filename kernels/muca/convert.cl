@@ -55,12 +55,11 @@ INLINE void unpack_word(const global cell_lane *cells, global uint *plain, uint 
 
 #endif
 
-/* `plain` holds the lattices of `items` work-items of `muca`, from `first_item` on. Any launch size
- * will do. */
-kernel void convert(global cell_lane *lattices, global uint *plain, uint first_item, uint items,
-                    uint to_plain)
+/* A task is one word of each of the DEPTH walkers in a lane. */
+OUT_OF_LINE void convert_words(global cell_lane *lattices, global uint *plain, uint first_item,
+                               uint items, uint to_plain, uint first_task, uint stride)
 {
-    for (uint task = get_global_id(0); task < items * LANES * WORDS; task += get_global_size(0)) {
+    for (uint task = first_task; task < items * LANES * WORDS; task += stride) {
         uint lane = task % LANES;
         uint item = task / LANES % items;
         uint word = task / LANES / items;
@@ -71,4 +70,13 @@ kernel void convert(global cell_lane *lattices, global uint *plain, uint first_i
         else
             pack_word(cells, words, word);
     }
+}
+
+/* `plain` holds the lattices of `items` work-items of `muca`, from `first_item` on. Any launch size
+ * will do. */
+kernel void convert(global cell_lane *lattices, global uint *plain, uint first_item, uint items,
+                    uint to_plain)
+{
+    convert_words(lattices, plain, first_item, items, to_plain, get_global_id(0),
+                  get_global_size(0));
 }

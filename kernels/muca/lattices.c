@@ -10,7 +10,7 @@ enum {
     MOST_WORK_ITEMS = 8192,
     STAGING_BYTES = 16 << 20,
     CONVERT_GROUP = 32,
-    CONVERT_ITEMS = 1 << 16,
+    CONVERT_ITEMS = (1 << 16) - CONVERT_GROUP, /* from 65535 on, PoCL compiles a kernel again */
 };
 
 mb_walk_layout mb_walk_layout_of(const mb_walk_model *model, const json_t *problem,

@@ -26,18 +26,17 @@ OUT_OF_LINE void run_item(size_t item, stretch run, uint first_walker, site_sour
     intv bin[DEPTH];
     random_stream streams[DEPTH];
     tally_trail trail[DEPTH];
+    SELDOM_FOR (int v = 0; v < DEPTH; v++)
+        streams[v] = open_stream(run.counter, first_walker + item_walkers(item, v));
     EACH_VECTOR (v) {
         bin[v] = bins[item * DEPTH + v];
-        streams[v] = open_stream(run.counter, first_walker + item_walkers(item, v));
         trail[v] = begin_trail(sums, item_walkers(item, v));
-        uncount_idle(sums, &trail[v], bin[v], run.begin);
     }
 
     walk(run, sites, spins, table, copy, sums, trail, streams, bin);
 
     EACH_VECTOR (v) {
         end_trail(sums, &trail[v]);
-        uncount_idle(sums, &trail[v], bin[v], -run.end % 4);
         bins[item * DEPTH + v] = bin[v];
     }
     flush_private_tally(sums);
@@ -58,8 +57,10 @@ muca(global cell *restrict lattices, global intv *restrict bins, QUALIFIED_TABLE
     DECLARE_SITES(sites);
     copy_table(table, copy);
     clear_group_tally(sums);
+    uncount_idle(sums, get_global_id(0), bins, begin);
     if (SITES == SITES_SHARED || EVERY_ITEM)
         run_item(get_global_id(0), run, first_walker, sites, stored, spins, bins, table, copy,
                  sums);
+    uncount_idle(sums, get_global_id(0), bins, -end % 4);
     flush_group_tally(sums);
 }

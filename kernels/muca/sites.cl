@@ -100,7 +100,7 @@ INLINE void draw_sites(site_source batch, stretch run, uint block)
     for (uint part = PREPARER; part < BATCH_BLOCKS / LANES; part += PREPARERS) {
         uintv blocks = block + part * LANES + lane_numbers();
         random_block words = philox_run(run.counter, blocks, MB_SHARED_WALKER, MB_STREAM_KEY);
-        UNROLLED_FOR (int phase = 0; phase < 4; phase++)
+        SELDOM_FOR (int phase = 0; phase < 4; phase++)
             batch[4 * part + phase] = make_stencil(run, 4 * blocks + phase, words.word[phase]);
     }
     AWAIT_PREPARERS();
@@ -135,5 +135,42 @@ INLINE stencil stencil_at(site_source words, stretch run, uint block, int phase)
 {
     return make_stencil(run, 4 * block + phase, words[phase]);
 }
+
+#endif
+
+INLINE uint block_count(stretch run)
+{
+    return (run.end + 3) / 4;
+}
+
+/* A block's four steps. From 64 walkers on, unrolling them only slows PoCL's build. */
+#if defined(POCL_CPU) && ITEM_WALKERS >= 64
+#  define EACH_PHASE(phase) ROLLED_FOR (int phase = 0; phase < 4; phase++)
+#else
+#  define EACH_PHASE(phase) UNROLLED_FOR (int phase = 0; phase < 4; phase++)
+#endif
+
+/* The head of a loop over a launch's blocks, which draws their sites. */
+#if SITES == SITES_SHARED && defined(POCL_CPU)
+
+/* PoCL copies all the code that follows a barrier which might be skipped, and version 7 gets the
+ * copies wrong. So each batch is a turn of an outer loop, which plainly runs at least once. */
+#  define EACH_BLOCK(block, sites, run)                                                     \
+    for (uint first = 0, more = 1; more; more = (first += BATCH_BLOCKS) < block_count(run)) \
+      for (uint block = (draw_sites(sites, run, first), first);                             \
+           EVERY_ITEM & (block < min(first + BATCH_BLOCKS, block_count(run))); block++)
+
+#else
+
+INLINE bool begin_block(site_source sites, stretch run, uint block)
+{
+    if (block >= block_count(run))
+        return false;
+    draw_sites(sites, run, block);
+    return true;
+}
+
+#  define EACH_BLOCK(block, sites, run) \
+    for (uint block = 0; begin_block(sites, run, block); block++)
 
 #endif

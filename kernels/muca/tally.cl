@@ -143,11 +143,13 @@ INLINE void clear_private_tally(tally sums)
 #endif
 }
 
+/* The row of a walker, or of each in a vector, counted from the table's first. */
+#define ROW_OF(sums, walker) \
+  (SLOTS > 1 ? ((walker) / max(GROUP_SIZE, 1) - (sums).first_group) * ROW : 0)
+
 INLINE tally_trail begin_trail(tally sums, uintv walkers)
 {
-    tally_trail trail = {0, 0, 0};
-    if (SLOTS > 1)
-        trail.row = as_intv(walkers / max(GROUP_SIZE, 1) - sums.first_group) * ROW;
+    tally_trail trail = {as_intv(ROW_OF(sums, walkers)), 0, 0};
     return trail;
 }
 
@@ -185,12 +187,14 @@ INLINE void count_step(tally sums, tally_trail *trail, int phase, intv before, i
 }
 
 /* Steps outside the launch are counted like moves of 0, which keeps keys whole. This takes `count`
- * of them back. */
-INLINE void uncount_idle(tally sums, const tally_trail *trail, intv bin, int count)
+ * of them back from each walker of a work-item. */
+OUT_OF_LINE void uncount_idle(tally sums, size_t item, const global intv *bins, int count)
 {
-    lanes place = {trail->row + COLUMNS * bin + COLUMNS / 2};
-    for (int l = 0; count && l < LANES; l++)
-        add_total(sums.totals, place.lane[l], -count);
+    const global int *own = (const global int *)bins + item * ITEM_WALKERS;
+    ROLLED_FOR (uint i = 0; count && i < ITEM_WALKERS; i++)
+        add_total(sums.totals,
+                  ROW_OF(sums, (uint)item * ITEM_WALKERS + i) + COLUMNS * own[i] + COLUMNS / 2,
+                  -count);
 }
 
 INLINE void end_trail(tally sums, tally_trail *trail)

@@ -63,12 +63,11 @@ OUT_OF_LINE void run_item(size_t item, stretch run, uint first_walker, site_sour
         streams[v] = open_stream(run.counter, first_walker + item_walkers(item, v));
     }
 
-    for (uint block = 0; block < (run.end + 3) / 4; block++) {
-        draw_sites(sites, run, block);
+    EACH_BLOCK (block, sites, run) {
         random_block random[DEPTH];
         EACH_DRAW (v)
             philox(counter_of(run, block), streams + v, MB_STREAM_KEY, TOGETHER, random + v);
-        UNROLLED_FOR (int phase = 0; phase < 4; phase++) {
+        EACH_PHASE (phase) {
             const stencil at = stencil_at(sites, run, block, phase);
             intv allowance[DEPTH];
             EACH_VECTOR (v)
