@@ -38,8 +38,4 @@ do for [e = 1:|key_names|] {
     }
 }
 
-# The SVG terminal sets the labels of tics further out than the others do.
-loose = format eq 'svg'
-set xtics offset 0, 0.25 + 0.2 * loose
-set ytics offset 0.4 + 0.2 * loose, 0
 below_tics = y_at(above_plot + plot_height + 0.29)

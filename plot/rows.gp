@@ -32,6 +32,8 @@ set label labels_name at screen x_at(left - 0.05), y_at(above_plot - 0.07) right
     noenhanced textcolor 'gray40'
 do for [row = 1:|labels|] {
     set label labels[row] at screen x_at(left - 0.05), row_at(row) right noenhanced
+    set arrow from graph 0, first row + 0.5 to graph 1, first row + 0.5 nohead back \
+        linecolor '#E0E0E0' linewidth 0.4
 }
 do for [g = 1:|groups|] {
     start = g == 1 ? 1 : group_ends[g - 1] + 1
@@ -51,7 +53,7 @@ set label y_label at screen x_at(middle), below_tics center noenhanced
 
 # Each of these tics gets its label if that leaves room for the ones before it.
 tics = '1 1.1 2 10 0.9 0.5 1.2 1.5 5 100 3 1.05 0.8 0.95 1.3 20 0.1 1000'
-half(tic) = (inches(tic, font_size) / 2 + 0.02) * 1.09 * span / (right - left)
+half(tic) = (inches(tic, font_size) / 2 + 0.03) * 1.09 * span / (right - left)
 named = ''
 set xtics ()
 do for [tic in tics] {

@@ -21,9 +21,15 @@ set datafile missing NaN
 set key autotitle columnheader  # the first row of the data holds names
 set key at screen 0.5, 0.03 / height bottom center horizontal maxcols key_columns Left reverse \
     samplen 2 noenhanced spacing (format eq 'svg' ? 0.85 : 1.1)
-set bmargin at screen (0.58 + key_rows * line_height) / height
+set bmargin at screen (0.46 + key_rows * line_height) / height
 set border 3 linewidth 0.7
 set tics nomirror out scale 0.6, 0.3
+# The SVG terminal sets labels further out than the others do.
+loose = format eq 'svg'
+set xtics offset 0, 0.25 + 0.2 * loose
+set ytics offset 0.4 + 0.2 * loose, 0
+set xlabel offset 0, 0.6 + 0.3 * loose
+set ylabel offset 0.8 * loose, 0
 set grid back linetype 1 linecolor '#E4E4E4' linewidth 0.5
 set errorbars 0.6 dashtype solid
 set pointintervalbox 0.001  # no white halo, which would hide short bars

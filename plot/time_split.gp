@@ -1,7 +1,7 @@
 # A stacked bar for each count of devices: one alone, then strong scaling, then weak.
 set xrange [-0.6 : rows - 0.4]
 set yrange [0 : 100]
-set ylabel 'share of the time, %'
+set ylabel '% of the wall-clock time'
 set xlabel 'devices'
 unset grid
 set xtics scale 0 noenhanced

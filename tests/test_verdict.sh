@@ -42,6 +42,12 @@ assert_has "$said" 'For L=8, change to work_group=64.'
 assert_has "$said" 'from a rival with work_group=64 (+25%), which led until the finals.'
 assert_has "$said" 'work_group=1 (1.7×), down to 32 (−20%)'
 
+# The winner of L=16 is swapped for its tie, so that the choice at L=32 is as good there.
+sed -i -E '/"verdict","job":3,/s/"winner":([0-9]+)(.*)"ties":\[([0-9]+)/"winner":\3\2"ties":[\1/' \
+    "$tmp/plain/journal.jsonl"
+reported "$tmp/plain"
+assert_has "$said" 'For L=16, change to work_group=32, though that is a tie.'
+
 verdict cut stop_at=16
 assert_has "$said" 'For L=16, the run was interrupted.'
 

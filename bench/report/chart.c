@@ -9,6 +9,9 @@ enum { NARROW_KEY_LENGTH = 200 }; /* of all its names together */
 /* The entries of a key that explain markers follow mb_series_kind, as in plot/layout.gp. */
 enum { SCREENING_ENTRY = MB_FLOOR_SERIES + 1, WINNER_ENTRY };
 
+static const char *const asides[] = {
+    [MB_MAIN_SERIES] = "", [MB_BASELINE_SERIES] = "baseline", [MB_FLOOR_SERIES] = "floor"};
+
 typedef struct {
     char *heading, *note;
     int first_series, last_series; /* numbers, from 1; 0 while it has no points */
@@ -196,7 +199,9 @@ void mb_chart_point(mb_chart *chart, mb_point point)
     mb_table_json(chart->data, point.job ? json_object_get(point.job->problem, "L") : NULL);
     mb_table_json(chart->data, json_object_get(point.candidate, "walkers"));
     mb_table_text(chart->data, own->heading);
-    mb_table_text(chart->data, g_array_index(chart->series, series, chart->listed - 1).title);
+    const series *curve = &g_array_index(chart->series, series, chart->listed - 1);
+    mb_table_textf(chart->data, "%s%s%s", asides[curve->kind], curve->kind ? " of " : "",
+                   curve->title);
     mb_table_text(chart->data, knobs);
 }
 
@@ -239,8 +244,6 @@ static void add_entry(const mb_chart *chart, guint number, json_t *name, int kin
 
 static void add_key(const mb_chart *chart, guint number, long limit)
 {
-    static const char *const asides[] = {
-        [MB_BASELINE_SERIES] = "baseline", [MB_FLOOR_SERIES] = "floor"};
     const panel *own = &g_array_index(chart->panels, panel, number - 1);
     int counts[G_N_ELEMENTS(asides)] = {0};
     for (int i = own->first_series; i <= own->last_series; i++) {

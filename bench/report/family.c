@@ -58,6 +58,13 @@ char *mb_family_label(const mb_family *family, const mb_job *job)
     return g_strdup(*rest ? rest + strlen(", ") : rest);
 }
 
+char *mb_family_list_label(const mb_family *family, const mb_job *job)
+{
+    g_autofree char *label = mb_family_label(family, job);
+    g_auto(GStrv) parts = g_strsplit(*label ? label : "this problem", ", ", -1);
+    return g_strjoinv(" ", parts);
+}
+
 char *mb_family_title(const mb_family *family)
 {
     g_autofree char *units = mb_job_units(family->first);

@@ -16,6 +16,9 @@ GPtrArray *mb_families(const mb_results *results, size_t most_jobs);
 /* What tells a job from the others of its family: "rounds=7, L=16", or "". Release with g_free. */
 char *mb_family_label(const mb_family *family, const mb_job *job);
 
+/* The same for a list, so without commas and never "". */
+char *mb_family_list_label(const mb_family *family, const mb_job *job);
+
 /* "<name>, 2 cores". Release with g_free. */
 char *mb_family_title(const mb_family *family);
 

@@ -106,7 +106,7 @@ char *mb_held_note(const mb_family *family, mb_timing_experiment *const *experim
     for (size_t i = 0; i < count; i++) {
         g_autofree char *label = mb_family_label(family, family->jobs->pdata[i]);
         if (!experiments[i]) {
-            g_ptr_array_add(missing, g_steal_pointer(&label));
+            g_ptr_array_add(missing, mb_family_list_label(family, family->jobs->pdata[i]));
             continue;
         }
         g_autoptr(GPtrArray) phrases = own_phrases(experiments[i], shared, varied, ratios);

@@ -189,14 +189,21 @@ static int by_series_then_size(const void *left, const void *right, void *places
     return order ? order : (a->L > b->L) - (a->L < b->L);
 }
 
+/* The clock follows a method's name, but goes before other settings, with what series share. */
+static char *series_of(const mb_job *job)
+{
+    const char *clock = mb_job_wall_clock(job) ? ", wall clock" : "";
+    return g_strconcat(job->device_name, *job->method ? "" : clock, *job->settings ? ", " : "",
+                       job->settings, *job->method ? clock : "", NULL);
+}
+
 static void name_series(GPtrArray *jobs)
 {
     const char *const left_out[] = {"L", walkers_are_swept(jobs) ? NULL : "walkers", NULL};
     for (size_t i = 0; i < jobs->len; i++) {
         mb_job *job = jobs->pdata[i];
         job->settings = distinct_settings(jobs, job, left_out);
-        job->series = g_strconcat(job->device_name, *job->settings ? ", " : "", job->settings,
-                                  mb_job_wall_clock(job) ? ", wall clock" : "", NULL);
+        job->series = series_of(job);
     }
     split_series(jobs, folder_detail);
     split_series(jobs, date_detail);

@@ -20,8 +20,6 @@ char *mb_shared_settings(const GPtrArray *jobs)
     json_auto_t *shared = json_copy((json_t *)first->problem);
     for (size_t i = 1; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
-        if (strcmp(job->workload, first->workload) != 0)
-            return g_strdup("");
         const char *key = NULL;
         json_t *value = NULL;
         json_object_foreach ((json_t *)first->problem, key, value)

@@ -42,8 +42,8 @@ bool mb_plots_add(mb_plots *plots, mb_chart *chart, mb_plot_name name, const cha
 mb_chart *mb_time_chart(mb_chart_form form, const char *unit, const char *x_name,
                         const char *x_label);
 
-/* The settings besides L, walkers and seed that all these jobs share, after their workload if they
- * share that: "ising2d, rounds=10". Release with g_free. */
+/* The workload of these jobs, and the settings besides L, walkers and seed that they share:
+ * "ising2d, rounds=10". Release with g_free. */
 char *mb_shared_settings(const GPtrArray *jobs);
 
 /* The figures against L, in size_plots.c: ranking, scaling and floor. */

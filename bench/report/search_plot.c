@@ -40,7 +40,7 @@ static char *search_note(const mb_family *family)
     bool alike = true;
     for (size_t i = 0; i < family->jobs->len; i++) {
         const mb_job *job = family->jobs->pdata[i];
-        g_autofree char *label = mb_family_label(family, job);
+        g_autofree char *label = mb_family_list_label(family, job);
         g_ptr_array_add(counts, g_strdup_printf("%" PRId64 " at %s", job->walkers, label));
         alike &= job->walkers == family->first->walkers;
     }

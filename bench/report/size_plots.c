@@ -60,12 +60,38 @@ static void append_resources(GString *note, const GPtrArray *jobs, const mb_job 
         g_string_append_printf(note, "%" PRId64 " walker%s", most, most > 1 ? "s" : "");
 }
 
+static GPtrArray *jobs_like(const GPtrArray *all, const mb_job *model,
+                            bool (*alike)(const mb_job *, const mb_job *))
+{
+    GPtrArray *jobs = g_ptr_array_new();
+    for (size_t i = 0; i < all->len; i++)
+        if (alike(all->pdata[i], model))
+            g_ptr_array_add(jobs, all->pdata[i]);
+    return jobs;
+}
+
+static bool same_method(const mb_job *a, const mb_job *b)
+{
+    return strcmp(a->workload, b->workload) == 0 && strcmp(a->method, b->method) == 0;
+}
+
+static void append_settings(GString *note, const GPtrArray *jobs)
+{
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *job = job_at(jobs, i);
+        g_autoptr(GPtrArray) alike = jobs_like(jobs, job, same_method);
+        if (alike->pdata[0] != job)
+            continue;
+        g_autofree char *settings = mb_shared_settings(alike);
+        g_string_append_printf(note, "Held%s%s: %s.\n", *job->method ? " for " : "", job->method,
+                               settings);
+    }
+}
+
 static void begin_panel(mb_chart *chart, const GPtrArray *jobs)
 {
-    g_autofree char *settings = mb_shared_settings(jobs);
     g_autoptr(GString) note = g_string_new("");
-    if (*settings)
-        g_string_append_printf(note, "Held: %s.\n", settings);
+    append_settings(note, jobs);
     g_string_append(note, "Each L has its own winner.");
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < jobs->len; i++) {
@@ -75,7 +101,8 @@ static void begin_panel(mb_chart *chart, const GPtrArray *jobs)
         g_string_append_printf(note, "\n%s%s", one_device(jobs) ? "Run with" : job->device_name,
                                one_device(jobs) ? " " : ": ");
         append_resources(note, jobs, job);
-        g_string_append_c(note, '.');
+        const bool summed = job->format_1 && !mb_job_wall_clock(job);
+        g_string_append(note, summed ? "; sums of kernel events." : ".");
     }
     const mb_job *first = job_at(jobs, 0);
     mb_chart_panel(chart,
@@ -131,16 +158,6 @@ static mb_point solution_time(const mb_job *job)
     return (mb_point){(double)job->L, mb_job_solution(job), job, job->winner};
 }
 
-static GPtrArray *jobs_like(const mb_results *results, const mb_job *model,
-                            bool (*alike)(const mb_job *, const mb_job *))
-{
-    GPtrArray *jobs = g_ptr_array_new();
-    for (size_t i = 0; i < results->jobs->len; i++)
-        if (alike(results->jobs->pdata[i], model))
-            g_ptr_array_add(jobs, results->jobs->pdata[i]);
-    return jobs;
-}
-
 static bool plot_scaling(mb_plots *plots, const GPtrArray *jobs, int number, mb_error *error)
 {
     g_autoptr(mb_chart) chart = mb_time_chart(MB_CURVES, job_at(jobs, 0)->unit, "L", SIZE_LABEL);
@@ -170,7 +187,7 @@ static bool plot_floor(mb_plots *plots, mb_error *error)
 
 static bool plot_ranking(mb_plots *plots, const mb_job *goal, int number, mb_error *error)
 {
-    g_autoptr(GPtrArray) jobs = jobs_like(plots->results, goal, mb_same_goal);
+    g_autoptr(GPtrArray) jobs = jobs_like(plots->results->jobs, goal, mb_same_goal);
     bool whole = false;
     for (size_t i = 0; i < jobs->len; i++)
         whole |= mb_job_solved_whole(job_at(jobs, i));
@@ -196,7 +213,8 @@ bool mb_plot_sizes(mb_plots *plots, mb_error *error)
             return false;
     int number = 0;
     for (size_t i = 0; i < results->jobs->len; i++) {
-        g_autoptr(GPtrArray) jobs = jobs_like(results, job_at(results->jobs, i), mb_same_unit);
+        g_autoptr(GPtrArray) jobs =
+            jobs_like(results->jobs, job_at(results->jobs, i), mb_same_unit);
         if (jobs->pdata[0] == results->jobs->pdata[i] &&
             !plot_scaling(plots, jobs, ++number, error))
             return false;

@@ -232,15 +232,12 @@ static char *other_choice(const mb_job *job, const mb_job *studied)
         return g_strdup(job->verdict ? "no variant passed" : "the run was interrupted");
     json_auto_t *changes = mb_changed_knobs(job->winner, studied->winner);
     g_autofree char *knobs = mb_assignments(changes, NULL);
-    return *knobs ? g_strconcat("change to ", knobs, NULL) : g_strdup("choose the same");
-}
-
-/* Its label without commas, which part the members of a list. */
-static char *listed_label(const mb_family *family, const mb_job *job)
-{
-    g_autofree char *label = mb_family_label(family, job);
-    g_auto(GStrv) parts = g_strsplit(*label ? label : "this problem", ", ", -1);
-    return g_strjoinv(" ", parts);
+    bool tied = false;
+    for (size_t i = 0; i < job->ties->len; i++)
+        tied |= json_equal(json_object_get(job->ties->pdata[i], "knobs"),
+                           json_object_get(studied->winner, "knobs"));
+    return *knobs ? g_strconcat("change to ", knobs, tied ? ", though that is a tie" : "", NULL)
+                  : g_strdup("choose the same");
 }
 
 /* Jobs with the same choice share a sentence. `studied` is NULL if none has a winner. */
@@ -257,7 +254,7 @@ static void add_other_choices(GPtrArray *paragraphs, const mb_family *family, co
             const mb_job *job = family->jobs->pdata[j];
             g_autofree char *choice = other_choice(job, studied);
             if (job != studied && g_str_equal(choice, choices->pdata[i]))
-                g_ptr_array_add(labels, listed_label(family, job));
+                g_ptr_array_add(labels, mb_family_list_label(family, job));
         }
         mb_append_list(text, " For ", labels);
         g_string_append_printf(text, ", %s.", (const char *)choices->pdata[i]);

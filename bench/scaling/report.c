@@ -1,6 +1,5 @@
 #include "bench/report/chart.h"
 #include "bench/report/page.h"
-#include "bench/report/prose.h"
 #include "bench/scaling/scaling.h"
 #include "engine/base/clock.h"
 #include "engine/base/files.h"
@@ -95,21 +94,17 @@ static bool write_record(const mb_scaling *scaling, const char *folder, mb_error
     return mb_write_file(path, text, strlen(text), error);
 }
 
-/* The devices of the largest run, as "2 × name". Release with g_free. */
+/* Sentences about the devices of the largest run. Release with g_free. */
 static char *devices_text(const mb_scaling *scaling)
 {
     const json_t *seats = scaling->points[scaling->count - 1].seats;
-    g_autoptr(GPtrArray) kinds = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < json_array_size(seats); i++) {
-        const char *label = mb_text(json_array_get(seats, i), "label");
-        size_t count = 0;
-        for (size_t j = 0; j < json_array_size(seats); j++)
-            count += mb_is(json_array_get(seats, j), "label", label);
-        mb_mention(kinds, g_strdup_printf("%zu × %s", count, label));
-    }
-    GString *text = g_string_new("");
-    mb_append_list(text, "", kinds);
-    return g_string_free(text, FALSE);
+    int64_t units = 0;
+    for (size_t i = 0; i < json_array_size(seats); i++)
+        units += mb_int(json_array_get(seats, i), "units");
+    return g_strdup_printf(
+        "Up to %zu devices ran, with %" PRId64 " cores or compute units in all. %s %s.",
+        json_array_size(seats), units, scaling->mixed ? "The first was" : "Each was like",
+        mb_text(json_array_get(seats, 0), "label"));
 }
 
 static bool add_efficiency(const mb_scaling *scaling, mb_figures *figures, mb_error *error)
@@ -118,10 +113,10 @@ static bool add_efficiency(const mb_scaling *scaling, mb_figures *figures, mb_er
         mb_chart_new(MB_CURVES, "devices", "devices", "efficiency", "efficiency, wall clock");
     g_autofree char *devices = devices_text(scaling);
     g_autofree char *note = g_strdup_printf(
-        "Held: %s with %" PRId64 " walkers, in all (strong) or on each device (weak).",
-        scaling->config->workload->name, scaling->points[0].walkers);
+        "Held: %s with %" PRId64 " walkers, in all (strong) or on each device (weak).\n%s",
+        scaling->config->workload->name, scaling->points[0].walkers, devices);
     mb_chart_mark_one(chart);
-    mb_chart_panel(chart, devices, note);
+    mb_chart_panel(chart, "", note);
     for (int weak = 0; weak <= 1; weak++) {
         mb_chart_series(chart, weak ? "weak" : "strong", MB_MAIN_SERIES, 1 + weak);
         for (size_t i = 0; i < scaling->count; i++) {
@@ -146,7 +141,8 @@ static bool write_page(const mb_scaling *scaling, const mb_table *table, const m
         mb_page_warning(page, MIXED);
     if (is_brief(scaling))
         mb_page_warning(page, BRIEF);
-    mb_page_paragraph(page, WALL_CLOCK);
+    g_autofree char *devices = devices_text(scaling);
+    mb_page_paragraph(page, "%s " WALL_CLOCK, devices);
     mb_page_table(page, table);
     mb_page_figure(page, figures, "efficiency", EFFICIENCY);
     mb_page_figure(page, figures, "time_split",

@@ -155,7 +155,8 @@ static bool add_whole(const mb_gallery *self, const char *name, const char *key,
     g_autoptr(mb_table) data = table_of(csv, DIGITS);
     g_autofree char *script = g_strdup_printf("plot/%s.gp", name);
     json_auto_t *variables =
-        json_pack("{so ss}", "runs", runs_of(csv), "unit", mb_text(self->record, "unit"));
+        json_pack("{so ss sI}", "runs", runs_of(csv), "unit", mb_text(self->record, "unit"), "rows",
+                  (json_int_t)mb_csv_rows(csv));
     const mb_figure figure = {name,
                               script,
                               data,

@@ -198,12 +198,12 @@ mb_crew *mb_session_muster(mb_session *session, size_t count, mb_error *error)
     json_decref(session->devices);
     session->devices = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(session->devices,
-                              json_pack("{si so so so sO}", "rank", seats[i].rank, "host",
-                                        mb_json_string(seats[i].host), "label",
-                                        mb_json_string(seats[i].device.label), "pci",
-                                        mb_json_string(seats[i].device.pci), "knobs",
-                                        json_array_get(variants, i)));
+        json_array_append_new(
+            session->devices,
+            json_pack("{si so so si so sO}", "rank", seats[i].rank, "host",
+                      mb_json_string(seats[i].host), "label", mb_json_string(seats[i].device.label),
+                      "units", (int)seats[i].device.units, "pci",
+                      mb_json_string(seats[i].device.pci), "knobs", json_array_get(variants, i)));
     mb_session_note_shares(session, crew);
     return g_steal_pointer(&crew);
 }

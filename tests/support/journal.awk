@@ -98,8 +98,8 @@ function experiments(device,    winner, tie, baseline, g, i, j, lanes, pairs) {
         candidate("final", "local", "private", 64, 8, 4096)
     }
     printf "{\"type\":\"verdict\",\"job\":%d,\"walkers\":4096,\"saturation\":1024,", job
-    printf "\"anchor\":%d,\"winner\":%d,\"baseline\":%d,\"ties\":[]%s}\n", \
-        anchor, tie && setting("upset", "") ? tie : winner, baseline, pairs
+    printf "\"anchor\":%d,\"winner\":%d,\"baseline\":%d,\"ties\":[%s]%s}\n", \
+        anchor, tie && setting("upset", "") ? tie : winner, baseline, setting("upset", "") ? "" : tie, pairs
 }
 
 function finals(    winner, tie, baseline, walkers) {
