@@ -130,8 +130,9 @@ journals_of_format_1() {
     assert_equal 0.25 "$(cell "$dir/best.csv" event_sum_ns)"
     assert_equal '' "$(cell "$dir/measurements.csv" ci_low)"
 
-    # A slow machine reached no sweep, so that the baseline has the most work-groups.
-    sed -i '/"phase":"sweep"/d; /"local-private-128-16"/d' "$dir/journal.jsonl"
+    # A slow machine swept only the baseline, and its search met another layout by chance.
+    sed -i 's/"phase":"sweep"/"phase":"search"/; s/"phase":"baseline"/"phase":"sweep"/
+        /"local-private-128-16"/d' "$dir/journal.jsonl"
     remade
     assert_equal 'lanes=16' "$(points sweep '{ sub(/.* /, "", knobs); print knobs }' | sort -u)"
 
