@@ -394,27 +394,18 @@ static void test_the_anchor_moves_to_a_faster_neighbour(void **state)
     assert_ptr_equal(decided(f, "anchor"), decided(f, "winner"));
 }
 
-static double seconds_in(const fixture *f, const char *phase)
-{
-    double seconds = 0;
-    size_t i = 0;
-    const json_t *record = NULL;
-    json_array_foreach (f->records, i, record)
-        seconds += mb_is(record, "phase", phase) ? mb_real(record, "wall_s") : 0;
-    return seconds;
-}
-
-/* The builds are sleeps, so a busy machine only makes them count for less. */
+/* The builds are sleeps, which take no longer on a busy machine. Three are a fifth of the budget.
+ */
 static void test_slow_builds_shrink_the_figures_and_not_the_search(void **state)
 {
     fixture *f = *state;
-    g_setenv("BUILD_SECONDS", "0.2", TRUE);
+    g_setenv("BUILD_SECONDS", "0.4", TRUE);
     json_array_remove(f->problems, 1);
     json_object_set_new(json_array_get(f->problems, 0), "walkers", json_integer(SATURATION));
     f->tuning.floor_space = NULL;
-    f->tuning.budget = 3;
+    f->tuning.budget = 6;
     tune_well(f);
-    assert_true(seconds_in(f, "search") >= 0.2 * f->tuning.budget);
+    assert_true(find(f, "{'phase': 'search', 'status': 'ok'}", NULL) >= 3);
     assert_true(find(f, "{'phase': 'final'}", NULL) < 10);
 }
 
