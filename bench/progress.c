@@ -1,5 +1,7 @@
 #include "bench/progress.h"
 
+#include "bench/report/prose.h"
+#include "bench/report/results.h"
 #include "engine/base/clock.h"
 #include "engine/tune/standings.h"
 
@@ -72,9 +74,14 @@ void mb_display_record(mb_display *display, const json_t *record, const mb_tuner
         mb_has_status(record, MB_STATUS_DECLINED) || display->failures++ > FAILURES_SHOWN)
         return;
     mb_display_clear(display);
-    if (display->failures > FAILURES_SHOWN)
+    if (display->failures > FAILURES_SHOWN) {
         fputs("More candidates have failed; the journal has them all.\n", stderr);
-    else
-        fprintf(stderr, "%s: %s is marked %s: %s\n", job->label, mb_text(record, "variant"),
-                mb_text(record, "status"), mb_text(record, "reason"));
+        return;
+    }
+    g_autofree char *knobs = mb_candidate_knobs(record, NULL);
+    g_autofree char *subject = g_strdup_printf("%s: the variant %s", job->label, knobs);
+    g_autoptr(GString) text = g_string_new("");
+    mb_append_wrapped(text, subject);
+    fprintf(stderr, "%s  is marked %s: %s\n", text->str, mb_text(record, "status"),
+            mb_text(record, "reason"));
 }

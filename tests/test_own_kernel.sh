@@ -28,7 +28,8 @@ done
 assert_has "$out" "2 ok, 0 declined, 0 failed"
 assert grep -rqF --include=report.html "global size 256×256, local size 64×1" .
 assert_matches "$out" "kernel source: [0-9a-f]{16} → [0-9a-f]{16}"
-assert_has "$err" "64-4 is marked wrong: differs from the reference: next[256] is"
+assert_has "$err" "the variant width=64, rows=4"
+assert_has "$err" "is marked wrong: differs from the reference: next[256] is"
 
 # statuses FOLDER ROWS
 statuses() {
