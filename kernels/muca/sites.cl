@@ -66,8 +66,8 @@ INLINE stencilv make_stencil(stretch run, sitev step, sitev word)
     return made;
 }
 
-/* draw_sites() must be called for every block in turn, by the whole work-group; stencil_at() then
- * gives that block's steps. DECLARE_SITES and PRIVATE_SITES go with their namesakes in cells.cl. */
+/* The whole work-group goes through EACH_BLOCK, which calls draw_sites(); stencil_at() then gives
+ * that block's steps. DECLARE_SITES and PRIVATE_SITES go with their namesakes in cells.cl. */
 
 #if SITES != SITES_OWN
 
@@ -162,15 +162,8 @@ INLINE uint block_count(stretch run)
 
 #else
 
-INLINE bool begin_block(site_source sites, stretch run, uint block)
-{
-    if (block >= block_count(run))
-        return false;
-    draw_sites(sites, run, block);
-    return true;
-}
-
-#  define EACH_BLOCK(block, sites, run) \
-    for (uint block = 0; begin_block(sites, run, block); block++)
+#  define EACH_BLOCK(block, sites, run)                     \
+    for (uint block = 0; block < block_count(run); block++) \
+      if (draw_sites(sites, run, block), true)
 
 #endif
