@@ -2,13 +2,14 @@
 
 #include "engine/base/text.h"
 #include "engine/tune/search_model.h"
+#include "engine/tune/search_results.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    OPENING = 15,       /* proposals at random or, after a trusted start, near the best */
-    NEAR = 2,           /* knobs that may then differ from the best's */
+    OPENING = 15,       /* proposals that build on a trusted start or on what is recalled */
+    NEAR = 2,           /* knobs that may then differ from the best's, if none is recalled */
     POOL = 1024,        /* candidates that the model scores for one proposal */
     CROWDED = 8 * POOL, /* no neighbours join a pool this large */
     NEWCOMERS = 16,     /* random candidates that enter the pool for each proposal */
@@ -16,17 +17,12 @@ enum {
     MUTATIONS = 3,      /* each with up to so many knobs changed */
     LEADERS = 5,        /* a result this high brings its neighbours into the pool, */
     NEIGHBOURS = 256,   /* up to so many for each knob */
+    FIRST_LESSON = 8,   /* results from which the model first learns its weights */
 };
 
-static const double RANK_OFFSET = 5;
-static const double OPTIMISM = 2.5; /* in standard deviations */
+static const double OPTIMISM = 3.5, OPENING_OPTIMISM = 2; /* in standard deviations */
 
-enum { CLOSED = 1, TOLD = 2, POOLED = 4 }; /* a point's flags */
-
-typedef struct {
-    uint32_t point;
-    double time; /* INFINITY if it failed */
-} result;
+enum { CLOSED = 1, TOLD = 2, POOLED = 4, AWAITED = 8 }; /* a point's flags */
 
 typedef struct {
     double score; /* lower is more promising */
@@ -40,15 +36,17 @@ struct mb_search {
     uint8_t *flags;
     uint32_t *deck; /* all points, shuffled as they are drawn */
     size_t size, drawn, open, proposed;
-    bool trusted;
+    uint32_t latest; /* proposal */
+    bool trusted, guided;
 
-    result best;
+    mb_timed_point best;
     GArray *results;  /* as told */
     GArray *modelled; /* the results in the model, in its order */
     size_t absorbed;  /* results that the model has been offered */
+    size_t lesson;    /* and how many it takes before it learns again */
+    mb_traits *traits;
     mb_model *model;
-    GArray *pool;     /* candidate */
-    GArray *recalled; /* result: the winner of each related problem */
+    GArray *pool; /* candidate */
 };
 
 bool mb_strategy_named(const char *name, mb_strategy *strategy, mb_error *error)
@@ -72,11 +70,12 @@ mb_search *mb_search_new(const mb_space *space, mb_strategy strategy, uint32_t s
     for (uint32_t point = 0; point < search->size; point++)
         search->deck[point] = point;
     search->best.time = INFINITY;
-    search->results = g_array_new(FALSE, FALSE, sizeof(result));
-    search->modelled = g_array_new(FALSE, FALSE, sizeof(result));
-    search->model = mb_model_new(space);
+    search->results = g_array_new(FALSE, FALSE, sizeof(mb_timed_point));
+    search->modelled = g_array_new(FALSE, FALSE, sizeof(mb_timed_point));
+    search->lesson = FIRST_LESSON;
+    search->traits = mb_traits_new(space);
+    search->model = mb_model_new(search->traits);
     search->pool = g_array_new(FALSE, FALSE, sizeof(candidate));
-    search->recalled = g_array_new(FALSE, FALSE, sizeof(result));
     return search;
 }
 
@@ -87,8 +86,8 @@ void mb_search_free(mb_search *search)
     for (size_t i = 0; i < search->pool->len; i++)
         g_free(g_array_index(search->pool, candidate, i).probe);
     g_array_unref(search->pool);
-    g_array_unref(search->recalled);
     mb_model_free(search->model);
+    mb_traits_free(search->traits);
     g_array_unref(search->modelled);
     g_array_unref(search->results);
     g_free(search->deck);
@@ -102,20 +101,15 @@ void mb_search_trust_start(mb_search *search)
     search->trusted = true;
 }
 
-void mb_search_recall(mb_search *search, const size_t *points, const double *times, size_t count)
-{
-    result winner = {0, INFINITY};
-    for (size_t i = 0; i < count; i++)
-        if (times[i] < winner.time)
-            winner = (result){(uint32_t)points[i], times[i]};
-    if (isfinite(winner.time) && search->strategy == MB_SEARCH_LEARNING)
-        g_array_append_val(search->recalled, winner);
-}
-
 void mb_search_exclude(mb_search *search, size_t point)
 {
     search->open -= !(search->flags[point] & CLOSED);
-    search->flags[point] |= CLOSED;
+    search->flags[point] = (search->flags[point] | CLOSED) & (uint8_t)~AWAITED;
+}
+
+static mb_timed_point timed(size_t point, double time)
+{
+    return (mb_timed_point){(uint32_t)point, isnan(time) ? INFINITY : time};
 }
 
 void mb_search_tell(mb_search *search, size_t point, double time)
@@ -124,7 +118,7 @@ void mb_search_tell(mb_search *search, size_t point, double time)
         return;
     mb_search_exclude(search, point);
     search->flags[point] |= TOLD;
-    result told = {(uint32_t)point, isnan(time) ? INFINITY : time};
+    mb_timed_point told = timed(point, time);
     g_array_append_val(search->results, told);
     if (told.time < search->best.time)
         search->best = told;
@@ -188,63 +182,67 @@ static void admit_mutant(mb_search *search)
     admit(search, mb_space_find_indices(search->space, indices));
 }
 
-static int by_time(const void *a, const void *b)
+/* Fills an empty model. If the results would overfill it, they are thinned to leave some room. */
+static void fill_model(mb_search *search, mb_model *model, GArray *results)
 {
-    double first = ((const result *)a)->time, second = ((const result *)b)->time;
-    return (first > second) - (first < second);
-}
-
-static size_t count_faster(const GArray *results, double time)
-{
-    size_t count = 0;
+    if (results->len > MB_MODEL_CAPACITY)
+        mb_results_thin(results, MB_MODEL_CAPACITY * 3 / 4, MB_MODEL_CAPACITY / 4, search->random);
     for (size_t i = 0; i < results->len; i++)
-        count += g_array_index(results, result, i).time < time;
-    return count;
+        mb_model_add(model, g_array_index(results, mb_timed_point, i).point);
 }
 
-/* Ranks ignore how slow the slow points are, and their logarithm spreads out the fast ones. */
-static void rank_values(const GArray *results, double *values)
+void mb_search_recall(mb_search *search, const size_t *points, const double *times, size_t count)
 {
-    for (size_t i = 0; i < results->len; i++)
-        values[i] = log((double)count_faster(results, g_array_index(results, result, i).time) +
-                        RANK_OFFSET);
-}
-
-/* Makes room in a full model: keeps the best results, and a sample of the others. */
-static void thin_model(mb_search *search)
-{
-    enum { BEST = MB_MODEL_CAPACITY / 4, KEPT = MB_MODEL_CAPACITY * 3 / 4 };
-    GArray *kept = search->modelled;
-    g_array_set_size(kept, 0);
-    g_array_append_vals(kept, search->results->data, search->results->len);
-    g_array_sort(kept, by_time);
-    result *all = &g_array_index(kept, result, 0);
-    mb_model_clear(search->model);
-    for (size_t i = 0; i < KEPT; i++) {
-        size_t chosen = i < BEST ? i : i + below(search, kept->len - i);
-        result displaced = all[i];
-        all[i] = all[chosen];
-        all[chosen] = displaced;
-        mb_model_add(search->model, all[i].point);
+    g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(mb_timed_point));
+    mb_timed_point winner = {0, INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        mb_timed_point recalled = timed(points[i], times[i]);
+        g_array_append_val(results, recalled);
+        if (recalled.time < winner.time)
+            winner = recalled;
     }
-    g_array_set_size(kept, KEPT);
+    if (isinf(winner.time))
+        return;
+    mb_model *guide = mb_model_new(search->traits);
+    fill_model(search, guide, results);
+    double values[MB_MODEL_CAPACITY];
+    mb_results_values(results, values);
+    mb_model_set_values(guide, values);
+    mb_model_add_guide(search->model, guide);
+    search->guided = true;
+
+    for (size_t i = 0; i < results->len; i++) {
+        mb_timed_point recalled = g_array_index(results, mb_timed_point, i);
+        if (mb_results_faster(results, recalled.time) < LEADERS)
+            admit(search, recalled.point);
+    }
+    admit_neighbours(search, winner.point);
 }
 
 static void absorb_results(mb_search *search)
 {
     for (; search->absorbed < search->results->len; search->absorbed++) {
-        result told = g_array_index(search->results, result, search->absorbed);
-        if (isfinite(told.time) && count_faster(search->results, told.time) < LEADERS &&
+        mb_timed_point told = g_array_index(search->results, mb_timed_point, search->absorbed);
+        if (isfinite(told.time) && mb_results_faster(search->results, told.time) < LEADERS &&
             search->pool->len < CROWDED)
             admit_neighbours(search, told.point);
         g_array_append_val(search->modelled, told);
         mb_model_add(search->model, told.point);
     }
-    if (search->modelled->len > MB_MODEL_CAPACITY)
-        thin_model(search);
+    if (search->modelled->len > MB_MODEL_CAPACITY) {
+        g_array_set_size(search->modelled, 0);
+        g_array_append_vals(search->modelled, search->results->data, search->results->len);
+        mb_model_clear(search->model);
+        fill_model(search, search->model, search->modelled);
+    }
     double values[MB_MODEL_CAPACITY];
-    rank_values(search->modelled, values);
-    mb_model_set_values(search->model, values);
+    mb_results_values(search->modelled, values);
+    if (search->absorbed < search->lesson) {
+        mb_model_set_values(search->model, values);
+    } else {
+        mb_model_learn(search->model, values);
+        search->lesson = search->absorbed + search->absorbed / 5 + 1;
+    }
 }
 
 static int by_score(const void *a, const void *b)
@@ -274,28 +272,37 @@ static bool is_near_best(const mb_search *search, uint32_t point)
     return differences <= NEAR;
 }
 
-static double score(const mb_search *search, mb_probe *probe)
+/* `awaited` may be NULL. What its result is about to show is no reason to try another point. */
+static double score(const mb_search *search, mb_probe *probe, const mb_probe *awaited)
 {
     if (search->flags[probe->point] & CLOSED)
         return INFINITY;
     mb_prediction guess = mb_model_predict(search->model, probe);
-    return guess.mean - OPTIMISM * guess.deviation;
+    if (awaited)
+        guess.deviation = mb_model_deviation_after(search->model, probe, awaited);
+    bool opening = (search->trusted || search->guided) && search->proposed < OPENING;
+    return guess.mean - (opening ? OPENING_OPTIMISM : OPTIMISM) * guess.deviation;
 }
 
 static uint32_t most_promising(mb_search *search)
 {
-    size_t newcomers = search->pool->len ? NEWCOMERS : POOL;
+    size_t newcomers = search->pool->len < POOL ? POOL - search->pool->len + NEWCOMERS : NEWCOMERS;
     for (size_t i = 0; i < MIN(newcomers, search->open); i++)
         admit(search, draw(search));
-    for (size_t i = 0; i < MUTANTS; i++)
+    for (size_t i = 0; i < MUTANTS && isfinite(search->best.time); i++)
         admit_mutant(search);
     absorb_results(search);
 
-    bool climbing = search->trusted && search->proposed < OPENING;
+    mb_probe latest = {.point = search->latest};
+    bool waiting = search->flags[latest.point] & AWAITED;
+    if (waiting)
+        mb_model_predict(search->model, &latest);
+
+    bool climbing = search->trusted && !search->guided && search->proposed < OPENING;
     candidate anywhere = {INFINITY, NULL}, near = anywhere;
     for (size_t i = 0; i < search->pool->len; i++) {
         candidate *c = &g_array_index(search->pool, candidate, i);
-        c->score = score(search, c->probe);
+        c->score = score(search, c->probe, waiting ? &latest : NULL);
         if (c->score < anywhere.score)
             anywhere = *c;
         if (climbing && c->score < near.score && is_near_best(search, c->probe->point))
@@ -313,17 +320,12 @@ int64_t mb_search_next(mb_search *search)
 {
     if (search->open == 0)
         return -1;
-    for (size_t i = 0; i < search->recalled->len; i++) {
-        uint32_t winner = g_array_index(search->recalled, result, i).point;
-        if (!(search->flags[winner] & CLOSED)) {
-            mb_search_exclude(search, winner);
-            return winner;
-        }
-    }
-    bool informed = search->strategy == MB_SEARCH_LEARNING && isfinite(search->best.time) &&
-                    (search->trusted || search->results->len >= OPENING);
+    bool informed =
+        search->strategy == MB_SEARCH_LEARNING && (search->guided || isfinite(search->best.time));
     uint32_t point = informed ? most_promising(search) : draw(search);
     mb_search_exclude(search, point);
+    search->flags[point] |= AWAITED;
+    search->latest = point;
     search->proposed++;
     return point;
 }

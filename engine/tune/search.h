@@ -16,12 +16,12 @@ void mb_search_free(mb_search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_search, mb_search_free)
 
 /* Say that the points told before the first proposal include good ones, such as starting variants
- * or winners at other L. The search then climbs from them, instead of opening at random. */
+ * or winners at other L. The search then climbs from them before it explores. */
 void mb_search_trust_start(mb_search *search);
 
 /* The times that `count` points had in a related problem, on any scale; NAN for one that failed.
  * They guide the search as far as they prove to hold here, and the points may still be proposed.
- * Call it once for each related problem, before the first proposal. */
+ * Call it once for each related problem, before the first proposal. The first 16 count. */
 void mb_search_recall(mb_search *search, const size_t *points, const double *times, size_t count);
 
 /* Never propose this point, and learn nothing from that: the device cannot run it. */

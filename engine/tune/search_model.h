@@ -2,9 +2,12 @@
 #ifndef MB_SEARCH_MODEL_H
 #define MB_SEARCH_MODEL_H
 
-#include "engine/tune/space.h"
+#include "engine/tune/search_traits.h"
 
-enum { MB_MODEL_CAPACITY = 256 }; /* points; it bounds the cost of a prediction */
+enum {
+    MB_MODEL_CAPACITY = 256, /* points; it bounds the cost of a prediction */
+    MB_MODEL_MAX_GUIDES = 16
+};
 
 typedef struct mb_model mb_model;
 
@@ -13,7 +16,9 @@ typedef struct mb_model mb_model;
 typedef struct {
     uint32_t point;
     uint32_t generation, known;
-    float explained;
+    float unexplained;                /* the share of the variance that the points leave */
+    float trend;                      /* the value expected before any result is known */
+    float hints[MB_MODEL_MAX_GUIDES]; /* what each guide predicts */
     float projection[MB_MODEL_CAPACITY];
 } mb_probe;
 
@@ -21,18 +26,31 @@ typedef struct {
     double mean, deviation;
 } mb_prediction;
 
-mb_model *mb_model_new(const mb_space *space);
+mb_model *mb_model_new(const mb_traits *traits);
 void mb_model_free(mb_model *model);
+
+/* Take over `guide`, the model of a related problem with its values set, if there is room. The
+ * values of `model` then show how far to follow it. Call this before adding any point. */
+void mb_model_add_guide(mb_model *model, mb_model *guide);
 
 /* Add a point, if there is room. Call mb_model_set_values before predicting again. */
 void mb_model_add(mb_model *model, uint32_t point);
 
-/* Remove every point. */
+/* Remove every point. What was learnt stays. */
 void mb_model_clear(mb_model *model);
 
-/* A value for each point of the model, in the order added. */
+/* A value for each point of the model, in the order added. Their spread should be about 1. */
 void mb_model_set_values(mb_model *model, const double *values);
 
+/* As mb_model_set_values, but also learn from the values how much each trait matters and how noisy
+ * they are. Every probe then starts again, so this costs as much as many proposals. */
+void mb_model_learn(mb_model *model, const double *values);
+
 mb_prediction mb_model_predict(const mb_model *model, mb_probe *probe);
+
+/* The deviation that `probe` will be left with once the value of `awaited` is known. Both must have
+ * been predicted since the model last changed. */
+double mb_model_deviation_after(const mb_model *model, const mb_probe *probe,
+                                const mb_probe *awaited);
 
 #endif
