@@ -41,7 +41,7 @@ refused "--evaluations: 0 is out of range" 'a,time_ms\n1,2\n' --evaluations 0
 refused "Did you mean 'random'?" 'a,time_ms\n1,2\n' --strategy rnadom
 
 # A seed fixes the run, and --runs is the mean over successive seeds.
-awk 'BEGIN { print "a,b,time_ms"; for (i = 0; i < 900; i++) print i % 30 "," int(i / 30) "," 1 + i * 7919 % 997 }' \
+awk 'BEGIN { print "a,b,time_ms"; for (i = 0; i < 900; i++) print i % 30 "," int(i / 30) "," 1 + (i + 300) ^ 2 % 997 }' \
     >"$tmp/rough.csv"
 fraction() {
     run 0 "$MUCA_BENCH" replay "$tmp/rough.csv" --evaluations 30 "$@"
