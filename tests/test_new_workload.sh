@@ -15,7 +15,7 @@ done < <(blocks docs/adding-a-workload.md "$tmp/blocks")
 cd "$tree"
 sed -i 's/^const mb_workload \*const mb_workloads\[\] = {/extern const mb_workload mb_ring;\n& \&mb_ring,/' \
     bench/workloads.c
-MAKEFLAGS='' run 0 make CFLAGS='-O0 -Werror' MPICC= muca-bench
+MAKEFLAGS='' run 0 make BUILD=build CFLAGS='-O0 -Werror' MPICC= muca-bench
 
 run 0 ./muca-bench verify configs/ring.yaml --device cpu --set knobs.work_group=16
 assert_matches "$out" '^2 ok, 0 declined, 0 failed'
