@@ -114,6 +114,21 @@ static void test_a_hair_is_a_tie(void **state)
     assert_false(mb_beats(&series[0], &series[1]));
 }
 
+static void test_one_disturbed_visit_does_not_save_a_slow_anchor(void **state)
+{
+    (void)state;
+    const mb_samples anchor = {.ns = {1, 1, 1, 1, 1, 1}, .anchor = {1, 1, 1, 1, 1, 1}, .count = 6};
+    mb_samples rival = anchor;
+    rival.ns[0] = 2;
+    for (size_t i = 1; i < rival.count; i++)
+        rival.ns[i] = 0.75;
+    assert_false(mb_beats(&rival, &anchor));
+    assert_true(mb_unseats(&rival, &anchor));
+    for (size_t i = 1; i < rival.count; i++)
+        rival.ns[i] = 0.97;
+    assert_false(mb_unseats(&rival, &anchor));
+}
+
 static void test_intervals_cover_the_truth(void **state)
 {
     (void)state;
@@ -288,6 +303,7 @@ int main(void)
         cmocka_unit_test(test_a_variant_ties_with_itself),
         cmocka_unit_test(test_a_tenth_slower_is_found),
         cmocka_unit_test(test_a_hair_is_a_tie),
+        cmocka_unit_test(test_one_disturbed_visit_does_not_save_a_slow_anchor),
         cmocka_unit_test(test_intervals_cover_the_truth),
         cmocka_unit_test(test_known_intervals),
         cmocka_unit_test(test_warm_up_lasts_until_times_settle),

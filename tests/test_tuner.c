@@ -90,11 +90,14 @@ static void answer(const char *does, const json_t *subject, double slowdown)
     json_auto_t *reply =
         json_pack("{ss ss sf sf si}", "status", odd_time ? "ok" : does, "reason", "planted: fault",
                   "ns", slowdown * ns, "event_sum_ns", slowdown * ns / 2, "steps", 100);
+    if (g_str_equal(does, "long"))
+        json_object_update_new(reply, json_pack("{ss sf}", "status", "ok", "kernel_s", 1e4));
     mb_worker_send(STDIN_FILENO, reply);
 }
 
 /* Besides the requests, a fault's `op` may be "screen" for a sample, "gauge" for a visit during a
- * screening, "race" for any other visit, or "spell": the machine is slow while that is screened. */
+ * screening, "race" for any other visit, or "spell": the machine is slow while that is screened
+ * or, if it is "brief", only for its gauges. */
 static int act_as_worker(void)
 {
     json_auto_t *faults = parse(g_getenv("PLAN_OF_FAULTS"));
@@ -116,7 +119,9 @@ static int act_as_worker(void)
             op = prepared ? "gauge" : "race";
         if (g_str_equal(op, "prepare"))
             g_usleep((gulong)(1e6 * mb_test_setting("BUILD_SECONDS", 0)));
-        bool spell = prepared && g_str_equal(fault_for(faults, "spell", prepared), "slow");
+        bool spell = prepared && (g_str_equal(fault_for(faults, "spell", prepared), "slow") ||
+                                  (g_str_equal(op, "gauge") &&
+                                   g_str_equal(fault_for(faults, "spell", prepared), "brief")));
         answer(fault_for(faults, op, subject), subject, spell ? 50 : 1);
     }
     return 0;
@@ -360,6 +365,25 @@ static void test_a_slow_spell_does_not_hide_the_best(void **state)
     tune_well(f);
     one(f, "{'job': 0, 'variant': 'near-near-128-4', 'phase': 'search', 'ns': 50.0}");
     assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
+}
+
+static void test_a_false_gauge_does_not_hide_the_best(void **state)
+{
+    fixture *f = *state;
+    f->tuning.coverage = false;
+    g_setenv("PLAN_OF_FAULTS", "[{'op': 'spell', 'does': 'brief', 'knobs': {'table': 'far'}}]",
+             TRUE);
+    tune_well(f);
+    assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
+}
+
+static void test_an_experiment_leaves_out_what_would_break_the_budget(void **state)
+{
+    fixture *f = *state;
+    g_setenv("PLAN_OF_FAULTS", "[{'op': 'screen', 'does': 'long', 'knobs': {'lanes': 2}}]", TRUE);
+    tune_well(f);
+    one(f, "{'job': 0, 'phase': 'final', 'variant': 'near-near-128-1'}");
+    assert_int_equal(find(f, "{'phase': 'final', 'variant': 'near-near-128-2'}", NULL), 0);
 }
 
 static void test_a_baseline_that_screened_badly_may_win(void **state)
@@ -621,6 +645,8 @@ int main(int argc, char **argv)
         TEST(test_a_leader_that_fails_late_does_not_win),
         TEST(test_a_lucky_time_is_not_published),
         TEST(test_a_slow_spell_does_not_hide_the_best),
+        TEST(test_a_false_gauge_does_not_hide_the_best),
+        TEST(test_an_experiment_leaves_out_what_would_break_the_budget),
         TEST(test_a_baseline_that_screened_badly_may_win),
         TEST(test_the_anchor_moves_to_a_faster_neighbour),
         TEST(test_slow_builds_shrink_the_figures_and_not_the_search),

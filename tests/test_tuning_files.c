@@ -43,7 +43,7 @@ static void test_reading_journals(void **state)
     assert_refused("", "no journal");
     assert_refused("workload: toy\n" RUN, "no journal");
     assert_refused("{\"type\":\"run\"}\n", "j:1: the run has no format");
-    assert_refused(RUN "{\"type\":\"run\",\"format\":2}\n", "j:2: the journal has format 2");
+    assert_refused(RUN "{\"type\":\"run\",\"format\":3}\n", "j:2: the journal has format 3");
 
     const char damaged[] = RUN "{\"ty\n[]\n" END "\n";
     json_auto_t *records = mb_journal_parse(damaged, strlen(damaged), "j", NULL);

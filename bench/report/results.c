@@ -101,6 +101,7 @@ static json_t *timed_in(const reader *from, const mb_job *job, const json_t *id)
 static void read_verdict(const reader *from, mb_job *job, const json_t *record)
 {
     job->verdict = record;
+    job->format_1 = mb_int(from->run, "format") == 1; /* a later release may have resumed the run */
     job->winner = timed_in(from, job, json_object_get(record, "winner"));
     job->anchor = timed_in(from, job, json_object_get(record, "anchor"));
     job->anchor = job->winner && job->anchor ? job->anchor : job->winner;

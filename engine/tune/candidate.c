@@ -101,8 +101,10 @@ bool mb_candidate_sample(mb_session *session, json_t *record, mb_launches *launc
 {
     json_auto_t *request = json_pack("{ss}", "op", "sample");
     json_auto_t *answer = mb_candidate_ask(session, record, request, 0);
-    if (answer)
+    if (answer) {
         count_launch(launches, answer);
+        json_object_set_new(record, "launch_s", json_real(mb_real(answer, "kernel_s")));
+    }
     *ns = mb_real(answer, "ns");
     return answer != NULL;
 }

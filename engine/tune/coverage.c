@@ -30,14 +30,20 @@ static bool is_main(const GPtrArray *jobs, guint index)
     return true;
 }
 
-static double entry_seconds(const mb_tuner_job *job)
+/* What a variant adds to the finals. If it has been screened, one of its launches may be known to
+ * take longer than a whole visit of the leader. */
+static double entry_seconds(const mb_tuner_job *job, const json_t *screening)
 {
-    return MB_ROUNDS * (1 + 1.0 / MB_HEAT_RIVALS) * job->visit_seconds;
+    double visit = MAX(job->visit_seconds, mb_real(screening, "launch_s"));
+    return MB_ROUNDS * (visit + job->visit_seconds / MB_HEAT_RIVALS);
 }
 
 double mb_covered_seconds(const mb_tuner_job *job)
 {
-    return (double)json_array_size(job->covered) * entry_seconds(job);
+    double seconds = 0;
+    for (size_t i = 0; i < json_array_size(job->covered); i++)
+        seconds += entry_seconds(job, json_array_get(job->covered, i));
+    return seconds;
 }
 
 /* What is left for screening, once the finals of all that is covered are paid for. */
@@ -57,9 +63,13 @@ static bool is_covered(const mb_tuner_job *job, const json_t *screening)
     return false;
 }
 
-static void cover(mb_tuner_job *job, const json_t *screening)
+/* Builds may have taken longer than was allowed for. A variant of the usual price is covered even
+ * so, as its build would otherwise be wasted. */
+static void cover(const mb_session *session, mb_tuner_job *job, const json_t *screening)
 {
-    if (mb_succeeded(screening) && !is_covered(job, screening))
+    double affordable = MAX(spare_seconds(session), 2 * entry_seconds(job, NULL));
+    if (mb_succeeded(screening) && !is_covered(job, screening) &&
+        entry_seconds(job, screening) <= affordable)
         json_array_append(job->covered, (json_t *)screening);
 }
 
@@ -68,9 +78,11 @@ static double price_of(const mb_session *session, const mb_tuner_job *job, const
     const json_t *screening = mb_job_screening(job, knobs, job->walkers);
     mb_plan plan;
     if (screening)
-        return mb_succeeded(screening) && !is_covered(job, screening) ? entry_seconds(job) : 0;
+        return mb_succeeded(screening) && !is_covered(job, screening)
+                   ? entry_seconds(job, screening)
+                   : 0;
     return mb_job_plan(job, knobs, job->walkers, &plan, NULL)
-               ? mb_trial_seconds(session) + entry_seconds(job)
+               ? mb_trial_seconds(session) + entry_seconds(job, NULL)
                : 0;
 }
 
@@ -99,7 +111,7 @@ static void cover_listed(mb_session *session, mb_tuner_job *job, const char *pha
     json_decref(list);
     mb_try_listed(session, job, phase, mb_now() + spare_seconds(session), json_copy(chosen));
     json_array_foreach (chosen, i, knobs)
-        cover(job, mb_job_screening(job, knobs, job->walkers));
+        cover(session, job, mb_job_screening(job, knobs, job->walkers));
 }
 
 /* Half a table of pairs would show little. */
@@ -117,11 +129,11 @@ static void cover_pairs(mb_session *session, mb_tuner_job *job, const json_t *an
 
 static void cover_walkers(mb_session *session, mb_tuner_job *job, const json_t *anchor)
 {
-    if (!job->automatic || spare_seconds(session) < CURVE_POINTS * entry_seconds(job))
+    if (!job->automatic || spare_seconds(session) < CURVE_POINTS * entry_seconds(job, NULL))
         return;
-    json_auto_t *curve = mb_walker_curve(session, job, anchor);
+    json_auto_t *curve = mb_walker_curve(session, job, anchor, spare_seconds(session) / 2);
     for (size_t i = 0; i < json_array_size(curve); i++)
-        cover(job, json_array_get(curve, i));
+        cover(session, job, json_array_get(curve, i));
 }
 
 static void run_experiment(mb_session *session, mb_tuner_job *job, experiment what)
@@ -199,5 +211,5 @@ double mb_coverage_seconds(const mb_session *session, const mb_tuner_job *job)
     json_auto_t *held = mb_variants_pairs_base(job, best);
     json_auto_t *pairs = mb_variants_pairs(job, held);
     return price_of_all(session, job, around) + price_of_all(session, job, pairs) +
-           (job->automatic ? CURVE_POINTS * entry_seconds(job) : 0);
+           (job->automatic ? CURVE_POINTS * entry_seconds(job, NULL) : 0);
 }

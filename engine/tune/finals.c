@@ -56,7 +56,7 @@ static void judge(final *race)
     for (guint i = 0; i < race->roster->entrants->len; i++) {
         const mb_entrant *next = mb_entrant_at(race->roster, i);
         if (race->anchor && contends(race, next) && mb_leads(next, race->winner) &&
-            (!seeded || mb_beats(next->series, race->anchor->series)))
+            (!seeded || mb_unseats(next->series, race->anchor->series)))
             race->winner = next;
         if (is_own(race, next) && mb_job_is_baseline(race->job, next->knobs) &&
             mb_leads(next, race->baseline))
@@ -156,6 +156,13 @@ static void store_winner(mb_session *session, const mb_tuner_job *job, const jso
         mb_warn(session, job, "store", "the winner is not stored for later runs: %s", error.text);
 }
 
+/* Its part, or its share of the time that is left if that is more. */
+static double curve_seconds(const mb_session *session)
+{
+    double left = session->end - mb_now() - MAX(session->solutions_seconds, 0);
+    return MAX(MB_CURVE_PART * session->finals_seconds, left / session->jobs->len / 2);
+}
+
 static bool has_dropped_out(const final *race, const mb_entrant *entrant)
 {
     return entrant && !is_own(race, entrant);
@@ -174,7 +181,8 @@ static void decide(mb_session *session, final *race)
         return;
     judge(race);
     const json_t *winner = record_of(race->winner);
-    uint64_t saturation = winner && job->automatic ? mb_saturation(session, job, winner) : 0;
+    uint64_t saturation =
+        winner && job->automatic ? mb_saturation(session, job, winner, curve_seconds(session)) : 0;
     if (winner) {
         mb_measure_costs(session, job, mb_knobs_of(winner));
         mb_measure_solution(session, job, mb_knobs_of(winner));

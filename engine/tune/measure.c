@@ -8,6 +8,7 @@ static const double SETTLED = 0.02; /* warm-up is over once two visits gain less
 static const double TIGHT = 0.01;
 static const double COARSE = 0.04; /* a ratio known less well than this may hide a tenth */
 static const double LEAST_DIFFERENCE = 0.02;
+static const double CLEAR_LEAD = 0.05;
 static const double CLEAR_DRIFT = 0.05;
 static const double BUSY_SCATTER = 0.08;
 
@@ -174,6 +175,11 @@ bool mb_beats(const mb_samples *a, const mb_samples *b)
 {
     mb_estimate ratio = mb_relative(b, a);
     return mb_differs(ratio) && ratio.value > 1 + LEAST_DIFFERENCE;
+}
+
+bool mb_unseats(const mb_samples *rival, const mb_samples *anchor)
+{
+    return mb_beats(rival, anchor) || mb_relative(anchor, rival).value > 1 + CLEAR_LEAD;
 }
 
 mb_disturbance mb_diagnose(const mb_samples *series, size_t count)

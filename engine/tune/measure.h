@@ -58,6 +58,10 @@ mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor, cons
  * Less than that separates two copies of one program at different addresses. */
 bool mb_beats(const mb_samples *a, const mb_samples *b);
 
+/* Whether `rival` should take the place of `anchor`: it beats it, or seems at least 5% faster. In a
+ * short race, one disturbed visit is enough to keep any lead from being significant. */
+bool mb_unseats(const mb_samples *rival, const mb_samples *anchor);
+
 /* What disturbed a line-up, none of whose variants has failed. */
 typedef struct {
     double drift;   /* the change from its first third to its last, as a fraction; 0 unless clear */

@@ -5,7 +5,6 @@
 static const double WORTH_DOUBLING = 0.93; /* the time at twice the count, at most */
 static const double SATURATED = 1.1;       /* the time at a saturating count, at most */
 static const double STARVED = 3;           /* the curve ends where the time is this much longer */
-static const double CURVE_SECONDS = 6;     /* that a curve may take even on the least budget */
 
 /* A quick look first, since on most devices the first count is enough. */
 static bool doubling_pays(mb_session *session, mb_tuner_job *job, const json_t *best)
@@ -45,10 +44,10 @@ void mb_settle_count(mb_session *session, mb_tuner_job *job)
                       (json_int_t)job->walkers));
 }
 
-json_t *mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *knobs)
+json_t *mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *knobs, double seconds)
 {
     double ns = mb_screened_time(job, mb_job_screening(job, knobs, job->walkers));
-    double until = mb_now() + MAX(session->finals_seconds, CURVE_SECONDS);
+    double until = mb_now() + seconds;
     mb_plan plan;
     mb_job_plan(job, knobs, job->walkers, &plan, NULL);
     json_t *curve = json_array();
@@ -67,12 +66,12 @@ json_t *mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *kn
 
 /* Times from the finals are held against the winner's. A point that was only screened is held
  * against the winner's fastest launch, so that noise can only make the count too large. */
-uint64_t mb_saturation(mb_session *session, mb_tuner_job *job, const json_t *winner)
+uint64_t mb_saturation(mb_session *session, mb_tuner_job *job, const json_t *winner, double seconds)
 {
     const json_t *knobs = mb_knobs_of(winner);
     double fastest = MIN(mb_screened_time(job, mb_job_screening(job, knobs, job->walkers)),
                          mb_fastest_sample(winner));
-    json_auto_t *curve = mb_walker_curve(session, job, knobs);
+    json_auto_t *curve = mb_walker_curve(session, job, knobs, seconds);
     uint64_t saturation = job->walkers;
     size_t i = 0;
     const json_t *point = NULL;

@@ -6,23 +6,27 @@ enum { MOST_PLACES = 7, FEWEST_PLACES = 2, MOST_RUNNERS_UP = 2, MOST_CHALLENGERS
 static const double IN_REACH = 1.4;  /* of the fastest screened, for a place */
 static const double CLOSE_RUN = 1.1; /* of the anchor, for a runner-up to go on to the finals */
 
-/* The leaders that so many seconds have room for, but at least two. */
+static void add_within(json_t *list, const mb_tuner_job *job, const json_t *record, double reach)
+{
+    if (record && mb_screened_time(job, record) <= reach)
+        json_array_append(list, (json_t *)record);
+}
+
+/* The leaders that so many seconds have room for, but at least two. A gauge may be wrong about a
+ * slow spell, so it can let a variant in, but never keep out the one that really was fastest. */
 static json_t *leaders(const mb_tuner_job *job, double seconds)
 {
     size_t places = MOST_PLACES;
     while (places > FEWEST_PLACES && mb_race_seconds(job, places, MB_FEWEST_ROUNDS) > seconds)
         places--;
-    json_t *ranking = mb_job_ranking(job, MB_CONTENDERS, places);
-    if (json_array_size(ranking) == 0)
-        return ranking;
-    double reach = IN_REACH * mb_screened_time(job, json_array_get(ranking, 0));
-    while (mb_screened_time(job, json_array_get(ranking, json_array_size(ranking) - 1)) > reach)
-        json_array_remove(ranking, json_array_size(ranking) - 1);
+    json_t *list = mb_job_ranking(job, MB_AS_TIMED, 1);
+    double reach = IN_REACH * mb_fastest_sample(json_array_get(list, 0));
+    json_auto_t *ranking = mb_job_ranking(job, MB_CONTENDERS, places);
+    for (size_t i = 0; i < json_array_size(ranking); i++)
+        add_within(list, job, json_array_get(ranking, i), reach);
     /* The leaders of a long search are lucky, so the best start gets more leeway. */
-    const json_t *start = mb_job_best(job, MB_STARTERS);
-    if (start && mb_screened_time(job, start) <= IN_REACH * reach)
-        json_array_append(ranking, (json_t *)start);
-    return ranking;
+    add_within(list, job, mb_job_best(job, MB_STARTERS), IN_REACH * reach);
+    return list;
 }
 
 static mb_roster *roster_of(mb_tuner_job *job, const json_t *candidates)
@@ -99,7 +103,8 @@ bool mb_challenge_anchor(mb_session *session, mb_tuner_job *job)
     const json_t *anchor = mb_job_anchor(job);
     if (!anchor)
         return false;
-    double ns = mb_screened_time(job, mb_job_screening(job, mb_knobs_of(anchor), job->walkers));
+    double ns = MIN(mb_fastest_sample(anchor),
+                    mb_fastest_sample(mb_job_screening(job, mb_knobs_of(anchor), job->walkers)));
     json_auto_t *ranking = mb_job_ranking(job, MB_CONTENDERS, MOST_PLACES + MOST_CHALLENGERS);
     g_autoptr(mb_roster) roster = mb_roster_new(job);
     mb_roster_enter(roster, job, anchor);
@@ -114,7 +119,7 @@ bool mb_challenge_anchor(mb_session *session, mb_tuner_job *job)
     mb_hold_race(session, &roster, 1, "semifinal", 0, 0);
     for (i = 1; i < roster->entrants->len; i++) {
         const mb_entrant *challenger = mb_entrant_at(roster, i);
-        if (challenger->record && mb_beats(challenger->series, roster->series)) {
+        if (challenger->record && mb_unseats(challenger->series, roster->series)) {
             advance_the_best(roster);
             return true;
         }

@@ -8,9 +8,9 @@
 #include "engine/tune/tuner.h"
 
 /* The parts of a job's `finals_seconds`, and what a floor's job gets instead. */
-#define MB_SEMIFINAL_PART 0.4
-#define MB_FINAL_PART 0.5
-#define MB_CURVE_PART 0.1
+#define MB_SEMIFINAL_PART 0.37
+#define MB_FINAL_PART 0.45
+#define MB_CURVE_PART 0.18
 #define MB_FLOOR_FINALS 0.15
 
 enum { MB_ROUNDS = 8 }; /* that a race is planned with */
@@ -168,12 +168,15 @@ void mb_climb(mb_session *session, mb_tuner_job *job, double until);
 /* Double an automatic count while that speeds up the best start, and then fix it. */
 void mb_settle_count(mb_session *session, mb_tuner_job *job);
 
-/* Screen a variant at ever half the count, unless that was done. Returns an array of the records.
+/* Screen a variant at ever half the count, for up to so many seconds, unless that was done. Returns
+ * an array of the records.
  */
-json_t *mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *knobs);
+json_t *mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *knobs,
+                        double seconds);
 
-/* The least count that saturates the winner. */
-uint64_t mb_saturation(mb_session *session, mb_tuner_job *job, const json_t *winner);
+/* The least count that is seen to saturate the winner, on such a curve. */
+uint64_t mb_saturation(mb_session *session, mb_tuner_job *job, const json_t *winner,
+                       double seconds);
 
 /* semifinals.c */
 

@@ -192,7 +192,7 @@ void mb_explore(mb_session *session)
     open_jobs(session);
     double earliest = after(session, SEARCH_SHARE);
     double seconds = end_of_search(session, earliest) - mb_now();
-    run_stage(session, mb_climb, mb_now() + FIRST_PASS * seconds, true);
-    /* Again, with what the later jobs found, or left over. */
-    run_stage(session, mb_climb, end_of_search(session, earliest), false);
+    run_stage(session, mb_climb, mb_now() + FIRST_PASS * seconds, false);
+    /* Again, with what the later jobs found, or left over; and now the floors too. */
+    run_stage(session, mb_climb, end_of_search(session, earliest), true);
 }

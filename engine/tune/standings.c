@@ -101,7 +101,8 @@ static GArray *standings(const mb_tuner_job *job, mb_among among, size_t count)
     json_array_foreach (job->results, i, record)
         if (mb_succeeded(record) && mb_walkers_of(record) == job->walkers &&
             !mb_was_raced(record)) {
-            standing next = {record, screened_time(least, record)};
+            standing next = {record, among == MB_AS_TIMED ? mb_fastest_sample(record)
+                                                          : screened_time(least, record)};
             g_array_append_val(all, next);
         }
     g_array_sort(all, faster_first);

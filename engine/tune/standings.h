@@ -9,6 +9,7 @@
 
 typedef enum {
     MB_CONTENDERS, /* the variants within the space */
+    MB_AS_TIMED,   /* the same, by their own launches alone, whatever their gauges showed */
     MB_BASELINES,
     MB_STARTERS, /* those of the phase "start" */
 } mb_among;

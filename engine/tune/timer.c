@@ -297,13 +297,15 @@ static mb_status load(mb_timer *timer, const mb_subject *subject, variant *self,
     return self->verifier && self->instance ? MB_STATUS_OK : MB_STATUS_FAILED;
 }
 
+/* The variants of a user's kernel share their buffers, so in a race there is nothing to place anew.
+ */
 static bool stays_loaded(const mb_timer *timer, const variant *self)
 {
     const mb_device *device = mb_queue_device(timer->queue);
     uint64_t room = device->global_bytes / ROOM_FRACTION;
     if (device->type == MB_CPU)
         room = MIN(room, ROOM_ON_A_CPU);
-    return self == timer->prepared ||
+    return self == timer->prepared || (self->experiment && !timer->prepared) ||
            (self->instance && mb_verifier_bytes(self->verifier) >= LARGE_STATE &&
             mb_buffers_bytes(timer->queue) <= room);
 }
@@ -317,9 +319,8 @@ mb_status mb_timer_visit(mb_timer *timer, const mb_subject *subject, json_t *ans
     enter(timer, "run");
     mb_timing unused = {0};
     double wall = 0;
-    if (status == MB_STATUS_OK)
-        status =
-            launch_and_audit(self, MAX(self->steps / WARM_UP_FRACTION, 1), &unused, &wall, reason);
+    if (status == MB_STATUS_OK && self->steps >= WARM_UP_FRACTION)
+        status = launch_and_audit(self, self->steps / WARM_UP_FRACTION, &unused, &wall, reason);
     if (status == MB_STATUS_OK)
         status = sample(self, answer, reason);
     /* Launches that were measured out in a slow spell are too short. */
