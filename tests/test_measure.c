@@ -121,12 +121,16 @@ static void test_one_disturbed_visit_does_not_save_a_slow_anchor(void **state)
     mb_samples rival = anchor;
     rival.ns[0] = 2;
     for (size_t i = 1; i < rival.count; i++)
-        rival.ns[i] = 0.75;
+        rival.ns[i] = 0.9;
     assert_false(mb_beats(&rival, &anchor));
     assert_true(mb_unseats(&rival, &anchor));
     for (size_t i = 1; i < rival.count; i++)
         rival.ns[i] = 0.97;
     assert_false(mb_unseats(&rival, &anchor));
+    rival.ns[1] = 1.5;
+    for (size_t i = 2; i < rival.count; i++)
+        rival.ns[i] = 0.5;
+    assert_true(mb_unseats(&rival, &anchor));
 }
 
 static void test_intervals_cover_the_truth(void **state)

@@ -14,9 +14,9 @@ static const struct {
     experiment what;
     bool main_only;
 } ORDER[] = {
-    {ONE_VALUE_EACH, true}, {PAIRS, true},       {SWEEP, false},
-    {WALKERS, true},        {EVERY_VALUE, true}, {ONE_VALUE_EACH, false},
-    {WALKERS, false},       {PAIRS, false},      {EVERY_VALUE, false},
+    {ONE_VALUE_EACH, true}, {PAIRS, true},        {SWEEP, true},           {WALKERS, true},
+    {EVERY_VALUE, true},    {SWEEP, false},       {ONE_VALUE_EACH, false}, {WALKERS, false},
+    {PAIRS, false},         {EVERY_VALUE, false},
 };
 
 static bool is_main(const GPtrArray *jobs, guint index)

@@ -9,6 +9,7 @@ static const double TIGHT = 0.01;
 static const double COARSE = 0.04; /* a ratio known less well than this may hide a tenth */
 static const double LEAST_DIFFERENCE = 0.02;
 static const double CLEAR_LEAD = 0.05;
+static const double WIDE_LEAD = 0.2;
 static const double CLEAR_DRIFT = 0.05;
 static const double BUSY_SCATTER = 0.08;
 
@@ -179,7 +180,11 @@ bool mb_beats(const mb_samples *a, const mb_samples *b)
 
 bool mb_unseats(const mb_samples *rival, const mb_samples *anchor)
 {
-    return mb_beats(rival, anchor) || mb_relative(anchor, rival).value > 1 + CLEAR_LEAD;
+    size_t led = 0;
+    for (size_t i = 0; i < rival->count; i++)
+        led += rival->anchor[i] > (1 + CLEAR_LEAD) * rival->ns[i];
+    return mb_beats(rival, anchor) || 4 * led >= 3 * rival->count ||
+           mb_relative(anchor, rival).value > 1 + WIDE_LEAD;
 }
 
 mb_disturbance mb_diagnose(const mb_samples *series, size_t count)

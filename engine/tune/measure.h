@@ -58,8 +58,9 @@ mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor, cons
  * Less than that separates two copies of one program at different addresses. */
 bool mb_beats(const mb_samples *a, const mb_samples *b);
 
-/* Whether `rival` should take the place of `anchor`: it beats it, or seems at least 5% faster. In a
- * short race, one disturbed visit is enough to keep any lead from being significant. */
+/* Whether `rival` should take the place of its line-up's anchor: it beats it, or leads by 5% in
+ * three rounds of four, or by a fifth on the whole. In a short race, one disturbed visit is enough
+ * to keep any lead from being significant. */
 bool mb_unseats(const mb_samples *rival, const mb_samples *anchor);
 
 /* What disturbed a line-up, none of whose variants has failed. */
