@@ -180,11 +180,14 @@ bool mb_beats(const mb_samples *a, const mb_samples *b)
 
 bool mb_unseats(const mb_samples *rival, const mb_samples *anchor)
 {
-    size_t led = 0;
-    for (size_t i = 0; i < rival->count; i++)
-        led += rival->anchor[i] > (1 + CLEAR_LEAD) * rival->ns[i];
-    return mb_beats(rival, anchor) || 4 * led >= 3 * rival->count ||
-           mb_relative(anchor, rival).value > 1 + WIDE_LEAD;
+    double leads[MB_MAX_SAMPLES] = {0};
+    size_t clear = 0;
+    for (size_t i = 0; i < rival->count; i++) {
+        leads[i] = rival->anchor[i] / rival->ns[i];
+        clear += leads[i] > 1 + CLEAR_LEAD;
+    }
+    return mb_beats(rival, anchor) || 4 * clear >= 3 * rival->count ||
+           mb_median(leads, rival->count).value > 1 + WIDE_LEAD;
 }
 
 mb_disturbance mb_diagnose(const mb_samples *series, size_t count)

@@ -59,7 +59,7 @@ mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor, cons
 bool mb_beats(const mb_samples *a, const mb_samples *b);
 
 /* Whether `rival` should take the place of its line-up's anchor: it beats it, or leads by 5% in
- * three rounds of four, or by a fifth on the whole. In a short race, one disturbed visit is enough
+ * three rounds of four, or by a fifth in most. In a short race, one disturbed visit is enough
  * to keep any lead from being significant. */
 bool mb_unseats(const mb_samples *rival, const mb_samples *anchor);
 
