@@ -4,7 +4,7 @@ devices: [intel-gpu, any]   # the first selector that matches wins
 problem:
   L: [8, 16, 32, 64]
   walkers: auto             # the smallest count that saturates the device
-budget: 4m20s               # for the whole run
+budget: 4m35s               # for the whole run
 # knobs:                    # narrows variants/muca-ising2d.yaml
 #   weights: [global, local, image2d]
 #   work_group: [64, 128, 256]

@@ -7,7 +7,7 @@
 #include "tests/support/side_by_side.h"
 #include "tests/support/testing.h"
 
-static const double RACE_SECONDS = 2; /* what two variants get of the finals of a 3-minute run */
+static const double RACE_SECONDS = 3; /* 13 rounds of two variants */
 
 /* How often, in 100, the first start is called faster and slower than its handicapped twin. */
 static void rates(double handicap, double *faster, double *slower)

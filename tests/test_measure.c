@@ -6,7 +6,7 @@
 
 enum { TRIALS = 1000, MOST_VARIANTS = 12 };
 static const double LAUNCH = 0.075;
-static const double RACE_SECONDS = 2; /* what two variants get of the finals of a 3-minute run */
+static const double RACE_SECONDS = 3; /* 13 rounds of two variants */
 
 typedef struct {
     GRand *random;
@@ -20,7 +20,7 @@ typedef struct {
     double spell;    /* the mean length in seconds of spells at half speed, and of the gaps */
     size_t fails_at;
 
-    double now, level;
+    double now, level, levels; /* the last is the sum over launches */
     size_t launches;
     bool slow;
     size_t visits[MOST_VARIANTS];
@@ -36,6 +36,7 @@ static bool sample(void *context, size_t which, double *ns)
 {
     machine *m = context;
     m->level = 0.9 * m->level + sqrt(1 - 0.9 * 0.9) * m->wander * normal(m->random);
+    m->levels += m->level;
     double factor = exp(m->level + m->jitter * normal(m->random)) * (1 + m->drift * m->now) *
                     (1 + m->cold * exp(-m->now / 0.4)) *
                     (1 + m->second * (double)(m->launches % 2));
@@ -159,6 +160,27 @@ static void test_intervals_cover_the_truth(void **state)
     }
 }
 
+/* An interval describes its race. Where the machine's speed wanders from one round into the next,
+ * it holds the speed of the long run less often. */
+static void test_a_rival_s_time_is_covered(void **state)
+{
+    (void)state;
+    int in_the_race = 0;
+    int in_the_long_run = 0;
+    for (uint32_t seed = 0; seed < TRIALS; seed++) {
+        machine m = {.ns = {1, 2, 3, 4, 5, 6, 7, 8, 9}, .jitter = 0.05, .wander = 0.1};
+        mb_samples series[9];
+        race(&m, seed, 9, 5, series);
+        mb_estimate time = mb_anchored(&series[4], series, NULL, 0);
+        double truth = 5 * exp(m.levels / (double)m.launches);
+        in_the_race += time.low <= truth && truth <= time.high;
+        in_the_long_run += time.low <= 5 && 5 <= time.high;
+    }
+    print_message("covered %d and %d times in %d\n", in_the_race, in_the_long_run, TRIALS);
+    assert_true(in_the_race >= 950);
+    assert_in_range(in_the_long_run, 870, 980);
+}
+
 static void test_known_intervals(void **state)
 {
     (void)state;
@@ -223,7 +245,7 @@ static void test_a_failure_costs_its_variant_or_its_anchor_s_line_up(void **stat
     assert_true(anchors > 0 && rivals > 0);
 }
 
-static void test_every_heat_has_the_anchor(void **state)
+static void test_every_heat_lies_between_two_anchors(void **state)
 {
     (void)state;
     machine m = {.ns = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, .jitter = 0.05};
@@ -231,8 +253,23 @@ static void test_every_heat_has_the_anchor(void **state)
     race(&m, 1, 10, 0, series);
     for (size_t i = 1; i < 10; i++)
         assert_int_equal(m.visits[i], MB_FEWEST_ROUNDS);
-    assert_int_equal(m.visits[0], 1 + 3 * MB_FEWEST_ROUNDS); /* the first warms it up */
-    assert_true(mb_visits_per_round(10) == 12);
+    assert_int_equal(m.visits[0], 1 + 4 * MB_FEWEST_ROUNDS); /* the first warms it up */
+    assert_true(mb_visits_per_round(10) == 13);
+}
+
+/* Under a steady drift, a rival's ratio is exact wherever it stands in its heat. */
+static void test_drift_cancels_and_noise_asks_for_rounds(void **state)
+{
+    (void)state;
+    machine m = {.ns = {1, 2, 3, 4}, .drift = 0.3};
+    mb_samples series[4];
+    race(&m, 1, 4, 0, series);
+    mb_estimate ratio = mb_relative(&series[3], series);
+    assert_true(ratio.low > 3.99 && ratio.high < 4.01);
+    assert_true(mb_rounds_needed(&series[3]) < 1);
+    m = (machine){.ns = {1, 2, 3, 4}, .jitter = 0.1};
+    race(&m, 1, 4, 100, series);
+    assert_in_range(mb_rounds_needed(&series[3]), 30, 70); /* (2.2 × 0.125 / 0.04)² is 47 */
 }
 
 static bool disjoint(mb_estimate a, mb_estimate b)
@@ -260,7 +297,7 @@ static double disjoint_rate(double spell, double *ratios_missed)
             const mb_samples *first = lineups[i / VARIANTS].series;
             const mb_samples *second = lineups[PROBLEMS + i / VARIANTS].series;
             size_t which = i % VARIANTS;
-            double earlier = mb_anchored(first, first, NULL, 0).value;
+            mb_estimate earlier = mb_anchored(first, first, NULL, 0);
             mb_estimate ratio = mb_relative(&second[which], second);
             rate += disjoint(mb_anchored(&first[which], first, NULL, 0),
                              mb_anchored(&second[which], second, &earlier, 1));
@@ -309,11 +346,13 @@ int main(void)
         cmocka_unit_test(test_a_hair_is_a_tie),
         cmocka_unit_test(test_one_disturbed_visit_does_not_save_a_slow_anchor),
         cmocka_unit_test(test_intervals_cover_the_truth),
+        cmocka_unit_test(test_a_rival_s_time_is_covered),
         cmocka_unit_test(test_known_intervals),
         cmocka_unit_test(test_warm_up_lasts_until_times_settle),
         cmocka_unit_test(test_a_race_ends_when_tight_or_out_of_time),
         cmocka_unit_test(test_a_failure_costs_its_variant_or_its_anchor_s_line_up),
-        cmocka_unit_test(test_every_heat_has_the_anchor),
+        cmocka_unit_test(test_every_heat_lies_between_two_anchors),
+        cmocka_unit_test(test_drift_cancels_and_noise_asks_for_rounds),
         cmocka_unit_test(test_intervals_hold_beside_a_load_that_comes_and_goes),
         cmocka_unit_test(test_disturbances_are_named),
     };

@@ -78,12 +78,12 @@ static tally count(const GPtrArray *jobs)
 
 static void append_timing(GString *text, const tally *sum, const char *unit)
 {
-    g_string_append_printf(text, " %s We report the median time per %s over %zu",
-                           sum->summed
-                               ? "The fastest were timed afresh, side by side, in shuffled rounds."
-                               : "Those that we report were timed afresh, in turn with each other "
-                                 "and with a common anchor, to which ratios refer.",
-                           unit, sum->fewest_samples);
+    g_string_append_printf(
+        text, " %s We report the %s time per %s over %zu",
+        sum->summed ? "The fastest were timed afresh, side by side, in shuffled rounds."
+                    : "Those that we report were timed afresh, in turn with each other "
+                      "and with a common anchor, to which ratios refer.",
+        sum->summed ? "median" : "typical (Hodges-Lehmann)", unit, sum->fewest_samples);
     if (sum->most_samples > sum->fewest_samples)
         g_string_append_printf(text, " to %zu", sum->most_samples);
     g_string_append_printf(

@@ -35,12 +35,12 @@ static bool is_main(const GPtrArray *jobs, guint index)
 static double entry_seconds(const mb_tuner_job *job, const json_t *screening)
 {
     double visit = MAX(job->visit_seconds, mb_real(screening, "launch_s"));
-    return MB_ROUNDS * (visit + job->visit_seconds / MB_HEAT_RIVALS);
+    return (MB_ROUNDS + job->extra_rounds) * (visit + job->visit_seconds / MB_HEAT_RIVALS);
 }
 
-double mb_covered_seconds(const mb_tuner_job *job)
+double mb_added_seconds(const mb_session *session, const mb_tuner_job *job)
 {
-    double seconds = 0;
+    double seconds = MB_FINAL_PART * session->finals_seconds * job->extra_rounds / MB_ROUNDS;
     for (size_t i = 0; i < json_array_size(job->covered); i++)
         seconds += entry_seconds(job, json_array_get(job->covered, i));
     return seconds;
@@ -51,7 +51,7 @@ static double spare_seconds(const mb_session *session)
 {
     double seconds = session->search_end - mb_now();
     for (guint i = 0; i < session->jobs->len; i++)
-        seconds -= mb_covered_seconds(session->jobs->pdata[i]);
+        seconds -= mb_added_seconds(session, session->jobs->pdata[i]);
     return seconds;
 }
 

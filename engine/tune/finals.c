@@ -14,7 +14,7 @@ typedef struct {
 
 static double planned_seconds(const mb_session *session, const mb_tuner_job *job)
 {
-    return MB_FINAL_PART * session->finals_seconds + mb_covered_seconds(job);
+    return MB_FINAL_PART * session->finals_seconds + mb_added_seconds(session, job);
 }
 
 static void line_up(mb_session *session, final *race, mb_tuner_job *job)

@@ -48,6 +48,7 @@ struct mb_tuner_job {
     json_t *covered;      /* the screening records of what the figures show */
     json_t *pairs;        /* the knobs that are held in the experiment on pairs, or NULL */
     double visit_seconds; /* what one visit of a variant takes */
+    double extra_rounds;  /* that its finals need, as the machine is noisy */
 
     json_t *verdict; /* NULL until it is done */
     double elapsed;  /* seconds spent on it */

@@ -54,27 +54,23 @@ static size_t heats_for(size_t rivals)
 
 double mb_visits_per_round(size_t count)
 {
-    return count ? (double)(count - 1 + heats_for(count - 1)) : 0;
+    return count ? (double)(count + heats_for(count - 1)) : 0;
 }
 
-/* The anchor takes a random place among the rivals. Returns its time. */
-static double run_heat(const mb_lineup *lineup, const size_t *rivals, size_t count, GRand *random)
+/* `anchor[0]` is the anchor's time before the heat, and `anchor[1]` receives that after it. */
+static void run_heat(const mb_lineup *lineup, const size_t *rivals, size_t count, double *anchor)
 {
-    size_t place = (size_t)g_rand_int_range(random, 0, (gint32)count + 1);
-    double anchor = NAN;
-    for (size_t i = 0; i <= count; i++) {
-        if (i == place && !visit(lineup, 0, &anchor))
-            return NAN;
-        if (i < count) {
-            mb_samples *series = &lineup->series[rivals[i]];
-            visit(lineup, rivals[i], &series->ns[series->count]);
-        }
-    }
     for (size_t i = 0; i < count; i++) {
         mb_samples *series = &lineup->series[rivals[i]];
-        series->anchor[series->count++] = anchor;
+        visit(lineup, rivals[i], &series->ns[series->count]);
     }
-    return anchor;
+    if (!visit(lineup, 0, &anchor[1]))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        mb_samples *series = &lineup->series[rivals[i]];
+        double place = (double)(i + 1) / (double)(count + 1);
+        series->anchor[series->count++] = anchor[0] * pow(anchor[1] / anchor[0], place);
+    }
 }
 
 /* The anchor's visits of one round are close in time, so they count as one sample. */
@@ -87,15 +83,16 @@ static void run_round(const mb_lineup *lineup, GRand *random)
             rivals[count++] = i;
     shuffle(rivals, count, random);
     size_t heats = heats_for(count);
-    g_autofree double *times = g_new0(double, heats);
-    for (size_t heat = 0; heat < heats; heat++) {
+    g_autofree double *times = g_new0(double, heats + 1);
+    visit(lineup, 0, &times[0]);
+    for (size_t heat = 0; heat < heats && !is_out(lineup); heat++) {
         size_t first = heat * count / heats;
-        times[heat] = run_heat(lineup, rivals + first, (heat + 1) * count / heats - first, random);
-        if (is_out(lineup))
-            return;
+        run_heat(lineup, rivals + first, (heat + 1) * count / heats - first, &times[heat]);
     }
+    if (is_out(lineup))
+        return;
     mb_samples *anchor = &lineup->series[0];
-    anchor->ns[anchor->count] = anchor->anchor[anchor->count] = mb_median(times, heats).value;
+    anchor->ns[anchor->count] = anchor->anchor[anchor->count] = mb_typical(times, heats + 1).value;
     anchor->count++;
 }
 
@@ -161,15 +158,40 @@ mb_estimate mb_relative(const mb_samples *a, const mb_samples *b)
     return mb_paired_ratio(first, second, count);
 }
 
-mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor, const double *earlier,
-                        size_t earlier_count)
+/* The interval is as wide as that of each round's own estimate, so that the anchor's noise, which
+ * is in both factors, is not counted twice. */
+mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor,
+                        const mb_estimate *earlier, size_t earlier_count)
 {
-    mb_estimate level = mb_median(anchor->ns, anchor->count);
-    for (size_t i = 0; i < earlier_count; i++) {
-        level.low = MIN(level.low, earlier[i]);
-        level.high = MAX(level.high, earlier[i]);
+    mb_estimate level = mb_typical(anchor->ns, anchor->count);
+    double by_round[MB_MAX_SAMPLES] = {0};
+    for (size_t i = 0; i < series->count; i++)
+        by_round[i] = series->ns[i] / series->anchor[i] * anchor->ns[i];
+    mb_estimate own = mb_typical(by_round, series->count);
+    double ratio = mb_relative(series, anchor).value;
+    double ns = level.value * ratio;
+    mb_estimate time = {ns, MIN(own.low, ns * own.low / own.value),
+                        MAX(own.high, ns * own.high / own.value)};
+    for (const mb_estimate *then = earlier; earlier_count-- > 0; then++)
+        if (then->high < level.low || then->low > level.high) {
+            time.low = MIN(time.low, then->value * ratio);
+            time.high = MAX(time.high, then->value * ratio);
+        }
+    return time;
+}
+
+double mb_rounds_needed(const mb_samples *rival)
+{
+    const double student = 2.2; /* its quantile for about a dozen rounds */
+    double count = (double)rival->count;
+    double sum = 0;
+    double squares = 0;
+    for (size_t i = 0; i < rival->count; i++) {
+        double ratio = log(rival->ns[i] / rival->anchor[i]);
+        sum += ratio;
+        squares += ratio * ratio;
     }
-    return series == anchor ? level : mb_ratio(level, mb_relative(anchor, series), 0);
+    return (squares - sum * sum / count) / (count - 1) * pow(student / COARSE, 2);
 }
 
 bool mb_beats(const mb_samples *a, const mb_samples *b)

@@ -10,7 +10,7 @@
 enum {
     MB_FEWEST_ROUNDS = 6, /* from which an interval needs no assumed distribution */
     MB_MAX_SAMPLES = 60,
-    MB_HEAT_RIVALS = 4 /* at most, for each visit of the anchor */
+    MB_HEAT_RIVALS = 3 /* at most, between two visits of the anchor */
 };
 
 typedef struct {
@@ -23,7 +23,8 @@ typedef struct {
 /* Sample i is from round i. */
 typedef struct {
     double ns[MB_MAX_SAMPLES];
-    double anchor[MB_MAX_SAMPLES]; /* the anchor's time in the same heat */
+    double
+        anchor[MB_MAX_SAMPLES]; /* the anchor's time just then, from its visits before and after */
     size_t count;
     bool failed;
 } mb_samples;
@@ -35,12 +36,12 @@ typedef struct {
     mb_samples *series; /* one for each */
 } mb_lineup;
 
-/* Time every line-up's variants. The anchors are warmed up until their times settle. Then come
+/* Time every line-up's variants. The first anchor is warmed up until its times settle. Then come
  * rounds, which visit each variant of each line-up once: in shuffled order, and in heats of a few
- * rivals with their anchor. So a variant's visits are spread over the whole race, and each has one
- * of the anchor beside it. Rounds end when every interval is tight or `seconds` have passed, but
- * not before MB_FEWEST_ROUNDS. They go on for up to `overtime` more while noise could hide a
- * difference of a tenth. A variant that fails drops out, and an anchor with its line-up. */
+ * rivals between two visits of their anchor. So a variant's visits are spread over the whole race.
+ * Rounds end when every interval is tight or `seconds` have passed, but not before
+ * MB_FEWEST_ROUNDS. They go on for up to `overtime` more while noise could hide a difference of a
+ * tenth. A variant that fails drops out, and an anchor with its line-up. */
 void mb_race(mb_lineup *lineups, size_t count, double seconds, double overtime, uint32_t seed);
 
 /* The visits in one round of a line-up of so many variants. */
@@ -49,10 +50,14 @@ double mb_visits_per_round(size_t count);
 /* The time of `a` over that of `b`, from the same line-up. */
 mb_estimate mb_relative(const mb_samples *a, const mb_samples *b);
 
-/* A variant's time: its anchor's, times its ratio to the anchor. Every interval is stretched to
- * hold the anchor's `earlier` times too, as the machine may be in another mood than it was then. */
-mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor, const double *earlier,
-                        size_t earlier_count);
+/* A variant's time: its anchor's, times its ratio to the anchor. If one of the anchor's `earlier`
+ * times disagrees with this race's, the machine has changed, and the interval is stretched to hold
+ * what the variant would have taken then. */
+mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor,
+                        const mb_estimate *earlier, size_t earlier_count);
+
+/* The rounds after which a ratio as noisy as this rival's would be known to ±4%. */
+double mb_rounds_needed(const mb_samples *rival);
 
 /* Whether `a` is faster than `b` from the same line-up, by more than chance and by at least 2%.
  * Less than that separates two copies of one program at different addresses. */

@@ -127,19 +127,30 @@ static mb_lineup open_lane(lane *self, mb_session *session, mb_roster *roster, c
     return (mb_lineup){{visit, now, self}, count, roster->series};
 }
 
-/* The anchor's times in this job's earlier races. */
+static mb_estimate own_time(const json_t *record)
+{
+    const json_t *samples = json_object_get(record, "samples");
+    double ns[MB_MAX_SAMPLES] = {0};
+    size_t count = MIN(json_array_size(samples), MB_MAX_SAMPLES);
+    for (size_t i = 0; i < count; i++)
+        ns[i] = json_number_value(json_array_get(samples, i));
+    mb_estimate time = mb_typical(ns, count);
+    return (mb_estimate){mb_real(record, "ns"), time.low, time.high};
+}
+
+/* The anchor's times in this job's semifinals. */
 static GArray *earlier_times(const mb_entrant *anchor)
 {
-    GArray *times = g_array_new(FALSE, FALSE, sizeof(double));
+    GArray *times = g_array_new(FALSE, FALSE, sizeof(mb_estimate));
     size_t i = 0;
     const json_t *record = NULL;
-    json_array_foreach (anchor->job->results, i, record) {
-        double ns = mb_real(record, "ns");
+    json_array_foreach (anchor->job->results, i, record)
         if (mb_succeeded(record) && mb_is(record, "phase", "semifinal") &&
             mb_walkers_of(record) == anchor->walkers &&
-            json_equal(mb_knobs_of(record), anchor->knobs))
-            g_array_append_val(times, ns);
-    }
+            json_equal(mb_knobs_of(record), anchor->knobs)) {
+            mb_estimate time = own_time(record);
+            g_array_append_val(times, time);
+        }
     return times;
 }
 
@@ -148,7 +159,8 @@ static void set_times(const lane *self, size_t which, const GArray *earlier, boo
     const mb_samples *anchor = self->roster->series;
     const mb_samples *series = &anchor[which];
     json_t *record = json_array_get(self->records, which);
-    mb_estimate ns = mb_anchored(series, anchor, (const double *)earlier->data, earlier->len);
+    mb_estimate ns =
+        mb_anchored(series, anchor, (const mb_estimate *)(void *)earlier->data, earlier->len);
     mb_estimate relative = mb_relative(series, anchor);
     const json_t *anchor_id = json_object_get(json_array_get(self->records, 0), "id");
     json_auto_t *times = json_pack(

@@ -69,6 +69,24 @@ static void advance_the_best(const mb_roster *roster)
             json_array_append(roster->job->finalists, timed->pdata[i]);
 }
 
+/* On a noisy machine, more rounds are worth more than more experiments. */
+static void plan_rounds(const GPtrArray *rosters)
+{
+    g_autoptr(GArray) needs = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < rosters->len; i++) {
+        const mb_roster *roster = rosters->pdata[i];
+        for (guint rival = 1; rival < roster->entrants->len; rival++)
+            if (mb_entrant_at(roster, rival)->record) {
+                double rounds = mb_rounds_needed(&roster->series[rival]);
+                g_array_append_val(needs, rounds);
+            }
+    }
+    double rounds = mb_median((const double *)(void *)needs->data, needs->len).value;
+    for (guint i = 0; i < rosters->len && rounds > MB_ROUNDS; i++)
+        ((mb_roster *)rosters->pdata[i])->job->extra_rounds =
+            MIN(rounds, MB_NOISY_ROUNDS) - MB_ROUNDS;
+}
+
 /* Without the time for a race, the leaders go straight to the finals. */
 static void hold_semifinal(mb_session *session, const GPtrArray *jobs, guint first, guint end,
                            double seconds_each)
@@ -88,6 +106,7 @@ static void hold_semifinal(mb_session *session, const GPtrArray *jobs, guint fir
     mb_hold_race(session, (mb_roster **)rosters->pdata, rosters->len, "semifinal", seconds, 0);
     for (guint i = 0; i < rosters->len; i++)
         advance_the_best(rosters->pdata[i]);
+    plan_rounds(rosters);
 }
 
 void mb_hold_semifinals(mb_session *session, const GPtrArray *jobs, double seconds_each)

@@ -13,7 +13,8 @@
 #define MB_CURVE_PART 0.18
 #define MB_FLOOR_FINALS 0.15
 
-enum { MB_ROUNDS = 8 }; /* that a race is planned with */
+/* The rounds that a race is planned with, and the most for finals on a noisy machine. */
+enum { MB_ROUNDS = 8, MB_NOISY_ROUNDS = 12 };
 
 struct mb_tuner {
     const mb_tuning *tuning;
@@ -195,9 +196,10 @@ bool mb_challenge_anchor(mb_session *session, mb_tuner_job *job);
 void mb_cover(mb_session *session, const GPtrArray *jobs);
 void mb_drop_coverage(mb_tuner_job *job);
 
-/* What all experiments of a job would take, and what those chosen add to its finals. */
+/* What all experiments of a job would take, and what those chosen and its extra rounds add to its
+ * finals. */
 double mb_coverage_seconds(const mb_session *session, const mb_tuner_job *job);
-double mb_covered_seconds(const mb_tuner_job *job);
+double mb_added_seconds(const mb_session *session, const mb_tuner_job *job);
 
 /* finals.c: everything after the search, up to the verdicts and the stored winners. */
 void mb_conclude(mb_session *session);

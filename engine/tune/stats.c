@@ -61,15 +61,15 @@ double mb_spread(mb_estimate estimate)
     return (estimate.high - estimate.low) / (2 * estimate.value);
 }
 
-/* Hodges and Lehmann's estimate with the interval of Wilcoxon's signed-rank test. It needs a third
- * fewer pairs than their median would, and minds outliers almost as little. */
-static mb_estimate signed_rank(const double *ratios, size_t count)
+mb_estimate mb_typical(const double *samples, size_t count)
 {
+    if (count < 6 || count > MAX_RANKED)
+        return mb_median(samples, count);
     size_t total = count * (count + 1) / 2;
     g_autofree double *means = g_new(double, total);
     for (size_t i = 0, at = 0; i < count; i++)
         for (size_t j = 0; j <= i; j++)
-            means[at++] = sqrt(ratios[i] * ratios[j]);
+            means[at++] = sqrt(samples[i] * samples[j]);
     qsort(means, total, sizeof *means, ascending);
     double deviation = sqrt((double)total * (double)(2 * count + 1) / 12);
     size_t cut = (size_t)((double)(total - 1) / 2 - 1.96 * deviation);
@@ -82,8 +82,7 @@ mb_estimate mb_paired_ratio(const double *a, const double *b, size_t count)
     g_autofree double *ratios = g_new(double, count + 1);
     for (size_t i = 0; i < count; i++)
         ratios[i] = a[i] / b[i];
-    return count >= 6 && count <= MAX_RANKED ? signed_rank(ratios, count)
-                                             : mb_median(ratios, count);
+    return mb_typical(ratios, count);
 }
 
 mb_estimate mb_ratio(mb_estimate a, mb_estimate b, double noise)

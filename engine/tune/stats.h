@@ -14,6 +14,11 @@ typedef struct {
  * a NaN value. */
 mb_estimate mb_median(const double *samples, size_t count);
 
+/* Hodges and Lehmann's estimate on the logarithms, with Wilcoxon's interval. It minds outliers
+ * almost as little as the median, needs a third fewer samples, and does not jump between the two
+ * speeds of a core that is shared now and then. Below six samples it is the median. */
+mb_estimate mb_typical(const double *samples, size_t count);
+
 /* Half the interval's width, as a fraction of the value. */
 double mb_spread(mb_estimate estimate);
 
