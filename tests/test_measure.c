@@ -269,7 +269,7 @@ static void test_drift_cancels_and_noise_asks_for_rounds(void **state)
     assert_true(mb_rounds_needed(&series[3]) < 1);
     m = (machine){.ns = {1, 2, 3, 4}, .jitter = 0.1};
     race(&m, 1, 4, 100, series);
-    assert_in_range(mb_rounds_needed(&series[3]), 30, 70); /* (2.2 × 0.125 / 0.04)² is 47 */
+    assert_in_range(mb_rounds_needed(&series[3]), 75, 180); /* (2.2 × 0.125 / 0.025)² is 121 */
 }
 
 static bool disjoint(mb_estimate a, mb_estimate b)

@@ -1,7 +1,5 @@
 #include "engine/run/instance.h"
 
-#include "engine/run/pace.h"
-
 #include <inttypes.h>
 
 struct mb_instance {
@@ -91,6 +89,11 @@ bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing
 uint64_t mb_instance_pace(const mb_instance *instance)
 {
     return instance->pace.steps;
+}
+
+mb_pace mb_instance_pacing(const mb_instance *instance)
+{
+    return instance->pace;
 }
 
 bool mb_instance_advance(mb_instance *instance, uint64_t steps, mb_timing *total, mb_error *error)

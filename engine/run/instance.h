@@ -3,6 +3,7 @@
 #ifndef MB_INSTANCE_H
 #define MB_INSTANCE_H
 
+#include "engine/run/pace.h"
 #include "engine/workload.h"
 
 typedef struct mb_instance mb_instance;
@@ -33,6 +34,9 @@ bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing
 /* The steps that take about 75 ms, as far as the launches so far tell. It starts at a few steps
  * and grows by a bounded factor per launch, so that no watchdog is provoked. */
 uint64_t mb_instance_pace(const mb_instance *instance);
+
+/* All that it has learnt about its pace. */
+mb_pace mb_instance_pacing(const mb_instance *instance);
 
 /* Any number of steps, in launches of at most the pace. Their times are added to `total`, which
  * may be NULL. How the steps are cut never changes the chain. */

@@ -114,7 +114,10 @@ bool mb_candidate_visit(mb_session *session, mb_tuner_job *job, json_t *record,
 {
     json_auto_t *request = mb_candidate_request("visit", job, record);
     double began = mb_now();
+    int64_t fewest_steps = mb_int(record, "steps");
     json_auto_t *answer = mb_candidate_ask(session, record, request, 0);
+    if (fewest_steps > 0 && fewest_steps < mb_int(answer, "steps"))
+        json_object_set_new(record, "steps", json_integer(fewest_steps));
     if (answer)
         count_launch(launches, answer);
     if (answer && !json_object_get(answer, "build_s"))

@@ -7,6 +7,8 @@
 
 enum { CURVE_POINTS = 5 }; /* to plan with */
 
+static const double RUN_OFF_SHARE = 0.15; /* of the experiments' time, at most */
+
 typedef enum { ONE_VALUE_EACH, EVERY_VALUE, SWEEP, PAIRS, WALKERS } experiment;
 
 /* The main problem of a method is the last that it lists, which as a rule is the largest. */
@@ -196,6 +198,10 @@ void mb_cover(mb_session *session, const GPtrArray *jobs)
 {
     if (!session->tuning->coverage)
         return;
+    /* Most experiments are the main problem's, so its anchor is worth making sure of. */
+    for (guint i = 0; i < jobs->len; i++)
+        if (is_main(jobs, i))
+            mb_hold_run_off(session, jobs->pdata[i], RUN_OFF_SHARE * spare_seconds(session));
     while (!run_experiments(session, jobs))
         for (guint i = 0; i < jobs->len; i++)
             mb_drop_coverage(jobs->pdata[i]);

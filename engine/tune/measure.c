@@ -7,6 +7,7 @@ enum { MAX_WARM_UP_VISITS = 24, ROUNDS_FOR_TIGHT = 9 };
 static const double SETTLED = 0.02; /* warm-up is over once two visits gain less */
 static const double TIGHT = 0.01;
 static const double COARSE = 0.04; /* a ratio known less well than this may hide a tenth */
+static const double PRECISE = 0.025;
 static const double LEAST_DIFFERENCE = 0.02;
 static const double CLEAR_LEAD = 0.05;
 static const double WIDE_LEAD = 0.2;
@@ -191,7 +192,7 @@ double mb_rounds_needed(const mb_samples *rival)
         sum += ratio;
         squares += ratio * ratio;
     }
-    return (squares - sum * sum / count) / (count - 1) * pow(student / COARSE, 2);
+    return (squares - sum * sum / count) / (count - 1) * pow(student / PRECISE, 2);
 }
 
 bool mb_beats(const mb_samples *a, const mb_samples *b)

@@ -56,7 +56,7 @@ mb_estimate mb_relative(const mb_samples *a, const mb_samples *b);
 mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor,
                         const mb_estimate *earlier, size_t earlier_count);
 
-/* The rounds after which a ratio as noisy as this rival's would be known to ±4%. */
+/* The rounds after which a ratio as noisy as this rival's would be known to ±2.5%. */
 double mb_rounds_needed(const mb_samples *rival);
 
 /* Whether `a` is faster than `b` from the same line-up, by more than chance and by at least 2%.

@@ -117,6 +117,16 @@ void mb_hold_semifinals(mb_session *session, const GPtrArray *jobs, double secon
     }
 }
 
+void mb_hold_run_off(mb_session *session, mb_tuner_job *job, double most_seconds)
+{
+    g_autoptr(mb_roster) roster = roster_of(job, job->finalists);
+    double seconds = mb_race_seconds(job, roster->entrants->len, MB_NOISY_ROUNDS);
+    if (roster->entrants->len < 2 || job->extra_rounds == 0 || seconds > most_seconds)
+        return;
+    mb_hold_race(session, &roster, 1, "semifinal", seconds, 0);
+    advance_the_best(roster);
+}
+
 bool mb_challenge_anchor(mb_session *session, mb_tuner_job *job)
 {
     const json_t *anchor = mb_job_anchor(job);

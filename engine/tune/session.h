@@ -187,6 +187,9 @@ void mb_seed_finalists(mb_tuner_job *job, double seconds);
 /* Race each job's leaders, and make the best of them its finalists. */
 void mb_hold_semifinals(mb_session *session, const GPtrArray *jobs, double seconds_each);
 
+/* After a noisy semifinal, race its best again and for longer, if that fits into the seconds. */
+void mb_hold_run_off(mb_session *session, mb_tuner_job *job, double most_seconds);
+
 /* Race the anchor against the variants that have screened faster since. True if it is replaced. */
 bool mb_challenge_anchor(mb_session *session, mb_tuner_job *job);
 

@@ -23,7 +23,8 @@ typedef struct {
     mb_program *program;
     double units; /* of work in one step */
     uint64_t steps;
-    bool paced; /* `steps` is a full launch */
+    bool paced;   /* `steps` is a full launch */
+    mb_pace pace; /* which outlives the instances */
 
     mb_verifier *verifier; /* borrowed, and set anew for each use */
     mb_instance *instance;
@@ -229,6 +230,8 @@ static mb_status find_pace(const mb_timer *timer, variant *self, double rival, j
     }
     mb_status status =
         self->instance ? mb_verify_replay(self->verifier, self->instance, reason) : MB_STATUS_OK;
+    if (self->instance)
+        self->pace = mb_instance_pacing(self->instance);
     self->paced = status == MB_STATUS_OK && !hopeless;
     return status;
 }
@@ -310,6 +313,17 @@ static bool stays_loaded(const mb_timer *timer, const variant *self)
             mb_buffers_bytes(timer->queue) <= room);
 }
 
+/* As in a simulation, each launch sets the next one's length. A length that was measured out once,
+ * in a slow spell, would make a variant pay more for loading and saving than its rivals do. */
+static void keep_pace(variant *self, const json_t *answer)
+{
+    const mb_timing timing = {.seconds =
+                                  1e-9 * mb_real(answer, "ns") * (double)self->steps * self->units};
+    if (self->instance)
+        mb_pace_learn(&self->pace, self->steps, &timing);
+    self->steps = self->instance ? self->pace.steps : pace_of(self);
+}
+
 mb_status mb_timer_visit(mb_timer *timer, const mb_subject *subject, json_t *answer,
                          mb_error *reason)
 {
@@ -323,9 +337,8 @@ mb_status mb_timer_visit(mb_timer *timer, const mb_subject *subject, json_t *ans
         status = launch_and_audit(self, self->steps / WARM_UP_FRACTION, &unused, &wall, reason);
     if (status == MB_STATUS_OK)
         status = sample(self, answer, reason);
-    /* Launches that were measured out in a slow spell are too short. */
-    if (status == MB_STATUS_OK && pace_of(self) > self->steps + self->steps / 2)
-        self->steps = pace_of(self);
+    if (status == MB_STATUS_OK)
+        keep_pace(self, answer);
     if (status != MB_STATUS_OK || !stays_loaded(timer, self))
         unload(self);
     forget_oldest(timer);
