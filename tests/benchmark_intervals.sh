@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # configs/amd.yaml on PoCL with cold caches, three times: twice idle, and once beside a load that
-# comes and goes. Takes about 14 minutes. KEEP names a folder that receives the runs.
+# comes and goes. Takes about 15 minutes. KEEP names a folder that receives the runs.
 # shellcheck disable=SC2016 # the $ in single quotes are for jq
 source tests/support/lib.sh
 need jq
@@ -27,20 +27,24 @@ load() {
     done
 }
 
+# half_width NAME: the median over all error bars of all figures, as a fraction of the value.
+half_width() {
+    LC_ALL=C awk -F, 'FNR > 1 && $4 != "" && $5 > $4 { printf "%f\n", ($5 - $4) / 2 / $3 }' \
+        "$runs/$1"/figures/*.csv | jq -s 'sort | .[length / 2 | floor]'
+}
+
 # figures NAME: a line of JSON.
 figures() {
-    jq -cs --arg name "$1" '
+    jq -cs --arg name "$1" --argjson half_width "$(half_width "$1")" '
         [.[] | select(.type == "job" and .workload == "muca-ising2d").job] as $jobs
         | map(select(.type == "candidate" and .status == "ok")) as $timed
         | [$timed | map(select(.ci_low)) | group_by([.job, .walkers, .knobs])[]
            | . as $same | range(length) as $i | range($i) as $j
            | $same[$i].ci_high < $same[$j].ci_low or $same[$j].ci_high < $same[$i].ci_low] as $pairs
-        | ($timed | map(select(.phase == "final" or .phase == "walkers")
-                        | (.ci_high - .ci_low) / 2 / .ns) | sort) as $widths
         | {$name, seconds: last.wall_s, warnings: map(select(.cause == "budget")) | length,
            searched: [$jobs[] as $job | $timed | map(select(.job == $job and .phase == "search")) | length],
            repeated: $pairs | length, disjoint: $pairs | map(select(.)) | length,
-           half_width: $widths[$widths | length / 2 | floor]}' "$runs/$1/journal.jsonl"
+           $half_width}' "$runs/$1/journal.jsonl"
 }
 
 tune idle-1

@@ -14,7 +14,7 @@ enum { BASELINE_ATTEMPTS = 3, COARSE_STRIDE = 3 };
 static const double STARTS_SHARE = 0.3;
 static const double STARTS_SHARE_WITHOUT_FIGURES = 0.5;
 static const double BASELINES_SHARE = 0.04;
-static const double SEARCH_SHARE = 0.28;
+static const double SEARCH_SHARE = 0.29;
 static const double FLOOR_WEIGHT = 0.5;    /* of another job's time in a stage */
 static const double FIRST_PASS = 0.6;      /* of the search's time */
 static const double COVERAGE_MARGIN = 1.3; /* as an anchor may move */
