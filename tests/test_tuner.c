@@ -367,6 +367,20 @@ static void test_a_slow_spell_does_not_hide_the_best(void **state)
     assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
 }
 
+/* With more walkers than it needs, and a slow spell while fewer are screened. */
+static void test_a_slow_spell_does_not_move_the_saturation(void **state)
+{
+    fixture *f = *state;
+    f->tuning.coverage = false;
+    f->device.units = 16 * UNITS;
+    g_setenv("PLAN_OF_FAULTS", "[{'op': 'spell', 'does': 'slow', 'problem': {'walkers': 40960}}]",
+             TRUE);
+    tune_well(f);
+    const json_t *verdict = one(f, "{'type': 'verdict', 'job': 0}");
+    assert_true(mb_int(verdict, "walkers") > SATURATION);
+    assert_int_equal(mb_int(verdict, "saturation"), SATURATION);
+}
+
 static void test_a_false_gauge_does_not_hide_the_best(void **state)
 {
     fixture *f = *state;
@@ -645,6 +659,7 @@ int main(int argc, char **argv)
         TEST(test_a_leader_that_fails_late_does_not_win),
         TEST(test_a_lucky_time_is_not_published),
         TEST(test_a_slow_spell_does_not_hide_the_best),
+        TEST(test_a_slow_spell_does_not_move_the_saturation),
         TEST(test_a_false_gauge_does_not_hide_the_best),
         TEST(test_an_experiment_leaves_out_what_would_break_the_budget),
         TEST(test_a_baseline_that_screened_badly_may_win),

@@ -2,17 +2,25 @@
 #include "engine/base/clock.h"
 #include "engine/tune/race.h"
 
+#include <math.h>
+
 static const double WORTH_DOUBLING = 0.93; /* the time at twice the count, at most */
 static const double SATURATED = 1.1;       /* the time at a saturating count, at most */
 static const double STARVED = 3;           /* the curve ends where the time is this much longer */
+
+/* A screening at another count, over the same variant's time at the count for ranking just then. */
+static double over_gauge(const json_t *point)
+{
+    double gauge = mb_real(json_object_get(point, "gauge"), "ns");
+    return gauge > 0 ? mb_real(point, "ns") / gauge : NAN;
+}
 
 /* A quick look first, since on most devices the first count is enough. */
 static bool doubling_pays(mb_session *session, mb_tuner_job *job, const json_t *best)
 {
     const json_t *glance =
         mb_trial(session, job, mb_knobs_of(best), 2 * job->walkers, "saturation", 0, 0);
-    if (!mb_succeeded(glance) ||
-        mb_fastest_sample(glance) > WORTH_DOUBLING * mb_fastest_sample(best))
+    if (!mb_succeeded(glance) || over_gauge(glance) > WORTH_DOUBLING)
         return false;
     g_autoptr(mb_roster) pair = mb_roster_new(job);
     const mb_entrant *single = mb_roster_enter(pair, job, best);
@@ -46,7 +54,6 @@ void mb_settle_count(mb_session *session, mb_tuner_job *job)
 
 json_t *mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *knobs, double seconds)
 {
-    double ns = mb_screened_time(job, mb_job_screening(job, knobs, job->walkers));
     double until = mb_now() + seconds;
     mb_plan plan;
     mb_job_plan(job, knobs, job->walkers, &plan, NULL);
@@ -58,19 +65,15 @@ json_t *mb_walker_curve(mb_session *session, mb_tuner_job *job, const json_t *kn
         if (!mb_succeeded(point))
             break;
         json_array_append(curve, (json_t *)point);
-        if (mb_fastest_sample(point) > STARVED * ns)
+        if (over_gauge(point) > STARVED)
             break;
     }
     return curve;
 }
 
-/* Times from the finals are held against the winner's. A point that was only screened is held
- * against the winner's fastest launch, so that noise can only make the count too large. */
 uint64_t mb_saturation(mb_session *session, mb_tuner_job *job, const json_t *winner, double seconds)
 {
     const json_t *knobs = mb_knobs_of(winner);
-    double fastest = MIN(mb_screened_time(job, mb_job_screening(job, knobs, job->walkers)),
-                         mb_fastest_sample(winner));
     json_auto_t *curve = mb_walker_curve(session, job, knobs, seconds);
     uint64_t saturation = job->walkers;
     size_t i = 0;
@@ -79,8 +82,7 @@ uint64_t mb_saturation(mb_session *session, mb_tuner_job *job, const json_t *win
         const json_t *raced = mb_job_result(job, knobs, mb_walkers_of(point), "walkers");
         bool same_race =
             json_equal(json_object_get(raced, "anchor"), json_object_get(winner, "anchor"));
-        double ratio = same_race ? mb_real(raced, "ns") / mb_real(winner, "ns")
-                                 : mb_fastest_sample(point) / fastest;
+        double ratio = same_race ? mb_real(raced, "ns") / mb_real(winner, "ns") : over_gauge(point);
         if (ratio <= SATURATED)
             saturation = mb_walkers_of(point);
     }

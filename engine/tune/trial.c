@@ -60,13 +60,22 @@ static bool visit_leader(const trial *self, const json_t *leader, double *ns)
     return false;
 }
 
+/* The leader or, at another walker count, the same variant at the count for ranking; or NULL. */
+static const json_t *gauge_for(const trial *self)
+{
+    const json_t *knobs = mb_knobs_of(self->record);
+    if (mb_walkers_of(self->record) != self->job->walkers)
+        return mb_job_screening(self->job, knobs, self->job->walkers);
+    const json_t *leader = mb_job_best(self->job, MB_CONTENDERS);
+    return json_equal(mb_knobs_of(leader), knobs) ? NULL : leader;
+}
+
 /* A variant that falls behind may have met a slow spell, which the leader would feel too. Then the
  * last launch is put between two of the leader's, so that the spell is known to have covered it. */
 static bool read_gauge(trial *self)
 {
-    const json_t *leader = mb_job_best(self->job, MB_CONTENDERS);
-    if (!leader || mb_walkers_of(self->record) != self->job->walkers ||
-        json_equal(mb_knobs_of(leader), mb_knobs_of(self->record)))
+    const json_t *leader = gauge_for(self);
+    if (!mb_succeeded(leader))
         return true;
     double usual = mb_screened_time(self->job, leader);
     double first = 0;
