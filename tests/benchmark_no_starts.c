@@ -28,9 +28,15 @@ static void start_cold(uint32_t seed)
     mb_test_empty_store();
 }
 
+/* With at least the walkers that the starts would have had, or else they would be starved. */
 static double over_best_start(const mb_tuner_job *job, const json_t *winner, uint32_t seed)
 {
-    json_auto_t *problem = mb_job_problem(job, job->walkers);
+    mb_error error = {0};
+    json_auto_t *space = mb_variants_read(job->workload, &error);
+    g_autoptr(mb_tuner_job) usual =
+        mb_job_new(job->workload, job->problem, space, job->device, &error);
+    assert_ok(usual, error);
+    json_auto_t *problem = mb_job_problem(job, MAX(job->walkers, usual->walkers));
     g_auto(mb_contest) contest = {0};
     mb_team found = mb_contest_enter(&contest, job->workload, problem, mb_knobs_of(winner));
     mb_team starts = mb_contest_enter_starts(&contest, job->workload, problem, NULL);

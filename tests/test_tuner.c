@@ -503,6 +503,18 @@ static void test_evaluations_are_limited(void **state)
     one(f, "{'type': 'verdict', 'job': 0, 'walkers': 100, 'saturation': null}");
 }
 
+/* This variant is two knobs away from the first point of the space. */
+static void test_without_starts_the_count_has_room_for_any_variant(void **state)
+{
+    fixture *f = *state;
+    json_object_del(f->space, "start");
+    g_autoptr(mb_tuner_job) job =
+        mb_job_new(&mb_toy, json_array_get(f->problems, 0), f->space, &f->device, NULL);
+    json_auto_t *wide = parse("{'table': 'far', 'tally': 'far', 'work_group': 256, 'lanes': 4}");
+    mb_plan plan;
+    assert_true(mb_job_plan(job, wide, job->walkers, &plan, NULL));
+}
+
 static void test_the_count_stays_within_memory(void **state)
 {
     fixture *f = *state;
@@ -669,6 +681,7 @@ int main(int argc, char **argv)
         TEST(test_nothing_works),
         TEST(test_no_time_still_gives_a_winner_and_a_baseline),
         TEST(test_evaluations_are_limited),
+        TEST(test_without_starts_the_count_has_room_for_any_variant),
         TEST(test_the_count_stays_within_memory),
         TEST(test_the_store_starts_later_runs_and_survives_narrow_ones),
         TEST(test_an_earlier_run_guides_the_search),

@@ -36,11 +36,12 @@ static uint64_t width_of(const mb_tuner_job *job, const json_t *knobs, size_t mo
     return sensible ? plan.width : 0;
 }
 
-/* The widest variant that differs from `start` in one knob. */
-static uint64_t widest_near(const mb_tuner_job *job, const json_t *start)
+/* The widest variant that differs from `start` in one knob: its width, and a new reference. */
+static json_t *widest_near(const mb_tuner_job *job, const json_t *start, uint64_t *widest)
 {
     const json_t *narrowing = json_object_get(job->description, "only");
-    uint64_t widest = 0;
+    json_t *found = NULL;
+    *widest = 0;
     for (size_t knob = 0; knob < mb_space_knob_count(job->space); knob++) {
         const char *name = mb_space_knob_name(job->space, knob);
         bool any_group = job->device->type != MB_CPU || json_object_get(narrowing, name);
@@ -49,10 +50,29 @@ static uint64_t widest_near(const mb_tuner_job *job, const json_t *start)
         json_array_foreach (mb_space_knob_values(job->space, knob), i, value) {
             json_auto_t *knobs = mb_json_with(start, name, json_incref(value));
             uint64_t width = width_of(job, knobs, any_group ? SIZE_MAX : CPU_SENSIBLE_GROUP);
-            widest = MAX(widest, width);
+            if (width > *widest) {
+                *widest = width;
+                json_decref(found);
+                found = json_incref(knobs);
+            }
         }
     }
-    return widest;
+    return found;
+}
+
+/* The best variant is about as wide as a chosen start. Where none was chosen, it may be anywhere,
+ * so the knobs are widened one after another. */
+static uint64_t widest_sensible(const mb_tuner_job *job, const json_t *start)
+{
+    uint64_t before = 0;
+    uint64_t widest = 0;
+    json_auto_t *knobs = widest_near(job, start, &widest);
+    while (!job->guided && widest > before) {
+        json_auto_t *last = knobs;
+        before = widest;
+        knobs = widest_near(job, last, &widest);
+    }
+    return MAX(widest, before);
 }
 
 static bool fits(const mb_tuner_job *job, uint64_t walkers)
@@ -89,7 +109,7 @@ bool mb_count_from_widths(mb_tuner_job *job, mb_error *error)
     const json_t *start = NULL;
     json_array_foreach (job->starts, i, start) {
         uint64_t own = width_of(job, start, SIZE_MAX);
-        uint64_t near = widest_near(job, start);
+        uint64_t near = widest_sensible(job, start);
         job->start_width = MAX(job->start_width, own);
         widest = MAX(widest, MAX(own, near));
     }
