@@ -80,7 +80,9 @@ assert diff -r -x stats.dat "$tmp/one" "$tmp/three"
 
 run 2 "$program" scale "${small[@]}" --out "$tmp/refused"
 assert_has "$err" "two devices or more"
-run 0 "${mpirun[@]}" 2 "$program" scale "${small[@]}" --seconds 0.1 --rounds 1 --out "$tmp/scale"
+# No run may reach the end of its production, however fast the machine is.
+run 0 "${mpirun[@]}" 2 "$program" scale "${small[@]}" --set simulation.production=1e14 \
+    --seconds 0.1 --rounds 1 --out "$tmp/scale"
 brief=$(grep -c "took under a second" "$err" || true)
 assert_equal "$(jq 'if .points[0].wall_s < 1 then 1 else 0 end' "$tmp/scale/scaling.json")" "$brief"
 assert_equal "both,1,512 strong,2,512 weak,2,1024" \
