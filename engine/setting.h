@@ -22,6 +22,7 @@ typedef struct {
     bool list;         /* the value is a JSON array of such values */
     bool compiled;     /* it is compiled into the kernel, so winners are stored by it */
     const char *help;
+    const char *formerly; /* what a checkpoint that lacks it ran with, if not the default */
 } mb_setting;
 
 #endif

@@ -185,7 +185,7 @@ static char *describe(const void *pointer, uint64_t left, double *fraction)
 
 const mb_simulation mb_user_model_simulation = {
     .settings = mb_muca_settings,
-    .analysis_settings = mb_muca_analysis_settings,
+    .changeable_settings = mb_muca_changeable_settings,
     .problem = problem_of,
     .create = create,
     .start_setting = "start_from",

@@ -95,8 +95,8 @@ static void damage_is_refused_and_the_one_before_offered(G_GNUC_UNUSED void **st
     write_example(1);
     write_example(2);
     g_auto(mb_checkpoint) checkpoint = example(0);
-    assert_true(g_file_set_contents(last, "muca-bench checkpoint 2\n", -1, NULL));
-    assert_refused(&checkpoint, "format 2", true);
+    assert_true(g_file_set_contents(last, "muca-bench checkpoint 3\n", -1, NULL));
+    assert_refused(&checkpoint, "format 3", true);
     assert_true(g_file_set_contents(last, "", 0, NULL));
     assert_refused(&checkpoint, "damaged", true);
     assert_true(g_file_set_contents(previous, "", 0, NULL));

@@ -33,18 +33,6 @@ same_table() {
         }' "$1" "$2" || fail "$2 differs from $1"
 }
 
-# The formats that are written today have been kept.
-written() {
-    sed -nE "s/.*\\b$1 = ([0-9]+).*/\\1/p" "$2"
-}
-assert test -d "$kept/tuning-$(written MB_JOURNAL_FORMAT engine/tune/journal.h)"
-assert test -d "$kept/store-$(written MB_STORE_FORMAT engine/tune/store.h)"
-for config in configs/simulate-*.yaml; do
-    workload=$(sed -n 's/^workload: *\([^ ]*\).*/\1/p' "$config")
-    assert test -d "$kept/simulation-$(written FORMAT bench/simulation/record.c)/$workload"
-done
-assert test -d "$kept/unfinished-$(written FORMAT engine/run/checkpoint.c)"
-
 for folder in "$kept"/tuning-*; do
     unpack "$folder"
     run 0 "$MUCA_BENCH" report "$copy"
@@ -113,3 +101,15 @@ for folder in "$kept"/unfinished-*; do
     assert_true "$(record "$copy" '.sessions[1].first_step') > 0"
     same_table "$folder/unbroken-dos.csv" "$copy/dos.csv"
 done
+
+# The formats that are written today have been kept.
+written() {
+    sed -nE "s/.*\\b$1 = ([0-9]+).*/\\1/p" "$2"
+}
+assert test -d "$kept/tuning-$(written MB_JOURNAL_FORMAT engine/tune/journal.h)"
+assert test -d "$kept/store-$(written MB_STORE_FORMAT engine/tune/store.h)"
+for config in configs/simulate-*.yaml; do
+    workload=$(sed -n 's/^workload: *\([^ ]*\).*/\1/p' "$config")
+    assert test -d "$kept/simulation-$(written FORMAT bench/simulation/record.c)/$workload"
+done
+assert test -d "$kept/unfinished-$(written MB_CHECKPOINT_FORMAT engine/run/checkpoint.h)"

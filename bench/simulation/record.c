@@ -34,11 +34,14 @@ json_t *mb_simulation_record_new(const mb_session *session)
     const mb_run *run = session->run;
     json_auto_t *earlier = mb_simulation_record_read(session->folder->path, NULL);
     json_t *sessions = json_object_get(earlier, "sessions");
+    json_auto_t *problem = json_copy(run->problem);
+    if (json_array_size(json_object_get(run->settings, "betas")))
+        json_object_del(problem, "beta"); /* they ran in its place */
     return json_pack(
         "{si ss ss ss so so sO sO so}", "format", FORMAT, "version", MB_VERSION, "workload",
         run->simulation->workload->name, "unit", run->simulation->workload->unit, "config_name",
         mb_json_string(session->config->name), "config_text", mb_json_string(session->config->text),
-        "problem", run->problem, "simulation", run->settings, "sessions",
+        "problem", problem, "simulation", run->settings, "sessions",
         json_is_array(sessions) ? json_incref(sessions) : json_array());
 }
 
@@ -57,6 +60,8 @@ static bool write_series(const mb_series *series, const char *folder, mb_error *
 {
     g_autofree char *names = g_strjoinv(",", series->columns);
     g_autoptr(GString) text = g_string_new(names);
+    if (series->statuses->len)
+        g_string_append(text, ",status");
     size_t columns = g_strv_length(series->columns);
     for (size_t i = 0; i < series->cells->len; i++) {
         g_string_append_c(text, i % columns ? ',' : '\n');
@@ -64,6 +69,8 @@ static bool write_series(const mb_series *series, const char *folder, mb_error *
         char digits[G_ASCII_DTOSTR_BUF_SIZE]; /* a library's caller may have any locale */
         if (isfinite(value))
             g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%.15g", value));
+        if (series->statuses->len && (i + 1) % columns == 0)
+            g_string_append_printf(text, ",%s", mb_series_status(series, i / columns));
     }
     g_string_append_c(text, '\n');
     g_autofree char *path = g_strdup_printf("%s/%s.csv", folder, series->name);
@@ -196,12 +203,15 @@ mb_table *mb_simulation_observables(const mb_findings *findings)
     for (size_t i = 1; names[i]; i++)
         if (g_str_has_suffix(names[i], "_error"))
             mb_table_column(table, "%s", names[i - 1]);
+    mb_table_column(table, "status");
     for (size_t row = 0; row < mb_series_rows(thermo); row++) {
         const double *cells = mb_series_row(thermo, row);
         mb_table_real(table, cells[0], 7);
         for (size_t i = 1; names[i]; i++)
             if (g_str_has_suffix(names[i], "_error"))
                 add_estimate(table, cells[i - 1], cells[i]);
+        const char *status = mb_series_status(thermo, row);
+        mb_table_text(table, status ? status : MB_ROW_OK);
     }
     return table;
 }

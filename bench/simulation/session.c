@@ -1,5 +1,6 @@
 #include "bench/simulation/session.h"
 
+#include "bench/simulation/recorded.h"
 #include "bench/simulations.h"
 #include "engine/base/clock.h"
 #include "engine/base/files.h"
@@ -127,7 +128,8 @@ bool mb_session_open(mb_session *session, const char *out, const char *marker, b
     if (!session->folder || !resume)
         return session->folder;
     bool found = false;
-    if (!mb_run_restore(session->run, session->folder->path, &found, error))
+    if (!mb_session_take_recorded(session, error) ||
+        !mb_run_restore(session->run, session->folder->path, &found, error))
         return false;
     fprintf(stderr, found ? "Resuming the run in %s\n" : "There is no checkpoint in %s\n",
             session->folder->path);

@@ -10,7 +10,7 @@
 
 #define MAGIC "muca-bench checkpoint "
 
-enum { FORMAT = 1, DIGEST_BYTES = 32, HEADER_LIMIT = 1 << 16 };
+enum { DIGEST_BYTES = 32, HEADER_LIMIT = 1 << 16 };
 
 typedef struct {
     const char *name;
@@ -23,6 +23,9 @@ void mb_checkpoint_clear(mb_checkpoint *checkpoint)
 {
     json_decref(checkpoint->identity);
     json_decref(checkpoint->defaults);
+    json_decref(checkpoint->changeable);
+    json_decref(checkpoint->recorded);
+    g_clear_pointer(&checkpoint->former, g_hash_table_unref);
     json_decref(checkpoint->notes);
     mb_state_free(checkpoint->state);
     for (size_t i = 0; i < checkpoint->array_count; i++)
@@ -78,7 +81,7 @@ static char *header_text(const mb_checkpoint *checkpoint)
                                     checkpoint->identity, "notes", checkpoint->notes, "step",
                                     (json_int_t)checkpoint->state->step, "sections", sections);
     char *dump = json_dumps(header, JSON_COMPACT); /* with all 17 digits, as the identity needs */
-    char *text = g_strdup_printf(MAGIC "%d\n%s\n", FORMAT, dump);
+    char *text = g_strdup_printf(MAGIC "%d\n%s\n", MB_CHECKPOINT_FORMAT, dump);
     free(dump);
     return text;
 }
@@ -162,9 +165,9 @@ static json_t *read_header(FILE *stream, size_t *payload, mb_error *error)
     }
     gint64 format = g_ascii_strtoll(line + strlen(MAGIC), NULL, 10);
     json_auto_t *header = fgets(line, HEADER_LIMIT, stream) ? json_loads(line, 0, NULL) : NULL;
-    if (format != FORMAT)
-        mb_refuse(error, "it has format %lld, and this version of the program reads format %d",
-                  (long long)format, FORMAT);
+    if (format < 1 || format > MB_CHECKPOINT_FORMAT)
+        mb_refuse(error, "it has format %lld, and this version of the program reads 1 to %d",
+                  (long long)format, MB_CHECKPOINT_FORMAT);
     else if (length < 0)
         mb_refuse(error, "it is damaged or cut short: its checksum does not match");
     else if (!json_is_object(json_object_get(header, "notes")) || ftello(stream) > length)
@@ -173,6 +176,7 @@ static json_t *read_header(FILE *stream, size_t *payload, mb_error *error)
         mb_refuse(error, "it comes from a machine with another byte order");
     else {
         *payload = (size_t)(length - ftello(stream));
+        json_object_set_new(header, "format", json_integer(format));
         return json_incref(header);
     }
     return NULL;
@@ -183,6 +187,7 @@ static bool same_identity(const mb_checkpoint *checkpoint, json_t *written, mb_e
     const json_t *ours = checkpoint->identity;
     json_auto_t *theirs = json_copy(written);
     json_object_update_missing(theirs, checkpoint->defaults);
+    json_object_update(theirs, checkpoint->changeable);
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)ours, key, value) {
@@ -200,20 +205,33 @@ static bool same_identity(const mb_checkpoint *checkpoint, json_t *written, mb_e
            mb_refuse(error, "it belongs to another run, with settings that this one lacks");
 }
 
-static bool same_sections(const mb_checkpoint *checkpoint, const json_t *sections, size_t payload,
+/* One without a name if there is none. */
+static section section_named(const mb_checkpoint *checkpoint, const char *name)
+{
+    for (size_t i = 0; i < section_count(checkpoint); i++)
+        if (g_str_equal(section_at(checkpoint, i).name, name))
+            return section_at(checkpoint, i);
+    return (section){0};
+}
+
+static bool same_sections(const mb_checkpoint *checkpoint, const json_t *header, size_t payload,
                           mb_error *error)
 {
-    for (size_t i = 0; i < section_count(checkpoint); i++) {
-        section part = section_at(checkpoint, i);
+    const bool earlier = mb_int(header, "format") < MB_CHECKPOINT_FORMAT;
+    const json_t *sections = json_object_get(header, "sections");
+    for (size_t i = 0; i < json_array_size(sections); i++) {
         const json_t *stored = json_array_get(sections, i);
+        section part = section_named(checkpoint, mb_text(stored, "name"));
+        size_t size = (size_t)mb_int(stored, "size");
         size_t count = (size_t)mb_int(stored, "count");
-        if (!mb_is(stored, "name", part.name) || (size_t)mb_int(stored, "size") != part.size ||
-            count > payload / part.size || (part.list ? count > G_MAXINT : count != part.count))
-            return mb_refuse(error, "its array '%s' does not fit this run", part.name);
-        payload -= count * part.size;
+        bool fits = size == part.size && (part.list ? count <= G_MAXINT : count == part.count);
+        if (size == 0 || count > payload / size || !(part.name ? fits : earlier))
+            return mb_refuse(error, "its array '%.80s' does not fit this run",
+                             mb_text(stored, "name"));
+        payload -= count * size;
     }
-    return (payload == 0 && json_array_size(sections) == section_count(checkpoint)) ||
-           mb_refuse(error, "it holds more than this run's arrays");
+    return (payload == 0 && (earlier || json_array_size(sections) == section_count(checkpoint))) ||
+           mb_refuse(error, "it holds other arrays than this run's");
 }
 
 /* The header of a checkpoint that is whole and fits. */
@@ -222,8 +240,19 @@ static json_t *fitting_header(const mb_checkpoint *checkpoint, FILE *stream, mb_
     size_t payload = 0;
     json_auto_t *header = read_header(stream, &payload, error);
     bool ok = header && same_identity(checkpoint, json_object_get(header, "identity"), error) &&
-              same_sections(checkpoint, json_object_get(header, "sections"), payload, error);
+              same_sections(checkpoint, header, payload, error);
     return ok ? json_incref(header) : NULL;
+}
+
+/* Where a stored section is to be read into. */
+static void *room_for(mb_checkpoint *checkpoint, const char *name, size_t size, size_t count)
+{
+    section part = section_named(checkpoint, name);
+    if (part.name)
+        return part.list ? g_array_set_size(part.list, (guint)count)->data : part.data;
+    void *data = g_malloc_n(count, size);
+    g_hash_table_insert(checkpoint->former, g_strdup(name), g_bytes_new_take(data, count * size));
+    return data;
 }
 
 bool mb_checkpoint_parse(mb_checkpoint *checkpoint, FILE *stream, mb_error *error)
@@ -231,14 +260,22 @@ bool mb_checkpoint_parse(mb_checkpoint *checkpoint, FILE *stream, mb_error *erro
     json_auto_t *header = fitting_header(checkpoint, stream, error);
     if (!header)
         return false;
-    for (size_t i = 0; i < section_count(checkpoint); i++) {
-        section part = section_at(checkpoint, i);
-        size_t count =
-            (size_t)mb_int(json_array_get(json_object_get(header, "sections"), i), "count");
-        void *data = part.list ? g_array_set_size(part.list, (guint)count)->data : part.data;
-        if (count > 0 && fread(data, part.size, count, stream) != count)
-            return mb_fail(error, "its array '%s' cannot be read", part.name);
+    g_clear_pointer(&checkpoint->former, g_hash_table_unref);
+    checkpoint->former =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    const json_t *sections = json_object_get(header, "sections");
+    for (size_t i = 0; i < json_array_size(sections); i++) {
+        const json_t *stored = json_array_get(sections, i);
+        const char *name = mb_text(stored, "name");
+        size_t size = (size_t)mb_int(stored, "size");
+        size_t count = (size_t)mb_int(stored, "count");
+        void *data = room_for(checkpoint, name, size, count);
+        if (count > 0 && fread(data, size, count, stream) != count)
+            return mb_fail(error, "its array '%.80s' cannot be read", name);
     }
+    checkpoint->format = (int)mb_int(header, "format");
+    json_decref(checkpoint->recorded);
+    checkpoint->recorded = json_incref(json_object_get(header, "identity"));
     checkpoint->state->step = (uint64_t)mb_int(header, "step");
     json_decref(checkpoint->notes);
     checkpoint->notes = json_incref(json_object_get(header, "notes"));
@@ -255,12 +292,31 @@ static bool acceptable(const mb_checkpoint *checkpoint, const char *path)
     return header != NULL;
 }
 
+/* The last checkpoint or, if that file is absent, the one before. */
+static char *newest(const char *folder)
+{
+    g_autofree char *last = g_build_filename(folder, MB_CHECKPOINT_FILE, NULL);
+    return g_file_test(last, G_FILE_TEST_EXISTS)
+               ? g_steal_pointer(&last)
+               : g_build_filename(folder, MB_PREVIOUS_CHECKPOINT_FILE, NULL);
+}
+
+json_t *mb_checkpoint_identity(const char *folder)
+{
+    g_autofree char *path = newest(folder);
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return NULL;
+    json_auto_t *header = read_header(stream, &(size_t){0}, NULL);
+    (void)fclose(stream);
+    return json_incref(json_object_get(header, "identity"));
+}
+
 bool mb_checkpoint_restore(mb_checkpoint *checkpoint, const char *folder, bool *found,
                            mb_error *error)
 {
-    g_autofree char *last = g_build_filename(folder, MB_CHECKPOINT_FILE, NULL);
+    g_autofree char *path = newest(folder);
     g_autofree char *previous = g_build_filename(folder, MB_PREVIOUS_CHECKPOINT_FILE, NULL);
-    const char *path = g_file_test(last, G_FILE_TEST_EXISTS) ? last : previous;
     FILE *stream = fopen(path, "rb");
     *found = stream || errno != ENOENT;
     if (!*found)
@@ -272,7 +328,7 @@ bool mb_checkpoint_restore(mb_checkpoint *checkpoint, const char *folder, bool *
         (void)fclose(stream);
     if (ok)
         return true;
-    if (path == last && acceptable(checkpoint, previous))
+    if (!g_str_equal(path, previous) && acceptable(checkpoint, previous))
         return mb_refuse(error,
                          "cannot resume from %s: %s. The one before it, %s, is whole: to go on "
                          "from there, remove %s and resume again",

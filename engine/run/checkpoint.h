@@ -11,7 +11,7 @@
 #define MB_CHECKPOINT_FILE "checkpoint"
 #define MB_PREVIOUS_CHECKPOINT_FILE "checkpoint.previous"
 
-enum { MB_MAX_ARRAYS = 16 };
+enum { MB_CHECKPOINT_FORMAT = 2, MB_MAX_ARRAYS = 24 };
 
 typedef struct {
     const char *name; /* a string literal */
@@ -21,12 +21,19 @@ typedef struct {
 
 /* What is written, and what is read into. It owns its members. */
 typedef struct {
-    json_t *identity; /* what fixes the answer; a checkpoint with another is refused */
-    json_t *defaults; /* those of its members that a checkpoint of an older version may lack */
+    json_t *identity;   /* what fixes the answer; a checkpoint with another is refused */
+    json_t *defaults;   /* those of its members that a checkpoint of an older version may lack */
+    json_t *changeable; /* and those that may differ */
     json_t *notes;
     mb_state *state;
     size_t array_count;
     mb_array arrays[MB_MAX_ARRAYS];
+
+    /* Of the file that was read. One of an earlier format may lack fields and arrays, which then
+     * stay as they were, and may have others. */
+    int format;
+    json_t *recorded;   /* its identity */
+    GHashTable *former; /* those others: GBytes by name */
 } mb_checkpoint;
 
 void mb_checkpoint_clear(mb_checkpoint *checkpoint);
@@ -49,5 +56,8 @@ bool mb_checkpoint_parse(mb_checkpoint *checkpoint, FILE *stream, mb_error *erro
  * before if that is whole. */
 bool mb_checkpoint_restore(mb_checkpoint *checkpoint, const char *folder, bool *found,
                            mb_error *error);
+
+/* The identity in the file that mb_checkpoint_restore would read, or NULL if that is not whole. */
+json_t *mb_checkpoint_identity(const char *folder);
 
 #endif

@@ -7,6 +7,7 @@ static void free_series(void *data)
     mb_series *series = data;
     g_strfreev(series->columns);
     g_array_unref(series->cells);
+    g_ptr_array_unref(series->statuses);
     g_free(series);
 }
 
@@ -33,7 +34,8 @@ mb_series *mb_findings_series(mb_findings *findings, const char *name, const cha
 {
     mb_series *series = g_new(mb_series, 1);
     *series =
-        (mb_series){name, g_strsplit(columns, ",", -1), g_array_new(FALSE, FALSE, sizeof(double))};
+        (mb_series){name, g_strsplit(columns, ",", -1), g_array_new(FALSE, FALSE, sizeof(double)),
+                    g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(findings->series, series);
     return series;
 }
@@ -65,6 +67,18 @@ void mb_findings_warn(mb_findings *findings, const char *format, ...)
 void mb_series_add(mb_series *series, const double *row)
 {
     g_array_append_vals(series->cells, row, g_strv_length(series->columns));
+}
+
+void mb_series_add_status(mb_series *series, const double *row, const char *status)
+{
+    g_assert(!strpbrk(status, ",\"\n")); /* so that the cell needs no quotes */
+    mb_series_add(series, row);
+    g_ptr_array_add(series->statuses, g_strdup(status));
+}
+
+const char *mb_series_status(const mb_series *series, size_t index)
+{
+    return series->statuses->len ? series->statuses->pdata[index] : NULL;
 }
 
 size_t mb_series_rows(const mb_series *series)

@@ -9,7 +9,8 @@
 typedef struct {
     const char *name;
     char **columns;
-    GArray *cells; /* doubles, row by row */
+    GArray *cells;       /* doubles, row by row */
+    GPtrArray *statuses; /* a text for each row, or none at all */
 } mb_series;
 
 typedef struct {
@@ -36,6 +37,15 @@ void mb_findings_warn(mb_findings *findings, const char *format, ...) G_GNUC_PRI
 
 /* Append a row, with a value for each column. */
 void mb_series_add(mb_series *series, const double *row);
+
+/* The same with a status, which is MB_ROW_OK for a plain result. It says why cells are empty, or
+ * how the values are to be read. It has no commas or quotes. All rows of a table have one, or none
+ * has. */
+#define MB_ROW_OK "ok"
+void mb_series_add_status(mb_series *series, const double *row, const char *status);
+
+/* NULL if the table has no statuses. */
+const char *mb_series_status(const mb_series *series, size_t index);
 
 size_t mb_series_rows(const mb_series *series);
 const double *mb_series_row(const mb_series *series, size_t index);

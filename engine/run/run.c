@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     mb_run *run;
@@ -31,25 +32,33 @@ static json_t *identity_of(const mb_run *run)
     json_auto_t *settings = json_copy(run->settings);
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
         json_object_del(settings, own[i].name);
-    for (const char *const *name = run->simulation->analysis_settings; name && *name; name++)
-        json_object_del(settings, *name);
     json_t *identity = json_pack("{ss}", "workload", run->simulation->workload->name);
     add_members(identity, "problem", run->problem);
     add_members(identity, "simulation", settings);
     return identity;
 }
 
+static json_t *changeable_of(const mb_run *run)
+{
+    json_t *changeable = json_object();
+    for (const char *const *name = run->simulation->changeable_settings; name && *name; name++) {
+        g_autofree char *key = g_strconcat(strchr(*name, '.') ? "" : "simulation.", *name, NULL);
+        json_object_set(changeable, key, json_object_get(run->kept.identity, key));
+    }
+    return changeable;
+}
+
 static bool is_default(const mb_setting *setting, const json_t *value)
 {
     g_autofree char *text = mb_json_text(value);
     double number = 0;
-    return setting->fallback &&
-           (g_str_equal(text, setting->fallback) ||
-            (json_is_number(value) && mb_parse_real(setting->fallback, &number, NULL) &&
-             number == json_number_value(value)));
+    const char *assumed = setting->formerly ? setting->formerly : setting->fallback;
+    return assumed && (g_str_equal(text, assumed) ||
+                       (json_is_number(value) && mb_parse_real(assumed, &number, NULL) &&
+                        number == json_number_value(value)));
 }
 
-/* A setting that is newer than a checkpoint must, by default, do what was done without it. */
+/* A checkpoint that is older than a setting ran with its `formerly`, or else with its default. */
 static void add_defaults(mb_checkpoint *kept, const char *section, const mb_setting *settings)
 {
     for (; settings && settings->name; settings++) {
@@ -68,6 +77,7 @@ mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *set
     run->problem = json_incref(problem);
     run->settings = json_incref(settings);
     run->kept.identity = identity_of(run);
+    run->kept.changeable = changeable_of(run);
     run->kept.defaults = json_object();
     add_defaults(&run->kept, "problem", simulation->workload->settings);
     add_defaults(&run->kept, "simulation", simulation->settings);
@@ -101,6 +111,18 @@ static json_t *notes_of(const mb_run *run)
                      run->kernel_s, "reduction_s", run->reduction_s, "wall_s", run->wall_s);
 }
 
+/* Returns the roles that the next order must load. */
+static unsigned plan(mb_run *run)
+{
+    run->stretch = run->simulation->next(run->method);
+    run->finished = run->stretch.steps == 0;
+    if (run->stretch.load & MB_TALLY) {
+        mb_state_clear_tallies(run->kept.state);
+        run->counted = 0;
+    }
+    return run->stretch.load;
+}
+
 bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *error)
 {
     if (!mb_checkpoint_restore(&run->kept, folder, found, error))
@@ -114,6 +136,13 @@ bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *erro
     run->kernel_s = mb_real(notes, "kernel_s");
     run->reduction_s = mb_real(notes, "reduction_s");
     run->wall_s = mb_real(notes, "wall_s");
+    if (!*found || !run->simulation->resume)
+        return true;
+    if (!run->simulation->resume(run->method, &run->kept, &run->stretch, error))
+        return false;
+    run->finished = false;
+    if (run->stretch.steps == 0)
+        plan(run);
     return true;
 }
 
@@ -166,18 +195,6 @@ static bool checkpoint(loop *self, mb_error *error)
     return true;
 }
 
-static void plan(loop *self)
-{
-    mb_run *run = self->run;
-    run->stretch = run->simulation->next(run->method);
-    run->finished = run->stretch.steps == 0;
-    if (run->stretch.load & MB_TALLY) {
-        mb_state_clear_tallies(run->kept.state);
-        run->counted = 0;
-    }
-    self->unloaded |= run->stretch.load;
-}
-
 static bool launch(loop *self, mb_error *error)
 {
     mb_run *run = self->run;
@@ -188,7 +205,7 @@ static bool launch(loop *self, mb_error *error)
     if (!work(self, steps, ends ? run->stretch.save | MB_SUMMARY : 0, error))
         return false;
     if (ends)
-        plan(self);
+        self->unloaded |= plan(run);
     return true;
 }
 
@@ -233,7 +250,7 @@ bool mb_run_spread(mb_run *run, mb_crew *crew, const mb_run_control *control, mb
         return true;
     loop self = {run, crew, control, MB_EVERYTHING, .clock = mb_now(), .checkpointed = mb_now()};
     if (run->stretch.steps == 0)
-        plan(&self);
+        plan(run);
     while (goes_on(&self)) {
         if (!launch(&self, error))
             return false;

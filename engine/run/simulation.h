@@ -27,9 +27,9 @@ typedef struct {
 typedef struct {
     const mb_workload *workload;
     const mb_setting *settings;
-    /* Those that only `analyse` reads, so that a resumed run may change them. Ends with NULL, and
-     * may be NULL. */
-    const char *const *analysis_settings;
+    /* Those that a resumed run may change, as `resume` takes them up or only `analyse` reads them.
+     * One of the problem's is named as "problem.beta". Ends with NULL, and may be NULL. */
+    const char *const *changeable_settings;
 
     /* The problem that the method runs, with a fixed number of walkers, from the user's. An error
      * starts with the key at fault, such as "simulation.energy_min", and a colon. */
@@ -45,6 +45,12 @@ typedef struct {
     const char *start_setting; /* NULL if the method reads no file */
     bool (*start_from)(void *method, const char *text, mb_error *error);
 
+    /* After `kept` has been read from a file: take up the settings that differ from its `recorded`
+     * ones, and migrate an earlier format. `under_way` is what remains of the last stretch, and may
+     * be changed. If it has no steps, `next` is called, also for a run that had finished. An error
+     * starts with the key at fault. May be NULL. */
+    bool (*resume)(void *method, const mb_checkpoint *kept, mb_stretch *under_way, mb_error *error);
+
     /* Take in the stretch that has ended, if any, and plan the next. */
     mb_stretch (*next)(void *method);
 
@@ -52,7 +58,10 @@ typedef struct {
      * g_free. `fraction` receives how much of that is done, or NaN. */
     char *(*describe)(const void *method, uint64_t left, double *fraction);
 
-    /* After the last stretch. */
+    /* A count that grows whenever a row of `thermo` becomes final. May be NULL. */
+    size_t (*rows_done)(const void *method);
+
+    /* After the last stretch. With `rows_done` also before, when it gives the final rows alone. */
     void (*analyse)(const void *method, mb_findings *findings);
 
     void (*destroy)(void *method);

@@ -34,7 +34,7 @@ const mb_setting mb_muca_settings[] = {
     {0},
 };
 
-const char *const mb_muca_analysis_settings[] = {"beta_min", "beta_max", "beta_points", NULL};
+const char *const mb_muca_changeable_settings[] = {"beta_min", "beta_max", "beta_points", NULL};
 
 static double bound(const json_t *settings, const char *key, double fallback)
 {

@@ -8,7 +8,7 @@
 #include "kernels/common/density.h"
 
 extern const mb_setting mb_muca_settings[];
-extern const char *const mb_muca_analysis_settings[];
+extern const char *const mb_muca_changeable_settings[];
 
 enum { MB_MUCA_WALKERS = 2048 }; /* for `walkers: auto` */
 
@@ -59,7 +59,7 @@ void mb_muca_free(void *method);
 
 /* All members of an mb_simulation but `workload`, `problem` and `create`. */
 #define MB_MUCA_MEMBERS                                                                  \
-  .settings = mb_muca_settings, .analysis_settings = mb_muca_analysis_settings,          \
+  .settings = mb_muca_settings, .changeable_settings = mb_muca_changeable_settings,      \
   .start_setting = "start_from", .start_from = mb_muca_start_from, .next = mb_muca_next, \
   .describe = mb_muca_describe, .analyse = mb_muca_analyse, .destroy = mb_muca_free
 

@@ -38,7 +38,7 @@ static const mb_setting settings_table[] = {
     {0},
 };
 
-static const char *const analysis_settings[] = {"beta_min", "beta_max", "beta_points", NULL};
+static const char *const changeable_settings[] = {"beta_min", "beta_max", "beta_points", NULL};
 
 static bool follows_time(const json_t *settings)
 {
@@ -293,7 +293,7 @@ static void analyse(const void *method, mb_findings *findings)
 const mb_simulation mb_wang_landau_simulation = {
     .workload = &mb_wang_landau,
     .settings = settings_table,
-    .analysis_settings = analysis_settings,
+    .changeable_settings = changeable_settings,
     .problem = problem_of,
     .create = create,
     .next = next,
