@@ -205,11 +205,16 @@ static bool same_identity(const mb_checkpoint *checkpoint, json_t *written, mb_e
            mb_refuse(error, "it belongs to another run, with settings that this one lacks");
 }
 
-/* One without a name if there is none. */
-static section section_named(const mb_checkpoint *checkpoint, const char *name)
+/* Our section for a stored one, without a name if there is none. A field and an array may have the
+ * same name, and then the field comes first. */
+static section section_for(const mb_checkpoint *checkpoint, const json_t *sections, size_t index)
 {
+    const char *name = mb_text(json_array_get(sections, index), "name");
+    size_t namesakes = 0;
+    for (size_t i = 0; i < index; i++)
+        namesakes += mb_is(json_array_get(sections, i), "name", name);
     for (size_t i = 0; i < section_count(checkpoint); i++)
-        if (g_str_equal(section_at(checkpoint, i).name, name))
+        if (g_str_equal(section_at(checkpoint, i).name, name) && namesakes-- == 0)
             return section_at(checkpoint, i);
     return (section){0};
 }
@@ -221,7 +226,7 @@ static bool same_sections(const mb_checkpoint *checkpoint, const json_t *header,
     const json_t *sections = json_object_get(header, "sections");
     for (size_t i = 0; i < json_array_size(sections); i++) {
         const json_t *stored = json_array_get(sections, i);
-        section part = section_named(checkpoint, mb_text(stored, "name"));
+        section part = section_for(checkpoint, sections, i);
         size_t size = (size_t)mb_int(stored, "size");
         size_t count = (size_t)mb_int(stored, "count");
         bool fits = size == part.size && (part.list ? count <= G_MAXINT : count == part.count);
@@ -245,9 +250,9 @@ static json_t *fitting_header(const mb_checkpoint *checkpoint, FILE *stream, mb_
 }
 
 /* Where a stored section is to be read into. */
-static void *room_for(mb_checkpoint *checkpoint, const char *name, size_t size, size_t count)
+static void *room_for(mb_checkpoint *checkpoint, section part, const char *name, size_t size,
+                      size_t count)
 {
-    section part = section_named(checkpoint, name);
     if (part.name)
         return part.list ? g_array_set_size(part.list, (guint)count)->data : part.data;
     void *data = g_malloc_n(count, size);
@@ -269,7 +274,7 @@ bool mb_checkpoint_parse(mb_checkpoint *checkpoint, FILE *stream, mb_error *erro
         const char *name = mb_text(stored, "name");
         size_t size = (size_t)mb_int(stored, "size");
         size_t count = (size_t)mb_int(stored, "count");
-        void *data = room_for(checkpoint, name, size, count);
+        void *data = room_for(checkpoint, section_for(checkpoint, sections, i), name, size, count);
         if (count > 0 && fread(data, size, count, stream) != count)
             return mb_fail(error, "its array '%.80s' cannot be read", name);
     }
