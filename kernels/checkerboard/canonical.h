@@ -67,6 +67,9 @@ struct mb_canonical_model {
      * those of the settings run one after another. The method copies them. */
     const double *ladder;
     size_t rungs;
+    /* By rung, whether it only serves the tempering, and so gets no row. Such rungs may lie
+     * anywhere, also between two that were asked for. Borrowed; NULL if there are none. */
+    const bool *helper_rungs;
 
     /* Moment 0 is the energy per site and moment 1 the order parameter, which must not be negative.
      * Their autocorrelation times are found. */

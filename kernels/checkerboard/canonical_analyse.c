@@ -207,7 +207,8 @@ void mb_canonical_analyse(const void *method, mb_findings *findings)
     mb_series *table = new_table(observables, findings);
     g_autofree unsigned *doubts = g_new0(unsigned, self->temperatures);
     for (size_t t = 0; t < self->temperatures; t++)
-        doubts[t] = add_row(self, t, g_strv_length(observables), table);
+        if (!self->model.helper_rungs || !self->model.helper_rungs[t])
+            doubts[t] = add_row(self, t, g_strv_length(observables), table);
     warn(self, doubts, findings);
 
     mb_findings_note(findings, "temperatures", (double)self->temperatures);
