@@ -2,7 +2,7 @@
 #ifndef MB_RECORDING_H
 #define MB_RECORDING_H
 
-#include "bench/csv.h"
+#include "engine/base/csv.h"
 #include "engine/tune/search.h"
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* Running a job's simulation into a folder, as `muca-bench simulate --resume` would. */
 #include "bench/simulation/record.h"
 #include "engine/base/clock.h"
-#include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "library/job.h"
 
@@ -34,7 +33,7 @@ static bool take_up(const mb_session *session, mb_error *error)
         return mb_refuse(error, "%s holds the results of a finished run. Choose another folder",
                          folder);
     const char *path = mb_text(run->settings, run->simulation->start_setting);
-    g_autofree char *text = *path ? mb_read_file(path, START_FILE_LIMIT, NULL, error) : NULL;
+    g_autofree char *text = *path ? mb_read_text(path, START_FILE_LIMIT, error) : NULL;
     return !*path || (text && (run->simulation->start_from(run->method, text, error) ||
                                mb_error_prefix(error, "%s:", path)));
 }

@@ -90,7 +90,6 @@ static void ways_of_typing_give_one_result(G_GNUC_UNUSED void **state)
         "# caf\xE9, in Windows-1252\n" CLEAN,
         "%YAML 1.1\n---\n" CLEAN "...\n",
         "---\n" CLEAN "---\n",
-        "```yaml\n" CLEAN "```",
         "\t\n\t# a comment\n" CLEAN "knobs:\n#  lanes: 4\n\t",
         HEAD REST "problem:\n\xC2\xA0\xC2\xA0L:\xC2\xA0[8, 16, 32, 64]\n  walkers: 1e6",
         HEAD REST "problem:\n  L:\t['8', \"16\", 32.0, 0x40,]\t# sides\n  walkers: 1_000_000",

@@ -126,8 +126,7 @@ static void assert_weights(const char *text, double factor)
 
 static void weights_come_from_every_kind_of_file(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(GString) text = g_string_new("\xEF\xBB\xBF"
-                                           "E,ln_g,error\r\n");
+    g_autoptr(GString) text = g_string_new("E,ln_g,error\r\n");
     append_rows(text, ",", "\r\n", 0.5);
     assert_weights(text->str, -0.5);
 

@@ -1,7 +1,7 @@
 /* Seeded properties of the constraint, YAML and CSV parsers. tests/fuzz/ digs deeper. */
 #include "bench/config/config.h"
 #include "bench/config/yaml.h"
-#include "bench/csv.h"
+#include "engine/base/csv.h"
 #include "engine/tune/expression.h"
 #include "tests/support/testing.h"
 

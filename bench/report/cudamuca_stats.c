@@ -1,6 +1,6 @@
 #include "bench/report/cudamuca_stats.h"
 
-#include "engine/base/files.h"
+#include "engine/base/text.h"
 #include "engine/tune/journal.h"
 
 #include <math.h>
@@ -52,7 +52,7 @@ static json_t *as_records(json_int_t L, json_int_t walkers, double ns)
 mb_results *mb_stats_read(const char *file, mb_error *error)
 {
     static const char *const labels[] = {"L =", "NUM_WORKERS =", "Average time per spin flip:"};
-    g_autofree char *text = mb_read_file(file, LARGEST_FILE, NULL, error);
+    g_autofree char *text = mb_read_text(file, LARGEST_FILE, error);
     if (!text)
         return NULL;
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);

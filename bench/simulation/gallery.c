@@ -1,6 +1,6 @@
 #include "bench/simulation/gallery.h"
 
-#include "bench/csv.h"
+#include "engine/base/csv.h"
 
 #include <math.h>
 

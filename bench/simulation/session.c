@@ -3,7 +3,7 @@
 #include "bench/simulation/recorded.h"
 #include "bench/simulations.h"
 #include "engine/base/clock.h"
-#include "engine/base/files.h"
+#include "engine/base/text.h"
 
 #include <math.h>
 #include <signal.h>
@@ -89,7 +89,7 @@ static bool read_start(const mb_session *session, mb_error *error)
     const char *path = setting ? mb_text(run->settings, setting) : "";
     if (!*path)
         return true;
-    g_autofree char *text = mb_read_file(path, START_FILE_LIMIT, NULL, error);
+    g_autofree char *text = mb_read_text(path, START_FILE_LIMIT, error);
     g_autofree char *key = g_strconcat("simulation.", setting, NULL);
     if (!text)
         return mb_config_locate(session->config, key, error);

@@ -1,4 +1,5 @@
 /* The encodings of text.h. */
+#include "engine/base/files.h"
 #include "engine/base/text.h"
 
 #include <string.h>
@@ -16,22 +17,6 @@ static void unify_line_ends(char *text)
             *to++ = *from;
         else if (from[1] != '\n')
             *to++ = '\n';
-    }
-    *to = '\0';
-}
-
-/* Text copied from a Markdown page can come with its fences. Their lines stay, but empty. */
-static void drop_fences(char *text)
-{
-    char *to = text;
-    for (const char *from = text; *from;) {
-        if (strncmp(from, "```", 3) == 0)
-            from += strcspn(from, "\n");
-        size_t length = strcspn(from, "\n");
-        length += from[length] == '\n';
-        memmove(to, from, length);
-        to += length;
-        from += length;
     }
     *to = '\0';
 }
@@ -57,6 +42,15 @@ char *mb_decode_text(const char *bytes, size_t size, mb_error *error)
         return NULL;
     }
     unify_line_ends(text);
-    drop_fences(text);
     return g_steal_pointer(&text);
+}
+
+char *mb_read_text(const char *path, size_t limit, mb_error *error)
+{
+    size_t size = 0;
+    g_autofree char *bytes = mb_read_file(path, limit, &size, error);
+    char *text = bytes ? mb_decode_text(bytes, size, error) : NULL;
+    if (bytes && !text)
+        mb_error_prefix(error, "%s: ", path);
+    return text;
 }

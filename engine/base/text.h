@@ -41,8 +41,11 @@ bool mb_parse_boolean(const char *text, bool *value, mb_error *error);
 /* Whether `text` could be a whole number whose thousands `mark` groups, as in 26,624. */
 bool mb_is_grouped_by(const char *text, char mark);
 
-/* A text file's bytes as UTF-8 with "\n" line ends, and no byte-order mark or ``` fence. They may
- * be UTF-8, UTF-16 with a mark, or Windows-1252. Release with g_free. */
+/* A text file's bytes as UTF-8 with "\n" line ends, and no byte-order mark. They may be UTF-8,
+ * UTF-16 with a mark, or Windows-1252. Release with g_free. */
 char *mb_decode_text(const char *bytes, size_t size, mb_error *error);
+
+/* The decoded text of a file or pipe of at most `limit` bytes. Errors name it. */
+char *mb_read_text(const char *path, size_t limit, mb_error *error);
 
 #endif

@@ -27,7 +27,7 @@ static bool load(const char *name, char **text, mb_error *error)
     const char *folder = g_getenv("MUCA_BENCH_SOURCES");
     g_autofree char *path = folder && *folder ? g_build_filename(folder, name, NULL) : NULL;
     if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        *text = mb_read_file(path, MAX_SOURCE_BYTES, NULL, error);
+        *text = mb_read_text(path, MAX_SOURCE_BYTES, error);
         return *text != NULL;
     }
     *text = g_strdup(mb_embedded(name));

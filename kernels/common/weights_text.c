@@ -98,7 +98,6 @@ bool mb_weights_parse(const mb_spectrum *spectrum, const char *text, double *ln_
     parser self = {spectrum, 1, rows, last, .whole = false};
 
     size_t number = 0;
-    text += g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0;
     do {
         size_t length = strcspn(text, "\n");
         g_autofree char *line = g_strndup(text, length);

@@ -1,4 +1,4 @@
-#include "bench/csv.h"
+#include "engine/base/csv.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

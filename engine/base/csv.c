@@ -1,4 +1,4 @@
-#include "bench/csv.h"
+#include "engine/base/csv.h"
 
 #include "engine/base/files.h"
 #include "engine/base/text.h"
