@@ -65,5 +65,5 @@ target() {
 }
 target 'map(.repeated) | add >= 30'
 target '(map(.disjoint) | add) <= 0.05 * (map(.repeated) | add)'
-target '.[:2] | all(.half_width < 0.1 and .seconds < 300 and .warnings == 0)'
+target '.[:2] | all(0 < .half_width and .half_width < 0.1 and 0 < .seconds and .seconds < 300 and .warnings == 0)'
 target '.[:2] | all(.searched | add >= 24 and min > 0)'

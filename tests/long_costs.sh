@@ -14,7 +14,7 @@ tune() {
 # costs NAME SETTING VALUE LOW HIGH: every row with that value has such a cost.
 costs() {
     columns "$table" "$2" "$1" | LC_ALL=C awk -v value="$3" -v low="$4" -v high="$5" '
-        $1 == value { rows++; bad += NF < 2 || $2 < low || $2 > high }
+        $1 == value { rows++; bad += $2 !~ /^-?[0-9]/ || $2 < low || $2 > high }
         END { exit bad || !rows }' || fail "$1 at $2=$3 is not in $4..$5: $(<"$table")"
 }
 

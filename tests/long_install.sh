@@ -12,7 +12,7 @@ if ((EUID == 0)); then
     as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
     # The test runner's own folders are closed to others.
     place=$(mktemp -d -p /var/tmp)
-    trap 'rm -rf "$tmp" "$place"' EXIT
+    leftovers+=("$place")
     chmod 755 "$place"
 else
     place=$tmp

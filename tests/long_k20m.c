@@ -59,7 +59,7 @@ static void all_histograms_agree(G_GNUC_UNUSED void **state)
     double worst = 0;
     for (size_t k = 0; k < ITERATIONS; k++) {
         double apart = distance(blocks[k + 1], mb_muca_record_at(run->method, k).histogram);
-        assert_true(k >= EXACT_ITERATIONS || apart == 0);
+        assert_true(k < EXACT_ITERATIONS ? apart == 0 : isfinite(apart));
         worst = fmax(worst, apart);
     }
     double flips = 26624 * (double)run->steps;

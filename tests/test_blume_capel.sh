@@ -13,9 +13,10 @@ problem=(devices=cpu problem.L=4 problem.walkers=256)
 matches_enumeration() {
     "$BUILD/tests/blume_capel_counts" "$2" | sed -n "1,$((${3:-999} + 1))p" >"$tmp/exact.csv"
     assert_equal "$(cut -d, -f1 "$tmp/exact.csv")" "$(cut -d, -f1 "$1/dos.csv")"
-    read -r count worst rms sigma < <(paste -d, "$tmp/exact.csv" "$1/dos.csv" | LC_ALL=C awk -F, '
-        NR > 1 { d = ($4 - $2) ^ 2; n++; sum += d; if (d > worst) worst = d
-                 if ($5 > 0) sigmas += d / $5 ^ 2 }
+    read -r count worst rms sigma < <(numbers "$1/dos.csv" ln_g error |
+        paste <(tail -n +2 "$tmp/exact.csv" | cut -d, -f2) - | LC_ALL=C awk '
+        { d = ($2 - $1) ^ 2; n++; sum += d; if (d > worst) worst = d
+          if ($3 > 0) sigmas += d / $3 ^ 2 }
         END { print n, sqrt(worst), sqrt(sum / n), sqrt(sigmas / n) }')
     echo "D=$2: $count energies; ln g is off by $rms (RMS), at most $worst; $sigma errors (RMS)"
     assert_true "$worst < 0.05 && $sigma > 0.2 && $sigma < 2.5"

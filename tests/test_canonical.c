@@ -96,9 +96,9 @@ static void errors_are_the_scatter_by_blocks_and_by_walkers(G_GNUC_UNUSED void *
     for (size_t i = 0; i < G_N_ELEMENTS(chains); i++) {
         g_autoptr(mb_findings) found =
             run((noise){.memory = 0.75}, chains[i], (int)(24001 / chains[i]), REPEATS);
-        assert_float_equal(chi_square(found, REPEATS, "energy", 0), 1.1, 0.45);
-        assert_float_equal(chi_square(found, REPEATS, "specific_heat", 1), 1.1, 0.45);
-        assert_float_equal(chi_square(found, REPEATS, "tau_energy", 3.5 * INTERVAL), 1.1, 0.8);
+        assert_near(chi_square(found, REPEATS, "energy", 0), 1.1, 0.45);
+        assert_near(chi_square(found, REPEATS, "specific_heat", 1), 1.1, 0.45);
+        assert_near(chi_square(found, REPEATS, "tau_energy", 3.5 * INTERVAL), 1.1, 0.8);
     }
 }
 
@@ -113,8 +113,8 @@ static void a_sound_run_has_its_time_and_no_warning(G_GNUC_UNUSED void **state)
 static void samples_differ_without_adding_to_the_time(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) found = run((noise){.disorder = 3}, 10, 10000, 1);
-    assert_float_equal(mb_test_thermo(found, 0, "energy_error"), 1, 0.02);
-    assert_float_equal(mb_test_thermo(found, 0, "tau_energy"), 0.5 * INTERVAL, 0.2);
+    assert_near(mb_test_thermo(found, 0, "energy_error"), 1, 0.02);
+    assert_near(mb_test_thermo(found, 0, "tau_energy"), 0.5 * INTERVAL, 0.2);
 }
 
 static void assert_warns(noise series, size_t chains, int measurements, const char *text)

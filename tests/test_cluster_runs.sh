@@ -13,8 +13,8 @@ run 0 simulate_into "$tmp/whole" "${short[@]}"
 assert_has "$tmp/whole/simulation.json" "\"updates\": $((2 * 400 * 16 * 21 * 21))"
 while read -r energy error exact; do
     assert_true "($energy - $exact)^2 < (4 * $error)^2 && $error < 0.01"
-done < <(paste -d ' ' <(thermo "$tmp/whole" energy energy_error) \
-    <(columns "$tmp/whole/exact_thermo.csv" energy))
+done < <(paste -d ' ' <(numbers "$tmp/whole/thermo.csv" energy energy_error) \
+    <(numbers "$tmp/whole/exact_thermo.csv" energy))
 
 choose swendsen-wang L=21 walkers=16 pinned
 run 0 "$MUCA_BENCH" configs/swendsen-wang.yaml --device cpu --out "$tmp/tuned" "${sets[@]}" \
@@ -26,4 +26,4 @@ assert_equal "bonds labelling joining flip measurement" "$(columns "$table" phas
 for row in {1..5}; do
     assert_true "$(cell "$table" ns/flip "$row") > 0"
 done
-assert_true "($(columns "$table" '% of a step' | paste -sd +) - 100)^2 < 9"
+assert_true "($(numbers "$table" '% of a step' | paste -sd +) - 100)^2 < 9"

@@ -20,7 +20,8 @@ points() {
     awk -F, 'NR == 1 { next }
         { series = $1; x = $2; y = $3; low = $4; high = $5; screening = $6; winner = $7; ns = $8
           L = $9; walkers = $10; count = split($0, quoted, "\""); knobs = quoted[count - 1] }
-        '"$2" "$dir/figures/$1.csv"
+        '"$2"'
+        END { exit NR < 2 }' "$dir/figures/$1.csv" || fail "the figure $1 has no points"
 }
 
 # controlled FIGURE NAME...: only these differ within a series, and the notes name all the rest.

@@ -25,7 +25,7 @@ same_table() {
                 split(cell, at, SUBSEP)
                 if (only != "  " && !index(only, " " at[2] " ")) continue
                 a = old[cell]; b = new[cell]; compared++
-                if (a != b && !(a * b > 0 && (a - b) ^ 2 < 1e-16 * a * b)) {
+                if (a "" != b "" && !(b ~ /^-?[0-9]/ && a == b) && !(a * b > 0 && (a - b) ^ 2 < 1e-16 * a * b)) {
                     print "row " at[1] ", " at[2] ": was " a ", is " b; wrong = 1
                 }
             }

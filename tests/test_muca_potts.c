@@ -18,12 +18,6 @@ static json_t *problem_of(size_t L, unsigned q, int walkers)
                      "seed", 1000, "rounds", 10);
 }
 
-static void assert_near(double value, double expected, double tolerance)
-{
-    if (!(fabs(value - expected) <= tolerance))
-        fail_msg("%.8g should be %.8g, within %.2g", value, expected, tolerance);
-}
-
 static void the_reachable_energies_are_those_of_the_enumeration(G_GNUC_UNUSED void **unused)
 {
     const unsigned cases[][2] = {{3, 3}, {3, 4}, {3, 5}, {3, 10}, {3, 255}, {4, 2}, {4, 3}};

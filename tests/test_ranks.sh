@@ -13,8 +13,10 @@ often=(--resume --set simulation.checkpoint_every=0s)
 plain=$BUILD/tests/muca-bench-plain
 run 0 "$plain" "${job[@]}" --out "$tmp/whole"
 
+installed=
 for mpi in openmpi mpich; do
     use_mpi $mpi || continue
+    installed=$mpi
     for ranks in 1 2 3; do
         [[ $mpi == openmpi || $ranks == 2 ]] || continue
         run 0 "${mpirun[@]}" $ranks "$program" "${job[@]}" --out "$tmp/$mpi-$ranks"
@@ -48,7 +50,9 @@ for mpi in openmpi mpich; do
     assert_has "$err" "built without MPI"
 done
 
-use_mpi mpich || exit 0
+# The rest needs only one of the two.
+[[ -n $installed ]] || skip "no MPI is installed"
+use_mpi "$installed"
 
 # Bad input is reported once.
 run 2 "${mpirun[@]}" 3 "$program" "${job[@]}" --out "$tmp/refused" --set problem.L=7
@@ -56,21 +60,24 @@ assert_equal 1 "$(grep -c "7 is odd" "$err")"
 run 2 "${mpirun[@]}" 1 "$program" "${job[@]}" --out "$tmp/refused" : \
     -np 1 "$program" "${job[@]}" --out "$tmp/refused" --set problem.seed=2
 assert_has "$err" "rank 1 has other arguments"
-run 2 "${mpirun[@]}" 2 env MUCA_BENCH_MPI=no "$plain" simulate absent.yaml
+# Open MPI would end the second rank as soon as the first has failed.
+run 0 "${mpirun[@]}" 2 bash -c '! "$@"' - env MUCA_BENCH_MPI=no "$plain" simulate absent.yaml
 assert_equal 2 "$(grep -c "cannot read absent.yaml" "$err")"
 run 2 "${mpirun[@]}" 2 "$program" configs/quick.yaml --out "$tmp/refused"
 assert_has "$err" "tune is for one"
 SLURM_STEP_NUM_TASKS=2 run 2 "$plain" "${job[@]}" --out "$tmp/refused"
 assert_has "$err" "built without MPI"
-if [[ -x $BUILD/tests/muca-bench-openmpi ]]; then
+if [[ $installed == mpich && -x $BUILD/tests/muca-bench-openmpi ]]; then
     run 2 "${mpirun[@]}" 2 "$BUILD/tests/muca-bench-openmpi" "${job[@]}" --out "$tmp/refused"
     assert_has "$err" "Use that MPI's own mpirun"
+else
+    skip_part "a launcher of the wrong MPI needs both"
 fi
 assert test ! -e "$tmp/refused"
 
 # Ranks that share their processors divide them.
 share=$(($(nproc) / 2))
-assert_equal $((share ? share : 1)) "$(record "$tmp/mpich-2" '.sessions[0].device.units')"
+assert_equal $((share ? share : 1)) "$(record "$tmp/$installed-2" '.sessions[0].device.units')"
 
 cudamuca=(cudamuca "${variant[@]}" -L 8 -W 250 -p 10000)
 SLURM_NTASKS=2 run 0 "$plain" "${cudamuca[@]}" --out "$tmp/one"
@@ -93,4 +100,6 @@ assert_equal true "$(jq '.points | (map(.steps) | unique | length == 1) and
 assert_matches "$tmp/scale/report.html" 'Up to 2 devices ran, with [1-9][0-9]* cores or .* by the wall clock'
 if have gnuplot; then
     assert_equal 2 "$(grep -o '<img src="data:' "$tmp/scale/report.html" | wc -l)"
+else
+    skip_part "gnuplot is not installed"
 fi

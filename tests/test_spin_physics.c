@@ -150,8 +150,8 @@ static void ten_states_keep_the_phase_they_start_in(G_GNUC_UNUSED void **state)
     g_autoptr(mb_findings) hot =
         simulate(&mb_potts2d_simulation, problem,
                  "{'thermalisation': 4000, 'measurements': 400, 'start': 'random'}");
-    assert_float_equal(mb_test_thermo(cold, 0, "energy"), -1.66425, 0.03);
-    assert_float_equal(mb_test_thermo(hot, 0, "energy"), -0.96820, 0.03);
+    assert_near(mb_test_thermo(cold, 0, "energy"), -1.66425, 0.03);
+    assert_near(mb_test_thermo(hot, 0, "energy"), -0.96820, 0.03);
     assert_true(mb_test_thermo(cold, 0, "abs_m") > 0.8 && mb_test_thermo(hot, 0, "abs_m") < 0.1);
 }
 

@@ -137,8 +137,8 @@ static void test_a_tempered_sample_matches_enumeration(void **state)
         assert_agrees(findings, t, "glass_susceptibility", SITES * exact.q2);
         assert_agrees(findings, t, "glass_binder", (3 - exact.q4 / (exact.q2 * exact.q2)) / 2);
         if (t > 0)
-            assert_float_equal(*mb_test_cell(findings, "swaps", t - 1, "swap_rate"),
-                               exact_swap_rate(betas[t - 1], betas[t]), 0.005);
+            assert_near(*mb_test_cell(findings, "swaps", t - 1, "swap_rate"),
+                        exact_swap_rate(betas[t - 1], betas[t]), 0.005);
     }
     assert_int_equal(json_array_size(findings->warnings), 1);
     assert_contains(json_string_value(json_array_get(findings->warnings, 0)), "so small a lattice");
@@ -174,7 +174,7 @@ static void test_round_trips_are_counted(void **state)
                                       "{'betas': [0, 1e-14, 2e-14], 'measurements': 100}");
     g_autoptr(mb_findings) findings = mb_test_finish(run);
     assert_true(mb_real(findings->summary, "lowest_swap_rate") == 1);
-    assert_float_equal(mb_real(findings->summary, "round_trip_steps"), 2 * 3, 0.05);
+    assert_near(mb_real(findings->summary, "round_trip_steps"), 2 * 3, 0.05);
 }
 
 static void test_a_broken_ladder_is_reported(void **state)

@@ -30,6 +30,6 @@ last_order() {
     run 0 simulate_into "$tmp/$1" "${short[@]}" measure_every=1 simulation.measurements=2 \
         simulation.thermalisation=0 simulation.start=random "simulation.restart=$1" \
         "simulation.betas=[$(printf '0.6, %.0s' {1..20})0.6]" --no-figures
-    tail -n 1 "$tmp/$1/thermo.csv" | cut -d, -f7
+    thermo "$tmp/$1" abs_m | tail -n 1
 }
 assert_true "$(last_order false) > $(last_order true) + 0.15"

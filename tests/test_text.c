@@ -17,8 +17,7 @@ static void assert_seconds(const char *text, double expected)
 {
     double value = 0;
     assert_ok(mb_parse_duration(text, &value, &error), error);
-    if (fabs(value - expected) > 1e-9)
-        fail_msg("%s gave %g", text, value);
+    assert_near(value, expected, 1e-9);
 }
 
 static void integers_are_exact(G_GNUC_UNUSED void **state)

@@ -31,12 +31,12 @@ static mb_reading many_launches(double host, double period)
 static void gaps_between_launches_count(void **state G_GNUC_UNUSED)
 {
     mb_reading reading = many_launches(0.045, 1e-3);
-    assert_float_equal(reading.span, 0.04401, 1e-8);
-    assert_float_equal(reading.events, 0.00045, 1e-8);
+    assert_near(reading.span, 0.04401, 1e-8);
+    assert_near(reading.events, 0.00045, 1e-8);
     assert_true(mb_events_credible(&reading, &(mb_trust){MB_CLOCK_UNTRIED}));
 
     mb_reading_add(&reading, 3, 3.001, true);
-    assert_float_equal(reading.span, 0.04501, 1e-8);
+    assert_near(reading.span, 0.04501, 1e-8);
 }
 
 static void impossible_gaps_are_refused(void **state G_GNUC_UNUSED)
@@ -114,11 +114,11 @@ static double settle(mb_pace *pace, double fixed, double per_step, double most)
 static void the_pace_settles_and_follows_the_device(void **state G_GNUC_UNUSED)
 {
     mb_pace pace = mb_pace_start(UINT64_MAX);
-    assert_float_equal(settle(&pace, 1e-5, 1e-8, 0.1), 0.075, 0.005);
+    assert_near(settle(&pace, 1e-5, 1e-8, 0.1), 0.075, 0.005);
     uint64_t settled = pace.steps;
     mb_pace_learn(&pace, 10, &(mb_timing){.seconds = 1e-3});
     assert_int_equal(pace.steps, settled);
-    assert_float_equal(settle(&pace, 1e-5, 3e-8, 0.3), 0.075, 0.005);
+    assert_near(settle(&pace, 1e-5, 3e-8, 0.3), 0.075, 0.005);
 
     pace = mb_pace_start(1000);
     settle(&pace, 0, 0, 0.1);
@@ -128,7 +128,7 @@ static void the_pace_settles_and_follows_the_device(void **state G_GNUC_UNUSED)
 static void a_large_fixed_cost_does_not_starve_the_launch(void **state G_GNUC_UNUSED)
 {
     mb_pace pace = mb_pace_start(UINT64_MAX);
-    assert_float_equal(settle(&pace, 0.1, 1e-5, 0.3), 0.2, 0.01);
+    assert_near(settle(&pace, 0.1, 1e-5, 0.3), 0.2, 0.01);
 }
 
 static void compiling_does_not_spoil_the_pace(void **state G_GNUC_UNUSED)
@@ -145,10 +145,10 @@ static void a_few_doubted_launches_do_not_count(void **state G_GNUC_UNUSED)
     mb_repeats_add(&repeats, 1, false);
     mb_repeats_add(&repeats, 3, false);
     mb_repeats_add(&repeats, 100, true);
-    assert_float_equal(mb_repeats_total(&repeats, &host_clock), 6, 1e-9);
+    assert_near(mb_repeats_total(&repeats, &host_clock), 6, 1e-9);
     assert_false(host_clock);
     mb_repeats_add(&repeats, 100, true);
-    assert_float_equal(mb_repeats_total(&repeats, &host_clock), 204, 1e-9);
+    assert_near(mb_repeats_total(&repeats, &host_clock), 204, 1e-9);
     assert_true(host_clock);
 }
 

@@ -85,7 +85,7 @@ assert_equal "2 1 1" "$(query "$folder" '[map(select(.type == "run")), map(selec
     map(select(.phase == "start"))] | map(length) | join(" ")')"
 assert_equal true "$(query "$folder" '(.[] | select(.type == "verdict").winner) as $id |
     .[] | select(.id == $id) | .phase == "final" and .status == "ok" and (.samples | length) >= 6
-    and .ci_low <= .ns and .ns <= .ci_high and .kernel_s > 0 and .wall_s > .kernel_s
+    and 0 < .ci_low and .ci_low <= .ns and .ns <= .ci_high and .kernel_s > 0 and .wall_s > .kernel_s
     and .build_s > 0 and has("local_bytes") and has("private_bytes")')"
 assert_has "$folder/best.csv" ",ok,"
 run 0 "$MUCA_BENCH" best --format options

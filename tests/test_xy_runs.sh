@@ -35,7 +35,7 @@ small=(L=16 walkers=16 fusion=resident lanes=16 tile_width=256 tile_height=32)
 run 0 simulate_into "$tmp/stuck" xy-hmc "${small[@]}" step_size=0.45 simulation.acceptance=none \
     'simulation.betas=[1.1]' simulation.thermalisation=100 simulation.measurements=100
 assert_matches "$err" "only [0-9]+% of the trajectories were accepted"
-assert_equal "0.45 0" "$(thermo "$tmp/stuck" step_size step_size_error | xargs printf '%.6g %g')"
+assert_equal "0.45 0" "$(numbers "$tmp/stuck/thermo.csv" step_size step_size_error | xargs printf '%.6g %g')"
 assert_has "$tmp/stuck/report.html" "by hybrid Monte Carlo trajectories of 16 walkers"
 
 need_shim

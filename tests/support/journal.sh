@@ -16,9 +16,8 @@ journal() {
 
 # cell FILE COLUMN [ROW]: from a CSV file without quoted fields. Rows count from 1.
 cell() {
-    awk -F, -v name="$2" -v row="${3:-1}" '
-        NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) column = i }
-        NR == row + 1 { print column ? $column : "no such column" }' "$1"
+    columns "$1" "$2" | awk -v row="${3:-1}" 'NR == row { print } END { exit NR < row }' ||
+        fail "$1 has no row ${3:-1} with a column $2"
 }
 
 # bench ARGUMENT...: the program, on a machine without an OpenCL driver.

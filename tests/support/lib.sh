@@ -6,13 +6,24 @@ set -euo pipefail
 source tests/support/places.sh
 
 tmp=$(mktemp -d)
-trap 'rm -rf "$tmp"' EXIT
+leftovers=("$tmp") # a test may add to them
+support=$PWD/tests/support
+
+# A check that fails in $(...), <(...) or a pipe ends only its subshell, so it leaves a mark.
+finish() {
+    local status=$?
+    [[ ! -e $tmp/.failed ]] || status=1
+    rm -rf "${leftovers[@]}"
+    exit $status
+}
+trap finish EXIT
 export XDG_CACHE_HOME=$tmp/.cache XDG_DATA_HOME=$tmp/.data
 out=$tmp/.stdout err=$tmp/.stderr
 
 # fail MESSAGE: end the test, with the calling lines and the output of the last `run`.
 fail() {
     local frame=0
+    : >"$tmp/.failed"
     echo "FAIL: $*"
     while caller $((frame++)); do :; done
     tail -n 40 "$out" "$err" 2>/dev/null || true
@@ -53,6 +64,7 @@ run() {
 
 # assert COMMAND...: it must succeed.
 assert() {
+    (($# > 0)) || fail "there is nothing to assert"
     "$@" || fail "$*"
 }
 
@@ -63,26 +75,53 @@ assert_equal() {
 
 # assert_has FILE TEXT, assert_lacks FILE TEXT, assert_matches FILE EXTENDED_REGEX
 assert_has() {
+    [[ -n $2 ]] || fail "any file has the empty text"
     grep -aqF -e "$2" "$1" || fail "$1 lacks '$2'"
 }
 
 assert_lacks() {
-    [[ -r $1 ]] || fail "$1 is missing"
+    [[ -r $1 && ! -d $1 ]] || fail "$1 is missing"
     ! grep -aqF -e "$2" "$1" || fail "$1 has '$2'"
 }
 
 assert_matches() {
+    [[ -n $2 ]] || fail "any file matches the empty pattern"
     grep -aqE -e "$2" "$1" || fail "$1 does not match '$2'"
 }
 
 # assert_says TEXT: the output of the last `run` has it, wherever its lines were broken.
 assert_says() {
-    [[ $(paste -sd ' ' "$out") == *"$1"* ]] || fail "the output lacks '$1'"
+    [[ -n $1 && $(paste -sd ' ' "$out") == *"$1"* ]] || fail "the output lacks '$1'"
 }
 
-# assert_true EXPRESSION: a comparison of real numbers, such as "$ratio >= 20".
+# assert_true EXPRESSION: a comparison of real numbers, such as "$ratio >= 20". It fails if any
+# part is not a finite number. Put spaces around operators, so that an empty value shows.
 assert_true() {
-    LC_ALL=C awk "BEGIN { exit !($1) }" || fail "not true: $1"
+    LC_ALL=C awk -f "$support/truth.awk" -- "$1" || fail "not true: $1"
+}
+
+# columns FILE NAME...: those columns of a CSV file without quotes, less the heading, with spaces
+# between them. It fails if a column is missing or there are no rows. Cells may be empty.
+columns() {
+    local IFS=,
+    awk -F, -v names="${*:2}" '
+        NR == 1 {
+            count = split(names, name)
+            for (i = 1; i <= NF; i++) at[$i] = i
+            for (i = 1; i <= count; i++) if (!(name[i] in at)) exit
+            next
+        }
+        { for (i = 1; i <= count; i++) printf "%s%s", $at[name[i]], i < count ? " " : "\n" }
+        END { exit NR < 2 }' "$1" || fail "$1 has no rows with the columns ${*:2}"
+}
+
+# numbers FILE NAME...: the same, but every cell must be a finite number. Feed awk and read from it.
+numbers() {
+    local rows number='-?[0-9.]+(e[-+]?[0-9]+)?'
+    rows=$(columns "$@" && echo .) || exit
+    ! printf %s "${rows%.}" | grep -vxE -e "$number( $number){$(($# - 2))}" >&2 ||
+        fail "$1 lacks a number in the columns ${*:2}"
+    printf %s "${rows%.}"
 }
 
 # have_intel: whether Intel's CPU runtime is installed. If not, says that its checks are skipped.

@@ -2,6 +2,7 @@
 
 #include "engine/device/select.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +36,14 @@ mb_queue *mb_test_queue(void)
     if (!queue)
         give_up(&error);
     return queue;
+}
+
+void mb_test_near(double value, double expected, double tolerance, const char *file, int line)
+{
+    if (isfinite(tolerance) && fabs(value - expected) <= tolerance)
+        return;
+    print_error("%.10g should be %.10g, within %.2g\n", value, expected, tolerance);
+    _fail(file, line);
 }
 
 void mb_test_contains(const char *text, const char *part, const char *file, int line)

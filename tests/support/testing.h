@@ -23,6 +23,17 @@ mb_queue *mb_test_queue(void);
       fail_msg("%s", (error).text); \
   } while (0)
 
+/* cmocka's comparisons of reals pass when a value is NaN. This one fails unless all are finite. */
+#undef assert_float_equal
+#undef assert_float_not_equal
+#undef assert_double_equal
+#undef assert_double_not_equal
+#pragma GCC poison assert_float_equal assert_float_not_equal
+#pragma GCC poison assert_double_equal assert_double_not_equal
+#define assert_near(value, expected, tolerance) \
+  mb_test_near(value, expected, tolerance, __FILE__, __LINE__)
+void mb_test_near(double value, double expected, double tolerance, const char *file, int line);
+
 #define assert_contains(text, part) mb_test_contains(text, part, __FILE__, __LINE__)
 void mb_test_contains(const char *text, const char *part, const char *file, int line);
 

@@ -78,18 +78,7 @@ refuses() {
     assert test ! -e "$tmp/refused"
 }
 
-# columns FILE NAME...: those columns of a CSV file without quotes, less the heading.
-columns() {
-    local IFS=,
-    awk -F, -v names="${*:2}" '
-        NR == 1 { count = split(names, name); for (i = 1; i <= NF; i++) at[$i] = i; next }
-        {
-            for (i = 1; i <= count; i++)
-                printf "%s%s", name[i] in at ? $at[name[i]] : "", i < count ? " " : "\n"
-        }' "$1"
-}
-
-# thermo FOLDER NAME...: the same for a simulation's thermo.csv.
+# thermo FOLDER NAME...: those columns of a simulation's thermo.csv.
 thermo() {
     columns "$1/thermo.csv" "${@:2}"
 }
@@ -97,9 +86,10 @@ thermo() {
 # assert_crossing SMALL LARGE COLUMN HOT COLD: between two simulations' sizes, a ratio of moments
 # falls by five errors at every beta up to HOT, and falls by no more than two from COLD on.
 assert_crossing() {
-    paste <(thermo "$1" beta "$3" "$3_error") <(thermo "$2" "$3" "$3_error") |
+    paste <(numbers "$1/thermo.csv" beta "$3" "$3_error") <(numbers "$2/thermo.csv" "$3" "$3_error") |
         LC_ALL=C awk -v hot="$4" -v cold="$5" '
         {
+            bad += NF != 5 || $3 <= 0 || $5 <= 0
             rise = ($4 - $2) / sqrt($3^2 + $5^2)
             printf "beta %g: %.4f, then %.4f: %+.1f errors\n", $1, $2, $4, rise
             below += $1 <= hot; above += $1 >= cold
