@@ -2,14 +2,16 @@
 # Libraries are found through pkg-config.
 PACKAGES := glib-2.0 jansson yaml-0.1 hwloc gmp
 SYSTEM := $(shell uname -s)
+SYSTEM_CFLAGS :=
 ifeq ($(SYSTEM),Darwin)
 SYSTEM_CFLAGS := -D_DARWIN_C_SOURCE -DCL_SILENCE_DEPRECATION
 OPENCL_LIBS ?= -framework OpenCL
 endif
 PACKAGES += $(if $(OPENCL_LIBS),,OpenCL)
 PKG_CONFIG ?= pkg-config
-BUILD ?= build
-PROGRAM ?= muca-bench
+# `make clean` deletes these two, so only the command line may change them, and never the environment.
+BUILD := build
+PROGRAM := muca-bench
 CFLAGS ?= -O2 -g
 
 system_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
@@ -73,11 +75,13 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c
 	@$(CC) $(ALL_CFLAGS) -c -o $@ $<
 
 # `make lint FILES='a.c b.sh'` checks only those.
+FILES :=
 lint: | dependencies
 	@TIDY_FLAGS='$(ALL_CFLAGS) -Ilibrary $(call system_cflags,cmocka) $(MPI_INCLUDES)' tools/lint $(FILES)
 
 clean:
-	rm -rf $(BUILD) $(PROGRAM)
+	rm -rf '$(BUILD)'
+	rm -f '$(PROGRAM)'
 
 include install.mk
 -include tests/tests.mk

@@ -2,6 +2,7 @@
 # tests/benchmark_* are `make benchmark`. tests/support/*.c is linked into every C program here.
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 programs = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$(1)_*.c)) $(wildcard tests/$(1)_*.sh)
+LEFT_OUT :=
 TESTS := $(filter-out $(addprefix %/,$(LEFT_OUT)),$(call programs,test))
 LONG_TESTS := $(call programs,long)
 BENCHMARKS := $(call programs,benchmark)
@@ -58,7 +59,7 @@ test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 
 # `make check` again, in a build of its own, less the tests that spend their time in kernels.
 # A sanitizer's finding exits with a status that no test expects.
-UNSANITIZED ?= $(notdir $(wildcard tests/test_*_variants.sh tests/test_*_runs.sh)) \
+UNSANITIZED := $(notdir $(wildcard tests/test_*_variants.sh tests/test_*_runs.sh)) \
     test_amd_scratch.sh test_blume_capel.sh test_cluster_labels test_cluster_physics test_crew \
     test_examples.sh test_install.sh test_new_workload.sh test_node.sh test_own_kernel.sh \
     test_ranks.sh test_spin_physics test_standalone test_vendors.sh

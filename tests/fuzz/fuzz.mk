@@ -1,7 +1,7 @@
 # `make fuzz` runs each tests/fuzz/<name>.c under libFuzzer and the sanitizers; it needs clang.
 # A harness starts from tests/fuzz/seeds/<name>/. Findings are left in $(BUILD)/fuzz/.
-FUZZERS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
-FUZZ_SECONDS ?= 20
+FUZZERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+FUZZ_SECONDS := 20
 FUZZ_PROGRAMS := $(FUZZERS:%=$(BUILD)/tests/fuzz/%)
 
 .PHONY: fuzz run-fuzzers
