@@ -36,12 +36,21 @@ static mb_state *advanced(const json_t *problem, double beta_error)
     return state;
 }
 
+/* Moves a spin by a small distance along its circle of latitude. */
+static void turn(double *spin, double distance)
+{
+    const double radius = hypot(spin[0], spin[1]);
+    const double angle = atan2(spin[1], spin[0]) + distance / radius;
+    spin[0] = radius * cos(angle);
+    spin[1] = radius * sin(angle);
+}
+
 static void test_planted_errors_break_the_tolerance(G_GNUC_UNUSED void **state)
 {
     static const struct {
         const char *precision;
-        double beta_error, shift;
-    } cases[] = {{"double", 1e-3, 1e-14}, {"single", 1e-3, 5e-6}, {"fast", 0.1, 2e-3}};
+        double beta_error;
+    } cases[] = {{"double", 1e-9}, {"single", 1e-4}, {"fast", 0.1}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         json_auto_t *problem = problem_of(cases[i].precision, 96, 2, 1);
         g_autoptr(mb_state) expected = advanced(problem, 0);
@@ -49,17 +58,18 @@ static void test_planted_errors_break_the_tolerance(G_GNUC_UNUSED void **state)
         assert_caught(workload, problem, expected, colder, "from the reference's");
 
         g_autoptr(mb_state) got = advanced(problem, 0);
-        uint8_t *doubt = mb_state_field(expected, "doubt")->data;
+        float *bound = mb_state_field(expected, "bounds")->data;
+        const double tolerance = mb_heisenberg_of(problem).tolerance;
         double *spin = reals(got, "spins");
-        doubt[0] = 0;
-        spin[0] += cases[i].shift / 2;
+        assert_true(*bound > 0 && *bound < 8);
+        turn(spin, 0.6 * *bound * tolerance);
         assert_true(workload->agree(problem, expected, got, ROLES, NULL));
-        spin[0] += cases[i].shift / 2;
+        turn(spin, 0.6 * *bound * tolerance);
         assert_caught(workload, problem, expected, got, "spin 0 lies");
-        doubt[0] = 1;
+        *bound = INFINITY;
         spin[0] = NAN;
         assert_caught(workload, problem, expected, got, "the unit sphere");
-        spin[0] = reals(expected, "spins")[0];
+        memcpy(spin, reals(expected, "spins"), 3 * sizeof *spin);
 
         ((int64_t *)mb_state_field(got, "sums")->data)[MB_SUMS + MB_SUM_ENERGY] += 1 << 25;
         assert_caught(workload, problem, expected, got, "walker 1: the energy");
@@ -85,21 +95,20 @@ static void test_doubt_leaves_most_sites_to_compare(G_GNUC_UNUSED void **state)
         const char *precision;
         int hits;
         double beta, most;
-    } cases[] = {{"double", 30, 1, 0},    {"single", 1, 1, 0.01}, {"single", 1, 100, 0.01},
-                 {"single", 30, 1, 0.01}, {"fast", 1, 1, 0.4},    {"fast", 1, 100, 0.4},
-                 {"fast", 30, 1, 0.05}};
+    } cases[] = {{"double", 30, 100, 0.01}, {"single", 1, 1, 0.02},  {"single", 1, 2, 0.03},
+                 {"single", 1, 100, 0.01},  {"single", 30, 1, 0.01}, {"fast", 1, 2, 0.2},
+                 {"fast", 1, 100, 0.1},     {"fast", 30, 1, 0.05}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         json_auto_t *problem = problem_of(cases[i].precision, 96, 1, cases[i].hits);
         json_object_set_new(problem, "beta", json_real(cases[i].beta));
         g_autoptr(mb_state) expected = advanced(problem, 0);
-        const mb_field *doubt = mb_state_field(expected, "doubt");
-        double share = 0;
-        for (size_t site = 0; site < doubt->count; site++)
-            share += ((const uint8_t *)doubt->data)[site] / (double)doubt->count;
+        const double share = mb_heisenberg_doubt(expected);
         print_message("%s, %d hits, beta %g: %.4f in doubt\n", cases[i].precision, cases[i].hits,
                       cases[i].beta, share);
         assert_true(share <= cases[i].most);
-        memset(doubt->data, 1, doubt->count);
+        const mb_field *bounds = mb_state_field(expected, "bounds");
+        for (size_t site = 0; site < bounds->count; site++)
+            ((float *)bounds->data)[site] = 100;
         assert_caught(workload, problem, expected, expected, "nothing can be told");
     }
 }
@@ -112,9 +121,11 @@ static mb_state *on_device(mb_queue *queue, const json_t *problem, const char *l
                   work_group, "lanes", lanes, "depth", 1, "group_width", 32, "group_height", 64);
     mb_error error = {0};
     mb_state *state = mb_heisenberg_state(problem, &error);
+    assert_ok(state, error);
+    mb_heisenberg_schedule_of(state)->threshold = 1U << 31;
     g_autoptr(mb_instance) instance =
         mb_instance_new(queue, NULL, workload, problem, knobs, &error);
-    assert_ok(state && instance && mb_instance_load(instance, state, MB_EVERYTHING, &error) &&
+    assert_ok(instance && mb_instance_load(instance, state, MB_EVERYTHING, &error) &&
                   mb_instance_advance(instance, 203, NULL, &error) &&
                   mb_instance_save(instance, state, ROLES, &error),
               error);

@@ -14,6 +14,7 @@ planted() {
 }
 planted kernels/common/real.cl 's/CIRCLE_TERMS 7/CIRCLE_TERMS 5/'
 planted kernels/common/real.cl 's/LITERAL(0.69314718055994530942)/LITERAL(0.7)/'
+planted kernels/heisenberg2d/maths.cl 's/old.axis\[a\] = fma(along.*/old.axis[a] += 0 * along;/'
 
 refuses "L: a checkerboard needs an even side" heisenberg2d L=33
 refuses "tile_width: 32 does not tile L = 32" heisenberg2d L=32 hits=2

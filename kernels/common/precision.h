@@ -24,6 +24,20 @@ typedef struct {
 
 mb_precision mb_precision_of(const json_t *problem);
 
+/* A number for a kernel whose reals have either width, and its argument for reals of `bytes`. */
+typedef struct {
+    double wide;
+    float narrow;
+} mb_kernel_real;
+
+static inline mb_kernel_real mb_kernel_real_of(double value)
+{
+    return (mb_kernel_real){value, (float)value};
+}
+
+#define MB_REAL_VALUE(bytes, real) \
+  ((bytes) == sizeof(double) ? MB_VALUE((real).wide) : MB_VALUE((real).narrow))
+
 /* The midpoint of one of 2³¹ equal parts of (0, 1). */
 static inline double mb_fraction(uint32_t word)
 {

@@ -9,11 +9,13 @@ typedef struct {
     mb_program *program;
     size_t walkers, parts, groups, local;
     uint64_t measure_every;
-    mb_buffer *spins, *sums, *trips;
+    mb_buffer *spins, *sums;
+    mb_buffer *trips, *relax_trips; /* of the work-groups of `sweep` and of `relax` */
 
     uint32_t first;
     uint64_t step;
     double beta;
+    mb_heisenberg_schedule schedule;
     bool measured; /* `sums` belongs to the present spins */
 } lattices;
 
@@ -38,6 +40,7 @@ void *mb_heisenberg_create(mb_queue *queue, mb_program *program, const json_t *p
     self->spins = mb_buffer_new(queue, self->walkers * walker_bytes(self));
     self->sums = mb_buffer_new(queue, self->walkers * self->parts * MB_SUMS * sizeof(int64_t));
     self->trips = mb_buffer_new(queue, self->groups * sizeof(uint64_t));
+    self->relax_trips = mb_buffer_new(queue, self->walkers * self->parts * sizeof(uint64_t));
     return self;
 }
 
@@ -47,6 +50,7 @@ void mb_heisenberg_destroy(void *walkers)
     mb_buffer_free(self->spins);
     mb_buffer_free(self->sums);
     mb_buffer_free(self->trips);
+    mb_buffer_free(self->relax_trips);
     g_free(self);
 }
 
@@ -107,14 +111,17 @@ bool mb_heisenberg_load(void *walkers, const mb_state *state, unsigned roles, mb
         self->first = (uint32_t)state->first;
         self->step = state->step;
         self->beta = *(const double *)mb_state_field(state, "beta")->data;
+        self->schedule = *mb_heisenberg_schedule_of(state);
     }
     if (roles & MB_LATTICE) {
         self->measured = false;
         if (!transfer_spins(self, TO_DEVICE, state, error))
             return false;
     }
-    if (roles & MB_TALLY)
+    if (roles & MB_TALLY) {
         mb_buffer_zero(self->trips);
+        mb_buffer_zero(self->relax_trips);
+    }
     return mb_queue_ok(self->queue, error);
 }
 
@@ -128,14 +135,36 @@ static void measure(lattices *self)
 static void sweep(lattices *self)
 {
     const mb_block counter = mb_sweep_counter(MB_SWEEP_TAG, self->model.seed, self->step, 0);
-    const double gain = self->beta / G_LN2;
-    const float narrow_gain = (float)gain;
+    const mb_kernel_real gain = mb_kernel_real_of(self->beta / G_LN2);
+    const mb_kernel_real narrowness = mb_kernel_real_of(mb_heisenberg_narrowness(self->beta));
+    const size_t bytes = self->model.real_bytes;
     for (uint32_t phase = 0; phase < 2; phase++) {
         MB_LAUNCH(self->program, "sweep", self->groups * self->local, self->local,
                   MB_BUFFER(self->spins), MB_BUFFER(self->trips), MB_VALUE(self->first),
-                  MB_VALUE(counter), MB_VALUE(phase),
-                  self->model.real_bytes == sizeof gain ? MB_VALUE(gain) : MB_VALUE(narrow_gain));
+                  MB_VALUE(counter), MB_VALUE(phase), MB_REAL_VALUE(bytes, gain),
+                  MB_REAL_VALUE(bytes, narrowness));
     }
+}
+
+static void relax(lattices *self, uint32_t colour, uint32_t passes)
+{
+    MB_LAUNCH(self->program, "relax", self->walkers * self->parts * self->local, self->local,
+              MB_BUFFER(self->spins), MB_BUFFER(self->relax_trips), MB_VALUE(colour),
+              MB_VALUE(passes));
+}
+
+static void step(lattices *self)
+{
+    const mb_heisenberg *model = &self->model;
+    const mb_heisenberg_step kind = mb_heisenberg_step_at(model, &self->schedule, self->step);
+    if (kind == MB_OVER_RELAXATION_STEP) {
+        for (uint32_t half = 0; half < 2 * model->hits; half++)
+            relax(self, half % 2, model->passes / (2 * model->hits));
+    } else {
+        sweep(self);
+    }
+    if (kind == MB_METROPOLIS_AND_REFLECTION)
+        relax(self, 1, 0);
     self->step++;
     self->measured = false;
 }
@@ -144,7 +173,7 @@ bool mb_heisenberg_launch(void *walkers, uint64_t steps, mb_error *error)
 {
     lattices *self = walkers;
     for (uint64_t i = 0; i < steps; i++) {
-        sweep(self);
+        step(self);
         if (self->step % self->measure_every == 0)
             measure(self);
     }
@@ -179,6 +208,7 @@ bool mb_heisenberg_save(void *walkers, mb_state *state, unsigned roles, mb_error
         save_sums(self, state);
     if (roles & MB_TALLY)
         *(uint64_t *)mb_state_field(state, "passes")->data +=
-            mb_fewest_trips(self->trips, self->groups) * self->walkers;
+            self->walkers * (mb_fewest_trips(self->trips, self->groups) +
+                             mb_fewest_trips(self->relax_trips, self->walkers * self->parts));
     return mb_queue_ok(self->queue, error);
 }

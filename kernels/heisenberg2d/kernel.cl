@@ -1,5 +1,6 @@
-/* Checkerboard Metropolis for the 2D Heisenberg model. A step is two launches of `sweep`, with
- * `phase` 0 and 1: the colour of the sites or, with several hits, the shade of the tiles. */
+/* The 2D Heisenberg model. A Metropolis step is two launches of `sweep`, with `phase` 0 and 1: the
+ * colour of the sites or, with several hits, the shade of the tiles. A step of over-relaxation is
+ * two launches of `relax` for each hit. */
 
 #include "kernels/heisenberg2d/sums.h"
 #include "kernels/heisenberg2d/tile.cl"
@@ -29,12 +30,12 @@ INLINE void propose(uint4 counter, uint walker, tile mine, uint start, proposal 
 #  define COPIES 2
 
 INLINE void update(global real *lattice, local real *copies, uint colour, place at,
-                   proposal offered, real gain, bool last)
+                   proposal offered, coupling cold, bool last)
 {
     local real *own = copies + colour * COPY_REALS;
     spin field = field_in_copy(copies + (1 - colour) * COPY_REALS, at.down, at.across,
                                is_odd(colour, at.row));
-    spin made = metropolis(read_copy(own, at.down, at.across), field, offered, gain);
+    spin made = metropolis(read_copy(own, at.down, at.across), field, offered, cold);
     write_copy(own, at.down, at.across, made);
     if (last)
         write_spins(lattice, colour, at.row, at.column, made);
@@ -45,7 +46,7 @@ INLINE void update(global real *lattice, local real *copies, uint colour, place 
 #  define COPIES 1
 
 INLINE void update(global real *lattice, local real *copies, uint colour, place at,
-                   proposal offered, real gain, bool last)
+                   proposal offered, coupling cold, bool last)
 {
 #  if MEMORY == MEMORY_LOCAL
     spin field = field_in_copy(copies, at.down, at.across, is_odd(colour, at.row));
@@ -53,15 +54,16 @@ INLINE void update(global real *lattice, local real *copies, uint colour, place 
     spin field = field_at(lattice, colour, at.row, at.column);
 #  endif
     spin old = read_spins(lattice, colour, at.row, at.column);
-    write_spins(lattice, colour, at.row, at.column, metropolis(old, field, offered, gain));
+    write_spins(lattice, colour, at.row, at.column, metropolis(old, field, offered, cold));
 }
 
 #endif
 
 /* `first` is the number of the first walker. Each work-group counts its passes in `trips`. */
 GROUP_KERNEL sweep(global real *lattices, global ulong *trips, uint first, uint4 counter,
-                   uint phase, real gain)
+                   uint phase, real gain, real narrowness)
 {
+    const coupling cold = {gain, narrowness};
     const tile mine = own_tile(phase);
     global real *lattice = lattices + (size_t)mine.walker * WALKER_STRIDE;
 #if MEMORY == MEMORY_LOCAL
@@ -88,7 +90,7 @@ GROUP_KERNEL sweep(global real *lattices, global ulong *trips, uint first, uint4
             EACH_VECTOR (v) {
                 place at = place_in(mine, start + v * WORK_GROUP);
                 if (at.exists)
-                    update(lattice, copies, colour, at, offered[v], gain, pass + 2 >= PASSES);
+                    update(lattice, copies, colour, at, offered[v], cold, pass + 2 >= PASSES);
             }
         }
     }
@@ -96,23 +98,42 @@ GROUP_KERNEL sweep(global real *lattices, global ulong *trips, uint first, uint4
         trips[get_group_id(0)] += pass;
 }
 
+/* In the other kernels PARTS work-groups share a walker, each with a run of one colour's vectors. */
+#define VECTORS (L * HALF / LANES)
+#define PART_VECTORS ((VECTORS + PARTS - 1) / PARTS)
+#define PART_START ((uint)get_group_id(0) % PARTS * PART_VECTORS)
+#define PART_LATTICE(lattices) ((lattices) + get_group_id(0) / PARTS * (size_t)WALKER_STRIDE)
+#define EACH_IN_PART(i)                                   \
+  ROLLED_FOR (uint i = PART_START + (uint)get_local_id(0); \
+              i < min((uint)(PART_START + PART_VECTORS), (uint)VECTORS); i += WORK_GROUP)
+
+/* Over-relaxes one colour, which counts as `passes`. */
+GROUP_KERNEL relax(global real *lattices, global ulong *trips, uint colour, uint passes)
+{
+    global real *lattice = PART_LATTICE(lattices);
+    EACH_IN_PART (i) {
+        const uint row = i * LANES / HALF, column = i * LANES % HALF;
+        write_spins(lattice, colour, row, column,
+                    reflected(read_spins(lattice, colour, row, column),
+                              field_at(lattice, colour, row, column)));
+    }
+    if (get_local_id(0) == 0)
+        trips[get_group_id(0)] += passes;
+}
+
 INLINE longv fixed_point(realv value)
 {
     return convert_longv(convert_intv(value * MB_SUM_UNIT));
 }
 
-/* PARTS work-groups share a walker, and each writes its own sums. Every bond has one end of colour
- * 1. The terms are whole numbers, so their order does not matter. */
+/* Each work-group writes its own sums. Every bond has one end of colour 1. The terms are whole
+ * numbers, so their order does not matter. */
 GROUP_KERNEL measure(global const real *lattices, global long *sums)
 {
-    const uint vectors = L * HALF / LANES;
-    const uint share = (vectors + PARTS - 1) / PARTS;
-    const uint start = get_group_id(0) % PARTS * share;
-    global const real *lattice = lattices + get_group_id(0) / PARTS * (size_t)WALKER_STRIDE;
+    global const real *lattice = PART_LATTICE(lattices);
     longv own[MB_SUMS] = {0, 0, 0, 0};
-    EACH_ITEM (i, min(share, vectors - min(start, vectors))) {
-        uint row = (start + i) * LANES / HALF;
-        uint column = (start + i) * LANES % HALF;
+    EACH_IN_PART (i) {
+        const uint row = i * LANES / HALF, column = i * LANES % HALF;
         spin here = read_spins(lattice, 1, row, column);
         spin beside = read_spins(lattice, 0, row, column);
         EACH_AXIS (a)

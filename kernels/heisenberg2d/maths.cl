@@ -1,4 +1,4 @@
-/* Spins, and the Metropolis update. README.md derives the tolerance from these very formulas. */
+/* Spins, and their updates. README.md derives the tolerance from these very formulas. */
 
 #include "kernels/common/real.cl"
 
@@ -37,17 +37,40 @@ INLINE proposal proposal_from(random_block random)
     return made;
 }
 
-/* `gain` is β / ln 2. No fraction is as small as 2⁻⁴⁰. */
-INLINE spin metropolis(spin old, spin field, proposal offered, real gain)
+typedef struct {
+    real gain;       /* β / ln 2 */
+    real narrowness; /* the old spin's weight in a proposal */
+} coupling;
+
+/* No fraction is as small as 2⁻⁴⁰, so that exponent rejects. It also takes the place of the NaN
+ * that a sum of length 0 gives. */
+INLINE spin metropolis(spin old, spin field, proposal offered, coupling cold)
 {
-    spin change;
+    spin tried, change;
     EACH_AXIS (a)
-        change.axis[a] = offered.direction.axis[a] - old.axis[a];
-    realv exponent = gain * scalar_product(change, field);
+        tried.axis[a] = fma((realv)cold.narrowness, old.axis[a], offered.direction.axis[a]);
+    const realv scale = 1 / sqrt(scalar_product(tried, tried));
+    EACH_AXIS (a) {
+        tried.axis[a] *= scale;
+        change.axis[a] = tried.axis[a] - old.axis[a];
+    }
+    realv exponent = cold.gain * scalar_product(change, field);
     exponent = exponent > (realv)-40 ? exponent : (realv)-40;
     exponent = exponent < (realv)1 ? exponent : (realv)1;
     realv weight = power_of_two(exponent);
     EACH_AXIS (a)
-        old.axis[a] = offered.chance <= weight ? offered.direction.axis[a] : old.axis[a];
+        old.axis[a] = offered.chance <= weight ? tried.axis[a] : old.axis[a];
+    return old;
+}
+
+/* Over-relaxation: half a turn about the field, which keeps the energy. Without a field, the spin
+ * is inverted. */
+INLINE spin reflected(spin old, spin field)
+{
+    const realv square = scalar_product(field, field);
+    const realv along =
+        2 * scalar_product(old, field) / (square > (realv)0x1p-100f ? square : (realv)1);
+    EACH_AXIS (a)
+        old.axis[a] = fma(along, field.axis[a], -old.axis[a]);
     return old;
 }

@@ -1,12 +1,13 @@
 /* What the files of the Heisenberg workload share.
  *
  * A state has these fields:
- *     beta    MB_SHARED   a double
- *     spins   MB_LATTICE  three doubles per site, in the order of lattice.h, whatever the precision
- *     sums    MB_SUMMARY  the int64_t of sums.h
- *     passes  MB_TALLY    the passes over its tile that every work-group has made
- *     doubt   MB_LATTICE  only for verifying: a byte per site, which the reference sets while
- *                         rounding could have given that site another spin */
+ *     beta      MB_SHARED   a double
+ *     schedule  MB_SHARED   an mb_heisenberg_schedule
+ *     spins     MB_LATTICE  three doubles per site, in the order of lattice.h, in any precision
+ *     sums      MB_SUMMARY  the int64_t of sums.h
+ *     passes    MB_TALLY    the passes over its tile that every work-group has made
+ *     bounds    MB_LATTICE  only for verifying: a float per site, in which the reference keeps how
+ *                           far a device's spin may lie from its own, in units of `tolerance` */
 #ifndef MB_HEISENBERG_MODEL_H
 #define MB_HEISENBERG_MODEL_H
 
@@ -22,15 +23,42 @@ typedef struct {
     size_t tile_width, tile_height; /* the whole lattice if there is one hit */
     unsigned passes;                /* per step */
     size_t real_bytes;              /* on the device */
+    double roundoff;                /* of such a real */
     double rounding;                /* bounds the error of a term of the sums */
-    double tolerance;               /* bounds the distance of a spin from the reference's */
+    double tolerance;               /* bounds the error of a random direction */
 } mb_heisenberg;
+
+typedef struct {
+    uint64_t threshold; /* a step over-relaxes if its random word is below this */
+    uint64_t scripted;  /* for verifying: only the last verified step has any over-relaxation */
+} mb_heisenberg_schedule;
+
+typedef enum {
+    MB_METROPOLIS_STEP,
+    MB_OVER_RELAXATION_STEP,
+    MB_METROPOLIS_AND_REFLECTION, /* scripted: then the sites with odd x + y are over-relaxed */
+} mb_heisenberg_step;
+
+enum { MB_HEISENBERG_VERIFIED_STEPS = 3 };
+
+/* chain.c */
 
 mb_heisenberg mb_heisenberg_of(const json_t *problem);
 
+static inline mb_heisenberg_schedule *mb_heisenberg_schedule_of(const mb_state *state)
+{
+    return mb_state_field(state, "schedule")->data;
+}
+
+/* The old spin's weight κ in a proposal, beside a random direction's weight of 1. */
+double mb_heisenberg_narrowness(double beta);
+
+mb_heisenberg_step mb_heisenberg_step_at(const mb_heisenberg *model,
+                                         const mb_heisenberg_schedule *schedule, uint64_t number);
+
 /* reference.c */
 
-/* Random lattices at the problem's `beta`, without `doubt`. */
+/* Random lattices at the problem's `beta`, with Metropolis steps alone and without `bounds`. */
 mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error);
 
 /* Make the lattices and their sums anew, as a function of the state's step. */
@@ -51,6 +79,9 @@ bool mb_heisenberg_audit(const json_t *problem, const mb_state *state, uint64_t 
                          mb_error *error);
 bool mb_heisenberg_agree(const json_t *problem, const mb_state *expected, const mb_state *got,
                          unsigned roles, mb_error *error);
+
+/* The share of the reference's spins whose bounds are too wide to tell much. */
+double mb_heisenberg_doubt(const mb_state *expected);
 
 /* The largest distance between the two states' spins, where `expected` has no doubt. */
 double mb_heisenberg_deviation(const mb_state *expected, const mb_state *got);

@@ -3,7 +3,7 @@
 #include "kernels/heisenberg2d/model.h"
 
 enum {
-    MAX_STEPS = 1024, /* each is two commands in the queue */
+    MAX_SWEEPS = 1024, /* each may be two commands in the queue */
     PART_SITES = 1 << 13,
     MAX_PARTS = 1024,
 };
@@ -78,7 +78,7 @@ bool mb_heisenberg_plan(const json_t *problem, const json_t *knobs, const mb_dev
     plan->local = (size_t)mb_int(knobs, "work_group");
     plan->global = walkers * (model.hits > 1 ? tiles / 2 : tiles) * plan->local;
     plan->width = 1;
-    plan->max_steps = MAX_STEPS;
+    plan->max_steps = MAX_SWEEPS / model.hits;
     plan->local_bytes = local_bytes(&model, knobs, shape);
     if (plan->global > UINT32_MAX)
         return mb_fail(reason, "too many work-items: %zu in one launch", plan->global);

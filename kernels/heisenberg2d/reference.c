@@ -4,26 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-mb_heisenberg mb_heisenberg_of(const json_t *problem)
-{
-    size_t L = (size_t)mb_int(problem, "L");
-    unsigned hits = (unsigned)mb_int(problem, "hits");
-    const mb_precision precision = mb_precision_of(problem);
-    double rounding = 64 * precision.roundoff;
-    return (mb_heisenberg){
-        .L = L,
-        .sites = L * L,
-        .rounds = (unsigned)mb_int(problem, "rounds"),
-        .hits = hits,
-        .seed = (uint32_t)mb_int(problem, "seed"),
-        .tile_width = hits > 1 ? (size_t)mb_int(problem, "tile_width") : L,
-        .tile_height = hits > 1 ? (size_t)mb_int(problem, "tile_height") : L,
-        .passes = hits > 1 ? 4 * hits : 2,
-        .real_bytes = precision.bytes,
-        .rounding = rounding,
-        .tolerance = precision.native ? 3 * MB_NATIVE_ERROR : rounding,
-    };
-}
+static const double FARTHEST = 2.001; /* that two nearly unit vectors can lie apart */
 
 static void direction(uint32_t height, uint32_t turn, double *spin)
 {
@@ -40,6 +21,11 @@ static double dot(const double *a, const double *b)
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+static double length(const double *a)
+{
+    return sqrt(dot(a, a));
+}
+
 static void find_neighbours(size_t L, size_t x, size_t y, size_t *neighbours)
 {
     neighbours[0] = (x + 1 < L ? x + 1 : 0) + L * y;
@@ -50,51 +36,107 @@ static void find_neighbours(size_t L, size_t x, size_t y, size_t *neighbours)
 
 typedef struct {
     const mb_heisenberg *model;
-    double beta;
+    double beta, narrowness;
     uint32_t first_cell;
     double *spins;
-    uint8_t *doubt; /* may be NULL */
+    float *bounds; /* may be NULL */
 } walker;
 
-/* How far a device's ln(weight/chance) may lie from ours; README.md derives it. */
-static double slack(const walker *self, size_t site, const size_t *neighbours, double change,
-                    double field)
+/* README.md derives the bounds on a device's errors. A loaded spin has been rounded once. */
+static double error_at(const walker *self, size_t site)
 {
-    double unknown = 0;
-    for (size_t i = 0; i < 4; i++)
-        unknown += 2 * self->doubt[neighbours[i]];
-    double largest_field = fmin(field + unknown, 4);
-    double largest_change = self->doubt[site] ? 2 : change;
-    double from_doubt = unknown * change + 2 * self->doubt[site] * largest_field;
-    double from_rounding = 2 * largest_field + 4 * largest_change + 1;
-    return self->beta * from_doubt + self->model->tolerance * (self->beta * from_rounding + 1);
+    return self->bounds[site] * self->model->tolerance + self->model->roundoff;
+}
+
+static void set_error(const walker *self, size_t site, double error)
+{
+    self->bounds[site] = (float)(fmin(error, FARTHEST) / self->model->tolerance);
+}
+
+/* The error of a vector's direction, from that of the vector. */
+static double direction_error(const double *vector, double error)
+{
+    return error < length(vector) ? error / (length(vector) - error / 2) : FARTHEST;
+}
+
+/* The sum of the four neighbours. Returns its error, if there are bounds. */
+static double find_field(const walker *self, size_t x, size_t y, double *field)
+{
+    size_t neighbours[4];
+    find_neighbours(self->model->L, x, y, neighbours);
+    double error = 8 * self->model->roundoff;
+    memset(field, 0, 3 * sizeof *field);
+    for (size_t i = 0; i < 4; i++) {
+        for (size_t a = 0; a < 3; a++)
+            field[a] += self->spins[3 * neighbours[i] + a];
+        error += self->bounds ? error_at(self, neighbours[i]) : 0;
+    }
+    return error;
+}
+
+typedef struct {
+    double sum[3], change[3], field[3]; /* the proposal is the sum's direction */
+    double field_error, margin;
+} move;
+
+/* Near a tie, a device may have decided either way. */
+static double error_after(const walker *self, size_t site, const move *made)
+{
+    const mb_heisenberg *model = self->model;
+    const double staying = error_at(self, site);
+    const double of_sum = self->narrowness * (staying + model->roundoff) + model->tolerance;
+    const double moving = direction_error(made->sum, of_sum) + 20 * model->roundoff;
+    const double change = length(made->change);
+    const double of_energy = (staying + moving) * (length(made->field) + made->field_error) +
+                             change * made->field_error + model->rounding;
+    const bool tie = fabs(made->margin) <= self->beta * of_energy + model->tolerance;
+    const double same = made->margin >= 0 ? moving : staying;
+    const double other = made->margin >= 0 ? staying : moving;
+    return tie ? fmax(same, change + other) : same;
 }
 
 static void update(const walker *self, size_t x, size_t y, mb_block counter)
 {
-    size_t site = x + self->model->L * y;
-    size_t neighbours[4];
-    find_neighbours(self->model->L, x, y, neighbours);
+    const size_t site = x + self->model->L * y;
+    double *spin = &self->spins[3 * site];
     mb_block random =
         mb_stream_block(self->model->rounds, self->first_cell + (uint32_t)(site / 2), counter);
-    double proposed[3];
-    double change[3];
-    double field[3] = {0};
-    direction(random.word[0], random.word[1], proposed);
-    for (size_t a = 0; a < 3; a++) {
-        change[a] = proposed[a] - self->spins[3 * site + a];
-        for (size_t i = 0; i < 4; i++)
-            field[a] += self->spins[3 * neighbours[i] + a];
-    }
-    double margin = self->beta * dot(change, field) - log(mb_fraction(random.word[2]));
-    if (margin >= 0)
-        memcpy(&self->spins[3 * site], proposed, sizeof proposed);
-    if (!self->doubt)
-        return;
-    double reach =
-        slack(self, site, neighbours, sqrt(dot(change, change)), sqrt(dot(field, field)));
-    if (margin >= -reach)
-        self->doubt[site] = margin <= reach;
+    move made;
+    made.field_error = find_field(self, x, y, made.field);
+    direction(random.word[0], random.word[1], made.sum);
+    for (size_t a = 0; a < 3; a++)
+        made.sum[a] += self->narrowness * spin[a];
+    const double scale = 1 / length(made.sum);
+    for (size_t a = 0; a < 3; a++)
+        made.change[a] = scale * made.sum[a] - spin[a];
+    made.margin = self->beta * dot(made.change, made.field) - log(mb_fraction(random.word[2]));
+    for (size_t a = 0; made.margin >= 0 && a < 3; a++)
+        spin[a] = scale * made.sum[a];
+    if (self->bounds)
+        set_error(self, site, error_after(self, site, &made));
+}
+
+static void reflect(const walker *self, size_t x, size_t y)
+{
+    const size_t site = x + self->model->L * y;
+    double *spin = &self->spins[3 * site];
+    double field[3];
+    const double field_error = find_field(self, x, y, field);
+    const double square = dot(field, field);
+    const double along = 2 * dot(spin, field) / (square > 0x1p-100 ? square : 1);
+    for (size_t a = 0; a < 3; a++)
+        spin[a] = along * field[a] - spin[a];
+    if (self->bounds)
+        set_error(self, site,
+                  error_at(self, site) + 2 * direction_error(field, field_error) +
+                      40 * self->model->roundoff);
+}
+
+static void relax(const walker *self, unsigned colour)
+{
+    for (size_t y = 0; y < self->model->L; y++)
+        for (size_t x = (y + colour) % 2; x < self->model->L; x += 2)
+            reflect(self, x, y);
 }
 
 /* One colour of all tiles of one shade. These touch only at corners, so their order is free. */
@@ -109,7 +151,7 @@ static void pass(const walker *self, unsigned shade, unsigned colour, mb_block c
                 update(self, x, y, counter);
 }
 
-static void step(const walker *self, uint64_t number)
+static void sweep(const walker *self, uint64_t number)
 {
     const mb_heisenberg *model = self->model;
     for (unsigned shade = 0; shade < 2; shade++)
@@ -118,6 +160,19 @@ static void step(const walker *self, uint64_t number)
                 pass(self, shade, colour,
                      mb_sweep_counter(MB_SWEEP_TAG, model->seed, number,
                                       MB_SWEEP_BLOCK(0, colour, hit)));
+}
+
+static void step(const walker *self, const mb_heisenberg_schedule *schedule, uint64_t number)
+{
+    const mb_heisenberg_step kind = mb_heisenberg_step_at(self->model, schedule, number);
+    if (kind == MB_OVER_RELAXATION_STEP) {
+        for (unsigned half = 0; half < 2 * self->model->hits; half++)
+            relax(self, half % 2);
+    } else {
+        sweep(self, number);
+    }
+    if (kind == MB_METROPOLIS_AND_REFLECTION)
+        relax(self, 1);
 }
 
 /* Rows are summed apart, which keeps the rounding error per site near that of one row. */
@@ -148,23 +203,25 @@ void mb_heisenberg_means(const json_t *problem, const mb_state *state, size_t in
         means[k] = (double)sums[MB_SUMS * index + k] / MB_SUM_UNIT / (L * L);
 }
 
-static uint8_t *doubt_of(const mb_state *state)
+static float *bounds_of(const mb_state *state)
 {
     for (size_t i = 0; i < state->field_count; i++)
-        if (strcmp(state->fields[i].name, "doubt") == 0)
+        if (strcmp(state->fields[i].name, "bounds") == 0)
             return state->fields[i].data;
     return NULL;
 }
 
 static walker walker_at(const mb_heisenberg *model, const mb_state *state, size_t index)
 {
-    uint8_t *doubt = doubt_of(state);
+    float *bounds = bounds_of(state);
+    const double beta = *(const double *)mb_state_field(state, "beta")->data;
     return (walker){
         .model = model,
-        .beta = *(const double *)mb_state_field(state, "beta")->data,
+        .beta = beta,
+        .narrowness = mb_heisenberg_narrowness(beta),
         .first_cell = (uint32_t)((state->first + index) * (model->sites / 2)),
         .spins = (double *)mb_state_field(state, "spins")->data + 3 * model->sites * index,
-        .doubt = doubt ? doubt + model->sites * index : NULL,
+        .bounds = bounds ? bounds + model->sites * index : NULL,
     };
 }
 
@@ -183,7 +240,7 @@ void mb_heisenberg_reference(const json_t *problem, mb_state *state, uint64_t st
     for (size_t w = 0; w < state->walkers; w++) {
         const walker self = walker_at(&model, state, w);
         for (uint64_t i = 0; i < steps; i++)
-            step(&self, state->step + i);
+            step(&self, mb_heisenberg_schedule_of(state), state->step + i);
         summarise(&self, state, w);
     }
     *(uint64_t *)mb_state_field(state, "passes")->data += steps * model.passes * state->walkers;
@@ -218,6 +275,7 @@ mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error)
     g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
     size_t sites = mb_heisenberg_of(problem).sites;
     if (!mb_state_add(state, "beta", MB_SHARED, sizeof(double), 1, error) ||
+        !mb_state_add(state, "schedule", MB_SHARED, 8, sizeof(mb_heisenberg_schedule) / 8, error) ||
         !mb_state_add(state, "spins", MB_LATTICE, sizeof(double), 3 * sites, error) ||
         !mb_state_add(state, "sums", MB_SUMMARY, sizeof(int64_t), MB_SUMS, error) ||
         !mb_state_add(state, "passes", MB_TALLY, sizeof(uint64_t), 1, error))

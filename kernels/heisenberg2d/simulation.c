@@ -4,14 +4,34 @@
 
 #include <math.h>
 
+static const mb_setting own_settings[] = {
+    {"over_relaxation", MB_REAL, "auto", 0, 1e4, .words = "auto",
+     .help = "steps of over-relaxation for each Metropolis step, on average; auto follows β and L"},
+    MB_CANONICAL_SETTINGS,
+    {0},
+};
+
 static void start(const mb_canonical_model *model, bool ordered)
 {
     mb_heisenberg_start(model->problem, model->state, ordered);
 }
 
+/* Metropolis steps spread a change by diffusion, and over-relaxation as a wave. The wave should
+ * cross the correlation length, or the lattice, before they damp it. A rough length will do. */
+static double automatic_over_relaxation(double beta, double L)
+{
+    const double correlation_length = beta + exp(5.6 * (beta - 1.07));
+    return fmin(correlation_length / 4, L / 12);
+}
+
 static void set_beta(const mb_canonical_model *model, double beta)
 {
+    const json_t *chosen = model->data;
+    const double ratio = mb_is(chosen, "over_relaxation", "auto")
+                             ? automatic_over_relaxation(beta, mb_real(model->problem, "L"))
+                             : mb_real(chosen, "over_relaxation");
     *(double *)mb_state_field(model->state, "beta")->data = beta;
+    mb_heisenberg_schedule_of(model->state)->threshold = (uint64_t)(0x1p32 * ratio / (1 + ratio));
 }
 
 static void measure(const mb_canonical_model *model, size_t chain, G_GNUC_UNUSED size_t rung,
@@ -36,6 +56,8 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
         return NULL;
     mb_canonical_model model =
         mb_magnet_model(problem, kept->state, 2, mb_heisenberg_of(problem).sites);
+    model.data = settings;
+    model.algorithm = "checkerboard sweeps of Metropolis updates and of over-relaxation";
     model.start = start;
     model.set_beta = set_beta;
     model.measure = measure;
@@ -44,7 +66,7 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
 
 const mb_simulation mb_heisenberg2d_simulation = {
     .workload = &mb_heisenberg2d,
-    .settings = mb_canonical_settings,
+    .settings = own_settings,
     .problem = fix_problem,
     .create = create,
     MB_CANONICAL_MEMBERS,

@@ -7,23 +7,25 @@
 
 static const double HOT_BETA = 1.0 / 32; /* at which doubt dies out faster than it spreads */
 static const double MOST_DOUBT = 0.75;   /* of the sites, for a comparison to count */
+static const float WIDEST_BOUND = 32;    /* in tolerances, of a spin that is not in doubt */
 
 /* Whether near ties are so rare that doubt cannot cover the lattice during a check. */
 static bool doubt_stays_rare(const json_t *problem)
 {
-    if (mb_is(problem, "precision", "double"))
-        return true;
-    return mb_int(problem, "hits") == 1 &&
-           mb_int(problem, "L") >= (mb_is(problem, "precision", "fast") ? 64 : 16);
+    const int smallest = mb_is(problem, "precision", "double") ? 4
+                         : mb_is(problem, "precision", "fast") ? 64
+                                                               : 16;
+    return mb_int(problem, "hits") == 1 && mb_int(problem, "L") >= smallest;
 }
 
 /* The kernel has no branch that depends on spins or on β, so any state is typical of its speed. */
 mb_state *mb_heisenberg_typical(const json_t *problem, mb_error *error)
 {
     g_autoptr(mb_state) state = mb_heisenberg_state(problem, error);
-    if (!state ||
-        !mb_state_add(state, "doubt", MB_LATTICE, 1, mb_heisenberg_of(problem).sites, error))
+    const size_t sites = mb_heisenberg_of(problem).sites;
+    if (!state || !mb_state_add(state, "bounds", MB_LATTICE, sizeof(float), sites, error))
         return NULL;
+    mb_heisenberg_schedule_of(state)->scripted = true;
     double *beta = mb_state_field(state, "beta")->data;
     *beta = doubt_stays_rare(problem) ? MAX(*beta, HOT_BETA) : HOT_BETA;
     return g_steal_pointer(&state);
@@ -44,43 +46,58 @@ static double distance(const double *a, const double *b)
     return sqrt(square);
 }
 
+double mb_heisenberg_doubt(const mb_state *expected)
+{
+    const mb_field *bounds = mb_state_field(expected, "bounds");
+    size_t doubtful = 0;
+    for (size_t site = 0; site < bounds->count; site++)
+        doubtful += ((const float *)bounds->data)[site] > WIDEST_BOUND;
+    return (double)doubtful / (double)bounds->count;
+}
+
 double mb_heisenberg_deviation(const mb_state *expected, const mb_state *got)
 {
-    const mb_field *doubt = mb_state_field(expected, "doubt");
+    const mb_field *bounds = mb_state_field(expected, "bounds");
     const double *want = mb_state_field(expected, "spins")->data;
     const double *have = mb_state_field(got, "spins")->data;
     double largest = 0;
-    for (size_t site = 0; site < doubt->count; site++)
-        if (!((const uint8_t *)doubt->data)[site])
+    for (size_t site = 0; site < bounds->count; site++)
+        if (((const float *)bounds->data)[site] <= WIDEST_BOUND)
             largest = fmax(largest, distance(&want[3 * site], &have[3 * site]));
     return largest;
 }
 
-/* A spin in doubt must still be a unit vector. The comparisons are worded so that NaN fails. */
+/* The comparisons are worded so that NaN fails. */
+static bool spin_agrees(const mb_heisenberg *model, const double *want, const double *have,
+                        double bound, mb_error *error)
+{
+    static const double origin[3] = {0};
+    const double stretch = fabs(distance(have, origin) - 1);
+    if (!(stretch <= model->rounding))
+        return mb_fail(error, "%.3g from the unit sphere, and the tolerance is %.3g", stretch,
+                       model->rounding);
+    const double allowed = bound * model->tolerance + model->roundoff;
+    return distance(have, want) <= allowed ||
+           mb_fail(error, "%.3g from the reference's, and the tolerance is %.3g",
+                   distance(have, want), allowed);
+}
+
 static bool spins_agree(const mb_heisenberg *model, const mb_state *expected, const mb_state *got,
                         mb_error *error)
 {
-    static const double origin[3] = {0};
-    const uint8_t *doubt = mb_state_field(expected, "doubt")->data;
+    const float *bounds = mb_state_field(expected, "bounds")->data;
     const double *want = mb_state_field(expected, "spins")->data;
     const double *have = mb_state_field(got, "spins")->data;
-    const size_t sites = expected->walkers * model->sites;
-    size_t doubtful = 0;
-    for (size_t site = 0; site < sites; site++) {
-        doubtful += doubt[site];
-        double apart = doubt[site] ? fabs(distance(&have[3 * site], origin) - 1)
-                                   : distance(&have[3 * site], &want[3 * site]);
-        if (!(apart <= model->tolerance))
-            return mb_fail(
-                error, "walker %" PRIu64 ": spin %zu lies %.3g from %s, and the tolerance is %.3g",
-                expected->first + site / model->sites, site % model->sites, apart,
-                doubt[site] ? "the unit sphere" : "the reference's", model->tolerance);
-    }
-    return (double)doubtful <= MOST_DOUBT * (double)sites ||
+    for (size_t site = 0; site < expected->walkers * model->sites; site++)
+        if (!spin_agrees(model, &want[3 * site], &have[3 * site], bounds[site], error))
+            return mb_error_prefix(error, "walker %" PRIu64 ": spin %zu lies ",
+                                   expected->first + site / model->sites, site % model->sites);
+    const double doubt = mb_heisenberg_doubt(expected);
+    return doubt <= MOST_DOUBT ||
            mb_fail(error,
-                   "near ties leave %zu of %zu spins in doubt, so nothing can be told. Use another "
-                   "seed",
-                   doubtful, sites);
+                   "near ties leave %.0f%% of the spins in doubt, so nothing can be told. Use "
+                   "another seed",
+                   100 * doubt);
 }
 
 /* Sums are held against the device's own spins, which leaves no room for doubt. */

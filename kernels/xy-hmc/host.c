@@ -142,31 +142,19 @@ bool mb_xy_load(void *walkers, const mb_state *state, unsigned roles, mb_error *
     return mb_queue_ok(self->queue, error);
 }
 
-/* A real of the problem's precision, as an argument. */
-typedef struct {
-    double wide;
-    float narrow;
-} real;
-
-static real real_of(double value)
-{
-    return (real){value, (float)value};
-}
-
-#define REAL(self, r) \
-  ((self)->model.precision.bytes == sizeof(double) ? MB_VALUE((r).wide) : MB_VALUE((r).narrow))
+#define REAL(self, real) MB_REAL_VALUE((self)->model.precision.bytes, real)
 
 /* From a force to a momentum's word, for a leap of this time. */
-static real kick_of(const lattices *self, double time)
+static mb_kernel_real kick_of(const lattices *self, double time)
 {
     int bits = 8 * (int)self->model.precision.bytes;
-    return real_of(ldexp(time * self->motion.beta, bits - MB_XY_MOMENTUM_BITS));
+    return mb_kernel_real_of(ldexp(time * self->motion.beta, bits - MB_XY_MOMENTUM_BITS));
 }
 
 /* From a momentum's word to an angle's. */
-static real drift_of(double time)
+static mb_kernel_real drift_of(double time)
 {
-    return real_of(ldexp(time / (2 * G_PI), MB_XY_MOMENTUM_BITS - MB_XY_DRIFT_BITS));
+    return mb_kernel_real_of(ldexp(time / (2 * G_PI), MB_XY_MOMENTUM_BITS - MB_XY_DRIFT_BITS));
 }
 
 /* A copy that holds neither the lattices nor `busy`. */
@@ -182,8 +170,8 @@ static unsigned integrate(const lattices *self, unsigned from, double size)
     const unsigned leaps = self->model.leaps;
     for (unsigned leap = 0; leap <= leaps; leap++) {
         const unsigned to = spare(self, from);
-        const real kick = kick_of(self, leap == 0 || leap == leaps ? size / 2 : size);
-        const real drift = drift_of(leap < leaps ? size : 0);
+        const mb_kernel_real kick = kick_of(self, leap == 0 || leap == leaps ? size / 2 : size);
+        const mb_kernel_real drift = drift_of(leap < leaps ? size : 0);
         LAUNCH(self, "leap", self->layout.parts, MB_BUFFER(self->angles[from]),
                MB_BUFFER(self->angles[to]), MB_BUFFER(self->momenta), REAL(self, kick),
                REAL(self, drift));
@@ -201,15 +189,15 @@ static void trajectory(lattices *self, bool and_back)
     const double size = mb_xy_jittered(&self->model, &self->motion, self->step);
     const int64_t bars[] = {mb_xy_bar(&self->motion, false), mb_xy_bar(&self->motion, true)};
     const uint32_t turn = (uint32_t)(self->step % 3);
-    const real beta = real_of(self->motion.beta);
+    const mb_kernel_real beta = mb_kernel_real_of(self->motion.beta);
     const size_t parts = self->layout.parts;
     const mb_buffer *start = self->angles[self->current];
     self->step++;
     self->measured = false;
     if (self->resident) {
         const uint32_t leaps = self->model.leaps;
-        const real kick = kick_of(self, size);
-        const real drift = drift_of(size);
+        const mb_kernel_real kick = kick_of(self, size);
+        const mb_kernel_real drift = drift_of(size);
         LAUNCH(self, "trajectory", 1, MB_BUFFER(start), MB_VALUE(leaps), REAL(self, kick),
                REAL(self, drift), MB_BUFFER(self->outcomes), MB_BUFFER(self->counts),
                MB_VALUE(self->first), MB_VALUE(counter), REAL(self, beta), MB_VALUE(bars),
