@@ -26,6 +26,14 @@ static void measure(const mb_canonical_model *canonical, size_t chain, G_GNUC_UN
     mb_counted_moments(canonical, chain, model->unlike_energy, moments);
 }
 
+static void excitation(const mb_canonical_model *canonical, double beta, const double *means,
+                       mb_excitation *found)
+{
+    const mb_spin_shape shape = shape_of(canonical);
+    mb_counted_excitation(canonical, beta, means, shape.model->unlike_energy, found);
+    found->lifetime = shape.states - 1; /* until the neighbours' state is proposed */
+}
+
 static bool flips_surely(const mb_spin_shape *shape)
 {
     return !shape->heat_bath && !shape->model->proposes;
@@ -73,12 +81,14 @@ void *mb_spin_simulate(const mb_spin_model *model, const json_t *problem, const 
     kept->state = mb_spin_state_new(&shape, problem, error);
     if (!kept->state)
         return NULL;
-    mb_canonical_model canonical =
-        mb_magnet_model(problem, kept->state, model->dimensions, shape.lattice.sites);
+    mb_canonical_model canonical = mb_counted_model(problem, kept->state, model->dimensions,
+                                                    shape.lattice.sites, model->unlike_energy);
     canonical.data = model;
     canonical.start = start;
     canonical.set_beta = set_beta;
+    canonical.renew = set_beta;
     canonical.measure = measure;
+    canonical.excitation = excitation;
     canonical.conclude = conclude;
     return mb_canonical_new(&canonical, settings, kept, error);
 }

@@ -2,10 +2,11 @@
 
 #include <math.h>
 
-/* Bins count as long once they are 20 τ: their variance is then this share of the values'. */
-static const double LONG_BINS = 0.1;
+/* Bins are long once they are 20 τ, and will do from 9 τ: their variance is then this share of the
+ * values'. */
+static const double LONG_BINS = 0.1, USABLE_BINS = 0.2;
 
-enum { FEWEST_BINS = 16, FEWEST_BINS_PER_CHAIN = 4 };
+enum { FIRST_LEVEL = 3, FEWEST_DEGREES = 15 };
 
 size_t mb_binning_levels(uint64_t length)
 {
@@ -15,15 +16,15 @@ size_t mb_binning_levels(uint64_t length)
     return levels;
 }
 
-void mb_binning_add(double *pending, double *squares, uint64_t index, double value)
+void mb_binning_add(double *pending, size_t stride, double *squares, uint64_t index, double value)
 {
     size_t level = 0;
     for (; index >> level & 1; level++) {
-        double half_difference = (pending[level] - value) / 2;
+        double half_difference = (pending[level * stride] - value) / 2;
         squares[level] += half_difference * half_difference;
         value += half_difference;
     }
-    pending[level] = value;
+    pending[level * stride] = value;
 }
 
 mb_tau mb_binning_tau(const double *squares, uint64_t length, size_t chains)
@@ -39,21 +40,27 @@ mb_tau mb_binning_tau(const double *squares, uint64_t length, size_t chains)
     if (!(variance[0] > 0))
         return tau;
 
-    tau.at_least = 0.5;
+    double at_least = 0.5;
     for (size_t level = 1; level < top; level++) {
-        uint64_t bins = length >> level;
-        if (bins < FEWEST_BINS_PER_CHAIN || bins * chains < FEWEST_BINS)
+        const uint64_t bins = length >> level;
+        const double degrees = (double)((bins - 1) * chains);
+        if (degrees < FEWEST_DEGREES)
             break;
         double unseen = variance[level] / (ldexp(1, (int)(top - level)) - 1); /* of chains' means */
         double share = (variance[level] + unseen) / (variance[0] + unseen);
         double share_before = (variance[level - 1] + unseen) / (variance[0] + unseen);
         double estimate = ldexp(share, (int)level - 1);
-        if (share <= LONG_BINS) {
-            /* The bias falls as 1 / (bin length), so two levels cancel it. */
-            double value = 2 * estimate - ldexp(share_before, (int)level - 2);
-            return (mb_tau){value, estimate * sqrt(5 / (double)((bins - 1) * chains)), 0};
-        }
-        tau.at_least = fmax(tau.at_least, estimate);
+        at_least = fmax(at_least, estimate);
+        if (level < FIRST_LEVEL || share > USABLE_BINS)
+            continue;
+        /* The bias falls as 1 / (bin length), so two levels cancel it, but for a part that comes
+         * from the chains' unknown means. */
+        double value = fmax(2 * estimate - ldexp(share_before, (int)level - 2), estimate / 2);
+        value *= 1 + 1.5 * value / (double)length;
+        tau = (mb_tau){value, estimate * sqrt(5 / degrees), 0};
+        if (share <= LONG_BINS)
+            break;
     }
+    tau.at_least = isnan(tau.value) ? at_least : 0;
     return tau;
 }

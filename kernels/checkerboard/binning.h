@@ -11,8 +11,8 @@ enum { MB_MAX_LEVELS = 41 };
 size_t mb_binning_levels(uint64_t length);
 
 /* Take in value number `index` of a chain. Both arrays have an entry per level. `pending` is the
- * chain's own; `squares` starts at zero, and is shared by all chains. */
-void mb_binning_add(double *pending, double *squares, uint64_t index, double value);
+ * chain's own, with its entries `stride` apart; `squares` starts at zero, and is shared by all. */
+void mb_binning_add(double *pending, size_t stride, double *squares, uint64_t index, double value);
 
 typedef struct {
     double value, error; /* in measurements; ½ if they are independent. NaN for constant series */

@@ -2,6 +2,7 @@
 
 #include "kernels/checkerboard/autocorrelation.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The sites whose bits name no state. */
@@ -32,6 +33,50 @@ void mb_random_states(unsigned states, unsigned rounds, uint32_t key, mb_block c
     }
 }
 
+static unsigned states_of(const mb_state *state)
+{
+    return (unsigned)(mb_state_field(state, "summary")->count / state->walkers);
+}
+
+/* Deep in the ordered phase, a random start coarsens into stripes that outlive any run. Within the
+ * critical window, of width L^(−1/ν), their walls cost too little to last. */
+static double coldest_quench(double critical, double nu, double L)
+{
+    return critical * (1 + 2 * pow(L, -1 / nu));
+}
+
+mb_canonical_model mb_counted_model(const json_t *problem, mb_state *state, unsigned dimensions,
+                                    uint64_t sites, double unlike_energy)
+{
+    const double L = mb_real(problem, "L");
+    const unsigned states = states_of(state);
+    const mb_potts_transition potts = mb_potts_transition_of(states);
+    const double nu = states == 2 ? 1 : states == 3 ? 5. / 6 : 2. / 3;
+    mb_canonical_model model = mb_magnet_model(problem, state, dimensions, sites);
+    model.coldest_quench = dimensions == 3
+                               ? coldest_quench(0.221654626, 0.63, L)
+                               : coldest_quench(potts.beta / (1 + unlike_energy), nu, L);
+    if (2 * potts.interface_tension * L >= 1)
+        model.transition = potts;
+    return model;
+}
+
+void mb_counted_excitation(const mb_canonical_model *model, double beta, const double *means,
+                           double unlike_energy, mb_excitation *excitation)
+{
+    const double sites = (double)model->sites;
+    const double others = states_of(model->state) - 1;
+    const double cost = 2 * model->dimensions * (1 + unlike_energy);
+    double before[MB_MAGNET_MOMENTS];
+    mb_magnet_moments(means[0], means[1], before);
+    mb_magnet_moments(means[0] + cost / sites, means[1] - (1 + 1 / others) / sites,
+                      excitation->change);
+    for (size_t i = 0; i < MB_MAGNET_MOMENTS; i++)
+        excitation->change[i] -= before[i];
+    excitation->lifetime = 1;
+    excitation->weight = sites * others * exp(-beta * cost);
+}
+
 void mb_counted_moments(const mb_canonical_model *model, size_t chain, double unlike_energy,
                         double *moments)
 {
@@ -52,9 +97,7 @@ void mb_counted_moments(const mb_canonical_model *model, size_t chain, double un
 
 double mb_unlike_bonds(G_GNUC_UNUSED const json_t *problem, const mb_state *state, size_t walker)
 {
-    const mb_field *field = mb_state_field(state, "summary");
-    const size_t states = field->count / state->walkers;
-    return ((const uint32_t *)field->data)[walker * states];
+    return ((const uint32_t *)mb_state_field(state, "summary")->data)[walker * states_of(state)];
 }
 
 static bool independent_sample(const mb_task *task, mb_solution *solution, mb_error *error)

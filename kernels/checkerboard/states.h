@@ -20,6 +20,15 @@ void mb_random_states(unsigned states, unsigned rounds, uint32_t key, mb_block c
 void mb_counted_moments(const mb_canonical_model *model, size_t chain, double unlike_energy,
                         double *moments);
 
+/* The model of such a magnet, on which a flip that breaks a bond costs 1 + `unlike_energy`. It
+ * still needs `start`, `set_beta`, `measure` and `excitation`. */
+mb_canonical_model mb_counted_model(const json_t *problem, mb_state *state, unsigned dimensions,
+                                    uint64_t sites, double unlike_energy);
+
+/* One spin that differs from all the others. */
+void mb_counted_excitation(const mb_canonical_model *model, double beta, const double *means,
+                           double unlike_energy, mb_excitation *excitation);
+
 /* An mb_observable, and the solvers that rest on it. */
 double mb_unlike_bonds(const json_t *problem, const mb_state *state, size_t walker);
 extern const mb_solver mb_counted_solvers[];

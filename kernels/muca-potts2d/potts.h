@@ -5,6 +5,7 @@
 #ifndef MB_MUCA_POTTS_H
 #define MB_MUCA_POTTS_H
 
+#include "kernels/exact/baxter.h"
 #include "kernels/muca/method.h"
 
 extern const mb_workload mb_muca_potts2d;
@@ -16,13 +17,6 @@ extern const mb_walk_model mb_muca_potts_model;
 uint32_t mb_muca_potts_construct(const mb_walk_view *shape, const bool *open, size_t target,
                                  mb_walk_draws *draws, uint32_t *spins);
 mb_state *mb_muca_potts_typical(const json_t *problem, mb_error *error);
-
-/* The transition of the infinite lattice. Energies are per site, and meet for q ≤ 4. */
-typedef struct {
-    double beta, ordered_energy, disordered_energy, interface_tension;
-} mb_potts_transition;
-
-mb_potts_transition mb_potts_transition_of(unsigned q);
 
 /* Give each quantity of the findings' `coexistence` its limit, as the member `infinite`. */
 bool mb_muca_potts_compare(const json_t *problem, mb_findings *findings, mb_error *error);

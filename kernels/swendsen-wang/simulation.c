@@ -22,10 +22,21 @@ static void set_beta(const mb_canonical_model *model, double beta)
     mb_cluster_set_beta(&shape, model->state, beta);
 }
 
+static double unlike_energy(const json_t *problem)
+{
+    return mb_is(problem, "q", "ising") ? 1 : 0;
+}
+
+static void excitation(const mb_canonical_model *model, double beta, const double *means,
+                       mb_excitation *found)
+{
+    mb_counted_excitation(model, beta, means, unlike_energy(model->problem), found);
+}
+
 static void measure(const mb_canonical_model *model, size_t chain, G_GNUC_UNUSED size_t rung,
                     double *moments)
 {
-    mb_counted_moments(model, chain, mb_is(model->problem, "q", "ising") ? 1 : 0, moments);
+    mb_counted_moments(model, chain, unlike_energy(model->problem), moments);
 }
 
 static json_t *problem_of(const json_t *given, const json_t *settings, mb_error *error)
@@ -41,8 +52,10 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
     kept->state = mb_cluster_state(problem, error);
     if (!kept->state)
         return NULL;
-    mb_canonical_model model =
-        mb_magnet_model(problem, kept->state, 2, mb_cluster_shape_of(problem).sites);
+    mb_canonical_model model = mb_counted_model(
+        problem, kept->state, 2, mb_cluster_shape_of(problem).sites, unlike_energy(problem));
+    model.algorithm = "Swendsen-Wang cluster updates";
+    model.excitation = excitation;
     model.start = start;
     model.set_beta = set_beta;
     model.measure = measure;
@@ -54,8 +67,5 @@ const mb_simulation mb_swendsen_wang_simulation = {
     .settings = mb_canonical_settings,
     .problem = problem_of,
     .create = create,
-    .next = mb_canonical_next,
-    .describe = mb_canonical_describe,
-    .analyse = mb_canonical_analyse,
-    .destroy = mb_canonical_free,
+    MB_CANONICAL_MEMBERS,
 };
