@@ -1,5 +1,7 @@
 #include "bench/recording.h"
 
+#include "engine/base/cells.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -60,8 +62,9 @@ static bool add_knob(const mb_csv *table, size_t column, json_t *rows, mb_error 
     json_auto_t *values = json_object(); /* by their text, so that rows share them */
     for (size_t row = 0; row < mb_csv_rows(table); row++) {
         const char *cell = mb_csv_cell(table, row, column);
-        if (!*cell) {
-            mb_refuse(error, "the value is missing. Fill it in, or remove the row");
+        if (!*cell || mb_is_spreadsheet_error(cell)) {
+            mb_refuse(error, "the value is %.80s. Fill it in, or remove the row",
+                      *cell ? cell : "missing");
             return mb_csv_locate(table, row, column, error);
         }
         if (!json_object_get(values, cell))

@@ -21,7 +21,7 @@ static mb_stretch next_with_recorded_weights(void *method)
     size_t k = mb_muca_iterations(method);
     if (k > before && stretch.steps > 0) {
         mb_error error = {0};
-        const char *rows = strchr(blocks[k + 1], '\n');
+        g_autofree char *rows = g_strconcat("#NITER", blocks[k + 1], NULL);
         assert_ok(mb_weights_parse(&muca->model.spectrum, rows, muca->ln_w, &error), error);
         muca->model.set_weights(&muca->model, muca->ln_w, true);
     }

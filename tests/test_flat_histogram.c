@@ -3,7 +3,6 @@
 #include "kernels/common/flatness.h"
 #include "kernels/common/jackknife.h"
 #include "kernels/common/transitions.h"
-#include "kernels/common/weights_text.h"
 #include "tests/support/enumeration.h"
 #include "tests/support/testing.h"
 
@@ -107,79 +106,6 @@ static void the_jackknife_of_a_mean_is_its_standard_error(G_GNUC_UNUSED void **s
                         MB_MAX_GROUPS);
 }
 
-static void append_rows(GString *text, const char *between, const char *end, double factor)
-{
-    for (int bin = 0; bin < BINS; bin++)
-        if (reachable[bin])
-            g_string_append_printf(text, "%d%s%g%s7%s", 4 * bin - 32, between, factor * bin,
-                                   between, end);
-}
-
-static void assert_weights(const char *text, double factor)
-{
-    double ln_w[BINS] = {0};
-    mb_error error = {0};
-    assert_ok(mb_weights_parse(&spectrum, text, ln_w, &error), error);
-    for (int bin = 0; bin < BINS; bin++)
-        assert_true(ln_w[bin] == (reachable[bin] ? factor * bin : 0));
-}
-
-static void weights_come_from_every_kind_of_file(G_GNUC_UNUSED void **state)
-{
-    g_autoptr(GString) text = g_string_new("E,ln_g,error\r\n");
-    append_rows(text, ",", "\r\n", 0.5);
-    assert_weights(text->str, -0.5);
-
-    g_string_assign(text, "#NITER = 0 dk=1\n");
-    append_rows(text, " ", "\n", 1);
-    size_t first = text->len;
-    g_string_append(text, "#NITER = 1 dk=1\n");
-    append_rows(text, " ", "\n", -2.25);
-    assert_weights(text->str, -2.25);
-    while (text->len > first) /* cut short anywhere, it gives the last whole iteration */
-        assert_weights(g_string_truncate(text, text->len - 1)->str, 1);
-}
-
-static void bad_weights_are_refused_by_line(G_GNUC_UNUSED void **state)
-{
-    static const char *const cases[][2] = {
-        {"", "1: the file ends without a weight for the energy -32"},
-        {"E,ln_w\n-32,1\n-36,1\n", "3: this lattice has no energy -36"},
-        {"-30 1\n", "1: this lattice has no energy -30"},
-        {"0 1\n\n0 2\n", "3: the energy 0 is given twice"},
-        {"0 nan\n", "1: expected an energy"},
-        {"0,,1\n", "1: expected an energy"},
-        {"0;1,5\n", "1: expected an energy"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        mb_error error = {0};
-        assert_false(mb_weights_parse(&spectrum, cases[i][0], (double[BINS]){0}, &error));
-        assert_contains(error.text, cases[i][1]);
-    }
-}
-
-static void mangled_weights_are_finite_or_refused(G_GNUC_UNUSED void **state)
-{
-    static const char letters[] = "0123456789-+.,e \t\r\n#Einfa\xff";
-    g_autoptr(GRand) random = g_rand_new_with_seed(3);
-    int accepted = 0;
-    for (int trial = 0; trial < 5000; trial++) {
-        g_autoptr(GString) text = g_string_new("E,ln_w\n");
-        append_rows(text, ",", "\n", 1.25);
-        for (int edit = 0; edit <= trial % 3; edit++)
-            text->str[g_rand_int(random) % text->len] =
-                letters[g_rand_int(random) % (sizeof letters - 1)];
-        double ln_w[BINS] = {0};
-        mb_error error = {0};
-        bool ok = mb_weights_parse(&spectrum, text->str, ln_w, &error);
-        assert_true(ok || (error.fault == MB_BAD_INPUT && g_ascii_isdigit(error.text[0])));
-        for (int bin = 0; bin < BINS; bin++)
-            assert_true(ok ? isfinite(ln_w[bin]) : ln_w[bin] == 0);
-        accepted += ok;
-    }
-    assert_in_range(accepted, 100, 4900);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,9 +115,6 @@ int main(void)
         cmocka_unit_test(cudamuca_extrapolates_only_on_request),
         cmocka_unit_test(cudamuca_keeps_its_weights_small),
         cmocka_unit_test(the_jackknife_of_a_mean_is_its_standard_error),
-        cmocka_unit_test(weights_come_from_every_kind_of_file),
-        cmocka_unit_test(bad_weights_are_refused_by_line),
-        cmocka_unit_test(mangled_weights_are_finite_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "bench/config/config.h"
 #include "bench/config/yaml.h"
 #include "engine/base/csv.h"
+#include "engine/base/text.h"
 #include "engine/tune/expression.h"
 #include "tests/support/testing.h"
 
@@ -184,13 +185,13 @@ static void append_cell(GString *file, const char *cell, const char *end)
 {
     g_auto(GStrv) parts = g_strsplit(cell, "\"", -1);
     g_autofree char *doubled = g_strjoinv("\"\"", parts);
-    bool quoted = strpbrk(cell, ",;\"\n") || below(2);
+    bool quoted = strpbrk(cell, ",; \"\n") || below(2);
     g_string_append_printf(file, quoted ? "\"%s\"%s" : "%s%s", doubled, end);
 }
 
 static void any_table_is_read_unchanged(G_GNUC_UNUSED void **state)
 {
-    static const char *const separators[] = {",", ";", "\t", "|", ", "};
+    static const char *const separators[] = {",", ";", "\t", "|", ", ", "  "};
     static const char *const ends[] = {"\n", "\r\n", "\r", "\n\n"};
     static const char *const preambles[] = {"", "\xEF\xBB\xBF", "sep=;\n", "A \"title, 2\n\n"};
     for (int trial = 0; trial < 1000; trial++) {
@@ -203,7 +204,8 @@ static void any_table_is_read_unchanged(G_GNUC_UNUSED void **state)
             g_ptr_array_add(cells, random_text());
             append_cell(file, cells->pdata[cells->len - 1], i % 2 ? end : separator);
         }
-        g_autoptr(mb_csv) csv = mb_csv_parse("t", file->str, file->len, "time_ms", &error);
+        g_autofree char *text = mb_decode_text(file->str, file->len, &error);
+        g_autoptr(mb_csv) csv = mb_csv_parse("t", text, "time_ms", &error);
         assert_ok(csv, error);
         assert_int_equal(mb_csv_rows(csv), cells->len / 2);
         for (size_t i = 0; i < cells->len; i++)
@@ -234,7 +236,8 @@ static void damaged_input_is_read_or_refused_by_name(G_GNUC_UNUSED void **state)
         mb_error causes[2] = {0};
         g_autoptr(mb_config) config =
             mb_config_parse("name", yaml->str, yaml->len, NULL, NULL, causes);
-        g_autoptr(mb_csv) csv = mb_csv_parse("name", table->str, table->len, "time_ms", causes + 1);
+        g_autofree char *text = g_utf8_make_valid(table->str, -1);
+        g_autoptr(mb_csv) csv = mb_csv_parse("name", text, "time_ms", causes + 1);
         const void *results[] = {config, csv};
         for (int i = 0; i < 2; i++) {
             refused += !results[i];

@@ -25,6 +25,7 @@ assert_has "$out" "optimum: 0.5 ms at a=2 b=y"
 first_two_give 0.400000 'Run 3\n\na;b;Time (ms);note\r\n1;x;;\r\n;;;\r\n2;x;1,250;hot\r\n2;y;0,5;\r\n'
 first_two_give 0.400000 ',time_ms,a\n0,NaN,0.25\n1,"1,250",0.5\n# a comment\n2,500.0,1\n'
 first_two_give 0.400000 'a,time_ms\n-,[ms]\n1,invalid\n2,1.25\n3,0.5\n'
+first_two_give 0.400000 'a  time (ms)\n#0 0.1\n1  #N/A\n2  1.25\n3  0.5\n'
 first_two_give 0.000000 'a,time_ms\n1,invalid\n2,RuntimeFailedConfig\n3,1\n'
 
 refused "has no column 'time_ms'" 'a,b\n1,2\n'
@@ -35,6 +36,8 @@ refused "space.csv:2: this row has 3 cells" 'a,time_ms\n1,0,5\n'
 refused "space.csv:2: a quote is never closed" 'a,time_ms\n"1,5\n2,6\n'
 refused "space.csv:2: time_ms: a time must be above zero" 'a,time_ms\n1,0\n'
 refused "space.csv:3: a: the value is missing" 'a,time_ms\n1,2\n,3\n'
+refused "space.csv:2: a: the value is #N/A" 'a,time_ms\n#N/A,0.1\n64,2\n'
+refused "space.csv:3: b: the value is #WERT!" 'a;b;time_ms\n1;1;3\n2;#WERT!;2\n'
 refused "two columns are named 'a'" 'a,a,time_ms\n1,2,3\n'
 refused "have the same knobs" 'a,time_ms\n1,2\n1.0,3\n'
 refused "--evaluations: 0 is out of range" 'a,time_ms\n1,2\n' --evaluations 0

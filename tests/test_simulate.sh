@@ -25,8 +25,8 @@ refused 'simulation={production: 0, target_error: 0.1}' "cannot be met with prod
 refused simulation.thermalization=5 "thermalisation"
 refused "simulation.start_from=$tmp/absent" "cannot read $tmp/absent"
 refused simulation.start_from=Makefile "expected an energy"
-"$MUCA_BENCH" exact 8 --ln >"$tmp/ln_g"
-refused "simulation.start_from=$tmp/ln_g" "$tmp/ln_g:1: these values peak inside the range"
+printf '0 1\n#NUM! 2\n' | iconv -t UTF-16 >"$tmp/wide"
+refused "simulation.start_from=$tmp/wide" "$tmp/wide:2: '#NUM!' is not a number"
 
 whole="$tmp/whole é"
 run 0 simulate "$whole" "${long[@]}"
@@ -111,7 +111,8 @@ run 1 simulate "$tmp/early" --set simulation.max_iterations=10
 assert_has "$err" "did not converge"
 assert_has "$tmp/early/report.html" "did not converge"
 assert test ! -e "$tmp/early/dos.csv"
-for start in "$tmp/early/weights.csv" "$whole/dos.csv"; do
+"$MUCA_BENCH" exact 8 >"$tmp/counts"
+for start in "$tmp/early/weights.csv" "$tmp/counts" "$whole/dos.csv"; do
     rm -rf "$tmp/again"
     run 0 simulate "$tmp/again" --set "simulation.start_from=$start" --set simulation.production=0 \
         --no-figures

@@ -212,7 +212,11 @@ static void test_bond_files_are_read_as_people_write_them(void **state)
     } forms[] = {
         {0, 1, "0 1 -1\n"},
         {1, 1, "1 2 -1\n"},
-        {0, 1, "\xEF\xBB\xBF# a sample\r\n\r\n16 32\r\n1\t0\t-1.0 # reversed\r\n"},
+        {0, 1, "# a sample\n\n16 32\n1\t0\t-1.0 # reversed\n"},
+        {1, 1, "16\n1 1 0.0\n16 16 -0\n1 2 -1\n"},
+        {1, 1, "c a sample\np edge 16 32\n16 32 0\n1 2 -1\n"},
+        {0, 1, "16 48 1\ni,j,J\n\"0\",\"1\",\"-1\"\n"},
+        {0, 1, "Sample 7\nI;J;J\n0;1;-1,0\n;;\n"},
         {0, 2, "  0, 4, +1\n"},
         {0, BONDS, "15 3 -1"},
     };
@@ -221,6 +225,13 @@ static void test_bond_files_are_read_as_people_write_them(void **state)
         mb_error error = {0};
         assert_ok(read_bonds(text, &error) == NEGATIVE, error);
     }
+
+    g_autoptr(GString) reordered = g_string_new(",J,note,j,i\n");
+    for (int bond = 0; bond < BONDS; bond++)
+        g_string_append_printf(reordered, "%d,%d,a b,%d,%d\n", bond, coupling(bond), far_end(bond),
+                               bond / 2);
+    mb_error error = {0};
+    assert_ok(read_bonds(reordered->str, &error) == NEGATIVE, error);
 }
 
 static void test_wrong_bond_files_are_refused_with_their_line(void **state)
@@ -230,8 +241,8 @@ static void test_wrong_bond_files_are_refused_with_their_line(void **state)
         int base;
         const char *text, *start;
     } slips[] = {
-        {0, "3 0\n", "7: a bond has 3 fields, and this line has 2"},
-        {0, "3 0 1 1\n", "7: a bond has 3 fields, and this line has 4"},
+        {0, "3 0\n", "7: a bond has 3 cells, and this row has 2"},
+        {0, "3 0 1 1\n", "7: a bond has 3 cells, and this row has 4"},
         {0, "3 x 1\n", "7: "},
         {0, "3 0.5 1\n", "7: "},
         {0, "3 0 nan\n", "7: "},
@@ -240,7 +251,8 @@ static void test_wrong_bond_files_are_refused_with_their_line(void **state)
         {0, "-1 0 1\n", "7: there is no site -1"},
         {1, "4 0 1\n", "7: there is no site 0: they run from 1 to 16"},
         {0, "3 4 1\n", "7: sites 3 and 4 are not neighbours"},
-        {0, "3 3 1\n", "7: sites 3 and 3 are not neighbours"},
+        {0, "3 3 1\n", "7: site 3 has a field of 1"},
+        {0, "#REF! 0 1\n", "7: '#REF!' is not a whole number"},
         {0, "1 0 1\n", "7: line 1 has this bond already"},
         {1, "",
          "31: the file ends after 31 of the 32 bonds, without the one between sites 4 and 1"},
@@ -252,6 +264,8 @@ static void test_wrong_bond_files_are_refused_with_their_line(void **state)
         assert_int_equal(error.fault, MB_BAD_INPUT);
         assert_ok(g_str_has_prefix(error.text, slips[i].start), error);
     }
+    assert_int_equal(read_bonds("36 72\n", &error), 0);
+    assert_contains(error.text, "If it counts sites and bonds");
     assert_int_equal(read_bonds("", &error), 0);
     assert_contains(error.text, "1: the file ends after 0 of the 32 bonds");
 }

@@ -1,5 +1,4 @@
-/* Reads tables as programs and spreadsheets save them: RFC 4180 with commas, semicolons, tabs or
- * bars between cells, in any encoding of mb_decode_text. Errors name file and line. */
+/* A table with a header, read by rows.h and held whole. Errors name file and line. */
 #ifndef MB_CSV_H
 #define MB_CSV_H
 
@@ -9,7 +8,6 @@ enum {
     MB_CSV_MAX_BYTES = 32 << 20,
     MB_CSV_MAX_COLUMNS = 256,
     MB_CSV_MAX_CELLS = 1 << 23,
-    MB_CSV_MAX_PREAMBLE = 100, /* lines above the header */
 };
 
 typedef struct mb_csv mb_csv;
@@ -18,9 +16,8 @@ typedef struct mb_csv mb_csv;
  * lines that start with '#', repeats of the header and columns without a name are passed over. */
 mb_csv *mb_csv_read(const char *path, const char *key, mb_error *error);
 
-/* The same, from a file's bytes; `path` only names it. */
-mb_csv *mb_csv_parse(const char *path, const char *bytes, size_t size, const char *key,
-                     mb_error *error);
+/* The same, from decoded text; `path` only names it. */
+mb_csv *mb_csv_parse(const char *path, const char *text, const char *key, mb_error *error);
 
 void mb_csv_free(mb_csv *csv);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_csv, mb_csv_free)

@@ -64,8 +64,22 @@ static bool refuse_grouping(const char *text, mb_error *error)
                      text);
 }
 
+/* The short way, for the millions of numbers in a data file. */
+static bool read_c_number(const char *text, double *value)
+{
+    size_t length = strspn(text, "0123456789+-.eE");
+    char *end = NULL;
+    double number = g_ascii_strtod(text, &end);
+    if (length == 0 || length > LONGEST_NUMBER || end != text + length || *end || !isfinite(number))
+        return false;
+    *value = number;
+    return true;
+}
+
 bool mb_parse_real(const char *text, double *value, mb_error *error)
 {
+    if (read_c_number(text, value))
+        return true;
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
     if (mb_is_grouped_by(trimmed, ','))
         return refuse_grouping(text, error);

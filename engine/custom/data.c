@@ -1,5 +1,6 @@
 /* What buffers hold: random numbers, and the contents of files. */
 #include "engine/base/files.h"
+#include "engine/base/rows.h"
 #include "engine/base/text.h"
 #include "engine/custom/private.h"
 
@@ -111,47 +112,64 @@ bool mb_data_draw(const mb_scope *scope, const mb_parameter *buffer, void *eleme
     return true;
 }
 
-static bool parse_element(const mb_type *type, const char *word, void *place, mb_error *error)
+static bool parse_element(const mb_type *type, mb_rows *rows, size_t column, void *place,
+                          mb_error *error)
 {
+    const char *cell = mb_record_cell(&rows->row, column);
     guint64 large = 0;
     if (!type->is_signed && type->size == sizeof large &&
-        g_ascii_string_to_unsigned(word, 10, 0, UINT64_MAX, &large, NULL)) {
+        g_ascii_string_to_unsigned(cell, 10, 0, UINT64_MAX, &large, NULL)) {
         memcpy(place, &large, sizeof large);
         return true;
     }
     int64_t integer = 0;
     double real = 0;
-    if (!(type->real ? mb_parse_real(word, &real, error) : mb_parse_integer(word, &integer, error)))
+    if (!(type->real ? mb_rows_real(rows, column, &real, error)
+                     : mb_parse_integer(cell, &integer, error)))
         return false;
     json_auto_t *number = type->real ? json_real(real) : json_integer(integer);
     return mb_value_store(type, number, place, error);
 }
 
+static GBytes *from_table(const mb_type *type, const char *text, bool decimal_points,
+                          mb_error *error)
+{
+    g_autoptr(mb_rows) rows =
+        mb_rows_open(text, (mb_table_form){.numeric = true, .decimal_points = decimal_points});
+    g_autoptr(GString) elements = g_string_new("");
+    while (mb_rows_next(rows, error)) {
+        for (size_t column = 0; column < rows->row.filled; column++) {
+            uint64_t bits = 0;
+            if (!*mb_record_cell(&rows->row, column))
+                continue;
+            if (!parse_element(type, rows, column, &bits, error)) {
+                mb_rows_locate(rows, error);
+                return NULL;
+            }
+            g_string_append_len(elements, (const char *)&bits, (gssize)type->size);
+        }
+    }
+    return rows->failed ? NULL : g_string_free_to_bytes(g_steal_pointer(&elements));
+}
+
+/* "1,5;2" may be three numbers or two, and only one of these can fill the buffer. */
 static GBytes *from_text(const mb_type *type, const char *name, const char *bytes, size_t size,
-                         mb_error *error)
+                         size_t wanted, mb_error *error)
 {
     g_autofree char *text = mb_decode_text(bytes, size, NULL);
     if (!text) {
         mb_refuse(error, "%s is not text. If it is binary, end its name in .bin or .npy", name);
         return NULL;
     }
-    g_autoptr(GString) elements = g_string_new("");
-    size_t line = 1;
-    for (const char *at = text; *at;) {
-        size_t length = strcspn(at, *at == '#' ? "\n" : " \t\n,;#");
-        if (length > 0 && *at != '#') {
-            g_autofree char *word = g_strndup(at, length);
-            uint64_t bits = 0;
-            if (!parse_element(type, word, &bits, error)) {
-                mb_error_prefix(error, "%s:%zu: ", name, line);
-                return NULL;
-            }
-            g_string_append_len(elements, (const char *)&bits, (gssize)type->size);
-        }
-        line += *at == '\n';
-        at += MAX(length, 1);
+    g_autoptr(GBytes) elements = from_table(type, text, true, error);
+    if ((!elements || g_bytes_get_size(elements) > wanted) && strchr(text, ',')) {
+        g_autoptr(GBytes) fewer = from_table(type, text, false, NULL);
+        if (fewer && g_bytes_get_size(fewer) == wanted)
+            return g_steal_pointer(&fewer);
     }
-    return g_string_free_to_bytes(g_steal_pointer(&elements));
+    if (!elements)
+        mb_error_prefix(error, "%s:", name);
+    return g_steal_pointer(&elements);
 }
 
 /* The header is a magic string, two bytes of version, its length, and a Python dictionary. */
@@ -198,7 +216,7 @@ static bool is_unchanged(json_t *digests, const char *name, const char *bytes, s
 }
 
 static GBytes *read_elements(const mb_scope *scope, const mb_type *type, const char *name,
-                             json_t *digests, mb_error *error)
+                             size_t wanted, json_t *digests, mb_error *error)
 {
     g_autofree char *path =
         g_canonicalize_filename(name, mb_text(scope->custom->description, "folder"));
@@ -209,8 +227,8 @@ static GBytes *read_elements(const mb_scope *scope, const mb_type *type, const c
     g_autofree char *lower = g_ascii_strdown(name, -1);
     if (g_str_has_suffix(lower, ".bin") || g_str_has_suffix(lower, ".raw"))
         return g_bytes_new_take(g_steal_pointer(&bytes), size);
-    return (g_str_has_suffix(lower, ".npy") ? from_numpy : from_text)(type, name, bytes, size,
-                                                                      error);
+    return g_str_has_suffix(lower, ".npy") ? from_numpy(type, name, bytes, size, error)
+                                           : from_text(type, name, bytes, size, wanted, error);
 }
 
 GBytes *mb_data_read(const mb_scope *scope, const mb_parameter *buffer, const char *key,
@@ -221,13 +239,13 @@ GBytes *mb_data_read(const mb_scope *scope, const mb_parameter *buffer, const ch
                                                  put_setting, (void *)scope->problem, NULL);
     const mb_type *type = buffer->type;
     size_t wanted = mb_data_size(scope, buffer, NULL);
-    g_autoptr(GBytes) elements = read_elements(scope, type, name, digests, error);
+    g_autoptr(GBytes) elements = read_elements(scope, type, name, wanted, digests, error);
     if (elements && g_bytes_get_size(elements) == wanted)
         return g_steal_pointer(&elements);
     if (elements)
         mb_refuse(error,
                   "%s holds %.15g values of the type %s, and `count` is %zu. Check the type and "
-                  "the count, and that decimals have points, not commas",
+                  "the count, that no cell is empty, and that decimals have points",
                   name, (double)g_bytes_get_size(elements) / (double)type->size, type->name,
                   wanted / type->size);
     mb_blame_argument(buffer, key, error);

@@ -5,7 +5,7 @@
 #include "engine/base/error.h"
 #include "kernels/common/spectrum.h"
 
-/* Fill the open bins of `ln_w` from a weights.csv, a dos.csv, a productionNNN.dat, or the last
+/* Fill the open bins of `ln_w` from a table of ln W, ln g or counts by energy, or from the last
  * whole iteration of a run_iterations.dat. An error starts with a line number and a colon, and
  * leaves `ln_w` as it was. */
 bool mb_weights_parse(const mb_spectrum *spectrum, const char *text, double *ln_w, mb_error *error);

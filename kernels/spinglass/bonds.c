@@ -1,4 +1,6 @@
-/* Bonds from a text with lines `i j J`. */
+/* Bonds from a table with rows `i j J`. */
+#include "engine/base/cells.h"
+#include "engine/base/rows.h"
 #include "engine/base/text.h"
 #include "kernels/spinglass/model.h"
 
@@ -6,7 +8,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { FIELDS = 3 };
+enum { COUPLING = 2, CELLS }; /* after the two sites */
+
+static const char *const SITE_NAMES[] = {"i",     "j",      "u",      "v",      "from",
+                                         "to",    "source", "target", "site_i", "site_j",
+                                         "site1", "site2",  "node1",  "node2",  NULL};
+static const char *const COUPLING_NAMES[] = {"J_ij", "coupling", "weight", "w", "value", NULL};
 
 typedef struct {
     size_t line;
@@ -14,49 +21,81 @@ typedef struct {
     bool negative;
 } listed_bond;
 
-static bool parse_fields(char **fields, listed_bond *bond, mb_error *error)
+/* Only its case, or else its place, tells the coupling J from the site j. */
+static int likeness_to_coupling(const char *name)
 {
+    return mb_is_named(name, COUPLING_NAMES) ? 3 : mb_same_name(name, "j") ? 1 + (*name == 'J') : 0;
+}
+
+/* Whether the header names them all. */
+static bool find_columns(const mb_record *header, size_t columns[CELLS])
+{
+    int best = 0;
+    for (size_t i = 0; i < header->filled; i++) {
+        int likeness = likeness_to_coupling(mb_record_cell(header, i));
+        if (likeness >= best) {
+            best = likeness;
+            columns[COUPLING] = i;
+        }
+    }
+    size_t sites = 0;
+    for (size_t i = 0; best > 0 && i < header->filled && sites < 2; i++)
+        if (i != columns[COUPLING] && mb_is_named(mb_record_cell(header, i), SITE_NAMES))
+            columns[sites++] = i;
+    return sites == 2;
+}
+
+static bool is_header(const mb_record *row, G_GNUC_UNUSED const void *lattice)
+{
+    return find_columns(row, (size_t[CELLS]){0});
+}
+
+/* Files of graphs often begin with the number of sites, that of bonds or of rows, and a flag. No
+ * bond looks like that, since there are more bonds than sites. */
+static bool holds_counts(const mb_record *row, const void *data)
+{
+    const mb_lattice *lattice = data;
+    const int64_t sites = (int64_t)lattice->sites;
+    const int64_t bonds = sites * lattice->dimensions;
+    int64_t first = 0;
+    int64_t last = 0;
+    if (row->filled > CELLS || !mb_parse_integer(mb_record_cell(row, 0), &first, NULL) ||
+        !mb_parse_integer(mb_record_cell(row, row->filled > 1), &last, NULL))
+        return false;
+    bool counts_rows = last >= bonds && last <= bonds + sites;
+    return row->filled == 1 ? first == sites || counts_rows : first == sites && counts_rows;
+}
+
+/* Appends the row's bond. A row `i i h` is a field. */
+static bool take_row(mb_rows *rows, const size_t columns[CELLS], GArray *bonds, mb_error *error)
+{
+    const mb_record *row = &rows->row;
+    if (rows->header.count == 0 && row->filled != CELLS)
+        return mb_refuse(
+            error, "a bond has 3 cells, and this row has %zu. %s", row->filled,
+            bonds->len == 0 && row->filled < CELLS
+                ? "If it counts sites and bonds, correct it, or problem.L and problem.dimensions"
+                : "Write 'i j J', or begin a comment with #");
+    listed_bond bond = {.line = rows->line};
     double coupling = 0;
-    if (!mb_parse_integer(fields[0], &bond->site[0], error) ||
-        !mb_parse_integer(fields[1], &bond->site[1], error) ||
-        !mb_parse_real(fields[2], &coupling, error))
+    if (!mb_parse_integer(mb_record_cell(row, columns[0]), &bond.site[0], error) ||
+        !mb_parse_integer(mb_record_cell(row, columns[1]), &bond.site[1], error) ||
+        !mb_rows_real(rows, columns[COUPLING], &coupling, error))
         return false;
-    bond->negative = coupling < 0;
-    return fabs(coupling) == 1 ||
-           mb_refuse(error, "J is %g, and a bond of the ±J model is one bit. Use 1 or -1",
-                     coupling);
-}
-
-/* Files of graphs often begin with the numbers of sites and of bonds. */
-static bool is_heading(const mb_lattice *lattice, char **fields)
-{
-    int64_t sites = 0;
-    int64_t bonds = 0;
-    return mb_parse_integer(fields[0], &sites, NULL) && mb_parse_integer(fields[1], &bonds, NULL) &&
-           (size_t)sites == lattice->sites && (size_t)bonds == lattice->dimensions * lattice->sites;
-}
-
-/* Appends the line's bond, if it has one. Changes the line. */
-static bool parse_line(const mb_lattice *lattice, char *line, size_t number, GArray *bonds,
-                       mb_error *error)
-{
-    char *fields[FIELDS] = {0};
-    size_t count = 0;
-    char *rest = NULL;
-    line[strcspn(line, "#")] = '\0';
-    for (char *field = strtok_r(line, " \t,", &rest); field; field = strtok_r(NULL, " \t,", &rest))
-        if (count++ < FIELDS)
-            fields[count - 1] = field;
-    if (count == 0 || (count == 2 && bonds->len == 0 && is_heading(lattice, fields)))
-        return true;
-    if (count != FIELDS)
-        return mb_refuse(error,
-                         "a bond has 3 fields, and this line has %zu. Write 'i j J', or begin a "
-                         "comment with #",
-                         count);
-    listed_bond bond = {.line = number};
-    if (!parse_fields(fields, &bond, error))
-        return false;
+    if (bond.site[0] == bond.site[1])
+        return coupling == 0 ||
+               mb_refuse(
+                   error,
+                   "site %" PRId64
+                   " has a field of %g, and this model has none. Make it 0, or remove the row",
+                   bond.site[0], coupling);
+    if (fabs(coupling) != 1)
+        return mb_refuse(
+            error, "J is %g, and a bond of the ±J model is one bit. Use 1 or -1%s", coupling,
+            bonds->len == 0 && coupling == 0
+                ? ". If the row counts sites and bonds, check problem.L and problem.dimensions"
+                : "");
+    bond.negative = coupling < 0;
     g_array_append_val(bonds, bond);
     return true;
 }
@@ -141,22 +180,21 @@ static bool place_bonds(const mb_glass *glass, const GArray *bonds, size_t end, 
 
 bool mb_glass_read_bonds(const mb_glass *glass, const char *text, mb_state *state, mb_error *error)
 {
-    g_autofree char *decoded = mb_decode_text(text, strlen(text), error);
-    if (!decoded)
-        return mb_error_prefix(error, "1: ");
+    const mb_table_form form = {
+        .numeric = true, .is_header = is_header, .is_title = holds_counts, .data = &glass->lattice};
+    g_autoptr(mb_rows) rows = mb_rows_open(text, form);
+    size_t columns[CELLS] = {0, 1, 2};
+    find_columns(&rows->header, columns);
     g_autoptr(GArray) bonds = g_array_new(false, false, sizeof(listed_bond));
-    size_t number = 0;
-    for (char *line = decoded, *next = NULL; *line; line = next) {
-        next = line + strcspn(line, "\n");
-        if (*next)
-            *next++ = '\0';
-        if (!parse_line(&glass->lattice, line, ++number, bonds, error))
-            return mb_error_prefix(error, "%zu: ", number);
-    }
+    while (mb_rows_next(rows, error))
+        if (!take_row(rows, columns, bonds, error))
+            return mb_rows_locate(rows, error);
+    if (rows->failed)
+        return false;
 
     const size_t words = glass->lattice.dimensions * glass->words;
     g_autofree uint32_t *signs = g_new0(uint32_t, words);
-    if (!place_bonds(glass, bonds, MAX(number, 1), signs, error))
+    if (!place_bonds(glass, bonds, rows->line, signs, error))
         return false;
     uint32_t *all = mb_glass_view_of(state).bonds;
     for (size_t sample = 0; sample < state->walkers; sample++)

@@ -4,7 +4,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     mb_error error = {0};
-    g_autoptr(mb_csv) csv = mb_csv_parse("a.csv", (const char *)bytes, size, "t", &error);
+    g_autofree char *text = mb_fuzz_text(bytes, size);
+    g_autoptr(mb_csv) csv = mb_csv_parse("a.csv", text, "t", &error);
     mb_fuzz_check(csv, &error);
     g_assert(!csv || mb_csv_column(csv, "t") >= 0);
     for (size_t column = 0; csv && column < mb_csv_columns(csv); column++) {

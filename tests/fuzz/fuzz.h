@@ -1,7 +1,7 @@
 #ifndef MB_FUZZ_H
 #define MB_FUZZ_H
 
-#include "engine/base/error.h"
+#include "engine/base/text.h"
 
 #include <stdint.h>
 
@@ -11,6 +11,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 static inline void mb_fuzz_check(bool accepted, const mb_error *error)
 {
     g_assert(accepted || (error->fault == MB_BAD_INPUT && error->text[0]));
+}
+
+/* The bytes as a reader gets them; empty if they are no text. Release with g_free. */
+static inline char *mb_fuzz_text(const uint8_t *bytes, size_t size)
+{
+    char *text = mb_decode_text((const char *)bytes, size, NULL);
+    return text ? text : g_strdup("");
 }
 
 #endif

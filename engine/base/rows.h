@@ -1,0 +1,57 @@
+/* The reader of all tables, a row at a time, as programs and spreadsheets save them. The forms are
+ * listed in docs/tables.md. Errors start with a line number and a colon. */
+#ifndef MB_ROWS_H
+#define MB_ROWS_H
+
+#include "engine/base/record.h"
+
+enum { MB_MAX_TITLE_ROWS = 100 };
+
+typedef struct {
+    /* A table of numbers needs no header, and may have a comment after any row's cells. */
+    bool numeric;
+    bool (*is_header)(const mb_record *row, const void *data); /* NULL: any header is a title */
+    bool (*is_title)(const mb_record *row, const void *data);  /* for numbers above the table */
+    const void *data;
+    bool decimal_points; /* without a header, "1,5;2" is three numbers and not two */
+} mb_table_form;
+
+typedef struct {
+    mb_record header;  /* without cells if there is none */
+    mb_record row;     /* the one last read */
+    size_t line;       /* on which it starts; before that, the header's */
+    const char *above; /* the text that was passed over to reach it */
+    size_t above_size;
+    bool unterminated; /* the text ends in it, without a line end */
+    bool failed;
+
+    /* The rest is the reader's own. */
+    mb_table_form form;
+    char separator[2]; /* the header's, unless that is a blank */
+    const char *at, *read_to;
+    size_t at_line;
+    bool decimal_sought;
+    char decimal;
+    GString *number;
+} mb_rows;
+
+/* Find the header and the first row. `text` is from mb_decode_text, and outlives the reader. */
+mb_rows *mb_rows_open(const char *text, mb_table_form form);
+void mb_rows_free(mb_rows *rows);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_rows, mb_rows_free)
+
+/* Read the next row, past empty ones, comments and repeats of the header. False at the end, and on
+ * an error, which sets `failed`. */
+bool mb_rows_next(mb_rows *rows, mb_error *error);
+
+/* A cell of the row with a decimal point and no grouping, valid until the next call. The table as a
+ * whole shows whether 1,250 has decimals or thousands. This error has no line number. */
+const char *mb_rows_number(mb_rows *rows, size_t column, mb_error *error);
+
+/* The same as a finite number. */
+bool mb_rows_real(mb_rows *rows, size_t column, double *value, mb_error *error);
+
+/* Prefix an error with the row's line. Returns false. */
+bool mb_rows_locate(const mb_rows *rows, mb_error *error);
+
+#endif

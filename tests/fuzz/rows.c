@@ -1,0 +1,22 @@
+#include "engine/base/rows.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <math.h>
+
+/* Tables of numbers without a known header, as the data files of users' kernels are. */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    g_autofree char *text = mb_fuzz_text(bytes, size);
+    g_autoptr(mb_rows) rows =
+        mb_rows_open(text, (mb_table_form){.numeric = true, .decimal_points = size % 2});
+    mb_error error = {0};
+    while (mb_rows_next(rows, &error)) {
+        for (size_t column = 0; column < rows->row.count; column++) {
+            double value = 0;
+            mb_fuzz_check(mb_rows_real(rows, column, &value, &error), &error);
+            g_assert(isfinite(value));
+        }
+    }
+    mb_fuzz_check(!rows->failed, &error);
+    return 0;
+}
