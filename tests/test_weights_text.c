@@ -1,6 +1,6 @@
 /* Starting weights from tables: their forms, and whether they hold ln W, ln g or counts. */
+#include "bench/exact_cache.h"
 #include "kernels/common/weights_text.h"
-#include "kernels/exact/exact.h"
 #include "tests/support/enumeration.h"
 #include "tests/support/testing.h"
 

@@ -15,7 +15,7 @@ const mb_setting mb_muca_settings[] = {
     {"energy_min", MB_INTEGER, "none", -1e15, 1e15, "none", .help = "the lowest energy sampled"},
     {"energy_max", MB_INTEGER, "none", -1e15, 1e15, "none", .help = "the highest energy sampled"},
     {"start_from", MB_PATH, "",
-     .help = "first weights: a weights.csv, dos.csv or run_iterations.dat"},
+     .help = "first weights: a table of ln W, ln g or counts, such as weights.csv"},
     {"flatness", MB_REAL, G_STRINGIFY(FLATNESS), 0.001, 0.9,
      .help = "method transitions ends when every bin is within this fraction of the mean"},
     {"extrapolate", MB_BOOLEAN, "false",
