@@ -83,6 +83,37 @@ static void values_and_defaults_are_read(G_GNUC_UNUSED void **state)
     assert_int_equal(mb_int(json_array_get(config->problems, 3), "rounds"), 7);
 }
 
+static void commas_in_lists_of_reals_are_never_guessed_at(G_GNUC_UNUSED void **state)
+{
+    static const char *const read[][2] = {
+        {"0.4,0.5", "[0.4,0.5]"},
+        {"0.5,1,2", "[0.5,1.0,2.0]"},
+        {"1,2,3", "[1.0,2.0,3.0]"},
+        {"1, 2", "[1.0,2.0]"},
+        {"0.1,0.2, 0.3", "[0.1,0.2,0.3]"},
+        {"0.1..0.2 step 0.1,1", "[0.1,0.2,1.0]"},
+        {"[1,2]", "[1.0,2.0]"},
+        {"[0.5,1,2]", "[0.5,1.0,2.0]"},
+        {"0,5", "[0.5]"},
+        {"1,05", "[1.05]"},
+        {"0,5, 1, 1,5", "[0.5,1.0,1.5]"},
+        {"1,1..1,2 step 0,1", "[1.1,1.2]"},
+    };
+    static const char *const ambiguous[] = {"1,2",   "1,2, 3",     "0.4, 0,5", "0,4,0,5",
+                                            "[0,5]", "[1,2, 1,4]", "['1,2']",  "1,2..4 step 1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(read); i++) {
+        g_autofree char *set = g_strconcat("simulation.beta=", read[i][0], NULL);
+        assert_value(SMALL, set, "simulation.beta", read[i][1]);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(ambiguous); i++) {
+        g_autofree char *text = g_strconcat(SMALL "simulation:\n  beta: ", ambiguous[i], NULL);
+        assert_refused(text, NULL, "ambiguous");
+    }
+    const char *ising = "workload: ising2d\nproblem: {L: 8}\n";
+    assert_value(ising, "problem.beta=0.25,0.5", "problem.beta", "[0.25,0.5]");
+    assert_refused(ising, "problem.beta=1,2", "'1,2' is ambiguous");
+}
+
 static void ways_of_typing_give_one_result(G_GNUC_UNUSED void **state)
 {
     static const char *const texts[] = {
@@ -279,6 +310,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_and_defaults_are_read),
+        cmocka_unit_test(commas_in_lists_of_reals_are_never_guessed_at),
         cmocka_unit_test(ways_of_typing_give_one_result),
         cmocka_unit_test(mistakes_name_line_and_cause),
         cmocka_unit_test(limits_are_enforced),

@@ -1,5 +1,6 @@
 #include "bench/config/settings.h"
 
+#include "bench/config/commas.h"
 #include "bench/config/config.h"
 #include "bench/config/range.h"
 #include "engine/base/text.h"
@@ -133,6 +134,8 @@ static char **split_bare_list(const mb_setting *setting, const mb_node *node, mb
                   node->text);
         return NULL;
     }
+    if (setting->type == MB_REAL)
+        return mb_split_reals(node->text, error);
     return g_regex_split_simple(tight ? " *, *" : ", +", node->text, 0, 0);
 }
 
@@ -165,19 +168,6 @@ static bool refuse_shape(const mb_setting *setting, const mb_node *node, mb_erro
     return blame(setting, node, error);
 }
 
-/* YAML reads [0,4, 0,5] as four numbers. */
-static bool has_split_decimal(const mb_node *list)
-{
-    for (size_t i = 1; i < mb_node_size(list); i++) {
-        const mb_node *before = mb_node_item(list, i - 1), *after = mb_node_item(list, i);
-        if (after->start == before->end + 1 && !after->quoted &&
-            g_regex_match_simple("^[-+]?[0-9]+$", before->text, 0, 0) &&
-            g_regex_match_simple("^[0-9]+(e|$)", after->text, G_REGEX_CASELESS, 0))
-            return true;
-    }
-    return false;
-}
-
 /* Lists within lists, as aliases make them, are flattened. */
 static bool append_all(const mb_setting *setting, const mb_node *node, const json_t *usual,
                        json_t *values, mb_error *error)
@@ -186,7 +176,7 @@ static bool append_all(const mb_setting *setting, const mb_node *node, const jso
         return append_text(setting, node, usual, values, error) || blame(setting, node, error);
     if (node->kind != MB_NODE_LIST || mb_node_size(node) == 0)
         return refuse_shape(setting, node, error);
-    if (setting->type == MB_REAL && has_split_decimal(node))
+    if (setting->type == MB_REAL && mb_has_split_decimal(node))
         return mb_node_refuse(node, error,
                               "%s: a comma between digits is ambiguous in a list. Write decimals "
                               "as 0.5, and a space after each comma",
