@@ -3,13 +3,12 @@
 #include "bench/command_line.h"
 #include "bench/progress.h"
 #include "bench/tuning.h"
+#include "engine/run/walltime.h"
 #include "engine/tune/check.h"
+#include "engine/tune/starting.h"
 #include "engine/tune/stored.h"
 
 #include <stdio.h>
-
-static const double BRIEF_BUDGET = 12;
-static const char TUNING_COMMAND[] = "tuning_command";
 
 static bool take_record(void *display, json_t *record, const mb_tuner_job *job, mb_error *error)
 {
@@ -27,7 +26,7 @@ static void take_progress(void *display, const mb_progress *progress)
     mb_display_progress(display, progress);
 }
 
-void mb_note_tuning_command(mb_config *config, const char *path, const mb_arguments *arguments)
+char *mb_tuning_command(const char *path, const mb_arguments *arguments)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     g_ptr_array_add(words, mb_argv[0]);
@@ -42,21 +41,19 @@ void mb_note_tuning_command(mb_config *config, const char *path, const mb_argume
         g_ptr_array_add(words, *set);
     }
     g_ptr_array_add(words, NULL);
-    g_autofree char *command = mb_command_line((char *const *)words->pdata);
-    json_object_set_new(config->values, TUNING_COMMAND, mb_json_string(command));
+    return mb_command_line((char *const *)words->pdata);
 }
 
-static json_t *stored_knobs(const mb_tuning *tuning, const mb_tuner_job *job, const json_t *values)
+static json_t *stored_knobs(const mb_worker_setup *workers, const mb_tuner_job *job,
+                            const char *command)
 {
-    g_auto(mb_stored) stored = mb_stored_variant(&tuning->worker, job);
+    g_auto(mb_stored) stored = mb_stored_variant(workers, job);
     for (guint i = 0; i < stored.failures->len; i++)
         fprintf(stderr, "%s\n", (const char *)stored.failures->pdata[i]);
-    const char *command = mb_text(values, TUNING_COMMAND);
     if (stored.origin)
         fprintf(stderr,
                 "Borrowing %s: it is verified here on %s. To tune for this problem, run %s\n",
-                stored.origin, job->device->label,
-                *command ? command : "'muca-bench tune' on its config");
+                stored.origin, job->device->label, command);
     else if (stored.knobs)
         fprintf(stderr, "Using the stored variant, tuned on %s, for %s\n", stored.date,
                 job->device->label);
@@ -67,8 +64,8 @@ static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, mb_display 
                            mb_error *error)
 {
     fprintf(stderr,
-            "No variant is stored that serves this device and problem: tuning for about %g s\n",
-            BRIEF_BUDGET);
+            "No variant is stored that serves this device and problem: tuning for about %d s\n",
+            MB_BRIEF_BUDGET);
     bool ok = mb_tuner_run(tuner, error);
     mb_display_clear(display);
     const json_t *winner = mb_job_decided(job, "winner");
@@ -83,30 +80,69 @@ static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, mb_display 
     return json_deep_copy(mb_knobs_of(winner));
 }
 
-json_t *mb_winner_knobs(const mb_workload *workload, const json_t *space, const json_t *problem,
-                        const mb_device *device, const json_t *values, mb_error *error)
+static json_t *starting_knobs(const mb_variant_request *request, const mb_worker_setup *workers,
+                              const mb_tuner_job *job, mb_error *error)
 {
-    json_auto_t *problems = json_pack("[o]", json_deep_copy(problem));
-    mb_display display = {0};
-    const mb_tuning tuning = {.workload = workload,
-                              .problems = problems,
-                              .space = space,
-                              .devices = &device,
-                              .device_count = 1,
-                              .budget = BRIEF_BUDGET,
-                              .strategy = MB_SEARCH_LEARNING,
-                              .worker = mb_own_workers(values),
-                              .record = take_record,
-                              .progress = take_progress,
-                              .context = &display};
-    g_autoptr(mb_tuner) tuner = mb_tuner_new(&tuning, error);
-    if (!tuner)
-        return NULL;
+    json_t *knobs = mb_starting_variant(workers, job, error);
+    if (knobs)
+        fprintf(stderr,
+                "Starting with a variant that is verified on %s, but not tuned. To tune for this "
+                "problem, run %s\n",
+                job->device->label, request->tuning_command);
+    return knobs;
+}
+
+/* What is stored, and then a tuning, may each take half of the time that is left. */
+static json_t *choose(const mb_variant_request *request, mb_tuning *tuning, mb_tuner *tuner,
+                      bool *untuned, mb_error *error)
+{
     const mb_tuner_job *job = mb_tuner_jobs(tuner)->pdata[0];
+    const mb_worker_setup workers = tuning->worker;
     if (mb_space_size(job->space) == 1) {
         json_auto_t *only = mb_space_knobs(job->space, 0);
-        return mb_check_variant(&tuning.worker, job, only, error) ? json_incref(only) : NULL;
+        return mb_check_variant(&workers, job, only, error) ? json_incref(only) : NULL;
     }
-    json_t *stored = stored_knobs(&tuning, job, values);
-    return stored ? stored : tuned_knobs(tuner, job, &display, error);
+    tuning->worker = mb_half_time(&workers);
+    json_t *knobs = stored_knobs(&tuning->worker, job, request->tuning_command);
+    if (knobs)
+        return knobs;
+    if (!request->defer_tuning && mb_has_time_to_tune(&workers, MB_BRIEF_BUDGET)) {
+        tuning->worker = mb_half_time(&workers);
+        tuning->worker.stop = request->stop;
+        mb_error failure = {0};
+        knobs = tuned_knobs(tuner, job, tuning->context, &failure);
+        if (knobs)
+            return knobs;
+        if (!mb_workers_stopped(&tuning->worker)) {
+            *error = failure;
+            return NULL;
+        }
+    }
+    *untuned = true;
+    return starting_knobs(request, &workers, job, error);
+}
+
+json_t *mb_winner_knobs(const mb_variant_request *request, bool *untuned, mb_error *error)
+{
+    json_auto_t *problems = json_pack("[o]", json_deep_copy(request->problem));
+    mb_display display = {0};
+    mb_worker_setup workers = mb_own_workers(request->values);
+    workers.until = request->until;
+    mb_tuning tuning = {.workload = request->workload,
+                        .problems = problems,
+                        .space = request->space,
+                        .devices = &request->device,
+                        .device_count = 1,
+                        .budget = MB_BRIEF_BUDGET,
+                        .strategy = MB_SEARCH_LEARNING,
+                        .worker = workers,
+                        .record = take_record,
+                        .progress = take_progress,
+                        .context = &display};
+    g_autoptr(mb_tuner) tuner = mb_tuner_new(&tuning, error);
+    json_t *knobs = tuner ? choose(request, &tuning, tuner, untuned, error) : NULL;
+    if (tuner && !knobs && mb_workers_stopped(&workers))
+        mb_walltime_too_short(json_object_get(request->values, "simulation"),
+                              "compiling and verifying a variant", error);
+    return knobs;
 }

@@ -5,16 +5,30 @@
 #include "bench/command.h"
 #include "bench/config/config.h"
 
-/* The knobs of the best known variant for a problem with a fixed number of walkers, within `space`
- * (a config's `space`, or mb_variants_read): the stored winner of this problem, or else of the
- * nearest. If none passes, it tunes for about 12 s in a worker and stores the winner; a space of
- * one point is only verified. Either way the variant has been verified for this problem. `values`
- * are a config's. Says on stderr what it does. A new reference. */
-json_t *mb_winner_knobs(const mb_workload *workload, const json_t *space, const json_t *problem,
-                        const mb_device *device, const json_t *values, mb_error *error);
+#include <stdatomic.h>
 
-/* Note in the config's values the command that tunes its simulation's problem, which is the config
- * at `path` with these arguments. mb_winner_knobs shows it when it borrows a winner. */
-void mb_note_tuning_command(mb_config *config, const char *path, const mb_arguments *arguments);
+enum { MB_BRIEF_BUDGET = 12 }; /* seconds of tuning */
+
+typedef struct {
+    const mb_workload *workload;
+    const json_t *space;   /* a config's */
+    const json_t *problem; /* with a fixed number of walkers */
+    const mb_device *device;
+    const json_t *values;       /* a config's */
+    const char *tuning_command; /* to be shown beside a variant that is not this problem's winner */
+    double until;               /* the mb_now at which to give up; 0 for never */
+    bool defer_tuning;
+    const atomic_int *stop; /* ends a tuning */
+} mb_variant_request;
+
+/* The knobs of the best known variant, verified for this problem: the stored winner of this
+ * problem, or else of the nearest. If none passes, it tunes briefly in a worker and stores
+ * the winner. If that is deferred or would take much of the time, it takes a starting variant and
+ * sets `untuned`. A space of one point is only verified. Says on stderr what it does. A new
+ * reference. */
+json_t *mb_winner_knobs(const mb_variant_request *request, bool *untuned, mb_error *error);
+
+/* The command that tunes the config at `path` with these arguments. Release with g_free. */
+char *mb_tuning_command(const char *path, const mb_arguments *arguments);
 
 #endif

@@ -16,6 +16,7 @@ struct muca_job {
     atomic_int stop; /* the listener has asked for it, during this call */
 
     json_t *knobs; /* NULL until there is a variant */
+    bool untuned;  /* it is a starting variant, which serves one simulation */
     muca_variant variant;
     GStringChunk *texts; /* the variant's */
     mb_findings *findings;
@@ -42,7 +43,8 @@ mb_worker_setup mb_workers_for(const muca_job *job);
 void mb_workers_clear(mb_worker_setup *setup);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_worker_setup, mb_workers_clear)
 
-/* tune.c: as muca_best. */
-bool mb_find_variant(muca_job *job, mb_error *error);
+/* tune.c: as muca_best. If it must end by the mb_now `until`, which is 0 for never, and a tuning
+ * would take much of that time, it takes a starting variant. */
+bool mb_find_variant(muca_job *job, double until, mb_error *error);
 
 #endif

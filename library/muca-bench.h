@@ -120,7 +120,8 @@ const char *muca_knob(const muca_job *job, const char *name);
 
 /* Find the weights, produce and analyse, with muca_best's variant. The folder gets checkpoints,
  * dos.csv and the other results; a run that it holds is taken up. The listener and
- * "simulation.walltime" end the call with MUCA_STOPPED, after a checkpoint. */
+ * "simulation.walltime" end the call with MUCA_STOPPED, after a checkpoint. A walltime that is too
+ * short for tuning takes a verified starting variant. */
 bool muca_simulate(muca_job *job, const char *folder, muca_error *error);
 
 /* Copy up to `room` values of a column of the last simulation's results, such as "dos", "ln_g".

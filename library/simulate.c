@@ -2,6 +2,7 @@
 #include "bench/simulation/record.h"
 #include "engine/base/clock.h"
 #include "engine/base/text.h"
+#include "engine/run/walltime.h"
 #include "library/job.h"
 
 #include <math.h>
@@ -41,8 +42,13 @@ static bool take_up(const mb_session *session, mb_error *error)
 static bool sample(muca_job *job, mb_session *session, json_t *record, mb_error *error)
 {
     mb_run *run = session->run;
-    if (!mb_find_variant(job, error))
-        return false;
+    const double until = mb_walltime_last_launch(run->settings, session->started);
+    if (!mb_find_variant(job, until, error)) {
+        if (job->stop || !until || mb_now() < until)
+            return false;
+        job->stop = 1;
+        return mb_walltime_too_short(run->settings, "compiling and verifying a variant", error);
+    }
     session->knobs = job->knobs;
     mb_simulation_record_session(record, session);
     g_autoptr(mb_queue) queue = mb_queue_open(job->device, error);

@@ -3,6 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/tune/check.h"
 #include "engine/tune/journal.h"
+#include "engine/tune/starting.h"
 #include "engine/tune/stored.h"
 #include "engine/tune/tuner.h"
 #include "library/job.h"
@@ -51,6 +52,7 @@ static bool adopt(muca_job *job, const mb_tuner_job *tuned, const json_t *knobs,
     g_autofree char *name = mb_job_variant_name(tuned, knobs);
     json_decref(job->knobs);
     job->knobs = json_deep_copy(knobs);
+    job->untuned = false;
     job->variant = (muca_variant){
         .device = job->device->label,
         .name = g_string_chunk_insert_const(job->texts, name),
@@ -99,14 +101,29 @@ static bool take_stored(muca_job *job, const mb_worker_setup *workers, const mb_
     return stored.knobs && adopt(job, tuned, stored.knobs, stored.timed, NULL);
 }
 
-static bool choose(muca_job *job, bool afresh, const char *path, mb_error *error)
+static bool take_starting(muca_job *job, const mb_worker_setup *workers, const mb_tuner_job *tuned,
+                          mb_error *error)
+{
+    json_auto_t *knobs = mb_starting_variant(workers, tuned, error);
+    if (!knobs || !adopt(job, tuned, knobs, NULL, error))
+        return false;
+    job->untuned = true;
+    mb_tell(job,
+            "the walltime is too short to tune, so the variant is verified but not tuned. To tune "
+            "for this problem, call muca_tune",
+            true);
+    return true;
+}
+
+static bool choose(muca_job *job, bool afresh, const char *path, double until, mb_error *error)
 {
     g_auto(mb_worker_setup) workers = mb_workers_for(job);
+    workers.until = until;
     audience heard = {.job = job};
     mb_tuning tuning = mb_tuning_of(job->config, &job->hardware);
     tuning.device_count = 1;
     tuning.baseline = afresh;
-    tuning.worker = workers;
+    tuning.worker = mb_half_time(&workers);
     tuning.record = take_record;
     tuning.progress = take_progress;
     tuning.context = &heard;
@@ -114,29 +131,36 @@ static bool choose(muca_job *job, bool afresh, const char *path, mb_error *error
     if (!tuner)
         return false;
     const mb_tuner_job *tuned = mb_tuner_jobs(tuner)->pdata[0];
-    if (!afresh && take_stored(job, &workers, tuned))
+    const bool pinned = mb_space_size(tuned->space) == 1;
+    if (!afresh && take_stored(job, pinned ? &workers : &tuning.worker, tuned))
         return true;
-    if (!afresh && mb_space_size(tuned->space) == 1) {
+    if (!afresh && pinned) {
         json_auto_t *only = mb_space_knobs(tuned->space, 0);
         return mb_check_variant(&workers, tuned, only, error) &&
                adopt(job, tuned, only, NULL, error);
     }
+    if (!mb_has_time_to_tune(&workers, tuning.budget))
+        return take_starting(job, &workers, tuned, error);
+    tuning.worker = mb_half_time(&workers);
     g_autoptr(mb_folder) folder =
         path ? mb_folder_claim(path, NULL, MB_JOURNAL_FILE, false, error) : NULL;
     g_autoptr(mb_journal) journal = heard.journal = folder ? mb_journal_open(path, error) : NULL;
-    return (journal || !path) && run_tuner(&heard, tuner, error);
+    if ((journal || !path) && run_tuner(&heard, tuner, error))
+        return true;
+    const bool late = !job->stop && mb_workers_stopped(&tuning.worker);
+    return late && take_starting(job, &workers, tuned, error);
 }
 
-bool mb_find_variant(muca_job *job, mb_error *error)
+bool mb_find_variant(muca_job *job, double until, mb_error *error)
 {
-    return job->knobs || choose(job, false, NULL, error);
+    return (job->knobs && !job->untuned) || choose(job, false, NULL, until, error);
 }
 
 const muca_variant *muca_tune(muca_job *job, const char *folder, muca_error *error)
 {
     mb_error cause = {0};
     job->stop = 0;
-    return choose(job, true, folder, &cause) || mb_hand_over(&cause, job->stop, error)
+    return choose(job, true, folder, 0, &cause) || mb_hand_over(&cause, job->stop, error)
                ? &job->variant
                : NULL;
 }
@@ -145,8 +169,8 @@ const muca_variant *muca_best(muca_job *job, muca_error *error)
 {
     mb_error cause = {0};
     job->stop = 0;
-    return mb_find_variant(job, &cause) || mb_hand_over(&cause, job->stop, error) ? &job->variant
-                                                                                  : NULL;
+    return mb_find_variant(job, 0, &cause) || mb_hand_over(&cause, job->stop, error) ? &job->variant
+                                                                                     : NULL;
 }
 
 const char *muca_knob(const muca_job *job, const char *name)

@@ -187,6 +187,21 @@ static void a_neighbours_winner_is_borrowed_without_its_time(G_GNUC_UNUSED void 
     muca_close(job);
 }
 
+static void a_short_walltime_is_not_spent_on_tuning(G_GNUC_UNUSED void **state)
+{
+    muca_error error;
+    mb_test_empty_store();
+    muca_job *job = open_bits(SETTINGS("simulation.production=1e5", "simulation.walltime=50s"));
+    g_autoptr(GString) heard = g_string_new("");
+    muca_listen(job, keep_warning, heard);
+    assert_ok(muca_simulate(job, "brief", &error), error);
+    assert_contains(heard->str, "verified but not tuned");
+    g_autofree char *store = g_build_filename(g_get_user_data_dir(), "muca-bench/winners", NULL);
+    g_autoptr(GDir) winners = g_dir_open(store, 0, NULL);
+    assert_true(!winners || !g_dir_read_name(winners));
+    muca_close(job);
+}
+
 /* So large a group leaves 63 steps between two readings of the device's counts. */
 static void counts_and_streams_carry_on(G_GNUC_UNUSED void **state)
 {
@@ -282,6 +297,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_is_right_and_may_be_cut),
         cmocka_unit_test(a_neighbours_winner_is_borrowed_without_its_time),
+        cmocka_unit_test(a_short_walltime_is_not_spent_on_tuning),
         cmocka_unit_test(counts_and_streams_carry_on),
         cmocka_unit_test(what_short_checks_miss_gives_no_results),
         cmocka_unit_test(bad_settings_are_refused),

@@ -4,6 +4,7 @@
 #include "bench/tuning.h"
 #include "bench/winner.h"
 #include "bench/workloads.h"
+#include "engine/base/clock.h"
 #include "engine/device/topology.h"
 
 #include <string.h>
@@ -68,37 +69,47 @@ static const mb_device *device_of(const mb_agent *agent, const json_t *task)
 }
 
 typedef struct {
-    const mb_device *device;
-    const json_t *request, *space;
+    mb_variant_request request;
     GThread *thread;
+    bool untuned;
     mb_error error;
 } vetting;
 
 static void *vet_device(void *data)
 {
     vetting *self = data;
-    return mb_winner_knobs(mb_workload_named(mb_text(self->request, "workload")), self->space,
-                           json_object_get(self->request, "problem"), self->device,
-                           json_object_get(self->request, "values"), &self->error);
+    return mb_winner_knobs(&self->request, &self->untuned, &self->error);
 }
 
 static json_t *vet(const mb_agent *agent, const json_t *request)
 {
     const json_t *tasks = json_object_get(request, "tasks");
+    const json_t *seconds = json_object_get(request, "seconds");
     const size_t count = json_array_size(tasks);
     g_autofree vetting *all = g_new0(vetting, count);
     for (size_t i = 0; i < count; i++) {
         const json_t *task = json_array_get(tasks, i);
-        all[i] =
-            (vetting){device_of(agent, task), request, .space = json_object_get(task, "space")};
+        all[i].request =
+            (mb_variant_request){.workload = mb_workload_named(mb_text(request, "workload")),
+                                 .space = json_object_get(task, "space"),
+                                 .problem = json_object_get(request, "problem"),
+                                 .device = device_of(agent, task),
+                                 .values = json_object_get(request, "values"),
+                                 .tuning_command = mb_text(request, "tuning_command"),
+                                 .until = seconds ? mb_now() + json_number_value(seconds) : 0,
+                                 .defer_tuning = mb_flag(request, "defer_tuning"),
+                                 .stop = agent->stop};
         all[i].thread = g_thread_new("vetting", vet_device, &all[i]);
     }
     json_auto_t *knobs = json_array();
     const mb_error *first = NULL;
-    for (size_t i = 0; i < count; i++)
+    bool untuned = false;
+    for (size_t i = 0; i < count; i++) {
         if (json_array_append_new(knobs, g_thread_join(all[i].thread)) != 0 && !first)
             first = &all[i].error;
-    return first ? failure(first) : json_pack("{sO}", "knobs", knobs);
+        untuned |= all[i].untuned;
+    }
+    return first ? failure(first) : json_pack("{sO sb}", "knobs", knobs, "untuned", untuned);
 }
 
 json_t *mb_agent_answer(mb_agent *agent, const json_t *request)

@@ -3,7 +3,8 @@
  * Requests are JSON objects with an `op`, and the config's `values` for selectors and deadlines:
  *
  *   offer  sharers (ranks on the same cores)      → seats (an array of mb_seat in Base64), notice
- *   vet    workload, problem, tasks [{device, space}]   → knobs [one for each task, verified]
+ *   vet    workload, problem, tasks [{device, space}], tuning_command, defer_tuning, and perhaps
+ *          the seconds that it may take           → knobs [one for each task, verified], untuned
  *   serve  workload, problem, verified (walkers), tasks [{device, knobs}]; see mb_agent_team
  *
  * `device` is an index in `muca-bench devices`. The tasks of a request run at once. */
@@ -13,9 +14,12 @@
 #include "engine/device/device.h"
 #include "engine/run/team.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     int rank, ranks;
     mb_alarm *alarm;
+    const atomic_int *stop; /* a signal has asked the job to stop */
     mb_devices devices;
 } mb_agent;
 

@@ -3,6 +3,7 @@
 #include "bench/cluster/seats.h"
 #include "bench/command_line.h"
 #include "bench/tuning.h"
+#include "engine/base/clock.h"
 #include "engine/base/version.h"
 #include "engine/device/topology.h"
 #include "engine/run/mpi/mpi.h"
@@ -32,15 +33,21 @@ const atomic_int *mb_catch_stop_signals(void)
 }
 
 /* Without the drivers' exit handlers, which would wait for the device too. */
-static void abandon(const char *text)
+void mb_cluster_abort(const char *message)
 {
-    fprintf(stderr,
-            "muca-bench: on %s, %s. Checkpoints already written are whole: to go on, repeat the "
-            "command with --resume\n",
-            g_get_host_name(), text);
+    fprintf(stderr, "muca-bench: %s\n", message);
     alarm(ABORT_SECONDS);
     mb_mpi_abort();
     _exit(MB_FAILED);
+}
+
+static void abandon(const char *text)
+{
+    g_autofree char *message =
+        g_strdup_printf("on %s, %s. Checkpoints already written are whole: to go on, repeat the "
+                        "command with --resume",
+                        g_get_host_name(), text);
+    mb_cluster_abort(message);
 }
 
 /* The processes that a launcher has started, by its variables. An mpirun within a Slurm step counts
@@ -177,7 +184,8 @@ json_t *mb_cluster_ask(mb_cluster *cluster, const json_t *requests, mb_error *er
 
 bool mb_cluster_run(mb_leader *lead, const mb_arguments *arguments, mb_error *error)
 {
-    mb_cluster cluster = {.agent = {.ranks = 1, .alarm = abandon}};
+    mb_cluster cluster = {.agent = {.ranks = 1, .alarm = abandon, .stop = &caught},
+                          .started = mb_now()};
     if (!join(&cluster, error))
         return false;
     bool ok = true;

@@ -12,7 +12,8 @@
 typedef struct {
     mb_link *link; /* NULL if the process is alone */
     mb_agent agent;
-    json_t *ranks; /* of each: host, binding */
+    json_t *ranks;  /* of each: host, binding */
+    double started; /* the mb_now at which the command began */
 } mb_cluster;
 
 /* Join the launcher's job, if there is one, and then lead it or follow. Followers always succeed,
@@ -25,6 +26,9 @@ bool mb_cluster_shun(const char *command, mb_error *error);
 
 /* Put a request, or null for none, to each rank, and return the array of their answers. */
 json_t *mb_cluster_ask(mb_cluster *cluster, const json_t *requests, mb_error *error);
+
+/* Print the message and end the whole job at once, with status 1. From any thread. */
+void mb_cluster_abort(const char *message);
 
 /* From now on, SIGINT and SIGTERM only leave their number in what this returns. */
 const atomic_int *mb_catch_stop_signals(void);

@@ -1,5 +1,6 @@
 #include "bench/cluster/muster.h"
 
+#include "engine/base/clock.h"
 #include "engine/run/mpi/mpi.h"
 
 #include <stdio.h>
@@ -144,16 +145,39 @@ static json_t *narrowed(json_t *space, const json_t *knobs)
     return mb_json_with(space, "only", only);
 }
 
-json_t *mb_muster_variants(mb_cluster *cluster, const mb_config *config, const json_t *problem,
-                           const mb_seat *seats, size_t count, mb_error *error)
+static json_t *vet_request(const mb_config *config, json_t *problem, const mb_choosing *choosing)
 {
-    json_auto_t *common = request_of("vet", config, equal_share(problem, count));
+    json_t *request = request_of("vet", config, problem);
+    const char *command = choosing->tuning_command;
+    json_object_set_new(request, "tuning_command",
+                        mb_json_string(command ? command : "'muca-bench tune' on its config"));
+    json_object_set_new(request, "defer_tuning", json_boolean(choosing->defer_tuning));
+    return request;
+}
+
+static size_t count_turns(const size_t *turns, size_t seats)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < seats; i++)
+        count = MAX(count, turns[i] + 1);
+    return count;
+}
+
+json_t *mb_muster_variants(mb_cluster *cluster, const mb_config *config, const json_t *problem,
+                           const mb_seat *seats, size_t count, mb_choosing *choosing,
+                           mb_error *error)
+{
+    json_auto_t *common = vet_request(config, equal_share(problem, count), choosing);
     g_autofree size_t *twins = mb_seats_twins(seats, count);
     g_autofree size_t *turns = mb_seats_turns(seats, twins, count);
     json_auto_t *variants = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(variants, json_null());
-    for (size_t turn = 0, done = 0; done < count; turn++) {
+    choosing->untuned = false;
+    for (size_t turn = 0, all = count_turns(turns, count); turn < all; turn++) {
+        if (choosing->until) /* as a span, since every node has its own clock */
+            json_object_set_new(common, "seconds",
+                                json_real((choosing->until - mb_now()) / (double)(all - turn)));
         json_auto_t *requests = json_array();
         for (size_t i = 0; i < count; i++)
             if (turns[i] == turn)
@@ -167,11 +191,11 @@ json_t *mb_muster_variants(mb_cluster *cluster, const mb_config *config, const j
         for (size_t i = 0; i < count; i++) {
             if (turns[i] != turn)
                 continue;
-            json_t *knobs =
-                json_object_get(json_array_get(answers, (size_t)seats[i].rank), "knobs");
+            const json_t *answer = json_array_get(answers, (size_t)seats[i].rank);
+            json_t *knobs = json_object_get(answer, "knobs");
             json_array_set(variants, i, json_array_get(knobs, 0));
             json_array_remove(knobs, 0);
-            done++;
+            choosing->untuned |= mb_flag(answer, "untuned");
         }
     }
     return json_incref(variants);

@@ -3,7 +3,6 @@
 #include "bench/simulation/session.h"
 #include "bench/simulations.h"
 #include "bench/winner.h"
-#include "engine/base/clock.h"
 #include "engine/base/embedded.h"
 #include "kernels/common/muca.h"
 
@@ -165,7 +164,7 @@ static void remove_checkpoints(const char *folder)
 }
 
 /* cudamuca's problem is that of the vendors' configs, at seven rounds. */
-static void note_tuning_command(const mb_session *session)
+static char *tuning_command(const mb_session *session)
 {
     const mb_device *device = session->device;
     g_autofree char *vendors = g_strdup_printf("configs/%s.yaml", device->vendor);
@@ -176,16 +175,16 @@ static void note_tuning_command(const mb_session *session)
     g_autofree char *count = g_strdup_printf("problem.walkers=%lld",
                                              (long long)mb_int(session->run->problem, "walkers"));
     char *sets[] = {L, count, "problem.rounds=7", NULL};
-    mb_note_tuning_command(session->config, path, &(mb_arguments){.device = index, .sets = sets});
+    return mb_tuning_command(path, &(mb_arguments){.device = index, .sets = sets});
 }
 
 static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error)
 {
-    g_auto(mb_session) session = {.cluster = cluster, .started = mb_now()};
+    g_auto(mb_session) session = {.cluster = cluster, .started = cluster->started};
     session.config = check_flags(arguments, error) ? config_of(arguments, error) : NULL;
     if (!session.config || !mb_session_plan(&session, error))
         return false;
-    note_tuning_command(&session);
+    session.choosing = (mb_choosing){tuning_command(&session), .defer_tuning = resume};
     const char *folder = arguments->out ? arguments->out : ".";
     g_autofree char *checkpoints = g_build_filename(folder, CHECKPOINTS, NULL);
     mb_cudamuca_files files = mb_cudamuca_files_of(session.run, folder);

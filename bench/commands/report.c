@@ -42,7 +42,7 @@ static bool report_simulation(const char *own, const char *out, mb_error *error)
     if (!check_target(folder, own, error))
         return false;
     (void)g_mkdir_with_parents(folder, 0777); /* writing reports the cause */
-    if (!mb_simulation_report(own, folder, columns, error))
+    if (!mb_simulation_report(own, folder, columns, 0, error))
         return false;
     mb_notice("tables and figures are in %s; open report.html there", folder);
     return true;

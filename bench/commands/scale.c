@@ -112,7 +112,8 @@ static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *e
         return mb_refuse(error, "--seconds is %g. Give more than 0", seconds);
     if (rounds < 1 || rounds > MB_MOST_ROUNDS)
         return mb_refuse(error, "--rounds is %d. Give 1 to %d", rounds, MB_MOST_ROUNDS);
-    g_auto(study) self = {.session = {.cluster = cluster}, .scaling = {.rounds = (size_t)rounds}};
+    g_auto(study) self = {.session = {.cluster = cluster, .started = cluster->started},
+                          .scaling = {.rounds = (size_t)rounds}};
     mb_session *session = &self.session;
     self.scaling.config = session->config =
         mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);

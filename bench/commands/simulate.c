@@ -3,7 +3,8 @@
 #include "bench/simulation/report.h"
 #include "bench/simulations.h"
 #include "bench/winner.h"
-#include "engine/base/clock.h"
+#include "engine/base/csv.h"
+#include "engine/run/walltime.h"
 
 static gboolean resume, no_figures;
 
@@ -15,31 +16,64 @@ static const GOptionEntry options[] = {
     {0},
 };
 
+/* What the folder shows of a run that is under way. */
 typedef struct {
     json_t *record;
-    bool written;
-} opening;
+    unsigned musters; /* that are on record */
+    size_t rows_kept; /* the run's, when its rows were last looked at */
+} interim;
+
+static mb_findings *findings_of(const mb_session *session, mb_error *error)
+{
+    const mb_run *run = session->run;
+    const mb_simulation_entry *entry = mb_simulation_for(session->config->workload);
+    g_autoptr(mb_findings) findings = mb_findings_new();
+    run->simulation->analyse(run->method, findings);
+    return !entry->check || entry->check(run->problem, findings, error) ? g_steal_pointer(&findings)
+                                                                        : NULL;
+}
+
+static size_t rows_in_folder(const mb_session *session)
+{
+    g_autofree char *path = g_build_filename(session->folder->path, "thermo.csv", NULL);
+    g_autoptr(mb_csv) csv = mb_csv_read(path, "beta", NULL);
+    return csv ? mb_csv_rows(csv) : 0;
+}
+
+/* Only rows that a checkpoint holds are written, so a resumed run repeats them. A run that is being
+ * lengthened keeps its earlier table until it has as many rows again. */
+static bool write_rows(interim *self, const mb_session *session, mb_error *error)
+{
+    const mb_run *run = session->run;
+    if (run->finished || run->rows_kept == self->rows_kept ||
+        run->rows_kept != run->simulation->rows_done(run->method))
+        return true;
+    self->rows_kept = run->rows_kept;
+    g_autoptr(mb_findings) findings = findings_of(session, error);
+    if (!findings)
+        return false;
+    const mb_series *thermo = mb_findings_find(findings, "thermo");
+    return !thermo || mb_series_rows(thermo) < MAX(rows_in_folder(session), 1) ||
+           mb_simulation_record_write(self->record, session, findings, error);
+}
 
 /* The device and the variant are on record before the first launch, in case the run is killed. */
-static bool record_session(const mb_session *session, void *data, mb_error *error)
+static bool keep_record(const mb_session *session, void *data, mb_error *error)
 {
-    opening *self = data;
-    if (self->written)
-        return true;
-    self->written = true;
+    interim *self = data;
+    if (self->musters == session->musters)
+        return write_rows(self, session, error);
+    self->musters = session->musters;
     mb_simulation_record_session(self->record, session);
     return mb_simulation_record_write(self->record, session, NULL, error);
 }
 
-static bool conclude(const mb_session *session, json_t *record, mb_error *error)
+static bool conclude(mb_session *session, json_t *record, mb_error *error)
 {
-    const mb_run *run = session->run;
     const char *folder = session->folder->path;
-    const mb_simulation_entry *entry = mb_simulation_for(session->config->workload);
-    g_autoptr(mb_findings) findings = mb_findings_new();
-    run->simulation->analyse(run->method, findings);
-    if ((entry->check && !entry->check(run->problem, findings, error)) ||
-        !mb_simulation_record_write(record, session, findings, error))
+    mb_session_guard(session, "analysing the finished run");
+    g_autoptr(mb_findings) findings = findings_of(session, error);
+    if (!findings || !mb_simulation_record_write(record, session, findings, error))
         return false;
 
     g_autoptr(mb_table) summary = mb_simulation_summary(record);
@@ -52,7 +86,9 @@ static bool conclude(const mb_session *session, json_t *record, mb_error *error)
     (void)fflush(stdout);
     for (size_t i = 0; i < json_array_size(findings->warnings); i++)
         fprintf(stderr, "warning: %s\n", json_string_value(json_array_get(findings->warnings, i)));
-    if (!no_figures && !mb_simulation_report(folder, folder, 0, error))
+    mb_session_guard(session, "writing the report");
+    const double until = mb_walltime_last_launch(session->run->settings, session->started);
+    if (!no_figures && !mb_simulation_report(folder, folder, 0, until, error))
         return false;
     fprintf(stderr, "The results are in %s\n", folder);
     return !findings->failure.fault || mb_fail(error, "%s", findings->failure.text);
@@ -70,7 +106,7 @@ static bool spares_results(const mb_session *session, mb_error *error)
 }
 
 /* Only with a `simulation` section does `tune` take the problem as the simulation runs it. */
-static void note_tuning_command(mb_config *config, const mb_arguments *arguments)
+static char *tuning_command(const mb_config *config, const mb_arguments *arguments)
 {
     g_autoptr(GPtrArray) sets = g_ptr_array_new();
     if (!mb_node_get(config->document->root, "simulation"))
@@ -78,23 +114,27 @@ static void note_tuning_command(mb_config *config, const mb_arguments *arguments
     for (char **set = arguments->sets; set && *set; set++)
         g_ptr_array_add(sets, *set);
     g_ptr_array_add(sets, NULL);
-    mb_note_tuning_command(
-        config, arguments->words[0],
-        &(mb_arguments){.device = arguments->device, .sets = (char **)sets->pdata});
+    return mb_tuning_command(arguments->words[0], &(mb_arguments){.device = arguments->device,
+                                                                  .sets = (char **)sets->pdata});
 }
 
 static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error)
 {
-    g_auto(mb_session) session = {.cluster = cluster, .started = mb_now()};
+    g_auto(mb_session) session = {.cluster = cluster, .started = cluster->started};
     session.config = mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
     if (!session.config || !mb_session_plan(&session, error) ||
         !mb_session_open(&session, arguments->out, MB_SIMULATION_FILE, resume, error) ||
         !spares_results(&session, error))
         return false;
-    note_tuning_command(session.config, arguments);
+    session.choosing =
+        (mb_choosing){tuning_command(session.config, arguments), .defer_tuning = resume};
     json_auto_t *record = mb_simulation_record_new(&session);
-    if (mb_session_run(&session, record_session, &(opening){record, false}, error))
+    interim shown = {.record = record};
+    if (mb_session_run(&session, keep_record, &shown, error))
         return conclude(&session, record, error);
+    mb_error unwritten = {0};
+    if (!write_rows(&shown, &session, &unwritten))
+        fprintf(stderr, "%s\n", unwritten.text);
     if (session.knobs)
         mb_simulation_record_write(record, &session, NULL, NULL);
     return false;

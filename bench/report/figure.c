@@ -1,11 +1,14 @@
 #include "bench/report/figure.h"
 
 #include "bench/report/escape.h"
+#include "engine/base/clock.h"
 #include "engine/base/embedded.h"
 #include "engine/base/files.h"
 
 #include <glib/gstdio.h>
+#include <math.h>
 #include <string.h>
+#include <sys/time.h>
 
 enum { MOST_AT_ONCE = 8, LARGEST_SVG = 64 << 20 };
 
@@ -14,6 +17,7 @@ static const char *const formats[] = {"svg", "pdf", "png"};
 struct mb_figures {
     char *folder;
     int columns;
+    double until;
     GPtrArray *names;
 };
 
@@ -33,6 +37,11 @@ void mb_figures_free(mb_figures *figures)
     g_free(figures->folder);
     g_ptr_array_unref(figures->names);
     g_free(figures);
+}
+
+void mb_figures_limit(mb_figures *figures, double until)
+{
+    figures->until = until;
 }
 
 int mb_figures_columns(const mb_figures *figures, int columns)
@@ -143,9 +152,18 @@ bool mb_figures_add(mb_figures *figures, const mb_figure *figure, mb_error *erro
 
 typedef struct {
     const char *name;
-    bool drawn;
+    bool drawn, late;
     char *complaint; /* gnuplot's standard error */
 } drawing;
+
+/* In the child, whose timer outlasts the exec and then kills it. */
+static void set_timer(void *seconds)
+{
+    const gint64 microseconds = (gint64)(G_USEC_PER_SEC * *(const double *)seconds) + 1;
+    const struct itimerval timer = {
+        .it_value = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC}};
+    setitimer(ITIMER_REAL, &timer, NULL);
+}
 
 static void draw_one(void *task, void *all)
 {
@@ -154,10 +172,14 @@ static void draw_one(void *task, void *all)
     g_autofree char *script = g_strconcat("./", this->name, ".gp", NULL);
     char *command[] = {"gnuplot", "--default-settings", script, NULL};
     int status = -1;
-    this->drawn = g_spawn_sync(figures->folder, command, NULL,
-                               G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
-                               &this->complaint, &status, NULL) &&
+    double left = figures->until ? figures->until - mb_now() : INFINITY;
+    this->drawn = left > 0 &&
+                  g_spawn_sync(figures->folder, command, NULL,
+                               G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
+                               isfinite(left) ? set_timer : NULL, &left, NULL, &this->complaint,
+                               &status, NULL) &&
                   status == 0;
+    this->late = !this->drawn && figures->until && mb_now() >= figures->until;
 }
 
 static const char *last_line(char *text)
@@ -187,7 +209,7 @@ bool mb_figures_draw(mb_figures *figures)
     }
     g_thread_pool_free(pool, FALSE, TRUE);
 
-    bool failed = false, lacks_cairo = false;
+    bool failed = false, lacks_cairo = false, late = false;
     for (size_t i = 0; i < count; i++) {
         g_autofree char *complaint = drawings[i].complaint;
         g_autofree char *png = path_of(figures, drawings[i].name, "png");
@@ -196,9 +218,15 @@ bool mb_figures_draw(mb_figures *figures)
             continue;
         failed = true;
         remove_images(figures, drawings[i].name);
-        mb_notice("gnuplot could not draw %s/%s.gp (%s). The scripts need gnuplot 5.2 or later",
-                  figures->folder, drawings[i].name, last_line(complaint));
+        late |= drawings[i].late;
+        if (!drawings[i].late)
+            mb_notice("gnuplot could not draw %s/%s.gp (%s). The scripts need gnuplot 5.2 or later",
+                      figures->folder, drawings[i].name, last_line(complaint));
     }
+    if (late)
+        mb_notice("the walltime has left some of %s undrawn. To draw them, run 'muca-bench report' "
+                  "on the result folder",
+                  figures->folder);
     if (lacks_cairo)
         mb_notice("this gnuplot lacks the cairo terminals, so the figures are SVG only. For PDF "
                   "and PNG, install one that has them, such as Debian's gnuplot-nox");

@@ -31,6 +31,9 @@ mb_figures *mb_figures_new(const char *folder, int columns);
 void mb_figures_free(mb_figures *figures);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_figures, mb_figures_free)
 
+/* What is not drawn by the mb_now `until` is left undrawn, with a notice. 0 sets no limit. */
+void mb_figures_limit(mb_figures *figures, double until);
+
 /* The size that a figure gets if it asks for this one. */
 int mb_figures_columns(const mb_figures *figures, int columns);
 

@@ -85,16 +85,19 @@ bool mb_simulation_record_write(json_t *record, const mb_session *session,
     for (guint i = 0; findings && i < findings->series->len; i++)
         if (!write_series(findings->series->pdata[i], folder, error))
             return false;
-    const char *status = !findings ? "unfinished" : findings->failure.fault ? "failed" : "ok";
+    const char *status = !findings || !run->finished ? "unfinished"
+                         : findings->failure.fault   ? "failed"
+                                                     : "ok";
     json_auto_t *news =
-        json_pack("{ss sI sf sf sf sf}", "status", status, "steps", (json_int_t)run->steps,
-                  "updates", mb_run_updates(run), "kernel_s", run->kernel_s, "reduction_s",
-                  run->reduction_s, "wall_s", run->wall_s);
+        json_pack("{ss sI sf sf sf sf sf}", "status", status, "steps", (json_int_t)run->steps,
+                  "updates", mb_run_updates(run), "kernel_s", run->kernel_s, "host_clock_s",
+                  run->host_clock_s, "reduction_s", run->reduction_s, "wall_s", run->wall_s);
     json_object_update(record, news);
     if (findings) {
         json_object_set(record, "results", findings->summary);
         json_object_set(record, "warnings", findings->warnings);
-        json_object_set_new(record, "failure", mb_json_string(findings->failure.text));
+        json_object_set_new(record, "failure",
+                            mb_json_string(run->finished ? findings->failure.text : ""));
     }
     char *dump = json_dumps(record, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     g_autofree char *text = g_strconcat(dump, "\n", NULL);
@@ -173,6 +176,13 @@ static void add_coexistence(mb_table *table, const json_t *findings)
     }
 }
 
+/* A few launches always meet a host that is busy elsewhere. */
+static const char *clock_label(const json_t *record)
+{
+    const double share = mb_real(record, "host_clock_s") / mb_real(record, "kernel_s");
+    return share > 0.95 ? ", by the wall clock" : share > 0.05 ? ", partly by the wall clock" : "";
+}
+
 mb_table *mb_simulation_summary(const json_t *record)
 {
     mb_table *table = mb_table_new("quantity", "value", NULL);
@@ -188,7 +198,7 @@ mb_table *mb_simulation_summary(const json_t *record)
     add_number(table, record, "wall_s", "seconds of sampling", 3);
     add_number(table, record, "kernel_s", "seconds in kernels", 3);
     add_number(table, record, "reduction_s", "seconds in launches, transfers and sums", 3);
-    mb_table_textf(table, "ns per %s in kernels", mb_text(record, "unit"));
+    mb_table_textf(table, "ns per %s in kernels%s", mb_text(record, "unit"), clock_label(record));
     mb_table_real(table, 1e9 * mb_real(record, "kernel_s") / mb_real(record, "updates"), 3);
     return table;
 }

@@ -151,12 +151,14 @@ static bool write_page(const mb_gallery *self, const char *out, mb_error *error)
            mb_page_write(page, out, error);
 }
 
-bool mb_simulation_report(const char *folder, const char *out, int columns, mb_error *error)
+bool mb_simulation_report(const char *folder, const char *out, int columns, double until,
+                          mb_error *error)
 {
     json_auto_t *record = mb_simulation_record_read(folder, error);
     if (!record)
         return false;
     g_autoptr(mb_figures) figures = mb_figures_new(out, columns);
+    mb_figures_limit(figures, until);
     json_auto_t *captions = json_object();
     const mb_gallery self = {folder, record, figures, captions};
     if (!mb_gallery_fill(&self, error))

@@ -8,7 +8,8 @@
 bool mb_simulation_folder(const char *folder);
 
 /* From the files in `folder` alone, write tables/, figures/ and report.html into `out`. `columns`
- * is as for mb_figures_new. */
-bool mb_simulation_report(const char *folder, const char *out, int columns, mb_error *error);
+ * is as for mb_figures_new, and `until` as for mb_figures_limit. */
+bool mb_simulation_report(const char *folder, const char *out, int columns, double until,
+                          mb_error *error);
 
 #endif

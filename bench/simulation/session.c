@@ -2,8 +2,10 @@
 
 #include "bench/simulation/recorded.h"
 #include "bench/simulations.h"
+#include "bench/winner.h"
 #include "engine/base/clock.h"
 #include "engine/base/text.h"
+#include "engine/run/walltime.h"
 
 #include <math.h>
 #include <signal.h>
@@ -15,8 +17,37 @@ enum { START_FILE_LIMIT = 1 << 30, LOG_SECONDS = 30, DEVICES_SHOWN = 8 };
 /* Of the time that equal devices work, below which the user hears of it. */
 static const double LEAST_FILL = 0.8;
 
+/* Seconds before the walltime ends, in which the process can still exit. */
+static const double EXIT_SECONDS = 0.15;
+
+/* A deferred tuning is given up if less time than this is left. */
+static const double SECONDS_WORTH_TUNING = 120;
+
+static const json_t *settings_of(const mb_session *session)
+{
+    return json_object_get(session->config->values, "simulation");
+}
+
+static void give_up(void *message)
+{
+    mb_cluster_abort(message);
+}
+
+void mb_session_guard(mb_session *session, const char *doing)
+{
+    g_clear_pointer(&session->guard, mb_ticker_stop);
+    const double end = doing ? mb_walltime_end(settings_of(session), session->started) : 0;
+    if (!end)
+        return;
+    mb_walltime_too_short(settings_of(session), doing, &session->overdue);
+    session->guard =
+        mb_ticker_start_after(end - EXIT_SECONDS - mb_now(), give_up, session->overdue.text);
+}
+
 void mb_session_clear(mb_session *session)
 {
+    mb_session_guard(session, NULL);
+    g_free(session->choosing.tuning_command);
     mb_run_free(session->run);
     mb_config_free(session->config);
     mb_folder_release(session->folder);
@@ -73,6 +104,7 @@ bool mb_session_plan(mb_session *session, mb_error *error)
         entry->simulation->problem(json_array_get(config->problems, 0), settings, error);
     if (!problem)
         return locate(config, error);
+    mb_session_guard(session, "setting up the run");
     session->seats = mb_muster_seats(session->cluster, config, problem, error);
     if (!session->seats ||
         !mb_muster_fits(config, problem, seats_of(session), session->seats->len, error))
@@ -137,7 +169,7 @@ bool mb_session_open(mb_session *session, const char *out, const char *marker, b
 }
 
 typedef struct {
-    const mb_session *session;
+    mb_session *session;
     mb_watcher *watch;
     void *data;
     const atomic_int *caught;
@@ -145,6 +177,9 @@ typedef struct {
     bool terminal;
     double shown;                 /* when progress was last shown */
     double since, fraction_since; /* the start of the span from which time left is judged */
+    uint64_t first_step;          /* of this crew */
+    double first_s;               /* the run's wall_s then */
+    bool paused;                  /* for a deferred tuning */
 } monitor;
 
 static void show_progress(monitor *self, const mb_run *run, double now)
@@ -153,18 +188,28 @@ static void show_progress(monitor *self, const mb_run *run, double now)
     g_autofree char *what = run->simulation->describe(run->method, run->stretch.steps, &fraction);
     g_autoptr(GString) line = g_string_new(what);
     if (!(fraction >= self->fraction_since)) {
-        self->since = now;
+        self->since = run->wall_s;
         self->fraction_since = fraction;
     }
     if (isfinite(fraction))
         g_string_append_printf(line, ", %.0f%%", 100 * fraction);
     if (fraction > self->fraction_since)
         g_string_append_printf(line, ", %.0f s left",
-                               (now - self->since) * (1 - fraction) /
+                               (run->wall_s - self->since) * (1 - fraction) /
                                    (fraction - self->fraction_since));
     fprintf(stderr, self->terminal ? "\r%s; %.3g %ss\033[K" : "%s; %.3g %ss\n", line->str,
             mb_run_updates(run), run->simulation->workload->unit);
     self->shown = now;
+}
+
+/* Once it has sampled for as long as a tuning takes, a run has shown that it is not killed early.
+ */
+static bool tuning_due(const monitor *self, double now)
+{
+    const mb_choosing *choosing = &self->session->choosing;
+    return choosing->defer_tuning && choosing->untuned &&
+           self->session->run->wall_s - self->first_s >= MB_BRIEF_BUDGET &&
+           (!choosing->until || choosing->until - now >= SECONDS_WORTH_TUNING);
 }
 
 static bool go_on(const mb_run *run, void *data)
@@ -173,8 +218,11 @@ static bool go_on(const mb_run *run, void *data)
     double now = mb_now();
     if (now - self->shown >= (self->terminal ? 0.25 : LOG_SECONDS))
         show_progress(self, run, now);
+    if (run->steps > self->first_step) /* from here on, the loop keeps to the walltime */
+        mb_session_guard(self->session, NULL);
+    self->paused = tuning_due(self, now);
     return (!self->watch || self->watch(self->session, self->data, &self->failure)) &&
-           !*self->caught;
+           !*self->caught && !self->paused;
 }
 
 void mb_session_note_shares(const mb_session *session, const mb_crew *crew)
@@ -188,13 +236,15 @@ mb_crew *mb_session_muster(mb_session *session, size_t count, mb_error *error)
 {
     const mb_seat *seats = seats_of(session);
     const mb_run *run = session->run;
-    json_auto_t *variants =
-        mb_muster_variants(session->cluster, session->config, run->problem, seats, count, error);
+    session->choosing.until = mb_walltime_last_launch(run->settings, session->started);
+    json_auto_t *variants = mb_muster_variants(session->cluster, session->config, run->problem,
+                                               seats, count, &session->choosing, error);
     g_autoptr(mb_crew) crew =
         variants ? mb_muster_crew(session->cluster, session->config, run->problem, seats, variants)
                  : NULL;
     if (!crew || !mb_crew_deal(crew, run->kept.state, error))
         return NULL;
+    session->musters++;
     json_decref(session->knobs);
     session->knobs = json_incref(json_array_get(variants, 0));
     json_decref(session->devices);
@@ -249,7 +299,7 @@ static void announce(const mb_session *session, const mb_crew *crew)
             session->folder->path);
 }
 
-static bool run_on(const mb_session *session, mb_crew *crew, monitor *watching, mb_error *error)
+static bool run_on(mb_session *session, mb_crew *crew, monitor *watching, mb_error *error)
 {
     watching->caught = mb_catch_stop_signals();
     (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is then an error like a full disk */
@@ -257,6 +307,7 @@ static bool run_on(const mb_session *session, mb_crew *crew, monitor *watching, 
     const mb_run_control control = {session->folder->path, session->started, go_on,
                                     .data = watching};
     bool ok = mb_run_spread(session->run, crew, &control, error);
+    mb_session_guard(session, NULL);
     mb_session_note_shares(session, crew);
     if (session->run->finished) { /* from here on nothing can be lost */
         (void)signal(SIGINT, SIG_DFL);
@@ -273,27 +324,42 @@ static bool run_on(const mb_session *session, mb_crew *crew, monitor *watching, 
                    cause, session->folder->path);
 }
 
-bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error *error)
+/* True if the run has finished, or has `paused`. */
+static bool muster_and_run(mb_session *session, mb_watcher *watch, void *data, bool *paused,
+                           mb_error *error)
 {
-    mb_run *run = session->run;
-    if (run->finished)
-        return true;
+    const mb_run *run = session->run;
+    mb_session_guard(session, "compiling and verifying a variant");
     g_autoptr(mb_crew) crew = mb_session_muster(session, session->seats->len, error);
     monitor watching = {session,
                         watch,
                         data,
                         .terminal = isatty(STDERR_FILENO),
                         .shown = mb_now(),
-                        .fraction_since = NAN};
+                        .fraction_since = NAN,
+                        .first_step = run->steps,
+                        .first_s = run->wall_s};
     if (!crew || !run_on(session, crew, &watching, error))
         return false;
     if (watching.failure.fault)
         return mb_fail(error, "%s", watching.failure.text);
     int caught = *watching.caught ? *watching.caught : mb_crew_stop(crew);
     const char *cause = !caught ? "the walltime" : caught == SIGINT ? "SIGINT" : "SIGTERM";
-    return run->finished ||
+    *paused = watching.paused && !caught;
+    return run->finished || *paused ||
            mb_fail(error,
                    "stopped by %s, with a checkpoint in %s. To go on, repeat the command with "
                    "--resume",
                    cause, session->folder->path);
+}
+
+bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error *error)
+{
+    bool ok = true;
+    for (bool paused = !session->run->finished; ok && paused;) {
+        ok = muster_and_run(session, watch, data, &paused, error);
+        session->choosing.defer_tuning = false;
+    }
+    mb_session_guard(session, NULL);
+    return ok;
 }

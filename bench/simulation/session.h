@@ -5,6 +5,7 @@
 
 #include "bench/cluster/muster.h"
 #include "bench/folder.h"
+#include "engine/base/ticker.h"
 #include "engine/run/run.h"
 
 typedef struct {
@@ -18,10 +19,18 @@ typedef struct {
     json_t *devices; /* then for each seat in use: rank, host, label, pci, knobs, walkers. May be
                         NULL */
     double started;  /* the mb_now at which the command began */
+    mb_choosing choosing; /* owns its `tuning_command` */
+    unsigned musters;     /* how often variants have been chosen */
+    mb_ticker *guard;     /* of mb_session_guard */
+    mb_error overdue;     /* what it would say */
 } mb_session;
 
 void mb_session_clear(mb_session *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_session, mb_session_clear)
+
+/* From now on, the end of the walltime ends the process, with a message that it was `doing` this.
+ * That is for work which cannot be interrupted and which --resume repeats. NULL ends the guard. */
+void mb_session_guard(mb_session *session, const char *doing);
 
 /* Set up the run that `session->config` asks for, and choose its devices in `session->cluster`. */
 bool mb_session_plan(mb_session *session, mb_error *error);
@@ -40,7 +49,8 @@ bool mb_session_open(mb_session *session, const char *out, const char *marker, b
                      mb_error *error);
 
 /* Muster every seat, and run with progress on standard error. `watch` is called before every
- * launch, and may be NULL. SIGINT, SIGTERM and the walltime are failures that say how to go on. */
+ * launch, and may be NULL. SIGINT, SIGTERM and the walltime are failures that say how to go on.
+ * With `choosing.defer_tuning`, the run samples before it tunes, and then musters again. */
 typedef bool mb_watcher(const mb_session *session, void *data, mb_error *error);
 bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error *error);
 

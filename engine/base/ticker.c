@@ -3,9 +3,12 @@
 #include <glib.h>
 #include <math.h>
 
+static const double PERIOD = 1.0 / MB_TICKS_PER_SECOND;
+
 struct mb_ticker {
     void (*tick)(void *context);
     void *context;
+    double first; /* seconds */
     GAsyncQueue *stop;
     GThread *thread;
 };
@@ -13,15 +16,21 @@ struct mb_ticker {
 static void *keep_ticking(void *data)
 {
     const mb_ticker *ticker = data;
-    while (!g_async_queue_timeout_pop(ticker->stop, G_USEC_PER_SEC / MB_TICKS_PER_SECOND))
+    for (double wait = fmax(ticker->first, 0);
+         !g_async_queue_timeout_pop(ticker->stop, (guint64)(wait * G_USEC_PER_SEC)); wait = PERIOD)
         ticker->tick(ticker->context);
     return NULL;
 }
 
 mb_ticker *mb_ticker_start(void (*tick)(void *context), void *context)
 {
+    return mb_ticker_start_after(PERIOD, tick, context);
+}
+
+mb_ticker *mb_ticker_start_after(double seconds, void (*tick)(void *context), void *context)
+{
     mb_ticker *ticker = g_new(mb_ticker, 1);
-    *ticker = (mb_ticker){tick, context, .stop = g_async_queue_new()};
+    *ticker = (mb_ticker){tick, context, seconds, .stop = g_async_queue_new()};
     ticker->thread = g_thread_new("ticker", keep_ticking, ticker);
     return ticker;
 }

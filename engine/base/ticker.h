@@ -9,6 +9,9 @@ typedef struct mb_ticker mb_ticker;
 
 mb_ticker *mb_ticker_start(void (*tick)(void *context), void *context);
 
+/* One whose first tick comes after this time, suspended or not. */
+mb_ticker *mb_ticker_start_after(double seconds, void (*tick)(void *context), void *context);
+
 /* Waits for a tick that is under way. `ticker` may be NULL. */
 void mb_ticker_stop(mb_ticker *ticker);
 

@@ -1,6 +1,6 @@
 #include "engine/run/crew.h"
 
-#include "engine/base/clock.h"
+#include "engine/base/stopwatch.h"
 #include "engine/run/remote.h"
 
 #include <inttypes.h>
@@ -33,6 +33,10 @@ struct mb_crew {
     double since_deal;   /* seconds of the spans that have ended since */
     double span, worked; /* seconds to measure for, and those of the orders so far */
     uint64_t steps;      /* in those orders */
+
+    mb_stopwatch *stopwatch;
+    mb_order_time timed; /* summed over the orders with steps that no suspension has touched */
+    uint64_t timed_steps, timed_orders;
 };
 
 static mb_remote *remote_at(const mb_crew *crew, size_t index)
@@ -43,8 +47,9 @@ static mb_remote *remote_at(const mb_crew *crew, size_t index)
 mb_crew *mb_crew_new(mb_team *team, mb_link *link, const size_t *sizes)
 {
     mb_crew *crew = g_new(mb_crew, 1);
-    *crew = (mb_crew){team, g_array_new(FALSE, FALSE, sizeof(mb_remote)),
-                      .size = mb_team_size(team), .span = FIRST_SPAN};
+    *crew =
+        (mb_crew){team, g_array_new(FALSE, FALSE, sizeof(mb_remote)), .size = mb_team_size(team),
+                  .span = FIRST_SPAN, .stopwatch = mb_stopwatch_start()};
     for (int rank = 1; link && rank < link->size; rank++) {
         mb_remote remote = {link, rank, .size = sizes[rank]};
         if (remote.size > 0)
@@ -73,6 +78,7 @@ void mb_crew_free(mb_crew *crew)
         mb_remote_release(remote_at(crew, i));
     g_array_unref(crew->remotes);
     mb_team_free(crew->team);
+    mb_stopwatch_free(crew->stopwatch);
     mb_state_free(crew->view);
     g_free(crew->takers);
     g_free(crew->shares);
@@ -97,6 +103,11 @@ int mb_crew_stop(const mb_crew *crew)
     for (size_t i = 0; !stop && i < crew->remotes->len; i++)
         stop = remote_at(crew, i)->stop;
     return stop;
+}
+
+double mb_crew_clock(const mb_crew *crew)
+{
+    return mb_stopwatch_read(crew->stopwatch).seconds;
 }
 
 static bool best_shares(const mb_crew *crew, uint64_t *shares)
@@ -151,7 +162,7 @@ static void begin_span(mb_crew *crew)
 
 bool mb_crew_deal(mb_crew *crew, mb_state *state, mb_error *error)
 {
-    const double began = mb_now();
+    const double began = mb_crew_clock(crew);
     const bool first = !crew->state;
     crew->state = state;
     if (!best_shares(crew, crew->shares))
@@ -170,7 +181,7 @@ bool mb_crew_deal(mb_crew *crew, mb_state *state, mb_error *error)
     for (size_t i = 0; i < crew->size; i++)
         crew->efforts[i].pace = 1;
     crew->warm = false;
-    crew->deal_s = first ? 0 : mb_now() - began;
+    crew->deal_s = first ? 0 : mb_crew_clock(crew) - began;
     crew->since_deal = 0;
     begin_span(crew);
     return ok;
@@ -233,9 +244,50 @@ static void gather(mb_crew *crew, mb_order order)
     }
 }
 
-bool mb_crew_work(mb_crew *crew, mb_order order, double *kernel_s, mb_error *error)
+/* Of all ranks, as far as they have told. */
+static uint64_t suspensions_of(const mb_crew *crew)
 {
-    const double began = mb_now();
+    uint64_t count = mb_stopwatch_read(crew->stopwatch).suspensions;
+    for (size_t i = 0; i < crew->remotes->len; i++)
+        count += remote_at(crew, i)->suspensions;
+    return count;
+}
+
+/* The kernels' time goes by the steps, and the rest by the orders. */
+static mb_order_time usual_time(const mb_crew *crew, uint64_t steps)
+{
+    const double part = (double)steps / (double)MAX(crew->timed_steps, 1);
+    const mb_order_time *sum = &crew->timed;
+    const double rest_s = fmax(sum->wall_s - sum->kernel_s, 0) / (double)MAX(crew->timed_orders, 1);
+    return (mb_order_time){part * sum->kernel_s + rest_s, part * sum->kernel_s,
+                           part * sum->host_clock_s};
+}
+
+/* Learn from the efforts of an order that took `wall_s`. */
+static mb_order_time account(mb_crew *crew, uint64_t steps, double wall_s)
+{
+    const mb_effort *longest = crew->efforts;
+    for (size_t i = 0; i < crew->size; i++) {
+        if (crew->efforts[i].kernel_s > longest->kernel_s)
+            longest = &crew->efforts[i];
+        crew->pacers[i].seconds += crew->warm ? crew->efforts[i].launch_s : 0;
+    }
+    *(crew->warm ? &crew->worked : &crew->deal_s) += wall_s;
+    if (crew->warm && steps > 0) {
+        crew->steps += steps;
+        crew->timed_steps += steps;
+        crew->timed_orders++;
+        crew->timed.wall_s += wall_s;
+        crew->timed.kernel_s += longest->kernel_s;
+        crew->timed.host_clock_s += longest->host_clock_s;
+    }
+    return (mb_order_time){wall_s, longest->kernel_s, longest->host_clock_s};
+}
+
+bool mb_crew_work(mb_crew *crew, mb_order order, mb_order_time *took, mb_error *error)
+{
+    const double began = mb_crew_clock(crew);
+    const uint64_t suspensions = suspensions_of(crew);
     for (size_t team = 0; team <= crew->remotes->len; team++)
         if (*view_of(crew, team))
             (*view_of(crew, team))->step = crew->state->step;
@@ -249,13 +301,10 @@ bool mb_crew_work(mb_crew *crew, mb_order order, double *kernel_s, mb_error *err
         return false;
     gather(crew, order);
 
-    *kernel_s = 0;
-    for (size_t i = 0; i < crew->size; i++) {
-        *kernel_s = fmax(*kernel_s, crew->efforts[i].kernel_s);
-        crew->pacers[i].seconds += crew->warm ? crew->efforts[i].launch_s : 0;
-    }
-    *(crew->warm ? &crew->worked : &crew->deal_s) += mb_now() - began;
-    crew->steps += crew->warm ? order.steps : 0;
+    if (suspensions_of(crew) != suspensions)
+        *took = usual_time(crew, order.steps);
+    else
+        *took = account(crew, order.steps, mb_crew_clock(crew) - began);
     crew->warm |= order.steps > 0;
     return true;
 }

@@ -28,8 +28,18 @@ bool mb_crew_lopsided(mb_crew *crew);
 /* The steps to put in an order. */
 uint64_t mb_crew_pace(const mb_crew *crew);
 
-/* As mb_team_work. `kernel_s` receives that of the device which took longest. */
-bool mb_crew_work(mb_crew *crew, mb_order order, double *kernel_s, mb_error *error);
+/* The seconds of an order. */
+typedef struct {
+    double wall_s;
+    double kernel_s, host_clock_s; /* those of the device which took longest */
+} mb_order_time;
+
+/* As mb_team_work. If a rank was suspended meanwhile, no clock tells what the order cost, and
+ * `took` receives what so many steps have taken on average. */
+bool mb_crew_work(mb_crew *crew, mb_order order, mb_order_time *took, mb_error *error);
+
+/* Seconds on a clock that stands still while this process is suspended. */
+double mb_crew_clock(const mb_crew *crew);
 
 /* What another rank has had in its `stop`, or 0. */
 int mb_crew_stop(const mb_crew *crew);

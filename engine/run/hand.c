@@ -116,15 +116,18 @@ void mb_hand_prepare(mb_hand *hand)
 static bool advance(mb_hand *hand)
 {
     double began = mb_now();
-    mb_timing timing = {0};
     for (uint64_t left = hand->order.steps, steps = 0; left > 0; left -= steps) {
         steps = MIN(left, mb_instance_pace(hand->instance));
         await(hand, true);
+        mb_timing timing = {0};
         if (!mb_instance_advance(hand->instance, steps, &timing, &hand->error))
             return false;
         hand->launched = true;
+        hand->effort.kernel_s += timing.seconds;
+        hand->effort.host_clock_s += timing.host_clock ? timing.seconds : 0;
     }
-    hand->effort = (mb_effort){timing.seconds, mb_now() - began, mb_instance_pace(hand->instance)};
+    hand->effort.launch_s = mb_now() - began;
+    hand->effort.pace = mb_instance_pace(hand->instance);
     return true;
 }
 

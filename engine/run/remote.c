@@ -1,5 +1,7 @@
 #include "engine/run/remote.h"
 
+#include "engine/base/stopwatch.h"
+
 enum { LEADER = 0 };
 
 /* DEAL is followed by the shares and the layout, and WORK by the fields to load. */
@@ -9,7 +11,8 @@ typedef struct {
     uint64_t first, walkers, step;
 } command;
 
-/* It is followed by the error, or else by the efforts and the fields saved. */
+/* It is followed by the error, or else by the efforts, the fields saved, and the count of the
+ * rank's suspensions, which comes last so that it covers them. */
 typedef struct {
     int failed, stop;
     uint64_t step;
@@ -79,6 +82,7 @@ void mb_remote_serve(mb_team *team, mb_link *link, const atomic_int *stop)
     }
     g_autoptr(mb_state) state = NULL;
     g_autofree mb_effort *efforts = g_new0(mb_effort, size);
+    g_autoptr(mb_stopwatch) stopwatch = mb_stopwatch_start();
     for (;;) {
         command heard = {0};
         link->receive(link, LEADER, &heard, sizeof heard);
@@ -94,6 +98,8 @@ void mb_remote_serve(mb_team *team, mb_link *link, const atomic_int *stop)
         }
         link->send(link, LEADER, efforts, size * sizeof *efforts);
         send_fields(link, LEADER, state, saved(heard.order));
+        const uint64_t suspensions = mb_stopwatch_read(stopwatch).suspensions;
+        link->send(link, LEADER, &suspensions, sizeof suspensions);
     }
 }
 
@@ -151,6 +157,7 @@ bool mb_remote_await(mb_remote *remote, mb_order order, mb_effort *efforts, mb_e
     }
     link->receive(link, remote->rank, efforts, remote->size * sizeof *efforts);
     receive_fields(link, remote->rank, remote->view, saved(order));
+    link->receive(link, remote->rank, &remote->suspensions, sizeof remote->suspensions);
     if (remote->view)
         remote->view->step = heard.step;
     return true;

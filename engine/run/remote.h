@@ -13,9 +13,10 @@ void mb_remote_serve(mb_team *team, mb_link *link, const atomic_int *stop);
 typedef struct {
     mb_link *link;
     int rank;
-    size_t size;    /* of its team */
-    mb_state *view; /* of its walkers; NULL if it has none */
-    int stop;       /* as last heard */
+    size_t size;          /* of its team */
+    mb_state *view;       /* of its walkers; NULL if it has none */
+    int stop;             /* as last heard */
+    uint64_t suspensions; /* of its process, likewise */
 } mb_remote;
 
 /* Meet a rank that has called mb_remote_serve, and let it go. */

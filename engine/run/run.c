@@ -2,18 +2,27 @@
 
 #include "engine/base/clock.h"
 #include "engine/base/text.h"
+#include "engine/run/walltime.h"
 
 #include <math.h>
 #include <string.h>
+
+/* A checkpoint that `checkpoint_every` does not ask for waits for so many times its cost. */
+enum { COSTS_FOR_ROWS = 20, COSTS_FOR_EARLY = 50 };
+static const double FIRST_CHECKPOINT = 1; /* seconds */
 
 typedef struct {
     mb_run *run;
     mb_crew *crew;
     const mb_run_control *control;
-    unsigned unloaded;   /* the roles that the next order must load */
-    double clock;        /* when wall_s was last brought up to date */
-    double checkpointed; /* when the last checkpoint was finished */
-    double checkpoint_s; /* what one costs */
+    unsigned unloaded; /* the roles that the next order must load */
+    double clock;      /* the crew's, when wall_s was last brought up to date */
+
+    /* Moments on the scale of wall_s. */
+    double began, checkpointed;
+
+    /* Costs: of the last checkpoint, of the longest `go_on` since, and of the longest launch. */
+    double checkpoint_s, watching_s, launch_s;
 } loop;
 
 static void add_members(json_t *identity, const char *section, const json_t *members)
@@ -105,10 +114,11 @@ double mb_run_updates(const mb_run *run)
 
 static json_t *notes_of(const mb_run *run)
 {
-    return json_pack("{sb sI si sI sI sf sf sf}", "finished", run->finished, "left",
+    return json_pack("{sb sI si sI sI sf sf sf sf}", "finished", run->finished, "left",
                      (json_int_t)run->stretch.steps, "save", (int)run->stretch.save, "steps",
                      (json_int_t)run->steps, "counted", (json_int_t)run->counted, "kernel_s",
-                     run->kernel_s, "reduction_s", run->reduction_s, "wall_s", run->wall_s);
+                     run->kernel_s, "host_clock_s", run->host_clock_s, "reduction_s",
+                     run->reduction_s, "wall_s", run->wall_s);
 }
 
 /* Returns the roles that the next order must load. */
@@ -134,6 +144,7 @@ bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *erro
     run->steps = (uint64_t)mb_int(notes, "steps");
     run->counted = (uint64_t)mb_int(notes, "counted");
     run->kernel_s = mb_real(notes, "kernel_s");
+    run->host_clock_s = mb_real(notes, "host_clock_s");
     run->reduction_s = mb_real(notes, "reduction_s");
     run->wall_s = mb_real(notes, "wall_s");
     if (!*found || !run->simulation->resume)
@@ -146,28 +157,34 @@ bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *erro
     return true;
 }
 
-static void count_time(loop *self)
+/* What wall_s would be if it were brought up to date. */
+static double elapsed(const loop *self)
 {
-    double now = mb_now();
-    self->run->wall_s += now - self->clock;
-    self->clock = now;
+    return self->run->wall_s + mb_crew_clock(self->crew) - self->clock;
+}
+
+static size_t rows_done(const mb_run *run)
+{
+    return run->simulation->rows_done ? run->simulation->rows_done(run->method) : 0;
 }
 
 /* One order. No count reaches the method or a checkpoint without an audit. */
 static bool work(loop *self, uint64_t steps, unsigned save, mb_error *error)
 {
     mb_run *run = self->run;
-    const double began = mb_now();
-    double kernel_s = 0;
-    if (!mb_crew_work(self->crew, (mb_order){self->unloaded, steps, save}, &kernel_s, error))
+    const double began = elapsed(self);
+    mb_order_time took = {0};
+    if (!mb_crew_work(self->crew, (mb_order){self->unloaded, steps, save}, &took, error))
         return false;
     self->unloaded = 0;
     run->stretch.steps -= steps;
     run->steps += steps;
     run->counted += steps;
-    run->kernel_s += kernel_s;
-    run->reduction_s += fmax(mb_now() - began - kernel_s, 0);
-    count_time(self);
+    run->kernel_s += took.kernel_s;
+    run->host_clock_s += took.host_clock_s;
+    run->reduction_s += fmax(took.wall_s - took.kernel_s, 0);
+    run->wall_s = began + took.wall_s;
+    self->clock = mb_crew_clock(self->crew);
     if (!(save & MB_TALLY) ||
         run->simulation->workload->audit(run->problem, run->kept.state, run->counted, error))
         return true;
@@ -183,14 +200,16 @@ static bool save_all(loop *self, mb_error *error)
 static bool checkpoint(loop *self, mb_error *error)
 {
     mb_run *run = self->run;
-    const double began = mb_now();
+    const double began = elapsed(self);
     if (!save_all(self, error))
         return false;
     json_decref(run->kept.notes);
     run->kept.notes = notes_of(run);
     if (self->control->folder && !mb_checkpoint_write(&run->kept, self->control->folder, error))
         return false;
-    self->checkpointed = mb_now();
+    run->rows_kept = rows_done(run);
+    self->watching_s = 0;
+    self->checkpointed = elapsed(self);
     self->checkpoint_s = self->checkpointed - began;
     return true;
 }
@@ -198,6 +217,7 @@ static bool checkpoint(loop *self, mb_error *error)
 static bool launch(loop *self, mb_error *error)
 {
     mb_run *run = self->run;
+    const double began = elapsed(self);
     uint64_t steps = MIN(run->stretch.steps, mb_crew_pace(self->crew));
     if (self->control->most_steps)
         steps = MIN(steps, self->control->most_steps - run->steps);
@@ -206,6 +226,7 @@ static bool launch(loop *self, mb_error *error)
         return false;
     if (ends)
         self->unloaded |= plan(run);
+    self->launch_s = fmax(self->launch_s, elapsed(self) - began);
     return true;
 }
 
@@ -217,38 +238,57 @@ static bool deal_again(loop *self, mb_error *error)
     return mb_crew_deal(self->crew, self->run->kept.state, error);
 }
 
-/* Leaves room for a launch, and for a checkpoint that is slower than the last. */
+/* Leaves room for a launch like the longest, and for a checkpoint that is slower than the last. */
 static bool out_of_time(const loop *self)
 {
-    double walltime = mb_real(self->run->settings, "walltime");
-    double margin = 0.5 + fmin(0.02 * walltime, 30) + 3 * self->checkpoint_s;
-    return walltime > 0 && mb_now() + margin >= self->control->started + walltime;
+    double last = mb_walltime_last_launch(self->run->settings, self->control->started);
+    return last && mb_now() + self->launch_s + 3 * (self->checkpoint_s + self->watching_s) >= last;
+}
+
+/* The intervals double up to `checkpoint_every`, so that a job that is killed early keeps about
+ * half of its work. With a walltime the first comes at once, which tells how long the last will
+ * take. So it does on several devices, of which any may be lost. */
+static double checkpoint_interval(const loop *self)
+{
+    const mb_run *run = self->run;
+    const double cost = self->checkpoint_s + self->watching_s;
+    if (self->checkpoint_s == 0 &&
+        (mb_real(run->settings, "walltime") > 0 || mb_crew_size(self->crew) > 1))
+        return 0;
+    double interval = fmax(self->checkpointed - self->began, FIRST_CHECKPOINT);
+    interval = fmax(interval, COSTS_FOR_EARLY * cost);
+    if (rows_done(run) != run->rows_kept)
+        interval = COSTS_FOR_ROWS * cost;
+    return fmin(interval, mb_real(run->settings, "checkpoint_every"));
 }
 
 static bool checkpoint_due(const loop *self)
 {
-    /* With a walltime the first comes early, which tells how long the last will take. So it does on
-     * several devices, of which any may be lost. */
-    const json_t *settings = self->run->settings;
-    bool early = mb_real(settings, "walltime") > 0 || mb_crew_size(self->crew) > 1;
-    return self->control->folder &&
-           ((early && self->checkpoint_s == 0) ||
-            self->clock - self->checkpointed >= mb_real(settings, "checkpoint_every"));
+    return self->control->folder && elapsed(self) - self->checkpointed >= checkpoint_interval(self);
 }
 
-static bool goes_on(const loop *self)
+static bool goes_on(loop *self)
 {
     const mb_run_control *control = self->control;
-    return !self->run->finished && !mb_crew_stop(self->crew) &&
-           (!control->most_steps || self->run->steps < control->most_steps) &&
-           (!control->go_on || control->go_on(self->run, control->data));
+    const double began = elapsed(self);
+    bool goes = !self->run->finished && !mb_crew_stop(self->crew) &&
+                (!control->most_steps || self->run->steps < control->most_steps) &&
+                (!control->go_on || control->go_on(self->run, control->data));
+    self->watching_s = fmax(self->watching_s, elapsed(self) - began);
+    return goes;
 }
 
 bool mb_run_spread(mb_run *run, mb_crew *crew, const mb_run_control *control, mb_error *error)
 {
     if (run->finished)
         return true;
-    loop self = {run, crew, control, MB_EVERYTHING, .clock = mb_now(), .checkpointed = mb_now()};
+    loop self = {run,
+                 crew,
+                 control,
+                 MB_EVERYTHING,
+                 mb_crew_clock(crew),
+                 .began = run->wall_s,
+                 .checkpointed = run->wall_s};
     if (run->stretch.steps == 0)
         plan(run);
     while (goes_on(&self)) {

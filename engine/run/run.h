@@ -13,12 +13,15 @@ typedef struct {
 
     /* These carry over through checkpoints. */
     bool finished;
-    mb_stretch stretch; /* with the steps that remain */
-    uint64_t steps;     /* in all */
-    uint64_t counted;   /* since the tallies were cleared */
-    double kernel_s;    /* mb_timing's seconds: after each order, the slowest device's */
-    double reduction_s; /* the rest of the orders' time: waking, transfers, messages and sums */
-    double wall_s;      /* both, and the host's own work */
+    mb_stretch stretch;  /* with the steps that remain */
+    uint64_t steps;      /* in all */
+    uint64_t counted;    /* since the tallies were cleared */
+    double kernel_s;     /* mb_timing's seconds: after each order, the slowest device's */
+    double host_clock_s; /* the part of them that is by the host's clock, for want of events */
+    double reduction_s;  /* the rest of the orders' time: waking, transfers, messages and sums */
+    double wall_s;       /* both, and the host's own work. None counts a suspension */
+
+    size_t rows_kept; /* the method's `rows_done` at the last checkpoint that this process wrote */
 } mb_run;
 
 /* `problem` comes from the simulation's own `problem`; `settings` has a value for each setting. */
@@ -37,7 +40,8 @@ typedef struct {
     const char *folder; /* for checkpoints; NULL for none */
     double started;     /* the mb_now from which `walltime` counts */
     /* Called before every launch, or every few on several devices. Returning false stops the run.
-     * May be NULL. */
+     * May be NULL. When `rows_kept` has grown, it may write those rows: checkpoints are spaced so
+     * that they and this take little of the time. */
     bool (*go_on)(const mb_run *run, void *data);
     void *data;
     uint64_t most_steps; /* unless 0, the run stops when it has made exactly so many */

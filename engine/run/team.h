@@ -15,6 +15,7 @@ typedef struct {
 /* What an order cost one device. */
 typedef struct {
     double kernel_s, launch_s; /* mb_timing's seconds, and the same work on the host's clock */
+    double host_clock_s;       /* the part of `kernel_s` for which the events were not credible */
     uint64_t pace;             /* mb_instance_pace afterwards */
 } mb_effort;
 

@@ -65,9 +65,14 @@ void mb_client_abandon(mb_client *client)
     client->abandoned = 1;
 }
 
+bool mb_workers_stopped(const mb_worker_setup *setup)
+{
+    return (setup->stop && *setup->stop) || (setup->until && mb_now() >= setup->until);
+}
+
 static bool given_up(const mb_client *client)
 {
-    return client->abandoned || (client->setup->stop && *client->setup->stop);
+    return client->abandoned || mb_workers_stopped(client->setup);
 }
 
 /* A process group of its own keeps Ctrl-C from it, and lets us kill the linkers that it starts. */

@@ -14,11 +14,15 @@ typedef struct {
     double compile_deadline, run_deadline; /* seconds, per build and per launch */
     bool echo;              /* what drivers print goes to our standard error, not into `log` */
     const atomic_int *stop; /* once it is set, calls give up at once; may be NULL */
+    double until;           /* so they do from this mb_now on, unless it is 0 */
 
     /* If not NULL, requests for this workload are answered in this process: with no deadlines, no
      * builders, and no shelter from a crash. */
     const mb_workload *in_process;
 } mb_worker_setup;
+
+/* Whether calls give up, because of `stop` or `until`. */
+bool mb_workers_stopped(const mb_worker_setup *setup);
 
 typedef struct mb_client mb_client;
 

@@ -38,10 +38,9 @@ void mb_show_progress(const mb_session *session, const mb_tuner_job *job, const 
 
 bool mb_halted(const mb_session *session)
 {
-    const atomic_int *stop = session->tuning->worker.stop;
     g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED =
         g_rec_mutex_locker_new(&session->tuner->telling);
-    return (stop && *stop) || session->tuner->error.fault ||
+    return mb_workers_stopped(&session->tuning->worker) || session->tuner->error.fault ||
            session->missed_starts >= MAX_MISSED_STARTS;
 }
 

@@ -144,7 +144,8 @@ static bool take(mb_stored *stored, const mb_worker_setup *setup, const mb_tuner
         return false;
     mb_error error = {0};
     if (!mb_check_variant(setup, job, knobs, &error)) {
-        g_ptr_array_add(stored->failures, g_strconcat("The stored ", error.text, NULL));
+        if (!mb_workers_stopped(setup))
+            g_ptr_array_add(stored->failures, g_strconcat("The stored ", error.text, NULL));
         return false;
     }
     stored->knobs = json_incref(knobs);
