@@ -140,11 +140,13 @@ void mb_tell(muca_job *job, const char *text, bool is_warning)
 bool mb_hand_over(const mb_error *cause, bool stopped, muca_error *error)
 {
     /* The engine's remedies name the program's options. */
-    static const char *const rewordings[][2] = {{", or go on with --resume", ""},
-                                                {" with --resume and", " with"},
-                                                {" with --resume", ""},
-                                                {" with --out", ""},
-                                                {"--device ", "devices="}};
+    static const char *const rewordings[][2] = {
+        {", or go on with --resume", ""},
+        {" with --resume and", " with"},
+        {"go on with --resume", "simulate into the folder again"},
+        {" with --resume", ""},
+        {" with --out", ""},
+        {"--device ", "devices="}};
     if (!error)
         return false;
     g_autoptr(GString) text = g_string_new(cause->text);

@@ -178,6 +178,11 @@ static bool start_from(void *pointer, const char *text, mb_error *error)
     return mb_muca_start_from(((method *)pointer)->muca, text, error);
 }
 
+static bool resume(void *pointer, const mb_checkpoint *kept, mb_stretch *under_way, mb_error *error)
+{
+    return mb_muca_resume(((method *)pointer)->muca, kept, under_way, error);
+}
+
 static char *describe(const void *pointer, uint64_t left, double *fraction)
 {
     return mb_muca_describe(((const method *)pointer)->muca, left, fraction);
@@ -190,6 +195,7 @@ const mb_simulation mb_user_model_simulation = {
     .create = create,
     .start_setting = "start_from",
     .start_from = start_from,
+    .resume = resume,
     .next = next,
     .describe = describe,
     .analyse = analyse,

@@ -160,7 +160,7 @@ static mb_findings *coexistence_of(double floor, size_t last_bin)
     const mb_spectrum spectrum = {BINS, 4, -2L * SITES, 1, SITES, open};
     const mb_density density = {&spectrum,
                                 .cut_above = last_bin < BINS - 1,
-                                .transition = {1.401, 10},
+                                .transition = {.ordered_phases = 10, .beta = 1.401},
                                 .groups = {2, 1},
                                 .ln_g = two_gaussians,
                                 .data = &floor};
@@ -182,16 +182,43 @@ static void two_known_peaks_are_measured(G_GNUC_UNUSED void **unused)
     const double curvature = (50 * 50 - 40 * 40) / 2.0;
     const double t = (sqrt(600 * 600 + 4 * curvature * log(12.5)) - 600) / (2 * curvature);
     assert_near(*mb_test_coexistence(found, "beta_equal_height"), 1.4 - t, 1e-5);
-    assert_near(*mb_test_coexistence(found, "ordered_peak"), (400.3 + t * 1600) / SITES - 2, 1e-4);
+    assert_near(*mb_test_coexistence(found, "ordered_peak"), (400.3 + t * 1600) / SITES - 2,
+                0.5 / SITES);
     assert_near(*mb_test_coexistence(found, "disordered_peak"), (1000.3 + t * 2500) / SITES - 2,
-                1e-4);
+                0.5 / SITES);
 
-    /* The tilted floor is lowest where it meets the first peak, 4 widths out. The blur rounds that
-     * corner off. */
+    /* The tilted floor is lowest where it meets the first peak, 4 widths out. */
     g_autoptr(mb_findings) filled = coexistence_of(log(10.0 / 40) - 8, 1400);
     assert_near(*mb_test_coexistence(filled, "interface_tension") * 2 * SIDE,
                 8 - t * 160 + t * t * 1600 / 2, 0.06);
     mb_findings_free(coexistence_of(-INFINITY, 1100));
+}
+
+static void assert_coexistence(const mb_findings *found, const char *quantity, double exact,
+                               double largest_error)
+{
+    const double *cell = mb_test_coexistence(found, quantity);
+    assert_true(cell[1] > 0 && cell[1] < largest_error);
+    assert_near(cell[0], exact, 4 * cell[1]);
+}
+
+/* The ordered peak is the ground state alone, with a gap above it. */
+static void a_peak_may_be_a_single_level(G_GNUC_UNUSED void **unused)
+{
+    g_autoptr(mb_findings) found = mb_test_potts("{'L': 3, 'q': 10, 'walkers': 1024}", "{}");
+    g_autofree double *states = mb_test_potts_states(3, 10);
+    size_t peak = 4;
+    for (size_t bin = peak; bin <= 18; bin++)
+        if (log(states[bin] / 10) / (double)bin > log(states[peak] / 10) / (double)peak)
+            peak = bin;
+    const double beta = log(states[peak] / 10) / (double)peak;
+    double depth = 0;
+    for (size_t bin = 4; bin < peak; bin++)
+        depth = states[bin] > 0 ? fmax(depth, beta * (double)bin - log(states[bin] / 10)) : depth;
+    assert_coexistence(found, "beta_equal_height", beta, 0.005);
+    assert_coexistence(found, "disordered_peak", (double)peak / 9 - 2, 0.07);
+    assert_coexistence(found, "interface_tension", depth / 6, 0.01);
+    assert_near(*mb_test_coexistence(found, "ordered_peak"), -2, 1e-9);
 }
 
 /* The values for q = 10 are those that the literature quotes. */
@@ -215,6 +242,7 @@ int main(void)
         cmocka_unit_test(tiny_lattices_match_the_enumeration),
         cmocka_unit_test(the_order_parameter_has_its_limits),
         cmocka_unit_test(two_known_peaks_are_measured),
+        cmocka_unit_test(a_peak_may_be_a_single_level),
         cmocka_unit_test(the_infinite_lattice_has_baxters_energies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

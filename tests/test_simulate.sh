@@ -32,7 +32,7 @@ whole="$tmp/whole é"
 run 0 simulate "$whole" "${long[@]}"
 assert_has "$out" "round trips seen"
 assert_equal E,ln_g,error "$(head -n 1 "$whole/dos.csv")"
-assert_matches "$whole/thermo.csv" '^beta,energy,energy_error,.*,entropy_error,abs_m,.*binder_error$'
+assert_matches "$whole/thermo.csv" '^beta,energy,energy_error,.*,entropy_error,abs_m,.*binder_error,susceptibility_hot,susceptibility_hot_error,status$'
 assert_true "$(numbers "$whole/dos.csv" ln_g | awk '{ g += exp($1) } END { print (g / 2^64 - 1)^2 }') < 1e-20"
 assert_equal "1 ok 512 true" "$(record "$whole" '[.format, .status, .problem.walkers,
     (.results.rms_deviation | numbers) < 0.02 and .updates > 4e8 and .kernel_s > 0] | join(" ")')"

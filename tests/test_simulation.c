@@ -1,5 +1,6 @@
 /* The physics of the multicanonical method, and the loop that runs it. All runs are seeded. */
 #include "kernels/common/muca.h"
+#include "kernels/exact/exact.h"
 #include "tests/support/enumeration.h"
 #include "tests/support/simulate.h"
 #include "tests/support/testing.h"
@@ -47,27 +48,59 @@ static void cudamucas_method_finds_them_too(G_GNUC_UNUSED void **state)
     assert_exact_within_errors(findings);
 }
 
-static void magnetisation_agrees_with_enumeration(G_GNUC_UNUSED void **state)
+/* The 4 × 4 lattice's row of `thermo`, from sums that do not cancel at any β. */
+static void assert_enumerated(const mb_findings *findings, size_t row)
 {
-    g_autoptr(mb_findings) findings =
-        simulate(TINY, "{'magnetisation': true, 'production': 30000000, 'beta_points': 5}");
-    const mb_series *thermo = mb_findings_find(findings, "thermo");
-    for (size_t i = 0; i < 5; i++) {
-        const double *row = mb_series_row(thermo, i);
-        double sums[5] = {0};
-        for (uint32_t spins = 0; spins < 1 << 16; spins++) {
-            double term = exp(-2 * row[0] * mb_test_broken_bonds(spins, 4));
-            for (int power = 0; power < 5; power++) {
-                sums[power] += term;
-                term *= fabs(__builtin_popcount(spins) / 8.0 - 1);
-            }
-        }
-        double m = sums[1] / sums[0];
-        const double exact[] = {m, row[0] * 16 * (sums[2] / sums[0] - m * m),
-                                1 - sums[4] * sums[0] / (3 * sums[2] * sums[2])};
-        for (size_t k = 0; k < 3; k++)
-            assert_true(fabs(row[9 + 2 * k] - exact[k]) < 4 * row[10 + 2 * k] &&
-                        row[10 + 2 * k] < 0.03);
+    const double beta = mb_test_thermo(findings, row, "beta");
+    long double excited = 0; /* the weight of all but the two ground states */
+    long double bonds[3] = {0};
+    long double lack[3] = {0}; /* the moments of 1 − |m| */
+    long double m2 = 0;
+    long double m4 = 0;
+    for (uint32_t spins = 0; spins < 1 << 16; spins++) {
+        const unsigned broken = mb_test_broken_bonds(spins, 4);
+        const long double weight = exp(-2 * beta * broken);
+        const double m = fabs(__builtin_popcount(spins) / 8.0 - 1);
+        excited += broken ? weight : 0;
+        bonds[1] += weight * broken;
+        bonds[2] += weight * broken * broken;
+        lack[1] += weight * (1 - m);
+        lack[2] += weight * (1 - m) * (1 - m);
+        m2 += weight * m * m;
+        m4 += weight * m * m * m * m;
+    }
+    const long double z = 2 + excited;
+    const struct {
+        const char *column;
+        long double value;
+    } exact[] = {
+        {"energy", bonds[1] / z / 8 - 2},
+        {"specific_heat", beta * beta * (bonds[2] - bonds[1] * bonds[1] / z) / z / 4},
+        {"free_energy", -2 - logl(z) / (16 * beta)},
+        {"entropy", (logl(z) + 2 * beta * bonds[1] / z) / 16},
+        {"abs_m", 1 - lack[1] / z},
+        {"susceptibility", 16 * beta * (lack[2] - lack[1] * lack[1] / z) / z},
+        {"binder", 1 - m4 * z / (3 * m2 * m2)},
+        {"susceptibility_hot", 16 * beta * m2 / z},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(exact); i++) {
+        const double value = (double)exact[i].value;
+        assert_true(mb_test_cell(findings, "thermo", row, exact[i].column)[1] > 0);
+        mb_test_within_errors(findings, row, exact[i].column, value, 0,
+                              fmax(0.2 * fabs(value), beta < 0.1 ? 0.01 : 1e-289));
+    }
+    assert_string_equal(mb_series_status(mb_findings_find(findings, "thermo"), row), MB_ROW_OK);
+}
+
+static void every_column_agrees_with_enumeration_at_any_temperature(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_run) run =
+        mb_test_run(TINY, "{'magnetisation': true, 'production': 30000000, 'beta_points': 1}");
+    static const double betas[] = {1e-6, 0.01, 0.25, 0.5, 1, 2, 4, 5, 12, 60, 88, 100};
+    for (size_t i = 0; i < G_N_ELEMENTS(betas); i++) {
+        json_object_set_new(run->settings, "beta_min", json_real(betas[i]));
+        g_autoptr(mb_findings) findings = mb_test_finish(run);
+        assert_enumerated(findings, 0);
     }
 }
 
@@ -87,6 +120,14 @@ static void windows_hold_only_what_they_can_know(G_GNUC_UNUSED void **state)
     assert_true(mb_series_row(dos, 0)[0] == -88 && mb_series_rows(dos) == 38);
     assert_true(mb_test_chi_square(middle, "thermo", "energy") < 6);
     assert_true(isnan(mb_series_row(mb_findings_find(middle, "thermo"), 0)[5]));
+
+    g_autoptr(mb_findings) asked =
+        simulate(SMALL, "{'energy_max': -30, 'production': 2000000, 'beta_min': 0.1}");
+    const mb_series *thermo = mb_findings_find(asked, "thermo");
+    assert_contains(asked->failure.text, "reaches past the energy window");
+    assert_string_equal(mb_series_status(thermo, 0), "outside the energy window");
+    assert_true(isnan(mb_test_thermo(asked, 0, "energy")));
+    assert_string_equal(mb_series_status(thermo, 99), MB_ROW_OK);
 }
 
 static void production_ends_at_the_target_or_fails(G_GNUC_UNUSED void **state)
@@ -106,12 +147,14 @@ static void failures_give_no_density(G_GNUC_UNUSED void **state)
     g_autoptr(mb_findings) early = simulate(SMALL, "{'max_iterations': 12}");
     assert_contains(early->failure.text, "did not converge in 12");
     assert_null(mb_findings_find(early, "dos"));
+    mb_test_withheld(early, "weights not converged");
     assert_non_null(mb_findings_find(early, "weights"));
 
     g_autoptr(mb_findings) brief =
         simulate("{'L': 8, 'walkers': 128, 'group_size': 64}", "{'production': 1}");
     assert_contains(brief->failure.text, "too short");
     assert_null(mb_findings_find(brief, "dos"));
+    mb_test_withheld(brief, "production too short");
 }
 
 static mb_run *chilled;
@@ -145,17 +188,27 @@ static mb_findings *simulate_from_a_cold_start(const char *settings)
     return findings;
 }
 
-static void too_little_thermalisation_is_noticed(G_GNUC_UNUSED void **state)
+static void too_little_thermalisation_gives_no_results(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) hasty =
         simulate_from_a_cold_start("{'thermalisation': 0, 'production': 20000000}");
-    assert_int_equal(json_array_size(hasty->warnings), 2);
-    assert_contains(json_string_value(json_array_get(hasty->warnings, 1)), "off the exact");
-    assert_contains(json_string_value(json_array_get(hasty->warnings, 0)), "two halves");
+    assert_contains(hasty->failure.text, "two halves");
+    mb_test_withheld(hasty, "not in equilibrium");
     assert_true(mb_real(hasty->summary, "balance_sigma") > 3);
+    assert_true(mb_real(hasty->summary, "thermalisation_steps") == 0);
     g_autoptr(mb_findings) patient =
         simulate_from_a_cold_start("{'thermalisation': 20000, 'production': 20000000}");
-    assert_int_equal(json_array_size(patient->warnings), 0);
+    assert_exact_within_errors(patient);
+}
+
+static void a_density_that_is_off_the_exact_one_is_withheld(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_findings) findings = simulate(TINY, "{}");
+    *(double *)mb_test_cell(findings, "dos", 3, "ln_g") += 0.5;
+    g_autoptr(mb_exact_dos) exact = mb_beale(4);
+    mb_exact_compare(4, exact, findings);
+    assert_contains(findings->failure.text, "off the exact result");
+    mb_test_withheld(findings, "off the exact result");
 }
 
 static bool go_on_briefly(G_GNUC_UNUSED const mb_run *run, void *launches)
@@ -226,11 +279,12 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_method_finds_the_exact_results),
         cmocka_unit_test(cudamucas_method_finds_them_too),
-        cmocka_unit_test(magnetisation_agrees_with_enumeration),
+        cmocka_unit_test(every_column_agrees_with_enumeration_at_any_temperature),
         cmocka_unit_test(windows_hold_only_what_they_can_know),
         cmocka_unit_test(production_ends_at_the_target_or_fails),
         cmocka_unit_test(failures_give_no_density),
-        cmocka_unit_test(too_little_thermalisation_is_noticed),
+        cmocka_unit_test(too_little_thermalisation_gives_no_results),
+        cmocka_unit_test(a_density_that_is_off_the_exact_one_is_withheld),
         cmocka_unit_test(a_run_cut_anywhere_gives_the_same_bits),
         cmocka_unit_test(a_miscount_ends_the_run),
     };

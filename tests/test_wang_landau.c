@@ -209,13 +209,14 @@ static void runs_that_end_too_soon_say_so(G_GNUC_UNUSED void **state)
     assert_contains(cut->failure.text, "ln f is still 1 after 200 steps");
     assert_null(mb_findings_find(cut, "dos"));
     g_autoptr(mb_findings) early = simulate(SMALL, "{'final_ln_f': 0.1}");
-    assert_contains(json_string_value(json_array_get(early->warnings, 0)), "before ln f met 1/t");
+    mb_test_withheld(cut, "not converged");
+    mb_test_withheld(early, "ln f too large");
 
     /* Many short runs of one walker each have a small error, and all the same bias. */
     g_autoptr(mb_findings) crowd =
         simulate("{'L': 8, 'window': 24, 'walkers': 500}", "{'runs': 100, 'final_ln_f': 1e-4}");
-    assert_true(mb_real(crowd->summary, "rms_sigma") > 3);
-    assert_contains(json_string_value(json_array_get(crowd->warnings, 0)), "still drifts");
+    assert_contains(crowd->failure.text, "still drifts");
+    mb_test_withheld(crowd, "ln g still drifts");
 }
 
 static void analyse_with_a_bias(const void *method, mb_findings *findings)

@@ -1,5 +1,6 @@
 /* Two peaks of equal height are the ends of a chord that lies above ln g: an edge of its concave
- * hull. The edge with the deepest valley below it is the transition's. */
+ * hull. The widest edge is the transition's; the gaps and steps of ln g near the ground state make
+ * short ones, however deep. Nothing is smoothed, because a peak may be a single level. */
 #include "kernels/common/coexistence.h"
 #include "kernels/common/reweight.h"
 
@@ -21,74 +22,92 @@ static const char *const names[QUANTITIES] = {
     "beta_equal_weight", "ordered_energy", "disordered_energy", "latent_heat",
     "beta_equal_height", "ordered_peak",   "disordered_peak",   "interface_tension"};
 
-enum { KERNEL_WIDTHS = 5, NEWTON_STEPS = 20, SIGMA_LIMIT = 3 };
+enum { NEWTON_STEPS = 20, SIGMA_LIMIT = 3 };
 
-static double side_of(const mb_spectrum *spectrum)
-{
-    return sqrt((double)spectrum->sites);
-}
+enum { ORDERED, DISORDERED, PHASES };
 
-/* ln P(E) at `beta`, up to a constant, after a Gaussian blur. That evens out the gaps near the
- * ground state, and is narrow beside a peak, whose width also grows as L. */
-static void blur(const mb_spectrum *spectrum, const double *ln_g, double beta, double *ln_p)
-{
-    const double width = fmax(2, side_of(spectrum) / 8);
-    const size_t span = (size_t)(KERNEL_WIDTHS * width);
-    for (size_t bin = 0; bin < spectrum->bins; bin++) {
-        ln_p[bin] = -INFINITY;
-        for (size_t i = bin - MIN(bin, span); i < MIN(bin + span + 1, spectrum->bins); i++) {
-            if (!spectrum->open[i])
-                continue;
-            double offset = ((double)i - (double)bin) / width;
-            double term = ln_g[i] - beta * mb_energy(spectrum, i) - offset * offset / 2;
-            ln_p[bin] = fmax(ln_p[bin], term) + log1p(exp(-fabs(ln_p[bin] - term)));
-        }
-    }
-}
-
+/* The bins are chosen once, from all groups, because the jackknife needs estimates that do not
+ * jump. The doubt in that choice is estimated apart. */
 typedef struct {
-    size_t low, high;
-    double slope; /* per bin */
-    double depth; /* of the valley below it */
-} chord;
+    const mb_density *density;
+    size_t peak[PHASES], valley;
+    double cut; /* the energy that parts the phases */
+} landscape;
 
-static chord chord_of(const double *ln_p, size_t low, size_t high)
+static double slope_of(const double *ln_g, size_t low, size_t high)
 {
-    return (chord){low, high, (ln_p[high] - ln_p[low]) / (double)(high - low), 0};
+    return (ln_g[high] - ln_g[low]) / (double)(high - low);
 }
 
-static chord deepest_chord(const mb_spectrum *spectrum, const double *ln_p)
+/* How far ln P(E) lies below its peaks, where those have equal height. */
+static double depth_at(const landscape *self, const double *ln_g, size_t bin)
 {
-    const size_t last = mb_last_open(spectrum);
-    g_assert(last < spectrum->bins);
+    const size_t low = self->peak[ORDERED];
+    return ln_g[low] + slope_of(ln_g, low, self->peak[DISORDERED]) * ((double)bin - (double)low) -
+           ln_g[bin];
+}
+
+/* Returns whether there are two peaks that no single move joins. */
+static bool find_peaks(landscape *self, const double *ln_g)
+{
+    const mb_spectrum *spectrum = self->density->spectrum;
     g_autofree size_t *hull = g_new(size_t, spectrum->bins);
     size_t count = 0;
-    for (size_t bin = mb_first_open(spectrum); bin <= last; bin++) {
-        while (count >= 2 && chord_of(ln_p, hull[count - 2], hull[count - 1]).slope <=
-                                 chord_of(ln_p, hull[count - 1], bin).slope)
+    for (size_t bin = 0; bin < spectrum->bins; bin++) {
+        if (!spectrum->open[bin])
+            continue;
+        while (count >= 2 && slope_of(ln_g, hull[count - 2], hull[count - 1]) <=
+                                 slope_of(ln_g, hull[count - 1], bin))
             count--;
         hull[count++] = bin;
     }
-    chord deepest = {0};
     for (size_t i = 1; i < count; i++) {
-        chord edge = chord_of(ln_p, hull[i - 1], hull[i]);
-        for (size_t bin = edge.low + 1; bin < edge.high; bin++)
-            edge.depth = fmax(edge.depth,
-                              ln_p[edge.low] + edge.slope * (double)(bin - edge.low) - ln_p[bin]);
-        deepest = edge.depth > deepest.depth ? edge : deepest;
+        if (hull[i] - hull[i - 1] >= self->peak[DISORDERED] - self->peak[ORDERED]) {
+            self->peak[ORDERED] = hull[i - 1];
+            self->peak[DISORDERED] = hull[i];
+        }
     }
-    return deepest;
+    self->valley = self->peak[ORDERED];
+    for (size_t bin = self->peak[ORDERED]; bin < self->peak[DISORDERED]; bin++)
+        if (spectrum->open[bin] && depth_at(self, ln_g, bin) > depth_at(self, ln_g, self->valley))
+            self->valley = bin;
+    return self->peak[DISORDERED] - self->peak[ORDERED] > spectrum->reach;
 }
 
-/* The energy at which a parabola through three bins has the chord's slope. The jackknife needs
- * estimates that do not jump from bin to bin. */
-static double peak_near(const mb_spectrum *spectrum, const double *ln_p, size_t bin, double slope)
+static void estimate_depths(const void *data, size_t omitted, double *depths)
 {
-    double shift = 0;
-    if (bin > mb_first_open(spectrum) && bin < mb_last_open(spectrum))
-        shift = ((ln_p[bin + 1] - ln_p[bin - 1]) / 2 - slope) /
-                (2 * ln_p[bin] - ln_p[bin + 1] - ln_p[bin - 1]);
-    return mb_energy(spectrum, bin) + shift * (double)spectrum->spacing;
+    const landscape *self = data;
+    const mb_density *density = self->density;
+    g_autofree double *ln_g = g_new(double, density->spectrum->bins);
+    density->ln_g(density->data, omitted, ln_g);
+    for (size_t bin = 0; bin < density->spectrum->bins; bin++)
+        depths[bin] = density->spectrum->open[bin] ? depth_at(self, ln_g, bin) : NAN;
+}
+
+/* Any bin on a phase's side of the valley may be its true peak, as far as the error of its depth
+ * allows. Gives the mean and the standard deviation of those energies, weighted by that chance. */
+static void locate_peaks(const landscape *self, double *energies, double *doubts)
+{
+    const mb_spectrum *spectrum = self->density->spectrum;
+    g_autofree double *depths = g_new(double, spectrum->bins);
+    g_autofree double *errors = g_new(double, spectrum->bins);
+    mb_jackknife(self->density->groups, estimate_depths, self, spectrum->bins, depths, errors);
+    double sums[PHASES][3] = {{1}, {1}};
+    for (size_t bin = 0; bin < spectrum->bins; bin++) {
+        const int phase = bin > self->valley;
+        if (bin == self->peak[phase] || !(errors[bin] > 0))
+            continue;
+        double chance = erfc(depths[bin] / errors[bin] / G_SQRT2);
+        double offset = mb_energy(spectrum, bin) - mb_energy(spectrum, self->peak[phase]);
+        sums[phase][0] += chance;
+        sums[phase][1] += chance * offset;
+        sums[phase][2] += chance * offset * offset;
+    }
+    for (int phase = 0; phase < PHASES; phase++) {
+        double shift = sums[phase][1] / sums[phase][0];
+        energies[phase] = mb_energy(spectrum, self->peak[phase]) + shift;
+        doubts[phase] = sqrt(sums[phase][2] / sums[phase][0] - shift * shift);
+    }
 }
 
 /* Newton's method for the β at which the energies below `cut` have `ratio` times the weight of
@@ -122,27 +141,44 @@ static void weigh_phases(const mb_spectrum *spectrum, const double *ln_g, double
     values[LATENT_HEAT] = values[DISORDERED_ENERGY] - values[ORDERED_ENERGY];
 }
 
+/* All but the peaks' energies. */
 static void estimate(const void *data, size_t omitted, double *values)
 {
-    const mb_density *density = data;
+    const landscape *self = data;
+    const mb_density *density = self->density;
     const mb_spectrum *spectrum = density->spectrum;
     g_autofree double *ln_g = g_new(double, spectrum->bins);
-    g_autofree double *ln_p = g_new(double, spectrum->bins);
     density->ln_g(density->data, omitted, ln_g);
-    blur(spectrum, ln_g, density->transition.beta, ln_p);
-    const chord top = deepest_chord(spectrum, ln_p);
+    values[BETA_EQUAL_HEIGHT] =
+        slope_of(ln_g, self->peak[ORDERED], self->peak[DISORDERED]) / (double)spectrum->spacing;
+    values[ORDERED_PEAK] = values[DISORDERED_PEAK] = 0;
+    values[INTERFACE_TENSION] =
+        depth_at(self, ln_g, self->valley) / (2 * sqrt((double)spectrum->sites));
+    weigh_phases(spectrum, ln_g, self->cut, density->transition.ordered_phases, values);
+}
+
+static void measure(landscape *self, double *values, double *errors)
+{
+    const mb_density *density = self->density;
+    double energies[PHASES];
+    double doubts[PHASES];
+    locate_peaks(self, energies, doubts);
+    self->cut = (energies[ORDERED] + energies[DISORDERED]) / 2;
+    mb_jackknife(density->groups, estimate, self, QUANTITIES, values, errors);
+
+    double shifted[QUANTITIES];
+    self->cut += hypot(doubts[ORDERED], doubts[DISORDERED]) / 2;
+    estimate(self, mb_group_count(density->groups), shifted);
     for (size_t i = 0; i < QUANTITIES; i++)
-        values[i] = NAN;
-    if (!(top.depth > 0))
-        return;
-    double ordered = peak_near(spectrum, ln_p, top.low, top.slope);
-    double disordered = peak_near(spectrum, ln_p, top.high, top.slope);
-    values[BETA_EQUAL_HEIGHT] = density->transition.beta + top.slope / (double)spectrum->spacing;
-    values[ORDERED_PEAK] = ordered / (double)spectrum->sites;
-    values[DISORDERED_PEAK] = disordered / (double)spectrum->sites;
-    values[INTERFACE_TENSION] = top.depth / (2 * side_of(spectrum));
-    weigh_phases(spectrum, ln_g, (ordered + disordered) / 2, density->transition.ordered_phases,
-                 values);
+        errors[i] = hypot(errors[i], shifted[i] - values[i]);
+
+    /* A bin places a peak only to within its own width. */
+    const double resolution = (double)density->spectrum->spacing / sqrt(12);
+    const double sites = (double)density->spectrum->sites;
+    for (int phase = 0; phase < PHASES; phase++) {
+        values[ORDERED_PEAK + phase] = energies[phase] / sites;
+        errors[ORDERED_PEAK + phase] = hypot(doubts[phase], resolution) / sites;
+    }
 }
 
 static void add_results(const double *values, const double *errors, mb_findings *findings)
@@ -164,20 +200,23 @@ static void add_results(const double *values, const double *errors, mb_findings 
 
 bool mb_add_coexistence(const mb_density *density, mb_findings *findings)
 {
-    double values[QUANTITIES];
-    double errors[QUANTITIES];
-    mb_jackknife(density->groups, estimate, density, QUANTITIES, values, errors);
+    double values[QUANTITIES] = {0};
+    double errors[QUANTITIES] = {0};
+    g_autofree double *ln_g = mb_density_ln_g(density);
+    landscape found = {.density = density};
+    if (find_peaks(&found, ln_g))
+        measure(&found, values, errors);
     if (!(values[INTERFACE_TENSION] > SIGMA_LIMIT * errors[INTERFACE_TENSION]) ||
-        !mb_density_fits_window(density, density->transition.beta) ||
-        !mb_density_fits_window(density, values[BETA_EQUAL_HEIGHT]) ||
-        !mb_density_fits_window(density, values[BETA_EQUAL_WEIGHT])) {
+        !mb_density_fits_window(density, ln_g, density->transition.beta) ||
+        !mb_density_fits_window(density, ln_g, values[BETA_EQUAL_HEIGHT]) ||
+        !mb_density_fits_window(density, ln_g, values[BETA_EQUAL_WEIGHT])) {
         mb_findings_warn(
             findings,
-            "the coexistence of the phases is left out, because P(E) does not show "
-            "two %s",
+            "the coexistence of the phases is left out, because P(E) does not show two %s",
             density->cut_below || density->cut_above
-                ? "whole peaks within the energy window. Widen the window"
-                : "peaks beyond its errors. Raise simulation.production, or problem.L");
+                ? "whole peaks within the energy window. Run a wider window in another folder"
+                : "peaks beyond its errors. Raise simulation.production and go on with --resume, "
+                  "or run a larger problem.L in another folder");
         return false;
     }
     add_results(values, errors, findings);

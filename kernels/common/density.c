@@ -9,9 +9,27 @@
 #define THERMO_COLUMNS                                                                        \
   "beta,energy,energy_error,specific_heat,specific_heat_error,free_energy,free_energy_error," \
   "entropy,entropy_error"
-#define ORDER_COLUMNS ",abs_m,abs_m_error,susceptibility,susceptibility_error,binder,binder_error"
+#define ORDER_COLUMNS                                                           \
+  ",abs_m,abs_m_error,susceptibility,susceptibility_error,binder,binder_error," \
+  "susceptibility_hot,susceptibility_hot_error"
 
-enum { ENERGY, SPECIFIC_HEAT, FREE_ENERGY, ENTROPY, ORDER, SUSCEPTIBILITY, BINDER, QUANTITIES };
+enum {
+    ENERGY,
+    SPECIFIC_HEAT,
+    FREE_ENERGY,
+    ENTROPY,
+    ORDER,
+    SUSCEPTIBILITY,
+    BINDER,
+    SUSCEPTIBILITY_HOT,
+    QUANTITIES
+};
+
+enum { FEWEST_SAMPLES = 25 }; /* of the order parameter, weighted by P(E) */
+
+/* No error is below what rounding or underflow can do to a value. */
+static const double rounding = 1e-13;
+static const double underflow = 1e-290;
 
 typedef struct {
     const mb_density *density;
@@ -29,7 +47,28 @@ static double *moments_without(const mb_density *density, size_t omitted)
     return sums;
 }
 
-/* Each bin's own mean is weighted by P(E). It is NaN if bins that matter have no samples. */
+/* Whether the bins that matter have samples. In the cold one bin has nearly all the weight and the
+ * others all the fluctuations, so what is missing is held against those. */
+static bool order_is_sampled(const mb_spectrum *spectrum, const double *moments,
+                             const double *probability)
+{
+    size_t mode = 0;
+    for (size_t bin = 0; bin < spectrum->bins; bin++)
+        mode = probability[bin] > probability[mode] ? bin : mode;
+    double others = 0;
+    double missing = 0;
+    double inverse_count = 0;
+    for (size_t bin = 0; bin < spectrum->bins; bin++) {
+        double count = moments[bin * MB_MOMENTS];
+        others += bin == mode ? 0 : probability[bin];
+        missing += count > 0 ? 0 : probability[bin];
+        inverse_count += count > 0 ? probability[bin] * probability[bin] / count : 0;
+    }
+    return missing <= 1e-3 * others && FEWEST_SAMPLES * inverse_count <= 1;
+}
+
+/* Each bin's own mean is weighted by P(E). The variance is summed within and between the bins,
+ * because ⟨m²⟩ − ⟨|m|⟩² cancels in the cold. */
 static void reweight_order(const mb_spectrum *spectrum, const double *moments,
                            const double *probability, double beta, double *values)
 {
@@ -37,14 +76,25 @@ static void reweight_order(const mb_spectrum *spectrum, const double *moments,
     for (size_t bin = 0; bin < spectrum->bins; bin++) {
         const double *sums = moments + bin * MB_MOMENTS;
         for (size_t i = 0; probability[bin] > 0 && sums[0] > 0 && i < MB_MOMENTS; i++)
-            means[i] += probability[bin] * sums[i] / sums[0];
+            means[i] += probability[bin] * (sums[i] / sums[0]);
     }
-    double covered = means[0] > 0.999 ? means[0] : NAN;
-    double m = means[1] / covered;
-    double m2 = means[2] / covered;
+    const double m = means[1] / means[0];
+    const double m2 = means[2] / means[0];
+    double variance = 0;
+    for (size_t bin = 0; bin < spectrum->bins; bin++) {
+        const double *sums = moments + bin * MB_MOMENTS;
+        if (probability[bin] == 0 || sums[0] == 0)
+            continue;
+        double own = sums[1] / sums[0];
+        double within = sums[2] / sums[0] - own * own;
+        if (within < 1e-9 * own * own) /* all samples are equal, and their sums are rounded */
+            within = 0;
+        variance += probability[bin] * (within + (own - m) * (own - m));
+    }
     values[ORDER] = m;
-    values[SUSCEPTIBILITY] = beta * (double)spectrum->sites * (m2 - m * m);
-    values[BINDER] = 1 - means[3] / covered / (3 * m2 * m2);
+    values[SUSCEPTIBILITY] = beta * (double)spectrum->sites * variance / means[0];
+    values[BINDER] = 1 - means[3] / means[0] / (3 * m2 * m2);
+    values[SUSCEPTIBILITY_HOT] = beta * (double)spectrum->sites * m2;
 }
 
 static void estimate_thermodynamics(const void *data, size_t omitted, double *values)
@@ -62,7 +112,7 @@ static void estimate_thermodynamics(const void *data, size_t omitted, double *va
         values[SPECIFIC_HEAT] = thermo.specific_heat;
         values[FREE_ENERGY] = density->cut_below ? NAN : thermo.free_energy;
         values[ENTROPY] = density->cut_below ? NAN : thermo.entropy;
-        values[ORDER] = values[SUSCEPTIBILITY] = values[BINDER] = NAN;
+        values[ORDER] = values[SUSCEPTIBILITY] = values[BINDER] = values[SUSCEPTIBILITY_HOT] = NAN;
         if (moments)
             reweight_order(spectrum, moments, probability, wanted->betas[i], values);
     }
@@ -77,53 +127,6 @@ static void estimate_distribution(const void *data, size_t omitted, double *prob
     mb_ln_z(spectrum, ln_g, wanted->betas[0], probability);
 }
 
-bool mb_density_fits_window(const mb_density *density, double beta)
-{
-    const mb_spectrum *spectrum = density->spectrum;
-    if (!density->cut_below && !density->cut_above)
-        return true;
-    g_autofree double *probability = g_new(double, spectrum->bins);
-    estimate_distribution(&(request){density, &beta, 1}, density->groups.walkers, probability);
-    return !(density->cut_below && probability[mb_first_open(spectrum)] > 1e-6) &&
-           !(density->cut_above && probability[mb_last_open(spectrum)] > 1e-6);
-}
-
-static double last_beta(const json_t *settings, mb_transition transition)
-{
-    if (json_is_number(json_object_get(settings, "beta_max")))
-        return mb_real(settings, "beta_max");
-    return transition.beta > 0 ? 2 * transition.beta : 1;
-}
-
-bool mb_density_check(const json_t *settings, mb_transition transition, mb_error *error)
-{
-    return mb_real(settings, "beta_min") <= last_beta(settings, transition) ||
-           mb_refuse(error,
-                     "simulation.beta_min: it is above beta_max, which is %g. Lower the one or "
-                     "raise the other",
-                     last_beta(settings, transition));
-}
-
-static size_t choose_betas(const mb_density *density, double *betas, mb_findings *findings)
-{
-    const json_t *settings = density->settings;
-    size_t points = (size_t)mb_int(settings, "beta_points");
-    double low = mb_real(settings, "beta_min");
-    double step = (last_beta(settings, density->transition) - low) / (double)MAX(points - 1, 1);
-    size_t count = 0;
-    for (size_t i = 0; i < points; i++) {
-        betas[count] = low + (double)i * step;
-        count += mb_density_fits_window(density, betas[count]);
-    }
-    if (count < points)
-        mb_findings_warn(
-            findings,
-            "thermo.csv leaves out %zu of %zu temperatures, at which P(E) reaches past "
-            "the energy window. Widen the window to have them",
-            points - count, points);
-    return count;
-}
-
 void mb_density_add_distribution(const mb_density *density, double beta, mb_findings *findings)
 {
     const mb_spectrum *spectrum = density->spectrum;
@@ -136,51 +139,152 @@ void mb_density_add_distribution(const mb_density *density, double beta, mb_find
                  spectrum->bins, probability, errors);
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         if (probability[bin] > 1e-12)
-            mb_series_add(
-                series, (double[]){beta, mb_energy(spectrum, bin), probability[bin], errors[bin]});
+            mb_series_add(series, (double[]){beta, mb_energy(spectrum, bin), probability[bin],
+                                             fmax(errors[bin], rounding * probability[bin])});
 }
 
-static void add_distributions_around(const mb_density *density, double peak, mb_findings *findings)
+static void add_distributions_around(const mb_density *density, const double *ln_g, double peak,
+                                     mb_findings *findings)
 {
     for (int side = -1; side <= 1; side++) {
         double beta = peak * (1 + 0.15 * side);
-        if (mb_density_fits_window(density, beta) && (side == 0 || peak > 0))
+        if (mb_density_fits_window(density, ln_g, beta) && (side == 0 || peak > 0))
             mb_density_add_distribution(density, beta, findings);
     }
 }
 
+/* How many of the quantities the data can give at this β. `moments` are those of all groups. */
+static size_t known_quantities(const mb_density *density, const double *ln_g, const double *moments,
+                               double beta)
+{
+    if (!ln_g || !mb_density_fits_window(density, ln_g, beta))
+        return 0;
+    if (!moments)
+        return QUANTITIES;
+    g_autofree double *probability = g_new(double, density->spectrum->bins);
+    mb_ln_z(density->spectrum, ln_g, beta, probability);
+    return order_is_sampled(density->spectrum, moments, probability) ? QUANTITIES : ORDER;
+}
+
+static double *all_moments(const mb_density *density)
+{
+    return density->moments ? moments_without(density, mb_group_count(density->groups)) : NULL;
+}
+
+bool mb_density_lacks_samples(const mb_density *density)
+{
+    g_autofree double *moments = all_moments(density);
+    if (!moments)
+        return false;
+    g_autofree double *ln_g = mb_density_ln_g(density);
+    g_autoptr(GArray) betas = mb_density_betas(density, ln_g);
+    for (guint i = 0; i < betas->len; i++)
+        if (known_quantities(density, ln_g, moments, g_array_index(betas, double, i)) == ORDER)
+            return true;
+    return false;
+}
+
+static void add_row(mb_series *thermo, double beta, size_t known, const double *values,
+                    const double *errors)
+{
+    double row[1 + 2 * QUANTITIES] = {beta};
+    for (size_t i = 0; i < QUANTITIES; i++) {
+        row[1 + 2 * i] = row[2 + 2 * i] = NAN;
+        if (i >= known || !isfinite(errors[i]))
+            continue;
+        /* The entropy is the small difference of ln Z and βE. */
+        double size = fabs(values[i]) + (i == ENTROPY ? beta * fabs(values[ENERGY]) : 0);
+        row[1 + 2 * i] = values[i];
+        row[2 + 2 * i] = fmax(errors[i], fmax(rounding * size, underflow));
+    }
+    mb_series_add_status(thermo, row,
+                         known == QUANTITIES ? MB_ROW_OK
+                         : known == ORDER    ? "too few samples of the magnetisation"
+                                             : "outside the energy window");
+}
+
+static void report_gaps(const mb_density *density, size_t rows, size_t outside, size_t unsampled,
+                        mb_findings *findings)
+{
+    const size_t points = (size_t)mb_int(density->settings, "beta_points");
+    if (rows < points)
+        mb_findings_warn(findings,
+                         "thermo.csv leaves out %zu of %zu temperatures, at which P(E) reaches "
+                         "past the energy window. For those, run a wider window in another folder",
+                         points - rows, points);
+    if (outside > 0)
+        mb_fail(&findings->failure,
+                "%zu temperatures have no values, because P(E) reaches past the energy window. Set "
+                "simulation.beta_min and beta_max to auto and go on with --resume, or run a wider "
+                "window in another folder",
+                outside);
+    if (unsampled > 0)
+        mb_fail(&findings->failure,
+                "at %zu temperatures the magnetisation has too few samples, and is left empty. "
+                "Raise simulation.production, and go on with --resume",
+                unsampled);
+}
+
 void mb_density_add_thermodynamics(const mb_density *density, mb_findings *findings)
 {
-    size_t points = (size_t)mb_int(density->settings, "beta_points");
-    g_autofree double *betas = g_new(double, points);
-    g_autofree double *values = g_new(double, points *QUANTITIES);
-    g_autofree double *errors = g_new(double, points *QUANTITIES);
-    const request wanted = {density, betas, choose_betas(density, betas, findings)};
-    mb_jackknife(density->groups, estimate_thermodynamics, &wanted, wanted.count * QUANTITIES,
-                 values, errors);
+    g_autofree double *ln_g = density->ln_g ? mb_density_ln_g(density) : NULL;
+    g_autofree double *moments = all_moments(density);
+    g_autoptr(GArray) betas = mb_density_betas(density, ln_g);
+    const request wanted = {density, (const double *)betas->data, betas->len};
+    g_autofree double *values = g_new0(double, wanted.count *QUANTITIES);
+    g_autofree double *errors = g_new0(double, wanted.count *QUANTITIES);
+    if (ln_g)
+        mb_jackknife(density->groups, estimate_thermodynamics, &wanted, wanted.count * QUANTITIES,
+                     values, errors);
 
-    mb_series *series = mb_findings_series(
+    mb_series *thermo = mb_findings_series(
         findings, "thermo", density->moments ? THERMO_COLUMNS ORDER_COLUMNS : THERMO_COLUMNS);
-    size_t peak = 0;
+    double peak = NAN;
+    double highest = -INFINITY;
+    size_t outside = 0;
     size_t unsampled = 0;
     for (size_t i = 0; i < wanted.count; i++) {
-        double row[1 + 2 * QUANTITIES] = {betas[i]};
-        for (size_t quantity = 0; quantity < QUANTITIES; quantity++) {
-            double error = errors[i * QUANTITIES + quantity];
-            row[1 + 2 * quantity] = isnan(error) ? NAN : values[i * QUANTITIES + quantity];
-            row[2 + 2 * quantity] = error;
+        size_t known = known_quantities(density, ln_g, moments, wanted.betas[i]);
+        add_row(thermo, wanted.betas[i], known, values + i * QUANTITIES, errors + i * QUANTITIES);
+        outside += known == 0;
+        unsampled += known == ORDER;
+        if (known > 0 && values[i * QUANTITIES + SPECIFIC_HEAT] > highest) {
+            highest = values[i * QUANTITIES + SPECIFIC_HEAT];
+            peak = wanted.betas[i];
         }
-        mb_series_add(series, row);
-        unsampled += density->moments && isnan(errors[i * QUANTITIES + ORDER]);
-        if (values[i * QUANTITIES + SPECIFIC_HEAT] > values[peak * QUANTITIES + SPECIFIC_HEAT])
-            peak = i;
     }
-    if (unsampled > 0)
-        mb_findings_warn(findings,
-                         "at %zu temperatures the magnetisation has too few samples, and is left "
-                         "empty. Raise simulation.production",
-                         unsampled);
+    if (!ln_g)
+        return;
+    report_gaps(density, wanted.count, outside, unsampled, findings);
     bool coexist = density->transition.ordered_phases && mb_add_coexistence(density, findings);
-    if (!coexist && wanted.count > 0)
-        add_distributions_around(density, betas[peak], findings);
+    if (!coexist && !isnan(peak))
+        add_distributions_around(density, ln_g, peak, findings);
+}
+
+/* All but the first column. */
+static void empty_cells(const mb_series *series)
+{
+    for (guint i = 0; series && i < series->cells->len; i++)
+        if (i % g_strv_length(series->columns) != 0)
+            g_array_index(series->cells, double, i) = NAN;
+}
+
+static void drop_rows(const mb_series *series)
+{
+    if (series)
+        g_array_set_size(series->cells, 0);
+}
+
+void mb_density_withhold(mb_findings *findings, const char *status)
+{
+    const mb_series *thermo = mb_findings_find(findings, "thermo");
+    empty_cells(thermo);
+    for (guint row = 0; row < thermo->statuses->len; row++) {
+        g_free(thermo->statuses->pdata[row]);
+        thermo->statuses->pdata[row] = g_strdup(status);
+    }
+    empty_cells(mb_findings_find(findings, "dos"));
+    drop_rows(mb_findings_find(findings, "distributions"));
+    drop_rows(mb_findings_find(findings, "coexistence"));
+    json_object_del(findings->summary, "coexistence");
 }

@@ -37,10 +37,10 @@ void mb_jackknife(mb_groups groups, mb_estimator *estimator, const void *data, s
         estimator(data, group, without);
         /* Each group's shift gives one estimate of the variance; with equal groups this factor
          * is the familiar n − 1. */
-        double factor = (double)groups.walkers / (double)mb_group_walkers(groups, group) - 1;
-        for (size_t i = 0; i < count; i++)
-            errors[i] += factor * (without[i] - values[i]) * (without[i] - values[i]);
+        double factor = sqrt((double)groups.walkers / (double)mb_group_walkers(groups, group) - 1);
+        for (size_t i = 0; i < count; i++) /* the squares of tiny shifts would underflow */
+            errors[i] = hypot(errors[i], factor * (without[i] - values[i]));
     }
     for (size_t i = 0; i < count; i++)
-        errors[i] = sqrt(errors[i] / (double)n);
+        errors[i] /= sqrt((double)n);
 }

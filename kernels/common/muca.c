@@ -34,7 +34,9 @@ const mb_setting mb_muca_settings[] = {
     {0},
 };
 
-const char *const mb_muca_changeable_settings[] = {"beta_min", "beta_max", "beta_points", NULL};
+const char *const mb_muca_changeable_settings[] = {
+    "max_iterations", "thermalisation",         "production",
+    "target_error",   MB_DENSITY_SETTING_NAMES, NULL};
 
 static double bound(const json_t *settings, const char *key, double fallback)
 {
@@ -115,6 +117,7 @@ static void add_arrays(mb_muca *self, mb_checkpoint *kept)
     if (mb_flag(self->settings, "magnetisation"))
         self->moments =
             mb_checkpoint_array(kept, "moments", 8, groups * spectrum->bins * MB_MOMENTS);
+    self->order_interval = mb_checkpoint_array(kept, "order_interval", 8, 1);
     self->last_end = mb_checkpoint_array(kept, "last_end", 1, self->groups.walkers);
     self->lengths = mb_checkpoint_list(kept, "lengths", 8);
     self->weights = mb_checkpoint_list(kept, "weights", 8);
@@ -160,18 +163,42 @@ bool mb_muca_start_from(void *method, const char *text, mb_error *error)
     return true;
 }
 
+bool mb_muca_resume(void *method, const mb_checkpoint *kept, mb_stretch *under_way, mb_error *error)
+{
+    mb_muca *self = method;
+    mb_muca_progress *progress = self->progress;
+    if (mb_muca_given(self, "max_iterations") &&
+        (uint64_t)mb_int(self->settings, "max_iterations") < progress->iterations)
+        return mb_refuse(
+            error,
+            "simulation.max_iterations: this run has made %" PRIu64
+            " iterations. Ask for at least that many, or start afresh in another folder",
+            progress->iterations);
+    if (progress->end == 0)
+        return true;
+    if (mb_flag(self->settings, MB_MUCA_BLOCKS))
+        return mb_muca_change_blocks(self, under_way, error);
+    /* The rest of the stretch is planned anew. */
+    progress->position -= under_way->steps;
+    progress->phase = MB_IDLE;
+    under_way->steps = 0;
+    return mb_muca_change_lengths(self, kept->recorded, error);
+}
+
 mb_stretch mb_muca_next(void *method)
 {
     mb_muca *self = method;
     mb_stretch stretch = {0};
-    if (self->progress->phase <= MB_ITERATING)
+    if (!self->progress->converged)
         stretch = mb_muca_iterate(self);
+    else if (self->progress->end == 0)
+        stretch = mb_muca_begin_production(self);
     else if (mb_flag(self->settings, MB_MUCA_BLOCKS))
         stretch = mb_muca_produce_blocks(self);
     else
         stretch = mb_muca_produce(self);
     if (stretch.steps == 0)
-        self->progress->phase = MB_ENDED;
+        self->progress->phase = MB_IDLE;
     return stretch;
 }
 
@@ -193,6 +220,11 @@ char *mb_muca_describe(const void *method, uint64_t left, double *fraction)
 size_t mb_muca_group_cells(const mb_muca *self)
 {
     return self->model.spectrum.bins * self->columns;
+}
+
+bool mb_muca_given(const mb_muca *self, const char *key)
+{
+    return json_is_number(json_object_get(self->settings, key));
 }
 
 bool mb_muca_windowed(const mb_muca *self)

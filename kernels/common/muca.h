@@ -26,6 +26,7 @@ struct mb_muca_model {
     double ln_states;         /* ln of the number of all states */
     double ln_ground_states;  /* ln g of bin 0; it normalises a window that holds this bin */
     double relaxation;        /* steps in which walkers forget their start, also in a window */
+    bool relaxation_is_known; /* else it is a guess, and production must show τ */
     bool jagged;              /* ln g may jump from bin to bin, so a prior must not smooth it */
     mb_transition transition; /* optional */
 
@@ -52,16 +53,19 @@ void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpo
                   mb_error *error);
 
 bool mb_muca_start_from(void *method, const char *text, mb_error *error);
+bool mb_muca_resume(void *method, const mb_checkpoint *kept, mb_stretch *under_way,
+                    mb_error *error);
 mb_stretch mb_muca_next(void *method);
 char *mb_muca_describe(const void *method, uint64_t left, double *fraction);
 void mb_muca_analyse(const void *method, mb_findings *findings);
 void mb_muca_free(void *method);
 
 /* All members of an mb_simulation but `workload`, `problem` and `create`. */
-#define MB_MUCA_MEMBERS                                                                  \
-  .settings = mb_muca_settings, .changeable_settings = mb_muca_changeable_settings,      \
-  .start_setting = "start_from", .start_from = mb_muca_start_from, .next = mb_muca_next, \
-  .describe = mb_muca_describe, .analyse = mb_muca_analyse, .destroy = mb_muca_free
+#define MB_MUCA_MEMBERS                                                                      \
+  .settings = mb_muca_settings, .changeable_settings = mb_muca_changeable_settings,          \
+  .start_setting = "start_from", .start_from = mb_muca_start_from, .resume = mb_muca_resume, \
+  .next = mb_muca_next, .describe = mb_muca_describe, .analyse = mb_muca_analyse,            \
+  .destroy = mb_muca_free
 
 /* One finished iteration, or block of production. */
 typedef struct {

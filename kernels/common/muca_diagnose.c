@@ -5,7 +5,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { RELIABLE_GROUPS = 10 };
+enum {
+    RELIABLE_GROUPS = 10,
+    TAUS_TO_RESOLVE = 5, /* a far shorter production reads τ as half of its own length */
+};
 
 /* Neighbouring bins move together, so this is about three standard deviations of one number. */
 static const double sigma_limit = 3;
@@ -71,28 +74,6 @@ static double compare_halves(const mb_muca *self)
                 sigmas_of(self, estimate_drift, &(halves){mb_muca_shares, &early, &late}));
 }
 
-/* The halves of a short production agree even far from equilibrium, but its balance does not. */
-static void check_equilibrium(const mb_muca_sample *sample, mb_findings *findings)
-{
-    const mb_muca *self = sample->muca;
-    double drift = compare_halves(self);
-    double imbalance = self->columns > 1 ? sigmas_of(self, estimate_imbalance, sample) : NAN;
-    mb_findings_note(findings, "halves_sigma", drift);
-    mb_findings_note(findings, "balance_sigma", imbalance);
-    /* Errors from a handful of groups are often far too small by chance. */
-    double scarcity = fmax(1, RELIABLE_GROUPS / (double)mb_group_count(self->groups));
-    double limit = sigma_limit * scarcity * scarcity;
-    if (drift > limit || imbalance > limit)
-        mb_findings_warn(findings,
-                         "%s disagree by %.1f times their error, so the walkers were not in "
-                         "equilibrium and the error bars are too small. Raise "
-                         "simulation.thermalisation from %" PRIu64
-                         "; more walkers do not cure this",
-                         drift > limit ? "the two halves of production"
-                                       : "the histogram and the transition counts",
-                         drift > limit ? drift : imbalance, self->progress->begin);
-}
-
 static void estimate_mean_bin(const void *data, size_t omitted, double *moments)
 {
     const mb_muca_sample *sample = data;
@@ -106,18 +87,49 @@ static void estimate_mean_bin(const void *data, size_t omitted, double *moments)
         moments[1] += shares[bin] * pow((double)bin - moments[0], 2);
 }
 
+static double production_steps(const mb_muca *self)
+{
+    return (double)(self->progress->end - self->progress->begin);
+}
+
 /* The error of a mean over n correlated steps is √(2τ · variance / n). */
-static void note_autocorrelation(const mb_muca_sample *sample, mb_findings *findings)
+static double autocorrelation_time(const mb_muca_sample *sample)
 {
     const mb_muca *self = sample->muca;
     double moments[2];
     double errors[2];
     mb_jackknife(self->groups, estimate_mean_bin, sample, 2, moments, errors);
-    double steps = (double)(self->progress->end - self->progress->begin);
-    double tau = errors[0] * errors[0] * steps * (double)self->groups.walkers / (2 * moments[1]);
-    mb_findings_note(findings, "autocorrelation_steps", tau);
-    json_object_set_new(findings->summary, "autocorrelation_is_bound",
-                        json_boolean(steps < 10 * tau));
+    return errors[0] * errors[0] * production_steps(self) * (double)self->groups.walkers /
+           (2 * moments[1]);
+}
+
+/* Whether the start can still show. The last iteration had production's weights, and so counts as
+ * thermalisation. A histogram that begins a fifth off shifts a mean by τ / 5n of its spread, which
+ * a long production of few walkers hides within its error. */
+static bool remembers_start(const mb_muca *self, double tau)
+{
+    const mb_muca_record last = mb_muca_record_at(self, self->progress->iterations - 1);
+    return tau > (double)(last.thermalisation + last.steps + self->progress->begin) &&
+           50 * production_steps(self) < tau * (double)self->groups.walkers;
+}
+
+/* The halves of a short production agree even far from equilibrium, but its balance does not. */
+mb_muca_checks mb_muca_check(const mb_muca_sample *sample)
+{
+    const mb_muca *self = sample->muca;
+    /* Errors from a handful of groups are often far off by chance. */
+    const double leeway = pow(fmax(1, RELIABLE_GROUPS / (double)mb_group_count(self->groups)), 2);
+    mb_muca_checks checks = {
+        .halves_sigma = compare_halves(self),
+        .balance_sigma = self->columns > 1 ? sigmas_of(self, estimate_imbalance, sample) : NAN,
+        .tau = autocorrelation_time(sample)};
+    checks.tau_is_open =
+        !self->model.relaxation_is_known && production_steps(self) < TAUS_TO_RESOLVE * checks.tau;
+    checks.equilibrium = checks.halves_sigma > sigma_limit * leeway    ? MB_HALVES_DIFFER
+                         : checks.balance_sigma > sigma_limit * leeway ? MB_UNBALANCED
+                         : remembers_start(self, checks.tau / leeway)  ? MB_SHORTER_THAN_TAU
+                                                                       : MB_SETTLED;
+    return checks;
 }
 
 static void note_round_trips(const mb_muca *self, mb_findings *findings)
@@ -134,15 +146,55 @@ static void note_round_trips(const mb_muca *self, mb_findings *findings)
     mb_findings_note(findings, "round_trip_resolution", resolution);
 }
 
+static char *unrest(const mb_muca_checks *checks)
+{
+    if (checks->equilibrium == MB_SHORTER_THAN_TAU)
+        return g_strdup_printf("the autocorrelation time of at least %.2g steps exceeds the "
+                               "thermalisation",
+                               checks->tau);
+    bool drift = checks->equilibrium == MB_HALVES_DIFFER;
+    return g_strdup_printf("%s disagree by %.1f times their error",
+                           drift ? "the two halves of production"
+                                 : "the histogram and the transition counts",
+                           drift ? checks->halves_sigma : checks->balance_sigma);
+}
+
+/* Many walkers in equilibrium need no long production, so τ may stay open in one that the user has
+ * set. An automatic one that leaves it open has reached its cap. */
+static void judge(const mb_muca *self, const mb_muca_checks *checks, mb_findings *findings)
+{
+    if (checks->equilibrium != MB_SETTLED) {
+        g_autofree char *cause = unrest(checks);
+        mb_density_withhold(findings, "not in equilibrium");
+        mb_fail(&findings->failure,
+                "%s, so the walkers were not in equilibrium and there are no results. Raise "
+                "simulation.thermalisation above %" PRIu64 ", and go on with --resume",
+                cause, self->progress->begin);
+    } else if (checks->tau_is_open && !mb_muca_given(self, "production")) {
+        mb_density_withhold(findings, "autocorrelation time not resolved");
+        mb_fail(&findings->failure,
+                "the autocorrelation time is at least %.2g steps, which the longest automatic "
+                "production cannot resolve, so there are no results. Raise simulation.production "
+                "above %.0f, and go on with --resume",
+                checks->tau, 2 * production_steps(self) * (double)self->groups.walkers);
+    }
+}
+
 void mb_muca_diagnose(const mb_muca_sample *sample, mb_findings *findings)
 {
     const mb_muca *self = sample->muca;
-    note_autocorrelation(sample, findings);
+    const mb_muca_checks checks = mb_muca_check(sample);
+    mb_findings_note(findings, "autocorrelation_steps", checks.tau);
+    json_object_set_new(findings->summary, "autocorrelation_is_bound",
+                        json_boolean(production_steps(self) < 10 * checks.tau));
     note_round_trips(self, findings);
-    check_equilibrium(sample, findings);
+    mb_findings_note(findings, "halves_sigma", checks.halves_sigma);
+    mb_findings_note(findings, "balance_sigma", checks.balance_sigma);
+    judge(self, &checks, findings);
     if (mb_group_count(self->groups) < RELIABLE_GROUPS)
         mb_findings_warn(findings,
-                         "the errors come from only %zu groups of walkers, and are rough. Use more "
+                         "the errors come from only %zu groups of walkers, and are rough. In "
+                         "another folder, use more "
                          "walkers or a smaller problem.group_size",
                          mb_group_count(self->groups));
 }

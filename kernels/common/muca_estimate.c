@@ -96,3 +96,16 @@ double mb_muca_error(const mb_muca *self)
     }
     return sqrt(squares / open);
 }
+
+mb_density mb_muca_density(const mb_muca *self, const mb_muca_sample *sample)
+{
+    return (mb_density){.spectrum = &self->model.spectrum,
+                        .cut_below = self->cut_below,
+                        .cut_above = self->cut_above,
+                        .transition = self->model.transition,
+                        .settings = self->settings,
+                        .groups = self->groups,
+                        .ln_g = sample ? mb_muca_ln_g : NULL,
+                        .data = sample,
+                        .moments = self->moments};
+}

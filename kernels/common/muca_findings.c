@@ -44,8 +44,7 @@ static void add_convergence(const mb_muca *self, mb_findings *findings)
         mb_fail(&findings->failure,
                 "the weights did not converge in %zu iterations: %zu reachable energies were not "
                 "visited in the last, and its histogram is off flat by up to %.0f%%. Raise "
-                "simulation.max_iterations, or go on with simulation.start_from at this run's "
-                "weights.csv",
+                "simulation.max_iterations, and go on with --resume",
                 mb_muca_iterations(self), flatness.unvisited, 100 * flatness.deviation);
 }
 
@@ -75,6 +74,13 @@ static void add_density(const mb_muca_sample *sample, mb_findings *findings)
     json_object_set_new(findings->summary, "normalisation", json_string(normalisation));
 }
 
+static void add_empty_rows(const mb_muca *self, const char *status, mb_findings *findings)
+{
+    const mb_density density = mb_muca_density(self, NULL);
+    mb_density_add_thermodynamics(&density, findings);
+    mb_density_withhold(findings, status);
+}
+
 static void add_production(const mb_muca *self, mb_findings *findings)
 {
     const mb_muca_progress *progress = self->progress;
@@ -82,32 +88,25 @@ static void add_production(const mb_muca *self, mb_findings *findings)
     mb_findings_note(findings, "thermalisation_steps", (double)progress->begin);
     mb_findings_note(findings, "production_steps", (double)(progress->end - progress->begin));
     if (self->moments)
-        mb_findings_note(findings, "magnetisation_interval", (double)mb_muca_order_interval(self));
+        mb_findings_note(findings, "magnetisation_interval", (double)*self->order_interval);
     double error = mb_muca_error(self);
     if (isnan(error)) {
+        add_empty_rows(self, "production too short", findings);
         mb_fail(&findings->failure, "production was too short to link all energies, so ln g is not "
-                                    "known. Raise simulation.production");
+                                    "known. Raise simulation.production, and go on with --resume");
         return;
     }
     mb_findings_note(findings, "rms_error", error);
     double target = mb_real(self->settings, "target_error");
     if (target > 0 && error > target)
         mb_fail(&findings->failure,
-                "the error of ln g is %.3g, above the target of %g. Raise or remove the limit "
-                "simulation.production",
+                "the error of ln g is %.3g, above the target of %g. Raise the limit "
+                "simulation.production or set it to auto, and go on with --resume",
                 error, target);
 
     g_auto(mb_muca_sample) sample = mb_muca_sample_of(self, self->model.tally, NULL);
     add_density(&sample, findings);
-    const mb_density density = {.spectrum = &self->model.spectrum,
-                                .cut_below = self->cut_below,
-                                .cut_above = self->cut_above,
-                                .transition = self->model.transition,
-                                .settings = self->settings,
-                                .groups = self->groups,
-                                .ln_g = mb_muca_ln_g,
-                                .data = &sample,
-                                .moments = self->moments};
+    const mb_density density = mb_muca_density(self, &sample);
     mb_density_add_thermodynamics(&density, findings);
     mb_muca_diagnose(&sample, findings);
 }
@@ -120,4 +119,6 @@ void mb_muca_analyse(const void *method, mb_findings *findings)
     add_weights(self, findings);
     if (self->progress->end > 0)
         add_production(self, findings);
+    else if (!self->progress->converged)
+        add_empty_rows(self, "weights not converged", findings);
 }

@@ -98,6 +98,14 @@ static uint64_t most_iterations(const mb_muca *self)
     return given ? given : self->cudamuca ? MB_CUDAMUCA_ITERATIONS : DEFAULT_ITERATIONS;
 }
 
+static mb_stretch iterate_again(mb_muca *self)
+{
+    const uint64_t made = self->progress->iterations;
+    if (made >= most_iterations(self))
+        return (mb_stretch){0};
+    return begin_iteration(self, mb_muca_record_at(self, made - 1).histogram);
+}
+
 static mb_stretch end_iteration(mb_muca *self)
 {
     mb_muca_progress *progress = self->progress;
@@ -112,9 +120,7 @@ static mb_stretch end_iteration(mb_muca *self)
                            self->ln_w);
     else
         update_from_transitions(self);
-    if (progress->iterations >= most_iterations(self))
-        return (mb_stretch){0};
-    return begin_iteration(self, histogram);
+    return iterate_again(self);
 }
 
 mb_stretch mb_muca_iterate(mb_muca *self)
@@ -126,6 +132,8 @@ mb_stretch mb_muca_iterate(mb_muca *self)
     }
     if (self->progress->phase == MB_ITERATING)
         return end_iteration(self);
+    if (self->progress->phase == MB_IDLE)
+        return iterate_again(self);
     /* cudamuca drops what is left of a block of four random words when it starts to measure. */
     model->state->step = (model->state->step + 3) / 4 * 4;
     return measure(self, MB_SHARED);

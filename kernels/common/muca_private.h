@@ -6,8 +6,9 @@
 #include "kernels/common/jackknife.h"
 #include "kernels/common/muca.h"
 
-/* What the stretch under way is for. The values are stored in checkpoints. */
-enum { MB_UNSTARTED, MB_SETTLING, MB_ITERATING, MB_THERMALISING, MB_PRODUCING, MB_BLOCK, MB_ENDED };
+/* What the stretch under way is for; MB_IDLE if there is none to take in, as at the end. The values
+ * are stored in checkpoints. */
+enum { MB_UNSTARTED, MB_SETTLING, MB_ITERATING, MB_THERMALISING, MB_PRODUCING, MB_BLOCK, MB_IDLE };
 
 /* Steps are per walker. Checkpoints store this as it is, so every member has eight bytes. */
 typedef struct {
@@ -37,9 +38,10 @@ typedef struct {
     /* The rest lies in the checkpoint. */
     mb_muca_progress *progress;
     double *ln_w;
-    double *faded;     /* the transitions of all iterations, [bin][move] */
-    uint64_t *early;   /* like the tally */
-    double *moments;   /* [group][bin][moment], or NULL */
+    double *faded;            /* the transitions of all iterations, [bin][move] */
+    uint64_t *early;          /* like the tally */
+    double *moments;          /* [group][bin][moment], or NULL */
+    uint64_t *order_interval; /* the steps between two samples of those */
     uint8_t *last_end; /* per walker: 0 for none yet, 1 for the low end, 2 for the high end */
     GArray *lengths, *weights, *histograms; /* the history */
 } mb_muca;
@@ -50,15 +52,33 @@ bool mb_muca_windowed(const mb_muca *self);
 /* Add the tally's histogram and the weights to the history. */
 mb_muca_record mb_muca_remember(mb_muca *self);
 
+/* Whether the user has given the setting a number. */
+bool mb_muca_given(const mb_muca *self, const char *key);
+
 /* muca_iterate.c */
 mb_stretch mb_muca_iterate(mb_muca *self);
+
+/* muca_lengths.c */
+
+/* Set the first lengths of thermalisation and production. */
+void mb_muca_plan_lengths(mb_muca *self);
+/* At the end of production, extend it or begin it anew if the settings or the checks call for that.
+ */
+void mb_muca_review_lengths(mb_muca *self);
+/* Take up the lengths that a resumed run gives, when `position` is what the walkers have done. */
+bool mb_muca_change_lengths(mb_muca *self, const json_t *recorded, mb_error *error);
+/* Note the tallies so far as the first half of production. */
+void mb_muca_keep_first_half(mb_muca *self);
 
 /* muca_produce.c */
 mb_stretch mb_muca_begin_production(mb_muca *self);
 mb_stretch mb_muca_produce(mb_muca *self);
-mb_stretch mb_muca_produce_blocks(mb_muca *self);
 uint64_t mb_muca_probe_interval(const mb_muca *self);
-uint64_t mb_muca_order_interval(const mb_muca *self);
+
+/* muca_blocks.c */
+mb_stretch mb_muca_begin_blocks(mb_muca *self);
+mb_stretch mb_muca_produce_blocks(mb_muca *self);
+bool mb_muca_change_blocks(mb_muca *self, mb_stretch *under_way, mb_error *error);
 
 /* muca_estimate.c */
 
@@ -81,7 +101,21 @@ void mb_muca_shares(const void *sample, size_t omitted, double *shares);
 /* The root mean square of the errors of ln g from production so far; NaN if it is still open. */
 double mb_muca_error(const mb_muca *self);
 
+/* What the analysis needs of a sample, which may be NULL if there is no ln g. */
+mb_density mb_muca_density(const mb_muca *self, const mb_muca_sample *sample);
+
 /* muca_diagnose.c */
+
+typedef struct {
+    double halves_sigma, balance_sigma;
+    double tau;       /* of the energy, in steps; too low unless production is much longer */
+    bool tau_is_open; /* neither the model nor production tells it */
+    enum { MB_SETTLED, MB_HALVES_DIFFER, MB_UNBALANCED, MB_SHORTER_THAN_TAU } equilibrium;
+} mb_muca_checks;
+
+mb_muca_checks mb_muca_check(const mb_muca_sample *sample);
+
+/* Add the checks to the findings, and withhold the results if they fail. */
 void mb_muca_diagnose(const mb_muca_sample *sample, mb_findings *findings);
 
 #endif

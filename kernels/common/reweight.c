@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-/* Terms this far below the largest cannot change a sum of doubles, and most terms are. */
-static const double negligible = -80;
+/* Terms this far below the largest underflow, and on a large lattice most do. No other may be
+ * dropped: in the cold, the whole variance comes from terms that are too small to change Z. */
+static const double negligible = -708;
 
 mb_thermo mb_thermo_of(double beta, double sites, double ln_z, double mean, double variance)
 {

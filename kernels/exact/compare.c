@@ -1,3 +1,4 @@
+#include "kernels/common/density.h"
 #include "kernels/exact/exact.h"
 
 #include <math.h>
@@ -33,18 +34,24 @@ static void compare_density(const mb_exact_dos *exact, const mb_series *dos, mb_
         double ln_g = mb_ln_of(exact->g[bin_at(exact, row[0])]) - excess;
         mb_series_add(series, (double[]){row[0], ln_g});
         squares += pow(row[1] - ln_g, 2);
-        sigmas += row[2] > 0 ? pow((row[1] - ln_g) / row[2], 2) : 0;
+        sigmas += row[2] == 0 ? 0 : pow((row[1] - ln_g) / row[2], 2);
     }
     mb_findings_note(findings, "rms_deviation", sqrt(squares / (double)mb_series_rows(dos)));
     double sigma = sqrt(sigmas / (double)mb_series_rows(dos));
     mb_findings_note(findings, "rms_sigma", sigma);
-    if (sigma > SIGMA_LIMIT)
-        mb_findings_warn(findings, "ln g is off the exact result by %.1f times its error. %s",
-                         sigma,
-                         json_object_get(findings->summary, "last_ln_f")
-                             ? "Use the schedule 1/t with a lower simulation.final_ln_f, wider "
-                               "windows, or more runs"
-                             : "Raise simulation.thermalisation, or use more groups of walkers");
+    if (!(sigma > SIGMA_LIMIT))
+        return;
+    g_autofree char *remedy =
+        json_object_get(findings->summary, "last_ln_f")
+            ? g_strdup(
+                  "Under the schedule 1/t, lower simulation.final_ln_f and go on with --resume; "
+                  "or run 1/t with a wider problem.window in another folder")
+            : g_strdup_printf("Raise simulation.thermalisation above %.0f, and go on with --resume",
+                              mb_real(findings->summary, "thermalisation_steps"));
+    mb_density_withhold(findings, "off the exact result");
+    mb_fail(&findings->failure,
+            "ln g is off the exact result by %.1f times its error, so there are no results. %s",
+            sigma, remedy);
 }
 
 void mb_exact_compare(size_t L, const mb_exact_dos *exact, mb_findings *findings)

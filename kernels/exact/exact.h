@@ -33,7 +33,8 @@ double mb_ln_of(const mpz_t count);
 mb_thermo mb_kaufman(size_t L, double beta);
 
 /* Add exact values to the results of a simulation that has found ln g: the tables `exact_thermo`
- * and, unless `exact` is NULL, `exact_dos`, with the deviation in the summary. */
+ * and, unless `exact` is NULL, `exact_dos`, with the deviation in the summary. A ln g that is far
+ * off is withheld, and the findings fail. */
 void mb_exact_compare(size_t L, const mb_exact_dos *exact, mb_findings *findings);
 
 #endif

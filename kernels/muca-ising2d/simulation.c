@@ -62,6 +62,8 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
     model.spectrum.lowest = -2 * (int64_t)sites;
     model.spectrum.spacing = 4;
     model.relaxation = mb_ising_relaxation((size_t)mb_int(problem, "L"));
+    model.relaxation_is_known = true;
+    model.transition = MB_ISING_TRANSITION;
     return mb_muca_new(&model, settings, kept, error);
 }
 

@@ -30,7 +30,13 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
     model.spectrum.lowest = -2 * (int64_t)model.spectrum.sites;
     model.spectrum.spacing = 1;
     model.relaxation = relaxation(mb_real(problem, "L"), q);
-    model.transition = (mb_transition){mb_potts_transition_of(q).beta, q > 4 ? q : 0};
+    const mb_potts_transition infinite = mb_potts_transition_of(q);
+    /* The valley is two interfaces deep, and half as much again allows for a finite lattice. */
+    model.transition =
+        (mb_transition){.last_beta = 2 * infinite.beta,
+                        .ordered_phases = q > 4 ? q : 0,
+                        .beta = infinite.beta,
+                        .barrier = 3 * infinite.interface_tension * mb_real(problem, "L")};
     return mb_muca_new(&model, settings, kept, error);
 }
 

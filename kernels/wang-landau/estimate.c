@@ -148,6 +148,7 @@ void mb_wl_add_estimates(const mb_wl *self, mb_findings *findings)
         g_array_append_vals(estimates->cells, last->data, last->len);
 
     const mb_density density = {.spectrum = &self->spectrum,
+                                .transition = MB_ISING_TRANSITION,
                                 .settings = self->settings,
                                 .groups = groups_of(self),
                                 .ln_g = estimate_ln_g,

@@ -15,7 +15,9 @@ enum {
     STRETCH_SHARE = 16, /* a later one is this fraction of the steps so far */
     LONGEST_STRETCH = 1 << 22,
     FEWEST_SURE_RUNS = 10,
-    DRIFT_LIMIT = 3,
+    DRIFT_AIM = 2,    /* errors, above which an automatic run goes on */
+    DRIFT_LIMIT = 3,  /* and above which there are no results */
+    MOST_GROWTH = 64, /* of an automatic run, for the sake of its drift */
 };
 
 #define SMALLEST_LN_F 1e-8 /* one unit */
@@ -38,7 +40,8 @@ static const mb_setting settings_table[] = {
     {0},
 };
 
-static const char *const changeable_settings[] = {"beta_min", "beta_max", "beta_points", NULL};
+static const char *const changeable_settings[] = {
+    "flatness", "final_ln_f", "target_error", "max_steps", MB_DENSITY_SETTING_NAMES, NULL};
 
 static bool follows_time(const json_t *settings)
 {
@@ -50,7 +53,7 @@ static bool settings_agree(const json_t *settings, mb_error *error)
     if (mb_real(settings, "target_error") > 0 && !follows_time(settings))
         return mb_refuse(error, "simulation.target_error: under the flatness schedule the error "
                                 "stops falling. Use the schedule 1/t, or leave the target out");
-    return mb_density_check(settings, (mb_transition){0}, error);
+    return mb_density_check(settings, MB_ISING_TRANSITION, error);
 }
 
 static uint64_t teams_of(const json_t *problem, const json_t *settings)
@@ -130,12 +133,18 @@ static double target_of(const mb_wl *self)
     return mb_real(self->settings, "target_error");
 }
 
+/* Whether the run ends at the usual ln f, unless ln g still drifts there. */
+static bool ends_as_usual(const mb_wl *self)
+{
+    return self->inverse_time && target_of(self) == 0 && mb_real(self->settings, "final_ln_f") == 0;
+}
+
 static double final_ln_f(const mb_wl *self)
 {
     double given = mb_real(self->settings, "final_ln_f");
     if (given > 0)
         return given;
-    return self->inverse_time && target_of(self) == 0 ? usual_final_ln_f : SMALLEST_LN_F;
+    return ends_as_usual(self) ? usual_final_ln_f / MOST_GROWTH : SMALLEST_LN_F;
 }
 
 /* What 1/t takes to its end, and far more than the halvings should. */
@@ -169,14 +178,42 @@ static void lower_ln_f(mb_wl *self)
         progress->ln_f = by_time;
 }
 
-static bool meets_target(const mb_wl *self)
+/* Errors from a handful of runs are often far off by chance. */
+static bool drifts(const mb_wl *self, mb_wl_quality quality, double limit)
 {
-    return self->progress->last_error > 0 && self->progress->last_error <= target_of(self);
+    double leeway = pow(fmax(1, FEWEST_SURE_RUNS / (double)self->runs), 2);
+    return quality.drift_sigma > limit * leeway && quality.bias > quality.error / 2;
+}
+
+static double error_with_bias(mb_wl_quality quality)
+{
+    return hypot(quality.error, fmax(quality.bias, 0));
 }
 
 static bool converged(const mb_wl *self)
 {
-    return self->progress->ln_f < final_ln_f(self) || meets_target(self);
+    const mb_wl_progress *progress = self->progress;
+    if (progress->ln_f < final_ln_f(self))
+        return true;
+    bool enough = ends_as_usual(self)
+                      ? progress->ln_f < usual_final_ln_f
+                      : progress->last_error > 0 && progress->last_error <= target_of(self);
+    return enough && progress->switched && !drifts(self, mb_wl_quality_of(self), DRIFT_AIM);
+}
+
+static void check_target(mb_wl *self)
+{
+    mb_wl_progress *progress = self->progress;
+    bool known = target_of(self) > 0 && progress->switched && progress->older_steps;
+    progress->last_error = known ? error_with_bias(mb_wl_quality_of(self)) : 0;
+}
+
+/* Each stretch adds a row to the schedule when it is taken in. */
+static bool has_new_stretch(const mb_wl *self)
+{
+    const GArray *rows = self->schedule;
+    return (rows->len ? g_array_index(rows, double, rows->len - 2) : 0) <
+           (double)self->progress->steps * (double)self->state->walkers;
 }
 
 static void end_stretch(mb_wl *self)
@@ -188,10 +225,32 @@ static void end_stretch(mb_wl *self)
     lower_ln_f(self);
     if (progress->halvings > 0 && progress->steps >= 2 * progress->newer_steps)
         mb_wl_keep_estimate(self);
-    if (target_of(self) > 0 && progress->switched && progress->older_steps) {
-        mb_wl_quality quality = mb_wl_quality_of(self);
-        progress->last_error = hypot(quality.error, quality.bias);
+}
+
+static bool resume(void *method, const mb_checkpoint *kept, mb_stretch *under_way, mb_error *error)
+{
+    mb_wl *self = method;
+    mb_wl_progress *progress = self->progress;
+    const uint64_t made = progress->steps - under_way->steps;
+    const uint64_t most = (uint64_t)mb_int(self->settings, "max_steps");
+    if (most > 0 && most < made)
+        return mb_refuse(error,
+                         "simulation.max_steps: this run has made %" PRIu64
+                         " steps. Ask for at least that many, or start afresh in another folder",
+                         made);
+    const double final = mb_real(self->settings, "final_ln_f");
+    const GArray *rows = self->schedule;
+    const double used = rows->len ? g_array_index(rows, double, rows->len - 1) : 1;
+    if (final > used && final != mb_real(kept->recorded, "simulation.final_ln_f"))
+        return mb_refuse(error,
+                         "simulation.final_ln_f: this run has come down to %.3g. Ask for less, or "
+                         "start afresh in another folder",
+                         used);
+    if (most > 0 && most < progress->steps) {
+        progress->steps = most;
+        under_way->steps = most - made;
     }
+    return true;
 }
 
 static mb_stretch next(void *method)
@@ -201,8 +260,9 @@ static mb_stretch next(void *method)
     const bool first = progress->steps == 0;
     if (first)
         mb_wl_spread(self->problem, self->state, self->state->walkers);
-    else
+    else if (has_new_stretch(self))
         end_stretch(self);
+    check_target(self);
     if (converged(self) || progress->steps >= most_steps(self))
         return (mb_stretch){0};
     uint64_t steps = CLAMP(progress->steps / STRETCH_SHARE,
@@ -225,9 +285,32 @@ static char *describe(const void *method, uint64_t left, double *fraction)
                                progress->ln_f, progress->uneven, self->teams);
     if (progress->last_error > 0)
         return g_strdup_printf("ln f = %.2g, error %.2g", progress->ln_f, progress->last_error);
-    double end = (double)self->view.windows.width / final_ln_f(self);
+    double end = (double)self->view.windows.width /
+                 (ends_as_usual(self) ? usual_final_ln_f : final_ln_f(self));
     *fraction = fmin(1, (double)(progress->steps - left) / end);
     return g_strdup_printf("ln f = %.2g", progress->ln_f);
+}
+
+static const char *how_to_go_on(const mb_wl *self)
+{
+    if (!converged(self))
+        return self->inverse_time
+                   ? "Raise simulation.max_steps, and go on with --resume"
+                   : "Raise simulation.max_steps or simulation.flatness, and go on with --resume";
+    if (final_ln_f(self) > SMALLEST_LN_F)
+        return "Lower simulation.final_ln_f, and go on with --resume";
+    return "In another folder, use the schedule 1/t with more walkers";
+}
+
+static void fail_unconverged(const mb_wl *self, mb_findings *findings)
+{
+    const mb_wl_progress *progress = self->progress;
+    g_autofree char *uneven =
+        progress->switched ? g_strdup("")
+                           : g_strdup_printf(", and %" PRIu64 " of %zu histograms are not flat",
+                                             progress->uneven, self->teams);
+    mb_fail(&findings->failure, "ln f is still %.2g after %" PRIu64 " steps%s. %s", progress->ln_f,
+            progress->steps, uneven, how_to_go_on(self));
 }
 
 static void judge(const mb_wl *self, mb_findings *findings)
@@ -235,27 +318,30 @@ static void judge(const mb_wl *self, mb_findings *findings)
     const mb_wl_progress *progress = self->progress;
     const mb_wl_quality quality = mb_wl_quality_of(self);
     mb_findings_note(findings, "rms_error", quality.error);
+    mb_findings_note(findings, "drift_sigma", quality.drift_sigma);
     if (self->runs < FEWEST_SURE_RUNS)
         mb_findings_warn(findings,
-                         "errors from %zu runs are rough. Raise simulation.runs to %d or more",
+                         "errors from %zu runs are rough. In another folder, raise simulation.runs "
+                         "to %d or more",
                          self->runs, FEWEST_SURE_RUNS);
-    if (progress->switched) {
-        mb_findings_note(findings, "drift_sigma", quality.drift_sigma);
-        if (quality.drift_sigma > DRIFT_LIMIT && self->runs >= FEWEST_SURE_RUNS)
-            mb_findings_warn(findings,
-                             "ln g still drifts, by %.1f times the error of the change, so it has "
-                             "a bias of about %.2g that the errors leave out. Lower "
-                             "simulation.final_ln_f, or use fewer runs of more walkers",
-                             quality.drift_sigma, quality.bias);
-    } else if (self->inverse_time && converged(self)) {
-        mb_findings_warn(findings, "the run ended before ln f met 1/t, so ln g may have a bias "
-                                   "that the errors leave out. Lower simulation.final_ln_f");
-    }
-    if (converged(self) && target_of(self) > 0 && !meets_target(self))
+    if (!progress->switched && !converged(self)) {
+        mb_density_withhold(findings, "not converged");
+    } else if (!progress->older_steps || (self->inverse_time && !progress->switched)) {
+        mb_density_withhold(findings, "ln f too large");
+        mb_fail(&findings->failure, "the run ended before %s, so there are no results. %s",
+                progress->older_steps ? "ln f met 1/t" : "ln g could be tested for a bias",
+                how_to_go_on(self));
+    } else if (drifts(self, quality, DRIFT_LIMIT)) {
+        mb_density_withhold(findings, "ln g still drifts");
         mb_fail(&findings->failure,
-                "the error of ln g is %.3g with its bias, above the target of %g, and ln f is at "
-                "its end. Lower simulation.final_ln_f, or use more walkers",
-                hypot(quality.error, fmax(quality.bias, 0)), target_of(self));
+                "ln g still drifts, by %.1f times the error of the change, so it has a bias of "
+                "about %.2g and there are no results. %s",
+                quality.drift_sigma, quality.bias, how_to_go_on(self));
+    } else if (target_of(self) > 0 && error_with_bias(quality) > target_of(self)) {
+        mb_fail(&findings->failure,
+                "the error of ln g is %.3g with its bias, above the target of %g. %s",
+                error_with_bias(quality), target_of(self), how_to_go_on(self));
+    }
 }
 
 static void analyse(const void *method, mb_findings *findings)
@@ -272,22 +358,17 @@ static void analyse(const void *method, mb_findings *findings)
         mb_findings_note(findings, "switch_steps", (double)progress->switched);
     mb_findings_note(findings, "last_ln_f",
                      mb_series_row(schedule, mb_series_rows(schedule) - 1)[1]);
-    if (progress->halvings > 0) { /* before, some energies may not have been found */
+    if (progress->halvings > 0) {
         mb_wl_add_estimates(self, findings);
         judge(self, findings);
+    } else { /* some energies may not have been found */
+        const mb_density none = {&self->spectrum, .transition = MB_ISING_TRANSITION,
+                                 .settings = self->settings};
+        mb_density_add_thermodynamics(&none, findings);
+        mb_density_withhold(findings, "not converged");
     }
-    if (converged(self))
-        return;
-    g_autofree char *uneven =
-        progress->switched ? g_strdup("")
-                           : g_strdup_printf(", and %" PRIu64 " of %zu histograms are not flat",
-                                             progress->uneven, self->teams);
-    mb_fail(&findings->failure,
-            "ln f is still %.2g after %" PRIu64 " steps%s. Raise simulation.max_steps%s",
-            progress->ln_f, progress->steps, uneven,
-            progress->switched   ? ""
-            : self->inverse_time ? ", or change problem.window"
-                                 : " or simulation.flatness, or change problem.window");
+    if (!converged(self) && !findings->failure.fault)
+        fail_unconverged(self, findings);
 }
 
 const mb_simulation mb_wang_landau_simulation = {
@@ -296,6 +377,7 @@ const mb_simulation mb_wang_landau_simulation = {
     .changeable_settings = changeable_settings,
     .problem = problem_of,
     .create = create,
+    .resume = resume,
     .next = next,
     .describe = describe,
     .analyse = analyse,

@@ -153,3 +153,17 @@ double mb_test_chi_square(const mb_findings *findings, const char *table, const 
     }
     return sum / (double)mb_series_rows(found);
 }
+
+void mb_test_withheld(const mb_findings *findings, const char *status)
+{
+    const mb_series *thermo = mb_findings_find(findings, "thermo");
+    assert_true(findings->failure.fault && thermo && mb_series_rows(thermo) > 0);
+    for (size_t row = 0; row < mb_series_rows(thermo); row++) {
+        assert_string_equal(mb_series_status(thermo, row), status);
+        for (size_t column = 1; thermo->columns[column]; column++)
+            assert_true(isnan(mb_series_row(thermo, row)[column]));
+    }
+    const mb_series *dos = mb_findings_find(findings, "dos");
+    for (size_t row = 0; dos && row < mb_series_rows(dos); row++)
+        assert_true(isnan(mb_series_row(dos, row)[1]));
+}

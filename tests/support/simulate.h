@@ -36,4 +36,8 @@ void mb_test_within_errors(const mb_findings *findings, size_t row, const char *
  * error is in the column after the value's. */
 double mb_test_chi_square(const mb_findings *findings, const char *table, const char *column);
 
+/* Fail unless a flat-histogram run has failed, and gives this status in place of all its results.
+ */
+void mb_test_withheld(const mb_findings *findings, const char *status);
+
 #endif

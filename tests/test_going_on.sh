@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# The flat-histogram methods go on from what is there. Each part follows a message's remedy.
+source tests/support/simulate.sh
+
+pin_fast
+muca() {
+    "$MUCA_BENCH" simulate configs/simulate-muca.yaml --set problem.L=8 --set problem.walkers=512 \
+        "${variant[@]}" --no-figures --out "$@"
+}
+statuses() {
+    thermo "$1" status | sort -u | paste -sd ,
+}
+# The updates of a folder's last session.
+last_updates() {
+    record "$1" '(.steps - .sessions[-1].first_step) * .problem.walkers'
+}
+
+# Iterations, then production, in pieces: each costs only itself, and the sum is the unbroken run.
+run 0 muca "$tmp/whole" --set simulation.production=4e7
+run 1 muca "$tmp/parts" --set simulation.max_iterations=10 --set simulation.production=0
+assert_has "$err" "Raise simulation.max_iterations, and go on with --resume"
+assert_equal "weights not converged" "$(statuses "$tmp/parts")"
+run 2 muca "$tmp/parts" --resume --set simulation.max_iterations=9
+assert_has "$err" "has made 10 iterations. Ask for at least that many"
+run 0 muca "$tmp/parts" --resume --set simulation.max_iterations=100 --set simulation.production=0
+run 1 muca "$tmp/parts" --resume --set simulation.production=1 --set simulation.thermalisation=5792
+assert_has "$err" "Raise simulation.production, and go on with --resume"
+assert_equal "production too short" "$(statuses "$tmp/parts")"
+run 0 muca "$tmp/parts" --resume --set simulation.production=1e7
+first=$(record "$tmp/parts" .results.rms_error)
+run 0 muca "$tmp/parts" --resume --set simulation.production=4e7
+assert_true "($(last_updates "$tmp/parts") - 3e7)^2 < 1024^2"
+assert_true "($first / $(record "$tmp/parts" .results.rms_error) - 2)^2 < 0.7^2"
+assert cmp "$tmp/whole/dos.csv" "$tmp/parts/dos.csv"
+run 2 muca "$tmp/parts" --resume --set simulation.production=2e7
+assert_has "$err" "has made 40000000 updates of it. Ask for more"
+assert cmp "$tmp/whole/dos.csv" "$tmp/parts/dos.csv"
+
+# A new target, beyond the limit and then without it. Half the error costs three times the first.
+half=(--resume --set "simulation.target_error=$(record "$tmp/whole" '.results.rms_error / 2')")
+run 1 muca "$tmp/whole" "${half[@]}" --set simulation.production=5e7
+assert_has "$err" "Raise the limit simulation.production or set it to auto"
+assert_equal ok "$(statuses "$tmp/whole")"
+run 0 muca "$tmp/whole" "${half[@]}" --set simulation.production=auto
+assert_true "($(record "$tmp/whole" .results.production_steps) * 512 / 4e7 - 1 - 3)^2 < 1.7^2"
+
+# Two samples of each walker leave energies without a magnetisation.
+sparse=("$tmp/sparse" --set problem.walkers=32 --set problem.group_size=2)
+run 1 muca "${sparse[@]}" --set simulation.production=1e6
+assert_matches "$err" "magnetisation has too few samples.*Raise simulation.production"
+assert_matches "$tmp/sparse/thermo.csv" '^1,-1\.99[^,]*(,[^,]+){7},{9}too few samples'
+run 0 muca "${sparse[@]}" --resume --set simulation.production=2e7
+
+# Temperatures that a window cannot give.
+window=("$tmp/window" --set simulation.energy_max=-30 --set simulation.production=1e7)
+run 1 muca "${window[@]}" --set simulation.beta_min=0.1
+assert_has "$err" "Set simulation.beta_min and beta_max to auto"
+run 0 muca "${window[@]}" --resume --set simulation.beta_min=auto
+assert_equal ok "$(statuses "$tmp/window")"
+
+# Walkers that had no time to spread. Their production becomes thermalisation.
+hasty=("$tmp/hasty" --set problem.walkers=16384 --set simulation.flatness=0.9
+    --set simulation.production=2e7)
+run 1 muca "${hasty[@]}" --set simulation.thermalisation=0
+assert_has "$err" "Raise simulation.thermalisation above 0, and go on with --resume"
+assert_equal "not in equilibrium" "$(statuses "$tmp/hasty")"
+run 0 muca "${hasty[@]}" --resume --set simulation.thermalisation=8000
+assert_equal "8000 1221" "$(record "$tmp/hasty" '.results | "\(.thermalisation_steps) \(.production_steps)"')"
+run 2 muca "${hasty[@]}" --resume --set simulation.thermalisation=100
+assert_has "$err" "has made 8000 steps of it"
+
+wang_landau() {
+    simulate_into "$1" wang-landau L=6 window=11 walkers=230 lanes=4 lattice=bits --no-figures "${@:2}"
+}
+run 0 wang_landau "$tmp/unbroken" simulation.final_ln_f=1e-4
+run 1 wang_landau "$tmp/lowered" simulation.final_ln_f=0.1 simulation.max_steps=44
+assert_has "$err" "Raise simulation.max_steps, and go on with --resume"
+run 2 wang_landau "$tmp/lowered" --resume simulation.max_steps=43
+assert_has "$err" "has made 44 steps"
+run 1 wang_landau "$tmp/lowered" --resume simulation.final_ln_f=0.1 simulation.max_steps=auto
+assert_has "$err" "Lower simulation.final_ln_f, and go on with --resume"
+assert_equal "ln f too large" "$(statuses "$tmp/lowered")"
+run 0 wang_landau "$tmp/lowered" --resume simulation.final_ln_f=1e-4
+assert cmp "$tmp/unbroken/dos.csv" "$tmp/lowered/dos.csv"
+run 2 wang_landau "$tmp/lowered" --resume simulation.final_ln_f=1e-3
+assert_has "$err" "Ask for less"
+first=$(record "$tmp/lowered" .updates)
+target=simulation.target_error=$(record "$tmp/lowered" '.results.rms_error / 2')
+run 1 wang_landau "$tmp/lowered" --resume simulation.final_ln_f=1e-4 "$target"
+assert_matches "$err" "above the target.*Lower simulation.final_ln_f"
+run 0 wang_landau "$tmp/lowered" --resume simulation.final_ln_f=auto "$target"
+assert_true "($(last_updates "$tmp/lowered") / $first - 3)^2 < 2^2"
+
+strict=("$tmp/strict" simulation.schedule=flatness simulation.max_steps=300000)
+run 1 wang_landau "${strict[@]}" simulation.flatness=0.001
+assert_has "$err" "Raise simulation.max_steps or simulation.flatness"
+run 0 wang_landau "${strict[@]}" --resume simulation.flatness=0.3 simulation.max_steps=auto
+
+# Folders of the first format, finished and not.
+kept=tests/data/formats
+for folder in "$kept"/simulation-1/muca-ising2d "$kept"/unfinished-1; do
+    copy=$tmp/${folder##*/}
+    cp -r "$folder" "$copy"
+    gunzip "$copy/checkpoint.gz"
+    steps=$(record "$copy" .steps)
+    run 0 "$MUCA_BENCH" simulate "$copy/config.yaml" --out "$copy" --resume --no-figures \
+        "${variant[@]}" --set simulation.production=5e7
+    assert_equal "$steps" "$(record "$copy" '.sessions[-1].first_step')"
+    assert_true "($(record "$copy" '.results.production_steps * .problem.walkers') / 5e7 - 1)^2 < 1e-8"
+done
