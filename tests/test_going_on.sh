@@ -55,19 +55,15 @@ run 0 muca "${sparse[@]}" --resume --set simulation.production=2e7
 window=("$tmp/window" --set simulation.energy_max=-30 --set simulation.production=1e7)
 run 1 muca "${window[@]}" --set simulation.beta_min=0.1
 assert_has "$err" "Set simulation.beta_min and beta_max to auto"
-run 0 muca "${window[@]}" --resume --set simulation.beta_min=auto
+window+=(--resume --set simulation.beta_min=auto)
+run 0 muca "${window[@]}"
 assert_equal ok "$(statuses "$tmp/window")"
 
-# Walkers that had no time to spread. Their production becomes thermalisation.
-hasty=("$tmp/hasty" --set problem.walkers=16384 --set simulation.flatness=0.9
-    --set simulation.production=2e7)
-run 1 muca "${hasty[@]}" --set simulation.thermalisation=0
-assert_has "$err" "Raise simulation.thermalisation above 0, and go on with --resume"
-assert_equal "not in equilibrium" "$(statuses "$tmp/hasty")"
-run 0 muca "${hasty[@]}" --resume --set simulation.thermalisation=8000
-assert_equal "8000 1221" "$(record "$tmp/hasty" '.results | "\(.thermalisation_steps) \(.production_steps)"')"
-run 2 muca "${hasty[@]}" --resume --set simulation.thermalisation=100
-assert_has "$err" "has made 8000 steps of it"
+# With more thermalisation, production so far counts toward it, and begins anew.
+run 0 muca "${window[@]}" --set simulation.thermalisation=30000
+assert_true "$(last_updates "$tmp/window") == 512 * (30000 - 5792)"
+run 2 muca "${window[@]}" --set simulation.thermalisation=100
+assert_has "$err" "has made 30000 steps of it"
 
 wang_landau() {
     simulate_into "$1" wang-landau L=6 window=11 walkers=230 lanes=4 lattice=bits --no-figures "${@:2}"
@@ -104,7 +100,7 @@ for folder in "$kept"/simulation-1/muca-ising2d "$kept"/unfinished-1; do
     gunzip "$copy/checkpoint.gz"
     steps=$(record "$copy" .steps)
     run 0 "$MUCA_BENCH" simulate "$copy/config.yaml" --out "$copy" --resume --no-figures \
-        "${variant[@]}" --set simulation.production=5e7
+        "${variant[@]}" --set simulation.production=6e7
     assert_equal "$steps" "$(record "$copy" '.sessions[-1].first_step')"
-    assert_true "($(record "$copy" '.results.production_steps * .problem.walkers') / 5e7 - 1)^2 < 1e-8"
+    assert_true "($(record "$copy" '.results.production_steps * .problem.walkers') / 6e7 - 1)^2 < 1e-8"
 done

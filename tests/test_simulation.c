@@ -1,5 +1,5 @@
 /* The physics of the multicanonical method, and the loop that runs it. All runs are seeded. */
-#include "kernels/common/muca.h"
+#include "kernels/common/muca_private.h"
 #include "kernels/exact/exact.h"
 #include "tests/support/enumeration.h"
 #include "tests/support/simulate.h"
@@ -176,9 +176,9 @@ static mb_stretch next_from_a_cold_start(void *method)
     return stretch;
 }
 
-static mb_findings *simulate_from_a_cold_start(const char *settings)
+static mb_findings *finish_from_a_cold_start(mb_run *run)
 {
-    g_autoptr(mb_run) run = chilled = mb_test_run(SMALL, settings);
+    chilled = run;
     unchanged = run->simulation;
     mb_simulation changed = *unchanged;
     changed.next = next_from_a_cold_start;
@@ -188,17 +188,61 @@ static mb_findings *simulate_from_a_cold_start(const char *settings)
     return findings;
 }
 
-static void too_little_thermalisation_gives_no_results(G_GNUC_UNUSED void **state)
+static void
+too_little_thermalisation_gives_no_results_until_it_is_raised(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(mb_findings) hasty =
-        simulate_from_a_cold_start("{'thermalisation': 0, 'production': 20000000}");
+    g_autoptr(mb_run) run = mb_test_run(SMALL, "{'thermalisation': 0, 'production': 20000000}");
+    g_autoptr(mb_findings) hasty = finish_from_a_cold_start(run);
     assert_contains(hasty->failure.text, "two halves");
+    assert_contains(hasty->failure.text, "Raise simulation.thermalisation above 0");
     mb_test_withheld(hasty, "not in equilibrium");
     assert_true(mb_real(hasty->summary, "balance_sigma") > 3);
-    assert_true(mb_real(hasty->summary, "thermalisation_steps") == 0);
-    g_autoptr(mb_findings) patient =
-        simulate_from_a_cold_start("{'thermalisation': 20000, 'production': 20000000}");
+
+    mb_error error = {0};
+    run->kept.recorded = json_incref(run->kept.identity);
+    json_object_set_new(run->settings, "thermalisation", json_integer(1));
+    assert_ok(mb_muca_resume(run->method, &run->kept, &run->stretch, &error), error);
+    run->finished = false;
+    g_autoptr(mb_findings) patient = mb_test_finish(run);
     assert_exact_within_errors(patient);
+    assert_true(mb_real(patient->summary, "thermalisation_steps") ==
+                mb_real(hasty->summary, "production_steps"));
+}
+
+/* The model's guess of its relaxation is far too short: τ is about 2000 steps. */
+static mb_findings *simulate_with_a_guess(double relaxation)
+{
+    g_autoptr(mb_run) run = mb_test_run(SMALL, "{}");
+    mb_muca_model *model = &((mb_muca *)run->method)->model;
+    model->relaxation = relaxation;
+    model->relaxation_is_known = false;
+    json_object_set_new(run->settings, "flatness", json_real(0.9));
+    return finish_from_a_cold_start(run);
+}
+
+static void automatic_lengths_grow_up_to_their_cap(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_findings) grown = simulate_with_a_guess(200);
+    assert_ok(!grown->failure.fault, grown->failure);
+    assert_true(mb_test_chi_square(grown, "dos", "ln_g") < 6);
+    const double tau = mb_real(grown->summary, "autocorrelation_steps");
+    assert_true(tau > 500 && mb_real(grown->summary, "thermalisation_steps") > tau);
+    assert_true(mb_real(grown->summary, "production_steps") >= 5 * tau);
+
+    g_autoptr(mb_findings) capped = simulate_with_a_guess(4);
+    assert_true(capped->failure.fault && isnan(mb_test_thermo(capped, 40, "energy")));
+    assert_true(mb_real(capped->summary, "production_steps") == 64 * 20);
+}
+
+static void an_automatic_production_covers_the_magnetisation(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_run) run = mb_test_run("{'L': 8, 'walkers': 32, 'group_size': 2}",
+                                        "{'magnetisation': true, 'target_error': 10}");
+    ((mb_muca *)run->method)->model.relaxation = 1024; /* a pilot of 16 samples for each walker */
+    g_autoptr(mb_findings) findings = mb_test_finish(run);
+    assert_ok(!findings->failure.fault, findings->failure);
+    assert_true(mb_real(findings->summary, "production_steps") > 20000);
+    assert_true(mb_test_thermo(findings, 99, "abs_m") > 0.99);
 }
 
 static void a_density_that_is_off_the_exact_one_is_withheld(G_GNUC_UNUSED void **state)
@@ -283,7 +327,9 @@ int main(void)
         cmocka_unit_test(windows_hold_only_what_they_can_know),
         cmocka_unit_test(production_ends_at_the_target_or_fails),
         cmocka_unit_test(failures_give_no_density),
-        cmocka_unit_test(too_little_thermalisation_gives_no_results),
+        cmocka_unit_test(too_little_thermalisation_gives_no_results_until_it_is_raised),
+        cmocka_unit_test(automatic_lengths_grow_up_to_their_cap),
+        cmocka_unit_test(an_automatic_production_covers_the_magnetisation),
         cmocka_unit_test(a_density_that_is_off_the_exact_one_is_withheld),
         cmocka_unit_test(a_run_cut_anywhere_gives_the_same_bits),
         cmocka_unit_test(a_miscount_ends_the_run),
