@@ -1,13 +1,13 @@
 #include "bench/folder.h"
 
+#include "engine/run/checkpoint.h"
+#include "engine/tune/journal.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
-
-/* It stays behind, and so also marks the folders of runs of another kind. */
-#define LOCK_FILE ".muca-bench.lock"
 
 static bool has(const char *folder, const char *name)
 {
@@ -19,15 +19,43 @@ static bool has_files(const char *folder)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
-        if (strcmp(name, LOCK_FILE) != 0)
+        if (strcmp(name, MB_LOCK_FILE) != 0)
             return true;
     return false;
+}
+
+static bool has_checkpoint(const char *path)
+{
+    return has(path, MB_CHECKPOINT_FILE) || has(path, MB_PREVIOUS_CHECKPOINT_FILE);
+}
+
+const char *mb_folder_run(const char *path)
+{
+    static const char *const records[] = {MB_JOURNAL_FILE, MB_SIMULATION_FILE, MB_SCALING_FILE};
+    for (size_t i = 0; i < G_N_ELEMENTS(records); i++)
+        if (has(path, records[i]))
+            return records[i];
+    if (has_checkpoint(path))
+        return MB_SIMULATION_FILE;
+    bool cudamuca = has(path, MB_CUDAMUCA_HISTORY) &&
+                    (has(path, MB_CUDAMUCA_STATS) || has(path, MB_CUDAMUCA_CHECKPOINTS));
+    return cudamuca ? MB_CUDAMUCA_STATS : NULL;
+}
+
+/* Either checkpoint is enough to go on from. */
+static bool can_resume(const char *path, const char *marker)
+{
+    if (!marker)
+        return false;
+    return g_str_equal(marker, MB_CHECKPOINT_FILE)
+               ? has_checkpoint(path)
+               : has(path, marker) || g_strcmp0(mb_folder_run(path), marker) == 0;
 }
 
 /* NULL with `busy` set if another run has the folder. */
 static mb_folder *lock(const char *path, bool *busy, mb_error *error)
 {
-    g_autofree char *file = g_build_filename(path, LOCK_FILE, NULL);
+    g_autofree char *file = g_build_filename(path, MB_LOCK_FILE, NULL);
     bool writable = g_mkdir_with_parents(path, 0777) == 0 && access(path, W_OK) == 0;
     int descriptor = writable ? open(file, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
     *busy = false;
@@ -50,24 +78,23 @@ static mb_folder *lock(const char *path, bool *busy, mb_error *error)
     return folder;
 }
 
-static char *numbered(const char *name, unsigned number)
+static char *numbered(const char *name, guint64 number)
 {
     return number == 1 ? g_strdup_printf("results/%s", name)
-                       : g_strdup_printf("results/%s-%u", name, number);
+                       : g_strdup_printf("results/%s-%" G_GUINT64_FORMAT, name, number);
 }
 
 static mb_folder *claim_named(const char *path, const char *marker, bool resume, mb_error *error)
 {
-    /* A copy of a run may have lost its hidden file and its journal. */
-    bool used = (has(path, LOCK_FILE) && has_files(path)) || has(path, "best.csv") ||
-                has(path, "report.html");
     bool busy = false;
     g_autoptr(mb_folder) folder = lock(path, &busy, error);
     if (!folder)
         return NULL;
-    bool marked = marker && has(path, marker);
+    bool marked = can_resume(path, marker);
+    /* A copy of a run may have lost its journal. */
+    bool used = marked || mb_folder_run(path) || has(path, "best.csv") || has(path, "report.html");
     folder->resumed = resume && marked;
-    if (!folder->resumed && (used || marked)) {
+    if (used && !folder->resumed) {
         mb_refuse(error, "%s holds an earlier run. Choose another folder with --out%s", path,
                   marked ? ", or go on with --resume" : "");
         return NULL;
@@ -75,9 +102,9 @@ static mb_folder *claim_named(const char *path, const char *marker, bool resume,
     return g_steal_pointer(&folder);
 }
 
-static mb_folder *claim_fresh(const char *name, mb_error *error)
+static mb_folder *claim_fresh(const char *name, guint64 first, mb_error *error)
 {
-    for (unsigned number = 1;; number++) {
+    for (guint64 number = first;; number++) {
         g_autofree char *path = numbered(name, number);
         if (has_files(path))
             continue;
@@ -88,27 +115,46 @@ static mb_folder *claim_fresh(const char *name, mb_error *error)
     }
 }
 
-static char *last_run(const char *name, const char *marker)
+/* The folder ising-64 may be the first run of the config ising-64, and no run of the config ising.
+ */
+static bool is_of_config(const char *path, const char *marker, const char *folder_name)
 {
-    char *last = NULL;
-    for (unsigned number = 1;; number++) {
+    g_autofree char *file = g_build_filename(path, marker, NULL);
+    json_auto_t *first = g_file_test(file, G_FILE_TEST_IS_REGULAR)
+                             ? json_load_file(file, JSON_DISABLE_EOF_CHECK, NULL)
+                             : NULL;
+    return mb_is(first, "config_name", folder_name);
+}
+
+/* The highest number of a folder that holds such a run, or 0. Any before it may have been deleted.
+ */
+static guint64 last_run(const char *name, const char *marker)
+{
+    g_autofree char *first = numbered(name, 1);
+    g_autofree char *prefix = g_strconcat(name, "-", NULL);
+    guint64 last = can_resume(first, marker);
+    g_autoptr(GDir) listing = g_dir_open("results", 0, NULL);
+    for (const char *entry = NULL; listing && (entry = g_dir_read_name(listing));) {
+        guint64 number = 0;
+        if (!g_str_has_prefix(entry, prefix) ||
+            !g_ascii_string_to_unsigned(entry + strlen(prefix), 10, 2, G_MAXINT32, &number, NULL) ||
+            number < last)
+            continue;
         g_autofree char *path = numbered(name, number);
-        if (!g_file_test(path, G_FILE_TEST_EXISTS))
-            return last;
-        if (has(path, marker)) {
-            g_free(last);
-            last = g_steal_pointer(&path);
-        }
+        if (can_resume(path, marker) && !is_of_config(path, marker, entry))
+            last = number;
     }
+    return last;
 }
 
 mb_folder *mb_folder_claim(const char *out, const char *name, const char *marker, bool resume,
                            mb_error *error)
 {
-    g_autofree char *last = resume && !out ? last_run(name, marker) : NULL;
-    if (out || last)
-        return claim_named(out ? out : last, marker, resume, error);
-    return claim_fresh(name, error);
+    if (out)
+        return claim_named(out, marker, resume, error);
+    guint64 last = last_run(name, marker);
+    g_autofree char *path = resume && last ? numbered(name, last) : NULL;
+    return path ? claim_named(path, marker, resume, error) : claim_fresh(name, last + 1, error);
 }
 
 void mb_folder_release(mb_folder *folder)

@@ -4,21 +4,32 @@
 
 #include "engine/base/error.h"
 
+#define MB_LOCK_FILE ".muca-bench.lock"
+#define MB_SIMULATION_FILE "simulation.json"
+#define MB_SCALING_FILE "scaling.json"
+#define MB_CUDAMUCA_STATS "stats.dat"
+#define MB_CUDAMUCA_HISTORY "run_iterations.dat"
+#define MB_CUDAMUCA_CHECKPOINTS "cudamuca-checkpoints"
+
 typedef struct {
     char *path;
     bool resumed; /* it holds the run to go on with */
     int lock;
 } mb_folder;
 
+/* The name of the main file of the run that a folder holds, or NULL if it holds none. The file may
+ * be missing, if others show the run. */
+const char *mb_folder_run(const char *path);
+
 /* Create a folder and lock it against other runs, until it is released or the process ends.
  *
- * It is `out` or, if that is NULL, the first of results/<name>, results/<name>-2, … that holds no
- * earlier run. An `out` that holds one is refused, as is a folder that cannot be written.
- * `marker` names a file that a run of this kind writes early, such as "journal.jsonl"; NULL if
- * it cannot be resumed.
+ * It is `out` or, if that is NULL, the first empty one of results/<name>, results/<name>-2, … after
+ * the last run of this kind. An `out` that holds a run or a report is refused, as is a folder that
+ * cannot be written. `marker` is the main file of a run of this kind, such as "journal.jsonl"; NULL
+ * if it cannot be resumed.
  *
- * With `resume`, it is `out` or the last of those folders, if it has the marker; if there is
- * nothing to resume, it is as without, and `resumed` is false. */
+ * With `resume`, it is `out` or the folder of that last run, if it holds a run of this kind; if
+ * there is nothing to resume, it is as without, and `resumed` is false. */
 mb_folder *mb_folder_claim(const char *out, const char *name, const char *marker, bool resume,
                            mb_error *error);
 void mb_folder_release(mb_folder *folder);

@@ -1,4 +1,5 @@
 /* Running a job's simulation into a folder, as `muca-bench simulate --resume` would. */
+#include "bench/simulation/ownership.h"
 #include "bench/simulation/record.h"
 #include "engine/base/clock.h"
 #include "engine/base/text.h"
@@ -20,6 +21,11 @@ static bool go_on(const mb_run *run, void *data)
     return !job->stop;
 }
 
+static void warn(void *job, const char *text)
+{
+    mb_tell(job, text, true);
+}
+
 static bool take_up(const mb_session *session, mb_error *error)
 {
     mb_run *run = session->run;
@@ -29,10 +35,8 @@ static bool take_up(const mb_session *session, mb_error *error)
         return false;
     if (found)
         return true;
-    json_auto_t *earlier = mb_simulation_record_read(folder, NULL);
-    if (earlier && !mb_is(earlier, "status", "unfinished"))
-        return mb_refuse(error, "%s holds the results of a finished run. Choose another folder",
-                         folder);
+    if (!mb_simulation_spares_files(session, error))
+        return false;
     const char *path = mb_text(run->settings, run->simulation->start_setting);
     g_autofree char *text = *path ? mb_read_text(path, START_FILE_LIMIT, error) : NULL;
     return !*path || (text && (run->simulation->start_from(run->method, text, error) ||
@@ -92,7 +96,9 @@ static bool simulate(muca_job *job, const char *path, mb_error *error)
                           .run = run,
                           .folder = folder,
                           .device = job->device,
-                          .started = started};
+                          .started = started,
+                          .warn = warn,
+                          .listener = job};
     if (!folder || !take_up(&session, error))
         return false;
     json_auto_t *record = mb_simulation_record_new(&session);

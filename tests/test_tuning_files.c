@@ -59,11 +59,13 @@ static void test_a_journal_cut_anywhere_can_be_continued(void **state)
     for (size_t size = 0, lines = 0; size < sizeof whole; lines += whole[size++] == '\n') {
         g_autofree char *part = g_strndup(whole, size);
         put_file("cut", MB_JOURNAL_FILE, part);
+        assert_int_equal(mb_journal_unbegun("cut"), size + 1 < strlen(RUN));
         g_autoptr(mb_journal) journal = mb_journal_open("cut", NULL);
         assert_true(mb_journal_write(journal, run, NULL));
         json_auto_t *records = mb_journal_read("cut", NULL);
-        assert_int_equal(json_array_size(records), lines + 1);
-        assert_true(json_equal(json_array_get(records, lines), run));
+        size_t kept = lines + (whole[size] == '\n'); /* a record needs no newline to be whole */
+        assert_int_equal(json_array_size(records), kept + 1);
+        assert_true(json_equal(json_array_get(records, kept), run));
     }
 }
 
@@ -116,6 +118,11 @@ static void test_default_folders(void **state)
     put_file("results/c-2", "marker", "");
     mb_folder_release(claim(NULL, true, "results/c-2", true));
     mb_folder_release(claim(NULL, false, "results/c-3", false));
+
+    assert_int_equal(rename("results/c", "results/kept"), 0);
+    put_file("results/c-64", "marker", "{\"config_name\": \"c-64\"}\n{}\n");
+    mb_folder_release(claim(NULL, true, "results/c-2", true));
+    mb_folder_release(claim(NULL, false, "results/c-3", false));
 }
 
 static void test_named_folders(void **state)
@@ -124,7 +131,7 @@ static void test_named_folders(void **state)
     put_file("mine", "notes.txt", "");
     mb_folder *folder = claim("mine", false, "mine", false);
     assert_not_claimed("mine", false, "another run");
-    put_file("mine", "of another kind of run", "");
+    put_file("mine", MB_SCALING_FILE, "");
     mb_folder_release(folder);
     assert_not_claimed("mine", true, "earlier run");
     put_file("mine", "marker", "");

@@ -2,6 +2,7 @@
 
 #include "bench/report/filter.h"
 #include "bench/report/launch.h"
+#include "bench/report/target.h"
 #include "engine/base/text.h"
 
 #include <inttypes.h>
@@ -95,9 +96,12 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     }
     g_autoptr(GPtrArray) choices = mb_choose_variants(jobs, &wish, error);
     g_autoptr(GString) text = g_string_new("");
-    return choices && (!forms[format].single || narrow_to_one(choices, &wish, error)) &&
-           forms[format].append(choices, text, error) &&
-           mb_deliver(text, arguments->out, forms[format].file, error);
+    if (!choices || (forms[format].single && !narrow_to_one(choices, &wish, error)) ||
+        !forms[format].append(choices, text, error))
+        return false;
+    g_autoptr(mb_output) output =
+        arguments->out ? mb_target_open(arguments->out, "best", results, NULL, error) : NULL;
+    return (output || !arguments->out) && mb_deliver(text, output, forms[format].file, error);
 }
 
 const mb_command mb_command_best = {

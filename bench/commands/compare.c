@@ -6,6 +6,7 @@
 #include "bench/report/escape.h"
 #include "bench/report/filter.h"
 #include "bench/report/tables.h"
+#include "bench/report/target.h"
 #include "engine/base/text.h"
 
 #include <math.h>
@@ -285,7 +286,10 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     append_bases(text, &seen);
     append_context(text, &a, &b, pairings);
     fputs(text->str, stdout);
-    if (arguments->out && !mb_table_publish(table, arguments->out, "comparison", error))
+    g_autoptr(mb_output) output =
+        arguments->out ? mb_target_open(arguments->out, "compare", a.results, b.results, error)
+                       : NULL;
+    if (arguments->out && (!output || !mb_table_publish(table, output, "comparison", error)))
         return false;
     return isnan(limit) || gate(&a, &b, pairings, limit, error);
 }

@@ -1,15 +1,11 @@
 #include "kernels/common/cudamuca.h"
-#include "bench/simulation/cudamuca_files.h"
-#include "bench/simulation/session.h"
+#include "bench/simulation/cudamuca_folder.h"
 #include "bench/simulations.h"
 #include "bench/winner.h"
 #include "engine/base/embedded.h"
 #include "kernels/common/muca.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
-
-#define CHECKPOINTS "cudamuca-checkpoints"
 
 static gint64 size, walkers, seed = 1000, production, gpu = -1;
 static gboolean extrapolate, resume;
@@ -151,18 +147,6 @@ static bool write_news(const mb_session *session, void *files, mb_error *error)
     return mb_cudamuca_files_update(files, error);
 }
 
-/* A finished run leaves cudamuca's files and no others. */
-static void remove_checkpoints(const char *folder)
-{
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (g_str_has_prefix(name, MB_CHECKPOINT_FILE) || g_str_has_prefix(name, ".muca-bench"))
-            g_unlink(path);
-    }
-    g_rmdir(folder);
-}
-
 /* cudamuca's problem is that of the vendors' configs, at seven rounds. */
 static char *tuning_command(const mb_session *session)
 {
@@ -186,17 +170,22 @@ static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *e
         return false;
     session.choosing = (mb_choosing){tuning_command(&session), .defer_tuning = resume};
     const char *folder = arguments->out ? arguments->out : ".";
-    g_autofree char *checkpoints = g_build_filename(folder, CHECKPOINTS, NULL);
-    mb_cudamuca_files files = mb_cudamuca_files_of(session.run, folder);
-    if (!mb_session_open(&session, checkpoints, MB_CHECKPOINT_FILE, resume, error) ||
-        !mb_session_run(&session, write_news, &files, error) ||
-        !mb_cudamuca_files_update(&files, error))
-        return false;
-    remove_checkpoints(checkpoints);
-    return mb_muca_converged(session.run->method) ||
-           mb_fail(error,
+    if (resume && mb_cudamuca_folder_finished(session.run, folder)) {
+        fprintf(stderr, "The run in %s is finished. To run it again, leave out --resume\n", folder);
+        return true;
+    }
+    g_auto(mb_cudamuca_files) files = {0};
+    bool ended = mb_cudamuca_folder_open(&session, folder, resume, &files, error) &&
+                 mb_session_run(&session, write_news, &files, error) &&
+                 mb_cudamuca_files_update(&files, error);
+    bool converged = ended && mb_muca_converged(session.run->method);
+    mb_cudamuca_folder_tidy(&session, converged);
+    if (!ended || converged)
+        return converged;
+    return mb_fail(error,
                    "the weights did not converge in %zu iterations, so there was no production. Go "
-                   "on with --set simulation.start_from=%s/run_iterations.dat",
+                   "on with --resume and a higher --set simulation.max_iterations, or begin again "
+                   "with --set simulation.start_from=%s/" MB_CUDAMUCA_HISTORY,
                    mb_muca_iterations(session.run->method), folder);
 }
 

@@ -2,6 +2,7 @@
 
 #include "bench/report/exchange.h"
 #include "bench/report/filter.h"
+#include "bench/report/target.h"
 #include "engine/base/text.h"
 
 #include <inttypes.h>
@@ -50,7 +51,7 @@ static const char *file_name(const mb_job *job, const form *as, GHashTable *take
     return name;
 }
 
-static bool write_each(const GPtrArray *jobs, const form *as, const char *folder, mb_error *error)
+static bool write_each(const GPtrArray *jobs, const form *as, mb_output *output, mb_error *error)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < jobs->len; i++) {
@@ -58,7 +59,7 @@ static bool write_each(const GPtrArray *jobs, const form *as, const char *folder
         g_ptr_array_add(one, jobs->pdata[i]);
         g_autoptr(GString) text = g_string_new("");
         as->append(one, text);
-        if (!mb_deliver(text, folder, file_name(jobs->pdata[i], as, taken), error))
+        if (!mb_deliver(text, output, file_name(jobs->pdata[i], as, taken), error))
             return false;
     }
     return true;
@@ -74,8 +75,11 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     g_autoptr(GPtrArray) jobs = results ? mb_filter_jobs(&filter, results, error) : NULL;
     if (!jobs)
         return false;
-    if (arguments->out)
-        return write_each(jobs, &forms[format], arguments->out, error);
+    if (arguments->out) {
+        g_autoptr(mb_output) output =
+            mb_target_open(arguments->out, "export", results, NULL, error);
+        return output && write_each(jobs, &forms[format], output, error);
+    }
     if (forms[format].single && jobs->len > 1)
         return mb_refuse_listing(
             error, "a space is for one device and problem; --out DIR writes a file for each", jobs);

@@ -3,9 +3,6 @@
 #include "bench/report/escape.h"
 #include "bench/report/report.h"
 #include "bench/simulation/report.h"
-#include "engine/tune/journal.h"
-
-#include <sys/stat.h>
 
 static int columns;
 
@@ -15,33 +12,9 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-static bool same_file(const char *a, const char *b)
-{
-    struct stat left;
-    struct stat right;
-    return stat(a, &left) == 0 && stat(b, &right) == 0 && left.st_dev == right.st_dev &&
-           left.st_ino == right.st_ino;
-}
-
-/* A folder that holds a run takes no report but that run's. `own` is its folder, or NULL. */
-static bool check_target(const char *folder, const char *own, mb_error *error)
-{
-    g_autofree char *journal = g_build_filename(folder, MB_JOURNAL_FILE, NULL);
-    bool taken = g_file_test(journal, G_FILE_TEST_EXISTS) || mb_simulation_folder(folder);
-    return !taken || (own && same_file(folder, own)) ||
-           mb_refuse(
-               error,
-               "%s holds a run of its own, whose tables would be replaced. Give --out another "
-               "folder",
-               folder);
-}
-
 static bool report_simulation(const char *own, const char *out, mb_error *error)
 {
     const char *folder = out ? out : own;
-    if (!check_target(folder, own, error))
-        return false;
-    (void)g_mkdir_with_parents(folder, 0777); /* writing reports the cause */
     if (!mb_simulation_report(own, folder, columns, 0, error))
         return false;
     mb_notice("tables and figures are in %s; open report.html there", folder);
@@ -58,8 +31,7 @@ static bool report_tuning(const char *const *paths, const char *out, mb_error *e
                                                                      : g_path_get_dirname(paths[0]);
     bool several = results->origins->len > 1;
     const char *folder = out ? out : several ? "results/report" : own;
-    return check_target(folder, several ? NULL : own, error) &&
-           mb_report(results, folder, columns, error);
+    return mb_report(results, folder, columns, error);
 }
 
 static bool run(const mb_arguments *arguments, mb_error *error)

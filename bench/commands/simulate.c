@@ -1,4 +1,5 @@
 #include "bench/config/yaml.h"
+#include "bench/simulation/ownership.h"
 #include "bench/simulation/record.h"
 #include "bench/simulation/report.h"
 #include "bench/simulations.h"
@@ -94,17 +95,6 @@ static bool conclude(mb_session *session, json_t *record, mb_error *error)
     return !findings->failure.fault || mb_fail(error, "%s", findings->failure.text);
 }
 
-/* Without a checkpoint, --resume starts afresh, which must not cost a finished run its results. */
-static bool spares_results(const mb_session *session, mb_error *error)
-{
-    json_auto_t *earlier = mb_simulation_record_read(session->folder->path, NULL);
-    if (!earlier || session->run->steps > 0 || mb_is(earlier, "status", "unfinished"))
-        return true;
-    return mb_refuse(error,
-                     "%s holds the results of a finished run. Choose another folder with --out",
-                     session->folder->path);
-}
-
 /* Only with a `simulation` section does `tune` take the problem as the simulation runs it. */
 static char *tuning_command(const mb_config *config, const mb_arguments *arguments)
 {
@@ -123,8 +113,8 @@ static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *e
     g_auto(mb_session) session = {.cluster = cluster, .started = cluster->started};
     session.config = mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
     if (!session.config || !mb_session_plan(&session, error) ||
-        !mb_session_open(&session, arguments->out, MB_SIMULATION_FILE, resume, error) ||
-        !spares_results(&session, error))
+        !mb_session_open(&session, arguments->out, resume, error) ||
+        !mb_simulation_spares_files(&session, error))
         return false;
     session.choosing =
         (mb_choosing){tuning_command(session.config, arguments), .defer_tuning = resume};

@@ -12,7 +12,6 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 static gboolean dry_run, resume;
 static atomic_int stop;
@@ -116,15 +115,12 @@ static void print_plan(const mb_config *config, const mb_tuning *tuning, const G
     }
 }
 
-/* A run that was killed before its first line has left nothing to go on with. */
+/* A run that was killed in its first line has left nothing to go on with. */
 static bool take_up(mb_tuner *tuner, const char *folder, mb_error *error)
 {
-    g_autofree char *path = g_build_filename(folder, MB_JOURNAL_FILE, NULL);
-    g_autoptr(mb_journal) repaired = mb_journal_open(folder, error);
-    struct stat file;
-    if (!repaired || (stat(path, &file) == 0 && file.st_size == 0))
-        return repaired != NULL;
-    json_auto_t *records = mb_journal_read(path, error);
+    if (mb_journal_unbegun(folder))
+        return true;
+    json_auto_t *records = mb_journal_read(folder, error);
     if (!records || mb_tuner_resume(tuner, records, error))
         return records != NULL;
     g_autofree char *cause = g_strdup(error->text);

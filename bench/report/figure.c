@@ -5,7 +5,6 @@
 #include "engine/base/embedded.h"
 #include "engine/base/files.h"
 
-#include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 #include <sys/time.h>
@@ -15,16 +14,18 @@ enum { MOST_AT_ONCE = 8, LARGEST_SVG = 64 << 20 };
 static const char *const formats[] = {"svg", "pdf", "png"};
 
 struct mb_figures {
+    mb_output *output;
     char *folder;
     int columns;
     double until;
     GPtrArray *names;
 };
 
-mb_figures *mb_figures_new(const char *folder, int columns)
+mb_figures *mb_figures_new(mb_output *output, int columns)
 {
     mb_figures *figures = g_new0(mb_figures, 1);
-    figures->folder = g_build_filename(folder, "figures", NULL);
+    figures->output = output;
+    figures->folder = g_build_filename(mb_output_folder(output), "figures", NULL);
     figures->columns = columns;
     figures->names = g_ptr_array_new_with_free_func(g_free);
     return figures;
@@ -104,7 +105,7 @@ static GString *script_of(const mb_figures *figures, const mb_figure *figure)
     g_string_append_printf(
         script,
         "# In this folder, run: gnuplot %s.gp\n"
-        "# `muca-bench report` writes this file afresh, so keep your edits in a copy.\n"
+        "# Once you have edited it, `muca-bench report` moves it aside and writes it afresh.\n"
         "set encoding utf8\nname = '%s'\ndata = '%s.csv'\n"
         "if (!exists('columns')) { columns = %d }  # of the journal's page: 1 or 2\n"
         "key_entries = %d\nkey_length = %d\n",
@@ -131,23 +132,28 @@ static GString *script_of(const mb_figures *figures, const mb_figure *figure)
     return script;
 }
 
-static void remove_images(const mb_figures *figures, const char *name)
+typedef bool file_action(mb_output *output, const char *name, mb_error *error);
+
+static bool for_images(const mb_figures *figures, const char *name, file_action *act,
+                       mb_error *error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        g_autofree char *image = path_of(figures, name, formats[i]);
-        (void)g_unlink(image);
+        g_autofree char *image = g_strdup_printf("figures/%s.%s", name, formats[i]);
+        if (!act(figures->output, image, error))
+            return false;
     }
+    return true;
 }
 
 bool mb_figures_add(mb_figures *figures, const mb_figure *figure, mb_error *error)
 {
-    g_autofree char *data = g_strconcat(figure->name, ".csv", NULL);
-    g_autofree char *path = path_of(figures, figure->name, "gp");
+    g_autofree char *data = g_strdup_printf("figures/%s.csv", figure->name);
+    g_autofree char *file = g_strdup_printf("figures/%s.gp", figure->name);
     g_autoptr(GString) script = script_of(figures, figure);
-    remove_images(figures, figure->name);
     g_ptr_array_add(figures->names, g_strdup(figure->name));
-    return mb_table_write(figure->data, MB_CSV, figures->folder, data, error) &&
-           mb_write_file(path, script->str, script->len, error);
+    return for_images(figures, figure->name, mb_output_reserve, error) &&
+           mb_table_write(figure->data, MB_CSV, figures->output, data, error) &&
+           mb_output_write(figures->output, file, script, error);
 }
 
 typedef struct {
@@ -190,7 +196,7 @@ static const char *last_line(char *text)
     return newline ? newline + 1 : text;
 }
 
-bool mb_figures_draw(mb_figures *figures)
+bool mb_figures_draw(mb_figures *figures, mb_error *error)
 {
     size_t count = figures->names->len;
     g_autofree char *gnuplot = g_find_program_in_path("gnuplot");
@@ -198,7 +204,7 @@ bool mb_figures_draw(mb_figures *figures)
         mb_notice("gnuplot is not installed, so %s has data and scripts but no images. Install "
                   "gnuplot 5.2 or later, then run 'muca-bench report' on the result folder",
                   figures->folder);
-        return false;
+        return true;
     }
     g_autofree drawing *drawings = g_new0(drawing, count);
     int threads = (int)MIN(g_get_num_processors(), MOST_AT_ONCE);
@@ -209,15 +215,15 @@ bool mb_figures_draw(mb_figures *figures)
     }
     g_thread_pool_free(pool, FALSE, TRUE);
 
-    bool failed = false, lacks_cairo = false, late = false;
+    bool ok = true, lacks_cairo = false, late = false;
     for (size_t i = 0; i < count; i++) {
         g_autofree char *complaint = drawings[i].complaint;
         g_autofree char *png = path_of(figures, drawings[i].name, "png");
         lacks_cairo |= drawings[i].drawn && !g_file_test(png, G_FILE_TEST_EXISTS);
+        ok = ok && for_images(figures, drawings[i].name, mb_output_record, error);
         if (drawings[i].drawn)
             continue;
-        failed = true;
-        remove_images(figures, drawings[i].name);
+        ok = ok && for_images(figures, drawings[i].name, mb_output_discard, error);
         late |= drawings[i].late;
         if (!drawings[i].late)
             mb_notice("gnuplot could not draw %s/%s.gp (%s). The scripts need gnuplot 5.2 or later",
@@ -230,7 +236,7 @@ bool mb_figures_draw(mb_figures *figures)
     if (lacks_cairo)
         mb_notice("this gnuplot lacks the cairo terminals, so the figures are SVG only. For PDF "
                   "and PNG, install one that has them, such as Debian's gnuplot-nox");
-    return !failed && !lacks_cairo;
+    return ok;
 }
 
 char *mb_figures_svg(const mb_figures *figures, const char *name)

@@ -26,8 +26,8 @@ typedef struct {
 
 typedef struct mb_figures mb_figures;
 
-/* The figures of one result folder. `columns` is 1 or 2 to size them all so, or else 0. */
-mb_figures *mb_figures_new(const char *folder, int columns);
+/* The figures of one output. `columns` is 1 or 2 to size them all so, or else 0. */
+mb_figures *mb_figures_new(mb_output *output, int columns);
 void mb_figures_free(mb_figures *figures);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_figures, mb_figures_free)
 
@@ -37,13 +37,13 @@ void mb_figures_limit(mb_figures *figures, double until);
 /* The size that a figure gets if it asks for this one. */
 int mb_figures_columns(const mb_figures *figures, int columns);
 
-/* Write a figure's data and script, and remove its old images. Nothing is kept of `figure`. */
+/* Write a figure's data and script, and free the names of its images. Nothing is kept of `figure`.
+ */
 bool mb_figures_add(mb_figures *figures, const mb_figure *figure, mb_error *error);
 
 /* Run the scripts, several at a time. What cannot be drawn, for want of gnuplot or of its cairo
- * terminals or because a script fails, gets a notice on standard error. Returns whether all were
- * drawn. */
-bool mb_figures_draw(mb_figures *figures);
+ * terminals or because a script fails, gets a notice on standard error. That is no failure. */
+bool mb_figures_draw(mb_figures *figures, mb_error *error);
 
 /* The text of a drawn figure's SVG, or NULL. Release with g_free. */
 char *mb_figures_svg(const mb_figures *figures, const char *name);

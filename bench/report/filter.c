@@ -1,7 +1,6 @@
 #include "bench/report/filter.h"
 
 #include "bench/report/escape.h"
-#include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "engine/device/select.h"
 
@@ -157,16 +156,15 @@ GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb
     return NULL;
 }
 
-bool mb_deliver(const GString *text, const char *folder, const char *name, mb_error *error)
+bool mb_deliver(const GString *text, mb_output *output, const char *name, mb_error *error)
 {
-    if (!folder) {
+    if (!output) {
         fputs(text->str, stdout);
         return true;
     }
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    (void)g_mkdir_with_parents(folder, 0777); /* writing reports the cause */
-    if (!mb_write_file(path, text->str, text->len, error))
+    if (!mb_output_write(output, name, text, error))
         return false;
+    g_autofree char *path = g_build_filename(mb_output_folder(output), name, NULL);
     puts(path);
     return true;
 }

@@ -3,6 +3,7 @@
 #define MB_FILTER_H
 
 #include "bench/command.h"
+#include "bench/output.h"
 #include "bench/report/results.h"
 #include "engine/device/device.h"
 
@@ -31,7 +32,7 @@ bool mb_positive_option(const char *option, const char *text, int64_t *value, mb
 /* The device that a job ran on, without a handle. */
 mb_device mb_job_device(const mb_job *job);
 
-/* Print text to standard output or, if `folder` is not NULL, write it there and print its path. */
-bool mb_deliver(const GString *text, const char *folder, const char *name, mb_error *error);
+/* Print text to standard output or, if `output` is not NULL, write it there and print its path. */
+bool mb_deliver(const GString *text, mb_output *output, const char *name, mb_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "bench/report/escape.h"
 #include "engine/base/embedded.h"
-#include "engine/base/files.h"
 #include "engine/base/version.h"
 
 #include <string.h>
@@ -104,7 +103,7 @@ void mb_page_figure(mb_page *page, const mb_figures *figures, const char *name, 
     enclose(page->body, " <code>figures/", name, ".gp</code></figcaption></figure>\n");
 }
 
-bool mb_page_write(const mb_page *page, const char *folder, mb_error *error)
+bool mb_page_write(const mb_page *page, mb_output *output, mb_error *error)
 {
     g_autoptr(GString) html =
         g_string_new("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -118,7 +117,5 @@ bool mb_page_write(const mb_page *page, const char *folder, mb_error *error)
     g_string_append_printf(html, "<nav>\n%s</nav>\n%s<script>\n%s</script>\n</body>\n</html>\n",
                            page->contents->str, page->body->str,
                            mb_embedded("bench/report/page.js"));
-    g_autofree char *path = g_build_filename(folder, "report.html", NULL);
-    (void)g_mkdir_with_parents(folder, 0777); /* writing reports the cause */
-    return mb_write_file(path, html->str, html->len, error);
+    return mb_output_write(output, MB_PAGE_FILE, html, error);
 }

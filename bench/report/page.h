@@ -4,6 +4,8 @@
 
 #include "bench/report/figure.h"
 
+#define MB_PAGE_FILE "report.html"
+
 typedef struct mb_page mb_page;
 
 mb_page *mb_page_new(const char *title);
@@ -27,7 +29,6 @@ void mb_page_table(mb_page *page, const mb_table *table);
 void mb_page_figure(mb_page *page, const mb_figures *figures, const char *name,
                     const char *caption);
 
-/* Replace `folder`/report.html. */
-bool mb_page_write(const mb_page *page, const char *folder, mb_error *error);
+bool mb_page_write(const mb_page *page, mb_output *output, mb_error *error);
 
 #endif

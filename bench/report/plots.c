@@ -115,15 +115,15 @@ static void free_plot(void *pointer)
     g_free(plot);
 }
 
-mb_plots *mb_plots_draw(const mb_results *results, const char *folder, int columns, mb_error *error)
+mb_plots *mb_plots_draw(const mb_results *results, mb_output *output, int columns, mb_error *error)
 {
     g_autoptr(mb_plots) plots = g_new(mb_plots, 1);
-    *plots = (mb_plots){results, mb_figures_new(folder, columns),
+    *plots = (mb_plots){results, mb_figures_new(output, columns),
                         g_ptr_array_new_with_free_func(free_plot),
                         mb_table_new("device", "L", "varied", "held fixed", NULL), 0};
-    if (!mb_plot_sizes(plots, error) || !plot_batches(plots, error))
+    if (!mb_plot_sizes(plots, error) || !plot_batches(plots, error) ||
+        !mb_figures_draw(plots->figures, error))
         return NULL;
-    (void)mb_figures_draw(plots->figures); /* it gives its own notices */
     return g_steal_pointer(&plots);
 }
 

@@ -19,9 +19,8 @@ typedef struct {
     size_t unshown;  /* jobs beyond the last figure of a topic that has a panel per family */
 } mb_plots;
 
-/* Write the data and scripts into `folder`, and draw them. */
-mb_plots *mb_plots_draw(const mb_results *results, const char *folder, int columns,
-                        mb_error *error);
+/* Write the data and scripts, and draw them. */
+mb_plots *mb_plots_draw(const mb_results *results, mb_output *output, int columns, mb_error *error);
 void mb_plots_free(mb_plots *plots);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_plots, mb_plots_free)
 

@@ -8,6 +8,7 @@
 #include "bench/report/prose.h"
 #include "bench/report/solutions.h"
 #include "bench/report/tables.h"
+#include "bench/report/target.h"
 #include "bench/report/verdict.h"
 
 #include <inttypes.h>
@@ -40,39 +41,39 @@ static void clear_contents(contents *all)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(contents, clear_contents)
 
-static bool write_tables(const contents *all, const char *folder, mb_error *error)
+static bool write_tables(const contents *all, mb_output *output, mb_error *error)
 {
     const mb_results *results = all->results;
     g_autoptr(mb_table) summary = mb_summary_table(results, true);
     g_autoptr(mb_table) best = mb_best_table(results);
     g_autoptr(mb_table) measurements = mb_measurements_table(results->jobs, results->unit);
     g_autoptr(mb_table) floors = mb_measurements_table(results->floor_jobs, "unit");
-    return mb_table_write(best, MB_CSV, folder, "best.csv", error) &&
-           mb_table_write(measurements, MB_CSV, folder, "measurements.csv", error) &&
-           mb_table_write(floors, MB_CSV, folder, "floor-measurements.csv", error) &&
-           mb_table_publish(summary, folder, "summary", error) &&
+    return mb_table_write(best, MB_CSV, output, "best.csv", error) &&
+           mb_table_write(measurements, MB_CSV, output, "measurements.csv", error) &&
+           mb_table_write(floors, MB_CSV, output, "floor-measurements.csv", error) &&
+           mb_table_publish(summary, output, "summary", error) &&
            (!mb_table_rows(all->solutions) ||
-            mb_table_publish(all->solutions, folder, "ranking", error)) &&
+            mb_table_publish(all->solutions, output, "ranking", error)) &&
            (!mb_table_rows(all->settings) ||
-            mb_table_publish(all->settings, folder, "settings", error)) &&
+            mb_table_publish(all->settings, output, "settings", error)) &&
            (!mb_table_rows(all->phases) ||
-            mb_table_publish(all->phases, folder, "phases", error)) &&
-           mb_table_publish(all->floors, folder, "floors", error) &&
-           mb_table_publish(all->failures, folder, "failures", error) &&
-           mb_table_publish(all->ranking, folder, "candidates", error) &&
-           mb_table_publish(all->devices, folder, "devices", error);
+            mb_table_publish(all->phases, output, "phases", error)) &&
+           mb_table_publish(all->floors, output, "floors", error) &&
+           mb_table_publish(all->failures, output, "failures", error) &&
+           mb_table_publish(all->ranking, output, "candidates", error) &&
+           mb_table_publish(all->devices, output, "devices", error);
 }
 
 typedef struct {
     const contents *all;
-    const char *folder;
+    mb_output *output;
     mb_error error;
 } table_task;
 
 static void *write_tables_aside(void *pointer)
 {
     table_task *task = pointer;
-    return write_tables(task->all, task->folder, &task->error) ? task : NULL;
+    return write_tables(task->all, task->output, &task->error) ? task : NULL;
 }
 
 G_GNUC_PRINTF(2, 3) static void add_line(GString *out, const char *format, ...)
@@ -276,7 +277,7 @@ static void add_evidence(mb_page *page, const contents *all, const mb_plots *plo
     mb_page_table(page, all->ranking);
 }
 
-static bool write_page(const contents *all, const mb_plots *plots, const char *folder,
+static bool write_page(const contents *all, const mb_plots *plots, mb_output *output,
                        mb_error *error)
 {
     const GPtrArray *origins = all->results->origins;
@@ -294,11 +295,14 @@ static bool write_page(const contents *all, const mb_plots *plots, const char *f
         mb_page_paragraph(page, "%s", method);
     }
     mb_page_table(page, all->devices);
-    return mb_page_write(page, folder, error);
+    return mb_page_write(page, output, error);
 }
 
 bool mb_report(const mb_results *results, const char *folder, int columns, mb_error *error)
 {
+    g_autoptr(mb_output) output = mb_target_open(folder, MB_REPORT_KIND, results, NULL, error);
+    if (!output)
+        return false;
     g_auto(contents) all = {
         .results = results,
         .summary = mb_summary_table(results, false),
@@ -315,14 +319,16 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
     };
     mb_solutions_verdict(results, all.contests);
     print_winners(&all); /* first, so that a full disk cannot withhold them */
+    if (!mb_target_discard_report(output, error))
+        return false;
     /* For a large journal, tables and figures each take seconds. Both only read the results. */
-    table_task task = {&all, folder, {0}};
+    table_task task = {&all, output, {0}};
     GThread *tables = g_thread_new("tables", write_tables_aside, &task);
-    g_autoptr(mb_plots) plots = mb_plots_draw(results, folder, columns, error);
+    g_autoptr(mb_plots) plots = mb_plots_draw(results, output, columns, error);
     if (!g_thread_join(tables))
         return mb_fail(error, "%s", task.error.text);
-    if (!plots || !mb_table_publish(plots->held, folder, "held-fixed", error) ||
-        !write_page(&all, plots, folder, error))
+    if (!plots || !mb_table_publish(plots->held, output, "held-fixed", error) ||
+        !write_page(&all, plots, output, error))
         return false;
     mb_notice("tables and figures are in %s; open report.html there", folder);
     return true;

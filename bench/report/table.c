@@ -2,7 +2,6 @@
 
 #include "bench/report/escape.h"
 #include "bench/report/prose.h"
-#include "engine/base/files.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -328,26 +327,23 @@ void mb_table_print(const mb_table *table, mb_table_format format)
     fputs(text->str, stdout);
 }
 
-bool mb_table_write(const mb_table *table, mb_table_format format, const char *folder,
+bool mb_table_write(const mb_table *table, mb_table_format format, mb_output *output,
                     const char *name, mb_error *error)
 {
     g_autoptr(GString) text = g_string_new("");
     mb_table_append(table, format, text);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    (void)g_mkdir_with_parents(folder, 0777); /* writing reports the cause */
-    return mb_write_file(path, text->str, text->len, error);
+    return mb_output_write(output, name, text, error);
 }
 
-bool mb_table_publish(const mb_table *table, const char *folder, const char *name, mb_error *error)
+bool mb_table_publish(const mb_table *table, mb_output *output, const char *name, mb_error *error)
 {
     static const struct {
         mb_table_format format;
         const char *suffix;
     } forms[] = {{MB_CSV, ".csv"}, {MB_MARKDOWN, ".md"}, {MB_LATEX, ".tex"}};
-    g_autofree char *tables = g_build_filename(folder, "tables", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        g_autofree char *file = g_strconcat(name, forms[i].suffix, NULL);
-        if (!mb_table_write(table, forms[i].format, tables, file, error))
+        g_autofree char *file = g_strconcat("tables/", name, forms[i].suffix, NULL);
+        if (!mb_table_write(table, forms[i].format, output, file, error))
             return false;
     }
     return true;

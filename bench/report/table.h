@@ -2,7 +2,7 @@
 #ifndef MB_TABLE_H
 #define MB_TABLE_H
 
-#include "engine/base/error.h"
+#include "bench/output.h"
 #include "engine/base/json.h"
 
 typedef struct mb_table mb_table;
@@ -44,11 +44,10 @@ void mb_table_append_fitted(const mb_table *table, GString *out);
 /* Print the table to standard output. */
 void mb_table_print(const mb_table *table, mb_table_format format);
 
-/* Replace the file `folder`/`name`. */
-bool mb_table_write(const mb_table *table, mb_table_format format, const char *folder,
+bool mb_table_write(const mb_table *table, mb_table_format format, mb_output *output,
                     const char *name, mb_error *error);
 
-/* Write `folder`/tables/`name`.csv, .md and .tex. */
-bool mb_table_publish(const mb_table *table, const char *folder, const char *name, mb_error *error);
+/* Write tables/`name`.csv, .md and .tex. */
+bool mb_table_publish(const mb_table *table, mb_output *output, const char *name, mb_error *error);
 
 #endif

@@ -1,15 +1,15 @@
+#include "bench/folder.h"
 #include "bench/report/chart.h"
 #include "bench/report/page.h"
+#include "bench/report/target.h"
 #include "bench/scaling/scaling.h"
 #include "engine/base/clock.h"
-#include "engine/base/files.h"
 #include "engine/base/version.h"
 #include "engine/device/topology.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { FORMAT = 1, DIGITS = 3 };
 
@@ -79,19 +79,19 @@ static json_t *point_json(const mb_scaling *scaling, const mb_scaling_point *poi
                      point->wall_s, "devices", point->seats);
 }
 
-static bool write_record(const mb_scaling *scaling, const char *folder, mb_error *error)
+static bool write_record(const mb_scaling *scaling, const char *date, mb_output *output,
+                         mb_error *error)
 {
     json_t *points = json_array();
     for (size_t i = 0; i < scaling->count; i++)
         json_array_append_new(points, point_json(scaling, &scaling->points[i]));
-    g_autofree char *date = mb_date();
     json_auto_t *record =
         json_pack("{si ss ss so so sO so}", "format", FORMAT, "version", MB_VERSION, "date", date,
                   "host", mb_host_json(), "config_text", mb_json_string(scaling->config->text),
                   "config", scaling->config->values, "points", points);
-    g_autofree char *text = mb_json_text(record);
-    g_autofree char *path = g_build_filename(folder, MB_SCALING_FILE, NULL);
-    return mb_write_file(path, text, strlen(text), error);
+    g_autofree char *line = mb_json_text(record);
+    g_autoptr(GString) text = g_string_new(line);
+    return mb_output_write(output, MB_SCALING_FILE, text, error);
 }
 
 /* Sentences about the devices of the largest run. Release with g_free. */
@@ -130,7 +130,7 @@ static bool add_efficiency(const mb_scaling *scaling, mb_figures *figures, mb_er
 }
 
 static bool write_page(const mb_scaling *scaling, const mb_table *table, const mb_figures *figures,
-                       const char *folder, mb_error *error)
+                       mb_output *output, mb_error *error)
 {
     const mb_config *config = scaling->config;
     g_autofree char *title =
@@ -150,7 +150,7 @@ static bool write_page(const mb_scaling *scaling, const mb_table *table, const m
                    "messages and sums; and the method's own work on rank 0.");
     mb_page_section(page, "Config");
     mb_page_code(page, config->text);
-    return mb_page_write(page, folder, error);
+    return mb_page_write(page, output, error);
 }
 
 bool mb_scaling_report(const mb_scaling *scaling, const char *folder, mb_error *error)
@@ -163,14 +163,17 @@ bool mb_scaling_report(const mb_scaling *scaling, const char *folder, mb_error *
         fputs("warning: " MIXED "\n", stderr);
     if (is_brief(scaling))
         fputs("warning: " BRIEF "\n", stderr);
-    g_autoptr(mb_figures) figures = mb_figures_new(folder, 0);
+    g_autofree char *date = mb_date();
+    g_autoptr(mb_output) output = mb_output_open(folder, NULL, MB_REPORT_KIND, date, error);
+    if (!output)
+        return false;
+    g_autoptr(mb_figures) figures = mb_figures_new(output, 0);
     json_auto_t *variables = json_pack("{sI}", "rows", (json_int_t)scaling->count);
     const mb_figure split = {"time_split", "plot/time_split.gp", table,
                              variables,    .key_entries = 3,     .key_length = 9};
-    if (!write_record(scaling, folder, error) ||
-        !mb_table_publish(table, folder, "scaling", error) ||
+    if (!write_record(scaling, date, output, error) ||
+        !mb_table_publish(table, output, "scaling", error) ||
         !add_efficiency(scaling, figures, error) || !mb_figures_add(figures, &split, error))
         return false;
-    mb_figures_draw(figures);
-    return write_page(scaling, table, figures, folder, error);
+    return mb_figures_draw(figures, error) && write_page(scaling, table, figures, output, error);
 }

@@ -4,8 +4,6 @@
 
 #include "bench/config/config.h"
 
-#define MB_SCALING_FILE "scaling.json"
-
 enum { MB_MOST_ROUNDS = 100 };
 
 /* One count of devices, with the config's walkers in all (strong) or on each (weak). */

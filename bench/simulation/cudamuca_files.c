@@ -1,17 +1,38 @@
 #include "bench/simulation/cudamuca_files.h"
 
-#include "engine/base/files.h"
+#include "bench/folder.h"
 #include "kernels/common/cudamuca.h"
 #include "kernels/common/flatness.h"
 #include "kernels/common/muca.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
-mb_cudamuca_files mb_cudamuca_files_of(mb_run *run, const char *folder)
+enum { HISTORY, STATISTICS, FIRST_BLOCK, NAMES = FIRST_BLOCK + MB_CUDAMUCA_BLOCKS };
+
+mb_cudamuca_files mb_cudamuca_files_of(mb_run *run)
 {
-    return (mb_cudamuca_files){run, folder, mb_checkpoint_list(&run->kept, "clock", sizeof(double)),
-                               0};
+    return (mb_cudamuca_files){run,
+                               .clock = mb_checkpoint_list(&run->kept, "clock", sizeof(double))};
+}
+
+void mb_cudamuca_files_clear(mb_cudamuca_files *files)
+{
+    mb_output_close(files->output);
+}
+
+static char *block_name(size_t block)
+{
+    return g_strdup_printf("production%03zu.dat", block);
+}
+
+char **mb_cudamuca_names(void)
+{
+    char **names = g_new0(char *, NAMES + 1);
+    names[HISTORY] = g_strdup(MB_CUDAMUCA_HISTORY);
+    names[STATISTICS] = g_strdup(MB_CUDAMUCA_STATS);
+    for (size_t block = 0; block < MB_CUDAMUCA_BLOCKS; block++)
+        names[FIRST_BLOCK + block] = block_name(block);
+    return names;
 }
 
 static void append_rows(GString *text, const void *method, size_t index)
@@ -34,28 +55,15 @@ static bool write_iteration(const mb_cudamuca_files *files, size_t k, mb_error *
     /* cudamuca's stream has its default precision until the first row is written. */
     g_string_printf(text, "#NITER = %zu dk=%.*g\n", k, k ? 10 : 6, flatness.visited_kullback);
     append_rows(text, method, k);
-    g_autofree char *path = g_build_filename(files->folder, "run_iterations.dat", NULL);
-    FILE *file = fopen(path, k ? "a" : "w");
-    bool ok = file && fputs(text->str, file) >= 0;
-    ok = file && fclose(file) == 0 && ok;
-    return ok || mb_fail(error, "cannot write %s: %s. Mend that, and go on with --resume", path,
-                         g_strerror(errno));
-}
-
-static bool write_text(const mb_cudamuca_files *files, const char *name, const GString *text,
-                       mb_error *error)
-{
-    g_autofree char *path = g_build_filename(files->folder, name, NULL);
-    return mb_write_file(path, text->str, text->len, error);
+    return mb_output_append(files->output, MB_CUDAMUCA_HISTORY, text, error);
 }
 
 static bool write_block(const mb_cudamuca_files *files, size_t index, mb_error *error)
 {
     g_autoptr(GString) text = g_string_new("");
     append_rows(text, files->run->method, index);
-    g_autofree char *name =
-        g_strdup_printf("production%03zu.dat", index - mb_muca_iterations(files->run->method));
-    return write_text(files, name, text, error);
+    g_autofree char *name = block_name(index - mb_muca_iterations(files->run->method));
+    return mb_output_write(files->output, name, text, error);
 }
 
 /* When record `index` began. */
@@ -64,8 +72,9 @@ static double clock_before(const mb_cudamuca_files *files, size_t index)
     return index ? g_array_index(files->clock, double, index - 1) : 0;
 }
 
-static void append_parameters(GString *text, const mb_run *run)
+char *mb_cudamuca_parameters(const mb_run *run)
 {
+    GString *text = g_string_new("");
     int64_t walkers = mb_int(run->problem, "walkers");
     int64_t production = mb_int(run->settings, "production") / walkers;
     g_string_append_printf(text,
@@ -76,9 +85,8 @@ static void append_parameters(GString *text, const mb_run *run)
                            production ? "ON" : "OFF");
     if (production)
         g_string_append_printf(text, "UPDATES PRODUCTION = %" PRId64 "\n", production);
-    g_string_append_printf(
-        text, "NUM_WORKERS = %" PRId64 "\nUPDATES PER WORKER = %" PRIu64 "\n\n", walkers,
-        mb_muca_record_at(run->method, mb_muca_iterations(run->method) - 1).steps);
+    g_string_append_printf(text, "NUM_WORKERS = %" PRId64 "\n", walkers);
+    return g_string_free(text, FALSE);
 }
 
 static void append_times(GString *text, const mb_cudamuca_files *files)
@@ -116,27 +124,41 @@ static char *production_lines(const mb_cudamuca_files *files)
     uint64_t steps = mb_muca_record_at(files->run->method, first).steps;
     double others =
         clock_before(files, first + MB_CUDAMUCA_BLOCKS) - clock_before(files, first + 1);
-    return g_strdup_printf("production run updates  JACK: %" PRIu64 "*WORKER \n"
-                           "production run updates total: %" PRIu64 "*WORKER \n"
-                           "production run time total   : %.5gs\n",
-                           steps, steps * MB_CUDAMUCA_BLOCKS,
-                           others * MB_CUDAMUCA_BLOCKS / (MB_CUDAMUCA_BLOCKS - 1));
+    return g_strdup_printf(
+        "production run updates  JACK: %" PRIu64 "*WORKER \n"
+        "production run updates total: %" PRIu64 "*WORKER \n" MB_CUDAMUCA_PRODUCED "   : %.5gs\n",
+        steps, steps * MB_CUDAMUCA_BLOCKS, others * MB_CUDAMUCA_BLOCKS / (MB_CUDAMUCA_BLOCKS - 1));
 }
 
 static bool write_statistics(const mb_cudamuca_files *files, bool produced, mb_error *error)
 {
-    g_autoptr(GString) text = g_string_new("");
-    append_parameters(text, files->run);
+    const void *method = files->run->method;
+    g_autofree char *parameters = mb_cudamuca_parameters(files->run);
+    g_autoptr(GString) text = g_string_new(parameters);
+    g_string_append_printf(text, "UPDATES PER WORKER = %" PRIu64 "\n\n",
+                           mb_muca_record_at(method, mb_muca_iterations(method) - 1).steps);
     append_times(text, files);
     if (produced) {
         g_autofree char *lines = production_lines(files);
         g_string_append(text, lines);
         fputs(lines, stdout);
-    } else if (mb_muca_converged(files->run->method) &&
-               mb_int(files->run->settings, "production")) {
+    } else if (mb_muca_converged(method) && mb_int(files->run->settings, "production")) {
         puts("start production run ...");
     }
-    return write_text(files, "stats.dat", text, error);
+    return mb_output_write(files->output, MB_CUDAMUCA_STATS, text, error);
+}
+
+/* What is there under a name that the run has not reached is an earlier run's, or is outdated. */
+static bool free_later_names(const mb_cudamuca_files *files, bool iterated, mb_error *error)
+{
+    size_t iterations = mb_muca_iterations(files->run->method);
+    size_t blocks = mb_muca_records(files->run->method) - iterations;
+    size_t reached = iterated ? FIRST_BLOCK + blocks : iterations ? STATISTICS : HISTORY;
+    g_auto(GStrv) names = mb_cudamuca_names();
+    for (size_t i = reached; i < NAMES; i++)
+        if (!mb_output_discard(files->output, names[i], error))
+            return false;
+    return true;
 }
 
 bool mb_cudamuca_files_update(mb_cudamuca_files *files, mb_error *error)
@@ -144,6 +166,9 @@ bool mb_cudamuca_files_update(mb_cudamuca_files *files, mb_error *error)
     const mb_run *run = files->run;
     size_t iterations = mb_muca_iterations(run->method);
     bool iterated = run->finished || mb_muca_converged(run->method);
+    if (!files->begun && !free_later_names(files, iterated, error))
+        return false;
+    files->begun = true;
     while (files->clock->len < mb_muca_records(run->method))
         g_array_append_val(files->clock, run->wall_s);
     while (files->written < mb_muca_records(run->method)) {
@@ -155,5 +180,6 @@ bool mb_cudamuca_files_update(mb_cudamuca_files *files, mb_error *error)
             !write_statistics(files, produced, error))
             return false;
     }
+    mb_output_tell(files->output);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "bench/simulation/record.h"
 
+#include "bench/report/target.h"
+#include "bench/simulation/ownership.h"
 #include "engine/base/clock.h"
 #include "engine/base/files.h"
 #include "engine/base/version.h"
@@ -19,8 +21,9 @@ json_t *mb_simulation_record_read(const char *folder, mb_error *error)
     json_error_t syntax;
     json_auto_t *record = json_loads(text, 0, &syntax);
     if (!record)
-        mb_refuse(error, "%s:%d: %s. Write it anew with simulate --resume", path, syntax.line,
-                  syntax.text);
+        mb_refuse(error,
+                  "%s:%d: %s. simulate --resume writes it anew, if the run has its checkpoint",
+                  path, syntax.line, syntax.text);
     else if (mb_int(record, "format") != FORMAT)
         mb_refuse(error, "%s has format %lld, and this program reads format %d. Use a newer one",
                   path, (long long)mb_int(record, "format"), FORMAT);
@@ -33,10 +36,13 @@ json_t *mb_simulation_record_new(const mb_session *session)
 {
     const mb_run *run = session->run;
     json_auto_t *earlier = mb_simulation_record_read(session->folder->path, NULL);
-    json_t *sessions = json_object_get(earlier, "sessions");
     json_auto_t *problem = json_copy(run->problem);
     if (json_array_size(json_object_get(run->settings, "betas")))
         json_object_del(problem, "beta"); /* they ran in its place */
+    /* Without a checkpoint this is a new run, unless the earlier one never got under way. */
+    bool same = run->steps > 0 || (mb_int(earlier, "steps") == 0 &&
+                                   json_equal(problem, json_object_get(earlier, "problem")));
+    json_t *sessions = same ? json_object_get(earlier, "sessions") : NULL;
     return json_pack(
         "{si ss ss ss so so sO sO so}", "format", FORMAT, "version", MB_VERSION, "workload",
         run->simulation->workload->name, "unit", run->simulation->workload->unit, "config_name",
@@ -56,7 +62,7 @@ void mb_simulation_record_session(json_t *record, const mb_session *session)
 }
 
 /* Not through mb_table, which holds every cell as text: these can have millions of rows. */
-static bool write_series(const mb_series *series, const char *folder, mb_error *error)
+static bool write_series(const mb_series *series, mb_output *output, mb_error *error)
 {
     g_autofree char *names = g_strjoinv(",", series->columns);
     g_autoptr(GString) text = g_string_new(names);
@@ -73,17 +79,19 @@ static bool write_series(const mb_series *series, const char *folder, mb_error *
             g_string_append_printf(text, ",%s", mb_series_status(series, i / columns));
     }
     g_string_append_c(text, '\n');
-    g_autofree char *path = g_strdup_printf("%s/%s.csv", folder, series->name);
-    return mb_write_file(path, text->str, text->len, error);
+    g_autofree char *name = g_strconcat(series->name, ".csv", NULL);
+    return mb_output_write(output, name, text, error);
 }
 
-bool mb_simulation_record_write(json_t *record, const mb_session *session,
-                                const mb_findings *findings, mb_error *error)
+static bool write_files(json_t *record, const mb_run *run, const mb_findings *findings,
+                        mb_output *output, mb_error *error)
 {
-    const mb_run *run = session->run;
-    const char *folder = session->folder->path;
+    if ((!findings || run->finished) && !mb_target_discard_report(output, error))
+        return false;
+    if (findings && run->finished && !mb_simulation_discard_tables(output, findings, error))
+        return false;
     for (guint i = 0; findings && i < findings->series->len; i++)
-        if (!write_series(findings->series->pdata[i], folder, error))
+        if (!write_series(findings->series->pdata[i], output, error))
             return false;
     const char *status = !findings || !run->finished ? "unfinished"
                          : findings->failure.fault   ? "failed"
@@ -100,10 +108,21 @@ bool mb_simulation_record_write(json_t *record, const mb_session *session,
                             mb_json_string(run->finished ? findings->failure.text : ""));
     }
     char *dump = json_dumps(record, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    g_autofree char *text = g_strconcat(dump, "\n", NULL);
+    g_autoptr(GString) text = g_string_append_c(g_string_new(dump), '\n');
     free(dump);
-    g_autofree char *path = g_build_filename(folder, MB_SIMULATION_FILE, NULL);
-    return mb_write_file(path, text, strlen(text), error);
+    return mb_output_write(output, MB_SIMULATION_FILE, text, error);
+}
+
+bool mb_simulation_record_write(json_t *record, const mb_session *session,
+                                const mb_findings *findings, mb_error *error)
+{
+    const char *folder = session->folder->path;
+    g_autoptr(mb_output) output = mb_simulation_output(record, folder, folder, "results", error);
+    bool ok = output && write_files(record, session->run, findings, output, error);
+    g_autofree char *news = output && session->warn ? mb_output_news(output) : NULL;
+    if (news)
+        session->warn(session->listener, news);
+    return ok;
 }
 
 /* A row for a number of `object`, if it has one. */

@@ -5,8 +5,6 @@
 #include "bench/report/table.h"
 #include "bench/simulation/session.h"
 
-#define MB_SIMULATION_FILE "simulation.json"
-
 /* The folder's record. One of a newer format is refused. */
 json_t *mb_simulation_record_read(const char *folder, mb_error *error);
 
@@ -16,7 +14,8 @@ json_t *mb_simulation_record_new(const mb_session *session);
 /* Add this session's devices and variants. */
 void mb_simulation_record_session(json_t *record, const mb_session *session);
 
-/* Bring the record up to date, and write it. With `findings`, write their tables first. */
+/* Bring the record up to date, and write it. With `findings`, write their tables first. A page
+ * that this outdates is discarded, with its figures. */
 bool mb_simulation_record_write(json_t *record, const mb_session *session,
                                 const mb_findings *findings, mb_error *error);
 

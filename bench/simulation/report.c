@@ -1,7 +1,9 @@
 #include "bench/simulation/report.h"
 
 #include "bench/report/page.h"
+#include "bench/report/target.h"
 #include "bench/simulation/gallery.h"
+#include "bench/simulation/ownership.h"
 #include "bench/simulation/record.h"
 
 bool mb_simulation_folder(const char *folder)
@@ -120,7 +122,7 @@ static void add_provenance(mb_page *page, const json_t *record)
     mb_page_table(page, settings);
 }
 
-static bool write_page(const mb_gallery *self, const char *out, mb_error *error)
+static bool write_page(const mb_gallery *self, mb_output *out, mb_error *error)
 {
     const json_t *record = self->record;
     g_autofree char *title = g_strdup_printf("%s: %s, L = %.0f", mb_text(record, "config_name"),
@@ -155,14 +157,14 @@ bool mb_simulation_report(const char *folder, const char *out, int columns, doub
                           mb_error *error)
 {
     json_auto_t *record = mb_simulation_record_read(folder, error);
-    if (!record)
+    g_autoptr(mb_output) output =
+        record ? mb_simulation_output(record, folder, out, MB_REPORT_KIND, error) : NULL;
+    if (!output || !mb_target_discard_report(output, error))
         return false;
-    g_autoptr(mb_figures) figures = mb_figures_new(out, columns);
+    g_autoptr(mb_figures) figures = mb_figures_new(output, columns);
     mb_figures_limit(figures, until);
     json_auto_t *captions = json_object();
     const mb_gallery self = {folder, record, figures, captions};
-    if (!mb_gallery_fill(&self, error))
-        return false;
-    mb_figures_draw(figures);
-    return write_page(&self, out, error);
+    return mb_gallery_fill(&self, error) && mb_figures_draw(figures, error) &&
+           write_page(&self, output, error);
 }

@@ -151,21 +151,25 @@ bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error)
     return session->run ? read_start(session, error) : locate(config, error);
 }
 
-bool mb_session_open(mb_session *session, const char *out, const char *marker, bool resume,
-                     mb_error *error)
+bool mb_session_take_up(mb_session *session, bool resume, mb_error *error)
+{
+    bool found = false;
+    if (resume && !mb_run_restore(session->run, session->folder->path, &found, error))
+        return false;
+    if (resume)
+        fprintf(stderr, found ? "Resuming the run in %s\n" : "There is no checkpoint in %s\n",
+                session->folder->path);
+    return found || read_start(session, error);
+}
+
+bool mb_session_open(mb_session *session, const char *out, bool resume, mb_error *error)
 {
     if (!resume && !read_start(session, error))
         return false;
-    session->folder = mb_folder_claim(out, session->config->name, marker, resume, error);
-    if (!session->folder || !resume)
-        return session->folder;
-    bool found = false;
-    if (!mb_session_take_recorded(session, error) ||
-        !mb_run_restore(session->run, session->folder->path, &found, error))
-        return false;
-    fprintf(stderr, found ? "Resuming the run in %s\n" : "There is no checkpoint in %s\n",
-            session->folder->path);
-    return found || read_start(session, error);
+    session->folder =
+        mb_folder_claim(out, session->config->name, MB_SIMULATION_FILE, resume, error);
+    return session->folder && (!resume || (mb_session_take_recorded(session, error) &&
+                                           mb_session_take_up(session, true, error)));
 }
 
 typedef struct {

@@ -23,6 +23,9 @@ typedef struct {
     unsigned musters;     /* how often variants have been chosen */
     mb_ticker *guard;     /* of mb_session_guard */
     mb_error overdue;     /* what it would say */
+    /* Hears of files that are set aside, in place of standard error. May be NULL. */
+    void (*warn)(void *listener, const char *text);
+    void *listener;
 } mb_session;
 
 void mb_session_clear(mb_session *session);
@@ -44,9 +47,12 @@ mb_crew *mb_session_muster(mb_session *session, size_t count, mb_error *error);
 /* Bring the walkers of `devices` up to date. */
 void mb_session_note_shares(const mb_session *session, const mb_crew *crew);
 
+/* With `resume`, restore the checkpoint in the session's folder. Without either, read the start
+ * file. */
+bool mb_session_take_up(mb_session *session, bool resume, mb_error *error);
+
 /* Claim the folder as mb_folder_claim does. With `resume`, take up its checkpoint if it has one. */
-bool mb_session_open(mb_session *session, const char *out, const char *marker, bool resume,
-                     mb_error *error);
+bool mb_session_open(mb_session *session, const char *out, bool resume, mb_error *error);
 
 /* Muster every seat, and run with progress on standard error. `watch` is called before every
  * launch, and may be NULL. SIGINT, SIGTERM and the walltime are failures that say how to go on.

@@ -30,6 +30,12 @@ void mb_sync_parent(const char *path)
     }
 }
 
+static bool cannot_write(const char *path, int cause, mb_error *error)
+{
+    return mb_fail(error, "cannot write %s: %s. Free some space or choose another folder", path,
+                   g_strerror(cause));
+}
+
 bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *error)
 {
     g_autofree char *temporary = g_strconcat(path, ".part-XXXXXX", NULL);
@@ -46,10 +52,26 @@ bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *e
             g_unlink(temporary);
     }
     if (cause)
-        return mb_fail(error, "cannot write %s: %s. Free some space or choose another folder", path,
-                       g_strerror(cause));
+        return cannot_write(path, cause, error);
     mb_sync_parent(path);
     return true;
+}
+
+bool mb_append_file(const char *path, const void *bytes, size_t size, mb_error *error)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    int cause = descriptor >= 0 && mb_write_all(descriptor, bytes, size) ? 0 : errno;
+    if (descriptor >= 0 && close(descriptor) != 0 && !cause)
+        cause = errno;
+    return !cause || cannot_write(path, cause, error);
+}
+
+bool mb_same_file(const char *a, const char *b)
+{
+    GStatBuf left;
+    GStatBuf right;
+    return g_stat(a, &left) == 0 && g_stat(b, &right) == 0 && left.st_dev == right.st_dev &&
+           left.st_ino == right.st_ino;
 }
 
 char *mb_read_file(const char *path, size_t limit, size_t *size, mb_error *error)

@@ -13,6 +13,12 @@ void mb_sync_parent(const char *path);
 /* Replace `path` with these bytes, durably. On any failure the old file stays whole. */
 bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *error);
 
+/* Add bytes to the end of a file, which is created if need be. */
+bool mb_append_file(const char *path, const void *bytes, size_t size, mb_error *error);
+
+/* Whether both paths lead to one file. */
+bool mb_same_file(const char *a, const char *b);
+
 /* The bytes of a file or pipe, followed by a NUL; release with g_free. More than `limit` bytes is
  * refused. `size` may be NULL. */
 char *mb_read_file(const char *path, size_t limit, size_t *size, mb_error *error);

@@ -26,18 +26,42 @@ static bool cannot_write(const mb_journal *journal, mb_error *error)
                    journal->path, g_strerror(errno));
 }
 
-static bool drop_cut_line(int descriptor)
+/* The length of the whole lines. `cut` tells whether a part of a record follows them, rather than a
+ * whole one or a user's text, from which an editor may have taken the newline. */
+static size_t whole_lines(GMappedFile *file, bool *cut)
 {
-    off_t end = lseek(descriptor, 0, SEEK_END);
-    char last = 0;
-    while (end > 0) {
-        if (pread(descriptor, &last, 1, end - 1) != 1)
-            return false;
-        if (last == '\n')
-            break;
+    const char *bytes = g_mapped_file_get_contents(file);
+    const size_t size = g_mapped_file_get_length(file);
+    size_t end = size;
+    while (end > 0 && bytes[end - 1] != '\n')
         end--;
-    }
-    return end >= 0 && ftruncate(descriptor, end) == 0;
+    json_auto_t *last = end < size ? json_loadb(bytes + end, size - end, 0, NULL) : NULL;
+    *cut = end == size || (!last && (bytes[end] == '{' || bytes[end] == '\0'));
+    return end;
+}
+
+static bool end_last_line(const mb_journal *journal)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(journal->descriptor, FALSE, NULL);
+    if (!file)
+        return false;
+    bool cut = false;
+    size_t end = whole_lines(file, &cut);
+    return cut ? ftruncate(journal->descriptor, (off_t)end) == 0
+               : mb_write_all(journal->descriptor, "\n", 1);
+}
+
+bool mb_journal_unbegun(const char *folder)
+{
+    static const char start[] = "{\"type\":\"run\"";
+    g_autofree char *path = g_build_filename(folder, MB_JOURNAL_FILE, NULL);
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    bool cut = false;
+    if (!file || whole_lines(file, &cut) > 0 || !cut)
+        return false;
+    size_t size = MIN(g_mapped_file_get_length(file), strlen(start));
+    return size == 0 || memcmp(g_mapped_file_get_contents(file), start, size) == 0;
 }
 
 mb_journal *mb_journal_open(const char *folder, mb_error *error)
@@ -45,7 +69,7 @@ mb_journal *mb_journal_open(const char *folder, mb_error *error)
     g_autoptr(mb_journal) journal = g_new0(mb_journal, 1);
     journal->path = g_build_filename(folder, MB_JOURNAL_FILE, NULL);
     journal->descriptor = open(journal->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (journal->descriptor < 0 || !drop_cut_line(journal->descriptor)) {
+    if (journal->descriptor < 0 || !end_last_line(journal)) {
         cannot_write(journal, error);
         return NULL;
     }

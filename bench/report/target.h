@@ -1,0 +1,25 @@
+/* The folder that a report, a comparison or an export goes to. */
+#ifndef MB_TARGET_H
+#define MB_TARGET_H
+
+#include "bench/output.h"
+#include "bench/report/results.h"
+
+#define MB_REPORT_KIND "report"
+
+/* What identifies a run to an output in `folder`: where the run's `file` lies as seen from there,
+ * and a `mark` that stays the same while the run goes on. Release with g_free. */
+char *mb_run_identity(const char *folder, const char *file, const json_t *mark);
+
+/* Refuse a folder that holds a run, unless `file` is that run's. `file` may be NULL. */
+bool mb_target_check(const char *folder, const char *file, mb_error *error);
+
+/* Open an output for what is made from these results, and from `others` unless that is NULL. A
+ * folder that holds a run takes only what is made from that run, and no report of several. */
+mb_output *mb_target_open(const char *folder, const char *kind, const mb_results *results,
+                          const mb_results *others, mb_error *error);
+
+/* Discard the folder's page, with the figures and tables that belong to it. */
+bool mb_target_discard_report(mb_output *output, mb_error *error);
+
+#endif
