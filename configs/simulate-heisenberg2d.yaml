@@ -9,7 +9,5 @@ problem:
   precision: single
   measure_every: 10         # steps
 simulation:
-  betas: [0.3, 0.5, 0.7, 0.9, 1.0, 1.1, 1.2]
-  thermalisation: 10000     # steps, at each temperature
-  measurements: 3000
+  betas: [0.3, 0.5, 0.7, 0.9, 1.1, 1.3, 1.5, 2, 5]
   # walltime: 23h50m        # stop with a checkpoint; go on with --resume

@@ -7,11 +7,8 @@ problem:
   L: 32
   walkers: 32
   precision: single
-  leapfrog_steps: 20        # in a trajectory, which is one step
-  measure_every: 2          # steps
+  measure_every: 2          # steps, each of which is a trajectory
 simulation:
   betas: [0.3, 0.6, 0.8, 0.9, 1.0, 1.1199, 1.3, 1.6]
   acceptance: 0.8           # the thermalisation adapts the step size to this
-  thermalisation: 2000      # steps, at each temperature
-  measurements: 4000
   # walltime: 23h50m        # stop with a checkpoint; go on with --resume

@@ -30,13 +30,16 @@ planted kernels/xy-hmc/sums.cl 's/MB_XY_UNIT - change/MB_XY_UNIT + change/' "the
 refuses "problem.step_size: at beta = 4" xy-hmc step_size=0.4 'simulation.betas=[1, 4]'
 refuses "step_size: at beta = 1.1199" xy-hmc step_size=0.9
 
-# A step that is left too large is reported.
-small=(L=16 walkers=16 fusion=resident lanes=16 tile_width=256 tile_height=32)
-run 0 simulate_into "$tmp/stuck" xy-hmc "${small[@]}" step_size=0.45 simulation.acceptance=none \
-    'simulation.betas=[1.1]' simulation.thermalisation=100 simulation.measurements=100
-assert_matches "$err" "only [0-9]+% of the trajectories were accepted"
-assert_equal "0.45 0" "$(numbers "$tmp/stuck/thermo.csv" step_size step_size_error | xargs printf '%.6g %g')"
-assert_has "$tmp/stuck/report.html" "by hybrid Monte Carlo trajectories of 16 walkers"
+# A step that is left too large gives no result, and the remedy gives one.
+small=(L=16 walkers=16 measure_every=1 fusion=resident lanes=16 tile_width=256 tile_height=32
+    'simulation.betas=[1.1]')
+run 1 simulate_into "$tmp/stuck" xy-hmc "${small[@]}" step_size=0.55 simulation.acceptance=none \
+    --no-figures
+assert_has "$err" "too few trajectories are accepted. Leave out problem.step_size"
+assert_equal " too few trajectories are accepted" "$(columns "$tmp/stuck/thermo.csv" energy status)"
+run 0 simulate_into "$tmp/free" xy-hmc "${small[@]}"
+assert_equal " ok" "$(columns "$tmp/free/thermo.csv" step_size_error status)"
+assert_has "$tmp/free/report.html" "by hybrid Monte Carlo trajectories of 16 walkers"
 
 need_shim
 choose xy-hmc pinned L=16 storage=image lanes=4 work_group=64

@@ -139,8 +139,9 @@ struct mb_canonical_model {
                        mb_excitation *excitation);
 
     /* The model's own reasons to withhold a row, and the one that applies, or NULL. It is asked at
-     * the end of each series of measurements that the method's own checks pass, with the state's
-     * MB_SUMMARY and the series' tallies. Checkpoints store the index. Both may be NULL. */
+     * the end of each series of measurements, with the state's MB_SUMMARY and the series' tallies.
+     * A doubt that no longer run can lift comes before the method's own, and any other after them.
+     * Checkpoints store the index. Both may be NULL. */
     const mb_doubt *doubts;
     size_t doubt_count;
     const mb_doubt *(*doubt)(const mb_canonical_model *model, double beta,

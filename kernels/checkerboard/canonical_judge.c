@@ -169,6 +169,11 @@ static uint64_t verdict_of(const mb_canonical *self, size_t temperature, double 
     const standard demand = self->thermalisation == MB_AUTOMATIC ? AUTOMATIC : GIVEN;
     const mb_estimate estimate = mb_row_estimate(self, temperature);
     const double memory = mb_row_memory(row);
+    const mb_doubt *own =
+        model->doubt ? model->doubt(model, row->beta, estimate.values, estimate.errors) : NULL;
+    const uint64_t own_verdict = own ? MB_VERDICTS + (uint64_t)(own - model->doubts) : MB_SOUND;
+    if (own && !own->longer_helps)
+        return own_verdict;
     const bool apart = !model->disordered && steps >= COMPARABLE_TAUS * memory &&
                        strikes(chains_differ, self, temperature, &estimate, demand.sigmas);
     if (!row->fluctuated && (apart || estimate.expected > SURE_EXCITATIONS))
@@ -189,9 +194,7 @@ static uint64_t verdict_of(const mb_canonical *self, size_t temperature, double 
         return MB_CHAINS_DIFFER;
     if (mb_misses_phase(self, temperature))
         return MB_ONE_PHASE;
-    const mb_doubt *own =
-        model->doubt ? model->doubt(model, row->beta, estimate.values, estimate.errors) : NULL;
-    return own ? MB_VERDICTS + (uint64_t)(own - model->doubts) : MB_SOUND;
+    return own_verdict;
 }
 
 void mb_row_judge(const mb_canonical *self, size_t temperature, uint64_t spacing,

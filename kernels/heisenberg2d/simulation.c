@@ -60,6 +60,7 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
     model.algorithm = "checkerboard sweeps of Metropolis updates and of over-relaxation";
     model.start = start;
     model.set_beta = set_beta;
+    model.renew = set_beta;
     model.measure = measure;
     return mb_canonical_new(&model, settings, kept, error);
 }

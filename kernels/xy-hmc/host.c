@@ -119,8 +119,9 @@ static bool transfer(const lattices *self, way going, const mb_state *state, mb_
         if (going == TO_DEVICE)
             mb_buffer_write(buffer, pack * layout->bytes, packs, count * layout->bytes);
     }
-    if (buffer != own && going == TO_DEVICE)
-        LAUNCH(self, "to_image", layout->parts, MB_BUFFER(buffer), MB_BUFFER(own));
+    /* Every copy, as a new image may hold what another variant left, which could pass a check. */
+    for (size_t i = 0; buffer != own && going == TO_DEVICE && i < COPIES; i++)
+        LAUNCH(self, "to_image", layout->parts, MB_BUFFER(buffer), MB_BUFFER(self->angles[i]));
     return true;
 }
 

@@ -6,6 +6,9 @@
 /* Times 1/√(βL), this step has about four trajectories in five accepted. */
 static const double FIRST_STEP = 0.9;
 
+static const double LEAST_LEAPS = 20;
+static const double MOST_UPDATES = 0x1p26; /* of an automatic trajectory, which must be verified */
+
 mb_xy mb_xy_of(const json_t *problem)
 {
     size_t L = (size_t)mb_int(problem, "L");
@@ -14,11 +17,25 @@ mb_xy mb_xy_of(const json_t *problem)
         .sites = L * L,
         .quads = (L * L + 3) / 4,
         .rounds = (unsigned)mb_int(problem, "rounds"),
-        .leaps = (unsigned)mb_int(problem, "leapfrog_steps"),
+        .leaps = mb_is(problem, "leapfrog_steps", "auto")
+                     ? (unsigned)LEAST_LEAPS
+                     : (unsigned)mb_int(problem, "leapfrog_steps"),
         .seed = (uint32_t)mb_int(problem, "seed"),
         .jitter = mb_real(problem, "jitter"),
         .precision = mb_precision_of(problem),
     };
+}
+
+/* A wave of wave number k turns by about √β k ε in each leap, and the slowest should turn by 0.6
+ * radians in all. The correlation length has Kosterlitz's form, and need only be rough. */
+unsigned mb_xy_mixing_leaps(const json_t *problem, double beta)
+{
+    const double L = mb_real(problem, "L");
+    const double correlation_length =
+        beta < MB_XY_CRITICAL_BETA ? 0.2 * exp(1.78 / sqrt(MB_XY_CRITICAL_BETA - beta)) : INFINITY;
+    const double wave_number = fmax(2 * G_PI / L, 1 / correlation_length);
+    const double leaps = 0.6 * sqrt(fmin(beta, 1) * L) / (FIRST_STEP * wave_number);
+    return (unsigned)fmax(fmin(leaps, MOST_UPDATES / (L * L)), LEAST_LEAPS);
 }
 
 double mb_xy_change(const mb_state *state, size_t index)

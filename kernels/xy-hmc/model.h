@@ -33,6 +33,8 @@ typedef struct {
     uint64_t rule;
 } mb_xy_motion;
 
+#define MB_XY_CRITICAL_BETA 1.1199
+
 /* model.c */
 
 mb_xy mb_xy_of(const json_t *problem);
@@ -51,6 +53,9 @@ static inline int64_t *mb_xy_outcome(const mb_state *state, size_t index)
 {
     return (int64_t *)mb_state_field(state, "outcome")->data + MB_XY_OUTCOMES * index;
 }
+
+/* The leapfrog steps in which a trajectory at this β moves the longest spin waves. */
+unsigned mb_xy_mixing_leaps(const json_t *problem, double beta);
 
 /* ΔH of a walker's last trajectory. */
 double mb_xy_change(const mb_state *state, size_t index);

@@ -4,14 +4,44 @@
 
 #include <math.h>
 
-static const double LOW_ACCEPTANCE = 0.3;
-static const double UNBALANCED_SIGMAS = 5;
+static const double LOW_ACCEPTANCE = 0.25;
+static const double SIGMAS = 5;
+static const double ROUNDING = 1e-9; /* of a mean near 1 */
+
+/* In the ordered phase βΥ is at least 2/π, and a winding takes up to 2π²(βΥ)² from it. Nearer to the
+ * transition than this β, windings come and go. */
+static const double LEAST_STIFFNESS = 0.6;
+static const double TRAPPING_BETA = 1.3;
+
+/* In equilibrium exp(−ΔH) − 1 averages to 0 over any range of ΔH that is symmetric about 0. Beyond
+ * this one, its rare large values would make the error too small. */
+static const double LARGEST_WEIGHED_CHANGE = 2;
 
 /* After those of a magnet. */
 enum { CURRENT = MB_MAGNET_MOMENTS, ACCEPTED, WEIGHT, SQUARE_CHANGE, STEP_SIZE, MOMENTS };
 
 #define OBSERVABLES \
   MB_MAGNET_OBSERVABLES ",structure_factor,helicity,acceptance,exp_minus_dh,rms_dh,step_size"
+
+enum {
+    OF_STRUCTURE_FACTOR = MB_MAGNET_MOMENTS,
+    OF_HELICITY,
+    OF_ACCEPTANCE,
+    OF_WEIGHT,
+    OF_CHANGE,
+    OF_STEP_SIZE
+};
+
+enum { REJECTING, WOUND, UNBALANCED };
+static const mb_doubt doubts[] = {
+    [REJECTING] = {"too few trajectories are accepted",
+                   "Leave out problem.step_size, simulation.acceptance and "
+                   "simulation.thermalisation, in another folder",
+                   false},
+    [WOUND] = {"vortices or windings are trapped",
+               "Leave out simulation.start and simulation.restart, in another folder", false},
+    [UNBALANCED] = {"the mean of exp(-dH) is not 1", NULL, true},
+};
 
 static const mb_setting settings[] = {
     {"acceptance", MB_REAL, "0.8", 0.4, 0.99, .words = "none",
@@ -30,6 +60,11 @@ static void set_beta(const mb_canonical_model *model, double beta)
     *mb_xy_motion_of(model->state) = mb_xy_first_motion(model->problem, beta);
 }
 
+static double chance_of(double change)
+{
+    return exp(-fmax(change, 0));
+}
+
 /* Far from equilibrium ΔH grows with the volume, and a test would reject everything. So the first
  * quarter has none. Then the step size follows the acceptance, with a gain that dies away. */
 static void adapt(const mb_canonical_model *model, uint64_t round, uint64_t rounds)
@@ -42,7 +77,7 @@ static void adapt(const mb_canonical_model *model, uint64_t round, uint64_t roun
         return;
     double chance = 0;
     for (size_t w = 0; w < model->chains; w++)
-        chance += exp(-fmax(mb_xy_change(model->state, w), 0)) / (double)model->chains;
+        chance += chance_of(mb_xy_change(model->state, w)) / (double)model->chains;
     double gain = 1 / sqrt((double)(round - untested + 3));
     motion->step_size =
         fmin(motion->step_size * exp(gain * (chance - mb_real(chosen, "acceptance"))),
@@ -58,8 +93,8 @@ static void measure(const mb_canonical_model *model, size_t chain, G_GNUC_UNUSED
     mb_magnet_moments(means[MB_XY_ENERGY], hypot(means[MB_XY_M_X], means[MB_XY_M_Y]), moments);
     double change = mb_xy_change(model->state, chain);
     moments[CURRENT] = (pow(means[MB_XY_CURRENT_X], 2) + pow(means[MB_XY_CURRENT_Y], 2)) / 2;
-    moments[ACCEPTED] = (double)mb_xy_outcome(model->state, chain)[MB_XY_MOVED];
-    moments[WEIGHT] = exp(-change);
+    moments[ACCEPTED] = chance_of(change);
+    moments[WEIGHT] = fabs(change) <= LARGEST_WEIGHED_CHANGE ? exp(-change) : 1;
     moments[SQUARE_CHANGE] = change * change;
     moments[STEP_SIZE] = mb_xy_motion_of(model->state)->step_size;
 }
@@ -69,49 +104,51 @@ static void derive(const mb_canonical_model *model, double beta, const double *m
 {
     const double sites = (double)model->sites;
     mb_magnet_derive(model, beta, means, observables);
-    observables += MB_MAGNET_MOMENTS;
-    *observables++ = sites * means[3];
-    *observables++ = -means[0] / 2 - beta * sites * means[CURRENT];
-    *observables++ = means[ACCEPTED];
-    *observables++ = means[WEIGHT];
-    *observables++ = sqrt(means[SQUARE_CHANGE]);
-    *observables = (float)means[STEP_SIZE]; /* a constant: rounding must not give it an error */
+    observables[OF_STRUCTURE_FACTOR] = sites * means[3];
+    observables[OF_HELICITY] = -means[0] / 2 - beta * sites * means[CURRENT];
+    observables[OF_ACCEPTANCE] = means[ACCEPTED];
+    observables[OF_WEIGHT] = means[WEIGHT];
+    observables[OF_CHANGE] = sqrt(means[SQUARE_CHANGE]);
+    observables[OF_STEP_SIZE] = means[STEP_SIZE];
 }
 
+static const mb_doubt *doubt(G_GNUC_UNUSED const mb_canonical_model *model, double beta,
+                             const double *values, const double *errors)
+{
+    if (values[OF_ACCEPTANCE] + 2 * errors[OF_ACCEPTANCE] < LOW_ACCEPTANCE)
+        return &doubts[REJECTING];
+    if (beta > TRAPPING_BETA &&
+        beta * (values[OF_HELICITY] + 2 * errors[OF_HELICITY]) < LEAST_STIFFNESS)
+        return &doubts[WOUND];
+    const double allowed = SIGMAS * errors[OF_WEIGHT] + ROUNDING;
+    return fabs(values[OF_WEIGHT] - 1) > allowed ? &doubts[UNBALANCED] : NULL;
+}
+
+/* The step size is chosen and not measured, so it has no error. */
 static void conclude(G_GNUC_UNUSED const mb_canonical_model *model, mb_findings *findings)
 {
     const mb_series *thermo = mb_findings_find(findings, "thermo");
-    size_t column = 0;
-    while (!g_str_equal(thermo->columns[column], "acceptance"))
-        column++;
-    for (size_t i = 0; i < mb_series_rows(thermo); i++) {
-        const double *row = mb_series_row(thermo, i);
-        const double acceptance = row[column];
-        const double *weight = &row[column + 2];
-        if (acceptance < LOW_ACCEPTANCE)
-            mb_findings_warn(findings,
-                             "at beta = %g, only %.0f%% of the trajectories were accepted. Lower "
-                             "problem.step_size, or let a longer thermalisation adapt it",
-                             row[0], 100 * acceptance);
-        else if (!(fabs(weight[0] - 1) <= UNBALANCED_SIGMAS * weight[1] + 1e-6))
-            mb_findings_warn(findings,
-                             "at beta = %g, the mean of exp(-dH) is %.4g +- %.2g rather than 1, so "
-                             "the run was not in equilibrium. Raise simulation.thermalisation",
-                             row[0], weight[0], weight[1]);
-    }
+    const size_t columns = g_strv_length(thermo->columns);
+    for (size_t cell = 0; cell < thermo->cells->len; cell++)
+        if (g_str_equal(thermo->columns[cell % columns], "step_size_error"))
+            g_array_index(thermo->cells, double, cell) = NAN;
 }
 
 static json_t *fix_problem(const json_t *given, const json_t *chosen, mb_error *error)
 {
-    size_t i = 0;
-    const json_t *beta = NULL;
-    json_array_foreach (json_object_get(chosen, "betas"), i, beta) {
-        if (!mb_xy_check_step(given, json_number_value(beta), error)) {
-            mb_error_prefix(error, "problem.");
-            return NULL;
-        }
+    const json_t *betas = json_object_get(chosen, "betas");
+    double coldest = json_array_size(betas) ? 0 : mb_real(given, "beta");
+    for (size_t i = 0; i < json_array_size(betas); i++)
+        coldest = fmax(coldest, json_number_value(json_array_get(betas, i)));
+    if (!mb_xy_check_step(given, coldest, error)) {
+        mb_error_prefix(error, "problem.");
+        return NULL;
     }
-    return mb_canonical_problem(given, chosen, mb_xy_of(given).sites, error);
+    json_t *problem = mb_canonical_problem(given, chosen, mb_xy_of(given).sites, error);
+    if (problem && mb_is(given, "leapfrog_steps", "auto"))
+        json_object_set_new(problem, "leapfrog_steps",
+                            json_integer(mb_xy_mixing_leaps(given, coldest)));
+    return problem;
 }
 
 static void *create(const json_t *problem, const json_t *chosen, mb_checkpoint *kept,
@@ -130,6 +167,10 @@ static void *create(const json_t *problem, const json_t *chosen, mb_checkpoint *
     model.adapt = adapt;
     model.measure = measure;
     model.derive = derive;
+    model.coldest_quench = MB_XY_CRITICAL_BETA;
+    model.doubts = doubts;
+    model.doubt_count = G_N_ELEMENTS(doubts);
+    model.doubt = doubt;
     model.conclude = conclude;
     return mb_canonical_new(&model, chosen, kept, error);
 }

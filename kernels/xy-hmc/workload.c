@@ -11,8 +11,8 @@ static const mb_setting settings[] = {
     {"beta", MB_REAL, "1.1199", 0, 100, .help = "inverse temperature"},
     MB_STREAM_SETTINGS,
     MB_PRECISION_SETTING,
-    {"leapfrog_steps", MB_INTEGER, "20", 1, 1000,
-     .help = "in a trajectory, which is one step of the chain"},
+    {"leapfrog_steps", MB_INTEGER, "auto", 1, 1000, .words = "auto",
+     .help = "in a trajectory, which is one step; auto is 20, or more if a simulation needs them"},
     {"step_size", MB_REAL, "auto", 1e-4, 1, .words = "auto",
      .help = "of the leapfrog, until a simulation adapts it; auto is 0.9/√(βL)"},
     {"jitter", MB_REAL, "0.2", 0, 0.5,
@@ -55,8 +55,8 @@ static bool autocorrelation(const mb_workload *workload, mb_queue *queue, const 
     if (!mb_autocorrelation(energy, &real_chain, queue, problem, knobs, seconds, value, uncertainty,
                             error))
         return false;
-    *value *= mb_real(problem, "leapfrog_steps");
-    *uncertainty *= mb_real(problem, "leapfrog_steps");
+    *value *= mb_xy_of(problem).leaps;
+    *uncertainty *= mb_xy_of(problem).leaps;
     return true;
 }
 
