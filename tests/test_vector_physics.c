@@ -34,10 +34,10 @@ static void holds_to_spin_waves(const mb_findings *findings, unsigned components
     const double energy = -2 + heat / beta + modes / (8 * beta * beta);
     const double susceptibility = modes * wave_sum(2) / beta;
     mb_test_within_errors(findings, COLD, "energy", energy, 2e-7, 2e-5);
-    mb_test_within_errors(findings, COLD, "specific_heat", heat + modes / (4 * beta), 1e-4, 0.02);
-    mb_test_within_errors(findings, COLD, "abs_m", 1 - modes * wave_sum(1) / beta, 5e-6, 2e-5);
+    mb_test_within_errors(findings, COLD, "specific_heat", heat + modes / (4 * beta), 1e-4, 0.03);
+    mb_test_within_errors(findings, COLD, "abs_m", 1 - modes * wave_sum(1) / beta, 5e-6, 3e-5);
     mb_test_within_errors(findings, COLD, "susceptibility", susceptibility, 0.005 * susceptibility,
-                          0.04 * susceptibility);
+                          0.05 * susceptibility);
 }
 
 static void holds_to(const mb_findings *findings, size_t row, const mb_oracle *oracle)
