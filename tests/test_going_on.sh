@@ -92,6 +92,47 @@ run 1 wang_landau "${strict[@]}" simulation.flatness=0.001
 assert_has "$err" "Raise simulation.max_steps or simulation.flatness"
 run 0 wang_landau "${strict[@]}" --resume simulation.flatness=0.3 simulation.max_steps=auto
 
+# cudamuca's command keeps no checkpoint once it has ended, and goes on from its files.
+cudamuca() {
+    "$MUCA_BENCH" cudamuca "${variant[@]}" -L 4 -W 64 --out "$tmp/blocks" "$@"
+}
+# How many counts the blocks lack of those in a folder, and how many they have more.
+block_changes() {
+    paste <(cat "$1"/production*.dat) <(cat "$tmp/blocks"/production*.dat) |
+        awk '{ if ($6 < $3) lost += $3 - $6; else won += $6 - $3 } END { print lost + 0, won }'
+}
+run 1 cudamuca --set simulation.max_iterations=3
+assert_has "$err" "--resume and a higher --set simulation.max_iterations"
+cp "$tmp/blocks/run_iterations.dat" "$tmp/three"
+rm -r "$tmp/blocks/cudamuca-checkpoints" # as the first release did
+run 1 cudamuca --resume --set simulation.max_iterations=5
+run 0 cudamuca --resume --set simulation.max_iterations=1000
+assert cmp -n "$(wc -c <"$tmp/three")" "$tmp/three" "$tmp/blocks/run_iterations.dat"
+run 0 cudamuca --resume -p 10000
+cp -r "$tmp/blocks" "$tmp/shorter"
+run 0 cudamuca --resume -p 40000
+assert_equal "0 $((64 * 30000))" "$(block_changes "$tmp/shorter")"
+assert cmp "$tmp/shorter/run_iterations.dat" "$tmp/blocks/run_iterations.dat"
+assert_has "$tmp/blocks/stats.dat" "production run updates total: 40000*WORKER"
+assert_equal "$(grep ' | ' "$tmp/shorter/stats.dat")" "$(grep ' | ' "$tmp/blocks/stats.dat")"
+run 0 "$MUCA_BENCH" exact 4 --ln
+assert_true "$(awk 'NR == FNR { exact[$1] = $2; next } { H[$1] += $3; w[$1] = $2 } END {
+    for (E in H) { d = log(H[E]) - w[E] - exact[E]; sum += d; squares += d * d }
+    print sqrt(squares / 15 - (sum / 15)^2) }' "$out" "$tmp/blocks"/production*.dat) < 0.03"
+run 2 cudamuca --resume -p 20000
+assert_has "$err" "-p: this run has blocks of 400 updates. Ask for at least 40000"
+sed -i '3s/$/0/' "$tmp/blocks/production007.dat"
+run 2 cudamuca --resume -p 50000
+assert_matches "$err" "production007.dat:15: .*Restore the file, or leave out --resume"
+run 0 cudamuca -p 100
+
+# A stopped run is not cut back either.
+interrupt TERM "$tmp/long/stats.dat" 0.3 "$MUCA_BENCH" cudamuca "${variant[@]}" -L 4 -W 64 \
+    --out "$tmp/long" -p 1000000000000
+assert_equal 1 "$status"
+run 2 "$MUCA_BENCH" cudamuca "${variant[@]}" -L 4 -W 64 --out "$tmp/long" --resume
+assert_has "$err" "Ask for at least"
+
 # Folders of the first format, finished and not.
 kept=tests/data/formats
 for folder in "$kept"/simulation-1/muca-ising2d "$kept"/unfinished-1; do
@@ -104,3 +145,10 @@ for folder in "$kept"/simulation-1/muca-ising2d "$kept"/unfinished-1; do
     assert_equal "$steps" "$(record "$copy" '.sessions[-1].first_step')"
     assert_true "($(record "$copy" '.results.production_steps * .problem.walkers') / 6e7 - 1)^2 < 1e-8"
 done
+cp -r "$kept/simulation-1/wang-landau" "$tmp/old"
+gunzip "$tmp/old/checkpoint.gz"
+steps=$(record "$tmp/old" .steps)
+choose wang-landau pinned simulation.final_ln_f=1e-4
+run 0 "$MUCA_BENCH" simulate "$tmp/old/config.yaml" --out "$tmp/old" --resume --no-figures \
+    --device cpu "${sets[@]}"
+assert_equal "$steps true" "$(record "$tmp/old" '"\(.sessions[-1].first_step) \(.steps > 170000)"')"

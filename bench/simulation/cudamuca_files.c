@@ -20,7 +20,7 @@ void mb_cudamuca_files_clear(mb_cudamuca_files *files)
     mb_output_close(files->output);
 }
 
-static char *block_name(size_t block)
+char *mb_cudamuca_block_name(size_t block)
 {
     return g_strdup_printf("production%03zu.dat", block);
 }
@@ -31,7 +31,7 @@ char **mb_cudamuca_names(void)
     names[HISTORY] = g_strdup(MB_CUDAMUCA_HISTORY);
     names[STATISTICS] = g_strdup(MB_CUDAMUCA_STATS);
     for (size_t block = 0; block < MB_CUDAMUCA_BLOCKS; block++)
-        names[FIRST_BLOCK + block] = block_name(block);
+        names[FIRST_BLOCK + block] = mb_cudamuca_block_name(block);
     return names;
 }
 
@@ -62,7 +62,7 @@ static bool write_block(const mb_cudamuca_files *files, size_t index, mb_error *
 {
     g_autoptr(GString) text = g_string_new("");
     append_rows(text, files->run->method, index);
-    g_autofree char *name = block_name(index - mb_muca_iterations(files->run->method));
+    g_autofree char *name = mb_cudamuca_block_name(index - mb_muca_iterations(files->run->method));
     return mb_output_write(files->output, name, text, error);
 }
 
@@ -171,13 +171,20 @@ bool mb_cudamuca_files_update(mb_cudamuca_files *files, mb_error *error)
     files->begun = true;
     while (files->clock->len < mb_muca_records(run->method))
         g_array_append_val(files->clock, run->wall_s);
-    while (files->written < mb_muca_records(run->method)) {
-        size_t index = files->written++;
-        if (!(index < iterations ? write_iteration : write_block)(files, index, error))
+    while (files->written < iterations)
+        if (!write_iteration(files, files->written++, error) ||
+            (iterated && files->written == iterations && !write_statistics(files, false, error)))
             return false;
-        bool produced = files->written == iterations + MB_CUDAMUCA_BLOCKS;
-        if ((produced || (iterated && files->written == iterations)) &&
-            !write_statistics(files, produced, error))
+    for (size_t index = iterations; index < mb_muca_records(run->method); index++) {
+        const uint64_t steps = mb_muca_record_at(run->method, index).steps;
+        if (files->block_steps[index - iterations] != steps && !write_block(files, index, error))
+            return false;
+        files->block_steps[index - iterations] = steps;
+    }
+    if (run->finished && files->block_steps[0] > 0) {
+        /* The last block's time holds all that a resumed run has added to the blocks. */
+        g_array_index(files->clock, double, files->clock->len - 1) = run->wall_s;
+        if (!write_statistics(files, true, error))
             return false;
     }
     mb_output_tell(files->output);

@@ -4,15 +4,17 @@
 
 #include "bench/output.h"
 #include "engine/run/run.h"
+#include "kernels/common/cudamuca.h"
 
 /* The last line of stats.dat, once production is done. */
 #define MB_CUDAMUCA_PRODUCED "production run time total"
 
 typedef struct {
     const mb_run *run;
-    mb_output *output; /* for the caller to open */
-    GArray *clock;     /* the run's wall_s at the end of each record */
-    size_t written;    /* records */
+    mb_output *output;                        /* for the caller to open */
+    GArray *clock;                            /* the run's wall_s at the end of each record */
+    size_t written;                           /* iterations */
+    uint64_t block_steps[MB_CUDAMUCA_BLOCKS]; /* in each block's file */
     bool begun;
 } mb_cudamuca_files;
 
@@ -24,6 +26,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_cudamuca_files, mb_cudamuca_files_clear)
 /* The names of the files that a run may write: run_iterations.dat, stats.dat, and then the blocks.
  * Release with g_strfreev. */
 char **mb_cudamuca_names(void);
+
+/* The name of one block's file. Release with g_free. */
+char *mb_cudamuca_block_name(size_t block);
 
 /* The lines of stats.dat that give the run's flags. Release with g_free. */
 char *mb_cudamuca_parameters(const mb_run *run);

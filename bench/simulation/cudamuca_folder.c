@@ -2,6 +2,7 @@
 
 #include "bench/manifest.h"
 #include "bench/report/target.h"
+#include "bench/simulation/cudamuca_recall.h"
 #include "bench/simulation/recorded.h"
 #include "engine/base/files.h"
 #include "kernels/common/cudamuca.h"
@@ -84,6 +85,41 @@ static bool begin(mb_run *run, const char *checkpoints, mb_output *output, mb_er
     return mb_checkpoint_write(&run->kept, checkpoints, error);
 }
 
+/* Whether stats.dat has this run's flags, whatever its -p. */
+static bool has_flags_of(const mb_run *run, const char *statistics)
+{
+    g_autofree char *parameters = mb_cudamuca_parameters(run);
+    g_auto(GStrv) lines = g_strsplit(parameters, "\n", -1);
+    for (char **line = lines; *line && **line; line++) {
+        g_autofree char *whole = g_strconcat(*line, "\n", NULL);
+        if (!strstr(whole, "PRODUCTION") && !strstr(statistics, whole))
+            return false;
+    }
+    return true;
+}
+
+/* Make a checkpoint from the files of this run, if it has ended. One that was killed in production
+ * before its first checkpoint begins again, and so gives the files of an unbroken run. */
+static bool revive(mb_session *session, const char *folder, GArray *clock, bool *revived,
+                   mb_error *error)
+{
+    mb_run *run = session->run;
+    g_autofree char *statistics = statistics_in(folder);
+    if (!statistics || !has_flags_of(run, statistics))
+        return true;
+    *revived = converged_in(folder) ? strstr(statistics, MB_CUDAMUCA_PRODUCED) ||
+                                          strstr(statistics, "PRODUCTION = OFF")
+                                    : !*mb_text(run->settings, "start_from");
+    if (!*revived)
+        return true;
+    if (!mb_cudamuca_recall(run, clock, folder, statistics, error) ||
+        !run->simulation->resume(run->method, &run->kept, &run->stretch, error))
+        return false;
+    json_decref(run->kept.notes);
+    run->kept.notes = json_pack("{sf}", "wall_s", g_array_index(clock, double, clock->len - 1));
+    return mb_checkpoint_write(&run->kept, session->folder->path, error);
+}
+
 bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resume,
                              mb_cudamuca_files *files, mb_error *error)
 {
@@ -103,6 +139,9 @@ bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resum
     if (goes_on && !mb_session_take_recorded(session, error))
         return false;
     *files = mb_cudamuca_files_of(session->run);
+    if (resume && !session->folder->resumed &&
+        !revive(session, folder, files->clock, &goes_on, error))
+        return false;
     if (!mb_session_take_up(session, resume && (goes_on || !session->folder->resumed), error))
         return false;
     if (!goes_on)

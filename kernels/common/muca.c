@@ -174,10 +174,10 @@ bool mb_muca_resume(void *method, const mb_checkpoint *kept, mb_stretch *under_w
             "simulation.max_iterations: this run has made %" PRIu64
             " iterations. Ask for at least that many, or start afresh in another folder",
             progress->iterations);
-    if (progress->end == 0)
-        return true;
     if (mb_flag(self->settings, MB_MUCA_BLOCKS))
         return mb_muca_change_blocks(self, under_way, error);
+    if (progress->end == 0)
+        return true;
     /* The rest of the stretch is planned anew. */
     progress->position -= under_way->steps;
     progress->phase = MB_IDLE;
@@ -241,6 +241,20 @@ mb_muca_record mb_muca_remember(mb_muca *self)
         for (size_t bin = 0; bin < bins; bin++)
             for (size_t column = 0; column < self->columns; column++)
                 histogram[bin] += *count++;
+    return mb_muca_remember_histogram(self, histogram);
+}
+
+uint64_t mb_muca_steps_in(const mb_muca *self, const uint64_t *histogram)
+{
+    uint64_t total = 0;
+    for (size_t bin = 0; bin < self->model.spectrum.bins; bin++)
+        total += histogram[bin];
+    return total % self->groups.walkers ? 0 : total / self->groups.walkers;
+}
+
+mb_muca_record mb_muca_remember_histogram(mb_muca *self, const uint64_t *histogram)
+{
+    size_t bins = self->model.spectrum.bins;
     g_array_append_val(self->lengths, self->progress->schedule.thermalisation);
     g_array_append_val(self->lengths, self->progress->schedule.steps);
     g_array_append_vals(self->weights, self->ln_w, (guint)bins);

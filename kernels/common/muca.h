@@ -80,4 +80,10 @@ size_t mb_muca_records(const void *method); /* the iterations, then the blocks *
 mb_muca_record mb_muca_record_at(const void *method, size_t index);
 bool mb_muca_converged(const void *method);
 
+/* Rebuild a run of `method: cudamuca` from its records, before its first stretch: all iterations in
+ * order, then any blocks. The walkers start anew. Each returns whether the record can be this
+ * run's. */
+bool mb_muca_recall_iteration(void *method, const double *ln_w, const uint64_t *histogram);
+bool mb_muca_recall_block(void *method, const double *ln_w, const uint64_t *histogram);
+
 #endif

@@ -33,8 +33,11 @@ mb_stretch mb_muca_begin_blocks(mb_muca *self)
     progress->schedule = (mb_cudamuca_schedule){0};
     progress->end = progress->begin + MB_CUDAMUCA_BLOCKS * wanted_steps(self);
     progress->position = progress->begin;
+    for (size_t block = 0; block < MB_CUDAMUCA_BLOCKS; block++)
+        progress->position += steps_in(self, block);
     progress->phase = MB_THERMALISING;
-    self->model.restart_stream(&self->model, THERMALISATION_SEED, 0);
+    /* A run that is rebuilt twice must not thermalise to the same lattices. */
+    self->model.restart_stream(&self->model, THERMALISATION_SEED, (uint32_t)steps_in(self, 0));
     return (mb_stretch){progress->begin, MB_SHARED, 0};
 }
 
@@ -74,7 +77,7 @@ bool mb_muca_change_blocks(mb_muca *self, mb_stretch *under_way, mb_error *error
     const bool in_block = progress->phase == MB_BLOCK;
     const uint64_t before = steps_in(self, shortest_block(self));
     const uint64_t made = in_block ? progress->schedule.steps - under_way->steps : 0;
-    uint64_t longest = MAX(before + made, 1);
+    uint64_t longest = MAX(before + made, progress->end > 0);
     for (size_t block = 0; block < MB_CUDAMUCA_BLOCKS; block++)
         longest = MAX(longest, steps_in(self, block));
     if (wanted_steps(self) < longest)
@@ -82,7 +85,8 @@ bool mb_muca_change_blocks(mb_muca *self, mb_stretch *under_way, mb_error *error
                          "-p: this run has blocks of %" PRIu64 " updates. Ask for at least %" PRIu64
                          ", or start afresh in another folder",
                          longest, longest * MB_CUDAMUCA_BLOCKS);
-    progress->end = progress->begin + MB_CUDAMUCA_BLOCKS * wanted_steps(self);
+    if (progress->end > 0)
+        progress->end = progress->begin + MB_CUDAMUCA_BLOCKS * wanted_steps(self);
     if (in_block) {
         progress->position -= progress->schedule.steps;
         progress->schedule.steps = wanted_steps(self) - before;
@@ -90,4 +94,14 @@ bool mb_muca_change_blocks(mb_muca *self, mb_stretch *under_way, mb_error *error
         under_way->steps = progress->schedule.steps - made;
     }
     return true;
+}
+
+bool mb_muca_recall_block(void *method, const double *ln_w, const uint64_t *histogram)
+{
+    mb_muca *self = method;
+    self->progress->schedule = (mb_cudamuca_schedule){.steps = mb_muca_steps_in(self, histogram)};
+    for (size_t bin = 0; bin < self->model.spectrum.bins; bin++)
+        if (self->model.spectrum.open[bin] && ln_w[bin] != self->ln_w[bin])
+            return false;
+    return self->progress->converged && mb_muca_remember_histogram(self, histogram).steps > 0;
 }

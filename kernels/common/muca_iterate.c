@@ -106,21 +106,45 @@ static mb_stretch iterate_again(mb_muca *self)
     return begin_iteration(self, mb_muca_record_at(self, made - 1).histogram);
 }
 
-static mb_stretch end_iteration(mb_muca *self)
+/* Flat weights stay as they are, and so does the walkers' progress toward equilibrium. */
+static void take_in_iteration(mb_muca *self, const uint64_t *histogram)
 {
     mb_muca_progress *progress = self->progress;
-    const uint64_t *histogram = mb_muca_remember(self).histogram;
     progress->iterations++;
     progress->converged = is_flat(self, histogram);
-    /* The weights stay as they are, and so does the walkers' progress toward equilibrium. */
     if (progress->converged)
-        return mb_muca_begin_production(self);
+        return;
     if (self->cudamuca)
         mb_cudamuca_update(&self->model.spectrum, histogram, mb_flag(self->settings, "extrapolate"),
                            self->ln_w);
     else
         update_from_transitions(self);
-    return iterate_again(self);
+}
+
+static mb_stretch end_iteration(mb_muca *self)
+{
+    take_in_iteration(self, mb_muca_remember(self).histogram);
+    return self->progress->converged ? mb_muca_begin_production(self) : iterate_again(self);
+}
+
+bool mb_muca_recall_iteration(void *method, const double *ln_w, const uint64_t *histogram)
+{
+    mb_muca *self = method;
+    mb_muca_progress *progress = self->progress;
+    const mb_muca_model *model = &self->model;
+    const uint64_t made = progress->iterations;
+    mb_cudamuca_plan(&progress->schedule, &model->spectrum, self->groups.walkers,
+                     made ? mb_muca_record_at(self, made - 1).histogram : NULL);
+    if (progress->converged || mb_muca_steps_in(self, histogram) != progress->schedule.steps)
+        return false;
+    if (made == 0)
+        model->spread(model);
+    for (size_t bin = 0; bin < model->spectrum.bins; bin++)
+        self->ln_w[bin] = model->spectrum.open[bin] ? ln_w[bin] : -INFINITY;
+    model->set_weights(model, self->ln_w, true);
+    take_in_iteration(self, mb_muca_remember_histogram(self, histogram).histogram);
+    progress->phase = MB_IDLE;
+    return true;
 }
 
 mb_stretch mb_muca_iterate(mb_muca *self)

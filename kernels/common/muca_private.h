@@ -51,6 +51,10 @@ size_t mb_muca_group_cells(const mb_muca *self);
 bool mb_muca_windowed(const mb_muca *self);
 /* Add the tally's histogram and the weights to the history. */
 mb_muca_record mb_muca_remember(mb_muca *self);
+/* The same for any histogram, with the lengths in the schedule. */
+mb_muca_record mb_muca_remember_histogram(mb_muca *self, const uint64_t *histogram);
+/* The steps of each walker that a histogram holds, or 0 if that is no whole number. */
+uint64_t mb_muca_steps_in(const mb_muca *self, const uint64_t *histogram);
 
 /* Whether the user has given the setting a number. */
 bool mb_muca_given(const mb_muca *self, const char *key);
