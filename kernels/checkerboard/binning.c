@@ -57,7 +57,9 @@ mb_tau mb_binning_tau(const double *squares, uint64_t length, size_t chains)
          * from the chains' unknown means. */
         double value = fmax(2 * estimate - ldexp(share_before, (int)level - 2), estimate / 2);
         value *= 1 + 1.5 * value / (double)length;
-        tau = (mb_tau){value, estimate * sqrt(5 / degrees), 0};
+        /* A rough estimate that is low would understate its own error. */
+        const double spread = sqrt(5 / degrees);
+        tau = (mb_tau){value, fmax(value, estimate) * spread * (1 + spread), 0};
         if (share <= LONG_BINS)
             break;
     }

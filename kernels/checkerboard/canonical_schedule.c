@@ -251,6 +251,7 @@ static void judge_stage(const mb_canonical *self)
         return;
     }
     mb_samples_discard(self);
+    at->length = 0;
     at->calm = passed;
     if (!passed && self->thermalisation == MB_AUTOMATIC)
         forget_times(self);
