@@ -39,7 +39,13 @@ void mb_session_guard(mb_session *session, const char *doing)
     const double end = doing ? mb_walltime_end(settings_of(session), session->started) : 0;
     if (!end)
         return;
-    mb_walltime_too_short(settings_of(session), doing, &session->overdue);
+    if (session->sampled)
+        mb_fail(&session->overdue,
+                "stopped by the walltime while %s, with a checkpoint in %s. To go on, repeat the "
+                "command with --resume",
+                doing, session->folder->path);
+    else
+        mb_walltime_too_short(settings_of(session), doing, &session->overdue);
     session->guard =
         mb_ticker_start_after(end - EXIT_SECONDS - mb_now(), give_up, session->overdue.text);
 }
@@ -308,10 +314,12 @@ static bool run_on(mb_session *session, mb_crew *crew, monitor *watching, mb_err
     watching->caught = mb_catch_stop_signals();
     (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is then an error like a full disk */
     announce(session, crew);
+    mb_session_guard(session, "making the first launch and checkpoint");
     const mb_run_control control = {session->folder->path, session->started, go_on,
                                     .data = watching};
     bool ok = mb_run_spread(session->run, crew, &control, error);
     mb_session_guard(session, NULL);
+    session->sampled = true;
     mb_session_note_shares(session, crew);
     if (session->run->finished) { /* from here on nothing can be lost */
         (void)signal(SIGINT, SIG_DFL);

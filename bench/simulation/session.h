@@ -21,6 +21,7 @@ typedef struct {
     double started;  /* the mb_now at which the command began */
     mb_choosing choosing; /* owns its `tuning_command` */
     unsigned musters;     /* how often variants have been chosen */
+    bool sampled;         /* some of the walltime has gone into sampling */
     mb_ticker *guard;     /* of mb_session_guard */
     mb_error overdue;     /* what it would say */
     /* Hears of files that are set aside, in place of standard error. May be NULL. */
