@@ -3,6 +3,9 @@
 #include "bench/command_line.h"
 #include "bench/progress.h"
 #include "bench/tuning.h"
+#include "engine/base/clock.h"
+#include "engine/base/stopwatch.h"
+#include "engine/base/ticker.h"
 #include "engine/run/walltime.h"
 #include "engine/tune/check.h"
 #include "engine/tune/starting.h"
@@ -10,9 +13,28 @@
 
 #include <stdio.h>
 
-static bool take_record(void *display, json_t *record, const mb_tuner_job *job, mb_error *error)
+typedef struct {
+    mb_display display;
+    const atomic_int *signalled;
+    double began;
+    mb_stopwatch *stopwatch;
+    atomic_int stop;
+} brief_tuning;
+
+/* A tuning that has slept through much of its budget would store a hasty winner. */
+static void stop_if_due(void *context)
+{
+    brief_tuning *self = context;
+    const double awake = mb_stopwatch_read(self->stopwatch).seconds;
+    if (*self->signalled || mb_now() - self->began - awake > MB_BRIEF_BUDGET / 4.0)
+        self->stop = 1;
+}
+
+static bool take_record(void *context, json_t *record, const mb_tuner_job *job, mb_error *error)
 {
     (void)error;
+    stop_if_due(context);
+    mb_display *display = &((brief_tuning *)context)->display;
     mb_display_record(display, record, job);
     if (mb_is(record, "cause", "device") || mb_is(record, "cause", "store")) {
         mb_display_clear(display);
@@ -21,9 +43,9 @@ static bool take_record(void *display, json_t *record, const mb_tuner_job *job, 
     return true;
 }
 
-static void take_progress(void *display, const mb_progress *progress)
+static void take_progress(void *context, const mb_progress *progress)
 {
-    mb_display_progress(display, progress);
+    mb_display_progress(&((brief_tuning *)context)->display, progress);
 }
 
 char *mb_tuning_command(const char *path, const mb_arguments *arguments)
@@ -60,14 +82,18 @@ static json_t *stored_knobs(const mb_worker_setup *workers, const mb_tuner_job *
     return json_deep_copy(stored.knobs);
 }
 
-static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, mb_display *display,
+static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, brief_tuning *brief,
                            mb_error *error)
 {
     fprintf(stderr,
             "No variant is stored that serves this device and problem: tuning for about %d s\n",
             MB_BRIEF_BUDGET);
+    g_autoptr(mb_stopwatch) stopwatch = brief->stopwatch = mb_stopwatch_start();
+    brief->began = mb_now();
+    mb_ticker *ticker = mb_ticker_start(stop_if_due, brief);
     bool ok = mb_tuner_run(tuner, error);
-    mb_display_clear(display);
+    mb_ticker_stop(ticker);
+    mb_display_clear(&brief->display);
     const json_t *winner = mb_job_decided(job, "winner");
     if (ok && !winner)
         mb_fail(error, "no verified variant for %s on %s: %s. 'muca-bench verify' tells more",
@@ -107,10 +133,11 @@ static json_t *choose(const mb_variant_request *request, mb_tuning *tuning, mb_t
     if (knobs)
         return knobs;
     if (!request->defer_tuning && mb_has_time_to_tune(&workers, MB_BRIEF_BUDGET)) {
+        brief_tuning *brief = tuning->context;
         tuning->worker = mb_half_time(&workers);
-        tuning->worker.stop = request->stop;
+        tuning->worker.stop = &brief->stop;
         mb_error failure = {0};
-        knobs = tuned_knobs(tuner, job, tuning->context, &failure);
+        knobs = tuned_knobs(tuner, job, brief, &failure);
         if (knobs)
             return knobs;
         if (!mb_workers_stopped(&tuning->worker)) {
@@ -125,7 +152,7 @@ static json_t *choose(const mb_variant_request *request, mb_tuning *tuning, mb_t
 json_t *mb_winner_knobs(const mb_variant_request *request, bool *untuned, mb_error *error)
 {
     json_auto_t *problems = json_pack("[o]", json_deep_copy(request->problem));
-    mb_display display = {0};
+    brief_tuning brief = {.signalled = request->stop};
     mb_worker_setup workers = mb_own_workers(request->values);
     workers.until = request->until;
     mb_tuning tuning = {.workload = request->workload,
@@ -138,7 +165,7 @@ json_t *mb_winner_knobs(const mb_variant_request *request, bool *untuned, mb_err
                         .worker = workers,
                         .record = take_record,
                         .progress = take_progress,
-                        .context = &display};
+                        .context = &brief};
     g_autoptr(mb_tuner) tuner = mb_tuner_new(&tuning, error);
     json_t *knobs = tuner ? choose(request, &tuning, tuner, untuned, error) : NULL;
     if (tuner && !knobs && mb_workers_stopped(&workers))

@@ -23,9 +23,9 @@ typedef struct {
 
 /* The knobs of the best known variant, verified for this problem: the stored winner of this
  * problem, or else of the nearest. If none passes, it tunes briefly in a worker and stores
- * the winner. If that is deferred or would take much of the time, it takes a starting variant and
- * sets `untuned`. A space of one point is only verified. Says on stderr what it does. A new
- * reference. */
+ * the winner. If that is deferred, would take much of the time, or is stopped or suspended, it
+ * takes a starting variant and sets `untuned`. A space of one point is only verified. Says on
+ * stderr what it does. A new reference. */
 json_t *mb_winner_knobs(const mb_variant_request *request, bool *untuned, mb_error *error);
 
 /* The command that tunes the config at `path` with these arguments. Release with g_free. */

@@ -217,7 +217,7 @@ static void show_progress(monitor *self, const mb_run *run, double now)
 static bool tuning_due(const monitor *self, double now)
 {
     const mb_choosing *choosing = &self->session->choosing;
-    return choosing->defer_tuning && choosing->untuned &&
+    return self->session->musters == 1 && choosing->untuned &&
            self->session->run->wall_s - self->first_s >= MB_BRIEF_BUDGET &&
            (!choosing->until || choosing->until - now >= SECONDS_WORTH_TUNING);
 }

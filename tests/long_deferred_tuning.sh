@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# A run that could not tune at its start samples first, and then tunes and goes on with the winner.
+source tests/support/simulate.sh
+
+pin histogram=private 'lanes=[1,4]'
+echo 'workload: muca-ising2d' >"$tmp/endless.yaml"
+
+# await TEXT COUNT: until the run has said this so often, or has ended.
+await() {
+    while (($(grep -c "$1" "$err") < $2)) && kill -0 "$process" 2>/dev/null; do
+        sleep 0.1
+    done
+}
+
+start() {
+    rm -rf "$XDG_DATA_HOME/muca-bench"
+    : >"$err"
+    "$MUCA_BENCH" simulate "$tmp/endless.yaml" --set problem.L=4 --set problem.walkers=64 \
+        --set simulation.production=1e15 "${variant[@]}" --out "$@" >"$out" 2>"$err" &
+    process=$!
+}
+
+winners() {
+    find "$XDG_DATA_HOME" -path '*/winners/*.json' | wc -l
+}
+
+ends_tuned() {
+    await "Simulating with" 1
+    assert_has "$err" "but not tuned"
+    assert_equal 0 "$(winners)"
+    await "Simulating with" 2
+    kill -TERM "$process"
+    wait "$process" || true
+    assert_has "$err" "Using the winner"
+    assert_equal 1 "$(winners)"
+    assert_equal true "$(record "$1" '.sessions | length == 2 and .[1].first_step > 0')"
+}
+
+start "$tmp/resumed" --resume
+ends_tuned "$tmp/resumed"
+
+start "$tmp/suspended"
+await "tuning for" 1
+kill -STOP "$process"
+sleep 15
+kill -CONT "$process"
+ends_tuned "$tmp/suspended"
