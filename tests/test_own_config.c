@@ -143,13 +143,15 @@ static void data_files_are_read(G_GNUC_UNUSED void **state)
     assert_holds_the_four(FROM("in.BIN"));
     static const char *const tables[] = {
         "Run 3\nx,y\n\"1\",\"-2\"\n\"3000\",\"4\"\n,\n",
-        "1,-2 3000,4",
+        "1,−2 3000,4",
         "1,0;-2,0\r3000,0;4,0\r",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         mb_test_write("table.csv", tables[i]);
         assert_holds_the_four(FROM("table.csv"));
     }
+    mb_test_write("table.csv", "one,-2\n3000,4\n");
+    assert_refused(FROM("table.csv"), "Line 1 has a word, and was taken for a title");
     mb_test_write("table.csv", "1,-2\n#DIV/0!,0\n3000,4\n");
     assert_refused(FROM("table.csv"), "table.csv:2: '#DIV/0!'");
 

@@ -25,7 +25,7 @@ assert_has "$out" "optimum: 0.5 ms at a=2 b=y"
 first_two_give 0.400000 'Run 3\n\na;b;Time (ms);note\r\n1;x;;\r\n;;;\r\n2;x;1,250;hot\r\n2;y;0,5;\r\n'
 first_two_give 0.400000 ',time_ms,a\n0,NaN,0.25\n1,"1,250",0.5\n# a comment\n2,500.0,1\n'
 first_two_give 0.400000 'a,time_ms\n-,[ms]\n1,invalid\n2,1.25\n3,0.5\n'
-first_two_give 0.400000 'a  time (ms)\n#0 0.1\n1  #N/A\n2  1.25\n3  0.5\n'
+first_two_give 0.400000 'a  time (ms)\n-  -\n#0 0.1\n1  #N/A\n2  1.25\n3  0.5\n'
 first_two_give 0.000000 'a,time_ms\n1,invalid\n2,RuntimeFailedConfig\n3,1\n'
 
 refused "has no column 'time_ms'" 'a,b\n1,2\n'

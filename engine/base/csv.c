@@ -68,11 +68,15 @@ static bool take_row(mb_csv *csv, const mb_rows *rows, mb_error *error)
     return true;
 }
 
-/* A row of units has the "ms" of a key like time_ms. */
+/* A row of units has the "ms" of a key like time_ms, or only dashes. */
 static bool holds_units(const mb_rows *rows, const char *key)
 {
+    size_t dashes = 0;
+    while (dashes < rows->row.filled && mb_same_name(mb_record_cell(&rows->row, dashes), ""))
+        dashes++;
     const char *unit = strrchr(key, '_');
-    return unit && mb_same_name(mb_record_cell(&rows->row, find_key(&rows->header, key)), unit);
+    return dashes == rows->row.filled ||
+           (unit && mb_same_name(mb_record_cell(&rows->row, find_key(&rows->header, key)), unit));
 }
 
 static bool take_table(mb_csv *csv, mb_rows *rows, const char *key, mb_error *error)

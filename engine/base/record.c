@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+static const char MINUS[] = "−"; /* as in tables copied from a paper */
+
 typedef struct {
     const char *at;
     size_t line;
@@ -50,8 +52,13 @@ static bool at_row_end(const scanner *s)
 
 static bool at_cell_end(const scanner *s)
 {
-    return !g_ascii_isalnum(*s->at) &&
-           (at_row_end(s) || at_mark(s) || (s->separators.blanks && at_blank(s)));
+    return at_row_end(s) || at_mark(s) || (s->separators.blanks && at_blank(s));
+}
+
+/* Most of a large table is made of these, and none of them ends a cell. */
+static bool is_in_number(char letter)
+{
+    return g_ascii_isdigit(letter) || letter == '.' || letter == '-';
 }
 
 static void skip_blanks(scanner *s)
@@ -86,6 +93,10 @@ static void end_cell(mb_record *record, size_t start)
     while (end > text && !g_ascii_isgraph(end[-1]) &&
            g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
         end = g_utf8_prev_char(end);
+    if (*text == *MINUS && g_str_has_prefix(text, MINUS)) {
+        text += strlen(MINUS) - 1;
+        record->texts->str[text - texts] = '-';
+    }
     if (record->count++ == record->starts->len)
         g_array_set_size(record->starts, record->starts->len + 1);
     g_array_index(record->starts, guint, record->count - 1) = (guint)(text - texts);
@@ -106,8 +117,10 @@ bool mb_record_scan(mb_record *record, const char **text, size_t *line, mb_separ
         skip_blanks(&s);
         if (*s.at == '"' && !scan_quoted(&s, record->texts, error))
             return false;
-        for (; !at_cell_end(&s); s.at++)
-            g_string_append_c(record->texts, *s.at);
+        const char *plain = s.at;
+        while (is_in_number(*s.at) || !at_cell_end(&s))
+            s.at++;
+        g_string_append_len(record->texts, plain, s.at - plain);
         end_cell(record, start);
         skip_blanks(&s);
         more = !at_row_end(&s);

@@ -146,8 +146,12 @@ static bool starts_numbers(mb_rows *rows, const char *line)
         words += !value && *mb_record_cell(row, i);
     }
     bool fits = strict && row->count == rows->header.count && values > 0;
-    return (fits || (leads ? values >= words : values > 2 * words)) &&
-           !(rows->form.is_title && rows->form.is_title(row, rows->form.data));
+    if (rows->form.is_title && rows->form.is_title(row, rows->form.data))
+        return false;
+    if (fits || (leads ? values >= words : values > 2 * words))
+        return true;
+    rows->doubtful_title = values > 0 ? rows->at_line : 0;
+    return false;
 }
 
 /* The header is the last one above the numbers. It may be in a comment, as NumPy writes it. */
@@ -202,6 +206,15 @@ void mb_rows_free(mb_rows *rows)
 bool mb_rows_locate(const mb_rows *rows, mb_error *error)
 {
     return mb_error_prefix(error, "%zu: ", rows->line);
+}
+
+bool mb_rows_blame_title(const mb_rows *rows, mb_error *error)
+{
+    if (!error || !rows->doubtful_title)
+        return false;
+    const mb_error cause = *error;
+    return mb_refuse(error, "%s%s Line %zu has a word, and was taken for a title", cause.text,
+                     g_str_has_suffix(cause.text, "?") ? "" : ".", rows->doubtful_title);
 }
 
 static bool is_passed_over(const mb_rows *rows)

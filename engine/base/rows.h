@@ -30,6 +30,7 @@ typedef struct {
     char separator[2]; /* the header's, unless that is a blank */
     const char *at, *read_to;
     size_t at_line;
+    size_t doubtful_title; /* the last title's line, if it holds a number */
     bool decimal_sought;
     char decimal;
     GString *number;
@@ -53,5 +54,9 @@ bool mb_rows_real(mb_rows *rows, size_t column, double *value, mb_error *error);
 
 /* Prefix an error with the row's line. Returns false. */
 bool mb_rows_locate(const mb_rows *rows, mb_error *error);
+
+/* Add to an error about missing rows that one with numbers was taken for a title, if one was.
+ * Returns false. */
+bool mb_rows_blame_title(const mb_rows *rows, mb_error *error);
 
 #endif

@@ -131,25 +131,44 @@ static bool parse_element(const mb_type *type, mb_rows *rows, size_t column, voi
     return mb_value_store(type, number, place, error);
 }
 
-static GBytes *from_table(const mb_type *type, const char *text, bool decimal_points,
-                          mb_error *error)
+static bool fills_buffer(const mb_type *type, const char *name, size_t size, size_t wanted,
+                         mb_error *error)
 {
-    g_autoptr(mb_rows) rows =
-        mb_rows_open(text, (mb_table_form){.numeric = true, .decimal_points = decimal_points});
-    g_autoptr(GString) elements = g_string_new("");
+    return size == wanted ||
+           mb_refuse(error,
+                     "%s holds %.15g values of the type %s, and `count` is %zu. Check the type and "
+                     "the count, that no cell is empty, and that decimals have points",
+                     name, (double)size / (double)type->size, type->name, wanted / type->size);
+}
+
+static bool append_rows(const mb_type *type, mb_rows *rows, GString *elements, mb_error *error)
+{
     while (mb_rows_next(rows, error)) {
         for (size_t column = 0; column < rows->row.filled; column++) {
             uint64_t bits = 0;
             if (!*mb_record_cell(&rows->row, column))
                 continue;
-            if (!parse_element(type, rows, column, &bits, error)) {
-                mb_rows_locate(rows, error);
-                return NULL;
-            }
+            if (!parse_element(type, rows, column, &bits, error))
+                return mb_rows_locate(rows, error);
             g_string_append_len(elements, (const char *)&bits, (gssize)type->size);
         }
     }
-    return rows->failed ? NULL : g_string_free_to_bytes(g_steal_pointer(&elements));
+    return !rows->failed;
+}
+
+static GBytes *from_table(const mb_type *type, const char *name, const char *text,
+                          bool decimal_points, size_t wanted, mb_error *error)
+{
+    g_autoptr(mb_rows) rows =
+        mb_rows_open(text, (mb_table_form){.numeric = true, .decimal_points = decimal_points});
+    g_autoptr(GString) elements = g_string_new("");
+    if (!append_rows(type, rows, elements, error))
+        mb_error_prefix(error, "%s:", name);
+    else if (fills_buffer(type, name, elements->len, wanted, error))
+        return g_string_free_to_bytes(g_steal_pointer(&elements));
+    else if (elements->len < wanted)
+        mb_rows_blame_title(rows, error);
+    return NULL;
 }
 
 /* "1,5;2" may be three numbers or two, and only one of these can fill the buffer. */
@@ -161,15 +180,13 @@ static GBytes *from_text(const mb_type *type, const char *name, const char *byte
         mb_refuse(error, "%s is not text. If it is binary, end its name in .bin or .npy", name);
         return NULL;
     }
-    g_autoptr(GBytes) elements = from_table(type, text, true, error);
-    if ((!elements || g_bytes_get_size(elements) > wanted) && strchr(text, ',')) {
-        g_autoptr(GBytes) fewer = from_table(type, text, false, NULL);
-        if (fewer && g_bytes_get_size(fewer) == wanted)
-            return g_steal_pointer(&fewer);
-    }
+    mb_error with_points = {0};
+    GBytes *elements = from_table(type, name, text, true, wanted, &with_points);
+    if (!elements && strchr(text, ','))
+        elements = from_table(type, name, text, false, wanted, NULL);
     if (!elements)
-        mb_error_prefix(error, "%s:", name);
-    return g_steal_pointer(&elements);
+        mb_refuse(error, "%s", with_points.text);
+    return elements;
 }
 
 /* The header is a magic string, two bytes of version, its length, and a Python dictionary. */
@@ -240,14 +257,8 @@ GBytes *mb_data_read(const mb_scope *scope, const mb_parameter *buffer, const ch
     const mb_type *type = buffer->type;
     size_t wanted = mb_data_size(scope, buffer, NULL);
     g_autoptr(GBytes) elements = read_elements(scope, type, name, wanted, digests, error);
-    if (elements && g_bytes_get_size(elements) == wanted)
+    if (elements && fills_buffer(type, name, g_bytes_get_size(elements), wanted, error))
         return g_steal_pointer(&elements);
-    if (elements)
-        mb_refuse(error,
-                  "%s holds %.15g values of the type %s, and `count` is %zu. Check the type and "
-                  "the count, that no cell is empty, and that decimals have points",
-                  name, (double)g_bytes_get_size(elements) / (double)type->size, type->name,
-                  wanted / type->size);
     mb_blame_argument(buffer, key, error);
     return NULL;
 }

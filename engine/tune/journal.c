@@ -161,7 +161,7 @@ static GArray *split_lines(const char *bytes, size_t size)
 {
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(journal_line));
     g_array_set_clear_func(lines, clear_line);
-    size_t at = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    size_t at = 0;
     for (size_t number = 1; at < size; number++) {
         const char *newline = memchr(bytes + at, '\n', size - at);
         journal_line line = {bytes + at, newline ? (size_t)(newline - bytes) - at : size - at,

@@ -199,5 +199,6 @@ bool mb_weights_parse(const mb_spectrum *spectrum, const char *text, double *ln_
                   "the file ends without a weight for the energy %g. Is it for another L or "
                   "energy window?",
                   mb_energy(spectrum, self.missing));
+    mb_rows_blame_title(rows, error);
     return mb_rows_locate(rows, error);
 }

@@ -21,18 +21,23 @@ typedef struct {
     bool negative;
 } listed_bond;
 
-/* Only its case, or else its place, tells the coupling J from the site j. */
-static int likeness_to_coupling(const char *name)
+/* The coupling J is told from the site j by not having the case of i, or else by coming later. */
+static int likeness_to_coupling(const char *name, bool capital_i)
 {
-    return mb_is_named(name, COUPLING_NAMES) ? 3 : mb_same_name(name, "j") ? 1 + (*name == 'J') : 0;
+    if (mb_is_named(name, COUPLING_NAMES))
+        return 3;
+    return mb_same_name(name, "j") ? 1 + ((*name == 'J') != capital_i) : 0;
 }
 
 /* Whether the header names them all. */
 static bool find_columns(const mb_record *header, size_t columns[CELLS])
 {
+    bool capital_i = false;
+    for (size_t i = 0; i < header->filled; i++)
+        capital_i |= g_str_equal(mb_record_cell(header, i), "I");
     int best = 0;
     for (size_t i = 0; i < header->filled; i++) {
-        int likeness = likeness_to_coupling(mb_record_cell(header, i));
+        int likeness = likeness_to_coupling(mb_record_cell(header, i), capital_i);
         if (likeness >= best) {
             best = likeness;
             columns[COUPLING] = i;
@@ -195,7 +200,8 @@ bool mb_glass_read_bonds(const mb_glass *glass, const char *text, mb_state *stat
     const size_t words = glass->lattice.dimensions * glass->words;
     g_autofree uint32_t *signs = g_new0(uint32_t, words);
     if (!place_bonds(glass, bonds, rows->line, signs, error))
-        return false;
+        return bonds->len < glass->lattice.dimensions * glass->lattice.sites &&
+               mb_rows_blame_title(rows, error);
     uint32_t *all = mb_glass_view_of(state).bonds;
     for (size_t sample = 0; sample < state->walkers; sample++)
         memcpy(all + sample * words, signs, words * sizeof *signs);
