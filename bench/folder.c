@@ -26,7 +26,8 @@ static bool has_files(const char *folder)
 
 static bool has_checkpoint(const char *path)
 {
-    return has(path, MB_CHECKPOINT_FILE) || has(path, MB_PREVIOUS_CHECKPOINT_FILE);
+    g_autofree char *last = g_build_filename(path, MB_CHECKPOINT_FILE, NULL);
+    return g_file_test(last, G_FILE_TEST_IS_REGULAR) || has(path, MB_PREVIOUS_CHECKPOINT_FILE);
 }
 
 const char *mb_folder_run(const char *path)
@@ -84,6 +85,18 @@ static char *numbered(const char *name, guint64 number)
                        : g_strdup_printf("results/%s-%" G_GUINT64_FORMAT, name, number);
 }
 
+/* A copy of a run may have lost its journal, and a tuning run may read a file of the user's. */
+static const char *result_in(const char *path, const char *marker)
+{
+    static const char *const names[] = {"report.html", "best.csv", "measurements.csv",
+                                        "floor-measurements.csv"};
+    size_t count = g_strcmp0(marker, MB_JOURNAL_FILE) == 0 ? G_N_ELEMENTS(names) : 2;
+    for (size_t i = 0; i < count; i++)
+        if (has(path, names[i]))
+            return names[i];
+    return NULL;
+}
+
 static mb_folder *claim_named(const char *path, const char *marker, bool resume, mb_error *error)
 {
     bool busy = false;
@@ -91,15 +104,21 @@ static mb_folder *claim_named(const char *path, const char *marker, bool resume,
     if (!folder)
         return NULL;
     bool marked = can_resume(path, marker);
-    /* A copy of a run may have lost its journal. */
-    bool used = marked || mb_folder_run(path) || has(path, "best.csv") || has(path, "report.html");
     folder->resumed = resume && marked;
-    if (used && !folder->resumed) {
+    if (folder->resumed)
+        return g_steal_pointer(&folder);
+    const char *result = result_in(path, marker);
+    if (marked || mb_folder_run(path))
         mb_refuse(error, "%s holds an earlier run. Choose another folder with --out%s", path,
                   marked ? ", or go on with --resume" : "");
-        return NULL;
-    }
-    return g_steal_pointer(&folder);
+    else if (result)
+        mb_refuse(error,
+                  "%s holds an earlier run's %s, or a file of that name. Rename it, or choose "
+                  "another folder with --out",
+                  path, result);
+    else
+        return g_steal_pointer(&folder);
+    return NULL;
 }
 
 static mb_folder *claim_fresh(const char *name, guint64 first, mb_error *error)

@@ -75,5 +75,6 @@ bool mb_manifest_add(const char *folder, json_t *entries, json_t *entry, mb_erro
         return rewrite(path, entries, error);
     g_autoptr(GString) line = g_string_new("");
     append_line(line, entry);
-    return mb_append_file(path, line->str, line->len, error);
+    /* In a shared folder, the list may be another user's, which can only be replaced. */
+    return mb_append_file(path, line->str, line->len, NULL) || rewrite(path, entries, error);
 }

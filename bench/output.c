@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <string.h>
 
 enum { NAMES_TOLD = 3, RUN_DIGITS = 16 };
 
@@ -198,6 +199,15 @@ bool mb_output_lists(mb_output *output, const char *name)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
     return json_object_get(output->entries, name);
+}
+
+bool mb_output_holds(const mb_output *output, const char *name, const GString *text)
+{
+    g_autofree char *path = path_of(output, name);
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    return file && g_mapped_file_get_length(file) == text->len &&
+           (!text->len || memcmp(g_mapped_file_get_contents(file), text->str, text->len) == 0);
 }
 
 /* A file that has the right bytes already is left as it is, whoever wrote it. */

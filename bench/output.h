@@ -32,6 +32,9 @@ const char *mb_output_folder(const mb_output *output);
 /* Whether the manifest has the name, for whatever run. */
 bool mb_output_lists(mb_output *output, const char *name);
 
+/* Whether the file has just these bytes. */
+bool mb_output_holds(const mb_output *output, const char *name, const GString *text);
+
 /* Write a whole file, as mb_write_file does. */
 bool mb_output_write(mb_output *output, const char *name, const GString *text, mb_error *error);
 

@@ -4,6 +4,7 @@ source tests/support/simulate.sh
 source tests/support/folders.sh
 
 pin_fast
+tables=$(grep -rPzoh 'mb_findings_series\(\s*findings,\s*"\K\w+' kernels library | tr '\0' '\n' | sort -u)
 cd "$tmp"
 cat >small.yaml <<END
 workload: muca-ising2d
@@ -30,14 +31,19 @@ done
 run 0 simulate --out mine
 assert_nothing_aside mine
 
-# Every table that a run writes has such a name.
-for table in mine/*.csv; do
-    plant "taken-${table#*/}" "${table#*/}"
-    run 2 simulate --out "taken-${table#*/}"
+# Every table that any method writes has such a name.
+assert_true "$(wc -w <<<"$tables") > 10"
+for table in $tables; do
+    plant "taken-$table" "$table.csv"
+    run 2 simulate --out "taken-$table"
+    assert_has "$err" "taken-$table/$table.csv has the name"
 done
 
 # New tables take the old page and figures with them, and edits are kept.
 report mine
+before=$(checksums mine)
+run 0 simulate --out mine --resume
+assert_equal "$before" "$(checksums mine)"
 plant mine figures/energy.gp dos.csv
 run 0 simulate --out mine --resume --set simulation.beta_points=3
 assert_has "$err" "aside to mine/set-aside-1"
@@ -90,15 +96,18 @@ mkdir foreign
 printf '{"step": 1' >foreign/journal.jsonl
 run 2 "$MUCA_BENCH" tune small.yaml "${variant[@]}" --out foreign --resume
 assert_equal '{"step": 1' "$(<foreign/journal.jsonl)"
+plant inputs measurements.csv
+run 2 "$MUCA_BENCH" tune small.yaml "${variant[@]}" --out inputs
+assert_has "$err" "measurements.csv, or a file of that name"
 
 cudamuca=("$MUCA_BENCH" cudamuca "${variant[@]}" -W 64 -L 4)
 run 2 "${cudamuca[@]}" --out lost
 assert_has "$err" "holds a run of its own"
 
-plant a stats.dat production099.dat
+plant a stats.dat production099.dat checkpoint/mine
 run 0 "${cudamuca[@]}" -p 1000 --out a --resume
 assert_planted a/set-aside-1 stats.dat production099.dat
-rm -r a/set-aside-1
+rm -r a/set-aside-1 a/checkpoint
 before=$(checksums a)
 run 0 "${cudamuca[@]}" -p 1000 --out a --resume
 assert_has "$err" "is finished"

@@ -203,6 +203,27 @@ static void a_short_walltime_is_not_spent_on_tuning(G_GNUC_UNUSED void **state)
 }
 
 /* So large a group leaves 63 steps between two readings of the device's counts. */
+static void a_users_table_survives(G_GNUC_UNUSED void **state)
+{
+    muca_error error;
+    muca_job *job = open_bits(SETTINGS("simulation.production=1e5", "simulation.walltime=50s"));
+    g_autoptr(GString) heard = g_string_new("");
+    muca_listen(job, keep_warning, heard);
+    assert_int_equal(g_mkdir_with_parents("mine", 0777), 0);
+    assert_true(g_file_set_contents("mine/dos.csv", "first", -1, NULL));
+    assert_false(muca_simulate(job, "mine", &error));
+    assert_contains(error.text, "mine/dos.csv has the name");
+    assert_int_equal(rename("mine/dos.csv", "mine/first.csv"), 0);
+    assert_ok(muca_simulate(job, "mine", &error), error);
+
+    assert_true(g_file_set_contents("mine/dos.csv", "edited", -1, NULL));
+    assert_ok(muca_simulate(job, "mine", &error), error);
+    assert_contains(heard->str, "moved dos.csv aside to mine/set-aside-1");
+    g_autofree char *kept = dos_text("mine/set-aside-1");
+    assert_string_equal(kept, "edited");
+    muca_close(job);
+}
+
 static void counts_and_streams_carry_on(G_GNUC_UNUSED void **state)
 {
     muca_job *job = open_bits(SETTINGS("knobs.depth=3"));
@@ -298,6 +319,7 @@ int main(void)
         cmocka_unit_test(a_run_is_right_and_may_be_cut),
         cmocka_unit_test(a_neighbours_winner_is_borrowed_without_its_time),
         cmocka_unit_test(a_short_walltime_is_not_spent_on_tuning),
+        cmocka_unit_test(a_users_table_survives),
         cmocka_unit_test(counts_and_streams_carry_on),
         cmocka_unit_test(what_short_checks_miss_gives_no_results),
         cmocka_unit_test(bad_settings_are_refused),

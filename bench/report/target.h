@@ -8,7 +8,8 @@
 #define MB_REPORT_KIND "report"
 
 /* What identifies a run to an output in `folder`: where the run's `file` lies as seen from there,
- * and a `mark` that stays the same while the run goes on. Release with g_free. */
+ * and a `mark` that stays the same while the run goes on. This creates the folder. Release with
+ * g_free. */
 char *mb_run_identity(const char *folder, const char *file, const json_t *mark);
 
 /* Refuse a folder that holds a run, unless `file` is that run's. `file` may be NULL. */

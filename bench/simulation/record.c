@@ -61,6 +61,13 @@ void mb_simulation_record_session(json_t *record, const mb_session *session)
                                     "devices", session->devices));
 }
 
+/* A page goes before any file that it was made from changes. */
+static bool publish(mb_output *output, const char *name, const GString *text, mb_error *error)
+{
+    return (mb_output_holds(output, name, text) || mb_target_discard_report(output, error)) &&
+           mb_output_write(output, name, text, error);
+}
+
 /* Not through mb_table, which holds every cell as text: these can have millions of rows. */
 static bool write_series(const mb_series *series, mb_output *output, mb_error *error)
 {
@@ -80,14 +87,12 @@ static bool write_series(const mb_series *series, mb_output *output, mb_error *e
     }
     g_string_append_c(text, '\n');
     g_autofree char *name = g_strconcat(series->name, ".csv", NULL);
-    return mb_output_write(output, name, text, error);
+    return publish(output, name, text, error);
 }
 
 static bool write_files(json_t *record, const mb_run *run, const mb_findings *findings,
                         mb_output *output, mb_error *error)
 {
-    if ((!findings || run->finished) && !mb_target_discard_report(output, error))
-        return false;
     if (findings && run->finished && !mb_simulation_discard_tables(output, findings, error))
         return false;
     for (guint i = 0; findings && i < findings->series->len; i++)
@@ -110,7 +115,7 @@ static bool write_files(json_t *record, const mb_run *run, const mb_findings *fi
     char *dump = json_dumps(record, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     g_autoptr(GString) text = g_string_append_c(g_string_new(dump), '\n');
     free(dump);
-    return mb_output_write(output, MB_SIMULATION_FILE, text, error);
+    return publish(output, MB_SIMULATION_FILE, text, error);
 }
 
 bool mb_simulation_record_write(json_t *record, const mb_session *session,
