@@ -116,20 +116,27 @@ static bool discard(mb_output *output, const char *name, mb_error *error)
             mb_manifest_add(output->manifest_folder, output->entries, struck, error));
 }
 
+/* A folder within the output's goes with its last file. */
+static bool discard_tidily(mb_output *output, const char *name, mb_error *error)
+{
+    g_autofree char *path = path_of(output, name);
+    g_autofree char *parent = g_path_get_dirname(path);
+    bool nested = strchr(name, '/') && g_file_test(path, G_FILE_TEST_EXISTS);
+    bool ok = discard(output, name, error);
+    if (nested)
+        (void)g_rmdir(parent);
+    return ok;
+}
+
 static bool discard_listed(mb_output *output, const char *kind, bool own_too, mb_error *error)
 {
     json_auto_t *entries = json_copy(output->entries);
     const char *name = NULL;
     json_t *entry = NULL;
     json_object_foreach (entries, name, entry) {
-        if (!mb_is(entry, "kind", kind) || (!own_too && mb_is(entry, "run", output->run)))
-            continue;
-        if (!discard(output, name, error))
+        bool wanted = mb_is(entry, "kind", kind) && (own_too || !mb_is(entry, "run", output->run));
+        if (wanted && !discard_tidily(output, name, error))
             return false;
-        g_autofree char *parent = g_path_get_dirname(name);
-        g_autofree char *path = path_of(output, parent);
-        if (!g_str_equal(parent, "."))
-            (void)g_rmdir(path); /* if that has emptied it */
     }
     return true;
 }
@@ -263,7 +270,7 @@ bool mb_output_record(mb_output *output, const char *name, mb_error *error)
 bool mb_output_discard(mb_output *output, const char *name, mb_error *error)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
-    return discard(output, name, error);
+    return discard_tidily(output, name, error);
 }
 
 bool mb_output_discard_kind(mb_output *output, const char *kind, mb_error *error)

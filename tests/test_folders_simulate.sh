@@ -49,7 +49,7 @@ run 0 simulate --out mine --resume --set simulation.beta_points=3
 assert_has "$err" "aside to mine/set-aside-1"
 assert_planted mine/set-aside-1 figures/energy.gp dos.csv
 assert_equal 2 "$(find mine/set-aside-1 -type f | wc -l)"
-assert test ! -e mine/report.html -a ! -e mine/figures -a ! -e mine/tables/thermo.csv
+assert test ! -e mine/report.html -a ! -e mine/figures -a ! -e mine/tables
 assert_planted mine notes.txt
 
 # So it is without a manifest, where only what would differ has to move.
@@ -58,7 +58,7 @@ mkdir unlisted
 cp -r mine/{*.csv,*.json,checkpoint,report.html,figures,tables} unlisted
 plant unlisted figures/photo.png
 run 0 simulate --out unlisted --resume --set simulation.beta_points=5
-assert test ! -e unlisted/report.html -a ! -e unlisted/tables/thermo.csv -a ! -e unlisted/set-aside-1/dos.csv
+assert test ! -e unlisted/report.html -a ! -e unlisted/tables -a ! -e unlisted/set-aside-1/dos.csv
 assert_equal photo.png "$(ls unlisted/figures)"
 assert cmp mine/thermo.csv unlisted/set-aside-1/thermo.csv
 
