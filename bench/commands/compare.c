@@ -138,7 +138,10 @@ static void append_list(GString *out, const char *heading, const GPtrArray *line
 {
     if (lines->len)
         g_string_append_printf(out, "\n%s\n", heading);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < lines->len; i++) {
+        if (!g_hash_table_add(seen, lines->pdata[i]))
+            continue;
         g_string_append(out, "  ");
         mb_escape_line(out, lines->pdata[i]);
         g_string_append_c(out, '\n');
@@ -149,14 +152,14 @@ static void append_list(GString *out, const char *heading, const GPtrArray *line
 static GPtrArray *unpaired(const GPtrArray *jobs, const GArray *pairings)
 {
     GPtrArray *titles = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < pairings->len; i++) {
+        g_hash_table_add(paired, (void *)g_array_index(pairings, mb_pairing, i).a);
+        g_hash_table_add(paired, (void *)g_array_index(pairings, mb_pairing, i).b);
+    }
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
-        bool paired = false;
-        for (size_t j = 0; j < pairings->len; j++) {
-            const mb_pairing *pair = &g_array_index(pairings, mb_pairing, j);
-            paired |= pair->a == job || pair->b == job;
-        }
-        if (job->winner && !paired)
+        if (job->winner && !g_hash_table_contains(paired, job))
             g_ptr_array_add(titles, mb_job_title(job));
     }
     return titles;
@@ -186,13 +189,12 @@ static void append_context(GString *out, const side *a, const side *b, const GAr
 /* A device with a winner in A that is in no pairing, or NULL: a new driver may have lost it. */
 static const char *lost_device(const GPtrArray *jobs, const GArray *pairings)
 {
+    g_autoptr(GHashTable) paired = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < pairings->len; i++)
+        g_hash_table_add(paired, g_array_index(pairings, mb_pairing, i).a->device_name);
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
-        bool paired = false;
-        for (size_t j = 0; j < pairings->len; j++)
-            paired |= strcmp(g_array_index(pairings, mb_pairing, j).a->device_name,
-                             job->device_name) == 0;
-        if (job->winner && !paired)
+        if (job->winner && !g_hash_table_contains(paired, job->device_name))
             return job->device_name;
     }
     return NULL;

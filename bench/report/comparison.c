@@ -38,6 +38,8 @@ static bool same_problem(const mb_job *a, const mb_job *b)
 {
     if (mb_is_cudamuca(a) || mb_is_cudamuca(b))
         return a->L == b->L && may_be_muca(a) && may_be_muca(b);
+    if (a->L && b->L && a->L != b->L)
+        return false;
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)a->problem, key, value)
@@ -57,23 +59,31 @@ static int kinship(const mb_job *a, const mb_job *b)
     return 1 + runtime + (runtime && same_member(a->device, b->device, "label"));
 }
 
-static int likeness(const mb_job *a, const mb_job *b)
+/* Jobs are paired if neither has a closer counterpart by either measure. So a device stays with its
+ * own kind even for a problem that it did not run on the other side. */
+typedef struct {
+    int kinship;
+    int likeness; /* −1 for different problems */
+} closeness;
+
+static closeness closeness_of(const mb_job *a, const mb_job *b)
 {
-    return 4 * kinship(a, b) + 2 * same_member(a->problem, b->problem, "walkers") +
-           same_member(a->problem, b->problem, "seed");
+    int kin = kinship(a, b);
+    return (closeness){kin, !same_problem(a, b)
+                                ? -1
+                                : 4 * kin + 2 * same_member(a->problem, b->problem, "walkers") +
+                                      same_member(a->problem, b->problem, "seed")};
 }
 
-/* Whether `job` has a closer counterpart than `other`. A device stays with its own kind even for a
- * problem that it did not run on the other side. */
-static bool has_closer(const mb_job *job, const mb_job *other, const GPtrArray *others)
+static void raise_to(closeness *greatest, closeness next)
 {
-    for (size_t i = 0; i < others->len; i++) {
-        const mb_job *rival = others->pdata[i];
-        if (kinship(job, rival) > kinship(job, other) ||
-            (same_problem(job, rival) && likeness(job, rival) > likeness(job, other)))
-            return true;
-    }
-    return false;
+    greatest->kinship = MAX(greatest->kinship, next.kinship);
+    greatest->likeness = MAX(greatest->likeness, next.likeness);
+}
+
+static bool reaches(closeness found, closeness greatest)
+{
+    return found.kinship == greatest.kinship && found.likeness == greatest.likeness;
 }
 
 static const double NEAR_THE_WINNER = 1.4;
@@ -130,11 +140,30 @@ static noise_estimate noise_on_device(const mb_job *job, const GPtrArray *jobs, 
                             repeats};
 }
 
-static double noise_between(const mb_pairing *pair, const GPtrArray *a, const GPtrArray *b,
-                            bool baselines)
+/* What is known of a job before it is paired. */
+typedef struct {
+    const mb_job *job;
+    closeness greatest;
+    noise_estimate winners, baselines;
+} partner;
+
+static partner *partners_of(const GPtrArray *jobs)
 {
-    noise_estimate left = noise_on_device(pair->a, a, baselines);
-    noise_estimate right = noise_on_device(pair->b, b, baselines);
+    partner *partners = g_new0(partner, jobs->len);
+    g_autoptr(GHashTable) devices = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *job = jobs->pdata[i];
+        const partner *known = g_hash_table_lookup(devices, job->device_name);
+        partners[i].job = job;
+        partners[i].winners = known ? known->winners : noise_on_device(job, jobs, false);
+        partners[i].baselines = known ? known->baselines : noise_on_device(job, jobs, true);
+        g_hash_table_insert(devices, job->device_name, &partners[i]);
+    }
+    return partners;
+}
+
+static double noise_between(const mb_pairing *pair, noise_estimate left, noise_estimate right)
+{
     double least = hypot(least_noise(pair->a), least_noise(pair->b)) / G_SQRT2;
     double count = left.repeats + right.repeats;
     if (count < FEWEST_REPEATS)
@@ -145,16 +174,27 @@ static double noise_between(const mb_pairing *pair, const GPtrArray *a, const GP
 
 GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise)
 {
+    g_autofree partner *in_a = partners_of(a);
+    g_autofree partner *in_b = partners_of(b);
+    for (size_t i = 0; i < a->len; i++) {
+        for (size_t j = 0; j < b->len; j++) {
+            closeness found = closeness_of(in_a[i].job, in_b[j].job);
+            raise_to(&in_a[i].greatest, found);
+            raise_to(&in_b[j].greatest, found);
+        }
+    }
     GArray *pairings = g_array_new(FALSE, FALSE, sizeof(mb_pairing));
     for (size_t i = 0; i < a->len; i++) {
         for (size_t j = 0; j < b->len; j++) {
-            mb_pairing pair = {a->pdata[i], b->pdata[j], noise, noise};
-            if (!same_problem(pair.a, pair.b) || has_closer(pair.a, pair.b, b) ||
-                has_closer(pair.b, pair.a, a))
+            mb_pairing pair = {in_a[i].job, in_b[j].job, noise, noise};
+            if (!same_problem(pair.a, pair.b) ||
+                !reaches(closeness_of(pair.a, pair.b), in_a[i].greatest) ||
+                !reaches(in_a[i].greatest, in_b[j].greatest))
                 continue;
             if (isnan(noise)) {
-                pair.noise = noise_between(&pair, a, b, false);
-                pair.baseline_noise = fmax(pair.noise, noise_between(&pair, a, b, true));
+                pair.noise = noise_between(&pair, in_a[i].winners, in_b[j].winners);
+                pair.baseline_noise =
+                    fmax(pair.noise, noise_between(&pair, in_a[i].baselines, in_b[j].baselines));
             }
             g_array_append_val(pairings, pair);
         }
@@ -181,10 +221,8 @@ static void note_difference(GPtrArray *lines, const char *what, const json_t *a,
         return;
     g_autofree char *left = mb_json_text(json_object_get(a, key));
     g_autofree char *right = mb_json_text(json_object_get(b, key));
-    g_autofree char *line =
-        g_strdup_printf("%s: %s → %s", what, *left ? left : "unknown", *right ? right : "unknown");
-    if (!g_ptr_array_find_with_equal_func(lines, line, g_str_equal, NULL))
-        g_ptr_array_add(lines, g_steal_pointer(&line));
+    g_ptr_array_add(lines, g_strdup_printf("%s: %s → %s", what, *left ? left : "unknown",
+                                           *right ? right : "unknown"));
 }
 
 void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines)

@@ -18,7 +18,7 @@ GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise);
 /* The time of the candidate b over that of a, each as mb_time_against gives it. */
 mb_estimate mb_ratio_between_runs(const json_t *a, const json_t *b, double noise);
 
-/* Add to `lines`, an array of strings, each thing that differs and is not in it yet. */
+/* Add to `lines`, an array of strings, each thing that differs. */
 void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines);
 
 bool mb_is_cudamuca(const mb_job *job);

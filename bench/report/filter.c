@@ -108,7 +108,7 @@ static bool names_a_device(const GPtrArray *jobs, const char *selector)
     return false;
 }
 
-static bool passes(const mb_filter *filter, const mb_job *job, const GPtrArray *jobs)
+static bool passes(const mb_filter *filter, const mb_job *job, bool whole_name)
 {
     const char *key = NULL;
     json_t *typed = NULL;
@@ -121,8 +121,8 @@ static bool passes(const mb_filter *filter, const mb_job *job, const GPtrArray *
     if (!filter->device)
         return true;
     mb_device device = mb_job_device(job);
-    return names_a_device(jobs, filter->device) ? strcmp(job->device_name, filter->device) == 0
-                                                : mb_device_matches(&device, filter->device);
+    return whole_name ? strcmp(job->device_name, filter->device) == 0
+                      : mb_device_matches(&device, filter->device);
 }
 
 bool mb_refuse_listing(mb_error *error, const char *problem, const GPtrArray *jobs)
@@ -142,8 +142,9 @@ bool mb_refuse_listing(mb_error *error, const char *problem, const GPtrArray *jo
 GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb_error *error)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    bool whole_name = filter->device && names_a_device(results->jobs, filter->device);
     for (size_t i = 0; i < results->jobs->len; i++)
-        if (passes(filter, results->jobs->pdata[i], results->jobs))
+        if (passes(filter, results->jobs->pdata[i], whole_name))
             g_ptr_array_add(jobs, results->jobs->pdata[i]);
     if (jobs->len)
         return g_steal_pointer(&jobs);

@@ -101,40 +101,51 @@ static void name_devices(GPtrArray *jobs)
 /* Walkers often follow the size, and must not cut a curve into its points. */
 static bool walkers_are_swept(const GPtrArray *jobs)
 {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < jobs->len; i++) {
-        for (size_t j = 0; j < i; j++) {
-            const mb_job *a = jobs->pdata[i];
-            const mb_job *b = jobs->pdata[j];
-            if (a->L == b->L && strcmp(a->device_name, b->device_name) == 0 &&
-                strcmp(a->workload, b->workload) == 0 &&
-                !json_equal(json_object_get(a->problem, "walkers"),
-                            json_object_get(b->problem, "walkers")))
-                return true;
-        }
+        mb_job *job = jobs->pdata[i];
+        char *point =
+            g_strdup_printf("%lld\n%s\n%s", (long long)job->L, job->device_name, job->workload);
+        const mb_job *other = g_hash_table_lookup(seen, point);
+        g_hash_table_insert(seen, point, job);
+        if (other && !json_equal(json_object_get(job->problem, "walkers"),
+                                 json_object_get(other->problem, "walkers")))
+            return true;
     }
     return false;
 }
 
-static char *distinct_settings(const GPtrArray *jobs, const mb_job *job,
-                               const char *const *left_out)
+/* {workload: {method: the settings that all its jobs share}} */
+static json_t *shared_settings(const GPtrArray *jobs)
+{
+    json_t *shared = json_object();
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *job = jobs->pdata[i];
+        if (!json_object_get(shared, job->workload))
+            json_object_set_new(shared, job->workload, json_object());
+        json_t *methods = json_object_get(shared, job->workload);
+        json_t *settings = json_object_get(methods, job->method);
+        if (!settings)
+            json_object_set_new(methods, job->method,
+                                job->problem ? json_copy((json_t *)job->problem) : json_object());
+        const char *key = NULL;
+        json_t *value = NULL;
+        void *next = NULL;
+        json_object_foreach_safe (settings, next, key, value)
+            if (!json_equal(json_object_get(job->problem, key), value))
+                json_object_del(settings, key);
+    }
+    return shared;
+}
+
+static char *distinct_settings(const json_t *shared, const mb_job *job, const char *const *left_out)
 {
     json_auto_t *distinct = json_object();
-    for (size_t i = 0; i < jobs->len && !*job->method; i++)
-        if (strcmp(((const mb_job *)jobs->pdata[i])->workload, job->workload) != 0)
-            json_object_set_new(distinct, "workload", mb_json_string(job->workload));
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach ((json_t *)job->problem, key, value) {
-        for (size_t i = 0; i < jobs->len; i++) {
-            const mb_job *other = jobs->pdata[i];
-            if (strcmp(other->workload, job->workload) == 0 &&
-                strcmp(other->method, job->method) == 0 &&
-                !json_equal(json_object_get(other->problem, key), value)) {
-                json_object_set(distinct, key, value);
-                break;
-            }
-        }
-    }
+    if (!*job->method && json_object_size(shared) > 1)
+        json_object_set_new(distinct, "workload", mb_json_string(job->workload));
+    json_auto_t *own = mb_changed_members(
+        job->problem, json_object_get(json_object_get(shared, job->workload), job->method));
+    json_object_update(distinct, own);
     g_autofree char *settings = mb_assignments(distinct, left_out);
     return g_strconcat(job->method, *job->method && *settings ? ", " : "", settings, NULL);
 }
@@ -200,9 +211,10 @@ static char *series_of(const mb_job *job)
 static void name_series(GPtrArray *jobs)
 {
     const char *const left_out[] = {"L", walkers_are_swept(jobs) ? NULL : "walkers", NULL};
+    json_auto_t *shared = shared_settings(jobs);
     for (size_t i = 0; i < jobs->len; i++) {
         mb_job *job = jobs->pdata[i];
-        job->settings = distinct_settings(jobs, job, left_out);
+        job->settings = distinct_settings(shared, job, left_out);
         job->series = series_of(job);
     }
     split_series(jobs, folder_detail);

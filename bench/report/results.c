@@ -183,11 +183,10 @@ static bool begun_again(const GPtrArray *jobs, size_t index)
     const mb_job *job = jobs->pdata[index];
     for (size_t i = index + 1; !job->verdict && i < jobs->len; i++) {
         const mb_job *later = jobs->pdata[i];
-        if (strcmp(later->workload, job->workload) == 0 &&
+        if (later->started != job->started && strcmp(later->workload, job->workload) == 0 &&
             json_equal(later->problem, job->problem) &&
             mb_is(later->device, "label", mb_text(job->device, "label")) &&
-            mb_int(later->device, "index") == mb_int(job->device, "index") &&
-            later->started != job->started)
+            mb_int(later->device, "index") == mb_int(job->device, "index"))
             return true;
     }
     return false;
