@@ -89,6 +89,10 @@ struct mb_workload {
      * alone, and a walker's part of it only on its number. */
     mb_state *(*typical)(const json_t *problem, mb_error *error);
 
+    /* A state with the same fields and any contents, made quickly. Planning takes a walker's size
+     * from it, for each problem. NULL means `typical`. */
+    mb_state *(*blank)(const json_t *problem, mb_error *error);
+
     /* Advance any state, or a slice of one, in plain C. */
     void (*reference)(const json_t *problem, mb_state *state, uint64_t steps);
 

@@ -140,11 +140,12 @@ static void test_the_nearest_entries(void **state)
         json_array_append(keys, made);
         assert_true(store(made, (int)i + 1, 0));
     }
-    json_auto_t *all = mb_store_nearest(json_array_get(keys, 0), 100);
+    json_auto_t *entries = mb_store_entries();
+    json_auto_t *all = mb_store_nearest(entries, json_array_get(keys, 0), 100);
     assert_int_equal(json_array_size(all), G_N_ELEMENTS(in_order));
     for (size_t i = 0; i < G_N_ELEMENTS(in_order); i++)
         assert_int_equal(mb_int(json_object_get(json_array_get(all, i), "knobs"), "lanes"), i + 1);
-    json_auto_t *two = mb_store_nearest(json_array_get(keys, 0), 2);
+    json_auto_t *two = mb_store_nearest(entries, json_array_get(keys, 0), 2);
     assert_int_equal(json_array_size(two), 2);
 }
 
@@ -163,7 +164,8 @@ static void test_tried_variants_are_kept_for_searches_alone(void **state)
     assert_int_equal(json_array_size(tried), MB_STORE_MAX_TRIED);
     assert_true(
         json_equal(json_array_get(tried, 0), json_array_get(json_object_get(winner, "tried"), 2)));
-    json_auto_t *nearest = mb_store_nearest(where, 1);
+    json_auto_t *entries = mb_store_entries();
+    json_auto_t *nearest = mb_store_nearest(entries, where, 1);
     assert_true(json_equal(json_array_get(nearest, 0), entry));
     json_auto_t *listed = mb_store_list();
     assert_int_equal(json_array_size(listed), 1);

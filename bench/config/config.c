@@ -130,14 +130,14 @@ static bool check_problems(const mb_config *config, const mb_device *device, mb_
 }
 
 static bool leaves_variants(const mb_config *config, size_t problem, const char *device_type,
-                            mb_error *error)
+                            GHashTable *spaces, mb_error *error)
 {
     bool narrowed = json_object_get(config->space, "only") != NULL;
     if (!narrowed && !config->custom)
         return true;
     json_auto_t *facts = json_copy(json_array_get(config->problems, problem));
     json_object_set_new(facts, "device", json_string(device_type));
-    g_autoptr(mb_space) space = mb_space_new(config->space, facts, error);
+    g_autoptr(mb_space) space = mb_space_cached(spaces, config->space, facts, error);
     if (space)
         return true;
     g_autofree char *shown = mb_json_text(json_array_get(config->problems, problem));
@@ -152,8 +152,9 @@ bool mb_config_fits(const mb_config *config, const mb_device *device, mb_error *
             return false;
     if (!check_problems(config, device, error))
         return false;
+    g_autoptr(GHashTable) spaces = mb_space_cache_new();
     for (size_t i = 0; i < json_array_size(config->problems); i++)
-        if (!leaves_variants(config, i, mb_device_type_name(device->type), error))
+        if (!leaves_variants(config, i, mb_device_type_name(device->type), spaces, error))
             return false;
     return true;
 }
@@ -222,10 +223,12 @@ static bool interpret_workload(mb_config *config, mb_simulation_settings *simula
     known.sections[MB_KNOB_KEYS] = mb_key_names(json_object_get(config->space, "knobs"));
     known.sections[MB_SIMULATION_KEYS] = simulation_of ? mb_setting_names(simulation) : NULL;
     /* The device is not known yet; mb_config_fits holds the knobs against it. */
+    g_autoptr(GHashTable) spaces = mb_space_cache_new();
     return mb_schema_check(&known, document->root, error) &&
            read_values(config, simulation, error) && check_selectors(config, error) &&
            combine_problems(config, error) && check_problems(config, NULL, error) &&
-           (leaves_variants(config, 0, "gpu", NULL) || leaves_variants(config, 0, "cpu", error)) &&
+           (leaves_variants(config, 0, "gpu", spaces, NULL) ||
+            leaves_variants(config, 0, "cpu", spaces, error)) &&
            (!config->custom || mb_custom_seal(config->custom, config->problems, error) ||
             mb_config_blame(config, error));
 }

@@ -17,7 +17,9 @@ static const uint64_t BYTES_FOR_SATURATION = (uint64_t)1024 << 20;
 static uint64_t bytes_per_walker(const mb_tuner_job *job, mb_error *error)
 {
     json_auto_t *problem = mb_job_problem(job, 1);
-    g_autoptr(mb_state) state = job->workload->typical(problem, error);
+    const mb_workload *workload = job->workload;
+    g_autoptr(mb_state) state =
+        workload->blank ? workload->blank(problem, error) : workload->typical(problem, error);
     uint64_t bytes = state ? 1 : 0;
     for (size_t i = 0; state && i < state->field_count; i++)
         if (state->fields[i].role & (MB_LATTICE | MB_SUMMARY))

@@ -99,10 +99,9 @@ static const char *difference(const json_t *earlier, const json_t *planned)
 static bool plausible(const mb_tuner_job *job, const json_t *record)
 {
     const json_t *knobs = mb_knobs_of(record);
-    json_auto_t *known = mb_variants_baselines(job, 1);
     int64_t point = mb_space_find(job->space, knobs);
-    if (point >= 0)
-        json_array_append_new(known, mb_space_knobs(job->space, (size_t)point));
+    json_auto_t *known = point < 0 ? mb_variants_baselines(job, 1)
+                                   : json_pack("[o]", mb_space_knobs(job->space, (size_t)point));
     return knobs && !mb_variants_add(known, json_deep_copy(knobs)) &&
            json_is_integer(json_object_get(record, "id")) && mb_int(record, "id") < INT32_MAX &&
            (!mb_succeeded(record) || mb_real(record, "ns") > 0);

@@ -37,14 +37,13 @@ static void add_stand_ins(mb_tuner_job *job)
     }
 }
 
-mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
-                         const json_t *description, const mb_device *device, mb_error *error)
+/* Takes a job that has only what it shares with others of its workload and description. */
+static mb_tuner_job *planned(mb_tuner_job *begun, const json_t *problem, const mb_device *device,
+                             mb_error *error)
 {
-    g_autoptr(mb_tuner_job) job = g_new0(mb_tuner_job, 1);
-    job->workload = workload;
+    g_autoptr(mb_tuner_job) job = begun;
     job->device = device;
     job->problem = json_deep_copy(problem);
-    job->description = json_deep_copy(description);
     job->starts = json_array();
     job->results = json_array();
     job->finalists = json_array();
@@ -52,11 +51,9 @@ mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
     job->visit_seconds = VISIT_SECONDS;
     json_auto_t *facts =
         mb_json_with(problem, "device", json_string(mb_device_type_name(device->type)));
-    job->space = mb_space_new(description, facts, error);
-    g_autofree char *source = job->space ? mb_workload_source(workload, error) : NULL;
-    if (!source)
+    job->space = mb_space_cached(job->spaces, job->description, facts, error);
+    if (!job->space)
         return NULL;
-    job->source_hash = mb_source_hash(source);
     choose_starts(job);
     job->walkers = (uint64_t)mb_int(problem, "walkers");
     job->automatic = job->walkers == 0;
@@ -67,6 +64,31 @@ mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
     return g_steal_pointer(&job);
 }
 
+mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
+                         const json_t *description, const mb_device *device, mb_error *error)
+{
+    g_autofree char *source = mb_workload_source(workload, error);
+    if (!source)
+        return NULL;
+    mb_tuner_job *job = g_new(mb_tuner_job, 1);
+    *job = (mb_tuner_job){.workload = workload,
+                          .description = json_deep_copy(description),
+                          .spaces = mb_space_cache_new(),
+                          .source_hash = mb_source_hash(source)};
+    return planned(job, problem, device, error);
+}
+
+mb_tuner_job *mb_job_like(const mb_tuner_job *model, const json_t *problem, const mb_device *device,
+                          mb_error *error)
+{
+    mb_tuner_job *job = g_new(mb_tuner_job, 1);
+    *job = (mb_tuner_job){.workload = model->workload,
+                          .description = json_incref(model->description),
+                          .spaces = g_hash_table_ref(model->spaces),
+                          .source_hash = g_strdup(model->source_hash)};
+    return planned(job, problem, device, error);
+}
+
 void mb_job_free(mb_tuner_job *job)
 {
     if (!job)
@@ -74,6 +96,7 @@ void mb_job_free(mb_tuner_job *job)
     json_decref(job->problem);
     json_decref(job->description);
     mb_space_free(job->space);
+    g_hash_table_unref(job->spaces);
     g_free(job->label);
     g_free(job->source_hash);
     json_decref(job->starts);

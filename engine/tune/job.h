@@ -23,7 +23,8 @@ struct mb_tuner_job {
     json_t *problem;     /* as given: `walkers` may be "auto" */
     json_t *description; /* of the space */
     mb_space *space;
-    char *label; /* for progress: what sets it apart from the run's other jobs */
+    GHashTable *spaces; /* the cache that it came from */
+    char *label;        /* for progress: what sets it apart from the run's other jobs */
     char *source_hash;
     json_t *starts; /* the knobs to try first, all within the space */
     bool guided;    /* they were chosen as good ones, and are not just the space's first point */
@@ -57,6 +58,10 @@ struct mb_tuner_job {
 /* Plans the job; calls no driver. */
 mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
                          const json_t *description, const mb_device *device, mb_error *error);
+
+/* The same for the model's workload and description. They share all that they can. */
+mb_tuner_job *mb_job_like(const mb_tuner_job *model, const json_t *problem, const mb_device *device,
+                          mb_error *error);
 void mb_job_free(mb_tuner_job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_tuner_job, mb_job_free)
 

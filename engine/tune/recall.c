@@ -8,10 +8,10 @@ enum { STORED_STARTS = 2, STORED_PROBLEMS = 4, RELATED_JOBS = 4 };
 static const double HOPELESS = 2; /* a start's time over the best, in the nearest problem */
 
 /* The stored winners come after the variants file's first start. */
-void mb_recall_stored(mb_tuner_job *job)
+void mb_recall_stored(mb_tuner_job *job, const json_t *entries)
 {
     json_auto_t *key = mb_job_store_key(job);
-    job->stored = mb_store_nearest(key, STORED_PROBLEMS);
+    job->stored = mb_store_nearest(entries, key, STORED_PROBLEMS);
     job->guided |= json_array_size(job->stored) > 0;
     json_t *starts = json_pack("[O]", json_array_get(job->starts, 0));
     for (size_t i = 0; i < MIN(json_array_size(job->stored), STORED_STARTS); i++)

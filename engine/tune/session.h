@@ -149,8 +149,8 @@ void mb_explore(mb_session *session);
 
 /* recall.c: what other problems and earlier runs have shown. */
 
-/* Look up the nearest problems in the store, and add their winners to the starts. */
-void mb_recall_stored(mb_tuner_job *job);
+/* Look up the nearest problems among the store's entries, and add their winners to the starts. */
+void mb_recall_stored(mb_tuner_job *job, const json_t *entries);
 
 /* The run's other jobs of this workload and device that have a time, nearest in its list first. */
 GPtrArray *mb_related_jobs(const mb_session *session, const mb_tuner_job *job);

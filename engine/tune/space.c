@@ -11,19 +11,29 @@ struct mb_space {
     size_t knob_count;
     const char *names[MB_SPACE_MAX_KNOBS + 1];
     const json_t *values[MB_SPACE_MAX_KNOBS];
-    GArray *points; /* an element is a point's indices */
-    GArray *sorted; /* uint32_t: the points in lexicographic order; NULL if they already are */
+    GArray *points;   /* an element is a point's indices */
+    GArray *sorted;   /* uint32_t: the points in lexicographic order; NULL if they already are */
+    GArray *families; /* mb_family; NULL until they are asked for */
 };
+
+static void clear_space(void *pointer)
+{
+    mb_space *space = pointer;
+    json_decref(space->knobs);
+    g_array_unref(space->points);
+    g_clear_pointer(&space->sorted, g_array_unref);
+    g_clear_pointer(&space->families, g_array_unref);
+}
+
+static void release_space(void *space)
+{
+    g_atomic_rc_box_release_full(space, clear_space);
+}
 
 void mb_space_free(mb_space *space)
 {
-    if (!space)
-        return;
-    json_decref(space->knobs);
-    g_array_unref(space->points);
-    if (space->sorted)
-        g_array_unref(space->sorted);
-    g_free(space);
+    if (space)
+        release_space(space);
 }
 
 static int64_t index_of(const json_t *values, const json_t *value)
@@ -42,7 +52,7 @@ static mb_space *space_with_knobs(const json_t *named, mb_error *error)
         mb_refuse(error, "there are %zu knobs. Give from 1 to %d", count, MB_SPACE_MAX_KNOBS);
         return NULL;
     }
-    mb_space *space = g_new0(mb_space, 1);
+    mb_space *space = g_atomic_rc_box_new0(mb_space);
     space->knobs = json_object();
     space->points = g_array_new(FALSE, FALSE, (guint)(count * sizeof(uint16_t)));
     const char *name = NULL;
@@ -98,7 +108,8 @@ static bool add_narrowed_values(mb_space *space, size_t knob, const json_t *desc
     return true;
 }
 
-mb_space *mb_space_new(const json_t *description, const json_t *facts, mb_error *error)
+/* A space with the description's values, and no points yet. */
+static mb_space *space_with_values(const json_t *description, mb_error *error)
 {
     g_autoptr(mb_space) space = space_with_knobs(json_object_get(description, "knobs"), error);
     if (!space)
@@ -114,9 +125,38 @@ mb_space *mb_space_new(const json_t *description, const json_t *facts, mb_error 
     for (size_t knob = 0; knob < space->knob_count; knob++)
         if (!add_narrowed_values(space, knob, description, error))
             return NULL;
-    if (!mb_space_enumerate(description, space->knobs, facts, space->points, error))
-        return NULL;
     return g_steal_pointer(&space);
+}
+
+mb_space *mb_space_new(const json_t *description, const json_t *facts, mb_error *error)
+{
+    g_autoptr(mb_space) space = space_with_values(description, error);
+    return space && mb_space_enumerate(description, space->knobs, facts, space->points, error)
+               ? g_steal_pointer(&space)
+               : NULL;
+}
+
+GHashTable *mb_space_cache_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_space);
+}
+
+mb_space *mb_space_cached(GHashTable *cache, const json_t *description, const json_t *facts,
+                          mb_error *error)
+{
+    g_autoptr(mb_space) empty = space_with_values(description, error);
+    g_autofree char *signature =
+        empty ? mb_space_signature(description, empty->knobs, facts, error) : NULL;
+    if (!signature)
+        return NULL;
+    mb_space *space = g_hash_table_lookup(cache, signature);
+    if (!space) {
+        space = mb_space_new(description, facts, error);
+        if (!space)
+            return NULL;
+        g_hash_table_insert(cache, g_steal_pointer(&signature), space);
+    }
+    return g_atomic_rc_box_acquire(space);
 }
 
 static bool indices_of(const mb_space *space, const json_t *knobs, uint16_t *indices)
@@ -227,6 +267,64 @@ int64_t mb_space_find_indices(const mb_space *space, const uint16_t *indices)
             high = middle;
     }
     return -1;
+}
+
+size_t mb_space_skip(const mb_space *space, size_t point, size_t knobs)
+{
+    const uint16_t *prefix = mb_space_indices(space, point);
+    size_t inside = point, outside = mb_space_size(space);
+    for (size_t stride = 1; outside - inside > 1; stride *= 2) {
+        stride = MIN(stride, (outside - inside) / 2);
+        if (memcmp(prefix, mb_space_indices(space, inside + stride), knobs * sizeof *prefix) == 0)
+            inside += stride;
+        else
+            outside = inside + stride;
+    }
+    return outside;
+}
+
+static int larger_first(const void *left, const void *right)
+{
+    size_t a = ((const mb_family *)left)->count, b = ((const mb_family *)right)->count;
+    return (a < b) - (a > b);
+}
+
+static void free_key(void *key)
+{
+    g_bytes_unref(key);
+}
+
+static GArray *find_families(const mb_space *space, const size_t paired[2])
+{
+    GArray *families = g_array_new(FALSE, FALSE, sizeof(mb_family));
+    g_autoptr(GHashTable) places =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, free_key, NULL);
+    for (size_t point = 0; point < mb_space_size(space); point++) {
+        uint16_t held[MB_SPACE_MAX_KNOBS];
+        memcpy(held, mb_space_indices(space, point), space->knob_count * sizeof *held);
+        held[paired[0]] = held[paired[1]] = 0;
+        g_autoptr(GBytes) key = g_bytes_new(held, space->knob_count * sizeof *held);
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
+        if (place == 0) {
+            g_array_append_val(families, ((mb_family){point, 0}));
+            place = families->len;
+            // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            g_hash_table_insert(places, g_steal_pointer(&key), GUINT_TO_POINTER(place));
+        }
+        g_array_index(families, mb_family, place - 1).count++;
+    }
+    g_array_sort(families, larger_first);
+    return families;
+}
+
+const GArray *mb_space_families(mb_space *space, const size_t paired[2])
+{
+    G_LOCK_DEFINE_STATIC(finding);
+    G_LOCK(finding);
+    if (!space->families)
+        space->families = find_families(space, paired);
+    G_UNLOCK(finding);
+    return space->families;
 }
 
 int64_t mb_space_find(const mb_space *space, const json_t *knobs)

@@ -30,6 +30,12 @@ enum {
  * is refused, naming the constraints at fault. */
 mb_space *mb_space_new(const json_t *description, const json_t *facts, mb_error *error);
 
+/* The same, but where the facts make no difference to the constraints, the space is made once and
+ * shared. A cache serves one description. Each space and the cache are released on their own. */
+GHashTable *mb_space_cache_new(void);
+mb_space *mb_space_cached(GHashTable *cache, const json_t *description, const json_t *facts,
+                          mb_error *error);
+
 /* A space of listed points: `rows` is an array of objects with the same keys. Point i is row i.
  * Rows must differ. */
 mb_space *mb_space_from_rows(const json_t *rows, mb_error *error);
@@ -56,6 +62,18 @@ int64_t mb_space_find(const mb_space *space, const json_t *knobs);
 
 /* The point with these indices, or −1. */
 int64_t mb_space_find_indices(const mb_space *space, const uint16_t *indices);
+
+/* In a described space, whose points are in lexicographic order: the next point that differs from
+ * this one in any of the first `knobs` knobs, or the size of the space. */
+size_t mb_space_skip(const mb_space *space, size_t point, size_t knobs);
+
+/* The points that agree in all but two knobs: the first of them, and their number. */
+typedef struct {
+    size_t point, count;
+} mb_family;
+
+/* Every family, the largest first. They are found once, so `paired` must be the same each time. */
+const GArray *mb_space_families(mb_space *space, const size_t paired[2]);
 
 /* `partial` completed by the description's defaults, in order: a new reference. It need not be in
  * the narrowed space, as `baseline` often is not. */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TRIALS_PER_SUSPECT = 300000, MOST_VERDICTS = 1 << 16 };
+enum { TRIALS_PER_SUSPECT = 300000, MOST_VERDICTS = 1 << 16, MOST_SIGNED_VERDICTS = 1 << 13 };
 enum { UNKNOWN, HOLDS, FAILS };
 
 typedef struct {
@@ -13,7 +13,8 @@ typedef struct {
     bool ignored;
     size_t knob_count;
     uint8_t knobs[MB_SPACE_MAX_KNOBS]; /* those that it uses */
-    uint8_t *verdicts; /* for each combination of their values; NULL if there are too many */
+    size_t combinations;               /* of their values, counted up to just above MOST_VERDICTS */
+    uint8_t *verdicts;                 /* for each combination; NULL if there are too many */
 } constraint;
 
 /* A depth-first walk over the knobs, which leaves a branch as soon as a constraint fails. */
@@ -100,15 +101,15 @@ static void add_variables(walk *w, const json_t *description, const json_t *knob
 
 static void schedule(walk *w, constraint *c)
 {
-    size_t combinations = 1;
+    c->combinations = 1;
     for (size_t knob = 0; knob < w->knob_count; knob++) {
         if (!mb_expression_uses(c->expression, knob))
             continue;
         c->knobs[c->knob_count++] = (uint8_t)knob;
-        combinations = MIN(combinations * w->choices[knob]->len, MOST_VERDICTS + 1);
+        c->combinations = MIN(c->combinations * w->choices[knob]->len, MOST_VERDICTS + 1);
     }
-    if (combinations <= MOST_VERDICTS)
-        c->verdicts = g_new0(uint8_t, combinations);
+    if (c->combinations <= MOST_VERDICTS)
+        c->verdicts = g_new0(uint8_t, c->combinations);
     g_ptr_array_add(w->due[c->knob_count ? c->knobs[c->knob_count - 1] + 1 : 0], c);
 }
 
@@ -186,6 +187,44 @@ static bool refuse_empty(walk *w, mb_error *error)
     }
     return mb_refuse(error, "no variant meets the constraint%s %.1500s. Allow more knob values",
                      count > 1 ? "s" : "", culprits->str);
+}
+
+/* The constraint's verdict on each combination of the values of its knobs, from the `bound`th on.
+ */
+static void append_verdicts(walk *w, const constraint *c, size_t bound, GString *out)
+{
+    if (bound == c->knob_count) {
+        g_string_append_c(out, mb_expression_holds(c->expression, w->values) ? '1' : '0');
+        return;
+    }
+    const GArray *choices = w->choices[c->knobs[bound]];
+    for (size_t i = 0; i < choices->len; i++) {
+        w->values[c->knobs[bound]] = g_array_index(choices, mb_operand, i);
+        append_verdicts(w, c, bound + 1, out);
+    }
+}
+
+char *mb_space_signature(const json_t *description, const json_t *knobs, const json_t *facts,
+                         mb_error *error)
+{
+    g_auto(walk) w = {0};
+    add_variables(&w, description, knobs, facts);
+    if (!add_constraints(&w, json_object_get(description, "constraints"), error))
+        return NULL;
+    GString *signature = g_string_new("");
+    for (const constraint *c = w.constraints; c < w.constraints + w.constraint_count; c++) {
+        json_auto_t *used = json_array();
+        for (size_t i = w.knob_count; i < w.variable_count; i++)
+            if (mb_expression_uses(c->expression, i))
+                json_array_append(used, json_object_get(facts, w.variables[i].name));
+        if (json_array_size(used) > 0 && c->combinations <= MOST_SIGNED_VERDICTS) {
+            append_verdicts(&w, c, 0, signature);
+        } else {
+            g_autofree char *text = mb_json_text(used);
+            g_string_append(signature, text);
+        }
+    }
+    return g_string_free(signature, FALSE);
 }
 
 bool mb_space_enumerate(const json_t *description, const json_t *knobs, const json_t *facts,

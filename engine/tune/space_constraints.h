@@ -9,4 +9,9 @@
 bool mb_space_enumerate(const json_t *description, const json_t *knobs, const json_t *facts,
                         GArray *points, mb_error *error);
 
+/* What the facts make of the constraints, found without the points: under one description, facts
+ * with the same signature allow the same points. Release with g_free. */
+char *mb_space_signature(const json_t *description, const json_t *knobs, const json_t *facts,
+                         mb_error *error);
+
 #endif

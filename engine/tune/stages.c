@@ -2,6 +2,7 @@
  * a short budget is spent on what matters most, and evenly. */
 #include "engine/base/clock.h"
 #include "engine/tune/session.h"
+#include "engine/tune/store.h"
 #include "engine/tune/variants.h"
 
 /* Failures after which a job that has nothing to show is given up, if its time is over; and if not.
@@ -162,10 +163,12 @@ static void open_jobs(mb_session *session)
     const GPtrArray *jobs = session->jobs;
     double end =
         after(session, session->tuning->coverage ? STARTS_SHARE : STARTS_SHARE_WITHOUT_FIGURES);
+    json_t *entries = mb_store_entries();
     for (guint i = 0; i < jobs->len; i++) {
-        mb_recall_stored(jobs->pdata[i]);
+        mb_recall_stored(jobs->pdata[i], entries);
         order_first_builds(session, jobs->pdata[i]);
     }
+    json_decref(entries);
     run_stage(session, try_starts, end, true);
     for (guint i = 0; i < jobs->len; i++)
         mb_settle_count(session, jobs->pdata[i]);

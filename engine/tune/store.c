@@ -55,19 +55,18 @@ json_t *mb_store_settings(const json_t *entry)
     return settings;
 }
 
-static char *device_identity(const json_t *entry, bool with_driver)
+static char *device_identity(const json_t *entry)
 {
     const json_t *device = json_object_get(entry, "device");
     return g_strdup_printf("%s\n%s\n%s\n%s\n%lld", mb_text(entry, "workload"),
                            mb_text(device, "name"), mb_text(device, "runtime"),
-                           with_driver ? mb_text(device, "driver") : "",
-                           (long long)mb_int(device, "units"));
+                           mb_text(device, "driver"), (long long)mb_int(device, "units"));
 }
 
 /* A hash of all of the key but the walker count. Format 1 had only the compiled settings in it. */
 static char *family_of(const json_t *entry, int format)
 {
-    g_autofree char *device = device_identity(entry, true);
+    g_autofree char *device = device_identity(entry);
     g_autoptr(GString) text = g_string_new(device);
     g_string_append_printf(text, "\n%s", mb_text(entry, "source_hash"));
     if (format == 1) {
@@ -88,15 +87,15 @@ static char *family_of(const json_t *entry, int format)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
 }
 
-static int64_t walkers_of(const json_t *entry)
+uint64_t mb_store_walkers(const json_t *entry)
 {
-    return MAX(mb_int(problem_of(entry), "walkers"), 1);
+    return (uint64_t)MAX(mb_int(problem_of(entry), "walkers"), 1);
 }
 
 static char *file_name(const json_t *key, int format)
 {
     g_autofree char *family = family_of(key, format);
-    return g_strdup_printf("%.24s-%ld.json", family, lround(log2((double)walkers_of(key))));
+    return g_strdup_printf("%.24s-%ld.json", family, lround(log2((double)mb_store_walkers(key))));
 }
 
 static char *path_of(const json_t *key, int format)
@@ -184,8 +183,7 @@ static int compare_dates(const void *left, const void *right)
     return newer_first(*(json_t *const *)left, *(json_t *const *)right);
 }
 
-/* The newest entry of each key, newest first. */
-static json_t *read_entries(void)
+json_t *mb_store_entries(void)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autofree char *folder = mb_data_folder("winners");
@@ -213,13 +211,14 @@ json_t *mb_store_find(const json_t *key)
     if (found)
         return found;
     g_autofree char *family = family_of(key, MB_STORE_FORMAT);
-    json_auto_t *entries = read_entries();
+    json_auto_t *entries = mb_store_entries();
     size_t i = 0;
     json_t *entry = NULL;
     json_array_foreach (entries, i, entry) {
         g_autofree char *other = family_of(entry, MB_STORE_FORMAT);
         int64_t saturation = mb_int(entry, "saturation");
-        if (strcmp(family, other) == 0 && saturation > 0 && walkers_of(key) >= saturation)
+        if (strcmp(family, other) == 0 && saturation > 0 &&
+            mb_store_walkers(key) >= (uint64_t)saturation)
             return json_incref(entry);
     }
     return NULL;
@@ -227,7 +226,7 @@ json_t *mb_store_find(const json_t *key)
 
 json_t *mb_store_list(void)
 {
-    json_t *entries = read_entries();
+    json_t *entries = mb_store_entries();
     size_t i = 0;
     json_t *entry = NULL;
     json_array_foreach (entries, i, entry)
@@ -235,28 +234,37 @@ json_t *mb_store_list(void)
     return entries;
 }
 
-/* How far an entry is from a key: mostly by what is compiled in, and least by the walker count. */
-static double remoteness(const json_t *key, const json_t *entry)
+/* An entry rounds the last digits of a real. */
+static bool same_value(const json_t *ours, const json_t *theirs)
+{
+    if (!json_is_real(ours))
+        return json_equal(ours, theirs);
+    return json_is_number(theirs) && fabs(json_real_value(ours) - json_number_value(theirs)) <=
+                                         1e-14 * fabs(json_real_value(ours));
+}
+
+/* How far an entry is from a key, whose settings these are: mostly by what is compiled in, and
+ * least by the walker count. */
+static double remoteness(const json_t *key, json_t *settings, const json_t *entry)
 {
     double distance = 0;
     if (mb_int(problem_of(key), "walkers") > 0)
-        distance = WALKER_COUNT * fabs(log((double)walkers_of(key) / (double)walkers_of(entry)));
+        distance = WALKER_COUNT *
+                   fabs(log((double)mb_store_walkers(key) / (double)mb_store_walkers(entry)));
     if (!mb_is(entry, "source_hash", mb_text(key, "source_hash")))
         distance += OTHER_BUILD;
     if (!mb_is(json_object_get(entry, "device"), "driver",
                mb_text(json_object_get(key, "device"), "driver")))
         distance += OTHER_BUILD;
-    json_auto_t *settings = mb_store_settings(key);
     const char *name = NULL;
     const json_t *ours = NULL;
     json_object_foreach (settings, name, ours) {
         const json_t *theirs = json_object_get(problem_of(entry), name);
-        g_autofree char *our_text = mb_json_text(ours); /* as an entry rounds it */
-        g_autofree char *their_text = mb_json_text(theirs);
+        if (same_value(ours, theirs))
+            continue;
         double apart =
             fabs(log1p(fabs(json_number_value(ours))) - log1p(fabs(json_number_value(theirs))));
-        if (!g_str_equal(our_text, their_text))
-            distance += (is_compiled(key, name) ? 1 : RUN_TIME_SETTING) * (1 + apart);
+        distance += (is_compiled(key, name) ? 1 : RUN_TIME_SETTING) * (1 + apart);
     }
     return distance;
 }
@@ -273,19 +281,25 @@ static int nearer_first(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-json_t *mb_store_nearest(const json_t *key, size_t most)
+static bool same_device(const json_t *key, const json_t *entry)
 {
-    g_autofree char *device = device_identity(key, false);
-    json_auto_t *entries = read_entries();
+    const json_t *ours = json_object_get(key, "device");
+    const json_t *theirs = json_object_get(entry, "device");
+    return mb_is(entry, "workload", mb_text(key, "workload")) &&
+           mb_is(theirs, "name", mb_text(ours, "name")) &&
+           mb_is(theirs, "runtime", mb_text(ours, "runtime")) &&
+           mb_int(theirs, "units") == mb_int(ours, "units");
+}
+
+json_t *mb_store_nearest(const json_t *entries, const json_t *key, size_t most)
+{
+    json_auto_t *settings = mb_store_settings(key);
     g_autoptr(GArray) neighbours = g_array_new(FALSE, FALSE, sizeof(neighbour));
     size_t i = 0;
     json_t *entry = NULL;
-    json_array_foreach (entries, i, entry) {
-        g_autofree char *other = device_identity(entry, false);
-        neighbour next = {entry, remoteness(key, entry)};
-        if (g_str_equal(device, other))
-            g_array_append_val(neighbours, next);
-    }
+    json_array_foreach (entries, i, entry)
+        if (same_device(key, entry))
+            g_array_append_val(neighbours, ((neighbour){entry, remoteness(key, settings, entry)}));
     g_array_sort(neighbours, nearer_first); /* stable, so the newer of equals comes first */
     json_t *nearest = json_array();
     for (i = 0; i < MIN(neighbours->len, most); i++)

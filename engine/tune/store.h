@@ -34,6 +34,9 @@ json_t *mb_store_key(const mb_workload *workload, const json_t *problem, const m
  * but `walkers` and the seeds, which are named `seed` or end in `_seed`. A new reference. */
 json_t *mb_store_settings(const json_t *entry);
 
+/* The walker count of a key or an entry; at least 1. */
+uint64_t mb_store_walkers(const json_t *entry);
+
 /* Store the candidate record of a winner, in place of any entry with the same key. If the record
  * has a member `tried`, the first MB_STORE_MAX_TRIED items of it are kept. */
 bool mb_store_put(const json_t *key, const json_t *winner, uint64_t saturation, mb_error *error);
@@ -45,13 +48,17 @@ json_t *mb_store_get(const json_t *key);
  * `saturation` the key's count reaches; or NULL. */
 json_t *mb_store_find(const json_t *key);
 
-/* An array of up to `most` entries for the key's workload and device, from any kernel source and
- * driver version, nearest problem first. Compiled settings count most, then the other settings,
- * then the source and the driver, and the walker count least. The key's `walkers` may be "auto". */
-json_t *mb_store_nearest(const json_t *key, size_t most);
+/* An array of up to `most` of these entries: those for the key's workload and device, from any
+ * kernel source and driver version, nearest problem first. Compiled settings count most, then the
+ * other settings, then the source and the driver, and the walker count least. The key's `walkers`
+ * may be "auto". */
+json_t *mb_store_nearest(const json_t *entries, const json_t *key, size_t most);
 
-/* Every entry without its `tried`, newest first. Files that are damaged or of a newer format are
+/* The newest entry of each key, newest first. Files that are damaged or of a newer format are
  * passed over. Needs no device. */
+json_t *mb_store_entries(void);
+
+/* The same without their `tried`. */
 json_t *mb_store_list(void);
 
 #endif

@@ -12,11 +12,6 @@
 enum { ENTRIES_CONSIDERED = 16, VARIANTS_VERIFIED = 4 };
 enum { GPU_WARP = 32 }; /* smaller work-groups only leave a GPU's lanes idle */
 
-static uint64_t walkers_of(const json_t *entry)
-{
-    return (uint64_t)MAX(mb_int(json_object_get(entry, "problem"), "walkers"), 1);
-}
-
 /* Whether the variant is in the space, and runs with fewer walkers in a work-group than `wide`. */
 static bool is_narrower(const mb_tuner_job *job, const json_t *knobs, const mb_plan *wide,
                         mb_plan *plan)
@@ -88,7 +83,7 @@ static bool too_wide(const mb_tuner_job *job, const json_t *entry, const mb_plan
     uint64_t had = (uint64_t)(MAX(mb_int(entry, "global"), 1) / MAX(mb_int(entry, "local"), 1));
     uint64_t groups = plan->global / MAX(plan->local, 1);
     return groups < MIN(had, job->device->units) ||
-           (plan->width > job->walkers && job->walkers < walkers_of(entry));
+           (plan->width > job->walkers && job->walkers < mb_store_walkers(entry));
 }
 
 json_t *mb_fitted_winner(const mb_tuner_job *job, const json_t *entry)
@@ -125,8 +120,8 @@ static char *origin_of(const mb_tuner_job *job, const json_t *key, const json_t 
         g_string_append_printf(text, "%s %s=%s", joint, setting->name, was);
         joint = ",";
     }
-    if (walkers_of(entry) != job->walkers)
-        g_string_append_printf(text, " with %" PRIu64 " walkers", walkers_of(entry));
+    if (mb_store_walkers(entry) != job->walkers)
+        g_string_append_printf(text, " with %" PRIu64 " walkers", mb_store_walkers(entry));
     if (!mb_is(entry, "source_hash", job->source_hash))
         g_string_append(text, " from another kernel source");
     if (!mb_is(json_object_get(entry, "device"), "driver", job->device->driver))
@@ -168,12 +163,12 @@ mb_stored mb_stored_variant(const mb_worker_setup *setup, const mb_tuner_job *jo
     json_auto_t *own = mb_store_find(key);
     json_auto_t *own_knobs = unchanged(job, own);
     if (take(&stored, setup, job, own, own_knobs, tried)) {
-        stored.timed = walkers_of(own) == job->walkers ? json_incref(own) : NULL;
+        stored.timed = mb_store_walkers(own) == job->walkers ? json_incref(own) : NULL;
         return stored;
     }
     /* A space of one point leaves nothing to learn from other problems. */
-    json_auto_t *entries =
-        mb_space_size(job->space) > 1 ? mb_store_nearest(key, ENTRIES_CONSIDERED) : NULL;
+    json_auto_t *all = mb_space_size(job->space) > 1 ? mb_store_entries() : NULL;
+    json_auto_t *entries = mb_store_nearest(all, key, ENTRIES_CONSIDERED);
     for (size_t i = 0; i < json_array_size(entries) && json_array_size(tried) < VARIANTS_VERIFIED;
          i++) {
         const json_t *entry = json_array_get(entries, i);

@@ -12,29 +12,55 @@ static void free_job(void *job)
     mb_job_free(job);
 }
 
-/* The settings in which a problem differs from others of the run, or else its first. */
-static char *label_of(const json_t *problem, const json_t *problems)
+/* The settings that differ between these problems, as keys. */
+static json_t *varying_settings(const json_t *problems)
+{
+    json_t *varying = json_object();
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_array_get(problems, 0), name, value)
+        for (size_t i = 1; i < json_array_size(problems); i++)
+            if (!json_equal(json_object_get(json_array_get(problems, i), name), value))
+                json_object_set(varying, name, value);
+    return varying;
+}
+
+/* A problem's first setting, and those that vary. */
+static char *label_of(const json_t *problem, const json_t *varying)
 {
     GString *label = g_string_new("");
     const char *name = NULL;
     const json_t *value = NULL;
     json_object_foreach ((json_t *)problem, name, value) {
-        bool varies = label->len == 0;
-        for (size_t i = 0; i < json_array_size(problems); i++)
-            varies |= !json_equal(json_object_get(json_array_get(problems, i), name), value);
         g_autofree char *text = mb_json_text(value);
-        if (varies)
+        if (label->len == 0 || json_object_get(varying, name))
             g_string_append_printf(label, "%s%s=%s", label->len ? " " : "", name, text);
     }
     return g_string_free(label, FALSE);
 }
 
-static mb_tuner_job *add_job(mb_tuner *tuner, const mb_workload *workload, const json_t *problem,
-                             const json_t *space, const mb_device *device, mb_error *error)
+/* `method` is NULL for a floor. */
+static mb_tuner_job *new_job(const mb_tuner *tuner, const mb_method *method,
+                             const mb_workload *workload, const json_t *problem,
+                             const mb_device *device, mb_error *error)
 {
-    mb_tuner_job *job = mb_job_new(workload, problem, space, device, error);
+    for (guint i = tuner->jobs->len; i-- > 0;) {
+        const mb_tuner_job *other = tuner->jobs->pdata[i];
+        if (other->method == method && other->workload == workload)
+            return mb_job_like(other, problem, device, error);
+    }
+    json_auto_t *space =
+        method ? json_incref((json_t *)method->space) : tuner->tuning->floor_space(workload, error);
+    return space ? mb_job_new(workload, problem, space, device, error) : NULL;
+}
+
+static mb_tuner_job *add_job(mb_tuner *tuner, const mb_method *method, const mb_workload *workload,
+                             const json_t *problem, const mb_device *device, mb_error *error)
+{
+    mb_tuner_job *job = new_job(tuner, method, workload, problem, device, error);
     if (job) {
         job->id = tuner->jobs->len;
+        job->method = method;
         g_ptr_array_add(tuner->jobs, job);
     }
     return job;
@@ -49,10 +75,8 @@ static mb_tuner_job *floor_job(mb_tuner *tuner, const mb_tuner_job *bounded, con
             json_equal(job->problem, floor->problem))
             return job;
     }
-    json_auto_t *space = tuner->tuning->floor_space(floor->workload, error);
     mb_tuner_job *job =
-        space ? add_job(tuner, floor->workload, floor->problem, space, bounded->device, error)
-              : NULL;
+        add_job(tuner, NULL, floor->workload, floor->problem, bounded->device, error);
     if (job) {
         job->floor_of = bounded;
         job->label = g_strconcat(floor->name, " floor", NULL);
@@ -92,17 +116,16 @@ static bool skip(mb_tuner *tuner, const mb_workload *workload, const json_t *pro
 }
 
 static bool plan_problem(mb_tuner *tuner, const mb_method *method, const json_t *problem,
-                         const mb_device *device, mb_error *error)
+                         const json_t *varying, const mb_device *device, mb_error *error)
 {
-    g_autofree char *settings = label_of(problem, method->problems);
+    g_autofree char *settings = label_of(problem, varying);
     g_autofree char *label =
         method->name ? g_strconcat(method->name, ", ", settings, NULL) : g_strdup(settings);
     if (skip(tuner, method->workload, problem, label, device))
         return true;
-    mb_tuner_job *job = add_job(tuner, method->workload, problem, method->space, device, error);
+    mb_tuner_job *job = add_job(tuner, method, method->workload, problem, device, error);
     if (!job)
         return mb_error_prefix(error, "%s on %s: ", label, device->label);
-    job->method = method;
     job->label = g_steal_pointer(&label);
     return true;
 }
@@ -111,10 +134,14 @@ static bool plan_problem(mb_tuner *tuner, const mb_method *method, const json_t 
 static bool plan_device(mb_tuner *tuner, const mb_device *device, mb_error *error)
 {
     guint first = tuner->jobs->len;
+    json_auto_t *varying = json_array();
+    for (size_t m = 0; m < tuner->method_count; m++)
+        json_array_append_new(varying, varying_settings(tuner->methods[m].problems));
     for (size_t i = 0; i < tuner->problem_count; i++)
         for (size_t m = 0; m < tuner->method_count; m++) {
             const json_t *problem = json_array_get(tuner->methods[m].problems, i);
-            if (problem && !plan_problem(tuner, &tuner->methods[m], problem, device, error))
+            if (problem && !plan_problem(tuner, &tuner->methods[m], problem,
+                                         json_array_get(varying, m), device, error))
                 return false;
         }
     for (guint next = first, end = tuner->jobs->len; next < end; next++)

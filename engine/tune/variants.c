@@ -99,11 +99,37 @@ static price_list distances(const mb_space *space, const json_t *base)
     return prices;
 }
 
+/* The cheapest point whose price is in [least, limit), or −1. No price may be negative, so that a
+ * point whose first knobs cost too much rules out all that begin so. */
+static int64_t cheapest_from(const mb_tuner_job *job, const price_list *prices, bool must_run,
+                             double least, double limit)
+{
+    int64_t found = -1;
+    for (size_t point = 0; point < mb_space_size(job->space);) {
+        const uint16_t *values = mb_space_indices(job->space, point);
+        double sum = 0;
+        size_t knob = 0;
+        for (; knob < prices->knobs && sum < limit; knob++)
+            sum += *price(prices, knob, values[knob]);
+        if (sum >= least && sum < limit && (!must_run || runnable(job, point))) {
+            limit = sum;
+            found = (int64_t)point;
+        }
+        point = mb_space_skip(job->space, point, knob);
+    }
+    return found;
+}
+
+/* The answer is seldom more than a few knobs away, so the search widens from there. */
 static json_t *nearest(const mb_tuner_job *job, const json_t *base, bool must_run)
 {
+    enum { WIDENINGS = 4 };
     g_auto(price_list) prices = distances(job->space, base);
-    double limit = INFINITY;
-    return knobs_at(job, cheapest(job, &prices, must_run, &limit));
+    int64_t point = -1;
+    for (int changes = 0; point < 0 && changes <= WIDENINGS; changes++)
+        point = cheapest_from(job, &prices, must_run, changes,
+                              changes < WIDENINGS ? changes + 1.0 : INFINITY);
+    return knobs_at(job, point);
 }
 
 json_t *mb_variant_within(const mb_tuner_job *job, const json_t *partial)
@@ -191,87 +217,77 @@ json_t *mb_variants_pairs(const mb_tuner_job *job, const json_t *held)
     return list;
 }
 
-/* The points that agree in all but the paired knobs. */
+enum { MOST_BASES = 64 }; /* that are planned, so the base stays near the best */
+
 typedef struct {
-    size_t point, count;
+    mb_family family;
     double distance;
-} family;
+} pairs_base;
 
-static int larger_then_nearer(const void *left, const void *right)
-{
-    const family *a = left;
-    const family *b = right;
-    if (a->count != b->count)
-        return a->count > b->count ? -1 : 1;
-    return (a->distance > b->distance) - (a->distance < b->distance);
-}
-
-static void free_key(void *key)
-{
-    g_bytes_unref(key);
-}
-
-static GArray *families_around(const mb_space *space, const json_t *best, const size_t paired[2])
+/* Fills `bases` with the largest families, and of equals the nearest. Returns their number. */
+static size_t bases_around(mb_space *space, const json_t *best, const size_t paired[2],
+                           pairs_base bases[MOST_BASES + 1])
 {
     g_auto(price_list) prices = distances(space, best);
     for (size_t i = 0; i < prices.stride; i++)
         *price(&prices, paired[0], i) = *price(&prices, paired[1], i) = 0;
-    GArray *families = g_array_new(FALSE, FALSE, sizeof(family));
-    g_autoptr(GHashTable) places =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, free_key, NULL);
-    for (size_t point = 0; point < mb_space_size(space); point++) {
-        uint16_t held[MB_SPACE_MAX_KNOBS];
-        memcpy(held, mb_space_indices(space, point), prices.knobs * sizeof *held);
-        held[paired[0]] = held[paired[1]] = 0;
-        g_autoptr(GBytes) key = g_bytes_new(held, prices.knobs * sizeof *held);
-        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
-        if (place == 0) {
-            family next = {point, 0, price_of_point(&prices, space, point)};
-            g_array_append_val(families, next);
-            place = families->len;
-            // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            g_hash_table_insert(places, g_steal_pointer(&key), GUINT_TO_POINTER(place));
-        }
-        g_array_index(families, family, place - 1).count++;
+    const GArray *families = mb_space_families(space, paired);
+    size_t count = 0;
+    for (guint i = 0; i < families->len; i++) {
+        pairs_base next = {.family = g_array_index(families, mb_family, i)};
+        if (count == MOST_BASES && next.family.count < bases[count - 1].family.count)
+            break;
+        next.distance = price_of_point(&prices, space, next.family.point);
+        size_t place = count;
+        for (; place > 0 && bases[place - 1].family.count == next.family.count &&
+               bases[place - 1].distance > next.distance;
+             place--)
+            bases[place] = bases[place - 1];
+        bases[place] = next;
+        count = MIN(count + 1, MOST_BASES);
     }
-    g_array_sort(families, larger_then_nearer);
-    return families;
+    return count;
 }
 
-static size_t pairs_that_run(const mb_tuner_job *job, const json_t *held)
+/* How many of a family can run, or else no more than `rival`. The last values of a knob are the
+ * likeliest to be declined, so they are tried first. */
+static size_t pairs_that_run(const mb_tuner_job *job, mb_family family, const size_t paired[2],
+                             size_t rival)
 {
-    json_auto_t *pairs = mb_variants_pairs(job, held);
-    size_t count = 0;
-    for (size_t i = 0; i < json_array_size(pairs); i++)
-        count += can_run(job, json_array_get(pairs, i));
-    return count;
+    uint16_t indices[MB_SPACE_MAX_KNOBS];
+    memcpy(indices, mb_space_indices(job->space, family.point),
+           mb_space_knob_count(job->space) * sizeof *indices);
+    size_t columns = json_array_size(mb_space_knob_values(job->space, paired[1]));
+    size_t pairs = columns * json_array_size(mb_space_knob_values(job->space, paired[0]));
+    while (pairs-- > 0 && family.count > rival) {
+        indices[paired[0]] = (uint16_t)(pairs / columns);
+        indices[paired[1]] = (uint16_t)(pairs % columns);
+        int64_t point = mb_space_find_indices(job->space, indices);
+        family.count -= point >= 0 && !runnable(job, (size_t)point);
+    }
+    return family.count;
 }
 
 json_t *mb_variants_pairs_base(const mb_tuner_job *job, const json_t *best)
 {
-    enum { MOST_BASES = 64 }; /* that are planned, so the base stays near the best */
     const size_t paired[] = {knob_named(job->space, paired_knob(job, 0)),
                              knob_named(job->space, paired_knob(job, 1))};
     if (MAX(paired[0], paired[1]) == mb_space_knob_count(job->space))
         return NULL;
-    g_autoptr(GArray) families = families_around(job->space, best, paired);
-    json_t *base = NULL;
-    size_t most = 1;
-    for (guint i = 0; i < MIN(families->len, MOST_BASES); i++) {
-        const family *next = &g_array_index(families, family, i);
-        if (next->count <= most)
-            break;
-        json_auto_t *held = mb_space_knobs(job->space, next->point);
-        json_object_del(held, paired_knob(job, 0));
-        json_object_del(held, paired_knob(job, 1));
-        size_t count = pairs_that_run(job, held);
+    pairs_base bases[MOST_BASES + 1];
+    int64_t point = -1;
+    for (size_t i = 0, most = 1, end = bases_around(job->space, best, paired, bases); i < end;
+         i++) {
+        size_t count = pairs_that_run(job, bases[i].family, paired, most);
         if (count > most) {
             most = count;
-            json_decref(base);
-            base = json_incref(held);
+            point = (int64_t)bases[i].family.point;
         }
     }
-    return base;
+    json_t *held = knobs_at(job, point);
+    json_object_del(held, paired_knob(job, 0));
+    json_object_del(held, paired_knob(job, 1));
+    return held;
 }
 
 json_t *mb_variants_baselines(const mb_tuner_job *job, size_t stride)

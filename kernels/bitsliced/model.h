@@ -92,6 +92,7 @@ bool mb_spin_check(const mb_spin_model *model, const json_t *problem, const mb_d
                    mb_error *error);
 bool mb_spin_plan(const mb_spin_model *model, const json_t *problem, const json_t *knobs,
                   const mb_device *device, mb_plan *plan, mb_error *reason);
+mb_state *mb_spin_blank(const mb_spin_model *model, const json_t *problem, mb_error *error);
 mb_state *mb_spin_typical(const mb_spin_model *model, const json_t *problem, mb_error *error);
 void mb_spin_reference(const mb_spin_model *model, const json_t *problem, mb_state *state,
                        uint64_t steps);

@@ -62,6 +62,12 @@ void mb_spin_start(const mb_spin_shape *shape, mb_state *state, bool ordered)
     }
 }
 
+mb_state *mb_spin_blank(const mb_spin_model *model, const json_t *problem, mb_error *error)
+{
+    const mb_spin_shape shape = mb_spin_shape_of(model, problem);
+    return mb_spin_state_new(&shape, problem, error);
+}
+
 /* Random lattices meet every case of a rule, and a few sweeps bring them near the usual rates. */
 mb_state *mb_spin_typical(const mb_spin_model *model, const json_t *problem, mb_error *error)
 {

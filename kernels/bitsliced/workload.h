@@ -27,6 +27,10 @@
   {                                                                                              \
     return mb_spin_typical(model, problem, error);                                               \
   }                                                                                              \
+  static mb_state *id##_blank(const json_t *problem, mb_error *error)                            \
+  {                                                                                              \
+    return mb_spin_blank(model, problem, error);                                                 \
+  }                                                                                              \
   static void id##_reference(const json_t *problem, mb_state *state, uint64_t steps)             \
   {                                                                                              \
     mb_spin_reference(model, problem, state, steps);                                             \
@@ -73,6 +77,7 @@
       .check = id##_check,                                                                       \
       .plan = id##_plan,                                                                         \
       .typical = id##_typical,                                                                   \
+      .blank = id##_blank,                                                                       \
       .reference = id##_reference,                                                               \
       .audit = mb_spin_audit,                                                                    \
       .floors = id##_floors,                                                                     \

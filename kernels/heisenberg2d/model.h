@@ -60,6 +60,7 @@ mb_heisenberg_step mb_heisenberg_step_at(const mb_heisenberg *model,
 
 /* Random lattices at the problem's `beta`, with Metropolis steps alone and without `bounds`. */
 mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error);
+mb_state *mb_heisenberg_blank(const json_t *problem, mb_error *error); /* all zeros */
 
 /* Make the lattices and their sums anew, as a function of the state's step. */
 void mb_heisenberg_start(const json_t *problem, mb_state *state, bool ordered);

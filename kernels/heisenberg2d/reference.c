@@ -270,7 +270,7 @@ void mb_heisenberg_start(const json_t *problem, mb_state *state, bool ordered)
     }
 }
 
-mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error)
+mb_state *mb_heisenberg_blank(const json_t *problem, mb_error *error)
 {
     g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
     size_t sites = mb_heisenberg_of(problem).sites;
@@ -279,6 +279,14 @@ mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error)
         !mb_state_add(state, "spins", MB_LATTICE, sizeof(double), 3 * sites, error) ||
         !mb_state_add(state, "sums", MB_SUMMARY, sizeof(int64_t), MB_SUMS, error) ||
         !mb_state_add(state, "passes", MB_TALLY, sizeof(uint64_t), 1, error))
+        return NULL;
+    return g_steal_pointer(&state);
+}
+
+mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error)
+{
+    g_autoptr(mb_state) state = mb_heisenberg_blank(problem, error);
+    if (!state)
         return NULL;
     *(double *)mb_state_field(state, "beta")->data = mb_real(problem, "beta");
     mb_heisenberg_start(problem, state, false);

@@ -83,6 +83,7 @@ const mb_workload mb_heisenberg2d = {
     .check = mb_heisenberg_check,
     .plan = mb_heisenberg_plan,
     .typical = mb_heisenberg_typical,
+    .blank = mb_heisenberg_blank,
     .reference = mb_heisenberg_reference,
     .audit = mb_heisenberg_audit,
     .agree = mb_heisenberg_agree,

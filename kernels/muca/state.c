@@ -39,7 +39,7 @@ mb_walk_view mb_walk_view_of(const mb_walk_model *model, const json_t *problem,
     return view;
 }
 
-mb_state *mb_walk_state_new(const mb_walk_model *model, const json_t *problem, mb_error *error)
+mb_state *mb_walk_blank(const mb_walk_model *model, const json_t *problem, mb_error *error)
 {
     g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
     mb_walk_view shape = mb_walk_shape(model, problem, state->walkers);
@@ -50,9 +50,17 @@ mb_state *mb_walk_state_new(const mb_walk_model *model, const json_t *problem, m
         !mb_state_add_groups(state, "tally", (uint64_t)mb_int(problem, "group_size"),
                              shape.bins * shape.columns, error))
         return NULL;
+    return g_steal_pointer(&state);
+}
+
+mb_state *mb_walk_state_new(const mb_walk_model *model, const json_t *problem, mb_error *error)
+{
+    g_autoptr(mb_state) state = mb_walk_blank(model, problem, error);
+    if (!state)
+        return NULL;
     const mb_walk_view view = mb_walk_view_of(model, problem, state);
     view.stream->seed = (uint32_t)mb_int(problem, "seed");
-    g_autofree double *equal = g_new0(double, shape.bins);
+    g_autofree double *equal = g_new0(double, view.bins);
     mb_walk_set_weights(&view, equal, false);
     return g_steal_pointer(&state);
 }

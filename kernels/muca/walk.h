@@ -83,6 +83,8 @@ mb_walk_view mb_walk_view_of(const mb_walk_model *model, const json_t *problem,
 /* Walkers 0 … walkers − 1 with all sites in state 0, equal weights, the problem's seed, epoch 0 and
  * step 0. */
 mb_state *mb_walk_state_new(const mb_walk_model *model, const json_t *problem, mb_error *error);
+mb_state *mb_walk_blank(const mb_walk_model *model, const json_t *problem,
+                        mb_error *error); /* all zeros */
 
 /* Give the walkers copies of `count` lattices, so that any run of walkers is spread over them. */
 void mb_walk_deal(const mb_walk_view *view, uint64_t walkers, const uint32_t *lattices,
@@ -148,6 +150,10 @@ void mb_walk_destroy(void *walkers);
 
 /* Defines the members that need the model, for MB_WALK_MEMBERS to list with the others. */
 #define MB_WALK_MEMBERS_OF(model)                                                                  \
+  static mb_state *blank(const json_t *problem, mb_error *error)                                   \
+  {                                                                                                \
+    return mb_walk_blank(&(model), problem, error);                                                \
+  }                                                                                                \
   static void reference(const json_t *problem, mb_state *state, uint64_t steps)                    \
   {                                                                                                \
     mb_walk_reference(&(model), problem, state, steps);                                            \
@@ -167,8 +173,8 @@ void mb_walk_destroy(void *walkers);
     return mb_walk_create(&(model), queue, program, problem, knobs, made, error);                  \
   }
 
-#define MB_WALK_MEMBERS                                                                         \
-  .reference = reference, .audit = audit, .plan = plan, .create = create, .load = mb_walk_load, \
-  .launch = mb_walk_launch, .save = mb_walk_save, .destroy = mb_walk_destroy
+#define MB_WALK_MEMBERS                                                                   \
+  .blank = blank, .reference = reference, .audit = audit, .plan = plan, .create = create, \
+  .load = mb_walk_load, .launch = mb_walk_launch, .save = mb_walk_save, .destroy = mb_walk_destroy
 
 #endif

@@ -104,7 +104,7 @@ void mb_glass_randomise(const mb_glass *glass, mb_state *state)
     fill_randomly(glass, state, "spins", MB_START_TAG, glass->seed);
 }
 
-mb_state *mb_glass_state_new(const json_t *problem, const double *betas, mb_error *error)
+mb_state *mb_glass_blank(const json_t *problem, mb_error *error)
 {
     const mb_glass glass = mb_glass_of(problem);
     const size_t rungs = glass.temperatures;
@@ -122,6 +122,16 @@ mb_state *mb_glass_state_new(const json_t *problem, const double *betas, mb_erro
         !mb_state_add(state, "swaps", MB_TALLY, sizeof(uint64_t), rungs, error) ||
         !mb_state_add(state, "tries", MB_TALLY, sizeof(uint64_t), rungs, error))
         return NULL;
+    return g_steal_pointer(&state);
+}
+
+mb_state *mb_glass_state_new(const json_t *problem, const double *betas, mb_error *error)
+{
+    g_autoptr(mb_state) state = mb_glass_blank(problem, error);
+    if (!state)
+        return NULL;
+    const mb_glass glass = mb_glass_of(problem);
+    const size_t rungs = glass.temperatures;
     uint32_t *table = mb_glass_view_of(state).table;
     for (size_t t = 0; t < rungs; t++) {
         fill_flips(&glass, betas[t], table + t * MB_GLASS_TABLE);

@@ -51,6 +51,7 @@ double mb_glass_rounding(const mb_glass *glass, double beta);
 
 /* A state with the bonds of `bond_seed` and ordered spins. `betas` must ascend. */
 mb_state *mb_glass_state_new(const json_t *problem, const double *betas, mb_error *error);
+mb_state *mb_glass_blank(const json_t *problem, mb_error *error); /* all zeros */
 
 void mb_glass_randomise(const mb_glass *glass, mb_state *state);
 

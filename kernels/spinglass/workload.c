@@ -86,6 +86,7 @@ const mb_workload mb_spinglass = {
     .check = mb_glass_check,
     .plan = mb_glass_plan,
     .typical = typical,
+    .blank = mb_glass_blank,
     .reference = mb_glass_reference,
     .audit = audit,
     .floors = floors,

@@ -82,6 +82,7 @@ const mb_workload mb_wang_landau = {
     .check = check,
     .plan = plan,
     .typical = mb_wl_typical,
+    .blank = mb_wl_state_new,
     .reference = mb_wl_reference,
     .audit = mb_wl_audit,
     .floors = floors,

@@ -80,6 +80,7 @@ int64_t mb_xy_bar(const mb_xy_motion *motion, bool in_turn);
 
 /* Random lattices, with the first motion at the problem's `beta`. */
 mb_state *mb_xy_state(const json_t *problem, mb_error *error);
+mb_state *mb_xy_blank(const json_t *problem, mb_error *error); /* all zeros */
 
 /* Make the lattices and their sums anew, as a function of the state's step. */
 void mb_xy_start(const json_t *problem, mb_state *state, bool ordered);

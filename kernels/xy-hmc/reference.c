@@ -172,7 +172,7 @@ void mb_xy_start(const json_t *problem, mb_state *state, bool ordered)
     }
 }
 
-mb_state *mb_xy_state(const json_t *problem, mb_error *error)
+mb_state *mb_xy_blank(const json_t *problem, mb_error *error)
 {
     g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
     if (!mb_state_add(state, "motion", MB_SHARED, 8, sizeof(mb_xy_motion) / 8, error) ||
@@ -180,6 +180,14 @@ mb_state *mb_xy_state(const json_t *problem, mb_error *error)
         !mb_state_add(state, "sums", MB_SUMMARY, 8, MB_XY_SUMS, error) ||
         !mb_state_add(state, "outcome", MB_SUMMARY, 8, MB_XY_OUTCOMES, error) ||
         !mb_state_add(state, "trajectories", MB_TALLY, 8, 1, error))
+        return NULL;
+    return g_steal_pointer(&state);
+}
+
+mb_state *mb_xy_state(const json_t *problem, mb_error *error)
+{
+    g_autoptr(mb_state) state = mb_xy_blank(problem, error);
+    if (!state)
         return NULL;
     *mb_xy_motion_of(state) = mb_xy_first_motion(problem, mb_real(problem, "beta"));
     mb_xy_start(problem, state, false);

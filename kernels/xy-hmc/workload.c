@@ -87,6 +87,7 @@ const mb_workload mb_xy_hmc = {
     .check = mb_xy_check,
     .plan = mb_xy_plan,
     .typical = mb_xy_typical,
+    .blank = mb_xy_blank,
     .reference = mb_xy_reference,
     .audit = mb_xy_audit,
     .agree = mb_xy_agree,
