@@ -7,7 +7,6 @@ problem:
   L: 32
   walkers: 32
   precision: single
-  measure_every: 2          # steps, each of which is a trajectory
 simulation:
   betas: [0.3, 0.6, 0.8, 0.9, 1.0, 1.1199, 1.3, 1.6]
   acceptance: 0.8           # the thermalisation adapts the step size to this

@@ -72,7 +72,7 @@ static void heisenberg_mixes(G_GNUC_UNUSED void **state)
 
 static void xy_mixes(G_GNUC_UNUSED void **state)
 {
-    mixes(&mb_xy_hmc_simulation, 2, "{'L': 16, 'walkers': 32, 'measure_every': 1}");
+    mixes(&mb_xy_hmc_simulation, 2, "{'L': 16, 'walkers': 16}");
 }
 
 static int64_t leaps_for(const char *problem, const char *settings)

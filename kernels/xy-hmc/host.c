@@ -13,7 +13,6 @@ typedef struct {
     mb_queue *queue;
     mb_program *program;
     size_t walkers, local;
-    uint64_t measure_every;
     /* No kernel reads and writes the same image, so the copies take turns. Resident variants have
      * one, and no momenta. */
     mb_buffer *angles[COPIES], *momenta;
@@ -38,7 +37,6 @@ void *mb_xy_create(mb_queue *queue, mb_program *program, const json_t *problem, 
     self->program = program;
     self->walkers = (size_t)mb_int(problem, "walkers");
     self->local = plan->local;
-    self->measure_every = (uint64_t)mb_int(problem, "measure_every");
 
     const size_t totals = layout.packs * layout.lanes * sizeof(int64_t);
     for (size_t i = 0; i < (self->resident ? 1 : COPIES); i++)
@@ -239,7 +237,7 @@ bool mb_xy_launch(void *walkers, uint64_t steps, mb_error *error)
     lattices *self = walkers;
     for (uint64_t i = 0; i < steps; i++) {
         trajectory(self, false);
-        if (self->step % self->measure_every == 0)
+        if (self->step % self->model.measure_every == 0)
             measure(self);
     }
     return mb_queue_ok(self->queue, error);

@@ -6,8 +6,13 @@
 /* Times 1/√(βL), this step has about four trajectories in five accepted. */
 static const double FIRST_STEP = 0.9;
 
-static const double LEAST_LEAPS = 20;
+enum { USUAL_LEAPS = 20, USUAL_INTERVAL = 10 };
 static const double MOST_UPDATES = 0x1p26; /* of an automatic trajectory, which must be verified */
+
+static unsigned count_or(const json_t *problem, const char *name, unsigned automatic)
+{
+    return mb_is(problem, name, "auto") ? automatic : (unsigned)mb_int(problem, name);
+}
 
 mb_xy mb_xy_of(const json_t *problem)
 {
@@ -17,9 +22,8 @@ mb_xy mb_xy_of(const json_t *problem)
         .sites = L * L,
         .quads = (L * L + 3) / 4,
         .rounds = (unsigned)mb_int(problem, "rounds"),
-        .leaps = mb_is(problem, "leapfrog_steps", "auto")
-                     ? (unsigned)LEAST_LEAPS
-                     : (unsigned)mb_int(problem, "leapfrog_steps"),
+        .leaps = count_or(problem, "leapfrog_steps", USUAL_LEAPS),
+        .measure_every = count_or(problem, "measure_every", USUAL_INTERVAL),
         .seed = (uint32_t)mb_int(problem, "seed"),
         .jitter = mb_real(problem, "jitter"),
         .precision = mb_precision_of(problem),
@@ -35,7 +39,7 @@ unsigned mb_xy_mixing_leaps(const json_t *problem, double beta)
         beta < MB_XY_CRITICAL_BETA ? 0.2 * exp(1.78 / sqrt(MB_XY_CRITICAL_BETA - beta)) : INFINITY;
     const double wave_number = fmax(2 * G_PI / L, 1 / correlation_length);
     const double leaps = 0.6 * sqrt(fmin(beta, 1) * L) / (FIRST_STEP * wave_number);
-    return (unsigned)fmax(fmin(leaps, MOST_UPDATES / (L * L)), LEAST_LEAPS);
+    return (unsigned)fmax(fmin(leaps, MOST_UPDATES / (L * L)), USUAL_LEAPS);
 }
 
 double mb_xy_change(const mb_state *state, size_t index)

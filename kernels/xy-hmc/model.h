@@ -16,7 +16,7 @@
 
 typedef struct {
     size_t L, sites, quads; /* a quad is four sites that share a block of random numbers */
-    unsigned rounds, leaps;
+    unsigned rounds, leaps, measure_every;
     uint32_t seed;
     double jitter;
     mb_precision precision;

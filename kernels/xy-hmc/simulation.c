@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { INTERVAL = 2 }; /* between measurements, as a few trajectories renew a lattice */
+
 static const double LOW_ACCEPTANCE = 0.25;
 static const double SIGMAS = 5;
 static const double ROUNDING = 1e-9; /* of a mean near 1 */
@@ -148,6 +150,8 @@ static json_t *fix_problem(const json_t *given, const json_t *chosen, mb_error *
     if (problem && mb_is(given, "leapfrog_steps", "auto"))
         json_object_set_new(problem, "leapfrog_steps",
                             json_integer(mb_xy_mixing_leaps(given, coldest)));
+    if (problem && mb_is(given, "measure_every", "auto"))
+        json_object_set_new(problem, "measure_every", json_integer(INTERVAL));
     return problem;
 }
 

@@ -1,6 +1,5 @@
 /* The workload's settings, floors, costs and table of functions. */
 #include "kernels/checkerboard/autocorrelation.h"
-#include "kernels/checkerboard/canonical.h"
 #include "kernels/floors/floors.h"
 #include "kernels/xy-hmc/model.h"
 
@@ -17,7 +16,8 @@ static const mb_setting settings[] = {
      .help = "of the leapfrog, until a simulation adapts it; auto is 0.9/√(βL)"},
     {"jitter", MB_REAL, "0.2", 0, 0.5,
      .help = "each trajectory's step size differs by up to this fraction, against resonances"},
-    MB_MEASURE_EVERY_SETTING,
+    {"measure_every", MB_INTEGER, "auto", 1, 1e6, .words = "auto",
+     .help = "steps between measurements; auto is 2 in a simulation, and otherwise 10"},
     {0},
 };
 
@@ -52,11 +52,13 @@ static bool autocorrelation(const mb_workload *workload, mb_queue *queue, const 
 {
     mb_workload real_chain = *workload; /* the state for verifying has short trajectories */
     real_chain.typical = mb_xy_state;
-    if (!mb_autocorrelation(energy, &real_chain, queue, problem, knobs, seconds, value, uncertainty,
+    const mb_xy model = mb_xy_of(problem);
+    json_auto_t *fixed = mb_json_with(problem, "measure_every", json_integer(model.measure_every));
+    if (!mb_autocorrelation(energy, &real_chain, queue, fixed, knobs, seconds, value, uncertainty,
                             error))
         return false;
-    *value *= mb_xy_of(problem).leaps;
-    *uncertainty *= mb_xy_of(problem).leaps;
+    *value *= model.leaps;
+    *uncertainty *= model.leaps;
     return true;
 }
 
