@@ -22,7 +22,7 @@ static void take(void *context, const json_t *problem, const mb_state *state, ui
     if (number == 0)
         memset(self->squares, 0, sizeof self->squares);
     for (size_t w = 0; w < self->walkers; w++)
-        mb_binning_add(self->pending + w * MB_MAX_LEVELS, 1, self->squares, number,
+        mb_binning_add(self->pending + w * MB_MAX_LEVELS, self->squares, 1, number,
                        self->observable(problem, state, w));
 }
 

@@ -16,12 +16,12 @@ size_t mb_binning_levels(uint64_t length)
     return levels;
 }
 
-void mb_binning_add(double *pending, size_t stride, double *squares, uint64_t index, double value)
+void mb_binning_add(double *pending, double *squares, size_t stride, uint64_t index, double value)
 {
     size_t level = 0;
     for (; index >> level & 1; level++) {
         double half_difference = (pending[level * stride] - value) / 2;
-        squares[level] += half_difference * half_difference;
+        squares[level * stride] += half_difference * half_difference;
         value += half_difference;
     }
     pending[level * stride] = value;

@@ -79,7 +79,7 @@ static void choose_lengths(mb_canonical *self)
 static bool make_room(mb_canonical *self, mb_checkpoint *kept, mb_error *error)
 {
     size_t sums = self->temperatures * mb_row_sums(self);
-    if (sums + self->at_once * self->model.chains * MB_SERIES * USUAL_LEVELS > MAX_DOUBLES)
+    if (sums + self->at_once * self->model.chains * MB_SERIES * 2 * USUAL_LEVELS > MAX_DOUBLES)
         return mb_refuse(error,
                          "problem.walkers: the sums of %zu chains at %zu temperatures would take "
                          "more than 2 GiB. Use fewer of either",
@@ -87,9 +87,7 @@ static bool make_room(mb_canonical *self, mb_checkpoint *kept, mb_error *error)
     self->progress = mb_checkpoint_array(kept, "schedule", sizeof *self->progress, 1);
     self->rows = mb_checkpoint_list(kept, "rows", sizeof(mb_row));
     self->sums = mb_checkpoint_list(kept, "blocks", sizeof(double));
-    self->pending = mb_checkpoint_list(kept, "open_bins", sizeof(double));
-    self->squares = mb_checkpoint_array(kept, "bin_squares", sizeof(double),
-                                        self->at_once * MB_SERIES * MB_MAX_LEVELS);
+    self->bins = mb_checkpoint_list(kept, "bins", sizeof(mb_bin));
     g_array_set_size(self->rows, (guint)self->temperatures);
     g_array_set_size(self->sums, (guint)sums);
     for (size_t i = 0; i < self->temperatures; i++)

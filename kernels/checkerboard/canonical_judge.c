@@ -67,8 +67,7 @@ static double variance_of_mean(scatter values)
 
 static bool counts(const trial *self, size_t chain)
 {
-    return self->phase == MB_ALL_CHAINS ||
-           mb_phase_of(self->method, self->temperature, chain) == self->phase;
+    return mb_chain_counts(self->method, self->temperature, chain, self->phase);
 }
 
 /* `length` may be NULL. */
@@ -201,12 +200,8 @@ void mb_row_judge(const mb_canonical *self, size_t temperature, uint64_t spacing
                   uint64_t thermalised)
 {
     mb_row *row = mb_row_at(self, temperature);
-    if (self->helpers[temperature]) {
-        row->verdict = MB_SOUND;
-        return;
-    }
-    const double steps = (double)(row->taken * spacing);
-    row->phases = self->model.transition.ordered_phases ? mb_separate_phases(self, temperature)
-                                                        : MB_ALL_CHAINS;
-    row->verdict = verdict_of(self, temperature, steps, (double)thermalised);
+    row->verdict =
+        self->helpers[temperature]
+            ? MB_SOUND
+            : verdict_of(self, temperature, (double)(row->taken * spacing), (double)thermalised);
 }

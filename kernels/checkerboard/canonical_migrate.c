@@ -72,8 +72,10 @@ static void fill_row(const mb_canonical *self, const former *old, size_t tempera
         mb_row_note_time(row, i, mb_binning_tau(squares, taken, self->model.chains), self->interval,
                          (mb_tau){NAN, NAN, 0});
     }
-    if (taken == old->measurements)
-        mb_row_judge(self, temperature, self->interval, row->thermalised);
+    if (taken < old->measurements)
+        return;
+    row->phases = mb_separate_phases(self, temperature);
+    mb_row_judge(self, temperature, self->interval, row->thermalised);
 }
 
 static mb_progress progress_of(const mb_canonical *self, const mb_checkpoint *kept,

@@ -14,7 +14,7 @@ enum {
     SQUARE_ENERGY = 2,
     NEGLIGIBLE_LOG = 12, /* of a phase's share of the specific heat, which is N times its weight */
     PHASE_WIDTHS = 3,    /* between the energy of a chain in one phase and the middle of the gap */
-    CROSSING_SHARE = 16, /* one chain in so many may pass between separate phases */
+    CROSSING_SHARE = 8,  /* one chain in so many may pass between separate phases */
     ENOUGH_CHAINS = 16,
     LIFETIMES =
         10, /* of the rarer phase, at least, in a thermalisation that unlike starts passed */
@@ -99,8 +99,15 @@ mb_phases mb_phase_of(const mb_canonical *self, size_t temperature, size_t chain
     return distance < 0 ? MB_ORDERED_PHASE : MB_DISORDERED_PHASE;
 }
 
+bool mb_chain_counts(const mb_canonical *self, size_t temperature, size_t chain, mb_phases phases)
+{
+    return phases == MB_ALL_CHAINS || (mb_phase_of(self, temperature, chain) & phases);
+}
+
 mb_phases mb_separate_phases(const mb_canonical *self, size_t temperature)
 {
+    if (!self->model.transition.ordered_phases)
+        return MB_ALL_CHAINS;
     const size_t chains = self->model.chains;
     size_t counts[MB_BOTH_PHASES] = {0};
     for (size_t chain = 0; chain < chains; chain++)

@@ -30,7 +30,8 @@ typedef enum {
     MB_VERDICTS,
 } mb_verdict;
 
-/* Which chains give a row: all together, or those that stayed in one phase or in either. */
+/* Which chains give a row: all together, or those that stayed in one phase or in either. They are
+ * bits. */
 typedef enum { MB_ALL_CHAINS, MB_ORDERED_PHASE, MB_DISORDERED_PHASE, MB_BOTH_PHASES } mb_phases;
 
 typedef enum { MB_IDLE, MB_SETTLING, MB_ADAPTING, MB_PILOT, MB_PRODUCTION } mb_activity;
@@ -67,6 +68,11 @@ typedef struct {
     uint64_t closed;       /* how often a stage has ended */
 } mb_progress;
 
+/* The two entries of mb_binning_add. */
+typedef struct {
+    double pending, squares;
+} mb_bin;
+
 typedef struct {
     mb_canonical_model model;
     const json_t *settings;
@@ -78,10 +84,9 @@ typedef struct {
     size_t parts;                          /* in time, of each chain; it has twice as many blocks */
 
     mb_progress *progress;
-    GArray *rows;    /* of mb_row */
-    GArray *sums;    /* by temperature, chain, block and moment */
-    GArray *pending; /* by level, rung, chain and series */
-    double *squares; /* by rung, series and level */
+    GArray *rows; /* of mb_row */
+    GArray *sums; /* by temperature, chain, block and moment */
+    GArray *bins; /* of mb_bin, by level, rung, chain and series */
 } mb_canonical;
 
 static inline mb_row *mb_row_at(const mb_canonical *self, size_t temperature)
@@ -110,7 +115,7 @@ static inline bool mb_by_chain(const mb_canonical *self)
 void mb_samples_discard(const mb_canonical *self);
 void mb_samples_begin_series(const mb_canonical *self);
 void mb_samples_take(const mb_canonical *self, bool coarse, bool fine);
-void mb_samples_read_times(const mb_canonical *self);
+void mb_samples_read_times(const mb_canonical *self, size_t rung);
 
 /* Take in the times from a series at `spacing`, and from one at single steps. */
 void mb_row_note_time(mb_row *row, size_t moment, mb_tau coarse, uint64_t spacing, mb_tau fine);
@@ -132,7 +137,10 @@ bool mb_follows_branch(const mb_canonical *self);
 /* The phase in which a chain stayed, or MB_ALL_CHAINS. */
 mb_phases mb_phase_of(const mb_canonical *self, size_t temperature, size_t chain);
 
-/* The phases that could give a row, or MB_ALL_CHAINS if too many chains passed between them. */
+/* Whether a chain is among those that stayed in these phases. */
+bool mb_chain_counts(const mb_canonical *self, size_t temperature, size_t chain, mb_phases phases);
+
+/* The phases that give a row, or MB_ALL_CHAINS if too many chains passed between them. */
 mb_phases mb_separate_phases(const mb_canonical *self, size_t temperature);
 
 /* Whether a single chain has missed a phase that has weight. */
@@ -158,8 +166,8 @@ typedef struct {
 
 mb_estimate mb_row_estimate(const mb_canonical *self, size_t temperature);
 
-/* canonical_judge.c. Set a row's verdict and phases. Its measurements are `spacing` steps apart,
- * and `thermalised` steps count as its thermalisation. */
+/* canonical_judge.c. Set the verdict of a row that has its phases and times. Its measurements are
+ * `spacing` steps apart, and `thermalised` steps count as its thermalisation. */
 void mb_row_judge(const mb_canonical *self, size_t temperature, uint64_t spacing,
                   uint64_t thermalised);
 

@@ -8,9 +8,14 @@
  * can tell it. */
 static const double COARSE_TIME = 4, VISIBLE_TIME = 1;
 
-static double *squares_of(const mb_canonical *self, size_t rung, size_t series)
+static size_t level_bins(const mb_canonical *self)
 {
-    return self->squares + (rung * MB_SERIES + series) * MB_MAX_LEVELS;
+    return self->at_once * self->model.chains * MB_SERIES;
+}
+
+static mb_bin *bins_of(const mb_canonical *self, size_t rung, size_t chain)
+{
+    return &g_array_index(self->bins, mb_bin, (rung * self->model.chains + chain) * MB_SERIES);
 }
 
 void mb_samples_discard(const mb_canonical *self)
@@ -28,7 +33,7 @@ void mb_samples_discard(const mb_canonical *self)
 void mb_samples_begin_series(const mb_canonical *self)
 {
     self->progress->coarse = self->progress->fine = 0;
-    memset(self->squares, 0, self->at_once * MB_SERIES * MB_MAX_LEVELS * sizeof(double));
+    g_array_set_size(self->bins, 0);
 }
 
 static void merge_blocks(const mb_canonical *self, size_t temperature)
@@ -65,29 +70,33 @@ static size_t next_block(const mb_canonical *self, size_t temperature)
     return row->used - 1;
 }
 
+static void add_to_series(const mb_canonical *self, mb_bin *bins, uint64_t index,
+                          const double *moments)
+{
+    for (size_t i = 0; i < MB_TIMED_MOMENTS; i++)
+        mb_binning_add(&bins[i].pending, &bins[i].squares, 2 * level_bins(self), index, moments[i]);
+}
+
 void mb_samples_take(const mb_canonical *self, bool coarse, bool fine)
 {
     const mb_canonical_model *model = &self->model;
     mb_progress *at = self->progress;
-    const size_t stride = self->at_once * model->chains * MB_SERIES;
-    const size_t room = stride * mb_binning_levels(MAX(at->coarse, at->fine) + 1);
-    if (self->pending->len < room)
-        g_array_set_size(self->pending, (guint)room);
-    double *pending = &g_array_index(self->pending, double, 0);
+    const size_t levels = mb_binning_levels(MAX(at->coarse + coarse, at->fine + fine));
+    g_array_set_size(self->bins, (guint)(levels * level_bins(self)));
     for (size_t rung = 0; rung < self->at_once; rung++) {
         const size_t block = coarse ? next_block(self, at->stage + rung) : 0;
-        for (size_t chain = 0; !self->helpers[at->stage + rung] && chain < model->chains;
-             chain++, pending += MB_SERIES) {
+        for (size_t chain = 0; !self->helpers[at->stage + rung] && chain < model->chains; chain++) {
             double moments[MB_MAX_MOMENTS];
             model->measure(model, chain, rung, moments);
+            if (fine)
+                add_to_series(self, bins_of(self, rung, chain) + MB_TIMED_MOMENTS, at->fine,
+                              moments);
+            if (!coarse)
+                continue;
+            add_to_series(self, bins_of(self, rung, chain), at->coarse, moments);
             double *sums = mb_block_sums(self, at->stage + rung, chain, block);
-            for (size_t i = 0; coarse && i < model->moments; i++)
+            for (size_t i = 0; i < model->moments; i++)
                 sums[i] += moments[i];
-            for (size_t s = coarse ? 0 : MB_TIMED_MOMENTS;
-                 s < (fine ? MB_SERIES : MB_TIMED_MOMENTS); s++)
-                mb_binning_add(pending + s, stride, squares_of(self, rung, s),
-                               s < MB_TIMED_MOMENTS ? at->coarse : at->fine,
-                               moments[s % MB_TIMED_MOMENTS]);
         }
     }
     at->coarse += coarse;
@@ -111,16 +120,30 @@ void mb_row_note_time(mb_row *row, size_t moment, mb_tau coarse, uint64_t spacin
         *time = (mb_time){NAN, NAN, seen > 0 ? memory : 0, coarse.at_least == 0};
 }
 
-void mb_samples_read_times(const mb_canonical *self)
+/* Of the chains that give the row. */
+static mb_tau tau_of(const mb_canonical *self, size_t rung, size_t series, uint64_t length)
+{
+    const size_t temperature = self->progress->stage + rung;
+    const mb_phases phases = (mb_phases)mb_row_at(self, temperature)->phases;
+    const size_t levels = mb_binning_levels(length);
+    double squares[MB_MAX_LEVELS] = {0};
+    size_t chains = 0;
+    for (size_t chain = 0; chain < self->model.chains; chain++) {
+        if (!mb_chain_counts(self, temperature, chain, phases))
+            continue;
+        chains++;
+        for (size_t level = 0; level < levels; level++)
+            squares[level] += bins_of(self, rung, chain)[level * level_bins(self) + series].squares;
+    }
+    return mb_binning_tau(squares, length, chains);
+}
+
+void mb_samples_read_times(const mb_canonical *self, size_t rung)
 {
     const mb_progress *at = self->progress;
-    const size_t chains = self->model.chains;
-    for (size_t rung = 0; rung < self->at_once; rung++)
-        for (size_t i = 0; i < MB_TIMED_MOMENTS; i++)
-            mb_row_note_time(
-                mb_row_at(self, at->stage + rung), i,
-                mb_binning_tau(squares_of(self, rung, i), at->coarse, chains), at->spacing,
-                mb_binning_tau(squares_of(self, rung, MB_TIMED_MOMENTS + i), at->fine, chains));
+    for (size_t i = 0; i < MB_TIMED_MOMENTS; i++)
+        mb_row_note_time(mb_row_at(self, at->stage + rung), i, tau_of(self, rung, i, at->coarse),
+                         at->spacing, tau_of(self, rung, MB_TIMED_MOMENTS + i, at->fine));
 }
 
 double mb_row_memory(const mb_row *row)

@@ -240,9 +240,10 @@ static void judge_stage(const mb_canonical *self)
     mb_progress *at = self->progress;
     const bool pilot = at->activity == MB_PILOT;
     bool passed = true;
-    mb_samples_read_times(self);
     for (size_t t = at->stage; t < at->stage + self->at_once; t++) {
-        const mb_row *row = mb_row_at(self, t);
+        mb_row *row = mb_row_at(self, t);
+        row->phases = mb_separate_phases(self, t);
+        mb_samples_read_times(self, t - at->stage);
         mb_row_judge(self, t, at->spacing, pilot ? at->elapsed : row->thermalised);
         passed &= row->verdict == MB_SOUND || !mb_row_doubt(self, row)->longer_helps;
     }

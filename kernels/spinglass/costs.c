@@ -47,7 +47,7 @@ static void add_noise(void *context, const json_t *problem, const mb_state *stat
         }
         together += sum * sum;
     }
-    mb_binning_add(sums->pending, 1, sums->squares, round, together);
+    mb_binning_add(sums->pending, sums->squares, 1, round, together);
     sums->together += together;
     sums->together_squared += together * together;
 }
