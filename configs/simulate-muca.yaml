@@ -8,7 +8,7 @@ problem:
   walkers: auto             # 2048 on every device; a large GPU wants 26624 or more
   seed: 1000
 simulation:
-  production: auto          # flips of all walkers together: 1.3e9 at L=16
+  production: auto          # flips of all walkers together: 1.3e9 at L=16, or more if needed
   magnetisation: true
   # target_error: 0.005     # produce until the RMS error of ln g is this small
   # walltime: 23h50m        # stop with a checkpoint; go on with --resume

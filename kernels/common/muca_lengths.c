@@ -129,7 +129,7 @@ static uint64_t steps_for_checks(const mb_muca *self)
 static bool may_thermalise_longer(const mb_muca *self)
 {
     return !mb_muca_given(self, "thermalisation") &&
-           self->progress->begin < MOST_GROWTH * first_thermalisation(self);
+           self->progress->begin < MOST_GROWTH * MAX(first_thermalisation(self), 1);
 }
 
 void mb_muca_review_lengths(mb_muca *self)
