@@ -32,8 +32,8 @@ static void beale_follows_the_low_temperature_series(G_GNUC_UNUSED void **state)
 
 static void kaufman_equals_the_reweighted_density(G_GNUC_UNUSED void **state)
 {
-    static const double betas[] = {1e-4, 0.1, 0.43, 0.44068679350977151, 0.45, 1, 7, 100};
-    for (size_t L = 2; L <= 17; L += 5) {
+    static const double betas[] = {1e-4, 0.1, 0.43, 0.44068679350977151, 0.45, 1, 3.01, 7, 20, 100};
+    for (size_t L = 2; L <= 17; L += L < 4 ? 1 : 4) {
         g_autoptr(mb_exact_dos) dos = mb_beale(L);
         bool open[17 * 17 + 1];
         double ln_g[17 * 17 + 1];
@@ -47,7 +47,8 @@ static void kaufman_equals_the_reweighted_density(G_GNUC_UNUSED void **state)
             mb_thermo summed = mb_reweight(&spectrum, ln_g, betas[i], probability);
             mb_thermo exact = mb_kaufman(L, betas[i]);
             assert_true(fabs(summed.energy - exact.energy) < 1e-10);
-            assert_true(fabs(summed.specific_heat - exact.specific_heat) < 1e-10);
+            assert_true(fabs(summed.specific_heat - exact.specific_heat) <=
+                        fmin(1e-10, 1e-7 * summed.specific_heat));
             assert_true(fabs(summed.free_energy / exact.free_energy - 1) < 1e-10);
             assert_true(fabs(summed.entropy - exact.entropy) < 1e-10);
         }

@@ -160,6 +160,37 @@ static void a_run_is_right_and_may_be_cut(G_GNUC_UNUSED void **state)
     (void)setlocale(LC_NUMERIC, "C");
 }
 
+static bool simulates(const char *const *settings, muca_error *error, double *last_beta)
+{
+    muca_job *job = open_bits(settings);
+    bool ok = muca_simulate(job, "longer", error);
+    double betas[100] = {0};
+    muca_column(job, "thermo", "beta", betas, 100);
+    *last_beta = betas[99];
+    muca_close(job);
+    return ok;
+}
+
+static void a_finished_run_goes_on_with_more(G_GNUC_UNUSED void **state)
+{
+    muca_error error;
+    double last_beta = 0;
+    assert_false(simulates(
+        SETTINGS("knobs.depth=1", "simulation.production=4e6", "simulation.target_error=1e-5"),
+        &error, &last_beta));
+    assert_contains(error.text, "simulation.production or set it to auto, and simulate into");
+    assert_ok(simulates(SETTINGS("knobs.depth=1", "simulation.production=1e7"), &error, &last_beta),
+              error);
+    g_autofree char *unbroken = dos_text("whole");
+    g_autofree char *got = dos_text("longer");
+    assert_string_equal(unbroken, got);
+    /* The specific heat of two levels with a gap of 2 peaks at β = 1.2. */
+    assert_true(fabs(last_beta - 5) < 1e-9);
+    assert_false(
+        simulates(SETTINGS("knobs.depth=1", "simulation.production=4e6"), &error, &last_beta));
+    assert_contains(error.text, "has made 10000000 updates");
+}
+
 static bool keep_warning(const char *text, bool is_warning, void *heard)
 {
     if (is_warning)
@@ -317,6 +348,7 @@ int main(void)
     mb_test_private_home();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_is_right_and_may_be_cut),
+        cmocka_unit_test(a_finished_run_goes_on_with_more),
         cmocka_unit_test(a_neighbours_winner_is_borrowed_without_its_time),
         cmocka_unit_test(a_short_walltime_is_not_spent_on_tuning),
         cmocka_unit_test(a_users_table_survives),

@@ -194,6 +194,20 @@ static void two_known_peaks_are_measured(G_GNUC_UNUSED void **unused)
     mb_findings_free(coexistence_of(-INFINITY, 1100));
 }
 
+/* Just above the transition, the ordered phase has died out at an edge in the valley. The
+ * disordered phase beyond it has nearly all the weight. */
+static void a_window_does_not_pass_one_phase_for_both(G_GNUC_UNUSED void **unused)
+{
+    bool open[BINS] = {0};
+    memset(open, true, 700);
+    const mb_spectrum spectrum = {BINS, 4, -2L * SITES, 1, SITES, open};
+    const mb_density density = {&spectrum, .cut_above = true, .transition = {.barrier = 20}};
+    double ln_g[BINS];
+    two_gaussians(&(double){-20}, 2, ln_g);
+    assert_false(mb_density_fits_window(&density, ln_g, 1.39));
+    assert_true(mb_density_fits_window(&density, ln_g, 1.47));
+}
+
 static void assert_coexistence(const mb_findings *found, const char *quantity, double exact,
                                double largest_error)
 {
@@ -242,6 +256,7 @@ int main(void)
         cmocka_unit_test(tiny_lattices_match_the_enumeration),
         cmocka_unit_test(the_order_parameter_has_its_limits),
         cmocka_unit_test(two_known_peaks_are_measured),
+        cmocka_unit_test(a_window_does_not_pass_one_phase_for_both),
         cmocka_unit_test(a_peak_may_be_a_single_level),
         cmocka_unit_test(the_infinite_lattice_has_baxters_energies),
     };

@@ -219,6 +219,16 @@ static void runs_that_end_too_soon_say_so(G_GNUC_UNUSED void **state)
     mb_test_withheld(crowd, "ln g still drifts");
 }
 
+/* The same crowd meets a loose target long before its bias has gone. */
+static void an_automatic_run_outlasts_its_drift(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_findings) findings =
+        simulate("{'L': 8, 'window': 24, 'walkers': 500}", "{'runs': 100, 'target_error': 0.5}");
+    assert_ok(!findings->failure.fault, findings->failure);
+    assert_true(mb_real(findings->summary, "last_ln_f") < 1e-4);
+    assert_true(mb_real(findings->summary, "rms_sigma") < 3);
+}
+
 static void analyse_with_a_bias(const void *method, mb_findings *findings)
 {
     mb_wang_landau_simulation.analyse(method, findings);
@@ -256,6 +266,7 @@ int main(void)
         cmocka_unit_test(the_flatness_schedule_halves_to_the_end),
         cmocka_unit_test(a_target_error_ends_the_run_or_fails_it),
         cmocka_unit_test(runs_that_end_too_soon_say_so),
+        cmocka_unit_test(an_automatic_run_outlasts_its_drift),
         cmocka_unit_test(a_method_that_understates_its_error_is_not_ranked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

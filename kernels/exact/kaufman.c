@@ -89,8 +89,20 @@ static jet ln_partition_function(size_t L, double beta)
     return add(add(prefactor, 1, all.scale), 1, logarithm(sum));
 }
 
+/* The variance of E per site, from the excitations that break four and six bonds: single spins,
+ * pairs, and on the smallest lattices whole rows. */
+static double cold_variance(size_t L, double beta)
+{
+    double four = L == 2 ? 1.5 : 1;
+    double six = L == 2 ? 0 : L == 3 ? 8.0 / 3 : 2;
+    return 64 * four * exp(-8 * beta) + 144 * six * exp(-12 * beta);
+}
+
 mb_thermo mb_kaufman(size_t L, double beta)
 {
+    const double sites = (double)(L * L);
     jet ln_z = ln_partition_function(L, beta);
-    return mb_thermo_of(beta, (double)(L * L), ln_z.value, 0 - ln_z.first, fmax(ln_z.second, 0));
+    /* Beyond β = 3 the terms of the second derivative cancel, and the series has eight digits. */
+    double variance = beta > 3 ? sites * cold_variance(L, beta) : fmax(ln_z.second, 0);
+    return mb_thermo_of(beta, sites, ln_z.value, 0 - ln_z.first, variance);
 }
