@@ -26,7 +26,7 @@ for name in dos.csv weights.csv tables/summary.tex checkpoint.part; do
     run 2 simulate --out mine --resume
     assert_has "$err" "mine/$name has the name of a simulation's own file. Rename it"
     assert_planted mine $name
-    mv mine/$name mine/$name.mine
+    mv mine/$name "mine/${name##*/}.mine"
 done
 run 0 simulate --out mine
 assert_nothing_aside mine

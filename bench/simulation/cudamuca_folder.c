@@ -153,7 +153,7 @@ bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resum
 void mb_cudamuca_folder_tidy(const mb_session *session, bool finished)
 {
     static const char *const names[] = {MB_PREVIOUS_CHECKPOINT_FILE, MB_CHECKPOINT_FILE,
-                                        MB_CHECKPOINT_FILE ".part", MB_MANIFEST_FILE, MB_LOCK_FILE};
+                                        MB_PARTIAL_CHECKPOINT_FILE, MB_MANIFEST_FILE, MB_LOCK_FILE};
     if (!session->folder || (!finished && mb_folder_run(session->folder->path)))
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)

@@ -12,8 +12,8 @@ static const char *const tables[] = {"thermo",      "dos",           "weights", 
 
 /* Files besides those that are written whatever the method. Figures are not known in advance. */
 static const char *const others[] = {
-    "tables/summary.csv", "tables/summary.md", "tables/summary.tex", "tables/thermo.csv",
-    "tables/thermo.md",   "tables/thermo.tex", "checkpoint.part",    MB_CHECKPOINT_FILE};
+    "tables/summary.csv", "tables/summary.md", "tables/summary.tex",       "tables/thermo.csv",
+    "tables/thermo.md",   "tables/thermo.tex", MB_PARTIAL_CHECKPOINT_FILE, MB_CHECKPOINT_FILE};
 
 static GPtrArray *result_paths(const char *folder)
 {

@@ -113,7 +113,7 @@ bool mb_checkpoint_write(const mb_checkpoint *checkpoint, const char *folder, mb
 {
     g_autofree char *path = g_build_filename(folder, MB_CHECKPOINT_FILE, NULL);
     g_autofree char *previous = g_build_filename(folder, MB_PREVIOUS_CHECKPOINT_FILE, NULL);
-    g_autofree char *part = g_strconcat(path, ".part", NULL);
+    g_autofree char *part = g_build_filename(folder, MB_PARTIAL_CHECKPOINT_FILE, NULL);
     FILE *stream = fopen(part, "wb");
     int cause = stream && put_all(checkpoint, stream) ? 0 : errno;
     if (stream && fclose(stream) != 0 && !cause)

@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #define MB_CHECKPOINT_FILE "checkpoint"
+#define MB_PARTIAL_CHECKPOINT_FILE "checkpoint.part"
 #define MB_PREVIOUS_CHECKPOINT_FILE "checkpoint.previous"
 
 enum { MB_CHECKPOINT_FORMAT = 2, MB_MAX_ARRAYS = 24 };
