@@ -1,4 +1,5 @@
 /* Ising and Potts against exact and published values. Every run is seeded. */
+#include "kernels/checkerboard/discrete.h"
 #include "kernels/exact/exact.h"
 #include "kernels/heisenberg2d/heisenberg.h"
 #include "kernels/ising/ising.h"
@@ -39,7 +40,82 @@ static void metropolis_gives_kaufman(G_GNUC_UNUSED void **state)
     assert_kaufman(16, "{'L': 16}", "{'betas': [0.2, 0.44, 0.6], 'measurements': 512}");
 }
 
-static void heat_bath_gives_kaufman_where_metropolis_cannot(G_GNUC_UNUSED void **state)
+/* Near β = 0, e = −d tanh β, and for two states of the Potts model e = −1 − tanh(β/2). */
+static void metropolis_mixes_a_hot_lattice(G_GNUC_UNUSED void **state)
+{
+    const char *hot = "{'betas': [0, 1e-9, 1e-5, 0.01], 'thermalisation': 200, 'measurements': 400}";
+    g_autoptr(mb_findings) square = simulate(&mb_ising2d_simulation, "{'L': 4}", hot);
+    g_autoptr(mb_findings) cube = simulate(&mb_ising3d_simulation, "{'L': 4}", hot);
+    g_autoptr(mb_findings) potts = simulate(&mb_potts2d_simulation, "{'L': 4, 'q': 2}", hot);
+    for (size_t row = 0; row < 4; row++) {
+        double beta = mb_test_thermo(square, row, "beta");
+        mb_test_within_errors(square, row, "energy", -2 * tanh(beta), 0, 2e-3);
+        mb_test_within_errors(cube, row, "energy", -3 * tanh(beta), 0, 2e-3);
+        mb_test_within_errors(potts, row, "energy", -1 - tanh(beta / 2), 0, 2e-3);
+    }
+}
+
+enum { SIDE = 4, SITES = SIDE * SIDE, STATES = 1 << SITES };
+
+static int unlike_at(int spins, size_t site)
+{
+    const mb_lattice lattice = mb_lattice_of(2, SIDE);
+    int unlike = 0;
+    for (unsigned direction = 0; direction < 4; direction++)
+        unlike += (spins >> site ^ spins >> mb_site_neighbour(&lattice, site, direction)) & 1;
+    return unlike;
+}
+
+/* How far the exact distribution of the 4 × 4 lattice is from Boltzmann's after some sweeps from one
+ * state. A state and its inverse count as one. */
+static double distance_after(int sweeps, int start, double beta)
+{
+    const mb_lattice lattice = mb_lattice_of(2, SIDE);
+    static uint8_t unlike[SITES][STATES];
+    for (size_t site = 0; site < SITES && !unlike[site][1 << site]; site++)
+        for (int spins = 0; spins < STATES; spins++)
+            unlike[site][spins] = (uint8_t)unlike_at(spins, site);
+    double flip[5];
+    for (int u = 0; u <= 4; u++)
+        flip[u] = mb_metropolis_ceiling(&lattice, beta, 32) * fmin(1, exp(-4 * beta * (2 - u)));
+    g_autofree double *chance = g_new0(double, STATES);
+    chance[start] = chance[STATES - 1 - start] = 0.5;
+    for (int i = 0; i < sweeps * SITES; i++) {
+        size_t site = mb_colour_site(&lattice, i / 8 % 2, (size_t)i % 8);
+        for (int up = 0; up < STATES; up = (up + (1 << site) + 1) & ~(1 << site)) {
+            int down = up | 1 << site;
+            double flow =
+                chance[up] * flip[unlike[site][up]] - chance[down] * flip[unlike[site][down]];
+            chance[up] -= flow;
+            chance[down] += flow;
+        }
+    }
+    g_autofree double *weight = g_new(double, STATES);
+    double total = 0;
+    for (int spins = 0; spins < STATES; spins++) {
+        int ends = 0;
+        for (size_t site = 0; site < SITES; site++)
+            ends += unlike[site][spins];
+        total += weight[spins] = exp(-beta * ends);
+    }
+    double distance = 0;
+    for (int spins = 0; spins < STATES; spins++)
+        distance += fabs(chance[spins] - weight[spins] / total) / 2;
+    return distance;
+}
+
+/* In stripes of width 1 every flip is free, for ever, unless one is refused. */
+static void metropolis_forgets_any_start_of_the_smallest_lattice(G_GNUC_UNUSED void **state)
+{
+    enum { ORDERED = 0, STRIPES = 0x0F0F };
+    const double betas[] = {0, 1e-6, 0.1, 0.2, 0.44, 1};
+    for (size_t i = 0; i < G_N_ELEMENTS(betas); i++) {
+        assert_true(distance_after(100, ORDERED, betas[i]) < 1e-6);
+        assert_true(distance_after(100, STRIPES, betas[i]) < (betas[i] < 1 ? 1e-6 : 0.05));
+    }
+}
+
+static void heat_bath_gives_kaufman(G_GNUC_UNUSED void **state)
 {
     assert_kaufman(4, "{'L': 4, 'walkers': 1024, 'update': 'heat_bath', 'measure_every': 3}",
                    "{'betas': [0, 0.2, 0.44], 'thermalisation': 200, 'measurements': 512}");
@@ -59,7 +135,7 @@ static void the_cubic_lattice_has_its_critical_energy(G_GNUC_UNUSED void **state
     mb_test_within_errors(found, 0, "energy", -1.0347, 2e-4, 2e-3);
 }
 
-enum { SIDE = 4, SITES = SIDE * SIDE, ROWS = 3 * 3 * 3 * 3 };
+enum { ROWS = 3 * 3 * 3 * 3 };
 
 static int spin_of(int row, int x)
 {
@@ -201,7 +277,9 @@ int main(void)
     mb_test_private_home();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(metropolis_gives_kaufman),
-        cmocka_unit_test(heat_bath_gives_kaufman_where_metropolis_cannot),
+        cmocka_unit_test(metropolis_mixes_a_hot_lattice),
+        cmocka_unit_test(metropolis_forgets_any_start_of_the_smallest_lattice),
+        cmocka_unit_test(heat_bath_gives_kaufman),
         cmocka_unit_test(several_hits_give_kaufman),
         cmocka_unit_test(the_cubic_lattice_has_its_critical_energy),
         cmocka_unit_test(potts_gives_the_enumeration),

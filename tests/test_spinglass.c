@@ -140,8 +140,7 @@ static void test_a_tempered_sample_matches_enumeration(void **state)
             assert_near(*mb_test_cell(findings, "swaps", t - 1, "swap_rate"),
                         exact_swap_rate(betas[t - 1], betas[t]), 0.005);
     }
-    assert_int_equal(json_array_size(findings->warnings), 1);
-    assert_contains(json_string_value(json_array_get(findings->warnings, 0)), "so small a lattice");
+    assert_int_equal(json_array_size(findings->warnings), 0);
 }
 
 #define SHARED "'L': 6, 'update': 'heat_bath', 'share': 512, 'bits': 16, 'swap_every': 1"

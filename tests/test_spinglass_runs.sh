@@ -10,7 +10,6 @@ refuses "Use 32 or 16" "${small[@]}" bits=24
 refuses "Use a multiple of swap_every, which is 4" "${small[@]}" swap_every=4
 refuses "0.5 is listed twice" "${small[@]}" 'simulation.betas=[0.5,1,0.5]'
 refuses "beta_min: the ladder has no length" "${small[@]}" simulation.beta_min=2
-refuses "only turns the lattice over" "${small[@]}" 'simulation.betas=[0]'
 
 # An antiferromagnet, whose ground states break no bond.
 bonds="$tmp/bonds é.txt"
@@ -28,7 +27,6 @@ sample=("${small[@]}" share=1 bits=16 "simulation.bonds=$bonds" 'simulation.beta
 run 0 simulate_into "$tmp/whole" "${sample[@]}"
 assert_has "$out" "lowest swap rate"
 assert_has "$out" "round trips seen"
-assert_has "$err" "Metropolis sweeps may never reach some states"
 assert_has "$err" "at beta = 4, rounding to 16 bits"
 assert_matches "$tmp/whole/thermo.csv" '^4,0.25,-2,0,0,0,1,0,16,0,1,0,'
 assert_equal 41 "$(wc -l <"$tmp/whole/round_trips.csv")"

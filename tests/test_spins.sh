@@ -8,12 +8,23 @@ refuses "rounds: 8 is not offered" potts2d rounds=8
 refuses "tile_width: 32 does not tile L = 64" ising2d hits=2 tile_width=32
 refuses "an even number of times. Use 3" ising2d L=12 hits=2 tile_height=4
 refuses "there is room for" ising2d L=32768 walkers=100
-refuses "Set problem.update to heat_bath" ising2d 'simulation.betas=[0.1, 0]'
+
+# caught FILE CHANGE WORKLOAD WORD...: the verifier sees that bug in a kernel.
+caught() {
+    mkdir -p "$tmp/$3/${1%/*}"
+    sed "$2" "$1" >"$tmp/$3/$1"
+    choose "${@:3}" pinned
+    MUCA_BENCH_SOURCES=$tmp/$3 run 1 "$MUCA_BENCH" verify --set "workload=$3" "${sets[@]}"
+    assert_has "$out" wrong
+}
+
+# A Metropolis rule that makes every free flip.
+caught kernels/ising/kernel.cl 's/0, DIMENSIONS);/1, DIMENSIONS) | level[0];/' ising2d L=16 walkers=4
+caught kernels/spinglass/accept.cl 's/= outside & /= 0 \& /' spinglass L=4 walkers=32 temperatures=2
 
 short=(ising2d lanes=8 L=4 walkers=64 bits=6 simulation.thermalisation=100
     simulation.measurements=200)
 run 0 simulate_into "$tmp/tiny" "${short[@]}" 'simulation.betas=[0.5, 0.3, 0.5]'
-assert_has "$err" "Metropolis sweeps may never reach some states"
 assert_has "$err" "Raise problem.bits"
 assert_matches "$out" '^ *0\.3 +-0\.[0-9]+\([0-9]+\) '
 assert_equal "beta 0.5 0.3 0.5" "$(cut -d, -f1 "$tmp/tiny/exact_thermo.csv" | paste -sd' ')"

@@ -34,11 +34,6 @@ static void excitation(const mb_canonical_model *canonical, double beta, const d
     found->lifetime = shape.states - 1; /* until the neighbours' state is proposed */
 }
 
-static bool flips_surely(const mb_spin_shape *shape)
-{
-    return !shape->heat_bath && !shape->model->proposes;
-}
-
 static double rounding(const mb_canonical_model *canonical, double beta)
 {
     const mb_spin_shape shape = shape_of(canonical);
@@ -48,28 +43,14 @@ static double rounding(const mb_canonical_model *canonical, double beta)
 static void conclude(const mb_canonical_model *canonical, mb_findings *findings)
 {
     const mb_spin_shape shape = shape_of(canonical);
-    if (flips_surely(&shape))
-        mb_warn_of_cycles(canonical, findings);
     double largest_move = 2 * canonical->dimensions * (1 + shape.model->unlike_energy);
     mb_warn_of_rounding(canonical, rounding, largest_move, findings);
-}
-
-static bool check_temperatures(const json_t *given, const json_t *settings, mb_error *error)
-{
-    const json_t *betas = json_object_get(settings, "betas");
-    for (size_t i = 0; i < json_array_size(betas); i++)
-        if (json_number_value(json_array_get(betas, i)) == 0)
-            return mb_refuse_zero_beta("simulation.betas", error);
-    return json_array_size(betas) > 0 || mb_real(given, "beta") > 0 ||
-           mb_refuse_zero_beta("problem.beta", error);
 }
 
 json_t *mb_spin_problem(const mb_spin_model *model, const json_t *given, const json_t *settings,
                         mb_error *error)
 {
     const mb_spin_shape shape = mb_spin_shape_of(model, given);
-    if (flips_surely(&shape) && !check_temperatures(given, settings, error))
-        return NULL;
     json_auto_t *fixed = mb_json_with(given, "beta", json_real(shape.beta));
     return mb_canonical_problem(fixed, settings, shape.lattice.sites, error);
 }

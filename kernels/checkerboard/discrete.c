@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { ERGODIC_SITES = 64 }; /* with fewer, the states that run in closed cycles can have weight */
-
 uint32_t mb_threshold(double probability, unsigned bits)
 {
     double numbers = ldexp(1, (int)bits);
@@ -13,6 +11,16 @@ uint32_t mb_threshold(double probability, unsigned bits)
 double mb_threshold_error(double probability, unsigned bits)
 {
     return fabs(ldexp(mb_threshold(probability, bits), -(int)bits) - probability);
+}
+
+double mb_metropolis_ceiling(const mb_lattice *lattice, double beta, unsigned bits)
+{
+    /* At β = 0, refusing half the flips gives an independent lattice in one sweep. From βd = 0.4
+     * on, the flips uphill that are refused do that work. */
+    const double when_hot = (1 - beta * lattice->dimensions / 0.4) / 2;
+    /* A cycle lasts until one of its flips is refused. Only on tiny lattices have they weight. */
+    const double against_cycles = lattice->sites < 64 ? 1.0 / 64 : 1.0 / 512;
+    return ldexp(mb_threshold(1 - fmax(when_hot, against_cycles), bits), -(int)bits);
 }
 
 /* A probability that is wrong by ε makes wrong moves at that rate. */
@@ -35,19 +43,4 @@ void mb_warn_of_rounding(const mb_canonical_model *model,
             return;
         }
     }
-}
-
-void mb_warn_of_cycles(const mb_canonical_model *model, mb_findings *findings)
-{
-    if (model->sites < ERGODIC_SITES)
-        mb_findings_warn(findings, "on so small a lattice, Metropolis sweeps may never reach some "
-                                   "states. Set problem.update to heat_bath");
-}
-
-bool mb_refuse_zero_beta(const char *key, mb_error *error)
-{
-    return mb_refuse(error,
-                     "%s: at beta = 0, a Metropolis sweep only turns the lattice over. Set "
-                     "problem.update to heat_bath",
-                     key);
 }

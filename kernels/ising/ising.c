@@ -7,17 +7,18 @@ static unsigned update(const mb_site *site)
     int level =
         (int)site->shape->lattice.dimensions - mb_site_unlike(site, site->spin); /* ΔE / 4 */
     if (!site->shape->heat_bath)
-        return site->spin ^ (level <= 0 || mb_site_below(site, (unsigned)level));
+        return site->spin ^ mb_site_below(site, (unsigned)MAX(level, 0));
     return site->spin ^ (level >= 0 ? mb_site_below(site, (unsigned)level)
                                     : !mb_site_below(site, (unsigned)-level));
 }
 
 static double probability(const mb_spin_shape *shape, double beta, unsigned level)
 {
-    if (level > shape->lattice.dimensions || (level == 0 && !shape->heat_bath))
+    if (level > shape->lattice.dimensions)
         return 0;
     double weight = exp(-4 * beta * level);
-    return shape->heat_bath ? weight / (1 + weight) : weight;
+    return shape->heat_bath ? weight / (1 + weight)
+                            : weight * mb_metropolis_ceiling(&shape->lattice, beta, shape->bits);
 }
 
 #define ISING_SETTINGS(largest, critical)                                                     \

@@ -14,8 +14,9 @@ INLINE cell updated(cell own, const neighbourhood *near, uintv active, const cha
     }
 #if HEAT_BATH /* a flip downhill is made when its reverse would not be */
     uintv flips = below(luck, level, 0, DIMENSIONS) ^ against.at_least[DIMENSIONS + 1];
-#else
-    uintv flips = below(luck, level, 1, DIMENSIONS) | against.at_least[DIMENSIONS];
+#else /* every flip that costs nothing has the threshold of level 0 */
+    level[0] = against.at_least[DIMENSIONS] & active;
+    uintv flips = below(luck, level, 0, DIMENSIONS);
 #endif
     own.plane[0] ^= flips & active;
     return own;

@@ -14,7 +14,7 @@ typedef union {
 } words;
 
 /* For each replica, site of a block and count below LEVELS, the samples that must not flip. Higher
- * counts always flip. */
+ * counts share the last verdict. */
 typedef struct {
     words stay[2][BLOCK_SITES][LEVELS];
 } verdicts;
@@ -48,22 +48,36 @@ INLINE uintv number_for(const random_block *block, int site)
     return BITS == 32 ? block->word[site % 4] : block->word[site / 2] >> site % 2 * 16 & 0xFFFF;
 }
 
-#define EACH_VERDICT(r, site, level)                        \
-  EACH_REPLICA (r)                                          \
-    UNROLLED_FOR (int site = 0; site < BLOCK_SITES; site++) \
-      UNROLLED_FOR (int level = 0; level < LEVELS; level++)
+#define EACH_NUMBER(r, site) \
+  EACH_REPLICA (r)           \
+    UNROLLED_FOR (int site = 0; site < BLOCK_SITES; site++)
 
+#define LAST (LEVELS - 1)
+
+/* The limits ascend, so one comparison serves the first and the last: it marks the numbers that lie
+ * outside them, and the level before the last tells on which side. */
 INLINE void judge(uint4 counter, uint first_sample, const uint limits[LEVELS], verdicts *found)
 {
-    EACH_VERDICT (r, site, level)
-        found->stay[r][site][level].all = 0;
+    EACH_NUMBER (r, site)
+        UNROLLED_FOR (int level = 0; level < LAST; level++)
+            found->stay[r][site][level].all = 0;
     ROLLED_FOR (uint i = 0; i < DRAWS; i++) {
         const word served = LOW_BITS(WORD / DRAWS) << i * SHARE;
         random_block blocks[2];
         draw_blocks(counter, first_sample + i * SHARE, blocks);
-        EACH_VERDICT (r, site, level)
-            found->stay[r][site][level].all |=
-                reaches(number_for(&blocks[r], site), limits[level]) & served;
+        EACH_NUMBER (r, site) {
+            const uintv number = number_for(&blocks[r], site);
+            words *stay = found->stay[r][site];
+            stay[0].all |= reaches(number - limits[0], limits[LAST] - limits[0]) & served;
+            UNROLLED_FOR (int level = 1; level < LAST; level++)
+                stay[level].all |= reaches(number, limits[level]) & served;
+        }
+    }
+    EACH_NUMBER (r, site) {
+        words *stay = found->stay[r][site];
+        const wordv outside = stay[0].all;
+        stay[LAST].all = outside & stay[LAST - 1].all;
+        stay[0].all = (outside ^ LOW_BITS(WORD)) | stay[LAST - 1].all;
     }
 }
 
@@ -76,7 +90,7 @@ INLINE wordv flips(digits broken, const words stay[LEVELS], uint in_batch)
 {
     wordv picked[8];
     UNROLLED_FOR (int level = 0; level < 8; level++)
-        picked[level] = level < LEVELS ? verdict_for(&stay[level % LEVELS], in_batch) : (wordv)0;
+        picked[level] = verdict_for(&stay[level < LEVELS ? level : LEVELS - 1], in_batch);
     UNROLLED_FOR (int d = 0; d < 3; d++)
         UNROLLED_FOR (int i = 0; i < 4; i++)
             if (i < 4 >> d)

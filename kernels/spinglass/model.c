@@ -19,7 +19,7 @@ mb_glass mb_glass_of(const json_t *problem)
         .share = (uint32_t)mb_int(problem, "share"),
         .rounds = (unsigned)mb_int(problem, "rounds"),
         .bits = (unsigned)mb_int(problem, "bits"),
-        .levels = heat_bath ? 2 * lattice.dimensions + 1 : lattice.dimensions,
+        .levels = heat_bath ? 2 * lattice.dimensions + 1 : lattice.dimensions + 1,
         .swap_every = (uint64_t)mb_int(problem, "swap_every"),
         .heat_bath = heat_bath,
     };
@@ -55,7 +55,8 @@ unsigned mb_glass_parity(const mb_glass *glass, uint64_t step)
 static double flip_chance(const mb_glass *glass, double beta, unsigned broken)
 {
     double cost = 4 * beta * ((double)glass->lattice.dimensions - broken);
-    return glass->heat_bath ? 1 / (1 + exp(cost)) : exp(-cost);
+    return glass->heat_bath ? 1 / (1 + exp(cost))
+                            : exp(-cost) * mb_metropolis_ceiling(&glass->lattice, beta, glass->bits);
 }
 
 double mb_glass_rounding(const mb_glass *glass, double beta)

@@ -15,7 +15,7 @@ typedef struct {
     size_t temperatures;
     uint32_t seed, bond_seed, share;
     unsigned rounds, bits;
-    unsigned levels; /* a site with this many broken bonds or more always flips */
+    unsigned levels; /* of broken bonds, each with a threshold. Higher counts have the last */
     uint64_t swap_every;
     bool heat_bath;
 } mb_glass;

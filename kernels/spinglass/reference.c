@@ -59,7 +59,7 @@ static void update_colour(const sample *self, size_t temperature, unsigned repli
         uint32_t number = block.word[bit / 32 % 4] >> bit % 32 & UINT32_MAX >> (32 - glass->bits);
         size_t site = mb_colour_site(&glass->lattice, colour, index);
         unsigned broken = broken_at(self, spins, site);
-        if (broken >= glass->levels || number < limits[broken])
+        if (number < limits[MIN(broken, glass->levels - 1)])
             spins[site / 32] ^= 1U << site % 32;
     }
 }

@@ -72,11 +72,6 @@ static json_t *problem_of(const json_t *given, const json_t *settings, mb_error 
     size_t temperatures = make_ladder(given, settings, betas, error);
     if (!temperatures)
         return NULL;
-    if (betas[temperatures - 1] == 0 && !mb_glass_of(given).heat_bath) {
-        bool listed = json_array_size(json_object_get(settings, "betas")) > 0;
-        mb_refuse_zero_beta(listed ? "simulation.betas" : "simulation.beta_max", error);
-        return NULL;
-    }
     int64_t share = mb_int(given, "share");
     if (bonds_from_file(settings) && share > 1) {
         mb_refuse(error, "problem.share: with simulation.bonds all walkers are the same sample, "
@@ -178,8 +173,6 @@ static double rounding(const mb_canonical_model *model, double beta)
 
 static void conclude(const mb_canonical_model *model, mb_findings *findings)
 {
-    if (!mb_glass_of(model->problem).heat_bath)
-        mb_warn_of_cycles(model, findings);
     mb_warn_of_rounding(model, rounding, 4 * model->dimensions, findings);
     if (model->rungs > 1) {
         report_swaps(model, findings);
