@@ -60,6 +60,7 @@ static void slips_are_named(G_GNUC_UNUSED void **state)
         {IN ".fill=zero", "own.yaml:10: low: it is for random values"},
         {IN ".file=x", "own.yaml:10: fill: the buffer is read from a file"},
         {IN ".among=[1]", "`among` lists the values"},
+        {IN ".among=1,2", "among: '1,2' is ambiguous"},
         {IN ".low=10", "it is above `high`"},
         {IN ".high=2^31", "int cannot hold 2147483648"},
         {IN ".compare=no;" IN ".tolerance=1", "'compare: false'"},

@@ -1,4 +1,5 @@
 /* The arguments of a user's kernel. */
+#include "bench/config/commas.h"
 #include "bench/config/kernel.h"
 #include "bench/config/settings.h"
 #include "bench/config/variants.h"
@@ -56,6 +57,28 @@ static bool check_buffer(const mb_node *argument, const json_t *keys, bool has_r
                   "nothing checks this buffer. Add `expect`, or a `reference` kernel", error));
 }
 
+/* `among` holds formulas, so its plain numbers are not yet parted as those of a list of reals. */
+static bool split_among(const mb_node *argument, json_t *keys, mb_error *error)
+{
+    json_auto_t *values = json_array();
+    size_t i = 0;
+    json_t *item = NULL;
+    json_array_foreach (json_object_get(keys, "among"), i, item) {
+        const char *text = json_string_value(item);
+        if (!g_regex_match_simple("^[-+0-9.,e]+$", text, G_REGEX_CASELESS, 0)) {
+            json_array_append(values, item);
+            continue;
+        }
+        g_auto(GStrv) numbers = mb_split_reals(text, error);
+        if (!numbers)
+            return mb_error_prefix(error, "among: ") ||
+                   mb_node_locate(mb_node_get(argument, "among"), error);
+        for (char **number = numbers; *number; number++)
+            json_array_append_new(values, json_string(*number));
+    }
+    return json_object_set(keys, "among", values) == 0;
+}
+
 static json_t *read_argument(const mb_node *name, const mb_node *argument, bool has_reference,
                              mb_error *error)
 {
@@ -64,7 +87,7 @@ static json_t *read_argument(const mb_node *name, const mb_node *argument, bool 
         !mb_section_check(argument, "argument key", names, error))
         return NULL;
     json_auto_t *keys = mb_section_read(mb_argument_keys, argument, false, name, error);
-    if (!keys)
+    if (!keys || !split_among(argument, keys, error))
         return NULL;
     if (!!*mb_text(keys, "value") + !!*mb_text(keys, "count") + !!*mb_text(keys, "local") != 1) {
         mb_node_refuse(name, error,
