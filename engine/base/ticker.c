@@ -3,8 +3,6 @@
 #include <glib.h>
 #include <math.h>
 
-static const double PERIOD = 1.0 / MB_TICKS_PER_SECOND;
-
 struct mb_ticker {
     void (*tick)(void *context);
     void *context;
@@ -16,15 +14,17 @@ struct mb_ticker {
 static void *keep_ticking(void *data)
 {
     const mb_ticker *ticker = data;
-    for (double wait = fmax(ticker->first, 0);
-         !g_async_queue_timeout_pop(ticker->stop, (guint64)(wait * G_USEC_PER_SEC)); wait = PERIOD)
+    guint64 wait = (guint64)(fmax(ticker->first, 0) * G_USEC_PER_SEC);
+    while (!g_async_queue_timeout_pop(ticker->stop, wait)) {
         ticker->tick(ticker->context);
+        wait = G_USEC_PER_SEC / MB_TICKS_PER_SECOND;
+    }
     return NULL;
 }
 
 mb_ticker *mb_ticker_start(void (*tick)(void *context), void *context)
 {
-    return mb_ticker_start_after(PERIOD, tick, context);
+    return mb_ticker_start_after(1.0 / MB_TICKS_PER_SECOND, tick, context);
 }
 
 mb_ticker *mb_ticker_start_after(double seconds, void (*tick)(void *context), void *context)
