@@ -9,5 +9,3 @@ problem:
   measure_every: 10         # sweeps
 simulation:
   betas: 0.38..0.5 step 0.01
-  thermalisation: 10000     # sweeps, at each temperature
-  measurements: 4096

@@ -9,5 +9,3 @@ problem:
   measure_every: 10         # sweeps
 simulation:
   betas: [0.2, 0.21, 0.215, 0.22, 0.221654626, 0.225, 0.23, 0.24]
-  thermalisation: 4000      # sweeps, at each temperature
-  measurements: 2048

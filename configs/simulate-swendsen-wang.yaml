@@ -10,5 +10,3 @@ problem:
   walkers: 32               # independent lattices, whose spread gives the errors
 simulation:
   betas: [0.4, 0.42, 0.43, 0.4406868, 0.45, 0.46, 0.48]
-  thermalisation: 300       # steps, at each temperature
-  measurements: 4096

@@ -28,6 +28,8 @@ static const estimate estimates[] = {
      .caption = "The absolute magnetisation per site."},
     {"susceptibility", "thermo", "susceptibility", "susceptibility_error", "β", "susceptibility, χ",
      .caption = "The susceptibility, βN(⟨m²⟩ − ⟨|m|⟩²)."},
+    {"susceptibility_hot", "thermo", "susceptibility_hot", "susceptibility_hot_error", "β",
+     "susceptibility of the hot phase", .caption = "The susceptibility of the hot phase, βN⟨m²⟩."},
     {"tau_energy", "thermo", "tau_energy", "tau_energy_error", "β", "autocorrelation time, steps",
      .caption = "The integrated autocorrelation time of the energy, where the run could tell it."},
     {"binder", "thermo", "binder", "binder_error", "β", "Binder cumulant",
@@ -123,15 +125,19 @@ static bool add_estimate(const mb_gallery *self, const estimate *wanted, mb_erro
     return !any || add(self, &figure, wanted->caption, error);
 }
 
-/* A file's numbers as they are. */
+/* A file's numbers as they are, and its statuses. */
 static mb_table *table_of(const mb_csv *csv, int digits)
 {
     mb_table *table = mb_table_new(mb_csv_name(csv, 0), NULL);
     for (size_t column = 1; column < mb_csv_columns(csv); column++)
         mb_table_column(table, "%s", mb_csv_name(csv, column));
+    const int status = mb_csv_column(csv, "status");
     for (size_t row = 0; row < mb_csv_rows(csv); row++)
         for (size_t column = 0; column < mb_csv_columns(csv); column++)
-            mb_table_real(table, number_at(csv, row, (int)column), digits);
+            if ((int)column == status)
+                mb_table_text(table, mb_csv_cell(csv, row, column));
+            else
+                mb_table_real(table, number_at(csv, row, (int)column), digits);
     return table;
 }
 

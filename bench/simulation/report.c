@@ -35,8 +35,9 @@ static void add_canonical_method(mb_page *page, const json_t *record)
     mb_page_paragraph(
         page,
         "The averages were found with muca-bench %s by %s of %.0f walkers, with "
-        "the generator Philox4x32-%.0f. At each temperature, %.0f steps of thermalisation were "
-        "followed by %.0f steps, with a measurement every %.0f. Errors are one standard error, by "
+        "the generator Philox4x32-%.0f. At each temperature, up to %.0f steps of thermalisation were "
+        "followed by up to %.0f steps, with a measurement every %.0f; the table has each "
+        "temperature's own. Errors are one standard error, by "
         "the jackknife over %s. Autocorrelation times are from binning.",
         mb_text(record, "version"), *algorithm ? algorithm : "checkerboard sweeps",
         mb_real(problem, "walkers"), mb_real(problem, "rounds"),

@@ -20,7 +20,7 @@ enum {
         10, /* of the rarer phase, at least, in a thermalisation that unlike starts passed */
 };
 
-static const double MOST_MIXED = 0.02;
+static const double MOST_MIXED = 0.05;
 
 static double latent_heat(const mb_potts_transition *exact)
 {
@@ -45,12 +45,14 @@ static double rough_log_odds(const mb_canonical_model *model, double beta)
     return log_odds(model, beta, latent_heat(&model->transition));
 }
 
-/* The weight of lattices that hold both phases, with two interfaces of length L between them. */
+/* The weight of lattices that hold both phases, with two interfaces of length L between them, over
+ * the geometric mean of the phases' weights. The factor before the barrier is fitted to
+ * multicanonical densities of states, for q from 20 to 255. It only sets errors. */
 static double mixed_weight(const mb_canonical_model *model)
 {
-    const double L = sqrt((double)model->sites);
     const mb_potts_transition *exact = &model->transition;
-    return fmax(L * latent_heat(exact) / 16, 1) * exp(-2 * exact->interface_tension * L);
+    const double barrier = 2 * exact->interface_tension * sqrt((double)model->sites);
+    return 0.4 * sqrt(exact->ordered_phases) * barrier * latent_heat(exact) * exp(-barrier);
 }
 
 static bool one_phase_suffices(const mb_canonical_model *model, double beta)
@@ -143,8 +145,7 @@ void mb_mix_phases(const mb_canonical *self, double beta, const double *ordered,
     if (slip == 1)
         odds += hypot(odds - log_odds(model, beta, (there + here) / 2), mixed_weight(model));
     const double share = 1 / (1 + exp(-odds));
-    /* Half-way between the phases, the weight is the geometric mean of theirs, less the barrier. */
-    const double mixed = slip == 2 ? 2 * mixed_weight(model) * sqrt(share * (1 - share)) : 0;
+    const double mixed = slip == 2 ? mixed_weight(model) * sqrt(share * (1 - share)) : 0;
     double between[MB_MAGNET_MOMENTS];
     mb_magnet_moments((ordered[ENERGY] + disordered[ENERGY]) / 2,
                       (ordered[ORDER] + disordered[ORDER]) / 2, between);
