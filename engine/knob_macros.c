@@ -2,10 +2,23 @@
 
 #include "engine/base/text.h"
 
+#include <stdio.h>
+
+static void append_macro(GString *text, const char *knob, const char *word)
+{
+    size_t at = text->len;
+    g_string_append(text, knob);
+    if (word)
+        g_string_append(g_string_append_c(text, '_'), word);
+    for (; at < text->len; at++)
+        text->str[at] = g_ascii_toupper(text->str[at]);
+}
+
 char *mb_knob_macro(const char *knob, const char *word)
 {
-    g_autofree char *name = g_strjoin("_", knob, word, NULL);
-    return g_ascii_strup(name, -1);
+    GString *name = g_string_new("");
+    append_macro(name, knob, word);
+    return g_string_free(name, FALSE);
 }
 
 void mb_define_knobs(GString *options, const json_t *variant)
@@ -13,11 +26,15 @@ void mb_define_knobs(GString *options, const json_t *variant)
     const char *knob = NULL;
     const json_t *value = NULL;
     json_object_foreach ((json_t *)variant, knob, value) {
-        g_autofree char *macro = mb_knob_macro(knob, NULL);
-        g_autofree char *text = json_is_string(value)
-                                    ? mb_knob_macro(knob, json_string_value(value))
-                                    : g_strdup_printf("%lld", (long long)json_integer_value(value));
-        g_string_append_printf(options, " -D%s=%s", macro, text);
+        append_macro(g_string_append(options, " -D"), knob, NULL);
+        g_string_append_c(options, '=');
+        if (json_is_string(value)) {
+            append_macro(options, knob, json_string_value(value));
+        } else {
+            char digits[24];
+            (void)snprintf(digits, sizeof digits, "%lld", (long long)json_integer_value(value));
+            g_string_append(options, digits);
+        }
     }
 }
 
