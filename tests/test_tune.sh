@@ -97,6 +97,18 @@ assert_equal "" "$(grep -v '^{' "$folder/journal.jsonl")"
 run 2 "${tune[@]}" --out "$folder"
 assert_has "$err" "holds an earlier run"
 
+# Damage is named, and a winner whose time it took is timed again. Line ends are no damage.
+cp -r "$folder" damaged
+winner=$(query "$folder" '.[] | select(.type == "verdict").winner')
+line=$(grep -n "\"id\":$winner," "$folder/journal.jsonl" | cut -d: -f1)
+sed "${line}s/,.*//" "$folder/journal.jsonl" | tr '\n' '\r' >damaged/journal.jsonl
+run 0 "${tune[@]}" "${brief[@]}" --resume --out damaged
+assert_has "$err" "damaged/journal.jsonl:$line: the journal is damaged"
+assert_has damaged/journal.jsonl "$first"
+run 0 "$MUCA_BENCH" best damaged --format options
+assert_has "$out" "-DL=4"
+assert_lacks "$err" "no line has"
+
 # A kernel broken on purpose: in groups of 1, it saves three rounds of its random numbers.
 broken="$tmp/it's broken"
 mkdir -p "$broken/kernels/muca-ising2d"

@@ -48,7 +48,8 @@ static void test_reading_journals(void **state)
     const char damaged[] = RUN "{\"ty\n[]\n" END "\n";
     json_auto_t *records = mb_journal_parse(damaged, strlen(damaged), "j", NULL);
     assert_true(mb_is(json_array_get(records, 1), "type", "end"));
-    assert_contains(mb_text(json_array_get(records, 2), "text"), "j:2: 2 damaged lines");
+    assert_contains(mb_text(json_array_get(records, 2), "text"), "j:2: the journal is damaged");
+    assert_contains(mb_journal_damage(json_array_get(records, 3)), "j:3: the journal is damaged");
 }
 
 static void test_a_journal_cut_anywhere_can_be_continued(void **state)
@@ -81,7 +82,7 @@ static void test_damage_to_one_line_spares_the_others(void **state)
             text->str[strlen(RUN) + (size_t)g_rand_int_range(random, 0, sizeof middle - 1)] =
                 (char)g_rand_int_range(random, 0, 256);
         json_auto_t *records = mb_journal_parse(text->str, text->len, "j", NULL);
-        assert_int_equal(json_array_size(records), 3); /* the line, or a warning in its place */
+        assert_in_range(json_array_size(records), 3, 7); /* the line, or a warning for each piece */
         size_t end = mb_is(json_array_get(records, 2), "cause", "damaged") ? 1 : 2;
         assert_true(mb_is(json_array_get(records, end), "type", "end"));
     }

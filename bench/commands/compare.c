@@ -8,6 +8,7 @@
 #include "bench/report/tables.h"
 #include "bench/report/target.h"
 #include "engine/base/text.h"
+#include "engine/tune/journal.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -200,9 +201,20 @@ static const char *lost_device(const GPtrArray *jobs, const GArray *pairings)
     return NULL;
 }
 
+static bool is_damaged(const side *one)
+{
+    const json_t *records = ((const mb_origin *)one->results->origins->pdata[0])->records;
+    return mb_journal_damage(json_array_get(records, json_array_size(records) - 1)) != NULL;
+}
+
 static bool gate(const side *a, const side *b, const GArray *pairings, double limit,
                  mb_error *error)
 {
+    if (is_damaged(a) || is_damaged(b))
+        return mb_fail(error,
+                       "%s's journal is damaged, and what it lacks could hide a slow-down. Copy it "
+                       "again, or repeat its run",
+                       is_damaged(a) ? "A" : "B");
     size_t slower = 0;
     size_t lost = 0;
     size_t compared = 0;

@@ -2,6 +2,7 @@
 #include "bench/command_line.h"
 #include "bench/folder.h"
 #include "bench/progress.h"
+#include "bench/report/escape.h"
 #include "bench/report/prose.h"
 #include "bench/report/report.h"
 #include "bench/tuning.h"
@@ -121,11 +122,18 @@ static bool take_up(mb_tuner *tuner, const char *folder, mb_error *error)
     if (mb_journal_unbegun(folder))
         return true;
     json_auto_t *records = mb_journal_read(folder, error);
+    bool damaged = false;
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        const char *damage = mb_journal_damage(json_array_get(records, i));
+        if (damage)
+            mb_notice("%s", damage);
+        damaged |= damage != NULL;
+    }
     if (!records || mb_tuner_resume(tuner, records, error))
         return records != NULL;
     g_autofree char *cause = g_strdup(error->text);
     return mb_refuse(error, "cannot resume the run in %s: %s, so none of its results can be reused",
-                     folder, cause);
+                     folder, damaged ? "its damaged journal does not match the plan" : cause);
 }
 
 static bool all_done(const GPtrArray *jobs)

@@ -3,6 +3,7 @@
 #include "bench/report/escape.h"
 #include "engine/base/text.h"
 #include "engine/device/select.h"
+#include "engine/tune/journal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -139,9 +140,23 @@ bool mb_refuse_listing(mb_error *error, const char *problem, const GPtrArray *jo
         problem, list->str, jobs->len > LISTED_JOBS ? "\n  …" : "");
 }
 
+static void notice_gaps(const mb_results *results)
+{
+    for (size_t i = 0; i < results->origins->len; i++) {
+        const mb_origin *origin = results->origins->pdata[i];
+        for (size_t j = 0; j < origin->warnings->len; j++)
+            if (mb_journal_damage(origin->warnings->pdata[j]))
+                mb_notice("%s", mb_journal_damage(origin->warnings->pdata[j]));
+        if (!origin->complete)
+            mb_notice("%s: the run did not finish, so results may be missing. Go on with --resume",
+                      origin->path);
+    }
+}
+
 GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb_error *error)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    notice_gaps(results);
     bool whole_name = filter->device && names_a_device(results->jobs, filter->device);
     for (size_t i = 0; i < results->jobs->len; i++)
         if (passes(filter, results->jobs->pdata[i], whole_name))

@@ -20,7 +20,8 @@ bool mb_filter_parse(const mb_arguments *arguments, const char *size, mb_filter 
 void mb_filter_clear(mb_filter *filter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_filter, mb_filter_clear)
 
-/* The jobs that pass. If none does, refuses with a list of those there are. */
+/* The jobs that pass. If none does, refuses with a list of those there are. What may have left jobs
+ * out, which is damage or an unfinished run, is named on standard error. */
 GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb_error *error);
 
 /* Refuse with `problem`, followed by the titles of the jobs. False. */

@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool mb_write_all(int descriptor, const char *bytes, size_t size)
@@ -74,28 +76,45 @@ bool mb_same_file(const char *a, const char *b)
            left.st_ino == right.st_ino;
 }
 
+bool mb_refuse_unreadable(const char *path, int cause, mb_error *error)
+{
+    return mb_refuse(error, "cannot read %s: %s. Check the path", path, g_strerror(cause));
+}
+
+bool mb_refuse_large(const char *path, uint64_t limit, bool piped, mb_error *error)
+{
+    return mb_refuse(error, "%s is larger than the limit of %" PRIu64 " bytes%s", path, limit,
+                     piped ? " for a pipe or a device. Name an ordinary file"
+                           : ". Is it the right file?");
+}
+
+static bool read_all(FILE *file, const char *path, size_t limit, GString *text, mb_error *error)
+{
+    struct stat status;
+    const bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
+    if (regular && (uint64_t)status.st_size > limit)
+        return mb_refuse_large(path, limit, false, error);
+    const size_t most = regular ? limit : MIN(limit, MB_MOST_PIPED_BYTES);
+    char chunk[65536];
+    for (size_t got = 0; text->len <= most && (got = fread(chunk, 1, sizeof chunk, file)) > 0;)
+        g_string_append_len(text, chunk, (gssize)got);
+    if (ferror(file))
+        return mb_refuse_unreadable(path, errno, error);
+    return text->len <= most || mb_refuse_large(path, most, most < limit, error);
+}
+
 char *mb_read_file(const char *path, size_t limit, size_t *size, mb_error *error)
 {
     FILE *file = fopen(path, "rb");
-    int cause = file ? 0 : errno;
+    if (!file) {
+        mb_refuse_unreadable(path, errno, error);
+        return NULL;
+    }
     g_autoptr(GString) text = g_string_new("");
-    if (file) {
-        char chunk[65536];
-        size_t got = 0;
-        while (text->len <= limit && (got = fread(chunk, 1, sizeof chunk, file)) > 0)
-            g_string_append_len(text, chunk, (gssize)got);
-        cause = ferror(file) ? errno : 0;
-        (void)fclose(file);
-    }
-    if (cause) {
-        mb_refuse(error, "cannot read %s: %s. Check the path", path, g_strerror(cause));
+    bool ok = read_all(file, path, limit, text, error);
+    (void)fclose(file);
+    if (!ok)
         return NULL;
-    }
-    if (text->len > limit) {
-        mb_refuse(error, "%s is larger than the limit of %zu bytes. Is it the right file?", path,
-                  limit);
-        return NULL;
-    }
     if (size)
         *size = text->len;
     return g_string_free(g_steal_pointer(&text), FALSE);

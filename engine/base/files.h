@@ -4,6 +4,8 @@
 
 #include "engine/base/error.h"
 
+#include <stdint.h>
+
 /* Write all the bytes to a descriptor, or return false with errno set. */
 bool mb_write_all(int descriptor, const char *bytes, size_t size);
 
@@ -18,6 +20,13 @@ bool mb_append_file(const char *path, const void *bytes, size_t size, mb_error *
 
 /* Whether both paths lead to one file. */
 bool mb_same_file(const char *a, const char *b);
+
+/* A pipe or a device does not tell its size, and may never end, so no more is taken from one. */
+enum { MB_MOST_PIPED_BYTES = 128 << 20 };
+
+/* How a reader refuses a file: for an errno, or for its size. Both return false. */
+bool mb_refuse_unreadable(const char *path, int cause, mb_error *error);
+bool mb_refuse_large(const char *path, uint64_t limit, bool piped, mb_error *error);
 
 /* The bytes of a file or pipe, followed by a NUL; release with g_free. More than `limit` bytes is
  * refused. `size` may be NULL. */

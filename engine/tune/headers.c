@@ -107,10 +107,18 @@ static bool plausible(const mb_tuner_job *job, const json_t *record)
            (!mb_succeeded(record) || mb_real(record, "ns") > 0);
 }
 
-static void take_over(mb_tuner *tuner, json_t *record)
+/* Whether the verdict names a time that damage has taken. The finals are then held again. */
+static bool lacks(const mb_tuner_job *job, const char *member)
+{
+    return !json_is_null(json_object_get(job->verdict, member)) &&
+           !mb_succeeded(mb_job_decided(job, member));
+}
+
+/* `described` counts the jobs that the journal has described so far. */
+static void take_over(mb_tuner *tuner, json_t *record, size_t described)
 {
     const json_t *number = json_object_get(record, "job");
-    if (!json_is_integer(number) || (uint64_t)json_integer_value(number) >= tuner->jobs->len)
+    if (!json_is_integer(number) || (uint64_t)json_integer_value(number) >= described)
         return;
     mb_tuner_job *job = tuner->jobs->pdata[json_integer_value(number)];
     int64_t walkers = mb_int(record, "walkers");
@@ -124,6 +132,8 @@ static void take_over(mb_tuner *tuner, json_t *record)
         job->counted = true;
     } else if (mb_is(record, "type", "verdict") && !job->verdict) {
         job->verdict = json_incref(record);
+        if (lacks(job, "winner") || lacks(job, "baseline"))
+            json_decref(g_steal_pointer(&job->verdict));
     }
 }
 
@@ -142,7 +152,10 @@ bool mb_tuner_resume(mb_tuner *tuner, const json_t *records, mb_error *error)
     }
     while (found-- > 0)
         json_array_remove(tuner->headers, 0);
-    json_array_foreach (records, i, record)
-        take_over(tuner, record);
+    size_t described = 0;
+    json_array_foreach (records, i, record) {
+        described += mb_is(record, "type", "job");
+        take_over(tuner, record, described);
+    }
     return true;
 }

@@ -11,10 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MAX_JOURNAL_BYTES ((size_t)UINT32_MAX)
-
-enum { LINES_PER_SHARE = 4096, MOST_THREADS = 8 };
-
 struct mb_journal {
     char *path;
     int descriptor;
@@ -33,7 +29,7 @@ static size_t whole_lines(GMappedFile *file, bool *cut)
     const char *bytes = g_mapped_file_get_contents(file);
     const size_t size = g_mapped_file_get_length(file);
     size_t end = size;
-    while (end > 0 && bytes[end - 1] != '\n')
+    while (end > 0 && bytes[end - 1] != '\n' && bytes[end - 1] != '\r')
         end--;
     json_auto_t *last = end < size ? json_loadb(bytes + end, size - end, 0, NULL) : NULL;
     *cut = end == size || (!last && (bytes[end] == '{' || bytes[end] == '\0'));
@@ -112,126 +108,4 @@ bool mb_journal_end(mb_journal *journal, double seconds, bool complete, mb_error
     json_auto_t *record =
         json_pack("{ss sf sb}", "type", "end", "wall_s", seconds, "complete", complete);
     return mb_journal_write(journal, record, error);
-}
-
-static bool check_format(const json_t *run, const char *name, size_t line, mb_error *error)
-{
-    int64_t format = mb_int(run, "format");
-    if (format < 1)
-        return mb_refuse(error, "%s:%zu: the run has no format number. Is it the right file?", name,
-                         line);
-    if (format > MB_JOURNAL_FORMAT)
-        return mb_refuse(error,
-                         "%s:%zu: the journal has format %lld, and this program reads up to %d. "
-                         "Use a newer muca-bench",
-                         name, line, (long long)format, MB_JOURNAL_FORMAT);
-    return true;
-}
-
-static bool blank(const char *from, const char *to)
-{
-    while (from < to && g_ascii_isspace(*from))
-        from++;
-    return from == to;
-}
-
-static json_t *damage_warning(const char *name, size_t first, size_t count)
-{
-    g_autofree char *text = g_strdup_printf(
-        "%s:%zu: %zu damaged line%s passed over, so results may be missing. Copy the file again "
-        "from where it was made",
-        name, first, count, count == 1 ? " was" : "s were");
-    return json_pack("{ss sn ss so}", "type", "warning", "job", "cause", "damaged", "text",
-                     mb_json_string(text));
-}
-
-typedef struct {
-    const char *start;
-    size_t length, number;
-    json_t *record; /* NULL if it is not JSON */
-} journal_line;
-
-static void clear_line(void *line)
-{
-    json_decref(((journal_line *)line)->record);
-}
-
-/* The lines that are not blank. */
-static GArray *split_lines(const char *bytes, size_t size)
-{
-    GArray *lines = g_array_new(FALSE, FALSE, sizeof(journal_line));
-    g_array_set_clear_func(lines, clear_line);
-    size_t at = 0;
-    for (size_t number = 1; at < size; number++) {
-        const char *newline = memchr(bytes + at, '\n', size - at);
-        journal_line line = {bytes + at, newline ? (size_t)(newline - bytes) - at : size - at,
-                             number, NULL};
-        if (!blank(line.start, line.start + line.length))
-            g_array_append_val(lines, line);
-        at += line.length + 1;
-    }
-    return lines;
-}
-
-static void load_share(void *first, void *all)
-{
-    const GArray *lines = all;
-    const journal_line *end = &g_array_index(lines, journal_line, lines->len);
-    journal_line *line = first;
-    for (int i = 0; i < LINES_PER_SHARE && line < end; i++, line++)
-        line->record = json_loadb(line->start, line->length, 0, NULL);
-}
-
-/* Parsing is most of the time that a report of a large journal takes, so the cores share it. */
-static void load_lines(GArray *lines)
-{
-    if (lines->len <= LINES_PER_SHARE) {
-        if (lines->len)
-            load_share(lines->data, lines);
-        return;
-    }
-    int threads = (int)MIN(g_get_num_processors(), MOST_THREADS);
-    GThreadPool *pool = g_thread_pool_new(load_share, lines, threads, TRUE, NULL);
-    for (size_t first = 0; first < lines->len; first += LINES_PER_SHARE)
-        g_thread_pool_push(pool, &g_array_index(lines, journal_line, first), NULL);
-    g_thread_pool_free(pool, FALSE, TRUE);
-}
-
-json_t *mb_journal_parse(const char *bytes, size_t size, const char *name, mb_error *error)
-{
-    json_auto_t *records = json_array();
-    size_t damaged = 0;
-    size_t first_damaged = 0;
-    g_autoptr(GArray) lines = split_lines(bytes, size);
-    load_lines(lines);
-    for (size_t i = 0; i < lines->len; i++) {
-        const journal_line *line = &g_array_index(lines, journal_line, i);
-        json_t *record = line->record;
-        bool run = mb_is(record, "type", "run");
-        if (!run && json_array_size(records) == 0)
-            break;
-        if (run && !check_format(record, name, line->number, error))
-            return NULL;
-        if (*mb_text(record, "type"))
-            json_array_append(records, record);
-        else if (line->start + line->length < bytes + size && damaged++ == 0)
-            first_damaged = line->number;
-    }
-    if (json_array_size(records) == 0) {
-        mb_refuse(error, "%s:1: no journal starts here. Give the folder of a tuning run", name);
-        return NULL;
-    }
-    if (damaged)
-        json_array_append_new(records, damage_warning(name, first_damaged, damaged));
-    return json_incref(records);
-}
-
-json_t *mb_journal_read(const char *path, mb_error *error)
-{
-    g_autofree char *file = g_file_test(path, G_FILE_TEST_IS_DIR)
-                                ? g_build_filename(path, MB_JOURNAL_FILE, NULL)
-                                : g_strdup(path);
-    size_t size = 0;
-    g_autofree char *bytes = mb_read_file(file, MAX_JOURNAL_BYTES, &size, error);
-    return bytes ? mb_journal_parse(bytes, size, file, error) : NULL;
 }

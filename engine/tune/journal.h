@@ -28,13 +28,16 @@ bool mb_journal_begin(mb_journal *journal, const char *command, const char *conf
                       const char *config_text, json_t *config, mb_error *error);
 bool mb_journal_end(mb_journal *journal, double seconds, bool complete, mb_error *error);
 
-/* The records of a journal of up to 4 GiB, as an array; `path` is the file or its folder. Each is
- * an object with a `type`, and the first is a `run`; nothing else about them is checked. A last
- * line that is cut short is passed over. Other damaged lines are passed over too, and one `warning`
- * record with the cause "damaged" is added for them. */
+/* The records of a journal, as an array; `path` is the file or its folder. Each is an object with a
+ * `type`, and the first is a `run`; no member is sure to exist. A last line that is cut short is
+ * passed over. Other damage is named in `warning` records at the end, which the caller must show.
+ * docs/journal.md has the limits. */
 json_t *mb_journal_read(const char *path, mb_error *error);
 
 /* The same for bytes in memory. `name` is for messages. */
 json_t *mb_journal_parse(const char *bytes, size_t size, const char *name, mb_error *error);
+
+/* The text of such a warning; NULL for any other record. */
+const char *mb_journal_damage(const json_t *record);
 
 #endif
