@@ -1,6 +1,6 @@
 /* Variants files, and a config's narrowing of them. mb_variants_read is in config.h. */
-#ifndef MB_VARIANTS_H
-#define MB_VARIANTS_H
+#ifndef MB_CONFIG_VARIANTS_H
+#define MB_CONFIG_VARIANTS_H
 
 #include "bench/config/yaml.h"
 #include "engine/workload.h"

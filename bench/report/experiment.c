@@ -1,11 +1,8 @@
 #include "bench/report/experiment.h"
 
-#include <string.h>
+#include "engine/tune/job.h"
 
-static json_t *knobs_of(const json_t *candidate)
-{
-    return json_object_get(candidate, "knobs");
-}
+#include <string.h>
 
 static bool takes_part(const mb_job *job, const json_t *candidate)
 {
@@ -53,7 +50,7 @@ mb_timing_experiment *mb_experiment_knobs(const mb_job *job)
 {
     if (!job->anchor)
         return NULL;
-    mb_timing_experiment *experiment = begin(job, json_copy(knobs_of(job->anchor)));
+    mb_timing_experiment *experiment = begin(job, json_copy(mb_knobs_of(job->anchor)));
     g_ptr_array_add(experiment->points, (json_t *)job->anchor);
     for (size_t i = 0; i < job->variants->len; i++) {
         json_t *candidate = job->variants->pdata[i];
@@ -65,7 +62,7 @@ mb_timing_experiment *mb_experiment_knobs(const mb_job *job)
 
 static json_t *knobs_besides(const json_t *candidate, const char *const *knobs)
 {
-    json_t *rest = json_copy(knobs_of(candidate));
+    json_t *rest = json_copy(mb_knobs_of(candidate));
     for (; *knobs; knobs++)
         json_object_del(rest, *knobs);
     return rest;
@@ -145,7 +142,7 @@ mb_timing_experiment *mb_experiment_walkers(const mb_job *job)
 {
     if (!job->anchor)
         return NULL;
-    mb_timing_experiment *experiment = begin(job, json_copy(knobs_of(job->anchor)));
+    mb_timing_experiment *experiment = begin(job, json_copy(mb_knobs_of(job->anchor)));
     g_ptr_array_add(experiment->points, (json_t *)job->anchor);
     for (size_t i = 0; i < job->candidates->len; i++) {
         json_t *candidate = job->candidates->pdata[i];
@@ -167,7 +164,7 @@ mb_estimate mb_experiment_ratio(const mb_timing_experiment *experiment, const js
 
 json_t *mb_changed_knobs(const json_t *candidate, const json_t *other)
 {
-    return mb_changed_members(knobs_of(candidate), knobs_of(other));
+    return mb_changed_members(mb_knobs_of(candidate), mb_knobs_of(other));
 }
 
 /* A method's knobs narrow the config's, and those the workload's. */
@@ -177,7 +174,7 @@ static bool has_choice(const mb_job *job, const char *knob)
                                      json_object_get(job->origin->header, "config"),
                                      mb_job_space(job)};
     for (size_t i = 0; i < G_N_ELEMENTS(holders); i++) {
-        const json_t *values = json_object_get(knobs_of(holders[i]), knob);
+        const json_t *values = json_object_get(mb_knobs_of(holders[i]), knob);
         if (values)
             return json_array_size(values) > 1;
     }
@@ -189,7 +186,7 @@ GPtrArray *mb_unmeasured_knobs(const mb_job *job, const mb_timing_experiment *ex
     GPtrArray *knobs = g_ptr_array_new();
     const char *knob = NULL;
     json_t *value = NULL;
-    json_object_foreach (knobs_of(job->anchor), knob, value) {
+    json_object_foreach (mb_knobs_of(job->anchor), knob, value) {
         bool changed = false;
         for (size_t i = 0; experiment && i < experiment->points->len && !changed; i++)
             changed = !json_equal(value, mb_candidate_knob(experiment->points->pdata[i], knob));

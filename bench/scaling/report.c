@@ -70,9 +70,7 @@ static mb_table *table_of(const mb_scaling *scaling)
 
 static json_t *point_json(const mb_scaling *scaling, const mb_scaling_point *point)
 {
-    json_t *samples = json_array();
-    for (size_t i = 0; i < scaling->rounds; i++)
-        json_array_append_new(samples, mb_json_real(point->ns[i]));
+    json_t *samples = mb_json_reals(point->ns, scaling->rounds);
     return json_pack("{ss sI sI so sf sf sf sO}", "scaling", kind_of(point), "walkers",
                      (json_int_t)point->walkers, "steps", (json_int_t)point->steps, "ns", samples,
                      "kernel_s", point->kernel_s, "reduction_s", point->reduction_s, "wall_s",

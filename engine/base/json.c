@@ -42,6 +42,14 @@ json_t *mb_json_real(double value)
     return isfinite(value) ? json_real(value) : json_null();
 }
 
+json_t *mb_json_reals(const double *values, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, mb_json_real(values[i]));
+    return array;
+}
+
 char *mb_json_text(const json_t *value)
 {
     if (!value || json_is_null(value))
@@ -52,6 +60,11 @@ char *mb_json_text(const json_t *value)
     char *text = g_strdup(dump);
     free(dump);
     return text;
+}
+
+void mb_json_copy_member(json_t *to, const json_t *from, const char *key)
+{
+    json_object_set(to, key, json_object_get(from, key));
 }
 
 json_t *mb_json_with(const json_t *object, const char *key, json_t *value)

@@ -20,11 +20,15 @@ json_t *mb_json_string(const char *bytes);
 
 /* A JSON number, or null for NaN and infinities. */
 json_t *mb_json_real(double value);
+json_t *mb_json_reals(const double *values, size_t count); /* an array of such */
 
 /* A string's own text, "" for null, or compact JSON for anything else. Release with g_free. */
 char *mb_json_text(const json_t *value);
 
 /* A shallow copy of an object, with one member set to `value`, whose reference it takes. */
 json_t *mb_json_with(const json_t *object, const char *key, json_t *value);
+
+/* Give `to` the member of `from`, if there is one. */
+void mb_json_copy_member(json_t *to, const json_t *from, const char *key);
 
 #endif

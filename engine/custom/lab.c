@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { KEPT_PROBLEMS = 4, CLOCK_TESTS = 3, MOST_BYTES_TO_WARM = 64 << 20 };
+enum { CLOCK_TESTS = 3, MOST_BYTES_TO_WARM = 64 << 20 };
 static const double CLOCK_TEST_SECONDS = 0.004;
 
 typedef struct {
@@ -223,7 +223,7 @@ static kept_fixture *fixture_for(mb_lab *lab, const json_t *problem, mb_error *e
             g_queue_push_head_link(all, link);
             return link->data;
         }
-    if (all->length >= KEPT_PROBLEMS &&
+    if (all->length >= MB_LAB_KEPT_PROBLEMS &&
         !mb_fixture_held(((kept_fixture *)all->tail->data)->fixture))
         free_kept(g_queue_pop_tail(all));
     kept_fixture *kept = g_new(kept_fixture, 1);

@@ -6,8 +6,10 @@
 #include "engine/custom/custom.h"
 #include "engine/tune/status.h"
 
-/* Keeps the inputs and the expected results of the last few problems. */
+/* Keeps the inputs and the expected results of the last few problems. No more than these are raced
+ * together. */
 typedef struct mb_lab mb_lab;
+enum { MB_LAB_KEPT_PROBLEMS = 4 };
 
 /* One verified variant, ready to be timed. */
 typedef struct mb_experiment mb_experiment;

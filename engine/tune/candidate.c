@@ -27,11 +27,6 @@ static void add_seconds(json_t *record, const char *member, double seconds)
     json_object_set_new(record, member, json_real(mb_real(record, member) + seconds));
 }
 
-static void copy_member(json_t *record, const json_t *answer, const char *member)
-{
-    json_object_set(record, member, json_object_get(answer, member));
-}
-
 bool mb_candidate_note(json_t *record, const json_t *answer, double seconds)
 {
     static const char *const facts[] = {"local_bytes", "private_bytes", "state_bytes", "steps"};
@@ -40,9 +35,9 @@ bool mb_candidate_note(json_t *record, const json_t *answer, double seconds)
     add_seconds(record, "build_s", mb_real(answer, "build_s"));
     add_seconds(record, "kernel_s", mb_real(answer, "kernel_s"));
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
-        copy_member(record, answer, facts[i]);
+        mb_json_copy_member(record, answer, facts[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(failure) && !mb_succeeded(answer); i++)
-        copy_member(record, answer, failure[i]);
+        mb_json_copy_member(record, answer, failure[i]);
     return mb_succeeded(answer);
 }
 
@@ -126,14 +121,6 @@ bool mb_candidate_visit(mb_session *session, mb_tuner_job *job, json_t *record,
     return answer != NULL;
 }
 
-json_t *mb_numbers(const double *values, size_t count)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(array, json_real(values[i]));
-    return array;
-}
-
 void mb_candidate_set_time(json_t *record, double ns, const mb_launches *launches)
 {
     json_object_set_new(record, "ns", json_real(ns));
@@ -153,7 +140,7 @@ const json_t *mb_candidate_file(mb_session *session, mb_tuner_job *job, json_t *
     if (json_is_null(json_object_get(record, "anchor")))
         json_object_set(record, "anchor", json_object_get(record, "id"));
     json_object_set_new(record, "elapsed_s", json_real(job->elapsed));
-    json_array_append(job->results, record);
+    mb_job_add_result(job, record);
     mb_emit(session->tuner, job, json_incref(record));
     g_rec_mutex_unlock(&session->tuner->telling);
     if (mb_is(record, "clock", "host") && !session->host_clock_noted) {

@@ -75,9 +75,8 @@ static json_t *propose(void *context)
 }
 
 /* The leaders of the two nearest problems. */
-static json_t *neighbours_best(const mb_session *session, const mb_tuner_job *job)
+static json_t *neighbours_best(const GPtrArray *related, const mb_tuner_job *job)
 {
-    g_autoptr(GPtrArray) related = mb_related_jobs(session, job);
     json_t *list = json_array();
     for (guint i = 0; i < MIN(related->len, 2); i++) {
         const json_t *best = mb_job_best(related->pdata[i], MB_CONTENDERS);
@@ -98,7 +97,8 @@ static bool has_searched(const mb_tuner_job *job)
 
 void mb_climb(mb_session *session, mb_tuner_job *job, double until)
 {
-    mb_try_listed(session, job, "search", until, neighbours_best(session, job));
+    g_autoptr(GPtrArray) related = mb_related_jobs(session, job);
+    mb_try_listed(session, job, "search", until, neighbours_best(related, job));
     if (mb_halted(session) || mb_now() >= until)
         return;
     size_t size = mb_space_size(job->space);
@@ -108,8 +108,7 @@ void mb_climb(mb_session *session, mb_tuner_job *job, double until)
     g_autoptr(GHashTable) causes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     json_auto_t *first = json_array();
     climb self = {job, search, until, 0, known, causes, first};
-    g_autoptr(GPtrArray) related = mb_related_jobs(session, job);
-    mb_recall_times(session, job, search);
+    mb_recall_times(related, job, search);
     tell_results(&self);
     if (job->guided || related->len > 0 || has_searched(job))
         mb_search_trust_start(search);

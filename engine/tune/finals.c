@@ -24,10 +24,8 @@ static void line_up(mb_session *session, final *race, mb_tuner_job *job)
     if (!mb_job_anchor(job))
         mb_seed_finalists(job, planned_seconds(session, job) / 2);
     race->anchor = mb_roster_enter(race->roster, job, mb_job_anchor(job));
-    for (size_t i = 0; i < json_array_size(job->finalists); i++)
-        mb_roster_enter(race->roster, job, json_array_get(job->finalists, i));
-    for (size_t i = 0; i < json_array_size(job->covered); i++)
-        mb_roster_enter(race->roster, job, json_array_get(job->covered, i));
+    mb_roster_enter_all(race->roster, job->finalists);
+    mb_roster_enter_all(race->roster, job->covered);
     race->baseline = mb_roster_enter(race->roster, job, mb_job_best(job, MB_BASELINES));
     for (size_t i = 0; i < job->floor_count && race->anchor; i++)
         race->floors[i] = mb_roster_enter(race->roster, job->floors[i].job,
@@ -156,11 +154,16 @@ static void store_winner(mb_session *session, const mb_tuner_job *job, const jso
         mb_warn(session, job, "store", "the winner is not stored for later runs: %s", error.text);
 }
 
+static double seconds_left(const mb_session *session)
+{
+    return session->end - mb_now() - MAX(session->solutions_seconds, 0);
+}
+
 /* Its part, or its share of the time that is left if that is more. */
 static double curve_seconds(const mb_session *session)
 {
-    double left = session->end - mb_now() - MAX(session->solutions_seconds, 0);
-    return MAX(MB_CURVE_PART * session->finals_seconds, left / session->jobs->len / 2);
+    return MAX(MB_CURVE_PART * session->finals_seconds,
+               seconds_left(session) / session->jobs->len / 2);
 }
 
 static bool has_dropped_out(const final *race, const mb_entrant *entrant)
@@ -201,7 +204,7 @@ static void decide(mb_session *session, final *race)
 static double leeway(const mb_session *session, const GPtrArray *open)
 {
     double planned = 0;
-    double left = session->end - mb_now() - MAX(session->solutions_seconds, 0);
+    double left = seconds_left(session);
     for (guint i = 0; i < open->len; i++) {
         planned += planned_seconds(session, open->pdata[i]);
         left -= mb_costs_seconds(session, open->pdata[i]) + MB_CURVE_PART * session->finals_seconds;

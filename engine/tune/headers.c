@@ -123,7 +123,7 @@ static void take_over(mb_tuner *tuner, json_t *record, size_t described)
     mb_tuner_job *job = tuner->jobs->pdata[json_integer_value(number)];
     int64_t walkers = mb_int(record, "walkers");
     if (mb_is(record, "type", "candidate") && plausible(job, record)) {
-        json_array_append(job->results, record);
+        mb_job_add_result(job, record);
         job->elapsed = MAX(job->elapsed, mb_real(record, "elapsed_s"));
         tuner->next_candidate = MAX(tuner->next_candidate, mb_int(record, "id") + 1);
     } else if (mb_is(record, "type", "count") && walkers > 0 &&

@@ -46,6 +46,7 @@ static mb_tuner_job *planned(mb_tuner_job *begun, const json_t *problem, const m
     job->problem = json_deep_copy(problem);
     job->starts = json_array();
     job->results = json_array();
+    job->least_times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     job->finalists = json_array();
     job->covered = json_array();
     job->visit_seconds = VISIT_SECONDS;
@@ -102,6 +103,7 @@ void mb_job_free(mb_tuner_job *job)
     json_decref(job->starts);
     json_decref(job->stored);
     json_decref(job->results);
+    g_hash_table_unref(job->least_times);
     json_decref(job->finalists);
     json_decref(job->covered);
     json_decref(job->pairs);
@@ -167,16 +169,32 @@ char *mb_job_variant_name(const mb_tuner_job *job, const json_t *knobs)
     return g_string_free(name, FALSE);
 }
 
-const json_t *mb_job_result(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
-                            const char *phase)
+bool mb_was_raced(const json_t *record)
+{
+    return json_object_get(record, "anchor") || mb_is(record, "phase", "final");
+}
+
+static const json_t *last_result(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
+                                 const char *phase, bool screened)
 {
     for (size_t i = json_array_size(job->results); i-- > 0;) {
         const json_t *record = json_array_get(job->results, i);
-        if (json_equal(mb_knobs_of(record), knobs) && mb_walkers_of(record) == walkers &&
-            (!phase || mb_is(record, "phase", phase)))
+        if (mb_walkers_of(record) == walkers && json_equal(mb_knobs_of(record), knobs) &&
+            (!phase || mb_is(record, "phase", phase)) && !(screened && mb_was_raced(record)))
             return record;
     }
     return NULL;
+}
+
+const json_t *mb_job_result(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
+                            const char *phase)
+{
+    return last_result(job, knobs, walkers, phase, false);
+}
+
+const json_t *mb_job_screening(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers)
+{
+    return last_result(job, knobs, walkers, NULL, true);
 }
 
 const json_t *mb_job_decided(const mb_tuner_job *job, const char *member)

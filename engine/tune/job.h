@@ -44,12 +44,13 @@ struct mb_tuner_job {
     size_t floor_count;
     const mb_tuner_job *floor_of; /* in a floor's job: the first job that needs it */
 
-    json_t *results;      /* its candidate records, in order */
-    json_t *finalists;    /* the records of those that may win, the likeliest first */
-    json_t *covered;      /* the screening records of what the figures show */
-    json_t *pairs;        /* the knobs that are held in the experiment on pairs, or NULL */
-    double visit_seconds; /* what one visit of a variant takes */
-    double extra_rounds;  /* that its finals need, as the machine is noisy */
+    json_t *results;         /* its candidate records, in order */
+    GHashTable *least_times; /* by id: the least ns that each ever took, as a gauge too */
+    json_t *finalists;       /* the records of those that may win, the likeliest first */
+    json_t *covered;         /* the screening records of what the figures show */
+    json_t *pairs;           /* the knobs that are held in the experiment on pairs, or NULL */
+    double visit_seconds;    /* what one visit of a variant takes */
+    double extra_rounds;     /* that its finals need, as the machine is noisy */
 
     json_t *verdict; /* NULL until it is done */
     double elapsed;  /* seconds spent on it */
@@ -88,6 +89,12 @@ char *mb_job_variant_name(const mb_tuner_job *job, const json_t *knobs);
 const json_t *mb_job_result(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
                             const char *phase);
 
+/* Whether a candidate was timed in a race, rather than screened. */
+bool mb_was_raced(const json_t *record);
+
+/* The last screening of these knobs at this count, or NULL. */
+const json_t *mb_job_screening(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers);
+
 /* The candidate record with the id in this member of the verdict, or NULL. */
 const json_t *mb_job_decided(const mb_tuner_job *job, const char *member);
 
@@ -109,7 +116,7 @@ static inline uint64_t mb_walkers_of(const json_t *record)
     return (uint64_t)mb_int(record, "walkers");
 }
 
-static inline const json_t *mb_knobs_of(const json_t *record)
+static inline json_t *mb_knobs_of(const json_t *record)
 {
     return json_object_get(record, "knobs");
 }

@@ -1,9 +1,8 @@
 #include "engine/tune/race.h"
 
 #include "engine/base/clock.h"
+#include "engine/custom/lab.h"
 #include "engine/tune/timer.h"
-
-enum { GROUP_JOBS = 4 }; /* the worker keeps the inputs of this many problems of a user's kernel */
 
 /* A shorter race, in seconds, may lie within one spell of the machine. It is good for choosing, but
  * its times get no intervals. */
@@ -52,6 +51,12 @@ const mb_entrant *mb_roster_enter(mb_roster *roster, mb_tuner_job *job, const js
     return entrant;
 }
 
+void mb_roster_enter_all(mb_roster *roster, const json_t *candidates)
+{
+    for (size_t i = 0; i < json_array_size(candidates); i++)
+        mb_roster_enter(roster, roster->job, json_array_get(candidates, i));
+}
+
 bool mb_leads(const mb_entrant *entrant, const mb_entrant *best)
 {
     return entrant->record &&
@@ -68,7 +73,7 @@ guint mb_race_group_end(const GPtrArray *jobs, guint first)
 {
     double bytes = state_bytes(jobs->pdata[first]);
     guint end = first + 1;
-    for (; end < MIN(jobs->len, first + GROUP_JOBS); end++) {
+    for (; end < MIN(jobs->len, first + MB_LAB_KEPT_PROBLEMS); end++) {
         bytes += state_bytes(jobs->pdata[end]);
         if (bytes > (double)MB_RACE_BYTES)
             break;
@@ -119,8 +124,8 @@ static mb_lineup open_lane(lane *self, mb_session *session, mb_roster *roster, c
         json_t *record = mb_candidate_new(entrant->job, entrant->knobs, entrant->walkers,
                                           fewer ? "walkers" : phase);
         const json_t *screening = mb_job_screening(entrant->job, entrant->knobs, entrant->walkers);
-        json_object_set(record, "local_bytes", json_object_get(screening, "local_bytes"));
-        json_object_set(record, "private_bytes", json_object_get(screening, "private_bytes"));
+        mb_json_copy_member(record, screening, "local_bytes");
+        mb_json_copy_member(record, screening, "private_bytes");
         json_array_append_new(self->records, record);
     }
     roster->series = g_new0(mb_samples, count);
@@ -164,8 +169,8 @@ static void set_times(const lane *self, size_t which, const GArray *earlier, boo
     mb_estimate relative = mb_relative(series, anchor);
     const json_t *anchor_id = json_object_get(json_array_get(self->records, 0), "id");
     json_auto_t *times = json_pack(
-        "{sO so so sf}", "anchor", anchor_id, "samples", mb_numbers(series->ns, series->count),
-        "anchor_samples", mb_numbers(series->anchor, series->count), "relative", relative.value);
+        "{sO so so sf}", "anchor", anchor_id, "samples", mb_json_reals(series->ns, series->count),
+        "anchor_samples", mb_json_reals(series->anchor, series->count), "relative", relative.value);
     json_auto_t *bounds = json_pack("{sf sf sf sf}", "relative_low", relative.low, "relative_high",
                                     relative.high, "ci_low", ns.low, "ci_high", ns.high);
     json_object_update(record, times);

@@ -32,6 +32,9 @@ GPtrArray *mb_rosters_new(void);
  * entrant, or NULL if `candidate` is NULL or barred. */
 const mb_entrant *mb_roster_enter(mb_roster *roster, mb_tuner_job *job, const json_t *candidate);
 
+/* The same for an array of candidates of the roster's own job. */
+void mb_roster_enter_all(mb_roster *roster, const json_t *candidates);
+
 static inline const mb_entrant *mb_entrant_at(const mb_roster *roster, size_t index)
 {
     return roster->entrants->pdata[index];

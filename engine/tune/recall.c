@@ -92,9 +92,8 @@ static void recall_list(const mb_tuner_job *job, const json_t *tried, mb_search 
         mb_search_recall(search, points, times, count);
 }
 
-void mb_recall_times(const mb_session *session, const mb_tuner_job *job, mb_search *search)
+void mb_recall_times(const GPtrArray *related, const mb_tuner_job *job, mb_search *search)
 {
-    g_autoptr(GPtrArray) related = mb_related_jobs(session, job);
     for (guint i = 0; i < related->len; i++) {
         json_auto_t *tried = mb_job_tried(related->pdata[i], MB_STORE_MAX_TRIED);
         recall_list(job, tried, search);

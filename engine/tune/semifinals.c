@@ -29,13 +29,10 @@ static json_t *leaders(const mb_tuner_job *job, double seconds)
     return list;
 }
 
-static mb_roster *roster_of(mb_tuner_job *job, const json_t *candidates)
+static mb_roster *finalists_roster(mb_tuner_job *job)
 {
     mb_roster *roster = mb_roster_new(job);
-    size_t i = 0;
-    const json_t *candidate = NULL;
-    json_array_foreach (candidates, i, candidate)
-        mb_roster_enter(roster, job, candidate);
+    mb_roster_enter_all(roster, job->finalists);
     return roster;
 }
 
@@ -96,7 +93,7 @@ static void hold_semifinal(mb_session *session, const GPtrArray *jobs, guint fir
     for (guint i = first; i < end; i++) {
         mb_tuner_job *job = jobs->pdata[i];
         mb_seed_finalists(job, seconds_each);
-        g_autoptr(mb_roster) roster = roster_of(job, job->finalists);
+        g_autoptr(mb_roster) roster = finalists_roster(job);
         if (roster->entrants->len < 2 ||
             mb_race_seconds(job, FEWEST_PLACES, MB_FEWEST_ROUNDS) > seconds_each)
             continue;
@@ -119,7 +116,7 @@ void mb_hold_semifinals(mb_session *session, const GPtrArray *jobs, double secon
 
 void mb_hold_run_off(mb_session *session, mb_tuner_job *job, double most_seconds)
 {
-    g_autoptr(mb_roster) roster = roster_of(job, job->finalists);
+    g_autoptr(mb_roster) roster = finalists_roster(job);
     double seconds = mb_race_seconds(job, roster->entrants->len, MB_NOISY_ROUNDS);
     if (roster->entrants->len < 2 || job->extra_rounds == 0 || seconds > most_seconds)
         return;

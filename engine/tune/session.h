@@ -104,7 +104,6 @@ bool mb_candidate_visit(mb_session *session, mb_tuner_job *job, json_t *record,
                         mb_launches *launches, double *ns);
 
 void mb_candidate_set_time(json_t *record, double ns, const mb_launches *launches);
-json_t *mb_numbers(const double *values, size_t count);
 
 /* Number the record, add it to the job's results and pass it on. An `anchor` of null becomes its
  * own id. Returns it; or NULL for a failure after a halt, which is the halt's doing. */
@@ -159,7 +158,7 @@ GPtrArray *mb_related_jobs(const mb_session *session, const mb_tuner_job *job);
 json_t *mb_promising_starts(const mb_session *session, const mb_tuner_job *job);
 
 /* Tell a new search the times of the related jobs and the stored problems. */
-void mb_recall_times(const mb_session *session, const mb_tuner_job *job, mb_search *search);
+void mb_recall_times(const GPtrArray *related, const mb_tuner_job *job, mb_search *search);
 
 /* climb.c: the search proper. */
 void mb_climb(mb_session *session, mb_tuner_job *job, double until);

@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-bool mb_was_raced(const json_t *record)
-{
-    return json_object_get(record, "anchor") || mb_is(record, "phase", "final");
-}
-
 double mb_fastest_sample(const json_t *record)
 {
     double fastest = mb_real(record, "ns");
@@ -36,39 +31,27 @@ static void lower(GHashTable *times, void *id, double ns)
     }
 }
 
-/* For each candidate's id, the least time that it ever took, as a gauge too. */
-static GHashTable *least_times(const mb_tuner_job *job)
+void mb_job_add_result(mb_tuner_job *job, json_t *record)
 {
-    GHashTable *times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    size_t i = 0;
-    const json_t *record = NULL;
-    json_array_foreach (job->results, i, record) {
-        const json_t *gauge = json_object_get(record, "gauge");
-        lower(times, key_of(record, "id"), mb_fastest_sample(record));
-        lower(times, key_of(gauge, "candidate"), mb_real(gauge, "ns"));
-    }
-    return times;
+    const json_t *gauge = json_object_get(record, "gauge");
+    json_array_append(job->results, record);
+    lower(job->least_times, key_of(record, "id"), mb_fastest_sample(record));
+    lower(job->least_times, key_of(gauge, "candidate"), mb_real(gauge, "ns"));
 }
 
 /* Only a clear slow spell counts, or else the gauge would add its own noise to every time. */
-static double screened_time(GHashTable *least, const json_t *record)
+double mb_screened_time(const mb_tuner_job *job, const json_t *record)
 {
     double ns = mb_fastest_sample(record);
-    const double *own = g_hash_table_lookup(least, key_of(record, "id"));
+    const double *own = g_hash_table_lookup(job->least_times, key_of(record, "id"));
     if (own && ns > MB_SLOW_SPELL * *own)
         return *own;
     const json_t *gauge = json_object_get(record, "gauge");
     const json_t *samples = json_object_get(record, "samples");
-    const double *usual = g_hash_table_lookup(least, key_of(gauge, "candidate"));
+    const double *usual = g_hash_table_lookup(job->least_times, key_of(gauge, "candidate"));
     double slowdown = usual ? mb_real(gauge, "ns") / *usual : 1;
     double last = json_number_value(json_array_get(samples, json_array_size(samples) - 1));
     return slowdown > MB_SLOW_SPELL && last > 0 ? MIN(ns, last / slowdown) : ns;
-}
-
-double mb_screened_time(const mb_tuner_job *job, const json_t *record)
-{
-    g_autoptr(GHashTable) least = least_times(job);
-    return screened_time(least, record);
 }
 
 typedef struct {
@@ -94,7 +77,6 @@ static bool belongs(const mb_tuner_job *job, const json_t *record, mb_among amon
 
 static GArray *standings(const mb_tuner_job *job, mb_among among, size_t count)
 {
-    g_autoptr(GHashTable) least = least_times(job);
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(standing));
     size_t i = 0;
     json_t *record = NULL;
@@ -102,7 +84,7 @@ static GArray *standings(const mb_tuner_job *job, mb_among among, size_t count)
         if (mb_succeeded(record) && mb_walkers_of(record) == job->walkers &&
             !mb_was_raced(record)) {
             standing next = {record, among == MB_AS_TIMED ? mb_fastest_sample(record)
-                                                          : screened_time(least, record)};
+                                                          : mb_screened_time(job, record)};
             g_array_append_val(all, next);
         }
     g_array_sort(all, faster_first);
@@ -131,17 +113,6 @@ const json_t *mb_job_best(const mb_tuner_job *job, mb_among among)
 {
     json_auto_t *ranking = mb_job_ranking(job, among, 1);
     return json_array_get(ranking, 0); /* the results keep it alive */
-}
-
-const json_t *mb_job_screening(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers)
-{
-    for (size_t i = json_array_size(job->results); i-- > 0;) {
-        const json_t *record = json_array_get(job->results, i);
-        if (mb_walkers_of(record) == walkers && json_equal(mb_knobs_of(record), knobs) &&
-            !mb_was_raced(record))
-            return record;
-    }
-    return NULL;
 }
 
 json_t *mb_job_tried(const mb_tuner_job *job, size_t count)

@@ -14,8 +14,8 @@ typedef enum {
     MB_STARTERS, /* those of the phase "start" */
 } mb_among;
 
-/* Whether a candidate was timed in a race, rather than screened. */
-bool mb_was_raced(const json_t *record);
+/* Add a candidate record, which has its id, to the job's results. */
+void mb_job_add_result(mb_tuner_job *job, json_t *record);
 
 /* Noise only ever adds time, so a screened variant is judged by its fastest launch. */
 double mb_fastest_sample(const json_t *record);
@@ -30,9 +30,6 @@ json_t *mb_job_ranking(const mb_tuner_job *job, mb_among among, size_t count);
 
 /* The first of those, or NULL. */
 const json_t *mb_job_best(const mb_tuner_job *job, mb_among among);
-
-/* The last screening of these knobs at this count, or NULL. */
-const json_t *mb_job_screening(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers);
 
 /* {"knobs": …, "ns": …} for the first `count` contenders, as the store keeps them: a new array. */
 json_t *mb_job_tried(const mb_tuner_job *job, size_t count);

@@ -152,7 +152,7 @@ bool mb_store_put(const json_t *key, const json_t *winner, uint64_t saturation, 
                                    "saturation", (json_int_t)saturation);
     json_object_update(entry, (json_t *)key);
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-        json_object_set(entry, members[i], json_object_get(winner, members[i]));
+        mb_json_copy_member(entry, winner, members[i]);
     json_object_set_new(entry, "tried", tried_variants(winner));
     g_autofree char *path = path_of(key, MB_STORE_FORMAT);
     g_autofree char *text = mb_json_text(entry);

@@ -102,7 +102,7 @@ static bool screen(trial *self, double rival)
     if ((self->fastest <= NEAR * rival && !sample(self)) || !read_gauge(self))
         return false;
     size_t count = self->launches.count;
-    json_object_set_new(self->record, "samples", mb_numbers(self->ns, count));
+    json_object_set_new(self->record, "samples", mb_json_reals(self->ns, count));
     mb_candidate_set_time(self->record, mb_median(self->ns, count).value, &self->launches);
     return true;
 }
