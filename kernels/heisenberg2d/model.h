@@ -60,7 +60,7 @@ mb_heisenberg_step mb_heisenberg_step_at(const mb_heisenberg *model,
 
 /* Random lattices at the problem's `beta`, with Metropolis steps alone and without `bounds`. */
 mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error);
-mb_state *mb_heisenberg_blank(const json_t *problem, mb_error *error); /* all zeros */
+mb_state *mb_heisenberg_fields(const json_t *problem, mb_error *error); /* all zeros */
 
 /* Make the lattices and their sums anew, as a function of the state's step. */
 void mb_heisenberg_start(const json_t *problem, mb_state *state, bool ordered);
@@ -76,6 +76,7 @@ void mb_heisenberg_means(const json_t *problem, const mb_state *state, size_t in
 /* tolerance.c */
 
 mb_state *mb_heisenberg_typical(const json_t *problem, mb_error *error);
+mb_state *mb_heisenberg_blank(const json_t *problem, mb_error *error);
 bool mb_heisenberg_audit(const json_t *problem, const mb_state *state, uint64_t steps,
                          mb_error *error);
 bool mb_heisenberg_agree(const json_t *problem, const mb_state *expected, const mb_state *got,

@@ -270,7 +270,7 @@ void mb_heisenberg_start(const json_t *problem, mb_state *state, bool ordered)
     }
 }
 
-mb_state *mb_heisenberg_blank(const json_t *problem, mb_error *error)
+mb_state *mb_heisenberg_fields(const json_t *problem, mb_error *error)
 {
     g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
     size_t sites = mb_heisenberg_of(problem).sites;
@@ -285,7 +285,7 @@ mb_state *mb_heisenberg_blank(const json_t *problem, mb_error *error)
 
 mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error)
 {
-    g_autoptr(mb_state) state = mb_heisenberg_blank(problem, error);
+    g_autoptr(mb_state) state = mb_heisenberg_fields(problem, error);
     if (!state)
         return NULL;
     *(double *)mb_state_field(state, "beta")->data = mb_real(problem, "beta");

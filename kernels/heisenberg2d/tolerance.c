@@ -18,12 +18,23 @@ static bool doubt_stays_rare(const json_t *problem)
     return mb_int(problem, "hits") == 1 && mb_int(problem, "L") >= smallest;
 }
 
+static bool add_bounds(const json_t *problem, mb_state *state, mb_error *error)
+{
+    const size_t sites = mb_heisenberg_of(problem).sites;
+    return mb_state_add(state, "bounds", MB_LATTICE, sizeof(float), sites, error);
+}
+
+mb_state *mb_heisenberg_blank(const json_t *problem, mb_error *error)
+{
+    g_autoptr(mb_state) state = mb_heisenberg_fields(problem, error);
+    return state && add_bounds(problem, state, error) ? g_steal_pointer(&state) : NULL;
+}
+
 /* The kernel has no branch that depends on spins or on β, so any state is typical of its speed. */
 mb_state *mb_heisenberg_typical(const json_t *problem, mb_error *error)
 {
     g_autoptr(mb_state) state = mb_heisenberg_state(problem, error);
-    const size_t sites = mb_heisenberg_of(problem).sites;
-    if (!state || !mb_state_add(state, "bounds", MB_LATTICE, sizeof(float), sites, error))
+    if (!state || !add_bounds(problem, state, error))
         return NULL;
     mb_heisenberg_schedule_of(state)->scripted = true;
     double *beta = mb_state_field(state, "beta")->data;
