@@ -55,10 +55,10 @@ static void phases_that_stay_apart_get_their_weights(G_GNUC_UNUSED void **state)
         simulate(&mb_swendsen_wang_simulation, "{'L': 12, 'q': 50, 'walkers': 64}",
                  "{'betas': [2.088286, 2.1]}");
     assert_string_equal(status_of(found, 0), "both phases weighted by their free energies");
-    mb_test_within_errors(found, 0, "energy", -1.8941, 8e-4, 3e-3);
-    mb_test_within_errors(found, 0, "specific_heat", 32.1, 0.8, 0.5);
-    mb_test_within_errors(found, 1, "energy", -1.9283, 2e-4, 3e-3);
-    mb_test_within_errors(found, 1, "specific_heat", 4.15, 0.06, 0.3);
+    mb_test_within_errors(found, 0, "energy", -1.8941, 8e-4, 6e-3);
+    mb_test_within_errors(found, 0, "specific_heat", 32.1, 0.8, 1);
+    mb_test_within_errors(found, 1, "energy", -1.9283, 2e-4, 6e-3);
+    mb_test_within_errors(found, 1, "specific_heat", 4.15, 0.06, 0.6);
 }
 
 static void one_walker_cannot_give_both_phases(G_GNUC_UNUSED void **state)

@@ -64,7 +64,8 @@ for folder in "$kept"/exact-*; do
     assert test "$tmp/$folder/muca-bench/exact/L4.dat" -ot "$tmp"
 done
 
-# A finished run is analysed again from its checkpoint, with no new sampling.
+# A finished run is analysed again from its checkpoint, with no new sampling. A canonical run's errors
+# and times are estimated anew, and the spin glass's 16 measurements support only its hottest row.
 for folder in "$kept"/simulation-*/*; do
     unpack "$folder"
     if [[ $folder == */muca-ising2d ]]; then
@@ -72,10 +73,18 @@ for folder in "$kept"/simulation-*/*; do
         assert_has "$copy/report.html" muca-ising2d
     fi
     rm "$copy"/*.csv
-    run 0 "$MUCA_BENCH" simulate "$copy/config.yaml" --out "$copy" --resume --no-figures
+    resume=("$MUCA_BENCH" simulate "$copy/config.yaml" --out "$copy" --resume --no-figures)
+    if [[ $folder == */spinglass ]]; then
+        run 1 "${resume[@]}"
+        assert_equal "$(record "$folder" .steps) 1" "$(record "$copy" '"\(.steps) \(.sessions | length)"')"
+        continue
+    fi
+    run 0 "${resume[@]}"
     assert_equal "ok 1" "$(record "$copy" '"\(.status) \(.sessions | length)"')"
     for table in "$folder"/*.csv; do
-        same_table "$table" "$copy/${table##*/}"
+        names=()
+        ! grep -q tau_energy "$table" || names=(beta energy specific_heat abs_m susceptibility binder)
+        same_table "$table" "$copy/${table##*/}" "${names[@]}"
     done
 done
 
