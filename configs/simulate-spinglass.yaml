@@ -9,11 +9,8 @@ problem:
   walkers: 1024             # samples of the disorder
   share: 32                 # samples per random number
   temperatures: 12
-  bond_seed: 1
 simulation:
   beta_min: 0.5
   beta_max: 1.05
-  thermalisation: 20000     # sweeps
-  measurements: 4000        # one every 10 sweeps
-  # betas: [0.5, 0.6, 0.75, 0.9]  # a ladder of your own
+  # betas: [0.5, 0.6, 0.75, 0.9]  # temperatures of your own; those that the tempering needs are added
   # bonds: sample.txt       # one sample from lines `i j J`; needs share: 1

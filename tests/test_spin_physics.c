@@ -1,5 +1,4 @@
 /* Ising and Potts against exact and published values. Every run is seeded. */
-#include "kernels/checkerboard/discrete.h"
 #include "kernels/exact/exact.h"
 #include "kernels/heisenberg2d/heisenberg.h"
 #include "kernels/ising/ising.h"
@@ -55,64 +54,22 @@ static void metropolis_mixes_a_hot_lattice(G_GNUC_UNUSED void **state)
     }
 }
 
-enum { SIDE = 4, SITES = SIDE * SIDE, STATES = 1 << SITES };
-
-static int unlike_at(int spins, size_t site)
+/* Which of these are spoilt cannot be told before the run. */
+static void few_bits_leave_no_wrong_row(G_GNUC_UNUSED void **state)
 {
-    const mb_lattice lattice = mb_lattice_of(2, SIDE);
-    int unlike = 0;
-    for (unsigned direction = 0; direction < 4; direction++)
-        unlike += (spins >> site ^ spins >> mb_site_neighbour(&lattice, site, direction)) & 1;
-    return unlike;
-}
-
-/* How far the exact distribution of the 4 × 4 lattice is from Boltzmann's after some sweeps from one
- * state. A state and its inverse count as one. */
-static double distance_after(int sweeps, int start, double beta)
-{
-    const mb_lattice lattice = mb_lattice_of(2, SIDE);
-    static uint8_t unlike[SITES][STATES];
-    for (size_t site = 0; site < SITES && !unlike[site][1 << site]; site++)
-        for (int spins = 0; spins < STATES; spins++)
-            unlike[site][spins] = (uint8_t)unlike_at(spins, site);
-    double flip[5];
-    for (int u = 0; u <= 4; u++)
-        flip[u] = mb_metropolis_ceiling(&lattice, beta, 32) * fmin(1, exp(-4 * beta * (2 - u)));
-    g_autofree double *chance = g_new0(double, STATES);
-    chance[start] = chance[STATES - 1 - start] = 0.5;
-    for (int i = 0; i < sweeps * SITES; i++) {
-        size_t site = mb_colour_site(&lattice, i / 8 % 2, (size_t)i % 8);
-        for (int up = 0; up < STATES; up = (up + (1 << site) + 1) & ~(1 << site)) {
-            int down = up | 1 << site;
-            double flow =
-                chance[up] * flip[unlike[site][up]] - chance[down] * flip[unlike[site][down]];
-            chance[up] -= flow;
-            chance[down] += flow;
-        }
+    g_autoptr(mb_findings) found = simulate(
+        &mb_ising2d_simulation, "{'L': 4, 'bits': 12, 'measure_every': 3}",
+        "{'betas': [0.1, 0.3, 0.44, 0.5, 0.6, 0.7, 0.8], 'measurements': 1024}");
+    size_t withheld = 0;
+    for (size_t row = 0; row < temperatures(found); row++) {
+        const char *status = mb_series_status(mb_findings_find(found, "thermo"), row);
+        const mb_thermo exact = mb_kaufman(4, mb_test_thermo(found, row, "beta"));
+        if (g_str_has_prefix(status, "too few bits"))
+            withheld++;
+        else
+            mb_test_within_errors(found, row, "energy", exact.energy, 0, 2e-3);
     }
-    g_autofree double *weight = g_new(double, STATES);
-    double total = 0;
-    for (int spins = 0; spins < STATES; spins++) {
-        int ends = 0;
-        for (size_t site = 0; site < SITES; site++)
-            ends += unlike[site][spins];
-        total += weight[spins] = exp(-beta * ends);
-    }
-    double distance = 0;
-    for (int spins = 0; spins < STATES; spins++)
-        distance += fabs(chance[spins] - weight[spins] / total) / 2;
-    return distance;
-}
-
-/* In stripes of width 1 every flip is free, for ever, unless one is refused. */
-static void metropolis_forgets_any_start_of_the_smallest_lattice(G_GNUC_UNUSED void **state)
-{
-    enum { ORDERED = 0, STRIPES = 0x0F0F };
-    const double betas[] = {0, 1e-6, 0.1, 0.2, 0.44, 1};
-    for (size_t i = 0; i < G_N_ELEMENTS(betas); i++) {
-        assert_true(distance_after(100, ORDERED, betas[i]) < 1e-6);
-        assert_true(distance_after(100, STRIPES, betas[i]) < (betas[i] < 1 ? 1e-6 : 0.05));
-    }
+    assert_in_range(withheld, 1, 3);
 }
 
 static void heat_bath_gives_kaufman(G_GNUC_UNUSED void **state)
@@ -135,7 +92,7 @@ static void the_cubic_lattice_has_its_critical_energy(G_GNUC_UNUSED void **state
     mb_test_within_errors(found, 0, "energy", -1.0347, 2e-4, 2e-3);
 }
 
-enum { ROWS = 3 * 3 * 3 * 3 };
+enum { SIDE = 4, SITES = SIDE * SIDE, ROWS = 3 * 3 * 3 * 3 };
 
 static int spin_of(int row, int x)
 {
@@ -278,7 +235,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(metropolis_gives_kaufman),
         cmocka_unit_test(metropolis_mixes_a_hot_lattice),
-        cmocka_unit_test(metropolis_forgets_any_start_of_the_smallest_lattice),
+        cmocka_unit_test(few_bits_leave_no_wrong_row),
         cmocka_unit_test(heat_bath_gives_kaufman),
         cmocka_unit_test(several_hits_give_kaufman),
         cmocka_unit_test(the_cubic_lattice_has_its_critical_energy),

@@ -1,10 +1,12 @@
 /* The spin glass's physics against enumeration and exact limits, and its bond files. */
 #include "kernels/spinglass/model.h"
 #include "kernels/spinglass/spinglass.h"
+#include "tests/support/oracle.h"
 #include "tests/support/simulate.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { L = 4, SITES = L * L, BONDS = 2 * SITES, STATES = 1 << SITES };
 
@@ -118,12 +120,23 @@ static void assert_agrees(const mb_findings *findings, size_t row, const char *c
     mb_test_within_errors(findings, row, column, exact, 0, 0.02 * fmax(fabs(exact), 0.25));
 }
 
+static const char *status_of(const mb_findings *findings, size_t row)
+{
+    return mb_series_status(mb_findings_find(findings, "thermo"), row);
+}
+
+static mb_findings *simulate(const char *problem, const char *settings)
+{
+    g_autoptr(mb_run) run = glass_run(problem, settings);
+    return mb_test_finish(run);
+}
+
 static void test_a_tempered_sample_matches_enumeration(void **state)
 {
     (void)state;
     const double betas[] = {0.3, 0.6, 0.9, 1.3, 1.8};
     g_autoptr(mb_run) run =
-        glass_run("{'dimensions': 2, 'L': 4, 'walkers': 512, 'swap_every': 5}",
+        glass_run("{'dimensions': 2, 'L': 4, 'walkers': 512, 'swap_every': 5, 'seed': 12}",
                   "{'betas': [1.8, 0.3, 0.6, 0.9, 1.3], 'bonds': 'sample', 'measurements': 600}");
     g_autofree char *text = bond_file(0, 0, NULL);
     mb_error error = {0};
@@ -131,6 +144,7 @@ static void test_a_tempered_sample_matches_enumeration(void **state)
     g_autoptr(mb_findings) findings = mb_test_finish(run);
     for (size_t t = 0; t < G_N_ELEMENTS(betas); t++) {
         const exact_values exact = enumerate(betas[t]);
+        assert_string_equal(status_of(findings, t), "one sample: errors are thermal only");
         assert_agrees(findings, t, "energy", exact.energy);
         assert_agrees(findings, t, "specific_heat", exact.specific_heat);
         assert_agrees(findings, t, "abs_q", exact.abs_q);
@@ -140,7 +154,60 @@ static void test_a_tempered_sample_matches_enumeration(void **state)
             assert_near(*mb_test_cell(findings, "swaps", t - 1, "swap_rate"),
                         exact_swap_rate(betas[t - 1], betas[t]), 0.005);
     }
-    assert_int_equal(json_array_size(findings->warnings), 0);
+    assert_contains(mb_text(findings->summary, "errors_from"), "of one sample");
+}
+
+/* Whatever temperatures are asked for, they alone get rows, and those are right. */
+static void test_the_ladder_is_completed(void **state)
+{
+    (void)state;
+    const struct {
+        const char *problem, *settings;
+        size_t rows;
+    } runs[] = {
+        {"{'dimensions': 2, 'L': 4}", "{'betas': [4]}", 1},
+        {"{'dimensions': 2, 'L': 4}", "{'betas': [0, 1e-6, 100]}", 3},
+        {"{'dimensions': 2, 'L': 4, 'temperatures': 2}", "{'beta_min': 2, 'beta_max': 3}", 2},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
+        g_autoptr(mb_findings) findings = simulate(runs[i].problem, runs[i].settings);
+        assert_int_equal(mb_series_rows(mb_findings_find(findings, "thermo")), runs[i].rows);
+        for (size_t row = 0; row < runs[i].rows; row++) {
+            const double beta = mb_test_thermo(findings, row, "beta");
+            const mb_oracle oracle = mb_oracle_of_glass(beta);
+            const char *columns[] = {"energy", "specific_heat", "glass_susceptibility"};
+            for (size_t k = 0; k < G_N_ELEMENTS(columns); k++) {
+                const mb_known *known = mb_oracle_find(&oracle, columns[k]);
+                mb_test_within_errors(findings, row, columns[k], known->value, known->error, 0.3);
+            }
+            assert_true(beta == 0 || mb_test_thermo(findings, row, "specific_heat_error") > 0);
+        }
+    }
+}
+
+/* Single steps are seen between the rounds of tempering too. */
+static void test_a_hot_glass_forgets_in_one_sweep(void **state)
+{
+    (void)state;
+    g_autoptr(mb_findings) findings = simulate("{'dimensions': 2, 'L': 4}", "{'betas': [0]}");
+    mb_test_within_errors(findings, 0, "tau_energy", 0.5, 0, 0.02);
+    mb_test_within_errors(findings, 0, "glass_susceptibility", 1, 0, 0.01);
+}
+
+static bool same_bonds(const char *one, const char *other)
+{
+    g_autoptr(mb_run) first = glass_run(one, "{}");
+    g_autoptr(mb_run) second = glass_run(other, "{}");
+    const mb_field *bonds = mb_state_field(first->kept.state, "bonds");
+    return !memcmp(bonds->data, mb_glass_view_of(second->kept.state).bonds,
+                   bonds->count * sizeof(uint32_t));
+}
+
+static void test_bonds_follow_the_seed(void **state)
+{
+    (void)state;
+    assert_false(same_bonds("{'L': 4, 'seed': 1}", "{'L': 4, 'seed': 2}"));
+    assert_true(same_bonds("{'L': 4, 'seed': 1}", "{'L': 4, 'seed': 2, 'bond_seed': 1}"));
 }
 
 #define SHARED "'L': 6, 'update': 'heat_bath', 'share': 512, 'bits': 16, 'swap_every': 1"
@@ -176,16 +243,27 @@ static void test_round_trips_are_counted(void **state)
     assert_near(mb_real(findings->summary, "round_trip_steps"), 2 * 3, 0.05);
 }
 
-static void test_a_broken_ladder_is_reported(void **state)
+static void assert_status(const char *problem, const char *settings, size_t row, const char *status)
+{
+    g_autoptr(mb_findings) findings = simulate(problem, settings);
+    assert_string_equal(status_of(findings, row), status);
+    assert_int_equal(isnan(mb_test_thermo(findings, row, "energy")) != 0,
+                     !g_str_equal(status, MB_ROW_OK));
+}
+
+#define UNHELPED "{'L': 4, 'dimensions': 2, 'walkers': 32, 'helper_temperatures': 0"
+
+static void test_a_ladder_that_fails_gives_no_cold_rows(void **state)
 {
     (void)state;
-    g_autoptr(mb_run) run =
-        glass_run("{" SHARED ", 'walkers': 3}", "{'betas': [0.1, 0.11, 1], 'measurements': 10}");
-    g_autoptr(mb_findings) findings = mb_test_finish(run);
-    g_autofree char *warnings = mb_json_text(findings->warnings);
-    assert_contains(warnings, "0% of the swaps between beta = 0.11 and 1");
-    assert_contains(warnings, "3 of 3 walkers made less than one round trip");
-    assert_contains(warnings, "there are only 1. Use 8192 walkers");
+    const char *gap = "{'betas': [0, 4], 'thermalisation': 200, 'measurements': 200}";
+    assert_status(UNHELPED "}", "{'betas': [4]}", 0, "the ladder has no hot end");
+    assert_status(UNHELPED "}", gap, 1, "the ladder has a gap that swaps do not cross");
+    assert_status(UNHELPED "}", gap, 0, MB_ROW_OK);
+    assert_status(UNHELPED ", 'swap_every': 1000, 'measure_every': 1000}",
+                  "{'betas': [0.5, 0.52, 0.54, 0.56, 0.58, 0.6, 0.62, 0.64, 0.66, 0.68, 0.7], "
+                  "'thermalisation': 1000, 'measurements': 20}",
+                  10, "too few round trips of the tempering");
 }
 
 /* Reads the text into a new state, and returns its bonds as NEGATIVE has them, or 0. */
@@ -274,9 +352,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_tempered_sample_matches_enumeration),
+        cmocka_unit_test(test_the_ladder_is_completed),
+        cmocka_unit_test(test_a_hot_glass_forgets_in_one_sweep),
+        cmocka_unit_test(test_bonds_follow_the_seed),
         cmocka_unit_test(test_shared_numbers_give_honest_errors),
         cmocka_unit_test(test_round_trips_are_counted),
-        cmocka_unit_test(test_a_broken_ladder_is_reported),
+        cmocka_unit_test(test_a_ladder_that_fails_gives_no_cold_rows),
         cmocka_unit_test(test_bond_files_are_read_as_people_write_them),
         cmocka_unit_test(test_wrong_bond_files_are_refused_with_their_line),
     };

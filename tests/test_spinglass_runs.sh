@@ -2,7 +2,7 @@
 # spinglass through the commands: refusals, bond files, a cut run, and the costs of its settings.
 source tests/support/simulate.sh
 
-small=(spinglass dimensions=2 L=4 temperatures=4 walkers=40 lanes=2)
+small=(spinglass dimensions=2 L=4 temperatures=4 walkers=40 share=1 lanes=2)
 refuses "needs an even side" "${small[@]}" L=5
 refuses "the limit in three dimensions is 64" "${small[@]}" dimensions=3 L=66
 refuses "share: must be a power of two. Use 16 or 32" "${small[@]}" share=24
@@ -10,6 +10,25 @@ refuses "Use 32 or 16" "${small[@]}" bits=24
 refuses "Use a multiple of swap_every, which is 4" "${small[@]}" swap_every=4
 refuses "0.5 is listed twice" "${small[@]}" 'simulation.betas=[0.5,1,0.5]'
 refuses "beta_min: the ladder has no length" "${small[@]}" simulation.beta_min=2
+refuses "16 are too few for this precision" "${small[@]}" bits=16 walkers=512 'simulation.betas=[3]'
+
+# withheld STATUS FAULT REMEDY: with the first word there are no values, and with the second there are.
+withheld() {
+    local words=("${small[@]}" 'simulation.betas=[4]' --no-figures)
+    run 1 simulate_into "$tmp/$2" "${words[@]}" "$2"
+    assert_matches "$tmp/$2/thermo.csv" "^4,0.25,,.*$1"
+    assert_has "$err" "Set problem.${3%=*} to"
+    run 0 simulate_into "$tmp/$3" "${words[@]}" "$3"
+    assert_matches "$tmp/$3/thermo.csv" '^4,0.25,-1\.[2-4]'
+}
+withheld "too few independent samples" walkers=3 walkers=16
+withheld "no hot end" helper_temperatures=0 helper_temperatures=auto
+assert_equal "false false 1000 true" "$(record "$tmp/walkers=16" '[(.simulation | has("beta_min"),
+    has("beta_max")), .problem.bond_seed, .problem.helper_temperatures > 1] | join(" ")')"
+
+run 0 simulate_into "$tmp/one" "${small[@]}" walkers=1 'simulation.betas=[0.5]'
+assert_has "$tmp/one/thermo.csv" "one sample: errors are thermal only"
+assert_has "$tmp/one/report.html" "of one sample, so they leave out the disorder"
 
 # An antiferromagnet, whose ground states break no bond.
 bonds="$tmp/bonds é.txt"
@@ -18,17 +37,17 @@ for site in {0..15}; do
     echo "$site $(((site + 4) % 16)) -1"
 done >"$bonds"
 sed '9s/-1/2/' "$bonds" >"$tmp/wrong"
-refuses "$tmp/wrong:9: J is 2" "${small[@]}" share=1 "simulation.bonds=$tmp/wrong"
-refuses "cannot read $tmp/absent" "${small[@]}" share=1 "simulation.bonds=$tmp/absent"
-refuses "would make them the same chain. Use 1" "${small[@]}" "simulation.bonds=$bonds"
+refuses "$tmp/wrong:9: J is 2" "${small[@]}" "simulation.bonds=$tmp/wrong"
+refuses "cannot read $tmp/absent" "${small[@]}" "simulation.bonds=$tmp/absent"
+refuses "would make them the same chain. Use 1" "${small[@]}" share=2 "simulation.bonds=$bonds"
 
-sample=("${small[@]}" share=1 bits=16 "simulation.bonds=$bonds" 'simulation.betas=[0.2,0.4,0.7,4]'
+sample=("${small[@]}" "simulation.bonds=$bonds" 'simulation.betas=[0.2,0.4,0.7,4]'
     simulation.thermalisation=200 simulation.measurements=2000)
 run 0 simulate_into "$tmp/whole" "${sample[@]}"
 assert_has "$out" "lowest swap rate"
 assert_has "$out" "round trips seen"
-assert_has "$err" "at beta = 4, rounding to 16 bits"
-assert_matches "$tmp/whole/thermo.csv" '^4,0.25,-2,0,0,0,1,0,16,0,1,0,'
+assert_matches "$tmp/whole/thermo.csv" '^4,0.25,-2,[1-9].*one sample.*errors are 95% bounds'
+assert_equal false "$(record "$tmp/whole" '.problem | has("bond_seed")')"
 assert_equal 41 "$(wc -l <"$tmp/whole/round_trips.csv")"
 if have gnuplot; then
     for figure in energy abs_q glass_binder swap_rate; do

@@ -22,10 +22,14 @@ caught() {
 caught kernels/ising/kernel.cl 's/0, DIMENSIONS);/1, DIMENSIONS) | level[0];/' ising2d L=16 walkers=4
 caught kernels/spinglass/accept.cl 's/= outside & /= 0 \& /' spinglass L=4 walkers=32 temperatures=2
 
-short=(ising2d lanes=8 L=4 walkers=64 bits=6 simulation.thermalisation=100
-    simulation.measurements=200)
+# Too few bits are refused with every temperature that they spoil, and the remedy works.
+few=(ising2d lanes=8 L=4 walkers=64 bits=6 'simulation.betas=[0, 0.44, 0.9, 30]')
+refuses "at beta = 0.44, 0.9" "${few[@]}"
+assert_lacks "$err" ", 30"
+assert_has "$err" "Use 32"
+
+short=("${few[@]}" bits=32 simulation.thermalisation=100 simulation.measurements=200)
 run 0 simulate_into "$tmp/tiny" "${short[@]}" 'simulation.betas=[0.5, 0.3, 0.5]'
-assert_has "$err" "Raise problem.bits"
 assert_matches "$out" '^ *0\.3 +-0\.[0-9]+\([0-9]+\) '
 assert_equal "beta 0.5 0.3 0.5" "$(cut -d, -f1 "$tmp/tiny/exact_thermo.csv" | paste -sd' ')"
 assert_has "$tmp/tiny/simulation.json" "\"updates\": $((3 * 2100 * 64 * 16))"
@@ -36,11 +40,9 @@ if have gnuplot; then
     done
 fi
 
-# Without restarts, order builds up from one short stage to the next.
-last_order() {
-    run 0 simulate_into "$tmp/$1" "${short[@]}" measure_every=1 simulation.measurements=2 \
-        simulation.thermalisation=0 simulation.start=random "simulation.restart=$1" \
-        "simulation.betas=[$(printf '0.6, %.0s' {1..20})0.6]" --no-figures
-    thermo "$tmp/$1" abs_m | tail -n 1
-}
-assert_true "$(last_order false) > $(last_order true) + 0.15"
+# Without restarts the lattices anneal into order, where a quench leaves some of them in stripes.
+cooling=("${short[@]}" simulation.start=random 'simulation.betas=[0.9, 100]' --no-figures)
+run 0 simulate_into "$tmp/annealed" "${cooling[@]}" simulation.restart=false
+assert_equal -2 "$(thermo "$tmp/annealed" energy | tail -n 1)"
+run 1 simulate_into "$tmp/quenched" "${cooling[@]}" simulation.restart=true
+assert_equal "" "$(thermo "$tmp/quenched" energy | tail -n 1)"

@@ -39,6 +39,9 @@ json_t *mb_simulation_record_new(const mb_session *session)
     json_auto_t *problem = json_copy(run->problem);
     if (json_array_size(json_object_get(run->settings, "betas")))
         json_object_del(problem, "beta"); /* they ran in its place */
+    json_auto_t *settings = json_copy(run->settings);
+    if (run->simulation->drop_unused)
+        run->simulation->drop_unused(problem, settings);
     /* Without a checkpoint this is a new run, unless the earlier one never got under way. */
     bool same = run->steps > 0 || (mb_int(earlier, "steps") == 0 &&
                                    json_equal(problem, json_object_get(earlier, "problem")));
@@ -47,7 +50,7 @@ json_t *mb_simulation_record_new(const mb_session *session)
         "{si ss ss ss so so sO sO so}", "format", FORMAT, "version", MB_VERSION, "workload",
         run->simulation->workload->name, "unit", run->simulation->workload->unit, "config_name",
         mb_json_string(session->config->name), "config_text", mb_json_string(session->config->text),
-        "problem", problem, "simulation", run->settings, "sessions",
+        "problem", problem, "simulation", settings, "sessions",
         json_is_array(sessions) ? json_incref(sessions) : json_array());
 }
 

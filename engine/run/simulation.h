@@ -35,6 +35,9 @@ typedef struct {
      * starts with the key at fault, such as "simulation.energy_min", and a colon. */
     json_t *(*problem)(const json_t *given, const json_t *settings, mb_error *error);
 
+    /* Delete, from copies for the record, the keys that others have overridden. May be NULL. */
+    void (*drop_unused)(json_t *problem, json_t *settings);
+
     /* Put the first state and the method's arrays in `kept`, and return the method's own data.
      * The arguments outlive it. */
     void *(*create)(const json_t *problem, const json_t *settings, mb_checkpoint *kept,

@@ -1,6 +1,7 @@
 /* What the canonical method needs to know of these models. */
 #include "kernels/bitsliced/private.h"
 #include "kernels/checkerboard/autocorrelation.h"
+#include "kernels/checkerboard/rounding.h"
 
 static mb_spin_shape shape_of(const mb_canonical_model *canonical)
 {
@@ -34,17 +35,51 @@ static void excitation(const mb_canonical_model *canonical, double beta, const d
     found->lifetime = shape.states - 1; /* until the neighbours' state is proposed */
 }
 
-static double rounding(const mb_canonical_model *canonical, double beta)
+static mb_spin_rule rule_of(const mb_spin_shape *shape, double beta)
 {
-    const mb_spin_shape shape = shape_of(canonical);
-    return mb_spin_rounding(&shape, beta);
+    const mb_spin_model *model = shape->model;
+    const unsigned per_level = model->proposes ? 1 : 2; /* a flip mends what it does not break */
+    mb_spin_rule rule = {.beta = beta,
+                         .dimensions = model->dimensions,
+                         .states = shape->states,
+                         .bits = shape->bits,
+                         .sites = shape->lattice.sites,
+                         .bond_energy = 1 + model->unlike_energy,
+                         .heat_bath = shape->heat_bath};
+    for (unsigned rise = per_level; rise <= 2 * model->dimensions; rise += per_level)
+        rule.chance[rise] = model->probability(shape, beta, rise / per_level);
+    return rule;
 }
 
-static void conclude(const mb_canonical_model *canonical, mb_findings *findings)
+static const mb_doubt too_few_bits = MB_ROUNDING_DOUBT;
+
+static const mb_doubt *doubt(const mb_canonical_model *canonical, double beta,
+                             const double *observables, const double *errors)
 {
     const mb_spin_shape shape = shape_of(canonical);
-    double largest_move = 2 * canonical->dimensions * (1 + shape.model->unlike_energy);
-    mb_warn_of_rounding(canonical, rounding, largest_move, findings);
+    const mb_spin_rule rule = rule_of(&shape, beta);
+    return mb_rounding_spoils(&rule, observables, errors) ? &too_few_bits : NULL;
+}
+
+static double error_factor(const mb_canonical_model *canonical, double beta,
+                           const double *observables, const double *errors)
+{
+    const mb_spin_shape shape = shape_of(canonical);
+    const mb_spin_rule rule = rule_of(&shape, beta);
+    return mb_rounding_error_factor(&rule, observables, errors);
+}
+
+static bool check_bits(const mb_spin_shape *shape, const json_t *problem, const json_t *settings,
+                       mb_error *error)
+{
+    const json_t *listed = json_object_get(settings, "betas");
+    const size_t count = MAX(json_array_size(listed), 1);
+    g_autofree mb_spin_rule *rules = g_new(mb_spin_rule, count);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *beta = json_array_get(listed, i);
+        rules[i] = rule_of(shape, beta ? json_number_value(beta) : shape->beta);
+    }
+    return mb_rounding_check(rules, count, settings, (uint64_t)mb_int(problem, "walkers"), 0, error);
 }
 
 json_t *mb_spin_problem(const mb_spin_model *model, const json_t *given, const json_t *settings,
@@ -52,7 +87,8 @@ json_t *mb_spin_problem(const mb_spin_model *model, const json_t *given, const j
 {
     const mb_spin_shape shape = mb_spin_shape_of(model, given);
     json_auto_t *fixed = mb_json_with(given, "beta", json_real(shape.beta));
-    return mb_canonical_problem(fixed, settings, shape.lattice.sites, error);
+    json_auto_t *problem = mb_canonical_problem(fixed, settings, shape.lattice.sites, error);
+    return problem && check_bits(&shape, problem, settings, error) ? json_incref(problem) : NULL;
 }
 
 void *mb_spin_simulate(const mb_spin_model *model, const json_t *problem, const json_t *settings,
@@ -70,7 +106,10 @@ void *mb_spin_simulate(const mb_spin_model *model, const json_t *problem, const 
     canonical.renew = set_beta;
     canonical.measure = measure;
     canonical.excitation = excitation;
-    canonical.conclude = conclude;
+    canonical.doubts = &too_few_bits;
+    canonical.doubt_count = 1;
+    canonical.doubt = doubt;
+    canonical.error_factor = error_factor;
     return mb_canonical_new(&canonical, settings, kept, error);
 }
 

@@ -147,6 +147,10 @@ struct mb_canonical_model {
     const mb_doubt *(*doubt)(const mb_canonical_model *model, double beta,
                              const double *observables, const double *errors);
 
+    /* By how much all errors of a row must grow to cover a bias of the model's. May be NULL. */
+    double (*error_factor)(const mb_canonical_model *model, double beta, const double *observables,
+                           const double *errors);
+
     /* Add the model's own findings to the method's. The state's tallies cover the last series of
      * measurements. May be NULL. */
     void (*conclude)(const mb_canonical_model *model, mb_findings *findings);

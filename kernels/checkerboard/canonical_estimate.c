@@ -143,5 +143,12 @@ mb_estimate mb_row_estimate(const mb_canonical *self, size_t temperature)
         mb_rare_phase(self, temperature, means, shift);
         allow_for_shift(data, means, shift, MISSED_EXCITATIONS, &estimate);
     }
+    const mb_canonical_model *model = &self->model;
+    const double factor =
+        model->error_factor
+            ? model->error_factor(model, data->row->beta, estimate.values, estimate.errors)
+            : 1;
+    for (size_t i = 0; i <= self->observables; i++)
+        estimate.errors[i] *= factor;
     return estimate;
 }

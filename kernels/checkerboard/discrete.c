@@ -22,25 +22,3 @@ double mb_metropolis_ceiling(const mb_lattice *lattice, double beta, unsigned bi
     const double against_cycles = lattice->sites < 64 ? 1.0 / 64 : 1.0 / 512;
     return ldexp(mb_threshold(1 - fmax(when_hot, against_cycles), bits), -(int)bits);
 }
-
-/* A probability that is wrong by ε makes wrong moves at that rate. */
-void mb_warn_of_rounding(const mb_canonical_model *model,
-                         double (*rounding)(const mb_canonical_model *model, double beta),
-                         double largest_move, mb_findings *findings)
-{
-    enum { BETA = 0, ENERGY_ERROR = 3 };
-    const double negligible = 1e-7;
-    const mb_series *thermo = mb_findings_find(findings, "thermo");
-    const int bits = (int)mb_int(model->problem, "bits");
-    for (size_t i = 0; bits < 32 && i < mb_series_rows(thermo); i++) {
-        const double *row = mb_series_row(thermo, i);
-        double bias = rounding(model, row[BETA]) * largest_move;
-        if (bias > fmax(row[ENERGY_ERROR], negligible)) {
-            mb_findings_warn(findings,
-                             "at beta = %g, rounding to %d bits may shift the energy by about "
-                             "%.1g, which is more than its error. Raise problem.bits",
-                             row[BETA], bits, bias);
-            return;
-        }
-    }
-}

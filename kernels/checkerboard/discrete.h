@@ -1,9 +1,7 @@
-/* The two ways in which sweeps of discrete spins can miss the Boltzmann distribution: probabilities
- * are rounded, and certain flips made in a fixed order can run in closed cycles. */
+/* The probabilities of moves of discrete spins, as the integers that a kernel compares with. */
 #ifndef MB_DISCRETE_H
 #define MB_DISCRETE_H
 
-#include "kernels/checkerboard/canonical.h"
 #include "kernels/checkerboard/lattice.h"
 
 /* A probability as the count of `bits`-bit numbers that accept: the nearest, but below 2^bits. */
@@ -19,12 +17,5 @@ double mb_metropolis_ceiling(const mb_lattice *lattice, double beta, unsigned bi
 
 /* The name of the cost of `bits`: the largest such error. */
 #define MB_ROUNDING_COST "rounding of probabilities"
-
-/* For a model's `conclude`. `rounding` gives that cost at one temperature, and `largest_move` is
- * the most that one flip changes the energy. */
-void mb_warn_of_rounding(const mb_canonical_model *model,
-                         double (*rounding)(const mb_canonical_model *model, double beta),
-                         double largest_move, mb_findings *findings);
-
 
 #endif

@@ -12,6 +12,8 @@
 enum {
     /* By a site's broken bonds, how many of the random numbers flip it. */
     MB_GLASS_FLIP = 0,
+    /* In the first part only: the temperature at which round trips begin and end. */
+    MB_GLASS_HOT_END = 7,
     /* A swap that gives the next colder temperature k more broken bonds has the probability
      * fine[k mod DIGIT] × coarse[⌊k / DIGIT⌋]. Both are in units of 2⁻³¹. */
     MB_GLASS_DIGIT = 1024,
@@ -23,10 +25,11 @@ enum {
 /* What the device counts for each sample and temperature: the first three numbers of a reading. */
 #define MB_GLASS_COUNTS 3
 
-/* Where a configuration is on its trip from the hottest temperature to the coldest and back. */
+/* Where a configuration is on its trip from the hot end to the coldest temperature and back. */
 enum { MB_GLASS_UNSTARTED, MB_GLASS_COOLING, MB_GLASS_WARMING };
 
-/* One sample at one temperature, in the last round of tempering. */
+/* One sample at one temperature: in the round of tempering that ended the last step, if one did,
+ * and otherwise as it is. */
 typedef struct {
     unsigned broken[2];        /* each replica's broken bonds, before the swaps */
     unsigned different;        /* the sites where the replicas differed, before the swaps */

@@ -111,12 +111,17 @@ static void sweep(glass_walkers *self, uint64_t steps)
     self->step += steps;
 }
 
+static void count_bonds(const glass_walkers *self)
+{
+    LAUNCH(self, "count", sweep_groups(self), MB_BUFFER(self->spins), MB_BUFFER(self->bonds),
+           MB_BUFFER(self->counts), MB_VALUE(self->temperatures));
+}
+
 static void temper(glass_walkers *self)
 {
     const uint32_t parity = mb_glass_parity(&self->glass, self->step);
     const uint32_t couples = (self->temperatures - parity) / 2;
-    LAUNCH(self, "count", sweep_groups(self), MB_BUFFER(self->spins), MB_BUFFER(self->bonds),
-           MB_BUFFER(self->counts), MB_VALUE(self->temperatures));
+    count_bonds(self);
     LAUNCH(self, "decide", self->layout.packs * (self->temperatures / 2 + 1),
            MB_BUFFER(self->counts), MB_BUFFER(self->table), MB_BUFFER(self->readings),
            MB_BUFFER(self->trips), MB_BUFFER(self->marks), MB_BUFFER(self->swaps),
@@ -164,6 +169,11 @@ bool mb_glass_save(void *walkers, mb_state *state, unsigned roles, mb_error *err
     if (roles & MB_LATTICE) {
         mb_glass_download(&self->glass, &self->layout, state, "spins", self->spins);
         mb_glass_download(&self->glass, &self->layout, state, "bonds", self->bonds);
+    }
+    if (roles & MB_SUMMARY && self->step % self->glass.swap_every) {
+        count_bonds(self);
+        LAUNCH(self, "take_readings", self->layout.packs * self->temperatures,
+               MB_BUFFER(self->counts), MB_BUFFER(self->readings), MB_VALUE(self->temperatures));
     }
     mb_fetch_field(self->readings, state, "readings", roles);
     mb_fetch_field(self->trips, state, "trips", roles);

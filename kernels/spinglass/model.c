@@ -2,6 +2,7 @@
 #include "kernels/spinglass/model.h"
 
 #include "kernels/checkerboard/discrete.h"
+#include "kernels/spinglass/ladder.h"
 
 #include <math.h>
 
@@ -13,9 +14,9 @@ mb_glass mb_glass_of(const json_t *problem)
     return (mb_glass){
         .lattice = lattice,
         .words = (lattice.sites + 31) / 32,
-        .temperatures = (size_t)mb_int(problem, "temperatures"),
+        .temperatures = (size_t)(mb_int(problem, "temperatures") + mb_int(problem, "helper_temperatures")),
         .seed = (uint32_t)mb_int(problem, "seed"),
-        .bond_seed = (uint32_t)mb_int(problem, "bond_seed"),
+        .bond_seed = (uint32_t)mb_int(problem, mb_is(problem, "bond_seed", "auto") ? "seed" : "bond_seed"),
         .share = (uint32_t)mb_int(problem, "share"),
         .rounds = (unsigned)mb_int(problem, "rounds"),
         .bits = (unsigned)mb_int(problem, "bits"),
@@ -52,7 +53,7 @@ unsigned mb_glass_parity(const mb_glass *glass, uint64_t step)
     return (unsigned)(step / glass->swap_every % 2);
 }
 
-static double flip_chance(const mb_glass *glass, double beta, unsigned broken)
+double mb_glass_flip_chance(const mb_glass *glass, double beta, unsigned broken)
 {
     double cost = 4 * beta * ((double)glass->lattice.dimensions - broken);
     return glass->heat_bath ? 1 / (1 + exp(cost))
@@ -63,14 +64,14 @@ double mb_glass_rounding(const mb_glass *glass, double beta)
 {
     double largest = 0;
     for (unsigned broken = 0; broken < glass->levels; broken++)
-        largest = fmax(largest, mb_threshold_error(flip_chance(glass, beta, broken), glass->bits));
+        largest = fmax(largest, mb_threshold_error(mb_glass_flip_chance(glass, beta, broken), glass->bits));
     return largest;
 }
 
 static void fill_flips(const mb_glass *glass, double beta, uint32_t *table)
 {
     for (unsigned broken = 0; broken < glass->levels; broken++)
-        table[MB_GLASS_FLIP + broken] = mb_threshold(flip_chance(glass, beta, broken), glass->bits);
+        table[MB_GLASS_FLIP + broken] = mb_threshold(mb_glass_flip_chance(glass, beta, broken), glass->bits);
 }
 
 static void fill_swaps(double beta_gap, uint32_t *table)
@@ -79,6 +80,17 @@ static void fill_swaps(double beta_gap, uint32_t *table)
         double cost = 2 * beta_gap * k;
         table[MB_GLASS_SWAP_FINE + k] = (uint32_t)round(0x1p31 * exp(-cost));
         table[MB_GLASS_SWAP_COARSE + k] = (uint32_t)round(0x1p31 * exp(-cost * MB_GLASS_DIGIT));
+    }
+}
+
+void mb_glass_set_ladder(const mb_glass *glass, const double *betas, mb_state *state)
+{
+    uint32_t *table = mb_glass_view_of(state).table;
+    table[MB_GLASS_HOT_END] = (uint32_t)mb_glass_hot_end(betas, glass->temperatures);
+    for (size_t t = 0; t < glass->temperatures; t++) {
+        fill_flips(glass, betas[t], table + t * MB_GLASS_TABLE);
+        if (t + 1 < glass->temperatures)
+            fill_swaps(betas[t + 1] - betas[t], table + t * MB_GLASS_TABLE);
     }
 }
 
@@ -132,13 +144,7 @@ mb_state *mb_glass_state_new(const json_t *problem, const double *betas, mb_erro
     if (!state)
         return NULL;
     const mb_glass glass = mb_glass_of(problem);
-    const size_t rungs = glass.temperatures;
-    uint32_t *table = mb_glass_view_of(state).table;
-    for (size_t t = 0; t < rungs; t++) {
-        fill_flips(&glass, betas[t], table + t * MB_GLASS_TABLE);
-        if (t + 1 < rungs)
-            fill_swaps(betas[t + 1] - betas[t], table + t * MB_GLASS_TABLE);
-    }
+    mb_glass_set_ladder(&glass, betas, state);
     fill_randomly(&glass, state, "bonds", MB_BONDS_TAG, glass.bond_seed);
     return g_steal_pointer(&state);
 }

@@ -12,7 +12,7 @@ enum { MB_GLASS_REPLICAS = 2, MB_GLASS_MAX_TEMPERATURES = 256 };
 typedef struct {
     mb_lattice lattice;
     size_t words; /* that hold a bit for each site */
-    size_t temperatures;
+    size_t temperatures; /* with the helpers */
     uint32_t seed, bond_seed, share;
     unsigned rounds, bits;
     unsigned levels; /* of broken bonds, each with a threshold. Higher counts have the last */
@@ -46,12 +46,18 @@ void mb_glass_even_ladder(double first, double last, size_t count, double *betas
 /* The ladder on which variants are verified and timed. */
 void mb_glass_typical_ladder(const mb_glass *glass, double *betas);
 
+/* The probability, before rounding, that a spin with so many broken bonds flips. */
+double mb_glass_flip_chance(const mb_glass *glass, double beta, unsigned broken);
+
 /* The largest rounding error of a flip's probability. */
 double mb_glass_rounding(const mb_glass *glass, double beta);
 
 /* A state with the bonds of `bond_seed` and ordered spins. `betas` must ascend. */
 mb_state *mb_glass_state_new(const json_t *problem, const double *betas, mb_error *error);
 mb_state *mb_glass_blank(const json_t *problem, mb_error *error); /* all zeros */
+
+/* Fill the table for these inverse temperatures. */
+void mb_glass_set_ladder(const mb_glass *glass, const double *betas, mb_state *state);
 
 void mb_glass_randomise(const mb_glass *glass, mb_state *state);
 

@@ -14,6 +14,9 @@ static bool check_settings(const json_t *problem, const mb_glass *glass, mb_erro
     if (glass->lattice.dimensions == 3 && glass->lattice.L > LARGEST_CUBE)
         return mb_refuse(error, "L: the limit in three dimensions is %d. Use no more",
                          LARGEST_CUBE);
+    if (glass->temperatures > MB_GLASS_MAX_TEMPERATURES)
+        return mb_refuse(error, "helper_temperatures: the limit is %d with the others. Use fewer",
+                         MB_GLASS_MAX_TEMPERATURES);
     if (glass->share & (glass->share - 1)) {
         unsigned above = 1U << g_bit_storage(glass->share);
         return mb_refuse(error, "share: must be a power of two. Use %u or %u", above / 2, above);

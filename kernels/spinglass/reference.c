@@ -112,7 +112,8 @@ static void try_swap(const sample *self, size_t hot, unsigned replica, uint64_t 
 
 static void turn_at_the_ends(const sample *self, unsigned replica)
 {
-    unsigned short *hottest = &self->view.readings[0].heading[replica];
+    const size_t hot_end = self->view.table[MB_GLASS_HOT_END];
+    unsigned short *hottest = &self->view.readings[hot_end].heading[replica];
     unsigned short *coldest = &self->view.readings[self->glass->temperatures - 1].heading[replica];
     *self->view.trips += *hottest == MB_GLASS_WARMING;
     if (*coldest == MB_GLASS_COOLING)
@@ -152,6 +153,8 @@ void mb_glass_reference(const json_t *problem, mb_state *state, uint64_t steps)
         list_bonds(&glass, self.view.bonds, bonds);
         for (uint64_t step = state->step; step < state->step + steps; step++)
             take_step(&self, step);
+        for (size_t t = 0; (state->step + steps) % glass.swap_every && t < glass.temperatures; t++)
+            take_reading(&self, t);
         self.view.spins += glass.temperatures * MB_GLASS_REPLICAS * glass.words;
         self.view.bonds += glass.lattice.dimensions * glass.words;
         self.view.readings += glass.temperatures;

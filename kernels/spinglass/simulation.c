@@ -1,11 +1,11 @@
-/* What the canonical method needs to know of the spin glass, and how well the tempering went. */
+/* What the canonical method needs to know of the spin glass. */
 #include "engine/base/integers.h"
-#include "kernels/checkerboard/discrete.h"
-#include "kernels/spinglass/model.h"
+#include "kernels/checkerboard/rounding.h"
+#include "kernels/spinglass/ladder.h"
 #include "kernels/spinglass/spinglass.h"
+#include "kernels/spinglass/tempering.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     AUTO_SAMPLES = 512,
@@ -13,7 +13,8 @@ enum {
     FEWEST_SHARES = 16, /* independent sets of samples, for errors that can be trusted */
 };
 
-static const double LOWEST_SWAP_RATE = 0.05;
+/* Beyond this β, sweeps alone can stay in one valley while all the method's checks pass. */
+static const double FROZEN_BETA = 1.2;
 
 static const mb_setting settings_table[] = {
     {"beta_min", MB_REAL, "0.5", 0, 100,
@@ -31,59 +32,73 @@ static bool bonds_from_file(const json_t *settings)
     return *mb_text(settings, "bonds");
 }
 
-static int ascending(const void *a, const void *b)
+static bool is_one_sample(const json_t *problem, const json_t *settings)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    return bonds_from_file(settings) || mb_int(problem, "walkers") == 1;
 }
 
-/* Returns the number of temperatures, or 0. */
-static size_t make_ladder(const json_t *problem, const json_t *settings,
-                          double betas[MB_GLASS_MAX_TEMPERATURES], mb_error *error)
+static mb_spin_rule rule_of(const json_t *problem, double beta)
 {
-    const json_t *listed = json_object_get(settings, "betas");
-    size_t count = json_array_size(listed);
-    if (count > MB_GLASS_MAX_TEMPERATURES)
-        return mb_refuse(error, "simulation.betas: the limit is %d temperatures. Use fewer",
-                         MB_GLASS_MAX_TEMPERATURES);
-    for (size_t t = 0; t < count; t++)
-        betas[t] = json_number_value(json_array_get(listed, t));
-    qsort(betas, count, sizeof *betas, ascending);
-    for (size_t t = 1; t < count; t++)
-        if (betas[t] == betas[t - 1])
-            return mb_refuse(error, "simulation.betas: %g is listed twice. List it once", betas[t]);
-    if (count)
-        return count;
+    const mb_glass glass = mb_glass_of(problem);
+    const unsigned dimensions = glass.lattice.dimensions;
+    mb_spin_rule rule = {.beta = beta,
+                         .dimensions = dimensions,
+                         .states = 2,
+                         .bits = glass.bits,
+                         .sites = glass.lattice.sites,
+                         .bond_energy = 2,
+                         .heat_bath = glass.heat_bath,
+                         .frustrated = true};
+    for (size_t level = 1; level <= dimensions; level++)
+        rule.chance[2 * level] = mb_glass_flip_chance(&glass, beta, dimensions - (unsigned)level);
+    return rule;
+}
 
-    count = (size_t)mb_int(problem, "temperatures");
-    double hottest = mb_real(settings, "beta_min");
-    double coldest = mb_real(settings, "beta_max");
-    if (count > 1 && hottest >= coldest)
-        return mb_refuse(error,
-                         "simulation.beta_min: the ladder has no length. Use less than beta_max, "
-                         "which is %g",
-                         coldest);
-    mb_glass_even_ladder(hottest, coldest, count, betas);
-    return count;
+static bool check_bits(const json_t *problem, const json_t *settings, const mb_glass_ladder *ladder,
+                       mb_error *error)
+{
+    g_autofree mb_spin_rule *rules = g_new(mb_spin_rule, ladder->rungs);
+    size_t count = 0;
+    for (size_t t = 0; t < ladder->rungs; t++)
+        if (!ladder->helpers[t])
+            rules[count++] = rule_of(problem, ladder->betas[t]);
+    const uint64_t walkers = (uint64_t)mb_int(problem, "walkers");
+    const uint64_t sets = mb_divide_up(walkers, (uint64_t)mb_int(problem, "share"));
+    return mb_rounding_check(rules, count, settings, MB_GLASS_REPLICAS * sets,
+                             is_one_sample(problem, settings) ? 0 : walkers, error);
 }
 
 static json_t *problem_of(const json_t *given, const json_t *settings, mb_error *error)
 {
-    double betas[MB_GLASS_MAX_TEMPERATURES];
-    size_t temperatures = make_ladder(given, settings, betas, error);
-    if (!temperatures)
+    mb_glass_ladder ladder;
+    if (!mb_glass_make_ladder(given, settings, &ladder, error))
         return NULL;
-    int64_t share = mb_int(given, "share");
-    if (bonds_from_file(settings) && share > 1) {
+    const mb_glass glass = mb_glass_of(given);
+    if (bonds_from_file(settings) && glass.share > 1) {
         mb_refuse(error, "problem.share: with simulation.bonds all walkers are the same sample, "
                          "and shared random numbers would make them the same chain. Use 1");
         return NULL;
     }
-    json_t *problem = mb_json_with(given, "temperatures", json_integer((json_int_t)temperatures));
+    const json_int_t helpers = (json_int_t)ladder.helper_count;
+    json_auto_t *problem = mb_json_with(given, "helper_temperatures", json_integer(helpers));
+    json_object_set_new(problem, "temperatures", json_integer((json_int_t)ladder.rungs - helpers));
+    json_object_set_new(problem, "bond_seed", json_integer(glass.bond_seed));
     int64_t walkers =
-        bonds_from_file(settings) ? AUTO_COPIES : MAX(AUTO_SAMPLES, FEWEST_SHARES * share);
+        bonds_from_file(settings) ? AUTO_COPIES : MAX(AUTO_SAMPLES, FEWEST_SHARES * glass.share);
     if (mb_is(given, "walkers", "auto"))
         json_object_set_new(problem, "walkers", json_integer(walkers));
-    return problem;
+    return check_bits(problem, settings, &ladder, error) ? json_incref(problem) : NULL;
+}
+
+static void drop_unused(json_t *problem, json_t *settings)
+{
+    const bool listed = json_array_size(json_object_get(settings, "betas")) > 0;
+    if (listed)
+        json_object_del(settings, "beta_max");
+    if (listed || mb_int(problem, "temperatures") == 1)
+        json_object_del(settings, "beta_min");
+    if (bonds_from_file(settings))
+        json_object_del(problem, "bond_seed");
 }
 
 /* A new state's spins are ordered already, and a ladder starts only once. */
@@ -92,6 +107,12 @@ static void start(const mb_canonical_model *model, bool ordered)
     const mb_glass glass = mb_glass_of(model->problem);
     if (!ordered)
         mb_glass_randomise(&glass, model->state);
+}
+
+static void renew(const mb_canonical_model *model, G_GNUC_UNUSED double beta)
+{
+    const mb_glass glass = mb_glass_of(model->problem);
+    mb_glass_set_ladder(&glass, model->ladder, model->state);
 }
 
 enum { ENERGY, ABS_Q, ENERGY_VARIANCE, Q2, Q4, MOMENTS };
@@ -122,82 +143,88 @@ static void derive(const mb_canonical_model *model, double beta, const double *m
     observables[4] = (3 - means[Q4] / (means[Q2] * means[Q2])) / 2;
 }
 
-static void report_swaps(const mb_canonical_model *model, mb_findings *findings)
+/* One spin of one replica flips, at the least cost that there is. */
+static void excitation(const mb_canonical_model *model, G_GNUC_UNUSED double beta,
+                       const double *means, mb_excitation *found)
 {
-    const mb_glass_view view = mb_glass_view_of(model->state);
-    mb_series *table = mb_findings_series(findings, "swaps", "beta,next_beta,tries,swap_rate");
-    double lowest = NAN;
-    size_t worst = 0;
-    for (size_t t = 0; t + 1 < model->rungs; t++) {
-        double tries = (double)view.tries[t];
-        double rate = (double)view.swaps[t] / tries;
-        mb_series_add(table, (double[]){model->ladder[t], model->ladder[t + 1], tries, rate});
-        worst = rate >= lowest ? worst : t;
-        lowest = fmin(lowest, rate);
-    }
-    mb_findings_note(findings, "lowest_swap_rate", lowest);
-    if (lowest < LOWEST_SWAP_RATE)
-        mb_findings_warn(findings,
-                         "only %.2g%% of the swaps between beta = %g and %g were accepted. Put "
-                         "more temperatures there",
-                         100 * lowest, model->ladder[worst], model->ladder[worst + 1]);
+    const double gap = 4 / (double)model->sites;
+    const double q = means[ABS_Q];
+    const double excited = q - 2 / (double)model->sites;
+    *found = (mb_excitation){.change = {[ENERGY] = gap / MB_GLASS_REPLICAS,
+                                        [ABS_Q] = excited - q,
+                                        [ENERGY_VARIANCE] = gap * gap / 2,
+                                        [Q2] = pow(excited, 2) - pow(q, 2),
+                                        [Q4] = pow(excited, 4) - pow(q, 4)},
+                             .lifetime = 1};
 }
 
-static void report_trips(const mb_canonical_model *model, mb_findings *findings)
+enum { TOO_FEW_BITS, TOO_FEW_SETS, NO_HOT_END, BLOCKED, TOO_FEW_TRIPS, DOUBTS };
+
+static const mb_doubt doubts[DOUBTS] = {
+    [TOO_FEW_BITS] = MB_ROUNDING_DOUBT,
+    [TOO_FEW_SETS] = {"too few independent samples for an error",
+                      "Set problem.walkers to 16 times problem.share or more, in another folder",
+                      false},
+    [NO_HOT_END] = {"the ladder has no hot end",
+                    "Set problem.helper_temperatures to auto, in another folder", false},
+    [BLOCKED] = {"the ladder has a gap that swaps do not cross",
+                 "Set problem.helper_temperatures to auto, or else list more temperatures where "
+                 "swaps.csv shows the gap, in another folder",
+                 false},
+    [TOO_FEW_TRIPS] = {"too few round trips of the tempering", NULL, true},
+};
+
+static const mb_doubt *doubt(const mb_canonical_model *model, double beta,
+                             const double *observables, const double *errors)
 {
-    const uint32_t *trips = mb_glass_view_of(model->state).trips;
-    const size_t configurations = MB_GLASS_REPLICAS * model->rungs;
-    mb_series *table = mb_findings_series(findings, "round_trips", "walker,round_trips");
-    double all = 0;
-    size_t slow = 0;
-    for (size_t chain = 0; chain < model->chains; chain++) {
-        mb_series_add(table, (double[]){(double)chain, trips[chain]});
-        all += trips[chain];
-        slow += trips[chain] < configurations;
-    }
-    double steps = (double)model->state->step * (double)(configurations * model->chains);
-    mb_findings_note(findings, "round_trips_seen", all);
-    mb_findings_note(findings, "round_trip_steps", all > 0 ? steps / all : NAN);
-    if (slow)
-        mb_findings_warn(findings,
-                         "%zu of %zu walkers made less than one round trip per configuration, so "
-                         "they may not be in equilibrium. Run longer, or lower problem.swap_every",
-                         slow, model->chains);
+    const mb_spin_rule rule = rule_of(model->problem, beta);
+    if (model->disordered && mb_divide_up(model->chains, model->related) < FEWEST_SHARES)
+        return &doubts[TOO_FEW_SETS];
+    if (model->ladder[0] > FROZEN_BETA)
+        return &doubts[NO_HOT_END];
+    if (beta > MB_GLASS_WARM && !mb_glass_has_travelled(model, false))
+        return &doubts[mb_glass_is_blocked(model) ? BLOCKED : TOO_FEW_TRIPS];
+    return mb_rounding_spoils(&rule, observables, errors) ? &doubts[TOO_FEW_BITS] : NULL;
 }
 
-static double rounding(const mb_canonical_model *model, double beta)
+/* An automatic thermalisation can cheaply go on, so it must hold the round trips itself. */
+static const mb_doubt *strict_doubt(const mb_canonical_model *model, double beta,
+                                    const double *observables, const double *errors)
 {
-    const mb_glass glass = mb_glass_of(model->problem);
-    return mb_glass_rounding(&glass, beta);
+    const mb_doubt *found = doubt(model, beta, observables, errors);
+    const bool early = !found && beta > MB_GLASS_WARM && !mb_glass_has_travelled(model, true);
+    return early ? &doubts[TOO_FEW_TRIPS] : found;
+}
+
+static double error_factor(const mb_canonical_model *model, double beta, const double *observables,
+                           const double *errors)
+{
+    const mb_spin_rule rule = rule_of(model->problem, beta);
+    return mb_rounding_error_factor(&rule, observables, errors);
 }
 
 static void conclude(const mb_canonical_model *model, mb_findings *findings)
 {
-    mb_warn_of_rounding(model, rounding, 4 * model->dimensions, findings);
-    if (model->rungs > 1) {
-        report_swaps(model, findings);
-        report_trips(model, findings);
-    }
-    size_t sets = mb_divide_up(model->chains, model->related);
-    if (model->disordered && model->chains > 1 && sets < FEWEST_SHARES)
-        mb_findings_warn(findings,
-                         "the errors rest on sets of samples that share no random numbers, and "
-                         "there are only %zu. Use %zu walkers or more, or a lower problem.share",
-                         sets, FEWEST_SHARES * model->related);
+    mb_glass_report_tempering(model, findings);
+    if (!model->disordered)
+        json_object_set_new(findings->summary, "errors_from",
+                            json_sprintf("%s of one sample, so they leave out the disorder",
+                                         mb_text(findings->summary, "errors_from")));
 }
 
 static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
                     mb_error *error)
 {
     const mb_glass glass = mb_glass_of(problem);
-    double betas[MB_GLASS_MAX_TEMPERATURES];
-    if (!make_ladder(problem, settings, betas, error))
+    const bool one_sample = is_one_sample(problem, settings);
+    mb_glass_ladder ladder;
+    if (!mb_glass_make_ladder(problem, settings, &ladder, error))
         return NULL;
     if (!mb_glass_check(problem, NULL, error)) {
         mb_error_prefix(error, "problem.");
         return NULL;
     }
-    kept->state = mb_glass_state_new(problem, betas, error);
+    kept->state = mb_glass_state_new(problem, ladder.betas, error);
     if (!kept->state)
         return NULL;
     const mb_canonical_model model = {
@@ -208,14 +235,22 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
         .sites = glass.lattice.sites,
         .chains = kept->state->walkers,
         .related = glass.share,
-        .disordered = !bonds_from_file(settings),
-        .ladder = betas,
-        .rungs = glass.temperatures,
+        .disordered = !one_sample,
+        .sound_status = one_sample ? "one sample: errors are thermal only" : NULL,
+        .ladder = ladder.betas,
+        .rungs = ladder.rungs,
+        .helper_rungs = ladder.helpers,
         .moments = MOMENTS,
         .observables = "energy,specific_heat,abs_q,glass_susceptibility,glass_binder",
         .start = start,
+        .renew = renew,
         .measure = measure,
         .derive = derive,
+        .excitation = excitation,
+        .doubts = doubts,
+        .doubt_count = DOUBTS,
+        .doubt = mb_is(settings, "thermalisation", "auto") ? strict_doubt : doubt,
+        .error_factor = error_factor,
         .conclude = conclude,
     };
     return mb_canonical_new(&model, settings, kept, error);
@@ -232,6 +267,7 @@ const mb_simulation mb_spinglass_simulation = {
     .workload = &mb_spinglass,
     .settings = settings_table,
     .problem = problem_of,
+    .drop_unused = drop_unused,
     .create = create,
     .start_setting = "bonds",
     .start_from = read_bonds,

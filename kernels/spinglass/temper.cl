@@ -17,6 +17,20 @@ INLINE uint sum_of_tiles(global const uint *counts, size_t pair, int k, uint sam
     return sum;
 }
 
+/* Readings between two rounds. A work-group takes one temperature of one pack. */
+GROUP_KERNEL take_readings(global const uint *counts, global mb_glass_reading *readings,
+                           uint temperatures)
+{
+    const size_t pair = get_group_id(0);
+    EACH_ITEM (in_pack, PACK) {
+        const size_t sample = pair / temperatures * PACK + in_pack;
+        global mb_glass_reading *reading = readings + sample * temperatures + pair % temperatures;
+        EACH_REPLICA (r)
+            reading->broken[r] = sum_of_tiles(counts, pair, r, in_pack);
+        reading->different = sum_of_tiles(counts, pair, DIFFERENT, in_pack);
+    }
+}
+
 INLINE bool swap_accepted(global const uint *table, uint hot, uint cold, uint number)
 {
     uint gained = sub_sat(hot, cold);
@@ -33,10 +47,11 @@ INLINE void trade_headings(mb_glass_reading found[2], int replica, bool swapped)
 }
 
 /* Turns the configurations at either end of the ladder, and counts the trips that are complete. */
-INLINE void turn(mb_glass_reading *found, global uint *trips, int temperature, int coldest)
+INLINE void turn(mb_glass_reading *found, global uint *trips, int temperature, int hot_end,
+                 int coldest)
 {
     EACH_REPLICA (r) {
-        if (temperature == 0) {
+        if (temperature == hot_end) {
             *trips += found->heading[r] == MB_GLASS_WARMING;
             found->heading[r] = MB_GLASS_COOLING;
         } else if (temperature == coldest && found->heading[r] == MB_GLASS_COOLING) {
@@ -81,7 +96,7 @@ GROUP_KERNEL decide(global const uint *counts, global const uint *table,
             }
         }
         EACH_PRESENT (i) {
-            turn(&found[i], trips + sample, hot + i, coldest);
+            turn(&found[i], trips + sample, hot + i, table[MB_GLASS_HOT_END], coldest);
             readings[index + i] = found[i];
         }
     }

@@ -15,8 +15,12 @@ static const mb_setting settings[] = {
      .help = "number of samples of the disorder, each with two replicas at every temperature"},
     {"temperatures", MB_INTEGER, "16", 1, MB_GLASS_MAX_TEMPERATURES,
      .help = "number of temperatures; `simulation.betas` overrides it"},
+    {"helper_temperatures", MB_INTEGER, "auto", 0, MB_GLASS_MAX_TEMPERATURES - 1, "auto",
+     .help = "the most temperatures that a simulation adds for the tempering alone",
+     .formerly = "0"},
     MB_STREAM_SETTINGS,
-    {"bond_seed", MB_INTEGER, "1", 0, UINT32_MAX, .help = "seed of the bonds"},
+    {"bond_seed", MB_INTEGER, "auto", 0, UINT32_MAX, "auto",
+     .help = "seed of the bonds; `auto` is `seed`"},
     {"update", MB_CHOICE, "metropolis", .words = "metropolis heat_bath", .compiled = true,
      .help = "the rule that flips a spin"},
     {"share", MB_INTEGER, "1", 1, 1 << 16, .compiled = true,
@@ -45,6 +49,7 @@ static mb_state *typical(const json_t *problem, mb_error *error)
     if (!state)
         return NULL;
     mb_glass_randomise(&glass, state);
+    mb_glass_view_of(state).table[MB_GLASS_HOT_END] = (uint32_t)glass.temperatures / 3;
     mb_glass_reading *readings = mb_glass_view_of(state).readings;
     for (size_t sample = 0; sample < state->walkers; sample++)
         for (size_t t = 0; t < glass.temperatures; t++, readings++)

@@ -1,0 +1,25 @@
+/* The inverse temperatures of parallel tempering: those that were asked for, and *helpers*, which
+ * join the cold ones to a temperature at which the glass forgets. */
+#ifndef MB_GLASS_LADDER_H
+#define MB_GLASS_LADDER_H
+
+#include "kernels/spinglass/model.h"
+
+/* Up to this β, sweeps equilibrate a glass of any size without tempering. */
+#define MB_GLASS_WARM 0.6
+
+typedef struct {
+    size_t rungs, helper_count;
+    double betas[MB_GLASS_MAX_TEMPERATURES]; /* ascending */
+    bool helpers[MB_GLASS_MAX_TEMPERATURES];
+} mb_glass_ladder;
+
+/* The ladder of a simulation's settings, with the helpers that it needs, as far as the problem's
+ * `helper_temperatures` and the limit allow. An error starts with the key at fault. */
+bool mb_glass_make_ladder(const json_t *problem, const json_t *settings, mb_glass_ladder *ladder,
+                          mb_error *error);
+
+/* The rung at which round trips begin and end. Hotter ones need not be reached. */
+size_t mb_glass_hot_end(const double *betas, size_t rungs);
+
+#endif

@@ -1,0 +1,17 @@
+/* How well the parallel tempering of a run went. */
+#ifndef MB_GLASS_TEMPERING_H
+#define MB_GLASS_TEMPERING_H
+
+#include "kernels/checkerboard/canonical.h"
+
+/* Whether the samples have gone between the hot end and the coldest rung often enough: in the
+ * whole run, or already before the last series of measurements. */
+bool mb_glass_has_travelled(const mb_canonical_model *model, bool before_measuring);
+
+/* Whether some gap between those two lets almost no swap through. */
+bool mb_glass_is_blocked(const mb_canonical_model *model);
+
+/* Add the tables `swaps` and `round_trips`, and their summaries. */
+void mb_glass_report_tempering(const mb_canonical_model *model, mb_findings *findings);
+
+#endif
