@@ -3,7 +3,7 @@
 source tests/support/heisenberg.sh
 
 hot=(heisenberg2d layout=planes lanes=8 L=32 measure_every=2 tile_width=16 tile_height=4
-    'simulation.betas=[0.1,0.3,0.5]' simulation.thermalisation=200 simulation.measurements=4000
+    'simulation.betas=[0.1,0.3,0.5]' simulation.thermalisation=200 simulation.measurements=8000
     --no-figures)
 for setting in precision=double precision=fast hits=3 precision=single; do
     run 0 simulate_into "$tmp/$setting" "${hot[@]}" "$setting"

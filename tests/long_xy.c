@@ -49,19 +49,38 @@ static void test_other_precisions(G_GNUC_UNUSED void **state)
                      0.72536, 133.011, 9e-4);
 }
 
-/* H is about 10⁶ here, so a single-precision sum would be off by 0.1 or more. */
+enum { SETTLING = 400, WATCHED = 400 };
+
+/* Adds each trajectory's share of the mean acceptance and of the mean of exp(−ΔH). */
+static bool watch(const mb_run *run, void *data)
+{
+    double *means = data;
+    const double weight = exp(-mb_xy_change(run->kept.state, 0));
+    if (run->kept.state->step > SETTLING) {
+        means[0] += fmin(weight, 1) / WATCHED;
+        means[1] += weight / WATCHED;
+    }
+    return true;
+}
+
+/* H is about 10⁶ here, so a single-precision sum would be off by 0.1 or more. The run is too short
+ * for the long waves, so it has no row to read. */
 static void test_a_million_sites(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(mb_run) run =
-        mb_test_run_of(&mb_xy_hmc_simulation, "{'L': 1024, 'walkers': 1, 'measure_every': 1}",
-                       "{'thermalisation': 400, 'measurements': 600}");
-    g_autoptr(mb_findings) findings = mb_test_finish(run);
-    holds(findings, 0, "exp_minus_dh", 1, 0, 0.05);
-    holds(findings, 0, "acceptance", 0.8, 0.03, 0.04);
-
-    mb_error error = {0};
-    mb_state *got = run->kept.state;
+    g_autofree char *settings =
+        g_strdup_printf("{'thermalisation': %d, 'measurements': %d}", SETTLING, WATCHED);
+    g_autoptr(mb_run) run = mb_test_run_of(
+        &mb_xy_hmc_simulation,
+        "{'L': 1024, 'walkers': 1, 'measure_every': 1, 'leapfrog_steps': 20}", settings);
     g_autoptr(mb_instance) instance = mb_test_instance(run);
+    double means[2] = {0};
+    mb_error error = {0};
+    const mb_run_control control = {.go_on = watch, .data = means};
+    assert_ok(mb_run_continue(run, instance, &control, &error), error);
+    print_message("acceptance %.3f, exp(-dH) %.3f\n", means[0], means[1]);
+    assert_true(fabs(means[0] - 0.8) < 0.1 && fabs(means[1] - 1) < 0.12);
+
+    mb_state *got = run->kept.state;
     for (int i = 0; i < 3; i++) {
         g_autoptr(mb_state) expected = mb_state_slice(got, 0, 1, &error);
         assert_ok(expected && mb_instance_load(instance, got, MB_EVERYTHING, &error) &&

@@ -25,7 +25,8 @@ mb_heisenberg mb_heisenberg_of(const json_t *problem)
     };
 }
 
-/* In the cold a spin strays from its field by 1/√(4β) along each axis, and moves about twice that. */
+/* In the cold a spin strays from its field by 1/√(4β) along each axis, and moves about twice that.
+ */
 double mb_heisenberg_narrowness(double beta)
 {
     return beta / sqrt(1 + 1.5 * beta);

@@ -98,12 +98,13 @@ GROUP_KERNEL sweep(global real *lattices, global ulong *trips, uint first, uint4
         trips[get_group_id(0)] += pass;
 }
 
-/* In the other kernels PARTS work-groups share a walker, each with a run of one colour's vectors. */
+/* In the other kernels PARTS work-groups share a walker, each with a run of one colour's vectors.
+ */
 #define VECTORS (L * HALF / LANES)
 #define PART_VECTORS ((VECTORS + PARTS - 1) / PARTS)
 #define PART_START ((uint)get_group_id(0) % PARTS * PART_VECTORS)
 #define PART_LATTICE(lattices) ((lattices) + get_group_id(0) / PARTS * (size_t)WALKER_STRIDE)
-#define EACH_IN_PART(i)                                   \
+#define EACH_IN_PART(i)                                    \
   ROLLED_FOR (uint i = PART_START + (uint)get_local_id(0); \
               i < min((uint)(PART_START + PART_VECTORS), (uint)VECTORS); i += WORK_GROUP)
 

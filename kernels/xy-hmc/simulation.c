@@ -10,8 +10,8 @@ static const double LOW_ACCEPTANCE = 0.25;
 static const double SIGMAS = 5;
 static const double ROUNDING = 1e-9; /* of a mean near 1 */
 
-/* In the ordered phase βΥ is at least 2/π, and a winding takes up to 2π²(βΥ)² from it. Nearer to the
- * transition than this β, windings come and go. */
+/* In the ordered phase βΥ is at least 2/π, and a winding takes up to 2π²(βΥ)² from it. Nearer to
+ * the transition than this β, windings come and go. */
 static const double LEAST_STIFFNESS = 0.6;
 static const double TRAPPING_BETA = 1.3;
 
