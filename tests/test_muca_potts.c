@@ -227,8 +227,12 @@ static void a_peak_may_be_a_single_level(G_GNUC_UNUSED void **unused)
             peak = bin;
     const double beta = log(states[peak] / 10) / (double)peak;
     double depth = 0;
-    for (size_t bin = 4; bin < peak; bin++)
-        depth = states[bin] > 0 ? fmax(depth, beta * (double)bin - log(states[bin] / 10)) : depth;
+    for (size_t first = 1; first + 4 <= peak; first++) { /* a move passes over three bins */
+        double highest = 0;
+        for (size_t bin = first; bin < first + 4; bin++)
+            highest = fmax(highest, states[bin] / 10 * exp(-beta * (double)bin));
+        depth = fmax(depth, -log(highest));
+    }
     assert_coexistence(found, "beta_equal_height", beta, 0.005);
     assert_coexistence(found, "disordered_peak", (double)peak / 9 - 2, 0.07);
     assert_coexistence(found, "interface_tension", depth / 6, 0.01);

@@ -20,10 +20,11 @@ refuses "above beta_max, which is 2.85" muca-potts2d simulation.beta_max=auto si
 
 small=(muca-potts2d "${fast[@]}" L=8 walkers=1024 simulation.production=2e8)
 run 0 simulate_into "$tmp/whole" "${small[@]}"
-assert_matches "$out" '^latent heat \(0\.696049 at infinite L\) +0\.7[67][0-9]+\([0-9]+\)'
+assert_matches "$out" '^latent heat \(0\.696049 at infinite L\) +0\.7[234][0-9]+\([0-9]+\)'
 assert_lacks "$err" warning
 assert_equal "-128 -124 -122 -121" "$(columns "$tmp/whole/dos.csv" E | head -n 4 | paste -sd' ')"
-assert_true "($(columns "$tmp/whole/coexistence.csv" beta_equal_weight) - 1.426)^2 < 0.008^2"
+assert_true "($(columns "$tmp/whole/coexistence.csv" beta_equal_weight) - 1.426)^2 < 0.012^2"
+assert_true "$(columns "$tmp/whole/coexistence.csv" interface_tension) < 0.1" # not a sparse level's
 assert_equal 2 "$(columns "$tmp/whole/distributions.csv" beta | uniq | wc -l)"
 assert_has "$tmp/whole/report.html" "interface tension (0.047351 at infinite L)"
 ! have gnuplot || assert test -s "$tmp/whole/figures/distributions.svg"

@@ -67,11 +67,25 @@ static bool find_peaks(landscape *self, const double *ln_g)
             self->peak[DISORDERED] = hull[i];
         }
     }
-    self->valley = self->peak[ORDERED];
-    for (size_t bin = self->peak[ORDERED]; bin < self->peak[DISORDERED]; bin++)
-        if (spectrum->open[bin] && depth_at(self, ln_g, bin) > depth_at(self, ln_g, self->valley))
-            self->valley = bin;
     return self->peak[DISORDERED] - self->peak[ORDERED] > spectrum->reach;
+}
+
+/* The lowest level that a walker must come down to on its way between the peaks. The sparse levels
+ * near the ground state lie lower, but one move passes over them. */
+static void find_valley(landscape *self, const double *ln_g)
+{
+    const mb_spectrum *spectrum = self->density->spectrum;
+    const size_t start = self->peak[ORDERED];
+    self->valley = start;
+    for (size_t first = start + 1; first + spectrum->reach <= self->peak[DISORDERED]; first++) {
+        size_t highest = start;
+        for (size_t bin = first; bin < first + spectrum->reach; bin++)
+            if (spectrum->open[bin] &&
+                (highest == start || depth_at(self, ln_g, bin) < depth_at(self, ln_g, highest)))
+                highest = bin;
+        if (depth_at(self, ln_g, highest) > depth_at(self, ln_g, self->valley))
+            self->valley = highest;
+    }
 }
 
 static void estimate_depths(const void *data, size_t omitted, double *depths)
@@ -204,8 +218,10 @@ bool mb_add_coexistence(const mb_density *density, mb_findings *findings)
     double errors[QUANTITIES] = {0};
     g_autofree double *ln_g = mb_density_ln_g(density);
     landscape found = {.density = density};
-    if (find_peaks(&found, ln_g))
+    if (find_peaks(&found, ln_g)) {
+        find_valley(&found, ln_g);
         measure(&found, values, errors);
+    }
     if (!(values[INTERFACE_TENSION] > SIGMA_LIMIT * errors[INTERFACE_TENSION]) ||
         !mb_density_fits_window(density, ln_g, density->transition.beta) ||
         !mb_density_fits_window(density, ln_g, values[BETA_EQUAL_HEIGHT]) ||
