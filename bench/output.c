@@ -17,8 +17,16 @@ struct mb_output {
     char *aside;        /* the folder for what is in the way, once there is any */
     GPtrArray *untold;  /* the names that have been moved there */
     GChecksum *growing; /* of all that has been appended */
+    mb_audience audience;
     GMutex mutex;
 };
+
+static void give_notice(G_GNUC_UNUSED void *listener, const char *sentence)
+{
+    mb_notice("%s", sentence);
+}
+
+const mb_audience mb_standard_error = {.hear = give_notice};
 
 static char *path_of(const mb_output *output, const char *name)
 {
@@ -142,13 +150,14 @@ static bool discard_listed(mb_output *output, const char *kind, bool own_too, mb
 }
 
 mb_output *mb_output_open(const char *folder, const char *manifest_folder, const char *kind,
-                          const char *run, mb_error *error)
+                          const char *run, mb_audience audience, mb_error *error)
 {
     g_autoptr(mb_output) output = g_new0(mb_output, 1);
     g_mutex_init(&output->mutex);
     output->folder = g_strdup(folder);
     output->manifest_folder = g_strdup(manifest_folder ? manifest_folder : folder);
     output->kind = g_strdup(kind);
+    output->audience = audience;
     output->run = g_compute_checksum_for_string(G_CHECKSUM_SHA256, run, -1);
     output->run[RUN_DIGITS] = '\0';
     output->untold = g_ptr_array_new_with_free_func(g_free);
@@ -157,12 +166,12 @@ mb_output *mb_output_open(const char *folder, const char *manifest_folder, const
                                                                          : NULL;
 }
 
-char *mb_output_news(mb_output *output)
+void mb_output_tell(mb_output *output)
 {
     const guint count = output->untold->len;
     if (!count || !output->aside)
-        return NULL;
-    GString *text = g_string_new("moved ");
+        return;
+    g_autoptr(GString) text = g_string_new("moved ");
     for (guint i = 0; i < MIN(count, NAMES_TOLD); i++)
         g_string_append_printf(text, "%s%s", i ? ", " : "", (char *)output->untold->pdata[i]);
     if (count > NAMES_TOLD)
@@ -170,14 +179,7 @@ char *mb_output_news(mb_output *output)
     g_string_append_printf(text, " aside to %s, as %s edited or not listed as this run's",
                            output->aside, count == 1 ? "it was" : "they were");
     g_ptr_array_set_size(output->untold, 0);
-    return g_string_free(text, FALSE);
-}
-
-void mb_output_tell(mb_output *output)
-{
-    g_autofree char *news = mb_output_news(output);
-    if (news)
-        mb_notice("%s", news);
+    output->audience.hear(output->audience.listener, text->str);
 }
 
 void mb_output_close(mb_output *output)

@@ -11,20 +11,24 @@
 
 typedef struct mb_output mb_output;
 
+/* Who is told what has been set aside. The library must not print, so it has its own. */
+typedef struct {
+    void (*hear)(void *listener, const char *sentence);
+    void *listener;
+} mb_audience;
+extern const mb_audience mb_standard_error;
+
 /* Begin to write files of one `kind`, such as "report", for the run that the text `run` identifies.
  * Those that another run has left are set aside. The manifest lies in `manifest_folder` or, if that
  * is NULL, beside the files. */
 mb_output *mb_output_open(const char *folder, const char *manifest_folder, const char *kind,
-                          const char *run, mb_error *error);
+                          const char *run, mb_audience audience, mb_error *error);
 
 /* Tells any news that is left. */
 void mb_output_close(mb_output *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_output, mb_output_close)
 
-/* A sentence on what has been set aside since the last call, or NULL. Release with g_free. */
-char *mb_output_news(mb_output *output);
-
-/* Give that sentence as a notice on standard error. */
+/* Tell the audience what has been set aside since the last call, if anything. */
 void mb_output_tell(mb_output *output);
 
 const char *mb_output_folder(const mb_output *output);

@@ -97,8 +97,7 @@ static bool simulate(muca_job *job, const char *path, mb_error *error)
                           .folder = folder,
                           .device = job->device,
                           .started = started,
-                          .warn = warn,
-                          .listener = job};
+                          .audience = {warn, job}};
     if (!folder || !take_up(&session, error))
         return false;
     json_auto_t *record = mb_simulation_record_new(&session);

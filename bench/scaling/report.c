@@ -162,7 +162,8 @@ bool mb_scaling_report(const mb_scaling *scaling, const char *folder, mb_error *
     if (is_brief(scaling))
         fputs("warning: " BRIEF "\n", stderr);
     g_autofree char *date = mb_date();
-    g_autoptr(mb_output) output = mb_output_open(folder, NULL, MB_REPORT_KIND, date, error);
+    g_autoptr(mb_output) output =
+        mb_output_open(folder, NULL, MB_REPORT_KIND, date, mb_standard_error, error);
     if (!output)
         return false;
     g_autoptr(mb_figures) figures = mb_figures_new(output, 0);

@@ -146,7 +146,7 @@ bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resum
         return false;
     if (!goes_on)
         remove_in(checkpoints, MB_MANIFEST_FILE); /* so that the new run owns nothing */
-    files->output = mb_output_open(folder, checkpoints, "cudamuca", "", error);
+    files->output = mb_output_open(folder, checkpoints, "cudamuca", "", mb_standard_error, error);
     return files->output && (goes_on || begin(session->run, checkpoints, files->output, error));
 }
 

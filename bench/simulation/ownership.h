@@ -11,7 +11,7 @@ bool mb_simulation_spares_files(const mb_session *session, mb_error *error);
 
 /* Open an output into `out`, for the run in `folder` that has this record. */
 mb_output *mb_simulation_output(const json_t *record, const char *folder, const char *out,
-                                const char *kind, mb_error *error);
+                                const char *kind, mb_audience audience, mb_error *error);
 
 /* Discard the tables that the findings lack, which would be read as theirs. */
 bool mb_simulation_discard_tables(mb_output *output, const mb_findings *findings, mb_error *error);

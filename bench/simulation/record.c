@@ -125,12 +125,9 @@ bool mb_simulation_record_write(json_t *record, const mb_session *session,
                                 const mb_findings *findings, mb_error *error)
 {
     const char *folder = session->folder->path;
-    g_autoptr(mb_output) output = mb_simulation_output(record, folder, folder, "results", error);
-    bool ok = output && write_files(record, session->run, findings, output, error);
-    g_autofree char *news = output && session->warn ? mb_output_news(output) : NULL;
-    if (news)
-        session->warn(session->listener, news);
-    return ok;
+    g_autoptr(mb_output) output =
+        mb_simulation_output(record, folder, folder, "results", session->audience, error);
+    return output && write_files(record, session->run, findings, output, error);
 }
 
 /* A row for a number of `object`, if it has one. */

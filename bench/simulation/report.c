@@ -35,7 +35,8 @@ static void add_canonical_method(mb_page *page, const json_t *record)
     mb_page_paragraph(
         page,
         "The averages were found with muca-bench %s by %s of %.0f walkers, with "
-        "the generator Philox4x32-%.0f. At each temperature, up to %.0f steps of thermalisation were "
+        "the generator Philox4x32-%.0f. At each temperature, up to %.0f steps of thermalisation "
+        "were "
         "followed by up to %.0f steps, with a measurement every %.0f; the table has each "
         "temperature's own. Errors are one standard error, by "
         "the jackknife over %s. Autocorrelation times are from binning.",
@@ -159,7 +160,8 @@ bool mb_simulation_report(const char *folder, const char *out, int columns, doub
 {
     json_auto_t *record = mb_simulation_record_read(folder, error);
     g_autoptr(mb_output) output =
-        record ? mb_simulation_output(record, folder, out, MB_REPORT_KIND, error) : NULL;
+        record ? mb_simulation_output(record, folder, out, MB_REPORT_KIND, mb_standard_error, error)
+               : NULL;
     if (!output || !mb_target_discard_report(output, error))
         return false;
     g_autoptr(mb_figures) figures = mb_figures_new(output, columns);

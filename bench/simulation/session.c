@@ -91,6 +91,7 @@ static const mb_seat *seats_of(const mb_session *session)
 bool mb_session_plan(mb_session *session, mb_error *error)
 {
     const mb_config *config = session->config;
+    session->audience = mb_standard_error;
     const mb_simulation_entry *entry = mb_simulation_for(config->workload);
     if (!entry) {
         mb_refuse(error, "workload: %s can be tuned, but has no simulation",

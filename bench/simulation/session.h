@@ -5,6 +5,7 @@
 
 #include "bench/cluster/muster.h"
 #include "bench/folder.h"
+#include "bench/output.h"
 #include "engine/base/ticker.h"
 #include "engine/run/run.h"
 
@@ -24,9 +25,7 @@ typedef struct {
     bool sampled;         /* some of the walltime has gone into sampling */
     mb_ticker *guard;     /* of mb_session_guard */
     mb_error overdue;     /* what it would say */
-    /* Hears of files that are set aside, in place of standard error. May be NULL. */
-    void (*warn)(void *listener, const char *text);
-    void *listener;
+    mb_audience audience; /* for files that are set aside */
 } mb_session;
 
 void mb_session_clear(mb_session *session);
