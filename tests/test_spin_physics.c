@@ -42,7 +42,8 @@ static void metropolis_gives_kaufman(G_GNUC_UNUSED void **state)
 /* Near β = 0, e = −d tanh β, and for two states of the Potts model e = −1 − tanh(β/2). */
 static void metropolis_mixes_a_hot_lattice(G_GNUC_UNUSED void **state)
 {
-    const char *hot = "{'betas': [0, 1e-9, 1e-5, 0.01], 'thermalisation': 200, 'measurements': 400}";
+    const char *hot =
+        "{'betas': [0, 1e-9, 1e-5, 0.01], 'thermalisation': 200, 'measurements': 400}";
     g_autoptr(mb_findings) square = simulate(&mb_ising2d_simulation, "{'L': 4}", hot);
     g_autoptr(mb_findings) cube = simulate(&mb_ising3d_simulation, "{'L': 4}", hot);
     g_autoptr(mb_findings) potts = simulate(&mb_potts2d_simulation, "{'L': 4, 'q': 2}", hot);
@@ -57,9 +58,9 @@ static void metropolis_mixes_a_hot_lattice(G_GNUC_UNUSED void **state)
 /* Which of these are spoilt cannot be told before the run. */
 static void few_bits_leave_no_wrong_row(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(mb_findings) found = simulate(
-        &mb_ising2d_simulation, "{'L': 4, 'bits': 12, 'measure_every': 3}",
-        "{'betas': [0.1, 0.3, 0.44, 0.5, 0.6, 0.7, 0.8], 'measurements': 1024}");
+    g_autoptr(mb_findings) found =
+        simulate(&mb_ising2d_simulation, "{'L': 4, 'bits': 12, 'measure_every': 3}",
+                 "{'betas': [0.1, 0.3, 0.44, 0.5, 0.6, 0.7, 0.8], 'measurements': 1024}");
     size_t withheld = 0;
     for (size_t row = 0; row < temperatures(found); row++) {
         const char *status = mb_series_status(mb_findings_find(found, "thermo"), row);
@@ -175,16 +176,13 @@ static void two_states_are_ising(G_GNUC_UNUSED void **state)
 }
 
 /* Baxter's energies of the two phases at the transition, which a large lattice does not leave. */
-static void ten_states_keep_the_phase_they_start_in(G_GNUC_UNUSED void **state)
+static void twenty_states_keep_the_phase_they_start_in(G_GNUC_UNUSED void **state)
 {
-    const char *problem = "{'L': 256, 'walkers': 1}";
-    g_autoptr(mb_findings) cold =
-        simulate(&mb_potts2d_simulation, problem, "{'thermalisation': 4000, 'measurements': 400}");
-    g_autoptr(mb_findings) hot =
-        simulate(&mb_potts2d_simulation, problem,
-                 "{'thermalisation': 4000, 'measurements': 400, 'start': 'random'}");
-    assert_near(mb_test_thermo(cold, 0, "energy"), -1.66425, 0.03);
-    assert_near(mb_test_thermo(hot, 0, "energy"), -0.96820, 0.03);
+    const char *problem = "{'L': 64, 'q': 20, 'walkers': 16}";
+    g_autoptr(mb_findings) cold = simulate(&mb_potts2d_simulation, problem, "{'start': 'ordered'}");
+    g_autoptr(mb_findings) hot = simulate(&mb_potts2d_simulation, problem, "{'start': 'random'}");
+    mb_test_within_errors(cold, 0, "energy", -1.820684, 0, 2e-3);
+    mb_test_within_errors(hot, 0, "energy", -0.626529, 0, 2e-3);
     assert_true(mb_test_thermo(cold, 0, "abs_m") > 0.8 && mb_test_thermo(hot, 0, "abs_m") < 0.1);
 }
 
@@ -241,7 +239,7 @@ int main(void)
         cmocka_unit_test(the_cubic_lattice_has_its_critical_energy),
         cmocka_unit_test(potts_gives_the_enumeration),
         cmocka_unit_test(two_states_are_ising),
-        cmocka_unit_test(ten_states_keep_the_phase_they_start_in),
+        cmocka_unit_test(twenty_states_keep_the_phase_they_start_in),
         cmocka_unit_test(a_run_cut_everywhere_gives_the_same_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
