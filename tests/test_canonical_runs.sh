@@ -38,6 +38,10 @@ read -r tau error hot m chi < <(thermo "$tmp/range" tau_energy{,_error} suscepti
 assert_true "($tau - 0.556)^2 < (4 * $error)^2 && $error < 0.04"
 assert_true "($hot - $chi - 0.2 * 64 * $m^2)^2 < 1e-20"
 
+# The terminal does not round a tiny value to 0 ± 0: here C = 2β².
+ising 0 tiny simulation.betas=1e-9
+assert_matches "$out" ' (1\.9|2\.0)[0-9]*\([1-9][0-9]*\)e-18 '
+
 # The record shows what ran.
 ising 0 listed beta=0.9 'simulation.betas=[0.3]'
 assert_equal "null 0.3" "$(record "$tmp/listed" '"\(.problem.beta) \(.simulation.betas[0])"')"

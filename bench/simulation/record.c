@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT = 1, RECORD_LIMIT = 1 << 24, MOST_DECIMALS = 12 };
+enum { FORMAT = 1, RECORD_LIMIT = 1 << 24 };
 
 json_t *mb_simulation_record_read(const char *folder, mb_error *error)
 {
@@ -176,14 +176,20 @@ static void add_results(mb_table *table, const json_t *findings)
                2);
 }
 
-/* As in 1.2345(67), where the error applies to the last digits. */
+/* As in 1.2345(67) or 1.2345(67)e-12, where the error applies to the last digits. */
 static void add_estimate(mb_table *table, double value, double error)
 {
-    int decimals = error > 0 ? mb_decimals(error, 2) : 0;
-    if (error > 0 && decimals <= MOST_DECIMALS)
-        mb_table_textf(table, "%.*f(%.0f)", decimals, value, error * pow(10, decimals));
-    else
+    if (!isnormal(error)) {
         mb_table_real(table, value, 7);
+        return;
+    }
+    const double size = fmax(fabs(value), error);
+    const int exponent = size < 1e-4 ? (int)floor(log10(size)) : 0;
+    const double unit = pow(10, exponent);
+    const int decimals = mb_decimals(error / unit, 2);
+    g_autofree char *suffix = exponent ? g_strdup_printf("e%d", exponent) : g_strdup("");
+    mb_table_textf(table, "%.*f(%.0f)%s", decimals, value / unit,
+                   fmax(1, error / unit * pow(10, decimals)), suffix);
 }
 
 static void add_coexistence(mb_table *table, const json_t *findings)
