@@ -29,13 +29,14 @@ plans muca-ising2d 'L: 16, seed: 1..1024'
 
 # A real run, up to its first timing. Its workers' costs are not its own.
 "$MUCA_BENCH" "$tmp/many.yaml" --out "$tmp/real" >"$out" 2>"$err" &
+pid=$!
 until grep -sq '"type":"candidate"' "$tmp/real/journal.jsonl"; do
-    kill -0 $! || fail "the run ended"
+    kill -0 $pid || fail "the run ended"
     sleep 0.1
 done
-read -r seconds kib < <(ps -o cputimes=,rss= -p $!)
-kill -TERM $!
-wait $! || true
+read -r seconds kib < <(ps -o cputimes=,rss= -p $pid)
+kill -TERM $pid
+wait $pid || true
 echo "the start of a run: under $((seconds + 1)) s, $((kib * 1024 / 1000000)) MB"
 assert_true "$seconds < 5 && $kib * 1024 < 300e6"
 
