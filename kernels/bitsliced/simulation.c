@@ -79,7 +79,8 @@ static bool check_bits(const mb_spin_shape *shape, const json_t *problem, const 
         const json_t *beta = json_array_get(listed, i);
         rules[i] = rule_of(shape, beta ? json_number_value(beta) : shape->beta);
     }
-    return mb_rounding_check(rules, count, settings, (uint64_t)mb_int(problem, "walkers"), 0, error);
+    return mb_rounding_check(rules, count, settings, (uint64_t)mb_int(problem, "walkers"), 0,
+                             error);
 }
 
 json_t *mb_spin_problem(const mb_spin_model *model, const json_t *given, const json_t *settings,

@@ -6,8 +6,8 @@
 
 enum {
     MOST_BITS = 32,
-    SURE_SIGMAS = 3,                /* of a bias that is foreseen */
-    AUTOMATIC_MEASUREMENTS = 1024,  /* at least */
+    SURE_SIGMAS = 3,               /* of a bias that is foreseen */
+    AUTOMATIC_MEASUREMENTS = 1024, /* at least */
 };
 
 /* Of the bonds in a ground state of the ±J glass: 0.85 in two dimensions, and 0.80 in three. */
@@ -113,8 +113,8 @@ bool mb_rounding_check(const mb_spin_rule *rules, size_t count, const json_t *se
         double least = 0;
         double most = 0;
         foresee(&rules[i], measurements * (double)lattices, samples, &least, &most);
-        GString *list = least > SURE_SIGMAS ? spoilt : most > 1 ? doubtful : NULL;
-        if (list)
+        GString *list = least > SURE_SIGMAS ? spoilt : doubtful;
+        if (least > SURE_SIGMAS || most > 1)
             g_string_append_printf(list, "%s%g", list->len ? ", " : "", rules[i].beta);
     }
     return spoilt->len == 0 ||

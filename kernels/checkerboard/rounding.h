@@ -29,8 +29,8 @@ bool mb_rounding_check(const mb_spin_rule *rules, size_t count, const json_t *se
 /* For a model's `doubt` and `error_factor`. The observables begin with the energy and the specific
  * heat. With fewer than 32 bits, a bias beyond their errors withholds the row. With 32 there is no
  * remedy, so the errors grow to cover it. */
-#define MB_ROUNDING_DOUBT                                                          \
-  {                                                                                \
+#define MB_ROUNDING_DOUBT                                                                 \
+  {                                                                                       \
     "too few bits for this precision", "Set problem.bits to 32, in another folder", false \
   }
 bool mb_rounding_spoils(const mb_spin_rule *rule, const double *observables, const double *errors);

@@ -14,9 +14,11 @@ mb_glass mb_glass_of(const json_t *problem)
     return (mb_glass){
         .lattice = lattice,
         .words = (lattice.sites + 31) / 32,
-        .temperatures = (size_t)(mb_int(problem, "temperatures") + mb_int(problem, "helper_temperatures")),
+        .temperatures =
+            (size_t)(mb_int(problem, "temperatures") + mb_int(problem, "helper_temperatures")),
         .seed = (uint32_t)mb_int(problem, "seed"),
-        .bond_seed = (uint32_t)mb_int(problem, mb_is(problem, "bond_seed", "auto") ? "seed" : "bond_seed"),
+        .bond_seed =
+            (uint32_t)mb_int(problem, mb_is(problem, "bond_seed", "auto") ? "seed" : "bond_seed"),
         .share = (uint32_t)mb_int(problem, "share"),
         .rounds = (unsigned)mb_int(problem, "rounds"),
         .bits = (unsigned)mb_int(problem, "bits"),
@@ -56,22 +58,25 @@ unsigned mb_glass_parity(const mb_glass *glass, uint64_t step)
 double mb_glass_flip_chance(const mb_glass *glass, double beta, unsigned broken)
 {
     double cost = 4 * beta * ((double)glass->lattice.dimensions - broken);
-    return glass->heat_bath ? 1 / (1 + exp(cost))
-                            : exp(-cost) * mb_metropolis_ceiling(&glass->lattice, beta, glass->bits);
+    return glass->heat_bath
+               ? 1 / (1 + exp(cost))
+               : exp(-cost) * mb_metropolis_ceiling(&glass->lattice, beta, glass->bits);
 }
 
 double mb_glass_rounding(const mb_glass *glass, double beta)
 {
     double largest = 0;
     for (unsigned broken = 0; broken < glass->levels; broken++)
-        largest = fmax(largest, mb_threshold_error(mb_glass_flip_chance(glass, beta, broken), glass->bits));
+        largest = fmax(largest,
+                       mb_threshold_error(mb_glass_flip_chance(glass, beta, broken), glass->bits));
     return largest;
 }
 
 static void fill_flips(const mb_glass *glass, double beta, uint32_t *table)
 {
     for (unsigned broken = 0; broken < glass->levels; broken++)
-        table[MB_GLASS_FLIP + broken] = mb_threshold(mb_glass_flip_chance(glass, beta, broken), glass->bits);
+        table[MB_GLASS_FLIP + broken] =
+            mb_threshold(mb_glass_flip_chance(glass, beta, broken), glass->bits);
 }
 
 static void fill_swaps(double beta_gap, uint32_t *table)

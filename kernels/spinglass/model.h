@@ -11,7 +11,7 @@ enum { MB_GLASS_REPLICAS = 2, MB_GLASS_MAX_TEMPERATURES = 256 };
 /* A problem's settings. */
 typedef struct {
     mb_lattice lattice;
-    size_t words; /* that hold a bit for each site */
+    size_t words;        /* that hold a bit for each site */
     size_t temperatures; /* with the helpers */
     uint32_t seed, bond_seed, share;
     unsigned rounds, bits;
