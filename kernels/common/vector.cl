@@ -57,16 +57,21 @@ typedef union {
  *
  * Version 7 inlines it all the same if it has vectors wider than the processor's. So call it
  * `if (EVERY_ITEM)`: that always holds, but PoCL does not cut up what a work-item might skip.
- * Its pointers are UNALIASED, since Oclgrind fails on `restrict` in inlined functions. */
+ * Its pointers are UNALIASED, since Oclgrind fails on `restrict` in inlined functions.
+ *
+ * The compiler must not know the address of a local array that is passed to it. It would build that
+ * into the function, where PoCL does not give each thread its own. So pass GROUP_ARRAY(array). */
 #if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__NVPTX__) && !defined(__SPIR__)
 #  define POCL_CPU
 #  define OUT_OF_LINE static __attribute__((noinline))
 #  define EVERY_ITEM (get_global_id(0) < get_global_size(0))
 #  define UNALIASED restrict
+#  define GROUP_ARRAY(array) ((array) + get_local_id(1))
 #else
 #  define OUT_OF_LINE INLINE
 #  define EVERY_ITEM true
 #  define UNALIASED
+#  define GROUP_ARRAY(array) (array)
 #endif
 
 /* A loop that seldom runs. A GPU needs it unrolled, to keep its arrays in registers. Vectors on a

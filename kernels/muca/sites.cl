@@ -76,7 +76,9 @@ INLINE stencilv make_stencil(stretch run, sitev step, sitev word)
 #  if SITES == SITES_SHARED
 #    define BATCH_SPACE local
 #    define PREPARERS WORK_GROUP
-#    define DECLARE_SITES(name) local stencilv name[BATCH_STENCILS]
+#    define DECLARE_SITES(name)                    \
+      local stencilv name##_batch[BATCH_STENCILS]; \
+      site_source name = GROUP_ARRAY(name##_batch)
 #    define PRIVATE_SITES(name)
 #    define PREPARER (get_local_id(0) % WORK_GROUP)
 #    define AWAIT_PREPARERS() (WORK_GROUP > 1 ? barrier(CLK_LOCAL_MEM_FENCE) : (void)0)

@@ -86,9 +86,10 @@ INLINE void add_key(tally sums, uint key, uint count)
 
 #elif HISTOGRAM == HISTOGRAM_LOCAL
 
-#  define DECLARE_TALLY(name, totals, window)      \
-    local uint name##_counts[TABLE_KEYS * COPIES]; \
-    tally name = {FIRST_ROW(totals), name##_counts, window * COLUMNS, get_local_id(0) % COPIES}
+#  define DECLARE_TALLY(name, totals, window)                                      \
+    local uint name##_counts[TABLE_KEYS * COPIES];                                 \
+    tally name = {FIRST_ROW(totals), GROUP_ARRAY(name##_counts), window * COLUMNS, \
+                  get_local_id(0) % COPIES}
 #  define PRIVATE_TALLY(name)
 
 INLINE void add_key(tally sums, uint key, uint count)

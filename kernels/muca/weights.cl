@@ -68,7 +68,7 @@ typedef struct {
 #  define COPIED_ENTRIES (WINDOW ? WINDOW * BIN_ENTRIES : ENTRIES)
 #  define DECLARE_TABLE_COPY(name, window)    \
     local int name##_entries[COPIED_ENTRIES]; \
-    table_copy name = {name##_entries, window * BIN_ENTRIES}
+    table_copy name = {GROUP_ARRAY(name##_entries), window * BIN_ENTRIES}
 
 INLINE void copy_table(TABLE table, table_copy copy)
 {
