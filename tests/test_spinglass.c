@@ -295,6 +295,8 @@ static void test_bond_files_are_read_as_people_write_them(void **state)
         {0, 1, "16 48 1\ni,j,J\n\"0\",\"1\",\"-1\"\n"},
         {0, 1, "Sample 7\nI;J;J\n0;1;-1,0\n;;\n"},
         {0, 1, "I J j\n0 1 -1\n"},
+        {1, 1, "%%MatrixMarket matrix coordinate integer general\n% 4 x 4\n16 16 32\n1 2 -1\n"},
+        {1, 1, "c a 4 x 4 glass\np edge 16 32\ne 1 2 -1\nc the rest\n"},
         {0, 2, "  0, 4, +1\n"},
         {0, BONDS, "15 3 -1"},
     };

@@ -35,16 +35,19 @@ static double probability(int bin)
     return g[bin] / 65536;
 }
 
-/* In `row`, <E> and <v> stand for the energy and the value, and <,> for it with a decimal comma. */
+/* In `row`, <E> and <v> stand for the energy and the value, <,> for that with a decimal comma, and
+ * <n> for the row's number. */
 static char *table(const char *head, const char *row, double (*value)(int), int from, int to)
 {
     GString *text = g_string_new(head);
-    for (int bin = from; bin < to; bin++) {
+    for (int bin = from, rows = 0; bin < to; bin++) {
         if (!reachable[bin])
             continue;
+        g_autofree char *index = g_strdup_printf("%d", ++rows);
         g_autofree char *energy = g_strdup_printf("%d", 4 * bin - 32);
         g_autofree char *number = g_strdup_printf("%.12g", value(bin));
         g_string_append(text, row);
+        g_string_replace(text, "<n>", index, 0);
         g_string_replace(text, "<E>", energy, 0);
         g_string_replace(text, "<v>", number, 0);
         g_string_replace(text, "<,>", g_strdelimit(number, ".", ','), 0);
@@ -91,6 +94,12 @@ static void every_form_gives_the_same_weights(G_GNUC_UNUSED void **state)
         {"iteration|E|ln_w|count\n", "0|<E>|<v>|9\n", ln_w},
         {"E count\n", "<E> <v>\n", count},
         {"E,g\n", "<E>,<v>\n", probability},
+        {"E,g\n", "<E>,<v>\n", count},
+        {"E,g\n", "<E>,<v>\n", ln_g},
+        {"E,S,count\n", "<E>,<v>,1000\n", ln_g},
+        {"E,counts,dos\n", "<E>,1000,<v>\n", ln_g},
+        {"E,weight,count\n", "<E>,<v>,1000\n", ln_w},
+        {"\"E\" \"ln_g\"\n", "\"<n>\" <E> <v>\n", ln_g},
         {"E,dos\n", "<E>,<v>\n", count},
         {"E,dos\n", "<E>,<v>\n", ln_g},
         {"E,weight\n", "<E>,<v>\n", ln_w},
@@ -176,6 +185,7 @@ static void bad_weights_are_refused_by_line(G_GNUC_UNUSED void **state)
         {"E,ln_w\n#N/A,1\n", "2: '#N/A' is not a number"},
         {"E,ln_w\n0,1,5\n", "2: this row has 3 cells"},
         {"E;ln_w\n0;1,500\n", "2: '1,500' is ambiguous"},
+        {"E;count\n-32;2\n0;20.524\n", "3: '20.524' is ambiguous"},
         {"0;1,5\n4;1.5\n", "2: decimal points and decimal commas are mixed"},
         {"\nE,log10_g\n0,1\n", "2: the header has 'log10_g'"},
         {"E,-ln_g\n0,1\n", "1: the header has '-ln_g'"},
@@ -186,6 +196,8 @@ static void bad_weights_are_refused_by_line(G_GNUC_UNUSED void **state)
     assert_refused(&spectrum, counts, "6: ln g is too large at the energy -12");
     g_autofree char *logarithms = table("E,count\n", "<E> <v>\n", ln_w, 0, BINS);
     assert_refused(&spectrum, logarithms, "If the values are logarithms");
+    g_autofree char *histogram = table("E,count\n", "<E>,1000\n", count, 0, BINS);
+    assert_refused(&spectrum, histogram, "2: these counts do not rise");
 }
 
 static void mangled_weights_are_finite_or_refused(G_GNUC_UNUSED void **state)

@@ -23,6 +23,14 @@ void mb_record_clear(mb_record *record)
     g_array_unref(record->starts);
 }
 
+void mb_record_indent(mb_record *record)
+{
+    const guint last_nul = (guint)record->texts->len - 1;
+    g_array_prepend_val(record->starts, last_nul);
+    record->count++;
+    record->filled++;
+}
+
 const char *mb_record_cell(const mb_record *record, size_t column)
 {
     return column < record->count

@@ -25,6 +25,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_record, mb_record_clear)
 bool mb_record_scan(mb_record *record, const char **text, size_t *line, mb_separators separators,
                     mb_error *error);
 
+/* Put an empty cell before the first. The record must have one. */
+void mb_record_indent(mb_record *record);
+
 /* A cell's text, without the blanks around it; "" beyond the last. */
 const char *mb_record_cell(const mb_record *record, size_t column);
 

@@ -180,6 +180,23 @@ static void find_numbers(mb_rows *rows)
     }
 }
 
+/* Where blanks part the cells, R and pandas number the rows in a column that the header lacks. */
+static bool rows_are_numbered(const mb_rows *rows)
+{
+    mb_rows ahead = *rows;
+    ahead.row = mb_record_new();
+    bool numbered = rows->header.count > 0 && !*rows->separator;
+    int64_t count = 0;
+    for (int64_t first = 0, number = 0; numbered && mb_rows_next(&ahead, NULL); count++) {
+        numbered = ahead.row.filled == rows->header.filled + 1 &&
+                   mb_parse_integer(mb_record_cell(&ahead.row, 0), &number, NULL);
+        first = count == 0 ? number == 1 : first;
+        numbered &= number == first + count;
+    }
+    mb_record_clear(&ahead.row);
+    return numbered && count > 1;
+}
+
 mb_rows *mb_rows_open(const char *text, mb_table_form form)
 {
     mb_rows *rows = g_new(mb_rows, 1);
@@ -192,6 +209,8 @@ mb_rows *mb_rows_open(const char *text, mb_table_form form)
                       .at_line = 1,
                       .number = g_string_new("")};
     (form.numeric ? find_numbers : find_header)(rows);
+    if (form.numeric && rows_are_numbered(rows))
+        mb_record_indent(&rows->header);
     return rows;
 }
 
@@ -292,6 +311,14 @@ const char *mb_rows_number(mb_rows *rows, size_t column, mb_error *error)
     if (!rows->decimal_sought && strpbrk(cell, ".,")) {
         rows->decimal = find_decimal_mark(rows);
         rows->decimal_sought = true;
+    }
+    if (!rows->decimal && *rows->separator == ';' && strchr(cell, '.') &&
+        mb_is_grouped_by(cell, '.')) {
+        mb_refuse(error,
+                  "'%.80s' is ambiguous: between semicolons, its point could mark decimals or "
+                  "thousands. Save the numbers without grouping, or with more decimals",
+                  cell);
+        return NULL;
     }
     return mb_check_decimal_mark(cell, rows->decimal, error)
                ? mb_respell(cell, rows->decimal, rows->number)

@@ -87,9 +87,15 @@ static bool are_whole(const mb_spectrum *spectrum, const mb_listed_value *values
     return true;
 }
 
+static bool is_single(unsigned meanings)
+{
+    return meanings == MB_LN_W || meanings == MB_LN_G || meanings == MB_COUNTS;
+}
+
 static unsigned narrow(const mb_spectrum *spectrum, const mb_listed_value *values,
                        unsigned meanings)
 {
+    unsigned possible = 0;
     unsigned left = 0;
     for (unsigned meaning = MB_LN_W; meaning <= MB_COUNTS; meaning *= 2) {
         const reading self = read_as(spectrum, values, meaning);
@@ -97,15 +103,13 @@ static unsigned narrow(const mb_spectrum *spectrum, const mb_listed_value *value
             continue;
         if (ln_g(&self, self.peak) == ln_g(&self, self.trough))
             return meaning; /* a constant gives the same weights however it is read */
+        possible |= meaning;
         left |= is_shaped_like_ln_g(&self) ? meaning : 0;
     }
+    if (meanings != MB_ANY_MEANING && is_single(possible))
+        return possible;
     /* Counts that are small enough to pass for logarithms are whole numbers. */
     return left & MB_LN_G && !are_whole(spectrum, values) ? left & ~(unsigned)MB_COUNTS : left;
-}
-
-static bool is_single(unsigned meanings)
-{
-    return meanings == MB_LN_W || meanings == MB_LN_G || meanings == MB_COUNTS;
 }
 
 bool mb_weights_from_values(const mb_spectrum *spectrum, const mb_listed_value *values,
@@ -121,6 +125,11 @@ bool mb_weights_from_values(const mb_spectrum *spectrum, const mb_listed_value *
     const reading self = read_as(spectrum, values, meaning);
     if (!is_possible(spectrum, &self, error))
         return false;
+    if (meaning == MB_COUNTS && self.first == 0 && ln_g(&self, self.peak) - ln_g(&self, 0) < NOISE)
+        return mb_refuse(error,
+                         "%zu: these counts do not rise from the ground state, so they are a "
+                         "histogram and not the density of states. Give a table of ln W or ln g",
+                         values[0].line);
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         if (spectrum->open[bin])
             ln_w[bin] = -ln_g(&self, bin);

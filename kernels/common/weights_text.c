@@ -17,10 +17,11 @@ static const struct {
 } VALUE_NAMES[] = {
     {MB_LN_W, {"ln_w", "log_w", "ln_weight", "log_weight", "ln_weights", "log_weights"}},
     {MB_LN_G, {"ln_g", "log_g", "ln_dos", "log_dos", "ln_omega", "log_omega"}},
-    {MB_COUNTS, {"g", "count", "counts", "degeneracy", "multiplicity", "omega", "states"}},
+    {MB_COUNTS, {"degeneracy", "multiplicity", "states"}},
     {MB_LN_G, {"S", "entropy"}},
-    {MB_LN_G | MB_COUNTS, {"dos", "density", "density_of_states"}},
+    {MB_LN_G | MB_COUNTS, {"g", "omega", "dos", "density", "density_of_states"}},
     {MB_ANY_MEANING, {"w", "weight", "weights", "value"}},
+    {MB_COUNTS, {"count", "counts"}}, /* beside any of the others, it is a histogram */
 };
 
 typedef struct {

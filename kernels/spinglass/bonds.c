@@ -55,8 +55,8 @@ static bool is_header(const mb_record *row, G_GNUC_UNUSED const void *lattice)
     return find_columns(row, (size_t[CELLS]){0});
 }
 
-/* Files of graphs often begin with the number of sites, that of bonds or of rows, and a flag. No
- * bond looks like that, since there are more bonds than sites. */
+/* Files of graphs often begin with the number of sites, that of bonds or of rows, and a flag; those
+ * of matrices give the first twice. No bond looks like that: there are more bonds than sites. */
 static bool holds_counts(const mb_record *row, const void *data)
 {
     const mb_lattice *lattice = data;
@@ -67,15 +67,25 @@ static bool holds_counts(const mb_record *row, const void *data)
     if (row->filled > CELLS || !mb_parse_integer(mb_record_cell(row, 0), &first, NULL) ||
         !mb_parse_integer(mb_record_cell(row, row->filled > 1), &last, NULL))
         return false;
+    if (row->filled == CELLS && last == sites &&
+        !mb_parse_integer(mb_record_cell(row, 2), &last, NULL))
+        return false;
     bool counts_rows = last >= bonds && last <= bonds + sites;
     return row->filled == 1 ? first == sites || counts_rows : first == sites && counts_rows;
 }
 
-/* Appends the row's bond. A row `i i h` is a field. */
-static bool take_row(mb_rows *rows, const size_t columns[CELLS], GArray *bonds, mb_error *error)
+/* Appends the row's bond. A row `i i h` is a field. DIMACS begins a bond with `e` or `a`, and a
+ * comment with `c`. */
+static bool take_row(mb_rows *rows, const size_t *columns, GArray *bonds, mb_error *error)
 {
+    static const size_t after_letter[CELLS] = {1, 2, 3};
     const mb_record *row = &rows->row;
-    if (rows->header.count == 0 && row->filled != CELLS)
+    const char *letter = rows->header.count == 0 ? mb_record_cell(row, 0) : "";
+    if (g_str_equal(letter, "c"))
+        return true;
+    if (row->filled == 1 + CELLS && (g_str_equal(letter, "e") || g_str_equal(letter, "a")))
+        columns = after_letter;
+    else if (rows->header.count == 0 && row->filled != CELLS)
         return mb_refuse(
             error, "a bond has 3 cells, and this row has %zu. %s", row->filled,
             bonds->len == 0 && row->filled < CELLS
