@@ -103,6 +103,11 @@ assert_has "$err" "measurements.csv, or a file of that name"
 cudamuca=("$MUCA_BENCH" cudamuca "${variant[@]}" -W 64 -L 4)
 run 2 "${cudamuca[@]}" --out lost
 assert_has "$err" "holds a run of its own"
+run 0 simulate --out reported
+report reported --out elsewhere
+run 2 "${cudamuca[@]}" --out elsewhere
+assert_has "$err" "holds another run's report"
+assert test ! -e elsewhere/stats.dat
 
 plant a stats.dat production099.dat checkpoint/mine
 run 0 "${cudamuca[@]}" -p 1000 --out a --resume

@@ -88,15 +88,34 @@ static bool discard_forms(mb_output *output, const char *stem, const char *suffi
     return true;
 }
 
+/* The folder's page if it is one of ours, or NULL. */
+static char *read_page(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, MB_PAGE_FILE, NULL);
+    g_autofree char *page = mb_read_regular_file(path, LARGEST_PAGE, NULL, NULL);
+    bool ours = page && strstr(page, "<meta name=\"generator\" content=\"muca-bench");
+    return ours ? g_steal_pointer(&page) : NULL;
+}
+
+bool mb_target_check_vacant(const char *folder, mb_error *error)
+{
+    if (!mb_target_check(folder, NULL, error))
+        return false;
+    g_autofree char *page = read_page(folder);
+    return !page || mb_refuse(error,
+                              "%s holds another run's report, which must not be mixed with this "
+                              "run. Give --out another folder",
+                              folder);
+}
+
 /* A report that no manifest lists is known by its page, which names its figures. */
 static bool discard_unlisted_report(mb_output *output, mb_error *error)
 {
     static const char *const tables[] = {"summary",    "thermo",  "ranking",  "settings",
                                          "phases",     "floors",  "failures", "candidates",
                                          "held-fixed", "devices", "scaling"};
-    g_autofree char *path = g_build_filename(mb_output_folder(output), MB_PAGE_FILE, NULL);
-    g_autofree char *page = mb_read_regular_file(path, LARGEST_PAGE, NULL, NULL);
-    if (!page || !strstr(page, "<meta name=\"generator\" content=\"muca-bench"))
+    g_autofree char *page = read_page(mb_output_folder(output));
+    if (!page)
         return true;
     g_autoptr(GRegex) script =
         g_regex_new("<code>(figures/[\\w-]+)\\.gp</code>", G_REGEX_RAW, 0, NULL);

@@ -15,6 +15,9 @@ char *mb_run_identity(const char *folder, const char *file, const json_t *mark);
 /* Refuse a folder that holds a run, unless `file` is that run's. `file` may be NULL. */
 bool mb_target_check(const char *folder, const char *file, mb_error *error);
 
+/* Refuse a folder that holds any run, or the report of one. */
+bool mb_target_check_vacant(const char *folder, mb_error *error);
+
 /* Open an output for what is made from these results, and from `others` unless that is NULL. A
  * folder that holds a run takes only what is made from that run, and no report of several. */
 mb_output *mb_target_open(const char *folder, const char *kind, const mb_results *results,

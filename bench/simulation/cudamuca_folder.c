@@ -125,7 +125,7 @@ bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resum
 {
     g_autofree char *checkpoints = g_build_filename(folder, MB_CUDAMUCA_CHECKPOINTS, NULL);
     if (g_strcmp0(mb_folder_run(folder), MB_CUDAMUCA_STATS) != 0 &&
-        !mb_target_check(folder, NULL, error))
+        !mb_target_check_vacant(folder, error))
         return false;
     session->folder = mb_folder_claim(checkpoints, NULL, MB_CHECKPOINT_FILE, true, error);
     if (!session->folder)
