@@ -87,20 +87,43 @@ static void cudamuca_keeps_its_weights_small(G_GNUC_UNUSED void **state)
     assert_true(ln_w[8] > -1100);
 }
 
+/* The data are a count, and then that many values. */
 static void mean_of(const void *data, size_t omitted, double *mean)
 {
     const double *values = data;
+    const size_t count = (size_t)*values++;
     *mean = 0;
-    for (size_t i = 0; i < 4; i++)
-        *mean += i == omitted ? 0 : values[i] / (omitted < 4 ? 3 : 4);
+    for (size_t i = 0; i < count; i++)
+        *mean += i == omitted ? 0 : values[i] / (double)(count - (omitted < count));
+}
+
+/* With ten groups, 0.074% of the means are five errors off. */
+static void few_groups_are_wrong_no_more_often_than_ten(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (size_t groups = 2; groups <= 10; groups++) {
+        unsigned wrong = 0;
+        for (unsigned draw = 0; draw < 100000; draw++) {
+            double sample[1 + 10] = {(double)groups};
+            for (size_t i = 1; i <= groups; i++) {
+                const double radius = sqrt(-2 * log(1 - g_rand_double(random)));
+                sample[i] = radius * cos(2 * G_PI * g_rand_double(random));
+            }
+            double mean = 0;
+            double error = 0;
+            mb_jackknife((mb_groups){groups, 1}, mean_of, sample, 1, &mean, &error);
+            wrong += fabs(mean) > 5 * error;
+        }
+        assert_in_range(wrong, 45, 105);
+    }
 }
 
 static void the_jackknife_of_a_mean_is_its_standard_error(G_GNUC_UNUSED void **state)
 {
     double mean = 0;
     double error = 0;
-    mb_jackknife((mb_groups){12, 3}, mean_of, (double[]){1, 2, 4, 9}, 1, &mean, &error);
-    assert_true(mean == 4 && fabs(error - sqrt(38.0 / 3 / 4)) < 1e-12);
+    mb_jackknife((mb_groups){12, 3}, mean_of, (double[]){4, 1, 2, 4, 9}, 1, &mean, &error);
+    assert_true(mean == 4 && fabs(error - sqrt(38.0 / 3 / 4) * mb_error_widening(4)) < 1e-12);
     for (uint64_t walkers = 16; walkers < 1 << 26; walkers += 1 + walkers / 7)
         assert_in_range(mb_group_count((mb_groups){walkers, mb_default_group_size(walkers)}), 16,
                         MB_MAX_GROUPS);
@@ -114,6 +137,7 @@ int main(void)
         cmocka_unit_test(unvisited_bins_count_against_flatness),
         cmocka_unit_test(cudamuca_extrapolates_only_on_request),
         cmocka_unit_test(cudamuca_keeps_its_weights_small),
+        cmocka_unit_test(few_groups_are_wrong_no_more_often_than_ten),
         cmocka_unit_test(the_jackknife_of_a_mean_is_its_standard_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,6 +51,10 @@ assert_matches "$err" "magnetisation has too few samples.*Raise simulation.produ
 assert_matches "$tmp/sparse/thermo.csv" '^1,-1\.99[^,]*(,[^,]+){7},{9}too few samples'
 run 0 muca "${sparse[@]}" --resume --set simulation.production=2e7
 
+# A production that grows a hundredfold does not go on reading the lattices so often.
+run 0 muca "${sparse[@]}" --resume --set simulation.production=1e8
+assert_equal 4096 "$(record "$tmp/sparse" .results.magnetisation_interval)"
+
 # Temperatures that a window cannot give.
 window=("$tmp/window" --set simulation.energy_max=-30 --set simulation.production=1e7)
 run 1 muca "${window[@]}" --set simulation.beta_min=0.1

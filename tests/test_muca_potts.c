@@ -174,7 +174,8 @@ static void two_known_peaks_are_measured(G_GNUC_UNUSED void **unused)
 {
     g_autoptr(mb_findings) found = coexistence_of(-INFINITY, BINS - 1);
     assert_near(*mb_test_coexistence(found, "beta_equal_weight"), 1.4, 1e-8);
-    assert_near(mb_test_coexistence(found, "beta_equal_weight")[1], 1e-5, 1e-8);
+    assert_near(mb_test_coexistence(found, "beta_equal_weight")[1] / mb_error_widening(2), 1e-5,
+                1e-8);
     assert_near(*mb_test_coexistence(found, "ordered_energy"), 400.3 / SITES - 2, 1e-7);
     assert_near(*mb_test_coexistence(found, "latent_heat"), 600.0 / SITES, 1e-7);
 

@@ -128,6 +128,11 @@ static void windows_hold_only_what_they_can_know(G_GNUC_UNUSED void **state)
     assert_string_equal(mb_series_status(thermo, 0), "outside the energy window");
     assert_true(isnan(mb_test_thermo(asked, 0, "energy")));
     assert_string_equal(mb_series_status(thermo, 99), MB_ROW_OK);
+    assert_contains(asked->failure.text, "beta_max to auto");
+
+    g_autoptr(mb_findings) narrow = simulate(
+        SMALL, "{'energy_min': -100, 'energy_max': -40, 'production': 2000000, 'beta_min': 0.1}");
+    assert_contains(narrow->failure.text, "It does at every temperature");
 }
 
 static void production_ends_at_the_target_or_fails(G_GNUC_UNUSED void **state)

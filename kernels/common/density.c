@@ -203,8 +203,18 @@ static void add_row(mb_series *thermo, double beta, size_t known, const double *
                                              : "outside the energy window");
 }
 
-static void report_gaps(const mb_density *density, size_t rows, size_t outside, size_t unsampled,
-                        mb_findings *findings)
+static bool some_temperature_fits(const mb_density *density, const double *ln_g)
+{
+    json_auto_t *settings = mb_json_with(density->settings, "beta_min", json_string("auto"));
+    json_object_set_new(settings, "beta_max", json_string("auto"));
+    mb_density automatic = *density;
+    automatic.settings = settings;
+    g_autoptr(GArray) betas = mb_density_betas(&automatic, ln_g);
+    return betas->len > 0;
+}
+
+static void report_gaps(const mb_density *density, const double *ln_g, size_t rows, size_t outside,
+                        size_t unsampled, mb_findings *findings)
 {
     const size_t points = (size_t)mb_int(density->settings, "beta_points");
     if (rows < points)
@@ -214,10 +224,12 @@ static void report_gaps(const mb_density *density, size_t rows, size_t outside, 
                          points - rows, points);
     if (outside > 0)
         mb_fail(&findings->failure,
-                "%zu temperatures have no values, because P(E) reaches past the energy window. Set "
-                "simulation.beta_min and beta_max to auto and go on with --resume, or run a wider "
-                "window in another folder",
-                outside);
+                "%zu temperatures have no values, because P(E) reaches past the energy window. %s "
+                "a wider window in another folder",
+                outside,
+                some_temperature_fits(density, ln_g)
+                    ? "Set simulation.beta_min and beta_max to auto and go on with --resume, or run"
+                    : "It does at every temperature, so run");
     if (unsampled > 0)
         mb_fail(&findings->failure,
                 "at %zu temperatures the magnetisation has too few samples, and is left empty. "
@@ -255,10 +267,31 @@ void mb_density_add_thermodynamics(const mb_density *density, mb_findings *findi
     }
     if (!ln_g)
         return;
-    report_gaps(density, wanted.count, outside, unsampled, findings);
+    report_gaps(density, ln_g, wanted.count, outside, unsampled, findings);
     bool coexist = density->transition.ordered_phases && mb_add_coexistence(density, findings);
     if (!coexist && !isnan(peak))
         add_distributions_around(density, ln_g, peak, findings);
+}
+
+bool mb_density_check_target(const json_t *settings, size_t groups, const char *what,
+                             mb_error *error)
+{
+    enum { FEWEST = 4 }; /* fewer widen the errors so much that a run would hardly end */
+    return !(mb_real(settings, "target_error") > 0) || groups >= FEWEST ||
+           mb_refuse(error,
+                     "simulation.target_error: the errors from %zu %s are too uncertain to meet a "
+                     "target. Use 10 or more of them, or set the target to none",
+                     groups, what);
+}
+
+void mb_density_note_widening(size_t groups, const char *what, const char *remedy,
+                              mb_findings *findings)
+{
+    if (mb_error_widening(groups) > 1)
+        mb_findings_warn(findings,
+                         "the errors come from only %zu %s, so they are widened by a factor of "
+                         "%.3g. For smaller ones, %s, in another folder",
+                         groups, what, mb_error_widening(groups), remedy);
 }
 
 /* All but the first column. */

@@ -74,4 +74,11 @@ void mb_density_withhold(mb_findings *findings, const char *status);
 /* Add P(E) at this β to the table `distributions`. */
 void mb_density_add_distribution(const mb_density *density, double beta, mb_findings *findings);
 
+/* For errors from few `groups`, which the method calls `what`: refuse a target that they cannot
+ * meet, and say by how much they are widened. */
+bool mb_density_check_target(const json_t *settings, size_t groups, const char *what,
+                             mb_error *error);
+void mb_density_note_widening(size_t groups, const char *what, const char *remedy,
+                              mb_findings *findings);
+
 #endif

@@ -25,6 +25,13 @@ uint64_t mb_default_group_size(uint64_t walkers)
     return size;
 }
 
+double mb_error_widening(size_t groups)
+{
+    /* A fifth of the |t| that Student's distribution exceeds as often as it does 5 with ten. */
+    static const double factors[] = {1, 1, 172.3, 7.353, 2.863, 1.863, 1.467, 1.262, 1.139, 1.058};
+    return groups < G_N_ELEMENTS(factors) ? factors[groups] : 1;
+}
+
 void mb_jackknife(mb_groups groups, mb_estimator *estimator, const void *data, size_t count,
                   double *values, double *errors)
 {
@@ -42,5 +49,5 @@ void mb_jackknife(mb_groups groups, mb_estimator *estimator, const void *data, s
             errors[i] = hypot(errors[i], factor * (without[i] - values[i]));
     }
     for (size_t i = 0; i < count; i++)
-        errors[i] /= sqrt((double)n);
+        errors[i] /= sqrt((double)n) / mb_error_widening(n);
 }

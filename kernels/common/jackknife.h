@@ -21,7 +21,11 @@ uint64_t mb_default_group_size(uint64_t walkers);
 /* Fill `values` from the data of all groups but one. If `omitted` is no group, from all. */
 typedef void mb_estimator(const void *data, size_t omitted, double *values);
 
-/* Estimate `count` values and their standard errors, which are NaN with a single group. */
+/* Errors from a few groups are often far too small by chance. Those from fewer than ten grow by
+ * this factor, so that a value is five errors off no more often than with ten. */
+double mb_error_widening(size_t groups);
+
+/* Estimate `count` values and their standard errors, so widened. They are NaN with one group. */
 void mb_jackknife(mb_groups groups, mb_estimator *estimator, const void *data, size_t count,
                   double *values, double *errors);
 

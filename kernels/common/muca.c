@@ -72,6 +72,8 @@ json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *e
                   groups.walkers == 1 ? "walkers" : "group_size", MB_MAX_GROUPS, groups.walkers,
                   groups.size, count, groups.walkers == 1 ? "Use more" : "Leave group_size out");
         return NULL;
+    } else if (!mb_density_check_target(settings, count, "groups of walkers", error)) {
+        return NULL;
     }
     json_t *problem = json_deep_copy(given);
     json_object_set_new(problem, "walkers", json_integer((json_int_t)groups.walkers));

@@ -99,8 +99,8 @@ static double autocorrelation_time(const mb_muca_sample *sample)
     double moments[2];
     double errors[2];
     mb_jackknife(self->groups, estimate_mean_bin, sample, 2, moments, errors);
-    return errors[0] * errors[0] * production_steps(self) * (double)self->groups.walkers /
-           (2 * moments[1]);
+    const double error = errors[0] / mb_error_widening(mb_group_count(self->groups));
+    return error * error * production_steps(self) * (double)self->groups.walkers / (2 * moments[1]);
 }
 
 /* Whether the start can still show. The last iteration had production's weights, and so counts as
@@ -117,7 +117,7 @@ static bool remembers_start(const mb_muca *self, double tau)
 mb_muca_checks mb_muca_check(const mb_muca_sample *sample)
 {
     const mb_muca *self = sample->muca;
-    /* Errors from a handful of groups are often far off by chance. */
+    /* The τ from a handful of groups is often far off by chance. */
     const double leeway = pow(fmax(1, RELIABLE_GROUPS / (double)mb_group_count(self->groups)), 2);
     mb_muca_checks checks = {
         .halves_sigma = compare_halves(self),
@@ -125,10 +125,10 @@ mb_muca_checks mb_muca_check(const mb_muca_sample *sample)
         .tau = autocorrelation_time(sample)};
     checks.tau_is_open =
         !self->model.relaxation_is_known && production_steps(self) < TAUS_TO_RESOLVE * checks.tau;
-    checks.equilibrium = checks.halves_sigma > sigma_limit * leeway    ? MB_HALVES_DIFFER
-                         : checks.balance_sigma > sigma_limit * leeway ? MB_UNBALANCED
-                         : remembers_start(self, checks.tau / leeway)  ? MB_SHORTER_THAN_TAU
-                                                                       : MB_SETTLED;
+    checks.equilibrium = checks.halves_sigma > sigma_limit            ? MB_HALVES_DIFFER
+                         : checks.balance_sigma > sigma_limit         ? MB_UNBALANCED
+                         : remembers_start(self, checks.tau / leeway) ? MB_SHORTER_THAN_TAU
+                                                                      : MB_SETTLED;
     return checks;
 }
 
@@ -191,10 +191,6 @@ void mb_muca_diagnose(const mb_muca_sample *sample, mb_findings *findings)
     mb_findings_note(findings, "halves_sigma", checks.halves_sigma);
     mb_findings_note(findings, "balance_sigma", checks.balance_sigma);
     judge(self, &checks, findings);
-    if (mb_group_count(self->groups) < RELIABLE_GROUPS)
-        mb_findings_warn(findings,
-                         "the errors come from only %zu groups of walkers, and are rough. In "
-                         "another folder, use more "
-                         "walkers or a smaller problem.group_size",
-                         mb_group_count(self->groups));
+    mb_density_note_widening(mb_group_count(self->groups), "groups of walkers",
+                             "use more walkers or a smaller problem.group_size", findings);
 }

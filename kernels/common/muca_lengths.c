@@ -12,6 +12,7 @@ enum {
     MOST_GROWTH = 64,            /* of an automatic length, for the sake of the checks */
     SWEEPS_PER_ORDER_SAMPLE = 64,
     FEWEST_ORDER_SAMPLES = 16,
+    PLENTY_ORDER_SAMPLES = 256, /* beyond which a production that grows spaces them wider */
 };
 
 static uint64_t first_thermalisation(const mb_muca *self)
@@ -55,10 +56,11 @@ static uint64_t fewest_steps(const mb_muca *self)
     return mb_muca_given(self, "production") ? most_steps(self) : usual_steps(self);
 }
 
-static void space_order_samples(mb_muca *self, uint64_t steps)
+/* The interval only ever widens. */
+static void space_order_samples(mb_muca *self, uint64_t steps, uint64_t samples)
 {
-    *self->order_interval = MIN(SWEEPS_PER_ORDER_SAMPLE * self->model.spectrum.sites,
-                                MAX(steps / FEWEST_ORDER_SAMPLES, 1));
+    const uint64_t widest = SWEEPS_PER_ORDER_SAMPLE * self->model.spectrum.sites;
+    *self->order_interval = MAX(*self->order_interval, CLAMP(steps / samples, 1, widest));
 }
 
 /* Any production before `begin` becomes thermalisation. */
@@ -79,7 +81,7 @@ static void begin_at(mb_muca *self, uint64_t begin, uint64_t steps)
 void mb_muca_plan_lengths(mb_muca *self)
 {
     begin_at(self, first_thermalisation(self), fewest_steps(self));
-    space_order_samples(self, fewest_steps(self));
+    space_order_samples(self, fewest_steps(self), FEWEST_ORDER_SAMPLES);
 }
 
 void mb_muca_keep_first_half(mb_muca *self)
@@ -100,6 +102,7 @@ static void resize(mb_muca *self, uint64_t steps)
     mb_muca_progress *progress = self->progress;
     const uint64_t taken = steps_taken(self);
     progress->end = progress->begin + steps;
+    space_order_samples(self, steps, PLENTY_ORDER_SAMPLES);
     if (steps / 2 > taken) {
         progress->half = progress->begin + steps / 2;
         return;
@@ -183,7 +186,8 @@ bool mb_muca_change_lengths(mb_muca *self, const json_t *recorded, mb_error *err
     if (*self->order_interval == 0) { /* format 1 does not store it */
         uint64_t steps = progress->end - progress->begin;
         bool aimed = mb_real(recorded, "simulation.target_error") > 0;
-        space_order_samples(self, aimed ? MIN(steps, pilot_steps(self)) : steps);
+        space_order_samples(self, aimed ? MIN(steps, pilot_steps(self)) : steps,
+                            FEWEST_ORDER_SAMPLES);
     }
     if (mb_muca_given(self, "thermalisation") && differs(self, recorded, "thermalisation") &&
         !change_thermalisation(self, error))

@@ -14,7 +14,6 @@ enum {
     STRETCH_VISITS = 4, /* per place, in the shortest stretch */
     STRETCH_SHARE = 16, /* a later one is this fraction of the steps so far */
     LONGEST_STRETCH = 1 << 22,
-    FEWEST_SURE_RUNS = 10,
     DRIFT_AIM = 2,    /* errors, above which an automatic run goes on */
     DRIFT_LIMIT = 3,  /* and above which there are no results */
     MOST_GROWTH = 64, /* of an automatic run, for the sake of its drift */
@@ -53,7 +52,8 @@ static bool settings_agree(const json_t *settings, mb_error *error)
     if (mb_real(settings, "target_error") > 0 && !follows_time(settings))
         return mb_refuse(error, "simulation.target_error: under the flatness schedule the error "
                                 "stops falling. Use the schedule 1/t, or leave the target out");
-    return mb_density_check(settings, MB_ISING_TRANSITION, error);
+    return mb_density_check_target(settings, (size_t)mb_int(settings, "runs"), "runs", error) &&
+           mb_density_check(settings, MB_ISING_TRANSITION, error);
 }
 
 static uint64_t teams_of(const json_t *problem, const json_t *settings)
@@ -178,11 +178,9 @@ static void lower_ln_f(mb_wl *self)
         progress->ln_f = by_time;
 }
 
-/* Errors from a handful of runs are often far off by chance. */
-static bool drifts(const mb_wl *self, mb_wl_quality quality, double limit)
+static bool drifts(mb_wl_quality quality, double limit)
 {
-    double leeway = pow(fmax(1, FEWEST_SURE_RUNS / (double)self->runs), 2);
-    return quality.drift_sigma > limit * leeway && quality.bias > quality.error / 2;
+    return quality.drift_sigma > limit && quality.bias > quality.error / 2;
 }
 
 static double error_with_bias(mb_wl_quality quality)
@@ -198,7 +196,7 @@ static bool converged(const mb_wl *self)
     bool enough = ends_as_usual(self)
                       ? progress->ln_f < usual_final_ln_f
                       : progress->last_error > 0 && progress->last_error <= target_of(self);
-    return enough && progress->switched && !drifts(self, mb_wl_quality_of(self), DRIFT_AIM);
+    return enough && progress->switched && !drifts(mb_wl_quality_of(self), DRIFT_AIM);
 }
 
 static void check_target(mb_wl *self)
@@ -319,11 +317,7 @@ static void judge(const mb_wl *self, mb_findings *findings)
     const mb_wl_quality quality = mb_wl_quality_of(self);
     mb_findings_note(findings, "rms_error", quality.error);
     mb_findings_note(findings, "drift_sigma", quality.drift_sigma);
-    if (self->runs < FEWEST_SURE_RUNS)
-        mb_findings_warn(findings,
-                         "errors from %zu runs are rough. In another folder, raise simulation.runs "
-                         "to %d or more",
-                         self->runs, FEWEST_SURE_RUNS);
+    mb_density_note_widening(self->runs, "runs", "raise simulation.runs to 10 or more", findings);
     if (!progress->switched && !converged(self)) {
         mb_density_withhold(findings, "not converged");
     } else if (!progress->older_steps || (self->inverse_time && !progress->switched)) {
@@ -331,7 +325,7 @@ static void judge(const mb_wl *self, mb_findings *findings)
         mb_fail(&findings->failure, "the run ended before %s, so there are no results. %s",
                 progress->older_steps ? "ln f met 1/t" : "ln g could be tested for a bias",
                 how_to_go_on(self));
-    } else if (drifts(self, quality, DRIFT_LIMIT)) {
+    } else if (drifts(quality, DRIFT_LIMIT)) {
         mb_density_withhold(findings, "ln g still drifts");
         mb_fail(&findings->failure,
                 "ln g still drifts, by %.1f times the error of the change, so it has a bias of "
