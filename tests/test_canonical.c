@@ -69,7 +69,7 @@ static void measure(const mb_canonical_model *model, size_t chain, G_GNUC_UNUSED
 static void excitation(const mb_canonical_model *model, G_GNUC_UNUSED double beta,
                        G_GNUC_UNUSED const double *means, mb_excitation *found)
 {
-    *found = (mb_excitation){{1, 1, 1}, 1, ((const noise *)model->data)->rate};
+    *found = (mb_excitation){{1, -1, 1}, 1, ((const noise *)model->data)->rate};
 }
 
 /* At `repeats` temperatures, all with β = 1. `given` is JSON with single quotes. */

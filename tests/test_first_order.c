@@ -75,6 +75,16 @@ static void one_walker_cannot_give_both_phases(G_GNUC_UNUSED void **state)
                           (50 * exact.ordered_energy + exact.disordered_energy) / 51, 0, 4e-3);
 }
 
+/* With this seed both walkers fall into the disordered phase, and e is −1.332(14). */
+static void walkers_that_agree_on_one_phase_give_no_result(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_findings) found =
+        simulate(&mb_potts2d_simulation, "{'L': 12, 'q': 20, 'walkers': 2, 'seed': 7}",
+                 "{'betas': [1.685], 'max_steps': 12000}");
+    assert_string_equal(status_of(found, 0), "no walker was in the other phase");
+    assert_true(isnan(mb_test_thermo(found, 0, "energy")) && found->failure.fault);
+}
+
 int main(void)
 {
     mb_test_private_home();
@@ -83,6 +93,7 @@ int main(void)
         cmocka_unit_test(a_given_start_follows_its_branch),
         cmocka_unit_test(phases_that_stay_apart_get_their_weights),
         cmocka_unit_test(one_walker_cannot_give_both_phases),
+        cmocka_unit_test(walkers_that_agree_on_one_phase_give_no_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -186,6 +186,17 @@ static void twenty_states_keep_the_phase_they_start_in(G_GNUC_UNUSED void **stat
     assert_true(mb_test_thermo(cold, 0, "abs_m") > 0.8 && mb_test_thermo(hot, 0, "abs_m") < 0.1);
 }
 
+/* With this seed the quench ends in a slab, whose e is −2.66 where it should be −2.968. */
+static void a_lone_walker_in_a_slab_gives_no_result(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_findings) found =
+        simulate(&mb_ising3d_simulation, "{'L': 16, 'walkers': 1, 'seed': 4}",
+                 "{'betas': [0.5], 'start': 'random'}");
+    assert_string_equal(mb_series_status(mb_findings_find(found, "thermo"), 0),
+                        "the walkers are trapped in domains");
+    assert_true(isnan(mb_test_thermo(found, 0, "energy")) && found->failure.fault);
+}
+
 static bool count_down(G_GNUC_UNUSED const mb_run *run, void *launches)
 {
     return (*(int *)launches)-- > 0;
@@ -240,6 +251,7 @@ int main(void)
         cmocka_unit_test(potts_gives_the_enumeration),
         cmocka_unit_test(two_states_are_ising),
         cmocka_unit_test(twenty_states_keep_the_phase_they_start_in),
+        cmocka_unit_test(a_lone_walker_in_a_slab_gives_no_result),
         cmocka_unit_test(a_run_cut_everywhere_gives_the_same_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

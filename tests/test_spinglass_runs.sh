@@ -64,3 +64,21 @@ run 0 simulate_into "$tmp/cut" "${sample[@]}" word=1 lanes=4 --no-figures --resu
 for table in thermo swaps round_trips; do
     assert cmp "$tmp/whole/$table.csv" "$tmp/cut/$table.csv"
 done
+
+# A ladder that gains temperatures keeps its bonds, and its results until it has better ones.
+longer=("$tmp/cut" "${sample[@]}" 'simulation.betas=[0.3,0.4,0.7,3,4]' --no-figures --resume)
+run 2 simulate_into "${longer[@]}" 'simulation.betas=[0.3,0.4,0.7,4]'
+assert_has "$err" "a ladder can change only if it gains temperatures"
+run 0 simulate_into "${longer[@]}"
+assert_equal "0.2 0.3 0.4 0.7 3 4" "$(thermo "$tmp/cut" beta | paste -sd' ')"
+assert_equal "" "$(grep -vxFf "$tmp/cut/thermo.csv" "$tmp/whole/thermo.csv" || true)"
+assert_matches "$tmp/cut/thermo.csv" '^3,0.3+,-(2|1.9999)'
+run 0 simulate_into "${longer[@]}" simulation.measurements=4000
+assert_equal "1 2 2 2 2 2" "$(thermo "$tmp/cut" production_steps | awk '{ print $1 / 20000 }' | paste -sd' ')"
+
+# So does one of format 1, which had no helpers.
+cp -r tests/data/formats/simulation-1/spinglass "$tmp/first"
+gunzip "$tmp/first/checkpoint.gz"
+run 0 "$MUCA_BENCH" simulate "$tmp/first/config.yaml" --out "$tmp/first" --resume --no-figures \
+    --set problem.temperatures=4 --set simulation.thermalisation=auto --set simulation.measurements=auto
+assert_equal "0.5 0.67 0.83 1" "$(thermo "$tmp/first" beta | awk '{ print int($1 * 100 + 0.5) / 100 }' | paste -sd' ')"

@@ -29,7 +29,7 @@ bool mb_simulation_spares_files(const mb_session *session, mb_error *error)
 {
     const mb_run *run = session->run;
     const char *folder = session->folder->path;
-    if (run->steps > 0)
+    if (run->restored)
         return true;
     bool resumed = session->folder->resumed;
     json_auto_t *earlier = resumed ? mb_simulation_record_read(folder, NULL) : NULL;

@@ -43,8 +43,8 @@ json_t *mb_simulation_record_new(const mb_session *session)
     if (run->simulation->drop_unused)
         run->simulation->drop_unused(problem, settings);
     /* Without a checkpoint this is a new run, unless the earlier one never got under way. */
-    bool same = run->steps > 0 || (mb_int(earlier, "steps") == 0 &&
-                                   json_equal(problem, json_object_get(earlier, "problem")));
+    bool same = run->restored || (mb_int(earlier, "steps") == 0 &&
+                                  json_equal(problem, json_object_get(earlier, "problem")));
     json_t *sessions = same ? json_object_get(earlier, "sessions") : NULL;
     return json_pack(
         "{si ss ss ss so so sO sO so}", "format", FORMAT, "version", MB_VERSION, "workload",

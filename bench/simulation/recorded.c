@@ -5,12 +5,14 @@
 #include <stdio.h>
 
 /* The text of the value that a setting is to take, or NULL if it keeps its own. */
-static char *recorded_text(const mb_config *config, const char *section, const mb_setting *setting,
-                           const json_t *values, const json_t *identity)
+static char *recorded_text(const mb_session *session, const char *section,
+                           const mb_setting *setting, const json_t *values, const json_t *identity)
 {
     g_autofree char *key = g_strconcat(section, ".", setting->name, NULL);
+    if (mb_run_outgrows(session->run, identity, key))
+        return NULL;
     const json_t *recorded = json_object_get(identity, key);
-    bool given = mb_node_get(mb_node_get(config->document->root, section), setting->name);
+    bool given = mb_node_get(mb_node_get(session->config->document->root, section), setting->name);
     if (!recorded)
         return given ? NULL : g_strdup(setting->formerly);
     /* A checkpoint holds the problem with its automatic values worked out. */
@@ -24,7 +26,7 @@ static bool take_section(const mb_session *session, const char *section, const m
                          json_t *values, const json_t *identity, bool *changed, mb_error *error)
 {
     for (; setting->name; setting++) {
-        g_autofree char *text = recorded_text(session->config, section, setting, values, identity);
+        g_autofree char *text = recorded_text(session, section, setting, values, identity);
         if (!text)
             continue;
         const mb_node *node =

@@ -133,11 +133,12 @@ static unsigned plan(mb_run *run)
     return run->stretch.load;
 }
 
-bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *error)
+static bool take_up(mb_run *run, const char *folder, bool *found, mb_error *error)
 {
     if (!mb_checkpoint_restore(&run->kept, folder, found, error))
         return false;
     const json_t *notes = run->kept.notes;
+    run->restored = *found;
     run->finished = mb_flag(notes, "finished");
     run->stretch = (mb_stretch){.steps = (uint64_t)mb_int(notes, "left"),
                                 .save = (unsigned)mb_int(notes, "save")};
@@ -154,6 +155,45 @@ bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *erro
     run->finished = false;
     if (run->stretch.steps == 0)
         plan(run);
+    return true;
+}
+
+bool mb_run_outgrows(const mb_run *run, const json_t *identity, const char *key)
+{
+    const char *const *shaping = run->simulation->shaping_settings;
+    return shaping && g_strv_contains(shaping, key) && json_object_get(identity, *shaping) &&
+           mb_int(run->kept.identity, *shaping) > mb_int(identity, *shaping);
+}
+
+/* A copy of a section's values, with the recorded ones for those that the run has outgrown. */
+static json_t *as_recorded(const mb_run *run, const json_t *identity, const char *section,
+                           json_t *values)
+{
+    json_t *former = json_object();
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (values, name, value) {
+        g_autofree char *key = g_strconcat(section, ".", name, NULL);
+        json_object_set(former, name,
+                        mb_run_outgrows(run, identity, key) ? json_object_get(identity, key)
+                                                            : value);
+    }
+    return former;
+}
+
+bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *error)
+{
+    const mb_simulation *simulation = run->simulation;
+    json_auto_t *identity = simulation->inherit ? mb_checkpoint_identity(folder) : NULL;
+    if (!identity || !mb_run_outgrows(run, identity, *simulation->shaping_settings))
+        return take_up(run, folder, found, error);
+    json_auto_t *problem = as_recorded(run, identity, "problem", run->problem);
+    json_auto_t *settings = as_recorded(run, identity, "simulation", run->settings);
+    g_autoptr(mb_run) earlier = mb_run_new(simulation, problem, settings, error);
+    if (!earlier || !take_up(earlier, folder, found, error))
+        return false;
+    simulation->inherit(run->method, earlier->method);
+    run->restored = true;
     return true;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     double reduction_s;  /* the rest of the orders' time: waking, transfers, messages and sums */
     double wall_s;       /* both, and the host's own work. None counts a suspension */
 
+    bool restored;    /* from a checkpoint */
     size_t rows_kept; /* the method's `rows_done` at the last checkpoint that this process wrote */
 } mb_run;
 
@@ -32,6 +33,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_run, mb_run_free)
 
 /* The units of work done so far. */
 double mb_run_updates(const mb_run *run);
+
+/* Whether the run has outgrown a checkpoint with this identity, so that the setting `key`, such as
+ * "problem.temperatures", may differ from it. */
+bool mb_run_outgrows(const mb_run *run, const json_t *identity, const char *key);
 
 /* Take up the folder's checkpoint, as mb_checkpoint_restore does. */
 bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *error);

@@ -54,6 +54,13 @@ typedef struct {
      * starts with the key at fault. May be NULL. */
     bool (*resume)(void *method, const mb_checkpoint *kept, mb_stretch *under_way, mb_error *error);
 
+    /* Settings that shape the state, with their sections. The first is a count, such
+     * as of a ladder's temperatures. If a resumed run raises that, they may all change: it then
+     * begins anew, and `inherit` takes what is to be kept from the method that has resumed the
+     * checkpoint with the recorded ones. Both may be NULL. */
+    const char *const *shaping_settings;
+    void (*inherit)(void *method, const void *earlier);
+
     /* Take in the stretch that has ended, if any, and plan the next. */
     mb_stretch (*next)(void *method);
 

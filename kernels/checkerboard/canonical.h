@@ -178,6 +178,7 @@ void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings, 
 extern const char *const mb_canonical_changeable[];
 bool mb_canonical_resume(void *method, const mb_checkpoint *kept, mb_stretch *under_way,
                          mb_error *error);
+void mb_canonical_inherit(void *method, const void *earlier); /* the results of a shorter ladder */
 size_t mb_canonical_rows_done(const void *method);
 mb_stretch mb_canonical_next(void *method);
 char *mb_canonical_describe(const void *method, uint64_t left, double *fraction);

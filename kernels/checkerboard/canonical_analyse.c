@@ -56,8 +56,9 @@ static void add_row(const mb_canonical *self, size_t temperature, mb_series *tab
     }
     for (const mb_time *time = row->times; time < row->times + MB_TIMED_MOMENTS; time++) {
         /* Each of a few excitations tells only its own lifetime. */
-        *cell++ = time->value;
-        *cell++ = hypot(time->error, time->value * sqrt(2 / fmax(estimate.seen, 1)));
+        const double value = row->fluctuated ? time->value : NAN;
+        *cell++ = value;
+        *cell++ = hypot(time->error, value * sqrt(2 / fmax(estimate.seen, 1)));
     }
     if (self->model.magnet) {
         *cell++ = estimate.values[self->observables];
@@ -78,6 +79,38 @@ static bool has_row(const mb_canonical *self, size_t temperature)
     const size_t stage = self->model.ladder ? 0 : temperature;
     return !self->helpers[temperature] && row->verdict != MB_UNJUDGED &&
            (row->verdict == MB_SOUND || !mb_stage_open(self, stage));
+}
+
+/* Put the result of an earlier ladder in its place, unless this one has a better. */
+static void merge_earlier(const mb_canonical *self, size_t earlier, GArray *published)
+{
+    const double rounding = 1e-12; /* of evenly spaced temperatures */
+    const mb_row *result = mb_row_at(self, earlier);
+    guint i = 0;
+    for (; i < published->len; i++) {
+        size_t *index = &g_array_index(published, size_t, i);
+        const mb_row *row = mb_row_at(self, *index);
+        if (row->beta > result->beta + rounding)
+            break;
+        if (row->beta < result->beta - rounding)
+            continue;
+        if (row->verdict != MB_SOUND || row->taken <= result->taken)
+            *index = earlier;
+        return;
+    }
+    g_array_insert_val(published, i, earlier);
+}
+
+GArray *mb_published_rows(const mb_canonical *self)
+{
+    GArray *published = g_array_new(false, false, sizeof(size_t));
+    for (size_t t = 0; t < self->rows->len; t++) {
+        if (t >= self->temperatures)
+            merge_earlier(self, t, published);
+        else if (has_row(self, t))
+            g_array_append_val(published, t);
+    }
+    return published;
 }
 
 static char *remedy_for(const mb_canonical *self, const mb_doubt *doubt)
@@ -106,13 +139,16 @@ static char *remedy_for(const mb_canonical *self, const mb_doubt *doubt)
 }
 
 /* Returns the number of rows with this verdict. */
-static size_t explain(const mb_canonical *self, uint64_t verdict, mb_findings *findings)
+static size_t explain(const mb_canonical *self, const GArray *published, uint64_t verdict,
+                      mb_findings *findings)
 {
     g_autoptr(GString) where = g_string_new(NULL);
     size_t count = 0;
-    for (size_t t = 0; t < self->temperatures; t++)
-        if (mb_row_at(self, t)->verdict == verdict && has_row(self, t) && count++ < MOST_NAMED)
-            g_string_append_printf(where, "%s%g", count > 1 ? ", " : "", self->betas[t]);
+    for (guint i = 0; i < published->len; i++) {
+        const mb_row *row = mb_row_at(self, g_array_index(published, size_t, i));
+        if (row->verdict == verdict && count++ < MOST_NAMED)
+            g_string_append_printf(where, "%s%g", count > 1 ? ", " : "", row->beta);
+    }
     if (count > MOST_NAMED)
         g_string_append_printf(where, " and %zu more", count - MOST_NAMED);
     if (count) {
@@ -130,9 +166,9 @@ void mb_canonical_analyse(const void *method, mb_findings *findings)
     mb_series *table = new_table(self, findings);
     uint64_t thermalised = 0;
     uint64_t taken = 0;
-    for (size_t t = 0; t < self->temperatures; t++) {
-        if (!has_row(self, t))
-            continue;
+    g_autoptr(GArray) published = mb_published_rows(self);
+    for (guint i = 0; i < published->len; i++) {
+        const size_t t = g_array_index(published, size_t, i);
         add_row(self, t, table);
         thermalised = MAX(thermalised, mb_row_at(self, t)->thermalised);
         taken = MAX(taken, mb_row_at(self, t)->taken);
@@ -140,7 +176,7 @@ void mb_canonical_analyse(const void *method, mb_findings *findings)
     size_t withheld = 0;
     for (uint64_t verdict = MB_SOUND + 1; verdict < MB_VERDICTS + self->model.doubt_count;
          verdict++)
-        withheld += explain(self, verdict, findings);
+        withheld += explain(self, published, verdict, findings);
     if (withheld)
         mb_fail(&findings->failure,
                 "there is no result at %zu of %zu temperatures. The column status of thermo.csv "

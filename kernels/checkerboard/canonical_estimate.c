@@ -102,6 +102,18 @@ static void allow_for_shift(const grouped *data, const double *means, const doub
     allow_for(data, shifted, estimate);
 }
 
+/* Where single flips are rare, they explain both the energy above the ground state and the lack of
+ * order. The spins within a domain cost no energy. */
+static bool is_in_domains(const mb_canonical_model *model, const mb_excitation *flip,
+                          const double *means)
+{
+    const double rare = 0.01;
+    const double thinnest_slab = 3; /* has at least 4 spins for the energy of each flip */
+    const double by_energy = (means[0] + model->dimensions) / flip->change[0];
+    const double by_order = (means[1] - 1) / flip->change[1];
+    return flip->weight < rare * (double)model->sites && by_order > thinnest_slab * by_energy + 1;
+}
+
 /* The jackknife knows nothing of events that were not seen, and little of those seen seldom. This
  * allowance falls as 1 / measurements, so it vanishes beside the error where they are common. */
 static void allow_for_excitations(const grouped *data, const double *means, mb_estimate *estimate)
@@ -116,8 +128,10 @@ static void allow_for_excitations(const grouped *data, const double *means, mb_e
     for (size_t i = 0; i < MB_TIMED_MOMENTS; i++)
         estimate->slack[i] = fabs(excitation.change[i]) * MISSED_EXCITATIONS / looks;
     estimate->expected = looks * fmin(excitation.weight, 1);
-    if (model->magnet)
-        estimate->seen = looks * (means[2] - means[0] * means[0]) / pow(excitation.change[0], 2);
+    if (!model->magnet)
+        return;
+    estimate->seen = looks * (means[2] - means[0] * means[0]) / pow(excitation.change[0], 2);
+    estimate->in_domains = is_in_domains(model, &excitation, means);
 }
 
 mb_estimate mb_row_estimate(const mb_canonical *self, size_t temperature)

@@ -20,9 +20,11 @@ static const standard AUTOMATIC = {20, 4}, GIVEN = {10, 5};
  * independent. */
 static const double USUAL_EXCESS = 1.3;
 
+#define USUAL_STARTS "Leave out simulation.start and simulation.restart, in another folder"
+
 static const mb_doubt doubts[MB_VERDICTS] = {
-    [MB_FROZEN] = {"the walkers are frozen",
-                   "Leave out simulation.start and simulation.restart, in another folder", false},
+    [MB_FROZEN] = {"the walkers are frozen", USUAL_STARTS, false},
+    [MB_TRAPPED] = {"the walkers are trapped in domains", USUAL_STARTS, false},
     [MB_EARLY] = {"the thermalisation is too short", NULL, true},
     [MB_UNRESOLVED] = {"too short to tell the autocorrelation time", NULL, true},
     [MB_SHORT_BLOCKS] = {"too short for the errors of so few walkers", NULL, true},
@@ -31,6 +33,8 @@ static const mb_doubt doubts[MB_VERDICTS] = {
     [MB_CHAINS_DIFFER] = {"the walkers disagree", NULL, true},
     [MB_ONE_PHASE] = {"one walker cannot sample both phases",
                       "Set problem.walkers to 2 or more, in another folder", false},
+    [MB_PHASE_MISSED] = {"no walker was in the other phase",
+                         "Or use more walkers, in another folder", true},
 };
 
 const mb_doubt *mb_row_doubt(const mb_canonical *self, const mb_row *row)
@@ -192,8 +196,8 @@ static uint64_t verdict_of(const mb_canonical *self, size_t temperature, double 
     if (apart)
         return MB_CHAINS_DIFFER;
     if (mb_misses_phase(self, temperature))
-        return MB_ONE_PHASE;
-    return own_verdict;
+        return model->chains == 1 ? MB_ONE_PHASE : MB_PHASE_MISSED;
+    return estimate.in_domains ? MB_TRAPPED : own_verdict;
 }
 
 void mb_row_judge(const mb_canonical *self, size_t temperature, uint64_t spacing,

@@ -107,8 +107,7 @@ bool mb_canonical_migrate(mb_canonical *self, const mb_checkpoint *kept, mb_erro
         return mb_refuse(error, "the checkpoint's arrays do not fit this run");
     if (self->model.ladder &&
         !json_equal(old.betas, json_object_get(kept->identity, "simulation.betas")))
-        return mb_refuse(error, "simulation.betas: a ladder cannot change. Restore it, or start "
-                                "afresh in another folder");
+        return mb_refuse(error, MB_OTHER_LADDER);
     g_array_set_size(self->rows, (guint)old.temperatures);
     g_array_set_size(self->sums, (guint)(old.temperatures * mb_row_sums(self)));
     for (size_t t = 0; t < old.temperatures; t++) {

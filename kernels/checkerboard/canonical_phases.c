@@ -22,6 +22,9 @@ enum {
 
 static const double MOST_MIXED = 0.05;
 
+/* A chain counts as staying in its phase until it has spent about 3% of its time in the other. */
+static const double MOST_MISSED = 0.1;
+
 static double latent_heat(const mb_potts_transition *exact)
 {
     return exact->disordered_energy - exact->ordered_energy;
@@ -127,9 +130,16 @@ mb_phases mb_separate_phases(const mb_canonical *self, size_t temperature)
 bool mb_misses_phase(const mb_canonical *self, size_t temperature)
 {
     const mb_canonical_model *model = &self->model;
-    return model->transition.ordered_phases && model->chains == 1 && !mb_follows_branch(self) &&
-           !one_phase_suffices(model, mb_row_at(self, temperature)->beta) &&
-           mb_phase_of(self, temperature, 0) != MB_ALL_CHAINS;
+    if (!model->transition.ordered_phases || mb_follows_branch(self))
+        return false;
+    const mb_phases phase = mb_phase_of(self, temperature, 0);
+    for (size_t chain = 0; chain < model->chains; chain++)
+        if (phase == MB_ALL_CHAINS || mb_phase_of(self, temperature, chain) != phase)
+            return false;
+    const double beta = mb_row_at(self, temperature)->beta;
+    const double odds = rough_log_odds(model, beta);
+    const double other_weight = 1 / (1 + exp(phase == MB_ORDERED_PHASE ? odds : -odds));
+    return other_weight > MOST_MISSED || (model->chains == 1 && !one_phase_suffices(model, beta));
 }
 
 void mb_mix_phases(const mb_canonical *self, double beta, const double *ordered,

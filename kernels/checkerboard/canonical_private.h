@@ -14,6 +14,9 @@ enum {
 };
 
 #define MB_AUTOMATIC UINT64_MAX
+#define MB_OTHER_LADDER                                                                           \
+  "simulation.betas: a ladder can change only if it gains temperatures. Restore it, add the new " \
+  "ones to it, or start afresh in another folder"
 
 /* These three are stored. The model's own doubts follow the last verdict. */
 typedef enum {
@@ -27,6 +30,8 @@ typedef enum {
     MB_DRIFTING,
     MB_CHAINS_DIFFER,
     MB_ONE_PHASE,
+    MB_PHASE_MISSED,
+    MB_TRAPPED,
     MB_VERDICTS,
 } mb_verdict;
 
@@ -84,7 +89,7 @@ typedef struct {
     size_t parts;                          /* in time, of each chain; it has twice as many blocks */
 
     mb_progress *progress;
-    GArray *rows; /* of mb_row */
+    GArray *rows; /* of mb_row: by temperature, and then the results of earlier, shorter ladders */
     GArray *sums; /* by temperature, chain, block and moment */
     GArray *bins; /* of mb_bin, by level, rung, chain and series */
 } mb_canonical;
@@ -143,7 +148,8 @@ bool mb_chain_counts(const mb_canonical *self, size_t temperature, size_t chain,
 /* The phases that give a row, or MB_ALL_CHAINS if too many chains passed between them. */
 mb_phases mb_separate_phases(const mb_canonical *self, size_t temperature);
 
-/* Whether a single chain has missed a phase that has weight. */
+/* Whether all chains stayed in one phase, while the other has more weight than the errors allow
+ * for. */
 bool mb_misses_phase(const mb_canonical *self, size_t temperature);
 
 /* The equilibrium means from those of the two phases. `slip` picks the true ones (0), or one of the
@@ -162,6 +168,7 @@ typedef struct {
     double slack[MB_TIMED_MOMENTS]; /* how far missed excitations would move these means */
     double expected;                /* excitations, if the lattices were otherwise frozen */
     double seen;                    /* as many as would give the energy's variance */
+    bool in_domains;                /* a cold magnet lacks more order than its energy explains */
 } mb_estimate;
 
 mb_estimate mb_row_estimate(const mb_canonical *self, size_t temperature);
@@ -176,6 +183,9 @@ const mb_doubt *mb_row_doubt(const mb_canonical *self, const mb_row *row);
 
 /* canonical_schedule.c. Whether a stage needs more steps. */
 bool mb_stage_open(const mb_canonical *self, size_t stage);
+
+/* canonical_analyse.c. The rows that thermo.csv has, in its order: an array of size_t. */
+GArray *mb_published_rows(const mb_canonical *self);
 
 /* canonical_migrate.c. Fill the arrays from those of format 1. */
 bool mb_canonical_migrate(mb_canonical *self, const mb_checkpoint *kept, mb_error *error);

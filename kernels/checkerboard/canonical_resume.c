@@ -29,7 +29,7 @@ static bool spares_steps(const mb_canonical *self, const mb_checkpoint *kept, mb
         !json_equal(json_object_get(kept->recorded, key), json_object_get(kept->identity, key));
     uint64_t taken = 0;
     uint64_t thermalised = 0;
-    for (size_t t = 0; t < self->rows->len; t += self->at_once) {
+    for (size_t t = 0; t < (self->model.ladder ? 1 : self->rows->len); t++) {
         const mb_row *row = mb_row_at(self, t);
         if (t == self->progress->stage && self->progress->activity == MB_PILOT)
             continue;
@@ -51,7 +51,7 @@ static bool spares_steps(const mb_canonical *self, const mb_checkpoint *kept, mb
 /* Where a stored row goes among the temperatures that no other has `taken`, or past them all. */
 static size_t place_of(const mb_canonical *self, size_t stored, const bool *taken)
 {
-    const bool in_order = self->model.ladder || !mb_flag(self->settings, "restart");
+    const bool in_order = !mb_flag(self->settings, "restart");
     for (size_t t = 0; t < self->temperatures; t++)
         if (!taken[t] && self->betas[t] == mb_row_at(self, stored)->beta &&
             (!in_order || t == stored))
@@ -61,8 +61,7 @@ static size_t place_of(const mb_canonical *self, size_t stored, const bool *take
 
 static bool refuse_temperatures(const mb_canonical *self, double beta, mb_error *error)
 {
-    const char *remedy = self->model.ladder ? "A ladder cannot change: restore it"
-                         : mb_flag(self->settings, "restart")
+    const char *remedy = mb_flag(self->settings, "restart")
                              ? "Keep it in the list"
                              : "With restart: false, add temperatures only at the end of the list";
     return mb_refuse(error,
@@ -82,7 +81,7 @@ static bool arrange_rows(const mb_canonical *self, mb_error *error)
     size_t stage = 0;
     for (size_t stored = 0; stored < self->rows->len; stored++) {
         const mb_row *row = mb_row_at(self, stored);
-        if (row->taken == 0 && stored != at->stage && !self->model.ladder)
+        if (row->taken == 0 && stored != at->stage)
             continue;
         const size_t t = place_of(self, stored, taken);
         if (t == self->temperatures)
@@ -100,6 +99,27 @@ static bool arrange_rows(const mb_canonical *self, mb_error *error)
     return true;
 }
 
+static bool same_ladder(const mb_canonical *self, mb_error *error)
+{
+    for (size_t t = 0; t < self->temperatures; t++)
+        if (mb_row_at(self, t)->beta != self->betas[t])
+            return mb_refuse(error, MB_OTHER_LADDER);
+    return true;
+}
+
+void mb_canonical_inherit(void *method, const void *earlier)
+{
+    const mb_canonical *self = method;
+    g_autoptr(GArray) published = mb_published_rows(earlier);
+    for (guint i = 0; i < published->len; i++) {
+        const size_t t = g_array_index(published, size_t, i);
+        if (mb_row_at(earlier, t)->verdict != MB_SOUND)
+            continue;
+        g_array_append_vals(self->rows, mb_row_at(earlier, t), 1);
+        g_array_append_vals(self->sums, mb_block_sums(earlier, t, 0, 0), (guint)mb_row_sums(self));
+    }
+}
+
 bool mb_canonical_resume(void *method, const mb_checkpoint *kept, mb_stretch *under_way,
                          mb_error *error)
 {
@@ -109,7 +129,8 @@ bool mb_canonical_resume(void *method, const mb_checkpoint *kept, mb_stretch *un
         return false;
     if (!rows_fit(self))
         return mb_refuse(error, "the checkpoint's arrays do not fit this run");
-    if (!spares_steps(self, kept, error) || !arrange_rows(self, error))
+    if (!spares_steps(self, kept, error) ||
+        !(self->model.ladder ? same_ladder : arrange_rows)(self, error))
         return false;
     if (at->activity == MB_PRODUCTION && at->planned > 0 && self->measurements != MB_AUTOMATIC) {
         at->length = MAX(self->measurements, mb_row_at(self, at->stage)->taken + 1);

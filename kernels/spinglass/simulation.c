@@ -6,6 +6,7 @@
 #include "kernels/spinglass/tempering.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     AUTO_SAMPLES = 512,
@@ -263,6 +264,19 @@ static bool read_bonds(void *method, const char *text, mb_error *error)
     return mb_glass_read_bonds(&glass, text, model->state, error);
 }
 
+static const char *const ladder_settings[] = {
+    "problem.temperatures", "problem.helper_temperatures", "simulation.betas",
+    "simulation.beta_min",  "simulation.beta_max",         NULL,
+};
+
+static void inherit(void *method, const void *earlier)
+{
+    const mb_field *from = mb_state_field(mb_canonical_model_of(earlier)->state, "bonds");
+    memcpy(mb_glass_view_of(mb_canonical_model_of(method)->state).bonds, from->data,
+           from->count * sizeof(uint32_t));
+    mb_canonical_inherit(method, earlier);
+}
+
 const mb_simulation mb_spinglass_simulation = {
     .workload = &mb_spinglass,
     .settings = settings_table,
@@ -271,5 +285,7 @@ const mb_simulation mb_spinglass_simulation = {
     .create = create,
     .start_setting = "bonds",
     .start_from = read_bonds,
+    .shaping_settings = ladder_settings,
+    .inherit = inherit,
     MB_CANONICAL_MEMBERS,
 };
