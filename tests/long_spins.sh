@@ -16,8 +16,9 @@ assert_true "$error < 4e-4 && ($energy + 1.0347)^2 <= 16 * ($error^2 + 2e-4^2)"
 peak() {
     simulation "$(mktemp -u -p "$tmp")" "$1" lanes=8 depth=64 walkers=1 measure_every=1 "${@:2}" \
         'simulation.betas=[0.3]' simulation.thermalisation=0 simulation.measurements=2 --no-figures
-    run 0 /usr/bin/time -f %M -o "$tmp/peak" "${command[@]}"
-    echo $(($(<"$tmp/peak") / 1024))
+    run 1 /usr/bin/time -f %M -o "$tmp/peak" "${command[@]}"
+    assert_has "$err" "the thermalisation is too short"
+    echo $(($(tail -n 1 "$tmp/peak") / 1024))
 }
 
 # A CPU device holds the lattice beside the host's copy; the rest is the driver and its compiler.

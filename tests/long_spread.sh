@@ -6,7 +6,7 @@ use_mpi mpich || exit 77
 for config in configs/simulate-*.yaml; do
     workload=$(awk '$1 == "workload:" { print $2 }' "$config")
     small=(L=8 pinned)
-    for setting in thermalisation=40 measurements=64 production=3e6 final_ln_f=1e-3; do
+    for setting in thermalisation=40 measurements=64 production=3e6 final_ln_f=1e-5; do
         ! grep -q "^  ${setting%=*}:" "$config" || small+=("simulation.$setting")
     done
     choose "$workload" "${small[@]}"
