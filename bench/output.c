@@ -206,7 +206,7 @@ const char *mb_output_folder(const mb_output *output)
 
 bool mb_output_lists(mb_output *output, const char *name)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
     return json_object_get(output->entries, name);
 }
 
@@ -236,13 +236,13 @@ static bool replace(mb_output *output, const char *name, const GString *text, mb
 
 bool mb_output_write(mb_output *output, const char *name, const GString *text, mb_error *error)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
     return replace(output, name, text, error);
 }
 
 bool mb_output_append(mb_output *output, const char *name, const GString *text, mb_error *error)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
     bool first = !output->growing;
     if (first)
         output->growing = g_checksum_new(G_CHECKSUM_SHA256);
@@ -258,25 +258,25 @@ bool mb_output_append(mb_output *output, const char *name, const GString *text, 
 
 bool mb_output_reserve(mb_output *output, const char *name, mb_error *error)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
     return discard(output, name, error) && list(output, name, NULL, NULL, error);
 }
 
 bool mb_output_record(mb_output *output, const char *name, mb_error *error)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
     g_autofree char *present = checksum_on_disk(output, name);
     return present ? list(output, name, present, NULL, error) : discard(output, name, error);
 }
 
 bool mb_output_discard(mb_output *output, const char *name, mb_error *error)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
     return discard_tidily(output, name, error);
 }
 
 bool mb_output_discard_kind(mb_output *output, const char *kind, mb_error *error)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
     return discard_listed(output, kind, true, error);
 }

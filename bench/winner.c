@@ -88,7 +88,7 @@ static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, brief_tunin
     fprintf(stderr,
             "No variant is stored that serves this device and problem: tuning for about %d s\n",
             MB_BRIEF_BUDGET);
-    g_autoptr(mb_stopwatch) stopwatch = brief->stopwatch = mb_stopwatch_start();
+    G_GNUC_UNUSED g_autoptr(mb_stopwatch) stopwatch = brief->stopwatch = mb_stopwatch_start();
     brief->began = mb_now();
     mb_ticker *ticker = mb_ticker_start(stop_if_due, brief);
     bool ok = mb_tuner_run(tuner, error);
