@@ -10,7 +10,7 @@ enum { FORMAT = 1, LARGEST_MANIFEST = 64 << 20, SPARE_LINES = 64 };
 static bool stays_inside(const char *name)
 {
     g_autofree char *path = g_strconcat("/folder/", name, NULL);
-    g_autofree char *canonical = g_canonicalize_filename(path, NULL);
+    g_autofree char *canonical = mb_absolute_path(path, NULL);
     return g_str_equal(path, canonical);
 }
 

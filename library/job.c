@@ -151,7 +151,7 @@ bool mb_hand_over(const mb_error *cause, bool stopped, muca_error *error)
         return false;
     g_autoptr(GString) text = g_string_new(cause->text);
     for (size_t i = 0; i < G_N_ELEMENTS(rewordings); i++)
-        g_string_replace(text, rewordings[i][0], rewordings[i][1], 0);
+        mb_reword(text, rewordings[i][0], rewordings[i][1]);
     g_strlcpy(error->text, text->str, sizeof error->text);
     error->fault = stopped                        ? MUCA_STOPPED
                    : cause->fault == MB_BAD_INPUT ? MUCA_BAD_INPUT

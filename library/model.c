@@ -124,7 +124,7 @@ static bool read_variants(mb_user_model *model, mb_error *error)
 static bool read_kernel(mb_user_model *model, mb_error *error)
 {
     const muca_file *file = &model->given->kernel;
-    g_autofree char *path = g_canonicalize_filename(file->name, NULL);
+    g_autofree char *path = mb_absolute_path(file->name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
     model->source = file->text ? mb_source_flatten_text(folder, name, file->text, error)

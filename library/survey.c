@@ -143,9 +143,11 @@ bool mb_survey_make(const mb_user_model *model, mb_survey *survey, mb_error *err
         .bins = bins,
         .reach = (size_t)(model->shape.largest_change / model->shape.spacing),
         .steps = self->step,
-        .visits = g_memdup2(self->visits + self->lowest, bins * sizeof *self->visits),
-        .states = g_memdup2(self->states + self->lowest, bins * sizeof *self->states),
+        .visits = g_malloc_n(bins, sizeof *self->visits),
+        .states = g_malloc_n(bins, sizeof *self->states),
     };
+    memcpy(survey->visits, self->visits + self->lowest, bins * sizeof *self->visits);
+    memcpy(survey->states, self->states + self->lowest, bins * sizeof *self->states);
     return ok;
 }
 

@@ -2,6 +2,7 @@
  * two timed side by side, in three runs of four. Every run has the default config, cold caches and
  * an empty store. Takes about 13 minutes; BUDGET sets other seconds. */
 #include "bench/tuning.h"
+#include "engine/base/files.h"
 #include "tests/support/home.h"
 #include "tests/support/side_by_side.h"
 #include "tests/support/testing.h"
@@ -22,7 +23,7 @@ static void stay_silent(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const mb_prog
 static void start_cold(uint32_t seed)
 {
     g_autofree char *name = g_strdup_printf("cache-%u", seed);
-    g_autofree char *folder = g_canonicalize_filename(name, NULL);
+    g_autofree char *folder = mb_absolute_path(name, NULL);
     g_setenv("XDG_CACHE_HOME", folder, TRUE);
     g_setenv("POCL_CACHE_DIR", folder, TRUE);
     mb_test_empty_store();

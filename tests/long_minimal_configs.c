@@ -6,6 +6,7 @@
 #include "bench/config/config.h"
 #include "bench/simulations.h"
 #include "bench/workloads.h"
+#include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "engine/tune/space.h"
 #include "tests/support/home.h"
@@ -444,7 +445,7 @@ static void test_minimal_configs(G_GNUC_UNUSED void **state)
 
 int main(void)
 {
-    program = g_canonicalize_filename(variable("MUCA_BENCH", "muca-bench"), NULL);
+    program = mb_absolute_path(variable("MUCA_BENCH", "muca-bench"), NULL);
     mb_test_private_home();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_simulation_is_drawn),

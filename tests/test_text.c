@@ -1,3 +1,4 @@
+#include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "tests/support/testing.h"
 
@@ -112,6 +113,32 @@ static void the_nearest_word_is_near(G_GNUC_UNUSED void **state)
     assert_contains(error.text, "unknown key 'x'. Choose from L, seed, search,");
 }
 
+static void every_phrase_is_reworded_once(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) text = g_string_new("a ba aa");
+    mb_reword(text, "a", "ab");
+    assert_string_equal(text->str, "ab bab abab");
+    mb_reword(text, "ab", "");
+    assert_string_equal(text->str, " b ");
+}
+
+static void paths_become_absolute(G_GNUC_UNUSED void **state)
+{
+    static const char *const cases[][3] = {
+        {"a.cl", "/k", "/k/a.cl"},    {"./a//b/", "/k/", "/k/a/b"},
+        {"../a", "/k/l", "/k/a"},     {"/a/./b/..", "/k", "/a"},
+        {"../../../a", "/k", "/a"},   {"..", "/k", "/"},
+        {".../..a", "/", "/.../..a"}, {"", "/k", "/k"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *path = mb_absolute_path(cases[i][0], cases[i][1]);
+        assert_string_equal(path, cases[i][2]);
+    }
+    g_autofree char *here = mb_absolute_path("absent/../Makefile", NULL);
+    g_autofree char *below = mb_absolute_path("../Makefile", "tests");
+    assert_true(g_path_is_absolute(here) && mb_same_file(here, "Makefile"));
+    assert_string_equal(below, here);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -120,6 +147,8 @@ int main(void)
         cmocka_unit_test(any_real_survives_either_decimal_mark),
         cmocka_unit_test(durations_add_up),
         cmocka_unit_test(the_nearest_word_is_near),
+        cmocka_unit_test(every_phrase_is_reworded_once),
+        cmocka_unit_test(paths_become_absolute),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

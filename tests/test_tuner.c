@@ -90,8 +90,10 @@ static void answer(const char *does, const json_t *subject, double slowdown)
     json_auto_t *reply =
         json_pack("{ss ss sf sf si}", "status", odd_time ? "ok" : does, "reason", "planted: fault",
                   "ns", slowdown * ns, "event_sum_ns", slowdown * ns / 2, "steps", 100);
-    if (g_str_equal(does, "long"))
-        json_object_update_new(reply, json_pack("{ss sf}", "status", "ok", "kernel_s", 1e4));
+    if (g_str_equal(does, "long")) {
+        json_object_set_new(reply, "status", json_string("ok"));
+        json_object_set_new(reply, "kernel_s", json_real(1e4));
+    }
     mb_worker_send(STDIN_FILENO, reply);
 }
 

@@ -1,5 +1,6 @@
 /* Starting weights from tables: their forms, and whether they hold ln W, ln g or counts. */
 #include "bench/exact_cache.h"
+#include "engine/base/text.h"
 #include "kernels/common/weights_text.h"
 #include "tests/support/enumeration.h"
 #include "tests/support/testing.h"
@@ -47,10 +48,10 @@ static char *table(const char *head, const char *row, double (*value)(int), int 
         g_autofree char *energy = g_strdup_printf("%d", 4 * bin - 32);
         g_autofree char *number = g_strdup_printf("%.12g", value(bin));
         g_string_append(text, row);
-        g_string_replace(text, "<n>", index, 0);
-        g_string_replace(text, "<E>", energy, 0);
-        g_string_replace(text, "<v>", number, 0);
-        g_string_replace(text, "<,>", g_strdelimit(number, ".", ','), 0);
+        mb_reword(text, "<n>", index);
+        mb_reword(text, "<E>", energy);
+        mb_reword(text, "<v>", number);
+        mb_reword(text, "<,>", g_strdelimit(number, ".", ','));
     }
     return g_string_free(text, FALSE);
 }

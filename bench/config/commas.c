@@ -36,7 +36,7 @@ static comma commas_of(const char *item, const char *text)
 char **mb_split_reals(const char *text, mb_error *error)
 {
     g_auto(GStrv) items = g_regex_split_simple(", +", text, 0, 0);
-    g_autoptr(GStrvBuilder) numbers = g_strv_builder_new();
+    g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
     for (char **item = items; *item; item++) {
         comma kind = commas_of(*item, text);
         if (kind == AMBIGUOUS) {
@@ -48,10 +48,12 @@ char **mb_split_reals(const char *text, mb_error *error)
         }
         g_auto(GStrv) parts = g_strsplit(*item, ",", kind == SEPARATOR ? -1 : 1);
         if (!parts[0])
-            g_strv_builder_add(numbers, "");
-        g_strv_builder_addv(numbers, (const char **)parts);
+            g_ptr_array_add(numbers, g_strdup(""));
+        for (char **part = parts; *part; part++)
+            g_ptr_array_add(numbers, g_strdup(*part));
     }
-    return g_strv_builder_end(numbers);
+    g_ptr_array_add(numbers, NULL);
+    return (char **)g_ptr_array_free(g_steal_pointer(&numbers), FALSE);
 }
 
 bool mb_has_split_decimal(const mb_node *list)

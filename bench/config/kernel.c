@@ -2,6 +2,7 @@
 
 #include "bench/config/settings.h"
 #include "bench/config/variants.h"
+#include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "engine/custom/custom.h"
 #include "engine/knob_macros.h"
@@ -207,7 +208,7 @@ static json_t *read_space(const mb_config *config, const mb_node *kernel, mb_err
 
 static bool add_origin(json_t *description, const char *path, char *const *sets, mb_error *error)
 {
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *whole = mb_absolute_path(path, NULL);
     g_autofree char *folder = g_path_get_dirname(whole);
     json_t *assignments = json_array();
     for (; sets && *sets; sets++)

@@ -1,6 +1,7 @@
 /* The tree of yaml.h. */
 #include "bench/config/yaml.h"
 
+#include "engine/base/lists.h"
 #include "engine/base/text.h"
 
 #include <stdarg.h>
@@ -93,8 +94,8 @@ static mb_node *with_value(mb_yaml *document, const mb_node *map, char **path, m
     mb_node *copy = mb_yaml_node(document, MB_NODE_MAP, place->origin, place->line, NULL);
     int index = map ? key_index(map, *path) : -1;
     if (map) {
-        g_ptr_array_extend(copy->keys, map->keys, NULL, NULL);
-        g_ptr_array_extend(copy->items, map->items, NULL, NULL);
+        mb_add_all(copy->keys, map->keys);
+        mb_add_all(copy->items, map->items);
     }
     mb_node *key = mb_yaml_node(document, MB_NODE_TEXT, value->origin, value->line,
                                 index < 0 ? *path : mb_node_key(map, (size_t)index)->text);

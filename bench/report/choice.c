@@ -226,6 +226,15 @@ static int nearest_first(const void *left, const void *right, void *wish)
     return fabs(farther) > 1e-9 ? (farther > 0) - (farther < 0) : (a < b) - (a > b);
 }
 
+/* Remove a choice from its list, without freeing it. */
+static mb_choice *take_choice(GPtrArray *choices, guint index)
+{
+    g_ptr_array_set_free_func(choices, NULL);
+    mb_choice *choice = g_ptr_array_remove_index(choices, index);
+    g_ptr_array_set_free_func(choices, free_choice);
+    return choice;
+}
+
 /* Of the family of choices[first], keep those of the nearest L that can be planned, or else the
  * nearest. They differ in settings that are not compiled in. Returns how many now stand at `first`.
  */
@@ -235,7 +244,7 @@ static size_t keep_nearest(GPtrArray *choices, size_t first, const mb_wish *wish
     g_autoptr(GPtrArray) family = g_ptr_array_new_with_free_func(free_choice);
     for (size_t i = choices->len; i-- > first;)
         if (same_family(((const mb_choice *)choices->pdata[i])->job, model))
-            g_ptr_array_insert(family, 0, g_ptr_array_steal_index(choices, (guint)i));
+            g_ptr_array_insert(family, 0, take_choice(choices, (guint)i));
     g_ptr_array_sort_with_data(family, nearest_first, (void *)wish);
     size_t kept = 0;
     int64_t nearest = 0;
@@ -246,10 +255,10 @@ static size_t keep_nearest(GPtrArray *choices, size_t first, const mb_wish *wish
             continue;
         }
         nearest = choice->job->L;
-        g_ptr_array_insert(choices, (gint)(first + kept++), g_ptr_array_steal_index(family, i));
+        g_ptr_array_insert(choices, (gint)(first + kept++), take_choice(family, i));
     }
     if (!kept)
-        g_ptr_array_insert(choices, (gint)first, g_ptr_array_steal_index(family, 0));
+        g_ptr_array_insert(choices, (gint)first, take_choice(family, 0));
     return MAX(kept, 1);
 }
 

@@ -1,6 +1,7 @@
 #include "bench/report/plots.h"
 
 #include "bench/report/prose.h"
+#include "engine/base/lists.h"
 
 #include <string.h>
 
@@ -96,7 +97,7 @@ static bool plot_batches(mb_plots *plots, mb_error *error)
         do {
             mb_family *family = families->pdata[next++];
             g_ptr_array_add(members, family);
-            g_ptr_array_extend(jobs, family->jobs, NULL, NULL);
+            mb_add_all(jobs, family->jobs);
         } while (next < families->len && members->len < MOST_PANELS &&
                  by_workload(&members->pdata[0], &families->pdata[next]) == 0);
         const mb_batch batch = {plots, members, jobs, jobs->pdata[0], number};

@@ -3,6 +3,7 @@
 #include "bench/folder.h"
 #include "bench/report/page.h"
 #include "engine/base/files.h"
+#include "engine/base/lists.h"
 #include "engine/tune/journal.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ enum { LARGEST_PAGE = 1 << 28 };
 static char *resolved(const char *path)
 {
     char *real = realpath(path, NULL);
-    char *full = g_canonicalize_filename(real ? real : path, NULL);
+    char *full = mb_absolute_path(real ? real : path, NULL);
     free(real);
     return full;
 }
@@ -54,9 +55,9 @@ mb_output *mb_target_open(const char *folder, const char *kind, const mb_results
                           const mb_results *others, mb_error *error)
 {
     g_autoptr(GPtrArray) origins = g_ptr_array_new();
-    g_ptr_array_extend(origins, results->origins, NULL, NULL);
+    mb_add_all(origins, results->origins);
     if (others)
-        g_ptr_array_extend(origins, others->origins, NULL, NULL);
+        mb_add_all(origins, others->origins);
     g_autoptr(GString) runs = g_string_new("");
     bool welcome = false;
     for (guint i = 0; i < origins->len; i++) {

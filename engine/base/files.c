@@ -128,6 +128,22 @@ char *mb_read_regular_file(const char *path, size_t limit, size_t *size, mb_erro
     return NULL;
 }
 
+char *mb_absolute_path(const char *path, const char *folder)
+{
+    g_autofree char *start = folder ? mb_absolute_path(folder, NULL) : g_get_current_dir();
+    g_autofree char *whole = g_build_filename(g_path_is_absolute(path) ? "/" : start, path, NULL);
+    g_auto(GStrv) parts = g_strsplit(whole, "/", -1);
+    GString *absolute = g_string_new("");
+    for (char **part = parts; *part; part++) {
+        const char *slash = strrchr(absolute->str, '/');
+        if (g_str_equal(*part, ".."))
+            g_string_truncate(absolute, slash ? (size_t)(slash - absolute->str) : 0);
+        else if (**part && !g_str_equal(*part, "."))
+            g_string_append_printf(absolute, "/%s", *part);
+    }
+    return g_string_free(absolute->len ? absolute : g_string_append_c(absolute, '/'), FALSE);
+}
+
 char *mb_relative_path(const char *path, const char *folder)
 {
     g_autofree char *base = g_build_filename(folder, "/", NULL);

@@ -35,6 +35,11 @@ char *mb_read_file(const char *path, size_t limit, size_t *size, mb_error *error
 /* The same for a file that is read again later, as a pipe or a device cannot be. */
 char *mb_read_regular_file(const char *path, size_t limit, size_t *size, mb_error *error);
 
+/* `path` from the root, without "." or ".." or a spare slash. Links are not followed, and the file
+ * need not exist. A relative path starts at `folder`, or at the working folder
+ * if that is NULL. Release with g_free. */
+char *mb_absolute_path(const char *path, const char *folder);
+
 /* `path` as seen from `folder`; both are absolute and canonical. Release with g_free. */
 char *mb_relative_path(const char *path, const char *folder);
 

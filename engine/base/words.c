@@ -103,3 +103,10 @@ bool mb_parse_boolean(const char *text, bool *value, mb_error *error)
     *value = index % 2;
     return true;
 }
+
+void mb_reword(GString *text, const char *phrase, const char *wording)
+{
+    g_auto(GStrv) parts = g_strsplit(text->str, phrase, -1);
+    g_autofree char *joined = g_strjoinv(wording, parts);
+    g_string_assign(text, joined);
+}

@@ -235,8 +235,7 @@ static bool is_unchanged(json_t *digests, const char *name, const char *bytes, s
 static GBytes *read_elements(const mb_scope *scope, const mb_type *type, const char *name,
                              size_t wanted, json_t *digests, mb_error *error)
 {
-    g_autofree char *path =
-        g_canonicalize_filename(name, mb_text(scope->custom->description, "folder"));
+    g_autofree char *path = mb_absolute_path(name, mb_text(scope->custom->description, "folder"));
     size_t size = 0;
     g_autofree char *bytes = mb_read_regular_file(path, MAX_FILE_BYTES, &size, error);
     if (!bytes || !is_unchanged(digests, name, bytes, size, error))

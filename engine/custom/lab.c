@@ -59,7 +59,7 @@ void mb_lab_free(mb_lab *lab)
 {
     if (!lab)
         return;
-    g_queue_clear_full(&lab->fixtures, free_kept);
+    g_list_free_full(lab->fixtures.head, free_kept);
     mb_custom_free(lab->custom);
     g_free(lab);
 }

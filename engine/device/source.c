@@ -36,7 +36,7 @@ static bool load(const char *name, char **text, mb_error *error)
 
 static char *load_users(const char *folder, const char *name, mb_error *error)
 {
-    g_autofree char *path = g_canonicalize_filename(name, folder);
+    g_autofree char *path = mb_absolute_path(name, folder);
     size_t size = 0;
     g_autofree char *bytes = mb_read_regular_file(path, MAX_SOURCE_BYTES, &size, error);
     char *text = bytes ? mb_decode_text(bytes, size, error) : NULL;
@@ -88,9 +88,9 @@ static bool paste_once(flattener *self, const char *name, const char *text, mb_e
 static bool include_users(flattener *self, const char *includer, const char *written, bool *found,
                           mb_error *error)
 {
-    g_autofree char *from = g_canonicalize_filename(includer, self->folder);
+    g_autofree char *from = mb_absolute_path(includer, self->folder);
     g_autofree char *parent = g_path_get_dirname(from);
-    g_autofree char *path = g_canonicalize_filename(written, parent);
+    g_autofree char *path = mb_absolute_path(written, parent);
     *found = g_file_test(path, G_FILE_TEST_IS_REGULAR);
     if (!*found)
         return true;

@@ -118,7 +118,8 @@ static void give_verdict(mb_session *session, mb_tuner_job *job, const json_t *w
     job->verdict = json_pack("{ss sI sI sn so sn s[]}", "type", "verdict", "job",
                              (json_int_t)job->id, "walkers", (json_int_t)job->walkers, "saturation",
                              "winner", id_of(winner), "baseline", "ties");
-    json_object_update_new(job->verdict, more);
+    json_object_update(job->verdict, more);
+    json_decref(more);
     mb_emit(session->tuner, job, json_incref(job->verdict));
 }
 

@@ -38,10 +38,11 @@ void mb_show_progress(const mb_session *session, const mb_tuner_job *job, const 
 
 bool mb_halted(const mb_session *session)
 {
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED =
-        g_rec_mutex_locker_new(&session->tuner->telling);
-    return mb_workers_stopped(&session->tuning->worker) || session->tuner->error.fault ||
-           session->missed_starts >= MAX_MISSED_STARTS;
+    g_rec_mutex_lock(&session->tuner->telling);
+    bool halted = mb_workers_stopped(&session->tuning->worker) || session->tuner->error.fault ||
+                  session->missed_starts >= MAX_MISSED_STARTS;
+    g_rec_mutex_unlock(&session->tuner->telling);
+    return halted;
 }
 
 void mb_turn_to(mb_session *session, mb_tuner_job *job)

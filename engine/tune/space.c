@@ -7,6 +7,7 @@
 #include <string.h>
 
 struct mb_space {
+    int owners;    /* counted atomically */
     json_t *knobs; /* {name: [value, …]} */
     size_t knob_count;
     const char *names[MB_SPACE_MAX_KNOBS + 1];
@@ -16,18 +17,16 @@ struct mb_space {
     GArray *families; /* mb_family; NULL until they are asked for */
 };
 
-static void clear_space(void *pointer)
+static void release_space(void *pointer)
 {
     mb_space *space = pointer;
+    if (!g_atomic_int_dec_and_test(&space->owners))
+        return;
     json_decref(space->knobs);
     g_array_unref(space->points);
     g_clear_pointer(&space->sorted, g_array_unref);
     g_clear_pointer(&space->families, g_array_unref);
-}
-
-static void release_space(void *space)
-{
-    g_atomic_rc_box_release_full(space, clear_space);
+    g_free(space);
 }
 
 void mb_space_free(mb_space *space)
@@ -52,7 +51,8 @@ static mb_space *space_with_knobs(const json_t *named, mb_error *error)
         mb_refuse(error, "there are %zu knobs. Give from 1 to %d", count, MB_SPACE_MAX_KNOBS);
         return NULL;
     }
-    mb_space *space = g_atomic_rc_box_new0(mb_space);
+    mb_space *space = g_new0(mb_space, 1);
+    space->owners = 1;
     space->knobs = json_object();
     space->points = g_array_new(FALSE, FALSE, (guint)(count * sizeof(uint16_t)));
     const char *name = NULL;
@@ -156,7 +156,8 @@ mb_space *mb_space_cached(GHashTable *cache, const json_t *description, const js
             return NULL;
         g_hash_table_insert(cache, g_steal_pointer(&signature), space);
     }
-    return g_atomic_rc_box_acquire(space);
+    g_atomic_int_inc(&space->owners);
+    return space;
 }
 
 static bool indices_of(const mb_space *space, const json_t *knobs, uint16_t *indices)

@@ -138,8 +138,8 @@ void mb_timer_free(mb_timer *timer)
 {
     if (!timer)
         return;
-    g_queue_clear_full(&timer->variants, free_variant);
-    g_queue_clear_full(&timer->verifiers, free_verifier);
+    g_list_free_full(timer->variants.head, free_variant);
+    g_list_free_full(timer->verifiers.head, free_verifier);
     g_free(timer);
 }
 
