@@ -1,6 +1,6 @@
 # `make` builds ./muca-bench and the library, and installs nothing; see docs/install.md.
-# Libraries are found through pkg-config.
-PACKAGES := glib-2.0 jansson yaml-0.1 hwloc gmp
+# Libraries are found through pkg-config; tools/dependencies has their oldest versions.
+PACKAGES := glib-2.0 jansson yaml-0.1 hwloc
 SYSTEM := $(shell uname -s)
 SYSTEM_CFLAGS :=
 ifeq ($(SYSTEM),Darwin)
@@ -9,6 +9,9 @@ OPENCL_LIBS ?= -framework OpenCL
 endif
 PACKAGES += $(if $(OPENCL_LIBS),,OpenCL)
 PKG_CONFIG ?= pkg-config
+# GMP has had a pkg-config file only since 6.2.
+GMP_LIBS := $(if $(shell $(PKG_CONFIG) --modversion gmp 2>/dev/null),,-lgmp)
+PACKAGES += $(if $(GMP_LIBS),,gmp)
 # `make clean` deletes these two, so only the command line may change them, and never the environment.
 BUILD := build
 PROGRAM := muca-bench
@@ -24,12 +27,14 @@ RANDOM123 ?= $(patsubst %/Random123/philox.h,%,$(firstword $(wildcard $(addsuffi
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
 # The same objects make the shared library, which keeps only what its public functions reach.
 SHAREABLE := -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections
-PACKAGE_CFLAGS := $(call system_cflags,$(PACKAGES) 2>/dev/null) $(OPENCL_CFLAGS)
+# With these, the compiler warns of whatever GLib has gained since its oldest version that we support.
+OLDEST_GLIB := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56
+PACKAGE_CFLAGS := $(call system_cflags,$(PACKAGES) 2>/dev/null) $(OPENCL_CFLAGS) $(OLDEST_GLIB)
 # Without -ffp-contract=off, thresholds would depend on the compiler's use of fused multiply-add.
 ALL_CFLAGS = -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_VERSION=120 -I. \
     $(SYSTEM_CFLAGS) $(SHAREABLE) $(PACKAGE_CFLAGS) -idirafter $(RANDOM123) $(WARNINGS) \
     $(CPPFLAGS) $(CFLAGS)
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) $(OPENCL_LIBS) -lm -pthread
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) $(GMP_LIBS) $(OPENCL_LIBS) -lm -pthread
 
 SOURCES := $(wildcard engine/*.c engine/*/*.c kernels/*/*.c bench/*.c bench/*/*.c library/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
@@ -49,11 +54,10 @@ EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h threefry.h u01fixedpt.h ar
 .PHONY: all clean dependencies lint
 all: $(PROGRAM)
 
+check_libraries = PKG_CONFIG='$(PKG_CONFIG)' RANDOM123='$(RANDOM123)' tools/dependencies $(1) -- \
+    $(CC) $(PACKAGE_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 dependencies:
-	@$(PKG_CONFIG) --print-errors --exists $(PACKAGES) || \
-	    { echo "A library is missing: run tools/setup, or add its folder to PKG_CONFIG_PATH."; exit 1; }
-	@test -n "$(RANDOM123)" || \
-	    { echo "Random123 is missing: run tools/setup, or make RANDOM123=<include folder>."; exit 1; }
+	@$(call check_libraries,$(sort $(PACKAGES) gmp) Random123)
 
 include engine/run/mpi/mpi.mk
 

@@ -16,7 +16,7 @@ script "$tmp/bin/apt-get" "echo \"\$*\" >>'$tmp/apt.log'"
 script "$tmp/bin/sudo" 'exec "$@"'
 script "$tmp/bin/make" "echo built"
 # shellcheck disable=SC2016
-script "$tmp/bin/pkg-config" 'test "$2" != gmp'
+script "$tmp/bin/pkg-config" 'test "$2" != jansson'
 
 # setup_with DEVICES_STATUS ARGUMENT...
 setup_with() {
@@ -27,8 +27,8 @@ setup_with() {
 
 setup_with 0 run
 assert_equal "ran configs/amd.yaml" "$(cat "$out")"
-assert_matches "$err" "installing.* libgmp-dev"
-assert_matches "$tmp/apt.log" "install.* libgmp-dev"
+assert_matches "$err" "installing.* libjansson-dev"
+assert_matches "$tmp/apt.log" "install.* libjansson-dev"
 assert_lacks "$tmp/apt.log" libyaml-dev
 assert_lacks "$tmp/apt.log" pocl
 

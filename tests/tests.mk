@@ -11,6 +11,10 @@ TEST_TOOLS := $(BUILD)/tests/gpu_starts $(BUILD)/tests/work_groups
 TEST_TOOLS += $(BUILD)/tests/blume_capel_counts
 TEST_BINARIES := $(filter $(BUILD)/%,$(TESTS) $(LONG_TESTS) $(BENCHMARKS)) $(TEST_TOOLS)
 
+.PHONY: test-dependencies
+test-dependencies:
+	@$(call check_libraries,cmocka)
+$(TEST_SUPPORT) $(TEST_BINARIES:=.o): | test-dependencies
 $(BUILD)/tests/%.o: ALL_CFLAGS += $(call system_cflags,cmocka)
 
 $(TEST_BINARIES): %: %.o $(TEST_SUPPORT) $(ARCHIVE)
