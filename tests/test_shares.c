@@ -137,6 +137,15 @@ static void only_strangers_are_tuned_at_once(G_GNUC_UNUSED void **state)
     assert_memory_equal(turns, ((size_t[]){0, 4, 0, 1, 2, 3, 0, 4}), sizeof(size_t[8]));
 }
 
+static void namesakes_with_other_chips_are_no_twins(G_GNUC_UNUSED void **state)
+{
+    const mb_seat seats[] = {{.device.chip = "gfx942:xnack-"},
+                             {.device.chip = "gfx950"},
+                             {.device.chip = "gfx942:xnack+"}};
+    g_autofree size_t *twins = mb_seats_twins(seats, G_N_ELEMENTS(seats));
+    assert_memory_equal(twins, ((size_t[]){0, 1, 0}), sizeof(size_t[3]));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +153,7 @@ int main(void)
         cmocka_unit_test(a_slow_device_takes_part_of_a_group),
         cmocka_unit_test(ranks_take_the_nearest_free_card),
         cmocka_unit_test(only_strangers_are_tuned_at_once),
+        cmocka_unit_test(namesakes_with_other_chips_are_no_twins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,8 @@
 #include <string.h>
 
 #define FORMAT_1_NAME "8e34adcb7a81fe8a69c2d6e1-6.json"
-static char *format_1_entry;
+#define FORMAT_2_NAME "7e867aee785c25c55e2155c2-6.json"
+static char *format_1_entry, *format_2_entry;
 
 static void put_file(const char *name, const char *text)
 {
@@ -65,6 +66,51 @@ static void test_the_key_of_the_store(void **state)
     put_file("newer.json", "{\"format\":3,\"knobs\":{},\"problem\":{},\"ns\":1}");
     json_auto_t *entries = mb_store_list();
     assert_int_equal(json_array_size(entries), 2);
+}
+
+static json_t *key_on(const char *name, const char *chip)
+{
+    json_t *made = key("1", "aa", 1, 64, 1);
+    json_object_set_new(json_object_get(made, "device"), "name", json_string(name));
+    json_object_set_new(json_object_get(made, "device"), "chip", json_string(chip));
+    return made;
+}
+
+static size_t lenders(json_t *where)
+{
+    json_auto_t *owned = where;
+    json_auto_t *entries = mb_store_entries();
+    json_auto_t *nearest = mb_store_nearest(entries, owned, 9);
+    return json_array_size(nearest);
+}
+
+static void test_the_chip_tells_namesakes_apart(G_GNUC_UNUSED void **state)
+{
+    assert_true(store(key_on("AMD Radeon Graphics", "gfx942:xnack-"), 4, 0));
+    assert_true(store(key_on("AMD Radeon Graphics", "gfx950"), 8, 0));
+    assert_int_equal(stored_lanes(key_on("AMD Radeon Graphics", "gfx942:xnack+")), 4);
+    assert_int_equal(stored_lanes(key_on("AMD Radeon Graphics", "gfx950")), 8);
+    assert_int_equal(lenders(key_on("AMD Radeon Graphics", "gfx90a")), 0);
+    assert_int_equal(lenders(key_on("AMD Instinct MI355X", "gfx950")), 1);
+}
+
+static void test_a_file_named_without_the_chip_stays_in_use(G_GNUC_UNUSED void **state)
+{
+    put_file(FORMAT_2_NAME, format_2_entry);
+    json_auto_t *old = json_loads(format_2_entry, 0, NULL);
+    assert_int_equal(stored_lanes(json_incref(old)), 1);
+
+    json_t *namesake = json_deep_copy(old);
+    json_object_set_new(json_object_get(namesake, "device"), "chip", json_string("another"));
+    assert_int_equal(stored_lanes(json_incref(namesake)), 0);
+    assert_true(store(namesake, 2, 0));
+    assert_int_equal(stored_lanes(json_incref(old)), 1);
+
+    assert_true(store(json_incref(old), 4, 0));
+    assert_int_equal(stored_lanes(json_incref(old)), 4);
+    g_autofree char *path = mb_data_folder("winners");
+    g_autofree char *file = g_build_filename(path, FORMAT_2_NAME, NULL);
+    assert_false(g_file_test(file, G_FILE_TEST_EXISTS));
 }
 
 static json_t *key_at(double beta, int bond_seed)
@@ -228,12 +274,15 @@ static void test_concurrent_writers_never_leave_a_broken_entry(void **state)
 int main(void)
 {
     format_1_entry = mb_read_file("tests/data/formats/store-1/" FORMAT_1_NAME, 1 << 20, NULL, NULL);
+    format_2_entry = mb_read_file("tests/data/formats/store-2/" FORMAT_2_NAME, 1 << 20, NULL, NULL);
     mb_test_private_home();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(test_the_key_of_the_store, empty_store),
         cmocka_unit_test_setup(test_settings_that_are_not_compiled_in_have_winners_of_their_own,
                                empty_store),
         cmocka_unit_test_setup(test_an_entry_of_format_1_is_found_and_then_replaced, empty_store),
+        cmocka_unit_test_setup(test_the_chip_tells_namesakes_apart, empty_store),
+        cmocka_unit_test_setup(test_a_file_named_without_the_chip_stays_in_use, empty_store),
         cmocka_unit_test_setup(test_the_nearest_entries, empty_store),
         cmocka_unit_test_setup(test_tried_variants_are_kept_for_searches_alone, empty_store),
         cmocka_unit_test(test_a_borrowed_winner_fits_the_space_and_fills_the_device),

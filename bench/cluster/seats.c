@@ -1,5 +1,6 @@
 #include "bench/cluster/seats.h"
 
+#include "engine/device/names.h"
 #include "engine/device/select.h"
 
 #include <string.h>
@@ -27,8 +28,9 @@ static char *card_of(const mb_seat *seat)
 static char *kind_of(const mb_seat *seat)
 {
     const mb_device *device = &seat->device;
-    return g_strdup_printf("%s\n%s\n%s\n%u %u", device->name, device->runtime, device->driver,
-                           device->units, device->cpu_features);
+    g_autofree char *chip = mb_bare_chip(device->chip);
+    return g_strdup_printf("%s\n%s\n%s\n%s\n%u %u", device->name, chip, device->runtime,
+                           device->driver, device->units, device->cpu_features);
 }
 
 static size_t *first_alike(const mb_seat *seats, size_t count, char *(*key_of)(const mb_seat *))

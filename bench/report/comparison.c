@@ -2,6 +2,7 @@
 
 #include "bench/report/comparable.h"
 #include "bench/workloads.h"
+#include "engine/device/names.h"
 #include "kernels/muca-ising2d/ising.h"
 
 #include <inttypes.h>
@@ -53,7 +54,7 @@ static bool same_problem(const mb_job *a, const mb_job *b)
 /* 0 for different devices; higher for the same model, runtime and card. */
 static int kinship(const mb_job *a, const mb_job *b)
 {
-    if (!same_member(a->device, b->device, "name"))
+    if (!same_member(a->device, b->device, "name") || !mb_same_chip(a->device, b->device))
         return 0;
     bool runtime = same_member(a->device, b->device, "runtime");
     return 1 + runtime + (runtime && same_member(a->device, b->device, "label"));

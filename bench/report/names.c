@@ -1,4 +1,5 @@
 /* Names that tell jobs apart, and say no more than that takes. */
+#include "engine/device/names.h"
 #include "bench/report/results.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ static bool same_device(const mb_job *a, const mb_job *b)
     }
     /* Twin cards may have neither a PCI address nor a UUID. */
     bool one_listing = a->origin == b->origin && a->started == b->started;
-    return strcmp(label_of(a), label_of(b)) == 0 &&
+    return strcmp(label_of(a), label_of(b)) == 0 && mb_same_chip(a->device, b->device) &&
            (!one_listing || mb_int(a->device, "index") == mb_int(b->device, "index"));
 }
 

@@ -1,5 +1,6 @@
 /* The records that describe a plan, and taking up a journal that has the same ones. */
 #include "engine/custom/custom.h"
+#include "engine/device/names.h"
 #include "engine/tune/session.h"
 #include "engine/tune/store.h"
 #include "engine/tune/variants.h"
@@ -88,7 +89,8 @@ static const char *difference(const json_t *earlier, const json_t *planned)
                                                   : "another kernel source";
     if (!same(earlier, planned, "space"))
         return "other knobs";
-    if (!same(was, is, "name") || !same(was, is, "units") || !same(earlier, planned, "device"))
+    if (!same(was, is, "name") || !mb_same_chip(was, is) || !same(was, is, "units") ||
+        !same(earlier, planned, "device"))
         return "another device";
     if (!same(was, is, "runtime") || !same(was, is, "driver") || !same(was, is, "platform"))
         return "another driver";

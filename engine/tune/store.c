@@ -3,6 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/base/files.h"
 #include "engine/custom/custom.h"
+#include "engine/device/names.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -10,6 +11,10 @@
 #include <string.h>
 
 enum { MAX_ENTRY_BYTES = 1 << 22 };
+
+/* The ways in which files have been named: by the compiled settings alone, as in format 1; by all
+ * settings; and by the device's chip as well. */
+typedef enum { BY_COMPILED, BY_SETTINGS, BY_CHIP, TODAY = BY_CHIP } naming;
 
 /* What a difference adds to the remoteness of an entry, where a compiled setting's adds 1. */
 static const double RUN_TIME_SETTING = 0.25, OTHER_BUILD = 0.125, WALKER_COUNT = 0.0625;
@@ -63,13 +68,16 @@ static char *device_identity(const json_t *entry)
                            mb_text(device, "driver"), (long long)mb_int(device, "units"));
 }
 
-/* A hash of all of the key but the walker count. Format 1 had only the compiled settings in it. */
-static char *family_of(const json_t *entry, int format)
+/* A hash of all of the key but the walker count. */
+static char *family_of(const json_t *entry, naming scheme)
 {
     g_autofree char *device = device_identity(entry);
     g_autoptr(GString) text = g_string_new(device);
     g_string_append_printf(text, "\n%s", mb_text(entry, "source_hash"));
-    if (format == 1) {
+    g_autofree char *chip = mb_bare_chip(mb_text(json_object_get(entry, "device"), "chip"));
+    if (scheme == BY_CHIP)
+        g_string_append_printf(text, "\n%s", chip);
+    if (scheme == BY_COMPILED) {
         size_t i = 0;
         const json_t *name = NULL;
         json_array_foreach (json_object_get(entry, "compiled"), i, name) {
@@ -92,16 +100,16 @@ uint64_t mb_store_walkers(const json_t *entry)
     return (uint64_t)MAX(mb_int(problem_of(entry), "walkers"), 1);
 }
 
-static char *file_name(const json_t *key, int format)
+static char *file_name(const json_t *key, naming scheme)
 {
-    g_autofree char *family = family_of(key, format);
+    g_autofree char *family = family_of(key, scheme);
     return g_strdup_printf("%.24s-%ld.json", family, lround(log2((double)mb_store_walkers(key))));
 }
 
-static char *path_of(const json_t *key, int format)
+static char *path_of(const json_t *key, naming scheme)
 {
     g_autofree char *folder = mb_data_folder("winners");
-    g_autofree char *name = file_name(key, format);
+    g_autofree char *name = file_name(key, scheme);
     return g_build_filename(folder, name, NULL);
 }
 
@@ -132,13 +140,13 @@ static json_t *read_entry(const char *path)
     return json_incref(entry);
 }
 
-/* The entry with this key under its name in a format. In format 1, other keys share that name. */
-static json_t *read_keyed(const json_t *key, int format)
+/* The entry with this key under one of its names. Other keys may share an older name. */
+static json_t *read_keyed(const json_t *key, naming scheme)
 {
-    g_autofree char *path = path_of(key, format);
+    g_autofree char *path = path_of(key, scheme);
     json_auto_t *entry = read_entry(path);
-    g_autofree char *wanted = file_name(key, MB_STORE_FORMAT);
-    g_autofree char *found = file_name(entry, MB_STORE_FORMAT);
+    g_autofree char *wanted = file_name(key, TODAY);
+    g_autofree char *found = file_name(entry, TODAY);
     return entry && g_str_equal(wanted, found) ? json_incref(entry) : NULL;
 }
 
@@ -154,14 +162,16 @@ bool mb_store_put(const json_t *key, const json_t *winner, uint64_t saturation, 
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
         mb_json_copy_member(entry, winner, members[i]);
     json_object_set_new(entry, "tried", tried_variants(winner));
-    g_autofree char *path = path_of(key, MB_STORE_FORMAT);
+    g_autofree char *path = path_of(key, TODAY);
     g_autofree char *text = mb_json_text(entry);
     if (!mb_write_file(path, text, strlen(text), error))
         return false;
-    json_auto_t *twin = read_keyed(key, 1);
-    g_autofree char *twin_path = path_of(key, 1);
-    if (twin)
-        (void)remove(twin_path); /* one that stays is hidden by the newer entry */
+    for (naming older = BY_COMPILED; older < TODAY; older++) {
+        json_auto_t *twin = read_keyed(key, older);
+        g_autofree char *twin_path = path_of(key, older);
+        if (twin)
+            (void)remove(twin_path); /* one that stays is hidden by the newer entry */
+    }
     return true;
 }
 
@@ -173,9 +183,15 @@ static int newer_first(const json_t *a, const json_t *b)
 
 json_t *mb_store_get(const json_t *key)
 {
-    json_auto_t *entry = read_keyed(key, MB_STORE_FORMAT);
-    json_auto_t *twin = read_keyed(key, 1);
-    return json_incref(!entry || (twin && newer_first(twin, entry) < 0) ? twin : entry);
+    json_t *newest = read_keyed(key, TODAY);
+    for (naming older = BY_COMPILED; older < TODAY; older++) {
+        json_auto_t *twin = read_keyed(key, older);
+        if (twin && (!newest || newer_first(twin, newest) < 0)) {
+            json_decref(newest);
+            newest = json_incref(twin);
+        }
+    }
+    return newest;
 }
 
 static int compare_dates(const void *left, const void *right)
@@ -199,7 +215,7 @@ json_t *mb_store_entries(void)
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < all->len; i++) {
         json_auto_t *entry = all->pdata[i];
-        if (g_hash_table_add(seen, file_name(entry, MB_STORE_FORMAT)))
+        if (g_hash_table_add(seen, file_name(entry, TODAY)))
             json_array_append(entries, entry);
     }
     return entries;
@@ -210,12 +226,12 @@ json_t *mb_store_find(const json_t *key)
     json_t *found = mb_store_get(key);
     if (found)
         return found;
-    g_autofree char *family = family_of(key, MB_STORE_FORMAT);
+    g_autofree char *family = family_of(key, TODAY);
     json_auto_t *entries = mb_store_entries();
     size_t i = 0;
     json_t *entry = NULL;
     json_array_foreach (entries, i, entry) {
-        g_autofree char *other = family_of(entry, MB_STORE_FORMAT);
+        g_autofree char *other = family_of(entry, TODAY);
         int64_t saturation = mb_int(entry, "saturation");
         if (strcmp(family, other) == 0 && saturation > 0 &&
             mb_store_walkers(key) >= (uint64_t)saturation)
@@ -253,8 +269,9 @@ static double remoteness(const json_t *key, json_t *settings, const json_t *entr
                    fabs(log((double)mb_store_walkers(key) / (double)mb_store_walkers(entry)));
     if (!mb_is(entry, "source_hash", mb_text(key, "source_hash")))
         distance += OTHER_BUILD;
-    if (!mb_is(json_object_get(entry, "device"), "driver",
-               mb_text(json_object_get(key, "device"), "driver")))
+    const json_t *device = json_object_get(key, "device");
+    if (!mb_is(json_object_get(entry, "device"), "driver", mb_text(device, "driver")) ||
+        !mb_is(json_object_get(entry, "device"), "name", mb_text(device, "name")))
         distance += OTHER_BUILD;
     const char *name = NULL;
     const json_t *ours = NULL;
@@ -281,12 +298,12 @@ static int nearer_first(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* A card's name may change with libdrm's list of names. */
 static bool same_device(const json_t *key, const json_t *entry)
 {
     const json_t *ours = json_object_get(key, "device");
     const json_t *theirs = json_object_get(entry, "device");
-    return mb_is(entry, "workload", mb_text(key, "workload")) &&
-           mb_is(theirs, "name", mb_text(ours, "name")) &&
+    return mb_is(entry, "workload", mb_text(key, "workload")) && mb_same_chip(ours, theirs) &&
            mb_is(theirs, "runtime", mb_text(ours, "runtime")) &&
            mb_int(theirs, "units") == mb_int(ours, "units");
 }

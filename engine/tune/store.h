@@ -12,12 +12,12 @@
  *   ns, ci_low, ci_high, event_sum_ns, clock                likewise
  *   tried       if present, what the search timed: an array of {"knobs": {…}, "ns": time}
  *
- * Its key is the workload, the device's name, runtime, driver and compute units, the source hash,
- * mb_store_settings, and the power of two nearest to `walkers`.
+ * Its key is the workload, the device's name, chip, runtime, driver and compute units, the source
+ * hash, mb_store_settings, and the power of two nearest to `walkers`.
  *
  * An entry of format 1 has no `event_sum_ns`, `clock` or `tried`, and its `ns` is a sum of events
- * or the host's time. Its file is named by the compiled settings alone. It is found by the whole
- * key. */
+ * or the host's time. Its file is named by the compiled settings alone. One of format 2 may be
+ * named without the chip. Both are found by the whole key. */
 #ifndef MB_STORE_H
 #define MB_STORE_H
 
@@ -48,10 +48,10 @@ json_t *mb_store_get(const json_t *key);
  * `saturation` the key's count reaches; or NULL. */
 json_t *mb_store_find(const json_t *key);
 
-/* An array of up to `most` of these entries: those for the key's workload and device, from any
- * kernel source and driver version, nearest problem first. Compiled settings count most, then the
- * other settings, then the source and the driver, and the walker count least. The key's `walkers`
- * may be "auto". */
+/* An array of up to `most` of these entries: those for the key's workload and chip, from any
+ * kernel source, board name and driver version, nearest problem first. Compiled settings count
+ * most, then the other settings, then the source and the driver, and the walker count least. The
+ * key's `walkers` may be "auto". */
 json_t *mb_store_nearest(const json_t *entries, const json_t *key, size_t most);
 
 /* The newest entry of each key, newest first. Files that are damaged or of a newer format are
