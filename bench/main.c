@@ -1,6 +1,9 @@
 #include "bench/command.h"
+#include "engine/base/os.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
+#include "engine/device/caches.h"
+#include "engine/device/masks.h"
 #include "engine/device/topology.h"
 
 #include <fcntl.h>
@@ -175,11 +178,20 @@ static void occupy_closed_streams(void)
         close(descriptor);
 }
 
+/* These change the environment and the threads' defaults, so the library does none of them. */
+static void prepare_for_drivers(void)
+{
+    mb_shun_hwloc_plugins();
+    mb_drop_repeated_mask();
+    mb_replace_read_only_caches();
+    mb_raise_thread_stack_size();
+}
+
 int main(int argc, char **argv)
 {
     (void)setlocale(LC_CTYPE, ""); /* numbers stay in the C locale */
     occupy_closed_streams();
-    mb_shun_hwloc_plugins();
+    prepare_for_drivers();
     mb_argv = argv;
     if (argc < 2) {
         print_help(stderr);

@@ -26,9 +26,11 @@ bool mb_hardware_find(const mb_config *config, mb_hardware *hardware, mb_error *
         return false;
     if (hardware->chosen.notice)
         fprintf(stderr, "%s\n", hardware->chosen.notice);
-    for (guint i = 0; i < hardware->chosen.devices->len; i++)
+    for (guint i = 0; i < hardware->chosen.devices->len; i++) {
+        mb_device_probe_images(hardware->chosen.devices->pdata[i]);
         if (!mb_config_fits(config, hardware->chosen.devices->pdata[i], error))
             return false;
+    }
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "bench/config/variants.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
+#include "engine/device/caches.h"
 
 #include <string.h>
 
@@ -92,6 +93,9 @@ static bool choose_device(muca_job *job, mb_error *error)
                               error))
         return false;
     job->device = job->hardware.chosen.devices->pdata[0];
+    if (g_str_equal(job->device->runtime, "PoCL") && !mb_check_pocl_cache(error))
+        return false;
+    mb_device_probe_images(job->hardware.chosen.devices->pdata[0]);
     return job->model->workload.check(mb_problem_of(job), job->device, error) ||
            mb_error_prefix(error, "problem.");
 }

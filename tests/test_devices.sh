@@ -37,6 +37,11 @@ SHIM_FAULTS=no-cl-r reports rtx3090 .image_r,.uuid 'false|ab000000-0000-0000-000
 reports gfx1030 .label,.chip,.cpu_features 'AMD Radeon RX 6800 XT (ROCm)|gfx1030|0'
 reports gfx1030,gfx1030-twin .label 'AMD Radeon RX 6800 XT (ROCm) #2'
 reports gfx1030-mesa .label 'AMD Radeon RX 6800 XT (rusticl)'
+reports mi300a-unnamed .label,.name,.integrated 'AMD Radeon Graphics gfx942 (ROCm)|AMD Radeon Graphics|false'
+reports epyc .vendor,.type 'amd|cpu'
+if grep -qs AuthenticAMD /proc/cpuinfo; then
+    reports cpu .vendor amd
+fi
 # shellcheck disable=SC2016
 reports odd-name .name,.driver 'Card_1, "rev" <b>`2`�|1.0'
 
@@ -48,10 +53,11 @@ while IFS='|' read -r selector expected; do
 done <<'END'
 any|[3]
 all|[3,5,2,4,1]
-gpu|[3,5,2,4]
+gpu|[3,5]
+gpu,2|[3,5,2]
 CPU|[1]
-amd-gpu|[3,2]
-AMD GPU|[3,2]
+amd-gpu|[3]
+AMD GPU|[3]
 nvidia|[5]
 intel-gpu|[4]
 0|[0]
@@ -64,9 +70,18 @@ pocl|[1]
 01:00.0|[5]
 radeonsi, navi21|[0]
 END
+run 0 on_shim $many "$MUCA_BENCH" devices --device amd-gpu
+assert_has "$err" "gfx1036 (ROCm) is integrated, and left out. 'amd-gpu,2' selects it too"
 for selector in apple-gpu 6 voodoo 1,voodoo ""; do
     run 2 on_shim $many "$MUCA_BENCH" devices --device "$selector"
     assert_has "$err" "5  NVIDIA GeForce RTX 3090 (NVIDIA)"
+done
+
+# Clover cannot build our kernels, so its card is as good as missing.
+reports cpu,clover .type cpu
+for profiles in clover cpu,clover; do
+    run 1 on_shim $profiles "$MUCA_BENCH" devices --device amd-gpu
+    assert_matches "$err" 'RX 580 Series \(Clover\) is left out.*C 1.2.*rocm-opencl-icd.*RUSTICL_ENABLE=radeonsi'
 done
 
 # An AMD card on the second socket, and a server's management display on the first.

@@ -28,6 +28,7 @@ static mb_device device_like(const char *profile, const char *fault)
     g_setenv("SHIM_FAULTS", fault, TRUE);
     g_auto(mb_devices) devices = {0};
     assert_ok(mb_devices_find(&devices, &error), error);
+    mb_device_probe_images(&devices.items[0]);
     return devices.items[0];
 }
 
@@ -125,8 +126,8 @@ static void the_shim_enforces_limits(void **state G_GNUC_UNUSED)
 
 static void assert_built_from(const char *origins, const char *profile, const char *fault)
 {
-    g_unlink(log_path);
     g_autoptr(mb_queue) queue = open_like(profile, fault);
+    g_unlink(log_path);
     assert_ok(run(queue, SMALL, 1, 4, NULL), error);
     g_autofree char *log = mb_read_file(log_path, 1000, NULL, NULL);
     g_auto(GStrv) parts = g_strsplit(log, ": -DGROUP=1 -DWORDS=1\n", -1);

@@ -5,6 +5,7 @@
 #include "bench/winner.h"
 #include "bench/workloads.h"
 #include "engine/base/clock.h"
+#include "engine/device/masks.h"
 #include "engine/device/topology.h"
 
 #include <string.h>
@@ -14,20 +15,10 @@ static json_t *failure(const mb_error *error)
     return json_pack("{si so}", "fault", (int)error->fault, "error", mb_json_string(error->text));
 }
 
-static char *visibility(void)
-{
-    static const char *const names[] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
-                                        "HIP_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL",
-                                        "ZE_AFFINITY_MASK"};
-    g_autoptr(GString) text = g_string_new("");
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        g_string_append_printf(text, "%s\n", g_getenv(names[i]) ? g_getenv(names[i]) : "");
-    return g_compute_checksum_for_string(G_CHECKSUM_MD5, text->str, -1);
-}
-
 static void add_offer(GArray *offers, const mb_agent *agent, const mb_device *device, bool one_of)
 {
-    g_autofree char *mask = visibility();
+    g_autofree char *masks = mb_masks_text(device->vendor);
+    g_autofree char *mask = g_compute_checksum_for_string(G_CHECKSUM_MD5, masks ? masks : "", -1);
     mb_seat seat = {agent->rank, .device = *device, .distance = mb_distance(device),
                     .one_of = one_of};
     seat.device.handle = NULL;
@@ -63,9 +54,22 @@ static json_t *offer(mb_agent *agent, const json_t *request)
     return json_pack("{ss so}", "seats", seats, "notice", mb_json_string(chosen.notice));
 }
 
-static const mb_device *device_of(const mb_agent *agent, const json_t *task)
+static mb_device *device_of(const mb_agent *agent, const json_t *task)
 {
     return &agent->devices.items[mb_int(task, "device")];
+}
+
+static json_t *probe(const mb_agent *agent, const json_t *request)
+{
+    json_t *flags = json_array();
+    size_t i = 0;
+    const json_t *task = NULL;
+    json_array_foreach (json_object_get(request, "tasks"), i, task) {
+        mb_device *device = device_of(agent, task);
+        mb_device_probe_images(device);
+        json_array_append_new(flags, json_boolean(device->image_r));
+    }
+    return json_pack("{so}", "image_r", flags);
 }
 
 typedef struct {
@@ -114,7 +118,9 @@ static json_t *vet(const mb_agent *agent, const json_t *request)
 
 json_t *mb_agent_answer(mb_agent *agent, const json_t *request)
 {
-    return mb_is(request, "op", "offer") ? offer(agent, request) : vet(agent, request);
+    if (mb_is(request, "op", "offer"))
+        return offer(agent, request);
+    return mb_is(request, "op", "probe") ? probe(agent, request) : vet(agent, request);
 }
 
 mb_team *mb_agent_team(const mb_agent *agent, const json_t *request)

@@ -3,6 +3,7 @@
  * Requests are JSON objects with an `op`, and the config's `values` for selectors and deadlines:
  *
  *   offer  sharers (ranks on the same cores)      → seats (an array of mb_seat in Base64), notice
+ *   probe  tasks [{device}]                       → image_r [one for each task]
  *   vet    workload, problem, tasks [{device, space}], tuning_command, defer_tuning, and perhaps
  *          the seconds that it may take           → knobs [one for each task, verified], untuned
  *   serve  workload, problem, verified (walkers), tasks [{device, knobs}]; see mb_agent_team
@@ -23,7 +24,7 @@ typedef struct {
     mb_devices devices;
 } mb_agent;
 
-/* The answer to `offer` or `vet`. A failure is an answer with `fault` and `error`. */
+/* The answer to `offer`, `probe` or `vet`. A failure is an answer with `fault` and `error`. */
 json_t *mb_agent_answer(mb_agent *agent, const json_t *request);
 
 /* The team that `serve` asks for. */

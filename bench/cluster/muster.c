@@ -75,6 +75,43 @@ static bool drop_unsupported(GArray *offers, const mb_config *config, const json
     return true;
 }
 
+/* The tasks of the seat's rank, in a request that is made of `common` when it gets its first. */
+static json_t *tasks_of(json_t *requests, const mb_seat *seat, const json_t *common)
+{
+    while (json_array_size(requests) <= (size_t)seat->rank)
+        json_array_append_new(requests, json_null());
+    if (json_is_null(json_array_get(requests, (size_t)seat->rank)))
+        json_array_set_new(requests, (size_t)seat->rank,
+                           mb_json_with(common, "tasks", json_array()));
+    return json_object_get(json_array_get(requests, (size_t)seat->rank), "tasks");
+}
+
+/* The next item of an array in the answer of the seat's rank. A new reference. */
+static json_t *take_result(const json_t *answers, const mb_seat *seat, const char *member)
+{
+    json_t *results = json_object_get(json_array_get(answers, (size_t)seat->rank), member);
+    json_t *first = json_incref(json_array_get(results, 0));
+    json_array_remove(results, 0);
+    return first;
+}
+
+/* Only now may a card be opened, since one in exclusive mode admits a single rank. */
+static bool probe_seats(mb_cluster *cluster, const mb_config *config, mb_seat *seats, size_t count,
+                        mb_error *error)
+{
+    json_auto_t *common = json_pack("{ss sO}", "op", "probe", "values", config->values);
+    json_auto_t *requests = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(tasks_of(requests, &seats[i], common),
+                              json_pack("{si}", "device", seats[i].device.index));
+    json_auto_t *answers = mb_cluster_ask(cluster, requests, error);
+    for (size_t i = 0; answers && i < count; i++) {
+        json_auto_t *flag = take_result(answers, &seats[i], "image_r");
+        seats[i].device.image_r = json_is_true(flag);
+    }
+    return answers != NULL;
+}
+
 GArray *mb_muster_seats(mb_cluster *cluster, const mb_config *config, const json_t *problem,
                         mb_error *error)
 {
@@ -82,14 +119,17 @@ GArray *mb_muster_seats(mb_cluster *cluster, const mb_config *config, const json
     g_autoptr(GArray) offers = gather_offers(cluster, config, told, error);
     if (!offers || !drop_unsupported(offers, config, problem, told, error))
         return NULL;
-    GArray *seats = mb_seats_assign(offers);
+    g_autoptr(GArray) seats = mb_seats_assign(offers);
     int idle = cluster->agent.ranks - 1;
     for (guint i = 1; i < seats->len; i++)
         idle -= g_array_index(seats, mb_seat, i).rank != g_array_index(seats, mb_seat, i - 1).rank;
     if (idle > 0)
         fprintf(stderr, "%d of %d ranks found no free device. Start one rank for each\n", idle,
                 cluster->agent.ranks);
-    return g_array_set_size(seats, (guint)MIN(seats->len, mb_int(problem, "walkers")));
+    g_array_set_size(seats, (guint)MIN(seats->len, mb_int(problem, "walkers")));
+    return probe_seats(cluster, config, &g_array_index(seats, mb_seat, 0), seats->len, error)
+               ? g_steal_pointer(&seats)
+               : NULL;
 }
 
 static json_t *equal_share(const json_t *problem, size_t count)
@@ -113,17 +153,6 @@ bool mb_muster_fits(const mb_config *config, const json_t *problem, const mb_sea
                mb_refuse(error, "%s. That is for each of the %zu devices", cause, count);
     }
     return true;
-}
-
-/* The tasks of the seat's rank, in a request that is made of `common` when it gets its first. */
-static json_t *tasks_of(json_t *requests, const mb_seat *seat, const json_t *common)
-{
-    while (json_array_size(requests) <= (size_t)seat->rank)
-        json_array_append_new(requests, json_null());
-    if (json_is_null(json_array_get(requests, (size_t)seat->rank)))
-        json_array_set_new(requests, (size_t)seat->rank,
-                           mb_json_with(common, "tasks", json_array()));
-    return json_object_get(json_array_get(requests, (size_t)seat->rank), "tasks");
 }
 
 static json_t *request_of(const char *op, const mb_config *config, json_t *problem)
@@ -191,11 +220,8 @@ json_t *mb_muster_variants(mb_cluster *cluster, const mb_config *config, const j
         for (size_t i = 0; i < count; i++) {
             if (turns[i] != turn)
                 continue;
-            const json_t *answer = json_array_get(answers, (size_t)seats[i].rank);
-            json_t *knobs = json_object_get(answer, "knobs");
-            json_array_set(variants, i, json_array_get(knobs, 0));
-            json_array_remove(knobs, 0);
-            choosing->untuned |= mb_flag(answer, "untuned");
+            json_array_set_new(variants, i, take_result(answers, &seats[i], "knobs"));
+            choosing->untuned |= mb_flag(json_array_get(answers, (size_t)seats[i].rank), "untuned");
         }
     }
     return json_incref(variants);

@@ -97,6 +97,10 @@ static void print_device(const mb_device *device)
 
 static void print_listing(const GPtrArray *devices)
 {
+    for (guint i = 0; i < devices->len; i++)
+        if (!mb_device_probe_images(devices->pdata[i]))
+            fprintf(stderr, "%s cannot be opened now, so it may have more image formats\n",
+                    ((const mb_device *)devices->pdata[i])->label);
     json_auto_t *host = mb_host_json();
     if (!as_json) {
         print_host(host);
@@ -123,6 +127,8 @@ static bool list_devices(const mb_arguments *arguments, mb_error *error)
         if (!mb_select(&devices, (const char *const[]){arguments->device, NULL}, &selection, error))
             return false;
         print_listing(selection.devices);
+        if (selection.notice)
+            fprintf(stderr, "%s\n", selection.notice);
         return true;
     }
     g_autoptr(GPtrArray) all = g_ptr_array_new();

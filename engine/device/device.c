@@ -1,7 +1,10 @@
 #include "engine/device/device.h"
 
+#include "engine/device/caches.h"
+#include "engine/device/masks.h"
 #include "engine/device/names.h"
 #include "engine/device/opencl.h"
+#include "engine/device/select.h"
 #include "engine/device/topology.h"
 
 #include <string.h>
@@ -75,17 +78,32 @@ static void read_identity(mb_device *device, cl_platform_id platform, const char
         copy_text(device->name, sizeof device->name, id, AMD_BOARD_NAME);
     if (!*device->name)
         g_strlcpy(device->name, device->chip, sizeof device->name);
-    g_autofree char *vendor = text(id, CL_DEVICE_VENDOR);
-    g_strlcpy(device->vendor, mb_vendor_name((unsigned)number(id, CL_DEVICE_VENDOR_ID), vendor),
-              sizeof device->vendor);
     mb_device_name(device);
+}
 
+/* An MI300A shares its memory with its cores too, but is a node's main GPU, and one of several. */
+static bool is_instinct(const mb_device *device)
+{
+    return mb_mentions(device->name, "Instinct") || mb_mentions(device->chip, "gfx94");
+}
+
+static void read_kind(mb_device *device)
+{
+    cl_device_id id = device->handle;
     /* A simulator claims to be of every type. */
     cl_device_type type = number(id, CL_DEVICE_TYPE) & ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT;
     device->type = MB_OTHER_DEVICE;
     if (type == CL_DEVICE_TYPE_CPU || type == CL_DEVICE_TYPE_GPU)
         device->type = type == CL_DEVICE_TYPE_CPU ? MB_CPU : MB_GPU;
-    device->integrated = device->type == MB_GPU && number(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    device->integrated =
+        device->type == MB_GPU && number(id, CL_DEVICE_HOST_UNIFIED_MEMORY) && !is_instinct(device);
+
+    g_autofree char *vendor = text(id, CL_DEVICE_VENDOR);
+    g_strlcpy(device->vendor,
+              device->type == MB_CPU
+                  ? mb_cpu_vendor_name(device->chip, vendor)
+                  : mb_vendor_name((unsigned)number(id, CL_DEVICE_VENDOR_ID), vendor),
+              sizeof device->vendor);
 }
 
 static void set_pci(mb_device *device, unsigned domain, unsigned bus, unsigned slot,
@@ -107,7 +125,9 @@ static void read_place(mb_device *device, const char *extensions)
         set_pci(device, khr[0], khr[1], khr[2], khr[3]);
     } else if (strstr(extensions, "cl_amd_device_attribute_query") &&
                QUERY(id, AMD_TOPOLOGY, amd) && amd.type == 1) {
-        set_pci(device, 0, amd.bus, amd.slot, amd.function);
+        /* The query has no domain. mb_apply_masks supplies it, or drops the address. */
+        g_snprintf(device->pci, sizeof device->pci, ":%02x:%02x.%x", amd.bus, amd.slot,
+                   amd.function);
     } else if (strstr(extensions, "cl_nv_device_attribute_query") && QUERY(id, NV_BUS, bus)) {
         unsigned slot = (unsigned)number(id, NV_SLOT);
         set_pci(device, (unsigned)number(id, NV_DOMAIN), bus & 0xffU, slot >> 3, slot & 7U);
@@ -123,8 +143,11 @@ static void read_place(mb_device *device, const char *extensions)
     }
 }
 
-static bool has_single_channel_images(cl_device_id id)
+bool mb_device_probe_images(mb_device *device)
 {
+    if (!device->image_width)
+        return true;
+    cl_device_id id = device->handle;
     cl_context context = clCreateContext(NULL, 1, &id, NULL, NULL, NULL);
     if (!context)
         return false;
@@ -142,7 +165,8 @@ static bool has_single_channel_images(cl_device_id id)
         integers |= formats[i].image_channel_data_type == CL_UNSIGNED_INT32;
         reals |= formats[i].image_channel_data_type == CL_FLOAT;
     }
-    return integers && reals;
+    device->image_r = integers && reals;
+    return true;
 }
 
 static void read_limits(mb_device *device, const char *extensions)
@@ -166,7 +190,6 @@ static void read_limits(mb_device *device, const char *extensions)
     if (number(id, CL_DEVICE_IMAGE_SUPPORT)) {
         device->image_width = number(id, CL_DEVICE_IMAGE2D_MAX_WIDTH);
         device->image_height = number(id, CL_DEVICE_IMAGE2D_MAX_HEIGHT);
-        device->image_r = has_single_channel_images(id);
     }
     device->fp64 = strstr(extensions, "cl_khr_fp64") != NULL;
     device->atomics64 = strstr(extensions, "cl_khr_int64_base_atomics") != NULL;
@@ -186,22 +209,29 @@ static unsigned host_cpu_features(void)
 #endif
 }
 
-static mb_device describe(cl_platform_id platform, cl_device_id id, int index)
+static mb_device describe(cl_platform_id platform, cl_device_id id)
 {
-    mb_device device = {.index = index, .numa_node = -1, .handle = id};
+    mb_device device = {.numa_node = -1, .handle = id};
     g_autofree char *extensions = text(id, CL_DEVICE_EXTENSIONS);
     read_identity(&device, platform, extensions);
+    read_kind(&device);
     read_place(&device, extensions);
     read_limits(&device, extensions);
     /* llvmpipe runs on the CPU, but through a shader compiler that knows none of its features. */
     if (device.type == MB_CPU && !mb_mentions(device.chip, "llvmpipe"))
         device.cpu_features = host_cpu_features();
-    mb_topology_describe(&device);
     return device;
 }
 
+/* Kernels are built with -cl-std=CL1.2, which Mesa's Clover refuses. */
+static bool is_outdated(cl_device_id id)
+{
+    g_autofree char *version = text(id, CL_DEVICE_OPENCL_C_VERSION);
+    return g_str_has_prefix(version, "OpenCL C 1.0") || g_str_has_prefix(version, "OpenCL C 1.1");
+}
+
 /* A platform without devices answers with an error, and adds nothing. */
-static void add_platform(GArray *found, cl_platform_id platform)
+static void add_platform(GArray *found, GArray *outdated, cl_platform_id platform)
 {
     cl_uint count = 0;
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS || !count)
@@ -210,8 +240,8 @@ static void add_platform(GArray *found, cl_platform_id platform)
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids, NULL) != CL_SUCCESS)
         return;
     for (cl_uint i = 0; i < count; i++) {
-        mb_device device = describe(platform, ids[i], (int)found->len);
-        g_array_append_val(found, device);
+        mb_device device = describe(platform, ids[i]);
+        g_array_append_val(is_outdated(ids[i]) ? outdated : found, device);
     }
 }
 
@@ -229,24 +259,42 @@ static void number_twins(mb_devices *devices)
     }
 }
 
+static bool explain_absence(const mb_devices *devices, bool any_driver, mb_error *error)
+{
+    g_autofree char *trouble = mb_unreachable_gpus(devices);
+    if (any_driver && !devices->amd_masked && !mb_check_pocl_cache(error))
+        return mb_error_prefix(error, "no OpenCL device: ");
+    if (devices->amd_masked)
+        return mb_fail(error, "no OpenCL device: %s", trouble);
+    return mb_fail(error,
+                   "%s. Install your GPU vendor's OpenCL runtime or, to run on the CPU, PoCL "
+                   "(Debian: apt install pocl-opencl-icd). See docs/troubleshooting.md%s%s",
+                   any_driver ? "no OpenCL device: the installed drivers offer none"
+                              : "no OpenCL driver is installed",
+                   trouble ? "\n" : "", trouble ? trouble : "");
+}
+
 bool mb_devices_find(mb_devices *devices, mb_error *error)
 {
-    *devices = (mb_devices){0};
+    *devices = (mb_devices){.outdated = g_array_new(FALSE, FALSE, sizeof(mb_device))};
     cl_platform_id platforms[64];
     cl_uint count = 0;
     if (clGetPlatformIDs(G_N_ELEMENTS(platforms), platforms, &count) != CL_SUCCESS)
         count = 0;
     GArray *found = g_array_new(FALSE, FALSE, sizeof(mb_device));
     for (size_t i = 0; i < MIN(count, G_N_ELEMENTS(platforms)); i++)
-        add_platform(found, platforms[i]);
+        add_platform(found, devices->outdated, platforms[i]);
     devices->count = found->len;
-    devices->items = (mb_device *)(void *)g_array_free(found, found->len == 0);
-    if (devices->count == 0)
-        return mb_fail(error,
-                       "%s. Install your GPU vendor's OpenCL runtime or, to run on the CPU, PoCL "
-                       "(Debian: apt install pocl-opencl-icd). See docs/troubleshooting.md",
-                       count ? "no OpenCL device: the installed drivers offer none"
-                             : "no OpenCL driver is installed");
+    devices->items = (mb_device *)(void *)g_array_free(found, FALSE);
+    if (!mb_apply_masks(devices, error) ||
+        (devices->count == 0 && !explain_absence(devices, count > 0, error))) {
+        mb_devices_clear(devices);
+        return false;
+    }
+    for (size_t i = 0; i < devices->count; i++) {
+        devices->items[i].index = (int)i;
+        mb_topology_describe(&devices->items[i]);
+    }
     number_twins(devices);
     return true;
 }
@@ -254,6 +302,8 @@ bool mb_devices_find(mb_devices *devices, mb_error *error)
 void mb_devices_clear(mb_devices *devices)
 {
     g_free(devices->items);
+    if (devices->outdated)
+        g_array_unref(devices->outdated);
     *devices = (mb_devices){0};
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     char platform[256], driver[256];
     char pci[32], uuid[40]; /* "" if unknown */
     mb_device_type type;
-    bool integrated;
+    bool integrated; /* the small GPU of a laptop's or desktop's processor */
 
     unsigned units;
     size_t max_group;
@@ -29,7 +29,7 @@ typedef struct {
     uint64_t cache_bytes;             /* the last level */
     uint64_t l1_bytes, l2_bytes;      /* per core, from hwloc; 0 if unknown */
     size_t image_width, image_height; /* 0 without images */
-    bool image_r;                     /* CL_R images of 32-bit texels; RGBA always exists */
+    bool image_r; /* mb_device_probe_images has found CL_R; RGBA always exists */
     bool fp64, atomics64;
     unsigned cpu_features;
     int numa_node; /* −1 if unknown */
@@ -40,12 +40,19 @@ typedef struct {
 typedef struct {
     mb_device *items;
     size_t count;
+    GArray *outdated; /* mb_device: those left out because they lack OpenCL C 1.2 */
+    bool amd_masked;  /* there are AMD GPUs, and visibility masks hide them all */
 } mb_devices;
 
-/* Every device of every platform. Fails, with what to install, if there is none. */
+/* Every device of every platform that can build our kernels and that no visibility mask hides. It
+ * opens none of them. Fails, with the remedy, if there is none or a mask cannot be honoured. */
 bool mb_devices_find(mb_devices *devices, mb_error *error);
 void mb_devices_clear(mb_devices *devices);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_devices, mb_devices_clear)
+
+/* Set `image_r`, for a device that is going to be used. That takes a context, which a card in
+ * exclusive mode gives to one process at a time. Returns false if the device refuses one. */
+bool mb_device_probe_images(mb_device *device);
 
 /* "cpu", "gpu" or "other". */
 const char *mb_device_type_name(mb_device_type type);

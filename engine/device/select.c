@@ -1,5 +1,6 @@
 #include "engine/device/select.h"
 
+#include "engine/device/masks.h"
 #include "engine/device/names.h"
 #include "engine/device/topology.h"
 
@@ -9,14 +10,16 @@ static const struct vendor {
     const char *name, *title, *remedy;
 } vendors[] = {
     {"amd", "AMD",
-     "Install ROCm's OpenCL runtime (rocm-opencl-runtime), join the groups that own /dev/kfd and "
-     "/dev/dri (sudo usermod -aG render,video $USER) and log in again"},
+     "Install ROCm's OpenCL runtime (rocm-opencl-icd on Debian 13, or AMD's rocm-opencl-runtime), "
+     "or Mesa's (mesa-opencl-icd, with RUSTICL_ENABLE=radeonsi). Join the groups that own /dev/kfd "
+     "and /dev/dri (sudo usermod -aG render,video $USER) and log in again"},
     {"nvidia", "NVIDIA",
      "Install NVIDIA's driver with its OpenCL part (nvidia-opencl-icd), and check that nvidia-smi "
      "works and that /etc/OpenCL/vendors holds nvidia.icd"},
     {"intel", "Intel",
-     "Install Intel's compute runtime (intel-opencl-icd), join the group that owns /dev/dri (sudo "
-     "usermod -aG render $USER) and log in again"},
+     "Install Intel's compute runtime (intel-opencl-icd, which Debian 13 lacks), or Mesa's "
+     "(mesa-opencl-icd, with RUSTICL_ENABLE=iris). Join the group that owns /dev/dri (sudo usermod "
+     "-aG render $USER) and log in again"},
     {"apple", "Apple", "Install Mesa's OpenCL runtime and set RUSTICL_ENABLE=asahi"},
 };
 
@@ -179,24 +182,56 @@ static bool has_gpu(const mb_devices *devices, const struct vendor *vendor)
     return found->len > 0;
 }
 
+static char *outdated_gpu(const mb_devices *devices, const struct vendor *vendor)
+{
+    for (guint i = 0; devices->outdated && i < devices->outdated->len; i++) {
+        const mb_device *device = &g_array_index(devices->outdated, mb_device, i);
+        if (matches(&(term){.vendor = vendor, .type = MB_GPU}, device))
+            return g_strdup_printf("%s is left out, because that runtime lacks OpenCL C 1.2. %s.",
+                                   device->label, vendor->remedy);
+    }
+    return NULL;
+}
+
+/* `masks` may be NULL. */
+static char *unlisted_gpu(const struct vendor *vendor, const char *masks)
+{
+    g_autoptr(GArray) gpus = mb_pci_gpus();
+    g_autofree char *suspicion =
+        masks ? g_strdup_printf("It may be hidden by %s. If not: ", masks) : g_strdup("");
+    for (guint i = 0; i < gpus->len; i++) {
+        const mb_pci_gpu *gpu = &g_array_index(gpus, mb_pci_gpu, i);
+        if (strcmp(gpu->vendor, vendor->name) == 0)
+            return g_strdup_printf("PCI shows an %s GPU at %s (%s), but OpenCL does not. %s%s.",
+                                   vendor->title, gpu->pci, gpu->name, suspicion, vendor->remedy);
+    }
+    return NULL;
+}
+
+/* Why the list has none of the vendor's GPUs, or NULL if the machine has none either. */
+static char *unreachable_gpu(const mb_devices *devices, const struct vendor *vendor)
+{
+    g_autofree char *masks = mb_masks_text(vendor->name);
+    if (devices->amd_masked && g_str_equal(vendor->name, "amd"))
+        return g_strdup_printf(
+            "Every AMD GPU is hidden by %s. ROCR_VISIBLE_DEVICES numbers this job's cards from 0, "
+            "and the other masks number those that it leaves, so set it alone.",
+            masks);
+    char *outdated = outdated_gpu(devices, vendor);
+    return outdated ? outdated : unlisted_gpu(vendor, masks);
+}
+
 /* `only` is a vendor, or NULL for all. */
 static char *unreachable_gpus(const mb_devices *devices, const struct vendor *only)
 {
-    g_autoptr(GArray) gpus = mb_pci_gpus();
     GString *text = g_string_new("");
     for (const struct vendor *vendor = vendors; vendor < vendors + G_N_ELEMENTS(vendors);
          vendor++) {
         if ((only && vendor != only) || has_gpu(devices, vendor))
             continue;
-        for (guint i = 0; i < gpus->len; i++) {
-            const mb_pci_gpu *gpu = &g_array_index(gpus, mb_pci_gpu, i);
-            if (strcmp(gpu->vendor, vendor->name) != 0)
-                continue;
-            g_string_append_printf(
-                text, "%sPCI shows an %s GPU at %s (%s), but OpenCL does not. %s.",
-                text->len ? "\n" : "", vendor->title, gpu->pci, gpu->name, vendor->remedy);
-            break;
-        }
+        g_autofree char *cause = unreachable_gpu(devices, vendor);
+        if (cause)
+            g_string_append_printf(text, "%s%s", text->len ? "\n" : "", cause);
     }
     return g_string_free(text, text->len == 0);
 }
@@ -206,8 +241,19 @@ char *mb_unreachable_gpus(const mb_devices *devices)
     return unreachable_gpus(devices, NULL);
 }
 
-/* The devices of a selector, such as "gpu" or "0,2"; none unless each of its terms matches. */
-static GPtrArray *find_all(const mb_devices *devices, const char *selector)
+/* Beside a card, a processor's own small GPU would take an equal part of the budget. `found` is
+ * sorted, so those come last. */
+static void drop_integrated(GPtrArray *found, GPtrArray *dropped)
+{
+    if (((const mb_device *)found->pdata[0])->integrated)
+        return;
+    while (((const mb_device *)found->pdata[found->len - 1])->integrated)
+        g_ptr_array_add(dropped, g_ptr_array_remove_index(found, found->len - 1));
+}
+
+/* The devices of a selector, such as "gpu" or "0,2"; none unless each of its terms matches.
+ * `dropped` gets the integrated GPUs that a term such as "amd-gpu" has passed over. */
+static GPtrArray *find_all(const mb_devices *devices, const char *selector, GPtrArray *dropped)
 {
     /* Names hold commas too, so the whole text has the first say. */
     g_autoptr(GPtrArray) whole = find(devices, &(term){.text = selector});
@@ -220,6 +266,8 @@ static GPtrArray *find_all(const mb_devices *devices, const char *selector)
             g_ptr_array_set_size(chosen, 0);
             break;
         }
+        if (wanted.type == MB_GPU)
+            drop_integrated(found, dropped);
         for (guint i = 0; i < found->len; i++)
             if (!g_ptr_array_find(chosen, found->pdata[i], NULL))
                 g_ptr_array_add(chosen, found->pdata[i]);
@@ -244,10 +292,11 @@ static char *absence(const char *selector)
                            wanted.vendor ? " " : "", wanted.type == ANY_TYPE ? "device" : kind);
 }
 
-static char *notice(const mb_devices *devices, const char *selector, const GPtrArray *chosen)
+static void note_fallback(GString *text, const mb_devices *devices, const char *selector,
+                          const GPtrArray *chosen)
 {
     g_autofree char *cause = absence(selector);
-    GString *text = g_string_new(cause);
+    g_string_assign(text, cause);
     text->str[0] = g_ascii_toupper(text->str[0]);
     for (guint i = 0; i < chosen->len; i++)
         g_string_append_printf(text, "%s%s", i ? " and " : "; running on ",
@@ -256,7 +305,18 @@ static char *notice(const mb_devices *devices, const char *selector, const GPtrA
     g_autofree char *trouble = hindrance(devices, selector);
     if (trouble)
         g_string_append_printf(text, " %s", g_strdelimit(trouble, "\n", ' '));
-    return g_string_free(text, FALSE);
+}
+
+static void note_dropped(GString *text, const char *selector, GPtrArray *chosen,
+                         const GPtrArray *dropped)
+{
+    for (guint i = 0; i < dropped->len; i++) {
+        const mb_device *device = dropped->pdata[i];
+        if (!g_ptr_array_find(chosen, device, NULL))
+            g_string_append_printf(text,
+                                   "%s%s is integrated, and left out. '%s,%d' selects it too.",
+                                   text->len ? " " : "", device->label, selector, device->index);
+    }
 }
 
 static bool refuse(const mb_devices *devices, const char *const *selectors, mb_error *error)
@@ -278,9 +338,14 @@ bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selec
 {
     *selection = (mb_selection){0};
     for (size_t i = 0; selectors[i]; i++) {
-        g_autoptr(GPtrArray) chosen = find_all(devices, selectors[i]);
+        g_autoptr(GPtrArray) dropped = g_ptr_array_new();
+        g_autoptr(GPtrArray) chosen = find_all(devices, selectors[i], dropped);
         if (chosen->len > 0) {
-            selection->notice = i > 0 ? notice(devices, selectors[0], chosen) : NULL;
+            GString *notice = g_string_new("");
+            if (i > 0)
+                note_fallback(notice, devices, selectors[0], chosen);
+            note_dropped(notice, selectors[i], chosen, dropped);
+            selection->notice = g_string_free(notice, notice->len == 0);
             selection->selector = selectors[i];
             selection->devices = g_steal_pointer(&chosen);
             return true;

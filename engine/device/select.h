@@ -7,12 +7,12 @@
 typedef struct {
     GPtrArray *devices;   /* const mb_device *, pointing into the list; best first; never empty */
     const char *selector; /* the one that matched */
-    char *notice;         /* why the first selector was passed over, for the user; or NULL */
+    char *notice;         /* why a selector or a device was passed over, for the user; or NULL */
 } mb_selection;
 
 /* The devices of the first selector that matches any. `selectors` ends with NULL.
- * Fails if none matches, or if a selector asks for a vendor's GPU that PCI shows and OpenCL lacks.
- */
+ * Fails if none matches, or if a selector asks for a vendor's GPU that the machine has and the list
+ * lacks. */
 bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selection *selection,
                mb_error *error);
 void mb_selection_clear(mb_selection *selection);
@@ -27,8 +27,8 @@ bool mb_device_matches(const mb_device *device, const char *selector);
  * memory. */
 bool mb_share_hardware(const mb_device *a, const mb_device *b);
 
-/* What to do about the GPUs that PCI shows and OpenCL lacks, one a line; NULL if there are none.
- * Release with g_free. */
+/* What to do about the GPUs that the machine has and the list lacks, one a line; NULL if there
+ * are none. Release with g_free. */
 char *mb_unreachable_gpus(const mb_devices *devices);
 
 #endif

@@ -302,8 +302,9 @@ static json_t *start(mb_client *client)
     client->own = here.only ? mb_worker_new(&here) : NULL;
     int cause = client->own ? 0 : spawn(client);
     json_auto_t *request =
-        json_pack("{ss si so sb}", "op", "open", "device", client->device->index, "name",
-                  mb_json_string(client->device->name), "pin", client->pin && !client->own);
+        json_pack("{ss si so sb sb}", "op", "open", "device", client->device->index, "name",
+                  mb_json_string(client->device->name), "image_r", client->device->image_r, "pin",
+                  client->pin && !client->own);
     json_auto_t *answer = cause ? failure(MB_STATUS_FAILED, "no worker: cannot start %s: %s",
                                           client->setup->program, g_strerror(cause))
                                 : exchange(client, request, 0);

@@ -32,6 +32,7 @@ static bool open_device(mb_worker *self, const json_t *request, mb_error *reason
     size_t index = (size_t)mb_int(request, "device");
     if (index >= self->devices.count || !mb_is(request, "name", self->devices.items[index].name))
         return mb_fail(reason, "device lost: %s is no longer listed", mb_text(request, "name"));
+    self->devices.items[index].image_r = mb_flag(request, "image_r");
     if (mb_flag(request, "pin"))
         mb_pin_near(&self->devices.items[index]);
     self->queue = mb_queue_open(&self->devices.items[index], reason);

@@ -3,7 +3,7 @@
  * Its standard input is a socket, on which it is sent requests and answers them, as lines of JSON.
  * Drivers may print what they like to its standard output and error.
  *
- *   open     device (index), name, pin             once, first
+ *   open     device (index), name, image_r, pin    once, first
  *   build    workload, problem, knobs, launch      only fill the caches; `launch` also runs one
  *                                                  step, for drivers that compile then
  *   prepare  workload, problem, knobs,             build, verify, and keep loaded. With `pace`,

@@ -2,10 +2,12 @@
 #include "tests/shim/shim.h"
 
 #include <CL/cl_ext.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { MAX_DEVICES = 16, NV_BUS = 0x4008, NV_SLOT = 0x4009, NV_DOMAIN = 0x400A };
+enum { NV_BUS = 0x4008, NV_SLOT = 0x4009, NV_DOMAIN = 0x400A };
 
 static _Thread_local const shim_profile *current; /* a device has a thread to itself */
 
@@ -35,10 +37,12 @@ cl_device_id shim_real_device(void)
 /* The devices of SHIM_DEVICES on this platform or, for NULL, the first of each platform. */
 static cl_uint list(const shim_profile *platform, const shim_profile **found)
 {
-    g_auto(GStrv) keys = g_strsplit(getenv("SHIM_DEVICES") ? getenv("SHIM_DEVICES") : "", ",", -1);
+    if (platform && shim_is_rocm(platform))
+        return shim_rocm_devices(found);
+    const shim_profile *all[SHIM_MAX_DEVICES];
     cl_uint count = 0;
-    for (char **key = keys; *key && count < MAX_DEVICES; key++) {
-        const shim_profile *profile = shim_profile_named(*key);
+    for (cl_uint next = 0, listed = shim_profiles(all); next < listed; next++) {
+        const shim_profile *profile = all[next];
         bool wanted =
             !platform || (profile->driver && !strcmp(profile->platform, platform->platform));
         for (cl_uint i = 0; !platform && i < count; i++)
@@ -51,7 +55,7 @@ static cl_uint list(const shim_profile *platform, const shim_profile **found)
 
 static bool hand_out(const shim_profile *platform, cl_uint room, void *out, cl_uint *count_out)
 {
-    const shim_profile *found[MAX_DEVICES];
+    const shim_profile *found[SHIM_MAX_DEVICES];
     g_autofree char *mark = shim_unplugged_mark();
     cl_uint count = platform && g_file_test(mark, G_FILE_TEST_EXISTS) ? 0 : list(platform, found);
     if (out)
@@ -63,6 +67,7 @@ static bool hand_out(const shim_profile *platform, cl_uint room, void *out, cl_u
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
+    shim_real_device(); /* before there are threads */
     return hand_out(NULL, room, platforms, count) ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
 }
 
@@ -110,13 +115,15 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
     const shim_profile *p = (const shim_profile *)device;
     if (!p->name)
         return REAL(clGetDeviceInfo)(shim_real_device(), what, room, out, size);
+    const char *language = p->language ? p->language : "OpenCL C 1.2 ";
     // clang-format off
     switch (what) {
     case CL_DEVICE_NAME:                     return TEXT(p->name);
     case CL_DEVICE_VENDOR:                   return TEXT(p->vendor);
     case CL_DRIVER_VERSION:                  return TEXT(p->driver);
     case CL_DEVICE_EXTENSIONS:               return TEXT(p->extensions);
-    case CL_DEVICE_TYPE:                     return VALUE(cl_device_type, CL_DEVICE_TYPE_GPU);
+    case CL_DEVICE_TYPE:                     return VALUE(cl_device_type, p->cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU);
+    case CL_DEVICE_OPENCL_C_VERSION:         return TEXT(language);
     case CL_DEVICE_VENDOR_ID:                return VALUE(cl_uint, p->vendor_id);
     case CL_DEVICE_HOST_UNIFIED_MEMORY:      return VALUE(cl_bool, p->unified);
     case CL_DEVICE_MAX_COMPUTE_UNITS:        return VALUE(cl_uint, p->units);
@@ -135,14 +142,47 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
     // clang-format on
 }
 
+static void unlock(void *file)
+{
+    (void)fclose(file);
+}
+
+/* A file that stays locked while this process has the card, or NULL if another has it. */
+static FILE *lock(const shim_profile *card)
+{
+    g_autofree char *path = g_strconcat(getenv("SHIM_LOG"), ".", card->key, NULL);
+    FILE *file = fopen(path, "ae");
+    if (file && lockf(fileno(file), F_TLOCK, 0) != 0)
+        g_clear_pointer(&file, unlock);
+    return file;
+}
+
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
                            const cl_device_id *devices,
                            void (*notify)(const char *, const void *, size_t, void *), void *data,
                            cl_int *status)
 {
     current = (const shim_profile *)devices[0];
+    shim_log("context: %s", current->key);
+    bool exclusive = shim_fault("exclusive", NULL);
+    FILE *held = exclusive ? lock(current) : NULL;
+    if (exclusive && !held) {
+        shim_log("refused: %s", current->key);
+        if (status)
+            *status = CL_INVALID_DEVICE;
+        return NULL;
+    }
     cl_device_id real = shim_real_device();
-    return REAL(clCreateContext)(properties, count, &real, notify, data, status);
+    cl_context context = REAL(clCreateContext)(properties, count, &real, notify, data, status);
+    if (held)
+        g_dataset_set_data_full(context, "lock", held, unlock);
+    return context;
+}
+
+cl_int clReleaseContext(cl_context context)
+{
+    g_dataset_destroy(context);
+    return REAL(clReleaseContext)(context);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,

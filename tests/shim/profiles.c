@@ -15,6 +15,10 @@
 #define GFX1030                                                                                   \
   ROCM, .name = "gfx1030", .board = "AMD Radeon RX 6800 XT", .units = 36, .required_group = 1024, \
         .constant = MIB(13926), .global = GIB(16), .allocation = MIB(13926), .image = 16384
+#define MI300                                                                     \
+  ROCM, .name = "gfx942:sramecc+:xnack-", .constant = GIB(81), .global = GIB(96), \
+        .allocation = GIB(81)
+#define MI300A MI300, .board = "AMD Instinct MI300A", .units = 228, .bus = 0x02, .unified = CL_TRUE
 
 // clang-format off
 static const shim_profile profiles[] = {
@@ -30,6 +34,20 @@ static const shim_profile profiles[] = {
      .global = MIB(512), .allocation = MIB(384), .image = 16384},
     {.key = "mi300x", ROCM, .name = "gfx942:sramecc+:xnack-", .board = "AMD Instinct MI300X",
      .units = 304, .bus = 0x85, .constant = GIB(163), .global = GIB(192), .allocation = GIB(163)},
+    {.key = "mi300a-0", MI300A, .domain = 0},
+    {.key = "mi300a-1", MI300A, .domain = 1},
+    {.key = "mi300a-2", MI300A, .domain = 2},
+    {.key = "mi300a-3", MI300A, .domain = 3},
+    {.key = "mi300a-unnamed", MI300, .board = "AMD Radeon Graphics", .units = 228, .bus = 0x02,
+     .unified = CL_TRUE},
+    {.key = "clover", .platform = "Clover", .driver = "22.3.6", .vendor = "AMD",
+     .name = "AMD Radeon RX 580 Series (polaris10, LLVM 15.0.6, DRM 3.49)", .extensions = "",
+     .language = "OpenCL C 1.1 ", .vendor_id = 0x1002, .units = 36, .group = 256, .local = KIB(32),
+     .constant = MIB(64), .global = GIB(8), .allocation = GIB(2), .habit = "compiler-error"},
+    {.key = "epyc", .platform = "Intel(R) OpenCL", .driver = "2024.18", .cpu = CL_TRUE,
+     .vendor = "Intel(R) Corporation", .name = "AMD EPYC 9654 96-Core Processor", .extensions = "",
+     .vendor_id = 0x8086, .units = 2, .group = 4096, .local = KIB(32), .constant = KIB(128),
+     .global = GIB(8), .allocation = GIB(2)},
     {.key = "rtx3090", .platform = "NVIDIA CUDA", .driver = "550.54.14",
      .vendor = "NVIDIA Corporation", .name = "NVIDIA GeForce RTX 3090",
      .extensions = WIDE "cl_nv_device_attribute_query cl_khr_device_uuid", .vendor_id = 0x10de,
@@ -54,10 +72,20 @@ static const shim_profile profiles[] = {
 };
 // clang-format on
 
-const shim_profile *shim_profile_named(const char *key)
+static const shim_profile *profile_named(const char *key)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(profiles); i++)
         if (strcmp(profiles[i].key, key) == 0)
             return &profiles[i];
     g_error("shim: no profile is called '%s'", key);
+}
+
+cl_uint shim_profiles(const shim_profile **found)
+{
+    const char *listed = g_getenv("SHIM_DEVICES");
+    g_auto(GStrv) keys = g_strsplit(listed ? listed : "", ",", -1);
+    cl_uint count = 0;
+    for (; keys[count] && count < SHIM_MAX_DEVICES; count++)
+        found[count] = profile_named(keys[count]);
+    return count;
 }

@@ -17,15 +17,23 @@ typedef struct {
     const char *platform, *driver, *vendor; /* no driver: a platform without devices */
     const char *name, *board;               /* no name: PoCL's own device, unchanged */
     const char *extensions;
-    cl_uint vendor_id, units, bus;
-    cl_bool unified;
+    const char *language; /* NULL: OpenCL C 1.2 */
+    cl_uint vendor_id, units, domain, bus;
+    cl_bool unified, cpu;
     size_t group, required_group; /* without and with reqd_work_group_size */
     cl_ulong local, constant, global, allocation, cache;
     size_t image;      /* 0: none */
     const char *habit; /* a fault that it always has */
 } shim_profile;
 
-const shim_profile *shim_profile_named(const char *key);
+enum { SHIM_MAX_DEVICES = 16 };
+
+/* The profiles of SHIM_DEVICES, and how many. */
+cl_uint shim_profiles(const shim_profile **found);
+
+/* Whether ROCm drives it; and the cards that ROCm's OpenCL lists under the masks, and how many. */
+bool shim_is_rocm(const shim_profile *profile);
+cl_uint shim_rocm_devices(const shim_profile **found);
 
 /* The device of the latest context, and the one that does the work. */
 const shim_profile *shim_current(void);

@@ -26,6 +26,7 @@ const mb_device *mb_test_device(void)
     if (!mb_devices_find(&devices, &error) || !mb_select(&devices, selectors, &selection, &error))
         give_up(&error);
     chosen = *(const mb_device *)g_ptr_array_index(selection.devices, 0);
+    mb_device_probe_images(&chosen);
     return &chosen;
 }
 
