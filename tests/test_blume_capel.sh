@@ -50,6 +50,17 @@ matches_enumeration window 2 $(($("$BUILD/tests/blume_capel_counts" 2 | awk -F, 
 run 0 ./blume-capel simulate jagged "${problem[@]}" "${pinned[@]}" problem.L=8 simulation.production=0
 assert_equal true "$(jq .results.converged jagged/simulation.json)"
 
+# The library and its workers heed HIP's mask. A cache that PoCL cannot write is named.
+if [[ -f /etc/OpenCL/vendors/pocl.icd ]]; then
+    need_shim
+    brief=("${problem[@]}" "${pinned[@]}" simulation.production=0)
+    run 0 on_shim mi300a-0,mi300a-1 HIP_VISIBLE_DEVICES=1 ./blume-capel simulate masked "${brief[@]}" devices=gpu
+    assert_equal "context: mi300a-1" "$(grep ^context "$SHIM_LOG" | sort -u)"
+    run 1 env POCL_CACHE_DIR=/dev/null/cache OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd \
+        ./blume-capel simulate homeless "${brief[@]}"
+    assert_has "$err" "Set POCL_CACHE_DIR"
+fi
+
 # A wrong variant and one that crashes are caught in workers, and the right one still wins.
 cp blume-capel.cl sound.cl
 sed -i -e 's/^        ++\*cell;/        *cell += 2;/' \
