@@ -18,7 +18,7 @@ small=(simulate configs/simulate-muca.yaml --set problem.L=4 --set problem.walke
     --set simulation.production=2e6 --set compile_deadline=10m --no-figures "${variant[@]}")
 run 0 "$MUCA_BENCH" "${small[@]}" --out "$tmp/usual"
 run 0 "${homeless[@]}" "$MUCA_BENCH" "${small[@]}" --set 'knobs.work_group=[1,2]' --out "$tmp/homeless"
-assert_has "$err" "the winner is not stored"
+assert_matches "$err" "the winner is not stored.*Set XDG_DATA_HOME"
 assert cmp "$tmp"/{usual,homeless}/dos.csv
 assert_equal "" "$(litter)"
 

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_ENTRY_BYTES = 1 << 22 };
 
@@ -163,6 +164,10 @@ bool mb_store_put(const json_t *key, const json_t *winner, uint64_t saturation, 
         mb_json_copy_member(entry, winner, members[i]);
     json_object_set_new(entry, "tried", tried_variants(winner));
     g_autofree char *path = path_of(key, TODAY);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (access(folder, W_OK) != 0)
+        return mb_fail(error, "%s cannot be written. Set XDG_DATA_HOME to a folder that can",
+                       folder);
     g_autofree char *text = mb_json_text(entry);
     if (!mb_write_file(path, text, strlen(text), error))
         return false;
