@@ -27,12 +27,20 @@ need jq
 run 0 bench export "$dir" --format t4
 t4=$tmp/t4.json
 cp "$out" "$t4"
-assert_equal '["constraints","correct","correctness","runtime"]' \
-    "$(jq -c '[.results[].invalidity] | unique' "$t4")"
+assert_equal '["correct","correctness","runtime"]' "$(jq -c '[.results[].invalidity] | unique' "$t4")"
+assert_equal '["constraints","correctness","runtime"]' \
+    "$(jq -c '[.results[].measurements[0].value | strings] | unique' "$t4")"
 assert_equal '[0.25,"ms",9,500,500,1]' "$(jq -c '.results[] | select(.configuration |
     .L == 8 and .lanes == 16 and .work_group == 64) | [(.measurements[0] | .value, .unit),
     (.times | (.runtimes | length), .compilation, .compilation_time), .correctness]' "$t4")"
 assert_equal '[0]' "$(jq -c '[.results[] | select(.invalidity != "correct").correctness] | unique' "$t4")"
+
+# What KTT's reader, Source/Output/JsonT4Converters.cpp, takes without asking whether it is there.
+assert_equal '["OpenCL","milliseconds",["string"]]' "$(jq -c '.metadata |
+    [.compute_api, .timeunit, ([.platform, .device, .timestamp | type] | unique)]' "$t4")"
+assert_equal '[["string"],["number"],["Double"]]' "$(jq -c '.results | [map(.timestamp | type),
+    map(.times | .runtimes[0], .compilation_time, .compilation, .framework, .validation | type),
+    map(.measurements[1:][].type)] | map(unique)' "$t4")"
 
 schema=../shared/data/gpu-spaces/T4-results-schema-1.0.0.json
 [[ -f $schema ]] || skip "the T4 schema is not here"

@@ -13,7 +13,7 @@ static struct {
 
 static const GOptionEntry options[] = {
     {"format", 0, 0, G_OPTION_ARG_FILENAME, &typed.format,
-     "t4 (the default) for Kernel Tuner and KTT, or space for replay", "FORMAT"},
+     "t4 (the default) for KTT, or space for replay", "FORMAT"},
     {"L", 'L', 0, G_OPTION_ARG_FILENAME, &typed.size, "Only this lattice size", "L"},
     {0},
 };

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const char *invalidity(const json_t *candidate)
+static const char *outcome(const json_t *candidate)
 {
     static const char *const words[][2] = {
         {"ok", "correct"},        {"declined", "constraints"}, {"build_failed", "compile"},
@@ -16,6 +16,13 @@ static const char *invalidity(const json_t *candidate)
         if (strcmp(mb_candidate_status(candidate), words[i][0]) == 0)
             return words[i][1];
     return "runtime";
+}
+
+/* KTT's reader throws on two of the schema's words, and KTT itself calls both cases "runtime". */
+static const char *invalidity(const json_t *candidate)
+{
+    const char *word = outcome(candidate);
+    return g_str_equal(word, "constraints") || g_str_equal(word, "timeout") ? "runtime" : word;
 }
 
 static json_t *configuration(const mb_job *job, const json_t *candidate, bool among_several)
@@ -34,22 +41,27 @@ static json_t *t4_times(const json_t *candidate)
     json_t *samples = json_object_get(candidate, "samples");
     double build = 1e3 * mb_real(candidate, "build_s");
     double rest = 1e3 * (mb_real(candidate, "wall_s") - mb_real(candidate, "kernel_s")) - build;
-    bool timed = mb_candidate_ok(candidate) && json_is_array(samples);
-    /* The schema says compilation_time, and Kernel Tuner compilation. */
-    return json_pack("{so so so so}", "compilation_time", mb_json_real(build), "compilation",
-                     mb_json_real(build), "framework", mb_json_real(MAX(rest, 0)), "runtimes",
-                     timed ? json_incref(samples) : json_array());
+    bool timed = mb_candidate_ok(candidate) && json_array_size(samples) > 0;
+    json_t *runtimes =
+        timed ? json_incref(samples)
+              : json_pack("[o]",
+                          mb_json_real(mb_candidate_ok(candidate) ? mb_real(candidate, "ns") : 0));
+    /* The schema says compilation_time, and Kernel Tuner compilation. KTT needs a first runtime,
+     * and `validation`, which is part of `framework` here. */
+    return json_pack("{so so so so si si so}", "compilation_time", mb_json_real(build),
+                     "compilation", mb_json_real(build), "framework", mb_json_real(MAX(rest, 0)),
+                     "benchmark", mb_json_real(1e3 * mb_real(candidate, "kernel_s")),
+                     "search_algorithm", 0, "validation", 0, "runtimes", runtimes);
 }
 
 static json_t *t4_measurements(const mb_job *job, const json_t *candidate)
 {
     if (!mb_candidate_ok(candidate))
-        return json_pack("[{ss ss ss}]", "name", "time", "value", invalidity(candidate), "unit",
-                         "");
+        return json_pack("[{ss ss ss}]", "name", "time", "value", outcome(candidate), "unit", "");
     g_autofree char *name = g_strconcat("ns_per_", job->unit, NULL);
     double ns = mb_real(candidate, "ns");
-    return json_pack("[{ss sf ss} {ss sf ss}]", "name", "time", "value", ns, "unit", "ms", "name",
-                     name, "value", ns, "unit", "ns");
+    return json_pack("[{ss sf ss} {ss sf ss ss}]", "name", "time", "value", ns, "unit", "ms",
+                     "name", name, "value", ns, "unit", "ns", "type", "Double");
 }
 
 static json_t *t4_result(const mb_job *job, const json_t *candidate, bool among_several)
@@ -70,6 +82,36 @@ static json_t *t4_problem(const mb_job *job)
                      (json_int_t)job->walkers, "time", scale);
 }
 
+static const char *platform_of(const mb_job *job)
+{
+    return mb_text(job->device, "platform");
+}
+
+static const char *device_of(const mb_job *job)
+{
+    return *mb_text(job->device, "name") ? mb_text(job->device, "name") : job->device_name;
+}
+
+/* The jobs' distinct texts, with commas between them. */
+static json_t *joined(const GPtrArray *jobs, const char *(*text_of)(const mb_job *job))
+{
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    for (size_t i = 0; i < jobs->len; i++)
+        if (!g_ptr_array_find_with_equal_func(texts, text_of(jobs->pdata[i]), g_str_equal, NULL))
+            g_ptr_array_add(texts, (char *)text_of(jobs->pdata[i]));
+    g_ptr_array_add(texts, NULL);
+    g_autofree char *text = g_strjoinv(", ", (char **)texts->pdata);
+    return mb_json_string(text);
+}
+
+static json_t *t4_metadata(const GPtrArray *jobs, json_t *problems)
+{
+    const char *started = jobs->len ? ((const mb_job *)jobs->pdata[0])->started : "";
+    return json_pack("{ss ss ss so so ss so}", "generator", "muca-bench " MB_VERSION, "timeunit",
+                     "milliseconds", "compute_api", "OpenCL", "platform", joined(jobs, platform_of),
+                     "device", joined(jobs, device_of), "timestamp", started, "problems", problems);
+}
+
 void mb_export_t4(const GPtrArray *jobs, GString *out)
 {
     json_t *problems = json_array();
@@ -81,9 +123,8 @@ void mb_export_t4(const GPtrArray *jobs, GString *out)
         for (size_t j = 0; j < variants->len; j++)
             json_array_append_new(results, t4_result(job, variants->pdata[j], jobs->len > 1));
     }
-    json_auto_t *document = json_pack("{ss s{ss ss so} so}", "schema_version", "1.0.0", "metadata",
-                                      "generator", "muca-bench " MB_VERSION, "timeunit",
-                                      "milliseconds", "problems", problems, "results", results);
+    json_auto_t *document = json_pack("{ss so so}", "schema_version", "1.0.0", "metadata",
+                                      t4_metadata(jobs, problems), "results", results);
     mb_append_json(out, document);
 }
 
