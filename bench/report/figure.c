@@ -4,10 +4,9 @@
 #include "engine/base/clock.h"
 #include "engine/base/embedded.h"
 #include "engine/base/files.h"
+#include "engine/base/spawn.h"
 
-#include <math.h>
 #include <string.h>
-#include <sys/time.h>
 
 enum { MOST_AT_ONCE = 8, LARGEST_SVG = 64 << 20 };
 
@@ -16,6 +15,7 @@ static const char *const formats[] = {"svg", "pdf", "png"};
 struct mb_figures {
     mb_output *output;
     char *folder;
+    char *gnuplot; /* its path, or NULL */
     int columns;
     double until;
     GPtrArray *names;
@@ -26,6 +26,7 @@ mb_figures *mb_figures_new(mb_output *output, int columns)
     mb_figures *figures = g_new0(mb_figures, 1);
     figures->output = output;
     figures->folder = g_build_filename(mb_output_folder(output), "figures", NULL);
+    figures->gnuplot = g_find_program_in_path("gnuplot");
     figures->columns = columns;
     figures->names = g_ptr_array_new_with_free_func(g_free);
     return figures;
@@ -36,6 +37,7 @@ void mb_figures_free(mb_figures *figures)
     if (!figures)
         return;
     g_free(figures->folder);
+    g_free(figures->gnuplot);
     g_ptr_array_unref(figures->names);
     g_free(figures);
 }
@@ -162,29 +164,13 @@ typedef struct {
     char *complaint; /* gnuplot's standard error */
 } drawing;
 
-/* In the child, whose timer outlasts the exec and then kills it. */
-static void set_timer(void *seconds)
-{
-    const gint64 microseconds = (gint64)(G_USEC_PER_SEC * *(const double *)seconds) + 1;
-    const struct itimerval timer = {
-        .it_value = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC}};
-    setitimer(ITIMER_REAL, &timer, NULL);
-}
-
 static void draw_one(void *task, void *all)
 {
     drawing *this = task;
     const mb_figures *figures = all;
     g_autofree char *script = g_strconcat("./", this->name, ".gp", NULL);
-    char *command[] = {"gnuplot", "--default-settings", script, NULL};
-    int status = -1;
-    double left = figures->until ? figures->until - mb_now() : INFINITY;
-    this->drawn = left > 0 &&
-                  g_spawn_sync(figures->folder, command, NULL,
-                               G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
-                               isfinite(left) ? set_timer : NULL, &left, NULL, &this->complaint,
-                               &status, NULL) &&
-                  status == 0;
+    const char *command[] = {figures->gnuplot, "--default-settings", script, NULL};
+    this->drawn = mb_spawn(figures->folder, command, figures->until, &this->complaint);
     this->late = !this->drawn && figures->until && mb_now() >= figures->until;
 }
 
@@ -199,8 +185,7 @@ static const char *last_line(char *text)
 bool mb_figures_draw(mb_figures *figures, mb_error *error)
 {
     size_t count = figures->names->len;
-    g_autofree char *gnuplot = g_find_program_in_path("gnuplot");
-    if (count && !gnuplot) {
+    if (count && !figures->gnuplot) {
         mb_notice("gnuplot is not installed, so %s has data and scripts but no images. Install "
                   "gnuplot 5.2 or later, then run 'muca-bench report' on the result folder",
                   figures->folder);

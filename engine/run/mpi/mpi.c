@@ -139,6 +139,9 @@ static void tick(G_GNUC_UNUSED void *context)
 
 mb_link *mb_mpi_open(mb_alarm *alarm, mb_error *error)
 {
+    /* While MVAPICH binds each rank to a core, as it does by default, it allows only one thread. */
+    g_setenv("MV2_ENABLE_AFFINITY", "0", TRUE);
+    g_setenv("MVP_ENABLE_AFFINITY", "0", TRUE);
     int provided = MPI_THREAD_SINGLE;
     if (MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided) != MPI_SUCCESS ||
         provided < MPI_THREAD_SERIALIZED) {
