@@ -6,8 +6,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
+
+/* The folders that this process has locked. */
+static GSList *locked;
+static GMutex locking;
 
 static bool has(const char *folder, const char *name)
 {
@@ -19,7 +22,7 @@ static bool has_files(const char *folder)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
-        if (strcmp(name, MB_LOCK_FILE) != 0)
+        if (strcmp(name, MB_LOCK_FILE) != 0 && !g_str_has_prefix(name, MB_LEASE_PREFIX))
             return true;
     return false;
 }
@@ -53,30 +56,65 @@ static bool can_resume(const char *path, const char *marker)
                : has(path, marker) || g_strcmp0(mb_folder_run(path), marker) == 0;
 }
 
-/* NULL with `busy` set if another run has the folder. */
-static mb_folder *lock(const char *path, bool *busy, mb_error *error)
+/* An fcntl lock does not exclude its own process, which loses it by closing any descriptor of the
+ * file. So such a file must be known without being opened. */
+static bool is_locked_here(const char *file)
 {
-    g_autofree char *file = g_build_filename(path, MB_LOCK_FILE, NULL);
-    bool writable = g_mkdir_with_parents(path, 0777) == 0 && access(path, W_OK) == 0;
-    int descriptor = writable ? open(file, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
-    *busy = false;
-    if (descriptor < 0) {
+    struct stat status;
+    if (stat(file, &status) != 0)
+        return false;
+    for (const GSList *each = locked; each; each = each->next) {
+        const struct stat *held = &((const mb_folder *)each->data)->lock_status;
+        if (held->st_dev == status.st_dev && held->st_ino == status.st_ino)
+            return true;
+    }
+    return false;
+}
+
+/* Returns an errno, which is EBUSY if another has the lock. GPFS keeps fcntl's locks between nodes,
+ * but not flock's. Where there are no locks at all, the lease must do. */
+static int lock_file(mb_folder *folder)
+{
+    g_autofree char *file = g_build_filename(folder->path, MB_LOCK_FILE, NULL);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&locking);
+    if (is_locked_here(file))
+        return EBUSY;
+    folder->lock = open(file, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (folder->lock < 0 || fstat(folder->lock, &folder->lock_status) != 0)
+        return errno;
+    locked = g_slist_prepend(locked, folder);
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    bool refused =
+        fcntl(folder->lock, F_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES);
+    return refused ? EBUSY : 0;
+}
+
+/* Returns an errno, as lock_file does. A lock that is granted may hold on this node only. */
+static int lock_and_lease(mb_folder *folder, bool take_over)
+{
+    if (g_mkdir_with_parents(folder->path, 0777) != 0 || access(folder->path, W_OK) != 0)
+        return errno;
+    const int cause = lock_file(folder);
+    if (cause)
+        return cause;
+    folder->lease = mb_lease_acquire(folder->path, "run", take_over);
+    return folder->lease ? 0 : errno;
+}
+
+/* NULL with `busy` set if another run has the folder. */
+static mb_folder *lock(const char *path, bool take_over, bool *busy, mb_error *error)
+{
+    g_autoptr(mb_folder) folder = g_new(mb_folder, 1);
+    *folder = (mb_folder){.path = g_strdup(path), .lock = -1};
+    const int cause = lock_and_lease(folder, take_over);
+    /* A run of cudamuca removes the folder of its checkpoints as it ends. */
+    *busy = cause == EBUSY || (cause == ENOENT && folder->lock >= 0);
+    if (!cause)
+        return g_steal_pointer(&folder);
+    if (!*busy)
         mb_refuse(error, "cannot write in the folder %s: %s. Choose another with --out", path,
-                  g_strerror(errno));
-        return NULL;
-    }
-    /* Some cluster file systems have no locks; a run there goes ahead without one. */
-    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        close(descriptor);
-        *busy = true;
-        mb_refuse(error,
-                  "another run is using %s. Wait for it, or choose another folder with --out",
-                  path);
-        return NULL;
-    }
-    mb_folder *folder = g_new(mb_folder, 1);
-    *folder = (mb_folder){.path = g_strdup(path), .lock = descriptor};
-    return folder;
+                  g_strerror(cause));
+    return NULL;
 }
 
 static char *numbered(const char *name, guint64 number)
@@ -97,10 +135,10 @@ static const char *result_in(const char *path, const char *marker)
     return NULL;
 }
 
-static mb_folder *claim_named(const char *path, const char *marker, bool resume, mb_error *error)
+static mb_folder *try_named(const char *path, const char *marker, bool resume, bool *busy,
+                            mb_error *error)
 {
-    bool busy = false;
-    g_autoptr(mb_folder) folder = lock(path, &busy, error);
+    g_autoptr(mb_folder) folder = lock(path, true, busy, error);
     if (!folder)
         return NULL;
     bool marked = can_resume(path, marker);
@@ -121,6 +159,26 @@ static mb_folder *claim_named(const char *path, const char *marker, bool resume,
     return NULL;
 }
 
+mb_folder *mb_folder_try(const char *path, const char *marker, bool *busy, mb_error *error)
+{
+    return try_named(path, marker, true, busy, error);
+}
+
+bool mb_folder_refuse_busy(const char *path, mb_error *error)
+{
+    return mb_refuse(
+        error, "another run is using %s. Wait for it, or choose another folder with --out", path);
+}
+
+static mb_folder *claim_named(const char *path, const char *marker, bool resume, mb_error *error)
+{
+    bool busy = false;
+    mb_folder *folder = try_named(path, marker, resume, &busy, error);
+    if (busy)
+        mb_folder_refuse_busy(path, error);
+    return folder;
+}
+
 static mb_folder *claim_fresh(const char *name, guint64 first, mb_error *error)
 {
     for (guint64 number = first;; number++) {
@@ -128,7 +186,7 @@ static mb_folder *claim_fresh(const char *name, guint64 first, mb_error *error)
         if (has_files(path))
             continue;
         bool busy = false;
-        g_autoptr(mb_folder) folder = lock(path, &busy, error);
+        g_autoptr(mb_folder) folder = lock(path, false, &busy, error);
         if (folder ? !has_files(path) : !busy)
             return g_steal_pointer(&folder);
     }
@@ -180,7 +238,12 @@ void mb_folder_release(mb_folder *folder)
 {
     if (!folder)
         return;
-    close(folder->lock);
+    mb_lease_release(folder->lease);
+    g_mutex_lock(&locking);
+    locked = g_slist_remove(locked, folder);
+    if (folder->lock >= 0)
+        close(folder->lock);
+    g_mutex_unlock(&locking);
     g_free(folder->path);
     g_free(folder);
 }

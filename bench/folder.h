@@ -2,7 +2,9 @@
 #ifndef MB_FOLDER_H
 #define MB_FOLDER_H
 
-#include "engine/base/error.h"
+#include "bench/lease.h"
+
+#include <sys/stat.h>
 
 #define MB_LOCK_FILE ".muca-bench.lock"
 #define MB_SIMULATION_FILE "simulation.json"
@@ -14,7 +16,9 @@
 typedef struct {
     char *path;
     bool resumed; /* it holds the run to go on with */
-    int lock;
+    int lock;     /* the descriptor of MB_LOCK_FILE */
+    struct stat lock_status;
+    mb_lease *lease;
 } mb_folder;
 
 /* The name of the main file of the run that a folder holds, or NULL if it holds none. The file may
@@ -32,6 +36,12 @@ const char *mb_folder_run(const char *path);
  * there is nothing to resume, it is as without, and `resumed` is false. */
 mb_folder *mb_folder_claim(const char *out, const char *name, const char *marker, bool resume,
                            mb_error *error);
+
+/* As with an `out` and `resume`. If another run is using the folder, it sets `busy` and no error.
+ */
+mb_folder *mb_folder_try(const char *path, const char *marker, bool *busy, mb_error *error);
+bool mb_folder_refuse_busy(const char *path, mb_error *error);
+
 void mb_folder_release(mb_folder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_folder, mb_folder_release)
 

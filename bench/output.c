@@ -1,5 +1,6 @@
 #include "bench/output.h"
 
+#include "bench/lease.h"
 #include "bench/manifest.h"
 #include "bench/report/escape.h"
 #include "engine/base/files.h"
@@ -17,6 +18,7 @@ struct mb_output {
     char *aside;        /* the folder for what is in the way, once there is any */
     GPtrArray *untold;  /* the names that have been moved there */
     GChecksum *growing; /* of all that has been appended */
+    mb_lease *lease;    /* or NULL */
     mb_audience audience;
     GMutex mutex;
 };
@@ -166,6 +168,26 @@ mb_output *mb_output_open(const char *folder, const char *manifest_folder, const
                                                                          : NULL;
 }
 
+/* NULL if the folder cannot be written, which the first file then reports. */
+static mb_lease *await_lease(const char *folder)
+{
+    for (;; g_usleep(G_USEC_PER_SEC / 10)) {
+        mb_lease *lease = mb_lease_acquire(folder, "report", true);
+        if (lease || errno != EBUSY)
+            return lease;
+    }
+}
+
+mb_output *mb_output_open_in_turn(const char *folder, const char *kind, const char *run,
+                                  mb_audience audience, mb_error *error)
+{
+    g_autoptr(mb_lease) lease = await_lease(folder);
+    mb_output *output = mb_output_open(folder, NULL, kind, run, audience, error);
+    if (output)
+        output->lease = g_steal_pointer(&lease);
+    return output;
+}
+
 void mb_output_tell(mb_output *output)
 {
     const guint count = output->untold->len;
@@ -187,6 +209,7 @@ void mb_output_close(mb_output *output)
     if (!output)
         return;
     mb_output_tell(output);
+    mb_lease_release(output->lease);
     g_free(output->folder);
     g_free(output->manifest_folder);
     g_free(output->kind);

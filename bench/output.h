@@ -24,6 +24,11 @@ extern const mb_audience mb_standard_error;
 mb_output *mb_output_open(const char *folder, const char *manifest_folder, const char *kind,
                           const char *run, mb_audience audience, mb_error *error);
 
+/* The same for a folder that the command has not claimed. It waits until no other process has the
+ * folder open in this way. */
+mb_output *mb_output_open_in_turn(const char *folder, const char *kind, const char *run,
+                                  mb_audience audience, mb_error *error);
+
 /* Tells any news that is left. */
 void mb_output_close(mb_output *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_output, mb_output_close)

@@ -39,6 +39,7 @@ assert_has "$out" "production run updates  JACK: 10000*WORKER"
 assert_equal 102 "$(find . -mindepth 1 | wc -l)"
 assert_has stats.dat "UPDATES PRODUCTION = 1000000"
 assert_has stats.dat "after $(grep -c NITER run_iterations.dat) iterations"
+assert_equal "Total Average total" "$(sed '1,/^Simulation finished/d' stats.dat | awk 'NR <= 3 { print $1 }' | xargs)"
 assert_equal "63 2560000" "$(awk '{ sum += $3 } END { print NR, sum }' production099.dat)"
 
 # Production's histogram and weights give the exact ln g, up to a constant.
@@ -68,3 +69,15 @@ assert_true "$(spanned_after "$tmp/modified") < $(spanned_after .)"
 run 0 "${cudamuca[@]}" -L 8 -W 256 --set simulation.start_from=run_iterations.dat --out "$tmp/warm"
 assert_equal "$(tail -n 1 run_iterations.dat | cut -d ' ' -f 2)" \
     "$(sed -n 64p "$tmp/warm/run_iterations.dat" | cut -d ' ' -f 2)"
+
+# -i counts the GPUs of the best one's platform, and so neither an integrated GPU of another nor
+# the same card under a second runtime.
+need_shim
+cd "$OLDPWD"
+pin work_group=64
+second=(on_shim "intel-igpu,gfx1030-mesa,gfx1030,gfx1030-twin" "$MUCA_BENCH" cudamuca "${sets[@]}"
+    -L 4 -W 64 --out "$tmp/second")
+run 0 "${second[@]}" -i 1
+assert_has "$err" "walkers on AMD Radeon RX 6800 XT (ROCm) #2"
+run 2 "${second[@]}" -i 2
+assert_has "$err" "the GPUs of ROCm are numbered 0 to 1"

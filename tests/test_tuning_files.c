@@ -5,8 +5,11 @@
 #include "tests/support/home.h"
 #include "tests/support/testing.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define RUN "{\"type\":\"run\",\"format\":1}\n"
 #define END "{\"type\":\"end\"}"
@@ -141,6 +144,28 @@ static void test_named_folders(void **state)
     assert_not_claimed("mine/notes.txt/below", false, "cannot write");
 }
 
+static bool is_locked_for_others(const char *file)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+        _exit(fcntl(open(file, O_RDWR), F_GETLK, &whole) == 0 && whole.l_type != F_UNLCK);
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return WIFEXITED(status) && WEXITSTATUS(status) == 1;
+}
+
+static void test_a_second_claim_leaves_the_lock_in_place(void **state)
+{
+    (void)state;
+    mb_folder *folder = claim("twice", false, "twice", false);
+    assert_not_claimed("./twice/", false, "another run");
+    assert_true(is_locked_for_others("twice/" MB_LOCK_FILE));
+    mb_folder_release(folder);
+    assert_false(is_locked_for_others("twice/" MB_LOCK_FILE));
+}
+
 int main(void)
 {
     mb_test_private_home();
@@ -150,6 +175,7 @@ int main(void)
         cmocka_unit_test(test_damage_to_one_line_spares_the_others),
         cmocka_unit_test(test_default_folders),
         cmocka_unit_test(test_named_folders),
+        cmocka_unit_test(test_a_second_claim_leaves_the_lock_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "bench/simulations.h"
 #include "bench/winner.h"
 #include "engine/base/embedded.h"
+#include "engine/device/select.h"
 #include "kernels/common/muca.h"
 
 #include <string.h>
@@ -86,25 +87,25 @@ static bool check_flags(const mb_arguments *arguments, mb_error *error)
     return true;
 }
 
-/* The selector for -i. cudamuca counts GPUs alone; where there is none, every device counts. */
+/* The selector for -i. cudamuca counts the GPUs of one runtime, so this counts the devices that
+ * have the platform and the type of the best. */
 static char *gpu_selector(mb_error *error)
 {
-    mb_devices devices = {0};
-    if (!mb_devices_find(&devices, error))
+    g_auto(mb_devices) devices = {0};
+    g_auto(mb_selection) chosen = {0};
+    if (!mb_devices_find(&devices, error) ||
+        !mb_select(&devices, (const char *const[]){"any", NULL}, &chosen, error))
         return NULL;
-    bool any_gpu = false;
-    for (size_t i = 0; i < devices.count; i++)
-        any_gpu |= devices.items[i].type == MB_GPU;
-    char *selector = NULL;
+    const mb_device *best = chosen.devices->pdata[0];
     gint64 count = 0;
-    for (size_t i = 0; i < devices.count; i++)
-        if ((!any_gpu || devices.items[i].type == MB_GPU) && count++ == gpu)
-            selector = g_strdup_printf("%d", devices.items[i].index);
-    mb_devices_clear(&devices);
-    if (!selector)
-        mb_refuse(error, "-i %lld: the %s are numbered 0 to %lld. See 'muca-bench devices'",
-                  (long long)gpu, any_gpu ? "GPUs" : "devices", (long long)count - 1);
-    return selector;
+    for (const mb_device *device = devices.items; device < devices.items + devices.count; device++)
+        if (device->type == best->type && g_str_equal(device->platform, best->platform) &&
+            count++ == gpu)
+            return g_strdup_printf("%d", device->index);
+    mb_refuse(error, "-i %lld: the %s of %s are numbered 0 to %lld. See 'muca-bench devices'",
+              (long long)gpu, best->type == MB_GPU ? "GPUs" : "devices", best->runtime,
+              (long long)count - 1);
+    return NULL;
 }
 
 /* The flags, as the overrides of a config without a file. */
@@ -169,11 +170,14 @@ static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *e
     if (!session.config || !mb_session_plan(&session, error))
         return false;
     session.choosing = (mb_choosing){tuning_command(&session), .defer_tuning = resume};
-    const char *folder = arguments->out ? arguments->out : ".";
-    if (resume && mb_cudamuca_folder_finished(session.run, folder)) {
-        fprintf(stderr, "The run in %s is finished. To run it again, leave out --resume\n", folder);
+    const char *given = arguments->out ? arguments->out : ".";
+    if (resume && mb_cudamuca_folder_finished(session.run, given)) {
+        fprintf(stderr, "The run in %s is finished. To run it again, leave out --resume\n", given);
         return true;
     }
+    g_autofree char *folder = mb_cudamuca_folder_claim(&session, arguments->out, resume, error);
+    if (!folder)
+        return false;
     g_auto(mb_cudamuca_files) files = {0};
     bool ended = mb_cudamuca_folder_open(&session, folder, resume, &files, error) &&
                  mb_session_run(&session, write_news, &files, error) &&

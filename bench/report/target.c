@@ -72,7 +72,7 @@ mb_output *mb_target_open(const char *folder, const char *kind, const mb_results
     }
     welcome &= origins->len == 1 || !g_str_equal(kind, MB_REPORT_KIND);
     return welcome || mb_target_check(folder, NULL, error)
-               ? mb_output_open(folder, NULL, kind, runs->str, mb_standard_error, error)
+               ? mb_output_open_in_turn(folder, kind, runs->str, mb_standard_error, error)
                : NULL;
 }
 

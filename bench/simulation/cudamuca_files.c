@@ -106,12 +106,11 @@ static void append_times(GString *text, const mb_cudamuca_files *files)
     g_string_append_printf(text,
                            "\nSimulation finished after %zu iterations.\n"
                            "Total simulation time: %.5g nsec\n"
-                           "Average time per iteration: %.5g nsec\n"
                            "Average time per spin flip: %.5g nsec\n"
                            "total number of thermalization steps/Worker : %.5g\n"
                            "total number of iteration updates   /Worker : %.5g\n"
                            "total number of all updates         /Worker : %.5g\n",
-                           count, total, total / (double)count,
+                           count, total,
                            total / (mb_real(run->problem, "walkers") * (thermalisation + measured)),
                            thermalisation, measured, thermalisation + measured);
 }

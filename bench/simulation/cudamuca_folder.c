@@ -120,16 +120,47 @@ static bool revive(mb_session *session, const char *folder, GArray *clock, bool 
     return mb_checkpoint_write(&run->kept, session->folder->path, error);
 }
 
-bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resume,
-                             mb_cudamuca_files *files, mb_error *error)
+static bool claim(mb_session *session, const char *folder, bool *busy, mb_error *error)
 {
     g_autofree char *checkpoints = g_build_filename(folder, MB_CUDAMUCA_CHECKPOINTS, NULL);
     if (g_strcmp0(mb_folder_run(folder), MB_CUDAMUCA_STATS) != 0 &&
         !mb_target_check_vacant(folder, error))
         return false;
-    session->folder = mb_folder_claim(checkpoints, NULL, MB_CHECKPOINT_FILE, true, error);
+    session->folder = mb_folder_try(checkpoints, MB_CHECKPOINT_FILE, busy, error);
+    return session->folder;
+}
+
+static char *claim_fresh(mb_session *session, mb_error *error)
+{
+    g_autoptr(mb_folder) fresh = mb_folder_claim(NULL, "cudamuca", NULL, false, error);
+    g_autofree char *checkpoints =
+        fresh ? g_build_filename(fresh->path, MB_CUDAMUCA_CHECKPOINTS, NULL) : NULL;
+    session->folder =
+        fresh ? mb_folder_claim(checkpoints, NULL, MB_CHECKPOINT_FILE, true, error) : NULL;
     if (!session->folder)
-        return false;
+        return NULL;
+    fprintf(stderr, "Another run is using this folder, so this one goes on as with --out %s\n",
+            fresh->path);
+    return g_strdup(fresh->path);
+}
+
+char *mb_cudamuca_folder_claim(mb_session *session, const char *out, bool resume, mb_error *error)
+{
+    const char *folder = out ? out : ".";
+    bool busy = false;
+    if (claim(session, folder, &busy, error))
+        return g_strdup(folder);
+    if (busy && !out && !resume)
+        return claim_fresh(session, error);
+    if (busy)
+        mb_folder_refuse_busy(folder, error);
+    return NULL;
+}
+
+bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resume,
+                             mb_cudamuca_files *files, mb_error *error)
+{
+    const char *checkpoints = session->folder->path;
     bool goes_on = session->folder->resumed && !gives_way(session, folder, resume);
     if (goes_on && !resume)
         return mb_refuse(error,
@@ -150,7 +181,7 @@ bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resum
     return files->output && (goes_on || begin(session->run, checkpoints, files->output, error));
 }
 
-void mb_cudamuca_folder_tidy(const mb_session *session, bool finished)
+void mb_cudamuca_folder_tidy(mb_session *session, bool finished)
 {
     static const char *const names[] = {MB_PREVIOUS_CHECKPOINT_FILE, MB_CHECKPOINT_FILE,
                                         MB_PARTIAL_CHECKPOINT_FILE, MB_MANIFEST_FILE, MB_LOCK_FILE};
@@ -158,5 +189,7 @@ void mb_cudamuca_folder_tidy(const mb_session *session, bool finished)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         remove_in(session->folder->path, names[i]);
-    (void)g_rmdir(session->folder->path);
+    g_autofree char *path = g_strdup(session->folder->path);
+    g_clear_pointer(&session->folder, mb_folder_release);
+    (void)g_rmdir(path);
 }
