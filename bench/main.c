@@ -1,4 +1,8 @@
+#include "bench/cluster/cluster.h"
+#include "bench/cluster/stop.h"
 #include "bench/command.h"
+#include "bench/lease.h"
+#include "bench/report/escape.h"
 #include "engine/base/os.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
@@ -187,10 +191,22 @@ static void prepare_for_drivers(void)
     mb_raise_thread_stack_size();
 }
 
+static void give_notice(const char *sentence)
+{
+    mb_notice("%s", sentence);
+}
+
+#ifdef __ELF__
+/* This runs before the constructors of libraries. That of MPI's UCX installs a SIGHUP handler. */
+__attribute__((used, section(".preinit_array"))) static void (*const early)(void) = mb_note_nohup;
+#endif
+
 int main(int argc, char **argv)
 {
     (void)setlocale(LC_CTYPE, ""); /* numbers stay in the C locale */
     occupy_closed_streams();
+    mb_note_nohup();
+    mb_lease_listen(give_notice, mb_cluster_abort);
     prepare_for_drivers();
     mb_argv = argv;
     if (argc < 2) {

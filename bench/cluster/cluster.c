@@ -1,6 +1,8 @@
 #include "bench/cluster/cluster.h"
 
+#include "bench/cluster/launcher.h"
 #include "bench/cluster/seats.h"
+#include "bench/cluster/stop.h"
 #include "bench/command_line.h"
 #include "bench/tuning.h"
 #include "engine/base/clock.h"
@@ -9,28 +11,12 @@
 #include "engine/run/mpi/mpi.h"
 #include "engine/run/remote.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #define APART "To make every process a run of its own, set MUCA_BENCH_MPI=no"
 
-enum { LEADER = 0, UNKNOWN = -1, ABORT_SECONDS = 5 };
-
-static atomic_int caught; /* any of the driver's threads may take the signal */
-
-static void catch_signal(int number)
-{
-    caught = number;
-}
-
-const atomic_int *mb_catch_stop_signals(void)
-{
-    struct sigaction action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    return &caught;
-}
+enum { LEADER = 0, ABORT_SECONDS = 5 };
 
 /* Without the drivers' exit handlers, which would wait for the device too. */
 void mb_cluster_abort(const char *message)
@@ -50,39 +36,22 @@ static void abandon(const char *text)
     mb_cluster_abort(message);
 }
 
-/* The processes that a launcher has started, by its variables. An mpirun within a Slurm step counts
- * before Slurm, and SLURM_NTASKS not at all: a batch script has it without any launcher. */
-static int launched(void)
-{
-    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-    static const char *const ranks[] = {"PMIX_RANK", "PMI_RANK", "PALS_RANKID", "ALPS_APP_PE"};
-    if (g_strcmp0(g_getenv("MUCA_BENCH_MPI"), "no") == 0)
-        return 1;
-    gint64 size = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
-        if (g_getenv(sizes[i]) &&
-            g_ascii_string_to_signed(g_getenv(sizes[i]), 10, 1, G_MAXINT, &size, NULL))
-            return (int)size;
-    for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++)
-        if (g_getenv(ranks[i]))
-            return UNKNOWN;
-    return 1;
-}
-
 bool mb_cluster_shun(const char *command, mb_error *error)
 {
-    return launched() <= 1 ||
+    const mb_launched launched = mb_launcher_find();
+    return launched.processes == 1 ||
            mb_refuse(error,
-                     "a launcher has started %d processes, but %s is for one: they would spoil "
+                     "a launcher has started %d processes%s, but %s is for one: they would spoil "
                      "each other's timings. Start it without the launcher, and it takes all the "
                      "selected devices. " APART,
-                     launched(), command);
+                     launched.processes, launched.or_more ? " or more" : "", command);
 }
 
 static bool join(mb_cluster *cluster, mb_error *error)
 {
-    const int size = launched();
-    if (size == 1)
+    const mb_launched launched = mb_launcher_find();
+    const int size = launched.processes;
+    if (size == 1 && !launched.or_more)
         return true;
     mb_limit_cpu_threads(1); /* new variables are safe only before MPI's threads start */
     cluster->link = mb_mpi_open(abandon, error);
@@ -92,16 +61,16 @@ static bool join(mb_cluster *cluster, mb_error *error)
     }
     cluster->agent.rank = cluster->link->rank;
     cluster->agent.ranks = cluster->link->size;
-    if (size == UNKNOWN || size == cluster->link->size)
+    if (size == cluster->link->size || (launched.or_more && size < cluster->link->size))
         return true;
     mb_mpi_close();
     g_autofree char *name = mb_mpi_name();
     return mb_refuse(
         error,
-        "a launcher has started %d processes, but this muca-bench's MPI (%s) finds "
+        "a launcher has started %d processes%s, but this muca-bench's MPI (%s) finds "
         "%d. Use that MPI's own mpirun, or srun --mpi=…, or build with the launcher's: "
         "make MPICC=…. " APART,
-        size, name, cluster->link->size);
+        size, launched.or_more ? " or more" : "", name, cluster->link->size);
 }
 
 static json_t *greeting(void)
@@ -136,7 +105,6 @@ static bool greet(mb_cluster *cluster, mb_error *error)
 static void follow(mb_cluster *cluster)
 {
     mb_link *link = cluster->link;
-    const atomic_int *stop = mb_catch_stop_signals();
     json_auto_t *hello = greeting();
     mb_link_send_json(link, LEADER, hello);
     for (;;) {
@@ -146,7 +114,7 @@ static void follow(mb_cluster *cluster)
         mb_mpi_set_patience(mb_real(json_object_get(request, "values"), "run_deadline"));
         if (mb_is(request, "op", "serve")) {
             g_autoptr(mb_team) team = mb_agent_team(&cluster->agent, request);
-            mb_remote_serve(team, link, stop);
+            mb_remote_serve(team, link, cluster->agent.stop);
         } else {
             json_auto_t *answer = mb_agent_answer(&cluster->agent, request);
             mb_link_send_json(link, LEADER, answer);
@@ -184,7 +152,7 @@ json_t *mb_cluster_ask(mb_cluster *cluster, const json_t *requests, mb_error *er
 
 bool mb_cluster_run(mb_leader *lead, const mb_arguments *arguments, mb_error *error)
 {
-    mb_cluster cluster = {.agent = {.ranks = 1, .alarm = abandon, .stop = &caught},
+    mb_cluster cluster = {.agent = {.ranks = 1, .alarm = abandon, .stop = mb_catch_stop_signals()},
                           .started = mb_now()};
     if (!join(&cluster, error))
         return false;

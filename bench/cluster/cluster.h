@@ -7,8 +7,6 @@
 #include "bench/command.h"
 #include "engine/run/link.h"
 
-#include <stdatomic.h>
-
 typedef struct {
     mb_link *link; /* NULL if the process is alone */
     mb_agent agent;
@@ -29,8 +27,5 @@ json_t *mb_cluster_ask(mb_cluster *cluster, const json_t *requests, mb_error *er
 
 /* Print the message and end the whole job at once, with status 1. From any thread. */
 void mb_cluster_abort(const char *message);
-
-/* From now on, SIGINT and SIGTERM only leave their number in what this returns. */
-const atomic_int *mb_catch_stop_signals(void);
 
 #endif

@@ -1,3 +1,4 @@
+#include "bench/cluster/stop.h"
 #include "bench/scaling/scaling.h"
 #include "bench/simulation/session.h"
 #include "bench/simulations.h"
@@ -108,6 +109,7 @@ static bool check_sizes(mb_session *session, mb_error *error)
 
 static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error)
 {
+    mb_abort_on_stop_signals(", so nothing is reported");
     if (!(seconds > 0))
         return mb_refuse(error, "--seconds is %g. Give more than 0", seconds);
     if (rounds < 1 || rounds > MB_MOST_ROUNDS)
@@ -127,6 +129,7 @@ static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *e
         for (size_t i = 0; i < self.scaling.count; i++)
             if (!measure(&self, &self.scaling.points[i], round, error))
                 return false;
+    mb_catch_stop_signals(); /* the report is soon written */
     if (!mb_scaling_report(&self.scaling, session->folder->path, error))
         return false;
     fprintf(stderr, "The results are in %s\n", session->folder->path);

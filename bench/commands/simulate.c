@@ -1,3 +1,4 @@
+#include "bench/cluster/stop.h"
 #include "bench/config/yaml.h"
 #include "bench/simulation/ownership.h"
 #include "bench/simulation/record.h"
@@ -72,6 +73,11 @@ static bool keep_record(const mb_session *session, void *data, mb_error *error)
 static bool conclude(mb_session *session, json_t *record, mb_error *error)
 {
     const char *folder = session->folder->path;
+    g_autofree char *unsaved = g_strdup_printf(
+        ", with a checkpoint of the finished run in %s. To analyse it, repeat the command with "
+        "--resume",
+        folder);
+    mb_abort_on_stop_signals(unsaved);
     mb_session_guard(session, "analysing the finished run");
     g_autoptr(mb_findings) findings = findings_of(session, error);
     if (!findings || !mb_simulation_record_write(record, session, findings, error))
@@ -91,6 +97,7 @@ static bool conclude(mb_session *session, json_t *record, mb_error *error)
     const double until = mb_walltime_last_launch(session->run->settings, session->started);
     if (!no_figures && !mb_simulation_report(folder, folder, 0, until, error))
         return false;
+    mb_catch_stop_signals(); /* nothing is left to stop */
     fprintf(stderr, "The results are in %s\n", folder);
     return !findings->failure.fault || mb_fail(error, "%s", findings->failure.text);
 }

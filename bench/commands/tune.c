@@ -1,4 +1,5 @@
 #include "bench/cluster/cluster.h"
+#include "bench/cluster/stop.h"
 #include "bench/command_line.h"
 #include "bench/folder.h"
 #include "bench/progress.h"
@@ -7,34 +8,21 @@
 #include "bench/report/report.h"
 #include "bench/tuning.h"
 #include "engine/base/clock.h"
+#include "engine/base/signals.h"
 #include "engine/tune/journal.h"
 #include "engine/tune/variants.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 
 static gboolean dry_run, resume;
-static atomic_int stop;
+static const atomic_int *stop;
 
 typedef struct {
     mb_journal *journal;
     mb_display display;
     char trouble[1024]; /* why a device was given up */
 } listener;
-
-static void request_stop(int signal_number)
-{
-    stop = signal_number;
-}
-
-/* A second signal ends the program at once; the journal is whole regardless. */
-static void catch_signals(void)
-{
-    struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
 
 static bool take_record(void *context, json_t *record, const mb_tuner_job *job, mb_error *error)
 {
@@ -173,10 +161,11 @@ static mb_folder *choose_folder(const mb_arguments *arguments, const mb_config *
 static bool check_outcome(const listener *heard, const GPtrArray *jobs, const char *folder,
                           mb_error *error)
 {
-    if (!all_done(jobs) && !stop)
+    if (!all_done(jobs) && !*stop)
         return mb_fail(error, "%s", heard->trouble);
     if (!all_done(jobs))
-        return mb_fail(error, "interrupted. Add --resume to go on with the run in %s", folder);
+        return mb_fail(error, "interrupted by %s. Add --resume to go on with the run in %s",
+                       mb_stop_signal_name(*stop), folder);
     for (guint i = 0; i < jobs->len; i++) {
         const mb_tuner_job *job = jobs->pdata[i];
         if (!job->floor_of && !mb_job_decided(job, "winner"))
@@ -191,12 +180,12 @@ static bool check_outcome(const listener *heard, const GPtrArray *jobs, const ch
 static bool tune(const mb_config *config, mb_tuner *tuner, listener *heard, const char *folder,
                  double began, mb_error *error)
 {
+    mb_catch_stop_signals();
     g_autoptr(mb_journal) journal = heard->journal = mb_journal_open(folder, error);
     g_autofree char *command = mb_command_line(mb_argv);
     if (!journal ||
         !mb_journal_begin(journal, command, config->name, config->text, config->values, error))
         return false;
-    catch_signals();
     bool ok = mb_tuner_run(tuner, error);
     mb_display_clear(&heard->display);
     const GPtrArray *jobs = mb_tuner_jobs(tuner);
@@ -207,6 +196,8 @@ static bool tune(const mb_config *config, mb_tuner *tuner, listener *heard, cons
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
     double began = mb_now();
+    stop = mb_catch_stop_signals();
+    mb_abort_on_stop_signals(" before the run began");
     if (!mb_cluster_shun("tune", error))
         return false;
     g_autoptr(mb_config) config = mb_config_read(arguments->words[0], arguments, NULL, error);
@@ -216,7 +207,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
         return false;
     listener heard = {0};
     mb_tuning tuning = mb_tuning_of(config, &hardware);
-    tuning.worker.stop = &stop;
+    tuning.worker.stop = stop;
     tuning.record = take_record;
     tuning.progress = take_progress;
     tuning.context = &heard;

@@ -4,6 +4,7 @@
 #include "bench/simulations.h"
 #include "bench/winner.h"
 #include "engine/base/clock.h"
+#include "engine/base/signals.h"
 #include "engine/base/text.h"
 #include "engine/run/walltime.h"
 
@@ -312,7 +313,7 @@ static void announce(const mb_session *session, const mb_crew *crew)
 
 static bool run_on(mb_session *session, mb_crew *crew, monitor *watching, mb_error *error)
 {
-    watching->caught = mb_catch_stop_signals();
+    watching->caught = session->cluster->agent.stop;
     (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is then an error like a full disk */
     announce(session, crew);
     mb_session_guard(session, "making the first launch and checkpoint");
@@ -322,10 +323,6 @@ static bool run_on(mb_session *session, mb_crew *crew, monitor *watching, mb_err
     mb_session_guard(session, NULL);
     session->sampled = true;
     mb_session_note_shares(session, crew);
-    if (session->run->finished) { /* from here on nothing can be lost */
-        (void)signal(SIGINT, SIG_DFL);
-        (void)signal(SIGTERM, SIG_DFL);
-    }
     if (watching->terminal)
         fputs("\r\033[K", stderr);
     if (ok || strstr(error->text, "--resume"))
@@ -357,7 +354,7 @@ static bool muster_and_run(mb_session *session, mb_watcher *watch, void *data, b
     if (watching.failure.fault)
         return mb_fail(error, "%s", watching.failure.text);
     int caught = *watching.caught ? *watching.caught : mb_crew_stop(crew);
-    const char *cause = !caught ? "the walltime" : caught == SIGINT ? "SIGINT" : "SIGTERM";
+    const char *cause = caught ? mb_stop_signal_name(caught) : "the walltime";
     *paused = watching.paused && !caught;
     return run->finished || *paused ||
            mb_fail(error,

@@ -55,7 +55,7 @@ bool mb_session_take_up(mb_session *session, bool resume, mb_error *error);
 bool mb_session_open(mb_session *session, const char *out, bool resume, mb_error *error);
 
 /* Muster every seat, and run with progress on standard error. `watch` is called before every
- * launch, and may be NULL. SIGINT, SIGTERM and the walltime are failures that say how to go on.
+ * launch, and may be NULL. A stop signal and the walltime are failures that say how to go on.
  * A run that began on an untuned variant musters once more, to tune, if it has the time. */
 typedef bool mb_watcher(const mb_session *session, void *data, mb_error *error);
 bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error *error);

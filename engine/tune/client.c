@@ -1,6 +1,7 @@
 #include "engine/tune/client.h"
 
 #include "engine/base/clock.h"
+#include "engine/base/signals.h"
 #include "engine/custom/custom.h"
 #include "engine/tune/worker.h"
 
@@ -75,7 +76,8 @@ static bool given_up(const mb_client *client)
     return client->abandoned || mb_workers_stopped(client->setup);
 }
 
-/* A process group of its own keeps Ctrl-C from it, and lets us kill the linkers that it starts. */
+/* A process group of its own keeps Ctrl-C from it, and lets us kill the linkers that it starts.
+ * A scheduler signals every process of a job, so the stop signals are blocked in all of these. */
 static int spawn_with(mb_client *client, int input, int output)
 {
     posix_spawn_file_actions_t actions;
@@ -86,7 +88,9 @@ static int spawn_with(mb_client *client, int input, int output)
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    const sigset_t blocked = mb_stop_signals();
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     int cause = posix_spawn(&client->process, client->setup->program, &actions, &attributes,
                             (char *const *)client->setup->argv, environ);
     posix_spawnattr_destroy(&attributes);
