@@ -28,6 +28,12 @@ $(SHIM): $(SHIM_OBJECTS)
 $(BUILD)/tests/test_drivers: $(SHIM_OBJECTS)
 $(BUILD)/tests/test_drivers: LIBS += -ldl
 
+# A cluster's file systems and MPI libraries, to be preloaded.
+$(BUILD)/tests/cluster.so: tests/cluster/imitation.c
+	@mkdir -p $(@D)
+	@$(CC) $(ALL_CFLAGS) -fvisibility=default $(LDFLAGS) -shared -o $@ $< -ldl -pthread
+check test-programs: $(BUILD)/tests/cluster.so
+
 # The program without MPI, and with each of Debian's two that is installed.
 MPI_PROGRAMS := $(addprefix $(BUILD)/tests/muca-bench-,plain \
     $(foreach mpi,openmpi mpich,$(if $(shell command -v mpicc.$(mpi)),$(mpi))))
