@@ -29,19 +29,19 @@ INLINE uint offset_of(uint colour, uint row, uint column)
 
 #if LAYOUT == LAYOUT_QUADS
 
-typedef PASTE(REAL, 4) quad;
+typedef PASTE(REAL, 4) padded_spin;
 
 INLINE spin read_spins(global const real *lattice, uint colour, uint row, uint column)
 {
-    quad found = *(global const quad *)(lattice + offset_of(colour, row, column));
+    padded_spin found = *(global const padded_spin *)(lattice + offset_of(colour, row, column));
     spin made = {{found.x, found.y, found.z}};
     return made;
 }
 
 INLINE void write_spins(global real *lattice, uint colour, uint row, uint column, spin value)
 {
-    *(global quad *)(lattice + offset_of(colour, row, column)) =
-        (quad)(value.axis[0], value.axis[1], value.axis[2], 0);
+    *(global padded_spin *)(lattice + offset_of(colour, row, column)) =
+        (padded_spin)(value.axis[0], value.axis[1], value.axis[2], 0);
 }
 
 #else

@@ -28,14 +28,14 @@ INLINE longv draw_momenta(MOMENTA momenta, uint first, uint4 counter)
     const uint quads = (CELLS + 3) / 4;
     const uintv bands = own_walkers(first, own_pack()) * BANDS + lane_numbers() % BANDS;
     longv sum = 0;
-    EACH_SHARED (quad, quads) {
-        const random_block random = block_of(counter, MB_XY_MOMENTA_BLOCK, bands * quads + quad);
+    EACH_SHARED (four, quads) {
+        const random_block random = block_of(counter, MB_XY_MOMENTA_BLOCK, bands * quads + four);
         wordv drawn[4];
         normal_pair(random.word[0], random.word[1], drawn);
         normal_pair(random.word[2], random.word[3], drawn + 2);
         UNROLLED_FOR (uint i = 0; i < 4; i++) {
-            if (CELLS % 4 == 0 || 4 * quad + i < CELLS) {
-                momenta[working(4 * quad + i)] = drawn[i];
+            if (CELLS % 4 == 0 || 4 * four + i < CELLS) {
+                momenta[working(4 * four + i)] = drawn[i];
                 sum += kinetic_term(drawn[i]);
             }
         }
