@@ -4,7 +4,7 @@
 # PAGES, a regular expression, picks some pages.
 source tests/support/variants.sh
 source tests/support/manual.sh
-need jq gnuplot oclgrind
+need jq gnuplot
 need_shim
 root=$PWD
 mapfile -t pages < <(pages | grep -Ee "${PAGES:-.}")
@@ -48,6 +48,7 @@ for page in "${pages[@]}"; do
         csv) echo "muca-bench replay '$block'" ;;
         esac >"$tmp/commands"
         while read -r example; do
+            [[ $example != oclgrind* ]] || have_runtime oclgrind || continue
             eval "$example" </dev/null >"$out" 2>"$err" || fail "$page:$line: $example"
             count=$((count + 1))
         done <"$tmp/commands"
