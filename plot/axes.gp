@@ -17,9 +17,11 @@ if (decades > 0.6) {
     do for [power = floor(log10(bottom)) : ceil(log10(top))] {
         do for [digit = 1:9] {
             tic = digit * 10.0**power
+            # gnuplot 5.2 would draw a tic that lies below the axis.
+            if (tic < bottom || tic > top) { continue }
             named = (digit == 1 && power % ceil(decades / 8) == 0) || \
                 (decades < 2.5 && (digit == 2 || digit == 5)) || (decades < 1 && digit == 3)
-            if (named && tic >= bottom && tic <= top) {
+            if (named) {
                 set ytics add (sprintf('%g', tic) tic)
                 widest = wider(tic)
             } else {

@@ -172,6 +172,20 @@ a_few_per_cent_show() {
     assert_true "$(tic "$svg" 100) > $(tic "$svg" 1)"
 }
 
+# gnuplot 5.2 draws tics that lie below a logarithmic axis, so the scripts must ask for none.
+no_tic_is_off_its_axis() {
+    local figure
+    for figure in scaling floor walkers sweep search; do
+        run 0 env -C "$tmp/h100/figures" gnuplot --default-settings $figure.gp -e "save set '-'"
+        assert_equal "$figure:" "$figure:$(awk '
+            /^set ytics .*\(/ { gsub(/^[^(]*\(|"[^"]*"|\)/, ""); count = split($0, tics, ",") }
+            /^set yrange/ { low = $4; high = $6 }
+            END { if (count < 2) printf " no tics"
+                  for (i = 1; i <= count; i++)
+                      if (tics[i] + 0 < low || tics[i] + 0 > high) printf " %g", tics[i] }' "$out")"
+    done
+}
+
 # For each curve of the folder's figures: "exact" or "simulated", then "black" or "colour", and
 # "dashed" or "solid".
 line_styles() {
@@ -216,5 +230,6 @@ journals_of_format_1
 clocks_and_units
 need gnuplot
 a_few_per_cent_show
+no_tic_is_off_its_axis
 exact_and_simulated
 no_label_is_clipped
