@@ -129,7 +129,8 @@ static void write_numpy(const char *path, const char *dtype)
     g_autofree char *header =
         g_strdup_printf("{'descr': '%s', 'fortran_order': False, 'shape': (2, 2), }", dtype);
     g_string_append_printf(file, "%-117s\n", header);
-    g_string_append_len(file, (const char *)(int32_t[]){1, -2, 3000, 4}, 16);
+    const int32_t values[] = {1, -2, 3000, 4};
+    g_string_append_len(file, (const char *)values, sizeof values);
     assert_true(g_file_set_contents(path, file->str, (gssize)file->len, NULL));
     assert_true(g_file_set_contents("in.BIN", file->str + 128, 16, NULL));
 }
