@@ -13,10 +13,12 @@ clone="$tmp/a clone"
 mkdir -p "$clone/tools" "$clone/configs"
 cp tools/setup "$clone/tools"
 script "$tmp/bin/apt-get" "echo \"\$*\" >>'$tmp/apt.log'"
+script "$tmp/bin/apt-cache" "cat '$tmp/offered'"
+printf '%s\n' lib{jansson,yaml,cmocka}-dev pocl-opencl-icd >"$tmp/offered"
 script "$tmp/bin/sudo" 'exec "$@"'
 script "$tmp/bin/make" "echo built"
 # shellcheck disable=SC2016
-script "$tmp/bin/pkg-config" 'test "$2" != jansson'
+script "$tmp/bin/pkg-config" 'test "$2" != jansson && test "$2" != cmocka'
 
 # setup_with DEVICES_STATUS ARGUMENT...
 setup_with() {
@@ -36,6 +38,19 @@ setup_with 1 run configs/quick.yaml --dry-run
 assert_equal "ran configs/quick.yaml --dry-run" "$(cat "$out")"
 assert_has "$tmp/apt.log" pocl-opencl-icd
 run 2 tools/setup
+
+# The clone has no AMD compiler. Each release has its own names for one, and may lack a package.
+printf '%s\n' rocm-device-libs clang-{14,15,16} >>"$tmp/offered"
+setup_with 0 lint
+assert_matches "$tmp/apt.log" "install.* libjansson-dev.* rocm-device-libs clang-15"
+printf '%s\n' libcmocka-dev rocm-device-libs-{9,17} clang-{9,17,19} >"$tmp/offered"
+setup_with 0 lint
+assert_matches "$tmp/apt.log" "install.* libcmocka-dev rocm-device-libs-17 clang-17$"
+assert_lacks "$tmp/apt.log" libjansson-dev
+assert_has "$err" "apt has no package libjansson-dev"
+: >"$tmp/offered"
+setup_with 0 build
+assert_lacks "$tmp/apt.log" install
 
 script "$tmp/passes" "echo chatter; echo 'skipped: a part'"
 script "$tmp/skips" "exit 77"
