@@ -36,7 +36,7 @@ check test-programs: $(BUILD)/tests/cluster.so
 
 # The program without MPI, and with each of Debian's two that is installed.
 MPI_PROGRAMS := $(addprefix $(BUILD)/tests/muca-bench-,plain \
-    $(foreach mpi,openmpi mpich,$(if $(shell command -v mpicc.$(mpi)),$(mpi))))
+    $(foreach mpi,openmpi mpich,$(if $(shell command -v mpicc.$(mpi) 2>/dev/null),$(mpi))))
 $(MPI_PROGRAMS): $(BUILD)/tests/muca-bench-%: $(PROGRAM_PARTS)
 	@mkdir -p $(@D)
 	@$(call link_program,$(if $(filter-out plain,$*),mpicc.$*))
