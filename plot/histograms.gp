@@ -2,8 +2,6 @@
 set xlabel '{/:Italic E}'
 set ylabel 'visits, {/:Italic H}({/:Italic E})'
 set cblabel 'iteration'
-set logscale y
-set format y '10^{%T}'
 set cbrange [0:runs[|runs|] > 0 ? runs[|runs|] : 1]
 set palette defined (0 '#E69F00', 1 '#56B4E9', 2 '#0072B2')
 set rmargin at screen 1 - 0.8 / width

@@ -1,7 +1,5 @@
 # The modification factor of each stretch, which ends at the work given.
 set xlabel unit . 's so far' noenhanced
 set ylabel 'ln {/:Italic f}'
-set logscale xy
-set format xy '10^{%T}'
 unset key
 plot data using 1:2 with fsteps linestyle 1

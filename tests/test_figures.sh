@@ -205,8 +205,23 @@ exact_and_simulated() {
     printf '%s\n' updates,error,deviation 10,0.1,0.2 100,0.03,0.02 >"$dir/accuracy.csv"
     printf '%s\n' iteration,E,count {0,1},{-8,0,8},5 >"$dir/histograms.csv"
     run 0 bench report "$dir"
-    assert_lacks "$err" gnuplot
+    assert_lacks "$err" "gnuplot "
     assert_equal 'exact black dashed,simulated colour solid' "$(line_styles "$dir")"
+}
+
+# The powers of ten that label a figure's tics, first along y.
+powers() {
+    sed -nE 's|.*> *10</tspan><tspan[^>]*>(-?[0-9]+)<.*|\1|p' "$dir/figures/$1.svg" | xargs
+}
+
+logarithmic_axes_span_whole_decades() {
+    assert_equal '-2 -1 0 1 2' "$(powers accuracy)"
+    assert_equal '0 1' "$(powers histograms)"
+    printf '%s\n' updates,ln_f 20,1 70,2e-12 >"$dir/schedule.csv"
+    printf '%s\n' iteration,updates,deviation,kullback_leibler 0,100,0, >"$dir/convergence.csv"
+    run 0 bench report "$dir"
+    assert_equal '-12 -10 -8 -6 -4 -2 0 1 2' "$(powers schedule)"
+    assert_equal '0 1 2 3' "$(powers convergence)"
 }
 
 no_label_is_clipped() {
@@ -232,4 +247,5 @@ need gnuplot
 a_few_per_cent_show
 no_tic_is_off_its_axis
 exact_and_simulated
+logarithmic_axes_span_whole_decades
 no_label_is_clipped

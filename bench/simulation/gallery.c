@@ -151,7 +151,23 @@ static json_t *runs_of(const mb_csv *csv)
     return values;
 }
 
-/* A figure that has the name of its file and of its script. */
+/* Two different powers of ten that enclose the positive numbers in some neighbouring columns. */
+static json_t *decades_of(const mb_csv *csv, int first, int columns)
+{
+    double low = NAN, high = NAN;
+    for (size_t row = 0; row < mb_csv_rows(csv); row++) {
+        for (int column = first; column < first + columns; column++) {
+            double power = log10(number_at(csv, row, column));
+            low = isfinite(power) ? fmin(low, power) : low;
+            high = isfinite(power) ? fmax(high, power) : high;
+        }
+    }
+    int lowest = isnan(low) ? 0 : (int)floor(low);
+    return json_pack("[ii]", lowest, (int)fmax(ceil(high), lowest + 1));
+}
+
+/* A figure that has the name of its file and of its script. Whatever is drawn against the work done
+ * has logarithmic axes, and its columns follow that of the work. */
 static bool add_whole(const mb_gallery *self, const char *name, const char *key, int key_entries,
                       const char *caption, mb_error *error)
 {
@@ -159,10 +175,16 @@ static bool add_whole(const mb_gallery *self, const char *name, const char *key,
     if (!csv)
         return true;
     g_autoptr(mb_table) data = table_of(csv, DIGITS);
-    g_autofree char *script = g_strdup_printf("plot/%s.gp", name);
+    int work = mb_csv_column(csv, "updates");
+    g_autofree char *script =
+        g_strdup_printf("%splot/%s.gp", work < 0 ? "" : "plot/decades.gp ", name);
     json_auto_t *variables =
         json_pack("{so ss sI}", "runs", runs_of(csv), "unit", mb_text(self->record, "unit"), "rows",
                   (json_int_t)mb_csv_rows(csv));
+    if (work >= 0) {
+        json_object_set_new(variables, "x_decades", decades_of(csv, work, 1));
+        json_object_set_new(variables, "y_decades", decades_of(csv, work + 1, MAX(key_entries, 1)));
+    }
     const mb_figure figure = {name,
                               script,
                               data,
@@ -193,9 +215,10 @@ static bool add_histograms(const mb_gallery *self, mb_error *error)
             mb_table_real(data, number_at(csv, curve * points + point, count), DIGITS);
         }
     }
-    json_auto_t *variables = json_pack("{si so}", "x_column", 2, "runs", shown);
-    const mb_figure figure = {"histograms", "plot/few_tics.gp plot/histograms.gp", data,
-                              .variables = variables};
+    json_auto_t *variables = json_pack("{si so so}", "x_column", 2, "runs", shown, "y_decades",
+                                       decades_of(csv, count, 1));
+    const mb_figure figure = {"histograms", "plot/few_tics.gp plot/decades.gp plot/histograms.gp",
+                              data, .variables = variables};
     return add(self, &figure,
                "The histogram of each iteration, or of every few. The iterations grow longer.",
                error);
