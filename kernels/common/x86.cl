@@ -14,6 +14,12 @@
 #  define X86_NATIVE 0
 #endif
 
+/* PoCL 4 to 6 abort on assembly in a kernel's own body, so there it may stand only in what is
+ * OUT_OF_LINE. Version 4 is the first with sub-groups, and version 7 the first with clang 19. */
+#if X86_NATIVE && !(defined(cl_khr_subgroups) && __clang_major__ < 19)
+#  define X86_ASSEMBLY_ANYWHERE
+#endif
+
 /* Hides a value's origin from the optimiser, which would otherwise trade one instruction for
  * several, or put off work that should start early. */
 INLINE uintv opaque(uintv value)
@@ -60,7 +66,7 @@ INLINE intv gather(ulong table, intv index)
 /* The 64-bit products of the lanes' low halves with `factor`. */
 INLINE widev widening_product(widev words, uint factor)
 {
-#  if X86_NATIVE
+#  ifdef X86_ASSEMBLY_ANYWHERE
     __asm__("vpmuludq %2, %1, %0" : "=v"(words) : "v"(words), "v"((widev)factor));
     return words;
 #  else
@@ -72,7 +78,7 @@ INLINE widev widening_product(widev words, uint factor)
 INLINE uintv interleave(widev even, widev odd)
 {
     uintv words = as_uintv(even);
-#  if X86_NATIVE == 512
+#  if defined(X86_ASSEMBLY_ANYWHERE) && X86_NATIVE == 512
     __asm__("vpshufd $0xA0, %1, %0%{%2%}" : "+v"(words) : "v"(odd), "Yk"((ushort)0xAAAA));
 #  else
     words.odd = as_uintv(odd).even;
