@@ -10,7 +10,7 @@ journal "$dir" devices=2 sizes='8 32'
 # json FILTER ARGUMENT...
 json() {
     run 0 bench best --format json "${@:2}"
-    jq -c "$1" "$out"
+    jq -c "$(by_value "$1")" "$out"
 }
 
 run 0 bench best "$dir"

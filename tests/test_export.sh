@@ -32,7 +32,7 @@ assert_equal '["constraints","correctness","runtime"]' \
     "$(jq -c '[.results[].measurements[0].value | strings] | unique' "$t4")"
 assert_equal '[0.25,"ms",9,500,500,1]' "$(jq -c '.results[] | select(.configuration |
     .L == 8 and .lanes == 16 and .work_group == 64) | [(.measurements[0] | .value, .unit),
-    (.times | (.runtimes | length), .compilation, .compilation_time), .correctness]' "$t4")"
+    (.times | (.runtimes | length), .compilation + 0, .compilation_time + 0), .correctness]' "$t4")"
 assert_equal '[0]' "$(jq -c '[.results[] | select(.invalidity != "correct").correctness] | unique' "$t4")"
 
 # What KTT's reader, Source/Output/JsonT4Converters.cpp, takes without asking whether it is there.

@@ -41,4 +41,4 @@ choose muca-ising2d pinned L=6 walkers=16384 histogram=private lanes=4 simulatio
     "simulation.start_from=$tmp/whole/weights.csv"
 run 0 "$MUCA_BENCH" simulate configs/simulate-muca.yaml --device cpu --out "$tmp/muca" \
     --no-figures "${sets[@]}"
-assert_equal 1 "$(jq .results.iterations "$tmp/muca/simulation.json")"
+assert_equal 1 "$(jq "$(by_value .results.iterations)" "$tmp/muca/simulation.json")"

@@ -124,6 +124,11 @@ numbers() {
     printf %s "${rows%.}"
 }
 
+# by_value FILTER: the jq filter, with numbers such as 1.0 read as 1. jq 1.7 would keep their spelling.
+by_value() {
+    printf 'walk(if type == "number" then . + 0 else . end) | %s' "$1"
+}
+
 # have_intel: whether Intel's CPU runtime is installed. If not, says that its checks are skipped.
 have_intel() {
     [[ -d $INTEL_OPENCL/etc/OpenCL/vendors ]] && return

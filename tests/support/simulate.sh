@@ -17,7 +17,7 @@ pin_fast() {
 
 # record FOLDER FILTER: jq's output for a simulation's record.
 record() {
-    jq -r "$2" "$1/simulation.json" || fail "$1/simulation.json does not answer $2"
+    jq -r "$(by_value "$2")" "$1/simulation.json" || fail "$1/simulation.json does not answer $2"
 }
 
 # await_change FILE PID: until the process has written the file anew, or has ended.
