@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -30,25 +29,24 @@ bool mb_worker_send(int socket, const json_t *message)
     return true;
 }
 
-/* Has a thread to itself, so that the tuner's death is seen even while a driver hangs. */
+/* Has a thread to itself, so that the tuner's death is seen even while a driver hangs. It must not
+ * wait inside stdio: a driver that calls exit or flushes all streams would wait for it in turn. */
 static void *listen_for_requests(void *context)
 {
     connection *self = context;
-    FILE *stream = fdopen(fcntl(self->socket, F_DUPFD_CLOEXEC, 3), "r");
-    char *line = NULL;
-    size_t room = 0;
+    g_autoptr(GIOChannel) channel = g_io_channel_unix_new(self->socket);
+    g_io_channel_set_encoding(channel, NULL, NULL);
+    g_io_channel_set_line_term(channel, "\n", 1);
     bool quit = false;
     while (!quit) {
-        json_t *request =
-            stream && getline(&line, &room, stream) > 0 ? json_loads(line, 0, NULL) : NULL;
+        g_autofree char *line = NULL;
+        g_io_channel_read_line(channel, &line, NULL, NULL, NULL);
+        json_t *request = line ? json_loads(line, 0, NULL) : NULL;
         if (!request) /* a group that this process leads holds it and its linkers */
             kill(getpgrp() == getpid() ? 0 : getpid(), SIGKILL);
         quit = !request || mb_is(request, "op", "quit");
         g_async_queue_push(self->requests, request);
     }
-    free(line);
-    if (stream)
-        (void)fclose(stream);
     return NULL;
 }
 

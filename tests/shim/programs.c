@@ -1,6 +1,7 @@
 /* The compiler. Its "binaries" are the source, because PoCL's own are slow to make. */
 #include "tests/shim/shim.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,8 +103,10 @@ cl_int clBuildProgram(cl_program handle, cl_uint count G_GNUC_UNUSED,
         shim_crash();
     if (shim_fault("compiler-hang", options))
         shim_hang();
-    if (shim_fault("compiler-exit", options))
+    if (shim_fault("compiler-exit", options)) {
+        (void)fflush(NULL); /* it waits for every stream, as exit itself does in newer glibc */
         exit(0);
+    }
     if (shim_fault("compiler-error", options)) {
         program->log = "note: while selecting instructions\nerror: ran out of registers";
         return CL_BUILD_PROGRAM_FAILURE;
