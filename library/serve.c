@@ -4,7 +4,7 @@
  *
  * from which it makes the same model as its parent. */
 #include "engine/base/os.h"
-#include "engine/device/source.h"
+#include "engine/base/text.h"
 #include "engine/tune/worker.h"
 #include "library/job.h"
 
@@ -34,7 +34,7 @@ static char *files_hash(const mb_user_model *model)
 {
     g_autofree char *knobs = mb_json_text(json_object_get(model->space, "knobs"));
     g_autofree char *both = g_strconcat(model->source, knobs, NULL);
-    return mb_source_hash(both);
+    return mb_text_hash(both);
 }
 
 static mb_user_model *parents_model(mb_error *error)

@@ -1,6 +1,7 @@
 /* The description of a user's kernel: what it means, what is refused, and what its hash covers. */
 #include "engine/custom/private.h"
 #include "engine/device/source.h"
+#include "engine/device/source_hash.h"
 #include "tests/support/home.h"
 #include "tests/support/own_kernel.h"
 #include "tests/support/testing.h"

@@ -3,7 +3,9 @@
 #include "bench/report/filter.h"
 #include "bench/report/launch.h"
 #include "bench/report/target.h"
+#include "bench/tuning.h"
 #include "engine/base/text.h"
+#include "engine/tune/check.h"
 
 #include <inttypes.h>
 
@@ -48,14 +50,29 @@ static bool read_wish(mb_wish *wish, mb_error *error)
     return mb_positive_option("--walkers", typed.walkers, &wish->walkers, error);
 }
 
-/* Leave one choice, which is for what was asked. Stale ones yield to a fresh one. */
+static bool verify_variant(const mb_workload *workload, const json_t *problem, const json_t *space,
+                           json_t *knobs, const mb_device *device, mb_error *reason)
+{
+    json_auto_t *required = json_pack("{ss}", "workload", workload->name);
+    json_auto_t *defaults = mb_settings_complete(mb_config_keys, required, reason);
+    const mb_worker_setup workers = mb_own_workers(defaults);
+    g_autoptr(mb_tuner_job) job = mb_job_new(workload, problem, space, device, reason);
+    return job && mb_check_variant(&workers, job, knobs, reason);
+}
+
+static bool is_fresh(const mb_choice *choice)
+{
+    return !choice->stale && !choice->new_source;
+}
+
+/* Leave one choice, which is for what was asked. The others yield to a fresh one. */
 static bool narrow_to_one(GPtrArray *choices, const mb_wish *wish, mb_error *error)
 {
     bool any_fresh = false;
     for (size_t i = 0; i < choices->len; i++)
-        any_fresh |= !((const mb_choice *)choices->pdata[i])->stale;
+        any_fresh |= is_fresh(choices->pdata[i]);
     for (unsigned i = choices->len; any_fresh && wish->L && wish->present && i-- > 0;)
-        if (((const mb_choice *)choices->pdata[i])->stale)
+        if (!is_fresh(choices->pdata[i]))
             g_ptr_array_remove_index(choices, i);
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     for (size_t i = 0; i < choices->len; i++)
@@ -93,6 +110,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     if (!arguments->word_count) {
         (void)mb_devices_find(&present, NULL);
         wish.present = &present;
+        wish.verify = forms[format].append == mb_launch_table ? NULL : verify_variant;
     }
     g_autoptr(GPtrArray) choices = mb_choose_variants(jobs, &wish, error);
     g_autoptr(GString) text = g_string_new("");

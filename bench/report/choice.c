@@ -5,6 +5,7 @@
 #include "bench/report/current.h"
 #include "bench/report/escape.h"
 #include "bench/report/filter.h"
+#include "engine/device/source_hash.h"
 #include "engine/tune/space.h"
 #include "engine/tune/store.h"
 
@@ -30,35 +31,50 @@ char *mb_tuned_settings(const mb_job *job)
     return mb_assignments(settings, (const char *[]){"L", NULL});
 }
 
-char *mb_job_source(const mb_job *job)
+char *mb_choice_source(const mb_choice *choice)
 {
-    const char *text = mb_text(job->source, "text");
+    const char *text =
+        choice->new_source ? choice->new_source : mb_text(choice->job->source, "text");
     if (*text)
         return g_strdup(text);
-    const mb_workload *workload = mb_current_workload(job, NULL);
+    const mb_workload *workload = mb_current_workload(choice->job, NULL);
     return workload ? mb_workload_source(workload, NULL) : NULL;
+}
+
+char *mb_choice_source_hash(const mb_choice *choice)
+{
+    return choice->new_source ? mb_source_hash(choice->new_source)
+                              : g_strdup(mb_text(choice->job->record, "source_hash"));
+}
+
+/* The job's device among these, by preference under the job's driver; or NULL. */
+static const mb_device *find_device(const mb_job *job, const mb_devices *present)
+{
+    const mb_device *found = NULL;
+    for (size_t i = 0; present && i < present->count; i++) {
+        const mb_device *device = &present->items[i];
+        if (mb_is(job->device, "name", device->name) &&
+            mb_is(job->device, "runtime", device->runtime) &&
+            (!found || mb_is(job->device, "driver", device->driver)))
+            found = device;
+    }
+    return found;
+}
+
+static char *other_driver(const mb_job *job, const mb_device *device)
+{
+    if (!device || mb_is(job->device, "driver", device->driver))
+        return NULL;
+    return g_strdup_printf("it was tuned on driver %s, and the device now has %s",
+                           mb_text(job->device, "driver"), device->driver);
 }
 
 static char *staleness(const mb_job *job, const mb_devices *present)
 {
     mb_error reason = {0};
-    /* A library's problem names its `model`. Only the program that defines it knows its source. */
-    bool foreign = !mb_job_origin(job) && json_object_get(job->problem, "model");
-    if (!foreign && !mb_current_workload(job, &reason))
+    if (!mb_job_from_library(job) && !mb_current_workload(job, &reason))
         return g_strdup(reason.text);
-    const char *other_driver = NULL;
-    for (size_t i = 0; present && i < present->count; i++) {
-        const mb_device *device = &present->items[i];
-        if (!mb_is(job->device, "name", device->name) ||
-            !mb_is(job->device, "runtime", device->runtime))
-            continue;
-        if (mb_is(job->device, "driver", device->driver))
-            return NULL;
-        other_driver = device->driver;
-    }
-    return other_driver ? g_strdup_printf("it was tuned on driver %s, and the device now has %s",
-                                          mb_text(job->device, "driver"), other_driver)
-                        : NULL;
+    return other_driver(job, find_device(job, present));
 }
 
 static void free_choice(void *pointer)
@@ -66,6 +82,7 @@ static void free_choice(void *pointer)
     mb_choice *choice = pointer;
     g_free(choice->stale);
     g_free(choice->options);
+    g_free(choice->new_source);
     json_decref(choice->shape);
     g_free(choice);
 }
@@ -139,11 +156,10 @@ static void offer(GPtrArray *choices, const mb_job *job, const mb_wish *wish)
     g_ptr_array_add(choices, choice);
 }
 
-/* Whether the variants file's constraints allow these knobs for this problem. */
-static bool allowed(const mb_workload *workload, const json_t *problem, const json_t *knobs,
-                    const mb_device *device, mb_error *reason)
+/* Narrow a description to these knobs, if its constraints allow them for this problem. */
+static bool narrow_to(json_t *description, const json_t *problem, const json_t *knobs,
+                      const mb_device *device, mb_error *reason)
 {
-    json_auto_t *description = mb_variants_read(workload, reason);
     if (!description)
         return false;
     json_t *only = json_object();
@@ -171,25 +187,29 @@ static bool in_range(const mb_setting *settings, const json_t *problem, mb_error
     return true;
 }
 
-/* Build options depend on L in ways that only the workload knows, so they are never patched. */
-static bool replan(mb_choice *choice, int64_t L, int64_t walkers, mb_error *reason)
+/* Build options depend on L in ways that only the workload knows, so they are never patched. With
+ * `verify`, the launch must also pass that on the device. */
+static bool replan(mb_choice *choice, int64_t L, int64_t walkers, const mb_device *device,
+                   mb_variant_check *verify, mb_error *reason)
 {
     const mb_job *job = choice->job;
-    const mb_workload *workload = mb_current_workload(job, NULL);
-    if (!workload)
-        return mb_fail(reason, "it was tuned on another kernel source");
+    const mb_workload *workload = mb_job_workload(job);
     if (L && !job->L)
         return mb_fail(reason, "its problem has no L");
-    const json_t *knobs = json_object_get(choice->candidate, "knobs");
-    mb_device device = mb_job_device(job);
-    json_auto_t *problem = json_deep_copy(job->problem);
-    json_object_set_new(problem, "L", json_integer(L));
+    json_auto_t *problem = mb_settings_complete(workload->settings, job->problem, reason);
+    if (!problem)
+        return false;
+    if (L)
+        json_object_set_new(problem, "L", json_integer(L));
     json_object_set_new(problem, "walkers", json_integer(walkers));
+    json_t *knobs = json_object_get(choice->candidate, "knobs");
+    json_auto_t *space = mb_current_space(job, reason);
     mb_plan plan;
     if (!in_range(workload->settings, problem, reason) ||
-        !mb_workload_check(workload, problem, &device, reason) ||
-        (!workload->custom && !allowed(workload, problem, knobs, &device, reason)) ||
-        !mb_workload_plan(workload, problem, knobs, &device, &plan, reason))
+        !mb_workload_check(workload, problem, device, reason) ||
+        !narrow_to(space, problem, knobs, device, reason) ||
+        !mb_workload_plan(workload, problem, knobs, device, &plan, reason) ||
+        (verify && !verify(workload, problem, space, knobs, device, reason)))
         return false;
     g_free(choice->options);
     choice->options = g_strdup(plan.options);
@@ -203,12 +223,37 @@ static bool replan(mb_choice *choice, int64_t L, int64_t walkers, mb_error *reas
     return true;
 }
 
+/* Plan and verify a winner from another kernel source on today's. */
+static bool carry_over(mb_choice *choice, int64_t L, int64_t walkers, const mb_wish *wish,
+                       mb_error *reason)
+{
+    const mb_job *job = choice->job;
+    const mb_device *device = find_device(job, wish->present);
+    const mb_workload *workload = mb_job_workload(job);
+    if (!wish->verify || !device || !workload)
+        return mb_fail(reason, "it was tuned on another kernel source");
+    g_autofree char *source = mb_workload_source(workload, reason);
+    if (source && replan(choice, L, walkers, device, wish->verify, reason)) {
+        choice->new_source = g_steal_pointer(&source);
+        g_free(choice->stale);
+        choice->stale = other_driver(job, device);
+        return true;
+    }
+    g_autofree char *cause = choice->stale;
+    choice->stale = g_strdup_printf("%s. On today's source, %s", cause, reason->text);
+    return false;
+}
+
 static bool meet_wish(mb_choice *choice, const mb_wish *wish)
 {
-    int64_t L = wish->L ? wish->L : choice->L;
-    int64_t walkers = wish->walkers ? wish->walkers : choice->walkers;
+    const int64_t L = wish->L ? wish->L : choice->L;
+    const int64_t walkers = wish->walkers ? wish->walkers : choice->walkers;
+    const bool as_tuned = L == choice->L && walkers == choice->walkers;
+    const mb_device recorded = mb_job_device(choice->job);
     mb_error reason = {0};
-    if ((L == choice->L && walkers == choice->walkers) || replan(choice, L, walkers, &reason))
+    if (mb_current_workload(choice->job, NULL)
+            ? as_tuned || replan(choice, L, walkers, &recorded, NULL, &reason)
+            : carry_over(choice, L, walkers, wish, &reason) || as_tuned)
         return true;
     g_autofree char *title = mb_job_title(choice->job);
     mb_notice("%s: its variant cannot be planned for L=%" PRId64 " and %" PRId64 " walkers: %s",
@@ -269,7 +314,11 @@ static void explain(const mb_choice *choice, const mb_wish *wish)
     if (wish->L && job->L != wish->L)
         mb_notice("%s has no winner at L=%" PRId64 ", so this is the nearest, from L=%" PRId64,
                   job->series, wish->L, job->L);
-    if (choice->replanned)
+    if (choice->new_source)
+        mb_notice("%s was tuned on another kernel source. It has now been verified on today's, "
+                  "but not timed",
+                  title);
+    else if (choice->replanned)
         mb_notice("%s: planned afresh for L=%" PRId64 " and %" PRId64 " walkers, where it was "
                   "neither verified nor timed. Tune that problem to be sure",
                   title, choice->L, choice->walkers);

@@ -2,11 +2,16 @@
 
 #include "bench/config/config.h"
 #include "bench/workloads.h"
-#include "engine/device/source.h"
+#include "engine/device/source_hash.h"
 
 const json_t *mb_job_origin(const mb_job *job)
 {
     return json_object_get(json_object_get(job->record, "custom"), "origin");
+}
+
+bool mb_job_from_library(const mb_job *job)
+{
+    return !mb_job_origin(job) && json_object_get(job->problem, "model");
 }
 
 static mb_config *read_again(const json_t *origin)
@@ -22,7 +27,7 @@ static mb_config *read_again(const json_t *origin)
                : NULL;
 }
 
-static const mb_workload *users_kernel(const json_t *origin)
+static const mb_config *users_config(const json_t *origin)
 {
     static GHashTable *configs;
     if (!configs)
@@ -30,17 +35,41 @@ static const mb_workload *users_kernel(const json_t *origin)
     g_autofree char *key = mb_json_text(origin);
     if (!g_hash_table_contains(configs, key))
         g_hash_table_insert(configs, g_strdup(key), read_again(origin));
-    const mb_config *config = g_hash_table_lookup(configs, key);
+    return g_hash_table_lookup(configs, key);
+}
+
+const mb_workload *mb_job_workload(const mb_job *job)
+{
+    const json_t *origin = mb_job_origin(job);
+    if (!origin)
+        return mb_job_from_library(job) ? NULL : mb_workload_named(job->workload);
+    const mb_config *config = users_config(origin);
     return config ? config->workload : NULL;
+}
+
+json_t *mb_current_space(const mb_job *job, mb_error *error)
+{
+    const json_t *origin = mb_job_origin(job);
+    return origin ? json_deep_copy(users_config(origin)->space)
+                  : mb_variants_read(mb_job_workload(job), error);
+}
+
+/* A recorded hash may be an earlier release's, which covered comments too. */
+static bool ran_source(const mb_job *job, const char *source)
+{
+    g_autofree char *hash = mb_source_hash(source);
+    if (mb_is(job->record, "source_hash", hash))
+        return true;
+    g_autofree char *of_kept_text = mb_source_hash(mb_text(job->source, "text"));
+    return *mb_text(job->source, "text") && g_str_equal(of_kept_text, hash);
 }
 
 const mb_workload *mb_current_workload(const mb_job *job, mb_error *reason)
 {
     const json_t *origin = mb_job_origin(job);
-    const mb_workload *workload = origin ? users_kernel(origin) : mb_workload_named(job->workload);
+    const mb_workload *workload = mb_job_workload(job);
     g_autofree char *source = workload ? mb_workload_source(workload, NULL) : NULL;
-    g_autofree char *hash = source ? mb_source_hash(source) : NULL;
-    if (hash && mb_is(job->record, "source_hash", hash))
+    if (source && ran_source(job, source))
         return workload;
     if (!origin)
         mb_fail(reason, "it was tuned on kernel source %s, which is not this program's",

@@ -12,4 +12,14 @@ const mb_workload *mb_current_workload(const mb_job *job, mb_error *reason);
 /* The config file and --set options of a user's kernel, or NULL for a built-in workload. */
 const json_t *mb_job_origin(const mb_job *job);
 
+/* Whether the job's workload is defined by a program that uses the library. Only that program
+ * knows its source. */
+bool mb_job_from_library(const mb_job *job);
+
+/* The job's workload as it is now, whatever its source has become; or NULL. */
+const mb_workload *mb_job_workload(const mb_job *job);
+
+/* The description of that workload's space, which must exist: a new reference. */
+json_t *mb_current_space(const mb_job *job, mb_error *error);
+
 #endif

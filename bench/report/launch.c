@@ -100,6 +100,7 @@ static json_t *choice_json(const mb_choice *choice)
     for (size_t i = 0; choice->candidate == job->winner && i < job->ties->len; i++)
         json_array_append_new(ties, json_string(mb_text(job->ties->pdata[i], "variant")));
     mb_estimate ns = time_of(choice);
+    g_autofree char *source_hash = mb_choice_source_hash(choice);
     const struct {
         const char *key;
         json_t *value;
@@ -126,9 +127,9 @@ static json_t *choice_json(const mb_choice *choice)
         {"slowdown", mb_json_real(choice->slowdown)},
         {"ties", ties},
         {"tuned_L", json_integer(job->L)},
-        {"verified", json_boolean(!choice->replanned)},
+        {"verified", json_boolean(!choice->replanned || choice->new_source)},
         {"stale", choice->stale ? mb_json_string(choice->stale) : json_null()},
-        {"source_hash", json_string(mb_text(job->record, "source_hash"))},
+        {"source_hash", json_string(source_hash)},
         {"date", json_string(job->started)},
     };
     json_t *object = json_object();
@@ -175,6 +176,7 @@ static void append_entry(GString *out, const mb_choice *choice)
 {
     const mb_job *job = choice->job;
     g_autofree char *settings = mb_compiled_settings(job);
+    g_autofree char *source_hash = mb_choice_source_hash(choice);
     const char *chip = mb_text(job->device, "chip");
     const char *const texts[] = {
         job->device_name,
@@ -183,7 +185,7 @@ static void append_entry(GString *out, const mb_choice *choice)
         mb_text(job->device, "driver"),
         job->workload,
         settings,
-        mb_text(job->record, "source_hash"),
+        source_hash,
         mb_text(choice->candidate, "kernel"),
         choice->options,
     };
@@ -258,7 +260,7 @@ static void append_comment(GString *out, const char *label, const char *text)
 bool mb_launch_kernel(const GPtrArray *choices, GString *out, mb_error *error)
 {
     const mb_choice *choice = choices->pdata[0];
-    g_autofree char *source = mb_job_source(choice->job);
+    g_autofree char *source = mb_choice_source(choice);
     if (!source)
         return mb_fail(error, "the kernel source of this winner is not this program's, and was not "
                               "kept. Name the folder of its run, or tune again");
@@ -279,7 +281,8 @@ bool mb_launch_kernel(const GPtrArray *choices, GString *out, mb_error *error)
     append_comment(out, "workload", choice->job->workload);
     append_comment(out, "device", choice->job->device_name);
     append_comment(out, "driver", mb_text(choice->job->device, "driver"));
-    append_comment(out, "source", mb_text(choice->job->record, "source_hash"));
+    g_autofree char *source_hash = mb_choice_source_hash(choice);
+    append_comment(out, "source", source_hash);
     append_comment(out, "kernel", mb_text(choice->candidate, "kernel"));
     append_comment(out, "build options", flags->str);
     g_autofree char *global = size_of(choice, "global", " x ");

@@ -51,4 +51,8 @@ char *mb_decode_text(const char *bytes, size_t size, mb_error *error);
 /* The decoded text of a file or pipe of at most `limit` bytes. Errors name it. */
 char *mb_read_text(const char *path, size_t limit, mb_error *error);
 
+/* The first hexadecimal digits of a text's SHA-256. Release with g_free. */
+enum { MB_HASH_DIGITS = 16 };
+char *mb_text_hash(const char *text);
+
 #endif

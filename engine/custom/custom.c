@@ -2,6 +2,7 @@
 #include "engine/base/text.h"
 #include "engine/custom/private.h"
 #include "engine/device/source.h"
+#include "engine/device/source_hash.h"
 
 #include <string.h>
 
@@ -176,7 +177,7 @@ static char *digest_of(const mb_custom *custom)
     for (size_t i = 0; i < G_N_ELEMENTS(beside); i++)
         json_object_del(deciding, beside[i]);
     g_autofree char *text = mb_json_text(deciding);
-    return mb_source_hash(text);
+    return mb_text_hash(text);
 }
 
 bool mb_custom_seal(mb_custom *custom, const json_t *problems, mb_error *error)
@@ -195,7 +196,7 @@ bool mb_custom_seal(mb_custom *custom, const json_t *problems, mb_error *error)
             return false;
     g_autofree char *digest = digest_of(custom);
     g_autofree char *source =
-        g_strconcat(PREAMBLE, flat, "\n/* Launch, arguments and data: ", digest, " */\n", NULL);
+        g_strconcat(PREAMBLE, flat, "\n" MB_HASHED_COMMENT, digest, " */\n", NULL);
     json_object_set_new(description, "source", mb_json_string(source));
     return true;
 }

@@ -1,12 +1,13 @@
 #include "engine/device/source.h"
 
-#include "engine/base/embedded.h"
 #include "engine/base/files.h"
 #include "engine/base/text.h"
+#include "engine/device/source_hash.h"
+#include "engine/device/source_overrides.h"
 
 #include <string.h>
 
-enum { MAX_SOURCE_BYTES = 16 << 20, MAX_NESTING = 32, HASH_DIGITS = 16 };
+enum { MAX_NESTING = 32 };
 
 /* We do not evaluate #if, so a file pasted in one branch may still be missing in another. Each
  * branch gets a number, and a place is the list of the branches around it: "/3/7/". */
@@ -21,24 +22,11 @@ typedef struct {
 
 static bool paste(flattener *self, const char *name, const char *text, mb_error *error);
 
-/* Sets `text` to NULL if there is no such file. */
-static bool load(const char *name, char **text, mb_error *error)
-{
-    const char *folder = g_getenv("MUCA_BENCH_SOURCES");
-    g_autofree char *path = folder && *folder ? g_build_filename(folder, name, NULL) : NULL;
-    if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        *text = mb_read_text(path, MAX_SOURCE_BYTES, error);
-        return *text != NULL;
-    }
-    *text = g_strdup(mb_embedded(name));
-    return true;
-}
-
 static char *load_users(const char *folder, const char *name, mb_error *error)
 {
     g_autofree char *path = mb_absolute_path(name, folder);
     size_t size = 0;
-    g_autofree char *bytes = mb_read_regular_file(path, MAX_SOURCE_BYTES, &size, error);
+    g_autofree char *bytes = mb_read_regular_file(path, MB_MAX_SOURCE_BYTES, &size, error);
     char *text = bytes ? mb_decode_text(bytes, size, error) : NULL;
     if (bytes && !text)
         mb_error_prefix(error, "%s: ", name);
@@ -78,8 +66,9 @@ static bool paste_once(flattener *self, const char *name, const char *text, mb_e
     if (surely_present(self, name))
         return true;
     g_hash_table_add(self->pasted, g_strconcat(name, "\n", self->place->str, NULL));
-    g_autofree char *guard = mb_source_hash(name);
-    g_string_append_printf(self->out, "#ifndef PASTED_%s\n#define PASTED_%s\n", guard, guard);
+    g_autofree char *guard = mb_text_hash(name);
+    g_string_append_printf(
+        self->out, "#ifndef " MB_GUARD_PREFIX "%s\n#define " MB_GUARD_PREFIX "%s\n", guard, guard);
     bool ok = paste(self, name, text, error);
     g_string_append(self->out, "#endif\n");
     return ok;
@@ -115,7 +104,7 @@ static bool include(flattener *self, const char *includer, const char *operand, 
     for (size_t i = 0; i < G_N_ELEMENTS(bases) && ok && !*found; i++) {
         g_autofree char *name = beside(bases[i], written);
         g_autofree char *text = NULL;
-        ok = load(name, &text, error) && (!text || paste_once(self, name, text, error));
+        ok = mb_source_load(name, &text, error) && (!text || paste_once(self, name, text, error));
         *found = text != NULL;
     }
     self->folder = folder;
@@ -166,9 +155,9 @@ static bool paste(flattener *self, const char *name, const char *text, mb_error 
 {
     if (++self->nesting > MAX_NESTING)
         return mb_refuse(error, "%s: includes are nested more than %d deep", name, MAX_NESTING);
-    if (self->out->len > MAX_SOURCE_BYTES)
+    if (self->out->len > MB_MAX_SOURCE_BYTES)
         return mb_refuse(error, "%s: the source with its includes is past the limit of %d bytes",
-                         name, MAX_SOURCE_BYTES);
+                         name, MB_MAX_SOURCE_BYTES);
     g_autofree char *shown = g_strdelimit(g_strdup(name), "\"\\\n", '_');
     g_string_append_printf(self->out, "#line 1 \"%s\"\n", shown);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -206,6 +195,8 @@ static bool paste(flattener *self, const char *name, const char *text, mb_error 
 char *mb_source_flatten_text(const char *folder, const char *name, const char *text,
                              mb_error *error)
 {
+    if (!mb_source_overrides_check(error))
+        return NULL;
     g_autoptr(GString) place = g_string_new("/");
     g_autoptr(GHashTable) pasted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_hash_table_add(pasted, g_strconcat(name, "\n/", NULL));
@@ -223,18 +214,11 @@ char *mb_source_flatten_file(const char *folder, const char *name, mb_error *err
 char *mb_source_flatten(const char *name, mb_error *error)
 {
     g_autofree char *text = NULL;
-    if (!load(name, &text, error))
+    if (!mb_source_load(name, &text, error))
         return NULL;
     if (!text) {
         mb_fail(error, "the kernel source %s is not part of this program", name);
         return NULL;
     }
     return mb_source_flatten_text(NULL, name, text, error);
-}
-
-char *mb_source_hash(const char *source)
-{
-    char *digits = g_compute_checksum_for_string(G_CHECKSUM_SHA256, source, -1);
-    digits[HASH_DIGITS] = '\0';
-    return digits;
 }

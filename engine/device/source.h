@@ -6,8 +6,7 @@
 
 /* The embedded file `name` with its embedded includes pasted in, once each, between #line marks.
  * An include is looked up from the root, then beside the file that names it; one that is not
- * embedded is left as it is. If MUCA_BENCH_SOURCES names a folder, a file there takes the place of
- * the embedded one of the same relative path. Release with g_free. */
+ * embedded is left as it is. Files are read by mb_source_load. Release with g_free. */
 char *mb_source_flatten(const char *name, mb_error *error);
 
 /* The same for a user's file. Its includes are looked up beside it, then among the embedded files;
@@ -18,8 +17,5 @@ char *mb_source_flatten_file(const char *folder, const char *name, mb_error *err
 /* The same, with `text` in place of that file. */
 char *mb_source_flatten_text(const char *folder, const char *name, const char *text,
                              mb_error *error);
-
-/* 16 hexadecimal digits of the SHA-256 of a source. Release with g_free. */
-char *mb_source_hash(const char *source);
 
 #endif

@@ -1,6 +1,7 @@
 /* The records that describe a plan, and taking up a journal that has the same ones. */
 #include "engine/custom/custom.h"
 #include "engine/device/names.h"
+#include "engine/device/source_hash.h"
 #include "engine/tune/session.h"
 #include "engine/tune/store.h"
 #include "engine/tune/variants.h"
@@ -74,6 +75,15 @@ static bool same(const json_t *a, const json_t *b, const char *member)
     return g_str_equal(first, second);
 }
 
+/* A recorded hash may be an earlier release's, which covered comments too. */
+static bool same_source(const json_t *earlier, const json_t *planned)
+{
+    if (same(earlier, planned, "hash"))
+        return true;
+    g_autofree char *hash = mb_source_hash(mb_text(earlier, "text"));
+    return mb_is(planned, "hash", hash);
+}
+
 /* What sets an earlier header apart from the one planned in its place, or NULL. */
 static const char *difference(const json_t *earlier, const json_t *planned)
 {
@@ -84,7 +94,7 @@ static const char *difference(const json_t *earlier, const json_t *planned)
         return "other problems or devices";
     if (!same(earlier, planned, "method"))
         return "other methods or another goal";
-    if (!same(earlier, planned, "hash") || !same(earlier, planned, "source_hash"))
+    if (!same_source(earlier, planned))
         return json_object_get(planned, "custom") ? "another kernel source, launch or data"
                                                   : "another kernel source";
     if (!same(earlier, planned, "space"))

@@ -1,6 +1,6 @@
 #include "engine/tune/job.h"
 
-#include "engine/device/source.h"
+#include "engine/device/source_hash.h"
 #include "engine/tune/client.h"
 #include "engine/tune/count.h"
 #include "engine/tune/store.h"
