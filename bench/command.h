@@ -2,15 +2,8 @@
 #ifndef MB_COMMAND_H
 #define MB_COMMAND_H
 
+#include "bench/config/options.h"
 #include "engine/base/error.h"
-
-typedef struct {
-    char *out;    /* --out DIR, or NULL */
-    char *device; /* --device SELECTOR, or NULL */
-    char **sets;  /* each --set key.path=value, or NULL */
-    char **words; /* the other arguments, after the command's name; ends with NULL */
-    int word_count;
-} mb_arguments;
 
 enum { MB_OUT = 1, MB_DEVICE = 2, MB_SET = 4 };
 
@@ -23,9 +16,6 @@ typedef struct {
     int min_words, max_words;    /* max_words is −1 for any number */
     bool (*run)(const mb_arguments *arguments, mb_error *error);
 } mb_command;
-
-/* The command line as it was typed; ends with NULL. */
-extern char *const *mb_argv;
 
 /* Each is defined in bench/commands/<name>.c. */
 extern const mb_command mb_command_tune;

@@ -1,6 +1,5 @@
 #include "bench/command_line.h"
 
-#include "bench/command.h"
 #include "engine/custom/custom.h"
 
 #include <string.h>

@@ -4,6 +4,9 @@
 
 #include "engine/tune/job.h"
 
+/* The command line as it was typed; ends with NULL. */
+extern char *const *mb_argv;
+
 /* Words as a shell command that gives the same words. Release with g_free. */
 char *mb_command_line(char *const *words);
 

@@ -1,6 +1,7 @@
 #include "bench/cluster/cluster.h"
 #include "bench/cluster/stop.h"
 #include "bench/command.h"
+#include "bench/command_line.h"
 #include "bench/lease.h"
 #include "bench/report/escape.h"
 #include "engine/base/os.h"

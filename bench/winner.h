@@ -2,8 +2,8 @@
 #ifndef MB_WINNER_H
 #define MB_WINNER_H
 
-#include "bench/command.h"
 #include "bench/config/config.h"
+#include "bench/config/options.h"
 
 #include <stdatomic.h>
 

@@ -1,6 +1,5 @@
 #include "engine/workload.h"
 
-#include "engine/custom/custom.h"
 #include "engine/device/source.h"
 #include "engine/knob_macros.h"
 
@@ -9,8 +8,6 @@
 
 char *mb_workload_source(const mb_workload *workload, mb_error *error)
 {
-    if (workload->custom)
-        return g_strdup(mb_text(mb_custom_description(workload->custom), "source"));
     return workload->source ? mb_source_flatten(workload->source, error)
                             : g_strdup(workload->source_text);
 }
@@ -19,7 +16,7 @@ bool mb_workload_check(const mb_workload *workload, const json_t *problem, const
                        mb_error *error)
 {
     if (workload->custom)
-        return mb_custom_check(workload->custom, problem, device, error);
+        return workload->custom_check(workload->custom, problem, device, error);
     return !workload->check || workload->check(problem, device, error);
 }
 
@@ -29,9 +26,9 @@ bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const 
     *plan = (mb_plan){0};
     if (workload->supported && !workload->supported(problem, device, reason))
         return false;
-    bool planned = workload->custom
-                       ? mb_custom_plan(workload->custom, problem, knobs, device, plan, reason)
-                       : workload->plan(problem, knobs, device, plan, reason);
+    bool planned = workload->custom ? workload->custom_plan(workload->custom, problem, knobs,
+                                                            device, plan, reason)
+                                    : workload->plan(problem, knobs, device, plan, reason);
     return planned && mb_plan_complete(plan, knobs, device, reason);
 }
 

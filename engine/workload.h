@@ -115,8 +115,12 @@ struct mb_workload {
     bool (*save)(void *walkers, mb_state *state, unsigned roles, mb_error *error);
     void (*destroy)(void *walkers);
 
-    /* A user's kernel has this in place of `source` and all functions: engine/custom/custom.h. */
+    /* A user's kernel has these in place of all other functions: engine/custom/custom.h. */
     const mb_custom *custom;
+    bool (*custom_check)(const mb_custom *custom, const json_t *problem, const mb_device *device,
+                         mb_error *error);
+    bool (*custom_plan)(const mb_custom *custom, const json_t *problem, const json_t *knobs,
+                        const mb_device *device, mb_plan *plan, mb_error *reason);
 
     /* If the parts of a step are worth timing apart: their names, which end with NULL, and a way to
      * enqueue one. All of them in turn make a step. */

@@ -3,7 +3,7 @@
  * TRIALS sets the number of each. */
 #include "bench/config/config.h"
 #include "engine/tune/variants.h"
-#include "kernels/muca-ising2d/ising.h"
+#include "kernels/muca-ising2d/model.h"
 #include "tests/support/side_by_side.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,6 @@
 /* Wang-Landau against the exact density of states: how its error falls, and whether it is honest.
  */
+#include "kernels/wang-landau/public.h"
 #include "kernels/wang-landau/wang_landau.h"
 #include "tests/support/simulate.h"
 #include "tests/support/testing.h"

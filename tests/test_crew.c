@@ -2,7 +2,7 @@
 #include "bench/config/config.h"
 #include "bench/simulations.h"
 #include "bench/workloads.h"
-#include "kernels/muca-ising2d/simulation.h"
+#include "kernels/muca-ising2d/model.h"
 #include "tests/support/simulate.h"
 #include "tests/support/testing.h"
 

@@ -1,6 +1,6 @@
 /* The chain and the physics of muca-potts2d. Every run is seeded. */
 #include "kernels/common/coexistence.h"
-#include "kernels/muca-ising2d/ising.h"
+#include "kernels/muca-ising2d/model.h"
 #include "tests/support/ising.h"
 #include "tests/support/potts.h"
 #include "tests/support/simulate.h"

@@ -1,6 +1,6 @@
 /* `best` on a real run: the store, and what it exports, built into a program of its own. */
 #include "engine/base/files.h"
-#include "kernels/muca-ising2d/ising.h"
+#include "kernels/muca-ising2d/model.h"
 #include "tests/support/testing.h"
 
 #include <sys/wait.h>

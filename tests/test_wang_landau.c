@@ -3,6 +3,7 @@
 #include "engine/tune/space.h"
 #include "kernels/muca-ising2d/model.h"
 #include "kernels/wang-landau/method.h"
+#include "kernels/wang-landau/model.h"
 #include "tests/support/simulate.h"
 #include "tests/support/testing.h"
 

@@ -1,4 +1,5 @@
 #include "kernels/common/cudamuca.h"
+#include "bench/command.h"
 #include "bench/simulation/cudamuca_folder.h"
 #include "bench/simulations.h"
 #include "bench/winner.h"

@@ -1,4 +1,5 @@
 #include "bench/cluster/stop.h"
+#include "bench/command.h"
 #include "bench/scaling/scaling.h"
 #include "bench/simulation/session.h"
 #include "bench/simulations.h"

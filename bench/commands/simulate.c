@@ -1,4 +1,5 @@
 #include "bench/cluster/stop.h"
+#include "bench/command.h"
 #include "bench/config/yaml.h"
 #include "bench/simulation/ownership.h"
 #include "bench/simulation/record.h"

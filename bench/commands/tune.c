@@ -1,5 +1,6 @@
 #include "bench/cluster/cluster.h"
 #include "bench/cluster/stop.h"
+#include "bench/command.h"
 #include "bench/command_line.h"
 #include "bench/folder.h"
 #include "bench/progress.h"

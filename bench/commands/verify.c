@@ -1,3 +1,4 @@
+#include "bench/command.h"
 #include "bench/tuning.h"
 #include "engine/tune/check.h"
 #include "engine/tune/variants.h"

@@ -2,7 +2,7 @@
 #ifndef MB_CONFIG_H
 #define MB_CONFIG_H
 
-#include "bench/command.h"
+#include "bench/config/options.h"
 #include "engine/tune/job.h"
 
 typedef struct mb_config {

@@ -3,7 +3,7 @@
 #include "bench/report/comparable.h"
 #include "bench/workloads.h"
 #include "engine/device/names.h"
-#include "kernels/muca-ising2d/ising.h"
+#include "kernels/muca-ising2d/workload.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef MB_FILTER_H
 #define MB_FILTER_H
 
-#include "bench/command.h"
+#include "bench/config/options.h"
 #include "bench/output.h"
 #include "bench/report/results.h"
 #include "engine/device/device.h"

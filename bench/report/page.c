@@ -1,6 +1,7 @@
 #include "bench/report/page.h"
 
 #include "bench/report/escape.h"
+#include "bench/report/target.h"
 #include "engine/base/embedded.h"
 #include "engine/base/version.h"
 

@@ -4,8 +4,6 @@
 
 #include "bench/report/figure.h"
 
-#define MB_PAGE_FILE "report.html"
-
 typedef struct mb_page mb_page;
 
 mb_page *mb_page_new(const char *title);

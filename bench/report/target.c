@@ -1,7 +1,6 @@
 #include "bench/report/target.h"
 
 #include "bench/folder.h"
-#include "bench/report/page.h"
 #include "engine/base/files.h"
 #include "engine/base/lists.h"
 #include "engine/tune/journal.h"

@@ -5,6 +5,8 @@
 #include "bench/output.h"
 #include "bench/report/results.h"
 
+#define MB_PAGE_FILE "report.html"
+
 #define MB_REPORT_KIND "report"
 
 /* What identifies a run to an output in `folder`: where the run's `file` lies as seen from there,

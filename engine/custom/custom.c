@@ -99,7 +99,10 @@ mb_custom *mb_custom_new(const json_t *description, mb_error *error)
     custom->workload = (mb_workload){.name = custom->name,
                                      .unit = mb_text(custom->description, "unit"),
                                      .settings = custom->settings,
-                                     .custom = custom};
+                                     .source_text = mb_text(custom->description, "source"),
+                                     .custom = custom,
+                                     .custom_check = mb_custom_check,
+                                     .custom_plan = mb_custom_plan};
     mb_formulas_init(custom);
     return add_everything(custom, error) ? g_steal_pointer(&custom) : NULL;
 }
@@ -198,5 +201,6 @@ bool mb_custom_seal(mb_custom *custom, const json_t *problems, mb_error *error)
     g_autofree char *source =
         g_strconcat(PREAMBLE, flat, "\n" MB_HASHED_COMMENT, digest, " */\n", NULL);
     json_object_set_new(description, "source", mb_json_string(source));
+    custom->workload.source_text = mb_text(description, "source");
     return true;
 }

@@ -27,7 +27,7 @@ mb_custom *mb_custom_new(const json_t *description, mb_error *error);
 void mb_custom_free(mb_custom *custom);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_custom, mb_custom_free)
 
-/* It has a name, a unit, settings and `custom`, and no functions. */
+/* It has a name, a unit, settings, the `custom` members and, once sealed, a source. */
 const mb_workload *mb_custom_workload(const mb_custom *custom);
 
 /* Read the source and the data files of these problems, which have passed mb_custom_check. From

@@ -46,15 +46,4 @@ void mb_client_release(mb_client *client, bool all);
 /* Make the call that another thread is waiting in give up, and all later ones. */
 void mb_client_abandon(mb_client *client);
 
-/* Whether an answer or a candidate record has this status. */
-static inline bool mb_has_status(const json_t *answer, mb_status status)
-{
-    return mb_is(answer, "status", mb_status_name(status));
-}
-
-static inline bool mb_succeeded(const json_t *answer)
-{
-    return mb_has_status(answer, MB_STATUS_OK);
-}
-
 #endif

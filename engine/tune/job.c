@@ -1,8 +1,8 @@
 #include "engine/tune/job.h"
 
 #include "engine/device/source_hash.h"
-#include "engine/tune/client.h"
 #include "engine/tune/count.h"
+#include "engine/tune/status.h"
 #include "engine/tune/store.h"
 #include "engine/tune/variants.h"
 

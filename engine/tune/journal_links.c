@@ -1,6 +1,6 @@
 #include "engine/tune/journal_links.h"
 
-#include "engine/tune/client.h"
+#include "engine/tune/status.h"
 
 /* Objects from a number, or from a job's identity, to the index of the last record with it. */
 typedef struct {

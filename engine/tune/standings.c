@@ -1,6 +1,6 @@
 #include "engine/tune/standings.h"
 
-#include "engine/tune/client.h"
+#include "engine/tune/status.h"
 #include "engine/tune/variants.h"
 
 #include <math.h>

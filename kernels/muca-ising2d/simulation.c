@@ -1,5 +1,5 @@
 /* What the multicanonical method needs to know of the Ising model. */
-#include "kernels/muca-ising2d/simulation.h"
+#include "kernels/muca-ising2d/model.h"
 
 #include "kernels/muca-ising2d/model.h"
 #include "kernels/muca/method.h"

@@ -1,7 +1,6 @@
 /* The workload's settings, floors and table of functions. */
 #include "kernels/floors/floors.h"
 #include "kernels/muca-ising2d/model.h"
-#include "kernels/muca-ising2d/simulation.h"
 
 static const mb_setting settings[] = {
     {"L", MB_INTEGER, NULL, 4, 1024, .compiled = true, .help = "side of the lattice; even"},

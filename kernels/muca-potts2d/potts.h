@@ -6,10 +6,9 @@
 #define MB_MUCA_POTTS_H
 
 #include "kernels/exact/baxter.h"
+#include "kernels/muca-potts2d/workload.h"
 #include "kernels/muca/method.h"
 
-extern const mb_workload mb_muca_potts2d;
-extern const mb_simulation mb_muca_potts2d_simulation;
 extern const mb_walk_model mb_muca_potts_model;
 
 /* The members of mb_walk_method and mb_workload of the same names. `open` may be NULL for all
@@ -17,8 +16,5 @@ extern const mb_walk_model mb_muca_potts_model;
 uint32_t mb_muca_potts_construct(const mb_walk_view *shape, const bool *open, size_t target,
                                  mb_walk_draws *draws, uint32_t *spins);
 mb_state *mb_muca_potts_typical(const json_t *problem, mb_error *error);
-
-/* Give each quantity of the findings' `coexistence` its limit, as the member `infinite`. */
-bool mb_muca_potts_compare(const json_t *problem, mb_findings *findings, mb_error *error);
 
 #endif

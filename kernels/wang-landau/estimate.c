@@ -36,7 +36,7 @@ static mb_groups groups_of(const mb_wl *self)
     return (mb_groups){self->runs, 1};
 }
 
-/* An mb_estimator: the mean of the runs, normalised so that g adds up to 2^N. */
+/* An mb_estimator: the mean of the runs, normalised so that g adds up to the number of states. */
 static void estimate_ln_g(const void *data, size_t omitted, double *ln_g)
 {
     const sample *from = data;
@@ -47,7 +47,8 @@ static void estimate_ln_g(const void *data, size_t omitted, double *ln_g)
                         ? (from->total[bin] - from->runs[omitted * spectrum->bins + bin]) /
                               (double)(runs - 1)
                         : from->total[bin] / (double)runs;
-    double excess = mb_ln_z(spectrum, ln_g, 0, NULL) - (double)spectrum->sites * G_LN2;
+    double excess = mb_ln_z(spectrum, ln_g, 0, NULL) -
+                    (double)spectrum->sites * from->method->model->ln_states_per_site;
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         ln_g[bin] = spectrum->open[bin] ? ln_g[bin] - excess : NAN;
 }
@@ -148,7 +149,7 @@ void mb_wl_add_estimates(const mb_wl *self, mb_findings *findings)
         g_array_append_vals(estimates->cells, last->data, last->len);
 
     const mb_density density = {.spectrum = &self->spectrum,
-                                .transition = MB_ISING_TRANSITION,
+                                .transition = self->model->transition,
                                 .settings = self->settings,
                                 .groups = groups_of(self),
                                 .ln_g = estimate_ln_g,

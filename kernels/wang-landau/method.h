@@ -5,7 +5,7 @@
 #ifndef MB_WANG_LANDAU_METHOD_H
 #define MB_WANG_LANDAU_METHOD_H
 
-#include "kernels/wang-landau/model.h"
+#include "kernels/wang-landau/public.h"
 
 /* Steps are per walker. Checkpoints store this as it is, so every member has eight bytes. */
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
 } mb_wl_progress;
 
 typedef struct {
+    const mb_wl_model *model;
     const json_t *problem, *settings;
     mb_state *state;
     mb_wl_view view;

@@ -3,11 +3,9 @@
 
 #include "kernels/muca-ising2d/model.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
-    FEWEST_SHARED_BINS = 2, /* one of them may be unreachable */
     TYPICAL_LATTICES = 256, /* or one for each window */
     TYPICAL_SHIFT = 3,
     TYPICAL_INCREMENT = 1021, /* ln f = 8e-5 */
@@ -16,16 +14,8 @@ enum {
 mb_windows mb_windows_of(const json_t *problem)
 {
     size_t L = (size_t)mb_int(problem, "L");
-    size_t bins = L * L + 1;
-    size_t width = MIN((size_t)mb_int(problem, "window"), bins);
-    size_t shared = (size_t)ceil(mb_real(problem, "overlap") * (double)width);
-    size_t stride = width - CLAMP(shared, FEWEST_SHARED_BINS, width - 1);
-    return (mb_windows){bins, width, 1 + (bins - width + stride - 1) / stride};
-}
-
-size_t mb_window_start(mb_windows windows, size_t window)
-{
-    return window == 0 ? 0 : window * (windows.bins - windows.width) / (windows.count - 1);
+    return mb_windows_cover(L * L + 1, (size_t)mb_int(problem, "window"),
+                            mb_real(problem, "overlap"));
 }
 
 mb_spectrum mb_wl_spectrum(const json_t *problem)

@@ -2,42 +2,14 @@
 #ifndef MB_WANG_LANDAU_MODEL_H
 #define MB_WANG_LANDAU_MODEL_H
 
-#include "kernels/common/spectrum.h"
-#include "kernels/wang-landau/logarithm.h"
+#include "kernels/wang-landau/public.h"
 #include "kernels/wang-landau/wang_landau.h"
 
-/* The finest unit of ln g. */
-#define MB_WL_UNIT (G_LN2 / (1 << MB_LOG_BITS))
-
-/* `count` windows of `width` bins each cover all `bins`. Walker w has window w mod `count`. */
-typedef struct {
-    size_t bins, width, count;
-} mb_windows;
-
+/* The windows of the problem's `window` and `overlap`. */
 mb_windows mb_windows_of(const json_t *problem);
-
-/* A window's first bin. Its bins are its *places*, counted from there. */
-size_t mb_window_start(mb_windows windows, size_t window);
 
 /* All energies. Release its `open` with g_free. */
 mb_spectrum mb_wl_spectrum(const json_t *problem);
-
-/* What all walkers share. Tables and `increment`, which is ln f, are in units of 2^shift times
- * MB_WL_UNIT. */
-typedef struct {
-    uint32_t seed, increment, shift;
-} mb_wl_rule;
-
-/* A state's fields, by name. */
-typedef struct {
-    size_t L, words; /* of a lattice */
-    mb_windows windows;
-    mb_wl_rule *rule;
-    uint32_t *spins;
-    uint32_t *place;    /* of each walker; it must match the spins */
-    uint32_t *ln_g;     /* [walker][place], modulo 2³² */
-    uint64_t *deposits; /* what all tables together have gained */
-} mb_wl_view;
 
 mb_wl_view mb_wl_view_of(const json_t *problem, const mb_state *state);
 

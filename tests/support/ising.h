@@ -3,7 +3,7 @@
 #define MB_TEST_ISING_H
 
 #include "engine/run/instance.h"
-#include "kernels/muca-ising2d/ising.h"
+#include "kernels/muca-ising2d/model.h"
 
 /* Completed by the defaults. */
 json_t *mb_test_problem(const char *settings);

@@ -3,7 +3,7 @@
 #include "bench/config/config.h"
 #include "engine/tune/space.h"
 #include "kernels/exact/exact.h"
-#include "kernels/muca-ising2d/simulation.h"
+#include "kernels/muca-ising2d/model.h"
 #include "kernels/wang-landau/wang_landau.h"
 #include "tests/support/testing.h"
 
