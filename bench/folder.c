@@ -33,6 +33,11 @@ static bool has_checkpoint(const char *path)
     return g_file_test(last, G_FILE_TEST_IS_REGULAR) || has(path, MB_PREVIOUS_CHECKPOINT_FILE);
 }
 
+bool mb_simulation_folder(const char *folder)
+{
+    return has(folder, MB_SIMULATION_FILE);
+}
+
 const char *mb_folder_run(const char *path)
 {
     static const char *const records[] = {MB_JOURNAL_FILE, MB_SIMULATION_FILE, MB_SCALING_FILE};

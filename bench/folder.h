@@ -25,6 +25,9 @@ typedef struct {
  * be missing, if others show the run. */
 const char *mb_folder_run(const char *path);
 
+/* Whether the folder holds a simulation. */
+bool mb_simulation_folder(const char *folder);
+
 /* Create a folder and lock it against other runs, until it is released or the process ends.
  *
  * It is `out` or, if that is NULL, the first empty one of results/<name>, results/<name>-2, … after

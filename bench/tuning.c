@@ -8,16 +8,6 @@
 
 #include <stdio.h>
 
-bool mb_select_configured(const mb_devices *devices, const json_t *values, mb_selection *selection,
-                          mb_error *error)
-{
-    const json_t *listed = json_object_get(values, "devices");
-    g_autofree const char **selectors = g_new0(const char *, json_array_size(listed) + 1);
-    for (size_t i = 0; i < json_array_size(listed); i++)
-        selectors[i] = json_string_value(json_array_get(listed, i));
-    return mb_select(devices, selectors, selection, error);
-}
-
 bool mb_hardware_find(const mb_config *config, mb_hardware *hardware, mb_error *error)
 {
     mb_limit_cpu_threads(1);

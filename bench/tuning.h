@@ -12,10 +12,6 @@ typedef struct {
     mb_selection chosen;
 } mb_hardware;
 
-/* mb_select, with the selectors of a config's `values`. */
-bool mb_select_configured(const mb_devices *devices, const json_t *values, mb_selection *selection,
-                          mb_error *error);
-
 /* Find them, say so if others stand in, and check that the config's problems fit. */
 bool mb_hardware_find(const mb_config *config, mb_hardware *hardware, mb_error *error);
 void mb_hardware_clear(mb_hardware *hardware);

@@ -2,24 +2,11 @@
 #ifndef MB_WINNER_H
 #define MB_WINNER_H
 
+#include "bench/cluster/agent.h"
 #include "bench/config/config.h"
 #include "bench/config/options.h"
 
-#include <stdatomic.h>
-
 enum { MB_BRIEF_BUDGET = 12 }; /* seconds of tuning */
-
-typedef struct {
-    const mb_workload *workload;
-    const json_t *space;   /* a config's */
-    const json_t *problem; /* with a fixed number of walkers */
-    const mb_device *device;
-    const json_t *values;       /* a config's */
-    const char *tuning_command; /* to be shown beside a variant that is not this problem's winner */
-    double until;               /* the mb_now at which to give up; 0 for never */
-    bool defer_tuning;
-    const atomic_int *stop; /* ends a tuning */
-} mb_variant_request;
 
 /* The knobs of the best known variant, verified for this problem: the stored winner of this
  * problem, or else of the nearest. If none passes, it tunes briefly in a worker and stores

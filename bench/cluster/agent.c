@@ -1,11 +1,9 @@
 #include "bench/cluster/agent.h"
 
 #include "bench/cluster/seats.h"
-#include "bench/tuning.h"
-#include "bench/winner.h"
-#include "bench/workloads.h"
 #include "engine/base/clock.h"
 #include "engine/device/masks.h"
+#include "engine/device/select.h"
 #include "engine/device/topology.h"
 
 #include <string.h>
@@ -73,6 +71,7 @@ static json_t *probe(const mb_agent *agent, const json_t *request)
 }
 
 typedef struct {
+    const mb_rank_hooks *hooks;
     mb_variant_request request;
     GThread *thread;
     bool untuned;
@@ -82,7 +81,7 @@ typedef struct {
 static void *vet_device(void *data)
 {
     vetting *self = data;
-    return mb_winner_knobs(&self->request, &self->untuned, &self->error);
+    return self->hooks->choose_variant(&self->request, &self->untuned, &self->error);
 }
 
 static json_t *vet(const mb_agent *agent, const json_t *request)
@@ -93,16 +92,17 @@ static json_t *vet(const mb_agent *agent, const json_t *request)
     g_autofree vetting *all = g_new0(vetting, count);
     for (size_t i = 0; i < count; i++) {
         const json_t *task = json_array_get(tasks, i);
-        all[i].request =
-            (mb_variant_request){.workload = mb_workload_named(mb_text(request, "workload")),
-                                 .space = json_object_get(task, "space"),
-                                 .problem = json_object_get(request, "problem"),
-                                 .device = device_of(agent, task),
-                                 .values = json_object_get(request, "values"),
-                                 .tuning_command = mb_text(request, "tuning_command"),
-                                 .until = seconds ? mb_now() + json_number_value(seconds) : 0,
-                                 .defer_tuning = mb_flag(request, "defer_tuning"),
-                                 .stop = agent->stop};
+        all[i].hooks = &agent->hooks;
+        all[i].request = (mb_variant_request){
+            .workload = agent->hooks.workload_named(mb_text(request, "workload")),
+            .space = json_object_get(task, "space"),
+            .problem = json_object_get(request, "problem"),
+            .device = device_of(agent, task),
+            .values = json_object_get(request, "values"),
+            .tuning_command = mb_text(request, "tuning_command"),
+            .until = seconds ? mb_now() + json_number_value(seconds) : 0,
+            .defer_tuning = mb_flag(request, "defer_tuning"),
+            .stop = agent->hooks.stop};
         all[i].thread = g_thread_new("vetting", vet_device, &all[i]);
     }
     json_auto_t *knobs = json_array();
@@ -126,10 +126,11 @@ json_t *mb_agent_answer(mb_agent *agent, const json_t *request)
 mb_team *mb_agent_team(const mb_agent *agent, const json_t *request)
 {
     const json_t *values = json_object_get(request, "values");
-    mb_team *team = mb_team_new(mb_workload_named(mb_text(request, "workload")),
-                                json_object_get(request, "problem"),
-                                (mb_patience){agent->alarm, mb_real(values, "compile_deadline"),
-                                              mb_real(values, "run_deadline")});
+    mb_team *team =
+        mb_team_new(agent->hooks.workload_named(mb_text(request, "workload")),
+                    json_object_get(request, "problem"),
+                    (mb_patience){agent->hooks.alarm, mb_real(values, "compile_deadline"),
+                                  mb_real(values, "run_deadline")});
     size_t i = 0;
     const json_t *task = NULL;
     json_array_foreach (json_object_get(request, "tasks"), i, task)

@@ -17,10 +17,35 @@
 
 #include <stdatomic.h>
 
+/* What is needed to choose one device's variant. */
 typedef struct {
-    int rank, ranks;
+    const mb_workload *workload;
+    const json_t *space;   /* a config's */
+    const json_t *problem; /* with a fixed number of walkers */
+    const mb_device *device;
+    const json_t *values;       /* a config's */
+    const char *tuning_command; /* to be shown beside a variant that is not this problem's winner */
+    double until;               /* the mb_now at which to give up; 0 for never */
+    bool defer_tuning;
+    const atomic_int *stop; /* ends a tuning */
+} mb_variant_request;
+
+/* What the program does for its ranks, which know no workload and print nothing. */
+typedef struct {
+    const mb_workload *(*workload_named)(const char *name);
+
+    /* The knobs of a verified variant, as a new reference. Sets `untuned` if it is only a start. */
+    json_t *(*choose_variant)(const mb_variant_request *request, bool *untuned, mb_error *error);
+
+    void (*notify)(const char *sentence);
     mb_alarm *alarm;
     const atomic_int *stop; /* a signal has asked the job to stop */
+    const char *arguments;  /* of the command line, which all ranks must share */
+} mb_rank_hooks;
+
+typedef struct {
+    int rank, ranks;
+    mb_rank_hooks hooks;
     mb_devices devices;
 } mb_agent;
 

@@ -2,39 +2,15 @@
 
 #include "bench/cluster/launcher.h"
 #include "bench/cluster/seats.h"
-#include "bench/cluster/stop.h"
-#include "bench/command_line.h"
-#include "bench/tuning.h"
 #include "engine/base/clock.h"
 #include "engine/base/version.h"
 #include "engine/device/topology.h"
 #include "engine/run/mpi/mpi.h"
 #include "engine/run/remote.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 #define APART "To make every process a run of its own, set MUCA_BENCH_MPI=no"
 
-enum { LEADER = 0, ABORT_SECONDS = 5 };
-
-/* Without the drivers' exit handlers, which would wait for the device too. */
-void mb_cluster_abort(const char *message)
-{
-    fprintf(stderr, "muca-bench: %s\n", message);
-    alarm(ABORT_SECONDS);
-    mb_mpi_abort();
-    _exit(MB_FAILED);
-}
-
-static void abandon(const char *text)
-{
-    g_autofree char *message =
-        g_strdup_printf("on %s, %s. Checkpoints already written are whole: to go on, repeat the "
-                        "command with --resume",
-                        g_get_host_name(), text);
-    mb_cluster_abort(message);
-}
+enum { LEADER = 0 };
 
 bool mb_cluster_shun(const char *command, mb_error *error)
 {
@@ -54,7 +30,7 @@ static bool join(mb_cluster *cluster, mb_error *error)
     if (size == 1 && !launched.or_more)
         return true;
     mb_limit_cpu_threads(1); /* new variables are safe only before MPI's threads start */
-    cluster->link = mb_mpi_open(abandon, error);
+    cluster->link = mb_mpi_open(cluster->agent.hooks.alarm, error);
     if (!cluster->link) {
         g_autofree char *cause = g_strdup(error->text);
         return mb_refuse(error, "a launcher has started several processes, but %s. " APART, cause);
@@ -73,18 +49,18 @@ static bool join(mb_cluster *cluster, mb_error *error)
         size, launched.or_more ? " or more" : "", name, cluster->link->size);
 }
 
-static json_t *greeting(void)
+static json_t *greeting(const mb_cluster *cluster)
 {
-    g_autofree char *command = mb_command_line(mb_argv + 1);
     g_autofree char *binding = mb_binding();
     g_autofree char *build = g_strdup_printf(MB_VERSION " %zu %d", sizeof(mb_seat), G_BYTE_ORDER);
-    return json_pack("{ss so so ss}", "build", build, "command", mb_json_string(command), "host",
+    return json_pack("{ss so so ss}", "build", build, "command",
+                     mb_json_string(cluster->agent.hooks.arguments), "host",
                      mb_json_string(g_get_host_name()), "binding", binding);
 }
 
 static bool greet(mb_cluster *cluster, mb_error *error)
 {
-    cluster->ranks = json_pack("[o]", greeting());
+    cluster->ranks = json_pack("[o]", greeting(cluster));
     for (int rank = 1; rank < cluster->agent.ranks; rank++)
         json_array_append_new(cluster->ranks, mb_link_receive_json(cluster->link, rank));
     const json_t *own = json_array_get(cluster->ranks, LEADER);
@@ -105,7 +81,7 @@ static bool greet(mb_cluster *cluster, mb_error *error)
 static void follow(mb_cluster *cluster)
 {
     mb_link *link = cluster->link;
-    json_auto_t *hello = greeting();
+    json_auto_t *hello = greeting(cluster);
     mb_link_send_json(link, LEADER, hello);
     for (;;) {
         json_auto_t *request = mb_link_receive_json(link, LEADER);
@@ -114,7 +90,7 @@ static void follow(mb_cluster *cluster)
         mb_mpi_set_patience(mb_real(json_object_get(request, "values"), "run_deadline"));
         if (mb_is(request, "op", "serve")) {
             g_autoptr(mb_team) team = mb_agent_team(&cluster->agent, request);
-            mb_remote_serve(team, link, cluster->agent.stop);
+            mb_remote_serve(team, link, cluster->agent.hooks.stop);
         } else {
             json_auto_t *answer = mb_agent_answer(&cluster->agent, request);
             mb_link_send_json(link, LEADER, answer);
@@ -150,15 +126,14 @@ json_t *mb_cluster_ask(mb_cluster *cluster, const json_t *requests, mb_error *er
     return json_incref(answers);
 }
 
-bool mb_cluster_run(mb_leader *lead, const mb_arguments *arguments, mb_error *error)
+bool mb_cluster_run(const mb_rank_hooks *hooks, mb_leader *lead, const void *data, mb_error *error)
 {
-    mb_cluster cluster = {.agent = {.ranks = 1, .alarm = abandon, .stop = mb_catch_stop_signals()},
-                          .started = mb_now()};
+    mb_cluster cluster = {.agent = {.ranks = 1, .hooks = *hooks}, .started = mb_now()};
     if (!join(&cluster, error))
         return false;
     bool ok = true;
     if (cluster.agent.rank == LEADER) {
-        ok = greet(&cluster, error) && lead(&cluster, arguments, error);
+        ok = greet(&cluster, error) && lead(&cluster, data, error);
         json_auto_t *quit = json_pack("{ss}", "op", "quit");
         for (int rank = 1; rank < cluster.agent.ranks; rank++)
             mb_link_send_json(cluster.link, rank, quit);

@@ -4,7 +4,6 @@
 #define MB_CLUSTER_H
 
 #include "bench/cluster/agent.h"
-#include "bench/command.h"
 #include "engine/run/link.h"
 
 typedef struct {
@@ -16,16 +15,13 @@ typedef struct {
 
 /* Join the launcher's job, if there is one, and then lead it or follow. Followers always succeed,
  * so that the job's exit status and its one error message are the leader's. */
-typedef bool mb_leader(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error);
-bool mb_cluster_run(mb_leader *lead, const mb_arguments *arguments, mb_error *error);
+typedef bool mb_leader(mb_cluster *cluster, const void *data, mb_error *error);
+bool mb_cluster_run(const mb_rank_hooks *hooks, mb_leader *lead, const void *data, mb_error *error);
 
 /* For a command that times devices by itself: refuse if a launcher has started several of it. */
 bool mb_cluster_shun(const char *command, mb_error *error);
 
 /* Put a request, or null for none, to each rank, and return the array of their answers. */
 json_t *mb_cluster_ask(mb_cluster *cluster, const json_t *requests, mb_error *error);
-
-/* Print the message and end the whole job at once, with status 1. From any thread. */
-void mb_cluster_abort(const char *message);
 
 #endif

@@ -3,9 +3,6 @@
 #include "engine/base/clock.h"
 #include "engine/run/mpi/mpi.h"
 
-#include <stdio.h>
-#include <string.h>
-
 static int count_sharers(const json_t *ranks, const json_t *one)
 {
     int count = 0;
@@ -15,23 +12,23 @@ static int count_sharers(const json_t *ranks, const json_t *one)
 }
 
 /* Each text once, however many ranks have it. */
-static void tell_once(GHashTable *told, const char *text)
+static void tell_once(const mb_cluster *cluster, GHashTable *told, const char *text)
 {
     if (*text && g_hash_table_add(told, g_strdup(text)))
-        fprintf(stderr, "%s\n", text);
+        cluster->agent.hooks.notify(text);
 }
 
-static GArray *gather_offers(mb_cluster *cluster, const mb_config *config, GHashTable *told,
-                             mb_error *error)
+GArray *mb_gather_offers(mb_cluster *cluster, const mb_run_spec *spec, mb_error *error)
 {
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (cluster->link)
-        mb_mpi_set_patience(mb_real(config->values, "run_deadline"));
+        mb_mpi_set_patience(mb_real(spec->values, "run_deadline"));
     json_auto_t *requests = json_array();
     size_t rank = 0;
     const json_t *each = NULL;
     json_array_foreach (cluster->ranks, rank, each)
         json_array_append_new(requests,
-                              json_pack("{ss sO si}", "op", "offer", "values", config->values,
+                              json_pack("{ss sO si}", "op", "offer", "values", spec->values,
                                         "sharers", count_sharers(cluster->ranks, each)));
     json_auto_t *answers = mb_cluster_ask(cluster, requests, error);
     GArray *offers = answers ? g_array_new(FALSE, FALSE, sizeof(mb_seat)) : NULL;
@@ -39,7 +36,7 @@ static GArray *gather_offers(mb_cluster *cluster, const mb_config *config, GHash
         gsize size = 0;
         g_autofree guchar *bytes = g_base64_decode(mb_text(each, "seats"), &size);
         g_array_append_vals(offers, bytes, (guint)(size / sizeof(mb_seat)));
-        tell_once(told, mb_text(each, "notice"));
+        tell_once(cluster, told, mb_text(each, "notice"));
     }
     return offers;
 }
@@ -50,26 +47,23 @@ static bool supports(const mb_workload *workload, const json_t *problem, const m
     return !workload->supported || workload->supported(problem, &seat->device, reason);
 }
 
-static bool drop_unsupported(GArray *offers, const mb_config *config, const json_t *problem,
-                             GHashTable *told, mb_error *error)
+bool mb_drop_unsupported(const mb_cluster *cluster, const mb_run_spec *spec, GArray *offers,
+                         mb_error *error)
 {
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     mb_error reason = {0};
     bool any = false;
     for (guint i = 0; i < offers->len; i++)
-        any |= supports(config->workload, problem, &g_array_index(offers, mb_seat, i), &reason);
-    if (!any) {
-        g_autofree char *key =
-            g_strdup_printf("problem.%.*s", (int)strcspn(reason.text, ":"), reason.text);
-        mb_refuse(error, "problem.%s", reason.text);
-        return mb_config_locate(config, key, error);
-    }
+        any |= supports(spec->workload, spec->problem, &g_array_index(offers, mb_seat, i), &reason);
+    if (!any)
+        return mb_refuse(error, "problem.%s", reason.text);
     for (guint i = offers->len; i-- > 0;) {
         const mb_seat *seat = &g_array_index(offers, mb_seat, i);
-        if (supports(config->workload, problem, seat, &reason))
+        if (supports(spec->workload, spec->problem, seat, &reason))
             continue;
         g_autofree char *text =
             g_strdup_printf("%s is left out. %s", seat->device.label, reason.text);
-        tell_once(told, text);
+        tell_once(cluster, told, text);
         g_array_remove_index(offers, i);
     }
     return true;
@@ -96,10 +90,10 @@ static json_t *take_result(const json_t *answers, const mb_seat *seat, const cha
 }
 
 /* Only now may a card be opened, since one in exclusive mode admits a single rank. */
-static bool probe_seats(mb_cluster *cluster, const mb_config *config, mb_seat *seats, size_t count,
+static bool probe_seats(mb_cluster *cluster, const mb_run_spec *spec, mb_seat *seats, size_t count,
                         mb_error *error)
 {
-    json_auto_t *common = json_pack("{ss sO}", "op", "probe", "values", config->values);
+    json_auto_t *common = json_pack("{ss sO}", "op", "probe", "values", spec->values);
     json_auto_t *requests = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(tasks_of(requests, &seats[i], common),
@@ -112,53 +106,33 @@ static bool probe_seats(mb_cluster *cluster, const mb_config *config, mb_seat *s
     return answers != NULL;
 }
 
-GArray *mb_muster_seats(mb_cluster *cluster, const mb_config *config, const json_t *problem,
+GArray *mb_muster_seats(mb_cluster *cluster, const mb_run_spec *spec, const GArray *offers,
                         mb_error *error)
 {
-    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) offers = gather_offers(cluster, config, told, error);
-    if (!offers || !drop_unsupported(offers, config, problem, told, error))
-        return NULL;
     g_autoptr(GArray) seats = mb_seats_assign(offers);
     int idle = cluster->agent.ranks - 1;
     for (guint i = 1; i < seats->len; i++)
         idle -= g_array_index(seats, mb_seat, i).rank != g_array_index(seats, mb_seat, i - 1).rank;
+    g_autofree char *advice = g_strdup_printf(
+        "%d of %d ranks found no free device. Start one rank for each", idle, cluster->agent.ranks);
     if (idle > 0)
-        fprintf(stderr, "%d of %d ranks found no free device. Start one rank for each\n", idle,
-                cluster->agent.ranks);
-    g_array_set_size(seats, (guint)MIN(seats->len, mb_int(problem, "walkers")));
-    return probe_seats(cluster, config, &g_array_index(seats, mb_seat, 0), seats->len, error)
+        cluster->agent.hooks.notify(advice);
+    g_array_set_size(seats, (guint)MIN(seats->len, mb_int(spec->problem, "walkers")));
+    return probe_seats(cluster, spec, &g_array_index(seats, mb_seat, 0), seats->len, error)
                ? g_steal_pointer(&seats)
                : NULL;
 }
 
-static json_t *equal_share(const json_t *problem, size_t count)
+json_t *mb_equal_share(const json_t *problem, size_t count)
 {
     json_int_t walkers = (mb_int(problem, "walkers") - 1) / (json_int_t)count + 1;
     return mb_json_with(problem, "walkers", json_integer(walkers));
 }
 
-bool mb_muster_fits(const mb_config *config, const json_t *problem, const mb_seat *seats,
-                    size_t count, mb_error *error)
+static json_t *request_of(const char *op, const mb_run_spec *spec, json_t *problem)
 {
-    json_auto_t *problems = json_pack("[o]", equal_share(problem, count));
-    mb_config shared = *config;
-    shared.problems = problems;
-    g_autofree size_t *twins = mb_seats_twins(seats, count);
-    for (size_t i = 0; i < count; i++) {
-        if (twins[i] != i || mb_config_fits(&shared, &seats[i].device, error))
-            continue;
-        g_autofree char *cause = g_strdup(error->text);
-        return count > 1 &&
-               mb_refuse(error, "%s. That is for each of the %zu devices", cause, count);
-    }
-    return true;
-}
-
-static json_t *request_of(const char *op, const mb_config *config, json_t *problem)
-{
-    return json_pack("{ss sO ss so}", "op", op, "values", config->values, "workload",
-                     config->workload->name, "problem", problem);
+    return json_pack("{ss sO ss so}", "op", op, "values", spec->values, "workload",
+                     spec->workload->name, "problem", problem);
 }
 
 /* Once a twin has its knobs, they alone are left, and so are only verified. */
@@ -174,9 +148,9 @@ static json_t *narrowed(json_t *space, const json_t *knobs)
     return mb_json_with(space, "only", only);
 }
 
-static json_t *vet_request(const mb_config *config, json_t *problem, const mb_choosing *choosing)
+static json_t *vet_request(const mb_run_spec *spec, json_t *problem, const mb_choosing *choosing)
 {
-    json_t *request = request_of("vet", config, problem);
+    json_t *request = request_of("vet", spec, problem);
     const char *command = choosing->tuning_command;
     json_object_set_new(request, "tuning_command",
                         mb_json_string(command ? command : "'muca-bench tune' on its config"));
@@ -192,11 +166,10 @@ static size_t count_turns(const size_t *turns, size_t seats)
     return count;
 }
 
-json_t *mb_muster_variants(mb_cluster *cluster, const mb_config *config, const json_t *problem,
-                           const mb_seat *seats, size_t count, mb_choosing *choosing,
-                           mb_error *error)
+json_t *mb_muster_variants(mb_cluster *cluster, const mb_run_spec *spec, const mb_seat *seats,
+                           size_t count, mb_choosing *choosing, mb_error *error)
 {
-    json_auto_t *common = vet_request(config, equal_share(problem, count), choosing);
+    json_auto_t *common = vet_request(spec, mb_equal_share(spec->problem, count), choosing);
     g_autofree size_t *twins = mb_seats_twins(seats, count);
     g_autofree size_t *turns = mb_seats_turns(seats, twins, count);
     json_auto_t *variants = json_array();
@@ -213,7 +186,7 @@ json_t *mb_muster_variants(mb_cluster *cluster, const mb_config *config, const j
                 json_array_append_new(
                     tasks_of(requests, &seats[i], common),
                     json_pack("{si so}", "device", seats[i].device.index, "space",
-                              narrowed(config->space, json_array_get(variants, twins[i]))));
+                              narrowed(spec->space, json_array_get(variants, twins[i]))));
         json_auto_t *answers = mb_cluster_ask(cluster, requests, error);
         if (!answers)
             return NULL;
@@ -227,12 +200,12 @@ json_t *mb_muster_variants(mb_cluster *cluster, const mb_config *config, const j
     return json_incref(variants);
 }
 
-mb_crew *mb_muster_crew(mb_cluster *cluster, const mb_config *config, const json_t *problem,
-                        const mb_seat *seats, const json_t *variants)
+mb_crew *mb_muster_crew(mb_cluster *cluster, const mb_run_spec *spec, const mb_seat *seats,
+                        const json_t *variants)
 {
     const size_t count = json_array_size(variants);
-    json_auto_t *share = equal_share(problem, count);
-    json_auto_t *common = request_of("serve", config, json_deep_copy(problem));
+    json_auto_t *share = mb_equal_share(spec->problem, count);
+    json_auto_t *common = request_of("serve", spec, json_deep_copy(spec->problem));
     json_object_set(common, "verified", json_object_get(share, "walkers"));
     json_auto_t *requests = json_pack("[o]", mb_json_with(common, "tasks", json_array()));
     g_autofree size_t *sizes = g_new0(size_t, cluster->agent.ranks);

@@ -4,19 +4,32 @@
 
 #include "bench/cluster/cluster.h"
 #include "bench/cluster/seats.h"
-#include "bench/config/config.h"
 #include "engine/run/crew.h"
 
-/* The seats, an array of mb_seat, of the selected devices that support the problem; at most one for
- * each walker. Says on standard error what is left out. Call it once. */
-GArray *mb_muster_seats(mb_cluster *cluster, const mb_config *config, const json_t *problem,
+/* What is to be run. All members are borrowed. */
+typedef struct {
+    const mb_workload *workload;
+    const json_t *problem; /* with all its walkers */
+    json_t *space;         /* the description of the variants */
+    json_t *values;        /* a config's, for the selectors and the deadlines */
+} mb_run_spec;
+
+/* Every rank's selected devices, as an array of mb_seat. Call it once. */
+GArray *mb_gather_offers(mb_cluster *cluster, const mb_run_spec *spec, mb_error *error);
+
+/* Remove the offers that do not support the problem, with a notice. If none does, the error starts
+ * with the key at fault. */
+bool mb_drop_unsupported(const mb_cluster *cluster, const mb_run_spec *spec, GArray *offers,
+                         mb_error *error);
+
+/* The offers that are used, at most one for each walker: another array of mb_seat. */
+GArray *mb_muster_seats(mb_cluster *cluster, const mb_run_spec *spec, const GArray *offers,
                         mb_error *error);
 
-/* Whether an equal share of the problem fits each seat, as for mb_config_fits. */
-bool mb_muster_fits(const mb_config *config, const json_t *problem, const mb_seat *seats,
-                    size_t count, mb_error *error);
+/* The problem with the walkers of one of `count` equal devices: a new reference. */
+json_t *mb_equal_share(const json_t *problem, size_t count);
 
-/* How variants are chosen; bench/winner.h has the meanings. */
+/* How variants are chosen; mb_variant_request has the meanings. */
 typedef struct {
     char *tuning_command; /* may be NULL */
     double until;
@@ -26,12 +39,11 @@ typedef struct {
 
 /* Find and verify a variant for an equal share on each seat, and return the array of their knobs.
  */
-json_t *mb_muster_variants(mb_cluster *cluster, const mb_config *config, const json_t *problem,
-                           const mb_seat *seats, size_t count, mb_choosing *choosing,
-                           mb_error *error);
+json_t *mb_muster_variants(mb_cluster *cluster, const mb_run_spec *spec, const mb_seat *seats,
+                           size_t count, mb_choosing *choosing, mb_error *error);
 
 /* The crew of the first seats, one for each of `variants`. Free it before any other request. */
-mb_crew *mb_muster_crew(mb_cluster *cluster, const mb_config *config, const json_t *problem,
-                        const mb_seat *seats, const json_t *variants);
+mb_crew *mb_muster_crew(mb_cluster *cluster, const mb_run_spec *spec, const mb_seat *seats,
+                        const json_t *variants);
 
 #endif

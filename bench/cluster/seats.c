@@ -1,7 +1,7 @@
 #include "bench/cluster/seats.h"
 
+#include "bench/cluster/device_schedule.h"
 #include "engine/device/names.h"
-#include "engine/device/select.h"
 
 #include <string.h>
 
@@ -138,26 +138,16 @@ bool mb_seats_mixed(const mb_seat *seats, size_t count)
     return mixed;
 }
 
-static bool is_crowded(const mb_seat *seats, const size_t *turns, size_t index)
-{
-    for (size_t i = 0; i < index; i++)
-        if (turns[i] == turns[index] && strcmp(seats[i].host, seats[index].host) == 0 &&
-            mb_share_hardware(&seats[i].device, &seats[index].device))
-            return true;
-    return false;
-}
-
 size_t *mb_seats_turns(const mb_seat *seats, const size_t *twins, size_t count)
 {
-    size_t *turns = g_new0(size_t, count);
-    size_t last = 0;
-    for (size_t i = 0; i < count; i++) {
-        turns[i] = twins[i] == i ? 0 : SIZE_MAX;
-        while (twins[i] == i && is_crowded(seats, turns, i))
-            turns[i]++;
-        last = twins[i] == i ? MAX(last, turns[i]) : last;
-    }
+    g_autofree mb_scheduled_device *tuned = g_new0(mb_scheduled_device, count);
+    size_t kinds = 0;
     for (size_t i = 0; i < count; i++)
-        turns[i] = MIN(turns[i], last + 1);
+        if (twins[i] == i)
+            tuned[kinds++] = (mb_scheduled_device){&seats[i].device, .host = seats[i].host};
+    const size_t last = mb_schedule_devices(tuned, kinds);
+    size_t *turns = g_new0(size_t, count);
+    for (size_t i = 0, kind = 0; i < count; i++)
+        turns[i] = twins[i] == i ? tuned[kind++].turn : last;
     return turns;
 }

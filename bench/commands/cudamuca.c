@@ -1,5 +1,6 @@
 #include "kernels/common/cudamuca.h"
 #include "bench/command.h"
+#include "bench/launch_ranks.h"
 #include "bench/simulation/cudamuca_folder.h"
 #include "bench/simulations.h"
 #include "bench/winner.h"
@@ -164,8 +165,9 @@ static char *tuning_command(const mb_session *session)
     return mb_tuning_command(path, &(mb_arguments){.device = index, .sets = sets});
 }
 
-static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error)
+static bool lead(mb_cluster *cluster, const void *data, mb_error *error)
 {
+    const mb_arguments *arguments = data;
     g_auto(mb_session) session = {.cluster = cluster, .started = cluster->started};
     session.config = check_flags(arguments, error) ? config_of(arguments, error) : NULL;
     if (!session.config || !mb_session_plan(&session, error))
@@ -196,7 +198,7 @@ static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *e
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    return mb_cluster_run(lead, arguments, error);
+    return mb_run_on_ranks(lead, arguments, error);
 }
 
 const mb_command mb_command_cudamuca = {

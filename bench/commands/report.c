@@ -1,4 +1,5 @@
 #include "bench/command.h"
+#include "bench/folder.h"
 
 #include "bench/report/escape.h"
 #include "bench/report/report.h"

@@ -1,8 +1,9 @@
-#include "bench/cluster/stop.h"
 #include "bench/command.h"
+#include "bench/launch_ranks.h"
 #include "bench/scaling/scaling.h"
 #include "bench/simulation/session.h"
 #include "bench/simulations.h"
+#include "bench/stop_signals.h"
 #include "engine/base/clock.h"
 
 #include <stdio.h>
@@ -103,13 +104,14 @@ static bool check_sizes(mb_session *session, mb_error *error)
         mb_refuse(error, "simulation.walltime: it would cut the runs short. Set it to none");
         return mb_config_locate(session->config, "simulation.walltime", error);
     }
-    return mb_muster_fits(session->config, session->run->problem, seats, 1, error) &&
+    return mb_walkers_fit_devices(session->config, session->run->problem, seats, 1, error) &&
            mb_session_renew(session, (int64_t)count, error) &&
-           mb_muster_fits(session->config, session->run->problem, seats, count, error);
+           mb_walkers_fit_devices(session->config, session->run->problem, seats, count, error);
 }
 
-static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error)
+static bool lead(mb_cluster *cluster, const void *data, mb_error *error)
 {
+    const mb_arguments *arguments = data;
     mb_abort_on_stop_signals(", so nothing is reported");
     if (!(seconds > 0))
         return mb_refuse(error, "--seconds is %g. Give more than 0", seconds);
@@ -139,7 +141,7 @@ static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *e
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    return mb_cluster_run(lead, arguments, error);
+    return mb_run_on_ranks(lead, arguments, error);
 }
 
 const mb_command mb_command_scale = {

@@ -1,10 +1,11 @@
-#include "bench/cluster/stop.h"
 #include "bench/command.h"
 #include "bench/config/yaml.h"
+#include "bench/launch_ranks.h"
 #include "bench/simulation/ownership.h"
 #include "bench/simulation/record.h"
 #include "bench/simulation/report.h"
 #include "bench/simulations.h"
+#include "bench/stop_signals.h"
 #include "bench/winner.h"
 #include "engine/base/csv.h"
 #include "engine/run/walltime.h"
@@ -116,8 +117,9 @@ static char *tuning_command(const mb_config *config, const mb_arguments *argumen
                                                                   .sets = (char **)sets->pdata});
 }
 
-static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *error)
+static bool lead(mb_cluster *cluster, const void *data, mb_error *error)
 {
+    const mb_arguments *arguments = data;
     g_auto(mb_session) session = {.cluster = cluster, .started = cluster->started};
     session.config = mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
     if (!session.config || !mb_session_plan(&session, error) ||
@@ -140,7 +142,7 @@ static bool lead(mb_cluster *cluster, const mb_arguments *arguments, mb_error *e
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    return mb_cluster_run(lead, arguments, error);
+    return mb_run_on_ranks(lead, arguments, error);
 }
 
 const mb_command mb_command_simulate = {

@@ -1,5 +1,4 @@
 #include "bench/cluster/cluster.h"
-#include "bench/cluster/stop.h"
 #include "bench/command.h"
 #include "bench/command_line.h"
 #include "bench/folder.h"
@@ -7,6 +6,7 @@
 #include "bench/report/escape.h"
 #include "bench/report/prose.h"
 #include "bench/report/report.h"
+#include "bench/stop_signals.h"
 #include "bench/tuning.h"
 #include "engine/base/clock.h"
 #include "engine/base/signals.h"

@@ -1,7 +1,7 @@
 /* From records to jobs. */
 #include "bench/report/results.h"
 
-#include "bench/simulation/report.h"
+#include "bench/folder.h"
 #include "engine/tune/journal.h"
 #include "engine/tune/store.h"
 

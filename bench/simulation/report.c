@@ -6,12 +6,6 @@
 #include "bench/simulation/ownership.h"
 #include "bench/simulation/record.h"
 
-bool mb_simulation_folder(const char *folder)
-{
-    g_autofree char *path = g_build_filename(folder, MB_SIMULATION_FILE, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static void add_verdict(mb_page *page, const json_t *record)
 {
     if (mb_is(record, "status", "unfinished"))

@@ -4,9 +4,6 @@
 
 #include "engine/base/error.h"
 
-/* Whether the folder holds a simulation. */
-bool mb_simulation_folder(const char *folder);
-
 /* From the files in `folder` alone, write tables/, figures/ and report.html into `out`. `columns`
  * is as for mb_figures_new, and `until` as for mb_figures_limit. */
 bool mb_simulation_report(const char *folder, const char *out, int columns, double until,

@@ -2,6 +2,7 @@
 
 #include "bench/simulation/recorded.h"
 #include "bench/simulations.h"
+#include "bench/stop_signals.h"
 #include "bench/winner.h"
 #include "engine/base/clock.h"
 #include "engine/base/signals.h"
@@ -89,6 +90,41 @@ static const mb_seat *seats_of(const mb_session *session)
     return &g_array_index(session->seats, mb_seat, 0);
 }
 
+static mb_run_spec spec_of(const mb_config *config, const json_t *problem)
+{
+    return (mb_run_spec){config->workload, problem, config->space, config->values};
+}
+
+bool mb_walkers_fit_devices(const mb_config *config, const json_t *problem, const mb_seat *seats,
+                            size_t count, mb_error *error)
+{
+    json_auto_t *problems = json_pack("[o]", mb_equal_share(problem, count));
+    mb_config shared = *config;
+    shared.problems = problems;
+    g_autofree size_t *twins = mb_seats_twins(seats, count);
+    for (size_t i = 0; i < count; i++) {
+        if (twins[i] != i || mb_config_fits(&shared, &seats[i].device, error))
+            continue;
+        g_autofree char *cause = g_strdup(error->text);
+        return count > 1 &&
+               mb_refuse(error, "%s. That is for each of the %zu devices", cause, count);
+    }
+    return true;
+}
+
+static bool assign_devices(mb_session *session, const json_t *problem, mb_error *error)
+{
+    const mb_run_spec spec = spec_of(session->config, problem);
+    g_autoptr(GArray) offers = mb_gather_offers(session->cluster, &spec, error);
+    if (!offers)
+        return false;
+    if (!mb_drop_unsupported(session->cluster, &spec, offers, error))
+        return locate(session->config, error);
+    session->seats = mb_muster_seats(session->cluster, &spec, offers, error);
+    return session->seats && mb_walkers_fit_devices(session->config, problem, seats_of(session),
+                                                    session->seats->len, error);
+}
+
 bool mb_session_plan(mb_session *session, mb_error *error)
 {
     const mb_config *config = session->config;
@@ -113,9 +149,7 @@ bool mb_session_plan(mb_session *session, mb_error *error)
     if (!problem)
         return locate(config, error);
     mb_session_guard(session, "setting up the run");
-    session->seats = mb_muster_seats(session->cluster, config, problem, error);
-    if (!session->seats ||
-        !mb_muster_fits(config, problem, seats_of(session), session->seats->len, error))
+    if (!assign_devices(session, problem, error))
         return false;
     session->device = &seats_of(session)->device;
     session->run = mb_run_new(entry->simulation, problem, settings, error);
@@ -249,11 +283,11 @@ mb_crew *mb_session_muster(mb_session *session, size_t count, mb_error *error)
     const mb_seat *seats = seats_of(session);
     const mb_run *run = session->run;
     session->choosing.until = mb_walltime_last_launch(run->settings, session->started);
-    json_auto_t *variants = mb_muster_variants(session->cluster, session->config, run->problem,
-                                               seats, count, &session->choosing, error);
+    const mb_run_spec spec = spec_of(session->config, run->problem);
+    json_auto_t *variants =
+        mb_muster_variants(session->cluster, &spec, seats, count, &session->choosing, error);
     g_autoptr(mb_crew) crew =
-        variants ? mb_muster_crew(session->cluster, session->config, run->problem, seats, variants)
-                 : NULL;
+        variants ? mb_muster_crew(session->cluster, &spec, seats, variants) : NULL;
     if (!crew || !mb_crew_deal(crew, run->kept.state, error))
         return NULL;
     session->musters++;
@@ -313,7 +347,7 @@ static void announce(const mb_session *session, const mb_crew *crew)
 
 static bool run_on(mb_session *session, mb_crew *crew, monitor *watching, mb_error *error)
 {
-    watching->caught = session->cluster->agent.stop;
+    watching->caught = session->cluster->agent.hooks.stop;
     (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is then an error like a full disk */
     announce(session, crew);
     mb_session_guard(session, "making the first launch and checkpoint");

@@ -4,6 +4,7 @@
 #define MB_SESSION_H
 
 #include "bench/cluster/muster.h"
+#include "bench/config/config.h"
 #include "bench/folder.h"
 #include "bench/output.h"
 #include "engine/base/ticker.h"
@@ -34,6 +35,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_session, mb_session_clear)
 /* From now on, the end of the walltime ends the process, with a message that it was `doing` this.
  * That is for work which cannot be interrupted and which --resume repeats. NULL ends the guard. */
 void mb_session_guard(mb_session *session, const char *doing);
+
+/* Whether an equal share of the problem fits each of these devices, as for mb_config_fits. */
+bool mb_walkers_fit_devices(const mb_config *config, const json_t *problem, const mb_seat *seats,
+                            size_t count, mb_error *error);
 
 /* Set up the run that `session->config` asks for, and choose its devices in `session->cluster`. */
 bool mb_session_plan(mb_session *session, mb_error *error);

@@ -361,6 +361,16 @@ bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selec
     return refuse(devices, selectors, error);
 }
 
+bool mb_select_configured(const mb_devices *devices, const json_t *values, mb_selection *selection,
+                          mb_error *error)
+{
+    const json_t *listed = json_object_get(values, "devices");
+    g_autofree const char **selectors = g_new0(const char *, json_array_size(listed) + 1);
+    for (size_t i = 0; i < json_array_size(listed); i++)
+        selectors[i] = json_string_value(json_array_get(listed, i));
+    return mb_select(devices, selectors, selection, error);
+}
+
 void mb_selection_clear(mb_selection *selection)
 {
     if (selection->devices)

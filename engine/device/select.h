@@ -15,6 +15,11 @@ typedef struct {
  * lacks. */
 bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selection *selection,
                mb_error *error);
+
+/* mb_select, with the selectors of a config's `values`. */
+bool mb_select_configured(const mb_devices *devices, const json_t *values, mb_selection *selection,
+                          mb_error *error);
+
 void mb_selection_clear(mb_selection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_selection, mb_selection_clear)
 

@@ -53,10 +53,6 @@ typedef struct {
     double turn_began;
 } mb_session;
 
-/* turns.c and tuner.c: every device, and one until the time `end`. */
-void mb_take_turns(mb_tuner *tuner);
-void mb_tune_device(mb_tuner *tuner, const mb_device *device, double end);
-
 /* session.c */
 
 /* Pass on a record, whose reference it takes. */

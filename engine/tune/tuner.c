@@ -1,4 +1,5 @@
 /* The plan of a run, and how its budget is shared among the devices. */
+#include "bench/cluster/device_schedule.h"
 #include "engine/base/clock.h"
 #include "engine/tune/session.h"
 
@@ -225,8 +226,9 @@ static void set_aside_finals(mb_session *session, double end)
     }
 }
 
-void mb_tune_device(mb_tuner *tuner, const mb_device *device, double end)
+static void tune_device(void *context, const mb_device *device, double end)
 {
+    mb_tuner *tuner = context;
     const mb_tuning *tuning = tuner->tuning;
     g_autoptr(GPtrArray) jobs = open_jobs(tuner, device);
     g_autoptr(mb_client) client = mb_client_new(&tuning->worker, device, true);
@@ -244,6 +246,16 @@ void mb_tune_device(mb_tuner *tuner, const mb_device *device, double end)
     mb_conclude(&session);
 }
 
+static void tune_all_devices(mb_tuner *tuner)
+{
+    const size_t count = tuner->tuning->device_count;
+    g_autofree mb_scheduled_device *devices = g_new0(mb_scheduled_device, count);
+    for (size_t i = 0; i < count; i++)
+        devices[i].device = tuner->tuning->devices[i];
+    tuner->turns = mb_schedule_devices(devices, count);
+    mb_work_in_turns(devices, count, tuner->end, tune_device, tuner);
+}
+
 bool mb_tuner_run(mb_tuner *tuner, mb_error *error)
 {
     size_t i = 0;
@@ -258,7 +270,7 @@ bool mb_tuner_run(mb_tuner *tuner, mb_error *error)
             json_pack("{ss sn ss sO}", "type", "warning", "job", "cause", "skipped", "text", text));
     for (i = 0; i < tuner->jobs->len; i++)
         tuner->end -= ((const mb_tuner_job *)tuner->jobs->pdata[i])->elapsed;
-    mb_take_turns(tuner);
+    tune_all_devices(tuner);
     if (tuner->error.fault && error)
         *error = tuner->error;
     return !tuner->error.fault;

@@ -1,13 +1,17 @@
 /* The signals are blocked in every thread, and one waits for them. A handler would not last: the
  * LLVM within an OpenCL driver installs its own when it first compiles, and swallows SIGUSR1. MPI
  * libraries install theirs too. */
-#include "bench/cluster/stop.h"
+#include "bench/stop_signals.h"
 
-#include "bench/cluster/cluster.h"
 #include "engine/base/clock.h"
 #include "engine/base/signals.h"
+#include "engine/run/mpi/mpi.h"
 
 #include <pthread.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { ABORT_SECONDS = 5 };
 
 /* Launchers and `timeout` may deliver one signal twice, in less than these seconds. */
 static const double ECHO_SECONDS = 0.5;
@@ -16,6 +20,15 @@ static bool nohup;
 static atomic_int caught;
 static GMutex mutex;
 static char *abort_text; /* NULL while signals are only caught */
+
+/* Without the drivers' exit handlers, which would wait for the device too. */
+void mb_cluster_abort(const char *message)
+{
+    fprintf(stderr, "muca-bench: %s\n", message);
+    alarm(ABORT_SECONDS);
+    mb_mpi_abort();
+    _exit(MB_FAILED);
+}
 
 void mb_note_nohup(void)
 {

@@ -4,6 +4,9 @@
 
 #include <stdatomic.h>
 
+/* Print the message and end the whole job at once, with status 1. From any thread. */
+void mb_cluster_abort(const char *message);
+
 /* Note whether SIGHUP is ignored, as under nohup. It then stops nothing. */
 void mb_note_nohup(void);
 
