@@ -30,10 +30,9 @@ static bool take_up(const mb_session *session, mb_error *error)
 {
     mb_run *run = session->run;
     const char *folder = session->folder->path;
-    bool found = false;
-    if (!mb_run_restore(run, folder, &found, error))
+    if (!mb_run_restore(run, folder, error))
         return false;
-    if (found)
+    if (run->restored)
         return true;
     if (!mb_simulation_spares_files(session, error))
         return false;

@@ -276,7 +276,7 @@ static mb_findings *simulate_in_legs(const char *settings, int *legs)
         mb_error error = {0};
         int launches = 1 + *legs % 7;
         const mb_run_control control = {folder, .go_on = go_on_briefly, .data = &launches};
-        assert_ok(mb_run_restore(run, folder, &(bool){0}, &error), error);
+        assert_ok(mb_run_restore(run, folder, &error), error);
         if (run->finished)
             findings = mb_test_finish(run);
         assert_ok(mb_run_continue(run, instance, &control, &error), error);

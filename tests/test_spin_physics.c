@@ -213,8 +213,7 @@ static void assert_cuts_change_nothing(const mb_simulation *simulation)
     mb_error error = {0};
     for (int sessions = 0;; sessions++) {
         g_autoptr(mb_run) run = mb_test_run_of(simulation, problem, settings);
-        bool found = false;
-        assert_ok(mb_run_restore(run, folder, &found, &error), error);
+        assert_ok(mb_run_restore(run, folder, &error), error);
         if (run->finished) {
             g_autoptr(mb_findings) cut = mb_test_finish(run);
             const GArray *cells = mb_findings_find(whole, "thermo")->cells;

@@ -195,9 +195,9 @@ bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error)
 
 bool mb_session_take_up(mb_session *session, bool resume, mb_error *error)
 {
-    bool found = false;
-    if (resume && !mb_run_restore(session->run, session->folder->path, &found, error))
+    if (resume && !mb_run_restore(session->run, session->folder->path, error))
         return false;
+    const bool found = session->run->restored;
     if (resume)
         fprintf(stderr, found ? "Resuming the run in %s\n" : "There is no checkpoint in %s\n",
                 session->folder->path);

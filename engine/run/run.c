@@ -133,12 +133,11 @@ static unsigned plan(mb_run *run)
     return run->stretch.load;
 }
 
-static bool take_up(mb_run *run, const char *folder, bool *found, mb_error *error)
+static bool take_up(mb_run *run, const char *folder, mb_error *error)
 {
-    if (!mb_checkpoint_restore(&run->kept, folder, found, error))
+    if (!mb_checkpoint_restore(&run->kept, folder, &run->restored, error))
         return false;
     const json_t *notes = run->kept.notes;
-    run->restored = *found;
     run->finished = mb_flag(notes, "finished");
     run->stretch = (mb_stretch){.steps = (uint64_t)mb_int(notes, "left"),
                                 .save = (unsigned)mb_int(notes, "save")};
@@ -148,7 +147,7 @@ static bool take_up(mb_run *run, const char *folder, bool *found, mb_error *erro
     run->host_clock_s = mb_real(notes, "host_clock_s");
     run->reduction_s = mb_real(notes, "reduction_s");
     run->wall_s = mb_real(notes, "wall_s");
-    if (!*found || !run->simulation->resume)
+    if (!run->restored || !run->simulation->resume)
         return true;
     if (!run->simulation->resume(run->method, &run->kept, &run->stretch, error))
         return false;
@@ -181,16 +180,16 @@ static json_t *as_recorded(const mb_run *run, const json_t *identity, const char
     return former;
 }
 
-bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *error)
+bool mb_run_restore(mb_run *run, const char *folder, mb_error *error)
 {
     const mb_simulation *simulation = run->simulation;
     json_auto_t *identity = simulation->inherit ? mb_checkpoint_identity(folder) : NULL;
     if (!identity || !mb_run_outgrows(run, identity, *simulation->shaping_settings))
-        return take_up(run, folder, found, error);
+        return take_up(run, folder, error);
     json_auto_t *problem = as_recorded(run, identity, "problem", run->problem);
     json_auto_t *settings = as_recorded(run, identity, "simulation", run->settings);
     g_autoptr(mb_run) earlier = mb_run_new(simulation, problem, settings, error);
-    if (!earlier || !take_up(earlier, folder, found, error))
+    if (!earlier || !take_up(earlier, folder, error))
         return false;
     simulation->inherit(run->method, earlier->method);
     run->restored = true;

@@ -38,8 +38,9 @@ double mb_run_updates(const mb_run *run);
  * "problem.temperatures", may differ from it. */
 bool mb_run_outgrows(const mb_run *run, const json_t *identity, const char *key);
 
-/* Take up the folder's checkpoint, as mb_checkpoint_restore does. */
-bool mb_run_restore(mb_run *run, const char *folder, bool *found, mb_error *error);
+/* Take up the folder's checkpoint, as mb_checkpoint_restore does, and set `restored` if there is
+ * one. */
+bool mb_run_restore(mb_run *run, const char *folder, mb_error *error);
 
 typedef struct {
     const char *folder; /* for checkpoints; NULL for none */
