@@ -36,17 +36,19 @@ ALL_CFLAGS = -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_V
     $(CPPFLAGS) $(CFLAGS)
 LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) $(GMP_LIBS) $(OPENCL_LIBS) -lm -pthread
 
-SOURCES := $(wildcard engine/*.c engine/*/*.c kernels/*/*.c bench/*.c bench/*/*.c library/*.c)
+files_in = $(sort $(shell find $(1) -type f -name '$(2)' ! -name '.*'))
+# The program is linked with one of the files that know of MPI; see mpi.mk.
+SOURCES := $(filter-out engine/parallel/mpi/%,$(call files_in,engine physics kernels bench library,*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 ARCHIVE := $(BUILD)/everything.a
 
 # The kernels, with the headers that they include and those that these include.
-headers_of = $(shell sed -n 's|^. *include "\(kernels/.*\.h\)".*|\1|p' $(1))
-KERNELS := $(wildcard kernels/*/*.cl) library/muca-bench.cl
+headers_of = $(shell sed -n 's|^. *include "\(.*\.h\)".*|\1|p' $(1))
+KERNELS := $(call files_in,kernels,*.cl) library/muca-bench.cl
 KERNEL_HEADERS := $(call headers_of,$(KERNELS))
 EMBEDDED := $(sort $(filter kernels/%,$(KERNELS)) $(KERNEL_HEADERS) \
     $(call headers_of,$(KERNEL_HEADERS)) $(wildcard variants/*.yaml configs/*.yaml plot/*.gp \
-    bench/*/*.css bench/*/*.js bench/*/*.in bench/new/*))
+    bench/report/*/*.css bench/report/*/*.js bench/report/*/*.in bench/cli/templates/*))
 EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h threefry.h u01fixedpt.h array.h features/compilerfeatures.h \
     features/openclfeatures.h features/sse.h)
 
@@ -59,9 +61,9 @@ check_libraries = PKG_CONFIG='$(PKG_CONFIG)' RANDOM123='$(RANDOM123)' tools/depe
 dependencies:
 	@$(call check_libraries,$(sort $(PACKAGES) gmp) Random123)
 
-include engine/run/mpi/mpi.mk
+include engine/parallel/mpi/mpi.mk
 
-$(ARCHIVE): $(filter-out $(BUILD)/bench/main.o,$(OBJECTS))
+$(ARCHIVE): $(filter-out $(BUILD)/bench/cli/main.o,$(OBJECTS))
 	@rm -f $@
 	@$(AR) qcs $@ $^
 

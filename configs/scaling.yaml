@@ -1,6 +1,6 @@
 # Strong and weak scaling of a multicanonical run, on 1, 2, 4, … and all devices of a job:
 #   mpirun -np 8 muca-bench scale configs/scaling.yaml
-# docs/clusters.md explains the figures. Any other config for `simulate` serves too.
+# docs/parallel.md explains the figures. Any other config for `simulate` serves too.
 workload: muca-ising2d
 devices: [gpu, any]         # the first selector that matches wins
 problem:

@@ -1,7 +1,7 @@
 # The first-order transition of the ten-state Potts model: the two peaks of P(E), the temperature
 # of equal weights, the latent heat and the interface tension.
 #   muca-bench simulate configs/simulate-muca-potts2d.yaml
-# kernels/muca-potts2d/README.md defines them, and docs/simulation.md explains the settings.
+# kernels/muca-potts2d/README.md defines them, and docs/multicanonical.md explains the settings.
 workload: muca-potts2d
 devices: [gpu, any]         # the first selector that matches wins
 problem:

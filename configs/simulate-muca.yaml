@@ -1,6 +1,6 @@
 # The density of states and thermodynamics of the 16 x 16 Ising model:
 #   muca-bench simulate configs/simulate-muca.yaml
-# docs/simulation.md explains the method and its settings.
+# docs/multicanonical.md explains the method and its settings.
 workload: muca-ising2d
 devices: [gpu, any]         # the first selector that matches wins
 problem:

@@ -110,7 +110,7 @@ muca_job *muca_open(const muca_workload *workload, const char *const *settings, 
         choose_device(job, &cause))
         return job;
     muca_close(job);
-    mb_hand_over(&cause, false, error);
+    mb_device_runner_over(&cause, false, error);
     return NULL;
 }
 
@@ -141,7 +141,7 @@ void mb_tell(muca_job *job, const char *text, bool is_warning)
         job->stop = 1;
 }
 
-bool mb_hand_over(const mb_error *cause, bool stopped, muca_error *error)
+bool mb_device_runner_over(const mb_error *cause, bool stopped, muca_error *error)
 {
     /* The engine's remedies name the program's options. */
     static const char *const rewordings[][2] = {

@@ -2,7 +2,7 @@
 #ifndef MB_LIBRARY_JOB_H
 #define MB_LIBRARY_JOB_H
 
-#include "bench/tuning.h"
+#include "bench/session/tuning.h"
 #include "library/model.h"
 
 struct muca_job {
@@ -33,9 +33,9 @@ static inline json_t *mb_problem_of(const muca_job *job)
 void mb_tell(muca_job *job, const char *text, bool is_warning);
 
 /* Put a failure in the caller's terms. False. */
-bool mb_hand_over(const mb_error *cause, bool stopped, muca_error *error);
+bool mb_device_runner_over(const mb_error *cause, bool stopped, muca_error *error);
 
-/* serve.c */
+/* worker.c */
 
 /* Workers for the job's model: copies of this program if muca_serve allows that, or else calls
  * within this process. */

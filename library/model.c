@@ -5,7 +5,7 @@
 #include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "engine/device/source.h"
-#include "kernels/common/random.h"
+#include "physics/random/random.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef MB_LIBRARY_MODEL_H
 #define MB_LIBRARY_MODEL_H
 
-#include "engine/run/simulation.h"
+#include "engine/simulate/simulation.h"
 #include "library/muca-bench.h"
 
 enum { MB_MAX_PARAMETERS = 16 };
@@ -48,7 +48,7 @@ bool mb_user_model_settle(mb_user_model *model, json_t *problem, mb_error *error
 /* The settled model that a problem names. */
 const mb_user_model *mb_user_model_of(const json_t *problem);
 
-/* survey.c */
+/* energy_survey.c */
 bool mb_survey_make(const mb_user_model *model, mb_survey *survey, mb_error *error);
 void mb_survey_clear(mb_survey *survey);
 
@@ -62,9 +62,9 @@ static inline size_t mb_user_model_cells(const mb_user_model *model)
     return model->survey.bins * mb_user_model_moves(model);
 }
 
-/* chain.c: the state, and the chain in plain C. */
+/* reference.c: the state, and the chain in plain C. */
 
-/* Step s of a walker takes the whole block that kernels/common/stream.h gives to step 4s. */
+/* Step s of a walker takes the whole block that physics/random/stream.h gives to step 4s. */
 enum { MB_WORDS_PER_STEP = 4 };
 
 mb_state *mb_chain_state(const json_t *problem, mb_error *error);
@@ -76,13 +76,13 @@ mb_state *mb_chain_typical(const json_t *problem, mb_error *error);
 void mb_chain_reference(const json_t *problem, mb_state *state, uint64_t steps);
 bool mb_chain_audit(const json_t *problem, const mb_state *state, uint64_t steps, mb_error *error);
 
-/* walkers.c: an mb_workload but for `name`, `settings` and the source. */
+/* host.c: an mb_workload but for `name`, `settings` and the source. */
 extern const mb_workload mb_user_model_workload;
 
-/* method.c: an mb_simulation but for `workload`. */
+/* multicanonical.c: an mb_simulation but for `workload`. */
 extern const mb_simulation mb_user_model_simulation;
 
-/* macros.c: refuse a knob or a parameter that does not reach the kernel. */
+/* macro_check.c: refuse a knob or a parameter that does not reach the kernel. */
 bool mb_user_model_check_macros(const mb_user_model *model, mb_error *error);
 
 #endif

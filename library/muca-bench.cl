@@ -13,7 +13,7 @@
 #define R123_STATIC_INLINE static inline
 #include <Random123/philox.h>
 
-#include "kernels/common/stream.h"
+#include "physics/random/stream.h"
 
 #define MUCA_MOVES (2 * MUCA_REACH + 1)
 #define MUCA_CELLS (MUCA_BINS * MUCA_MOVES)

@@ -1,9 +1,9 @@
 /* Running a job's simulation into a folder, as `muca-bench simulate --resume` would. */
-#include "bench/simulation/ownership.h"
-#include "bench/simulation/record.h"
+#include "bench/session/simulation_files.h"
+#include "bench/session/simulation_record.h"
 #include "engine/base/clock.h"
 #include "engine/base/text.h"
-#include "engine/run/walltime.h"
+#include "engine/simulate/walltime.h"
 #include "library/job.h"
 
 #include <math.h>
@@ -14,7 +14,7 @@ static bool go_on(const mb_run *run, void *data)
 {
     muca_job *job = data;
     double fraction = NAN;
-    g_autofree char *what = run->simulation->describe(run->method, run->stretch.steps, &fraction);
+    g_autofree char *what = run->simulation->describe(run->method, run->segment.steps, &fraction);
     g_autofree char *text =
         isfinite(fraction) ? g_strdup_printf("%s, %.0f%%", what, 100 * fraction) : g_strdup(what);
     mb_tell(job, text, false);
@@ -109,17 +109,17 @@ bool muca_simulate(muca_job *job, const char *folder, muca_error *error)
     mb_error cause = {0};
     job->stop = 0;
     g_clear_pointer(&job->findings, mb_findings_free);
-    return simulate(job, folder, &cause) || mb_hand_over(&cause, job->stop, error);
+    return simulate(job, folder, &cause) || mb_device_runner_over(&cause, job->stop, error);
 }
 
 size_t muca_column(const muca_job *job, const char *table, const char *column, double *values,
                    size_t room)
 {
-    const mb_series *series = job->findings ? mb_findings_find(job->findings, table) : NULL;
+    const mb_result_table *series = job->findings ? mb_findings_find(job->findings, table) : NULL;
     int index = series ? mb_word_index(column, (const char *const *)series->columns) : -1;
     if (index < 0)
         return 0;
-    for (size_t row = 0; row < MIN(room, mb_series_rows(series)); row++)
-        values[row] = mb_series_row(series, row)[index];
-    return mb_series_rows(series);
+    for (size_t row = 0; row < MIN(room, mb_result_table_rows(series)); row++)
+        values[row] = mb_result_table_row(series, row)[index];
+    return mb_result_table_rows(series);
 }

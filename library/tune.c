@@ -1,11 +1,11 @@
 /* Finding a job's variant: by tuning, or in the store. */
-#include "bench/folder.h"
+#include "bench/folders/folder.h"
 #include "engine/base/clock.h"
-#include "engine/tune/check.h"
-#include "engine/tune/journal.h"
-#include "engine/tune/starting.h"
-#include "engine/tune/stored.h"
-#include "engine/tune/tuner.h"
+#include "engine/tune/job/starting_variant.h"
+#include "engine/tune/job/stored_variant.h"
+#include "engine/tune/job/verify_variants.h"
+#include "engine/tune/records/journal.h"
+#include "engine/tune/schedule/tuner.h"
 #include "library/job.h"
 
 #include <math.h>
@@ -84,7 +84,7 @@ static bool run_tuner(audience *heard, mb_tuner *tuner, mb_error *error)
     if (heard->job->stop)
         return mb_fail(error, "the listener stopped the tuning");
     return mb_fail(error, "no verified variant on %s: %s", heard->job->device->label,
-                   heard->trouble.fault ? heard->trouble.text : mb_job_trouble(tuned));
+                   heard->trouble.fault ? heard->trouble.text : mb_job_failure_reason(tuned));
 }
 
 static bool take_stored(muca_job *job, const mb_worker_setup *workers, const mb_tuner_job *tuned)
@@ -136,7 +136,7 @@ static bool choose(muca_job *job, bool afresh, const char *path, double until, m
         return true;
     if (!afresh && pinned) {
         json_auto_t *only = mb_space_knobs(tuned->space, 0);
-        return mb_check_variant(&workers, tuned, only, error) &&
+        return mb_verify_variant(&workers, tuned, only, error) &&
                adopt(job, tuned, only, NULL, error);
     }
     if (!mb_has_time_to_tune(&workers, tuning.budget))
@@ -160,7 +160,7 @@ const muca_variant *muca_tune(muca_job *job, const char *folder, muca_error *err
 {
     mb_error cause = {0};
     job->stop = 0;
-    return choose(job, true, folder, 0, &cause) || mb_hand_over(&cause, job->stop, error)
+    return choose(job, true, folder, 0, &cause) || mb_device_runner_over(&cause, job->stop, error)
                ? &job->variant
                : NULL;
 }
@@ -169,8 +169,9 @@ const muca_variant *muca_best(muca_job *job, muca_error *error)
 {
     mb_error cause = {0};
     job->stop = 0;
-    return mb_find_variant(job, 0, &cause) || mb_hand_over(&cause, job->stop, error) ? &job->variant
-                                                                                     : NULL;
+    return mb_find_variant(job, 0, &cause) || mb_device_runner_over(&cause, job->stop, error)
+               ? &job->variant
+               : NULL;
 }
 
 const char *muca_knob(const muca_job *job, const char *name)

@@ -1,14 +1,14 @@
-# tests/test_*.c and tests/test_*.sh are `make check`; tests/long_* are `make check-long`;
-# tests/benchmark_* are `make benchmark`. tests/support/*.c is linked into every C program here.
+# The files test_* are `make check`, those in tests/long `make check-long`, and those in
+# tests/performance `make benchmark`. tests/support/*.c is linked into every C program here.
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-programs = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$(1)_*.c)) $(wildcard tests/$(1)_*.sh)
+programs = $(patsubst %.c,$(BUILD)/%,$(call files_in,tests,$(1)_*.c)) $(call files_in,tests,$(1)_*.sh)
 LEFT_OUT :=
 TESTS := $(filter-out $(addprefix %/,$(LEFT_OUT)),$(call programs,test))
 LONG_TESTS := $(call programs,long)
 BENCHMARKS := $(call programs,benchmark)
 # Programs that test scripts run.
-TEST_TOOLS := $(BUILD)/tests/gpu_starts $(BUILD)/tests/work_groups
-TEST_TOOLS += $(BUILD)/tests/blume_capel_counts
+TEST_TOOLS := $(BUILD)/tests/tools/gpu_starts $(BUILD)/tests/tools/work_groups
+TEST_TOOLS += $(BUILD)/tests/tools/blume_capel_counts
 TEST_BINARIES := $(filter $(BUILD)/%,$(TESTS) $(LONG_TESTS) $(BENCHMARKS)) $(TEST_TOOLS)
 
 .PHONY: test-dependencies
@@ -25,11 +25,11 @@ SHIM := $(BUILD)/tests/shim.so
 $(SHIM_OBJECTS): ALL_CFLAGS += -fvisibility=default
 $(SHIM): $(SHIM_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ $(shell $(PKG_CONFIG) --libs OpenCL glib-2.0) -ldl
-$(BUILD)/tests/test_drivers: $(SHIM_OBJECTS)
-$(BUILD)/tests/test_drivers: LIBS += -ldl
+$(BUILD)/tests/engine/test_drivers: $(SHIM_OBJECTS)
+$(BUILD)/tests/engine/test_drivers: LIBS += -ldl
 
 # A cluster's file systems and MPI libraries, to be preloaded.
-$(BUILD)/tests/cluster.so: tests/cluster/imitation.c
+$(BUILD)/tests/cluster.so: tests/shim/compute_node/imitation.c
 	@mkdir -p $(@D)
 	@$(CC) $(ALL_CFLAGS) -fvisibility=default $(LDFLAGS) -shared -o $@ $< -ldl -pthread
 check test-programs: $(BUILD)/tests/cluster.so
@@ -47,7 +47,7 @@ run_tests = MUCA_BENCH=$(abspath $(PROGRAM)) BUILD=$(abspath $(BUILD)) tests/run
 .PHONY: check check-long benchmark test-programs check-sanitized
 check: $(PROGRAM) $(SHIM) $(TEST_TOOLS) $(TESTS)
 	@$(call run_tests,$(TESTS))
-check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS) $(BUILD)/tests/test_cluster_labels
+check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS) $(BUILD)/tests/kernels/swendsen-wang/test_cluster_labels
 	@$(call run_tests,--serial $(LONG_TESTS))
 benchmark: $(PROGRAM) $(BENCHMARKS)
 	@$(call run_tests,--serial $(BENCHMARKS))
@@ -62,16 +62,16 @@ gpu-analysis: $(PROGRAM) $(TEST_TOOLS)
 
 # Regenerates the manual's key tables.
 .PHONY: docs
-docs: $(BUILD)/tests/test_config_page
+docs: $(BUILD)/tests/docs/test_config_page
 	@$< --write
 
 test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 
 # `make check` again, in a build of its own, less the tests that spend their time in kernels.
 # A sanitizer's finding exits with a status that no test expects.
-UNSANITIZED := $(notdir $(wildcard tests/test_*_variants.sh tests/test_*_runs.sh)) \
-    test_amd_scratch.sh test_blume_capel.sh test_cluster_labels test_cluster_physics test_crew \
-    test_examples.sh test_install.sh test_new_workload.sh test_node.sh test_own_kernel.sh \
+UNSANITIZED := $(notdir $(filter %_variants.sh %_runs.sh,$(TESTS))) \
+    test_amd_scratch.sh test_blume_capel.sh test_cluster_labels test_cluster_physics test_all_devices \
+    test_examples.sh test_install.sh test_new_workload.sh test_several_devices.sh test_own_kernel.sh \
     test_ranks.sh test_spin_physics test_standalone test_vendors.sh
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1

@@ -1,5 +1,5 @@
 # The knobs of ising2d. Each becomes a -D option; its first value is its default.
-# kernels/bitsliced/README.md says what each one does.
+# kernels/families/bitsliced/README.md says what each one does.
 version: 1
 
 knobs:

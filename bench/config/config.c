@@ -6,10 +6,10 @@
 #include "bench/config/schema.h"
 #include "bench/config/settings.h"
 #include "bench/config/variants.h"
-#include "bench/workloads.h"
+#include "bench/registry/workloads.h"
 #include "engine/base/text.h"
-#include "engine/custom/custom.h"
-#include "engine/tune/space.h"
+#include "engine/custom_kernel/custom.h"
+#include "engine/tune/space/space.h"
 
 #include <string.h>
 

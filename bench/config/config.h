@@ -1,9 +1,9 @@
 /* Configs and variants files, read and checked. Errors name file, line, cause and remedy. */
-#ifndef MB_CONFIG_H
-#define MB_CONFIG_H
+#ifndef MB_CONFIG_CONFIG_H
+#define MB_CONFIG_CONFIG_H
 
 #include "bench/config/options.h"
-#include "engine/tune/job.h"
+#include "engine/tune/job/job.h"
 
 typedef struct mb_config {
     char *path, *text;
@@ -19,7 +19,8 @@ typedef struct mb_config {
      *   simulation {setting: value} */
     json_t *values;
     json_t *problems; /* every combination of the problem's lists, each checked by the workload */
-    json_t *space;    /* the variants file with the config's narrowing; see engine/tune/space.h */
+    json_t
+        *space; /* the variants file with the config's narrowing; see engine/tune/space/space.h */
     struct mb_yaml *document; /* for mb_config_locate */
 
     /* With `methods`: a config for each, named after it, and the same for the tuner; else NULL.

@@ -4,9 +4,9 @@
 #include "bench/config/variants.h"
 #include "engine/base/files.h"
 #include "engine/base/text.h"
-#include "engine/custom/custom.h"
-#include "engine/knob_macros.h"
-#include "engine/tune/space.h"
+#include "engine/custom_kernel/custom.h"
+#include "engine/tune/space/space.h"
+#include "engine/workload/knob_macros.h"
 
 #include <string.h>
 

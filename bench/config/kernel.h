@@ -15,7 +15,7 @@ const char **mb_kernel_key_names(void);
 /* Set the config's `custom`, `workload` and `space`; it reads no other file yet. */
 bool mb_kernel_read(mb_config *config, mb_error *error);
 
-/* In arguments.c: the description's `arguments`, for engine/custom/custom.h. */
+/* In kernel_arguments.c: the description's `arguments`, for engine/custom_kernel/custom.h. */
 json_t *mb_kernel_arguments(const mb_node *kernel, mb_error *error);
 
 #endif

@@ -1,8 +1,8 @@
 #include "bench/config/methods.h"
 
 #include "bench/config/settings.h"
-#include "bench/simulations.h"
-#include "bench/workloads.h"
+#include "bench/registry/simulations.h"
+#include "bench/registry/workloads.h"
 #include "engine/base/text.h"
 
 static const char *const method_keys[] = {"workload", "problem", "knobs", "simulation", NULL};
@@ -58,11 +58,11 @@ static mb_node *tree_of(mb_yaml *document, const mb_node *name, const mb_node *m
 static bool check_goal(const mb_config *part, mb_error *error)
 {
     const char *goal = mb_text(part->values, "rank_by");
-    if (mb_solver_for(part->workload, goal))
+    if (mb_solution_timer_for(part->workload, goal))
         return true;
     g_autoptr(GString) able = g_string_new("");
     for (const mb_workload *const *workload = mb_workloads; *workload; workload++)
-        if (mb_solver_for(*workload, goal))
+        if (mb_solution_timer_for(*workload, goal))
             g_string_append_printf(able, "%s%s", able->len ? ", " : "", (*workload)->name);
     mb_refuse(error, "workload: %s cannot be ranked by %s. These can: %s", part->workload->name,
               goal, able->len ? able->str : "none");

@@ -1,6 +1,6 @@
 /* The command-line options that all commands share. Some of them override keys of a config. */
-#ifndef MB_OPTIONS_H
-#define MB_OPTIONS_H
+#ifndef MB_CONFIG_OPTIONS_H
+#define MB_CONFIG_OPTIONS_H
 
 typedef struct {
     char *out;    /* --out DIR, or NULL */

@@ -1,6 +1,6 @@
 /* Ranges of numbers: "8..12", "8..64 step 8" and "8..64 x2". Both ends count. */
-#ifndef MB_RANGE_H
-#define MB_RANGE_H
+#ifndef MB_CONFIG_RANGE_H
+#define MB_CONFIG_RANGE_H
 
 #include "engine/base/error.h"
 #include "engine/base/json.h"

@@ -1,6 +1,6 @@
 /* The keys that a config may have, and where an unknown one probably belongs. */
-#ifndef MB_SCHEMA_H
-#define MB_SCHEMA_H
+#ifndef MB_CONFIG_SCHEMA_H
+#define MB_CONFIG_SCHEMA_H
 
 #include "bench/config/yaml.h"
 

@@ -1,7 +1,7 @@
 #include "bench/config/settings.h"
 
-#include "bench/config/commas.h"
 #include "bench/config/config.h"
+#include "bench/config/decimal_commas.h"
 #include "bench/config/range.h"
 #include "engine/base/text.h"
 

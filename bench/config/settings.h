@@ -4,7 +4,7 @@
 
 #include "bench/config/yaml.h"
 #include "engine/base/json.h"
-#include "engine/setting.h"
+#include "engine/workload/setting.h"
 
 /* The names in a table, which may be NULL. Release with g_free. */
 const char **mb_setting_names(const mb_setting *settings);

@@ -4,7 +4,7 @@
 #include "bench/config/settings.h"
 #include "engine/base/embedded.h"
 #include "engine/base/text.h"
-#include "engine/knob_macros.h"
+#include "engine/workload/knob_macros.h"
 
 #include <math.h>
 

@@ -3,9 +3,9 @@
 #define MB_CONFIG_VARIANTS_H
 
 #include "bench/config/yaml.h"
-#include "engine/workload.h"
+#include "engine/workload/workload.h"
 
-/* The description of a space (engine/tune/space.h) from the text of a variants file. */
+/* The description of a space (engine/tune/space/space.h) from the text of a variants file. */
 json_t *mb_variants_parse(const char *file, const char *text, const mb_setting *settings,
                           mb_error *error);
 

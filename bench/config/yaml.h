@@ -2,8 +2,8 @@
  *
  * Aliases and merge keys are resolved. Duplicate keys, cycles, tags, a second document and
  * anything past the limits below are refused. Keys are compared by mb_same_word. */
-#ifndef MB_YAML_H
-#define MB_YAML_H
+#ifndef MB_CONFIG_YAML_H
+#define MB_CONFIG_YAML_H
 
 #include "engine/base/error.h"
 

@@ -1,5 +1,5 @@
-#ifndef MB_CLOCK_H
-#define MB_CLOCK_H
+#ifndef MB_BASE_CLOCK_H
+#define MB_BASE_CLOCK_H
 
 #include <glib.h>
 #include <time.h>

@@ -1,7 +1,7 @@
 #include "engine/base/csv.h"
 
-#include "engine/base/cells.h"
-#include "engine/base/rows.h"
+#include "engine/base/table_cell.h"
+#include "engine/base/table_reader.h"
 #include "engine/base/text.h"
 
 #include <math.h>
@@ -26,26 +26,26 @@ void mb_csv_free(mb_csv *csv)
     g_free(csv);
 }
 
-static size_t find_key(const mb_record *header, const char *key)
+static size_t find_key(const mb_table_row *header, const char *key)
 {
     size_t column = 0;
-    while (column < header->filled && !mb_same_name(mb_record_cell(header, column), key))
+    while (column < header->filled && !mb_same_name(mb_table_row_cell(header, column), key))
         column++;
     return column;
 }
 
-static bool has_key(const mb_record *row, const void *key)
+static bool has_key(const mb_table_row *row, const void *key)
 {
     return find_key(row, key) < row->filled;
 }
 
-static bool take_names(mb_csv *csv, const mb_record *header, mb_error *error)
+static bool take_names(mb_csv *csv, const mb_table_row *header, mb_error *error)
 {
     if (header->count > MB_CSV_MAX_COLUMNS)
         return mb_refuse(error, "more than the limit of %d columns. Remove some",
                          MB_CSV_MAX_COLUMNS);
     for (size_t i = 0; i < header->filled; i++) {
-        const char *name = mb_record_cell(header, i);
+        const char *name = mb_table_row_cell(header, i);
         for (guint j = 0; j < csv->names->len; j++)
             if (mb_same_word(csv->names->pdata[j], name))
                 return mb_refuse(error, "two columns are named '%.80s'. Rename one", name);
@@ -55,44 +55,45 @@ static bool take_names(mb_csv *csv, const mb_record *header, mb_error *error)
     return true;
 }
 
-static bool take_row(mb_csv *csv, const mb_rows *rows, mb_error *error)
+static bool take_row(mb_csv *csv, const mb_table_reader *rows, mb_error *error)
 {
     if (csv->cells->len + csv->names->len > MB_CSV_MAX_CELLS)
         return mb_refuse(error, "more than the limit of %d cells. Remove some rows",
                          MB_CSV_MAX_CELLS);
     for (size_t i = 0; i < rows->header.filled; i++)
-        if (*mb_record_cell(&rows->header, i))
-            g_ptr_array_add(csv->cells,
-                            g_string_chunk_insert_const(csv->texts, mb_record_cell(&rows->row, i)));
+        if (*mb_table_row_cell(&rows->header, i))
+            g_ptr_array_add(csv->cells, g_string_chunk_insert_const(
+                                            csv->texts, mb_table_row_cell(&rows->row, i)));
     g_array_append_val(csv->lines, rows->line);
     return true;
 }
 
 /* A row of units has the "ms" of a key like time_ms, or only dashes. */
-static bool holds_units(const mb_rows *rows, const char *key)
+static bool holds_units(const mb_table_reader *rows, const char *key)
 {
     size_t dashes = 0;
-    while (dashes < rows->row.filled && mb_same_name(mb_record_cell(&rows->row, dashes), ""))
+    while (dashes < rows->row.filled && mb_same_name(mb_table_row_cell(&rows->row, dashes), ""))
         dashes++;
     const char *unit = strrchr(key, '_');
     return dashes == rows->row.filled ||
-           (unit && mb_same_name(mb_record_cell(&rows->row, find_key(&rows->header, key)), unit));
+           (unit &&
+            mb_same_name(mb_table_row_cell(&rows->row, find_key(&rows->header, key)), unit));
 }
 
-static bool take_table(mb_csv *csv, mb_rows *rows, const char *key, mb_error *error)
+static bool take_table(mb_csv *csv, mb_table_reader *rows, const char *key, mb_error *error)
 {
     if (!take_names(csv, &rows->header, error))
-        return mb_rows_locate(rows, error);
-    for (bool first = true; mb_rows_next(rows, error); first = false)
+        return mb_table_reader_locate(rows, error);
+    for (bool first = true; mb_table_reader_next(rows, error); first = false)
         if (!(first && holds_units(rows, key)) && !take_row(csv, rows, error))
-            return mb_rows_locate(rows, error);
+            return mb_table_reader_locate(rows, error);
     return !rows->failed;
 }
 
 mb_csv *mb_csv_parse(const char *path, const char *text, const char *key, mb_error *error)
 {
-    g_autoptr(mb_rows) rows =
-        mb_rows_open(text, (mb_table_form){.is_header = has_key, .data = key});
+    g_autoptr(mb_table_reader) rows =
+        mb_table_reader_open(text, (mb_table_form){.is_header = has_key, .data = key});
     if (rows->header.count == 0) {
         mb_refuse(error, "%s has no column '%s'. Name the columns in its first row", path, key);
         return NULL;

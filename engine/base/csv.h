@@ -1,6 +1,6 @@
-/* A table with a header, read by rows.h and held whole. Errors name file and line. */
-#ifndef MB_CSV_H
-#define MB_CSV_H
+/* A table with a header, read by table_reader.h and held whole. Errors name file and line. */
+#ifndef MB_BASE_CSV_H
+#define MB_BASE_CSV_H
 
 #include "engine/base/error.h"
 

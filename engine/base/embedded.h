@@ -1,6 +1,6 @@
 /* Files compiled into the program: kernel sources, variants files, configs and plot scripts. */
-#ifndef MB_EMBEDDED_H
-#define MB_EMBEDDED_H
+#ifndef MB_BASE_EMBEDDED_H
+#define MB_BASE_EMBEDDED_H
 
 typedef struct {
     const char *name; /* the path in the source tree, or "Random123/…" */

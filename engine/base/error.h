@@ -1,6 +1,6 @@
 /* A function that can fail returns false or NULL and fills its last argument, an mb_error. */
-#ifndef MB_ERROR_H
-#define MB_ERROR_H
+#ifndef MB_BASE_ERROR_H
+#define MB_BASE_ERROR_H
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* Files that survive a crash, and the user's folders. */
-#ifndef MB_FILES_H
-#define MB_FILES_H
+#ifndef MB_BASE_FILES_H
+#define MB_BASE_FILES_H
 
 #include "engine/base/error.h"
 

@@ -1,6 +1,6 @@
 /* Division that rounds up. `count + unit` must fit in 64 bits. */
-#ifndef MB_INTEGERS_H
-#define MB_INTEGERS_H
+#ifndef MB_BASE_INTEGERS_H
+#define MB_BASE_INTEGERS_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* Small conveniences over Jansson. Problems, knobs and journal records are all JSON objects. */
-#ifndef MB_JSON_H
-#define MB_JSON_H
+#ifndef MB_BASE_JSON_H
+#define MB_BASE_JSON_H
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* Lists of pointers. */
-#ifndef MB_LISTS_H
-#define MB_LISTS_H
+#ifndef MB_BASE_LISTS_H
+#define MB_BASE_LISTS_H
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 /* What differs between operating systems. */
-#ifndef MB_OS_H
-#define MB_OS_H
+#ifndef MB_BASE_OS_H
+#define MB_BASE_OS_H
 
 #include <glib.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* The signals with which a user or a scheduler asks a run to stop. */
-#ifndef MB_SIGNALS_H
-#define MB_SIGNALS_H
+#ifndef MB_BASE_SIGNALS_H
+#define MB_BASE_SIGNALS_H
 
 #include <signal.h>
 

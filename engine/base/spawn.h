@@ -1,7 +1,7 @@
 /* Running another program without fork(), at which some of MPI's network libraries abort the job.
  * GLib's g_spawn functions fork. */
-#ifndef MB_SPAWN_H
-#define MB_SPAWN_H
+#ifndef MB_BASE_SPAWN_H
+#define MB_BASE_SPAWN_H
 
 #include <stdbool.h>
 

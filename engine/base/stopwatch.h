@@ -1,8 +1,8 @@
 /* A clock that stands still while the process is suspended, by a signal, a frozen cgroup or a
  * paused virtual machine. A thread looks at the time regularly, and a gap of over half a second
  * between two looks counts as a suspension. */
-#ifndef MB_STOPWATCH_H
-#define MB_STOPWATCH_H
+#ifndef MB_BASE_STOPWATCH_H
+#define MB_BASE_STOPWATCH_H
 
 #include <glib.h>
 

@@ -1,7 +1,7 @@
 /* Words, numbers and durations as people type them, whatever the locale. Errors are MB_BAD_INPUT,
  * quote the text and give a remedy; the caller adds where the text came from. */
-#ifndef MB_TEXT_H
-#define MB_TEXT_H
+#ifndef MB_BASE_TEXT_H
+#define MB_BASE_TEXT_H
 
 #include "engine/base/error.h"
 

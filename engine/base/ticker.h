@@ -1,7 +1,7 @@
 /* A thread that calls a function at a steady rate. A deadline that is counted in ticks does not run
  * out while the process is suspended. */
-#ifndef MB_TICKER_H
-#define MB_TICKER_H
+#ifndef MB_BASE_TICKER_H
+#define MB_BASE_TICKER_H
 
 enum { MB_TICKS_PER_SECOND = 4 };
 

@@ -1,5 +1,5 @@
-#ifndef MB_VERSION_H
-#define MB_VERSION_H
+#ifndef MB_BASE_VERSION_H
+#define MB_BASE_VERSION_H
 
 #define MB_VERSION "0.1.0"
 

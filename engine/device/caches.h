@@ -1,6 +1,6 @@
 /* The folders that keep compiled kernels, where the home is read-only, as on many compute nodes. */
-#ifndef MB_CACHES_H
-#define MB_CACHES_H
+#ifndef MB_DEVICE_CACHES_H
+#define MB_DEVICE_CACHES_H
 
 #include "engine/base/error.h"
 

@@ -1,6 +1,6 @@
 /* The OpenCL devices of this machine: what they are, what they can hold, and where they sit. */
-#ifndef MB_DEVICE_H
-#define MB_DEVICE_H
+#ifndef MB_DEVICE_DEVICE_H
+#define MB_DEVICE_DEVICE_H
 
 #include "engine/base/error.h"
 #include "engine/base/json.h"

@@ -1,6 +1,6 @@
 /* Plain names, from the strings that drivers report. */
-#ifndef MB_NAMES_H
-#define MB_NAMES_H
+#ifndef MB_DEVICE_NAMES_H
+#define MB_DEVICE_NAMES_H
 
 #include "engine/device/device.h"
 

@@ -1,9 +1,9 @@
 /* What the files of this folder share. Nothing outside it includes this header. */
-#ifndef MB_OPENCL_H
-#define MB_OPENCL_H
+#ifndef MB_DEVICE_OPENCL_H
+#define MB_DEVICE_OPENCL_H
 
+#include "engine/device/event_timing.h"
 #include "engine/device/queue.h"
-#include "engine/device/timing.h"
 
 #ifdef __APPLE__
 #  include <OpenCL/opencl.h>

@@ -1,5 +1,5 @@
 #include "engine/base/clock.h"
-#include "engine/device/binaries.h"
+#include "engine/device/binary_cache.h"
 #include "engine/device/opencl.h"
 
 #include <string.h>

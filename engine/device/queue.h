@@ -2,8 +2,8 @@
  *
  * Errors are sticky: after the first one, every call does nothing and returns NULL or false, and
  * mb_queue_ok reports that first error. Callers can thus issue a run of calls and check once. */
-#ifndef MB_QUEUE_H
-#define MB_QUEUE_H
+#ifndef MB_DEVICE_QUEUE_H
+#define MB_DEVICE_QUEUE_H
 
 #include "engine/device/device.h"
 

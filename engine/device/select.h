@@ -1,6 +1,6 @@
 /* Choosing devices by vendor, type, index or name; docs/devices.md lists the selectors. */
-#ifndef MB_SELECT_H
-#define MB_SELECT_H
+#ifndef MB_DEVICE_SELECT_H
+#define MB_DEVICE_SELECT_H
 
 #include "engine/device/device.h"
 

@@ -1,6 +1,6 @@
 /* Drivers get one flattened source, because include paths are unreliable. */
-#ifndef MB_SOURCE_H
-#define MB_SOURCE_H
+#ifndef MB_DEVICE_SOURCE_H
+#define MB_DEVICE_SOURCE_H
 
 #include "engine/base/error.h"
 

@@ -1,6 +1,6 @@
 /* The hash by which a winner is tied to its kernel source. */
-#ifndef MB_SOURCE_HASH_H
-#define MB_SOURCE_HASH_H
+#ifndef MB_DEVICE_SOURCE_HASH_H
+#define MB_DEVICE_SOURCE_HASH_H
 
 /* The flattener guards each pasted file with this and the mb_text_hash of its path. */
 #define MB_GUARD_PREFIX "PASTED_"

@@ -1,6 +1,6 @@
 /* The built-in kernel sources, and the user's files in MUCA_BENCH_SOURCES that replace them. */
-#ifndef MB_SOURCE_OVERRIDES_H
-#define MB_SOURCE_OVERRIDES_H
+#ifndef MB_DEVICE_SOURCE_OVERRIDES_H
+#define MB_DEVICE_SOURCE_OVERRIDES_H
 
 #include "engine/base/error.h"
 

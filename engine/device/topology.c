@@ -10,7 +10,7 @@
 static hwloc_topology_t topology;
 static hwloc_bitmap_t usable; /* the processors that we were started on, before any pinning */
 
-void mb_shun_hwloc_plugins(void)
+void mb_disable_hwloc_plugins(void)
 {
     g_setenv("HWLOC_PLUGINS_BLACKLIST",
              "hwloc_xml_libxml,hwloc_opencl,hwloc_cuda,hwloc_nvml,hwloc_rsmi,hwloc_levelzero,"
@@ -136,7 +136,7 @@ bool mb_pin_near(const mb_device *device)
     return pinned;
 }
 
-int mb_distance(const mb_device *device)
+int mb_numa_distance(const mb_device *device)
 {
     int levels = 0;
     for (hwloc_obj_t near = neighbourhood(device);

@@ -1,13 +1,13 @@
 /* The machine as hwloc sees it. It is explored once, on first use. */
-#ifndef MB_TOPOLOGY_H
-#define MB_TOPOLOGY_H
+#ifndef MB_DEVICE_TOPOLOGY_H
+#define MB_DEVICE_TOPOLOGY_H
 
 #include "engine/device/device.h"
 
 /* Call it before hwloc or MPI starts. Some of hwloc's plugins load the system's C++ library, after
  * which a driver that needs a newer one of its own, as Intel's from conda does, cannot be loaded.
  */
-void mb_shun_hwloc_plugins(void);
+void mb_disable_hwloc_plugins(void);
 
 /* {name, os, cpu, packages, numa_nodes, cores, threads, l1_bytes, l2_bytes, l3_bytes,
  * memory_bytes}. `threads` counts those that this process may use. */
@@ -19,7 +19,7 @@ bool mb_pin_near(const mb_device *device);
 
 /* 0 if a card hangs from cores that this process may use, or its place is unknown. Otherwise the
  * levels of the machine between them. */
-int mb_distance(const mb_device *device);
+int mb_numa_distance(const mb_device *device);
 
 /* The processors that this process may use, such as "0-3,8". Release with g_free. */
 char *mb_binding(void);

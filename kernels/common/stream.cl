@@ -3,7 +3,7 @@
 #define R123_STATIC_INLINE static inline
 #include <Random123/philox.h>
 
-#include "kernels/common/stream.h"
+#include "physics/random/stream.h"
 
 /* The words of a walker's steps 4 × block to 4 × block + 3. */
 static inline uint4 mb_random4(uint seed, uint walker, ulong block)

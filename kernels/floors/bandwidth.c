@@ -1,4 +1,4 @@
-#include "kernels/common/host.h"
+#include "engine/workload/host_helpers.h"
 #include "kernels/floors/buffer.h"
 #include "kernels/floors/checksums.h"
 #include "kernels/floors/floors.h"

@@ -1,5 +1,5 @@
 #include "kernels/floors/checksums.h"
-#include "kernels/common/host.h"
+#include "engine/workload/host_helpers.h"
 
 static size_t work_groups(const mb_plan *plan)
 {
@@ -85,6 +85,6 @@ bool mb_checksums_save(void *walkers, mb_state *state, unsigned roles, mb_error 
     mb_fetch_field(self->sums, state, "checksum", roles);
     if (roles & MB_TALLY)
         *(uint64_t *)mb_state_field(state, "steps")->data +=
-            mb_fewest_trips(self->trips, work_groups(&self->plan));
+            mb_fewest_loop_counts(self->trips, work_groups(&self->plan));
     return mb_queue_ok(self->queue, error);
 }

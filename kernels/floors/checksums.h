@@ -1,8 +1,8 @@
 /* What the floors share: a checksum per walker, and the count of steps done. */
-#ifndef MB_CHECKSUMS_H
-#define MB_CHECKSUMS_H
+#ifndef MB_FLOORS_CHECKSUMS_H
+#define MB_FLOORS_CHECKSUMS_H
 
-#include "engine/workload.h"
+#include "engine/workload/workload.h"
 
 typedef struct {
     mb_queue *queue;

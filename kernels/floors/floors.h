@@ -1,9 +1,9 @@
 /* Workloads that do only a part of a model's work, and so bound its speed. In both, each step gives
  * every walker some words, which it folds into a checksum, so they are verified like any other. */
-#ifndef MB_FLOORS_H
-#define MB_FLOORS_H
+#ifndef MB_FLOORS_FLOORS_H
+#define MB_FLOORS_FLOORS_H
 
-#include "engine/workload.h"
+#include "engine/workload/workload.h"
 
 extern const mb_workload mb_floor_random;    /* a step draws one Philox block */
 extern const mb_workload mb_floor_bandwidth; /* a step reads one word of a large buffer */

@@ -1,5 +1,5 @@
-#include "kernels/common/random.h"
-#include "kernels/common/host.h"
+#include "physics/random/random.h"
+#include "engine/workload/host_helpers.h"
 #include "kernels/floors/checksums.h"
 #include "kernels/floors/floors.h"
 

@@ -1,7 +1,7 @@
 /* Draws the walkers' random words and does nothing else with them. */
 
 #include "kernels/common/philox.cl"
-#include "kernels/common/stream.h"
+#include "physics/random/stream.h"
 
 /* Vectors stay in the generator's own wide form: gathering its words is not counted. */
 #if LANES == 1

@@ -1,5 +1,5 @@
 /* The lattices on a device. */
-#include "kernels/common/host.h"
+#include "engine/workload/host_helpers.h"
 #include "kernels/heisenberg2d/model.h"
 
 typedef struct {
@@ -208,7 +208,7 @@ bool mb_heisenberg_save(void *walkers, mb_state *state, unsigned roles, mb_error
         save_sums(self, state);
     if (roles & MB_TALLY)
         *(uint64_t *)mb_state_field(state, "passes")->data +=
-            self->walkers * (mb_fewest_trips(self->trips, self->groups) +
-                             mb_fewest_trips(self->relax_trips, self->walkers * self->parts));
+            self->walkers * (mb_fewest_loop_counts(self->trips, self->groups) +
+                             mb_fewest_loop_counts(self->relax_trips, self->walkers * self->parts));
     return mb_queue_ok(self->queue, error);
 }

@@ -2,7 +2,7 @@
  * colour of the sites or, with several hits, the shade of the tiles. A step of over-relaxation is
  * two launches of `relax` for each hit. */
 
-#include "kernels/heisenberg2d/sums.h"
+#include "kernels/heisenberg2d/format.h"
 #include "kernels/heisenberg2d/tile.cl"
 
 #define PASSES (HITS > 1 ? 2 * HITS : 1)

@@ -3,18 +3,18 @@
  * A state has these fields:
  *     beta      MB_SHARED   a double
  *     schedule  MB_SHARED   an mb_heisenberg_schedule
- *     spins     MB_LATTICE  three doubles per site, in the order of lattice.h, in any precision
- *     sums      MB_SUMMARY  the int64_t of sums.h
- *     passes    MB_TALLY    the passes over its tile that every work-group has made
- *     bounds    MB_LATTICE  only for verifying: a float per site, in which the reference keeps how
- *                           far a device's spin may lie from its own, in units of `tolerance` */
-#ifndef MB_HEISENBERG_MODEL_H
-#define MB_HEISENBERG_MODEL_H
+ *     spins     MB_LATTICE  three doubles per site, in the order of checkerboard.h, in any
+ * precision sums      MB_SUMMARY  the int64_t of format.h passes    MB_TALLY    the passes over its
+ * tile that every work-group has made bounds    MB_LATTICE  only for verifying: a float per site,
+ * in which the reference keeps how far a device's spin may lie from its own, in units of
+ * `tolerance` */
+#ifndef MB_HEISENBERG2D_MODEL_H
+#define MB_HEISENBERG2D_MODEL_H
 
-#include "kernels/checkerboard/lattice.h"
-#include "kernels/common/precision.h"
-#include "kernels/heisenberg2d/heisenberg.h"
-#include "kernels/heisenberg2d/sums.h"
+#include "engine/workload/precision.h"
+#include "kernels/heisenberg2d/format.h"
+#include "kernels/heisenberg2d/workload.h"
+#include "physics/lattice/checkerboard.h"
 
 typedef struct {
     size_t L, sites;
@@ -41,7 +41,7 @@ typedef enum {
 
 enum { MB_HEISENBERG_VERIFIED_STEPS = 3 };
 
-/* chain.c */
+/* model.c */
 
 mb_heisenberg mb_heisenberg_of(const json_t *problem);
 
@@ -67,7 +67,7 @@ void mb_heisenberg_start(const json_t *problem, mb_state *state, bool ordered);
 
 void mb_heisenberg_reference(const json_t *problem, mb_state *state, uint64_t steps);
 
-/* One lattice's magnetisation and energy, in the order of sums.h, as plain numbers. */
+/* One lattice's magnetisation and energy, in the order of format.h, as plain numbers. */
 void mb_heisenberg_totals(const mb_heisenberg *model, const double *spins, double *totals);
 
 /* The same per site, from a walker's summary. */
@@ -83,7 +83,7 @@ bool mb_heisenberg_agree(const json_t *problem, const mb_state *expected, const 
                          unsigned roles, mb_error *error);
 
 /* The share of the reference's spins whose bounds are too wide to tell much. */
-double mb_heisenberg_doubt(const mb_state *expected);
+double mb_heisenberg_near_ties(const mb_state *expected);
 
 /* The largest distance between the two states' spins, where `expected` has no doubt. */
 double mb_heisenberg_deviation(const mb_state *expected, const mb_state *got);

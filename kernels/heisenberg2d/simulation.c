@@ -1,6 +1,6 @@
 /* The Heisenberg model, for the canonical method. */
-#include "kernels/checkerboard/canonical.h"
 #include "kernels/heisenberg2d/model.h"
+#include "physics/methods/canonical/canonical.h"
 
 #include <math.h>
 

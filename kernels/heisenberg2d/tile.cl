@@ -1,6 +1,6 @@
 /* A work-group's tile of TILE_ROWS × TILE_COLUMNS places, and its copy in local memory. */
 
-#include "kernels/checkerboard/group.cl"
+#include "kernels/common/group.cl"
 #include "kernels/heisenberg2d/lattice.cl"
 
 #define MEMORY_GLOBAL 0

@@ -1,5 +1,5 @@
 /* Holding rounded results against the reference. README.md derives the bounds. */
-#include "kernels/common/host.h"
+#include "engine/workload/host_helpers.h"
 #include "kernels/heisenberg2d/model.h"
 
 #include <inttypes.h>
@@ -57,7 +57,7 @@ static double distance(const double *a, const double *b)
     return sqrt(square);
 }
 
-double mb_heisenberg_doubt(const mb_state *expected)
+double mb_heisenberg_near_ties(const mb_state *expected)
 {
     const mb_field *bounds = mb_state_field(expected, "bounds");
     size_t doubtful = 0;
@@ -83,9 +83,9 @@ static bool spin_agrees(const mb_heisenberg *model, const double *want, const do
                         double bound, mb_error *error)
 {
     static const double origin[3] = {0};
-    const double stretch = fabs(distance(have, origin) - 1);
-    if (!(stretch <= model->rounding))
-        return mb_fail(error, "%.3g from the unit sphere, and the tolerance is %.3g", stretch,
+    const double segment = fabs(distance(have, origin) - 1);
+    if (!(segment <= model->rounding))
+        return mb_fail(error, "%.3g from the unit sphere, and the tolerance is %.3g", segment,
                        model->rounding);
     const double allowed = bound * model->tolerance + model->roundoff;
     return distance(have, want) <= allowed ||
@@ -103,7 +103,7 @@ static bool spins_agree(const mb_heisenberg *model, const mb_state *expected, co
         if (!spin_agrees(model, &want[3 * site], &have[3 * site], bounds[site], error))
             return mb_error_prefix(error, "walker %" PRIu64 ": spin %zu lies ",
                                    expected->first + site / model->sites, site % model->sites);
-    const double doubt = mb_heisenberg_doubt(expected);
+    const double doubt = mb_heisenberg_near_ties(expected);
     return doubt <= MOST_DOUBT ||
            mb_fail(error,
                    "near ties leave %.0f%% of the spins in doubt, so nothing can be told. Use "

@@ -1,8 +1,8 @@
 /* The workload's settings, floors, costs and table of functions. */
-#include "kernels/checkerboard/autocorrelation.h"
-#include "kernels/checkerboard/canonical.h"
 #include "kernels/floors/floors.h"
 #include "kernels/heisenberg2d/model.h"
+#include "physics/methods/canonical/canonical.h"
+#include "physics/statistics/autocorrelation.h"
 
 static const mb_setting settings[] = {
     {"L", MB_INTEGER, NULL, 4, 16384, .compiled = true, .help = "side of the lattice; even"},
@@ -64,7 +64,7 @@ static bool deviation(const mb_workload *workload, mb_queue *queue, const json_t
                         uncertainty, error);
 }
 
-static const mb_cost costs[] = {
+static const mb_tradeoff tradeoffs[] = {
     {MB_AUTOCORRELATION_COST, "hits tile_width tile_height", autocorrelation},
     {"deviation from the reference", "precision", deviation},
     {0},
@@ -76,7 +76,7 @@ const mb_workload mb_heisenberg2d = {
     .unit = "update",
     .source = "kernels/heisenberg2d/kernel.cl",
     .settings = settings,
-    .costs = costs,
+    .tradeoffs = tradeoffs,
     .work = work,
     .verified_steps = MB_HEISENBERG_VERIFIED_STEPS,
     .supported = mb_precision_supported,

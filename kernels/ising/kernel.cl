@@ -1,8 +1,8 @@
 /* The Ising model's rule. A flip of level k changes the energy by ±4k. */
 
-#include "kernels/bitsliced/sweep.cl"
+#include "kernels/families/bitsliced/sweep.cl"
 
-#include "kernels/bitsliced/measure.cl"
+#include "kernels/families/bitsliced/measure.cl"
 
 INLINE cell updated(cell own, const neighbourhood *near, uintv active, const chance *luck)
 {

@@ -3,7 +3,7 @@
  * propose() gives the move of each walker, in bins, if it flipped the stencil's site.
  * flip() flips it for the walkers whose `accepted` is true. */
 
-#include "kernels/muca/sites.cl"
+#include "kernels/families/muca/sites.cl"
 
 #if LATTICE == LATTICE_BYTES
 

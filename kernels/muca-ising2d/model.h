@@ -2,12 +2,12 @@
  *
  * There are N = L² sites and N + 1 energy bins, bin = (E + 2N)/4. Bins 1 and N − 1 cannot be
  * reached. A flip of a spin with u unlike neighbours moves the walker by 2 − u bins.
- * kernels/muca/walk.h has the problem's settings. */
-#ifndef MB_ISING_MODEL_H
-#define MB_ISING_MODEL_H
+ * kernels/families/muca/walk.h has the problem's settings. */
+#ifndef MB_MUCA_ISING2D_MODEL_H
+#define MB_MUCA_ISING2D_MODEL_H
 
+#include "kernels/families/muca/simulation.h"
 #include "kernels/muca-ising2d/workload.h"
-#include "kernels/muca/method.h"
 
 extern const mb_walk_model mb_ising_model;
 
@@ -52,12 +52,13 @@ double *mb_ising_onsager_weights(size_t L);
 double mb_ising_relaxation(size_t L);
 
 /* The solver of MB_INDEPENDENT_SAMPLE, at the critical point. */
-bool mb_ising_independent_sample(const mb_task *task, mb_solution *solution, mb_error *error);
+bool mb_ising_independent_sample(const mb_solution_task *task, mb_solution *solution,
+                                 mb_error *error);
 
 /* A solver of MB_LN_G_ERROR: it times a simulation, with one seed after another. That has `usual`
  * walkers for `auto`, and takes a multiple of `grain`. */
-bool mb_ising_time_to_error(const mb_simulation *simulation, uint64_t usual, uint64_t grain,
-                            const mb_task *task, mb_solution *solution, mb_error *error);
+bool mb_ising_time_to_error(const mb_simulation *simulation, uint64_t usual, uint64_t alignment,
+                            const mb_solution_task *task, mb_solution *solution, mb_error *error);
 
 /* The member `construct` of mb_walk_method. */
 uint32_t mb_ising_construct(const mb_walk_view *shape, const bool *open, size_t target,

@@ -1,8 +1,8 @@
 /* What the multicanonical method needs to know of the Ising model. */
 #include "kernels/muca-ising2d/model.h"
 
+#include "kernels/families/muca/simulation.h"
 #include "kernels/muca-ising2d/model.h"
-#include "kernels/muca/method.h"
 
 #include <math.h>
 

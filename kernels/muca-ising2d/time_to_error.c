@@ -1,11 +1,11 @@
 /* What a whole simulation takes to bring the error of ln g down to a target. */
 #include "engine/base/clock.h"
 #include "engine/base/integers.h"
-#include "engine/run/run.h"
-#include "engine/tune/stats.h"
-#include "engine/tune/verify.h"
-#include "kernels/exact/exact.h"
+#include "engine/simulate/run.h"
+#include "engine/tune/timing/estimates.h"
+#include "engine/verify/verify.h"
 #include "kernels/muca-ising2d/model.h"
+#include "physics/exact/exact.h"
 
 #include <math.h>
 
@@ -36,7 +36,8 @@ static void clear_trials(trials *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trials, clear_trials)
 
 /* The simulation's problem is not quite the one that was tuned, so it is verified again. */
-static bool prepare(trials *self, const mb_task *task, const json_t *given, mb_error *error)
+static bool prepare(trials *self, const mb_solution_task *task, const json_t *given,
+                    mb_error *error)
 {
     self->settings = mb_json_with(task->simulation, "target_error", json_real(task->target));
     json_object_del(self->settings, "walltime");
@@ -118,7 +119,8 @@ static bool keeps_its_promise(const trials *self, double target, mb_error *error
 
 /* Every walker pays for forgetting its start, so there are more than usual only to occupy each
  * compute unit. */
-static json_t *with_walkers(const mb_task *task, uint64_t usual, uint64_t grain, mb_error *error)
+static json_t *with_walkers(const mb_solution_task *task, uint64_t usual, uint64_t alignment,
+                            mb_error *error)
 {
     const mb_device *device = mb_queue_device(task->queue);
     mb_plan plan;
@@ -127,14 +129,14 @@ static json_t *with_walkers(const mb_task *task, uint64_t usual, uint64_t grain,
     const uint64_t wanted = MAX(usual, plan.width * device->units);
     const uint64_t walkers = MIN(wanted, (uint64_t)mb_int(task->problem, "walkers"));
     return mb_json_with(task->problem, "walkers",
-                        json_integer((json_int_t)mb_round_up(walkers, grain)));
+                        json_integer((json_int_t)mb_round_up(walkers, alignment)));
 }
 
-bool mb_ising_time_to_error(const mb_simulation *simulation, uint64_t usual, uint64_t grain,
-                            const mb_task *task, mb_solution *solution, mb_error *error)
+bool mb_ising_time_to_error(const mb_simulation *simulation, uint64_t usual, uint64_t alignment,
+                            const mb_solution_task *task, mb_solution *solution, mb_error *error)
 {
     g_auto(trials) self = {.simulation = simulation};
-    json_auto_t *problem = with_walkers(task, usual, grain, error);
+    json_auto_t *problem = with_walkers(task, usual, alignment, error);
     if (!problem || !prepare(&self, task, problem, error))
         return false;
     self.end = mb_now() + task->seconds;

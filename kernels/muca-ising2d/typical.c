@@ -116,6 +116,6 @@ mb_state *mb_ising_typical(const json_t *problem, mb_error *error)
     const size_t count = MIN(view.sites, MOST_SAMPLES);
     uint32_t bins[MOST_SAMPLES] = {0};
     g_autofree uint32_t *lattices = spread_lattices(&view, count, bins);
-    mb_walk_deal(&view, state->walkers, lattices, bins, count);
+    mb_walk_copy_lattices(&view, state->walkers, lattices, bins, count);
     return state;
 }

@@ -1,6 +1,6 @@
 /* The chain: each block of random words serves four steps of every walker. */
 
-INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, table_copy copy,
+INLINE void walk(segment run, site_source sites, lattice spins, TABLE table, table_copy copy,
                  tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
                  intv bin[DEPTH])
 {

@@ -29,13 +29,13 @@ static size_t floors(const json_t *problem, const mb_device *device, mb_floor *f
     return 2;
 }
 
-static bool time_to_error(const mb_task *task, mb_solution *solution, mb_error *error)
+static bool time_to_error(const mb_solution_task *task, mb_solution *solution, mb_error *error)
 {
     return mb_ising_time_to_error(&mb_muca_ising2d_simulation, MB_MUCA_WALKERS, 1, task, solution,
                                   error);
 }
 
-static const mb_solver solvers[] = {
+static const mb_solution_timer solution_timers[] = {
     {MB_INDEPENDENT_SAMPLE, mb_ising_independent_sample},
     {MB_LN_G_ERROR, time_to_error},
     {0},
@@ -47,7 +47,7 @@ const mb_workload mb_muca_ising2d = {
     .unit = "flip",
     .source = "kernels/muca-ising2d/kernel.cl",
     .settings = settings,
-    .solvers = solvers,
+    .solution_timers = solution_timers,
     .check = check,
     .typical = mb_ising_typical,
     .agree = mb_ising_agree,

@@ -1,8 +1,8 @@
 /* Multicanonical sampling of the 2D Ising model. README.md has the maths. */
-#ifndef MB_MUCA_ISING2D_H
-#define MB_MUCA_ISING2D_H
+#ifndef MB_MUCA_ISING2D_WORKLOAD_H
+#define MB_MUCA_ISING2D_WORKLOAD_H
 
-#include "engine/run/simulation.h"
+#include "engine/simulate/simulation.h"
 
 extern const mb_workload mb_muca_ising2d;
 extern const mb_simulation mb_muca_ising2d_simulation;

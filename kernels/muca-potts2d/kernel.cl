@@ -4,14 +4,14 @@
 #define BINS (2 * L * L + 1)
 #define MAX_MOVE 4
 
+#include "kernels/families/muca/convert.cl"
+#include "kernels/families/muca/tally.cl"
+#include "kernels/families/muca/weights.cl"
 #include "kernels/muca-potts2d/lattice.cl"
-#include "kernels/muca/convert.cl"
-#include "kernels/muca/tally.cl"
-#include "kernels/muca/weights.cl"
 
 /* The chain: each block of random words serves four steps of every walker. A word times q − 1 has
  * the state drawn in its high half, and the word that decides in its low half. */
-INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, table_copy copy,
+INLINE void walk(segment run, site_source sites, lattice spins, TABLE table, table_copy copy,
                  tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
                  intv bin[DEPTH])
 {
@@ -40,4 +40,4 @@ INLINE void walk(stretch run, site_source sites, lattice spins, TABLE table, tab
     }
 }
 
-#include "kernels/muca/launch.cl"
+#include "kernels/families/muca/launch.cl"

@@ -4,7 +4,7 @@
  * or the last state where that is its own. An idle step proposes the site's own state.
  * flip() changes the site for the walkers whose `accepted` is true. */
 
-#include "kernels/muca/sites.cl"
+#include "kernels/families/muca/sites.cl"
 
 #if LATTICE == LATTICE_BYTES
 

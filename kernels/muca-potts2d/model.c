@@ -1,5 +1,5 @@
 /* The model on the host: its moves, its energies, and lattices that have them. */
-#include "kernels/muca-potts2d/potts.h"
+#include "kernels/muca-potts2d/model.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* What the multicanonical method needs to know of the Potts model. */
-#include "kernels/muca-potts2d/potts.h"
+#include "kernels/muca-potts2d/model.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* A state like that of a converged run: roughly flat weights, and walkers all over the spectrum. */
-#include "kernels/muca-potts2d/potts.h"
+#include "kernels/muca-potts2d/model.h"
 
 #include <math.h>
 
@@ -78,6 +78,6 @@ mb_state *mb_muca_potts_typical(const json_t *problem, mb_error *error)
         bins[i] = mb_muca_potts_construct(&view, NULL, (2 * i + 1) * view.bins / (2 * count),
                                           &draws, lattices + i * view.words);
     }
-    mb_walk_deal(&view, state->walkers, lattices, bins, count);
+    mb_walk_copy_lattices(&view, state->walkers, lattices, bins, count);
     return state;
 }

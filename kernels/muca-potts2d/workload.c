@@ -1,6 +1,6 @@
 /* The workload's settings, floors and table of functions. */
 #include "kernels/floors/floors.h"
-#include "kernels/muca-potts2d/potts.h"
+#include "kernels/muca-potts2d/model.h"
 
 static const mb_setting settings[] = {
     {"L", MB_INTEGER, NULL, 3, 512, .compiled = true,

@@ -1,8 +1,8 @@
 /* The Potts model's rule. A move of level k raises the energy by k. */
 
-#include "kernels/bitsliced/sweep.cl"
+#include "kernels/families/bitsliced/sweep.cl"
 
-#include "kernels/bitsliced/measure.cl"
+#include "kernels/families/bitsliced/measure.cl"
 
 INLINE uintv is_state(cell spins)
 {

@@ -1,6 +1,6 @@
 /* Bonds from a table with rows `i j J`. */
-#include "engine/base/cells.h"
-#include "engine/base/rows.h"
+#include "engine/base/table_cell.h"
+#include "engine/base/table_reader.h"
 #include "engine/base/text.h"
 #include "kernels/spinglass/model.h"
 
@@ -30,14 +30,14 @@ static int likeness_to_coupling(const char *name, bool capital_i)
 }
 
 /* Whether the header names them all. */
-static bool find_columns(const mb_record *header, size_t columns[CELLS])
+static bool find_columns(const mb_table_row *header, size_t columns[CELLS])
 {
     bool capital_i = false;
     for (size_t i = 0; i < header->filled; i++)
-        capital_i |= g_str_equal(mb_record_cell(header, i), "I");
+        capital_i |= g_str_equal(mb_table_row_cell(header, i), "I");
     int best = 0;
     for (size_t i = 0; i < header->filled; i++) {
-        int likeness = likeness_to_coupling(mb_record_cell(header, i), capital_i);
+        int likeness = likeness_to_coupling(mb_table_row_cell(header, i), capital_i);
         if (likeness >= best) {
             best = likeness;
             columns[COUPLING] = i;
@@ -45,30 +45,30 @@ static bool find_columns(const mb_record *header, size_t columns[CELLS])
     }
     size_t sites = 0;
     for (size_t i = 0; best > 0 && i < header->filled && sites < 2; i++)
-        if (i != columns[COUPLING] && mb_is_named(mb_record_cell(header, i), SITE_NAMES))
+        if (i != columns[COUPLING] && mb_is_named(mb_table_row_cell(header, i), SITE_NAMES))
             columns[sites++] = i;
     return sites == 2;
 }
 
-static bool is_header(const mb_record *row, G_GNUC_UNUSED const void *lattice)
+static bool is_header(const mb_table_row *row, G_GNUC_UNUSED const void *lattice)
 {
     return find_columns(row, (size_t[CELLS]){0});
 }
 
 /* Files of graphs often begin with the number of sites, that of bonds or of rows, and a flag; those
  * of matrices give the first twice. No bond looks like that: there are more bonds than sites. */
-static bool holds_counts(const mb_record *row, const void *data)
+static bool holds_counts(const mb_table_row *row, const void *data)
 {
     const mb_lattice *lattice = data;
     const int64_t sites = (int64_t)lattice->sites;
     const int64_t bonds = sites * lattice->dimensions;
     int64_t first = 0;
     int64_t last = 0;
-    if (row->filled > CELLS || !mb_parse_integer(mb_record_cell(row, 0), &first, NULL) ||
-        !mb_parse_integer(mb_record_cell(row, row->filled > 1), &last, NULL))
+    if (row->filled > CELLS || !mb_parse_integer(mb_table_row_cell(row, 0), &first, NULL) ||
+        !mb_parse_integer(mb_table_row_cell(row, row->filled > 1), &last, NULL))
         return false;
     if (row->filled == CELLS && last == sites &&
-        !mb_parse_integer(mb_record_cell(row, 2), &last, NULL))
+        !mb_parse_integer(mb_table_row_cell(row, 2), &last, NULL))
         return false;
     bool counts_rows = last >= bonds && last <= bonds + sites;
     return row->filled == 1 ? first == sites || counts_rows : first == sites && counts_rows;
@@ -76,11 +76,11 @@ static bool holds_counts(const mb_record *row, const void *data)
 
 /* Appends the row's bond. A row `i i h` is a field. DIMACS begins a bond with `e` or `a`, and a
  * comment with `c`. */
-static bool take_row(mb_rows *rows, const size_t *columns, GArray *bonds, mb_error *error)
+static bool take_row(mb_table_reader *rows, const size_t *columns, GArray *bonds, mb_error *error)
 {
     static const size_t after_letter[CELLS] = {1, 2, 3};
-    const mb_record *row = &rows->row;
-    const char *letter = rows->header.count == 0 ? mb_record_cell(row, 0) : "";
+    const mb_table_row *row = &rows->row;
+    const char *letter = rows->header.count == 0 ? mb_table_row_cell(row, 0) : "";
     if (g_str_equal(letter, "c"))
         return true;
     if (row->filled == 1 + CELLS && (g_str_equal(letter, "e") || g_str_equal(letter, "a")))
@@ -93,9 +93,9 @@ static bool take_row(mb_rows *rows, const size_t *columns, GArray *bonds, mb_err
                 : "Write 'i j J', or begin a comment with #");
     listed_bond bond = {.line = rows->line};
     double coupling = 0;
-    if (!mb_parse_integer(mb_record_cell(row, columns[0]), &bond.site[0], error) ||
-        !mb_parse_integer(mb_record_cell(row, columns[1]), &bond.site[1], error) ||
-        !mb_rows_real(rows, columns[COUPLING], &coupling, error))
+    if (!mb_parse_integer(mb_table_row_cell(row, columns[0]), &bond.site[0], error) ||
+        !mb_parse_integer(mb_table_row_cell(row, columns[1]), &bond.site[1], error) ||
+        !mb_table_reader_real(rows, columns[COUPLING], &coupling, error))
         return false;
     if (bond.site[0] == bond.site[1])
         return coupling == 0 ||
@@ -197,13 +197,13 @@ bool mb_glass_read_bonds(const mb_glass *glass, const char *text, mb_state *stat
 {
     const mb_table_form form = {
         .numeric = true, .is_header = is_header, .is_title = holds_counts, .data = &glass->lattice};
-    g_autoptr(mb_rows) rows = mb_rows_open(text, form);
+    g_autoptr(mb_table_reader) rows = mb_table_reader_open(text, form);
     size_t columns[CELLS] = {0, 1, 2};
     find_columns(&rows->header, columns);
     g_autoptr(GArray) bonds = g_array_new(false, false, sizeof(listed_bond));
-    while (mb_rows_next(rows, error))
+    while (mb_table_reader_next(rows, error))
         if (!take_row(rows, columns, bonds, error))
-            return mb_rows_locate(rows, error);
+            return mb_table_reader_locate(rows, error);
     if (rows->failed)
         return false;
 
@@ -211,7 +211,7 @@ bool mb_glass_read_bonds(const mb_glass *glass, const char *text, mb_state *stat
     g_autofree uint32_t *signs = g_new0(uint32_t, words);
     if (!place_bonds(glass, bonds, rows->line, signs, error))
         return bonds->len < glass->lattice.dimensions * glass->lattice.sites &&
-               mb_rows_blame_title(rows, error);
+               mb_table_reader_blame_title(rows, error);
     uint32_t *all = mb_glass_view_of(state).bonds;
     for (size_t sample = 0; sample < state->walkers; sample++)
         memcpy(all + sample * words, signs, words * sizeof *signs);

@@ -1,9 +1,9 @@
 /* What host and device must agree on. It is a stored format: a change alters every chain.
  * kernels/spinglass/README.md describes the random streams. */
-#ifndef MB_GLASS_FORMAT_H
-#define MB_GLASS_FORMAT_H
+#ifndef MB_SPINGLASS_FORMAT_H
+#define MB_SPINGLASS_FORMAT_H
 
-#include "kernels/checkerboard/sweep_stream.h"
+#include "physics/random/sweep_stream.h"
 
 /* The first word of a counter. */
 #define MB_GLASS_BLOCK(temperature, block) ((unsigned)(temperature) << 20 | (block))

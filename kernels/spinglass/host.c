@@ -1,5 +1,5 @@
 /* The samples on a device: buffers, transfers and launches. */
-#include "kernels/common/host.h"
+#include "engine/workload/host_helpers.h"
 #include "kernels/spinglass/model.h"
 
 #include <string.h>
@@ -157,7 +157,7 @@ static void collect_tallies(glass_walkers *self, const mb_glass_view *view)
         view->swaps[i / swap_counters(self) % self->temperatures] += swaps[i];
     for (size_t hot = 0; hot + 1 < self->temperatures; hot++)
         view->tries[hot] += self->rounds[hot % 2] * MB_GLASS_REPLICAS * self->samples;
-    *view->sweeps += mb_fewest_trips(self->made, sweep_groups(self)) / 2 *
+    *view->sweeps += mb_fewest_loop_counts(self->made, sweep_groups(self)) / 2 *
                      self->samples; /* it counts half-sweeps */
     clear_tallies(self);
 }

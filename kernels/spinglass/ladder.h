@@ -1,7 +1,7 @@
 /* The inverse temperatures of parallel tempering: those that were asked for, and *helpers*, which
  * join the cold ones to a temperature at which the glass forgets. */
-#ifndef MB_GLASS_LADDER_H
-#define MB_GLASS_LADDER_H
+#ifndef MB_SPINGLASS_LADDER_H
+#define MB_SPINGLASS_LADDER_H
 
 #include "kernels/spinglass/model.h"
 

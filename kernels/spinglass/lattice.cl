@@ -5,7 +5,7 @@
  * or a bond of −1. A *layer* has a vector for each site of one colour. */
 
 #define DEPTH 2 /* the replicas, whose random numbers are drawn side by side */
-#include "kernels/checkerboard/group.cl"
+#include "kernels/common/group.cl"
 #include "kernels/spinglass/format.h"
 
 #if WORD == 64

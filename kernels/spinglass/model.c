@@ -1,8 +1,8 @@
 /* The state's fields, the thresholds, and the first spins and bonds. */
 #include "kernels/spinglass/model.h"
 
-#include "kernels/checkerboard/discrete.h"
 #include "kernels/spinglass/ladder.h"
+#include "physics/lattice/thresholds.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* The spin glass's state, and what the files of this folder give each other. */
-#ifndef MB_GLASS_MODEL_H
-#define MB_GLASS_MODEL_H
+#ifndef MB_SPINGLASS_MODEL_H
+#define MB_SPINGLASS_MODEL_H
 
-#include "engine/workload.h"
-#include "kernels/checkerboard/lattice.h"
+#include "engine/workload/workload.h"
 #include "kernels/spinglass/format.h"
+#include "physics/lattice/checkerboard.h"
 
 enum { MB_GLASS_REPLICAS = 2, MB_GLASS_MAX_TEMPERATURES = 256 };
 
@@ -86,7 +86,7 @@ void mb_glass_download(const mb_glass *glass, const mb_glass_layout *layout, mb_
                        const char *field, mb_buffer *buffer);
 
 /* Members of mb_workload. */
-extern const mb_cost mb_glass_costs[];
+extern const mb_tradeoff mb_glass_tradeoffs[];
 bool mb_glass_check(const json_t *problem, const mb_device *device, mb_error *error);
 bool mb_glass_plan(const json_t *problem, const json_t *knobs, const mb_device *device,
                    mb_plan *plan, mb_error *reason);

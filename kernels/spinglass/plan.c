@@ -85,7 +85,7 @@ bool mb_glass_plan(const json_t *problem, const json_t *knobs, const mb_device *
     plan->local = (size_t)mb_int(knobs, "work_group");
     plan->global = pairs * layout.tiles * plan->local;
     plan->width = layout.pack;
-    plan->grain = layout.pack;
+    plan->alignment = layout.pack;
     plan->max_steps = MOST_COMMANDS / 4 * (layout.tiles > 1 ? 1 : MIN(glass.swap_every, 16));
     plan->local_bytes = MAX(count_bytes, local ? MB_GLASS_REPLICAS * replica_bytes : 0);
     g_snprintf(

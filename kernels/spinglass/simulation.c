@@ -1,9 +1,9 @@
 /* What the canonical method needs to know of the spin glass. */
 #include "engine/base/integers.h"
-#include "kernels/checkerboard/rounding.h"
 #include "kernels/spinglass/ladder.h"
-#include "kernels/spinglass/spinglass.h"
 #include "kernels/spinglass/tempering.h"
+#include "kernels/spinglass/workload.h"
+#include "physics/methods/canonical/rounding.h"
 
 #include <math.h>
 #include <string.h>
@@ -161,7 +161,7 @@ static void excitation(const mb_canonical_model *model, G_GNUC_UNUSED double bet
 
 enum { TOO_FEW_BITS, TOO_FEW_SETS, NO_HOT_END, BLOCKED, TOO_FEW_TRIPS, DOUBTS };
 
-static const mb_doubt doubts[DOUBTS] = {
+static const mb_withholding doubts[DOUBTS] = {
     [TOO_FEW_BITS] = MB_ROUNDING_DOUBT,
     [TOO_FEW_SETS] = {"too few independent samples for an error",
                       "Set problem.walkers to 16 times problem.share or more, in another folder",
@@ -175,8 +175,8 @@ static const mb_doubt doubts[DOUBTS] = {
     [TOO_FEW_TRIPS] = {"too few round trips of the tempering", NULL, true},
 };
 
-static const mb_doubt *doubt(const mb_canonical_model *model, double beta,
-                             const double *observables, const double *errors)
+static const mb_withholding *doubt(const mb_canonical_model *model, double beta,
+                                   const double *observables, const double *errors)
 {
     const mb_spin_rule rule = rule_of(model->problem, beta);
     if (model->disordered && mb_divide_up(model->chains, model->related) < FEWEST_SHARES)
@@ -189,10 +189,10 @@ static const mb_doubt *doubt(const mb_canonical_model *model, double beta,
 }
 
 /* An automatic thermalisation can cheaply go on, so it must hold the round trips itself. */
-static const mb_doubt *strict_doubt(const mb_canonical_model *model, double beta,
-                                    const double *observables, const double *errors)
+static const mb_withholding *strict_doubt(const mb_canonical_model *model, double beta,
+                                          const double *observables, const double *errors)
 {
-    const mb_doubt *found = doubt(model, beta, observables, errors);
+    const mb_withholding *found = doubt(model, beta, observables, errors);
     const bool early = !found && beta > MB_GLASS_WARM && !mb_glass_has_travelled(model, true);
     return early ? &doubts[TOO_FEW_TRIPS] : found;
 }

@@ -40,12 +40,13 @@ static void report_swaps(const mb_canonical_model *model, mb_findings *findings)
 {
     const mb_glass_view view = mb_glass_view_of(model->state);
     const size_t hot_end = mb_glass_hot_end(model->ladder, model->rungs);
-    mb_series *table = mb_findings_series(findings, "swaps", "beta,next_beta,tries,swap_rate");
+    mb_result_table *table =
+        mb_findings_add_table(findings, "swaps", "beta,next_beta,tries,swap_rate");
     double lowest = NAN;
     for (size_t t = 0; t + 1 < model->rungs; t++) {
         double tries = (double)view.tries[t];
         double rate = (double)view.swaps[t] / tries;
-        mb_series_add(table, (double[]){model->ladder[t], model->ladder[t + 1], tries, rate});
+        mb_result_table_add(table, (double[]){model->ladder[t], model->ladder[t + 1], tries, rate});
         lowest = t < hot_end ? lowest : fmin(lowest, rate);
     }
     mb_findings_note(findings, "lowest_swap_rate", lowest);
@@ -54,10 +55,10 @@ static void report_swaps(const mb_canonical_model *model, mb_findings *findings)
 static void report_trips(const mb_canonical_model *model, mb_findings *findings)
 {
     const uint32_t *trips = mb_glass_view_of(model->state).trips;
-    mb_series *table = mb_findings_series(findings, "round_trips", "walker,round_trips");
+    mb_result_table *table = mb_findings_add_table(findings, "round_trips", "walker,round_trips");
     double all = 0;
     for (size_t chain = 0; chain < model->chains; chain++) {
-        mb_series_add(table, (double[]){(double)chain, trips[chain]});
+        mb_result_table_add(table, (double[]){(double)chain, trips[chain]});
         all += trips[chain];
     }
     double steps = (double)model->state->step * (double)(configurations_of(model) * model->chains);

@@ -1,8 +1,8 @@
 /* How well the parallel tempering of a run went. */
-#ifndef MB_GLASS_TEMPERING_H
-#define MB_GLASS_TEMPERING_H
+#ifndef MB_SPINGLASS_TEMPERING_H
+#define MB_SPINGLASS_TEMPERING_H
 
-#include "kernels/checkerboard/canonical.h"
+#include "physics/methods/canonical/canonical.h"
 
 /* Whether the samples have gone between the hot end and the coldest rung often enough: in the
  * whole run, or already before the last series of measurements. */

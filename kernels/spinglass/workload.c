@@ -1,9 +1,9 @@
 /* The workload's settings, floors and table of functions. */
-#include "kernels/checkerboard/canonical.h"
-#include "kernels/common/host.h"
+#include "kernels/spinglass/workload.h"
+#include "engine/workload/host_helpers.h"
 #include "kernels/floors/floors.h"
 #include "kernels/spinglass/model.h"
-#include "kernels/spinglass/spinglass.h"
+#include "physics/methods/canonical/canonical.h"
 
 #include <inttypes.h>
 
@@ -86,7 +86,7 @@ const mb_workload mb_spinglass = {
     .unit = "flip",
     .source = "kernels/spinglass/kernel.cl",
     .settings = settings,
-    .costs = mb_glass_costs,
+    .tradeoffs = mb_glass_tradeoffs,
     .work = work,
     .check = mb_glass_check,
     .plan = mb_glass_plan,

@@ -1,9 +1,9 @@
 /* What host and device must agree on. The blocks are a stored format: a change alters every chain.
  *
  * A *cell* is 32 consecutive sites of a row, or fewer at its end. It draws these blocks of
- * kernels/checkerboard/sweep_stream.h in each step. */
-#ifndef MB_CLUSTER_FORMAT_H
-#define MB_CLUSTER_FORMAT_H
+ * physics/random/sweep_stream.h in each step. */
+#ifndef MB_SWENDSEN_WANG_FORMAT_H
+#define MB_SWENDSEN_WANG_FORMAT_H
 
 #define MB_LEFT_BLOCKS 0U   /* 8, for the bond of each site (x, y) to (x − 1, y) */
 #define MB_UP_BLOCKS 8U     /* 8, for that to (x, y − 1) */

@@ -4,7 +4,7 @@
  * label. That site is a *node*, whose number is 32 × cell + bit, so nodes are in the order of their
  * sites. */
 
-#include "kernels/checkerboard/group.cl"
+#include "kernels/common/group.cl"
 #include "kernels/swendsen-wang/format.h"
 
 #define ROW_CELLS ((L + 31U) / 32)

@@ -1,11 +1,11 @@
 /* What this folder's files, and its tests, share. */
-#ifndef MB_CLUSTER_MODEL_H
-#define MB_CLUSTER_MODEL_H
+#ifndef MB_SWENDSEN_WANG_MODEL_H
+#define MB_SWENDSEN_WANG_MODEL_H
 
-#include "kernels/checkerboard/lattice.h"
-#include "kernels/checkerboard/states.h"
 #include "kernels/swendsen-wang/format.h"
-#include "kernels/swendsen-wang/swendsen_wang.h"
+#include "kernels/swendsen-wang/workload.h"
+#include "physics/lattice/checkerboard.h"
+#include "physics/methods/canonical/discrete_spins.h"
 
 /* A problem's sizes, per walker. */
 typedef struct {
@@ -30,7 +30,7 @@ static inline uint32_t mb_cluster_sites(const mb_cluster_shape *shape, size_t ce
 typedef struct {
     uint32_t *seed, *threshold;
     uint32_t *spins;   /* by walker, cell and plane */
-    uint32_t *summary; /* as in states.h; only ever an output */
+    uint32_t *summary; /* as in discrete_spins.h; only ever an output */
     uint64_t *steps;   /* of all walkers */
 } mb_cluster_view;
 

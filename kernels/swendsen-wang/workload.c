@@ -1,8 +1,8 @@
 /* What follows from a problem alone: sizes, the state, limits and floors. */
-#include "kernels/checkerboard/discrete.h"
-#include "kernels/common/host.h"
+#include "engine/workload/host_helpers.h"
 #include "kernels/floors/floors.h"
 #include "kernels/swendsen-wang/model.h"
+#include "physics/lattice/thresholds.h"
 
 #include <math.h>
 
@@ -109,7 +109,7 @@ const mb_workload mb_swendsen_wang = {
     .unit = "flip",
     .source = "kernels/swendsen-wang/kernel.cl",
     .settings = settings,
-    .solvers = mb_counted_solvers,
+    .solution_timers = mb_counted_solution_timers,
     .work = work,
     .check = check,
     .plan = mb_cluster_plan,

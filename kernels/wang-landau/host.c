@@ -1,10 +1,10 @@
 /* The walkers on a device: buffers, transfers and launches. Spare lanes walk like any other, in
  * tables that nobody reads. */
-#include "kernels/common/host.h"
-#include "kernels/common/random.h"
+#include "engine/workload/host_helpers.h"
+#include "kernels/families/muca/lattices.h"
 #include "kernels/muca-ising2d/model.h"
-#include "kernels/muca/lattices.h"
 #include "kernels/wang-landau/model.h"
+#include "physics/random/random.h"
 
 /* As in kernel.cl. */
 typedef struct {

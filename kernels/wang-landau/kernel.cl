@@ -1,7 +1,7 @@
 /* Wang-Landau sampling of the 2D Ising model. README.md has the maths. */
 
+#include "kernels/families/muca/convert.cl"
 #include "kernels/muca-ising2d/lattice.cl"
-#include "kernels/muca/convert.cl"
 #include "kernels/wang-landau/logarithm.cl"
 #include "kernels/wang-landau/table.cl"
 
@@ -41,7 +41,7 @@ INLINE void take_step(lattice spins, const stencil *at, tables own, uint increme
     flip(spins, at, accepted);
 }
 
-OUT_OF_LINE void run_item(size_t item, stretch run, uint first_walker, site_source sites,
+OUT_OF_LINE void run_item(size_t item, segment run, uint first_walker, site_source sites,
                           global cell *stored, lattice UNALIASED spins, global intv *places,
                           global uint *ln_g, tables own, global ledger *ledgers, uint increment,
                           uint shift)
@@ -88,7 +88,7 @@ wang_landau(global cell *restrict lattices, global intv *restrict places, global
             global ledger *restrict ledgers, uint first_walker, uint4 counter, uint begin, uint end,
             uint increment, uint shift)
 {
-    const stretch run = {counter, begin, end, 0};
+    const segment run = {counter, begin, end, 0};
     global cell *stored = lattices + first_cell(get_global_id(0));
     ln_g += get_global_id(0) * ITEM_WALKERS * WIDTH;
     DECLARE_LATTICE(spins, stored);

@@ -1,7 +1,7 @@
 /* The integer −ln u of logarithm.h. */
 
 #include "kernels/common/vector.cl"
-#include "kernels/wang-landau/logarithm.h"
+#include "physics/methods/wang-landau/logarithm.h"
 
 typedef VECTOR(short) shortv;
 #define convert_shortv VECTOR(convert_short)

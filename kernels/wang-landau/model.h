@@ -2,8 +2,8 @@
 #ifndef MB_WANG_LANDAU_MODEL_H
 #define MB_WANG_LANDAU_MODEL_H
 
-#include "kernels/wang-landau/public.h"
-#include "kernels/wang-landau/wang_landau.h"
+#include "kernels/wang-landau/workload.h"
+#include "physics/methods/wang-landau/wang_landau.h"
 
 /* The windows of the problem's `window` and `overlap`. */
 mb_windows mb_windows_of(const json_t *problem);
@@ -23,7 +23,7 @@ void mb_wl_spread(const json_t *problem, mb_state *state, uint64_t count);
 int32_t mb_wl_minus_log(uint32_t word);
 
 /* The solver of MB_LN_G_ERROR. */
-bool mb_wl_time_to_error(const mb_task *task, mb_solution *solution, mb_error *error);
+bool mb_wl_time_to_error(const mb_solution_task *task, mb_solution *solution, mb_error *error);
 
 /* The members of mb_workload of the same names. */
 mb_state *mb_wl_typical(const json_t *problem, mb_error *error);

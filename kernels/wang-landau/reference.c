@@ -1,8 +1,8 @@
 /* The chain in plain C, and the check of a device's totals. */
-#include "kernels/common/random.h"
-#include "kernels/common/stream.h"
 #include "kernels/muca-ising2d/model.h"
 #include "kernels/wang-landau/model.h"
+#include "physics/random/random.h"
+#include "physics/random/stream.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -12,7 +12,7 @@ static const mb_wl_model model = {
     .spread = mb_wl_spread,
 };
 
-bool mb_wl_time_to_error(const mb_task *task, mb_solution *solution, mb_error *error)
+bool mb_wl_time_to_error(const mb_solution_task *task, mb_solution *solution, mb_error *error)
 {
     const uint64_t teams = mb_wl_teams(&model, task->problem, task->simulation);
     return mb_ising_time_to_error(&mb_wang_landau_simulation, mb_wl_usual_walkers(teams), teams,

@@ -1,7 +1,7 @@
 /* The workload's settings, what its variants need from a device, and its table of functions. */
+#include "kernels/families/muca/lattices.h"
 #include "kernels/floors/floors.h"
 #include "kernels/muca-ising2d/model.h"
-#include "kernels/muca/lattices.h"
 #include "kernels/wang-landau/model.h"
 
 #include <inttypes.h>
@@ -67,7 +67,7 @@ static size_t floors(const json_t *problem, const mb_device *device, mb_floor *f
     return 2;
 }
 
-static const mb_solver solvers[] = {
+static const mb_solution_timer solution_timers[] = {
     {MB_LN_G_ERROR, mb_wl_time_to_error},
     {0},
 };
@@ -78,7 +78,7 @@ const mb_workload mb_wang_landau = {
     .unit = "flip",
     .source = "kernels/wang-landau/kernel.cl",
     .settings = settings,
-    .solvers = solvers,
+    .solution_timers = solution_timers,
     .check = check,
     .plan = plan,
     .typical = mb_wl_typical,

@@ -1,6 +1,6 @@
 /* What host and device share. It is a stored format: a change alters every chain. */
-#ifndef MB_XY_FORMAT_H
-#define MB_XY_FORMAT_H
+#ifndef MB_XY_HMC_FORMAT_H
+#define MB_XY_HMC_FORMAT_H
 
 /* The blocks of sweep_stream.h. Four successive sites share a cell for their momenta, and a verdict
  * takes the walker's number as its cell. */

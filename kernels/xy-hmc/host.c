@@ -1,5 +1,5 @@
 /* The lattices on a device. */
-#include "kernels/common/host.h"
+#include "engine/workload/host_helpers.h"
 #include "kernels/xy-hmc/model.h"
 
 #include <math.h>

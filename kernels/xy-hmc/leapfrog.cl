@@ -1,7 +1,7 @@
 /* A work-item's share of the parts of a trajectory. */
 
-#include "kernels/checkerboard/sweep_stream.h"
 #include "kernels/xy-hmc/lattice.cl"
+#include "physics/random/sweep_stream.h"
 
 #define TILES_ACROSS (L / TILE_COLUMNS)
 #define TILES (TILES_ACROSS * (ROWS / TILE_ROWS))

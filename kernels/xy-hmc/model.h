@@ -6,13 +6,13 @@
  *     sums          MB_SUMMARY  the int64_t of format.h
  *     outcome       MB_SUMMARY  likewise, of the last trajectory
  *     trajectories  MB_TALLY    of all walkers together */
-#ifndef MB_XY_MODEL_H
-#define MB_XY_MODEL_H
+#ifndef MB_XY_HMC_MODEL_H
+#define MB_XY_HMC_MODEL_H
 
-#include "kernels/checkerboard/lattice.h"
-#include "kernels/common/precision.h"
+#include "engine/workload/precision.h"
 #include "kernels/xy-hmc/format.h"
-#include "kernels/xy-hmc/xy.h"
+#include "kernels/xy-hmc/workload.h"
+#include "physics/lattice/checkerboard.h"
 
 typedef struct {
     size_t L, sites, quads; /* a quad is four sites that share a block of random numbers */

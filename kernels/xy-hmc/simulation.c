@@ -1,6 +1,6 @@
 /* The XY model, for the canonical method. */
-#include "kernels/checkerboard/canonical.h"
 #include "kernels/xy-hmc/model.h"
+#include "physics/methods/canonical/canonical.h"
 
 #include <math.h>
 
@@ -35,7 +35,7 @@ enum {
 };
 
 enum { REJECTING, WOUND, UNBALANCED };
-static const mb_doubt doubts[] = {
+static const mb_withholding doubts[] = {
     [REJECTING] = {"too few trajectories are accepted",
                    "Leave out problem.step_size, simulation.acceptance and "
                    "simulation.thermalisation, in another folder",
@@ -114,8 +114,8 @@ static void derive(const mb_canonical_model *model, double beta, const double *m
     observables[OF_STEP_SIZE] = means[STEP_SIZE];
 }
 
-static const mb_doubt *doubt(G_GNUC_UNUSED const mb_canonical_model *model, double beta,
-                             const double *values, const double *errors)
+static const mb_withholding *doubt(G_GNUC_UNUSED const mb_canonical_model *model, double beta,
+                                   const double *values, const double *errors)
 {
     if (values[OF_ACCEPTANCE] + 2 * errors[OF_ACCEPTANCE] < LOW_ACCEPTANCE)
         return &doubts[REJECTING];
@@ -129,7 +129,7 @@ static const mb_doubt *doubt(G_GNUC_UNUSED const mb_canonical_model *model, doub
 /* The step size is chosen and not measured, so it has no error. */
 static void conclude(G_GNUC_UNUSED const mb_canonical_model *model, mb_findings *findings)
 {
-    const mb_series *thermo = mb_findings_find(findings, "thermo");
+    const mb_result_table *thermo = mb_findings_find(findings, "thermo");
     const size_t columns = g_strv_length(thermo->columns);
     for (size_t cell = 0; cell < thermo->cells->len; cell++)
         if (g_str_equal(thermo->columns[cell % columns], "step_size_error"))

@@ -1,5 +1,5 @@
 /* Holding rounded results against the reference. README.md derives the bounds. */
-#include "kernels/common/host.h"
+#include "engine/workload/host_helpers.h"
 #include "kernels/xy-hmc/model.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* The workload's settings, floors, costs and table of functions. */
-#include "kernels/checkerboard/autocorrelation.h"
 #include "kernels/floors/floors.h"
 #include "kernels/xy-hmc/model.h"
+#include "physics/statistics/autocorrelation.h"
 
 static const mb_setting settings[] = {
     {"L", MB_INTEGER, NULL, 4, 8192, .compiled = true, .help = "side of the lattice"},
@@ -70,7 +70,7 @@ static bool deviation(const mb_workload *workload, mb_queue *queue, const json_t
                         error);
 }
 
-static const mb_cost costs[] = {
+static const mb_tradeoff tradeoffs[] = {
     {"autocorrelation time in leapfrog steps", "leapfrog_steps step_size jitter", autocorrelation},
     {"deviation from the reference", "precision", deviation},
     {0},
@@ -82,7 +82,7 @@ const mb_workload mb_xy_hmc = {
     .unit = "update",
     .source = "kernels/xy-hmc/kernel.cl",
     .settings = settings,
-    .costs = costs,
+    .tradeoffs = tradeoffs,
     .work = work,
     .verified_steps = MB_XY_VERIFIED_STEPS,
     .supported = mb_precision_supported,

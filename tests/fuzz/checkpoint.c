@@ -1,6 +1,6 @@
 /* The input is a checkpoint without its checksum, which is added so that the parser gets past it.
  */
-#include "engine/run/checkpoint.h"
+#include "engine/simulate/checkpoint.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

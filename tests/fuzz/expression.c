@@ -1,4 +1,4 @@
-#include "engine/tune/expression.h"
+#include "engine/base/expression.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,5 +1,5 @@
-#ifndef MB_FUZZ_H
-#define MB_FUZZ_H
+#ifndef MB_FUZZ_FUZZ_H
+#define MB_FUZZ_FUZZ_H
 
 #include "engine/base/text.h"
 

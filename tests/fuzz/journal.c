@@ -1,6 +1,6 @@
 /* A journal is parsed, and then read into jobs as the reports do. */
-#include "engine/tune/journal.h"
-#include "bench/report/results.h"
+#include "engine/tune/records/journal.h"
+#include "bench/report/data/results.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,4 +1,4 @@
-#include "engine/base/rows.h"
+#include "engine/base/table_reader.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>
@@ -7,13 +7,13 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     g_autofree char *text = mb_fuzz_text(bytes, size);
-    g_autoptr(mb_rows) rows =
-        mb_rows_open(text, (mb_table_form){.numeric = true, .decimal_points = size % 2});
+    g_autoptr(mb_table_reader) rows =
+        mb_table_reader_open(text, (mb_table_form){.numeric = true, .decimal_points = size % 2});
     mb_error error = {0};
-    while (mb_rows_next(rows, &error)) {
+    while (mb_table_reader_next(rows, &error)) {
         for (size_t column = 0; column < rows->row.count; column++) {
             double value = 0;
-            mb_fuzz_check(mb_rows_real(rows, column, &value, &error), &error);
+            mb_fuzz_check(mb_table_reader_real(rows, column, &value, &error), &error);
             g_assert(isfinite(value));
         }
     }

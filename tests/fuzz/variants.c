@@ -1,6 +1,6 @@
 #include "bench/config/variants.h"
 #include "engine/base/text.h"
-#include "engine/tune/space.h"
+#include "engine/tune/space/space.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,4 +1,4 @@
-#include "kernels/common/weights_text.h"
+#include "physics/density_of_states/weights_file.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>

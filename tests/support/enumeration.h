@@ -1,6 +1,6 @@
 /* Every state of a tiny Ising lattice, as a check that shares no code with what it checks. */
-#ifndef MB_TEST_ENUMERATION_H
-#define MB_TEST_ENUMERATION_H
+#ifndef MB_SUPPORT_ENUMERATION_H
+#define MB_SUPPORT_ENUMERATION_H
 
 #include <stdint.h>
 

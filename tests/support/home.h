@@ -1,5 +1,5 @@
-#ifndef MB_HOME_H
-#define MB_HOME_H
+#ifndef MB_SUPPORT_HOME_H
+#define MB_SUPPORT_HOME_H
 
 /* Make a temporary folder the working folder, the user's cache and the user's store, until the
  * program ends. Call it first in main, since GLib reads those places only once. */

@@ -1,7 +1,7 @@
 #include "tests/support/ising.h"
 
 #include "bench/config/config.h"
-#include "engine/tune/space.h"
+#include "engine/tune/space/space.h"
 #include "tests/support/testing.h"
 
 static json_t *parse(const char *text)

@@ -1,8 +1,8 @@
 /* Problems and variants of muca-ising2d, written as JSON with single quotes: "{'L': 8}". */
-#ifndef MB_TEST_ISING_H
-#define MB_TEST_ISING_H
+#ifndef MB_SUPPORT_ISING_H
+#define MB_SUPPORT_ISING_H
 
-#include "engine/run/instance.h"
+#include "engine/workload/instance.h"
 #include "kernels/muca-ising2d/model.h"
 
 /* Completed by the defaults. */

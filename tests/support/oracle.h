@@ -1,7 +1,7 @@
 /* The right values of the columns of thermo.csv on small lattices. They share no code with the
  * simulations' chains or their analysis, and hold from β = 10⁻⁶ to 100. */
-#ifndef MB_TEST_ORACLE_H
-#define MB_TEST_ORACLE_H
+#ifndef MB_SUPPORT_ORACLE_H
+#define MB_SUPPORT_ORACLE_H
 
 #include <stdbool.h>
 #include <stddef.h>

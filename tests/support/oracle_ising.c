@@ -1,5 +1,5 @@
 /* Censuses of Ising lattices, counted exactly in integers. */
-#include "kernels/exact/exact.h"
+#include "physics/exact/exact.h"
 #include "tests/support/oracle.h"
 #include "tests/support/torus.h"
 

@@ -1,6 +1,6 @@
 /* A small kernel of a user's, with its config, in the working folder. */
-#ifndef MB_OWN_KERNEL_H
-#define MB_OWN_KERNEL_H
+#ifndef MB_SUPPORT_OWN_KERNEL_H
+#define MB_SUPPORT_OWN_KERNEL_H
 
 #include "bench/config/config.h"
 

@@ -51,12 +51,12 @@ mb_findings *mb_test_potts(const char *problem, const char *settings)
 
 void mb_test_potts_compare(const double *states, size_t L, mb_findings *findings)
 {
-    const mb_series *dos = mb_findings_find(findings, "dos");
-    mb_series *exact = mb_findings_series(findings, "exact_dos", "E,ln_g");
-    for (size_t row = 0; row < mb_series_rows(dos); row++) {
-        double energy = mb_series_row(dos, row)[0];
-        mb_series_add(exact,
-                      (double[]){energy, log(states[(size_t)(energy + 2.0 * (double)(L * L))])});
+    const mb_result_table *dos = mb_findings_find(findings, "dos");
+    mb_result_table *exact = mb_findings_add_table(findings, "exact_dos", "E,ln_g");
+    for (size_t row = 0; row < mb_result_table_rows(dos); row++) {
+        double energy = mb_result_table_row(dos, row)[0];
+        mb_result_table_add(
+            exact, (double[]){energy, log(states[(size_t)(energy + 2.0 * (double)(L * L))])});
     }
 }
 

@@ -1,8 +1,8 @@
 /* For tests of muca-potts2d. */
-#ifndef MB_TEST_POTTS_H
-#define MB_TEST_POTTS_H
+#ifndef MB_SUPPORT_POTTS_H
+#define MB_SUPPORT_POTTS_H
 
-#include "kernels/muca-potts2d/potts.h"
+#include "kernels/muca-potts2d/model.h"
 
 /* The number of states of a tiny lattice with each number of unlike bonds, from 0 to 2N, counted
  * one by one. L = 3 takes any q, and L = 4 up to 3. Release with g_free. */

@@ -1,4 +1,4 @@
-// Appended to a report page by test_names.sh. Uses the page, and leaves what it saw in the DOM.
+// Appended to a report page by test_awkward_names.sh. Uses the page, and leaves what it saw in the DOM.
 addEventListener("load", () => {
   const clickOn = (table, column) => {
     table.tHead.rows[0].cells[column].click();

@@ -2,8 +2,8 @@
 
 #include "bench/config/config.h"
 #include "engine/base/clock.h"
-#include "engine/tune/job.h"
-#include "engine/tune/verify.h"
+#include "engine/tune/job/job.h"
+#include "engine/verify/verify.h"
 #include "tests/support/testing.h"
 
 enum { RAMP_LAUNCHES = 12, FLOOR_STREAMS_PER_UNIT = 2048 };
@@ -30,7 +30,7 @@ static void enter(mb_contest *contest, mb_verifier *verifier, const mb_workload 
                                                    &runner->instance, &error) == MB_STATUS_OK,
               error);
     for (int launch = 0; launch < RAMP_LAUNCHES; launch++) {
-        runner->steps = mb_instance_pace(runner->instance);
+        runner->steps = mb_instance_steps_per_launch(runner->instance);
         assert_ok(mb_instance_launch(runner->instance, runner->steps, NULL, &error), error);
     }
     uint64_t period = (uint64_t)MAX(mb_int(problem, "measure_every"), 1);
@@ -38,14 +38,14 @@ static void enter(mb_contest *contest, mb_verifier *verifier, const mb_workload 
     runner->units = mb_real(problem, "walkers") * (double)mb_workload_work(workload, problem);
 }
 
-static mb_team enter_all(mb_contest *contest, const mb_workload *workload, const json_t *problem,
-                         const json_t *variants)
+static mb_local_devices enter_all(mb_contest *contest, const mb_workload *workload,
+                                  const json_t *problem, const json_t *variants)
 {
     mb_error error = {0};
     json_auto_t *description = mb_variants_read(workload, &error);
     g_autoptr(mb_verifier) verifier = mb_verifier_new(workload, problem, &error);
     assert_ok(description && verifier, error);
-    const mb_team team = {contest->count, json_array_size(variants)};
+    const mb_local_devices team = {contest->count, json_array_size(variants)};
     assert_true(team.count > 0);
     for (size_t i = 0; i < team.count; i++) {
         json_auto_t *knobs = mb_space_complete(description, json_array_get(variants, i));
@@ -54,8 +54,8 @@ static mb_team enter_all(mb_contest *contest, const mb_workload *workload, const
     return team;
 }
 
-mb_team mb_contest_enter(mb_contest *contest, const mb_workload *workload, const json_t *problem,
-                         const json_t *knobs)
+mb_local_devices mb_contest_enter(mb_contest *contest, const mb_workload *workload,
+                                  const json_t *problem, const json_t *knobs)
 {
     json_auto_t *variants = json_pack("[O]", knobs);
     return enter_all(contest, workload, problem, variants);
@@ -79,8 +79,8 @@ static json_t *starts_of(const mb_workload *workload, const json_t *problem)
     return starts;
 }
 
-mb_team mb_contest_enter_starts(mb_contest *contest, const mb_workload *workload,
-                                const json_t *problem, const json_t *changes)
+mb_local_devices mb_contest_enter_starts(mb_contest *contest, const mb_workload *workload,
+                                         const json_t *problem, const json_t *changes)
 {
     json_auto_t *starts = starts_of(workload, problem);
     for (size_t i = 0; changes && i < json_array_size(starts); i++)
@@ -88,8 +88,8 @@ mb_team mb_contest_enter_starts(mb_contest *contest, const mb_workload *workload
     return enter_all(contest, workload, problem, starts);
 }
 
-mb_team mb_contest_enter_floor(mb_contest *contest, const mb_workload *workload,
-                               const json_t *problem)
+mb_local_devices mb_contest_enter_floor(mb_contest *contest, const mb_workload *workload,
+                                        const json_t *problem)
 {
     const mb_device *device = mb_test_device();
     mb_floor floors[MB_MAX_FLOORS];
@@ -97,7 +97,8 @@ mb_team mb_contest_enter_floor(mb_contest *contest, const mb_workload *workload,
     assert_string_equal(floors[0].name, "random");
     json_object_set_new(floors[0].problem, "walkers",
                         json_integer(FLOOR_STREAMS_PER_UNIT * (json_int_t)device->units));
-    mb_team team = mb_contest_enter_starts(contest, floors[0].workload, floors[0].problem, NULL);
+    mb_local_devices team =
+        mb_contest_enter_starts(contest, floors[0].workload, floors[0].problem, NULL);
     for (size_t i = team.first; i < contest->count; i++)
         contest->runners[i].units /= floors[0].scale;
     for (size_t i = 0; i < count; i++)
@@ -122,8 +123,8 @@ static double now(G_GNUC_UNUSED void *context)
 
 void mb_contest_race(mb_contest *contest, double seconds, uint32_t seed)
 {
-    mb_lineup lineup = {{sample, now, contest->runners}, contest->count, contest->series};
-    mb_race(&lineup, 1, seconds, seconds, seed);
+    mb_timed_set set = {{sample, now, contest->runners}, contest->count, contest->series};
+    mb_race(&set, 1, seconds, seconds, seed);
 }
 
 static double median(const mb_samples *series)
@@ -131,7 +132,7 @@ static double median(const mb_samples *series)
     return mb_median(series->ns, series->count).value;
 }
 
-static const mb_samples *fastest(const mb_contest *contest, mb_team team)
+static const mb_samples *fastest(const mb_contest *contest, mb_local_devices team)
 {
     const mb_samples *best = &contest->series[team.first];
     for (size_t i = team.first; i < team.first + team.count; i++)
@@ -140,12 +141,12 @@ static const mb_samples *fastest(const mb_contest *contest, mb_team team)
     return best;
 }
 
-double mb_contest_ns(const mb_contest *contest, mb_team team)
+double mb_contest_ns(const mb_contest *contest, mb_local_devices team)
 {
     return median(fastest(contest, team));
 }
 
-double mb_contest_ratio(const mb_contest *contest, mb_team a, mb_team b)
+double mb_contest_ratio(const mb_contest *contest, mb_local_devices a, mb_local_devices b)
 {
     return mb_relative(fastest(contest, a), fastest(contest, b)).value;
 }

@@ -1,9 +1,9 @@
 /* Racing variants on the test device, in this process, as the tuner races its finalists. */
-#ifndef MB_SIDE_BY_SIDE_H
-#define MB_SIDE_BY_SIDE_H
+#ifndef MB_SUPPORT_SIDE_BY_SIDE_H
+#define MB_SUPPORT_SIDE_BY_SIDE_H
 
-#include "engine/run/instance.h"
-#include "engine/tune/measure.h"
+#include "engine/tune/timing/paired_rounds.h"
+#include "engine/workload/instance.h"
 
 enum { MB_MAX_RUNNERS = 24 };
 
@@ -28,25 +28,25 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_contest, mb_contest_clear)
 /* Runners that were entered together. */
 typedef struct {
     size_t first, count;
-} mb_team;
+} mb_local_devices;
 
 /* Build and verify a variant; fails the test if it is wrong. Knobs left out have their defaults. */
-mb_team mb_contest_enter(mb_contest *contest, const mb_workload *workload, const json_t *problem,
-                         const json_t *knobs);
+mb_local_devices mb_contest_enter(mb_contest *contest, const mb_workload *workload,
+                                  const json_t *problem, const json_t *knobs);
 
 /* The same for each of the device's starting variants, with the knobs in `changes`, or NULL. */
-mb_team mb_contest_enter_starts(mb_contest *contest, const mb_workload *workload,
-                                const json_t *problem, const json_t *changes);
+mb_local_devices mb_contest_enter_starts(mb_contest *contest, const mb_workload *workload,
+                                         const json_t *problem, const json_t *changes);
 
 /* The starts of the problem's random floor, credited in the workload's units. */
-mb_team mb_contest_enter_floor(mb_contest *contest, const mb_workload *workload,
-                               const json_t *problem);
+mb_local_devices mb_contest_enter_floor(mb_contest *contest, const mb_workload *workload,
+                                        const json_t *problem);
 
 void mb_contest_race(mb_contest *contest, double seconds, uint32_t seed);
 
 /* The median time of a team's fastest runner, and the ratio of two teams' such times. */
-double mb_contest_ns(const mb_contest *contest, mb_team team);
-double mb_contest_ratio(const mb_contest *contest, mb_team a, mb_team b);
+double mb_contest_ns(const mb_contest *contest, mb_local_devices team);
+double mb_contest_ratio(const mb_contest *contest, mb_local_devices a, mb_local_devices b);
 
 /* How many times the C reference's rate each core of the device makes, with the first starting
  * variant. The reference advances `state`. Prints the figures. */

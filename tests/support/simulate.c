@@ -1,10 +1,10 @@
 #include "tests/support/simulate.h"
 
 #include "bench/config/config.h"
-#include "engine/tune/space.h"
-#include "kernels/exact/exact.h"
+#include "engine/tune/space/space.h"
 #include "kernels/muca-ising2d/model.h"
-#include "kernels/wang-landau/wang_landau.h"
+#include "kernels/wang-landau/workload.h"
+#include "physics/exact/exact.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
@@ -106,7 +106,7 @@ mb_findings *mb_test_finish(mb_run *run)
     return findings;
 }
 
-static size_t column_of(const mb_series *series, const char *name)
+static size_t column_of(const mb_result_table *series, const char *name)
 {
     size_t column = 0;
     while (series->columns[column] && !g_str_equal(series->columns[column], name))
@@ -118,9 +118,9 @@ static size_t column_of(const mb_series *series, const char *name)
 const double *mb_test_cell(const mb_findings *findings, const char *table, size_t row,
                            const char *column)
 {
-    const mb_series *series = mb_findings_find(findings, table);
-    assert_true(series && row < mb_series_rows(series));
-    return mb_series_row(series, row) + column_of(series, column);
+    const mb_result_table *series = mb_findings_find(findings, table);
+    assert_true(series && row < mb_result_table_rows(series));
+    return mb_result_table_row(series, row) + column_of(series, column);
 }
 
 double mb_test_thermo(const mb_findings *findings, size_t row, const char *column)
@@ -141,29 +141,29 @@ void mb_test_within_errors(const mb_findings *findings, size_t row, const char *
 double mb_test_chi_square(const mb_findings *findings, const char *table, const char *column)
 {
     g_autofree char *exact_table = g_strconcat("exact_", table, NULL);
-    const mb_series *found = mb_findings_find(findings, table);
-    const mb_series *exact = mb_findings_find(findings, exact_table);
-    assert_true(found && exact && mb_series_rows(found) > 0);
+    const mb_result_table *found = mb_findings_find(findings, table);
+    const mb_result_table *exact = mb_findings_find(findings, exact_table);
+    assert_true(found && exact && mb_result_table_rows(found) > 0);
     double sum = 0;
-    for (size_t i = 0; i < mb_series_rows(found); i++) {
-        const double *value = mb_series_row(found, i) + column_of(found, column);
-        double deviation = value[0] - mb_series_row(exact, i)[column_of(exact, column)];
+    for (size_t i = 0; i < mb_result_table_rows(found); i++) {
+        const double *value = mb_result_table_row(found, i) + column_of(found, column);
+        double deviation = value[0] - mb_result_table_row(exact, i)[column_of(exact, column)];
         sum +=
             deviation == 0 ? 0 : pow(deviation / value[1], 2); /* a normalising bin has no error */
     }
-    return sum / (double)mb_series_rows(found);
+    return sum / (double)mb_result_table_rows(found);
 }
 
 void mb_test_withheld(const mb_findings *findings, const char *status)
 {
-    const mb_series *thermo = mb_findings_find(findings, "thermo");
-    assert_true(findings->failure.fault && thermo && mb_series_rows(thermo) > 0);
-    for (size_t row = 0; row < mb_series_rows(thermo); row++) {
-        assert_string_equal(mb_series_status(thermo, row), status);
+    const mb_result_table *thermo = mb_findings_find(findings, "thermo");
+    assert_true(findings->failure.fault && thermo && mb_result_table_rows(thermo) > 0);
+    for (size_t row = 0; row < mb_result_table_rows(thermo); row++) {
+        assert_string_equal(mb_result_table_status(thermo, row), status);
         for (size_t column = 1; thermo->columns[column]; column++)
-            assert_true(isnan(mb_series_row(thermo, row)[column]));
+            assert_true(isnan(mb_result_table_row(thermo, row)[column]));
     }
-    const mb_series *dos = mb_findings_find(findings, "dos");
-    for (size_t row = 0; dos && row < mb_series_rows(dos); row++)
-        assert_true(isnan(mb_series_row(dos, row)[1]));
+    const mb_result_table *dos = mb_findings_find(findings, "dos");
+    for (size_t row = 0; dos && row < mb_result_table_rows(dos); row++)
+        assert_true(isnan(mb_result_table_row(dos, row)[1]));
 }

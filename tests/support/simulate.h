@@ -1,8 +1,8 @@
 /* Simulations in the test's own process, on a starting variant, with nothing tuned. */
-#ifndef MB_TEST_SIMULATE_H
-#define MB_TEST_SIMULATE_H
+#ifndef MB_SUPPORT_SIMULATE_H
+#define MB_SUPPORT_SIMULATE_H
 
-#include "engine/run/run.h"
+#include "engine/simulate/run.h"
 
 /* A run from two objects in JSON, such as "{'L': 8}", in which single quotes stand for double ones.
  * What they leave out has its default. */

@@ -1,6 +1,6 @@
 /* cmocka, and what most test programs need beside it. */
-#ifndef MB_TESTING_H
-#define MB_TESTING_H
+#ifndef MB_SUPPORT_TESTING_H
+#define MB_SUPPORT_TESTING_H
 
 #include "engine/device/queue.h"
 

@@ -1,8 +1,8 @@
 /* For tests of the floating-point workloads' tolerances. */
-#ifndef MB_TEST_TOLERANCE_H
-#define MB_TEST_TOLERANCE_H
+#ifndef MB_SUPPORT_TOLERANCE_H
+#define MB_SUPPORT_TOLERANCE_H
 
-#include "engine/workload.h"
+#include "engine/workload/workload.h"
 #include "tests/support/testing.h"
 
 enum { ROLES = MB_LATTICE | MB_SUMMARY | MB_TALLY };

@@ -1,7 +1,7 @@
 /* Periodic lattices of up to 16 sites, on which a set of sites or of bonds is one word. Their
  * symmetries shorten the enumerations of oracle.h. */
-#ifndef MB_TEST_TORUS_H
-#define MB_TEST_TORUS_H
+#ifndef MB_SUPPORT_TORUS_H
+#define MB_SUPPORT_TORUS_H
 
 #include <glib.h>
 #include <stdint.h>

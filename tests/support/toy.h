@@ -3,10 +3,10 @@
  * Settings: `size` (words per walker) and `walkers`. Knobs: `work_group` and `lanes`, whose product
  * is the width, and `table`, whose value "huge" every device declines. Its kernel is named "toy".
  */
-#ifndef MB_TOY_H
-#define MB_TOY_H
+#ifndef MB_SUPPORT_TOY_H
+#define MB_SUPPORT_TOY_H
 
-#include "engine/workload.h"
+#include "engine/workload/workload.h"
 
 typedef enum {
     MB_TOY_SOUND,

@@ -1,0 +1,24 @@
+/* A lock between nodes that needs no locks of the file system: a file that only one process can
+ * create, and in which its holder keeps a heartbeat. docs/files.md has the rules. */
+#ifndef MB_FOLDERS_LEASE_H
+#define MB_FOLDERS_LEASE_H
+
+#include "engine/base/error.h"
+
+/* The names of all leases' files start with this. */
+#define MB_LEASE_PREFIX ".muca-bench.lease-"
+
+typedef struct mb_lease mb_lease;
+
+/* NULL with errno set, to EBUSY if another holds the folder's lease of this name. With `take_over`,
+ * a holder that has died does not count; finding that out may take half a minute. */
+mb_lease *mb_lease_acquire(const char *folder, const char *name, bool take_over);
+void mb_lease_release(mb_lease *lease);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_lease, mb_lease_release)
+
+/* Who hears of a wait for a silent holder, and of a lease that was taken over while this process
+ * was suspended. `lost` is called from any thread. Nobody does, until this is called. */
+typedef void mb_lease_listener(const char *sentence);
+void mb_lease_listen(mb_lease_listener *waiting, mb_lease_listener *lost);
+
+#endif

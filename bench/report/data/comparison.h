@@ -1,0 +1,26 @@
+/* What two sets of jobs share, and how their times compare. */
+#ifndef MB_DATA_COMPARISON_H
+#define MB_DATA_COMPARISON_H
+
+#include "bench/report/data/results.h"
+
+typedef struct {
+    const mb_job *a, *b;
+    /* Between runs: the 95% half-width of a ratio, as a fraction. */
+    double noise, baseline_noise;
+} mb_pairing;
+
+/* An array of mb_pairing: jobs with the same problem, but for walkers and seed, or the same L and
+ * method if one is cudamuca's. A device is set against itself where both sides have it, and
+ * otherwise against each device that only the other side has. `noise` is NaN to estimate it. */
+GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise);
+
+/* The time of the candidate b over that of a, each as mb_time_against gives it. */
+mb_estimate mb_ratio_between_runs(const json_t *a, const json_t *b, double noise);
+
+/* Add to `lines`, an array of strings, each thing that differs. */
+void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines);
+
+bool mb_is_cudamuca(const mb_job *job);
+
+#endif

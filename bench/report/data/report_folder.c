@@ -1,0 +1,146 @@
+#include "bench/report/data/report_folder.h"
+
+#include "bench/folders/folder.h"
+#include "engine/base/files.h"
+#include "engine/base/lists.h"
+#include "engine/tune/records/journal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_PAGE = 1 << 28 };
+
+/* Absolute, and without links if it exists. */
+static char *resolved(const char *path)
+{
+    char *real = realpath(path, NULL);
+    char *full = mb_absolute_path(real ? real : path, NULL);
+    free(real);
+    return full;
+}
+
+char *mb_run_identity(const char *folder, const char *file, const json_t *mark)
+{
+    (void)g_mkdir_with_parents(folder, 0777); /* writing reports the cause */
+    g_autofree char *from = resolved(folder);
+    g_autofree char *parent = g_path_get_dirname(file);
+    g_autofree char *home = resolved(parent);
+    g_autofree char *name = g_path_get_basename(file);
+    g_autofree char *to = g_build_filename(home, name, NULL);
+    g_autofree char *way = mb_relative_path(to, from);
+    g_autofree char *text = mb_json_text(mark);
+    return g_strconcat(way, "\n", text, "\n", NULL);
+}
+
+bool mb_report_folder_check(const char *folder, const char *file, mb_error *error)
+{
+    const char *marker = mb_folder_run(folder);
+    g_autofree char *own = marker ? g_build_filename(folder, marker, NULL) : NULL;
+    return !own || (file && mb_same_file(own, file)) ||
+           mb_refuse(error,
+                     "%s holds a run of its own, which must not be mixed with another. Give --out "
+                     "another folder",
+                     folder);
+}
+
+static char *file_of(const mb_origin *origin)
+{
+    return g_file_test(origin->path, G_FILE_TEST_IS_DIR)
+               ? g_build_filename(origin->path, MB_JOURNAL_FILE, NULL)
+               : g_strdup(origin->path);
+}
+
+mb_output *mb_report_folder_open(const char *folder, const char *kind, const mb_results *results,
+                                 const mb_results *others, mb_error *error)
+{
+    g_autoptr(GPtrArray) origins = g_ptr_array_new();
+    mb_add_all(origins, results->origins);
+    if (others)
+        mb_add_all(origins, others->origins);
+    g_autoptr(GString) runs = g_string_new("");
+    bool welcome = false;
+    for (guint i = 0; i < origins->len; i++) {
+        const mb_origin *origin = origins->pdata[i];
+        g_autofree char *file = file_of(origin);
+        /* The store, which is no file, has the winners of every run. */
+        welcome |=
+            !g_file_test(file, G_FILE_TEST_EXISTS) || mb_report_folder_check(folder, file, NULL);
+        bool journal = json_object_get(origin->header, "format");
+        g_autofree char *run =
+            mb_run_identity(folder, file, journal ? origin->header : origin->records);
+        g_string_append(runs, run);
+    }
+    welcome &= origins->len == 1 || !g_str_equal(kind, MB_REPORT_KIND);
+    return welcome || mb_report_folder_check(folder, NULL, error)
+               ? mb_output_open_in_turn(folder, kind, runs->str, mb_standard_error, error)
+               : NULL;
+}
+
+/* `suffixes` are parted by spaces. */
+static bool discard_forms(mb_output *output, const char *stem, const char *suffixes,
+                          mb_error *error)
+{
+    g_auto(GStrv) all = g_strsplit(suffixes, " ", -1);
+    for (char **suffix = all; *suffix; suffix++) {
+        g_autofree char *name = g_strconcat(stem, ".", *suffix, NULL);
+        if (!mb_output_discard(output, name, error))
+            return false;
+    }
+    return true;
+}
+
+/* The folder's page if it is one of ours, or NULL. */
+static char *read_page(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, MB_PAGE_FILE, NULL);
+    g_autofree char *page = mb_read_regular_file(path, LARGEST_PAGE, NULL, NULL);
+    bool ours = page && strstr(page, "<meta name=\"generator\" content=\"muca-bench");
+    return ours ? g_steal_pointer(&page) : NULL;
+}
+
+bool mb_report_folder_check_vacant(const char *folder, mb_error *error)
+{
+    if (!mb_report_folder_check(folder, NULL, error))
+        return false;
+    g_autofree char *page = read_page(folder);
+    return !page || mb_refuse(error,
+                              "%s holds another run's report, which must not be mixed with this "
+                              "run. Give --out another folder",
+                              folder);
+}
+
+/* A report that no manifest lists is known by its page, which names its figures. */
+static bool discard_unlisted_report(mb_output *output, mb_error *error)
+{
+    static const char *const tables[] = {"summary",    "thermo",  "ranking",  "settings",
+                                         "phases",     "floors",  "failures", "candidates",
+                                         "held-fixed", "devices", "scaling"};
+    g_autofree char *page = read_page(mb_output_folder(output));
+    if (!page)
+        return true;
+    g_autoptr(GRegex) script =
+        g_regex_new("<code>(figures/[\\w-]+)\\.gp</code>", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (bool found = g_regex_match(script, page, 0, &match); found;
+         found = g_match_info_next(match, NULL)) {
+        g_autofree char *stem = g_match_info_fetch(match, 1);
+        if (!discard_forms(output, stem, "gp csv svg pdf png", error))
+            return false;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autofree char *stem = g_strconcat("tables/", tables[i], NULL);
+        if (!discard_forms(output, stem, "csv md tex", error))
+            return false;
+    }
+    bool of_tuning = strstr(page, "measurements.csv has every trial");
+    return (!of_tuning || (mb_output_discard(output, "best.csv", error) &&
+                           mb_output_discard(output, "measurements.csv", error) &&
+                           mb_output_discard(output, "floor-measurements.csv", error))) &&
+           mb_output_discard(output, MB_PAGE_FILE, error);
+}
+
+bool mb_report_folder_discard_report(mb_output *output, mb_error *error)
+{
+    return (mb_output_lists(output, MB_PAGE_FILE) || discard_unlisted_report(output, error)) &&
+           mb_output_discard_kind(output, MB_REPORT_KIND, error);
+}

@@ -1,0 +1,223 @@
+/* The figures of the winners against the lattice size: ranking, scaling and floor. */
+#include "bench/report/figures/plots.h"
+
+#include "bench/report/data/comparable.h"
+#include "bench/report/tables/time_to_solution.h"
+#include "engine/workload/time_to_solution.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { SERIES_WITH_ASIDES = 3 }; /* more leave no room for baselines and floors */
+
+#define SIZE_LABEL "lattice size L"
+
+typedef mb_point point_function(const mb_job *job);
+
+static const mb_job *job_at(const GPtrArray *jobs, size_t i)
+{
+    return jobs->pdata[i];
+}
+
+static bool starts_series(const GPtrArray *jobs, size_t i)
+{
+    return i == 0 || strcmp(job_at(jobs, i - 1)->series, job_at(jobs, i)->series) != 0;
+}
+
+/* The number of series among the first `count` jobs. */
+static int count_series(const GPtrArray *jobs, size_t count)
+{
+    int series = 0;
+    for (size_t i = 0; i < count; i++)
+        series += starts_series(jobs, i);
+    return series;
+}
+
+static bool one_device(const GPtrArray *jobs)
+{
+    for (size_t i = 1; i < jobs->len; i++)
+        if (strcmp(job_at(jobs, i)->device_name, job_at(jobs, 0)->device_name) != 0)
+            return false;
+    return true;
+}
+
+/* "2 cores, 256 to 1024 walkers", for the jobs that ran on this job's device. */
+static void append_resources(GString *note, const GPtrArray *jobs, const mb_job *job)
+{
+    int64_t fewest = INT64_MAX, most = 0;
+    for (size_t i = 0; i < jobs->len; i++) {
+        const int64_t walkers = mb_int(job_at(jobs, i)->winner, "walkers");
+        if (walkers > 0 && strcmp(job_at(jobs, i)->device_name, job->device_name) == 0) {
+            fewest = MIN(fewest, walkers);
+            most = MAX(most, walkers);
+        }
+    }
+    g_autofree char *units = mb_job_units(job);
+    g_string_append_printf(note, "%s%s", units, *units && most ? ", " : "");
+    if (fewest < most)
+        g_string_append_printf(note, "%" PRId64 " to ", fewest);
+    if (most)
+        g_string_append_printf(note, "%" PRId64 " walker%s", most, most > 1 ? "s" : "");
+}
+
+static GPtrArray *jobs_like(const GPtrArray *all, const mb_job *model,
+                            bool (*alike)(const mb_job *, const mb_job *))
+{
+    GPtrArray *jobs = g_ptr_array_new();
+    for (size_t i = 0; i < all->len; i++)
+        if (alike(all->pdata[i], model))
+            g_ptr_array_add(jobs, all->pdata[i]);
+    return jobs;
+}
+
+static bool same_method(const mb_job *a, const mb_job *b)
+{
+    return strcmp(a->workload, b->workload) == 0 && strcmp(a->method, b->method) == 0;
+}
+
+static void append_settings(GString *note, const GPtrArray *jobs)
+{
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *job = job_at(jobs, i);
+        g_autoptr(GPtrArray) alike = jobs_like(jobs, job, same_method);
+        if (alike->pdata[0] != job)
+            continue;
+        g_autofree char *settings = mb_shared_settings(alike);
+        g_string_append_printf(note, "Held%s%s: %s.\n", *job->method ? " for " : "", job->method,
+                               settings);
+    }
+}
+
+static void begin_panel(mb_chart *chart, const GPtrArray *jobs)
+{
+    g_autoptr(GString) note = g_string_new("");
+    append_settings(note, jobs);
+    g_string_append(note, "Each L has its own winner.");
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *job = job_at(jobs, i);
+        if (!job->winner || !g_hash_table_add(seen, job->device_name))
+            continue;
+        g_string_append_printf(note, "\n%s%s", one_device(jobs) ? "Run with" : job->device_name,
+                               one_device(jobs) ? " " : ": ");
+        append_resources(note, jobs, job);
+        const bool summed = job->format_1 && !mb_job_wall_clock(job);
+        g_string_append(note, summed ? "; sums of kernel events." : ".");
+    }
+    const mb_job *first = job_at(jobs, 0);
+    mb_chart_panel(chart,
+                   count_series(jobs, jobs->len) == 1 ? first->series
+                   : one_device(jobs)                 ? first->device_name
+                                                      : "",
+                   note->str);
+}
+
+/* What the series share heads the panel, and the rest goes in the key. */
+static void add_curves(mb_chart *chart, const mb_results *results, const GPtrArray *jobs,
+                       mb_series_kind kind, point_function *point_of)
+{
+    const bool alone = count_series(jobs, jobs->len) == 1;
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_job *job = job_at(jobs, i);
+        guint place = 0;
+        if (starts_series(jobs, i) && g_ptr_array_find(results->jobs, job, &place))
+            mb_chart_series(chart,
+                            alone                                     ? "winner"
+                            : one_device(jobs) && *mb_job_method(job) ? mb_job_method(job)
+                                                                      : job->series,
+                            kind, count_series(results->jobs, place + 1));
+        mb_chart_point(chart, point_of(job));
+    }
+}
+
+static mb_point winner_time(const mb_job *job)
+{
+    return (mb_point){(double)job->L, mb_candidate_time(job->winner), job, job->winner};
+}
+
+static mb_point baseline_time(const mb_job *job)
+{
+    return (mb_point){(double)job->L, mb_candidate_time(job->baseline), job, job->baseline};
+}
+
+static mb_point floor_time(const mb_job *job)
+{
+    if (!job->floors->len)
+        return (mb_point){0};
+    return (mb_point){(double)job->L, g_array_index(job->floors, mb_measured_floor, 0).ns, job,
+                      NULL};
+}
+
+static mb_point over_floor(const mb_job *job)
+{
+    return (mb_point){(double)job->L, mb_job_over_floor(job), job, job->winner};
+}
+
+static mb_point solution_time(const mb_job *job)
+{
+    return (mb_point){(double)job->L, mb_job_solution(job), job, job->winner};
+}
+
+static bool plot_scaling(mb_plots *plots, const GPtrArray *jobs, int number, mb_error *error)
+{
+    g_autoptr(mb_chart) chart = mb_time_chart(MB_CURVES, job_at(jobs, 0)->unit, "L", SIZE_LABEL);
+    begin_panel(chart, jobs);
+    add_curves(chart, plots->results, jobs, MB_MAIN_SERIES, winner_time);
+    if (count_series(jobs, jobs->len) <= SERIES_WITH_ASIDES) {
+        add_curves(chart, plots->results, jobs, MB_BASELINE_SERIES, baseline_time);
+        add_curves(chart, plots->results, jobs, MB_FLOOR_SERIES, floor_time);
+    }
+    return mb_plots_add(plots, chart, (mb_plot_name){"scaling", number, 1},
+                        "The fastest verified variant at each lattice size.", jobs, error);
+}
+
+static bool plot_floor(mb_plots *plots, mb_error *error)
+{
+    const GPtrArray *jobs = plots->results->jobs;
+    g_autoptr(mb_chart) chart =
+        mb_chart_new(MB_CURVES, "L", SIZE_LABEL, "over_floor", "time of winner / floor");
+    mb_chart_mark_one(chart);
+    begin_panel(chart, jobs);
+    add_curves(chart, plots->results, jobs, MB_MAIN_SERIES, over_floor);
+    return mb_plots_add(plots, chart, (mb_plot_name){"floor", 1, 1},
+                        "The winner's time over that of the floor that binds. Only a variant that "
+                        "skips a part of the floor's work can go below 1.",
+                        jobs, error);
+}
+
+static bool plot_ranking(mb_plots *plots, const mb_job *goal, int number, mb_error *error)
+{
+    g_autoptr(GPtrArray) jobs = jobs_like(plots->results->jobs, goal, mb_same_goal);
+    bool whole = false;
+    for (size_t i = 0; i < jobs->len; i++)
+        whole |= mb_job_solved_whole(job_at(jobs, i));
+    g_autofree char *name = mb_job_goal(goal);
+    const bool repeats =
+        mb_is(json_object_get(goal->record, "method"), "goal", MB_INDEPENDENT_SAMPLE);
+    g_autofree char *label = g_strconcat(repeats ? "seconds per " : "seconds to ", name,
+                                         whole ? ", wall clock" : "", NULL);
+    g_autoptr(mb_chart) chart = mb_chart_new(MB_CURVES, "L", SIZE_LABEL, "seconds", label);
+    begin_panel(chart, jobs);
+    add_curves(chart, plots->results, jobs, MB_MAIN_SERIES, solution_time);
+    return mb_plots_add(plots, chart, (mb_plot_name){"ranking", number, 1},
+                        "Each method's time to solution, with its fastest verified variant.", jobs,
+                        error);
+}
+
+bool mb_plot_sizes(mb_plots *plots, mb_error *error)
+{
+    const mb_results *results = plots->results;
+    g_autoptr(GPtrArray) goals = mb_goals(results);
+    for (guint i = 0; i < goals->len; i++)
+        if (!plot_ranking(plots, goals->pdata[i], (int)i + 1, error))
+            return false;
+    int number = 0;
+    for (size_t i = 0; i < results->jobs->len; i++) {
+        g_autoptr(GPtrArray) jobs =
+            jobs_like(results->jobs, job_at(results->jobs, i), mb_same_unit);
+        if (jobs->pdata[0] == results->jobs->pdata[i] &&
+            !plot_scaling(plots, jobs, ++number, error))
+            return false;
+    }
+    return !results->jobs->len || plot_floor(plots, error);
+}

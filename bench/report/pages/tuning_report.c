@@ -1,0 +1,342 @@
+#include "bench/report/pages/tuning_report.h"
+
+#include "bench/report/data/experiment.h"
+#include "bench/report/data/report_folder.h"
+#include "bench/report/figures/plots.h"
+#include "bench/report/pages/methodology.h"
+#include "bench/report/pages/page.h"
+#include "bench/report/pages/verdict.h"
+#include "bench/report/tables/tables.h"
+#include "bench/report/tables/time_to_solution.h"
+#include "bench/text/escape.h"
+#include "bench/text/prose.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A browser sorts this many rows at once. */
+enum { RANKED_ROWS = 3000 };
+
+typedef struct {
+    const mb_results *results;
+    mb_table *summary, *solutions, *settings, *phases, *floors, *failures, *ranking, *devices;
+    GPtrArray *by_device, *contests, *cautions; /* contests are sentences about methods */
+} contents;
+
+static void clear_contents(contents *all)
+{
+    mb_table_free(all->summary);
+    mb_table_free(all->solutions);
+    mb_table_free(all->settings);
+    mb_table_free(all->phases);
+    mb_table_free(all->floors);
+    mb_table_free(all->failures);
+    mb_table_free(all->ranking);
+    mb_table_free(all->devices);
+    g_ptr_array_unref(all->by_device);
+    g_ptr_array_unref(all->contests);
+    g_ptr_array_unref(all->cautions);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(contents, clear_contents)
+
+static bool write_tables(const contents *all, mb_output *output, mb_error *error)
+{
+    const mb_results *results = all->results;
+    g_autoptr(mb_table) summary = mb_summary_table(results, true);
+    g_autoptr(mb_table) best = mb_best_table(results);
+    g_autoptr(mb_table) measurements = mb_measurements_table(results->jobs, results->unit);
+    g_autoptr(mb_table) floors = mb_measurements_table(results->floor_jobs, "unit");
+    return mb_table_write(best, MB_CSV, output, "best.csv", error) &&
+           mb_table_write(measurements, MB_CSV, output, "measurements.csv", error) &&
+           mb_table_write(floors, MB_CSV, output, "floor-measurements.csv", error) &&
+           mb_table_publish(summary, output, "summary", error) &&
+           (!mb_table_rows(all->solutions) ||
+            mb_table_publish(all->solutions, output, "ranking", error)) &&
+           (!mb_table_rows(all->settings) ||
+            mb_table_publish(all->settings, output, "settings", error)) &&
+           (!mb_table_rows(all->phases) ||
+            mb_table_publish(all->phases, output, "phases", error)) &&
+           mb_table_publish(all->floors, output, "floors", error) &&
+           mb_table_publish(all->failures, output, "failures", error) &&
+           mb_table_publish(all->ranking, output, "candidates", error) &&
+           mb_table_publish(all->devices, output, "devices", error);
+}
+
+typedef struct {
+    const contents *all;
+    mb_output *output;
+    mb_error error;
+} table_task;
+
+static void *write_tables_aside(void *pointer)
+{
+    table_task *task = pointer;
+    return write_tables(task->all, task->output, &task->error) ? task : NULL;
+}
+
+G_GNUC_PRINTF(2, 3) static void add_line(GString *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    mb_escape_line(out, line);
+    g_string_append_c(out, '\n');
+}
+
+static void add_tie(GString *out, const json_t *winner, const json_t *tie)
+{
+    json_auto_t *changes = mb_changed_knobs(tie, winner);
+    g_autofree char *text = mb_assignments(changes, NULL);
+    add_line(out, "  ties with %s", text);
+}
+
+/* How to launch each winner. */
+static GString *launches(const mb_results *results)
+{
+    GString *text = g_string_new("");
+    for (size_t i = 0; i < results->jobs->len; i++) {
+        const mb_job *job = results->jobs->pdata[i];
+        if (!job->winner)
+            continue;
+        g_autofree char *title = mb_job_title(job);
+        g_string_append(text, text->len ? "\n" : "");
+        const json_t *shape = json_object_get(job->winner, "shape");
+        g_autofree char *global =
+            mb_launch_size(shape, "global", mb_int(job->winner, "global"), "×");
+        g_autofree char *local = mb_launch_size(shape, "local", mb_int(job->winner, "local"), "×");
+        add_line(text, "%s: global size %s, local size %s", title, global,
+                 mb_int(job->winner, "local") ? local : "left to the driver");
+        g_autofree char *knobs = mb_candidate_knobs(job->winner, NULL);
+        add_line(text, "  %s", knobs);
+        add_line(text, "  %s", mb_text(job->winner, "options"));
+        if (mb_int(job->verdict, "saturation") > 0)
+            add_line(text, "  saturated from %" PRId64 " walker%s",
+                     mb_int(job->verdict, "saturation"),
+                     mb_int(job->verdict, "saturation") > 1 ? "s" : "");
+        for (size_t j = 0; j < job->ties->len; j++)
+            add_tie(text, job->winner, job->ties->pdata[j]);
+    }
+    return text;
+}
+
+static char *verdict_heading(const mb_device_jobs *device_jobs)
+{
+    g_autofree char *title = mb_device_jobs_title(device_jobs);
+    return g_strconcat(device_jobs->first->workload, " on ", title, NULL);
+}
+
+static void print_paragraphs(GString *text, const GPtrArray *paragraphs)
+{
+    for (size_t i = 0; i < paragraphs->len; i++) {
+        mb_append_wrapped(text, paragraphs->pdata[i]);
+        g_string_append_c(text, '\n');
+    }
+}
+
+static void print_table(GString *text, const char *heading, const mb_table *table)
+{
+    if (!mb_table_rows(table))
+        return;
+    g_string_append_printf(text, "%s:\n\n", heading);
+    mb_table_append_fitted(table, text);
+    g_string_append_c(text, '\n');
+}
+
+static void print_winners(const contents *all)
+{
+    g_autoptr(GString) text = g_string_new("");
+    print_paragraphs(text, all->contests);
+    print_table(text, "Methods by time to solution", all->solutions);
+    for (size_t i = 0; i < all->by_device->len; i++) {
+        g_autofree char *heading = verdict_heading(all->by_device->pdata[i]);
+        g_autoptr(GPtrArray) verdict = mb_verdict(all->by_device->pdata[i]);
+        g_ptr_array_insert(verdict, 0, g_strconcat(heading, ":", NULL));
+        print_paragraphs(text, verdict);
+    }
+    print_table(text, "The winners, with their speed-up over the baseline", all->summary);
+    print_table(text, "Speed against the problem's settings", all->settings);
+    print_table(text, "The winners' time by phase", all->phases);
+    for (size_t i = 0; i < all->cautions->len; i++) {
+        g_autofree char *warning = g_strconcat("Warning: ", all->cautions->pdata[i], NULL);
+        mb_append_wrapped(text, warning);
+    }
+    g_string_append(text, all->cautions->len ? "\n" : "");
+    g_string_append(
+        text, "For launch sizes and build options, run `muca-bench best` on the result folder.\n");
+    fputs(text->str, stdout);
+}
+
+static void add_recommendation(mb_page *page, const contents *all)
+{
+    mb_page_section(page, "Recommendation");
+    for (size_t i = 0; i < all->by_device->len; i++) {
+        g_autofree char *heading = verdict_heading(all->by_device->pdata[i]);
+        g_autoptr(GPtrArray) verdict = mb_verdict(all->by_device->pdata[i]);
+        mb_page_subheading(page, heading);
+        for (size_t j = 0; j < verdict->len; j++)
+            mb_page_paragraph(page, "%s", (const char *)verdict->pdata[j]);
+    }
+    mb_page_subheading(page, "The winners");
+    mb_page_paragraph(page,
+                      "The fastest verified variant for each device and problem. The speed-up "
+                      "is over the plain layout, the baseline. Ties are finalists that the "
+                      "measurement cannot tell from the winner.");
+    mb_page_table(page, all->summary);
+    for (size_t i = 0; i < all->cautions->len; i++)
+        mb_page_warning(page, "%s", (const char *)all->cautions->pdata[i]);
+    if (mb_table_rows(all->settings)) {
+        mb_page_subheading(page, "Speed against the problem's settings");
+        mb_page_table(page, all->settings);
+    }
+    if (mb_table_rows(all->phases)) {
+        mb_page_subheading(page, "Time by phase");
+        mb_page_table(page, all->phases);
+    }
+}
+
+/* `topics` ends with NULL. */
+static void add_figures(mb_page *page, const mb_plots *plots, const char *const *topics)
+{
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    for (; *topics; topics++) {
+        size_t shown = 0;
+        for (size_t i = 0; i < plots->made->len; i++) {
+            const mb_plot *plot = plots->made->pdata[i];
+            if (strcmp(plot->topic, *topics) != 0)
+                continue;
+            mb_page_figure(page, plots->figures, plot->name, plot->caption);
+            shown++;
+        }
+        if (!shown)
+            g_ptr_array_add(missing, (char *)*topics);
+    }
+    g_autoptr(GString) text = g_string_new("");
+    mb_append_sentence(text, "Nothing was measured for these figures: ", missing);
+    if (missing->len)
+        mb_page_paragraph(page, "%s", text->str);
+}
+
+static void add_ranking(mb_page *page, const contents *all, const mb_plots *plots)
+{
+    if (!mb_table_rows(all->solutions))
+        return;
+    mb_page_section(page, "Methods by time to solution");
+    for (size_t i = 0; i < all->contests->len; i++)
+        mb_page_paragraph(page, "%s", (const char *)all->contests->pdata[i]);
+    add_figures(page, plots, (const char *[]){"ranking", NULL});
+    mb_page_paragraph(page, "Methods share a rank where the measurement cannot tell them apart. "
+                            "Where a time is missing, a warning below says why.");
+    mb_page_table(page, all->solutions);
+}
+
+static void add_rows(mb_page *page, const mb_table *table)
+{
+    if (mb_table_rows(table))
+        mb_page_table(page, table);
+}
+
+static void add_evidence(mb_page *page, const contents *all, const mb_plots *plots)
+{
+    mb_page_section(page, "Knobs");
+    add_figures(page, plots, (const char *[]){"knobs", "pairs", "sweep", NULL});
+    if (plots->unshown)
+        mb_page_warning(page,
+                        "The figures of walkers, knobs and search leave out %zu of the "
+                        "problems. Report fewer folders at a time to see them.",
+                        plots->unshown);
+    mb_page_section(page, "Scaling");
+    add_figures(page, plots, (const char *[]){"scaling", "walkers", NULL});
+    mb_page_section(page, "Distance from the floor");
+    add_figures(page, plots, (const char *[]){"floor", NULL});
+    add_rows(page, all->floors);
+    mb_page_section(page, "Search");
+    add_figures(page, plots, (const char *[]){"search", NULL});
+
+    g_autoptr(GString) details = launches(all->results);
+    if (details->len) {
+        mb_page_section(page, "Launch sizes and build options");
+        mb_page_code(page, details->str);
+    }
+
+    mb_page_section(page, "Failures");
+    mb_page_paragraph(page, "%s",
+                      mb_table_rows(all->failures)
+                          ? "By cause. A declined variant is one that the device cannot run."
+                          : "Every candidate was verified and timed.");
+    add_rows(page, all->failures);
+
+    mb_page_section(page, "Candidates");
+    mb_page_paragraph(page,
+                      "The fastest variants of each device and problem, up to %d in all; "
+                      "measurements.csv has every trial. Only those of the final phase have an "
+                      "interval: the others are rough screening times. Click a heading to sort.",
+                      RANKED_ROWS);
+    mb_page_table(page, all->ranking);
+}
+
+static bool write_page(const contents *all, const mb_plots *plots, mb_output *output,
+                       mb_error *error)
+{
+    const GPtrArray *origins = all->results->origins;
+    g_autoptr(GString) title = g_string_new("muca-bench");
+    for (size_t i = 0; i < origins->len; i++)
+        g_string_append_printf(title, "%s %s", i ? "," : ":",
+                               mb_text(((mb_origin *)origins->pdata[i])->header, "config_name"));
+    g_autoptr(mb_page) page = mb_page_new(title->str);
+    add_ranking(page, all, plots);
+    add_recommendation(page, all);
+    add_evidence(page, all, plots);
+    mb_page_section(page, "Method");
+    for (size_t i = 0; i < origins->len; i++) {
+        g_autofree char *method = mb_methodology_paragraph(all->results, origins->pdata[i]);
+        mb_page_paragraph(page, "%s", method);
+    }
+    mb_page_table(page, all->devices);
+    return mb_page_write(page, output, error);
+}
+
+bool mb_report(const mb_results *results, const char *folder, int columns, mb_error *error)
+{
+    g_autoptr(mb_output) output =
+        mb_report_folder_open(folder, MB_REPORT_KIND, results, NULL, error);
+    if (!output)
+        return false;
+    g_auto(contents) all = {
+        .results = results,
+        .summary = mb_summary_table(results, false),
+        .solutions = mb_solutions_table(results),
+        .settings = mb_settings_table(results),
+        .phases = mb_phases_table(results),
+        .floors = mb_floors_table(results),
+        .failures = mb_failures_table(results),
+        .ranking = mb_ranking_table(results, RANKED_ROWS),
+        .devices = mb_devices_table(results),
+        .by_device = mb_jobs_by_device(results, SIZE_MAX),
+        .contests = g_ptr_array_new_with_free_func(g_free),
+        .cautions = mb_cautions(results),
+    };
+    mb_solutions_verdict(results, all.contests);
+    print_winners(&all); /* first, so that a full disk cannot withhold them */
+    if (!mb_report_folder_discard_report(output, error))
+        return false;
+    /* For a large journal, tables and figures each take seconds. Both only read the results. */
+    table_task task = {&all, output, {0}};
+    GThread *tables = g_thread_new("tables", write_tables_aside, &task);
+    g_autoptr(mb_plots) plots = mb_plots_draw(results, output, columns, error);
+    if (!g_thread_join(tables))
+        return mb_fail(error, "%s", task.error.text);
+    if (!plots || !mb_table_publish(plots->held, output, "held-fixed", error) ||
+        !write_page(&all, plots, output, error))
+        return false;
+    mb_notice("tables and figures are in %s; open report.html there", folder);
+    return true;
+}
+
+bool mb_report_run(const char *folder, mb_error *error)
+{
+    g_autoptr(mb_results) results = mb_results_read((const char *[]){folder, NULL}, error);
+    return results && mb_report(results, folder, 0, error);
+}

@@ -1,0 +1,71 @@
+#include "bench/session/resumed_settings.h"
+
+#include "bench/config/settings.h"
+
+#include <stdio.h>
+
+/* The text of the value that a setting is to take, or NULL if it keeps its own. */
+static char *recorded_text(const mb_session *session, const char *section,
+                           const mb_setting *setting, const json_t *values, const json_t *identity)
+{
+    g_autofree char *key = g_strconcat(section, ".", setting->name, NULL);
+    if (mb_run_outgrows(session->run, identity, key))
+        return NULL;
+    const json_t *recorded = json_object_get(identity, key);
+    bool given = mb_node_get(mb_node_get(session->config->document->root, section), setting->name);
+    if (!recorded)
+        return given ? NULL : g_strdup(setting->formerly);
+    /* A checkpoint holds the problem with its automatic values worked out. */
+    bool open = !given || g_str_equal(section, "problem");
+    return open && mb_is(values, setting->name, "auto") && !mb_is(identity, key, "auto")
+               ? mb_json_text(recorded)
+               : NULL;
+}
+
+static bool take_section(const mb_session *session, const char *section, const mb_setting *setting,
+                         json_t *values, const json_t *identity, bool *changed, mb_error *error)
+{
+    for (; setting->name; setting++) {
+        g_autofree char *text = recorded_text(session, section, setting, values, identity);
+        if (!text)
+            continue;
+        const mb_node *node =
+            mb_yaml_node(session->config->document, MB_NODE_TEXT, MB_CHECKPOINT_FILE, 0, text);
+        if (json_object_set_new(values, setting->name, mb_setting_read(setting, node, error)))
+            return false;
+        g_autofree char *key = g_strconcat(section, ".", setting->name, NULL);
+        if (json_equal(json_object_get(values, setting->name),
+                       json_object_get(session->run->kept.identity, key)))
+            continue;
+        fprintf(stderr, "The run goes on with %s=%s, as its checkpoint recorded\n", key, text);
+        *changed = true;
+    }
+    return true;
+}
+
+bool mb_session_adopt_recorded_settings(mb_session *session, mb_error *error)
+{
+    const mb_config *config = session->config;
+    json_auto_t *identity = mb_checkpoint_identity(session->folder->path);
+    if (!mb_is(identity, "workload", config->workload->name))
+        return true;
+    const mb_simulation *simulation = session->run->simulation;
+    json_t *given = json_array_get(config->problems, 0);
+    json_t *settings = json_object_get(config->values, "simulation");
+    bool changed = false;
+    if (!take_section(session, "problem", config->workload->settings, given, identity, &changed,
+                      error) ||
+        !take_section(session, "simulation", simulation->settings, settings, identity, &changed,
+                      error))
+        return false;
+    if (!changed)
+        return true;
+    json_auto_t *problem = simulation->problem(given, settings, error);
+    g_clear_pointer(&session->run, mb_run_free);
+    session->run = problem ? mb_run_new(simulation, problem, settings, error) : NULL;
+    if (!session->run)
+        return mb_config_blame(config, error);
+    if (mb_int(problem, "walkers") < session->rank_devices->len)
+        g_array_set_size(session->rank_devices, (guint)mb_int(problem, "walkers"));
+    return true;
+}

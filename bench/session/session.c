@@ -1,0 +1,414 @@
+#include "bench/session/session.h"
+
+#include "bench/registry/simulations.h"
+#include "bench/session/resumed_settings.h"
+#include "bench/session/stop_signals.h"
+#include "bench/session/variant_choice.h"
+#include "engine/base/clock.h"
+#include "engine/base/signals.h"
+#include "engine/base/text.h"
+#include "engine/simulate/walltime.h"
+
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { START_FILE_LIMIT = 1 << 30, LOG_SECONDS = 30, DEVICES_SHOWN = 8 };
+
+/* Of the time that equal devices work, below which the user hears of it. */
+static const double LEAST_FILL = 0.8;
+
+/* Seconds before the walltime ends, in which the process can still exit. */
+static const double EXIT_SECONDS = 0.15;
+
+/* A deferred tuning is given up if less time than this is left. */
+static const double SECONDS_WORTH_TUNING = 120;
+
+static const json_t *settings_of(const mb_session *session)
+{
+    return json_object_get(session->config->values, "simulation");
+}
+
+static void give_up(void *message)
+{
+    mb_ranks_abort(message);
+}
+
+void mb_session_watch_walltime(mb_session *session, const char *doing)
+{
+    g_clear_pointer(&session->guard, mb_ticker_stop);
+    const double end = doing ? mb_walltime_end(settings_of(session), session->started) : 0;
+    if (!end)
+        return;
+    if (session->sampled)
+        mb_fail(&session->overdue,
+                "stopped by the walltime while %s, with a checkpoint in %s. To go on, repeat the "
+                "command with --resume",
+                doing, session->folder->path);
+    else
+        mb_walltime_too_short(settings_of(session), doing, &session->overdue);
+    session->guard =
+        mb_ticker_start_after(end - EXIT_SECONDS - mb_now(), give_up, session->overdue.text);
+}
+
+void mb_session_clear(mb_session *session)
+{
+    mb_session_watch_walltime(session, NULL);
+    g_free(session->choosing.tuning_command);
+    mb_run_free(session->run);
+    mb_config_free(session->config);
+    mb_folder_release(session->folder);
+    if (session->rank_devices)
+        g_array_unref(session->rank_devices);
+    json_decref(session->knobs);
+    json_decref(session->devices);
+}
+
+/* For an error that starts with a key and a colon. */
+static bool locate(const mb_config *config, mb_error *error)
+{
+    if (error->fault != MB_BAD_INPUT)
+        return false;
+    g_autofree char *key = g_strndup(error->text, strcspn(error->text, ":"));
+    return mb_config_locate(config, key, error);
+}
+
+/* The first setting that has several values, or NULL. */
+static const char *swept_setting(const mb_config *config)
+{
+    const char *name = NULL;
+    json_t *values = NULL;
+    json_object_foreach (json_object_get(config->values, "problem"), name, values)
+        if (json_array_size(values) > 1)
+            return name;
+    return NULL;
+}
+
+static const mb_rank_device *rank_devices_of(const mb_session *session)
+{
+    return &g_array_index(session->rank_devices, mb_rank_device, 0);
+}
+
+static mb_run_spec spec_of(const mb_config *config, const json_t *problem)
+{
+    return (mb_run_spec){config->workload, problem, config->space, config->values};
+}
+
+bool mb_walkers_fit_devices(const mb_config *config, const json_t *problem,
+                            const mb_rank_device *rank_devices, size_t count, mb_error *error)
+{
+    json_auto_t *problems = json_pack("[o]", mb_equal_share(problem, count));
+    mb_config shared = *config;
+    shared.problems = problems;
+    g_autofree size_t *twins = mb_rank_devices_first_identical(rank_devices, count);
+    for (size_t i = 0; i < count; i++) {
+        if (twins[i] != i || mb_config_fits(&shared, &rank_devices[i].device, error))
+            continue;
+        g_autofree char *cause = g_strdup(error->text);
+        return count > 1 &&
+               mb_refuse(error, "%s. That is for each of the %zu devices", cause, count);
+    }
+    return true;
+}
+
+static bool assign_devices(mb_session *session, const json_t *problem, mb_error *error)
+{
+    const mb_run_spec spec = spec_of(session->config, problem);
+    g_autoptr(GArray) offers = mb_gather_offers(session->cluster, &spec, error);
+    if (!offers)
+        return false;
+    if (!mb_drop_unsupported(session->cluster, &spec, offers, error))
+        return locate(session->config, error);
+    session->rank_devices = mb_assign_devices(session->cluster, &spec, offers, error);
+    return session->rank_devices &&
+           mb_walkers_fit_devices(session->config, problem, rank_devices_of(session),
+                                  session->rank_devices->len, error);
+}
+
+bool mb_session_plan(mb_session *session, mb_error *error)
+{
+    const mb_config *config = session->config;
+    session->audience = mb_standard_error;
+    const mb_simulation_entry *entry = mb_simulation_for(config->workload);
+    if (!entry) {
+        mb_refuse(error, "workload: %s can be tuned, but has no simulation",
+                  config->workload->name);
+        return locate(config, error);
+    }
+    const char *swept = swept_setting(config);
+    if (swept) {
+        mb_refuse(error,
+                  "problem.%s: a simulation takes one value, not a list. Choose one with --set "
+                  "problem.%s=VALUE",
+                  swept, swept);
+        return locate(config, error);
+    }
+    json_t *settings = json_object_get(config->values, "simulation");
+    json_auto_t *problem =
+        entry->simulation->problem(json_array_get(config->problems, 0), settings, error);
+    if (!problem)
+        return locate(config, error);
+    mb_session_watch_walltime(session, "setting up the run");
+    if (!assign_devices(session, problem, error))
+        return false;
+    session->device = &rank_devices_of(session)->device;
+    session->run = mb_run_new(entry->simulation, problem, settings, error);
+    return session->run || locate(config, error);
+}
+
+static bool read_start(const mb_session *session, mb_error *error)
+{
+    const mb_run *run = session->run;
+    const char *setting = run->simulation->start_setting;
+    const char *path = setting ? mb_text(run->settings, setting) : "";
+    if (!*path)
+        return true;
+    g_autofree char *text = mb_read_text(path, START_FILE_LIMIT, error);
+    g_autofree char *key = g_strconcat("simulation.", setting, NULL);
+    if (!text)
+        return mb_config_locate(session->config, key, error);
+    return run->simulation->start_from(run->method, text, error) ||
+           mb_error_prefix(error, "%s:", path);
+}
+
+bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error)
+{
+    const mb_config *config = session->config;
+    const mb_simulation *simulation = mb_simulation_for(config->workload)->simulation;
+    json_t *settings = json_object_get(config->values, "simulation");
+    const json_t *given = json_array_get(config->problems, 0);
+    json_auto_t *plain = simulation->problem(given, settings, error);
+    json_int_t walkers = factor * mb_int(plain, "walkers");
+    for (const mb_setting *setting = config->workload->settings; setting->name; setting++)
+        if (g_str_equal(setting->name, "walkers") && (double)walkers > setting->high)
+            return mb_refuse(error, "problem.walkers: the limit is %.0f. Use fewer",
+                             setting->high) ||
+                   locate(config, error);
+    json_auto_t *larger = mb_json_with(given, "walkers", json_integer(walkers));
+    json_auto_t *problem = simulation->problem(larger, settings, error);
+    if (problem && !mb_workload_check(config->workload, problem, NULL, error))
+        return mb_error_prefix(error, "problem.") || locate(config, error);
+    mb_run_free(session->run);
+    session->run = problem ? mb_run_new(simulation, problem, settings, error) : NULL;
+    return session->run ? read_start(session, error) : locate(config, error);
+}
+
+bool mb_session_restore(mb_session *session, bool resume, mb_error *error)
+{
+    if (resume && !mb_run_restore(session->run, session->folder->path, error))
+        return false;
+    const bool found = session->run->restored;
+    if (resume)
+        fprintf(stderr, found ? "Resuming the run in %s\n" : "There is no checkpoint in %s\n",
+                session->folder->path);
+    return found || read_start(session, error);
+}
+
+bool mb_session_open(mb_session *session, const char *out, bool resume, mb_error *error)
+{
+    if (!resume && !read_start(session, error))
+        return false;
+    session->folder =
+        mb_folder_claim(out, session->config->name, MB_SIMULATION_FILE, resume, error);
+    return session->folder && (!resume || (mb_session_adopt_recorded_settings(session, error) &&
+                                           mb_session_restore(session, true, error)));
+}
+
+typedef struct {
+    mb_session *session;
+    mb_watcher *watch;
+    void *data;
+    const atomic_int *caught;
+    mb_error failure; /* the watcher's */
+    bool terminal;
+    double shown;                 /* when progress was last shown */
+    double since, fraction_since; /* the start of the span from which time left is judged */
+    uint64_t first_step;          /* of this crew */
+    double first_s;               /* the run's wall_s then */
+    bool paused;                  /* for a deferred tuning */
+} monitor;
+
+static void show_progress(monitor *self, const mb_run *run, double now)
+{
+    double fraction = NAN;
+    g_autofree char *what = run->simulation->describe(run->method, run->segment.steps, &fraction);
+    g_autoptr(GString) line = g_string_new(what);
+    if (!(fraction >= self->fraction_since)) {
+        self->since = run->wall_s;
+        self->fraction_since = fraction;
+    }
+    if (isfinite(fraction))
+        g_string_append_printf(line, ", %.0f%%", 100 * fraction);
+    if (fraction > self->fraction_since)
+        g_string_append_printf(line, ", %.0f s left",
+                               (run->wall_s - self->since) * (1 - fraction) /
+                                   (fraction - self->fraction_since));
+    fprintf(stderr, self->terminal ? "\r%s; %.3g %ss\033[K" : "%s; %.3g %ss\n", line->str,
+            mb_run_updates(run), run->simulation->workload->unit);
+    self->shown = now;
+}
+
+/* Once it has sampled for as long as a tuning takes, a run has shown that it is not killed early.
+ */
+static bool tuning_due(const monitor *self, double now)
+{
+    const mb_variant_policy *choosing = &self->session->choosing;
+    return self->session->musters == 1 && choosing->untuned &&
+           self->session->run->wall_s - self->first_s >= MB_BRIEF_BUDGET &&
+           (!choosing->until || choosing->until - now >= SECONDS_WORTH_TUNING);
+}
+
+static bool go_on(const mb_run *run, void *data)
+{
+    monitor *self = data;
+    double now = mb_now();
+    if (now - self->shown >= (self->terminal ? 0.25 : LOG_SECONDS))
+        show_progress(self, run, now);
+    if (run->steps > self->first_step) /* from here on, the loop keeps to the walltime */
+        mb_session_watch_walltime(self->session, NULL);
+    self->paused = tuning_due(self, now);
+    return (!self->watch || self->watch(self->session, self->data, &self->failure)) &&
+           !*self->caught && !self->paused;
+}
+
+void mb_session_note_shares(const mb_session *session, const mb_all_devices *all_devices)
+{
+    for (size_t i = 0; i < mb_all_devices_count(all_devices); i++)
+        json_object_set_new(json_array_get(session->devices, i), "walkers",
+                            json_integer((json_int_t)mb_all_devices_walkers(all_devices, i)));
+}
+
+mb_all_devices *mb_session_start_devices(mb_session *session, size_t count, mb_error *error)
+{
+    const mb_rank_device *rank_devices = rank_devices_of(session);
+    const mb_run *run = session->run;
+    session->choosing.until = mb_walltime_last_launch(run->settings, session->started);
+    const mb_run_spec spec = spec_of(session->config, run->problem);
+    json_auto_t *variants = mb_choose_device_variants(session->cluster, &spec, rank_devices, count,
+                                                      &session->choosing, error);
+    g_autoptr(mb_all_devices) all_devices =
+        variants ? mb_start_devices(session->cluster, &spec, rank_devices, variants) : NULL;
+    if (!all_devices || !mb_all_devices_distribute(all_devices, run->kept.state, error))
+        return NULL;
+    session->musters++;
+    json_decref(session->knobs);
+    session->knobs = json_incref(json_array_get(variants, 0));
+    json_decref(session->devices);
+    session->devices = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(session->devices,
+                              json_pack("{si so so si so sO}", "rank", rank_devices[i].rank, "host",
+                                        mb_json_string(rank_devices[i].host), "label",
+                                        mb_json_string(rank_devices[i].device.label), "units",
+                                        (int)rank_devices[i].device.units, "pci",
+                                        mb_json_string(rank_devices[i].device.pci), "knobs",
+                                        json_array_get(variants, i)));
+    mb_session_note_shares(session, all_devices);
+    return g_steal_pointer(&all_devices);
+}
+
+/* Identical devices have the same variant. */
+static bool repeats_bits(const mb_session *session)
+{
+    return !session->run->simulation->workload->verified_steps ||
+           !mb_rank_devices_mixed(rank_devices_of(session), session->rank_devices->len);
+}
+
+static void announce(const mb_session *session, const mb_all_devices *all_devices)
+{
+    const size_t count = mb_all_devices_count(all_devices);
+    const long long walkers = mb_int(session->run->problem, "walkers");
+    if (count == 1) {
+        fprintf(stderr, "Simulating with %lld walkers on %s\n", walkers, session->device->label);
+        return;
+    }
+    fprintf(stderr, "Simulating with %lld walkers on %zu devices\n", walkers, count);
+    uint64_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        const mb_rank_device *rank_device = &rank_devices_of(session)[i];
+        most = MAX(most, mb_all_devices_walkers(all_devices, i));
+        if (i < DEVICES_SHOWN)
+            fprintf(stderr, "  rank %d on %s: %s\n", rank_device->rank, rank_device->host,
+                    rank_device->device.label);
+    }
+    if (count > DEVICES_SHOWN)
+        fprintf(stderr, "  and %zu more\n", count - DEVICES_SHOWN);
+    double fill = (double)walkers / (double)(most * count);
+    if (fill < LEAST_FILL)
+        fprintf(stderr,
+                "The walkers divide so coarsely that equal devices would work %.0f%% of the time. "
+                "Use more walkers, or groups of them that divide among the devices\n",
+                100 * fill);
+    if (!repeats_bits(session))
+        fputs("These devices round differently, and their shares follow their speed, so another "
+              "run will agree with this one only within its errors\n",
+              stderr);
+    fprintf(stderr, "If the job is killed, --resume goes on from the checkpoint in %s\n",
+            session->folder->path);
+}
+
+static bool run_on(mb_session *session, mb_all_devices *all_devices, monitor *watching,
+                   mb_error *error)
+{
+    watching->caught = session->cluster->service.hooks.stop;
+    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is then an error like a full disk */
+    announce(session, all_devices);
+    mb_session_watch_walltime(session, "making the first launch and checkpoint");
+    const mb_run_control control = {session->folder->path, session->started, go_on,
+                                    .data = watching};
+    bool ok = mb_run_on_devices(session->run, all_devices, &control, error);
+    mb_session_watch_walltime(session, NULL);
+    session->sampled = true;
+    mb_session_note_shares(session, all_devices);
+    if (watching->terminal)
+        fputs("\r\033[K", stderr);
+    if (ok || strstr(error->text, "--resume"))
+        return ok;
+    g_autofree char *cause = g_strdup(error->text);
+    return mb_fail(error,
+                   "%s. Checkpoints already written to %s are whole: to go on, on any devices, "
+                   "repeat the command with --resume",
+                   cause, session->folder->path);
+}
+
+/* True if the run has finished, or has `paused`. */
+static bool muster_and_run(mb_session *session, mb_watcher *watch, void *data, bool *paused,
+                           mb_error *error)
+{
+    const mb_run *run = session->run;
+    mb_session_watch_walltime(session, "compiling and verifying a variant");
+    g_autoptr(mb_all_devices) all_devices =
+        mb_session_start_devices(session, session->rank_devices->len, error);
+    monitor watching = {session,
+                        watch,
+                        data,
+                        .terminal = isatty(STDERR_FILENO),
+                        .shown = mb_now(),
+                        .fraction_since = NAN,
+                        .first_step = run->steps,
+                        .first_s = run->wall_s};
+    if (!all_devices || !run_on(session, all_devices, &watching, error))
+        return false;
+    if (watching.failure.fault)
+        return mb_fail(error, "%s", watching.failure.text);
+    int caught = *watching.caught ? *watching.caught : mb_all_devices_stop(all_devices);
+    const char *cause = caught ? mb_stop_signal_name(caught) : "the walltime";
+    *paused = watching.paused && !caught;
+    return run->finished || *paused ||
+           mb_fail(error,
+                   "stopped by %s, with a checkpoint in %s. To go on, repeat the command with "
+                   "--resume",
+                   cause, session->folder->path);
+}
+
+bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error *error)
+{
+    bool ok = true;
+    for (bool paused = !session->run->finished; ok && paused;) {
+        ok = muster_and_run(session, watch, data, &paused, error);
+        session->choosing.defer_tuning = false;
+    }
+    mb_session_watch_walltime(session, NULL);
+    return ok;
+}

@@ -1,0 +1,333 @@
+#include "engine/base/table_reader.h"
+
+#include "engine/base/table_cell.h"
+#include "engine/base/text.h"
+
+#include <string.h>
+
+enum { ENOUGH_VALUES = 100 }; /* to tell a row of numbers from a title */
+
+/* Whether the line is like "-8 0,5" or "-8;0,5": its cells are parted by something else, and each
+ * comma in a number lies between its two runs of digits. */
+static bool has_decimal_commas(const char *line)
+{
+    if (line[strcspn(line, ",#\n")] != ',')
+        return false;
+    size_t cells = 0;
+    for (line += strspn(line, " \t;|"); !strchr("#\n", *line); cells++) {
+        const char *end = line + strcspn(line, " \t;|#\n");
+        const char *comma = memchr(line, ',', (size_t)(end - line));
+        const char *digits = line + strspn(line, "+-");
+        if (comma &&
+            (comma != digits + strspn(digits, "0123456789.") || comma == digits ||
+             !g_ascii_isdigit(comma[1]) || comma + 1 + strspn(comma + 1, "0123456789eE+-") != end))
+            return false;
+        line = end + strspn(end, " \t;|");
+    }
+    return cells > 1;
+}
+
+/* The header's separator parts the rows. Rows of numbers that lack it are parted by any, so that
+ * one header serves above all of them. `*strict` tells whether it was the header's. */
+static bool scan_row(mb_table_reader *rows, const char **text, size_t *line, bool *strict,
+                     mb_error *error)
+{
+    const char *start = *text;
+    size_t start_line = *line;
+    *strict = *rows->separator || !rows->form.numeric;
+    if (*strict) {
+        const mb_separators own = {rows->separator, !*rows->separator, rows->form.numeric};
+        bool ok = mb_table_row_scan(&rows->row, text, line, own, error);
+        if (!rows->form.numeric || (ok ? rows->row.count > 1 : rows->row.count > 0))
+            return ok;
+    }
+    *strict = false;
+    *text = start;
+    *line = start_line;
+    bool decimal_commas = !rows->form.decimal_points && has_decimal_commas(start);
+    const mb_separators any = {decimal_commas ? ";|" : ",;|", true, true};
+    return mb_table_row_scan(&rows->row, text, line, any, error);
+}
+
+/* Among names that blanks part, "ln g" and "time (ms)" are still one each. */
+static char *glued(const char *line)
+{
+    g_autoptr(GRegex) inner =
+        g_regex_new("(\\b(?:ln|log|log10)) +| +(?=[(\\[])", G_REGEX_CASELESS, 0, NULL);
+    return g_regex_replace(inner, line, -1, 0, "\\1", 0, NULL);
+}
+
+static bool splits_into_header(mb_table_reader *rows, const char *line, const char *marks)
+{
+    const mb_separators separators = {marks, !*marks, rows->form.numeric};
+    return line && mb_table_row_scan(&rows->row, &line, &(size_t){0}, separators, NULL) &&
+           rows->form.is_header(&rows->row, rows->form.data);
+}
+
+/* Takes the line as the header if it is one. The separator is the one that splits it into most
+ * cells, and else blanks, if `blanks` allows them. */
+static bool try_header(mb_table_reader *rows, const char *line, bool blanks)
+{
+    if (!rows->form.is_header)
+        return false;
+    char best[2] = "";
+    size_t most = 1;
+    for (const char *mark = ",;\t|"; *mark; mark++) {
+        if (splits_into_header(rows, line, (char[]){*mark, '\0'}) && rows->row.count > most) {
+            most = rows->row.count;
+            *best = *mark;
+        }
+    }
+    if (!*best && !blanks)
+        return false;
+    g_autofree char *names = *best ? g_strdup(line) : glued(line);
+    if (!splits_into_header(rows, names, best))
+        return false;
+    *rows->separator = *best;
+    rows->line = rows->at_line;
+    const mb_table_row spare = rows->header;
+    rows->header = rows->row;
+    rows->row = spare;
+    return true;
+}
+
+static void skip_line(mb_table_reader *rows)
+{
+    rows->at += strcspn(rows->at, "\n");
+    rows->at += *rows->at == '\n';
+    rows->at_line++;
+}
+
+static char *copy_line(const char *text)
+{
+    return g_strndup(text, strcspn(text, "\n"));
+}
+
+/* A title's words are parted by blanks too, so such a header is the second choice. */
+static void find_header(mb_table_reader *rows)
+{
+    const char *text = rows->at;
+    for (int blanks = 0; blanks < 2; blanks++) {
+        rows->at = text;
+        for (rows->at_line = 1; *rows->at && rows->at_line <= MB_MAX_TITLE_ROWS + 1;) {
+            g_autofree char *line = copy_line(rows->at);
+            bool found = try_header(rows, line, blanks);
+            skip_line(rows);
+            if (found)
+                return;
+        }
+    }
+}
+
+/* A number, or what a program writes for one that it failed to compute. */
+static bool is_value(const char *cell)
+{
+    char *end = NULL;
+    g_ascii_strtod(cell, &end);
+    return (end > cell && !*end) || mb_is_spreadsheet_error(cell) ||
+           mb_parse_integer(cell, &(int64_t){0}, NULL) ||
+           (!mb_is_word(cell) && !end[strspn(end, "0123456789,._eE+-")] && *end != '-');
+}
+
+/* A row that fits the header needs one number. Otherwise it must be mostly numbers, so that "L 8"
+ * and "8 x 8 Ising model" are titles, and "-128 n/a" is a row whose fault gets named. */
+static bool starts_numbers(mb_table_reader *rows, const char *line)
+{
+    const mb_table_row *row = &rows->row;
+    bool strict = false;
+    if (!scan_row(rows, &line, &(size_t){0}, &strict, NULL))
+        return false;
+    size_t values = 0;
+    size_t words = 0;
+    bool leads = false;
+    for (size_t i = 0; i < row->filled && values < ENOUGH_VALUES; i++) {
+        bool value = is_value(mb_table_row_cell(row, i));
+        leads |= value && words == 0;
+        values += value;
+        words += !value && *mb_table_row_cell(row, i);
+    }
+    bool fits = strict && row->count == rows->header.count && values > 0;
+    if (rows->form.is_title && rows->form.is_title(row, rows->form.data))
+        return false;
+    if (fits || (leads ? values >= words : values > 2 * words))
+        return true;
+    rows->doubtful_title = values > 0 ? rows->at_line : 0;
+    return false;
+}
+
+/* The header is the last one above the numbers. It may be in a comment, as NumPy writes it. */
+static void find_numbers(mb_table_reader *rows)
+{
+    bool plain = false; /* a header has been found outside comments */
+    for (size_t titles = 0; *rows->at; skip_line(rows)) {
+        g_autofree char *line = copy_line(rows->at);
+        const char *start = line + strspn(line, " \t");
+        if (mb_starts_comment(start)) {
+            if (!plain)
+                try_header(rows, start + strspn(start, "#"), true);
+        } else if (starts_numbers(rows, line)) {
+            /* Prose can hold a column's name, but seldom has as few words as the table has cells.
+             */
+            if ((!plain || !*rows->separator) && rows->header.filled > rows->row.count) {
+                rows->header.count = rows->header.filled = 0;
+                *rows->separator = '\0';
+            }
+            return;
+        } else if (*start) {
+            if (titles++ > MB_MAX_TITLE_ROWS)
+                return; /* the caller refuses this row, for what it holds */
+            plain |= try_header(rows, line, true);
+        }
+    }
+}
+
+/* Where blanks part the cells, R and pandas number the rows in a column that the header lacks. */
+static bool rows_are_numbered(const mb_table_reader *rows)
+{
+    mb_table_reader ahead = *rows;
+    ahead.row = mb_table_row_new();
+    bool numbered = rows->header.count > 0 && !*rows->separator;
+    int64_t count = 0;
+    for (int64_t first = 0, number = 0; numbered && mb_table_reader_next(&ahead, NULL); count++) {
+        numbered = ahead.row.filled == rows->header.filled + 1 &&
+                   mb_parse_integer(mb_table_row_cell(&ahead.row, 0), &number, NULL);
+        first = count == 0 ? number == 1 : first;
+        numbered &= number == first + count;
+    }
+    mb_table_row_clear(&ahead.row);
+    return numbered && count > 1;
+}
+
+mb_table_reader *mb_table_reader_open(const char *text, mb_table_form form)
+{
+    mb_table_reader *rows = g_new(mb_table_reader, 1);
+    *rows = (mb_table_reader){.header = mb_table_row_new(),
+                              .row = mb_table_row_new(),
+                              .form = form,
+                              .at = text,
+                              .read_to = text,
+                              .line = 1,
+                              .at_line = 1,
+                              .number = g_string_new("")};
+    (form.numeric ? find_numbers : find_header)(rows);
+    if (form.numeric && rows_are_numbered(rows))
+        mb_table_row_indent(&rows->header);
+    return rows;
+}
+
+void mb_table_reader_free(mb_table_reader *rows)
+{
+    mb_table_row_clear(&rows->header);
+    mb_table_row_clear(&rows->row);
+    g_string_free(rows->number, TRUE);
+    g_free(rows);
+}
+
+bool mb_table_reader_locate(const mb_table_reader *rows, mb_error *error)
+{
+    return mb_error_prefix(error, "%zu: ", rows->line);
+}
+
+bool mb_table_reader_blame_title(const mb_table_reader *rows, mb_error *error)
+{
+    if (!error || !rows->doubtful_title)
+        return false;
+    const mb_error cause = *error;
+    return mb_refuse(error, "%s%s Line %zu has a word, and was taken for a title", cause.text,
+                     g_str_has_suffix(cause.text, "?") ? "" : ".", rows->doubtful_title);
+}
+
+static bool is_passed_over(const mb_table_reader *rows)
+{
+    const mb_table_row *row = &rows->row;
+    size_t same = 0;
+    while (same < row->filled &&
+           g_str_equal(mb_table_row_cell(row, same), mb_table_row_cell(&rows->header, same)))
+        same++;
+    return row->filled == 0 || (same == row->filled && same == rows->header.filled) ||
+           (rows->form.numeric && mb_starts_comment(mb_table_row_cell(row, 0)));
+}
+
+static bool fits_header(const mb_table_reader *rows, bool strict, mb_error *error)
+{
+    size_t named = rows->header.filled;
+    bool excess = strict && rows->row.filled > named;
+    return (!excess && rows->row.count >= named) ||
+           mb_refuse(
+               error, "this row has %zu cells, and the header has %zu. %s", rows->row.count, named,
+               excess
+                   ? "Name every column, and quote cells that hold the separator, such as \"1,5\""
+                   : "Complete the row, or remove it");
+}
+
+bool mb_table_reader_next(mb_table_reader *rows, mb_error *error)
+{
+    while (*rows->at && !rows->failed) {
+        const char *start = rows->at;
+        bool strict = false;
+        rows->line = rows->at_line;
+        if (mb_starts_comment(start)) {
+            skip_line(rows);
+        } else if (!scan_row(rows, &rows->at, &rows->at_line, &strict, error)) {
+            rows->failed = true;
+        } else if (!is_passed_over(rows)) {
+            rows->above = rows->read_to;
+            rows->above_size = (size_t)(start - rows->read_to);
+            rows->read_to = rows->at;
+            rows->unterminated = rows->at[-1] != '\n';
+            rows->failed = !fits_header(rows, strict, error);
+            if (!rows->failed)
+                return true;
+        }
+    }
+    return rows->failed && mb_table_reader_locate(rows, error);
+}
+
+static char decimal_mark_in(const mb_table_row *row, GString *room)
+{
+    for (size_t i = 0; i < row->filled; i++) {
+        const char *cell = mb_table_row_cell(row, i);
+        char mark = mb_evident_decimal_mark(cell);
+        if (mark && mb_parse_real(mb_respell(cell, mark, room), &(double){0}, NULL))
+            return mark;
+    }
+    return '\0';
+}
+
+/* The first evident one, from this row on. */
+static char find_decimal_mark(const mb_table_reader *rows)
+{
+    char mark = decimal_mark_in(&rows->row, rows->number);
+    mb_table_reader ahead = *rows;
+    ahead.row = mb_table_row_new();
+    while (!mark && mb_table_reader_next(&ahead, NULL))
+        mark = decimal_mark_in(&ahead.row, rows->number);
+    mb_table_row_clear(&ahead.row);
+    return mark;
+}
+
+const char *mb_table_reader_number(mb_table_reader *rows, size_t column, mb_error *error)
+{
+    const char *cell = mb_table_row_cell(&rows->row, column);
+    if (!rows->decimal_sought && strpbrk(cell, ".,")) {
+        rows->decimal = find_decimal_mark(rows);
+        rows->decimal_sought = true;
+    }
+    if (!rows->decimal && *rows->separator == ';' && strchr(cell, '.') &&
+        mb_is_grouped_by(cell, '.')) {
+        mb_refuse(error,
+                  "'%.80s' is ambiguous: between semicolons, its point could mark decimals or "
+                  "thousands. Save the numbers without grouping, or with more decimals",
+                  cell);
+        return NULL;
+    }
+    return mb_check_decimal_mark(cell, rows->decimal, error)
+               ? mb_respell(cell, rows->decimal, rows->number)
+               : NULL;
+}
+
+bool mb_table_reader_real(mb_table_reader *rows, size_t column, double *value, mb_error *error)
+{
+    const char *number = mb_table_reader_number(rows, column, error);
+    return number && mb_parse_real(number, value, error);
+}

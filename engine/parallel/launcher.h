@@ -1,0 +1,14 @@
+/* What the environment tells of the launcher, such as mpirun or srun, that started this process. */
+#ifndef MB_PARALLEL_LAUNCHER_H
+#define MB_PARALLEL_LAUNCHER_H
+
+#include <stdbool.h>
+
+typedef struct {
+    int processes; /* 1 without a launcher */
+    bool or_more;  /* the launcher gives only this process's rank, so that is a lower bound */
+} mb_launched;
+
+mb_launched mb_launcher_find(void);
+
+#endif

@@ -1,0 +1,31 @@
+/* How many walkers each device gets, so that all finish a step together. */
+#ifndef MB_PARALLEL_PARTITION_H
+#define MB_PARALLEL_PARTITION_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t alignment, width; /* as in mb_plan */
+    uint64_t capacity;         /* the most walkers that it holds */
+    double speed;              /* steps of one walker per second, counting the padding to `width` */
+} mb_device_capacity;
+
+/* Cut `walkers` into a range for each taker, in their order, so that the last to finish is as early
+ * as can be. A range may be empty. Unless `group` is 0, one that does not begin at a multiple of it
+ * ends by the next. Fails if the walkers do not fit. */
+bool mb_partition_walkers(const mb_device_capacity *capacities, size_t count, uint64_t walkers,
+                          uint64_t group, uint64_t *shares);
+
+/* The walkers that a taker pays for. */
+uint64_t mb_padded_walkers(const mb_device_capacity *capacity, uint64_t share);
+
+/* The seconds that the slowest takes for a step. */
+double mb_partition_seconds(const mb_device_capacity *capacities, size_t count,
+                            const uint64_t *shares);
+
+/* The least common multiple, where 0 counts as 1. */
+uint64_t mb_common_multiple(uint64_t a, uint64_t b);
+
+#endif

@@ -1,0 +1,143 @@
+#include "engine/parallel/rank_service.h"
+
+#include "engine/base/clock.h"
+#include "engine/device/masks.h"
+#include "engine/device/select.h"
+#include "engine/device/topology.h"
+#include "engine/parallel/rank_devices.h"
+
+#include <string.h>
+
+static json_t *failure(const mb_error *error)
+{
+    return json_pack("{si so}", "fault", (int)error->fault, "error", mb_json_string(error->text));
+}
+
+static void add_offer(GArray *offers, const mb_rank_service *service, const mb_device *device,
+                      bool one_of)
+{
+    g_autofree char *masks = mb_masks_text(device->vendor);
+    g_autofree char *mask = g_compute_checksum_for_string(G_CHECKSUM_MD5, masks ? masks : "", -1);
+    mb_rank_device rank_device = {service->rank, .device = *device,
+                                  .distance = mb_numa_distance(device), .one_of = one_of};
+    rank_device.device.handle = NULL;
+    g_strlcpy(rank_device.host, g_get_host_name(), sizeof rank_device.host);
+    g_strlcpy(rank_device.mask, mask, sizeof rank_device.mask);
+    g_array_append_val(offers, rank_device);
+}
+
+static bool is_peer(const mb_device *device, const mb_device *best)
+{
+    return device != best && device->type == MB_GPU && best->type == MB_GPU &&
+           device->integrated == best->integrated && strcmp(device->platform, best->platform) == 0;
+}
+
+static json_t *offer(mb_rank_service *service, const json_t *request)
+{
+    mb_error error = {0};
+    g_auto(mb_selection) chosen = {0};
+    mb_limit_cpu_threads((unsigned)mb_int(request, "sharers"));
+    if (!mb_devices_find(&service->devices, &error) ||
+        !mb_select_configured(&service->devices, json_object_get(request, "values"), &chosen,
+                              &error))
+        return failure(&error);
+
+    /* Every rank's best device may be the same one, so `any` then means any like it. */
+    bool one_of = service->ranks > 1 && g_ascii_strcasecmp(chosen.selector, "any") == 0;
+    g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(mb_rank_device));
+    for (guint i = 0; i < chosen.devices->len; i++)
+        add_offer(offers, service, chosen.devices->pdata[i], one_of);
+    for (size_t i = 0; one_of && i < service->devices.count; i++)
+        if (is_peer(&service->devices.items[i], chosen.devices->pdata[0]))
+            add_offer(offers, service, &service->devices.items[i], true);
+    g_autofree char *rank_devices =
+        g_base64_encode((guchar *)offers->data, offers->len * sizeof(mb_rank_device));
+    return json_pack("{ss so}", "seats", rank_devices, "notice", mb_json_string(chosen.notice));
+}
+
+static mb_device *device_of(const mb_rank_service *service, const json_t *task)
+{
+    return &service->devices.items[mb_int(task, "device")];
+}
+
+static json_t *probe(const mb_rank_service *service, const json_t *request)
+{
+    json_t *flags = json_array();
+    size_t i = 0;
+    const json_t *task = NULL;
+    json_array_foreach (json_object_get(request, "tasks"), i, task) {
+        mb_device *device = device_of(service, task);
+        mb_device_probe_images(device);
+        json_array_append_new(flags, json_boolean(device->image_r));
+    }
+    return json_pack("{so}", "image_r", flags);
+}
+
+typedef struct {
+    const mb_rank_hooks *hooks;
+    mb_variant_request request;
+    GThread *thread;
+    bool untuned;
+    mb_error error;
+} vetting;
+
+static void *vet_device(void *data)
+{
+    vetting *self = data;
+    return self->hooks->choose_variant(&self->request, &self->untuned, &self->error);
+}
+
+static json_t *vet(const mb_rank_service *service, const json_t *request)
+{
+    const json_t *tasks = json_object_get(request, "tasks");
+    const json_t *seconds = json_object_get(request, "seconds");
+    const size_t count = json_array_size(tasks);
+    g_autofree vetting *all = g_new0(vetting, count);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *task = json_array_get(tasks, i);
+        all[i].hooks = &service->hooks;
+        all[i].request = (mb_variant_request){
+            .workload = service->hooks.workload_named(mb_text(request, "workload")),
+            .space = json_object_get(task, "space"),
+            .problem = json_object_get(request, "problem"),
+            .device = device_of(service, task),
+            .values = json_object_get(request, "values"),
+            .tuning_command = mb_text(request, "tuning_command"),
+            .until = seconds ? mb_now() + json_number_value(seconds) : 0,
+            .defer_tuning = mb_flag(request, "defer_tuning"),
+            .stop = service->hooks.stop};
+        all[i].thread = g_thread_new("vetting", vet_device, &all[i]);
+    }
+    json_auto_t *knobs = json_array();
+    const mb_error *first = NULL;
+    bool untuned = false;
+    for (size_t i = 0; i < count; i++) {
+        if (json_array_append_new(knobs, g_thread_join(all[i].thread)) != 0 && !first)
+            first = &all[i].error;
+        untuned |= all[i].untuned;
+    }
+    return first ? failure(first) : json_pack("{sO sb}", "knobs", knobs, "untuned", untuned);
+}
+
+json_t *mb_rank_service_answer(mb_rank_service *service, const json_t *request)
+{
+    if (mb_is(request, "op", "offer"))
+        return offer(service, request);
+    return mb_is(request, "op", "probe") ? probe(service, request) : vet(service, request);
+}
+
+mb_local_devices *mb_rank_service_devices(const mb_rank_service *service, const json_t *request)
+{
+    const json_t *values = json_object_get(request, "values");
+    mb_local_devices *local_devices = mb_local_devices_new(
+        service->hooks.workload_named(mb_text(request, "workload")),
+        json_object_get(request, "problem"),
+        (mb_deadlines){service->hooks.alarm, mb_real(values, "compile_deadline"),
+                       mb_real(values, "run_deadline")});
+    size_t i = 0;
+    const json_t *task = NULL;
+    json_array_foreach (json_object_get(request, "tasks"), i, task)
+        mb_local_devices_add(local_devices, device_of(service, task),
+                             json_object_get(task, "knobs"), (uint64_t)mb_int(request, "verified"));
+    return local_devices;
+}

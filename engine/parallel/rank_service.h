@@ -1,0 +1,58 @@
+/* What one rank does with its devices for the leader, which is its own agent too.
+ *
+ * Requests are JSON objects with an `op`, and the config's `values` for selectors and deadlines:
+ *
+ *   offer  sharers (ranks on the same cores)      → seats (an array of mb_rank_device in Base64),
+ * notice probe  tasks [{device}]                       → image_r [one for each task] vet workload,
+ * problem, tasks [{device, space}], tuning_command, defer_tuning, and perhaps the seconds that it
+ * may take           → knobs [one for each task, verified], untuned serve  workload, problem,
+ * verified (walkers), tasks [{device, knobs}]; see mb_rank_service_devices
+ *
+ * `device` is an index in `muca-bench devices`. The tasks of a request run at once. */
+#ifndef MB_PARALLEL_RANK_SERVICE_H
+#define MB_PARALLEL_RANK_SERVICE_H
+
+#include "engine/device/device.h"
+#include "engine/parallel/local_devices.h"
+
+#include <stdatomic.h>
+
+/* What is needed to choose one device's variant. */
+typedef struct {
+    const mb_workload *workload;
+    const json_t *space;   /* a config's */
+    const json_t *problem; /* with a fixed number of walkers */
+    const mb_device *device;
+    const json_t *values;       /* a config's */
+    const char *tuning_command; /* to be shown beside a variant that is not this problem's winner */
+    double until;               /* the mb_now at which to give up; 0 for never */
+    bool defer_tuning;
+    const atomic_int *stop; /* ends a tuning */
+} mb_variant_request;
+
+/* What the program does for its ranks, which know no workload and print nothing. */
+typedef struct {
+    const mb_workload *(*workload_named)(const char *name);
+
+    /* The knobs of a verified variant, as a new reference. Sets `untuned` if it is only a start. */
+    json_t *(*choose_variant)(const mb_variant_request *request, bool *untuned, mb_error *error);
+
+    void (*notify)(const char *sentence);
+    mb_alarm *alarm;
+    const atomic_int *stop; /* a signal has asked the job to stop */
+    const char *arguments;  /* of the command line, which all ranks must share */
+} mb_rank_hooks;
+
+typedef struct {
+    int rank, ranks;
+    mb_rank_hooks hooks;
+    mb_devices devices;
+} mb_rank_service;
+
+/* The answer to `offer`, `probe` or `vet`. A failure is an answer with `fault` and `error`. */
+json_t *mb_rank_service_answer(mb_rank_service *service, const json_t *request);
+
+/* The team that `serve` asks for. */
+mb_local_devices *mb_rank_service_devices(const mb_rank_service *service, const json_t *request);
+
+#endif

@@ -1,0 +1,92 @@
+#include "engine/simulate/findings.h"
+
+#include <string.h>
+
+static void free_series(void *data)
+{
+    mb_result_table *series = data;
+    g_strfreev(series->columns);
+    g_array_unref(series->cells);
+    g_ptr_array_unref(series->statuses);
+    g_free(series);
+}
+
+mb_findings *mb_findings_new(void)
+{
+    mb_findings *findings = g_new0(mb_findings, 1);
+    findings->summary = json_object();
+    findings->warnings = json_array();
+    findings->series = g_ptr_array_new_with_free_func(free_series);
+    return findings;
+}
+
+void mb_findings_free(mb_findings *findings)
+{
+    if (!findings)
+        return;
+    json_decref(findings->summary);
+    json_decref(findings->warnings);
+    g_ptr_array_unref(findings->series);
+    g_free(findings);
+}
+
+mb_result_table *mb_findings_add_table(mb_findings *findings, const char *name, const char *columns)
+{
+    mb_result_table *series = g_new(mb_result_table, 1);
+    *series = (mb_result_table){name, g_strsplit(columns, ",", -1),
+                                g_array_new(FALSE, FALSE, sizeof(double)),
+                                g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(findings->series, series);
+    return series;
+}
+
+const mb_result_table *mb_findings_find(const mb_findings *findings, const char *name)
+{
+    for (guint i = 0; i < findings->series->len; i++) {
+        const mb_result_table *series = findings->series->pdata[i];
+        if (strcmp(series->name, name) == 0)
+            return series;
+    }
+    return NULL;
+}
+
+void mb_findings_note(mb_findings *findings, const char *key, double value)
+{
+    json_object_set_new(findings->summary, key, mb_json_real(value));
+}
+
+void mb_findings_warn(mb_findings *findings, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    json_array_append_new(findings->warnings, mb_json_string(text));
+}
+
+void mb_result_table_add(mb_result_table *series, const double *row)
+{
+    g_array_append_vals(series->cells, row, g_strv_length(series->columns));
+}
+
+void mb_result_table_add_status(mb_result_table *series, const double *row, const char *status)
+{
+    g_assert(!strpbrk(status, ",\"\n")); /* so that the cell needs no quotes */
+    mb_result_table_add(series, row);
+    g_ptr_array_add(series->statuses, g_strdup(status));
+}
+
+const char *mb_result_table_status(const mb_result_table *series, size_t index)
+{
+    return series->statuses->len ? series->statuses->pdata[index] : NULL;
+}
+
+size_t mb_result_table_rows(const mb_result_table *series)
+{
+    return series->cells->len / g_strv_length(series->columns);
+}
+
+const double *mb_result_table_row(const mb_result_table *series, size_t index)
+{
+    return &g_array_index(series->cells, double, index *g_strv_length(series->columns));
+}

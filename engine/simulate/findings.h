@@ -1,0 +1,54 @@
+/* What a simulation has found, in a form that a caller can store without knowing the model. */
+#ifndef MB_SIMULATE_FINDINGS_H
+#define MB_SIMULATE_FINDINGS_H
+
+#include "engine/base/error.h"
+#include "engine/base/json.h"
+
+/* A table of numbers. NaN stands for a value that is not known. */
+typedef struct {
+    const char *name;
+    char **columns;
+    GArray *cells;       /* doubles, row by row */
+    GPtrArray *statuses; /* a text for each row, or none at all */
+} mb_result_table;
+
+typedef struct {
+    json_t *summary;   /* an object */
+    json_t *warnings;  /* an array of sentences, each with its remedy */
+    GPtrArray *series; /* of mb_result_table */
+    mb_error failure;  /* why the run missed its aim, if `fault` is set; the rest is still true */
+} mb_findings;
+
+mb_findings *mb_findings_new(void);
+void mb_findings_free(mb_findings *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_findings, mb_findings_free)
+
+/* Add a table. `columns` are separated by commas. */
+mb_result_table *mb_findings_add_table(mb_findings *findings, const char *name,
+                                       const char *columns);
+
+/* The table of this name, or NULL. */
+const mb_result_table *mb_findings_find(const mb_findings *findings, const char *name);
+
+/* Put a number in the summary; NaN becomes null. */
+void mb_findings_note(mb_findings *findings, const char *key, double value);
+
+void mb_findings_warn(mb_findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Append a row, with a value for each column. */
+void mb_result_table_add(mb_result_table *series, const double *row);
+
+/* The same with a status, which is MB_ROW_OK for a plain result. It says why cells are empty, or
+ * how the values are to be read. It has no commas or quotes. All rows of a table have one, or none
+ * has. */
+#define MB_ROW_OK "ok"
+void mb_result_table_add_status(mb_result_table *series, const double *row, const char *status);
+
+/* NULL if the table has no statuses. */
+const char *mb_result_table_status(const mb_result_table *series, size_t index);
+
+size_t mb_result_table_rows(const mb_result_table *series);
+const double *mb_result_table_row(const mb_result_table *series, size_t index);
+
+#endif

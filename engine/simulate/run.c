@@ -1,0 +1,354 @@
+#include "engine/simulate/run.h"
+
+#include "engine/base/clock.h"
+#include "engine/base/text.h"
+#include "engine/simulate/walltime.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A checkpoint that `checkpoint_every` does not ask for waits for so many times its cost. */
+enum { COSTS_FOR_ROWS = 20, COSTS_FOR_EARLY = 50 };
+static const double FIRST_CHECKPOINT = 1; /* seconds */
+
+typedef struct {
+    mb_run *run;
+    mb_all_devices *all_devices;
+    const mb_run_control *control;
+    unsigned unloaded; /* the roles that the next order must load */
+    double clock;      /* the crew's, when wall_s was last brought up to date */
+
+    /* Moments on the scale of wall_s. */
+    double began, checkpointed;
+
+    /* Costs: of the last checkpoint, of the longest `go_on` since, and of the longest launch. */
+    double checkpoint_s, watching_s, launch_s;
+} loop;
+
+static void add_members(json_t *identity, const char *section, const json_t *members)
+{
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)members, name, value) {
+        g_autofree char *key = g_strconcat(section, ".", name, NULL);
+        json_object_set(identity, key, value);
+    }
+}
+
+static json_t *identity_of(const mb_run *run)
+{
+    static const mb_setting own[] = {MB_RUN_SETTINGS};
+    json_auto_t *settings = json_copy(run->settings);
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
+        json_object_del(settings, own[i].name);
+    json_t *identity = json_pack("{ss}", "workload", run->simulation->workload->name);
+    add_members(identity, "problem", run->problem);
+    add_members(identity, "simulation", settings);
+    return identity;
+}
+
+static json_t *changeable_of(const mb_run *run)
+{
+    json_t *changeable = json_object();
+    for (const char *const *name = run->simulation->changeable_settings; name && *name; name++) {
+        g_autofree char *key = g_strconcat(strchr(*name, '.') ? "" : "simulation.", *name, NULL);
+        json_object_set(changeable, key, json_object_get(run->kept.identity, key));
+    }
+    return changeable;
+}
+
+static bool is_default(const mb_setting *setting, const json_t *value)
+{
+    g_autofree char *text = mb_json_text(value);
+    double number = 0;
+    const char *assumed = setting->formerly ? setting->formerly : setting->fallback;
+    return assumed && (g_str_equal(text, assumed) ||
+                       (json_is_number(value) && mb_parse_real(assumed, &number, NULL) &&
+                        number == json_number_value(value)));
+}
+
+/* A checkpoint that is older than a setting ran with its `formerly`, or else with its default. */
+static void add_defaults(mb_checkpoint *kept, const char *section, const mb_setting *settings)
+{
+    for (; settings && settings->name; settings++) {
+        g_autofree char *key = g_strconcat(section, ".", settings->name, NULL);
+        json_t *value = json_object_get(kept->identity, key);
+        if (value && is_default(settings, value))
+            json_object_set(kept->defaults, key, value);
+    }
+}
+
+mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *settings,
+                   mb_error *error)
+{
+    g_autoptr(mb_run) run = g_new0(mb_run, 1);
+    run->simulation = simulation;
+    run->problem = json_incref(problem);
+    run->settings = json_incref(settings);
+    run->kept.identity = identity_of(run);
+    run->kept.changeable = changeable_of(run);
+    run->kept.defaults = json_object();
+    add_defaults(&run->kept, "problem", simulation->workload->settings);
+    add_defaults(&run->kept, "simulation", simulation->settings);
+    run->method = simulation->create(problem, settings, &run->kept, error);
+    return run->method ? g_steal_pointer(&run) : NULL;
+}
+
+void mb_run_free(mb_run *run)
+{
+    if (!run)
+        return;
+    if (run->method)
+        run->simulation->destroy(run->method);
+    mb_checkpoint_clear(&run->kept);
+    json_decref(run->problem);
+    json_decref(run->settings);
+    g_free(run);
+}
+
+double mb_run_updates(const mb_run *run)
+{
+    return (double)run->steps * (double)run->kept.state->walkers *
+           (double)mb_workload_work(run->simulation->workload, run->problem);
+}
+
+static json_t *notes_of(const mb_run *run)
+{
+    return json_pack("{sb sI si sI sI sf sf sf sf}", "finished", run->finished, "left",
+                     (json_int_t)run->segment.steps, "save", (int)run->segment.save, "steps",
+                     (json_int_t)run->steps, "counted", (json_int_t)run->counted, "kernel_s",
+                     run->kernel_s, "host_clock_s", run->host_clock_s, "reduction_s",
+                     run->reduction_s, "wall_s", run->wall_s);
+}
+
+/* Returns the roles that the next order must load. */
+static unsigned plan(mb_run *run)
+{
+    run->segment = run->simulation->next(run->method);
+    run->finished = run->segment.steps == 0;
+    if (run->segment.load & MB_TALLY) {
+        mb_state_clear_tallies(run->kept.state);
+        run->counted = 0;
+    }
+    return run->segment.load;
+}
+
+static bool take_up(mb_run *run, const char *folder, mb_error *error)
+{
+    if (!mb_checkpoint_restore(&run->kept, folder, &run->restored, error))
+        return false;
+    const json_t *notes = run->kept.notes;
+    run->finished = mb_flag(notes, "finished");
+    run->segment = (mb_segment){.steps = (uint64_t)mb_int(notes, "left"),
+                                .save = (unsigned)mb_int(notes, "save")};
+    run->steps = (uint64_t)mb_int(notes, "steps");
+    run->counted = (uint64_t)mb_int(notes, "counted");
+    run->kernel_s = mb_real(notes, "kernel_s");
+    run->host_clock_s = mb_real(notes, "host_clock_s");
+    run->reduction_s = mb_real(notes, "reduction_s");
+    run->wall_s = mb_real(notes, "wall_s");
+    if (!run->restored || !run->simulation->resume)
+        return true;
+    if (!run->simulation->resume(run->method, &run->kept, &run->segment, error))
+        return false;
+    run->finished = false;
+    if (run->segment.steps == 0)
+        plan(run);
+    return true;
+}
+
+bool mb_run_outgrows(const mb_run *run, const json_t *identity, const char *key)
+{
+    const char *const *shaping = run->simulation->shaping_settings;
+    return shaping && g_strv_contains(shaping, key) && json_object_get(identity, *shaping) &&
+           mb_int(run->kept.identity, *shaping) > mb_int(identity, *shaping);
+}
+
+/* A copy of a section's values, with the recorded ones for those that the run has outgrown. */
+static json_t *as_recorded(const mb_run *run, const json_t *identity, const char *section,
+                           json_t *values)
+{
+    json_t *former = json_object();
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (values, name, value) {
+        g_autofree char *key = g_strconcat(section, ".", name, NULL);
+        json_object_set(former, name,
+                        mb_run_outgrows(run, identity, key) ? json_object_get(identity, key)
+                                                            : value);
+    }
+    return former;
+}
+
+bool mb_run_restore(mb_run *run, const char *folder, mb_error *error)
+{
+    const mb_simulation *simulation = run->simulation;
+    json_auto_t *identity = simulation->inherit ? mb_checkpoint_identity(folder) : NULL;
+    if (!identity || !mb_run_outgrows(run, identity, *simulation->shaping_settings))
+        return take_up(run, folder, error);
+    json_auto_t *problem = as_recorded(run, identity, "problem", run->problem);
+    json_auto_t *settings = as_recorded(run, identity, "simulation", run->settings);
+    g_autoptr(mb_run) earlier = mb_run_new(simulation, problem, settings, error);
+    if (!earlier || !take_up(earlier, folder, error))
+        return false;
+    simulation->inherit(run->method, earlier->method);
+    run->restored = true;
+    return true;
+}
+
+/* What wall_s would be if it were brought up to date. */
+static double elapsed(const loop *self)
+{
+    return self->run->wall_s + mb_all_devices_clock(self->all_devices) - self->clock;
+}
+
+static size_t rows_done(const mb_run *run)
+{
+    return run->simulation->rows_done ? run->simulation->rows_done(run->method) : 0;
+}
+
+/* One order. No count reaches the method or a checkpoint without an audit. */
+static bool work(loop *self, uint64_t steps, unsigned save, mb_error *error)
+{
+    mb_run *run = self->run;
+    const double began = elapsed(self);
+    mb_request_elapsed took = {0};
+    if (!mb_all_devices_work(self->all_devices, (mb_step_request){self->unloaded, steps, save},
+                             &took, error))
+        return false;
+    self->unloaded = 0;
+    run->segment.steps -= steps;
+    run->steps += steps;
+    run->counted += steps;
+    run->kernel_s += took.kernel_s;
+    run->host_clock_s += took.host_clock_s;
+    run->reduction_s += fmax(took.wall_s - took.kernel_s, 0);
+    run->wall_s = began + took.wall_s;
+    self->clock = mb_all_devices_clock(self->all_devices);
+    if (!(save & MB_TALLY) ||
+        run->simulation->workload->audit(run->problem, run->kept.state, run->counted, error))
+        return true;
+    return mb_error_prefix(error, "the device miscounted; go on with --resume and another "
+                                  "variant or device: ");
+}
+
+static bool save_all(loop *self, mb_error *error)
+{
+    return work(self, 0, MB_LATTICE | MB_SUMMARY | MB_TALLY, error);
+}
+
+static bool checkpoint(loop *self, mb_error *error)
+{
+    mb_run *run = self->run;
+    const double began = elapsed(self);
+    if (!save_all(self, error))
+        return false;
+    json_decref(run->kept.notes);
+    run->kept.notes = notes_of(run);
+    if (self->control->folder && !mb_checkpoint_write(&run->kept, self->control->folder, error))
+        return false;
+    run->rows_kept = rows_done(run);
+    self->watching_s = 0;
+    self->checkpointed = elapsed(self);
+    self->checkpoint_s = self->checkpointed - began;
+    return true;
+}
+
+static bool launch(loop *self, mb_error *error)
+{
+    mb_run *run = self->run;
+    const double began = elapsed(self);
+    uint64_t steps = MIN(run->segment.steps, mb_all_devices_steps_per_launch(self->all_devices));
+    if (self->control->most_steps)
+        steps = MIN(steps, self->control->most_steps - run->steps);
+    bool ends = steps == run->segment.steps;
+    if (!work(self, steps, ends ? run->segment.save | MB_SUMMARY : 0, error))
+        return false;
+    if (ends)
+        self->unloaded |= plan(run);
+    self->launch_s = fmax(self->launch_s, elapsed(self) - began);
+    return true;
+}
+
+static bool deal_again(loop *self, mb_error *error)
+{
+    if (!save_all(self, error))
+        return false;
+    self->unloaded = MB_EVERYTHING;
+    return mb_all_devices_distribute(self->all_devices, self->run->kept.state, error);
+}
+
+/* Leaves room for a launch like the longest, and for a checkpoint that is slower than the last. */
+static bool out_of_time(const loop *self)
+{
+    double last = mb_walltime_last_launch(self->run->settings, self->control->started);
+    return last && mb_now() + self->launch_s + 3 * (self->checkpoint_s + self->watching_s) >= last;
+}
+
+/* The intervals double up to `checkpoint_every`, so that a job that is killed early keeps about
+ * half of its work. With a walltime the first comes at once, which tells how long the last will
+ * take. So it does on several devices, of which any may be lost. */
+static double checkpoint_interval(const loop *self)
+{
+    const mb_run *run = self->run;
+    const double cost = self->checkpoint_s + self->watching_s;
+    if (self->checkpoint_s == 0 &&
+        (mb_real(run->settings, "walltime") > 0 || mb_all_devices_count(self->all_devices) > 1))
+        return 0;
+    double interval = fmax(self->checkpointed - self->began, FIRST_CHECKPOINT);
+    interval = fmax(interval, COSTS_FOR_EARLY * cost);
+    if (rows_done(run) != run->rows_kept)
+        interval = COSTS_FOR_ROWS * cost;
+    return fmin(interval, mb_real(run->settings, "checkpoint_every"));
+}
+
+static bool checkpoint_due(const loop *self)
+{
+    return self->control->folder && elapsed(self) - self->checkpointed >= checkpoint_interval(self);
+}
+
+static bool goes_on(loop *self)
+{
+    const mb_run_control *control = self->control;
+    const double began = elapsed(self);
+    bool goes = !self->run->finished && !mb_all_devices_stop(self->all_devices) &&
+                (!control->most_steps || self->run->steps < control->most_steps) &&
+                (!control->go_on || control->go_on(self->run, control->data));
+    self->watching_s = fmax(self->watching_s, elapsed(self) - began);
+    return goes;
+}
+
+bool mb_run_on_devices(mb_run *run, mb_all_devices *all_devices, const mb_run_control *control,
+                       mb_error *error)
+{
+    if (run->finished)
+        return true;
+    loop self = {run,
+                 all_devices,
+                 control,
+                 MB_EVERYTHING,
+                 mb_all_devices_clock(all_devices),
+                 .began = run->wall_s,
+                 .checkpointed = run->wall_s};
+    if (run->segment.steps == 0)
+        plan(run);
+    while (goes_on(&self)) {
+        if (!launch(&self, error))
+            return false;
+        if (run->finished || out_of_time(&self))
+            break;
+        if ((checkpoint_due(&self) && !checkpoint(&self, error)) ||
+            (mb_all_devices_need_rebalance(all_devices) && !deal_again(&self, error)))
+            return false;
+    }
+    return checkpoint(&self, error);
+}
+
+bool mb_run_continue(mb_run *run, mb_instance *instance, const mb_run_control *control,
+                     mb_error *error)
+{
+    g_autoptr(mb_all_devices) all_devices =
+        mb_all_devices_new(mb_local_devices_of(instance), NULL, NULL);
+    return mb_all_devices_distribute(all_devices, run->kept.state, error) &&
+           mb_run_on_devices(run, all_devices, control, error);
+}

@@ -1,0 +1,66 @@
+/* The simulation loop. */
+#ifndef MB_SIMULATE_RUN_H
+#define MB_SIMULATE_RUN_H
+
+#include "engine/parallel/all_devices.h"
+#include "engine/simulate/simulation.h"
+
+typedef struct {
+    const mb_simulation *simulation;
+    json_t *problem, *settings;
+    void *method;
+    mb_checkpoint kept;
+
+    /* These carry over through checkpoints. */
+    bool finished;
+    mb_segment segment;  /* with the steps that remain */
+    uint64_t steps;      /* in all */
+    uint64_t counted;    /* since the tallies were cleared */
+    double kernel_s;     /* mb_timing's seconds: after each order, the slowest device's */
+    double host_clock_s; /* the part of them that is by the host's clock, for want of events */
+    double reduction_s;  /* the rest of the orders' time: waking, transfers, messages and sums */
+    double wall_s;       /* both, and the host's own work. None counts a suspension */
+
+    bool restored;    /* from a checkpoint */
+    size_t rows_kept; /* the method's `rows_done` at the last checkpoint that this process wrote */
+} mb_run;
+
+/* `problem` comes from the simulation's own `problem`; `settings` has a value for each setting. */
+mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *settings,
+                   mb_error *error);
+void mb_run_free(mb_run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_run, mb_run_free)
+
+/* The units of work done so far. */
+double mb_run_updates(const mb_run *run);
+
+/* Whether the run has outgrown a checkpoint with this identity, so that the setting `key`, such as
+ * "problem.temperatures", may differ from it. */
+bool mb_run_outgrows(const mb_run *run, const json_t *identity, const char *key);
+
+/* Take up the folder's checkpoint, as mb_checkpoint_restore does, and set `restored` if there is
+ * one. */
+bool mb_run_restore(mb_run *run, const char *folder, mb_error *error);
+
+typedef struct {
+    const char *folder; /* for checkpoints; NULL for none */
+    double started;     /* the mb_now from which `walltime` counts */
+    /* Called before every launch, or every few on several devices. Returning false stops the run.
+     * May be NULL. When `rows_kept` has grown, it may write those rows: checkpoints are spaced so
+     * that they and this take little of the time. */
+    bool (*go_on)(const mb_run *run, void *data);
+    void *data;
+    uint64_t most_steps; /* unless 0, the run stops when it has made exactly so many */
+} mb_run_control;
+
+/* Run until the simulation is finished, `go_on` declines or the walltime is nearly over, and then
+ * write a checkpoint. The instance may be any variant of the run's problem, on any device. */
+bool mb_run_continue(mb_run *run, mb_instance *instance, const mb_run_control *control,
+                     mb_error *error);
+
+/* The same on a crew that has been dealt the run's state. It deals again where that pays, and
+ * stops also when mb_all_devices_stop says so. */
+bool mb_run_on_devices(mb_run *run, mb_all_devices *all_devices, const mb_run_control *control,
+                       mb_error *error);
+
+#endif

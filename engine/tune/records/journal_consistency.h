@@ -1,0 +1,16 @@
+/* The damage that leaves a journal's lines readable shows in what they say of each other. For
+ * journal_read.c alone. */
+#ifndef MB_RECORDS_JOURNAL_CONSISTENCY_H
+#define MB_RECORDS_JOURNAL_CONSISTENCY_H
+
+#include "engine/base/error.h"
+#include "engine/base/json.h"
+
+typedef void mb_inconsistency_listener(void *context, size_t line, const char *cause);
+
+/* Call `broken` for each record that needs another which is missing. `lines` has the number of each
+ * record's line. */
+void mb_journal_check_consistency(const json_t *records, const size_t *lines,
+                                  mb_inconsistency_listener *broken, void *context);
+
+#endif

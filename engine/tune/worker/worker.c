@@ -1,0 +1,255 @@
+#include "engine/tune/worker/worker.h"
+
+#include "engine/base/clock.h"
+#include "engine/device/topology.h"
+#include "engine/tune/timing/step_phases.h"
+#include "engine/tune/timing/timer.h"
+#include "engine/workload/instance.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_WORK_AHEAD = 1 << 22 };
+
+struct mb_worker {
+    mb_worker_host host;
+    mb_devices devices;
+    mb_queue *queue;
+    mb_timer *timer;
+    mb_kernel_verifier *kernel_verifier; /* once a request has described a user's kernel */
+};
+
+static void announce(const mb_worker *self, const char *stage)
+{
+    if (self->host.announce)
+        self->host.announce(stage, self->host.context);
+}
+
+static bool open_device(mb_worker *self, const json_t *request, mb_error *reason)
+{
+    if (!mb_devices_find(&self->devices, reason))
+        return false;
+    size_t index = (size_t)mb_int(request, "device");
+    if (index >= self->devices.count || !mb_is(request, "name", self->devices.items[index].name))
+        return mb_fail(reason, "device lost: %s is no longer listed", mb_text(request, "name"));
+    self->devices.items[index].image_r = mb_flag(request, "image_r");
+    if (mb_flag(request, "pin"))
+        mb_pin_near(&self->devices.items[index]);
+    self->queue = mb_queue_open(&self->devices.items[index], reason);
+    if (self->queue)
+        self->timer = mb_timer_new(self->queue, self->host.announce, self->host.context);
+    return self->queue != NULL;
+}
+
+static mb_status build(const mb_worker *self, const mb_workload *workload, const json_t *request,
+                       mb_program **program, json_t *answer, mb_error *reason)
+{
+    const json_t *problem = json_object_get(request, "problem");
+    const json_t *knobs = json_object_get(request, "knobs");
+    mb_plan plan;
+    if (!mb_workload_plan(workload, problem, knobs, mb_queue_device(self->queue), &plan, reason))
+        return MB_STATUS_DECLINED;
+    g_autofree char *log = NULL;
+    double began = mb_now();
+    *program = mb_instance_build(self->queue, workload, problem, knobs, &log, reason);
+    json_object_set_new(answer, "build_s", json_real(mb_now() - began));
+    json_object_set_new(answer, "log", mb_json_string(log));
+    if (!*program)
+        return MB_STATUS_BUILD_FAILED;
+    if (workload->custom &&
+        !mb_kernel_verifier_check_signature(self->kernel_verifier, *program, reason))
+        return MB_STATUS_FAILED;
+    mb_kernel_info info;
+    if (!mb_program_kernel_info(*program, plan.kernel, &info, reason))
+        return MB_STATUS_FAILED;
+    json_object_set_new(answer, "local_bytes", json_integer((json_int_t)info.local_bytes));
+    json_object_set_new(answer, "private_bytes", json_integer((json_int_t)info.private_bytes));
+    return MB_STATUS_OK;
+}
+
+/* One step of a few walkers. If it fails, `prepare` will say why. */
+static void launch_once(const mb_worker *self, const mb_workload *workload, mb_program *program,
+                        const json_t *request)
+{
+    const json_t *full = json_object_get(request, "problem");
+    json_int_t few = workload->work ? 1 : MIN(mb_int(full, "walkers"), 64);
+    json_auto_t *problem = mb_json_with(full, "walkers", json_integer(few));
+    const json_t *knobs = json_object_get(request, "knobs");
+    const mb_device *device = mb_queue_device(self->queue);
+    mb_plan plans[2];
+    if (mb_workload_work(workload, problem) > MAX_WORK_AHEAD ||
+        !mb_workload_check(workload, problem, NULL, NULL) ||
+        !mb_workload_plan(workload, full, knobs, device, &plans[0], NULL) ||
+        !mb_workload_plan(workload, problem, knobs, device, &plans[1], NULL) ||
+        strcmp(plans[0].options, plans[1].options) != 0)
+        return;
+    mb_error ignored = {0};
+    g_autoptr(mb_state) state = workload->typical(problem, &ignored);
+    g_autoptr(mb_instance) instance =
+        mb_instance_new(self->queue, program, workload, problem, knobs, &ignored);
+    if (state && instance && mb_instance_load(instance, state, MB_EVERYTHING, &ignored))
+        mb_instance_launch(instance, 1, NULL, &ignored);
+}
+
+static mb_status build_ahead(const mb_worker *self, const mb_workload *workload,
+                             const json_t *request, json_t *answer, mb_error *reason)
+{
+    g_autoptr(mb_program) program = NULL;
+    double began = mb_now();
+    mb_status status = build(self, workload, request, &program, answer, reason);
+    if (status == MB_STATUS_OK && mb_flag(request, "launch")) {
+        announce(self, "verify");
+        if (workload->custom)
+            mb_kernel_verifier_warm(self->kernel_verifier, program,
+                                    json_object_get(request, "problem"),
+                                    json_object_get(request, "knobs"));
+        else
+            launch_once(self, workload, program, request);
+    }
+    json_object_set_new(answer, "build_s", json_real(mb_now() - began));
+    return status == MB_STATUS_OK && !mb_queue_ok(self->queue, reason) ? MB_STATUS_FAILED : status;
+}
+
+static mb_status prepare(const mb_worker *self, const mb_subject *subject, json_t *answer,
+                         mb_error *reason)
+{
+    g_autoptr(mb_program) program = NULL;
+    mb_status status = build(self, subject->workload, subject->request, &program, answer, reason);
+    return status == MB_STATUS_OK
+               ? mb_timer_prepare(self->timer, subject, g_steal_pointer(&program), answer, reason)
+               : status;
+}
+
+static mb_status visit(const mb_worker *self, const mb_subject *subject, json_t *answer,
+                       mb_error *reason)
+{
+    mb_status status = mb_timer_knows(self->timer, subject)
+                           ? MB_STATUS_OK
+                           : prepare(self, subject, answer, reason);
+    return status == MB_STATUS_OK ? mb_timer_visit(self->timer, subject, answer, reason) : status;
+}
+
+static mb_status measure_cost(const mb_worker *self, const mb_workload *workload,
+                              const json_t *request, json_t *answer, mb_error *reason)
+{
+    const mb_tradeoff *cost = workload->tradeoffs;
+    while (cost->name && !mb_is(request, "name", cost->name))
+        cost++;
+    double value = NAN;
+    double uncertainty = NAN;
+    announce(self, "verify");
+    if (!cost->name || !cost->measure(workload, self->queue, json_object_get(request, "problem"),
+                                      json_object_get(request, "knobs"),
+                                      mb_real(request, "seconds"), &value, &uncertainty, reason))
+        return MB_STATUS_FAILED;
+    json_object_set_new(answer, "value", json_real(value)); /* NaN leaves a member out */
+    json_object_set_new(answer, "uncertainty", json_real(uncertainty));
+    return MB_STATUS_OK;
+}
+
+static mb_status time_phases(const mb_worker *self, const mb_workload *workload,
+                             const json_t *request, json_t *answer, mb_error *reason)
+{
+    announce(self, "verify");
+    json_t *times =
+        mb_time_phases(workload, self->queue, json_object_get(request, "problem"),
+                       json_object_get(request, "knobs"), mb_real(request, "seconds"), reason);
+    return json_object_set_new(answer, "ns", times) == 0 ? MB_STATUS_OK : MB_STATUS_FAILED;
+}
+
+static mb_status solve(const mb_worker *self, const mb_workload *workload, const json_t *request,
+                       json_t *answer, mb_error *reason)
+{
+    const mb_solution_task task = {workload,
+                                   self->queue,
+                                   json_object_get(request, "problem"),
+                                   json_object_get(request, "knobs"),
+                                   json_object_get(request, "simulation"),
+                                   mb_real(request, "target"),
+                                   mb_real(request, "seconds")};
+    mb_solution found = {0};
+    if (!mb_solution_timer_for(workload, mb_text(request, "goal"))->measure(&task, &found, reason))
+        return MB_STATUS_FAILED;
+    json_object_set_new(answer, "work", json_real(found.work));
+    if (found.seconds > 0)
+        json_object_set_new(answer, "seconds", json_real(found.seconds));
+    if (found.relative_error > 0)
+        json_object_set_new(answer, "relative_error", json_real(found.relative_error));
+    return MB_STATUS_OK;
+}
+
+static const mb_workload *workload_named(const mb_worker *self, const char *name)
+{
+    return self->host.only ? self->host.only : self->host.workload_named(name);
+}
+
+/* A worker serves one run, and so one user's kernel at most. */
+static const mb_workload *workload_of(mb_worker *self, const json_t *request)
+{
+    const json_t *description = json_object_get(request, "custom");
+    if (!description)
+        return workload_named(self, mb_text(request, "workload"));
+    if (!self->kernel_verifier && self->queue)
+        self->kernel_verifier = mb_kernel_verifier_new(description, self->queue, NULL);
+    return self->kernel_verifier ? mb_kernel_verifier_workload(self->kernel_verifier) : NULL;
+}
+
+static mb_status serve(mb_worker *self, const json_t *request, json_t *answer, mb_error *reason)
+{
+    const mb_workload *workload = workload_of(self, request);
+    const mb_subject subject = {workload, self->kernel_verifier, request};
+    if (mb_is(request, "op", "open") && !self->queue)
+        return open_device(self, request, reason) ? MB_STATUS_OK : MB_STATUS_FAILED;
+    if (mb_is(request, "op", "build") && self->queue && workload)
+        return build_ahead(self, workload, request, answer, reason);
+    if (mb_is(request, "op", "prepare") && self->queue && workload)
+        return prepare(self, &subject, answer, reason);
+    if (mb_is(request, "op", "visit") && self->queue && workload)
+        return visit(self, &subject, answer, reason);
+    if (mb_is(request, "op", "cost") && self->queue && workload && workload->tradeoffs)
+        return measure_cost(self, workload, request, answer, reason);
+    if (mb_is(request, "op", "phases") && self->queue && workload && workload->phases)
+        return time_phases(self, workload, request, answer, reason);
+    if (mb_is(request, "op", "solve") && self->queue && workload &&
+        mb_solution_timer_for(workload, mb_text(request, "goal")))
+        return solve(self, workload, request, answer, reason);
+    if (mb_is(request, "op", "sample") && self->queue)
+        return mb_timer_sample(self->timer, answer, reason);
+    if (mb_is(request, "op", "release") && self->queue) {
+        mb_timer_release(self->timer, mb_flag(request, "all"));
+        return MB_STATUS_OK;
+    }
+    mb_fail(reason, "bad request: the worker cannot '%s' now", mb_text(request, "op"));
+    return MB_STATUS_FAILED;
+}
+
+mb_worker *mb_worker_new(const mb_worker_host *host)
+{
+    mb_worker *self = g_new0(mb_worker, 1);
+    self->host = *host;
+    return self;
+}
+
+json_t *mb_worker_answer(mb_worker *self, const json_t *request)
+{
+    json_t *answer = json_object();
+    mb_error reason = {0};
+    mb_status status = serve(self, request, answer, &reason);
+    json_object_set_new(answer, "status", json_string(mb_status_name(status)));
+    if (status != MB_STATUS_OK)
+        json_object_set_new(answer, "reason", mb_json_string(reason.text));
+    if (status == MB_STATUS_FAILED && reason.fault == MB_BAD_INPUT)
+        json_object_set_new(answer, "bad_input", json_true());
+    return answer;
+}
+
+void mb_worker_free(mb_worker *self)
+{
+    if (!self)
+        return;
+    mb_timer_free(self->timer);
+    mb_kernel_verifier_free(self->kernel_verifier);
+    mb_queue_close(self->queue);
+    mb_devices_clear(&self->devices);
+    g_free(self);
+}

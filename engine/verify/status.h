@@ -1,0 +1,36 @@
+/* What became of a candidate. */
+#ifndef MB_VERIFY_STATUS_H
+#define MB_VERIFY_STATUS_H
+
+#include "engine/base/json.h"
+
+typedef enum {
+    MB_STATUS_OK,
+    MB_STATUS_DECLINED, /* the device cannot run it */
+    MB_STATUS_BUILD_FAILED,
+    MB_STATUS_WRONG,
+    MB_STATUS_CRASHED,
+    MB_STATUS_TIMEOUT,
+    MB_STATUS_FAILED, /* a driver error, or no credible time */
+} mb_status;
+
+/* The journal's word for it. */
+static inline const char *mb_status_name(mb_status status)
+{
+    static const char *const names[] = {"ok",      "declined", "build_failed", "wrong",
+                                        "crashed", "timeout",  "failed"};
+    return names[status];
+}
+
+/* Whether an answer or a candidate record has this status. */
+static inline bool mb_has_status(const json_t *answer, mb_status status)
+{
+    return mb_is(answer, "status", mb_status_name(status));
+}
+
+static inline bool mb_succeeded(const json_t *answer)
+{
+    return mb_has_status(answer, MB_STATUS_OK);
+}
+
+#endif

@@ -1,0 +1,425 @@
+#include "engine/verify/verify.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    STEPS = 331,        /* past any unrolled loop and 8-bit counter, and no multiple of anything */
+    ODD_WALKERS = 37,   /* these leave a work-group, a vector and a word partly filled */
+    MAX_WHOLE = 32768,  /* walkers that the reference advances in a fraction of a second */
+    PATCH = 32,         /* walkers per sample */
+    RANDOM_PATCHES = 4, /* besides those at the edges */
+    MAX_REPLAY_WORK = 1 << 21,
+};
+
+/* For large walkers, whose every step holds many updates. */
+enum {
+    FEWEST_SWEEPS = 3,
+    MOST_SWEEPS = 11,
+    SWEEPS_WORK = 1 << 22,    /* what the reference is given, if the fewest sweeps allow */
+    MAX_WHOLE_WORK = 1 << 23, /* in a step of all walkers, for the reference to advance them all */
+    HUGE_WORK = 1 << 24,      /* per step of one walker, from which memory is spared */
+    LARGE_ODD_WALKERS = 2,
+    LARGE_PATCHES = 3,
+};
+
+/* A problem with its typical state, and room for what a variant makes of that. */
+typedef struct {
+    json_t *problem;
+    uint64_t steps;
+    mb_state *typical, *got;
+    mb_state *expected; /* every walker advanced by the reference; made on first use */
+
+    /* Huge walkers are held only once, in `got`. Then `typical` has no fields, and this stands in
+     * for `expected`. */
+    char *digest;
+} trial_run;
+
+struct mb_verifier {
+    const mb_workload *workload;
+    trial_run *full;
+    GPtrArray *others; /* trial_run: the same problem at other sizes */
+    bool exact;        /* the variant checked last gave the reference's very bits */
+    void (*announce)(const char *stage, void *context);
+    void *context;
+};
+
+static void enter(const mb_verifier *verifier, const char *stage)
+{
+    if (verifier->announce)
+        verifier->announce(stage, verifier->context);
+}
+
+static mb_state *make_typical(const mb_verifier *verifier, const json_t *problem, mb_error *error)
+{
+    enter(verifier, "reference");
+    mb_state *state = verifier->workload->typical(problem, error);
+    enter(verifier, "verify");
+    return state;
+}
+
+static void run_reference(const mb_verifier *verifier, const json_t *problem, mb_state *state,
+                          uint64_t steps)
+{
+    enter(verifier, "reference");
+    verifier->workload->reference(problem, state, steps);
+    enter(verifier, "verify");
+}
+
+static void free_run(void *pointer)
+{
+    trial_run *run = pointer;
+    if (!run)
+        return;
+    json_decref(run->problem);
+    mb_state_free(run->typical);
+    mb_state_free(run->got);
+    mb_state_free(run->expected);
+    g_free(run->digest);
+    g_free(run);
+}
+
+static char *digest_of(const mb_state *state)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    for (const mb_field *field = state->fields; field < state->fields + state->field_count; field++)
+        if (field->role != MB_SHARED)
+            g_checksum_update(sum, field->data, (gssize)(field->count * field->size));
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+/* So few walkers are never sampled, and a digest serves only where results are exact. */
+static bool is_huge(const mb_workload *workload, const json_t *problem)
+{
+    return !workload->agree && mb_workload_work(workload, problem) >= HUGE_WORK &&
+           mb_int(problem, "walkers") <= 1 + LARGE_ODD_WALKERS;
+}
+
+static void keep_digest_only(const mb_verifier *verifier, trial_run *run)
+{
+    run->got = run->typical;
+    run->typical = mb_state_new(run->got->first, run->got->walkers);
+    run->typical->step = run->got->step;
+    run_reference(verifier, run->problem, run->got, run->steps);
+    run->digest = digest_of(run->got);
+}
+
+static trial_run *new_run(const mb_verifier *verifier, const json_t *problem, uint64_t steps,
+                          mb_error *error)
+{
+    trial_run *run = g_new0(trial_run, 1);
+    run->problem = json_deep_copy(problem);
+    run->steps = steps;
+    run->typical = make_typical(verifier, run->problem, error);
+    if (run->typical) {
+        mb_state_clear_tallies(run->typical);
+        if (is_huge(verifier->workload, problem))
+            keep_digest_only(verifier, run);
+        else
+            run->got = mb_state_slice(run->typical, 0, run->typical->walkers, error);
+    }
+    if (!run->got)
+        g_clear_pointer(&run, free_run);
+    return run;
+}
+
+static uint64_t steps_to_check(const mb_workload *workload, const json_t *problem)
+{
+    uint64_t steps = STEPS;
+    if (workload->work) {
+        uint64_t work = workload->work(problem) * (uint64_t)mb_int(problem, "walkers");
+        steps = CLAMP(SWEEPS_WORK / work, FEWEST_SWEEPS, MOST_SWEEPS);
+    }
+    return workload->verified_steps ? MIN(steps, workload->verified_steps) : steps;
+}
+
+mb_verifier *mb_verifier_new(const mb_workload *workload, const json_t *problem, mb_error *error)
+{
+    return mb_verifier_announced(workload, problem, NULL, NULL, error);
+}
+
+mb_verifier *mb_verifier_announced(const mb_workload *workload, const json_t *problem,
+                                   void (*announce)(const char *stage, void *context),
+                                   void *context, mb_error *error)
+{
+    g_autoptr(mb_verifier) verifier = g_new(mb_verifier, 1);
+    *verifier = (mb_verifier){workload, .announce = announce, .context = context};
+    verifier->others = g_ptr_array_new_with_free_func(free_run);
+    verifier->full = new_run(verifier, problem, steps_to_check(workload, problem), error);
+    return verifier->full ? g_steal_pointer(&verifier) : NULL;
+}
+
+void mb_verifier_free(mb_verifier *verifier)
+{
+    if (!verifier)
+        return;
+    free_run(verifier->full);
+    g_ptr_array_unref(verifier->others);
+    g_free(verifier);
+}
+
+static mb_status wrong(mb_error *reason, const char *cause)
+{
+    mb_error_prefix(reason, "%s: ", cause);
+    return MB_STATUS_WRONG;
+}
+
+/* So that what one variant left behind cannot pass for the next one's result. */
+static void forget_results(mb_state *state)
+{
+    for (size_t i = 0; i < state->field_count; i++)
+        if (state->fields[i].role != MB_SHARED)
+            memset(state->fields[i].data, 0, state->fields[i].count * state->fields[i].size);
+}
+
+static bool load_typical(const mb_verifier *verifier, trial_run *run, mb_instance *instance,
+                         mb_error *reason)
+{
+    if (!run->digest)
+        return mb_instance_load(instance, run->typical, MB_EVERYTHING, reason);
+    mb_state_free(run->got);
+    run->got = make_typical(verifier, run->problem, reason);
+    return run->got && mb_instance_load(instance, run->got, MB_EVERYTHING, reason);
+}
+
+/* Take the typical state through uneven launches into `got`, and audit it. */
+static mb_status advance(const mb_verifier *verifier, trial_run *run, mb_instance *instance,
+                         mb_error *reason)
+{
+    const uint64_t first = 1;
+    const uint64_t second = MIN(6, run->steps - first);
+    if (!load_typical(verifier, run, instance, reason))
+        return MB_STATUS_FAILED;
+    forget_results(run->got);
+    if (!mb_instance_advance(instance, first, NULL, reason) ||
+        !mb_instance_advance(instance, second, NULL, reason) ||
+        !mb_instance_advance(instance, run->steps - first - second, NULL, reason) ||
+        !mb_instance_save(instance, run->got, MB_LATTICE | MB_SUMMARY | MB_TALLY, reason))
+        return MB_STATUS_FAILED;
+    return verifier->workload->audit(run->problem, run->got, run->steps, reason)
+               ? MB_STATUS_OK
+               : wrong(reason, "wrong totals");
+}
+
+static mb_status compare(mb_verifier *verifier, const json_t *problem, const mb_state *expected,
+                         const mb_state *got, unsigned roles, mb_error *reason)
+{
+    verifier->exact &= mb_state_equal(expected, got, roles, NULL);
+    return mb_workload_agree(verifier->workload, problem, expected, got, roles, reason)
+               ? MB_STATUS_OK
+               : wrong(reason, "differs from the reference");
+}
+
+static mb_status compare_whole(mb_verifier *verifier, trial_run *run, mb_error *reason)
+{
+    if (run->digest) {
+        g_autofree char *digest = digest_of(run->got);
+        if (g_str_equal(digest, run->digest))
+            return MB_STATUS_OK;
+        mb_fail(reason, "the checksums of the states differ. A smaller problem would show where");
+        return wrong(reason, "differs from the reference");
+    }
+    if (!run->expected) {
+        run->expected = mb_state_slice(run->typical, 0, run->typical->walkers, reason);
+        if (!run->expected)
+            return MB_STATUS_FAILED;
+        run_reference(verifier, run->problem, run->expected, run->steps);
+    }
+    return compare(verifier, run->problem, run->expected, run->got,
+                   MB_LATTICE | MB_SUMMARY | MB_TALLY, reason);
+}
+
+/* Compare `count` walkers around `centre`, after `steps` steps. */
+static mb_status compare_patch(mb_verifier *verifier, uint64_t centre, uint64_t count,
+                               uint64_t steps, unsigned roles, mb_error *reason)
+{
+    const trial_run *run = verifier->full;
+    count = MIN(count, run->typical->walkers);
+    uint64_t offset = MIN(centre - MIN(centre, count / 2), run->typical->walkers - count);
+    g_autoptr(mb_state) expected = mb_state_slice(run->typical, offset, count, reason);
+    g_autoptr(mb_state) got = mb_state_slice(run->got, offset, count, reason);
+    if (!expected || !got)
+        return MB_STATUS_FAILED;
+    run_reference(verifier, run->problem, expected, steps);
+    return compare(verifier, run->problem, expected, got, roles, reason);
+}
+
+static mb_status compare_samples(mb_verifier *verifier, uint64_t width, mb_error *reason)
+{
+    uint64_t walkers = verifier->full->typical->walkers;
+    uint64_t centres[4 + RANDOM_PATCHES] = {0, walkers, width, (walkers - 1) / width * width};
+    g_autoptr(GRand) random = g_rand_new_with_seed((guint32)width);
+    for (size_t i = 4; i < G_N_ELEMENTS(centres); i++)
+        centres[i] = (uint64_t)(g_rand_double(random) * (double)walkers);
+    mb_status status = MB_STATUS_OK;
+    bool large = verifier->workload->work != NULL;
+    size_t patches = large ? LARGE_PATCHES : G_N_ELEMENTS(centres);
+    for (size_t i = 0; i < patches && status == MB_STATUS_OK; i++)
+        status = compare_patch(verifier, centres[i], large ? 1 : PATCH, verifier->full->steps,
+                               MB_LATTICE | MB_SUMMARY, reason);
+    return status;
+}
+
+/* More than one work-group, and the last one partly filled. There are few such counts, so that
+ * variants share the reference's results. */
+static uint64_t awkward_count(const mb_workload *workload, uint64_t width)
+{
+    uint64_t count = workload->work ? 1 : 64;
+    while (count < width && count < MAX_WHOLE)
+        count *= 2;
+    return count + (workload->work ? LARGE_ODD_WALKERS : ODD_WALKERS);
+}
+
+/* Whether there are too many walkers for the reference to advance them all. */
+static bool needs_sampling(const mb_verifier *verifier, uint64_t width)
+{
+    const mb_workload *workload = verifier->workload;
+    uint64_t walkers = verifier->full->typical->walkers;
+    return walkers > awkward_count(workload, width) &&
+           (!workload->work || walkers * workload->work(verifier->full->problem) > MAX_WHOLE_WORK);
+}
+
+static trial_run *other_run(mb_verifier *verifier, const json_t *problem, uint64_t steps,
+                            mb_error *error)
+{
+    for (guint i = 0; i < verifier->others->len; i++) {
+        trial_run *run = verifier->others->pdata[i];
+        if (json_equal(run->problem, problem))
+            return run;
+    }
+    trial_run *run = new_run(verifier, problem, steps, error);
+    if (run)
+        g_ptr_array_add(verifier->others, run);
+    return run;
+}
+
+/* Tallies can only be compared where the reference advances every walker. So run the same program
+ * on few walkers or, if it cannot serve another count, on all of them for few steps. */
+static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_program *program,
+                                 const json_t *knobs, const mb_plan *plan, mb_error *reason)
+{
+    const mb_workload *workload = verifier->workload;
+    const trial_run *full = verifier->full;
+    json_auto_t *small = mb_json_with(
+        full->problem, "walkers", json_integer((json_int_t)awkward_count(workload, plan->width)));
+    mb_plan small_plan;
+    bool serves =
+        mb_workload_check(workload, small, NULL, NULL) &&
+        mb_workload_plan(workload, small, knobs, mb_queue_device(queue), &small_plan, NULL) &&
+        strcmp(small_plan.options, plan->options) == 0;
+    uint64_t few_steps = CLAMP((uint64_t)STEPS * MAX_WHOLE / full->typical->walkers, 9, STEPS);
+    trial_run *run = serves
+                         ? other_run(verifier, small, full->steps, reason)
+                         : other_run(verifier, full->problem, MIN(few_steps, full->steps), reason);
+    g_autoptr(mb_instance) instance =
+        run ? mb_instance_new(queue, program, workload, run->problem, knobs, reason) : NULL;
+    mb_status status = instance ? advance(verifier, run, instance, reason) : MB_STATUS_FAILED;
+    return status == MB_STATUS_OK ? compare_whole(verifier, run, reason) : status;
+}
+
+/* A built kernel may need so many registers that its groups must be smaller than the device's. */
+static mb_status check_limits(mb_program *program, const mb_plan *plan, mb_error *reason)
+{
+    mb_kernel_info info;
+    if (!mb_program_kernel_info(program, plan->kernel, &info, reason))
+        return MB_STATUS_FAILED;
+    if (plan->local <= info.max_group)
+        return MB_STATUS_OK;
+    mb_fail(reason, "work-group too large: %zu, and the built kernel allows %zu", plan->local,
+            info.max_group);
+    return MB_STATUS_DECLINED;
+}
+
+mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *program,
+                            const json_t *knobs, mb_instance **instance, mb_error *reason)
+{
+    const mb_workload *workload = verifier->workload;
+    trial_run *full = verifier->full;
+    mb_plan plan;
+    *instance = NULL;
+    verifier->exact = true;
+    if (!mb_workload_plan(workload, full->problem, knobs, mb_queue_device(queue), &plan, reason))
+        return MB_STATUS_DECLINED;
+    bool sampled = needs_sampling(verifier, plan.width);
+    mb_status status = check_limits(program, &plan, reason);
+    if (status == MB_STATUS_OK && sampled)
+        status = compare_tallies(verifier, queue, program, knobs, &plan, reason);
+    if (status != MB_STATUS_OK)
+        return status;
+
+    g_autoptr(mb_instance) checked =
+        mb_instance_new(queue, program, workload, full->problem, knobs, reason);
+    status = checked ? advance(verifier, full, checked, reason) : MB_STATUS_FAILED;
+    if (status == MB_STATUS_OK)
+        status = sampled ? compare_samples(verifier, plan.width, reason)
+                         : compare_whole(verifier, full, reason);
+    if (status == MB_STATUS_OK)
+        *instance = g_steal_pointer(&checked);
+    return status;
+}
+
+/* Huge walkers are taken as the last check left them, which is as typical as how they began. */
+mb_instance *mb_verified_instance(const mb_verifier *verifier, mb_queue *queue, mb_program *program,
+                                  const json_t *knobs, mb_error *error)
+{
+    const trial_run *run = verifier->full;
+    g_autoptr(mb_instance) instance =
+        mb_instance_new(queue, program, verifier->workload, run->problem, knobs, error);
+    const mb_state *state = run->digest ? run->got : run->typical;
+    return instance && mb_instance_load(instance, state, MB_EVERYTHING, error)
+               ? g_steal_pointer(&instance)
+               : NULL;
+}
+
+uint64_t mb_verifier_bytes(const mb_verifier *verifier)
+{
+    const mb_state *state = verifier->full->got;
+    uint64_t bytes = 0;
+    for (size_t i = 0; state && i < state->field_count; i++)
+        bytes += state->fields[i].count * state->fields[i].size;
+    return bytes;
+}
+
+mb_status mb_verify(mb_verifier *verifier, mb_queue *queue, const json_t *knobs, mb_error *reason)
+{
+    const json_t *problem = verifier->full->problem;
+    mb_plan plan;
+    if (!mb_workload_plan(verifier->workload, problem, knobs, mb_queue_device(queue), &plan,
+                          reason))
+        return MB_STATUS_DECLINED;
+    g_autoptr(mb_program) program =
+        mb_instance_build(queue, verifier->workload, problem, knobs, NULL, reason);
+    if (!program)
+        return MB_STATUS_BUILD_FAILED;
+    g_autoptr(mb_instance) instance = NULL;
+    return mb_verify_program(verifier, queue, program, knobs, &instance, reason);
+}
+
+mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64_t steps,
+                            mb_error *reason)
+{
+    trial_run *run = verifier->full;
+    mb_error audit = {0};
+    mb_state_clear_tallies(run->got);
+    if (!mb_instance_save(instance, run->got, MB_TALLY, reason))
+        return MB_STATUS_FAILED;
+    if (verifier->workload->audit(run->problem, run->got, steps, &audit))
+        return MB_STATUS_OK;
+    mb_fail(reason,
+            "wrong totals in a launch of %" PRIu64 " steps: %s. Shorter launches were right, so "
+            "the driver may end long loops early, or a counter may overflow",
+            steps, audit.text);
+    return MB_STATUS_WRONG;
+}
+
+mb_status mb_verify_replay(mb_verifier *verifier, mb_instance *instance, mb_error *reason)
+{
+    trial_run *run = verifier->full;
+    if (!mb_instance_save(instance, run->got, MB_SUMMARY, reason))
+        return MB_STATUS_FAILED;
+    uint64_t steps = run->got->step - run->typical->step;
+    if (!verifier->exact || run->digest ||
+        steps > MAX_REPLAY_WORK / mb_workload_work(verifier->workload, run->problem))
+        return MB_STATUS_OK;
+    return compare_patch(verifier, run->typical->walkers, 2, steps, MB_SUMMARY, reason);
+}

@@ -1,0 +1,93 @@
+/* The prices of the settings that save random numbers. */
+#include "kernels/spinglass/model.h"
+#include "physics/lattice/thresholds.h"
+#include "physics/statistics/binning.h"
+#include "physics/statistics/pilot_run.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static bool rounding(G_GNUC_UNUSED const mb_workload *workload, G_GNUC_UNUSED mb_queue *queue,
+                     const json_t *problem, G_GNUC_UNUSED const json_t *knobs,
+                     G_GNUC_UNUSED double seconds, double *value, double *uncertainty,
+                     G_GNUC_UNUSED mb_error *error)
+{
+    const mb_glass glass = mb_glass_of(problem);
+    double betas[MB_GLASS_MAX_TEMPERATURES];
+    mb_glass_typical_ladder(&glass, betas);
+    *value = 0;
+    for (size_t t = 0; t < glass.temperatures; t++)
+        *value = fmax(*value, mb_glass_rounding(&glass, betas[t]));
+    *uncertainty = NAN;
+    return true;
+}
+
+/* The difference of a sample's two energies is thermal noise alone. */
+typedef struct {
+    double together, together_squared; /* the square of its sum over the samples */
+    double apart;                      /* the sum of its squares */
+    double pending[MB_MAX_LEVELS], squares[MB_MAX_LEVELS];
+} noise;
+
+static void add_noise(void *context, const json_t *problem, const mb_state *state, uint64_t round)
+{
+    noise *sums = context;
+    if (round == 0)
+        *sums = (noise){0};
+    const size_t temperatures = mb_glass_of(problem).temperatures;
+    const mb_glass_reading *readings = mb_glass_view_of(state).readings;
+    double together = 0;
+    for (size_t t = 0; t < temperatures; t++) {
+        double sum = 0;
+        for (size_t sample = 0; sample < state->walkers; sample++) {
+            const mb_glass_reading *reading = readings + sample * temperatures + t;
+            double gap = (double)reading->broken[0] - reading->broken[1];
+            sum += gap;
+            sums->apart += gap * gap;
+        }
+        together += sum * sum;
+    }
+    mb_binning_add(sums->pending, sums->squares, 1, round, together);
+    sums->together += together;
+    sums->together_squared += together * together;
+}
+
+static void estimate_noise(const void *context, uint64_t rounds, mb_pilot_result *result)
+{
+    const noise *sums = context;
+    double tau = mb_binning_tau(sums->squares, rounds, 1).value;
+    double spread = sums->together_squared - sums->together * sums->together / (double)rounds;
+    result->value = sums->together / sums->apart;
+    result->error = sqrt(2 * tau * spread) / sums->apart;
+}
+
+/* The thermal variance of one set's mean energy, over that of as many independent samples. */
+static bool shared_noise(const mb_workload *workload, mb_queue *queue, const json_t *problem,
+                         const json_t *knobs, double seconds, double *value, double *uncertainty,
+                         mb_error *error)
+{
+    const mb_glass glass = mb_glass_of(problem);
+    *value = 1;
+    *uncertainty = NAN;
+    if (glass.share == 1)
+        return true;
+    noise sums = {0};
+    const mb_pilot pilot = {glass.share, glass.swap_every, add_noise, estimate_noise, &sums};
+    const mb_solution_task task = {workload, queue, problem, knobs, .seconds = seconds};
+    mb_pilot_result factor = {0};
+    if (!mb_pilot_run(&pilot, &task, &factor, error))
+        return false;
+    *value = factor.value;
+    *uncertainty = factor.error;
+    return mb_pilot_tells(&factor) ||
+           mb_fail(error,
+                   "%" PRIu64 " steps cannot tell how much noise the samples share. Raise the "
+                   "budget, or lower L",
+                   factor.steps);
+}
+
+const mb_tradeoff mb_glass_tradeoffs[] = {
+    {"factor on the thermal variance", "share", shared_noise},
+    {MB_ROUNDING_COST, "bits", rounding},
+    {0},
+};

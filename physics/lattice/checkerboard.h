@@ -1,0 +1,50 @@
+/* A periodic square or cubic lattice of even side, and its two colours.
+ *
+ * Site (x, y, z) has the number x + L(y + Lz) and the colour (x + y + z) mod 2. It is the site
+ * ⌊number/2⌋ of its colour. A sweep updates colour 0 and then colour 1. */
+#ifndef MB_LATTICE_CHECKERBOARD_H
+#define MB_LATTICE_CHECKERBOARD_H
+
+#include "engine/device/device.h"
+#include "physics/random/random.h"
+#include "physics/random/sweep_stream.h"
+
+#include <stddef.h>
+
+typedef struct {
+    unsigned dimensions;
+    size_t L, sites;
+} mb_lattice;
+
+mb_lattice mb_lattice_of(unsigned dimensions, size_t L);
+
+unsigned mb_site_colour(const mb_lattice *lattice, size_t site);
+
+/* The number of the site that is the `index`th of its colour. */
+size_t mb_colour_site(const mb_lattice *lattice, unsigned colour, size_t index);
+
+/* Direction 2a leads up axis a, and 2a + 1 down. */
+size_t mb_site_neighbour(const mb_lattice *lattice, size_t site, unsigned direction);
+
+/* The counter of sweep_stream.h, for mb_stream_block with a cell in place of the walker. */
+mb_block mb_sweep_counter(uint32_t tag, uint32_t seed, uint64_t step, uint32_t block);
+
+/* Multi-hit tiles come in two *shades*, which must alternate all the way round. This is the longest
+ * such extent up to `most` that is a multiple of `multiple`, or 0. */
+size_t mb_longest_tile(size_t L, size_t most, size_t multiple);
+
+/* Refuse a setting that is no such extent, unless it is a word, or L and a tile `may_span`. */
+bool mb_tile_check(const json_t *problem, const char *key, size_t multiple, bool may_span,
+                   mb_error *error);
+
+/* For a workload's `check`. Refuses an odd L, untested `rounds`, more cells than there are keys,
+ * and, if `device` is not NULL, lattices that do not fit in one buffer. `cells` and `bytes` are per
+ * walker. */
+bool mb_lattice_check(const json_t *problem, const mb_device *device, uint64_t cells,
+                      uint64_t bytes, mb_error *error);
+
+/* The same for a model that has no colours, and so may have an odd L. */
+bool mb_lattice_fits(const json_t *problem, const mb_device *device, uint64_t cells, uint64_t bytes,
+                     mb_error *error);
+
+#endif

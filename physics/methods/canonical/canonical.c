@@ -1,0 +1,129 @@
+/* Setting up the canonical method. */
+#include "engine/base/integers.h"
+#include "physics/methods/canonical/private.h"
+
+enum {
+    FEWEST_PARTS = 32,     /* of all chains together */
+    AUTO_SITES = 1 << 20,  /* of all walkers together */
+    AUTO_WALKERS = 256,    /* at most */
+    MAX_DOUBLES = 1 << 28, /* of bookkeeping: 2 GiB */
+    USUAL_LEVELS = 12,
+    LOWEST_CAP = 400000,
+    HIGHEST_CAP = 3000000,
+    CAP_MEASUREMENTS = 4096, /* fit under it, however far apart they are */
+};
+
+static const uint64_t CAP_SITES = UINT64_C(1) << 37;
+
+const mb_setting mb_canonical_settings[] = {MB_CANONICAL_SETTINGS, {0}};
+
+json_t *mb_canonical_problem(const json_t *given, const json_t *settings, uint64_t sites,
+                             mb_error *error)
+{
+    if (json_array_size(json_object_get(settings, "betas")) > MB_MAX_TEMPERATURES) {
+        mb_refuse(error, "simulation.betas: the limit is %d temperatures. Split the run",
+                  MB_MAX_TEMPERATURES);
+        return NULL;
+    }
+    if (!mb_is(given, "walkers", "auto"))
+        return json_deep_copy(given);
+    uint64_t walkers = CLAMP(AUTO_SITES / sites, 2, AUTO_WALKERS); /* one for each start */
+    return mb_json_with(given, "walkers", json_integer((json_int_t)walkers));
+}
+
+static void choose_temperatures(mb_canonical *self)
+{
+    mb_canonical_model *model = &self->model;
+    const json_t *listed = json_object_get(self->settings, "betas");
+    self->at_once = model->ladder ? model->rungs : 1;
+    self->stages = model->ladder ? 1 : MAX(json_array_size(listed), 1);
+    self->temperatures = self->stages * self->at_once;
+    self->betas = g_new(double, self->temperatures);
+    self->helpers = g_new(bool, self->temperatures);
+    for (size_t i = 0; i < self->temperatures; i++) {
+        self->betas[i] = model->ladder             ? model->ladder[i]
+                         : json_array_size(listed) ? json_number_value(json_array_get(listed, i))
+                                                   : mb_real(model->problem, "beta");
+        self->helpers[i] = model->helper_rungs && model->helper_rungs[i];
+    }
+    if (model->ladder) {
+        model->ladder = self->betas;
+        model->helper_rungs = self->helpers;
+    }
+}
+
+static uint64_t length_of(const json_t *settings, const char *key)
+{
+    return mb_is(settings, key, "auto") ? MB_AUTOMATIC : (uint64_t)mb_int(settings, key);
+}
+
+static void choose_lengths(mb_canonical *self)
+{
+    const mb_canonical_model *model = &self->model;
+    self->interval = (uint64_t)mb_int(model->problem, "measure_every");
+    self->thermalisation = length_of(self->settings, "thermalisation");
+    if (self->thermalisation != MB_AUTOMATIC)
+        self->thermalisation = mb_round_up(self->thermalisation, self->interval);
+    self->measurements = length_of(self->settings, "measurements");
+    self->cap = length_of(self->settings, "max_steps");
+    if (self->cap == MB_AUTOMATIC) {
+        uint64_t steps = CAP_SITES / (model->sites * model->chains * self->at_once);
+        steps = CLAMP(steps, LOWEST_CAP, HIGHEST_CAP);
+        self->cap = MAX(steps, CAP_MEASUREMENTS * self->interval);
+    }
+    self->parts = 2;
+    while (self->parts * model->chains < FEWEST_PARTS)
+        self->parts *= 2;
+}
+
+static bool make_room(mb_canonical *self, mb_checkpoint *kept, mb_error *error)
+{
+    size_t sums = self->temperatures * mb_row_sums(self);
+    if (sums + self->at_once * self->model.chains * MB_SERIES * 2 * USUAL_LEVELS > MAX_DOUBLES)
+        return mb_refuse(error,
+                         "problem.walkers: the sums of %zu chains at %zu temperatures would take "
+                         "more than 2 GiB. Use fewer of either",
+                         self->model.chains, self->temperatures);
+    self->progress = mb_checkpoint_array(kept, "schedule", sizeof *self->progress, 1);
+    self->rows = mb_checkpoint_list(kept, "rows", sizeof(mb_row));
+    self->sums = mb_checkpoint_list(kept, "blocks", sizeof(double));
+    self->bins = mb_checkpoint_list(kept, "bins", sizeof(mb_bin));
+    g_array_set_size(self->rows, (guint)self->temperatures);
+    g_array_set_size(self->sums, (guint)sums);
+    for (size_t i = 0; i < self->temperatures; i++)
+        mb_row_at(self, i)->beta = self->betas[i];
+    return true;
+}
+
+void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings, mb_checkpoint *kept,
+                       mb_error *error)
+{
+    mb_canonical *self = g_new0(mb_canonical, 1);
+    self->model = *model;
+    self->model.related = MAX(model->related, 1);
+    self->settings = settings;
+    g_auto(GStrv) observables = g_strsplit(model->observables, ",", MB_MAX_MOMENTS);
+    self->observables = g_strv_length(observables);
+    choose_temperatures(self);
+    choose_lengths(self);
+    if (!make_room(self, kept, error)) {
+        mb_canonical_free(self);
+        return NULL;
+    }
+    if (model->ladder)
+        model->start(&self->model, mb_is(settings, "start", "ordered"));
+    return self;
+}
+
+void mb_canonical_free(void *method)
+{
+    mb_canonical *self = method;
+    g_free(self->betas);
+    g_free(self->helpers);
+    g_free(self);
+}
+
+const mb_canonical_model *mb_canonical_model_of(const void *method)
+{
+    return &((const mb_canonical *)method)->model;
+}

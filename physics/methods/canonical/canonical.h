@@ -1,0 +1,196 @@
+/* The canonical simulation of the checkerboard family: at each temperature, thermalise, and then
+ * measure at fixed intervals, for as long as it takes. It gives averages with jackknife errors and
+ * autocorrelation times, or says why it cannot. docs/canonical.md has the rules.
+ *
+ * A *chain* is what is measured apart: a walker, or a sample of the disorder. A *moment* is a
+ * number that one measurement of one chain gives, such as e or m⁴. */
+#ifndef MB_CANONICAL_CANONICAL_H
+#define MB_CANONICAL_CANONICAL_H
+
+#include "engine/simulate/simulation.h"
+#include "physics/exact/baxter.h"
+
+enum { MB_MAX_MOMENTS = 16, MB_MAX_TEMPERATURES = 1024 };
+
+/* For the workload's table. The method reads MB_SUMMARY whenever the state's step is a multiple of
+ * this, so a launch should measure at those steps too: then what is timed is what runs. For short
+ * whiles it also reads after other steps. */
+#define MB_MEASURE_EVERY_SETTING                                                    \
+  {                                                                                 \
+    "measure_every", MB_INTEGER, "10", 1, 1e6, .help = "steps between measurements" \
+  }
+
+#define MB_CANONICAL_STEPS                                                                 \
+  {"thermalisation",                                                                       \
+   MB_INTEGER,                                                                             \
+   "auto",                                                                                 \
+   0,                                                                                      \
+   1e12,                                                                                   \
+   "auto",                                                                                 \
+   .help = "steps before measuring, at each temperature; `auto` is as many as it takes"},  \
+      {"measurements",                                                                     \
+       MB_INTEGER,                                                                         \
+       "auto",                                                                             \
+       2,                                                                                  \
+       1e12,                                                                               \
+       "auto",                                                                             \
+       .help = "per walker and temperature; `auto` is 1024, or as many more as it takes"}, \
+  {                                                                                        \
+    "max_steps", MB_INTEGER, "auto", 1, 1e15, "auto",                                      \
+        .help = "the cap on automatic lengths, in steps at each temperature"               \
+  }
+
+/* For the table of a simulation with a ladder. */
+#define MB_CANONICAL_LENGTHS                                                                   \
+  MB_CANONICAL_STEPS,                                                                          \
+      {"start", MB_CHOICE, "random", .words = "random ordered", .help = "the first lattices"}, \
+      MB_RUN_SETTINGS
+
+/* For the table of one without; and that table, if the model adds nothing. */
+#define MB_CANONICAL_SETTINGS                                                                  \
+  {"betas",                                                                                    \
+   MB_REAL,                                                                                    \
+   "",                                                                                         \
+   0,                                                                                          \
+   100,                                                                                        \
+   .list = true,                                                                               \
+   .help = "inverse temperatures, in the order in which they run; by default `problem.beta`"}, \
+      MB_CANONICAL_STEPS,                                                                      \
+      {"start", MB_CHOICE, "auto", .words = "auto ordered random",                             \
+       .help = "the first lattices; `auto` has some of each, and compares them"},              \
+      {"restart", MB_BOOLEAN, "true",                                                          \
+       .help = "start anew at each temperature, rather than go on from the one before"},       \
+      MB_RUN_SETTINGS
+extern const mb_setting mb_canonical_settings[];
+
+/* A reason to withhold a row. */
+typedef struct {
+    const char *status; /* a few words, without commas */
+    const char *remedy; /* a sentence without its full stop. May be NULL if a longer run helps */
+    bool longer_helps;
+} mb_withholding;
+
+/* The cheapest change to a frozen lattice. Every error allows for three that the run has missed. */
+typedef struct {
+    double change[MB_MAX_MOMENTS]; /* of each moment */
+    double lifetime;               /* in steps */
+    double weight;                 /* of all its kind, against the ground state's; 0 if not known */
+} mb_excitation;
+
+typedef struct mb_canonical_model mb_canonical_model;
+
+struct mb_canonical_model {
+    const json_t *problem;
+    mb_state *state;       /* the checkpoint's */
+    const void *data;      /* the model's own; borrowed */
+    const char *algorithm; /* for the report's paragraph; NULL means "checkerboard sweeps" */
+    unsigned dimensions;
+    uint64_t sites;
+    size_t chains;
+    size_t related;           /* runs of this many chains share random numbers; 0 if none do */
+    bool disordered;          /* chains are different samples, so their spread is the error */
+    bool magnet;              /* its moments begin with those of mb_magnet_moments */
+    const char *sound_status; /* of a row that has values; NULL means MB_ROW_OK */
+
+    /* Above this β a random start may be trapped, so all chains start ordered. 0 if it never is. */
+    double coldest_quench;
+
+    /* A first-order transition, if its barrier shows on this lattice. Otherwise zeroed. */
+    mb_potts_transition transition;
+
+    /* With parallel tempering, the inverse temperatures that all run at once. Otherwise NULL, and
+     * those of the settings run one after another. The method copies them. */
+    const double *ladder;
+    size_t rungs;
+    /* By rung, whether it only serves the tempering, and so gets no row. Such rungs may lie
+     * anywhere, also between two that were asked for. Copied; NULL if there are none. */
+    const bool *helper_rungs;
+
+    /* Moment 0 is the energy per site and moment 1 the order parameter, which must not be negative.
+     * Their autocorrelation times are found. */
+    size_t moments;
+    const char *observables; /* at most MB_MAX_MOMENTS names, separated by commas */
+
+    /* Make the lattices and their summary anew, as a function of the state's step. Without a
+     * ladder, the model may be a copy whose state is a view of some of the walkers. */
+    void (*start)(const mb_canonical_model *model, bool ordered);
+
+    /* Change the shared fields. Not called with a ladder. */
+    void (*set_beta)(const mb_canonical_model *model, double beta);
+
+    /* Bring the shared fields of a format-1 checkpoint up to date. With a ladder, `beta` is its
+     * first. May be NULL. */
+    void (*renew)(const mb_canonical_model *model, double beta);
+
+    /* Change the shared fields in the first part of a thermalisation, which is cut into `rounds`
+     * stretches. It is called before the first of these, and after each with its MB_SUMMARY, so
+     * `round` runs from 0 to `rounds`. May be NULL. */
+    void (*adapt)(const mb_canonical_model *model, uint64_t round, uint64_t rounds);
+
+    /* One chain's moments, from MB_SUMMARY. `rung` is 0 without a ladder. */
+    void (*measure)(const mb_canonical_model *model, size_t chain, size_t rung, double *moments);
+
+    /* The observables, from the means of the moments. */
+    void (*derive)(const mb_canonical_model *model, double beta, const double *means,
+                   double *observables);
+
+    /* NULL for continuous spins. */
+    void (*excitation)(const mb_canonical_model *model, double beta, const double *means,
+                       mb_excitation *excitation);
+
+    /* The model's own reasons to withhold a row, and the one that applies, or NULL. It is asked at
+     * the end of each series of measurements, with the state's MB_SUMMARY and the series' tallies.
+     * A doubt that no longer run can lift comes before the method's own, and any other after them.
+     * Checkpoints store the index. Both may be NULL. */
+    const mb_withholding *doubts;
+    size_t doubt_count;
+    const mb_withholding *(*doubt)(const mb_canonical_model *model, double beta,
+                                   const double *observables, const double *errors);
+
+    /* By how much all errors of a row must grow to cover a bias of the model's. May be NULL. */
+    double (*error_factor)(const mb_canonical_model *model, double beta, const double *observables,
+                           const double *errors);
+
+    /* Add the model's own findings to the method's. The state's tallies cover the last series of
+     * measurements. May be NULL. */
+    void (*conclude)(const mb_canonical_model *model, mb_findings *findings);
+};
+
+/* The moments e, |m|, e², m² and m⁴ of a magnet, and what they give. */
+enum { MB_MAGNET_MOMENTS = 5 };
+#define MB_MAGNET_OBSERVABLES "energy,specific_heat,abs_m,susceptibility,binder"
+void mb_magnet_moments(double energy, double order, double *moments);
+void mb_magnet_derive(const mb_canonical_model *model, double beta, const double *means,
+                      double *observables);
+
+/* A magnet with a chain for each walker. It still needs `start`, `set_beta` and `measure`. */
+mb_canonical_model mb_magnet_model(const json_t *problem, mb_state *state, unsigned dimensions,
+                                   uint64_t sites);
+
+/* Members of mb_simulation. `problem` turns `walkers: auto` into a count that depends on the
+ * lattice's `sites` alone. `new` copies the model. `analyse` writes the table `thermo`: beta,
+ * temperature, each observable, tau_energy and tau_order in steps and a magnet's
+ * susceptibility_hot, each with a <name>_error, and then the lengths and the status. */
+json_t *mb_canonical_problem(const json_t *given, const json_t *settings, uint64_t sites,
+                             mb_error *error);
+void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings, mb_checkpoint *kept,
+                       mb_error *error);
+extern const char *const mb_canonical_changeable[];
+bool mb_canonical_resume(void *method, const mb_checkpoint *kept, mb_segment *under_way,
+                         mb_error *error);
+void mb_canonical_inherit(void *method, const void *earlier); /* the results of a shorter ladder */
+size_t mb_canonical_rows_done(const void *method);
+mb_segment mb_canonical_next(void *method);
+char *mb_canonical_describe(const void *method, uint64_t left, double *fraction);
+void mb_canonical_analyse(const void *method, mb_findings *findings);
+void mb_canonical_free(void *method);
+
+#define MB_CANONICAL_MEMBERS                                                                     \
+  .next = mb_canonical_next, .describe = mb_canonical_describe, .analyse = mb_canonical_analyse, \
+  .destroy = mb_canonical_free, .changeable_settings = mb_canonical_changeable,                  \
+  .resume = mb_canonical_resume, .rows_done = mb_canonical_rows_done
+
+/* The method's copy of the model. */
+const mb_canonical_model *mb_canonical_model_of(const void *method);
+
+#endif

@@ -1,0 +1,34 @@
+/* The random streams of physics/random/stream.h, on the host. */
+#ifndef MB_RANDOM_RANDOM_H
+#define MB_RANDOM_RANDOM_H
+
+#include "engine/base/error.h"
+#include "engine/base/json.h"
+
+#include <stdint.h>
+
+/* For a workload's table of settings. */
+#define MB_STREAM_SETTINGS                                                                       \
+  {"seed", MB_INTEGER, "1000", 0, UINT32_MAX, .help = "seed of the random streams"},             \
+  {                                                                                              \
+    "rounds", MB_INTEGER, "10", 7, 10, .compiled = true, .help = "rounds of Philox4x32: 10 or 7" \
+  }
+
+/* For its `check`: refuses a number of rounds that is not tested. */
+bool mb_stream_check(const json_t *problem, mb_error *error);
+
+typedef struct {
+    uint32_t word[4];
+} mb_block;
+
+/* The counter of the block that holds `step`. */
+mb_block mb_stream_counter(uint32_t seed, uint32_t epoch, uint64_t step);
+
+/* A walker's four words for that counter. */
+mb_block mb_stream_block(unsigned rounds, uint32_t walker, mb_block counter);
+
+/* The steps from `step` on that one launch can take, as kernels advance only the counter's word 0.
+ */
+uint64_t mb_stream_room(uint64_t step);
+
+#endif

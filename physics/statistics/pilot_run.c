@@ -1,0 +1,63 @@
+#include "physics/statistics/pilot_run.h"
+
+#include "engine/base/clock.h"
+#include "engine/workload/instance.h"
+
+#include <math.h>
+
+/* Each round ends four times as late as the one before, and is thermalised by the earlier ones. */
+enum { ROUNDS = 5 };
+
+/* The last round makes this many sweeps or this much work, whichever is less, even if it is late.
+ */
+enum { LEAST_SWEEPS = 1 << 10, LEAST_WORK = 1 << 25 };
+
+/* Relative errors: one that needs no further round, and the largest that is shown. */
+static const double GOOD_ENOUGH = 0.03;
+static const double TOLERABLE = 0.25;
+
+static uint64_t least_length(const mb_pilot *pilot, const mb_solution_task *task)
+{
+    uint64_t work = mb_workload_work(task->workload, task->problem) * pilot->walkers;
+    uint64_t sweeps = (uint64_t)MAX(mb_int(task->problem, "hits"), 1);
+    return MIN(LEAST_SWEEPS / sweeps, LEAST_WORK / work) / pilot->interval;
+}
+
+bool mb_pilot_run(const mb_pilot *pilot, const mb_solution_task *task, mb_pilot_result *result,
+                  mb_error *error)
+{
+    json_auto_t *small =
+        mb_json_with(task->problem, "walkers", json_integer((json_int_t)pilot->walkers));
+    g_autoptr(mb_state) state = task->workload->typical(small, error);
+    g_autoptr(mb_instance) instance =
+        state ? mb_instance_new(task->queue, NULL, task->workload, small, task->knobs, error)
+              : NULL;
+    if (!instance || !mb_instance_load(instance, state, MB_EVERYTHING, error) ||
+        !mb_instance_advance(instance, pilot->interval, NULL, error)) /* it may compile only now */
+        return false;
+
+    const double start = mb_now();
+    for (int round = 0; round < ROUNDS; round++) {
+        const int halvings = 2 * (ROUNDS - 1 - round);
+        const double end = start + ldexp(task->seconds, -halvings);
+        const uint64_t least = least_length(pilot, task) >> halvings;
+        uint64_t length = 0;
+        for (; length < least || mb_now() < end; length++) {
+            if (!mb_instance_advance(instance, pilot->interval, NULL, error) ||
+                !mb_instance_save(instance, state, MB_SUMMARY, error))
+                return false;
+            pilot->take(pilot->context, small, state, length);
+        }
+        *result = (mb_pilot_result){NAN, NAN, length * pilot->interval};
+        if (length > 0)
+            pilot->estimate(pilot->context, length, result);
+        if (round > 0 && result->error <= GOOD_ENOUGH * result->value)
+            break;
+    }
+    return true;
+}
+
+bool mb_pilot_tells(const mb_pilot_result *result)
+{
+    return result->error <= TOLERABLE * result->value;
+}

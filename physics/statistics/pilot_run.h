@@ -1,0 +1,30 @@
+/* A short run of a problem's chain, from which one number is estimated. */
+#ifndef MB_STATISTICS_PILOT_RUN_H
+#define MB_STATISTICS_PILOT_RUN_H
+
+#include "engine/workload/workload.h"
+
+typedef struct {
+    double value, error; /* NaN if the series cannot tell */
+    uint64_t steps;      /* of that series */
+} mb_pilot_result;
+
+typedef struct {
+    uint64_t walkers;
+    uint64_t interval; /* steps between measurements */
+
+    /* Takes a measurement from MB_SUMMARY. Number 0 begins a new series. */
+    void (*take)(void *context, const json_t *problem, const mb_state *state, uint64_t number);
+    void (*estimate)(const void *context, uint64_t length, mb_pilot_result *result);
+    void *context;
+} mb_pilot;
+
+/* Run from the typical state for the task's seconds, or until the error is small. The first quarter
+ * thermalises. Small lattices get a thousand sweeps however busy the machine is. */
+bool mb_pilot_run(const mb_pilot *pilot, const mb_solution_task *task, mb_pilot_result *result,
+                  mb_error *error);
+
+/* Whether a result is good enough to be shown as a cost. */
+bool mb_pilot_tells(const mb_pilot_result *result);
+
+#endif

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# muca-ising2d against its reference: every knob value on PoCL, and each code path on Intel's runtime
+# and Oclgrind. long_muca_variants.sh has every value on all three.
+source tests/support/variants.sh
+
+# L = 6 is no power of two, and leaves room for every home. A CPU may decline some lookups.
+run 0 on_pocl "$MUCA_BENCH" verify --set workload=muca-ising2d --set problem.L=6 \
+    --set problem.walkers=77 --set compile_deadline=10m
+assert_matches "$out" '^[1-9][0-9] ok, [0-9] declined, 0 failed'
+
+# L = 24 needs buckets and has windows.
+large=(muca-ising2d pinned L=24 measure=transitions rounds=7 group_size=10 lattice=bits)
+window=(weights=local histogram=local window=100 work_group=4)
+bytes=(lookup=permute lanes=8 depth=4 sites=batch)
+for runtime in pocl intel; do
+    verify $runtime "${large[@]}" walkers=77 "${window[@]}" counting=runs sites=own lanes=4
+    ! grep -qw avx2 /proc/cpuinfo ||
+        verify $runtime "${large[@]}" walkers=77 "${bytes[@]}" histogram=private counting=pairs
+    ! grep -qw avx512bw /proc/cpuinfo ||
+        verify $runtime "${large[@]}" walkers=77 "${bytes[@]}" lanes=16
+done
+small=(muca-ising2d pinned L=6 walkers=21)
+verify intel "${small[@]}" weights=image2d histogram=private counting=quads lanes=2 lattice=bits \
+    home=registers
+! have_intel || run 0 on_intel "$BUILD/tests/kernels/common/test_philox"
+
+verify oclgrind "${large[@]}" walkers=11 "${window[@]}" depth=2 sites=shared
+verify oclgrind "${large[@]}" walkers=3 "${bytes[@]}"
+verify oclgrind "${small[@]}" "${bytes[@]}" lattice=bits histogram=private counting=pairs
+verify oclgrind "${small[@]}" weights=constant counting=runs
+verify oclgrind "${small[@]}" walkers=3 weights=image2d lanes=2 lattice=bits home=registers sites=batch
+! have oclgrind || run 0 on_oclgrind "$BUILD/tests/tools/work_groups"
