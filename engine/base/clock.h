@@ -1,3 +1,4 @@
+/* The monotonic clock, and the date. */
 #ifndef MB_BASE_CLOCK_H
 #define MB_BASE_CLOCK_H
 

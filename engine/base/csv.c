@@ -158,13 +158,13 @@ double *mb_csv_numbers(const mb_csv *csv, size_t column, mb_error *error)
     for (size_t row = 0; row < mb_csv_rows(csv) && !decimal; row++)
         decimal = mb_evident_decimal_mark(mb_csv_cell(csv, row, column));
     g_autofree double *numbers = g_new(double, mb_csv_rows(csv) + 1);
-    g_autoptr(GString) room = g_string_new("");
+    g_autoptr(GString) buffer = g_string_new("");
     for (size_t row = 0; row < mb_csv_rows(csv); row++) {
         const char *cell = mb_csv_cell(csv, row, column);
         numbers[row] = NAN;
         if (!mb_is_word(cell) &&
             !(mb_check_decimal_mark(cell, decimal, error) &&
-              mb_parse_real(mb_respell(cell, decimal, room), &numbers[row], error))) {
+              mb_parse_real(mb_normalise_number(cell, decimal, buffer), &numbers[row], error))) {
             mb_csv_locate(csv, row, column, error);
             return NULL;
         }

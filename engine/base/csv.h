@@ -1,4 +1,5 @@
-/* A table with a header, read by table_reader.h and held whole. Errors name file and line. */
+/* A CSV file or other table with a header, held whole in memory. Errors name the file and the
+ * line. */
 #ifndef MB_BASE_CSV_H
 #define MB_BASE_CSV_H
 

@@ -1,4 +1,5 @@
-/* A function that can fail returns false or NULL and fills its last argument, an mb_error. */
+/* Errors. A function that can fail returns false or NULL and fills its last argument, an
+ * mb_error. */
 #ifndef MB_BASE_ERROR_H
 #define MB_BASE_ERROR_H
 

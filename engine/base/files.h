@@ -1,4 +1,4 @@
-/* Files that survive a crash, and the user's folders. */
+/* Reading files, writing them so that they survive a crash, paths, and the user's folders. */
 #ifndef MB_BASE_FILES_H
 #define MB_BASE_FILES_H
 
@@ -21,7 +21,7 @@ bool mb_append_file(const char *path, const void *bytes, size_t size, mb_error *
 /* Whether both paths lead to one file. */
 bool mb_same_file(const char *a, const char *b);
 
-/* A pipe or a device does not tell its size, and may never end, so no more is taken from one. */
+/* A pipe or a device does not report its size, and may never end, so no more is taken from one. */
 enum { MB_MOST_PIPED_BYTES = 128 << 20 };
 
 /* How a reader refuses a file: for an errno, or for its size. Both return false. */
@@ -35,9 +35,9 @@ char *mb_read_file(const char *path, size_t limit, size_t *size, mb_error *error
 /* The same for a file that is read again later, as a pipe or a device cannot be. */
 char *mb_read_regular_file(const char *path, size_t limit, size_t *size, mb_error *error);
 
-/* `path` from the root, without "." or ".." or a spare slash. Links are not followed, and the file
- * need not exist. A relative path starts at `folder`, or at the working folder
- * if that is NULL. Release with g_free. */
+/* `path` from the root, without "." or ".." or an extra slash. Links are not followed, and the file
+ * need not exist. A relative path starts at `folder`, or at the working folder if that is NULL.
+ * Release with g_free. */
 char *mb_absolute_path(const char *path, const char *folder);
 
 /* `path` as seen from `folder`; both are absolute and canonical. Release with g_free. */

@@ -1,4 +1,4 @@
-/* What differs between operating systems. */
+/* The functions that differ between operating systems. */
 #ifndef MB_BASE_OS_H
 #define MB_BASE_OS_H
 

@@ -63,7 +63,7 @@ static bool succeeds(pid_t process)
     return status == 0;
 }
 
-bool mb_spawn(const char *folder, const char *const *command, double until, char **complaint)
+bool mb_spawn(const char *folder, const char *const *command, double until, char **error_output)
 {
     int ends[2];
     if (is_late(until) || !g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
@@ -74,7 +74,7 @@ bool mb_spawn(const char *folder, const char *const *command, double until, char
     GString *text = g_string_new(cause ? g_strerror(cause) : "");
     const bool ended = read_to_end(ends[0], until, text);
     close(ends[0]);
-    *complaint = g_string_free(text, FALSE);
+    *error_output = g_string_free(text, FALSE);
     if (cause)
         return false;
     if (!ended)

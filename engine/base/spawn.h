@@ -5,9 +5,9 @@
 
 #include <stdbool.h>
 
-/* Run a command in a folder, and return whether it exits with 0. It is killed at the mb_now
- * `until`, unless that is 0. Its standard error goes into `complaint`; release with g_free. From
- * any thread. */
-bool mb_spawn(const char *folder, const char *const *command, double until, char **complaint);
+/* Run a command in a folder, and return whether it exits with 0. It is killed at the mb_now time
+ * `until`, unless that is 0. Its standard error goes into `error_output`; release with g_free. Any
+ * thread may call this. */
+bool mb_spawn(const char *folder, const char *const *command, double until, char **error_output);
 
 #endif

@@ -8,22 +8,22 @@ static const double LONGEST_GAP = 2.0 / MB_TICKS_PER_SECOND;
 struct mb_stopwatch {
     mb_ticker *ticker;
     GMutex mutex; /* guards what follows */
-    double looked;
-    mb_awake awake;
+    double last_read;
+    mb_stopwatch_reading reading;
 };
 
-mb_awake mb_stopwatch_read(mb_stopwatch *stopwatch)
+mb_stopwatch_reading mb_stopwatch_read(mb_stopwatch *stopwatch)
 {
     g_mutex_lock(&stopwatch->mutex);
     const double now = mb_now();
-    if (now - stopwatch->looked > LONGEST_GAP)
-        stopwatch->awake.suspensions++;
+    if (now - stopwatch->last_read > LONGEST_GAP)
+        stopwatch->reading.suspensions++;
     else
-        stopwatch->awake.seconds += now - stopwatch->looked;
-    stopwatch->looked = now;
-    const mb_awake awake = stopwatch->awake;
+        stopwatch->reading.seconds += now - stopwatch->last_read;
+    stopwatch->last_read = now;
+    const mb_stopwatch_reading reading = stopwatch->reading;
     g_mutex_unlock(&stopwatch->mutex);
-    return awake;
+    return reading;
 }
 
 static void look(void *stopwatch)
@@ -35,7 +35,7 @@ mb_stopwatch *mb_stopwatch_start(void)
 {
     mb_stopwatch *stopwatch = g_new0(mb_stopwatch, 1);
     g_mutex_init(&stopwatch->mutex);
-    stopwatch->looked = mb_now();
+    stopwatch->last_read = mb_now();
     stopwatch->ticker = mb_ticker_start(look, stopwatch);
     return stopwatch;
 }

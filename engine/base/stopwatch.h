@@ -11,12 +11,12 @@ typedef struct mb_stopwatch mb_stopwatch;
 typedef struct {
     double seconds; /* since the start. A suspension takes up to a quarter of a second with it */
     unsigned suspensions;
-} mb_awake;
+} mb_stopwatch_reading;
 
 mb_stopwatch *mb_stopwatch_start(void);
 void mb_stopwatch_free(mb_stopwatch *stopwatch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_stopwatch, mb_stopwatch_free)
 
-mb_awake mb_stopwatch_read(mb_stopwatch *stopwatch);
+mb_stopwatch_reading mb_stopwatch_read(mb_stopwatch *stopwatch);
 
 #endif

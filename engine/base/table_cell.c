@@ -43,7 +43,8 @@ bool mb_is_named(const char *cell, const char *const *names)
     return *names && *cell != '-'; /* −ln g is not ln g */
 }
 
-/* In every language they are capitals that end in '!' or '?', but for "not available". */
+/* In every language these errors are capitals that end in '!' or '?', except for "not
+ * available". */
 bool mb_is_spreadsheet_error(const char *text)
 {
     if (*text != '#' || !g_ascii_isupper(text[1]))
@@ -77,7 +78,7 @@ bool mb_check_decimal_mark(const char *cell, char decimal, mb_error *error)
            mb_refuse(error, "decimal points and decimal commas are mixed. Use one of them");
 }
 
-const char *mb_respell(const char *cell, char decimal, GString *room)
+const char *mb_normalise_number(const char *cell, char decimal, GString *buffer)
 {
     if (!decimal || (decimal == '.' && !strchr(cell, ',')))
         return cell;
@@ -85,11 +86,11 @@ const char *mb_respell(const char *cell, char decimal, GString *room)
     const char *end = strchr(cell, decimal);
     g_autofree char *whole = end ? g_strndup(cell, (size_t)(end - cell)) : g_strdup(cell);
     bool grouped = mb_is_grouped_by(whole, grouping);
-    g_string_truncate(room, 0);
+    g_string_truncate(buffer, 0);
     for (const char *at = whole; *at; at++)
         if (!grouped || *at != grouping)
-            g_string_append_c(room, *at);
+            g_string_append_c(buffer, *at);
     if (end)
-        g_string_append(g_string_append_c(room, '.'), end + 1);
-    return room->str;
+        g_string_append(g_string_append_c(buffer, '.'), end + 1);
+    return buffer->str;
 }

@@ -1,4 +1,4 @@
-/* What the text of a table's cell stands for. */
+/* Interprets the text of a table's cell: column names, spreadsheet errors and decimal marks. */
 #ifndef MB_BASE_TABLE_CELL_H
 #define MB_BASE_TABLE_CELL_H
 
@@ -22,8 +22,9 @@ char mb_evident_decimal_mark(const char *cell);
 /* Refuse a cell whose evident decimal mark is not `decimal`, that of the others. */
 bool mb_check_decimal_mark(const char *cell, char decimal, mb_error *error);
 
-/* With '.' for `decimal`, and the other mark dropped where it groups thousands. If `decimal` is 0,
- * nothing changes. The result is the cell itself, or lies in `room`. */
-const char *mb_respell(const char *cell, char decimal, GString *room);
+/* The number with '.' in place of `decimal`, and without the other mark where that groups
+ * thousands. If `decimal` is 0, nothing changes. The result is the cell itself, or is stored in
+ * `buffer`. */
+const char *mb_normalise_number(const char *cell, char decimal, GString *buffer);
 
 #endif

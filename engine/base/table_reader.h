@@ -38,25 +38,25 @@ typedef struct {
 
 /* Find the header and the first row. `text` is from mb_decode_text, and outlives the reader. */
 mb_table_reader *mb_table_reader_open(const char *text, mb_table_form form);
-void mb_table_reader_free(mb_table_reader *rows);
+void mb_table_reader_free(mb_table_reader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_table_reader, mb_table_reader_free)
 
 /* Read the next row, past empty ones, comments and repeats of the header. False at the end, and on
  * an error, which sets `failed`. */
-bool mb_table_reader_next(mb_table_reader *rows, mb_error *error);
+bool mb_table_reader_next(mb_table_reader *reader, mb_error *error);
 
 /* A cell of the row with a decimal point and no grouping, valid until the next call. The table as a
  * whole shows whether 1,250 has decimals or thousands. This error has no line number. */
-const char *mb_table_reader_number(mb_table_reader *rows, size_t column, mb_error *error);
+const char *mb_table_reader_number(mb_table_reader *reader, size_t column, mb_error *error);
 
 /* The same as a finite number. */
-bool mb_table_reader_real(mb_table_reader *rows, size_t column, double *value, mb_error *error);
+bool mb_table_reader_real(mb_table_reader *reader, size_t column, double *value, mb_error *error);
 
 /* Prefix an error with the row's line. Returns false. */
-bool mb_table_reader_locate(const mb_table_reader *rows, mb_error *error);
+bool mb_table_reader_locate(const mb_table_reader *reader, mb_error *error);
 
 /* Add to an error about missing rows that one with numbers was taken for a title, if one was.
  * Returns false. */
-bool mb_table_reader_blame_title(const mb_table_reader *rows, mb_error *error);
+bool mb_table_reader_blame_title(const mb_table_reader *reader, mb_error *error);
 
 #endif

@@ -17,25 +17,23 @@ mb_table_row mb_table_row_new(void)
     return (mb_table_row){0, 0, g_string_new(""), g_array_new(FALSE, FALSE, sizeof(guint))};
 }
 
-void mb_table_row_clear(mb_table_row *record)
+void mb_table_row_clear(mb_table_row *row)
 {
-    g_string_free(record->texts, TRUE);
-    g_array_unref(record->starts);
+    g_string_free(row->texts, TRUE);
+    g_array_unref(row->starts);
 }
 
-void mb_table_row_indent(mb_table_row *record)
+void mb_table_row_indent(mb_table_row *row)
 {
-    const guint last_nul = (guint)record->texts->len - 1;
-    g_array_prepend_val(record->starts, last_nul);
-    record->count++;
-    record->filled++;
+    const guint last_nul = (guint)row->texts->len - 1;
+    g_array_prepend_val(row->starts, last_nul);
+    row->count++;
+    row->filled++;
 }
 
-const char *mb_table_row_cell(const mb_table_row *record, size_t column)
+const char *mb_table_row_cell(const mb_table_row *row, size_t column)
 {
-    return column < record->count
-               ? record->texts->str + g_array_index(record->starts, guint, column)
-               : "";
+    return column < row->count ? row->texts->str + g_array_index(row->starts, guint, column) : "";
 }
 
 bool mb_starts_comment(const char *text)
@@ -91,11 +89,11 @@ static bool scan_quoted(scanner *s, GString *texts, mb_error *error)
 }
 
 /* Ends the cell that began at `start`, without Unicode's blanks at either end. */
-static void end_cell(mb_table_row *record, size_t start)
+static void end_cell(mb_table_row *row, size_t start)
 {
-    const char *texts = record->texts->str;
+    const char *texts = row->texts->str;
     const char *text = texts + start;
-    const char *end = texts + record->texts->len;
+    const char *end = texts + row->texts->len;
     while (!g_ascii_isgraph(*text) && g_unichar_isspace(g_utf8_get_char(text)))
         text = g_utf8_next_char(text);
     while (end > text && !g_ascii_isgraph(end[-1]) &&
@@ -103,33 +101,33 @@ static void end_cell(mb_table_row *record, size_t start)
         end = g_utf8_prev_char(end);
     if (*text == *MINUS && g_str_has_prefix(text, MINUS)) {
         text += strlen(MINUS) - 1;
-        record->texts->str[text - texts] = '-';
+        row->texts->str[text - texts] = '-';
     }
-    if (record->count++ == record->starts->len)
-        g_array_set_size(record->starts, record->starts->len + 1);
-    g_array_index(record->starts, guint, record->count - 1) = (guint)(text - texts);
+    if (row->count++ == row->starts->len)
+        g_array_set_size(row->starts, row->starts->len + 1);
+    g_array_index(row->starts, guint, row->count - 1) = (guint)(text - texts);
     if (end > text)
-        record->filled = record->count;
-    g_string_truncate(record->texts, (size_t)(end - texts));
-    g_string_append_c(record->texts, '\0');
+        row->filled = row->count;
+    g_string_truncate(row->texts, (size_t)(end - texts));
+    g_string_append_c(row->texts, '\0');
 }
 
-bool mb_table_row_scan(mb_table_row *record, const char **text, size_t *line,
-                       mb_separators separators, mb_error *error)
+bool mb_table_row_scan(mb_table_row *row, const char **text, size_t *line, mb_separators separators,
+                       mb_error *error)
 {
     scanner s = {*text, *line, separators};
-    record->count = record->filled = 0;
-    g_string_truncate(record->texts, 0);
+    row->count = row->filled = 0;
+    g_string_truncate(row->texts, 0);
     for (bool more = true; more; s.at += at_mark(&s)) {
-        size_t start = record->texts->len;
+        size_t start = row->texts->len;
         skip_blanks(&s);
-        if (*s.at == '"' && !scan_quoted(&s, record->texts, error))
+        if (*s.at == '"' && !scan_quoted(&s, row->texts, error))
             return false;
         const char *plain = s.at;
         while (is_in_number(*s.at) || !at_cell_end(&s))
             s.at++;
-        g_string_append_len(record->texts, plain, s.at - plain);
-        end_cell(record, start);
+        g_string_append_len(row->texts, plain, s.at - plain);
+        end_cell(row, start);
         skip_blanks(&s);
         more = !at_row_end(&s);
     }

@@ -18,18 +18,18 @@ typedef struct {
 } mb_table_row;
 
 mb_table_row mb_table_row_new(void);
-void mb_table_row_clear(mb_table_row *record);
+void mb_table_row_clear(mb_table_row *row);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_table_row, mb_table_row_clear)
 
 /* Read the row at `*text`, and move `*text` and `*line` past it. */
-bool mb_table_row_scan(mb_table_row *record, const char **text, size_t *line,
-                       mb_separators separators, mb_error *error);
+bool mb_table_row_scan(mb_table_row *row, const char **text, size_t *line, mb_separators separators,
+                       mb_error *error);
 
-/* Put an empty cell before the first. The record must have one. */
-void mb_table_row_indent(mb_table_row *record);
+/* Put an empty cell before the first. The row must have one. */
+void mb_table_row_indent(mb_table_row *row);
 
 /* A cell's text, without the blanks around it; "" beyond the last. */
-const char *mb_table_row_cell(const mb_table_row *record, size_t column);
+const char *mb_table_row_cell(const mb_table_row *row, size_t column);
 
 /* Whether a comment starts here: a '#' that does not start a spreadsheet's error. */
 bool mb_starts_comment(const char *text);

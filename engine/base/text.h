@@ -15,10 +15,10 @@ bool mb_same_word(const char *a, const char *b);
 /* The index of the same word, or −1. */
 int mb_word_index(const char *word, const char *const *known);
 
-/* The known word that `word` is most likely a slip for, or NULL if none is close. */
+/* The known word that `word` is most likely a typo for, or NULL if none is close. */
 const char *mb_nearest(const char *word, const char *const *known);
 
-/* Refuse with "unknown <what> '<word>'", the nearest known word and the choices. False. */
+/* Refuse with "unknown <what> '<word>'", the nearest known word and the choices. Returns false. */
 bool mb_refuse_unknown(mb_error *error, const char *what, const char *word,
                        const char *const *known);
 

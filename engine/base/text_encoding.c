@@ -1,4 +1,4 @@
-/* The encodings of text.h. */
+/* Decodes text files into UTF-8, and hashes texts. text.h declares the functions. */
 #include "engine/base/files.h"
 #include "engine/base/text.h"
 

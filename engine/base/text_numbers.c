@@ -1,4 +1,4 @@
-/* The numbers and durations of text.h. */
+/* Parses numbers and durations as people type them. text.h declares the functions. */
 #include "engine/base/text.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* The words of text.h. */
+/* Matches words, and suggests the nearest for a misspelt one. text.h declares the functions. */
 #include "engine/base/text.h"
 
 #include <string.h>

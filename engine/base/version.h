@@ -1,3 +1,4 @@
+/* The version of muca-bench. */
 #ifndef MB_BASE_VERSION_H
 #define MB_BASE_VERSION_H
 

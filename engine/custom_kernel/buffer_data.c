@@ -1,4 +1,4 @@
-/* What buffers hold: random numbers, and the contents of files. */
+/* The data in a user's buffers: random numbers, and the contents of files. */
 #include "engine/base/files.h"
 #include "engine/base/table_reader.h"
 #include "engine/base/text.h"
@@ -10,7 +10,7 @@
 enum { MAX_FILE_BYTES = 1 << 30 };
 static const uint64_t MAX_ELEMENTS = UINT64_C(1) << 40;
 
-bool mb_blame_argument(const mb_parameter *parameter, const char *key, mb_error *error)
+bool mb_prefix_argument_error(const mb_parameter *parameter, const char *key, mb_error *error)
 {
     return mb_error_prefix(error, "kernel.arguments.%s.%s: ", parameter->name, key);
 }
@@ -20,7 +20,7 @@ uint64_t mb_data_size(const mb_scope *scope, const mb_parameter *buffer, mb_erro
     const char *key = buffer->kind == MB_LOCAL_BUFFER ? "local" : "count";
     uint64_t count = mb_formula_count(scope, mb_text(buffer->keys, key), MAX_ELEMENTS, error);
     if (count == 0)
-        mb_blame_argument(buffer, key, error);
+        mb_prefix_argument_error(buffer, key, error);
     return count * buffer->type->size;
 }
 
@@ -46,7 +46,7 @@ static json_t *read_bound(const mb_scope *scope, const mb_parameter *buffer, con
                              : json_integer(otherwise);
     if (bound && mb_value_store(buffer->type, bound, &(uint64_t){0}, error))
         return json_incref(bound);
-    mb_blame_argument(buffer, key, error);
+    mb_prefix_argument_error(buffer, key, error);
     return NULL;
 }
 
@@ -58,7 +58,7 @@ static bool read_choices(const mb_scope *scope, const mb_parameter *buffer, choi
     json_array_foreach (json_object_get(buffer->keys, "among"), i, text) {
         uint64_t bits = 0;
         if (!mb_value_of(scope, json_string_value(text), buffer->type, &bits, error))
-            return mb_blame_argument(buffer, "among", error);
+            return mb_prefix_argument_error(buffer, "among", error);
         g_array_append_val(from->among, bits);
     }
     if (!buffer->type->real && !mb_given(buffer->keys, "high"))
@@ -69,7 +69,7 @@ static bool read_choices(const mb_scope *scope, const mb_parameter *buffer, choi
     if (json_number_value(from->low) <= json_number_value(from->high))
         return true;
     mb_refuse(error, "it is above `high`. Swap them");
-    return mb_blame_argument(buffer, "low", error);
+    return mb_prefix_argument_error(buffer, "low", error);
 }
 
 static void draw(const mb_type *type, const choices *from, uint64_t bits, void *place)
@@ -259,6 +259,6 @@ GBytes *mb_data_read(const mb_scope *scope, const mb_parameter *buffer, const ch
     g_autoptr(GBytes) elements = read_elements(scope, type, name, wanted, digests, error);
     if (elements && fills_buffer(type, name, g_bytes_get_size(elements), wanted, error))
         return g_steal_pointer(&elements);
-    mb_blame_argument(buffer, key, error);
+    mb_prefix_argument_error(buffer, key, error);
     return NULL;
 }

@@ -33,9 +33,10 @@ void *mb_kernel_buffers_allocate(size_t size, mb_error *error)
 /* A guard must not push a buffer past a limit, nor hide bad reads from Oclgrind. */
 static size_t guard_for(size_t size, const mb_device *device)
 {
-    bool tips = (size <= device->constant_bytes && size + GUARD_BYTES > device->constant_bytes) ||
-                size + GUARD_BYTES > device->max_alloc_bytes;
-    return tips || strcmp(device->runtime, "Oclgrind") == 0 ? 0 : GUARD_BYTES;
+    bool crosses_limit =
+        (size <= device->constant_bytes && size + GUARD_BYTES > device->constant_bytes) ||
+        size + GUARD_BYTES > device->max_alloc_bytes;
+    return crosses_limit || strcmp(device->runtime, "Oclgrind") == 0 ? 0 : GUARD_BYTES;
 }
 
 static GBytes *generate(const mb_scope *scope, const slot *place, mb_error *error)
@@ -68,34 +69,34 @@ mb_kernel_buffers *mb_kernel_buffers_new(const mb_custom *custom, const json_t *
                                          mb_queue *queue, mb_error *error)
 {
     const mb_scope scope = {.custom = custom, .problem = problem, .device = mb_queue_device(queue)};
-    g_autoptr(mb_kernel_buffers) fixture = g_new0(mb_kernel_buffers, 1);
-    fixture->queue = queue;
-    fixture->count = custom->parameter_count;
-    for (size_t i = 0; i < fixture->count; i++)
+    g_autoptr(mb_kernel_buffers) buffers = g_new0(mb_kernel_buffers, 1);
+    buffers->queue = queue;
+    buffers->count = custom->parameter_count;
+    for (size_t i = 0; i < buffers->count; i++)
         if (custom->parameters[i].kind == MB_GLOBAL_BUFFER &&
-            !fill_slot(&scope, &custom->parameters[i], &fixture->slots[i], error))
+            !fill_slot(&scope, &custom->parameters[i], &buffers->slots[i], error))
             return NULL;
-    return g_steal_pointer(&fixture);
+    return g_steal_pointer(&buffers);
 }
 
-static void leave_device(mb_kernel_buffers *fixture)
+static void free_device_buffers(mb_kernel_buffers *buffers)
 {
-    for (size_t i = 0; i < fixture->count; i++) {
-        g_clear_pointer(&fixture->slots[i].working, mb_buffer_free);
-        g_clear_pointer(&fixture->slots[i].pristine, mb_buffer_free);
+    for (size_t i = 0; i < buffers->count; i++) {
+        g_clear_pointer(&buffers->slots[i].working, mb_buffer_free);
+        g_clear_pointer(&buffers->slots[i].pristine, mb_buffer_free);
     }
 }
 
-void mb_kernel_buffers_free(mb_kernel_buffers *fixture)
+void mb_kernel_buffers_free(mb_kernel_buffers *buffers)
 {
-    if (!fixture)
+    if (!buffers)
         return;
-    leave_device(fixture);
-    for (size_t i = 0; i < fixture->count; i++) {
-        g_bytes_unref(fixture->slots[i].initial);
-        g_bytes_unref(fixture->slots[i].expected);
+    free_device_buffers(buffers);
+    for (size_t i = 0; i < buffers->count; i++) {
+        g_bytes_unref(buffers->slots[i].initial);
+        g_bytes_unref(buffers->slots[i].expected);
     }
-    g_free(fixture);
+    g_free(buffers);
 }
 
 static void write_initial(mb_buffer *buffer, const slot *place)
@@ -114,54 +115,54 @@ static mb_buffer *upload(mb_queue *queue, const slot *place)
 }
 
 /* After a launch that may have written anywhere. */
-static void reset(mb_kernel_buffers *fixture)
+static void reset(mb_kernel_buffers *buffers)
 {
-    for (slot *place = fixture->slots; place < fixture->slots + fixture->count; place++)
+    for (slot *place = buffers->slots; place < buffers->slots + buffers->count; place++)
         if (place->parameter)
             write_initial(place->working, place);
 }
 
-void mb_kernel_buffers_hold(mb_kernel_buffers *fixture)
+void mb_kernel_buffers_hold(mb_kernel_buffers *buffers)
 {
-    if (fixture->holders++ > 0)
+    if (buffers->holders++ > 0)
         return;
-    for (slot *place = fixture->slots; place < fixture->slots + fixture->count; place++)
+    for (slot *place = buffers->slots; place < buffers->slots + buffers->count; place++)
         if (place->parameter)
-            place->working = upload(fixture->queue, place);
+            place->working = upload(buffers->queue, place);
 }
 
-void mb_kernel_buffers_release(mb_kernel_buffers *fixture)
+void mb_kernel_buffers_release(mb_kernel_buffers *buffers)
 {
-    if (--fixture->holders == 0)
-        leave_device(fixture);
+    if (--buffers->holders == 0)
+        free_device_buffers(buffers);
 }
 
-bool mb_kernel_buffers_held(const mb_kernel_buffers *fixture)
+bool mb_kernel_buffers_held(const mb_kernel_buffers *buffers)
 {
-    return fixture->holders > 0;
+    return buffers->holders > 0;
 }
 
-const mb_buffer *mb_kernel_buffers_buffer(const mb_kernel_buffers *fixture, size_t argument)
+const mb_buffer *mb_kernel_buffers_get(const mb_kernel_buffers *buffers, size_t argument)
 {
-    return fixture->slots[argument].working;
+    return buffers->slots[argument].working;
 }
 
-GBytes *mb_kernel_buffers_expected(const mb_kernel_buffers *fixture, size_t argument)
+GBytes *mb_kernel_buffers_expected(const mb_kernel_buffers *buffers, size_t argument)
 {
-    return fixture->slots[argument].expected;
+    return buffers->slots[argument].expected;
 }
 
-void mb_kernel_buffers_restore(mb_kernel_buffers *fixture)
+void mb_kernel_buffers_restore(mb_kernel_buffers *buffers)
 {
-    for (slot *place = fixture->slots; place < fixture->slots + fixture->count; place++) {
+    for (slot *place = buffers->slots; place < buffers->slots + buffers->count; place++) {
         if (place->written && !place->pristine)
-            place->pristine = upload(fixture->queue, place);
+            place->pristine = upload(buffers->queue, place);
         if (place->written)
             mb_buffer_copy(place->working, place->pristine);
     }
 }
 
-/* With its guard. */
+/* Read a buffer back, with its guard. */
 static void *download(mb_queue *queue, const slot *place, mb_error *error)
 {
     g_autofree void *got = mb_kernel_buffers_allocate(place->size + place->guard, error);
@@ -189,60 +190,61 @@ static mb_status inspect(mb_queue *queue, slot *place, mb_inspection how, mb_err
     if (!place->written)
         place->written = memcmp(got, initial, place->size) != 0;
     bool from_file = mb_given(buffer->keys, "expect");
-    if (how == MB_ADOPT && !from_file && mb_flag(buffer->keys, "compare"))
+    if (how == MB_TAKE_AS_EXPECTED && !from_file && mb_flag(buffer->keys, "compare"))
         place->expected = place->written ? g_bytes_new_take(g_steal_pointer(&got), place->size)
                                          : g_bytes_ref(place->initial);
-    else if (how != MB_ADOPT && place->expected &&
+    else if (how != MB_TAKE_AS_EXPECTED && place->expected &&
              !mb_values_agree(buffer, place->expected, got, initial, reason)) {
         mb_error_prefix(reason,
                         "differs from the %s%s: ", from_file ? "expected file" : "reference",
-                        how == MB_CHECK_WRITTEN ? " in a later launch, as in a race" : "");
+                        how == MB_CHECK_WRITTEN ? " in a later launch, as in a data race" : "");
         return MB_STATUS_WRONG;
     }
     return MB_STATUS_OK;
 }
 
-mb_status mb_kernel_buffers_inspect(mb_kernel_buffers *fixture, mb_inspection how, mb_error *reason)
+mb_status mb_kernel_buffers_inspect(mb_kernel_buffers *buffers, mb_inspection how, mb_error *reason)
 {
     mb_status status = MB_STATUS_OK;
-    for (size_t i = 0; i < fixture->count && status == MB_STATUS_OK; i++) {
-        slot *place = &fixture->slots[i];
+    for (size_t i = 0; i < buffers->count && status == MB_STATUS_OK; i++) {
+        slot *place = &buffers->slots[i];
         if (place->parameter && (how != MB_CHECK_WRITTEN || (place->written && place->expected)))
-            status = inspect(fixture->queue, place, how, reason);
+            status = inspect(buffers->queue, place, how, reason);
     }
     if (status == MB_STATUS_WRONG)
-        reset(fixture);
+        reset(buffers);
     return status;
 }
 
-void *mb_kernel_buffers_try(mb_kernel_buffers *fixture, size_t argument, const void *start,
-                            const mb_launcher *kernel, bool *all_right, mb_error *error)
+void *mb_kernel_buffers_launch_with(mb_kernel_buffers *buffers, size_t argument, const void *start,
+                                    const mb_kernel_launch *kernel, bool *all_right,
+                                    mb_error *error)
 {
-    slot *tried = &fixture->slots[argument];
-    mb_kernel_buffers_restore(fixture);
+    slot *tried = &buffers->slots[argument];
+    mb_kernel_buffers_restore(buffers);
     mb_buffer_write(tried->working, 0, start, tried->size);
     kernel->enqueue(kernel->context);
-    g_autofree void *got = mb_queue_finish(fixture->queue, NULL, error)
-                               ? download(fixture->queue, tried, error)
+    g_autofree void *got = mb_queue_finish(buffers->queue, NULL, error)
+                               ? download(buffers->queue, tried, error)
                                : NULL;
     *all_right = got && mb_values_agree(tried->parameter, tried->expected, got, NULL, NULL);
-    for (slot *place = fixture->slots; *all_right && place < fixture->slots + fixture->count;
+    for (slot *place = buffers->slots; *all_right && place < buffers->slots + buffers->count;
          place++) {
         if (place == tried || !place->expected || !place->written)
             continue;
-        g_autofree void *other = download(fixture->queue, place, error);
+        g_autofree void *other = download(buffers->queue, place, error);
         *all_right = other && mb_values_agree(place->parameter, place->expected, other, NULL, NULL);
         if (!other)
             g_clear_pointer(&got, g_free);
     }
-    reset(fixture);
+    reset(buffers);
     return g_steal_pointer(&got);
 }
 
-bool mb_kernel_buffers_check_expectations(const mb_kernel_buffers *fixture, mb_error *error)
+bool mb_kernel_buffers_check_expectations(const mb_kernel_buffers *buffers, mb_error *error)
 {
-    bool idleness_passes = true;
-    for (const slot *place = fixture->slots; place < fixture->slots + fixture->count; place++) {
+    bool no_op_passes = true;
+    for (const slot *place = buffers->slots; place < buffers->slots + buffers->count; place++) {
         if (!place->expected)
             continue;
         if (!mb_values_agree(place->parameter, place->expected,
@@ -251,10 +253,10 @@ bool mb_kernel_buffers_check_expectations(const mb_kernel_buffers *fixture, mb_e
                              "kernel.arguments.%s: its expected values hold a NaN, which equals "
                              "nothing. Mend the input or the reference, or set `compare: false`",
                              place->parameter->name);
-        idleness_passes &= mb_values_agree(place->parameter, place->expected,
-                                           g_bytes_get_data(place->initial, NULL), NULL, NULL);
+        no_op_passes &= mb_values_agree(place->parameter, place->expected,
+                                        g_bytes_get_data(place->initial, NULL), NULL, NULL);
     }
-    return !idleness_passes ||
+    return !no_op_passes ||
            mb_refuse(error, "kernel.arguments: a kernel that does nothing would pass the check. "
                             "Fill the inputs with `fill: random`, or lower the tolerance");
 }

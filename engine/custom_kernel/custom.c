@@ -172,13 +172,13 @@ static bool read_files(const mb_custom *custom, const json_t *problem, json_t *d
     return true;
 }
 
-/* The space is left out: a wider one does not outdate a winner. */
+/* The space of variants is left out, since a wider one does not outdate a winner. */
 static char *digest_of(const mb_custom *custom)
 {
-    static const char *const beside[] = {"folder", "origin", "knobs", "constraints", "settings"};
+    static const char *const left_out[] = {"folder", "origin", "knobs", "constraints", "settings"};
     json_auto_t *deciding = json_copy(custom->description);
-    for (size_t i = 0; i < G_N_ELEMENTS(beside); i++)
-        json_object_del(deciding, beside[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(left_out); i++)
+        json_object_del(deciding, left_out[i]);
     g_autofree char *text = mb_json_text(deciding);
     return mb_text_hash(text);
 }

@@ -32,7 +32,7 @@ const mb_workload *mb_custom_workload(const mb_custom *custom);
 
 /* Read the source and the data files of these problems, which have passed mb_custom_check. From
  * then on the description holds the source and the files' digests, and the source ends with a
- * digest of all else that decides a result. So one hash tells whether anything was edited. */
+ * digest of all else that decides a result. So one hash shows whether anything was edited. */
 bool mb_custom_seal(mb_custom *custom, const json_t *problems, mb_error *error);
 
 /* mb_custom_new makes the same workload of it in another process. */
@@ -41,7 +41,7 @@ const json_t *mb_custom_description(const mb_custom *custom);
 /* The description without the source: a new reference. */
 json_t *mb_custom_summary(const mb_custom *custom);
 
-/* What a job and a stored winner keep: `origin`, and `check`, a phrase for what results are held
+/* What a job and a stored winner keep: `origin`, and `check`, a phrase for what results are checked
  * against. A new reference. */
 json_t *mb_custom_provenance(const mb_custom *custom);
 

@@ -1,3 +1,5 @@
+/* Parses and evaluates the formulas that describe a user's kernel, such as its launch sizes and its
+ * buffers' counts. */
 #include "engine/base/text.h"
 #include "engine/custom_kernel/private.h"
 
@@ -43,7 +45,7 @@ void mb_formulas_init(mb_custom *custom)
     }
 }
 
-static bool names(const char *text, const char *name)
+static bool mentions(const char *text, const char *name)
 {
     g_autofree char *pattern = g_strconcat("\\b", name, "\\b", NULL);
     return g_regex_match_simple(pattern, text, 0, 0);
@@ -55,7 +57,7 @@ static bool parse_expression(const mb_custom *custom, const char *text, formula 
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)settings_of(custom), name, value)
-        if (json_is_real(value) && names(text, name))
+        if (json_is_real(value) && mentions(text, name))
             return mb_refuse(error,
                              "problem.%s is not an integer, and formulas work on integers. Give "
                              "it alone, and do the arithmetic in the kernel",
@@ -93,22 +95,22 @@ static const char *varying_name(const mb_custom *custom, const formula *self)
     return NULL;
 }
 
-bool mb_formula_add(mb_custom *custom, const char *text, unsigned freedom, mb_error *error)
+bool mb_formula_add(mb_custom *custom, const char *text, unsigned flags, mb_error *error)
 {
     const formula *same = g_hash_table_lookup(custom->formulas, text);
     formula *self = g_new0(formula, 1);
-    self->only_for_macros = (freedom & MB_FOR_MACRO) && (!same || same->only_for_macros);
+    self->only_for_macros = (flags & MB_FOR_MACRO) && (!same || same->only_for_macros);
     g_hash_table_insert(custom->formulas, g_strdup(text), self);
     if (!parse(custom, text, self, error))
         return false;
-    if (!(freedom & MB_MAY_BE_REAL) && (self->setting || json_is_real(self->number)))
+    if (!(flags & MB_MAY_BE_REAL) && (self->setting || json_is_real(self->number)))
         return mb_refuse(error, "%.80s is not an integer. Write it without a decimal point", text);
-    if (!(freedom & MB_MAY_VARY) && varying_name(custom, self))
+    if (!(flags & MB_MAY_VARY) && varying_name(custom, self))
         return mb_refuse(error,
                          "it depends on %s, but must be the same for every variant. Use only the "
                          "problem's keys",
                          varying_name(custom, self));
-    if ((freedom & MB_NO_DIVISION) && strchr(text, '/'))
+    if ((flags & MB_NO_DIVISION) && strchr(text, '/'))
         return mb_refuse(error,
                          "'%.200s' would divide integers and drop the remainder. Write the value "
                          "as a decimal, or divide in the kernel",

@@ -1,5 +1,5 @@
-/* Verifying and timing the variants of a described kernel, in this process. A reason with the fault
- * MB_BAD_INPUT lies in the description, so that it holds for every variant. */
+/* Verifying and timing the variants of a user's kernel, in this process. A reason with the fault
+ * MB_BAD_INPUT points to a mistake in the description, so it holds for every variant. */
 #ifndef MB_CUSTOM_KERNEL_KERNEL_VERIFIER_H
 #define MB_CUSTOM_KERNEL_KERNEL_VERIFIER_H
 
@@ -17,29 +17,30 @@ typedef struct mb_verified_kernel mb_verified_kernel;
 /* `description` is of a sealed mb_custom. `queue` is borrowed. */
 mb_kernel_verifier *mb_kernel_verifier_new(const json_t *description, mb_queue *queue,
                                            mb_error *error);
-void mb_kernel_verifier_free(mb_kernel_verifier *kernel_verifier);
-const mb_workload *mb_kernel_verifier_workload(const mb_kernel_verifier *kernel_verifier);
+void mb_kernel_verifier_free(mb_kernel_verifier *verifier);
+const mb_workload *mb_kernel_verifier_workload(const mb_kernel_verifier *verifier);
 
 /* Whether a program has the kernel, with the described arguments. The calls below rely on it. */
-bool mb_kernel_verifier_check_signature(const mb_kernel_verifier *kernel_verifier,
-                                        mb_program *program, mb_error *reason);
+bool mb_kernel_verifier_check_signature(const mb_kernel_verifier *verifier, mb_program *program,
+                                        mb_error *reason);
 
-/* One unchecked launch, for drivers that compile then. Large problems are passed over. */
-void mb_kernel_verifier_warm(mb_kernel_verifier *kernel_verifier, mb_program *program,
+/* One unchecked launch, for drivers that compile at the first launch. Large problems are
+ * skipped. */
+void mb_kernel_verifier_warm(mb_kernel_verifier *verifier, mb_program *program,
                              const json_t *problem, const json_t *knobs);
 
-/* Check a built variant. If it is right, `experiment` is set; it borrows `lab` and `program`. */
-mb_status mb_kernel_verifier_verify(mb_kernel_verifier *kernel_verifier, mb_program *program,
+/* Check a built variant. If it is right, `kernel` is set; it borrows `verifier` and `program`. */
+mb_status mb_kernel_verifier_verify(mb_kernel_verifier *verifier, mb_program *program,
                                     const json_t *problem, const json_t *knobs,
-                                    mb_verified_kernel **verified_kernel, mb_error *reason);
-void mb_verified_kernel_free(mb_verified_kernel *verified_kernel);
+                                    mb_verified_kernel **kernel, mb_error *reason);
+void mb_verified_kernel_free(mb_verified_kernel *kernel);
 
 /* The launches that take about 75 ms, with the copies between them. */
-uint64_t mb_verified_kernel_launches_per_sample(const mb_verified_kernel *verified_kernel);
+uint64_t mb_verified_kernel_launches_per_sample(const mb_verified_kernel *kernel);
 
-/* Launch it so many times, each from the first buffers, and check the last. `timing` is of the
- * launches alone. */
-mb_status mb_verified_kernel_run(mb_verified_kernel *verified_kernel, uint64_t launches,
-                                 mb_timing *timing, mb_error *reason);
+/* Launch it so many times, each from the buffers' initial contents, and check the last. `timing` is
+ * of the launches alone. */
+mb_status mb_verified_kernel_run(mb_verified_kernel *kernel, uint64_t launches, mb_timing *timing,
+                                 mb_error *reason);
 
 #endif

@@ -1,5 +1,5 @@
-/* Whether a source takes its macros as they are given. A variant whose knob does not arrive is the
- * same kernel as its neighbour, and would pass every check of its results.
+/* Checks that a kernel source uses its macros as they are given. Variants whose knob does not reach
+ * the kernel are all the same kernel, and would pass every check of their results.
  *
  * Errors start with a file and a line of the source. */
 #ifndef MB_CUSTOM_KERNEL_MACRO_CHECK_H
@@ -15,7 +15,7 @@ mb_tokens *mb_tokens_with_knobs(const char *source, const json_t *knobs, const j
 /* Whether the source reads the value of this macro. */
 bool mb_macro_is_used(const mb_tokens *tokens, const char *macro);
 
-/* Refuse a source that replaces the macro, or that expects it in another case. */
+/* Refuse a source that replaces the macro, or that expects it in another letter case. */
 bool mb_macro_arrives(const mb_tokens *tokens, const char *macro, mb_error *error);
 
 /* The same for all macros of a knob, which must also be used as what they are. */
@@ -26,7 +26,8 @@ bool mb_knob_arrives(const mb_tokens *tokens, const char *knob, const json_t *va
 bool mb_setting_arrives(const mb_tokens *tokens, const char *setting, const json_t *value,
                         mb_error *error);
 
-/* For the files behind this header: refuse with a token's place, and check a knob of words. */
+/* Shared by macro_check.c and word_knobs.c: refuse with a token's file and line, and check the uses
+ * of a knob whose values are words. */
 bool mb_token_refuse(const mb_token *token, mb_error *error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 bool mb_words_are_compared(const mb_tokens *tokens, const char *knob, const json_t *words,

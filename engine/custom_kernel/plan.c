@@ -1,4 +1,5 @@
-/* Build options and launch sizes, and whether a problem makes sense. */
+/* Plans the launch of a user's kernel: its build options and launch sizes. Also checks that a
+ * problem makes sense and fits the device. */
 #include "engine/base/integers.h"
 #include "engine/base/text.h"
 #include "engine/custom_kernel/private.h"
@@ -62,7 +63,7 @@ static bool scalar_fits(const mb_scope *scope, const mb_parameter *scalar, mb_er
 {
     return mb_value_of(scope, mb_text(scalar->keys, "value"), scalar->type, &(uint64_t){0},
                        error) ||
-           mb_blame_argument(scalar, "value", error);
+           mb_prefix_argument_error(scalar, "value", error);
 }
 
 static bool plan_arguments(const mb_scope *scope, mb_plan *plan, mb_error *error)
@@ -133,7 +134,7 @@ static bool fits_device(const mb_scope *scope, const mb_parameter *parameter, ui
     const mb_device *device = scope->device;
     if (strcmp(parameter->type->name, "double") == 0 && !device->fp64) {
         mb_refuse(error, "%s has no double precision. Use float, or another device", device->label);
-        return mb_blame_argument(parameter, "type", error);
+        return mb_prefix_argument_error(parameter, "type", error);
     }
     uint64_t bytes = parameter->kind == MB_GLOBAL_BUFFER ? mb_data_size(scope, parameter, NULL) : 0;
     *total += bytes;
@@ -144,7 +145,7 @@ static bool fits_device(const mb_scope *scope, const mb_parameter *parameter, ui
               "%.0f MiB for all. Choose a smaller problem",
               device->label, (double)bytes / 0x1p20, (double)device->max_alloc_bytes / 0x1p20,
               (double)device->global_bytes / 0x1p21);
-    return mb_blame_argument(parameter, "count", error);
+    return mb_prefix_argument_error(parameter, "count", error);
 }
 
 static bool makes_sense(const mb_scope *scope, const mb_parameter *parameter, mb_error *error)

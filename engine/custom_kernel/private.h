@@ -1,4 +1,4 @@
-/* What the files of this folder share. */
+/* The types and functions that the files of engine/custom_kernel share. */
 #ifndef MB_CUSTOM_KERNEL_PRIVATE_H
 #define MB_CUSTOM_KERNEL_PRIVATE_H
 
@@ -59,7 +59,7 @@ typedef struct {
 } mb_scope;
 
 void mb_formulas_init(mb_custom *custom);
-bool mb_formula_add(mb_custom *custom, const char *text, unsigned freedom, mb_error *error);
+bool mb_formula_add(mb_custom *custom, const char *text, unsigned flags, mb_error *error);
 
 /* The value of a formula that was added: a new reference, or NULL if it has none. */
 json_t *mb_formula_value(const mb_scope *scope, const char *text, mb_error *error);
@@ -121,7 +121,7 @@ bool mb_data_draw(const mb_scope *scope, const mb_parameter *buffer, void *eleme
                   mb_error *error);
 
 /* Prefix an error with an argument's key. Returns false. */
-bool mb_blame_argument(const mb_parameter *parameter, const char *key, mb_error *error);
+bool mb_prefix_argument_error(const mb_parameter *parameter, const char *key, mb_error *error);
 
 /* plan.c */
 
@@ -129,12 +129,12 @@ bool mb_blame_argument(const mb_parameter *parameter, const char *key, mb_error 
 bool mb_custom_plan_reference(const mb_custom *custom, const json_t *problem,
                               const mb_device *device, mb_plan *plan, mb_error *error);
 
-/* unused_knobs.c: refuse a knob, a macro or a key of these problems that does not reach the kernel.
- */
+/* unused_knobs.c: refuse a knob, a macro or a problem key that does not reach the kernel. */
 bool mb_refuse_unused_knobs(const mb_custom *custom, const json_t *problems, const char *source,
                             mb_error *error);
 
-/* signature.c: hold the description's arguments against a kernel's, as far as the driver tells. */
+/* signature.c: check the description's arguments against a kernel's, as far as the driver reports
+ * them. */
 bool mb_signature_check(const mb_custom *custom, mb_program *program, const char *kernel,
                         mb_error *error);
 

@@ -1,4 +1,4 @@
-/* Single elements of any of OpenCL's scalar types. */
+/* Stores, compares and prints values of any of OpenCL's scalar types. */
 #include "engine/custom_kernel/private.h"
 
 #include <float.h>

@@ -1,5 +1,6 @@
-/* A float passed as a uint, or two arguments in the wrong order, would mislead the reference just
- * as the variants, so no comparison could tell. */
+/* Checks the described arguments against the kernel's signature. A float passed as a uint, or two
+ * arguments in the wrong order, would mislead the reference and the variants alike, so no
+ * comparison of results could find it. */
 #include "engine/custom_kernel/private.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ static bool check_parameter(const mb_custom *custom, size_t index, const char *k
         return true;
     mb_refuse(error, "it is %s, and %s has '%s %s'. Change one of them", ours->type->name, kernel,
               info->type, info->name);
-    return mb_blame_argument(ours, "type", error);
+    return mb_prefix_argument_error(ours, "type", error);
 }
 
 bool mb_signature_check(const mb_custom *custom, mb_program *program, const char *kernel,

@@ -1,5 +1,5 @@
-/* A flattened source as the compiler may see it: without comments, and without the branches of #if
- * that no variant takes. Macros are not expanded. */
+/* The tokens of a flattened kernel source, as the compiler may see it: without comments, and
+ * without the branches of #if that no variant takes. Macros are not expanded. */
 #ifndef MB_CUSTOM_KERNEL_TOKENS_H
 #define MB_CUSTOM_KERNEL_TOKENS_H
 

@@ -1,5 +1,5 @@
-/* Every knob and every key of the problem must have an effect. One that has none would make
- * variants or problems that only seem to differ. */
+/* Refuses a knob or a problem key that has no effect on a user's kernel. It would make variants or
+ * problems that only seem to differ. */
 #include "engine/custom_kernel/macro_check.h"
 #include "engine/custom_kernel/private.h"
 #include "engine/workload/knob_macros.h"

@@ -14,7 +14,7 @@ typedef struct {
 } output;
 
 struct mb_outputs {
-    mb_kernel_buffers *fixture;
+    mb_kernel_buffers *buffers;
     bool atomics; /* the source has some */
     size_t count;
     output each[MB_CUSTOM_MAX_ARGUMENTS];
@@ -27,7 +27,7 @@ typedef struct {
     bool all_right; /* every buffer is as expected */
     size_t added;
     size_t unwritten, first_unwritten;
-} findings;
+} poison_result;
 
 static const char ZERO[sizeof(uint64_t)];
 
@@ -58,8 +58,8 @@ static bool is_declared_const(const mb_tokens *tokens, const char *name)
     return false;
 }
 
-/* Poison must not derail the reference. Beside atomics, a buffer that ends as zeros may hold locks,
- * and one that ends without any may count tickets. */
+/* Poison must not break the reference. In a kernel with atomics, a buffer that ends as zeros may
+ * hold locks, and one that ends without any may count tickets. */
 static bool is_safe_to_poison(const mb_outputs *self, const output *out, const mb_tokens *tokens)
 {
     bool zeros = false, others = false;
@@ -72,16 +72,16 @@ static bool is_safe_to_poison(const mb_outputs *self, const output *out, const m
     return others || !is_declared_const(tokens, out->parameter->name);
 }
 
-mb_outputs *mb_outputs_new(const mb_custom *custom, mb_kernel_buffers *fixture)
+mb_outputs *mb_outputs_new(const mb_custom *custom, mb_kernel_buffers *buffers)
 {
     g_autoptr(mb_tokens) tokens = mb_tokens_with_knobs(
         mb_text(custom->description, "source"), json_object_get(custom->description, "knobs"),
         json_object_get(custom->description, "defines"));
     mb_outputs *self = g_new(mb_outputs, 1);
-    *self = (mb_outputs){fixture, has_atomics(tokens), .count = custom->parameter_count};
+    *self = (mb_outputs){buffers, has_atomics(tokens), .count = custom->parameter_count};
     for (size_t i = 0; i < self->count; i++) {
         const mb_parameter *buffer = &custom->parameters[i];
-        GBytes *expected = mb_kernel_buffers_expected(fixture, i);
+        GBytes *expected = mb_kernel_buffers_expected(buffers, i);
         if (!expected || mb_flag(buffer->keys, "zeroed") || mb_is(buffer->keys, "fill", "random") ||
             mb_given(buffer->keys, "file"))
             continue;
@@ -120,9 +120,9 @@ static fate fate_of(const output *out, const char *poison, const char *got, size
                : ADDED;
 }
 
-/* Unwritten elements next to one that is added to do not count: they are a histogram's empty bins.
- */
-static void count_fates(const output *out, const char *poison, const char *got, findings *found)
+/* Unwritten elements beside one that is added to are a histogram's empty bins, and do not count. */
+static void count_fates(const output *out, const char *poison, const char *got,
+                        poison_result *found)
 {
     size_t step = out->tolerance.type->size;
     size_t run = 0, run_start = 0;
@@ -146,26 +146,28 @@ static void count_fates(const output *out, const char *poison, const char *got, 
 }
 
 static bool try_poison(const mb_outputs *self, size_t argument, const char *poison,
-                       const mb_launcher *kernel, findings *found, mb_error *error)
+                       const mb_kernel_launch *kernel, poison_result *found, mb_error *error)
 {
-    *found = (findings){0};
-    g_autofree char *got =
-        mb_kernel_buffers_try(self->fixture, argument, poison, kernel, &found->all_right, error);
+    *found = (poison_result){0};
+    g_autofree char *got = mb_kernel_buffers_launch_with(self->buffers, argument, poison, kernel,
+                                                         &found->all_right, error);
     if (got && !found->all_right)
         count_fates(&self->each[argument], poison, got, found);
     return got != NULL;
 }
 
-/* Poison everything, and keep the poison where it was overwritten. If the reference minds even
- * that, then the buffer is an input too. */
-static bool learn(mb_outputs *self, size_t argument, const mb_launcher *reference, mb_error *error)
+/* Poison everything, and keep the poison where it was overwritten. If even that changes the
+ * reference's results, then the buffer is an input too. */
+static bool learn(mb_outputs *self, size_t argument, const mb_kernel_launch *reference,
+                  mb_error *error)
 {
     output *out = &self->each[argument];
     g_autofree char *poison = make_poison(out, false, error);
-    findings found = {0};
-    g_autofree char *got = poison ? mb_kernel_buffers_try(self->fixture, argument, poison,
-                                                          reference, &found.all_right, error)
-                                  : NULL;
+    poison_result found = {0};
+    g_autofree char *got = poison
+                               ? mb_kernel_buffers_launch_with(self->buffers, argument, poison,
+                                                               reference, &found.all_right, error)
+                               : NULL;
     if (!got)
         return false;
     bool some_left = false;
@@ -183,7 +185,7 @@ static bool learn(mb_outputs *self, size_t argument, const mb_launcher *referenc
     return true;
 }
 
-bool mb_outputs_learn(mb_outputs *outputs, const mb_launcher *reference, mb_error *error)
+bool mb_outputs_learn(mb_outputs *outputs, const mb_kernel_launch *reference, mb_error *error)
 {
     for (size_t i = 0; i < outputs->count; i++)
         if (outputs->each[i].parameter && !learn(outputs, i, reference, error))
@@ -191,13 +193,13 @@ bool mb_outputs_learn(mb_outputs *outputs, const mb_launcher *reference, mb_erro
     return true;
 }
 
-bool mb_outputs_allow_adding(mb_outputs *outputs, const mb_launcher *baseline, mb_error *error)
+bool mb_outputs_allow_adding(mb_outputs *outputs, const mb_kernel_launch *baseline, mb_error *error)
 {
     for (size_t i = 0; i < outputs->count; i++) {
         output *out = &outputs->each[i];
         if (!out->poison || out->may_add)
             continue;
-        findings found;
+        poison_result found;
         if (!try_poison(outputs, i, out->poison, baseline, &found, error))
             return false;
         out->may_add = found.added > 0 || (!found.all_right && found.unwritten == 0);
@@ -205,7 +207,7 @@ bool mb_outputs_allow_adding(mb_outputs *outputs, const mb_launcher *baseline, m
     return true;
 }
 
-static mb_status judge(const output *out, const findings *found, mb_error *reason)
+static mb_status judge(const output *out, const poison_result *found, mb_error *reason)
 {
     const char *name = out->parameter->name;
     if (found->unwritten > 0)
@@ -227,11 +229,11 @@ static mb_status judge(const output *out, const findings *found, mb_error *reaso
 
 /* A small poison is safe in a counter, but atomic_max and atomic_or swallow it, and so seem to
  * overwrite. One beyond the result shows them. */
-static mb_status check(const mb_outputs *self, size_t argument, const mb_launcher *variant,
+static mb_status check(const mb_outputs *self, size_t argument, const mb_kernel_launch *variant,
                        mb_error *reason)
 {
     const output *out = &self->each[argument];
-    findings found;
+    poison_result found;
     if (!try_poison(self, argument, out->poison, variant, &found, reason))
         return MB_STATUS_FAILED;
     if (found.unwritten > 0 && self->atomics) {
@@ -242,7 +244,8 @@ static mb_status check(const mb_outputs *self, size_t argument, const mb_launche
     return judge(out, &found, reason);
 }
 
-mb_status mb_outputs_check(const mb_outputs *outputs, const mb_launcher *variant, mb_error *reason)
+mb_status mb_outputs_check(const mb_outputs *outputs, const mb_kernel_launch *variant,
+                           mb_error *reason)
 {
     mb_status status = MB_STATUS_OK;
     for (size_t i = 0; i < outputs->count && status == MB_STATUS_OK; i++)

@@ -1,5 +1,6 @@
-/* A knob of words reaches the kernel as a number that stands for the word. Taken for the word's
- * text, it often compiles: `sizeof(REAL)` is that of an int, and `#if REAL == float` is false. */
+/* Checks how a source uses a knob whose values are words. Such a knob reaches the kernel as a
+ * number that stands for the word. Code that takes it for the word's text often compiles:
+ * `sizeof(REAL)` is that of an int, and `#if REAL == float` is false. */
 #include "engine/custom_kernel/macro_check.h"
 #include "engine/workload/knob_macros.h"
 
@@ -47,7 +48,8 @@ static bool is_bare_word(const word_knob *knob, const mb_token *token)
 }
 
 /* Whether comparing the knob with `other` tells its words apart. An undefined name is 0 in #if. It
- * may be a word that was dropped from the list, which does no harm while the others are told. */
+ * may be a word that was dropped from the list, which does no harm while the others are told
+ * apart. */
 static bool is_comparable(const word_knob *knob, const mb_token *other)
 {
     if (mb_token_is(other, "0 false"))

@@ -6,7 +6,8 @@
 
 #include "engine/device/device.h"
 
-/* The key of a build, or NULL if this runtime is better left to itself. Release with g_free. */
+/* The key of a build, or NULL if this runtime or this build must not use the cache. Release with
+ * g_free. */
 char *mb_binary_key(const mb_device *device, const char *source, const char *options);
 
 /* The binary stored under the key, or NULL. */

@@ -1,3 +1,4 @@
+/* OpenCL buffers and images, and the transfers to and from them. queue.h declares the functions. */
 #include "engine/device/opencl.h"
 
 struct mb_buffer {
@@ -14,7 +15,7 @@ static bool usable(const mb_buffer *buffer)
     return buffer && mb_queue_ok(buffer->queue, NULL);
 }
 
-static mb_buffer *adopt(mb_queue *queue, cl_mem memory, size_t bytes, cl_int status)
+static mb_buffer *wrap_memory(mb_queue *queue, cl_mem memory, size_t bytes, cl_int status)
 {
     g_autofree char *action = g_strdup_printf("allocate %zu bytes", bytes);
     if (!mb_queue_check(queue, status, action))
@@ -37,7 +38,7 @@ mb_buffer *mb_buffer_new(mb_queue *queue, size_t bytes)
     bytes = MAX(bytes, 1); /* OpenCL has no empty buffers */
     cl_int status = CL_SUCCESS;
     cl_mem memory = clCreateBuffer(queue->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
-    mb_buffer *buffer = adopt(queue, memory, bytes, status);
+    mb_buffer *buffer = wrap_memory(queue, memory, bytes, status);
     if (mb_buffer_zero(buffer))
         return buffer;
     mb_buffer_free(buffer);
@@ -55,7 +56,8 @@ static mb_buffer *new_image(mb_queue *queue, cl_mem_flags access, size_t width, 
         .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
     cl_int status = CL_SUCCESS;
     cl_mem memory = clCreateImage(queue->context, access, &format, &shape, NULL, &status);
-    mb_buffer *image = adopt(queue, memory, width * height * channels * sizeof(cl_uint), status);
+    mb_buffer *image =
+        wrap_memory(queue, memory, width * height * channels * sizeof(cl_uint), status);
     if (image) {
         image->region[0] = width;
         image->region[1] = height;

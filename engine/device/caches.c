@@ -63,8 +63,8 @@ static void leave_session(G_GNUC_UNUSED void *data)
     (void)setsid();
 }
 
-/* For an end that runs no exit handler: a shell that waits until this process and its workers,
- * which inherit the pipe, are all gone. */
+/* Clean up after an exit that runs no handler. A shell removes the folder once this process and its
+ * workers, which inherit the pipe, are all gone. */
 static void start_cleaner(void)
 {
     char *argv[] = {"/bin/sh", "-c", "trap '' HUP INT TERM USR1 USR2; read -r _; rm -rf -- \"$0\"",

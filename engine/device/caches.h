@@ -1,4 +1,5 @@
-/* The folders that keep compiled kernels, where the home is read-only, as on many compute nodes. */
+/* Temporary folders for the caches of compiled kernels, where the home folder is read-only, as on
+ * many compute nodes. */
 #ifndef MB_DEVICE_CACHES_H
 #define MB_DEVICE_CACHES_H
 

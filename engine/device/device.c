@@ -78,7 +78,7 @@ static void read_identity(mb_device *device, cl_platform_id platform, const char
         copy_text(device->name, sizeof device->name, id, AMD_BOARD_NAME);
     if (!*device->name)
         g_strlcpy(device->name, device->chip, sizeof device->name);
-    mb_device_name(device);
+    mb_device_set_label(device);
 }
 
 /* An MI300A shares its memory with its cores too, but is a node's main GPU, and one of several. */
@@ -112,7 +112,7 @@ static void set_pci(mb_device *device, unsigned domain, unsigned bus, unsigned s
     g_snprintf(device->pci, sizeof device->pci, "%04x:%02x:%02x.%x", domain, bus, slot, function);
 }
 
-static void read_place(mb_device *device, const char *extensions)
+static void read_address(mb_device *device, const char *extensions)
 {
     cl_device_id id = device->handle;
     cl_uint khr[4] = {0};
@@ -215,7 +215,7 @@ static mb_device describe(cl_platform_id platform, cl_device_id id)
     g_autofree char *extensions = text(id, CL_DEVICE_EXTENSIONS);
     read_identity(&device, platform, extensions);
     read_kind(&device);
-    read_place(&device, extensions);
+    read_address(&device, extensions);
     read_limits(&device, extensions);
     /* llvmpipe runs on the CPU, but through a shader compiler that knows none of its features. */
     if (device.type == MB_CPU && !mb_mentions(device.chip, "llvmpipe"))
@@ -246,7 +246,7 @@ static void add_platform(GArray *found, GArray *outdated, cl_platform_id platfor
 }
 
 /* Tables and figures tell devices apart by label. */
-static void number_twins(mb_devices *devices)
+static void number_equal_labels(mb_devices *devices)
 {
     for (size_t i = devices->count; i-- > 0;) {
         char *label = devices->items[i].label;
@@ -295,7 +295,7 @@ bool mb_devices_find(mb_devices *devices, mb_error *error)
         devices->items[i].index = (int)i;
         mb_topology_describe(&devices->items[i]);
     }
-    number_twins(devices);
+    number_equal_labels(devices);
     return true;
 }
 

@@ -1,3 +1,4 @@
+/* The names of OpenCL's error codes, and what they usually mean. */
 #include "engine/device/opencl.h"
 
 #define STATUS(name) name, #name
@@ -39,7 +40,7 @@ static const struct {
     {STATUS(CL_INVALID_GLOBAL_WORK_SIZE), NULL},
 };
 
-char *mb_status_text(cl_int status)
+char *mb_opencl_error_text(cl_int status)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(statuses); i++) {
         if (statuses[i].status != status)

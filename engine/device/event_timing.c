@@ -5,7 +5,7 @@
 static const double FASTEST_LAUNCH = 2e-7;  /* no kernel starts and ends in less */
 static const double LAUNCH_OVERHEAD = 1e-3; /* what the host may see on top of a kernel */
 static const double RESOLUTION = 2e-5;      /* of a coarse device clock */
-static const double RATE_TOLERANCE = 0.02;  /* between two sound clocks */
+static const double RATE_TOLERANCE = 0.02;  /* between two correct clocks */
 static const double AGREEMENT = 0.8;        /* the share of the host's time that proves a clock */
 static const double DESCHEDULED = 0.125;    /* the least share accepted from a proven clock */
 static const double TIME_SLICES = 0.02;     /* what a busy host adds to even the shortest launch */

@@ -1,5 +1,5 @@
-/* Holding profiling events against the host's clock. Drivers are known to report zeros, invented
- * constants, ticks in place of nanoseconds, and an end before the start. */
+/* Checks OpenCL's profiling events against the host's clock. Drivers are known to report zeros,
+ * invented constants, ticks in place of nanoseconds, and an end before the start. */
 #ifndef MB_DEVICE_EVENT_TIMING_H
 #define MB_DEVICE_EVENT_TIMING_H
 
@@ -26,7 +26,8 @@ typedef struct {
  * kernel has never been launched before. */
 void mb_reading_add(mb_reading *reading, double start, double end, bool first_use);
 
-/* Whether the events may be published. In doubt they may not: the host's time is never too good. */
+/* Whether the events' times may be reported. In doubt they may not, since the host's time is never
+ * too short. */
 bool mb_events_credible(const mb_reading *reading, mb_trust *trust);
 
 /* Equal launches, each timed by itself. */
@@ -36,8 +37,8 @@ typedef struct {
 
 void mb_repeats_add(mb_repeats *repeats, double seconds, bool host_clock);
 
-/* Their time in all. Among thousands, a few always meet a host that is busy elsewhere: while the
- * events of most are credible, those stand for the rest. */
+/* Their total time. Among thousands of launches, a few always meet a busy host. As long as the
+ * events of most are credible, their mean stands for the rest. */
 double mb_repeats_total(const mb_repeats *repeats, bool *host_clock);
 
 #endif

@@ -1,5 +1,6 @@
-/* ROCm narrows the GPUs that KFD lets a process open by ROCR_VISIBLE_DEVICES. Its OpenCL narrows
- * that list by GPU_DEVICE_ORDINAL, and HIP narrows the same list by HIP_VISIBLE_DEVICES. */
+/* ROCm narrows the GPUs that KFD, AMD's kernel driver, lets a process open by ROCR_VISIBLE_DEVICES.
+ * Its OpenCL narrows that list by GPU_DEVICE_ORDINAL, and HIP narrows the same list by
+ * HIP_VISIBLE_DEVICES. */
 #include "engine/device/masks.h"
 
 #include "engine/base/os.h"
@@ -95,7 +96,7 @@ static GPtrArray *narrow(GPtrArray *cards, const char *mask, dialect rules)
     return left;
 }
 
-/* Older releases of ROCm pass over an empty value, and newer ones then list nothing. */
+/* Older releases of ROCm ignore an empty value, and newer ones then list nothing. */
 static const char *ordinals(void)
 {
     const char *mask = g_getenv(ORDINAL);
@@ -244,8 +245,7 @@ static GPtrArray *narrow_without_kfd(GPtrArray *listed, const char *variable, mb
     return narrow(listed, mask, AS_HIP);
 }
 
-/* The same by KFD's list, of which `offered` is what ROCr leaves and `expected` what OpenCL does.
- */
+/* The same by KFD's list. `offered` is what ROCr leaves of it, and `expected` what OpenCL does. */
 static GPtrArray *narrow_by_kfd(GPtrArray *offered, GPtrArray *expected, const char *variable)
 {
     g_autoptr(GPtrArray) named = narrow(offered, variable ? g_getenv(variable) : NULL, AS_HIP);
@@ -257,7 +257,7 @@ static GPtrArray *narrow_by_kfd(GPtrArray *offered, GPtrArray *expected, const c
     return visible;
 }
 
-/* ROCm's devices take the order of `visible`. Mesa heeds no mask, and would bring hidden cards
+/* ROCm's devices take the order of `visible`. Mesa ignores the masks, and would bring hidden cards
  * back, so its devices must be known to be visible, unless `all_visible`. Returns whether any
  * device was taken out. */
 static bool keep_visible(mb_devices *devices, const GPtrArray *visible, bool all_visible)

@@ -1,5 +1,5 @@
 /* Visibility masks, such as HIP_VISIBLE_DEVICES, and the PCI domains of AMD's cards, which can be
- * told only by following the masks. docs/devices.md has the rules. */
+ * found only by following the masks. docs/devices.md has the rules. */
 #ifndef MB_DEVICE_MASKS_H
 #define MB_DEVICE_MASKS_H
 
@@ -7,7 +7,7 @@
 
 /* Takes the devices as the drivers list them. Completes or drops each address that lacks its
  * domain, as ":83:00.0" does, and takes out the AMD GPUs that a mask hides. Fails if it cannot tell
- * which those are. It only reads the environment, so a worker comes to its parent's list. */
+ * which those are. It only reads the environment, so a worker gets the same list as its parent. */
 bool mb_apply_masks(mb_devices *devices, mb_error *error);
 
 /* Those masks of a vendor's GPUs that are set, as "NAME=VALUE NAME=VALUE", or NULL. Release with

@@ -91,7 +91,7 @@ static char *model_of(const mb_device *device)
     return g_strdup_printf("%s %.12s", brief, chip);
 }
 
-void mb_device_name(mb_device *device)
+void mb_device_set_label(mb_device *device)
 {
     g_autofree char *runtime = g_strndup(runtime_of(device), sizeof device->runtime - 1);
     const char *end = NULL;

@@ -1,4 +1,4 @@
-/* Plain names, from the strings that drivers report. */
+/* Plain names of vendors, chips and runtimes, from the strings that drivers report. */
 #ifndef MB_DEVICE_NAMES_H
 #define MB_DEVICE_NAMES_H
 
@@ -19,7 +19,7 @@ char *mb_bare_chip(const char *chip);
 bool mb_same_chip(const json_t *a, const json_t *b);
 
 /* Fill in `runtime` and `label` from `platform`, `driver`, `name` and `chip`. */
-void mb_device_name(mb_device *device);
+void mb_device_set_label(mb_device *device);
 
 /* Whether `text` holds `part`, in any letter case. */
 bool mb_mentions(const char *text, const char *part);

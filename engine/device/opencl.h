@@ -1,4 +1,4 @@
-/* What the files of this folder share. Nothing outside it includes this header. */
+/* The OpenCL headers, and the internals of a queue. Nothing outside engine/device includes this. */
 #ifndef MB_DEVICE_OPENCL_H
 #define MB_DEVICE_OPENCL_H
 
@@ -32,7 +32,7 @@ struct mb_queue {
 };
 
 /* "CL_OUT_OF_RESOURCES (-5)", and what that usually means. Release with g_free. */
-char *mb_status_text(cl_int status);
+char *mb_opencl_error_text(cl_int status);
 
 /* Whether `status` is success. If not, it becomes the queue's sticky error: "cannot <action>". */
 bool mb_queue_check(mb_queue *queue, cl_int status, const char *action);

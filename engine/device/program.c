@@ -1,3 +1,5 @@
+/* Builds OpenCL programs, queries their kernels, and launches them. queue.h declares the
+ * functions. */
 #include "engine/base/clock.h"
 #include "engine/device/binary_cache.h"
 #include "engine/device/opencl.h"
@@ -118,7 +120,7 @@ mb_program *mb_program_build(mb_queue *queue, const char *source, const char *op
     if (log)
         *log = g_strdup(text);
     if (status != CL_SUCCESS) {
-        g_autofree char *cause = *text ? first_error(text) : mb_status_text(status);
+        g_autofree char *cause = *text ? first_error(text) : mb_opencl_error_text(status);
         mb_fail(error, "build failed: %s", cause);
         return NULL;
     }
@@ -182,7 +184,8 @@ bool mb_program_kernel_info(mb_program *program, const char *name, mb_kernel_inf
         cl_device_id device = program->queue->device.handle;
         cl_int status = largest_group(entry->handle, &program->queue->device, &info->max_group);
         check(program, status, "query", name);
-        /* These two are only recorded, so a driver that will not tell leaves them at zero. */
+        /* These two are only recorded, so a driver that does not report them leaves them at
+         * zero. */
         clGetKernelWorkGroupInfo(entry->handle, device, CL_KERNEL_LOCAL_MEM_SIZE,
                                  sizeof info->local_bytes, &info->local_bytes, NULL);
         clGetKernelWorkGroupInfo(entry->handle, device, CL_KERNEL_PRIVATE_MEM_SIZE,

@@ -1,3 +1,4 @@
+/* Opens and closes a queue, keeps its first error, and times its launches. */
 #include "engine/base/clock.h"
 #include "engine/device/opencl.h"
 
@@ -6,7 +7,7 @@
 bool mb_queue_check(mb_queue *queue, cl_int status, const char *action)
 {
     if (status != CL_SUCCESS && !queue->error.fault) {
-        g_autofree char *cause = mb_status_text(status);
+        g_autofree char *cause = mb_opencl_error_text(status);
         mb_fail(&queue->error, "driver error: cannot %s: %s", action, cause);
     }
     return !queue->error.fault;

@@ -34,7 +34,7 @@ bool mb_program_kernel_info(mb_program *program, const char *name, mb_kernel_inf
 
 bool mb_program_has_kernel(const mb_program *program, const char *name);
 
-/* With this build option, drivers tell the names and types of a kernel's parameters. */
+/* With this build option, drivers report the names and types of a kernel's parameters. */
 #define MB_ARGUMENT_INFO "-cl-kernel-arg-info"
 
 typedef struct {
@@ -92,11 +92,10 @@ bool mb_launch_shaped(mb_program *program, const char *name, const mb_argument *
  * first launch's start to the last one's end, with the gaps, copies and waits between them. Only
  * the gap before a kernel's very first launch is left out, since drivers compile there. */
 typedef struct {
-    double seconds; /* that span if the events are credible, else `host_seconds` */
-    double
-        event_seconds; /* the sum of end − start over the launches; meaningless if not credible */
-    double host_seconds; /* from the first enqueue to the end of the last launch */
-    bool host_clock;     /* the events were not credible */
+    double seconds;       /* that span if the events are credible, else `host_seconds` */
+    double event_seconds; /* the sum of the launches' end − start; meaningless if not credible */
+    double host_seconds;  /* from the first enqueue to the end of the last launch */
+    bool host_clock;      /* the events were not credible */
 } mb_timing;
 
 /* Wait for the launches since the last call, and time them. `timing` may be NULL. */

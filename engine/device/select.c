@@ -101,7 +101,7 @@ static bool is_mesa(const mb_device *device)
 
 /* Lower is better: discrete GPUs, integrated GPUs, CPUs, the rest; in each, vendors' runtimes,
  * then PoCL, then Mesa. */
-static int rank(const mb_device *device)
+static int preference(const mb_device *device)
 {
     int kind = device->type == MB_CPU ? 2 : 3;
     if (device->type == MB_GPU)
@@ -115,15 +115,15 @@ static int best_first(const void *left, const void *right)
 {
     const mb_device *a = *(const mb_device *const *)left;
     const mb_device *b = *(const mb_device *const *)right;
-    if (rank(a) != rank(b))
-        return rank(a) - rank(b);
+    if (preference(a) != preference(b))
+        return preference(a) - preference(b);
     if (a->type == MB_GPU && !strcmp(a->platform, b->platform) && a->units != b->units)
         return a->units > b->units ? -1 : 1;
     return a->index - b->index;
 }
 
 /* Whether `device` is hardware that the better `kept` already stands for. */
-static bool repeats(const mb_device *device, const mb_device *kept)
+static bool is_duplicate(const mb_device *device, const mb_device *kept)
 {
     if (!strcmp(device->platform, kept->platform) || device->type != kept->type)
         return false;
@@ -150,13 +150,13 @@ bool mb_share_hardware(const mb_device *a, const mb_device *b)
     return !strcmp(a->vendor, b->vendor);
 }
 
-static void drop_repeats(GPtrArray *found)
+static void drop_duplicates(GPtrArray *found)
 {
     for (guint i = found->len; i-- > 0;) {
-        bool repeat = false;
+        bool duplicate = false;
         for (guint j = 0; j < i; j++)
-            repeat |= repeats(found->pdata[i], found->pdata[j]);
-        if (repeat)
+            duplicate |= is_duplicate(found->pdata[i], found->pdata[j]);
+        if (duplicate)
             g_ptr_array_remove_index(found, i);
     }
 }
@@ -169,7 +169,7 @@ static GPtrArray *find(const mb_devices *devices, const term *wanted)
             g_ptr_array_add(found, &devices->items[i]);
     g_ptr_array_sort(found, best_first);
     if (!wanted->text)
-        drop_repeats(found);
+        drop_duplicates(found);
     if (wanted->best_only && found->len > 1)
         g_ptr_array_set_size(found, 1);
     return found;
@@ -255,7 +255,7 @@ static void drop_integrated(GPtrArray *found, GPtrArray *dropped)
  * `dropped` gets the integrated GPUs that a term such as "amd-gpu" has passed over. */
 static GPtrArray *find_all(const mb_devices *devices, const char *selector, GPtrArray *dropped)
 {
-    /* Names hold commas too, so the whole text has the first say. */
+    /* Names hold commas too, so the whole text is tried first. */
     g_autoptr(GPtrArray) whole = find(devices, &(term){.text = selector});
     g_auto(GStrv) parts = g_strsplit(selector, ",", whole->len ? 1 : -1);
     GPtrArray *chosen = g_ptr_array_new();
@@ -276,13 +276,13 @@ static GPtrArray *find_all(const mb_devices *devices, const char *selector, GPtr
 }
 
 /* Why a selector that asks for GPUs matches nothing, if they are there and out of reach. */
-static char *hindrance(const mb_devices *devices, const char *selector)
+static char *why_unreachable(const mb_devices *devices, const char *selector)
 {
     term wanted = parse(selector);
     return wanted.text || wanted.type == MB_CPU ? NULL : unreachable_gpus(devices, wanted.vendor);
 }
 
-static char *absence(const char *selector)
+static char *not_found_text(const char *selector)
 {
     term wanted = parse(selector);
     if (wanted.text)
@@ -295,14 +295,14 @@ static char *absence(const char *selector)
 static void note_fallback(GString *text, const mb_devices *devices, const char *selector,
                           const GPtrArray *chosen)
 {
-    g_autofree char *cause = absence(selector);
+    g_autofree char *cause = not_found_text(selector);
     g_string_assign(text, cause);
     text->str[0] = g_ascii_toupper(text->str[0]);
     for (guint i = 0; i < chosen->len; i++)
         g_string_append_printf(text, "%s%s", i ? " and " : "; running on ",
                                ((const mb_device *)chosen->pdata[i])->label);
     g_string_append(text, " instead.");
-    g_autofree char *trouble = hindrance(devices, selector);
+    g_autofree char *trouble = why_unreachable(devices, selector);
     if (trouble)
         g_string_append_printf(text, " %s", g_strdelimit(trouble, "\n", ' '));
 }
@@ -323,7 +323,7 @@ static bool refuse(const mb_devices *devices, const char *const *selectors, mb_e
 {
     g_autoptr(GString) text = g_string_new("");
     for (const char *const *selector = selectors; *selector; selector++) {
-        g_autofree char *cause = absence(*selector);
+        g_autofree char *cause = not_found_text(*selector);
         g_string_append_printf(text, "%s%s", text->len ? ", and " : "", cause);
     }
     g_string_append(text, ". Give --device a number or part of a name from this list, or any:");
@@ -351,7 +351,7 @@ bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selec
             return true;
         }
         /* Most laptops have some GPU without a runtime, so a plain `gpu` may still fall back. */
-        g_autofree char *trouble = hindrance(devices, selectors[i]);
+        g_autofree char *trouble = why_unreachable(devices, selectors[i]);
         if (trouble && (parse(selectors[i]).vendor || !selectors[i + 1]))
             return mb_fail(error,
                            "%s A container or batch job must also be given the card. To run on "

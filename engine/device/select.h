@@ -23,8 +23,7 @@ bool mb_select_configured(const mb_devices *devices, const json_t *values, mb_se
 void mb_selection_clear(mb_selection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_selection, mb_selection_clear)
 
-/* Whether a device fits a selector, or any of its terms. It need not be a device of this machine.
- */
+/* Whether a device, which need not be on this machine, fits a selector or any of its terms. */
 bool mb_device_matches(const mb_device *device, const char *selector);
 
 /* Whether work on one device of a machine may slow the other. Only two discrete cards that are

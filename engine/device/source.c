@@ -22,7 +22,7 @@ typedef struct {
 
 static bool paste(flattener *self, const char *name, const char *text, mb_error *error);
 
-static char *load_users(const char *folder, const char *name, mb_error *error)
+static char *load_user_file(const char *folder, const char *name, mb_error *error)
 {
     g_autofree char *path = mb_absolute_path(name, folder);
     size_t size = 0;
@@ -74,8 +74,8 @@ static bool paste_once(flattener *self, const char *name, const char *text, mb_e
     return ok;
 }
 
-static bool include_users(flattener *self, const char *includer, const char *written, bool *found,
-                          mb_error *error)
+static bool include_user_file(flattener *self, const char *includer, const char *written,
+                              bool *found, mb_error *error)
 {
     g_autofree char *from = mb_absolute_path(includer, self->folder);
     g_autofree char *parent = g_path_get_dirname(from);
@@ -84,7 +84,7 @@ static bool include_users(flattener *self, const char *includer, const char *wri
     if (!*found)
         return true;
     g_autofree char *name = mb_relative_path(path, self->folder);
-    g_autofree char *text = load_users(self->folder, name, error);
+    g_autofree char *text = load_user_file(self->folder, name, error);
     return text && paste_once(self, name, text, error);
 }
 
@@ -96,7 +96,7 @@ static bool include(flattener *self, const char *includer, const char *operand, 
     if (*operand != '"' && *operand != '<')
         return true;
     g_autofree char *written = g_strndup(operand + 1, strcspn(operand + 1, "\">"));
-    if (self->folder && !include_users(self, includer, written, found, error))
+    if (self->folder && !include_user_file(self, includer, written, found, error))
         return false;
     const char *folder = g_steal_pointer(&self->folder);
     const char *const bases[] = {"root", includer};
@@ -207,7 +207,7 @@ char *mb_source_flatten_text(const char *folder, const char *name, const char *t
 
 char *mb_source_flatten_file(const char *folder, const char *name, mb_error *error)
 {
-    g_autofree char *text = load_users(folder, name, error);
+    g_autofree char *text = load_user_file(folder, name, error);
     return text ? mb_source_flatten_text(folder, name, text, error) : NULL;
 }
 

@@ -1,4 +1,5 @@
-/* Drivers get one flattened source, because include paths are unreliable. */
+/* Flattens a kernel source: pastes its includes into one text, because drivers' include paths are
+ * unreliable. */
 #ifndef MB_DEVICE_SOURCE_H
 #define MB_DEVICE_SOURCE_H
 

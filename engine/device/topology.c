@@ -18,7 +18,7 @@ void mb_disable_hwloc_plugins(void)
              FALSE);
 }
 
-static void explore(void)
+static void load_topology(void)
 {
     if (hwloc_topology_init(&topology) != 0) {
         topology = NULL;
@@ -41,11 +41,11 @@ static void explore(void)
     hwloc_bitmap_and(usable, usable, hwloc_topology_get_allowed_cpuset(topology));
 }
 
-static bool explored(void)
+static bool has_topology(void)
 {
     static gsize done;
     if (g_once_init_enter(&done)) {
-        explore();
+        load_topology();
         g_once_init_leave(&done, 1);
     }
     return topology != NULL;
@@ -53,12 +53,12 @@ static bool explored(void)
 
 static hwloc_obj_t first(hwloc_obj_type_t type)
 {
-    return explored() ? hwloc_get_obj_by_type(topology, type, 0) : NULL;
+    return has_topology() ? hwloc_get_obj_by_type(topology, type, 0) : NULL;
 }
 
 static int count(hwloc_obj_type_t type)
 {
-    return explored() ? hwloc_get_nbobjs_by_type(topology, type) : 0;
+    return has_topology() ? hwloc_get_nbobjs_by_type(topology, type) : 0;
 }
 
 static uint64_t cache_bytes(hwloc_obj_type_t level)
@@ -99,11 +99,12 @@ json_t *mb_host_json(void)
     return host;
 }
 
-/* The part of the machine that a device's PCI slot hangs from, or NULL. */
+/* The part of the machine that a device's PCI slot is attached to, or NULL. */
 static hwloc_obj_t neighbourhood(const mb_device *device)
 {
-    hwloc_obj_t card =
-        *device->pci && explored() ? hwloc_get_pcidev_by_busidstring(topology, device->pci) : NULL;
+    hwloc_obj_t card = *device->pci && has_topology()
+                           ? hwloc_get_pcidev_by_busidstring(topology, device->pci)
+                           : NULL;
     return card ? hwloc_get_non_io_ancestor_obj(topology, card) : NULL;
 }
 
@@ -147,9 +148,9 @@ int mb_numa_distance(const mb_device *device)
 
 char *mb_binding(void)
 {
-    size_t size = explored() ? (size_t)hwloc_bitmap_list_snprintf(NULL, 0, usable) + 1 : 1;
+    size_t size = has_topology() ? (size_t)hwloc_bitmap_list_snprintf(NULL, 0, usable) + 1 : 1;
     char *text = g_malloc0(size);
-    if (explored())
+    if (has_topology())
         hwloc_bitmap_list_snprintf(text, size, usable);
     return text;
 }
@@ -159,7 +160,7 @@ void mb_limit_cpu_threads(unsigned sharers)
     static const char *const names[] = {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"};
     static bool ours;
     ours = ours || !(g_getenv(names[0]) || g_getenv(names[1]));
-    if (!ours || !explored())
+    if (!ours || !has_topology())
         return;
     g_autofree char *count =
         g_strdup_printf("%u", MAX((unsigned)hwloc_bitmap_weight(usable) / sharers, 1));

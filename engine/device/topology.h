@@ -4,9 +4,9 @@
 
 #include "engine/device/device.h"
 
-/* Call it before hwloc or MPI starts. Some of hwloc's plugins load the system's C++ library, after
- * which a driver that needs a newer one of its own, as Intel's from conda does, cannot be loaded.
- */
+/* Call this before hwloc or MPI starts. Some of hwloc's plugins load the system's C++ library.
+ * After that, a driver that needs a newer one of its own, as Intel's from conda does, cannot be
+ * loaded. */
 void mb_disable_hwloc_plugins(void);
 
 /* {name, os, cpu, packages, numa_nodes, cores, threads, l1_bytes, l2_bytes, l3_bytes,
@@ -17,15 +17,16 @@ json_t *mb_host_json(void);
  * would inherit the binding. Returns whether it pinned. */
 bool mb_pin_near(const mb_device *device);
 
-/* 0 if a card hangs from cores that this process may use, or its place is unknown. Otherwise the
- * levels of the machine between them. */
+/* 0 if a card is attached to cores that this process may use, or its place is unknown. Otherwise
+ * the levels of the machine between them. */
 int mb_numa_distance(const mb_device *device);
 
 /* The processors that this process may use, such as "0-3,8". Release with g_free. */
 char *mb_binding(void);
 
-/* Give PoCL, which heeds no binding, this process's part of the processors that `sharers` processes
- * may use, unless the user has set a count. It changes the environment, before OpenCL starts. */
+/* Give PoCL, which ignores the binding, this process's part of the processors that `sharers`
+ * processes may use, unless the user has set a count. It changes the environment, before OpenCL
+ * starts. */
 void mb_limit_cpu_threads(unsigned sharers);
 
 /* Fill in a device's NUMA node and, for a CPU, its caches. */

@@ -1,4 +1,4 @@
-/* Messages between the processes of one job, which are numbered by rank. Rank 0 leads. */
+/* Messages between the processes of one job, which are numbered by rank. Rank 0 is the leader. */
 #ifndef MB_PARALLEL_COMMUNICATOR_H
 #define MB_PARALLEL_COMMUNICATOR_H
 
@@ -6,8 +6,8 @@
 
 typedef struct mb_communicator mb_communicator;
 
-/* Messages arrive in order, and both ends know their size. A call returns when its buffer is done
- * with. It never fails: a link that breaks raises an alarm. */
+/* Messages arrive in order, and both ends know their size. A call returns when its buffer may be
+ * used again. It never fails: a broken connection calls the mb_alarm, which ends the process. */
 struct mb_communicator {
     int rank, size;
     void (*send)(mb_communicator *communicator, int peer, const void *bytes, size_t size);

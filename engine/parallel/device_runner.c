@@ -29,7 +29,7 @@ static bool plan_for(const mb_device_runner *runner, uint64_t walkers, mb_plan *
     return mb_workload_plan(runner->workload, problem, runner->knobs, runner->device, plan, error);
 }
 
-static bool holds(const mb_device_runner *runner, uint64_t walkers)
+static bool can_hold(const mb_device_runner *runner, uint64_t walkers)
 {
     json_auto_t *problem = problem_with(runner, walkers);
     mb_plan plan;
@@ -47,17 +47,17 @@ mb_device_capacity mb_device_runner_capacity(const mb_device_runner *runner)
     for (uint64_t too_many = (uint64_t)mb_int(runner->problem, "walkers") + 1;
          most + 1 < too_many;) {
         uint64_t middle = most + (too_many - most) / 2;
-        *(holds(runner, middle) ? &most : &too_many) = middle;
+        *(can_hold(runner, middle) ? &most : &too_many) = middle;
     }
     return (mb_device_capacity){plan.alignment, MAX(plan.width, 1), most, .speed = 0};
 }
 
-/* Some drivers compile at the first launch. */
-static void await(mb_device_runner *runner, bool launch)
+/* Set the deadline for the next calls of the driver. Some drivers compile at the first launch. */
+static void set_deadline(mb_device_runner *runner, bool launch)
 {
-    const mb_deadlines *patience = runner->patience;
-    runner->ticks_left = mb_ticks(patience->run_deadline +
-                                  (launch && runner->launched ? 0 : patience->compile_deadline));
+    const mb_deadlines *deadlines = runner->deadlines;
+    runner->ticks_left = mb_ticks(deadlines->run_deadline +
+                                  (launch && runner->launched ? 0 : deadlines->compile_deadline));
 }
 
 void mb_device_runner_watch(mb_device_runner *runner)
@@ -68,8 +68,8 @@ void mb_device_runner_watch(mb_device_runner *runner)
         return;
     g_autofree char *text = g_strdup_printf(
         "%s has given no answer for %g s or more. If it is only slow, raise run_deadline",
-        runner->device->label, runner->patience->run_deadline);
-    runner->patience->alarm(text);
+        runner->device->label, runner->deadlines->run_deadline);
+    runner->deadlines->alarm(text);
 }
 
 static bool verify(mb_device_runner *runner, const json_t *problem)
@@ -93,7 +93,7 @@ static bool build(mb_device_runner *runner, const json_t *problem)
     runner->program = mb_instance_build(runner->queue, runner->workload, problem, runner->knobs,
                                         NULL, &runner->error);
     runner->built = plan;
-    await(runner, false);
+    set_deadline(runner, false);
     return runner->program &&
            (strcmp(plan.options, verified.options) == 0 || verify(runner, problem));
 }
@@ -102,7 +102,7 @@ void mb_device_runner_prepare(mb_device_runner *runner)
 {
     if (!runner->device)
         return;
-    await(runner, false);
+    set_deadline(runner, false);
     mb_instance_free(g_steal_pointer(&runner->instance));
     runner->launched = false;
     if (runner->state && !runner->queue) {
@@ -119,9 +119,9 @@ void mb_device_runner_prepare(mb_device_runner *runner)
 static bool advance(mb_device_runner *runner)
 {
     double began = mb_now();
-    for (uint64_t left = runner->order.steps, steps = 0; left > 0; left -= steps) {
+    for (uint64_t left = runner->request.steps, steps = 0; left > 0; left -= steps) {
         steps = MIN(left, mb_instance_steps_per_launch(runner->instance));
-        await(runner, true);
+        set_deadline(runner, true);
         mb_timing timing = {0};
         if (!mb_instance_advance(runner->instance, steps, &timing, &runner->error))
             return false;
@@ -130,22 +130,22 @@ static bool advance(mb_device_runner *runner)
         runner->elapsed.host_clock_s += timing.host_clock ? timing.seconds : 0;
     }
     runner->elapsed.launch_s = mb_now() - began;
-    runner->elapsed.pace = mb_instance_steps_per_launch(runner->instance);
+    runner->elapsed.steps_per_launch = mb_instance_steps_per_launch(runner->instance);
     return true;
 }
 
 void mb_device_runner_work(mb_device_runner *runner)
 {
-    const mb_step_request *order = &runner->order;
+    const mb_step_request *request = &runner->request;
     runner->elapsed = (mb_device_elapsed){0};
     if (!runner->state)
         return;
-    await(runner, false);
-    bool ok = (!order->load ||
-               mb_instance_load(runner->instance, runner->state, order->load, &runner->error)) &&
+    set_deadline(runner, false);
+    bool ok = (!request->load ||
+               mb_instance_load(runner->instance, runner->state, request->load, &runner->error)) &&
               advance(runner);
-    await(runner, false);
-    if (ok && order->save)
-        mb_instance_save(runner->instance, runner->state, order->save, &runner->error);
+    set_deadline(runner, false);
+    if (ok && request->save)
+        mb_instance_save(runner->instance, runner->state, request->save, &runner->error);
     runner->ticks_left = 0;
 }

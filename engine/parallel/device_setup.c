@@ -3,40 +3,41 @@
 #include "engine/base/clock.h"
 #include "engine/parallel/mpi_communicator.h"
 
-static int count_sharers(const json_t *ranks, const json_t *one)
+/* The number of ranks that have the same host and the same processors as `one`. */
+static int count_sharers(const json_t *info, const json_t *one)
 {
     int count = 0;
-    for (size_t i = 0; i < json_array_size(ranks); i++)
-        count += json_equal(json_array_get(ranks, i), one);
+    for (size_t i = 0; i < json_array_size(info); i++)
+        count += json_equal(json_array_get(info, i), one);
     return count;
 }
 
-/* Each text once, however many ranks have it. */
-static void tell_once(const mb_ranks *cluster, GHashTable *told, const char *text)
+/* Show each notice once, however many ranks have it. */
+static void notify_once(const mb_ranks *ranks, GHashTable *shown, const char *text)
 {
-    if (*text && g_hash_table_add(told, g_strdup(text)))
-        cluster->service.hooks.notify(text);
+    if (*text && g_hash_table_add(shown, g_strdup(text)))
+        ranks->service.hooks.notify(text);
 }
 
-GArray *mb_gather_offers(mb_ranks *cluster, const mb_run_spec *spec, mb_error *error)
+GArray *mb_gather_offers(mb_ranks *ranks, const mb_run_spec *spec, mb_error *error)
 {
-    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (cluster->communicator)
+    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (ranks->communicator)
         mb_mpi_set_deadline(mb_real(spec->values, "run_deadline"));
     json_auto_t *requests = json_array();
     size_t rank = 0;
     const json_t *each = NULL;
-    json_array_foreach (cluster->ranks, rank, each)
+    json_array_foreach (ranks->info, rank, each)
         json_array_append_new(requests,
                               json_pack("{ss sO si}", "op", "offer", "values", spec->values,
-                                        "sharers", count_sharers(cluster->ranks, each)));
-    json_auto_t *answers = mb_ranks_ask(cluster, requests, error);
+                                        "sharers", count_sharers(ranks->info, each)));
+    json_auto_t *answers = mb_ranks_ask(ranks, requests, error);
     GArray *offers = answers ? g_array_new(FALSE, FALSE, sizeof(mb_rank_device)) : NULL;
     json_array_foreach (answers, rank, each) {
         gsize size = 0;
-        g_autofree guchar *bytes = g_base64_decode(mb_text(each, "seats"), &size);
+        g_autofree guchar *bytes = g_base64_decode(mb_text(each, "offers"), &size);
         g_array_append_vals(offers, bytes, (guint)(size / sizeof(mb_rank_device)));
-        tell_once(cluster, told, mb_text(each, "notice"));
+        notify_once(ranks, shown, mb_text(each, "notice"));
     }
     return offers;
 }
@@ -47,10 +48,10 @@ static bool supports(const mb_workload *workload, const json_t *problem,
     return !workload->supported || workload->supported(problem, &rank_device->device, reason);
 }
 
-bool mb_drop_unsupported(const mb_ranks *cluster, const mb_run_spec *spec, GArray *offers,
+bool mb_drop_unsupported(const mb_ranks *ranks, const mb_run_spec *spec, GArray *offers,
                          mb_error *error)
 {
-    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     mb_error reason = {0};
     bool any = false;
     for (guint i = 0; i < offers->len; i++)
@@ -64,13 +65,13 @@ bool mb_drop_unsupported(const mb_ranks *cluster, const mb_run_spec *spec, GArra
             continue;
         g_autofree char *text =
             g_strdup_printf("%s is left out. %s", rank_device->device.label, reason.text);
-        tell_once(cluster, told, text);
+        notify_once(ranks, shown, text);
         g_array_remove_index(offers, i);
     }
     return true;
 }
 
-/* The tasks of the seat's rank, in a request that is made of `common` when it gets its first. */
+/* The task list in the request for this device's rank. The request begins as a copy of `common`. */
 static json_t *tasks_of(json_t *requests, const mb_rank_device *rank_device, const json_t *common)
 {
     while (json_array_size(requests) <= (size_t)rank_device->rank)
@@ -81,7 +82,7 @@ static json_t *tasks_of(json_t *requests, const mb_rank_device *rank_device, con
     return json_object_get(json_array_get(requests, (size_t)rank_device->rank), "tasks");
 }
 
-/* The next item of an array in the answer of the seat's rank. A new reference. */
+/* Take the next item from an array in the answer of this device's rank. A new reference. */
 static json_t *take_result(const json_t *answers, const mb_rank_device *rank_device,
                            const char *member)
 {
@@ -92,7 +93,7 @@ static json_t *take_result(const json_t *answers, const mb_rank_device *rank_dev
 }
 
 /* Only now may a card be opened, since one in exclusive mode admits a single rank. */
-static bool probe_rank_devices(mb_ranks *cluster, const mb_run_spec *spec,
+static bool probe_rank_devices(mb_ranks *ranks, const mb_run_spec *spec,
                                mb_rank_device *rank_devices, size_t count, mb_error *error)
 {
     json_auto_t *common = json_pack("{ss sO}", "op", "probe", "values", spec->values);
@@ -100,7 +101,7 @@ static bool probe_rank_devices(mb_ranks *cluster, const mb_run_spec *spec,
     for (size_t i = 0; i < count; i++)
         json_array_append_new(tasks_of(requests, &rank_devices[i], common),
                               json_pack("{si}", "device", rank_devices[i].device.index));
-    json_auto_t *answers = mb_ranks_ask(cluster, requests, error);
+    json_auto_t *answers = mb_ranks_ask(ranks, requests, error);
     for (size_t i = 0; answers && i < count; i++) {
         json_auto_t *flag = take_result(answers, &rank_devices[i], "image_r");
         rank_devices[i].device.image_r = json_is_true(flag);
@@ -108,21 +109,20 @@ static bool probe_rank_devices(mb_ranks *cluster, const mb_run_spec *spec,
     return answers != NULL;
 }
 
-GArray *mb_assign_devices(mb_ranks *cluster, const mb_run_spec *spec, const GArray *offers,
+GArray *mb_assign_devices(mb_ranks *ranks, const mb_run_spec *spec, const GArray *offers,
                           mb_error *error)
 {
     g_autoptr(GArray) rank_devices = mb_rank_devices_assign(offers);
-    int idle = cluster->service.ranks - 1;
+    int idle = ranks->service.ranks - 1;
     for (guint i = 1; i < rank_devices->len; i++)
         idle -= g_array_index(rank_devices, mb_rank_device, i).rank !=
                 g_array_index(rank_devices, mb_rank_device, i - 1).rank;
-    g_autofree char *advice =
-        g_strdup_printf("%d of %d ranks found no free device. Start one rank for each", idle,
-                        cluster->service.ranks);
+    g_autofree char *advice = g_strdup_printf(
+        "%d of %d ranks found no free device. Start one rank for each", idle, ranks->service.ranks);
     if (idle > 0)
-        cluster->service.hooks.notify(advice);
+        ranks->service.hooks.notify(advice);
     g_array_set_size(rank_devices, (guint)MIN(rank_devices->len, mb_int(spec->problem, "walkers")));
-    return probe_rank_devices(cluster, spec, &g_array_index(rank_devices, mb_rank_device, 0),
+    return probe_rank_devices(ranks, spec, &g_array_index(rank_devices, mb_rank_device, 0),
                               rank_devices->len, error)
                ? g_steal_pointer(&rank_devices)
                : NULL;
@@ -140,7 +140,8 @@ static json_t *request_of(const char *op, const mb_run_spec *spec, json_t *probl
                      spec->workload->name, "problem", problem);
 }
 
-/* Once a twin has its knobs, they alone are left, and so are only verified. */
+/* Once an identical device has its knobs, the space is narrowed to them, so they are only
+ * verified. */
 static json_t *narrowed(json_t *space, const json_t *knobs)
 {
     if (json_is_null(knobs))
@@ -153,62 +154,62 @@ static json_t *narrowed(json_t *space, const json_t *knobs)
     return mb_json_with(space, "only", only);
 }
 
-static json_t *vet_request(const mb_run_spec *spec, json_t *problem,
-                           const mb_variant_policy *choosing)
+static json_t *choose_request(const mb_run_spec *spec, json_t *problem,
+                              const mb_variant_policy *policy)
 {
-    json_t *request = request_of("vet", spec, problem);
-    const char *command = choosing->tuning_command;
+    json_t *request = request_of("choose", spec, problem);
+    const char *command = policy->tuning_command;
     json_object_set_new(request, "tuning_command",
                         mb_json_string(command ? command : "'muca-bench tune' on its config"));
-    json_object_set_new(request, "defer_tuning", json_boolean(choosing->defer_tuning));
+    json_object_set_new(request, "defer_tuning", json_boolean(policy->defer_tuning));
     return request;
 }
 
-static size_t count_turns(const size_t *turns, size_t rank_devices)
+static size_t count_turns(const size_t *turns, size_t device_count)
 {
     size_t count = 0;
-    for (size_t i = 0; i < rank_devices; i++)
+    for (size_t i = 0; i < device_count; i++)
         count = MAX(count, turns[i] + 1);
     return count;
 }
 
-json_t *mb_choose_device_variants(mb_ranks *cluster, const mb_run_spec *spec,
+json_t *mb_choose_device_variants(mb_ranks *ranks, const mb_run_spec *spec,
                                   const mb_rank_device *rank_devices, size_t count,
-                                  mb_variant_policy *choosing, mb_error *error)
+                                  mb_variant_policy *policy, mb_error *error)
 {
-    json_auto_t *common = vet_request(spec, mb_equal_share(spec->problem, count), choosing);
-    g_autofree size_t *twins = mb_rank_devices_first_identical(rank_devices, count);
-    g_autofree size_t *turns = mb_rank_devices_schedule(rank_devices, twins, count);
+    json_auto_t *common = choose_request(spec, mb_equal_share(spec->problem, count), policy);
+    g_autofree size_t *first_identical = mb_rank_devices_first_identical(rank_devices, count);
+    g_autofree size_t *turns = mb_rank_devices_schedule(rank_devices, first_identical, count);
     json_auto_t *variants = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(variants, json_null());
-    choosing->untuned = false;
+    policy->untuned = false;
     for (size_t turn = 0, all = count_turns(turns, count); turn < all; turn++) {
-        if (choosing->until) /* as a span, since every node has its own clock */
+        if (policy->until) /* as a duration, since every node has its own clock */
             json_object_set_new(common, "seconds",
-                                json_real((choosing->until - mb_now()) / (double)(all - turn)));
+                                json_real((policy->until - mb_now()) / (double)(all - turn)));
         json_auto_t *requests = json_array();
         for (size_t i = 0; i < count; i++)
             if (turns[i] == turn)
                 json_array_append_new(
                     tasks_of(requests, &rank_devices[i], common),
                     json_pack("{si so}", "device", rank_devices[i].device.index, "space",
-                              narrowed(spec->space, json_array_get(variants, twins[i]))));
-        json_auto_t *answers = mb_ranks_ask(cluster, requests, error);
+                              narrowed(spec->space, json_array_get(variants, first_identical[i]))));
+        json_auto_t *answers = mb_ranks_ask(ranks, requests, error);
         if (!answers)
             return NULL;
         for (size_t i = 0; i < count; i++) {
             if (turns[i] != turn)
                 continue;
             json_array_set_new(variants, i, take_result(answers, &rank_devices[i], "knobs"));
-            choosing->untuned |=
+            policy->untuned |=
                 mb_flag(json_array_get(answers, (size_t)rank_devices[i].rank), "untuned");
         }
     }
     return json_incref(variants);
 }
 
-mb_all_devices *mb_start_devices(mb_ranks *cluster, const mb_run_spec *spec,
+mb_all_devices *mb_start_devices(mb_ranks *ranks, const mb_run_spec *spec,
                                  const mb_rank_device *rank_devices, const json_t *variants)
 {
     const size_t count = json_array_size(variants);
@@ -216,18 +217,17 @@ mb_all_devices *mb_start_devices(mb_ranks *cluster, const mb_run_spec *spec,
     json_auto_t *common = request_of("serve", spec, json_deep_copy(spec->problem));
     json_object_set(common, "verified", json_object_get(share, "walkers"));
     json_auto_t *requests = json_pack("[o]", mb_json_with(common, "tasks", json_array()));
-    g_autofree size_t *sizes = g_new0(size_t, cluster->service.ranks);
+    g_autofree size_t *device_counts = g_new0(size_t, ranks->service.ranks);
     for (size_t i = 0; i < count; i++) {
         json_array_append_new(tasks_of(requests, &rank_devices[i], common),
                               json_pack("{si sO}", "device", rank_devices[i].device.index, "knobs",
                                         json_array_get(variants, i)));
-        sizes[rank_devices[i].rank]++;
+        device_counts[rank_devices[i].rank]++;
     }
-    for (int rank = 1; rank < cluster->service.ranks; rank++)
-        if (sizes[rank] > 0)
-            mb_communicator_send_json(cluster->communicator, rank,
+    for (int rank = 1; rank < ranks->service.ranks; rank++)
+        if (device_counts[rank] > 0)
+            mb_communicator_send_json(ranks->communicator, rank,
                                       json_array_get(requests, (size_t)rank));
-    return mb_all_devices_new(
-        mb_rank_service_devices(&cluster->service, json_array_get(requests, 0)),
-        cluster->communicator, sizes);
+    return mb_all_devices_new(mb_rank_service_devices(&ranks->service, json_array_get(requests, 0)),
+                              ranks->communicator, device_counts);
 }

@@ -30,14 +30,14 @@ static bool is_in_interactive_step(void)
            count_in("SLURM_TASK_PID") != getpid() && has_controlling_terminal();
 }
 
-/* An mpirun within a Slurm step counts before Slurm, and SLURM_NTASKS not at all: a batch script
- * has it without any launcher. */
-mb_launched mb_launcher_find(void)
+/* The variables of an mpirun within a Slurm step take precedence over Slurm's. SLURM_NTASKS is
+ * ignored, because a batch script has it without any launcher. */
+mb_launcher_info mb_launcher_find(void)
 {
     static const struct {
         const char *variable;
         bool is_rank, from_srun;
-    } signs[] = {
+    } indicators[] = {
         {.variable = "OMPI_COMM_WORLD_SIZE"},
         {.variable = "MV2_COMM_WORLD_SIZE"},
         {"PMI_SIZE", .from_srun = true},
@@ -47,14 +47,14 @@ mb_launched mb_launcher_find(void)
         {"PALS_RANKID", .is_rank = true, .from_srun = true},
         {"ALPS_APP_PE", .is_rank = true, .from_srun = true},
     };
-    const mb_launched alone = {.processes = 1};
+    const mb_launcher_info alone = {.processes = 1};
     if (g_strcmp0(g_getenv("MUCA_BENCH_MPI"), "no") == 0)
         return alone;
     const bool interactive = is_in_interactive_step();
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
-        const int processes = count_in(signs[i].variable) + signs[i].is_rank;
-        if (processes > 0 && !(interactive && signs[i].from_srun))
-            return (mb_launched){processes, signs[i].is_rank};
+    for (size_t i = 0; i < G_N_ELEMENTS(indicators); i++) {
+        const int processes = count_in(indicators[i].variable) + indicators[i].is_rank;
+        if (processes > 0 && !(interactive && indicators[i].from_srun))
+            return (mb_launcher_info){processes, indicators[i].is_rank};
     }
     return alone;
 }

@@ -1,4 +1,5 @@
-/* What the environment tells of the launcher, such as mpirun or srun, that started this process. */
+/* What the environment says about the launcher, such as mpirun or srun, that started this
+ * process. */
 #ifndef MB_PARALLEL_LAUNCHER_H
 #define MB_PARALLEL_LAUNCHER_H
 
@@ -6,9 +7,9 @@
 
 typedef struct {
     int processes; /* 1 without a launcher */
-    bool or_more;  /* the launcher gives only this process's rank, so that is a lower bound */
-} mb_launched;
+    bool or_more; /* the launcher gives only this process's rank, so `processes` is a lower bound */
+} mb_launcher_info;
 
-mb_launched mb_launcher_find(void);
+mb_launcher_info mb_launcher_find(void);
 
 #endif

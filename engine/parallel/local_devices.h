@@ -5,21 +5,23 @@
 #include "engine/parallel/partition.h"
 #include "engine/workload/instance.h"
 
-/* A load, some steps and a save, in this order; each may be 0. See engine/workload/instance.h. */
+/* A request to load some roles of the state, make some steps, and save some roles, in this order.
+ * Each part may be 0. engine/workload/instance.h describes them. */
 typedef struct {
     unsigned load;
     uint64_t steps;
     unsigned save;
 } mb_step_request;
 
-/* What an order cost one device. */
+/* The time that a request took on one device. */
 typedef struct {
     double kernel_s, launch_s; /* mb_timing's seconds, and the same work on the host's clock */
     double host_clock_s;       /* the part of `kernel_s` for which the events were not credible */
-    uint64_t pace;             /* mb_instance_steps_per_launch afterwards */
+    uint64_t steps_per_launch; /* mb_instance_steps_per_launch afterwards */
 } mb_device_elapsed;
 
-/* Called on another thread when something will never answer. It must end the process. */
+/* Called on another thread when a device or a rank has missed its deadline or is lost. It must end
+ * the process. */
 typedef void mb_alarm(const char *text);
 
 typedef struct {
@@ -29,33 +31,33 @@ typedef struct {
 
 typedef struct mb_local_devices mb_local_devices;
 
-/* A team of no devices, for the problem with all its walkers. */
+/* An empty set of devices, for the problem with all its walkers. */
 mb_local_devices *mb_local_devices_new(const mb_workload *workload, const json_t *problem,
-                                       mb_deadlines patience);
+                                       mb_deadlines deadlines);
 
-/* A team of one borrowed instance, which holds all the walkers. */
+/* A set of one borrowed instance, which holds all the walkers. */
 mb_local_devices *mb_local_devices_of(mb_instance *instance);
 
-void mb_local_devices_free(mb_local_devices *local_devices);
+void mb_local_devices_free(mb_local_devices *devices);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_local_devices, mb_local_devices_free)
 
 /* Add a borrowed device, with a variant that has been verified for `verified` walkers. If another
- * count needs another program, the team verifies that one. Calls no driver. */
-void mb_local_devices_add(mb_local_devices *local_devices, const mb_device *device,
-                          const json_t *knobs, uint64_t verified);
+ * count needs another program, that one is verified before it runs. Calls no driver. */
+void mb_local_devices_add(mb_local_devices *devices, const mb_device *device, const json_t *knobs,
+                          uint64_t verified);
 
-size_t mb_local_devices_count(const mb_local_devices *local_devices);
+size_t mb_local_devices_count(const mb_local_devices *devices);
 
 /* What a device can take; the speed is left 0. */
-mb_device_capacity mb_local_devices_capacity(const mb_local_devices *local_devices, size_t index);
+mb_device_capacity mb_local_devices_capacity(const mb_local_devices *devices, size_t index);
 
-/* Give each device its number of the state's walkers. The state is borrowed until the next deal,
- * and the next order must load all of it. It may be NULL if every share is 0. */
-bool mb_local_devices_distribute(mb_local_devices *local_devices, mb_state *state,
-                                 const uint64_t *shares, mb_error *error);
+/* Give each device its number of the state's walkers. The state is borrowed until the next such
+ * call, and the next request must load all of it. It may be NULL if every share is 0. */
+bool mb_local_devices_distribute(mb_local_devices *devices, mb_state *state, const uint64_t *shares,
+                                 mb_error *error);
 
-/* Carry out an order on every device that has walkers, and fill in an effort for each device. */
-bool mb_local_devices_work(mb_local_devices *local_devices, mb_step_request order,
+/* Carry out a request on every device that has walkers, and fill in each device's elapsed time. */
+bool mb_local_devices_work(mb_local_devices *devices, mb_step_request request,
                            mb_device_elapsed *elapsed_times, mb_error *error);
 
 #endif

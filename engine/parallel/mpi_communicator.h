@@ -1,4 +1,5 @@
-/* A link over MPI. Only the program is linked with one of this folder's files: mpi.c, or none.c. */
+/* An mb_communicator over MPI. mpi/mpi.c implements it, or mpi/none.c in a build without MPI. Only
+ * the program is linked with one of them. */
 #ifndef MB_PARALLEL_MPI_COMMUNICATOR_H
 #define MB_PARALLEL_MPI_COMMUNICATOR_H
 
@@ -8,18 +9,18 @@
 /* The MPI library's name and version, or NULL in a build without one. Release with g_free. */
 char *mb_mpi_name(void);
 
-/* Join the job, once. Each rank then listens to the one before it, and raises the alarm if that has
- * been silent for a minute, whatever either is doing. Waiting for a message leaves the core free.
- */
+/* Join the job, once. Each rank then expects heartbeats from the one before it, whatever either is
+ * doing, and calls `alarm` after a minute without one. Waiting for a message leaves the core
+ * free. */
 mb_communicator *mb_mpi_open(mb_alarm *alarm, mb_error *error);
 
-/* Allow another length of silence. */
+/* Change how long a rank may be silent. */
 void mb_mpi_set_deadline(double seconds);
 
-/* Leave the job. Every rank must. */
+/* Leave the job. Every rank must call this. */
 void mb_mpi_close(void);
 
-/* Ask the launcher to end every rank, if the job is open. From any thread. */
+/* Ask the launcher to end every rank, if the job is open. Any thread may call this. */
 void mb_mpi_abort(void);
 
 #endif

@@ -9,9 +9,9 @@ typedef struct {
     const mb_device_capacity *capacities;
     size_t count;
     uint64_t walkers;
-    uint64_t alignment, group; /* `group` is a multiple of `grain` */
+    uint64_t alignment, group; /* `group` is a multiple of `alignment` */
     uint64_t *starts;
-} cutting;
+} partition;
 
 uint64_t mb_common_multiple(uint64_t a, uint64_t b)
 {
@@ -39,14 +39,14 @@ double mb_partition_seconds(const mb_device_capacity *capacities, size_t count,
     return longest;
 }
 
-static uint64_t end_at(const cutting *self, uint64_t place)
+static uint64_t end_at(const partition *self, uint64_t place)
 {
     return place >= self->walkers ? self->walkers : place - place % self->alignment;
 }
 
-/* Whether a step can be done in this time. Each taker either goes on where the one before has
- * ended, or starts with that group, whose walkers it then takes over. */
-static bool cut_within(const cutting *self, double seconds)
+/* Whether a step can be done in this time. Each device either starts where the one before has
+ * ended, or at the start of that group, whose walkers it then takes over. */
+static bool cut_within(const partition *self, double seconds)
 {
     uint64_t reached = 0;
     for (size_t i = 0; i < self->count; i++) {
@@ -55,10 +55,10 @@ static bool cut_within(const cutting *self, double seconds)
             fmin(capacity->speed * seconds / (double)capacity->width, (double)self->walkers);
         uint64_t most = MIN((uint64_t)widths * capacity->width, capacity->capacity);
         uint64_t group_start = reached - reached % self->group;
-        uint64_t going_on = end_at(self, MIN(reached + most, group_start + self->group));
-        uint64_t afresh = end_at(self, group_start + most);
-        self->starts[i] = afresh > going_on ? group_start : reached;
-        reached = MAX(afresh, going_on);
+        uint64_t end_if_continuing = end_at(self, MIN(reached + most, group_start + self->group));
+        uint64_t end_if_restarting = end_at(self, group_start + most);
+        self->starts[i] = end_if_restarting > end_if_continuing ? group_start : reached;
+        reached = MAX(end_if_restarting, end_if_continuing);
     }
     return reached == self->walkers;
 }
@@ -66,7 +66,7 @@ static bool cut_within(const cutting *self, double seconds)
 bool mb_partition_walkers(const mb_device_capacity *capacities, size_t count, uint64_t walkers,
                           uint64_t group, uint64_t *shares)
 {
-    cutting self = {capacities, count, walkers, .alignment = 1, .starts = shares};
+    partition self = {capacities, count, walkers, .alignment = 1, .starts = shares};
     double enough = 0;
     for (size_t i = 0; i < count; i++) {
         self.alignment = mb_common_multiple(self.alignment, capacities[i].alignment);

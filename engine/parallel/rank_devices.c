@@ -8,13 +8,14 @@
 typedef struct {
     const mb_rank_device *offers;
     size_t count;
-    size_t *cards; /* of each offer: the first offer of the same card */
-    size_t *taken; /* by card: the offer that has it, or `count` */
-    bool *asked;   /* by card, within one search */
-    size_t *held;  /* by rank: how many cards */
-} seating;
+    size_t *cards;       /* of each offer: the first offer of the same card */
+    size_t *taken;       /* by card: the offer that has it, or `count` */
+    bool *visited;       /* by card, within one search */
+    size_t *card_counts; /* by rank: how many cards */
+} assignment;
 
-/* Through two platforms, a card counts as two: both were named. */
+/* A key for the physical card. A card that is seen through two platforms counts as two, since the
+ * user has selected both. */
 static char *card_of(const mb_rank_device *rank_device)
 {
     const mb_device *device = &rank_device->device;
@@ -34,8 +35,8 @@ static char *kind_of(const mb_rank_device *rank_device)
                            device->driver, device->units, device->cpu_features);
 }
 
-static size_t *first_alike(const mb_rank_device *rank_devices, size_t count,
-                           char *(*key_of)(const mb_rank_device *))
+static size_t *first_with_same_key(const mb_rank_device *rank_devices, size_t count,
+                                   char *(*key_of)(const mb_rank_device *))
 {
     size_t *firsts = g_new0(size_t, count);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -48,19 +49,20 @@ static size_t *first_alike(const mb_rank_device *rank_devices, size_t count,
     return firsts;
 }
 
-/* Find the rank a card within reach: a free one, or else one whose holder can take another. */
-static bool rank_device_rank(const seating *self, int rank, int reach)
+/* Find the rank a card within the NUMA distance `reach`: a free one, or else one whose owner can
+ * take another. This is the augmenting path of a bipartite matching. */
+static bool match_rank(const assignment *self, int rank, int reach)
 {
-    for (int pushing = 0; pushing <= 1; pushing++) {
+    for (int displacing = 0; displacing <= 1; displacing++) {
         for (size_t i = 0; i < self->count; i++) {
             const mb_rank_device *offer = &self->offers[i];
             size_t card = self->cards[i];
             bool free = self->taken[card] == self->count;
             if (offer->rank != rank || offer->device.type != MB_GPU || offer->distance > reach ||
-                self->asked[card] || !(free || pushing))
+                self->visited[card] || !(free || displacing))
                 continue;
-            self->asked[card] = true;
-            if (free || rank_device_rank(self, self->offers[self->taken[card]].rank, reach)) {
+            self->visited[card] = true;
+            if (free || match_rank(self, self->offers[self->taken[card]].rank, reach)) {
                 self->taken[card] = i;
                 return true;
             }
@@ -69,38 +71,42 @@ static bool rank_device_rank(const seating *self, int rank, int reach)
     return false;
 }
 
-static void rank_device_every_rank(const seating *self, int ranks)
+static void match_every_rank(const assignment *self, int ranks)
 {
     int farthest = 0;
     for (size_t i = 0; i < self->count; i++)
         farthest = MAX(farthest, self->offers[i].distance);
     for (int reach = 0; reach <= farthest; reach++) {
         for (int rank = 0; rank < ranks; rank++) {
-            memset(self->asked, 0, self->count * sizeof *self->asked);
-            if (!self->held[rank])
-                self->held[rank] = rank_device_rank(self, rank, reach);
+            memset(self->visited, 0, self->count * sizeof *self->visited);
+            if (!self->card_counts[rank])
+                self->card_counts[rank] = match_rank(self, rank, reach);
         }
     }
 }
 
-static bool is_better(const seating *self, const mb_rank_device *offer, const mb_rank_device *other)
+static bool is_better(const assignment *self, const mb_rank_device *offer,
+                      const mb_rank_device *other)
 {
-    return offer->distance != other->distance ? offer->distance < other->distance
-                                              : self->held[offer->rank] < self->held[other->rank];
+    return offer->distance != other->distance
+               ? offer->distance < other->distance
+               : self->card_counts[offer->rank] < self->card_counts[other->rank];
 }
 
-static void runner_out(const seating *self, size_t card)
+/* Give a card that is still free to the nearest rank, or among equals to the one with the
+ * fewest. */
+static void assign_leftover(const assignment *self, size_t card)
 {
     size_t best = self->count;
     for (size_t i = card; i < self->count; i++) {
         const mb_rank_device *offer = &self->offers[i];
-        if (self->cards[i] == card && !(offer->one_of && self->held[offer->rank]) &&
+        if (self->cards[i] == card && !(offer->one_of && self->card_counts[offer->rank]) &&
             (best == self->count || is_better(self, offer, &self->offers[best])))
             best = i;
     }
     self->taken[card] = best;
     if (best < self->count)
-        self->held[self->offers[best].rank]++;
+        self->card_counts[self->offers[best].rank]++;
 }
 
 GArray *mb_rank_devices_assign(const GArray *offers)
@@ -108,18 +114,18 @@ GArray *mb_rank_devices_assign(const GArray *offers)
     const mb_rank_device *all = &g_array_index(offers, mb_rank_device, 0);
     const size_t count = offers->len;
     const int ranks = all[count - 1].rank + 1;
-    g_autofree size_t *cards = first_alike(all, count, card_of);
+    g_autofree size_t *cards = first_with_same_key(all, count, card_of);
     g_autofree size_t *taken = g_new(size_t, count);
-    g_autofree bool *asked = g_new(bool, count);
-    g_autofree size_t *held = g_new0(size_t, ranks);
+    g_autofree bool *visited = g_new(bool, count);
+    g_autofree size_t *card_counts = g_new0(size_t, ranks);
     for (size_t i = 0; i < count; i++)
         taken[i] = count;
-    const seating self = {all, count, cards, taken, asked, held};
-    rank_device_every_rank(&self, ranks);
+    const assignment self = {all, count, cards, taken, visited, card_counts};
+    match_every_rank(&self, ranks);
     GArray *rank_devices = g_array_new(FALSE, FALSE, sizeof(mb_rank_device));
     for (size_t i = 0; i < count; i++) {
         if (cards[i] == i && taken[i] == count)
-            runner_out(&self, i);
+            assign_leftover(&self, i);
         if (taken[cards[i]] == i)
             g_array_append_val(rank_devices, all[i]);
     }
@@ -128,30 +134,30 @@ GArray *mb_rank_devices_assign(const GArray *offers)
 
 size_t *mb_rank_devices_first_identical(const mb_rank_device *rank_devices, size_t count)
 {
-    return first_alike(rank_devices, count, kind_of);
+    return first_with_same_key(rank_devices, count, kind_of);
 }
 
 bool mb_rank_devices_mixed(const mb_rank_device *rank_devices, size_t count)
 {
-    g_autofree size_t *twins = mb_rank_devices_first_identical(rank_devices, count);
+    g_autofree size_t *first_identical = mb_rank_devices_first_identical(rank_devices, count);
     bool mixed = false;
     for (size_t i = 0; i < count; i++)
-        mixed |= twins[i] != 0;
+        mixed |= first_identical[i] != 0;
     return mixed;
 }
 
-size_t *mb_rank_devices_schedule(const mb_rank_device *rank_devices, const size_t *twins,
+size_t *mb_rank_devices_schedule(const mb_rank_device *rank_devices, const size_t *first_identical,
                                  size_t count)
 {
     g_autofree mb_scheduled_device *tuned = g_new0(mb_scheduled_device, count);
     size_t kinds = 0;
     for (size_t i = 0; i < count; i++)
-        if (twins[i] == i)
+        if (first_identical[i] == i)
             tuned[kinds++] =
                 (mb_scheduled_device){&rank_devices[i].device, .host = rank_devices[i].host};
     const size_t last = mb_schedule_devices(tuned, kinds);
     size_t *turns = g_new0(size_t, count);
     for (size_t i = 0, kind = 0; i < count; i++)
-        turns[i] = twins[i] == i ? tuned[kind++].turn : last;
+        turns[i] = first_identical[i] == i ? tuned[kind++].turn : last;
     return turns;
 }

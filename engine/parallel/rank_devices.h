@@ -4,7 +4,7 @@
 
 #include "engine/device/device.h"
 
-/* A device as one rank sees it. It travels between ranks as it is. */
+/* A device as one rank sees it. It is sent between ranks as raw bytes. */
 typedef struct {
     int rank;
     char host[256];
@@ -14,20 +14,21 @@ typedef struct {
     bool one_of;      /* the rank wants only one of its offers */
 } mb_rank_device;
 
-/* Those of the offers, which are sorted by rank, that are taken up; both are arrays of
+/* Choose which of the offered devices are used. The offers are sorted by rank, and both arrays hold
  * mb_rank_device. Every rank keeps its CPU devices. A card goes to one rank: first each rank gets
- * the nearest that is free, and then those left go to the nearest rank. */
+ * the nearest free card, and then each remaining card goes to the nearest rank. */
 GArray *mb_rank_devices_assign(const GArray *offers);
 
-/* For each seat, the index of the first with an identical device. Release with g_free. */
+/* For each device, the index of the first that is identical to it. Release with g_free. */
 size_t *mb_rank_devices_first_identical(const mb_rank_device *rank_devices, size_t count);
 
 /* Whether the devices are not all identical. */
 bool mb_rank_devices_mixed(const mb_rank_device *rank_devices, size_t count);
 
-/* For each seat that is its own twin, the turn in which it is tuned, from 0. Seats of one turn
- * share no hardware. The others' turn comes last. Release with g_free. */
-size_t *mb_rank_devices_schedule(const mb_rank_device *rank_devices, const size_t *twins,
+/* For each device, the turn in which its variant is chosen, from 0. `first_identical` comes from
+ * mb_rank_devices_first_identical. The first device of each kind is tuned, in a turn whose devices
+ * share no hardware. All others share the last turn. Release with g_free. */
+size_t *mb_rank_devices_schedule(const mb_rank_device *rank_devices, const size_t *first_identical,
                                  size_t count);
 
 #endif

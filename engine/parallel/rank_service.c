@@ -42,7 +42,7 @@ static json_t *offer(mb_rank_service *service, const json_t *request)
                               &error))
         return failure(&error);
 
-    /* Every rank's best device may be the same one, so `any` then means any like it. */
+    /* Every rank's best device may be the same one, so `any` then means any device like it. */
     bool one_of = service->ranks > 1 && g_ascii_strcasecmp(chosen.selector, "any") == 0;
     g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(mb_rank_device));
     for (guint i = 0; i < chosen.devices->len; i++)
@@ -50,9 +50,9 @@ static json_t *offer(mb_rank_service *service, const json_t *request)
     for (size_t i = 0; one_of && i < service->devices.count; i++)
         if (is_peer(&service->devices.items[i], chosen.devices->pdata[0]))
             add_offer(offers, service, &service->devices.items[i], true);
-    g_autofree char *rank_devices =
+    g_autofree char *encoded =
         g_base64_encode((guchar *)offers->data, offers->len * sizeof(mb_rank_device));
-    return json_pack("{ss so}", "seats", rank_devices, "notice", mb_json_string(chosen.notice));
+    return json_pack("{ss so}", "offers", encoded, "notice", mb_json_string(chosen.notice));
 }
 
 static mb_device *device_of(const mb_rank_service *service, const json_t *task)
@@ -79,20 +79,20 @@ typedef struct {
     GThread *thread;
     bool untuned;
     mb_error error;
-} vetting;
+} choice_task;
 
-static void *vet_device(void *data)
+static void *choose_for_device(void *data)
 {
-    vetting *self = data;
+    choice_task *self = data;
     return self->hooks->choose_variant(&self->request, &self->untuned, &self->error);
 }
 
-static json_t *vet(const mb_rank_service *service, const json_t *request)
+static json_t *choose(const mb_rank_service *service, const json_t *request)
 {
     const json_t *tasks = json_object_get(request, "tasks");
     const json_t *seconds = json_object_get(request, "seconds");
     const size_t count = json_array_size(tasks);
-    g_autofree vetting *all = g_new0(vetting, count);
+    g_autofree choice_task *all = g_new0(choice_task, count);
     for (size_t i = 0; i < count; i++) {
         const json_t *task = json_array_get(tasks, i);
         all[i].hooks = &service->hooks;
@@ -106,7 +106,7 @@ static json_t *vet(const mb_rank_service *service, const json_t *request)
             .until = seconds ? mb_now() + json_number_value(seconds) : 0,
             .defer_tuning = mb_flag(request, "defer_tuning"),
             .stop = service->hooks.stop};
-        all[i].thread = g_thread_new("vetting", vet_device, &all[i]);
+        all[i].thread = g_thread_new("choose", choose_for_device, &all[i]);
     }
     json_auto_t *knobs = json_array();
     const mb_error *first = NULL;
@@ -123,7 +123,7 @@ json_t *mb_rank_service_answer(mb_rank_service *service, const json_t *request)
 {
     if (mb_is(request, "op", "offer"))
         return offer(service, request);
-    return mb_is(request, "op", "probe") ? probe(service, request) : vet(service, request);
+    return mb_is(request, "op", "probe") ? probe(service, request) : choose(service, request);
 }
 
 mb_local_devices *mb_rank_service_devices(const mb_rank_service *service, const json_t *request)

@@ -1,12 +1,17 @@
-/* What one rank does with its devices for the leader, which is its own agent too.
+/* What a rank does with its devices when the leader (rank 0) asks. The leader serves itself too.
  *
- * Requests are JSON objects with an `op`, and the config's `values` for selectors and deadlines:
+ * A request is a JSON object with an `op`, and the config's `values` for selectors and deadlines.
+ * The ops, with what they take and what they answer:
  *
- *   offer  sharers (ranks on the same cores)      → seats (an array of mb_rank_device in Base64),
- * notice probe  tasks [{device}]                       → image_r [one for each task] vet workload,
- * problem, tasks [{device, space}], tuning_command, defer_tuning, and perhaps the seconds that it
- * may take           → knobs [one for each task, verified], untuned serve  workload, problem,
- * verified (walkers), tasks [{device, knobs}]; see mb_rank_service_devices
+ *   offer   takes    sharers (the ranks on the same cores)
+ *           answers  offers (an array of mb_rank_device, in Base64), notice
+ *   probe   takes    tasks [{device}]
+ *           answers  image_r [one for each task]
+ *   choose  takes    workload, problem, tasks [{device, space}], tuning_command, defer_tuning,
+ *                    and optionally the seconds that it may take
+ *           answers  knobs [a verified variant for each task], untuned
+ *   serve   takes    workload, problem, verified (walkers), tasks [{device, knobs}];
+ *                    see mb_rank_service_devices
  *
  * `device` is an index in `muca-bench devices`. The tasks of a request run at once. */
 #ifndef MB_PARALLEL_RANK_SERVICE_H
@@ -25,16 +30,17 @@ typedef struct {
     const mb_device *device;
     const json_t *values;       /* a config's */
     const char *tuning_command; /* to be shown beside a variant that is not this problem's winner */
-    double until;               /* the mb_now at which to give up; 0 for never */
+    double until;               /* the mb_now time at which to give up; 0 for never */
     bool defer_tuning;
     const atomic_int *stop; /* ends a tuning */
 } mb_variant_request;
 
-/* What the program does for its ranks, which know no workload and print nothing. */
+/* What the program supplies, since the engine knows no workload and prints nothing. */
 typedef struct {
     const mb_workload *(*workload_named)(const char *name);
 
-    /* The knobs of a verified variant, as a new reference. Sets `untuned` if it is only a start. */
+    /* The knobs of a verified variant, as a new reference. Sets `untuned` if it is only a starting
+     * variant. */
     json_t *(*choose_variant)(const mb_variant_request *request, bool *untuned, mb_error *error);
 
     void (*notify)(const char *sentence);
@@ -49,10 +55,10 @@ typedef struct {
     mb_devices devices;
 } mb_rank_service;
 
-/* The answer to `offer`, `probe` or `vet`. A failure is an answer with `fault` and `error`. */
+/* The answer to `offer`, `probe` or `choose`. A failure is an answer with `fault` and `error`. */
 json_t *mb_rank_service_answer(mb_rank_service *service, const json_t *request);
 
-/* The team that `serve` asks for. */
+/* The local devices that a `serve` request asks for. */
 mb_local_devices *mb_rank_service_devices(const mb_rank_service *service, const json_t *request);
 
 #endif

@@ -8,37 +8,37 @@
 #include "engine/parallel/rank_devices.h"
 #include "engine/parallel/remote_devices.h"
 
-#define APART "To make every process a run of its own, set MUCA_BENCH_MPI=no"
+#define SEPARATE_RUNS_HINT "To make every process a run of its own, set MUCA_BENCH_MPI=no"
 
 enum { LEADER = 0 };
 
 bool mb_refuse_several_ranks(const char *command, mb_error *error)
 {
-    const mb_launched launched = mb_launcher_find();
+    const mb_launcher_info launched = mb_launcher_find();
     return launched.processes == 1 ||
            mb_refuse(error,
                      "a launcher has started %d processes%s, but %s is for one: they would spoil "
                      "each other's timings. Start it without the launcher, and it takes all the "
-                     "selected devices. " APART,
+                     "selected devices. " SEPARATE_RUNS_HINT,
                      launched.processes, launched.or_more ? " or more" : "", command);
 }
 
-static bool join(mb_ranks *cluster, mb_error *error)
+static bool join(mb_ranks *ranks, mb_error *error)
 {
-    const mb_launched launched = mb_launcher_find();
+    const mb_launcher_info launched = mb_launcher_find();
     const int size = launched.processes;
     if (size == 1 && !launched.or_more)
         return true;
     mb_limit_cpu_threads(1); /* new variables are safe only before MPI's threads start */
-    cluster->communicator = mb_mpi_open(cluster->service.hooks.alarm, error);
-    if (!cluster->communicator) {
+    ranks->communicator = mb_mpi_open(ranks->service.hooks.alarm, error);
+    if (!ranks->communicator) {
         g_autofree char *cause = g_strdup(error->text);
-        return mb_refuse(error, "a launcher has started several processes, but %s. " APART, cause);
+        return mb_refuse(
+            error, "a launcher has started several processes, but %s. " SEPARATE_RUNS_HINT, cause);
     }
-    cluster->service.rank = cluster->communicator->rank;
-    cluster->service.ranks = cluster->communicator->size;
-    if (size == cluster->communicator->size ||
-        (launched.or_more && size < cluster->communicator->size))
+    ranks->service.rank = ranks->communicator->rank;
+    ranks->service.ranks = ranks->communicator->size;
+    if (size == ranks->communicator->size || (launched.or_more && size < ranks->communicator->size))
         return true;
     mb_mpi_close();
     g_autofree char *name = mb_mpi_name();
@@ -46,46 +46,45 @@ static bool join(mb_ranks *cluster, mb_error *error)
         error,
         "a launcher has started %d processes%s, but this muca-bench's MPI (%s) finds "
         "%d. Use that MPI's own mpirun, or srun --mpi=…, or build with the launcher's: "
-        "make MPICC=…. " APART,
-        size, launched.or_more ? " or more" : "", name, cluster->communicator->size);
+        "make MPICC=…. " SEPARATE_RUNS_HINT,
+        size, launched.or_more ? " or more" : "", name, ranks->communicator->size);
 }
 
-static json_t *greeting(const mb_ranks *cluster)
+static json_t *own_info(const mb_ranks *ranks)
 {
     g_autofree char *binding = mb_binding();
     g_autofree char *build =
         g_strdup_printf(MB_VERSION " %zu %d", sizeof(mb_rank_device), G_BYTE_ORDER);
     return json_pack("{ss so so ss}", "build", build, "command",
-                     mb_json_string(cluster->service.hooks.arguments), "host",
+                     mb_json_string(ranks->service.hooks.arguments), "host",
                      mb_json_string(g_get_host_name()), "binding", binding);
 }
 
-static bool greet(mb_ranks *cluster, mb_error *error)
+static bool gather_info(mb_ranks *ranks, mb_error *error)
 {
-    cluster->ranks = json_pack("[o]", greeting(cluster));
-    for (int rank = 1; rank < cluster->service.ranks; rank++)
-        json_array_append_new(cluster->ranks,
-                              mb_communicator_receive_json(cluster->communicator, rank));
-    const json_t *own = json_array_get(cluster->ranks, LEADER);
-    for (int rank = 1; rank < cluster->service.ranks; rank++) {
-        const json_t *other = json_array_get(cluster->ranks, (size_t)rank);
+    ranks->info = json_pack("[o]", own_info(ranks));
+    for (int rank = 1; rank < ranks->service.ranks; rank++)
+        json_array_append_new(ranks->info, mb_communicator_receive_json(ranks->communicator, rank));
+    const json_t *own = json_array_get(ranks->info, LEADER);
+    for (int rank = 1; rank < ranks->service.ranks; rank++) {
+        const json_t *other = json_array_get(ranks->info, (size_t)rank);
         if (!mb_is(other, "build", mb_text(own, "build")))
             return mb_refuse(error, "rank %d on %s runs another build. Start the same everywhere",
                              rank, mb_text(other, "host"));
         if (!mb_is(other, "command", mb_text(own, "command")))
             return mb_refuse(error,
                              "all ranks work on one run, but rank %d has other arguments than rank "
-                             "0: %.400s. " APART,
+                             "0: %.400s. " SEPARATE_RUNS_HINT,
                              rank, mb_text(other, "command"));
     }
     return true;
 }
 
-static void follow(mb_ranks *cluster)
+static void follow(mb_ranks *ranks)
 {
-    mb_communicator *communicator = cluster->communicator;
-    json_auto_t *hello = greeting(cluster);
-    mb_communicator_send_json(communicator, LEADER, hello);
+    mb_communicator *communicator = ranks->communicator;
+    json_auto_t *info = own_info(ranks);
+    mb_communicator_send_json(communicator, LEADER, info);
     for (;;) {
         json_auto_t *request = mb_communicator_receive_json(communicator, LEADER);
         if (mb_is(request, "op", "quit"))
@@ -93,29 +92,29 @@ static void follow(mb_ranks *cluster)
         mb_mpi_set_deadline(mb_real(json_object_get(request, "values"), "run_deadline"));
         if (mb_is(request, "op", "serve")) {
             g_autoptr(mb_local_devices) local_devices =
-                mb_rank_service_devices(&cluster->service, request);
-            mb_remote_serve(local_devices, communicator, cluster->service.hooks.stop);
+                mb_rank_service_devices(&ranks->service, request);
+            mb_remote_serve(local_devices, communicator, ranks->service.hooks.stop);
         } else {
-            json_auto_t *answer = mb_rank_service_answer(&cluster->service, request);
+            json_auto_t *answer = mb_rank_service_answer(&ranks->service, request);
             mb_communicator_send_json(communicator, LEADER, answer);
         }
     }
 }
 
-json_t *mb_ranks_ask(mb_ranks *cluster, const json_t *requests, mb_error *error)
+json_t *mb_ranks_ask(mb_ranks *ranks, const json_t *requests, mb_error *error)
 {
-    const int ranks = cluster->service.ranks;
-    for (int rank = 1; rank < ranks; rank++)
+    const int count = ranks->service.ranks;
+    for (int rank = 1; rank < count; rank++)
         if (json_is_object(json_array_get(requests, (size_t)rank)))
-            mb_communicator_send_json(cluster->communicator, rank,
+            mb_communicator_send_json(ranks->communicator, rank,
                                       json_array_get(requests, (size_t)rank));
     json_auto_t *answers = json_array();
-    for (int rank = 0; rank < ranks; rank++) {
+    for (int rank = 0; rank < count; rank++) {
         const json_t *request = json_array_get(requests, (size_t)rank);
         json_array_append_new(
             answers, !json_is_object(request) ? json_null()
-                     : rank == LEADER         ? mb_rank_service_answer(&cluster->service, request)
-                                      : mb_communicator_receive_json(cluster->communicator, rank));
+                     : rank == LEADER         ? mb_rank_service_answer(&ranks->service, request)
+                                      : mb_communicator_receive_json(ranks->communicator, rank));
     }
     for (size_t rank = 0; rank < json_array_size(answers); rank++) {
         const json_t *answer = json_array_get(answers, rank);
@@ -123,9 +122,9 @@ json_t *mb_ranks_ask(mb_ranks *cluster, const json_t *requests, mb_error *error)
             continue;
         (mb_int(answer, "fault") == MB_BAD_INPUT ? mb_refuse : mb_fail)(error, "%s",
                                                                         mb_text(answer, "error"));
-        if (ranks > 1)
+        if (count > 1)
             mb_error_prefix(error, "rank %zu on %s: ", rank,
-                            mb_text(json_array_get(cluster->ranks, rank), "host"));
+                            mb_text(json_array_get(ranks->info, rank), "host"));
         return NULL;
     }
     return json_incref(answers);
@@ -133,21 +132,21 @@ json_t *mb_ranks_ask(mb_ranks *cluster, const json_t *requests, mb_error *error)
 
 bool mb_ranks_run(const mb_rank_hooks *hooks, mb_leader *lead, const void *data, mb_error *error)
 {
-    mb_ranks cluster = {.service = {.ranks = 1, .hooks = *hooks}, .started = mb_now()};
-    if (!join(&cluster, error))
+    mb_ranks ranks = {.service = {.ranks = 1, .hooks = *hooks}, .started = mb_now()};
+    if (!join(&ranks, error))
         return false;
     bool ok = true;
-    if (cluster.service.rank == LEADER) {
-        ok = greet(&cluster, error) && lead(&cluster, data, error);
+    if (ranks.service.rank == LEADER) {
+        ok = gather_info(&ranks, error) && lead(&ranks, data, error);
         json_auto_t *quit = json_pack("{ss}", "op", "quit");
-        for (int rank = 1; rank < cluster.service.ranks; rank++)
-            mb_communicator_send_json(cluster.communicator, rank, quit);
+        for (int rank = 1; rank < ranks.service.ranks; rank++)
+            mb_communicator_send_json(ranks.communicator, rank, quit);
     } else {
-        follow(&cluster);
+        follow(&ranks);
     }
-    if (cluster.communicator)
+    if (ranks.communicator)
         mb_mpi_close();
-    mb_devices_clear(&cluster.service.devices);
-    json_decref(cluster.ranks);
+    mb_devices_clear(&ranks.service.devices);
+    json_decref(ranks.info);
     return ok;
 }

@@ -4,15 +4,17 @@
 
 enum { LEADER = 0 };
 
-/* DEAL is followed by the shares and the layout, and WORK by the fields to load. */
+/* The leader's message. DISTRIBUTE is followed by the shares and the state's layout, and WORK by
+ * the fields to load. */
 typedef struct {
-    enum { DEAL, WORK, RELEASE } kind;
-    mb_step_request order;
+    enum { DISTRIBUTE, WORK, RELEASE } kind;
+    mb_step_request request;
     uint64_t first, walkers, step;
 } command;
 
-/* It is followed by the error, or else by the efforts, the fields saved, and the count of the
- * rank's suspensions, which comes last so that it covers them. */
+/* The follower's message. It is followed by the error, or else by the elapsed times, the saved
+ * fields, and the count of the rank's suspensions. That comes last so that it covers the
+ * transfers. */
 typedef struct {
     int failed, stop;
     uint64_t step;
@@ -37,43 +39,44 @@ static void receive_fields(mb_communicator *communicator, int peer, mb_state *st
     }
 }
 
-/* Loading tallies only clears a device's, and no device changes what is shared. */
-static unsigned loaded(mb_step_request order)
+/* The roles that are sent. Loading tallies only clears a device's, and no device changes the shared
+ * fields. */
+static unsigned roles_to_load(mb_step_request request)
 {
-    return order.load & ~(unsigned)MB_TALLY;
+    return request.load & ~(unsigned)MB_TALLY;
 }
 
-static unsigned saved(mb_step_request order)
+static unsigned roles_to_save(mb_step_request request)
 {
-    return order.save & ~(unsigned)MB_SHARED;
+    return request.save & ~(unsigned)MB_SHARED;
 }
 
-static bool take_deal(mb_local_devices *local_devices, mb_communicator *communicator,
-                      const command *deal, mb_state **state, mb_error *error)
+static bool serve_distribute(mb_local_devices *local_devices, mb_communicator *communicator,
+                             const command *distribute, mb_state **state, mb_error *error)
 {
     g_autofree uint64_t *shares = g_new(uint64_t, mb_local_devices_count(local_devices));
     communicator->receive(communicator, LEADER, shares,
                           mb_local_devices_count(local_devices) * sizeof *shares);
     mb_state_free(g_steal_pointer(state));
-    if (deal->walkers > 0) {
+    if (distribute->walkers > 0) {
         json_auto_t *layout = mb_communicator_receive_json(communicator, LEADER);
-        *state = mb_state_from_layout(layout, deal->first, deal->walkers, error);
+        *state = mb_state_from_layout(layout, distribute->first, distribute->walkers, error);
         if (!*state)
             return false;
     }
     return mb_local_devices_distribute(local_devices, *state, shares, error);
 }
 
-static bool take_order(mb_local_devices *local_devices, mb_communicator *communicator,
+static bool serve_work(mb_local_devices *local_devices, mb_communicator *communicator,
                        const command *work, mb_state *state, mb_device_elapsed *elapsed_times,
                        mb_error *error)
 {
-    receive_fields(communicator, LEADER, state, loaded(work->order));
+    receive_fields(communicator, LEADER, state, roles_to_load(work->request));
     if (state)
         state->step = work->step;
-    if (state && (work->order.save & MB_TALLY))
+    if (state && (work->request.save & MB_TALLY))
         mb_state_clear_tallies(state);
-    return mb_local_devices_work(local_devices, work->order, elapsed_times, error);
+    return mb_local_devices_work(local_devices, work->request, elapsed_times, error);
 }
 
 void mb_remote_serve(mb_local_devices *local_devices, mb_communicator *communicator,
@@ -88,15 +91,15 @@ void mb_remote_serve(mb_local_devices *local_devices, mb_communicator *communica
     g_autofree mb_device_elapsed *elapsed_times = g_new0(mb_device_elapsed, size);
     g_autoptr(mb_stopwatch) stopwatch = mb_stopwatch_start();
     for (;;) {
-        command heard = {0};
-        communicator->receive(communicator, LEADER, &heard, sizeof heard);
-        if (heard.kind == RELEASE)
+        command received = {0};
+        communicator->receive(communicator, LEADER, &received, sizeof received);
+        if (received.kind == RELEASE)
             return;
         mb_error error = {0};
         bool ok =
-            heard.kind == DEAL
-                ? take_deal(local_devices, communicator, &heard, &state, &error)
-                : take_order(local_devices, communicator, &heard, state, elapsed_times, &error);
+            received.kind == DISTRIBUTE
+                ? serve_distribute(local_devices, communicator, &received, &state, &error)
+                : serve_work(local_devices, communicator, &received, state, elapsed_times, &error);
         communicator->send(communicator, LEADER, &(reply){!ok, *stop, state ? state->step : 0},
                            sizeof(reply));
         if (!ok) {
@@ -104,73 +107,73 @@ void mb_remote_serve(mb_local_devices *local_devices, mb_communicator *communica
             continue;
         }
         communicator->send(communicator, LEADER, elapsed_times, size * sizeof *elapsed_times);
-        send_fields(communicator, LEADER, state, saved(heard.order));
+        send_fields(communicator, LEADER, state, roles_to_save(received.request));
         const uint64_t suspensions = mb_stopwatch_read(stopwatch).suspensions;
         communicator->send(communicator, LEADER, &suspensions, sizeof suspensions);
     }
 }
 
-static void tell(const mb_remote *remote, command told)
+static void send_command(const mb_remote *remote, command message)
 {
     if (remote->view) {
-        told.first = remote->view->first;
-        told.walkers = remote->view->walkers;
-        told.step = remote->view->step;
+        message.first = remote->view->first;
+        message.walkers = remote->view->walkers;
+        message.step = remote->view->step;
     }
-    remote->communicator->send(remote->communicator, remote->rank, &told, sizeof told);
+    remote->communicator->send(remote->communicator, remote->rank, &message, sizeof message);
 }
 
 void mb_remote_connect(const mb_remote *remote, mb_device_capacity *capacities)
 {
-    for (size_t i = 0; i < remote->size; i++)
+    for (size_t i = 0; i < remote->device_count; i++)
         remote->communicator->receive(remote->communicator, remote->rank, &capacities[i],
                                       sizeof *capacities);
 }
 
 void mb_remote_release(mb_remote *remote)
 {
-    tell(remote, (command){.kind = RELEASE});
+    send_command(remote, (command){.kind = RELEASE});
     mb_state_free(g_steal_pointer(&remote->view));
 }
 
 void mb_remote_distribute(const mb_remote *remote, const uint64_t *shares)
 {
-    tell(remote, (command){.kind = DEAL});
+    send_command(remote, (command){.kind = DISTRIBUTE});
     remote->communicator->send(remote->communicator, remote->rank, shares,
-                               remote->size * sizeof *shares);
+                               remote->device_count * sizeof *shares);
     json_auto_t *layout = remote->view ? mb_state_layout(remote->view) : NULL;
     if (layout)
         mb_communicator_send_json(remote->communicator, remote->rank, layout);
 }
 
-void mb_remote_request(const mb_remote *remote, mb_step_request order)
+void mb_remote_request(const mb_remote *remote, mb_step_request request)
 {
-    tell(remote, (command){.kind = WORK, .order = order});
+    send_command(remote, (command){.kind = WORK, .request = request});
 }
 
-void mb_remote_load(const mb_remote *remote, mb_step_request order)
+void mb_remote_load(const mb_remote *remote, mb_step_request request)
 {
-    send_fields(remote->communicator, remote->rank, remote->view, loaded(order));
+    send_fields(remote->communicator, remote->rank, remote->view, roles_to_load(request));
 }
 
-bool mb_remote_await(mb_remote *remote, mb_step_request order, mb_device_elapsed *elapsed_times,
+bool mb_remote_await(mb_remote *remote, mb_step_request request, mb_device_elapsed *elapsed_times,
                      mb_error *error)
 {
     mb_communicator *communicator = remote->communicator;
-    reply heard = {0};
-    communicator->receive(communicator, remote->rank, &heard, sizeof heard);
-    remote->stop = heard.stop;
-    if (heard.failed) {
+    reply received = {0};
+    communicator->receive(communicator, remote->rank, &received, sizeof received);
+    remote->stop = received.stop;
+    if (received.failed) {
         mb_error cause = {0};
         communicator->receive(communicator, remote->rank, &cause, sizeof cause);
         return mb_fail(error, "rank %d: %s", remote->rank, cause.text);
     }
     communicator->receive(communicator, remote->rank, elapsed_times,
-                          remote->size * sizeof *elapsed_times);
-    receive_fields(communicator, remote->rank, remote->view, saved(order));
+                          remote->device_count * sizeof *elapsed_times);
+    receive_fields(communicator, remote->rank, remote->view, roles_to_save(request));
     communicator->receive(communicator, remote->rank, &remote->suspensions,
                           sizeof remote->suspensions);
     if (remote->view)
-        remote->view->step = heard.step;
+        remote->view->step = received.step;
     return true;
 }

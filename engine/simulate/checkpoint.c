@@ -12,6 +12,7 @@
 
 enum { DIGEST_BYTES = 32, HEADER_LIMIT = 1 << 16 };
 
+/* One array in the file: a field of the state, or an mb_array. */
 typedef struct {
     const char *name;
     size_t size, count;
@@ -126,7 +127,7 @@ bool mb_checkpoint_write(const mb_checkpoint *checkpoint, const char *folder, mb
         g_unlink(part);
         return mb_fail(error,
                        "cannot write %s: %s. Earlier checkpoints are whole: free some space, and "
-                       "go on with --resume",
+                       "continue with --resume",
                        path, g_strerror(cause));
     }
     mb_sync_parent(path);
@@ -134,7 +135,7 @@ bool mb_checkpoint_write(const mb_checkpoint *checkpoint, const char *folder, mb
 }
 
 /* The number of bytes before the digest, or −1 if they do not match it. */
-static off_t sealed_length(FILE *stream)
+static off_t checksummed_length(FILE *stream)
 {
     off_t length = fseeko(stream, 0, SEEK_END) == 0 ? ftello(stream) - DIGEST_BYTES : -1;
     if (length < 0 || fseeko(stream, 0, SEEK_SET) != 0)
@@ -156,7 +157,7 @@ static off_t sealed_length(FILE *stream)
 /* Leaves the stream at the first section; `payload` receives the bytes of all sections. */
 static json_t *read_header(FILE *stream, size_t *payload, mb_error *error)
 {
-    off_t length = sealed_length(stream);
+    off_t length = checksummed_length(stream);
     g_autofree char *line = g_malloc(HEADER_LIMIT);
     if (fseeko(stream, 0, SEEK_SET) != 0 || !fgets(line, HEADER_LIMIT, stream) ||
         !g_str_has_prefix(line, MAGIC)) {
@@ -205,16 +206,16 @@ static bool same_identity(const mb_checkpoint *checkpoint, json_t *written, mb_e
            mb_refuse(error, "it belongs to another run, with settings that this one lacks");
 }
 
-/* Our section for a stored one, without a name if there is none. A field and an array may have the
- * same name, and then the field comes first. */
+/* The section that matches a stored one. It has no name if there is none. A field and an array may
+ * have the same name, and then the field comes first. */
 static section section_for(const mb_checkpoint *checkpoint, const json_t *sections, size_t index)
 {
     const char *name = mb_text(json_array_get(sections, index), "name");
-    size_t namesakes = 0;
+    size_t same_named = 0;
     for (size_t i = 0; i < index; i++)
-        namesakes += mb_is(json_array_get(sections, i), "name", name);
+        same_named += mb_is(json_array_get(sections, i), "name", name);
     for (size_t i = 0; i < section_count(checkpoint); i++)
-        if (g_str_equal(section_at(checkpoint, i).name, name) && namesakes-- == 0)
+        if (g_str_equal(section_at(checkpoint, i).name, name) && same_named-- == 0)
             return section_at(checkpoint, i);
     return (section){0};
 }
@@ -250,8 +251,8 @@ static json_t *fitting_header(const mb_checkpoint *checkpoint, FILE *stream, mb_
 }
 
 /* Where a stored section is to be read into. */
-static void *room_for(mb_checkpoint *checkpoint, section part, const char *name, size_t size,
-                      size_t count)
+static void *destination_of(mb_checkpoint *checkpoint, section part, const char *name, size_t size,
+                            size_t count)
 {
     if (part.name)
         return part.list ? g_array_set_size(part.list, (guint)count)->data : part.data;
@@ -274,7 +275,8 @@ bool mb_checkpoint_parse(mb_checkpoint *checkpoint, FILE *stream, mb_error *erro
         const char *name = mb_text(stored, "name");
         size_t size = (size_t)mb_int(stored, "size");
         size_t count = (size_t)mb_int(stored, "count");
-        void *data = room_for(checkpoint, section_for(checkpoint, sections, i), name, size, count);
+        void *data =
+            destination_of(checkpoint, section_for(checkpoint, sections, i), name, size, count);
         if (count > 0 && fread(data, size, count, stream) != count)
             return mb_fail(error, "its array '%.80s' cannot be read", name);
     }
@@ -335,7 +337,7 @@ bool mb_checkpoint_restore(mb_checkpoint *checkpoint, const char *folder, bool *
         return true;
     if (!g_str_equal(path, previous) && acceptable(checkpoint, previous))
         return mb_refuse(error,
-                         "cannot resume from %s: %s. The one before it, %s, is whole: to go on "
+                         "cannot resume from %s: %s. The one before it, %s, is whole: to continue "
                          "from there, remove %s and resume again",
                          path, cause.text, previous, path);
     return mb_refuse(error, "cannot resume from %s: %s", path, cause.text);

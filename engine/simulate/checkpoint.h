@@ -30,11 +30,11 @@ typedef struct {
     size_t array_count;
     mb_array arrays[MB_MAX_ARRAYS];
 
-    /* Of the file that was read. One of an earlier format may lack fields and arrays, which then
-     * stay as they were, and may have others. */
+    /* These describe the file that was read. A file of an earlier format may lack some fields and
+     * arrays, which then stay as they were, and it may have extra ones. */
     int format;
     json_t *recorded;   /* its identity */
-    GHashTable *former; /* those others: GBytes by name */
+    GHashTable *former; /* the extra ones: GBytes by name */
 } mb_checkpoint;
 
 void mb_checkpoint_clear(mb_checkpoint *checkpoint);

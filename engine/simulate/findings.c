@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-static void free_series(void *data)
+static void free_table(void *data)
 {
-    mb_result_table *series = data;
-    g_strfreev(series->columns);
-    g_array_unref(series->cells);
-    g_ptr_array_unref(series->statuses);
-    g_free(series);
+    mb_result_table *table = data;
+    g_strfreev(table->columns);
+    g_array_unref(table->cells);
+    g_ptr_array_unref(table->statuses);
+    g_free(table);
 }
 
 mb_findings *mb_findings_new(void)
@@ -16,7 +16,7 @@ mb_findings *mb_findings_new(void)
     mb_findings *findings = g_new0(mb_findings, 1);
     findings->summary = json_object();
     findings->warnings = json_array();
-    findings->series = g_ptr_array_new_with_free_func(free_series);
+    findings->series = g_ptr_array_new_with_free_func(free_table);
     return findings;
 }
 
@@ -32,20 +32,20 @@ void mb_findings_free(mb_findings *findings)
 
 mb_result_table *mb_findings_add_table(mb_findings *findings, const char *name, const char *columns)
 {
-    mb_result_table *series = g_new(mb_result_table, 1);
-    *series = (mb_result_table){name, g_strsplit(columns, ",", -1),
-                                g_array_new(FALSE, FALSE, sizeof(double)),
-                                g_ptr_array_new_with_free_func(g_free)};
-    g_ptr_array_add(findings->series, series);
-    return series;
+    mb_result_table *table = g_new(mb_result_table, 1);
+    *table = (mb_result_table){name, g_strsplit(columns, ",", -1),
+                               g_array_new(FALSE, FALSE, sizeof(double)),
+                               g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(findings->series, table);
+    return table;
 }
 
 const mb_result_table *mb_findings_find(const mb_findings *findings, const char *name)
 {
     for (guint i = 0; i < findings->series->len; i++) {
-        const mb_result_table *series = findings->series->pdata[i];
-        if (strcmp(series->name, name) == 0)
-            return series;
+        const mb_result_table *table = findings->series->pdata[i];
+        if (strcmp(table->name, name) == 0)
+            return table;
     }
     return NULL;
 }
@@ -64,29 +64,29 @@ void mb_findings_warn(mb_findings *findings, const char *format, ...)
     json_array_append_new(findings->warnings, mb_json_string(text));
 }
 
-void mb_result_table_add(mb_result_table *series, const double *row)
+void mb_result_table_add(mb_result_table *table, const double *row)
 {
-    g_array_append_vals(series->cells, row, g_strv_length(series->columns));
+    g_array_append_vals(table->cells, row, g_strv_length(table->columns));
 }
 
-void mb_result_table_add_status(mb_result_table *series, const double *row, const char *status)
+void mb_result_table_add_status(mb_result_table *table, const double *row, const char *status)
 {
     g_assert(!strpbrk(status, ",\"\n")); /* so that the cell needs no quotes */
-    mb_result_table_add(series, row);
-    g_ptr_array_add(series->statuses, g_strdup(status));
+    mb_result_table_add(table, row);
+    g_ptr_array_add(table->statuses, g_strdup(status));
 }
 
-const char *mb_result_table_status(const mb_result_table *series, size_t index)
+const char *mb_result_table_status(const mb_result_table *table, size_t index)
 {
-    return series->statuses->len ? series->statuses->pdata[index] : NULL;
+    return table->statuses->len ? table->statuses->pdata[index] : NULL;
 }
 
-size_t mb_result_table_rows(const mb_result_table *series)
+size_t mb_result_table_rows(const mb_result_table *table)
 {
-    return series->cells->len / g_strv_length(series->columns);
+    return table->cells->len / g_strv_length(table->columns);
 }
 
-const double *mb_result_table_row(const mb_result_table *series, size_t index)
+const double *mb_result_table_row(const mb_result_table *table, size_t index)
 {
-    return &g_array_index(series->cells, double, index *g_strv_length(series->columns));
+    return &g_array_index(table->cells, double, index *g_strv_length(table->columns));
 }

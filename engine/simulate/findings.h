@@ -37,18 +37,18 @@ void mb_findings_note(mb_findings *findings, const char *key, double value);
 void mb_findings_warn(mb_findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Append a row, with a value for each column. */
-void mb_result_table_add(mb_result_table *series, const double *row);
+void mb_result_table_add(mb_result_table *table, const double *row);
 
 /* The same with a status, which is MB_ROW_OK for a plain result. It says why cells are empty, or
  * how the values are to be read. It has no commas or quotes. All rows of a table have one, or none
  * has. */
 #define MB_ROW_OK "ok"
-void mb_result_table_add_status(mb_result_table *series, const double *row, const char *status);
+void mb_result_table_add_status(mb_result_table *table, const double *row, const char *status);
 
 /* NULL if the table has no statuses. */
-const char *mb_result_table_status(const mb_result_table *series, size_t index);
+const char *mb_result_table_status(const mb_result_table *table, size_t index);
 
-size_t mb_result_table_rows(const mb_result_table *series);
-const double *mb_result_table_row(const mb_result_table *series, size_t index);
+size_t mb_result_table_rows(const mb_result_table *table);
+const double *mb_result_table_row(const mb_result_table *table, size_t index);
 
 #endif

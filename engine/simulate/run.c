@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-/* A checkpoint that `checkpoint_every` does not ask for waits for so many times its cost. */
+/* A checkpoint comes sooner than `checkpoint_every` only after so many times its own cost: when
+ * rows have become final, or early in a run. */
 enum { COSTS_FOR_ROWS = 20, COSTS_FOR_EARLY = 50 };
 static const double FIRST_CHECKPOINT = 1; /* seconds */
 
@@ -15,14 +16,15 @@ typedef struct {
     mb_run *run;
     mb_all_devices *all_devices;
     const mb_run_control *control;
-    unsigned unloaded; /* the roles that the next order must load */
-    double clock;      /* the crew's, when wall_s was last brought up to date */
+    unsigned roles_to_load; /* the roles that the next request must load */
+    double clock;           /* mb_all_devices_clock, when wall_s was last brought up to date */
 
-    /* Moments on the scale of wall_s. */
+    /* The values of wall_s when this loop began, and at its last checkpoint. */
     double began, checkpointed;
 
-    /* Costs: of the last checkpoint, of the longest `go_on` since, and of the longest launch. */
-    double checkpoint_s, watching_s, launch_s;
+    /* The seconds of the last checkpoint, of the longest `should_continue` since, and of the
+     * longest launch. */
+    double checkpoint_s, callback_s, launch_s;
 } loop;
 
 static void add_members(json_t *identity, const char *section, const json_t *members)
@@ -67,7 +69,8 @@ static bool is_default(const mb_setting *setting, const json_t *value)
                         number == json_number_value(value)));
 }
 
-/* A checkpoint that is older than a setting ran with its `formerly`, or else with its default. */
+/* A checkpoint that was written before a setting existed ran with the setting's `formerly`, or else
+ * with its default. */
 static void add_defaults(mb_checkpoint *kept, const char *section, const mb_setting *settings)
 {
     for (; settings && settings->name; settings++) {
@@ -121,8 +124,8 @@ static json_t *notes_of(const mb_run *run)
                      run->reduction_s, "wall_s", run->wall_s);
 }
 
-/* Returns the roles that the next order must load. */
-static unsigned plan(mb_run *run)
+/* Plan the next segment. Returns the roles that the next request must load. */
+static unsigned plan_segment(mb_run *run)
 {
     run->segment = run->simulation->next(run->method);
     run->finished = run->segment.steps == 0;
@@ -133,7 +136,7 @@ static unsigned plan(mb_run *run)
     return run->segment.load;
 }
 
-static bool take_up(mb_run *run, const char *folder, mb_error *error)
+static bool restore(mb_run *run, const char *folder, mb_error *error)
 {
     if (!mb_checkpoint_restore(&run->kept, folder, &run->restored, error))
         return false;
@@ -153,7 +156,7 @@ static bool take_up(mb_run *run, const char *folder, mb_error *error)
         return false;
     run->finished = false;
     if (run->segment.steps == 0)
-        plan(run);
+        plan_segment(run);
     return true;
 }
 
@@ -164,7 +167,8 @@ bool mb_run_outgrows(const mb_run *run, const json_t *identity, const char *key)
            mb_int(run->kept.identity, *shaping) > mb_int(identity, *shaping);
 }
 
-/* A copy of a section's values, with the recorded ones for those that the run has outgrown. */
+/* A copy of a section's values, with the recorded ones in place of those for which mb_run_outgrows
+ * holds. */
 static json_t *as_recorded(const mb_run *run, const json_t *identity, const char *section,
                            json_t *values)
 {
@@ -185,11 +189,11 @@ bool mb_run_restore(mb_run *run, const char *folder, mb_error *error)
     const mb_simulation *simulation = run->simulation;
     json_auto_t *identity = simulation->inherit ? mb_checkpoint_identity(folder) : NULL;
     if (!identity || !mb_run_outgrows(run, identity, *simulation->shaping_settings))
-        return take_up(run, folder, error);
+        return restore(run, folder, error);
     json_auto_t *problem = as_recorded(run, identity, "problem", run->problem);
     json_auto_t *settings = as_recorded(run, identity, "simulation", run->settings);
     g_autoptr(mb_run) earlier = mb_run_new(simulation, problem, settings, error);
-    if (!earlier || !take_up(earlier, folder, error))
+    if (!earlier || !restore(earlier, folder, error))
         return false;
     simulation->inherit(run->method, earlier->method);
     run->restored = true;
@@ -207,16 +211,16 @@ static size_t rows_done(const mb_run *run)
     return run->simulation->rows_done ? run->simulation->rows_done(run->method) : 0;
 }
 
-/* One order. No count reaches the method or a checkpoint without an audit. */
+/* Carry out one request. Tallies are audited before they reach the method or a checkpoint. */
 static bool work(loop *self, uint64_t steps, unsigned save, mb_error *error)
 {
     mb_run *run = self->run;
     const double began = elapsed(self);
     mb_request_elapsed took = {0};
-    if (!mb_all_devices_work(self->all_devices, (mb_step_request){self->unloaded, steps, save},
+    if (!mb_all_devices_work(self->all_devices, (mb_step_request){self->roles_to_load, steps, save},
                              &took, error))
         return false;
-    self->unloaded = 0;
+    self->roles_to_load = 0;
     run->segment.steps -= steps;
     run->steps += steps;
     run->counted += steps;
@@ -228,7 +232,7 @@ static bool work(loop *self, uint64_t steps, unsigned save, mb_error *error)
     if (!(save & MB_TALLY) ||
         run->simulation->workload->audit(run->problem, run->kept.state, run->counted, error))
         return true;
-    return mb_error_prefix(error, "the device miscounted; go on with --resume and another "
+    return mb_error_prefix(error, "the device miscounted; continue with --resume and another "
                                   "variant or device: ");
 }
 
@@ -248,7 +252,7 @@ static bool checkpoint(loop *self, mb_error *error)
     if (self->control->folder && !mb_checkpoint_write(&run->kept, self->control->folder, error))
         return false;
     run->rows_kept = rows_done(run);
-    self->watching_s = 0;
+    self->callback_s = 0;
     self->checkpointed = elapsed(self);
     self->checkpoint_s = self->checkpointed - began;
     return true;
@@ -265,16 +269,16 @@ static bool launch(loop *self, mb_error *error)
     if (!work(self, steps, ends ? run->segment.save | MB_SUMMARY : 0, error))
         return false;
     if (ends)
-        self->unloaded |= plan(run);
+        self->roles_to_load |= plan_segment(run);
     self->launch_s = fmax(self->launch_s, elapsed(self) - began);
     return true;
 }
 
-static bool deal_again(loop *self, mb_error *error)
+static bool rebalance(loop *self, mb_error *error)
 {
     if (!save_all(self, error))
         return false;
-    self->unloaded = MB_EVERYTHING;
+    self->roles_to_load = MB_EVERYTHING;
     return mb_all_devices_distribute(self->all_devices, self->run->kept.state, error);
 }
 
@@ -282,16 +286,16 @@ static bool deal_again(loop *self, mb_error *error)
 static bool out_of_time(const loop *self)
 {
     double last = mb_walltime_last_launch(self->run->settings, self->control->started);
-    return last && mb_now() + self->launch_s + 3 * (self->checkpoint_s + self->watching_s) >= last;
+    return last && mb_now() + self->launch_s + 3 * (self->checkpoint_s + self->callback_s) >= last;
 }
 
 /* The intervals double up to `checkpoint_every`, so that a job that is killed early keeps about
- * half of its work. With a walltime the first comes at once, which tells how long the last will
- * take. So it does on several devices, of which any may be lost. */
+ * half of its work. With a walltime the first checkpoint comes at once, which shows how long the
+ * last will take. It also comes at once on several devices, since any of them may be lost. */
 static double checkpoint_interval(const loop *self)
 {
     const mb_run *run = self->run;
-    const double cost = self->checkpoint_s + self->watching_s;
+    const double cost = self->checkpoint_s + self->callback_s;
     if (self->checkpoint_s == 0 &&
         (mb_real(run->settings, "walltime") > 0 || mb_all_devices_count(self->all_devices) > 1))
         return 0;
@@ -307,15 +311,15 @@ static bool checkpoint_due(const loop *self)
     return self->control->folder && elapsed(self) - self->checkpointed >= checkpoint_interval(self);
 }
 
-static bool goes_on(loop *self)
+static bool keeps_running(loop *self)
 {
     const mb_run_control *control = self->control;
     const double began = elapsed(self);
-    bool goes = !self->run->finished && !mb_all_devices_stop(self->all_devices) &&
-                (!control->most_steps || self->run->steps < control->most_steps) &&
-                (!control->go_on || control->go_on(self->run, control->data));
-    self->watching_s = fmax(self->watching_s, elapsed(self) - began);
-    return goes;
+    bool running = !self->run->finished && !mb_all_devices_stop(self->all_devices) &&
+                   (!control->most_steps || self->run->steps < control->most_steps) &&
+                   (!control->go_on || control->go_on(self->run, control->data));
+    self->callback_s = fmax(self->callback_s, elapsed(self) - began);
+    return running;
 }
 
 bool mb_run_on_devices(mb_run *run, mb_all_devices *all_devices, const mb_run_control *control,
@@ -331,14 +335,14 @@ bool mb_run_on_devices(mb_run *run, mb_all_devices *all_devices, const mb_run_co
                  .began = run->wall_s,
                  .checkpointed = run->wall_s};
     if (run->segment.steps == 0)
-        plan(run);
-    while (goes_on(&self)) {
+        plan_segment(run);
+    while (keeps_running(&self)) {
         if (!launch(&self, error))
             return false;
         if (run->finished || out_of_time(&self))
             break;
         if ((checkpoint_due(&self) && !checkpoint(&self, error)) ||
-            (mb_all_devices_need_rebalance(all_devices) && !deal_again(&self, error)))
+            (mb_all_devices_need_rebalance(all_devices) && !rebalance(&self, error)))
             return false;
     }
     return checkpoint(&self, error);

@@ -1,4 +1,5 @@
-/* The simulation loop. */
+/* The simulation loop. It asks a method for segments, cuts them into launches, and writes
+ * checkpoints. */
 #ifndef MB_SIMULATE_RUN_H
 #define MB_SIMULATE_RUN_H
 
@@ -9,16 +10,16 @@ typedef struct {
     const mb_simulation *simulation;
     json_t *problem, *settings;
     void *method;
-    mb_checkpoint kept;
+    mb_checkpoint kept; /* the state, and all else that a checkpoint holds */
 
     /* These carry over through checkpoints. */
     bool finished;
     mb_segment segment;  /* with the steps that remain */
     uint64_t steps;      /* in all */
     uint64_t counted;    /* since the tallies were cleared */
-    double kernel_s;     /* mb_timing's seconds: after each order, the slowest device's */
-    double host_clock_s; /* the part of them that is by the host's clock, for want of events */
-    double reduction_s;  /* the rest of the orders' time: waking, transfers, messages and sums */
+    double kernel_s;     /* mb_timing's seconds: for each request, the slowest device's */
+    double host_clock_s; /* the part of them that the host timed, for lack of credible events */
+    double reduction_s;  /* the rest of the requests' time: waking, transfers, messages and sums */
     double wall_s;       /* both, and the host's own work. None counts a suspension */
 
     bool restored;    /* from a checkpoint */
@@ -34,17 +35,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_run, mb_run_free)
 /* The units of work done so far. */
 double mb_run_updates(const mb_run *run);
 
-/* Whether the run has outgrown a checkpoint with this identity, so that the setting `key`, such as
- * "problem.temperatures", may differ from it. */
+/* Whether the run raises the first of the method's `shaping_settings` above its value in a
+ * checkpoint with this identity, and `key`, such as "problem.temperatures", is one of those
+ * settings. That setting may then differ from the checkpoint's. */
 bool mb_run_outgrows(const mb_run *run, const json_t *identity, const char *key);
 
-/* Take up the folder's checkpoint, as mb_checkpoint_restore does, and set `restored` if there is
+/* Restore the folder's checkpoint, as mb_checkpoint_restore does, and set `restored` if there is
  * one. */
 bool mb_run_restore(mb_run *run, const char *folder, mb_error *error);
 
 typedef struct {
     const char *folder; /* for checkpoints; NULL for none */
-    double started;     /* the mb_now from which `walltime` counts */
+    double started;     /* the mb_now time from which `walltime` counts */
     /* Called before every launch, or every few on several devices. Returning false stops the run.
      * May be NULL. When `rows_kept` has grown, it may write those rows: checkpoints are spaced so
      * that they and this take little of the time. */
@@ -53,13 +55,14 @@ typedef struct {
     uint64_t most_steps; /* unless 0, the run stops when it has made exactly so many */
 } mb_run_control;
 
-/* Run until the simulation is finished, `go_on` declines or the walltime is nearly over, and then
- * write a checkpoint. The instance may be any variant of the run's problem, on any device. */
+/* Run until the simulation is finished, `should_continue` returns false or the walltime is nearly
+ * over, and then write a checkpoint. The instance may be any variant of the run's problem, on any
+ * device. */
 bool mb_run_continue(mb_run *run, mb_instance *instance, const mb_run_control *control,
                      mb_error *error);
 
-/* The same on a crew that has been dealt the run's state. It deals again where that pays, and
- * stops also when mb_all_devices_stop says so. */
+/* The same on devices to which the run's state has been distributed. It rebalances them where that
+ * saves time, and also stops when mb_all_devices_stop_signal is not 0. */
 bool mb_run_on_devices(mb_run *run, mb_all_devices *all_devices, const mb_run_control *control,
                        mb_error *error);
 

@@ -1,6 +1,6 @@
-/* What a method of simulation gives the engine.
+/* The contract between the engine and a Monte Carlo method.
  *
- * A simulation is a series of *stretches*: steps during which the host does nothing. Between two,
+ * A simulation is a series of *segments*: steps during which the host does nothing. Between two,
  * the method reads and changes the state. All that it remembers lies in its checkpoint, and none of
  * its choices depends on a clock, so a run may be cut anywhere and still gives the same bits. */
 #ifndef MB_SIMULATE_SIMULATION_H
@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
     const mb_workload *workload;
     const mb_setting *settings;
-    /* Those that a resumed run may change, as `resume` takes them up or only `analyse` reads them.
-     * One of the problem's is named as "problem.beta". Ends with NULL, and may be NULL. */
+    /* The settings that a resumed run may change, as `resume` applies them or only `analyse` reads
+     * them. One of the problem's is named as "problem.beta". Ends with NULL, and may be NULL. */
     const char *const *changeable_settings;
 
     /* The problem that the method runs, with a fixed number of walkers, from the user's. An error
@@ -43,35 +43,36 @@ typedef struct {
     void *(*create)(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
                     mb_error *error);
 
-    /* Before the first stretch, take the start from the text of the file that the setting
+    /* Before the first segment, take the start from the text of the file that the setting
      * `start_setting` names, if it names one. An error starts with a line number and a colon. */
     const char *start_setting; /* NULL if the method reads no file */
     bool (*start_from)(void *method, const char *text, mb_error *error);
 
-    /* After `kept` has been read from a file: take up the settings that differ from its `recorded`
-     * ones, and migrate an earlier format. `under_way` is what remains of the last stretch, and may
+    /* After `kept` has been read from a file: apply the settings that differ from its `recorded`
+     * ones, and migrate an earlier format. `under_way` is what remains of the last segment, and may
      * be changed. If it has no steps, `next` is called, also for a run that had finished. An error
      * starts with the key at fault. May be NULL. */
     bool (*resume)(void *method, const mb_checkpoint *kept, mb_segment *under_way, mb_error *error);
 
-    /* Settings that shape the state, with their sections. The first is a count, such
-     * as of a ladder's temperatures. If a resumed run raises that, they may all change: it then
-     * begins anew, and `inherit` takes what is to be kept from the method that has resumed the
-     * checkpoint with the recorded ones. Both may be NULL. */
+    /* The settings that shape the state, named with their sections. The first is a count, such as
+     * the number of temperatures of a ladder. If a resumed run raises it, they may all change. The
+     * run then begins anew, and `inherit` copies what is to be kept from `earlier`, which has
+     * resumed the checkpoint with the recorded settings. Both may be NULL. */
     const char *const *shaping_settings;
     void (*inherit)(void *method, const void *earlier);
 
-    /* Take in the stretch that has ended, if any, and plan the next. */
+    /* Process the results of the segment that has ended, if any, and plan the next. */
     mb_segment (*next)(void *method);
 
-    /* What is going on, in a few words, when `left` steps of the stretch remain. Release with
+    /* What is going on, in a few words, when `left` steps of the segment remain. Release with
      * g_free. `fraction` receives how much of that is done, or NaN. */
     char *(*describe)(const void *method, uint64_t left, double *fraction);
 
     /* A count that grows whenever a row of `thermo` becomes final. May be NULL. */
     size_t (*rows_done)(const void *method);
 
-    /* After the last stretch. With `rows_done` also before, when it gives the final rows alone. */
+    /* Compute the results, after the last segment. If there is a `rows_done` it is also called
+     * earlier, and then gives only the rows that are final. */
     void (*analyse)(const void *method, mb_findings *findings);
 
     void (*destroy)(void *method);

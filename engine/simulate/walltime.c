@@ -14,12 +14,13 @@ double mb_walltime_last_launch(const json_t *settings, double started)
     return end ? end - 0.5 - fmin(0.02 * (end - started), 30) : 0;
 }
 
-/* What was cut short cannot tell how long it would have taken, so the advice is generous. */
+/* It is unknown how long the interrupted work would have taken, so the advice is generous. */
 bool mb_walltime_too_short(const json_t *settings, const char *doing, mb_error *error)
 {
     const double walltime = mb_real(settings, "walltime");
-    return mb_fail(error,
-                   "stopped by the walltime while %s, for which %g s are too few here. To go on, "
-                   "repeat this with --resume and simulation.walltime=%.0fs or more",
-                   doing, walltime, fmax(4 * walltime, 30));
+    return mb_fail(
+        error,
+        "stopped by the walltime while %s, for which %g s are too few here. To continue, "
+        "repeat this with --resume and simulation.walltime=%.0fs or more",
+        doing, walltime, fmax(4 * walltime, 30));
 }

@@ -1,4 +1,4 @@
-/* What became of a candidate. */
+/* The outcome of building, verifying and timing a candidate variant. */
 #ifndef MB_VERIFY_STATUS_H
 #define MB_VERIFY_STATUS_H
 
@@ -22,7 +22,7 @@ static inline const char *mb_status_name(mb_status status)
     return names[status];
 }
 
-/* Whether an answer or a candidate record has this status. */
+/* Whether a worker's answer or a candidate record has this status. */
 static inline bool mb_has_status(const json_t *answer, mb_status status)
 {
     return mb_is(answer, "status", mb_status_name(status));

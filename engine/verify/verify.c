@@ -18,7 +18,7 @@ enum {
     MOST_SWEEPS = 11,
     SWEEPS_WORK = 1 << 22,    /* what the reference is given, if the fewest sweeps allow */
     MAX_WHOLE_WORK = 1 << 23, /* in a step of all walkers, for the reference to advance them all */
-    HUGE_WORK = 1 << 24,      /* per step of one walker, from which memory is spared */
+    HUGE_WORK = 1 << 24,      /* per step of one walker, from which only a digest is kept */
     LARGE_ODD_WALKERS = 2,
     LARGE_PATCHES = 3,
 };
@@ -33,18 +33,18 @@ typedef struct {
     /* Huge walkers are held only once, in `got`. Then `typical` has no fields, and this stands in
      * for `expected`. */
     char *digest;
-} trial_run;
+} test_case;
 
 struct mb_verifier {
     const mb_workload *workload;
-    trial_run *full;
-    GPtrArray *others; /* trial_run: the same problem at other sizes */
-    bool exact;        /* the variant checked last gave the reference's very bits */
+    test_case *full;
+    GPtrArray *others; /* test_case: the same problem at other sizes */
+    bool exact;        /* the variant checked last gave exactly the reference's bits */
     void (*announce)(const char *stage, void *context);
     void *context;
 };
 
-static void enter(const mb_verifier *verifier, const char *stage)
+static void announce_stage(const mb_verifier *verifier, const char *stage)
 {
     if (verifier->announce)
         verifier->announce(stage, verifier->context);
@@ -52,31 +52,31 @@ static void enter(const mb_verifier *verifier, const char *stage)
 
 static mb_state *make_typical(const mb_verifier *verifier, const json_t *problem, mb_error *error)
 {
-    enter(verifier, "reference");
+    announce_stage(verifier, "reference");
     mb_state *state = verifier->workload->typical(problem, error);
-    enter(verifier, "verify");
+    announce_stage(verifier, "verify");
     return state;
 }
 
 static void run_reference(const mb_verifier *verifier, const json_t *problem, mb_state *state,
                           uint64_t steps)
 {
-    enter(verifier, "reference");
+    announce_stage(verifier, "reference");
     verifier->workload->reference(problem, state, steps);
-    enter(verifier, "verify");
+    announce_stage(verifier, "verify");
 }
 
-static void free_run(void *pointer)
+static void free_case(void *pointer)
 {
-    trial_run *run = pointer;
-    if (!run)
+    test_case *test = pointer;
+    if (!test)
         return;
-    json_decref(run->problem);
-    mb_state_free(run->typical);
-    mb_state_free(run->got);
-    mb_state_free(run->expected);
-    g_free(run->digest);
-    g_free(run);
+    json_decref(test->problem);
+    mb_state_free(test->typical);
+    mb_state_free(test->got);
+    mb_state_free(test->expected);
+    g_free(test->digest);
+    g_free(test);
 }
 
 static char *digest_of(const mb_state *state)
@@ -88,39 +88,40 @@ static char *digest_of(const mb_state *state)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-/* So few walkers are never sampled, and a digest serves only where results are exact. */
+/* Whether to keep only a digest. So few walkers are never sampled, and a digest works only where
+ * results are exact. */
 static bool is_huge(const mb_workload *workload, const json_t *problem)
 {
     return !workload->agree && mb_workload_work(workload, problem) >= HUGE_WORK &&
            mb_int(problem, "walkers") <= 1 + LARGE_ODD_WALKERS;
 }
 
-static void keep_digest_only(const mb_verifier *verifier, trial_run *run)
+static void keep_digest_only(const mb_verifier *verifier, test_case *test)
 {
-    run->got = run->typical;
-    run->typical = mb_state_new(run->got->first, run->got->walkers);
-    run->typical->step = run->got->step;
-    run_reference(verifier, run->problem, run->got, run->steps);
-    run->digest = digest_of(run->got);
+    test->got = test->typical;
+    test->typical = mb_state_new(test->got->first, test->got->walkers);
+    test->typical->step = test->got->step;
+    run_reference(verifier, test->problem, test->got, test->steps);
+    test->digest = digest_of(test->got);
 }
 
-static trial_run *new_run(const mb_verifier *verifier, const json_t *problem, uint64_t steps,
-                          mb_error *error)
+static test_case *new_case(const mb_verifier *verifier, const json_t *problem, uint64_t steps,
+                           mb_error *error)
 {
-    trial_run *run = g_new0(trial_run, 1);
-    run->problem = json_deep_copy(problem);
-    run->steps = steps;
-    run->typical = make_typical(verifier, run->problem, error);
-    if (run->typical) {
-        mb_state_clear_tallies(run->typical);
+    test_case *test = g_new0(test_case, 1);
+    test->problem = json_deep_copy(problem);
+    test->steps = steps;
+    test->typical = make_typical(verifier, test->problem, error);
+    if (test->typical) {
+        mb_state_clear_tallies(test->typical);
         if (is_huge(verifier->workload, problem))
-            keep_digest_only(verifier, run);
+            keep_digest_only(verifier, test);
         else
-            run->got = mb_state_slice(run->typical, 0, run->typical->walkers, error);
+            test->got = mb_state_slice(test->typical, 0, test->typical->walkers, error);
     }
-    if (!run->got)
-        g_clear_pointer(&run, free_run);
-    return run;
+    if (!test->got)
+        g_clear_pointer(&test, free_case);
+    return test;
 }
 
 static uint64_t steps_to_check(const mb_workload *workload, const json_t *problem)
@@ -144,8 +145,8 @@ mb_verifier *mb_verifier_announced(const mb_workload *workload, const json_t *pr
 {
     g_autoptr(mb_verifier) verifier = g_new(mb_verifier, 1);
     *verifier = (mb_verifier){workload, .announce = announce, .context = context};
-    verifier->others = g_ptr_array_new_with_free_func(free_run);
-    verifier->full = new_run(verifier, problem, steps_to_check(workload, problem), error);
+    verifier->others = g_ptr_array_new_with_free_func(free_case);
+    verifier->full = new_case(verifier, problem, steps_to_check(workload, problem), error);
     return verifier->full ? g_steal_pointer(&verifier) : NULL;
 }
 
@@ -153,7 +154,7 @@ void mb_verifier_free(mb_verifier *verifier)
 {
     if (!verifier)
         return;
-    free_run(verifier->full);
+    free_case(verifier->full);
     g_ptr_array_unref(verifier->others);
     g_free(verifier);
 }
@@ -165,38 +166,38 @@ static mb_status wrong(mb_error *reason, const char *cause)
 }
 
 /* So that what one variant left behind cannot pass for the next one's result. */
-static void forget_results(mb_state *state)
+static void clear_results(mb_state *state)
 {
     for (size_t i = 0; i < state->field_count; i++)
         if (state->fields[i].role != MB_SHARED)
             memset(state->fields[i].data, 0, state->fields[i].count * state->fields[i].size);
 }
 
-static bool load_typical(const mb_verifier *verifier, trial_run *run, mb_instance *instance,
+static bool load_typical(const mb_verifier *verifier, test_case *test, mb_instance *instance,
                          mb_error *reason)
 {
-    if (!run->digest)
-        return mb_instance_load(instance, run->typical, MB_EVERYTHING, reason);
-    mb_state_free(run->got);
-    run->got = make_typical(verifier, run->problem, reason);
-    return run->got && mb_instance_load(instance, run->got, MB_EVERYTHING, reason);
+    if (!test->digest)
+        return mb_instance_load(instance, test->typical, MB_EVERYTHING, reason);
+    mb_state_free(test->got);
+    test->got = make_typical(verifier, test->problem, reason);
+    return test->got && mb_instance_load(instance, test->got, MB_EVERYTHING, reason);
 }
 
 /* Take the typical state through uneven launches into `got`, and audit it. */
-static mb_status advance(const mb_verifier *verifier, trial_run *run, mb_instance *instance,
+static mb_status advance(const mb_verifier *verifier, test_case *test, mb_instance *instance,
                          mb_error *reason)
 {
     const uint64_t first = 1;
-    const uint64_t second = MIN(6, run->steps - first);
-    if (!load_typical(verifier, run, instance, reason))
+    const uint64_t second = MIN(6, test->steps - first);
+    if (!load_typical(verifier, test, instance, reason))
         return MB_STATUS_FAILED;
-    forget_results(run->got);
+    clear_results(test->got);
     if (!mb_instance_advance(instance, first, NULL, reason) ||
         !mb_instance_advance(instance, second, NULL, reason) ||
-        !mb_instance_advance(instance, run->steps - first - second, NULL, reason) ||
-        !mb_instance_save(instance, run->got, MB_LATTICE | MB_SUMMARY | MB_TALLY, reason))
+        !mb_instance_advance(instance, test->steps - first - second, NULL, reason) ||
+        !mb_instance_save(instance, test->got, MB_LATTICE | MB_SUMMARY | MB_TALLY, reason))
         return MB_STATUS_FAILED;
-    return verifier->workload->audit(run->problem, run->got, run->steps, reason)
+    return verifier->workload->audit(test->problem, test->got, test->steps, reason)
                ? MB_STATUS_OK
                : wrong(reason, "wrong totals");
 }
@@ -210,22 +211,22 @@ static mb_status compare(mb_verifier *verifier, const json_t *problem, const mb_
                : wrong(reason, "differs from the reference");
 }
 
-static mb_status compare_whole(mb_verifier *verifier, trial_run *run, mb_error *reason)
+static mb_status compare_whole(mb_verifier *verifier, test_case *test, mb_error *reason)
 {
-    if (run->digest) {
-        g_autofree char *digest = digest_of(run->got);
-        if (g_str_equal(digest, run->digest))
+    if (test->digest) {
+        g_autofree char *digest = digest_of(test->got);
+        if (g_str_equal(digest, test->digest))
             return MB_STATUS_OK;
         mb_fail(reason, "the checksums of the states differ. A smaller problem would show where");
         return wrong(reason, "differs from the reference");
     }
-    if (!run->expected) {
-        run->expected = mb_state_slice(run->typical, 0, run->typical->walkers, reason);
-        if (!run->expected)
+    if (!test->expected) {
+        test->expected = mb_state_slice(test->typical, 0, test->typical->walkers, reason);
+        if (!test->expected)
             return MB_STATUS_FAILED;
-        run_reference(verifier, run->problem, run->expected, run->steps);
+        run_reference(verifier, test->problem, test->expected, test->steps);
     }
-    return compare(verifier, run->problem, run->expected, run->got,
+    return compare(verifier, test->problem, test->expected, test->got,
                    MB_LATTICE | MB_SUMMARY | MB_TALLY, reason);
 }
 
@@ -233,15 +234,15 @@ static mb_status compare_whole(mb_verifier *verifier, trial_run *run, mb_error *
 static mb_status compare_patch(mb_verifier *verifier, uint64_t centre, uint64_t count,
                                uint64_t steps, unsigned roles, mb_error *reason)
 {
-    const trial_run *run = verifier->full;
-    count = MIN(count, run->typical->walkers);
-    uint64_t offset = MIN(centre - MIN(centre, count / 2), run->typical->walkers - count);
-    g_autoptr(mb_state) expected = mb_state_slice(run->typical, offset, count, reason);
-    g_autoptr(mb_state) got = mb_state_slice(run->got, offset, count, reason);
+    const test_case *test = verifier->full;
+    count = MIN(count, test->typical->walkers);
+    uint64_t offset = MIN(centre - MIN(centre, count / 2), test->typical->walkers - count);
+    g_autoptr(mb_state) expected = mb_state_slice(test->typical, offset, count, reason);
+    g_autoptr(mb_state) got = mb_state_slice(test->got, offset, count, reason);
     if (!expected || !got)
         return MB_STATUS_FAILED;
-    run_reference(verifier, run->problem, expected, steps);
-    return compare(verifier, run->problem, expected, got, roles, reason);
+    run_reference(verifier, test->problem, expected, steps);
+    return compare(verifier, test->problem, expected, got, roles, reason);
 }
 
 static mb_status compare_samples(mb_verifier *verifier, uint64_t width, mb_error *reason)
@@ -279,18 +280,18 @@ static bool needs_sampling(const mb_verifier *verifier, uint64_t width)
            (!workload->work || walkers * workload->work(verifier->full->problem) > MAX_WHOLE_WORK);
 }
 
-static trial_run *other_run(mb_verifier *verifier, const json_t *problem, uint64_t steps,
-                            mb_error *error)
+static test_case *other_case(mb_verifier *verifier, const json_t *problem, uint64_t steps,
+                             mb_error *error)
 {
     for (guint i = 0; i < verifier->others->len; i++) {
-        trial_run *run = verifier->others->pdata[i];
-        if (json_equal(run->problem, problem))
-            return run;
+        test_case *test = verifier->others->pdata[i];
+        if (json_equal(test->problem, problem))
+            return test;
     }
-    trial_run *run = new_run(verifier, problem, steps, error);
-    if (run)
-        g_ptr_array_add(verifier->others, run);
-    return run;
+    test_case *test = new_case(verifier, problem, steps, error);
+    if (test)
+        g_ptr_array_add(verifier->others, test);
+    return test;
 }
 
 /* Tallies can only be compared where the reference advances every walker. So run the same program
@@ -299,7 +300,7 @@ static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_prog
                                  const json_t *knobs, const mb_plan *plan, mb_error *reason)
 {
     const mb_workload *workload = verifier->workload;
-    const trial_run *full = verifier->full;
+    const test_case *full = verifier->full;
     json_auto_t *small = mb_json_with(
         full->problem, "walkers", json_integer((json_int_t)awkward_count(workload, plan->width)));
     mb_plan small_plan;
@@ -308,13 +309,13 @@ static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_prog
         mb_workload_plan(workload, small, knobs, mb_queue_device(queue), &small_plan, NULL) &&
         strcmp(small_plan.options, plan->options) == 0;
     uint64_t few_steps = CLAMP((uint64_t)STEPS * MAX_WHOLE / full->typical->walkers, 9, STEPS);
-    trial_run *run = serves
-                         ? other_run(verifier, small, full->steps, reason)
-                         : other_run(verifier, full->problem, MIN(few_steps, full->steps), reason);
+    test_case *test =
+        serves ? other_case(verifier, small, full->steps, reason)
+               : other_case(verifier, full->problem, MIN(few_steps, full->steps), reason);
     g_autoptr(mb_instance) instance =
-        run ? mb_instance_new(queue, program, workload, run->problem, knobs, reason) : NULL;
-    mb_status status = instance ? advance(verifier, run, instance, reason) : MB_STATUS_FAILED;
-    return status == MB_STATUS_OK ? compare_whole(verifier, run, reason) : status;
+        test ? mb_instance_new(queue, program, workload, test->problem, knobs, reason) : NULL;
+    mb_status status = instance ? advance(verifier, test, instance, reason) : MB_STATUS_FAILED;
+    return status == MB_STATUS_OK ? compare_whole(verifier, test, reason) : status;
 }
 
 /* A built kernel may need so many registers that its groups must be smaller than the device's. */
@@ -334,7 +335,7 @@ mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *
                             const json_t *knobs, mb_instance **instance, mb_error *reason)
 {
     const mb_workload *workload = verifier->workload;
-    trial_run *full = verifier->full;
+    test_case *full = verifier->full;
     mb_plan plan;
     *instance = NULL;
     verifier->exact = true;
@@ -362,10 +363,10 @@ mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *
 mb_instance *mb_verified_instance(const mb_verifier *verifier, mb_queue *queue, mb_program *program,
                                   const json_t *knobs, mb_error *error)
 {
-    const trial_run *run = verifier->full;
+    const test_case *test = verifier->full;
     g_autoptr(mb_instance) instance =
-        mb_instance_new(queue, program, verifier->workload, run->problem, knobs, error);
-    const mb_state *state = run->digest ? run->got : run->typical;
+        mb_instance_new(queue, program, verifier->workload, test->problem, knobs, error);
+    const mb_state *state = test->digest ? test->got : test->typical;
     return instance && mb_instance_load(instance, state, MB_EVERYTHING, error)
                ? g_steal_pointer(&instance)
                : NULL;
@@ -398,12 +399,12 @@ mb_status mb_verify(mb_verifier *verifier, mb_queue *queue, const json_t *knobs,
 mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64_t steps,
                             mb_error *reason)
 {
-    trial_run *run = verifier->full;
+    test_case *test = verifier->full;
     mb_error audit = {0};
-    mb_state_clear_tallies(run->got);
-    if (!mb_instance_save(instance, run->got, MB_TALLY, reason))
+    mb_state_clear_tallies(test->got);
+    if (!mb_instance_save(instance, test->got, MB_TALLY, reason))
         return MB_STATUS_FAILED;
-    if (verifier->workload->audit(run->problem, run->got, steps, &audit))
+    if (verifier->workload->audit(test->problem, test->got, steps, &audit))
         return MB_STATUS_OK;
     mb_fail(reason,
             "wrong totals in a launch of %" PRIu64 " steps: %s. Shorter launches were right, so "
@@ -414,12 +415,12 @@ mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64
 
 mb_status mb_verify_replay(mb_verifier *verifier, mb_instance *instance, mb_error *reason)
 {
-    trial_run *run = verifier->full;
-    if (!mb_instance_save(instance, run->got, MB_SUMMARY, reason))
+    test_case *test = verifier->full;
+    if (!mb_instance_save(instance, test->got, MB_SUMMARY, reason))
         return MB_STATUS_FAILED;
-    uint64_t steps = run->got->step - run->typical->step;
-    if (!verifier->exact || run->digest ||
-        steps > MAX_REPLAY_WORK / mb_workload_work(verifier->workload, run->problem))
+    uint64_t steps = test->got->step - test->typical->step;
+    if (!verifier->exact || test->digest ||
+        steps > MAX_REPLAY_WORK / mb_workload_work(verifier->workload, test->problem))
         return MB_STATUS_OK;
-    return compare_patch(verifier, run->typical->walkers, 2, steps, MB_SUMMARY, reason);
+    return compare_patch(verifier, test->typical->walkers, 2, steps, MB_SUMMARY, reason);
 }

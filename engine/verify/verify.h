@@ -1,6 +1,5 @@
-/* Holding a variant against the plain C reference, in this process. docs/verification-and-timing.md
- * has the checks.
- */
+/* Checks a variant against the plain C reference, in this process. docs/verification-and-timing.md
+ * describes the checks. */
 #ifndef MB_VERIFY_VERIFY_H
 #define MB_VERIFY_VERIFY_H
 
@@ -13,8 +12,8 @@ typedef struct mb_verifier mb_verifier;
 /* The problem's `walkers` must be a number. */
 mb_verifier *mb_verifier_new(const mb_workload *workload, const json_t *problem, mb_error *error);
 
-/* The same, but `announce` hears "reference" before the host works on its own, which takes long for
- * large walkers, and "verify" after. */
+/* The same, but `announce` is called with "reference" before the host computes on its own, which
+ * takes long for large walkers, and with "verify" afterwards. */
 mb_verifier *mb_verifier_announced(const mb_workload *workload, const json_t *problem,
                                    void (*announce)(const char *stage, void *context),
                                    void *context, mb_error *error);
@@ -41,9 +40,9 @@ uint64_t mb_verifier_bytes(const mb_verifier *verifier);
 mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64_t steps,
                             mb_error *reason);
 
-/* Replay the last walkers of such an instance through every step that it has made, which holds long
- * launches against the reference too. Passes at once where that would take long, or where the
- * workload's chains may part from the reference's. */
+/* Replay the last walkers of such an instance through every step that it has made, which checks
+ * long launches against the reference too. Passes at once where that would take long, or where the
+ * workload's chains may diverge from the reference's. */
 mb_status mb_verify_replay(mb_verifier *verifier, mb_instance *instance, mb_error *reason);
 
 #endif

@@ -1,5 +1,5 @@
-/* For a workload's `load`, `launch`, `save` and `audit`. A device's failure stays with the queue.
- */
+/* Helpers for a workload's `load`, `launch`, `save` and `audit`. A device's failure is recorded in
+ * the queue. */
 #ifndef MB_WORKLOAD_HOST_HELPERS_H
 #define MB_WORKLOAD_HOST_HELPERS_H
 
@@ -15,9 +15,9 @@
 void mb_send_field(mb_buffer *buffer, const mb_state *state, const char *name, unsigned roles);
 void mb_fetch_field(mb_buffer *buffer, mb_state *state, const char *name, unsigned roles);
 
-/* Some drivers end a long loop early and say nothing, so kernels count their trips. This is the
- * least of a buffer's `count` ulongs, which are then zeroed. */
-uint64_t mb_fewest_loop_counts(mb_buffer *trips, size_t count);
+/* Some drivers end a long loop early without an error, so kernels count their iterations. This
+ * returns the least of a buffer's `count` ulongs, and then zeroes them. */
+uint64_t mb_fewest_loop_counts(mb_buffer *loop_counts, size_t count);
 
 /* Whether the tally of this name, a single count, is as expected. */
 bool mb_audit_count(const mb_state *state, const char *name, uint64_t expected, mb_error *error);

@@ -9,7 +9,7 @@ struct mb_instance {
     json_t *problem, *knobs; /* kept alive for the workload */
     mb_plan plan;
     void *walkers;
-    mb_launch_length pace;
+    mb_launch_length launch_length;
 };
 
 mb_program *mb_instance_build(mb_queue *queue, const mb_workload *workload, const json_t *problem,
@@ -39,7 +39,7 @@ mb_instance *mb_instance_new(mb_queue *queue, mb_program *program, const mb_work
             mb_instance_build(queue, workload, problem, knobs, NULL, error);
     if (!program)
         return NULL;
-    instance->pace = mb_launch_length_start(instance->plan.max_steps);
+    instance->launch_length = mb_launch_length_start(instance->plan.max_steps);
     instance->walkers = workload->create(queue, program, instance->problem, instance->knobs,
                                          &instance->plan, error);
     return mb_queue_ok(queue, error) && instance->walkers ? g_steal_pointer(&instance) : NULL;
@@ -57,7 +57,8 @@ void mb_instance_free(mb_instance *instance)
     g_free(instance);
 }
 
-/* The finishes here keep any kernel that a transfer uses out of the next launch's time. */
+/* Load and save wait for the queue, so that a kernel which they use does not count towards the next
+ * launch's time. */
 bool mb_instance_load(mb_instance *instance, const mb_state *state, unsigned roles, mb_error *error)
 {
     bool ok = instance->workload->load(instance->walkers, state, roles, error);
@@ -80,7 +81,7 @@ bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing
     if (!mb_queue_finish(instance->queue, &measured, error) || !ok)
         return false;
     if (steps > 0)
-        mb_launch_length_learn(&instance->pace, steps, &measured);
+        mb_launch_length_learn(&instance->launch_length, steps, &measured);
     if (timing)
         *timing = measured;
     return true;
@@ -88,18 +89,18 @@ bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing
 
 uint64_t mb_instance_steps_per_launch(const mb_instance *instance)
 {
-    return instance->pace.steps;
+    return instance->launch_length.steps;
 }
 
 mb_launch_length mb_instance_launch_length(const mb_instance *instance)
 {
-    return instance->pace;
+    return instance->launch_length;
 }
 
 bool mb_instance_advance(mb_instance *instance, uint64_t steps, mb_timing *total, mb_error *error)
 {
     while (steps > 0) {
-        uint64_t now = MIN(steps, instance->pace.steps);
+        uint64_t now = MIN(steps, instance->launch_length.steps);
         mb_timing timing = {0};
         if (!mb_instance_launch(instance, now, &timing, error))
             return false;

@@ -31,15 +31,15 @@ bool mb_instance_save(mb_instance *instance, mb_state *state, unsigned roles, mb
 /* One launch of at most the plan's max_steps. Waits for it. `timing` may be NULL. */
 bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing, mb_error *error);
 
-/* The steps that take about 75 ms, as far as the launches so far tell. It starts at a few steps
- * and grows by a bounded factor per launch, so that no watchdog is provoked. */
+/* The steps that take about 75 ms, judging by the launches so far. It starts at a few steps and
+ * grows by a bounded factor per launch, so that no driver's watchdog is triggered. */
 uint64_t mb_instance_steps_per_launch(const mb_instance *instance);
 
-/* All that it has learnt about its pace. */
+/* All that it has measured about the length of its launches. */
 mb_launch_length mb_instance_launch_length(const mb_instance *instance);
 
-/* Any number of steps, in launches of at most the pace. Their times are added to `total`, which
- * may be NULL. How the steps are cut never changes the chain. */
+/* Any number of steps, in launches of at most mb_instance_steps_per_launch. Their times are added
+ * to `total`, which may be NULL. How the steps are cut never changes the chain. */
 bool mb_instance_advance(mb_instance *instance, uint64_t steps, mb_timing *total, mb_error *error);
 
 /* One step, which waits after each of the workload's phases and adds its time to `seconds`. Gaps

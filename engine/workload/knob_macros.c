@@ -52,7 +52,7 @@ int mb_find_truth(const json_t *values, bool truth)
     return -1;
 }
 
-/* Words count from 1. A true one trades numbers with the first. */
+/* Words are numbered from 1. A word that means true swaps numbers with the first. */
 int mb_word_number(const json_t *words, size_t index)
 {
     if (means(json_array_get(words, index), false))

@@ -9,19 +9,20 @@ mb_launch_length mb_launch_length_start(uint64_t limit)
     return (mb_launch_length){.steps = MIN(FEW_STEPS, limit), .limit = limit};
 }
 
-void mb_launch_length_learn(mb_launch_length *pace, uint64_t steps, const mb_timing *timing)
+void mb_launch_length_learn(mb_launch_length *length, uint64_t steps, const mb_timing *timing)
 {
-    bool maybe_compiling = !pace->launched && timing->host_clock;
-    pace->launched = true;
+    bool maybe_compiling = !length->launched && timing->host_clock;
+    length->launched = true;
     if (maybe_compiling && timing->seconds > LAUNCH_SECONDS)
         return;
-    if (steps <= FEW_STEPS && (pace->fixed_seconds == 0 || timing->seconds < pace->fixed_seconds))
-        pace->fixed_seconds = timing->seconds;
+    if (steps <= FEW_STEPS &&
+        (length->fixed_seconds == 0 || timing->seconds < length->fixed_seconds))
+        length->fixed_seconds = timing->seconds;
 
     /* Where loading large lattices alone takes long, launches must be longer to do any work. */
-    double target = CLAMP(2 * pace->fixed_seconds, LAUNCH_SECONDS, LONGEST_LAUNCH_SECONDS);
+    double target = CLAMP(2 * length->fixed_seconds, LAUNCH_SECONDS, LONGEST_LAUNCH_SECONDS);
     double fitting = (double)steps * MIN(target / MAX(timing->seconds, 1e-9), MAX_GROWTH);
-    uint64_t next = fitting >= (double)pace->limit ? pace->limit : MAX((uint64_t)fitting, 1);
+    uint64_t next = fitting >= (double)length->limit ? length->limit : MAX((uint64_t)fitting, 1);
     /* A short launch is mostly overhead, and no reason to slow down. */
-    pace->steps = timing->seconds < target ? MAX(pace->steps, next) : next;
+    length->steps = timing->seconds < target ? MAX(length->steps, next) : next;
 }

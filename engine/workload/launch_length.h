@@ -1,4 +1,4 @@
-/* How many steps to put in a launch: enough to hide its cost, too few to provoke a watchdog. */
+/* How many steps to put in a launch: enough to hide its cost, too few to trigger a watchdog. */
 #ifndef MB_WORKLOAD_LAUNCH_LENGTH_H
 #define MB_WORKLOAD_LAUNCH_LENGTH_H
 
@@ -14,6 +14,6 @@ typedef struct {
 mb_launch_length mb_launch_length_start(uint64_t limit);
 
 /* Take account of a launch of any length. */
-void mb_launch_length_learn(mb_launch_length *pace, uint64_t steps, const mb_timing *timing);
+void mb_launch_length_learn(mb_launch_length *length, uint64_t steps, const mb_timing *timing);
 
 #endif

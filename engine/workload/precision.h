@@ -1,4 +1,4 @@
-/* The `precision` setting of floating-point models; real.cl is the device's side. */
+/* The `precision` setting of floating-point models; kernels/common/real.cl is the device's side. */
 #ifndef MB_WORKLOAD_PRECISION_H
 #define MB_WORKLOAD_PRECISION_H
 

@@ -1,4 +1,5 @@
-/* One table of settings drives parsing, defaults, help and hints for misspelt keys. */
+/* The description of a config key. One table of these drives parsing, defaults, help, and hints for
+ * misspelt keys. */
 #ifndef MB_WORKLOAD_SETTING_H
 #define MB_WORKLOAD_SETTING_H
 

@@ -45,7 +45,7 @@ static uint64_t group_of(uint64_t walker, uint64_t group)
     return group ? walker / group : 0;
 }
 
-static size_t groups_met(const mb_state *state, uint64_t group)
+static size_t groups_spanned(const mb_state *state, uint64_t group)
 {
     return group_of(state->first + state->walkers - 1, group) - group_of(state->first, group) + 1;
 }
@@ -53,7 +53,7 @@ static size_t groups_met(const mb_state *state, uint64_t group)
 bool mb_state_add_groups(mb_state *state, const char *name, uint64_t group, size_t count,
                          mb_error *error)
 {
-    if (!mb_state_add(state, name, MB_TALLY, sizeof(uint64_t), groups_met(state, group) * count,
+    if (!mb_state_add(state, name, MB_TALLY, sizeof(uint64_t), groups_spanned(state, group) * count,
                       error))
         return false;
     state->fields[state->field_count - 1].group = group;
@@ -64,7 +64,7 @@ bool mb_state_add_groups(mb_state *state, const char *name, uint64_t group, size
 static size_t row_length(const mb_state *state, const mb_field *field)
 {
     return field->count /
-           (per_walker(field->role) ? state->walkers : groups_met(state, field->group));
+           (per_walker(field->role) ? state->walkers : groups_spanned(state, field->group));
 }
 
 const mb_field *mb_state_field(const mb_state *state, const char *name)

@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-/* Roles are bits, so that a transfer can name several. */
+/* The roles of a field. They are bits, so that a transfer can name several. */
 enum {
     MB_SHARED = 1,  /* input for all walkers: random stream, thresholds. `step` travels with it */
     MB_LATTICE = 2, /* per walker, large */
@@ -45,8 +45,8 @@ bool mb_state_add(mb_state *state, const char *name, unsigned role, size_t size,
                   mb_error *error);
 
 /* Add a tally with a row of `count` sums for each group of `group` consecutive walker numbers that
- * the state meets. With a `group` of 0 there is one row. No other tally may grow with the walkers.
- */
+ * overlaps the state's walkers. With a `group` of 0 there is one row. No other tally may grow with
+ * the walkers. */
 bool mb_state_add_groups(mb_state *state, const char *name, uint64_t group, size_t count,
                          mb_error *error);
 
@@ -56,8 +56,7 @@ const mb_field *mb_state_field(const mb_state *state, const char *name);
 /* A copy that holds `count` walkers from index `offset`, and all other fields whole. */
 mb_state *mb_state_slice(const mb_state *state, uint64_t offset, uint64_t count, mb_error *error);
 
-/* The same walkers in place: the view shares the state's memory, but has zeroed tallies of its own.
- */
+/* Like a slice, but the view shares the state's memory. Only its tallies, zeroed, are its own. */
 mb_state *mb_state_view(const mb_state *state, uint64_t offset, uint64_t count, mb_error *error);
 
 /* Move a view's tallies into the state's. */

@@ -4,7 +4,7 @@
 
 #include "engine/device/queue.h"
 
-/* The goals. */
+/* The goals: one independent sample, or ln g(E) within a target error. */
 #define MB_INDEPENDENT_SAMPLE "independent_sample"
 #define MB_LN_G_ERROR "ln_g_error"
 
@@ -13,7 +13,7 @@ typedef struct mb_workload mb_workload;
 typedef struct {
     const mb_workload *workload;
     mb_queue *queue;
-    const json_t *problem, *knobs; /* the winner, at the count at which it was timed */
+    const json_t *problem, *knobs; /* the winner, with the walkers with which it was timed */
     const json_t *simulation;      /* a value for each setting of the workload's simulation */
     double target;                 /* the error to reach, if the goal has one */
     double seconds;                /* for measuring; what is not needed goes to other problems */
@@ -30,7 +30,7 @@ typedef struct {
     const char *goal; /* NULL ends a list */
 
     /* Measure what one solution takes, on instances of its own. Fails, with the cause and a remedy,
-     * if the task's time cannot tell. */
+     * if the task's time is too short for that. */
     bool (*measure)(const mb_solution_task *task, mb_solution *solution, mb_error *error);
 } mb_solution_timer;
 

@@ -77,10 +77,9 @@ uint64_t mb_workload_work(const mb_workload *workload, const json_t *problem)
 
 const mb_solution_timer *mb_solution_timer_for(const mb_workload *workload, const char *goal)
 {
-    for (const mb_solution_timer *solution_timer = workload->solution_timers;
-         solution_timer && solution_timer->goal; solution_timer++)
-        if (strcmp(solution_timer->goal, goal) == 0)
-            return solution_timer;
+    for (const mb_solution_timer *timer = workload->solution_timers; timer && timer->goal; timer++)
+        if (strcmp(timer->goal, goal) == 0)
+            return timer;
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-/* What a model gives the engine.
+/* The contract between the engine and a model.
  *
  * A *problem* fixes the answer. It is a JSON object with a value for each of the workload's
  * settings; every workload has `walkers`, which is an integer by the time it gets here, except in
@@ -45,14 +45,15 @@ typedef struct {
 
 enum { MB_MAX_FLOORS = 2 };
 
-/* The price of settings that change the chain, such as its autocorrelation time. A run that sweeps
- * one of them measures it with each problem's winner, and shows it beside the speed. */
+/* What is traded for speed by settings that change the chain, such as its autocorrelation time. A
+ * run that sweeps one of them measures it with each problem's winner, and shows it beside the
+ * speed. */
 typedef struct {
     const char *name;     /* for tables, with its unit. NULL ends a list */
     const char *settings; /* separated by spaces */
 
-    /* Measure it in about `seconds`, on instances of its own. `uncertainty` is a standard error,
-     * or NaN. Fails, with the cause and a remedy, if that time cannot tell. */
+    /* Measure it in about `seconds`, on instances of its own. `uncertainty` is a standard error, or
+     * NaN. Fails, with the cause and a remedy, if that time is too short. */
     bool (*measure)(const mb_workload *workload, mb_queue *queue, const json_t *problem,
                     const json_t *knobs, double seconds, double *value, double *uncertainty,
                     mb_error *error);
@@ -71,7 +72,9 @@ struct mb_workload {
     /* The units of work in one step of one walker. NULL means 1. With it, walkers count as large:
      * `auto` starts from one, and they are verified over few steps, the fewer the larger. */
     uint64_t (*work)(const json_t *problem);
-    uint64_t verified_steps; /* at most, if rounding parts chains quickly: 3 or more. Else 0 */
+
+    /* If rounding makes chains diverge quickly, the most steps to verify: 3 or more. Else 0. */
+    uint64_t verified_steps;
 
     /* Whether the device has the features that a problem needs. If not, `tune` and `verify` skip
      * the problem and give the reason, which is worded as for `check`. May be NULL. */
@@ -135,12 +138,13 @@ char *mb_workload_source(const mb_workload *workload, mb_error *error);
 bool mb_workload_check(const mb_workload *workload, const json_t *problem, const mb_device *device,
                        mb_error *error);
 
-/* The workload's plan, held against the device's limits, with an option for each knob:
+/* The workload's plan, checked against the device's limits, with an option for each knob:
  * `work_group: 64` gives -DWORK_GROUP=64 and `weights: local` gives -DWEIGHTS=WEIGHTS_LOCAL. */
 bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const json_t *knobs,
                       const mb_device *device, mb_plan *plan, mb_error *reason);
 
-/* Its steps after the workload's own: both, and the one that holds a plan against the limits. */
+/* Parts of mb_workload_plan. mb_plan_fits checks a plan against the device's limits, and
+ * mb_plan_complete also adds the knobs' options. */
 bool mb_plan_complete(mb_plan *plan, const json_t *knobs, const mb_device *device,
                       mb_error *reason);
 bool mb_plan_fits(const mb_plan *plan, const mb_device *device, mb_error *reason);

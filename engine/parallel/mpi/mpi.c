@@ -1,5 +1,7 @@
-/* No call here blocks within MPI, whose waits spin and have no deadline. So the thread that listens
- * for silence can take turns with the other, and needs only MPI_THREAD_SERIALIZED. */
+/* The communicator over MPI, with heartbeats that detect a lost rank.
+ *
+ * No call here blocks within MPI, whose waits spin and have no deadline. So the heartbeat thread
+ * can take turns with the main one, and MPI_THREAD_SERIALIZED is enough. */
 #include "engine/parallel/mpi_communicator.h"
 
 #include "engine/base/clock.h"
@@ -10,22 +12,22 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { MESSAGE, PULSE }; /* tags */
-enum { PIECE_BYTES = 4 << 20, FIRST_PATIENCE = 60 };
+enum { MESSAGE, HEARTBEAT }; /* tags */
+enum { PIECE_BYTES = 4 << 20, FIRST_DEADLINE = 60 };
 
 static struct {
     mb_communicator communicator;
     mb_alarm *alarm;
     atomic_bool open;
-    GRecMutex turn; /* held during every call of MPI */
+    GRecMutex lock; /* held during every call of MPI */
 
     mb_ticker *ticker;
-    MPI_Request beat, echo; /* the pulse to the next rank, and that from the one before */
-    int last_beat, last_echo;
-    bool leaving, heard_last;
+    MPI_Request outgoing, incoming; /* the heartbeats to the next rank and from the one before */
+    int outgoing_final, incoming_final; /* their contents: 1 in a rank's final heartbeat */
+    bool leaving, received_final;
     int silent_ticks;
-    double patience;
-    atomic_bool parted; /* both last pulses have passed */
+    double deadline;
+    atomic_bool finished; /* the final heartbeats have been sent and received */
 } job;
 
 char *mb_mpi_name(void)
@@ -51,14 +53,14 @@ static void check(int status, int peer)
 static bool is_done(MPI_Request *request, int peer)
 {
     int done = 0;
-    g_rec_mutex_lock(&job.turn);
+    g_rec_mutex_lock(&job.lock);
     check(MPI_Test(request, &done, MPI_STATUS_IGNORE), peer);
-    g_rec_mutex_unlock(&job.turn);
+    g_rec_mutex_unlock(&job.lock);
     return done;
 }
 
-/* The longer it has taken, the less a little more matters. */
-static void rest(double began)
+/* Pause between polls. The longer the wait has been, the less a little more matters. */
+static void back_off(double began)
 {
     double waited = mb_now() - began;
     if (waited < 0.002)
@@ -72,13 +74,13 @@ static void transfer(int peer, const char *from, char *to, size_t size)
     for (size_t done = 0; done < size; done += PIECE_BYTES) {
         int count = (int)MIN(size - done, PIECE_BYTES);
         MPI_Request request = MPI_REQUEST_NULL;
-        g_rec_mutex_lock(&job.turn);
+        g_rec_mutex_lock(&job.lock);
         check(to ? MPI_Irecv(to + done, count, MPI_BYTE, peer, MESSAGE, MPI_COMM_WORLD, &request)
                  : MPI_Isend(from + done, count, MPI_BYTE, peer, MESSAGE, MPI_COMM_WORLD, &request),
               peer);
-        g_rec_mutex_unlock(&job.turn);
+        g_rec_mutex_unlock(&job.lock);
         for (double began = mb_now(); !is_done(&request, peer);)
-            rest(began);
+            back_off(began);
     }
 }
 
@@ -99,44 +101,46 @@ static int neighbour(int side)
     return (job.communicator.rank + job.communicator.size + side) % job.communicator.size;
 }
 
-static void expect_pulse(void)
+static void expect_heartbeat(void)
 {
-    check(MPI_Irecv(&job.last_echo, 1, MPI_INT, neighbour(-1), PULSE, MPI_COMM_WORLD, &job.echo),
+    check(MPI_Irecv(&job.incoming_final, 1, MPI_INT, neighbour(-1), HEARTBEAT, MPI_COMM_WORLD,
+                    &job.incoming),
           neighbour(-1));
 }
 
-/* Take the pulses that have come, and send one if the last has gone. */
-static void exchange_pulses(void)
+/* Receive the heartbeats that have arrived, and send one if the previous one has left. */
+static void exchange_heartbeats(void)
 {
-    g_rec_mutex_lock(&job.turn);
-    while (!job.heard_last && is_done(&job.echo, neighbour(-1))) {
+    g_rec_mutex_lock(&job.lock);
+    while (!job.received_final && is_done(&job.incoming, neighbour(-1))) {
         job.silent_ticks = 0;
-        job.heard_last = job.last_echo;
-        if (!job.heard_last)
-            expect_pulse();
+        job.received_final = job.incoming_final;
+        if (!job.received_final)
+            expect_heartbeat();
     }
-    bool gone = is_done(&job.beat, neighbour(1));
-    job.parted = gone && job.last_beat && job.heard_last;
-    if (gone && !job.last_beat) {
-        job.last_beat = job.leaving;
-        check(MPI_Isend(&job.last_beat, 1, MPI_INT, neighbour(1), PULSE, MPI_COMM_WORLD, &job.beat),
+    bool sent = is_done(&job.outgoing, neighbour(1));
+    job.finished = sent && job.outgoing_final && job.received_final;
+    if (sent && !job.outgoing_final) {
+        job.outgoing_final = job.leaving;
+        check(MPI_Isend(&job.outgoing_final, 1, MPI_INT, neighbour(1), HEARTBEAT, MPI_COMM_WORLD,
+                        &job.outgoing),
               neighbour(1));
     }
-    g_rec_mutex_unlock(&job.turn);
+    g_rec_mutex_unlock(&job.lock);
 }
 
 static void tick(G_GNUC_UNUSED void *context)
 {
-    g_rec_mutex_lock(&job.turn);
-    exchange_pulses();
-    if (++job.silent_ticks > mb_ticks(job.patience)) {
+    g_rec_mutex_lock(&job.lock);
+    exchange_heartbeats();
+    if (++job.silent_ticks > mb_ticks(job.deadline)) {
         g_autofree char *text =
             g_strdup_printf("rank %d has been silent for %g s. If it is only slow, raise "
                             "run_deadline",
-                            neighbour(-1), job.patience);
+                            neighbour(-1), job.deadline);
         job.alarm(text);
     }
-    g_rec_mutex_unlock(&job.turn);
+    g_rec_mutex_unlock(&job.lock);
 }
 
 mb_communicator *mb_mpi_open(mb_alarm *alarm, mb_error *error)
@@ -155,29 +159,29 @@ mb_communicator *mb_mpi_open(mb_alarm *alarm, mb_error *error)
     MPI_Comm_rank(MPI_COMM_WORLD, &job.communicator.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &job.communicator.size);
     job.alarm = alarm;
-    job.patience = FIRST_PATIENCE;
-    job.beat = MPI_REQUEST_NULL;
+    job.deadline = FIRST_DEADLINE;
+    job.outgoing = MPI_REQUEST_NULL;
     job.open = true;
-    expect_pulse();
+    expect_heartbeat();
     job.ticker = mb_ticker_start(tick, NULL);
     return &job.communicator;
 }
 
 void mb_mpi_set_deadline(double seconds)
 {
-    g_rec_mutex_lock(&job.turn);
-    job.patience = seconds;
+    g_rec_mutex_lock(&job.lock);
+    job.deadline = seconds;
     job.silent_ticks = 0;
-    g_rec_mutex_unlock(&job.turn);
+    g_rec_mutex_unlock(&job.lock);
 }
 
 void mb_mpi_close(void)
 {
-    g_rec_mutex_lock(&job.turn);
+    g_rec_mutex_lock(&job.lock);
     job.leaving = true;
-    g_rec_mutex_unlock(&job.turn);
-    for (double began = mb_now(); !job.parted; rest(began))
-        exchange_pulses();
+    g_rec_mutex_unlock(&job.lock);
+    for (double began = mb_now(); !job.finished; back_off(began))
+        exchange_heartbeats();
     mb_ticker_stop(job.ticker);
     job.open = false;
     MPI_Finalize();
@@ -187,6 +191,6 @@ void mb_mpi_abort(void)
 {
     if (!job.open)
         return;
-    g_rec_mutex_lock(&job.turn);
+    g_rec_mutex_lock(&job.lock);
     MPI_Abort(MPI_COMM_WORLD, MB_FAILED);
 }

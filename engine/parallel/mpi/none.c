@@ -1,4 +1,4 @@
-/* A build without MPI. */
+/* The functions of mpi_communicator.h for a build without MPI, which refuses to join a job. */
 #include "engine/parallel/mpi_communicator.h"
 
 char *mb_mpi_name(void)
