@@ -1,6 +1,6 @@
-/* Finding the energies that occur, and a state of each, by a walk that shuns where it has been: a
+/* Finding the energies that occur, and a state of each, by a walk that avoids where it has been: a
  * move into a bin with k more visits is made with probability 2⁻ᵏ. This is Wang and Landau's walk
- * with a fixed factor of 2, in integers, so that every process takes the same one. It also holds
+ * with a fixed factor of 2, in integers, so that every process takes the same one. It also checks
  * the user's functions against one another. */
 #include "library/model.h"
 #include "physics/random/random.h"
@@ -14,7 +14,7 @@ enum {
     MAX_SAMPLE_BYTES = 1 << 30,
     FEWEST_ENERGIES = 8, /* as the method needs */
     LEAST_STEPS = 1 << 20,
-    PATIENCE = 4, /* it goes on for so many times the steps that the last find took */
+    STEPS_FACTOR = 4, /* it continues for this many times the steps that the last find took */
     ROUNDS = 10,
 };
 
@@ -99,12 +99,12 @@ static bool take_step(walk *self, mb_error *error)
 }
 
 /* To be driven to the ends, the walk must visit the fullest bins about log₂ g times. */
-static bool goes_on(const walk *self)
+static bool must_continue(const walk *self)
 {
     const muca_shape *shape = &self->model->shape;
     return self->step < MAX(shape->survey_steps, LEAST_STEPS) ||
-           self->step < PATIENCE * self->last_find ||
-           (double)self->step < PATIENCE * shape->ln_states * (double)self->found;
+           self->step < STEPS_FACTOR * self->last_find ||
+           (double)self->step < STEPS_FACTOR * shape->ln_states * (double)self->found;
 }
 
 static bool explore(walk *self, mb_error *error)
@@ -117,9 +117,9 @@ static bool explore(walk *self, mb_error *error)
     if (self->first_energy > INT64_C(1) << 49 || self->first_energy < -(INT64_C(1) << 49))
         return mb_refuse(error, "`energy` is beyond the limit of 2^49. Shift or scale it");
     bool ok = visit(self, error);
-    while (ok && goes_on(self)) {
-        if (PATIENCE * model->shape.ln_states * (double)self->found > (double)MOST_STEPS ||
-            self->step >= MAX(MOST_STEPS, PATIENCE * model->shape.survey_steps))
+    while (ok && must_continue(self)) {
+        if (STEPS_FACTOR * model->shape.ln_states * (double)self->found > (double)MOST_STEPS ||
+            self->step >= MAX(MOST_STEPS, STEPS_FACTOR * model->shape.survey_steps))
             return mb_refuse(error, "the search for its energies would take more than the limit "
                                     "of 2^32 steps. Use a smaller problem");
         ok = take_step(self, error);

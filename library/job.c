@@ -74,11 +74,11 @@ static bool read_settings(muca_job *job, const char *const *settings, mb_error *
     return json_object_set_new(config->values, "knobs", only) == 0;
 }
 
-static bool settle_problem(muca_job *job, mb_error *error)
+static bool resolve_problem(muca_job *job, mb_error *error)
 {
     mb_config *config = job->config;
     json_auto_t *given = json_copy(json_object_get(config->values, "problem"));
-    json_t *problem = mb_user_model_settle(job->model, given, error)
+    json_t *problem = mb_user_model_resolve(job->model, given, error)
                           ? job->model->simulation.problem(
                                 given, json_object_get(config->values, "simulation"), error)
                           : NULL;
@@ -106,11 +106,11 @@ muca_job *muca_open(const muca_workload *workload, const char *const *settings, 
     muca_job *job = g_new0(muca_job, 1);
     job->texts = g_string_chunk_new(1024);
     job->model = mb_user_model_new(workload, &cause);
-    if (job->model && read_settings(job, settings, &cause) && settle_problem(job, &cause) &&
+    if (job->model && read_settings(job, settings, &cause) && resolve_problem(job, &cause) &&
         choose_device(job, &cause))
         return job;
     muca_close(job);
-    mb_device_runner_over(&cause, false, error);
+    mb_to_public_error(&cause, false, error);
     return NULL;
 }
 
@@ -132,16 +132,16 @@ void muca_listen(muca_job *job, muca_listener *listener, void *data)
     job->listener = listener;
     job->listener_data = data;
     if (job->hardware.chosen.notice)
-        mb_tell(job, job->hardware.chosen.notice, true);
+        mb_notify_listener(job, job->hardware.chosen.notice, true);
 }
 
-void mb_tell(muca_job *job, const char *text, bool is_warning)
+void mb_notify_listener(muca_job *job, const char *text, bool is_warning)
 {
     if (job->listener && !job->listener(text, is_warning, job->listener_data))
         job->stop = 1;
 }
 
-bool mb_device_runner_over(const mb_error *cause, bool stopped, muca_error *error)
+bool mb_to_public_error(const mb_error *cause, bool stopped, muca_error *error)
 {
     /* The engine's remedies name the program's options. */
     static const char *const rewordings[][2] = {

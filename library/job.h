@@ -1,4 +1,4 @@
-/* What the public functions share. */
+/* The library's `muca_job`, and the helpers that its public functions share. */
 #ifndef MB_LIBRARY_JOB_H
 #define MB_LIBRARY_JOB_H
 
@@ -30,10 +30,10 @@ static inline json_t *mb_problem_of(const muca_job *job)
 /* job.c */
 
 /* Tell the listener, and note if it wants to stop. */
-void mb_tell(muca_job *job, const char *text, bool is_warning);
+void mb_notify_listener(muca_job *job, const char *text, bool is_warning);
 
-/* Put a failure in the caller's terms. False. */
-bool mb_device_runner_over(const mb_error *cause, bool stopped, muca_error *error);
+/* Turn an internal error into the caller's `muca_error`. Returns false. */
+bool mb_to_public_error(const mb_error *cause, bool stopped, muca_error *error);
 
 /* worker.c */
 

@@ -1,4 +1,4 @@
-/* A model's knobs and parameters must reach its kernel. */
+/* Checks that a model's knobs and parameters reach its kernel. */
 #include "engine/custom_kernel/macro_check.h"
 #include "engine/workload/knob_macros.h"
 #include "library/model.h"

@@ -1,4 +1,4 @@
-/* From a user's definition to a model that the engine can run. */
+/* Turns a user's definition into a model that the engine can run. */
 #include "library/model.h"
 
 #include "bench/config/variants.h"
@@ -20,11 +20,11 @@ static const mb_setting shared_settings[] = {
 };
 
 /* A workload's functions are given only the problem, so they look their model up. */
-static GSList *settled;
+static GSList *resolved_models;
 
 const mb_user_model *mb_user_model_of(const json_t *problem)
 {
-    const GSList *link = settled;
+    const GSList *link = resolved_models;
     while (!mb_is(problem, "model", ((const mb_user_model *)link->data)->fingerprint))
         link = link->next;
     return link->data;
@@ -153,7 +153,7 @@ void mb_user_model_free(mb_user_model *model)
 {
     if (!model)
         return;
-    settled = g_slist_remove(settled, model);
+    resolved_models = g_slist_remove(resolved_models, model);
     for (size_t i = 0; i < model->parameter_count; i++)
         g_free((char *)mb_user_model_settings(model)[i].fallback);
     g_free(model->settings);
@@ -223,7 +223,7 @@ static char *fingerprint_of(const mb_user_model *model)
     return g_strndup(g_checksum_get_string(sum), 16);
 }
 
-bool mb_user_model_settle(mb_user_model *model, json_t *problem, mb_error *error)
+bool mb_user_model_resolve(mb_user_model *model, json_t *problem, mb_error *error)
 {
     for (size_t i = 0; i < model->parameter_count; i++)
         model->values[i] = (int32_t)mb_int(problem, mb_user_model_settings(model)[i].name);
@@ -231,6 +231,6 @@ bool mb_user_model_settle(mb_user_model *model, json_t *problem, mb_error *error
         return mb_error_prefix(error, "%s: ", model->given->name);
     model->fingerprint = fingerprint_of(model);
     json_object_set_new(problem, "model", json_string(model->fingerprint));
-    settled = g_slist_prepend(settled, model);
+    resolved_models = g_slist_prepend(resolved_models, model);
     return true;
 }

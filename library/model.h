@@ -43,9 +43,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_user_model, mb_user_model_free)
 const mb_setting *mb_user_model_settings(const mb_user_model *model);
 
 /* Take the parameters from a problem, make the survey, and add `model` to the problem. */
-bool mb_user_model_settle(mb_user_model *model, json_t *problem, mb_error *error);
+bool mb_user_model_resolve(mb_user_model *model, json_t *problem, mb_error *error);
 
-/* The settled model that a problem names. */
+/* The resolved model that a problem names. */
 const mb_user_model *mb_user_model_of(const json_t *problem);
 
 /* energy_survey.c */

@@ -85,7 +85,8 @@ typedef struct {
 
 /* Call this first in main, and return from main at once if it gives true. The tuner then tries the
  * variants of these workloads in copies of your program, where a crash or a hang costs one variant.
- * Without it they run in your process. `workloads` ends with NULL, and is borrowed for good. */
+ * Without it they run in your process. `workloads` ends with NULL, and must stay valid until the
+ * process ends. */
 bool muca_serve(int argc, char **argv, const muca_workload *const *workloads);
 
 /* One problem of a workload, on one device. */
@@ -96,7 +97,7 @@ typedef struct muca_job muca_job;
 muca_job *muca_open(const muca_workload *workload, const char *const *settings, muca_error *error);
 void muca_close(muca_job *job);
 
-/* Hears of progress between launches, and of warnings. Returning false stops the call under way. */
+/* Gets progress between launches, and warnings. Returning false stops the call under way. */
 typedef bool muca_listener(const char *text, bool is_warning, void *data);
 void muca_listen(muca_job *job, muca_listener *listener, void *data);
 
@@ -108,7 +109,7 @@ typedef struct {
     double ns, ci_low, ci_high;   /* per update, with the 95% interval; NaN if it was not timed */
 } muca_variant;
 
-/* Find the fastest right variant, and store it. Unless `folder` is NULL, it gets the journal. */
+/* Find the fastest correct variant, and store it. Unless `folder` is NULL, it gets the journal. */
 const muca_variant *muca_tune(muca_job *job, const char *folder, muca_error *error);
 
 /* The stored winner for this device and problem, or else for the nearest problem, verified for this
@@ -119,7 +120,7 @@ const muca_variant *muca_best(muca_job *job, muca_error *error);
 const char *muca_knob(const muca_job *job, const char *name);
 
 /* Find the weights, produce and analyse, with muca_best's variant. The folder gets checkpoints,
- * dos.csv and the other results; a run that it holds is taken up. The listener and
+ * dos.csv and the other results; a run that it holds is resumed. The listener and
  * "simulation.walltime" end the call with MUCA_STOPPED, after a checkpoint. A walltime that is too
  * short for tuning takes a verified starting variant. */
 bool muca_simulate(muca_job *job, const char *folder, muca_error *error);

@@ -10,23 +10,23 @@
 
 enum { START_FILE_LIMIT = 1 << 30 };
 
-static bool go_on(const mb_run *run, void *data)
+static bool keep_running(const mb_run *run, void *data)
 {
     muca_job *job = data;
     double fraction = NAN;
     g_autofree char *what = run->simulation->describe(run->method, run->segment.steps, &fraction);
     g_autofree char *text =
         isfinite(fraction) ? g_strdup_printf("%s, %.0f%%", what, 100 * fraction) : g_strdup(what);
-    mb_tell(job, text, false);
+    mb_notify_listener(job, text, false);
     return !job->stop;
 }
 
 static void warn(void *job, const char *text)
 {
-    mb_tell(job, text, true);
+    mb_notify_listener(job, text, true);
 }
 
-static bool take_up(const mb_session *session, mb_error *error)
+static bool restore_or_start(const mb_session *session, mb_error *error)
 {
     mb_run *run = session->run;
     const char *folder = session->folder->path;
@@ -34,7 +34,7 @@ static bool take_up(const mb_session *session, mb_error *error)
         return false;
     if (run->restored)
         return true;
-    if (!mb_simulation_spares_files(session, error))
+    if (!mb_simulation_check_folder(session, error))
         return false;
     const char *path = mb_text(run->settings, run->simulation->start_setting);
     g_autofree char *text = *path ? mb_read_text(path, START_FILE_LIMIT, error) : NULL;
@@ -58,8 +58,10 @@ static bool sample(muca_job *job, mb_session *session, json_t *record, mb_error 
     g_autoptr(mb_instance) instance =
         queue ? mb_instance_new(queue, NULL, &job->model->workload, run->problem, job->knobs, error)
               : NULL;
-    const mb_run_control control = {
-        .folder = session->folder->path, .started = session->started, .go_on = go_on, .data = job};
+    const mb_run_control control = {.folder = session->folder->path,
+                                    .started = session->started,
+                                    .go_on = keep_running,
+                                    .data = job};
     if (!instance || !mb_simulation_record_write(record, session, NULL, error) ||
         !mb_run_continue(run, instance, &control, error))
         return false;
@@ -76,7 +78,7 @@ static bool conclude(muca_job *job, const mb_session *session, json_t *record, m
     mb_findings *findings = job->findings = mb_findings_new();
     session->run->simulation->analyse(session->run->method, findings);
     for (size_t i = 0; i < json_array_size(findings->warnings); i++)
-        mb_tell(job, json_string_value(json_array_get(findings->warnings, i)), true);
+        mb_notify_listener(job, json_string_value(json_array_get(findings->warnings, i)), true);
     job->stop = 0; /* there is nothing left to stop */
     return mb_simulation_record_write(record, session, findings, error) &&
            (!findings->failure.fault || mb_fail(error, "%s", findings->failure.text));
@@ -96,8 +98,8 @@ static bool simulate(muca_job *job, const char *path, mb_error *error)
                           .folder = folder,
                           .device = job->device,
                           .started = started,
-                          .audience = {warn, job}};
-    if (!folder || !take_up(&session, error))
+                          .notice_sink = {warn, job}};
+    if (!folder || !restore_or_start(&session, error))
         return false;
     json_auto_t *record = mb_simulation_record_new(&session);
     return (run->finished || sample(job, &session, record, error)) &&
@@ -109,7 +111,7 @@ bool muca_simulate(muca_job *job, const char *folder, muca_error *error)
     mb_error cause = {0};
     job->stop = 0;
     g_clear_pointer(&job->findings, mb_findings_free);
-    return simulate(job, folder, &cause) || mb_device_runner_over(&cause, job->stop, error);
+    return simulate(job, folder, &cause) || mb_to_public_error(&cause, job->stop, error);
 }
 
 size_t muca_column(const muca_job *job, const char *table, const char *column, double *values,

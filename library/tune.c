@@ -14,22 +14,22 @@ typedef struct {
     muca_job *job;
     mb_journal *journal; /* may be NULL */
     mb_error trouble;    /* why the device was given up */
-} audience;
+} tuning_listener;
 
 static bool take_record(void *context, json_t *record, G_GNUC_UNUSED const mb_tuner_job *tuned,
                         mb_error *error)
 {
-    audience *self = context;
+    tuning_listener *self = context;
     if (mb_is(record, "cause", "device"))
         mb_fail(&self->trouble, "%s", mb_text(record, "text"));
     if (mb_is(record, "type", "warning"))
-        mb_tell(self->job, mb_text(record, "text"), true);
+        mb_notify_listener(self->job, mb_text(record, "text"), true);
     if (mb_is(record, "type", "candidate") && !mb_succeeded(record) &&
         !mb_has_status(record, MB_STATUS_DECLINED)) {
         g_autofree char *text =
             g_strdup_printf("variant %s is marked %s: %s", mb_text(record, "variant"),
                             mb_text(record, "status"), mb_text(record, "reason"));
-        mb_tell(self->job, text, true);
+        mb_notify_listener(self->job, text, true);
     }
     return !self->journal || mb_journal_write(self->journal, record, error);
 }
@@ -39,7 +39,7 @@ static void take_progress(void *context, const mb_progress *progress)
     g_autofree char *text =
         g_strdup_printf("tuning: %s, %zu tried, %.0f s left", progress->phase,
                         json_array_size(progress->job->results), MAX(progress->seconds_left, 0));
-    mb_tell(((audience *)context)->job, text, false);
+    mb_notify_listener(((tuning_listener *)context)->job, text, false);
 }
 
 /* `timed` is a candidate's record or an entry of the store, or NULL. */
@@ -67,36 +67,36 @@ static bool adopt(muca_job *job, const mb_tuner_job *tuned, const json_t *knobs,
     return true;
 }
 
-static bool run_tuner(audience *heard, mb_tuner *tuner, mb_error *error)
+static bool run_tuner(tuning_listener *observer, mb_tuner *tuner, mb_error *error)
 {
-    const mb_config *config = heard->job->config;
+    const mb_config *config = observer->job->config;
     const mb_tuner_job *tuned = mb_tuner_jobs(tuner)->pdata[0];
     double began = mb_now();
-    if ((heard->journal && !mb_journal_begin(heard->journal, "libmuca-bench", config->name,
-                                             config->text, config->values, error)) ||
+    if ((observer->journal && !mb_journal_begin(observer->journal, "libmuca-bench", config->name,
+                                                config->text, config->values, error)) ||
         !mb_tuner_run(tuner, error) ||
-        (heard->journal &&
-         !mb_journal_end(heard->journal, mb_now() - began, tuned->verdict, error)))
+        (observer->journal &&
+         !mb_journal_end(observer->journal, mb_now() - began, tuned->verdict, error)))
         return false;
     const json_t *winner = mb_job_decided(tuned, "winner");
     if (winner)
-        return adopt(heard->job, tuned, mb_knobs_of(winner), winner, error);
-    if (heard->job->stop)
+        return adopt(observer->job, tuned, mb_knobs_of(winner), winner, error);
+    if (observer->job->stop)
         return mb_fail(error, "the listener stopped the tuning");
-    return mb_fail(error, "no verified variant on %s: %s", heard->job->device->label,
-                   heard->trouble.fault ? heard->trouble.text : mb_job_failure_reason(tuned));
+    return mb_fail(error, "no verified variant on %s: %s", observer->job->device->label,
+                   observer->trouble.fault ? observer->trouble.text : mb_job_failure_reason(tuned));
 }
 
 static bool take_stored(muca_job *job, const mb_worker_setup *workers, const mb_tuner_job *tuned)
 {
-    g_auto(mb_stored) stored = mb_stored_variant(workers, tuned);
+    g_auto(mb_stored_choice) stored = mb_stored_variant(workers, tuned);
     for (guint i = 0; i < stored.failures->len; i++)
-        mb_tell(job, stored.failures->pdata[i], true);
+        mb_notify_listener(job, stored.failures->pdata[i], true);
     if (stored.origin) {
         g_autofree char *text = g_strdup_printf(
             "borrowing %s: it is verified here. To tune for this problem, call muca_tune",
             stored.origin);
-        mb_tell(job, text, true);
+        mb_notify_listener(job, text, true);
     }
     return stored.knobs && adopt(job, tuned, stored.knobs, stored.timed, NULL);
 }
@@ -108,10 +108,11 @@ static bool take_starting(muca_job *job, const mb_worker_setup *workers, const m
     if (!knobs || !adopt(job, tuned, knobs, NULL, error))
         return false;
     job->untuned = true;
-    mb_tell(job,
-            "the walltime is too short to tune, so the variant is verified but not tuned. To tune "
-            "for this problem, call muca_tune",
-            true);
+    mb_notify_listener(
+        job,
+        "the walltime is too short to tune, so the variant is verified but not tuned. To tune "
+        "for this problem, call muca_tune",
+        true);
     return true;
 }
 
@@ -119,14 +120,14 @@ static bool choose(muca_job *job, bool afresh, const char *path, double until, m
 {
     g_auto(mb_worker_setup) workers = mb_workers_for(job);
     workers.until = until;
-    audience heard = {.job = job};
+    tuning_listener observer = {.job = job};
     mb_tuning tuning = mb_tuning_of(job->config, &job->hardware);
     tuning.device_count = 1;
     tuning.baseline = afresh;
     tuning.worker = mb_half_time(&workers);
     tuning.record = take_record;
     tuning.progress = take_progress;
-    tuning.context = &heard;
+    tuning.context = &observer;
     g_autoptr(mb_tuner) tuner = mb_tuner_new(&tuning, error);
     if (!tuner)
         return false;
@@ -144,8 +145,8 @@ static bool choose(muca_job *job, bool afresh, const char *path, double until, m
     tuning.worker = mb_half_time(&workers);
     g_autoptr(mb_folder) folder =
         path ? mb_folder_claim(path, NULL, MB_JOURNAL_FILE, false, error) : NULL;
-    g_autoptr(mb_journal) journal = heard.journal = folder ? mb_journal_open(path, error) : NULL;
-    if ((journal || !path) && run_tuner(&heard, tuner, error))
+    g_autoptr(mb_journal) journal = observer.journal = folder ? mb_journal_open(path, error) : NULL;
+    if ((journal || !path) && run_tuner(&observer, tuner, error))
         return true;
     const bool late = !job->stop && mb_workers_stopped(&tuning.worker);
     return late && take_starting(job, &workers, tuned, error);
@@ -160,7 +161,7 @@ const muca_variant *muca_tune(muca_job *job, const char *folder, muca_error *err
 {
     mb_error cause = {0};
     job->stop = 0;
-    return choose(job, true, folder, 0, &cause) || mb_device_runner_over(&cause, job->stop, error)
+    return choose(job, true, folder, 0, &cause) || mb_to_public_error(&cause, job->stop, error)
                ? &job->variant
                : NULL;
 }
@@ -169,7 +170,7 @@ const muca_variant *muca_best(muca_job *job, muca_error *error)
 {
     mb_error cause = {0};
     job->stop = 0;
-    return mb_find_variant(job, 0, &cause) || mb_device_runner_over(&cause, job->stop, error)
+    return mb_find_variant(job, 0, &cause) || mb_to_public_error(&cause, job->stop, error)
                ? &job->variant
                : NULL;
 }

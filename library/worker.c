@@ -42,7 +42,7 @@ static mb_user_model *parents_model(mb_error *error)
     g_autoptr(mb_user_model) model = mb_user_model_new(served_as(arguments[NAME]), error);
     json_auto_t *problem = json_loads(arguments[PROBLEM], 0, NULL);
     g_autofree char *fingerprint = g_strdup(mb_text(problem, "model"));
-    if (!model || !mb_user_model_settle(model, problem, error))
+    if (!model || !mb_user_model_resolve(model, problem, error))
         return NULL;
     g_autofree char *hash = files_hash(model);
     if (strcmp(hash, arguments[FILES_HASH]) != 0)

@@ -1,3 +1,4 @@
+# Sets the axes of a panel.
 # The y axis is logarithmic if it spans more than a factor of 4, and otherwise starts at zero.
 bottom = y_lows[panel]
 top = y_highs[panel]

@@ -1,3 +1,4 @@
+# Lays out a figure of several panels.
 # Each panel has a heading, a plot, a key and a note, in that order. They are placed here, in inches,
 # because gnuplot's own guess at the width of text is too small for some fonts.
 note_size = 7

@@ -30,7 +30,7 @@ do for [e = 1:|key_names|] {
             set label '' at screen x_at(start + sample(e) / 2 - 0.02), middle front \
                 point linecolor 'white' pointtype marker(1) pointsize hole_size * point_size
         }
-        # Only a change of width makes the SVG terminal take up new dashes in the same colour.
+        # Only a change of width makes the SVG terminal use new dashes in the same colour.
         if (sample(e) > 0.2) {
             set arrow from screen x_at(start), middle to screen x_at(start + sample(e) - 0.04), middle \
                 nohead linecolor rgb ink dashtype dash_of(kind) linewidth 1 + 0.01 * kind

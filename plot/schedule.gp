@@ -1,4 +1,4 @@
-# The modification factor of each stretch, which ends at the work given.
+# The modification factor of each segment of the run, which ends at the work given.
 set xlabel unit . 's so far' noenhanced
 set ylabel 'ln {/:Italic f}'
 unset key

@@ -1,4 +1,5 @@
-# Sizes, in inches. The key goes under the plot, where it can cover no data.
+# The sizes (in inches), formats and colours that all figures share.
+# The key goes under the plot, where it can cover no data.
 width = columns == 1 ? 3.375 : 7.0
 font_size = 8
 line_height = 1.3 * font_size / 72

@@ -1,3 +1,4 @@
+# The terminal, output file and common style, set anew for each format.
 reset
 font_scale = format eq 'svg' ? 2 : 1
 font = sprintf('Helvetica,%g', font_scale * font_size)

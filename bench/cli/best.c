@@ -1,3 +1,4 @@
+/* The `best` command, which gives the tuned launch parameters. */
 #include "bench/cli/command.h"
 
 #include "bench/report/data/filter.h"
@@ -11,16 +12,16 @@
 
 static struct {
     char *format, *size, *walkers, *across;
-} typed;
+} given_options;
 
 static const GOptionEntry options[] = {
-    {"format", 0, 0, G_OPTION_ARG_FILENAME, &typed.format,
+    {"format", 0, 0, G_OPTION_ARG_FILENAME, &given_options.format,
      "table (the default), json, options, header, or cl for a standalone kernel", "FORMAT"},
-    {"L", 'L', 0, G_OPTION_ARG_FILENAME, &typed.size, "This lattice size, or else the nearest",
-     "L"},
-    {"walkers", 0, 0, G_OPTION_ARG_FILENAME, &typed.walkers,
+    {"L", 'L', 0, G_OPTION_ARG_FILENAME, &given_options.size,
+     "This lattice size, or else the nearest", "L"},
+    {"walkers", 0, 0, G_OPTION_ARG_FILENAME, &given_options.walkers,
      "Give launch sizes for this many walkers", "N"},
-    {"across", 0, 0, G_OPTION_ARG_FILENAME, &typed.across,
+    {"across", 0, 0, G_OPTION_ARG_FILENAME, &given_options.across,
      "Name one variant that is near-best across L, devices or all", "WHAT"},
     {0},
 };
@@ -38,16 +39,16 @@ static const form forms[] = {
     {"best.cl", mb_launch_kernel, true},
 };
 
-static bool read_wish(mb_best_request *wish, mb_error *error)
+static bool read_request(mb_best_request *request, mb_error *error)
 {
     static const char *const words[] = {"L", "devices", "all", NULL};
-    if (typed.across) {
-        int index = mb_choose("--across", typed.across, words, error);
+    if (given_options.across) {
+        int index = mb_choose("--across", given_options.across, words, error);
         if (index < 0)
             return false;
-        wish->across = (mb_across)(MB_ACROSS_SIZES + index);
+        request->across = (mb_across)(MB_ACROSS_SIZES + index);
     }
-    return mb_positive_option("--walkers", typed.walkers, &wish->walkers, error);
+    return mb_positive_option("--walkers", given_options.walkers, &request->walkers, error);
 }
 
 static bool verify_variant(const mb_workload *workload, const json_t *problem, const json_t *space,
@@ -65,13 +66,13 @@ static bool is_fresh(const mb_choice *choice)
     return !choice->stale && !choice->new_source;
 }
 
-/* Leave one choice, which is for what was asked. The others yield to a fresh one. */
-static bool narrow_to_one(GPtrArray *choices, const mb_best_request *wish, mb_error *error)
+/* Leave one choice, which is for what was asked. A fresh one is preferred to the others. */
+static bool narrow_to_one(GPtrArray *choices, const mb_best_request *request, mb_error *error)
 {
     bool any_fresh = false;
     for (size_t i = 0; i < choices->len; i++)
         any_fresh |= is_fresh(choices->pdata[i]);
-    for (unsigned i = choices->len; any_fresh && wish->L && wish->present && i-- > 0;)
+    for (unsigned i = choices->len; any_fresh && request->L && request->present && i-- > 0;)
         if (!is_fresh(choices->pdata[i]))
             g_ptr_array_remove_index(choices, i);
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
@@ -80,7 +81,8 @@ static bool narrow_to_one(GPtrArray *choices, const mb_best_request *wish, mb_er
     if (choices->len > 1)
         return mb_refuse_listing(error, "this format has room for one winner", jobs);
     const mb_choice *choice = choices->pdata[0];
-    if ((wish->L && choice->L != wish->L) || (wish->walkers && choice->walkers != wish->walkers))
+    if ((request->L && choice->L != request->L) ||
+        (request->walkers && choice->walkers != request->walkers))
         return mb_fail(error,
                        "the only launch known is for L=%" PRId64 " and %" PRId64 " walkers, and "
                        "would run another problem. Tune the one that you need",
@@ -90,13 +92,14 @@ static bool narrow_to_one(GPtrArray *choices, const mb_best_request *wish, mb_er
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    int format = typed.format ? mb_choose("--format", typed.format, form_names, error) : 0;
+    int format =
+        given_options.format ? mb_choose("--format", given_options.format, form_names, error) : 0;
     g_auto(mb_filter) filter = {0};
-    mb_best_request wish = {0};
-    if (format < 0 || !mb_filter_parse(arguments, typed.size, &filter, error) ||
-        !read_wish(&wish, error))
+    mb_best_request request = {0};
+    if (format < 0 || !mb_filter_parse(arguments, given_options.size, &filter, error) ||
+        !read_request(&request, error))
         return false;
-    wish.L = filter.L;
+    request.L = filter.L;
     filter.L = 0; /* other sizes are there to fall back on */
 
     g_autoptr(mb_results) results =
@@ -109,17 +112,18 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     g_auto(mb_devices) present = {0};
     if (!arguments->word_count) {
         (void)mb_devices_find(&present, NULL);
-        wish.present = &present;
-        wish.verify = forms[format].append == mb_launch_table ? NULL : verify_variant;
+        request.present = &present;
+        request.verify = forms[format].append == mb_launch_table ? NULL : verify_variant;
     }
-    g_autoptr(GPtrArray) choices = mb_choose_variants(jobs, &wish, error);
+    g_autoptr(GPtrArray) choices = mb_choose_variants(jobs, &request, error);
     g_autoptr(GString) text = g_string_new("");
-    if (!choices || (forms[format].single && !narrow_to_one(choices, &wish, error)) ||
+    if (!choices || (forms[format].single && !narrow_to_one(choices, &request, error)) ||
         !forms[format].append(choices, text, error))
         return false;
     g_autoptr(mb_output) output =
         arguments->out ? mb_report_folder_open(arguments->out, "best", results, NULL, error) : NULL;
-    return (output || !arguments->out) && mb_deliver(text, output, forms[format].file, error);
+    return (output || !arguments->out) &&
+           mb_print_or_write(text, output, forms[format].file, error);
 }
 
 const mb_command mb_command_best = {

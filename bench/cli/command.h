@@ -12,7 +12,7 @@ typedef struct {
     const char *usage;           /* what follows the name: "CONFIG" */
     const char *summary;         /* one line; NULL hides the command from --help */
     const GOptionEntry *options; /* its own, or NULL */
-    unsigned lacks;              /* the shared options that it has no use for */
+    unsigned unused_options;     /* the shared options that it has no use for */
     int min_words, max_words;    /* max_words is −1 for any number */
     bool (*run)(const mb_arguments *arguments, mb_error *error);
 } mb_command;

@@ -1,3 +1,4 @@
+/* The `compare` command, which compares the times of two runs. */
 #include "bench/cli/command.h"
 
 #include "bench/report/data/comparable.h"
@@ -16,14 +17,14 @@
 
 static struct {
     char *limit, *noise, *size;
-} typed;
+} given_options;
 
 static const GOptionEntry options[] = {
-    {"fail-slower", 0, 0, G_OPTION_ARG_FILENAME, &typed.limit,
+    {"fail-slower", 0, 0, G_OPTION_ARG_FILENAME, &given_options.limit,
      "Exit 1 if a winner in B is slower by more than this, beyond the noise", "5%"},
-    {"noise", 0, 0, G_OPTION_ARG_FILENAME, &typed.noise,
+    {"noise", 0, 0, G_OPTION_ARG_FILENAME, &given_options.noise,
      "How far two runs of the same thing differ, 19 times in 20; estimated if not given", "3%"},
-    {"L", 'L', 0, G_OPTION_ARG_FILENAME, &typed.size, "Only this lattice size", "L"},
+    {"L", 'L', 0, G_OPTION_ARG_FILENAME, &given_options.size, "Only this lattice size", "L"},
     {0},
 };
 
@@ -40,7 +41,7 @@ static void clear_side(side *one)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(side, clear_side)
 
-/* A bare 0.05 could mean 5% or 0.05%, and a gate must not guess. */
+/* A bare 0.05 could mean 5% or 0.05%, and a pass-or-fail check must not guess. */
 static bool read_percent(const char *option, const char *text, double *fraction, mb_error *error)
 {
     if (!text)
@@ -181,7 +182,7 @@ static void append_context(GString *out, const side *a, const side *b, const GAr
     const side *const sides[] = {a, b};
     for (size_t i = 0; i < 2; i++) {
         g_autoptr(GPtrArray) alone = unpaired(sides[i]->jobs, pairings);
-        g_autoptr(GPtrArray) cautions = mb_cautions(sides[i]->results);
+        g_autoptr(GPtrArray) cautions = mb_result_warnings(sides[i]->results);
         append_list(out, i ? "Only in B:" : "Only in A:", alone);
         append_list(out, i ? "Warnings in B:" : "Warnings in A:", cautions);
     }
@@ -203,12 +204,12 @@ static const char *lost_device(const GPtrArray *jobs, const GArray *pairings)
 
 static bool is_damaged(const side *one)
 {
-    const json_t *records = ((const mb_origin *)one->results->origins->pdata[0])->records;
+    const json_t *records = ((const mb_result_source *)one->results->origins->pdata[0])->records;
     return mb_journal_damage(json_array_get(records, json_array_size(records) - 1)) != NULL;
 }
 
-static bool gate(const side *a, const side *b, const GArray *pairings, double limit,
-                 mb_error *error)
+static bool check_slowdown(const side *a, const side *b, const GArray *pairings, double limit,
+                           mb_error *error)
 {
     if (is_damaged(a) || is_damaged(b))
         return mb_fail(error,
@@ -232,7 +233,7 @@ static bool gate(const side *a, const side *b, const GArray *pairings, double li
                       title, 100 * (ratio.high - 1));
     }
     g_autoptr(GPtrArray) missing = unpaired(a->jobs, pairings);
-    if (!((const mb_origin *)b->results->origins->pdata[0])->complete)
+    if (!((const mb_result_source *)b->results->origins->pdata[0])->complete)
         lost += missing->len;
     if (slower)
         return mb_fail(error, "B is more than %g%% slower in %zu of %zu comparisons", 100 * limit,
@@ -246,11 +247,11 @@ static bool gate(const side *a, const side *b, const GArray *pairings, double li
         mb_escape_line(name, device);
         return mb_fail(
             error,
-            "B has nothing to hold against A's %s. Run B there, or choose the others with --device",
+            "B has nothing to compare with A's %s. Run B there, or choose the others with --device",
             name->str);
     }
     return compared ||
-           mb_fail(error, "A has no winner to hold B against. Finish or repeat its run");
+           mb_fail(error, "A has no winner to compare B with. Finish or repeat its run");
 }
 
 static bool check_units(const GArray *pairings, mb_error *error)
@@ -279,9 +280,9 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     g_auto(mb_filter) filter = {0};
     g_auto(side) a = {0};
     g_auto(side) b = {0};
-    if (!read_percent("--fail-slower", typed.limit, &limit, error) ||
-        !read_percent("--noise", typed.noise, &noise, error) ||
-        !mb_filter_parse(arguments, typed.size, &filter, error) ||
+    if (!read_percent("--fail-slower", given_options.limit, &limit, error) ||
+        !read_percent("--noise", given_options.noise, &noise, error) ||
+        !mb_filter_parse(arguments, given_options.size, &filter, error) ||
         !read_side(arguments->words[0], &filter, &a, error) ||
         !read_side(arguments->words[1], &filter, &b, error))
         return false;
@@ -306,7 +307,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
             : NULL;
     if (arguments->out && (!output || !mb_table_publish(table, output, "comparison", error)))
         return false;
-    return isnan(limit) || gate(&a, &b, pairings, limit, error);
+    return isnan(limit) || check_slowdown(&a, &b, pairings, limit, error);
 }
 
 const mb_command mb_command_compare = {

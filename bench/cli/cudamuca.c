@@ -1,3 +1,4 @@
+/* The `cudamuca` command, which simulates with cudamuca's flags and writes its files. */
 #include "physics/methods/multicanonical/cudamuca.h"
 #include "bench/cli/command.h"
 #include "bench/cudamuca/folder.h"
@@ -46,8 +47,7 @@ static const GOptionEntry options[] = {
     {"modify", 'm', 0, G_OPTION_ARG_NONE, &extrapolate,
      "Extrapolate the weights past the visited range", NULL},
     {"gpu", 'i', 0, G_OPTION_ARG_CALLBACK, read_decimal, "Use this GPU, counted from 0", "N"},
-    {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Go on from the checkpoint of a stopped run",
-     NULL},
+    {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Resume a stopped run from its checkpoint", NULL},
     {0},
 };
 
@@ -144,7 +144,7 @@ static mb_config *config_of(const mb_arguments *arguments, mb_error *error)
     return config;
 }
 
-static bool write_news(const mb_session *session, void *files, mb_error *error)
+static bool update_files(const mb_session *session, void *files, mb_error *error)
 {
     (void)session;
     return mb_cudamuca_files_update(files, error);
@@ -165,14 +165,14 @@ static char *tuning_command(const mb_session *session)
     return mb_tuning_command(path, &(mb_arguments){.device = index, .sets = sets});
 }
 
-static bool lead(mb_ranks *cluster, const void *data, mb_error *error)
+static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
 {
     const mb_arguments *arguments = data;
-    g_auto(mb_session) session = {.cluster = cluster, .started = cluster->started};
+    g_auto(mb_session) session = {.ranks = ranks, .started = ranks->started};
     session.config = check_flags(arguments, error) ? config_of(arguments, error) : NULL;
     if (!session.config || !mb_session_plan(&session, error))
         return false;
-    session.choosing = (mb_variant_policy){tuning_command(&session), .defer_tuning = resume};
+    session.policy = (mb_variant_policy){tuning_command(&session), .defer_tuning = resume};
     const char *given = arguments->out ? arguments->out : ".";
     if (resume && mb_cudamuca_folder_finished(session.run, given)) {
         fprintf(stderr, "The run in %s is finished. To run it again, leave out --resume\n", given);
@@ -183,7 +183,7 @@ static bool lead(mb_ranks *cluster, const void *data, mb_error *error)
         return false;
     g_auto(mb_cudamuca_files) files = {0};
     bool ended = mb_cudamuca_folder_open(&session, folder, resume, &files, error) &&
-                 mb_session_run(&session, write_news, &files, error) &&
+                 mb_session_run(&session, update_files, &files, error) &&
                  mb_cudamuca_files_update(&files, error);
     bool converged = ended && mb_muca_converged(session.run->method);
     mb_cudamuca_folder_tidy(&session, converged);
@@ -198,7 +198,7 @@ static bool lead(mb_ranks *cluster, const void *data, mb_error *error)
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    return mb_run_on_ranks(lead, arguments, error);
+    return mb_run_on_ranks(run_on_leader, arguments, error);
 }
 
 const mb_command mb_command_cudamuca = {

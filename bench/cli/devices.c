@@ -1,3 +1,4 @@
+/* The `devices` command, which lists the host and its OpenCL devices. */
 #include "bench/cli/command.h"
 #include "engine/device/select.h"
 #include "engine/device/topology.h"
@@ -148,6 +149,6 @@ const mb_command mb_command_devices = {
     .options =
         (const GOptionEntry[]){
             {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON, for scripts", NULL}, {0}},
-    .lacks = MB_OUT | MB_SET,
+    .unused_options = MB_OUT | MB_SET,
     .run = list_devices,
 };

@@ -1,3 +1,4 @@
+/* The `exact` command, which prints exact results for the 2D Ising model. */
 #include "bench/cli/command.h"
 #include "bench/registry/exact_cache.h"
 
@@ -67,6 +68,6 @@ const mb_command mb_command_exact = {
     .options = options,
     .min_words = 1,
     .max_words = 1,
-    .lacks = MB_OUT | MB_DEVICE | MB_SET,
+    .unused_options = MB_OUT | MB_DEVICE | MB_SET,
     .run = run,
 };

@@ -1,3 +1,4 @@
+/* The `export` command, which writes tuning results in the formats of other tools. */
 #include "bench/cli/command.h"
 
 #include "bench/report/data/filter.h"
@@ -9,12 +10,12 @@
 
 static struct {
     char *format, *size;
-} typed;
+} given_options;
 
 static const GOptionEntry options[] = {
-    {"format", 0, 0, G_OPTION_ARG_FILENAME, &typed.format,
+    {"format", 0, 0, G_OPTION_ARG_FILENAME, &given_options.format,
      "t4 (the default) for KTT, or space for replay", "FORMAT"},
-    {"L", 'L', 0, G_OPTION_ARG_FILENAME, &typed.size, "Only this lattice size", "L"},
+    {"L", 'L', 0, G_OPTION_ARG_FILENAME, &given_options.size, "Only this lattice size", "L"},
     {0},
 };
 
@@ -43,9 +44,9 @@ static const char *file_name(const mb_job *job, const form *as, GHashTable *take
     else
         g_string_truncate(stem, stem->len - !open);
     char *name = g_strdup_printf("%s.%s", stem->str, as->suffix);
-    for (int twin = 2; g_hash_table_contains(taken, name); twin++) {
+    for (int copy = 2; g_hash_table_contains(taken, name); copy++) {
         g_free(name);
-        name = g_strdup_printf("%s-%d.%s", stem->str, twin, as->suffix);
+        name = g_strdup_printf("%s-%d.%s", stem->str, copy, as->suffix);
     }
     g_hash_table_add(taken, name);
     return name;
@@ -59,7 +60,7 @@ static bool write_each(const GPtrArray *jobs, const form *as, mb_output *output,
         g_ptr_array_add(one, jobs->pdata[i]);
         g_autoptr(GString) text = g_string_new("");
         as->append(one, text);
-        if (!mb_deliver(text, output, file_name(jobs->pdata[i], as, taken), error))
+        if (!mb_print_or_write(text, output, file_name(jobs->pdata[i], as, taken), error))
             return false;
     }
     return true;
@@ -67,9 +68,10 @@ static bool write_each(const GPtrArray *jobs, const form *as, mb_output *output,
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    int format = typed.format ? mb_choose("--format", typed.format, form_names, error) : 0;
+    int format =
+        given_options.format ? mb_choose("--format", given_options.format, form_names, error) : 0;
     g_auto(mb_filter) filter = {0};
-    if (format < 0 || !mb_filter_parse(arguments, typed.size, &filter, error))
+    if (format < 0 || !mb_filter_parse(arguments, given_options.size, &filter, error))
         return false;
     g_autoptr(mb_results) results = mb_results_read((const char *const *)arguments->words, error);
     g_autoptr(GPtrArray) jobs = results ? mb_filter_jobs(&filter, results, error) : NULL;
@@ -85,7 +87,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
             error, "a space is for one device and problem; --out DIR writes a file for each", jobs);
     g_autoptr(GString) text = g_string_new("");
     forms[format].append(jobs, text);
-    return mb_deliver(text, NULL, NULL, error);
+    return mb_print_or_write(text, NULL, NULL, error);
 }
 
 const mb_command mb_command_export = {

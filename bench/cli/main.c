@@ -1,3 +1,4 @@
+/* The program's entry point, which finds the command, parses its options and prints errors. */
 #include "bench/cli/command.h"
 #include "bench/folders/lease.h"
 #include "bench/session/command_line.h"
@@ -90,39 +91,39 @@ static bool takes_value(const GOptionEntry *option, char letter)
     return option && option->long_name && option->arg != G_OPTION_ARG_NONE;
 }
 
-/* A copy in which "-L16" and "-mL16" are parted from their value, as getopt would and GLib does
- * not. */
-static char **part_values(char **words, const GOptionEntry *options)
+/* A copy in which "-L16" and "-mL16" are split from their value, as getopt would and GLib does not.
+ */
+static char **split_attached_values(char **words, const GOptionEntry *options)
 {
-    GPtrArray *parted = g_ptr_array_new();
+    GPtrArray *split = g_ptr_array_new();
     for (; *words; words++) {
         const char *rest = *words;
         bool short_options = rest[0] == '-' && g_ascii_isalpha(rest[1]);
         for (rest++; short_options && *rest && !takes_value(options, *rest);)
             rest++;
-        bool glued = short_options && rest[0] && g_ascii_isdigit(rest[1]);
-        g_ptr_array_add(parted,
-                        glued ? g_strndup(*words, (gsize)(rest + 1 - *words)) : g_strdup(*words));
-        if (glued)
-            g_ptr_array_add(parted, g_strdup(rest + 1));
+        bool attached = short_options && rest[0] && g_ascii_isdigit(rest[1]);
+        g_ptr_array_add(split, attached ? g_strndup(*words, (gsize)(rest + 1 - *words))
+                                        : g_strdup(*words));
+        if (attached)
+            g_ptr_array_add(split, g_strdup(rest + 1));
     }
-    g_ptr_array_add(parted, NULL);
-    return (char **)g_ptr_array_free(parted, FALSE);
+    g_ptr_array_add(split, NULL);
+    return (char **)g_ptr_array_free(split, FALSE);
 }
 
 static int hidden(const mb_command *command, unsigned option)
 {
-    return command->lacks & option ? G_OPTION_FLAG_HIDDEN : 0;
+    return command->unused_options & option ? G_OPTION_FLAG_HIDDEN : 0;
 }
 
 static bool check_shared(const mb_command *command, const mb_arguments *arguments, mb_error *error)
 {
-    const char *idle = arguments->out && hidden(command, MB_OUT)         ? "--out"
-                       : arguments->device && hidden(command, MB_DEVICE) ? "--device"
-                       : arguments->sets && hidden(command, MB_SET)      ? "--set"
-                                                                         : NULL;
-    if (idle)
-        return mb_refuse(error, "%s has no use for %s. Leave it out", command->name, idle);
+    const char *unused = arguments->out && hidden(command, MB_OUT)         ? "--out"
+                         : arguments->device && hidden(command, MB_DEVICE) ? "--device"
+                         : arguments->sets && hidden(command, MB_SET)      ? "--set"
+                                                                           : NULL;
+    if (unused)
+        return mb_refuse(error, "%s has no use for %s. Leave it out", command->name, unused);
     return g_strcmp0(arguments->out, "") != 0 || mb_refuse(error, "--out is empty. Name a folder");
 }
 
@@ -206,7 +207,7 @@ int main(int argc, char **argv)
     (void)setlocale(LC_CTYPE, ""); /* numbers stay in the C locale */
     occupy_closed_streams();
     mb_note_nohup();
-    mb_lease_listen(give_notice, mb_ranks_abort);
+    mb_lease_listen(give_notice, mb_abort_all_ranks);
     prepare_for_drivers();
     mb_argv = argv;
     if (argc < 2) {
@@ -222,7 +223,8 @@ int main(int argc, char **argv)
         argv[2] = "--help";
     }
     const mb_command *command = command_named(argv[1]);
-    g_auto(GStrv) words = command ? part_values(argv + 1, command->options) : g_strdupv(argv);
+    g_auto(GStrv) words =
+        command ? split_attached_values(argv + 1, command->options) : g_strdupv(argv);
     mb_error error = {0};
     bool ok = (command || check_spelling(argv + 1, &error)) &&
               run(command ? command : command_named("tune"), &words, &error);

@@ -1,3 +1,4 @@
+/* The `new` command, which writes a kernel and a config for a user to start from. */
 #include "bench/cli/command.h"
 #include "bench/session/command_line.h"
 #include "engine/base/embedded.h"
@@ -9,7 +10,7 @@
 
 static const char *const suffixes[] = {".cl", ".yaml"};
 
-static bool write_start(const char *path, const char *name, const char *suffix, mb_error *error)
+static bool write_template(const char *path, const char *name, const char *suffix, mb_error *error)
 {
     g_autofree char *original = g_strconcat("bench/cli/templates/start", suffix, NULL);
     g_auto(GStrv) parts = g_strsplit(mb_embedded(original), "@NAME@", -1);
@@ -39,9 +40,9 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     }
     g_autofree char *folder = g_path_get_dirname(stem);
     (void)g_mkdir_with_parents(folder, 0777); /* writing reports the cause */
-    if (!write_start(paths[0], name, suffixes[0], error))
+    if (!write_template(paths[0], name, suffixes[0], error))
         return false;
-    if (!write_start(paths[1], name, suffixes[1], error)) {
+    if (!write_template(paths[1], name, suffixes[1], error)) {
         g_unlink(paths[0]);
         return false;
     }
@@ -58,6 +59,6 @@ const mb_command mb_command_new = {
     .summary = "Write NAME.cl and NAME.yaml, a working start for tuning your own kernel",
     .min_words = 1,
     .max_words = 1,
-    .lacks = MB_DEVICE | MB_SET,
+    .unused_options = MB_DEVICE | MB_SET,
     .run = run,
 };

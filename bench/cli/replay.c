@@ -1,3 +1,4 @@
+/* The `replay` command, which tries a search strategy on recorded timings. */
 #include "bench/cli/command.h"
 #include "bench/report/data/recorded_space.h"
 #include "engine/base/text.h"
@@ -6,15 +7,15 @@
 
 static struct {
     char *evaluations, *seed, *runs, *strategy;
-} typed;
+} given_options;
 
 static const GOptionEntry options[] = {
-    {"evaluations", 0, 0, G_OPTION_ARG_FILENAME, &typed.evaluations,
+    {"evaluations", 0, 0, G_OPTION_ARG_FILENAME, &given_options.evaluations,
      "Variants to try in each run (200)", "N"},
-    {"seed", 0, 0, G_OPTION_ARG_FILENAME, &typed.seed, "Seed of the first run (1)", "S"},
-    {"runs", 0, 0, G_OPTION_ARG_FILENAME, &typed.runs,
+    {"seed", 0, 0, G_OPTION_ARG_FILENAME, &given_options.seed, "Seed of the first run (1)", "S"},
+    {"runs", 0, 0, G_OPTION_ARG_FILENAME, &given_options.runs,
      "Average over this many successive seeds (1)", "R"},
-    {"strategy", 0, 0, G_OPTION_ARG_FILENAME, &typed.strategy,
+    {"strategy", 0, 0, G_OPTION_ARG_FILENAME, &given_options.strategy,
      "learning (the default), random or exhaustive", "NAME"},
     {0},
 };
@@ -22,7 +23,7 @@ static const GOptionEntry options[] = {
 typedef struct {
     int64_t evaluations, seed, runs;
     mb_strategy strategy;
-} trial;
+} replay_settings;
 
 /* Leaves `value` alone if the option was not given. */
 static bool read_count(const char *option, const char *text, int64_t least, int64_t *value,
@@ -47,7 +48,7 @@ static void print_variant(const char *label, const mb_recorded_space *recording,
     putchar('\n');
 }
 
-static void replay(const mb_recorded_space *recording, const trial *t)
+static void replay(const mb_recorded_space *recording, const replay_settings *t)
 {
     printf("variants: %zu\n", mb_space_size(recording->space));
     print_variant("optimum", recording, recording->optimum);
@@ -69,11 +70,11 @@ static void replay(const mb_recorded_space *recording, const trial *t)
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    trial t = {.evaluations = 200, .seed = 1, .runs = 1, .strategy = MB_SEARCH_LEARNING};
-    if (!read_count("--evaluations", typed.evaluations, 1, &t.evaluations, error) ||
-        !read_count("--seed", typed.seed, 0, &t.seed, error) ||
-        !read_count("--runs", typed.runs, 1, &t.runs, error) ||
-        (typed.strategy && !mb_strategy_named(typed.strategy, &t.strategy, error)))
+    replay_settings t = {.evaluations = 200, .seed = 1, .runs = 1, .strategy = MB_SEARCH_LEARNING};
+    if (!read_count("--evaluations", given_options.evaluations, 1, &t.evaluations, error) ||
+        !read_count("--seed", given_options.seed, 0, &t.seed, error) ||
+        !read_count("--runs", given_options.runs, 1, &t.runs, error) ||
+        (given_options.strategy && !mb_strategy_named(given_options.strategy, &t.strategy, error)))
         return false;
     g_autoptr(mb_recorded_space) recording = mb_recorded_space_read(arguments->words[0], error);
     if (recording)
@@ -88,6 +89,6 @@ const mb_command mb_command_replay = {
     .options = options,
     .min_words = 1,
     .max_words = 1,
-    .lacks = MB_OUT | MB_DEVICE | MB_SET,
+    .unused_options = MB_OUT | MB_DEVICE | MB_SET,
     .run = run,
 };

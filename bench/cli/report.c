@@ -1,3 +1,4 @@
+/* The `report` command, which rebuilds the tables, figures and page of result folders. */
 #include "bench/cli/command.h"
 #include "bench/folders/folder.h"
 
@@ -64,6 +65,6 @@ const mb_command mb_command_report = {
     .options = options,
     .min_words = 1,
     .max_words = -1,
-    .lacks = MB_DEVICE | MB_SET,
+    .unused_options = MB_DEVICE | MB_SET,
     .run = run,
 };

@@ -1,3 +1,4 @@
+/* The `scale` command, which measures a simulation's strong and weak scaling. */
 #include "bench/cli/command.h"
 #include "bench/registry/simulations.h"
 #include "bench/report/pages/scaling_report.h"
@@ -21,7 +22,7 @@ static const GOptionEntry options[] = {
 typedef struct {
     mb_session session;
     mb_scaling scaling;
-    mb_state *alone; /* where one device ended, if the model is exact */
+    mb_state *one_device_state; /* where one device ended, if the model is exact */
 } study;
 
 static void study_clear(study *self)
@@ -29,7 +30,7 @@ static void study_clear(study *self)
     for (size_t i = 0; i < self->scaling.count; i++)
         json_decref(self->scaling.points[i].rank_devices);
     g_free(self->scaling.points);
-    mb_state_free(self->alone);
+    mb_state_free(self->one_device_state);
     mb_session_clear(&self->session);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(study, study_clear)
@@ -58,9 +59,10 @@ static bool check_state(study *self, const mb_scaling_point *point, mb_error *er
     const mb_run *run = self->session.run;
     if (point->weak || run->simulation->workload->verified_steps)
         return true;
-    if (!self->alone)
-        return (self->alone = mb_state_slice(run->kept.state, 0, run->kept.state->walkers, error));
-    return mb_state_equal(self->alone, run->kept.state, MB_EVERYTHING, error) ||
+    if (!self->one_device_state)
+        return (self->one_device_state =
+                    mb_state_slice(run->kept.state, 0, run->kept.state->walkers, error));
+    return mb_state_equal(self->one_device_state, run->kept.state, MB_EVERYTHING, error) ||
            mb_error_prefix(
                error, "on %zu devices the run differs from the first on one: ", point->devices);
 }
@@ -82,7 +84,7 @@ static bool measure(study *self, mb_scaling_point *point, size_t round, mb_error
         return false;
     if (mb_all_devices_stop(all_devices))
         return mb_fail(error, "a rank was told to stop, so nothing is reported");
-    mb_session_note_shares(session, all_devices);
+    mb_session_record_walkers(session, all_devices);
     json_decref(point->rank_devices);
     point->rank_devices = json_incref(session->devices);
     point->walkers = mb_int(run->problem, "walkers");
@@ -112,7 +114,7 @@ static bool check_sizes(mb_session *session, mb_error *error)
                                   error);
 }
 
-static bool lead(mb_ranks *cluster, const void *data, mb_error *error)
+static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
 {
     const mb_arguments *arguments = data;
     mb_abort_on_stop_signals(", so nothing is reported");
@@ -120,7 +122,7 @@ static bool lead(mb_ranks *cluster, const void *data, mb_error *error)
         return mb_refuse(error, "--seconds is %g. Give more than 0", seconds);
     if (rounds < 1 || rounds > MB_MOST_ROUNDS)
         return mb_refuse(error, "--rounds is %d. Give 1 to %d", rounds, MB_MOST_ROUNDS);
-    g_auto(study) self = {.session = {.cluster = cluster, .started = cluster->started},
+    g_auto(study) self = {.session = {.ranks = ranks, .started = ranks->started},
                           .scaling = {.rounds = (size_t)rounds}};
     mb_session *session = &self.session;
     self.scaling.config = session->config =
@@ -144,7 +146,7 @@ static bool lead(mb_ranks *cluster, const void *data, mb_error *error)
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    return mb_run_on_ranks(lead, arguments, error);
+    return mb_run_on_ranks(run_on_leader, arguments, error);
 }
 
 const mb_command mb_command_scale = {

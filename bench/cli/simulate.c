@@ -1,3 +1,4 @@
+/* The `simulate` command, which runs a config's simulation and writes its results. */
 #include "bench/cli/command.h"
 #include "bench/config/yaml.h"
 #include "bench/registry/simulations.h"
@@ -14,7 +15,7 @@ static gboolean resume, no_figures;
 
 static const GOptionEntry options[] = {
     {"resume", 0, 0, G_OPTION_ARG_NONE, &resume,
-     "Go on from the checkpoint in --out, or of this config's last run", NULL},
+     "Resume from the checkpoint in --out, or of this config's last run", NULL},
     {"no-figures", 0, 0, G_OPTION_ARG_NONE, &no_figures,
      "Leave the figures and the page to 'muca-bench report'", NULL},
     {0},
@@ -23,9 +24,9 @@ static const GOptionEntry options[] = {
 /* What the folder shows of a run that is under way. */
 typedef struct {
     json_t *record;
-    unsigned musters; /* that are on record */
-    size_t rows_kept; /* the run's, when its rows were last looked at */
-} interim;
+    unsigned device_starts; /* that are on record */
+    size_t rows_kept;       /* the run's, when its rows were last looked at */
+} partial_results;
 
 static mb_findings *findings_of(const mb_session *session, mb_error *error)
 {
@@ -46,7 +47,7 @@ static size_t rows_in_folder(const mb_session *session)
 
 /* Only rows that a checkpoint holds are written, so a resumed run repeats them. A run that is being
  * lengthened keeps its earlier table until it has as many rows again. */
-static bool write_rows(interim *self, const mb_session *session, mb_error *error)
+static bool write_rows(partial_results *self, const mb_session *session, mb_error *error)
 {
     const mb_run *run = session->run;
     if (run->finished || run->rows_kept == self->rows_kept ||
@@ -64,10 +65,10 @@ static bool write_rows(interim *self, const mb_session *session, mb_error *error
 /* The device and the variant are on record before the first launch, in case the run is killed. */
 static bool keep_record(const mb_session *session, void *data, mb_error *error)
 {
-    interim *self = data;
-    if (self->musters == session->musters)
+    partial_results *self = data;
+    if (self->device_starts == session->device_starts)
         return write_rows(self, session, error);
-    self->musters = session->musters;
+    self->device_starts = session->device_starts;
     mb_simulation_record_session(self->record, session);
     return mb_simulation_record_write(self->record, session, NULL, error);
 }
@@ -117,19 +118,19 @@ static char *tuning_command(const mb_config *config, const mb_arguments *argumen
                                                                   .sets = (char **)sets->pdata});
 }
 
-static bool lead(mb_ranks *cluster, const void *data, mb_error *error)
+static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
 {
     const mb_arguments *arguments = data;
-    g_auto(mb_session) session = {.cluster = cluster, .started = cluster->started};
+    g_auto(mb_session) session = {.ranks = ranks, .started = ranks->started};
     session.config = mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
     if (!session.config || !mb_session_plan(&session, error) ||
         !mb_session_open(&session, arguments->out, resume, error) ||
-        !mb_simulation_spares_files(&session, error))
+        !mb_simulation_check_folder(&session, error))
         return false;
-    session.choosing =
+    session.policy =
         (mb_variant_policy){tuning_command(session.config, arguments), .defer_tuning = resume};
     json_auto_t *record = mb_simulation_record_new(&session);
-    interim shown = {.record = record};
+    partial_results shown = {.record = record};
     if (mb_session_run(&session, keep_record, &shown, error))
         return conclude(&session, record, error);
     mb_error unwritten = {0};
@@ -142,7 +143,7 @@ static bool lead(mb_ranks *cluster, const void *data, mb_error *error)
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    return mb_run_on_ranks(lead, arguments, error);
+    return mb_run_on_ranks(run_on_leader, arguments, error);
 }
 
 const mb_command mb_command_simulate = {

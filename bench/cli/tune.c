@@ -1,3 +1,4 @@
+/* The `tune` command, which tunes a config's problems into a result folder and reports on them. */
 #include "bench/cli/command.h"
 #include "bench/folders/folder.h"
 #include "bench/report/pages/tuning_report.h"
@@ -105,8 +106,8 @@ static void print_plan(const mb_config *config, const mb_tuning *tuning, const G
     }
 }
 
-/* A run that was killed in its first line has left nothing to go on with. */
-static bool take_up(mb_tuner *tuner, const char *folder, mb_error *error)
+/* A run that was killed in its first line has left nothing to resume. */
+static bool resume_from_journal(mb_tuner *tuner, const char *folder, mb_error *error)
 {
     if (mb_journal_unbegun(folder))
         return true;
@@ -142,7 +143,7 @@ static mb_folder *choose_folder(const mb_arguments *arguments, const mb_config *
         fprintf(stderr, "There is no run to resume, so a new one begins in %s\n", folder->path);
     if (!folder || !folder->resumed)
         return g_steal_pointer(&folder);
-    if (take_up(tuner, folder->path, error)) {
+    if (resume_from_journal(tuner, folder->path, error)) {
         fprintf(stderr,
                 all_done(mb_tuner_jobs(tuner))
                     ? "The run in %s is finished. To tune again, leave out --resume\n"
@@ -159,11 +160,11 @@ static mb_folder *choose_folder(const mb_arguments *arguments, const mb_config *
     return mb_folder_claim(NULL, config->name, MB_JOURNAL_FILE, false, error);
 }
 
-static bool check_outcome(const listener *heard, const GPtrArray *jobs, const char *folder,
+static bool check_outcome(const listener *observer, const GPtrArray *jobs, const char *folder,
                           mb_error *error)
 {
     if (!all_done(jobs) && !*stop)
-        return mb_fail(error, "%s", heard->trouble);
+        return mb_fail(error, "%s", observer->trouble);
     if (!all_done(jobs))
         return mb_fail(error, "interrupted by %s. Add --resume to go on with the run in %s",
                        mb_stop_signal_name(*stop), folder);
@@ -178,20 +179,20 @@ static bool check_outcome(const listener *heard, const GPtrArray *jobs, const ch
     return true;
 }
 
-static bool tune(const mb_config *config, mb_tuner *tuner, listener *heard, const char *folder,
+static bool tune(const mb_config *config, mb_tuner *tuner, listener *observer, const char *folder,
                  double began, mb_error *error)
 {
     mb_catch_stop_signals();
-    g_autoptr(mb_journal) journal = heard->journal = mb_journal_open(folder, error);
+    g_autoptr(mb_journal) journal = observer->journal = mb_journal_open(folder, error);
     g_autofree char *command = mb_command_line(mb_argv);
     if (!journal ||
         !mb_journal_begin(journal, command, config->name, config->text, config->values, error))
         return false;
     bool ok = mb_tuner_run(tuner, error);
-    mb_display_clear(&heard->display);
+    mb_display_clear(&observer->display);
     const GPtrArray *jobs = mb_tuner_jobs(tuner);
     return ok && mb_journal_end(journal, mb_now() - began, all_done(jobs), error) &&
-           mb_report_run(folder, error) && check_outcome(heard, jobs, folder, error);
+           mb_report_run(folder, error) && check_outcome(observer, jobs, folder, error);
 }
 
 static bool run(const mb_arguments *arguments, mb_error *error)
@@ -206,12 +207,12 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     if (!config || !mb_config_as_simulated(config, error) ||
         !mb_hardware_find(config, &hardware, error))
         return false;
-    listener heard = {0};
+    listener observer = {0};
     mb_tuning tuning = mb_tuning_of(config, &hardware);
     tuning.worker.stop = stop;
     tuning.record = take_record;
     tuning.progress = take_progress;
-    tuning.context = &heard;
+    tuning.context = &observer;
     g_autoptr(mb_tuner) tuner = mb_plan_tuning(&tuning, error);
     if (!tuner)
         return false;
@@ -222,12 +223,12 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     if (!mb_try_users_kernel(config, &tuning, tuner, error))
         return false;
     g_autoptr(mb_folder) folder = choose_folder(arguments, config, tuner, error);
-    return folder && tune(config, tuner, &heard, folder->path, began, error);
+    return folder && tune(config, tuner, &observer, folder->path, began, error);
 }
 
 static const GOptionEntry options[] = {
     {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Print the plan, and run nothing", NULL},
-    {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Go on with an interrupted run", NULL},
+    {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Resume an interrupted run", NULL},
     {0},
 };
 

@@ -1,3 +1,4 @@
+/* The `verify` command, which checks variants against the reference without timing them. */
 #include "bench/cli/command.h"
 #include "bench/session/tuning.h"
 #include "engine/tune/job/variants.h"
@@ -90,6 +91,6 @@ const mb_command mb_command_verify = {
     .summary = "Check every value of every knob against the reference, without timing",
     .options = options,
     .max_words = 1,
-    .lacks = MB_OUT,
+    .unused_options = MB_OUT,
     .run = run,
 };

@@ -1,3 +1,4 @@
+/* The hidden `worker` command, in which the tuner builds and runs variants. */
 #include "engine/tune/worker/worker.h"
 #include "bench/cli/command.h"
 #include "bench/registry/workloads.h"

@@ -49,7 +49,7 @@ bool mb_config_locate(const mb_config *config, const char *key, mb_error *error)
     return mb_node_locate(place_of(config, key), error);
 }
 
-bool mb_config_blame(const mb_config *config, mb_error *error)
+bool mb_config_locate_by_prefix(const mb_config *config, mb_error *error)
 {
     g_autofree char *key = g_strndup(error->text, strcspn(error->text, ":"));
     g_autofree char *path = g_strconcat(strchr(key, '.') ? "" : "problem.", key, NULL);
@@ -123,7 +123,7 @@ static bool check_problems(const mb_config *config, const mb_device *device, mb_
         if (mb_workload_check(config->workload, json_array_get(config->problems, i), device,
                               &cause))
             continue;
-        mb_config_blame(config, &cause);
+        mb_config_locate_by_prefix(config, &cause);
         return mb_refuse(error, "%s", cause.text);
     }
     return true;
@@ -159,7 +159,7 @@ bool mb_config_fits(const mb_config *config, const mb_device *device, mb_error *
     return true;
 }
 
-/* Any text can be a device's name, so a slip would fall through to the next selector. */
+/* Any text can be a device's name, so a typo would fall through to the next selector. */
 static bool check_selectors(const mb_config *config, mb_error *error)
 {
     static const char *const kinds[] = {"amd-gpu",   "nvidia-gpu", "intel-gpu",
@@ -222,7 +222,7 @@ static bool interpret_workload(mb_config *config, mb_simulation_settings *simula
     known.sections[MB_PROBLEM_KEYS] = mb_setting_names(config->workload->settings);
     known.sections[MB_KNOB_KEYS] = mb_key_names(json_object_get(config->space, "knobs"));
     known.sections[MB_SIMULATION_KEYS] = simulation_of ? mb_setting_names(simulation) : NULL;
-    /* The device is not known yet; mb_config_fits holds the knobs against it. */
+    /* The device is not known yet; mb_config_fits checks the knobs against it. */
     g_autoptr(GHashTable) spaces = mb_space_cache_new();
     return mb_schema_check(&known, document->root, error) &&
            read_values(config, simulation, error) && check_selectors(config, error) &&
@@ -230,7 +230,7 @@ static bool interpret_workload(mb_config *config, mb_simulation_settings *simula
            (leaves_variants(config, 0, "gpu", spaces, NULL) ||
             leaves_variants(config, 0, "cpu", spaces, error)) &&
            (!config->custom || mb_custom_seal(config->custom, config->problems, error) ||
-            mb_config_blame(config, error));
+            mb_config_locate_by_prefix(config, error));
 }
 
 static bool interpret(mb_config *config, const mb_arguments *arguments,

@@ -60,7 +60,7 @@ bool mb_config_locate(const mb_config *config, const char *key, mb_error *error)
 
 /* The same for an error that starts with its key and a colon. A key without a dot is the problem's.
  * The fault becomes MB_BAD_INPUT. */
-bool mb_config_blame(const mb_config *config, mb_error *error);
+bool mb_config_locate_by_prefix(const mb_config *config, mb_error *error);
 
 /* Whether every problem fits the device, by the workload's check, and keeps some variant under the
  * config's `knobs`. The error is located. */

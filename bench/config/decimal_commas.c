@@ -9,7 +9,7 @@ static bool matches(const char *pattern, const char *text)
     return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
 }
 
-/* The dots of a range are none. */
+/* Whether the text has a decimal point. The dots of a range do not count. */
 static bool has_point(const char *text)
 {
     return matches("(?<!\\.)\\.[0-9]", text);

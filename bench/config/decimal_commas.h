@@ -1,4 +1,5 @@
-/* In a list of reals, a comma between digits may part two numbers or begin the decimals of one. */
+/* Detects decimal commas. In a list of reals, a comma between digits may separate two numbers or
+ * begin the decimals of one. */
 #ifndef MB_CONFIG_DECIMAL_COMMAS_H
 #define MB_CONFIG_DECIMAL_COMMAS_H
 

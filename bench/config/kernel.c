@@ -14,11 +14,11 @@ const mb_setting mb_kernel_keys[] = {
     {"file", MB_PATH, NULL, .help = "The OpenCL source. Paths start at the config's folder"},
     {"name", MB_PATH, NULL, .help = "The `kernel` function to tune"},
     {"global", MB_PATH, NULL, .list = true,
-     .help = "Work-items in 1 to 3 dimensions: formulas. Rounded up to whole work-groups"},
+     .help = "Formulas for the work-items in 1 to 3 dimensions, rounded up to whole work-groups"},
     {"local", MB_PATH, "", .list = true,
-     .help = "The work-group's sizes, likewise. If left out, the driver chooses"},
-    {"updates", MB_PATH, NULL, .help = "The units of work in one launch: a formula"},
-    {"unit", MB_PATH, "update", .help = "Their name, as in ns/update"},
+     .help = "Formulas for the work-group's sizes. If left out, the driver chooses"},
+    {"updates", MB_PATH, NULL, .help = "A formula for the units of work in one launch"},
+    {"unit", MB_PATH, "update", .help = "The name of a unit of work, as in ns/update"},
     {"options", MB_PATH, "", .help = "Build options that start with `-cl-`, and `-w` or `-Werror`"},
     {0},
 };
@@ -27,8 +27,9 @@ const mb_setting mb_reference_keys[] = {
     {"name", MB_PATH, NULL,
      .help = "A `kernel` function in the same source, with the same arguments"},
     {"global", MB_PATH, "", .list = true,
-     .help = "If left out, it takes both of the kernel's sizes"},
-    {"local", MB_PATH, "", .list = true, .help = "If left out beside `global`, the driver chooses"},
+     .help = "If left out, the tuned kernel's `global` and `local` are used"},
+    {"local", MB_PATH, "", .list = true,
+     .help = "If `global` is given and this is left out, the driver chooses"},
     {0},
 };
 
@@ -256,7 +257,7 @@ bool mb_kernel_read(mb_config *config, mb_error *error)
         return false;
     config->custom = mb_custom_new(description, error);
     if (!config->custom)
-        return mb_config_blame(config, error);
+        return mb_config_locate_by_prefix(config, error);
     config->workload = mb_custom_workload(config->custom);
     const mb_node *key = mb_node_find_key(document->root, "kernel");
     mb_node *name =

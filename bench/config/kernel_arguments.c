@@ -1,4 +1,4 @@
-/* The arguments of a user's kernel. */
+/* Reads the arguments of a user's kernel from its config. */
 #include "bench/config/decimal_commas.h"
 #include "bench/config/kernel.h"
 #include "bench/config/settings.h"
@@ -6,28 +6,31 @@
 #include "engine/custom_kernel/custom.h"
 
 const mb_setting mb_argument_keys[] = {
-    {"type", MB_CHOICE, NULL, .words = MB_CUSTOM_TYPES, .help = "Of the scalar, or of an element"},
-    {"value", MB_PATH, "", .help = "Makes it a scalar: a formula"},
-    {"count", MB_PATH, "", .help = "Makes it a buffer with so many elements: a formula"},
-    {"local", MB_PATH, "", .help = "Makes it a `local` buffer with so many elements: a formula"},
+    {"type", MB_CHOICE, NULL, .words = MB_CUSTOM_TYPES,
+     .help = "The type of the scalar, or of the buffer's elements"},
+    {"value", MB_PATH, "", .help = "A formula. The argument is a scalar with this value"},
+    {"count", MB_PATH, "", .help = "A formula. The argument is a buffer with this many elements"},
+    {"local", MB_PATH, "",
+     .help = "A formula. The argument is a `local` buffer with this many elements"},
     {"fill", MB_CHOICE, "zero", .words = "zero random",
      .help = "What the buffer begins with. If left out, [outputs](#outputs) must be written"},
     {"low", MB_PATH, "", .help = "The least random value; 0 if left out"},
     {"high", MB_PATH, "",
-     .help = "The greatest. If left out, it is 1 for reals, and integers get random bits"},
+     .help =
+         "The greatest random value. If left out, it is 1 for reals, and integers get random bits"},
     {"among", MB_PATH, "", .list = true, .help = "Draw from these values, such as `[-1, 1]`"},
     {"file", MB_PATH, "", .help = "Read the buffer from this [data file](#data-files)"},
     {"expect", MB_PATH, "", .help = "Compare it with this data file, and not with the reference"},
     {"tolerance", MB_REAL, "0", 0, 1e300, .help = "The difference allowed in each element"},
     {"relative_tolerance", MB_REAL, "0", 0, 1,
-     .help = "Allowed besides, as a fraction of the expected value"},
+     .help = "A further difference allowed, as a fraction of the expected value"},
     {"compare", MB_BOOLEAN, "true",
      .help = "`false` marks scratch space, where variants may differ"},
     {0},
 };
 
 /* Refuse the first of these keys, separated by spaces, that the argument has. */
-static bool lacks(const mb_node *argument, const char *keys, const char *why, mb_error *error)
+static bool refuse_keys(const mb_node *argument, const char *keys, const char *why, mb_error *error)
 {
     g_auto(GStrv) names = g_strsplit(keys, " ", -1);
     for (char **name = names; *name; name++)
@@ -42,22 +45,26 @@ static bool check_buffer(const mb_node *argument, const json_t *keys, bool has_r
     bool real = mb_is(keys, "type", "float") || mb_is(keys, "type", "double");
     bool compared = mb_flag(keys, "compare");
     return (!mb_node_get(argument, "file") ||
-            lacks(argument, "fill", "the buffer is read from a file. Remove one of them", error)) &&
+            refuse_keys(argument, "fill", "the buffer is read from a file. Remove one of them",
+                        error)) &&
            (mb_is(keys, "fill", "random") ||
-            lacks(argument, "low high among", "it is for random values. Add 'fill: random'",
-                  error)) &&
+            refuse_keys(argument, "low high among", "it is for random values. Add 'fill: random'",
+                        error)) &&
            (!mb_node_get(argument, "among") ||
-            lacks(argument, "low high", "`among` lists the values. Remove one of them", error)) &&
+            refuse_keys(argument, "low high", "`among` lists the values. Remove one of them",
+                        error)) &&
            (real || mb_node_get(argument, "high") ||
-            lacks(argument, "low", "integers need `high` with it. Add that", error)) &&
-           (compared || lacks(argument, "expect tolerance relative_tolerance",
-                              "the buffer has 'compare: false'. Remove one of them", error)) &&
+            refuse_keys(argument, "low", "integers need `high` with it. Add that", error)) &&
+           (compared ||
+            refuse_keys(argument, "expect tolerance relative_tolerance",
+                        "the buffer has 'compare: false'. Remove one of them", error)) &&
            (has_reference || mb_node_get(argument, "expect") ||
-            lacks(argument, "tolerance relative_tolerance",
-                  "nothing checks this buffer. Add `expect`, or a `reference` kernel", error));
+            refuse_keys(argument, "tolerance relative_tolerance",
+                        "nothing checks this buffer. Add `expect`, or a `reference` kernel",
+                        error));
 }
 
-/* `among` holds formulas, so its plain numbers are not yet parted as those of a list of reals. */
+/* `among` holds formulas, so its plain numbers are not yet split like those of a list of reals. */
 static bool split_among(const mb_node *argument, json_t *keys, mb_error *error)
 {
     json_auto_t *values = json_array();
@@ -96,9 +103,10 @@ static json_t *read_argument(const mb_node *name, const mb_node *argument, bool 
                        name->text);
         return NULL;
     }
-    bool ok = *mb_text(keys, "count")
-                  ? check_buffer(argument, keys, has_reference, error)
-                  : lacks(argument,
+    bool ok =
+        *mb_text(keys, "count")
+            ? check_buffer(argument, keys, has_reference, error)
+            : refuse_keys(argument,
                           "fill low high among file expect tolerance relative_tolerance compare",
                           "it is only for buffers that have a `count`. Remove it", error);
     if (mb_node_get(argument, "fill") && mb_is(keys, "fill", "zero"))

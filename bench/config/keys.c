@@ -5,7 +5,8 @@ enum { YEAR = 365 * 86400 };
 
 const mb_setting mb_config_keys[] = {
     {"workload", MB_PATH, NULL,
-     .help = "The model to run, such as `muca-ising2d`. Left out beside [`kernel`](own-kernel.md)"},
+     .help = "The model to run, such as `muca-ising2d`. Leave it out if the config has "
+             "[`kernel`](own-kernel.md)"},
     {"devices", MB_PATH, "any", .list = true,
      .words = "any all gpu cpu amd-gpu nvidia-gpu intel-gpu apple-gpu",
      .help = "[Selectors](devices.md); the first that matches wins. `--device` replaces the list"},

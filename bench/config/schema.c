@@ -16,7 +16,7 @@ static bool has_aliased_part(const mb_node *node)
     return node->aliased;
 }
 
-/* Whether a top-level key is only there to hold anchors, and is no slip for a real one. */
+/* Whether a top-level key is only there to hold YAML anchors, and is not a typo for a real one. */
 static bool holds_anchors(const char *key, const mb_node *value, const char *const *names)
 {
     return key[0] == '.' || g_str_has_prefix(key, "x-") ||

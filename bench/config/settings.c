@@ -152,7 +152,7 @@ static bool append_text(const mb_setting *setting, const mb_node *node, const js
     return ok;
 }
 
-static bool blame(const mb_setting *setting, const mb_node *node, mb_error *error)
+static bool locate_setting(const mb_setting *setting, const mb_node *node, mb_error *error)
 {
     mb_error_prefix(error, "%s: ", setting->name);
     return mb_node_locate(node, error);
@@ -165,7 +165,7 @@ static bool refuse_shape(const mb_setting *setting, const mb_node *node, mb_erro
                  : mb_node_size(node) > 0  ? "expected one value, not a list"
                                            : "the value is missing",
                  error);
-    return blame(setting, node, error);
+    return locate_setting(setting, node, error);
 }
 
 /* Lists within lists, as aliases make them, are flattened. */
@@ -173,7 +173,8 @@ static bool append_all(const mb_setting *setting, const mb_node *node, const jso
                        json_t *values, mb_error *error)
 {
     if (node->kind == MB_NODE_TEXT)
-        return append_text(setting, node, usual, values, error) || blame(setting, node, error);
+        return append_text(setting, node, usual, values, error) ||
+               locate_setting(setting, node, error);
     if (node->kind != MB_NODE_LIST || mb_node_size(node) == 0)
         return refuse_shape(setting, node, error);
     if (setting->type == MB_REAL && mb_has_split_decimal(node))
@@ -204,7 +205,7 @@ json_t *mb_setting_read(const mb_setting *setting, const mb_node *node, mb_error
     }
     json_t *value = parse_one(setting, node->text, error);
     if (!value)
-        blame(setting, node, error);
+        locate_setting(setting, node, error);
     return value;
 }
 

@@ -1,4 +1,5 @@
-/* From YAML nodes to checked JSON values, by tables of settings. Errors are located. */
+/* Turns YAML nodes into checked JSON values, by tables of settings. Errors name their file and
+ * line. */
 #ifndef MB_CONFIG_SETTINGS_H
 #define MB_CONFIG_SETTINGS_H
 
@@ -28,7 +29,7 @@ bool mb_section_check(const mb_node *section, const char *what, const char *cons
                       mb_error *error);
 
 /* The value of each setting in the table, from the section or by default; other keys are passed
- * over. With `alternatives`, each is an array of them. A missing key is blamed on `owner`. */
+ * over. With `alternatives`, each is an array of them. A missing key is reported at `owner`. */
 json_t *mb_section_read(const mb_setting *settings, const mb_node *section, bool alternatives,
                         const mb_node *owner, mb_error *error);
 

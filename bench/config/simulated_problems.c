@@ -1,4 +1,4 @@
-/* The problems of a config as its simulation runs them. */
+/* Turns a config's problems into those that its simulation would run. */
 #include "bench/config/config.h"
 #include "bench/config/settings.h"
 #include "bench/registry/simulations.h"
@@ -26,7 +26,7 @@ bool mb_config_as_simulated(mb_config *config, mb_error *error)
         json_auto_t *problem =
             entry->simulation->problem(json_array_get(config->problems, i), settings, error);
         if (!problem)
-            return mb_config_blame(config, error);
+            return mb_config_locate_by_prefix(config, error);
         if (!holds(problems, problem))
             json_array_append(problems, problem);
     }

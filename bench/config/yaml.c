@@ -1,4 +1,4 @@
-/* The tree of yaml.h. */
+/* Makes, queries and edits the tree of a YAML document. */
 #include "bench/config/yaml.h"
 
 #include "engine/base/lists.h"

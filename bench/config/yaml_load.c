@@ -1,4 +1,5 @@
-/* Builds the tree of yaml.h from libyaml's events, so that limits apply while it is being read. */
+/* Builds a YAML document's tree from libyaml's events, so that limits apply while it is being read.
+ */
 #include "bench/config/yaml.h"
 
 #include "engine/base/text.h"

@@ -186,6 +186,6 @@ bool mb_cudamuca_files_update(mb_cudamuca_files *files, mb_error *error)
         if (!write_statistics(files, true, error))
             return false;
     }
-    mb_output_tell(files->output);
+    mb_output_notify(files->output);
     return true;
 }

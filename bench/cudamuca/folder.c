@@ -48,9 +48,9 @@ static void remove_in(const char *folder, const char *name)
     (void)g_unlink(path);
 }
 
-/* A run that gave up keeps its checkpoint, for more iterations. It yields to a new run, such as one
- * that starts from its weights. */
-static bool gives_way(const mb_session *session, const char *folder, bool resume)
+/* A run that gave up keeps its checkpoint, for more iterations. A new run may replace it, such as
+ * one that starts from its weights. */
+static bool is_replaced_by_new_run(const mb_session *session, const char *folder, bool resume)
 {
     g_autofree char *statistics = statistics_in(folder);
     if (!statistics || converged_in(folder))
@@ -71,7 +71,7 @@ static bool starts_from_own_file(const mb_run *run, const char *folder)
     return false;
 }
 
-/* A start file that is about to be set aside lives on in a first checkpoint. */
+/* A start file that is about to be set aside is preserved in a first checkpoint. */
 static bool begin(mb_run *run, const char *checkpoints, mb_output *output, mb_error *error)
 {
     if (!mb_output_discard(output, MB_CUDAMUCA_CHECKPOINTS "/" MB_PREVIOUS_CHECKPOINT_FILE,
@@ -100,17 +100,17 @@ static bool has_flags_of(const mb_run *run, const char *statistics)
 
 /* Make a checkpoint from the files of this run, if it has ended. One that was killed in production
  * before its first checkpoint begins again, and so gives the files of an unbroken run. */
-static bool revive(mb_session *session, const char *folder, GArray *clock, bool *revived,
-                   mb_error *error)
+static bool checkpoint_from_files(mb_session *session, const char *folder, GArray *clock,
+                                  bool *rebuilt, mb_error *error)
 {
     mb_run *run = session->run;
     g_autofree char *statistics = statistics_in(folder);
     if (!statistics || !has_flags_of(run, statistics))
         return true;
-    *revived = converged_in(folder) ? strstr(statistics, MB_CUDAMUCA_PRODUCED) ||
+    *rebuilt = converged_in(folder) ? strstr(statistics, MB_CUDAMUCA_PRODUCED) ||
                                           strstr(statistics, "PRODUCTION = OFF")
                                     : !*mb_text(run->settings, "start_from");
-    if (!*revived)
+    if (!*rebuilt)
         return true;
     if (!mb_cudamuca_resume(run, clock, folder, statistics, error) ||
         !run->simulation->resume(run->method, &run->kept, &run->segment, error))
@@ -161,24 +161,24 @@ bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resum
                              mb_cudamuca_files *files, mb_error *error)
 {
     const char *checkpoints = session->folder->path;
-    bool goes_on = session->folder->resumed && !gives_way(session, folder, resume);
-    if (goes_on && !resume)
+    bool resuming = session->folder->resumed && !is_replaced_by_new_run(session, folder, resume);
+    if (resuming && !resume)
         return mb_refuse(error,
                          "%s holds an earlier run. Choose another folder with --out, or go on with "
                          "--resume",
                          folder);
-    if (goes_on && !mb_session_adopt_recorded_settings(session, error))
+    if (resuming && !mb_session_adopt_recorded_settings(session, error))
         return false;
     *files = mb_cudamuca_files_of(session->run);
     if (resume && !session->folder->resumed &&
-        !revive(session, folder, files->clock, &goes_on, error))
+        !checkpoint_from_files(session, folder, files->clock, &resuming, error))
         return false;
-    if (!mb_session_restore(session, resume && (goes_on || !session->folder->resumed), error))
+    if (!mb_session_restore(session, resume && (resuming || !session->folder->resumed), error))
         return false;
-    if (!goes_on)
+    if (!resuming)
         remove_in(checkpoints, MB_MANIFEST_FILE); /* so that the new run owns nothing */
     files->output = mb_output_open(folder, checkpoints, "cudamuca", "", mb_standard_error, error);
-    return files->output && (goes_on || begin(session->run, checkpoints, files->output, error));
+    return files->output && (resuming || begin(session->run, checkpoints, files->output, error));
 }
 
 void mb_cudamuca_folder_tidy(mb_session *session, bool finished)

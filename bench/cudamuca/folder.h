@@ -17,7 +17,7 @@ char *mb_cudamuca_folder_claim(mb_session *session, const char *out, bool resume
 bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resume,
                              mb_cudamuca_files *files, mb_error *error);
 
-/* Leave cudamuca's files and no others, unless there is a checkpoint to go on from. */
+/* Leave cudamuca's files and no others, unless there is a checkpoint to resume from. */
 void mb_cudamuca_folder_tidy(mb_session *session, bool finished);
 
 #endif

@@ -12,7 +12,7 @@
 enum { LARGEST_FILE = 1 << 30 };
 enum { ENERGY, LN_W, COUNT, COLUMNS };
 
-typedef bool recaller(void *method, const double *ln_w, const uint64_t *histogram);
+typedef bool record_restorer(void *method, const double *ln_w, const uint64_t *histogram);
 
 /* The row last read, which must be that of this energy. */
 static bool read_row(mb_table_reader *rows, double energy, double *ln_w, uint64_t *count)
@@ -30,8 +30,8 @@ static bool read_row(mb_table_reader *rows, double energy, double *ln_w, uint64_
 }
 
 /* A file of whole records, at most `most` of them. */
-static bool recall_file(void *method, const char *folder, const char *name, recaller *recall,
-                        size_t most, mb_error *error)
+static bool restore_file(void *method, const char *folder, const char *name,
+                         record_restorer *restore, size_t most, mb_error *error)
 {
     const mb_spectrum *spectrum = mb_muca_spectrum(method);
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -49,7 +49,7 @@ static bool recall_file(void *method, const char *folder, const char *name, reca
             bin++;
         fits = read_row(rows, mb_energy(spectrum, bin), &ln_w[bin], &histogram[bin]);
         if (fits && bin++ == mb_last_open(spectrum)) {
-            fits = records++ < most && recall(method, ln_w, histogram);
+            fits = records++ < most && restore(method, ln_w, histogram);
             bin = 0;
         }
     }
@@ -69,7 +69,7 @@ static double number_after(const char **text, const char *label)
     return isfinite(number) ? fmax(number, 0) : 0;
 }
 
-static void recall_clock(const void *method, GArray *clock, const char *statistics)
+static void restore_clock(const void *method, GArray *clock, const char *statistics)
 {
     double seconds = 0;
     number_after(&statistics, "time in nsec");
@@ -89,17 +89,17 @@ bool mb_cudamuca_resume(mb_run *run, GArray *clock, const char *folder, const ch
 {
     const size_t blocks = strstr(statistics, MB_CUDAMUCA_PRODUCED) ? MB_CUDAMUCA_BLOCKS : 0;
     mb_error cause = {0};
-    bool ok = recall_file(run->method, folder, MB_CUDAMUCA_HISTORY, mb_muca_restore_iteration,
-                          SIZE_MAX, &cause);
+    bool ok = restore_file(run->method, folder, MB_CUDAMUCA_HISTORY, mb_muca_restore_iteration,
+                           SIZE_MAX, &cause);
     for (size_t block = 0; ok && block < blocks; block++) {
         g_autofree char *name = mb_cudamuca_block_name(block);
-        ok = recall_file(run->method, folder, name, mb_muca_restore_block, 1, &cause);
+        ok = restore_file(run->method, folder, name, mb_muca_restore_block, 1, &cause);
     }
     if (!ok)
         return mb_refuse(error,
                          "cannot go on with the run in %s: %s. Restore the file, or leave out "
                          "--resume to begin again",
                          folder, cause.text);
-    recall_clock(run->method, clock, statistics);
+    restore_clock(run->method, clock, statistics);
     return true;
 }

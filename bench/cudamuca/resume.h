@@ -1,4 +1,5 @@
-/* A cudamuca run that has ended keeps no checkpoint. To go on, it is rebuilt from its files. */
+/* A cudamuca run that has ended keeps no checkpoint. To be resumed, it is rebuilt from its files.
+ */
 #ifndef MB_CUDAMUCA_RESUME_H
 #define MB_CUDAMUCA_RESUME_H
 

@@ -51,7 +51,7 @@ const char *mb_folder_run(const char *path)
     return cudamuca ? MB_CUDAMUCA_STATS : NULL;
 }
 
-/* Either checkpoint is enough to go on from. */
+/* Either checkpoint is enough to resume from. */
 static bool can_resume(const char *path, const char *marker)
 {
     if (!marker)

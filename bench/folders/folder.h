@@ -15,7 +15,7 @@
 
 typedef struct {
     char *path;
-    bool resumed; /* it holds the run to go on with */
+    bool resumed; /* it holds the run to resume */
     int lock;     /* the descriptor of MB_LOCK_FILE */
     struct stat lock_status;
     mb_lease *lease;

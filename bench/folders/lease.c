@@ -28,12 +28,12 @@ struct mb_lease {
     mb_ticker *ticker;
 };
 
-static mb_lease_listener *tell_waiting, *tell_lost;
+static mb_lease_listener *on_waiting, *on_lost;
 
 void mb_lease_listen(mb_lease_listener *waiting, mb_lease_listener *lost)
 {
-    tell_waiting = waiting;
-    tell_lost = lost;
+    on_waiting = waiting;
+    on_lost = lost;
 }
 
 static char *path_of(const mb_lease *lease, unsigned number)
@@ -88,8 +88,8 @@ static void beat(void *context)
         g_autofree char *text = g_strdup_printf(
             "another run has taken over %s while this one was suspended, so this one ends",
             lease->folder);
-        if (tell_lost)
-            tell_lost(text);
+        if (on_lost)
+            on_lost(text);
         return;
     }
     lease->last_beat = now;
@@ -118,8 +118,8 @@ static void announce_wait(const mb_lease *lease, int timeout)
     g_autofree char *text = g_strdup_printf(
         "a run that had %s has fallen silent. This one takes over if that lasts for %d s",
         lease->folder, timeout);
-    if (tell_waiting)
-        tell_waiting(text);
+    if (on_waiting)
+        on_waiting(text);
 }
 
 /* Watches the file until it changes, or for the timeout. */

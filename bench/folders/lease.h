@@ -16,8 +16,9 @@ mb_lease *mb_lease_acquire(const char *folder, const char *name, bool take_over)
 void mb_lease_release(mb_lease *lease);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_lease, mb_lease_release)
 
-/* Who hears of a wait for a silent holder, and of a lease that was taken over while this process
- * was suspended. `lost` is called from any thread. Nobody does, until this is called. */
+/* Set the functions that are told of a wait for a silent holder, and of a lease that was taken over
+ * while this process was suspended. `lost` is called from any thread. Until this is called, there
+ * are none. */
 typedef void mb_lease_listener(const char *sentence);
 void mb_lease_listen(mb_lease_listener *waiting, mb_lease_listener *lost);
 

@@ -15,7 +15,7 @@
  * their files count as the user's. A newer format is refused. */
 json_t *mb_manifest_read(const char *folder, mb_error *error);
 
-/* Add an entry to the folder's list and to `entries`. One without a `kind` strikes the name off. */
+/* Add an entry to the folder's list and to `entries`. One without a `kind` removes the name. */
 bool mb_manifest_add(const char *folder, json_t *entries, json_t *entry, mb_error *error);
 
 #endif

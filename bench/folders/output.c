@@ -9,17 +9,17 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-enum { NAMES_TOLD = 3, RUN_DIGITS = 16 };
+enum { NAMES_SHOWN = 3, RUN_DIGITS = 16 };
 
 struct mb_output {
     char *folder, *manifest_folder, *kind;
-    char *run;          /* a digest of the text that identifies it */
-    json_t *entries;    /* the manifest's */
-    char *aside;        /* the folder for what is in the way, once there is any */
-    GPtrArray *untold;  /* the names that have been moved there */
-    GChecksum *growing; /* of all that has been appended */
-    mb_lease *lease;    /* or NULL */
-    mb_notice_sink audience;
+    char *run;             /* a digest of the text that identifies it */
+    json_t *entries;       /* the manifest's */
+    char *aside;           /* the folder for what is in the way, once there is any */
+    GPtrArray *unreported; /* the names that have been moved there */
+    GChecksum *growing;    /* of all that has been appended */
+    mb_lease *lease;       /* or NULL */
+    mb_notice_sink notice_sink;
     GMutex mutex;
 };
 
@@ -111,7 +111,7 @@ static bool set_aside(mb_output *output, const char *name, mb_error *error)
                        "cannot write in %s: %s is edited or not this run's, and cannot be moved "
                        "aside (%s). Move it yourself, or choose another folder",
                        output->folder, name, g_strerror(errno));
-    g_ptr_array_add(output->untold, g_strdup(name));
+    g_ptr_array_add(output->unreported, g_strdup(name));
     return true;
 }
 
@@ -120,10 +120,10 @@ static bool discard(mb_output *output, const char *name, mb_error *error)
     g_autofree char *path = path_of(output, name);
     g_autofree char *present = checksum_on_disk(output, name);
     bool gone = !present || (is_own(output, name, present) && g_unlink(path) == 0);
-    json_auto_t *struck = json_pack("{ss}", "name", name);
+    json_auto_t *removal = json_pack("{ss}", "name", name);
     return (gone || set_aside(output, name, error)) &&
            (!json_object_get(output->entries, name) ||
-            mb_manifest_add(output->manifest_folder, output->entries, struck, error));
+            mb_manifest_add(output->manifest_folder, output->entries, removal, error));
 }
 
 /* A folder within the output's goes with its last file. */
@@ -152,17 +152,17 @@ static bool discard_listed(mb_output *output, const char *kind, bool own_too, mb
 }
 
 mb_output *mb_output_open(const char *folder, const char *manifest_folder, const char *kind,
-                          const char *run, mb_notice_sink audience, mb_error *error)
+                          const char *run, mb_notice_sink notice_sink, mb_error *error)
 {
     g_autoptr(mb_output) output = g_new0(mb_output, 1);
     g_mutex_init(&output->mutex);
     output->folder = g_strdup(folder);
     output->manifest_folder = g_strdup(manifest_folder ? manifest_folder : folder);
     output->kind = g_strdup(kind);
-    output->audience = audience;
+    output->notice_sink = notice_sink;
     output->run = g_compute_checksum_for_string(G_CHECKSUM_SHA256, run, -1);
     output->run[RUN_DIGITS] = '\0';
-    output->untold = g_ptr_array_new_with_free_func(g_free);
+    output->unreported = g_ptr_array_new_with_free_func(g_free);
     output->entries = mb_manifest_read(output->manifest_folder, error);
     return output->entries && discard_listed(output, kind, false, error) ? g_steal_pointer(&output)
                                                                          : NULL;
@@ -179,36 +179,36 @@ static mb_lease *await_lease(const char *folder)
 }
 
 mb_output *mb_output_open_in_turn(const char *folder, const char *kind, const char *run,
-                                  mb_notice_sink audience, mb_error *error)
+                                  mb_notice_sink notice_sink, mb_error *error)
 {
     g_autoptr(mb_lease) lease = await_lease(folder);
-    mb_output *output = mb_output_open(folder, NULL, kind, run, audience, error);
+    mb_output *output = mb_output_open(folder, NULL, kind, run, notice_sink, error);
     if (output)
         output->lease = g_steal_pointer(&lease);
     return output;
 }
 
-void mb_output_tell(mb_output *output)
+void mb_output_notify(mb_output *output)
 {
-    const guint count = output->untold->len;
+    const guint count = output->unreported->len;
     if (!count || !output->aside)
         return;
     g_autoptr(GString) text = g_string_new("moved ");
-    for (guint i = 0; i < MIN(count, NAMES_TOLD); i++)
-        g_string_append_printf(text, "%s%s", i ? ", " : "", (char *)output->untold->pdata[i]);
-    if (count > NAMES_TOLD)
-        g_string_append_printf(text, " and %u more", count - NAMES_TOLD);
+    for (guint i = 0; i < MIN(count, NAMES_SHOWN); i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "", (char *)output->unreported->pdata[i]);
+    if (count > NAMES_SHOWN)
+        g_string_append_printf(text, " and %u more", count - NAMES_SHOWN);
     g_string_append_printf(text, " aside to %s, as %s edited or not listed as this run's",
                            output->aside, count == 1 ? "it was" : "they were");
-    g_ptr_array_set_size(output->untold, 0);
-    output->audience.hear(output->audience.listener, text->str);
+    g_ptr_array_set_size(output->unreported, 0);
+    output->notice_sink.hear(output->notice_sink.listener, text->str);
 }
 
 void mb_output_close(mb_output *output)
 {
     if (!output)
         return;
-    mb_output_tell(output);
+    mb_output_notify(output);
     mb_lease_release(output->lease);
     g_free(output->folder);
     g_free(output->manifest_folder);
@@ -216,7 +216,7 @@ void mb_output_close(mb_output *output)
     g_free(output->run);
     json_decref(output->entries);
     g_free(output->aside);
-    g_ptr_array_unref(output->untold);
+    g_ptr_array_unref(output->unreported);
     g_checksum_free(output->growing);
     g_mutex_clear(&output->mutex);
     g_free(output);

@@ -1,4 +1,4 @@
-/* The way by which results reach a folder.
+/* Writes results into a folder without losing a user's file.
  *
  * A file is replaced or deleted only if the folder's manifest shows that it was written for the
  * same run, and has not changed since. Any other that is in the way moves, under its own name, to a
@@ -11,7 +11,8 @@
 
 typedef struct mb_output mb_output;
 
-/* Who is told what has been set aside. The library must not print, so it has its own. */
+/* Receives the notices of what has been set aside. The library must not print, so it has its own.
+ */
 typedef struct {
     void (*hear)(void *listener, const char *sentence);
     void *listener;
@@ -22,19 +23,19 @@ extern const mb_notice_sink mb_standard_error;
  * Those that another run has left are set aside. The manifest lies in `manifest_folder` or, if that
  * is NULL, beside the files. */
 mb_output *mb_output_open(const char *folder, const char *manifest_folder, const char *kind,
-                          const char *run, mb_notice_sink audience, mb_error *error);
+                          const char *run, mb_notice_sink notice_sink, mb_error *error);
 
 /* The same for a folder that the command has not claimed. It waits until no other process has the
  * folder open in this way. */
 mb_output *mb_output_open_in_turn(const char *folder, const char *kind, const char *run,
-                                  mb_notice_sink audience, mb_error *error);
+                                  mb_notice_sink notice_sink, mb_error *error);
 
-/* Tells any news that is left. */
+/* Sends any notice that is left. */
 void mb_output_close(mb_output *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_output, mb_output_close)
 
-/* Tell the audience what has been set aside since the last call, if anything. */
-void mb_output_tell(mb_output *output);
+/* Tell the notice sink what has been set aside since the last call, if anything. */
+void mb_output_notify(mb_output *output);
 
 const char *mb_output_folder(const mb_output *output);
 

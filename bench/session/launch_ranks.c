@@ -7,13 +7,13 @@
 
 #include <stdio.h>
 
-static void abandon(const char *text)
+static void abort_run(const char *text)
 {
     g_autofree char *message =
         g_strdup_printf("on %s, %s. Checkpoints already written are whole: to go on, repeat the "
                         "command with --resume",
                         g_get_host_name(), text);
-    mb_ranks_abort(message);
+    mb_abort_all_ranks(message);
 }
 
 static void notify(const char *sentence)
@@ -27,7 +27,7 @@ bool mb_run_on_ranks(mb_leader *lead, const mb_arguments *arguments, mb_error *e
     const mb_rank_hooks hooks = {.workload_named = mb_workload_named,
                                  .choose_variant = mb_choose_variant,
                                  .notify = notify,
-                                 .alarm = abandon,
+                                 .alarm = abort_run,
                                  .stop = mb_catch_stop_signals(),
                                  .arguments = typed};
     return mb_ranks_run(&hooks, lead, arguments, error);

@@ -14,7 +14,7 @@ typedef struct {
 
 void mb_display_progress(mb_display *display, const mb_progress *progress);
 
-/* Tell of a failed candidate at once. After the first few, the journal alone has them. */
+/* Report a failed candidate at once. After the first few, the journal alone has them. */
 void mb_display_record(mb_display *display, const json_t *record, const mb_tuner_job *job);
 
 /* Make way for other output. */

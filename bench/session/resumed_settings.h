@@ -1,4 +1,4 @@
-/* A resumed run goes on with the settings that its checkpoint recorded. */
+/* A resumed run keeps the settings that its checkpoint recorded. */
 #ifndef MB_SESSION_RESUMED_SETTINGS_H
 #define MB_SESSION_RESUMED_SETTINGS_H
 

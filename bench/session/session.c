@@ -16,7 +16,7 @@
 
 enum { START_FILE_LIMIT = 1 << 30, LOG_SECONDS = 30, DEVICES_SHOWN = 8 };
 
-/* Of the time that equal devices work, below which the user hears of it. */
+/* Of the time that equal devices work, below which the user is warned. */
 static const double LEAST_FILL = 0.8;
 
 /* Seconds before the walltime ends, in which the process can still exit. */
@@ -32,7 +32,7 @@ static const json_t *settings_of(const mb_session *session)
 
 static void give_up(void *message)
 {
-    mb_ranks_abort(message);
+    mb_abort_all_ranks(message);
 }
 
 void mb_session_watch_walltime(mb_session *session, const char *doing)
@@ -55,7 +55,7 @@ void mb_session_watch_walltime(mb_session *session, const char *doing)
 void mb_session_clear(mb_session *session)
 {
     mb_session_watch_walltime(session, NULL);
-    g_free(session->choosing.tuning_command);
+    g_free(session->policy.tuning_command);
     mb_run_free(session->run);
     mb_config_free(session->config);
     mb_folder_release(session->folder);
@@ -101,9 +101,9 @@ bool mb_walkers_fit_devices(const mb_config *config, const json_t *problem,
     json_auto_t *problems = json_pack("[o]", mb_equal_share(problem, count));
     mb_config shared = *config;
     shared.problems = problems;
-    g_autofree size_t *twins = mb_rank_devices_first_identical(rank_devices, count);
+    g_autofree size_t *first_identical = mb_rank_devices_first_identical(rank_devices, count);
     for (size_t i = 0; i < count; i++) {
-        if (twins[i] != i || mb_config_fits(&shared, &rank_devices[i].device, error))
+        if (first_identical[i] != i || mb_config_fits(&shared, &rank_devices[i].device, error))
             continue;
         g_autofree char *cause = g_strdup(error->text);
         return count > 1 &&
@@ -115,12 +115,12 @@ bool mb_walkers_fit_devices(const mb_config *config, const json_t *problem,
 static bool assign_devices(mb_session *session, const json_t *problem, mb_error *error)
 {
     const mb_run_spec spec = spec_of(session->config, problem);
-    g_autoptr(GArray) offers = mb_gather_offers(session->cluster, &spec, error);
+    g_autoptr(GArray) offers = mb_gather_offers(session->ranks, &spec, error);
     if (!offers)
         return false;
-    if (!mb_drop_unsupported(session->cluster, &spec, offers, error))
+    if (!mb_drop_unsupported(session->ranks, &spec, offers, error))
         return locate(session->config, error);
-    session->rank_devices = mb_assign_devices(session->cluster, &spec, offers, error);
+    session->rank_devices = mb_assign_devices(session->ranks, &spec, offers, error);
     return session->rank_devices &&
            mb_walkers_fit_devices(session->config, problem, rank_devices_of(session),
                                   session->rank_devices->len, error);
@@ -129,7 +129,7 @@ static bool assign_devices(mb_session *session, const json_t *problem, mb_error 
 bool mb_session_plan(mb_session *session, mb_error *error)
 {
     const mb_config *config = session->config;
-    session->audience = mb_standard_error;
+    session->notice_sink = mb_standard_error;
     const mb_simulation_entry *entry = mb_simulation_for(config->workload);
     if (!entry) {
         mb_refuse(error, "workload: %s can be tuned, but has no simulation",
@@ -224,7 +224,7 @@ typedef struct {
     bool terminal;
     double shown;                 /* when progress was last shown */
     double since, fraction_since; /* the start of the span from which time left is judged */
-    uint64_t first_step;          /* of this crew */
+    uint64_t first_step;          /* when the devices were last started */
     double first_s;               /* the run's wall_s then */
     bool paused;                  /* for a deferred tuning */
 } monitor;
@@ -253,13 +253,13 @@ static void show_progress(monitor *self, const mb_run *run, double now)
  */
 static bool tuning_due(const monitor *self, double now)
 {
-    const mb_variant_policy *choosing = &self->session->choosing;
-    return self->session->musters == 1 && choosing->untuned &&
+    const mb_variant_policy *policy = &self->session->policy;
+    return self->session->device_starts == 1 && policy->untuned &&
            self->session->run->wall_s - self->first_s >= MB_BRIEF_BUDGET &&
-           (!choosing->until || choosing->until - now >= SECONDS_WORTH_TUNING);
+           (!policy->until || policy->until - now >= SECONDS_WORTH_TUNING);
 }
 
-static bool go_on(const mb_run *run, void *data)
+static bool keep_running(const mb_run *run, void *data)
 {
     monitor *self = data;
     double now = mb_now();
@@ -272,7 +272,7 @@ static bool go_on(const mb_run *run, void *data)
            !*self->caught && !self->paused;
 }
 
-void mb_session_note_shares(const mb_session *session, const mb_all_devices *all_devices)
+void mb_session_record_walkers(const mb_session *session, const mb_all_devices *all_devices)
 {
     for (size_t i = 0; i < mb_all_devices_count(all_devices); i++)
         json_object_set_new(json_array_get(session->devices, i), "walkers",
@@ -283,15 +283,15 @@ mb_all_devices *mb_session_start_devices(mb_session *session, size_t count, mb_e
 {
     const mb_rank_device *rank_devices = rank_devices_of(session);
     const mb_run *run = session->run;
-    session->choosing.until = mb_walltime_last_launch(run->settings, session->started);
+    session->policy.until = mb_walltime_last_launch(run->settings, session->started);
     const mb_run_spec spec = spec_of(session->config, run->problem);
-    json_auto_t *variants = mb_choose_device_variants(session->cluster, &spec, rank_devices, count,
-                                                      &session->choosing, error);
+    json_auto_t *variants = mb_choose_device_variants(session->ranks, &spec, rank_devices, count,
+                                                      &session->policy, error);
     g_autoptr(mb_all_devices) all_devices =
-        variants ? mb_start_devices(session->cluster, &spec, rank_devices, variants) : NULL;
+        variants ? mb_start_devices(session->ranks, &spec, rank_devices, variants) : NULL;
     if (!all_devices || !mb_all_devices_distribute(all_devices, run->kept.state, error))
         return NULL;
-    session->musters++;
+    session->device_starts++;
     json_decref(session->knobs);
     session->knobs = json_incref(json_array_get(variants, 0));
     json_decref(session->devices);
@@ -304,7 +304,7 @@ mb_all_devices *mb_session_start_devices(mb_session *session, size_t count, mb_e
                                         (int)rank_devices[i].device.units, "pci",
                                         mb_json_string(rank_devices[i].device.pci), "knobs",
                                         json_array_get(variants, i)));
-    mb_session_note_shares(session, all_devices);
+    mb_session_record_walkers(session, all_devices);
     return g_steal_pointer(&all_devices);
 }
 
@@ -351,16 +351,16 @@ static void announce(const mb_session *session, const mb_all_devices *all_device
 static bool run_on(mb_session *session, mb_all_devices *all_devices, monitor *watching,
                    mb_error *error)
 {
-    watching->caught = session->cluster->service.hooks.stop;
+    watching->caught = session->ranks->service.hooks.stop;
     (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is then an error like a full disk */
     announce(session, all_devices);
     mb_session_watch_walltime(session, "making the first launch and checkpoint");
-    const mb_run_control control = {session->folder->path, session->started, go_on,
+    const mb_run_control control = {session->folder->path, session->started, keep_running,
                                     .data = watching};
     bool ok = mb_run_on_devices(session->run, all_devices, &control, error);
     mb_session_watch_walltime(session, NULL);
     session->sampled = true;
-    mb_session_note_shares(session, all_devices);
+    mb_session_record_walkers(session, all_devices);
     if (watching->terminal)
         fputs("\r\033[K", stderr);
     if (ok || strstr(error->text, "--resume"))
@@ -373,8 +373,8 @@ static bool run_on(mb_session *session, mb_all_devices *all_devices, monitor *wa
 }
 
 /* True if the run has finished, or has `paused`. */
-static bool muster_and_run(mb_session *session, mb_watcher *watch, void *data, bool *paused,
-                           mb_error *error)
+static bool start_devices_and_run(mb_session *session, mb_watcher *watch, void *data, bool *paused,
+                                  mb_error *error)
 {
     const mb_run *run = session->run;
     mb_session_watch_walltime(session, "compiling and verifying a variant");
@@ -406,8 +406,8 @@ bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error
 {
     bool ok = true;
     for (bool paused = !session->run->finished; ok && paused;) {
-        ok = muster_and_run(session, watch, data, &paused, error);
-        session->choosing.defer_tuning = false;
+        ok = start_devices_and_run(session, watch, data, &paused, error);
+        session->policy.defer_tuning = false;
     }
     mb_session_watch_walltime(session, NULL);
     return ok;

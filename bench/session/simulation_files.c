@@ -25,7 +25,7 @@ static GPtrArray *result_paths(const char *folder)
     return paths;
 }
 
-bool mb_simulation_spares_files(const mb_session *session, mb_error *error)
+bool mb_simulation_check_folder(const mb_session *session, mb_error *error)
 {
     const mb_run *run = session->run;
     const char *folder = session->folder->path;
@@ -56,7 +56,7 @@ bool mb_simulation_spares_files(const mb_session *session, mb_error *error)
 }
 
 mb_output *mb_simulation_output(const json_t *record, const char *folder, const char *out,
-                                const char *kind, mb_notice_sink audience, mb_error *error)
+                                const char *kind, mb_notice_sink notice_sink, mb_error *error)
 {
     g_autofree char *file = g_build_filename(folder, MB_SIMULATION_FILE, NULL);
     if (!g_str_equal(folder, out) && !mb_report_folder_check(out, file, error))
@@ -67,7 +67,7 @@ mb_output *mb_simulation_output(const json_t *record, const char *folder, const 
         json_pack("[ssII]", mb_text(first, "started"), mb_text(record, "workload"),
                   (json_int_t)mb_int(problem, "L"), (json_int_t)mb_int(problem, "seed"));
     g_autofree char *run = mb_run_identity(out, file, mark);
-    return mb_output_open(out, NULL, kind, run, audience, error);
+    return mb_output_open(out, NULL, kind, run, notice_sink, error);
 }
 
 bool mb_simulation_discard_tables(mb_output *output, const mb_findings *findings, mb_error *error)

@@ -105,11 +105,11 @@ static bool write_files(json_t *record, const mb_run *run, const mb_findings *fi
     const char *status = !findings || !run->finished ? "unfinished"
                          : findings->failure.fault   ? "failed"
                                                      : "ok";
-    json_auto_t *news =
+    json_auto_t *changes =
         json_pack("{ss sI sf sf sf sf sf}", "status", status, "steps", (json_int_t)run->steps,
                   "updates", mb_run_updates(run), "kernel_s", run->kernel_s, "host_clock_s",
                   run->host_clock_s, "reduction_s", run->reduction_s, "wall_s", run->wall_s);
-    json_object_update(record, news);
+    json_object_update(record, changes);
     if (findings) {
         json_object_set(record, "results", findings->summary);
         json_object_set(record, "warnings", findings->warnings);
@@ -127,7 +127,7 @@ bool mb_simulation_record_write(json_t *record, const mb_session *session,
 {
     const char *folder = session->folder->path;
     g_autoptr(mb_output) output =
-        mb_simulation_output(record, folder, folder, "results", session->audience, error);
+        mb_simulation_output(record, folder, folder, "results", session->notice_sink, error);
     return output && write_files(record, session->run, findings, output, error);
 }
 

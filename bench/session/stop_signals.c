@@ -22,7 +22,7 @@ static GMutex mutex;
 static char *abort_text; /* NULL while signals are only caught */
 
 /* Without the drivers' exit handlers, which would wait for the device too. */
-void mb_ranks_abort(const char *message)
+void mb_abort_all_ranks(const char *message)
 {
     fprintf(stderr, "muca-bench: %s\n", message);
     alarm(ABORT_SECONDS);
@@ -43,7 +43,7 @@ static void abort_if_due(void)
         return;
     g_autofree char *message =
         g_strconcat("stopped by ", mb_stop_signal_name(caught), abort_text, NULL);
-    mb_ranks_abort(message);
+    mb_abort_all_ranks(message);
 }
 
 static void die_of(int number)

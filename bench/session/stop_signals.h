@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 /* Print the message and end the whole job at once, with status 1. From any thread. */
-void mb_ranks_abort(const char *message);
+void mb_abort_all_ranks(const char *message);
 
 /* Note whether SIGHUP is ignored, as under nohup. It then stops nothing. */
 void mb_note_nohup(void);

@@ -91,7 +91,7 @@ bool mb_try_users_kernel(const mb_config *config, const mb_tuning *tuning, const
     mb_verify_variants(&tuning->worker, job, list, false, keep_answer, &answer);
     if (mb_flag(answer, "bad_input")) {
         mb_refuse(error, "%s", mb_text(answer, "reason"));
-        return mb_config_blame(config, error);
+        return mb_config_locate_by_prefix(config, error);
     }
     if (!mb_has_status(answer, MB_STATUS_BUILD_FAILED))
         return true;

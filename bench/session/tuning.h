@@ -1,4 +1,4 @@
-/* What the commands that start workers share. */
+/* Sets up the devices, the workers and the tuner for the commands that tune or verify. */
 #ifndef MB_SESSION_TUNING_H
 #define MB_SESSION_TUNING_H
 
@@ -26,8 +26,8 @@ mb_tuning mb_tuning_of(const mb_config *config, const mb_hardware *hardware);
 /* mb_tuner_new, which also tells the user what is skipped. */
 mb_tuner *mb_plan_tuning(const mb_tuning *tuning, mb_error *error);
 
-/* If the config has a user's kernel, build and run one variant, so that a slip in the source or the
- * description ends the command at once, and not after every variant has failed. */
+/* If the config has a user's kernel, build and run one variant, so that a mistake in the source or
+ * the description ends the command at once, and not after every variant has failed. */
 bool mb_try_users_kernel(const mb_config *config, const mb_tuning *tuning, const mb_tuner *tuner,
                          mb_error *error);
 

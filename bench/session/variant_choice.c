@@ -69,7 +69,7 @@ char *mb_tuning_command(const char *path, const mb_arguments *arguments)
 static json_t *stored_knobs(const mb_worker_setup *workers, const mb_tuner_job *job,
                             const char *command)
 {
-    g_auto(mb_stored) stored = mb_stored_variant(workers, job);
+    g_auto(mb_stored_choice) stored = mb_stored_variant(workers, job);
     for (guint i = 0; i < stored.failures->len; i++)
         fprintf(stderr, "%s\n", (const char *)stored.failures->pdata[i]);
     if (stored.origin)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-void mb_mention(GPtrArray *phrases, char *phrase)
+void mb_add_distinct_phrase(GPtrArray *phrases, char *phrase)
 {
     if (g_ptr_array_find_with_equal_func(phrases, phrase, g_str_equal, NULL))
         g_free(phrase);

@@ -7,7 +7,7 @@
 enum { MB_TERMINAL_WIDTH = 100 };
 
 /* Add a phrase to an array that frees its strings, unless it is there. It takes the phrase. */
-void mb_mention(GPtrArray *phrases, char *phrase);
+void mb_add_distinct_phrase(GPtrArray *phrases, char *phrase);
 
 /* Append `before` and "a, b and c", or nothing if there are no phrases. */
 void mb_append_list(GString *text, const char *before, const GPtrArray *phrases);

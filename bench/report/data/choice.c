@@ -69,7 +69,7 @@ static char *other_driver(const mb_job *job, const mb_device *device)
                            mb_text(job->device, "driver"), device->driver);
 }
 
-static char *staleness(const mb_job *job, const mb_devices *present)
+static char *stale_reason(const mb_job *job, const mb_devices *present)
 {
     mb_error reason = {0};
     if (!mb_job_from_library(job) && !mb_current_workload(job, &reason))
@@ -97,20 +97,20 @@ static void launch_as_measured(mb_choice *choice)
     choice->shape = json_deep_copy(json_object_get(choice->candidate, "shape"));
 }
 
-static bool same_family(const mb_job *a, const mb_job *b)
+static bool same_but_for_size(const mb_job *a, const mb_job *b)
 {
     g_autofree char *left = mb_compiled_settings(a);
     g_autofree char *right = mb_compiled_settings(b);
     return strcmp(a->device_name, b->device_name) == 0 && strcmp(a->workload, b->workload) == 0 &&
            strcmp(left, right) == 0 &&
-           mb_is(mb_job_origin(a), "config", mb_text(mb_job_origin(b), "config"));
+           mb_is(mb_job_kernel_config(a), "config", mb_text(mb_job_kernel_config(b), "config"));
 }
 
 static bool same_problem(const mb_job *a, const mb_job *b)
 {
     json_auto_t *left = mb_store_settings(a->record);
     json_auto_t *right = mb_store_settings(b->record);
-    return a->L == b->L && json_equal(left, right) && same_family(a, b);
+    return a->L == b->L && json_equal(left, right) && same_but_for_size(a, b);
 }
 
 static double distance(int64_t from, int64_t to)
@@ -121,12 +121,12 @@ static double distance(int64_t from, int64_t to)
 /* Between two results for one device and problem. Of repeated runs the later counts, not the
  * luckier. Times decide only between walker counts, and only if they measure the same thing: the
  * source hash of a user's kernel covers its unit. */
-static bool preferable(const mb_choice *a, const mb_choice *b, const mb_best_request *wish)
+static bool preferable(const mb_choice *a, const mb_choice *b, const mb_best_request *request)
 {
     if (!a->stale != !b->stale)
         return !a->stale;
     double nearer =
-        distance(b->job->walkers, wish->walkers) - distance(a->job->walkers, wish->walkers);
+        distance(b->job->walkers, request->walkers) - distance(a->job->walkers, request->walkers);
     if (nearer != 0)
         return nearer > 0;
     int later = strcmp(a->job->started, b->job->started);
@@ -140,14 +140,15 @@ static bool preferable(const mb_choice *a, const mb_choice *b, const mb_best_req
            mb_time_against(b->candidate, a->candidate).value;
 }
 
-static void offer(GPtrArray *choices, const mb_job *job, const mb_best_request *wish)
+static void add_or_replace_choice(GPtrArray *choices, const mb_job *job,
+                                  const mb_best_request *request)
 {
     mb_choice *choice = g_new(mb_choice, 1);
-    *choice = (mb_choice){job, job->winner, staleness(job, wish->present), .slowdown = 1};
+    *choice = (mb_choice){job, job->winner, stale_reason(job, request->present), .slowdown = 1};
     for (size_t i = 0; i < choices->len; i++) {
         mb_choice *known = choices->pdata[i];
         if (same_problem(known->job, job)) {
-            bool better = preferable(choice, known, wish);
+            bool better = preferable(choice, known, request);
             choices->pdata[i] = better ? choice : known;
             free_choice(better ? known : choice);
             return;
@@ -224,16 +225,16 @@ static bool replan(mb_choice *choice, int64_t L, int64_t walkers, const mb_devic
 }
 
 /* Plan and verify a winner from another kernel source on today's. */
-static bool carry_over(mb_choice *choice, int64_t L, int64_t walkers, const mb_best_request *wish,
-                       mb_error *reason)
+static bool carry_over(mb_choice *choice, int64_t L, int64_t walkers,
+                       const mb_best_request *request, mb_error *reason)
 {
     const mb_job *job = choice->job;
-    const mb_device *device = find_device(job, wish->present);
+    const mb_device *device = find_device(job, request->present);
     const mb_workload *workload = mb_job_workload(job);
-    if (!wish->verify || !device || !workload)
+    if (!request->verify || !device || !workload)
         return mb_fail(reason, "it was tuned on another kernel source");
     g_autofree char *source = mb_workload_source(workload, reason);
-    if (source && replan(choice, L, walkers, device, wish->verify, reason)) {
+    if (source && replan(choice, L, walkers, device, request->verify, reason)) {
         choice->new_source = g_steal_pointer(&source);
         g_free(choice->stale);
         choice->stale = other_driver(job, device);
@@ -244,16 +245,16 @@ static bool carry_over(mb_choice *choice, int64_t L, int64_t walkers, const mb_b
     return false;
 }
 
-static bool meet_wish(mb_choice *choice, const mb_best_request *wish)
+static bool meet_request(mb_choice *choice, const mb_best_request *request)
 {
-    const int64_t L = wish->L ? wish->L : choice->L;
-    const int64_t walkers = wish->walkers ? wish->walkers : choice->walkers;
+    const int64_t L = request->L ? request->L : choice->L;
+    const int64_t walkers = request->walkers ? request->walkers : choice->walkers;
     const bool as_tuned = L == choice->L && walkers == choice->walkers;
     const mb_device recorded = mb_job_device(choice->job);
     mb_error reason = {0};
     if (mb_current_workload(choice->job, NULL)
             ? as_tuned || replan(choice, L, walkers, &recorded, NULL, &reason)
-            : carry_over(choice, L, walkers, wish, &reason) || as_tuned)
+            : carry_over(choice, L, walkers, request, &reason) || as_tuned)
         return true;
     g_autofree char *title = mb_job_title(choice->job);
     mb_notice("%s: its variant cannot be planned for L=%" PRId64 " and %" PRId64 " walkers: %s",
@@ -261,9 +262,9 @@ static bool meet_wish(mb_choice *choice, const mb_best_request *wish)
     return false;
 }
 
-static int nearest_first(const void *left, const void *right, void *wish)
+static int nearest_first(const void *left, const void *right, void *request)
 {
-    int64_t L = ((const mb_best_request *)wish)->L;
+    int64_t L = ((const mb_best_request *)request)->L;
     int64_t a = (*(mb_choice *const *)left)->L;
     int64_t b = (*(mb_choice *const *)right)->L;
     double farther = distance(a, L) - distance(b, L);
@@ -280,40 +281,40 @@ static mb_choice *take_choice(GPtrArray *choices, guint index)
     return choice;
 }
 
-/* Of the family of choices[first], keep those of the nearest L that can be planned, or else the
- * nearest. They differ in settings that are not compiled in. Returns how many now stand at `first`.
- */
-static size_t keep_nearest(GPtrArray *choices, size_t first, const mb_best_request *wish)
+/* Of the choices with the device, workload and compiled settings of choices[first], keep those of
+ * the nearest L that can be planned, or else the nearest. They differ in settings that are not
+ * compiled in. Returns how many now stand at `first`. */
+static size_t keep_nearest(GPtrArray *choices, size_t first, const mb_best_request *request)
 {
     const mb_job *model = ((const mb_choice *)choices->pdata[first])->job;
-    g_autoptr(GPtrArray) family = g_ptr_array_new_with_free_func(free_choice);
+    g_autoptr(GPtrArray) alike_choices = g_ptr_array_new_with_free_func(free_choice);
     for (size_t i = choices->len; i-- > first;)
-        if (same_family(((const mb_choice *)choices->pdata[i])->job, model))
-            g_ptr_array_insert(family, 0, take_choice(choices, (guint)i));
-    g_ptr_array_sort_with_data(family, nearest_first, (void *)wish);
+        if (same_but_for_size(((const mb_choice *)choices->pdata[i])->job, model))
+            g_ptr_array_insert(alike_choices, 0, take_choice(choices, (guint)i));
+    g_ptr_array_sort_with_data(alike_choices, nearest_first, (void *)request);
     size_t kept = 0;
     int64_t nearest = 0;
-    for (guint i = 0; i < family->len;) {
-        mb_choice *choice = family->pdata[i];
-        if ((kept && choice->job->L != nearest) || !meet_wish(choice, wish)) {
+    for (guint i = 0; i < alike_choices->len;) {
+        mb_choice *choice = alike_choices->pdata[i];
+        if ((kept && choice->job->L != nearest) || !meet_request(choice, request)) {
             i++;
             continue;
         }
         nearest = choice->job->L;
-        g_ptr_array_insert(choices, (gint)(first + kept++), take_choice(family, i));
+        g_ptr_array_insert(choices, (gint)(first + kept++), take_choice(alike_choices, i));
     }
     if (!kept)
-        g_ptr_array_insert(choices, (gint)first, take_choice(family, 0));
+        g_ptr_array_insert(choices, (gint)first, take_choice(alike_choices, 0));
     return MAX(kept, 1);
 }
 
-static void explain(const mb_choice *choice, const mb_best_request *wish)
+static void explain(const mb_choice *choice, const mb_best_request *request)
 {
     const mb_job *job = choice->job;
     g_autofree char *title = mb_job_title(job);
-    if (wish->L && job->L != wish->L)
+    if (request->L && job->L != request->L)
         mb_notice("%s has no winner at L=%" PRId64 ", so this is the nearest, from L=%" PRId64,
-                  job->series, wish->L, job->L);
+                  job->series, request->L, job->L);
     if (choice->new_source)
         mb_notice("%s was tuned on another kernel source. It has now been verified on today's, "
                   "but not timed",
@@ -326,15 +327,16 @@ static void explain(const mb_choice *choice, const mb_best_request *wish)
         mb_notice("%s is stale: %s. Tune again", title, choice->stale);
 }
 
-GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_best_request *wish, mb_error *error)
+GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_best_request *request,
+                              mb_error *error)
 {
     g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(free_choice);
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
         g_autofree char *title = mb_job_title(job);
         if (job->winner)
-            offer(choices, job, wish);
-        else if (!wish->L || wish->L == job->L)
+            add_or_replace_choice(choices, job, request);
+        else if (!request->L || request->L == job->L)
             mb_notice("%s has no winner: %s", title,
                       job->verdict ? "no variant passed" : "the run was interrupted");
     }
@@ -342,16 +344,16 @@ GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_best_request *wish
         mb_fail(error, "there is no verified winner. Finish the run with --resume, or tune again");
         return NULL;
     }
-    if (wish->across != MB_EACH_ALONE && !mb_share_variants(choices, wish->across, error))
+    if (request->across != MB_EACH_ALONE && !mb_share_variants(choices, request->across, error))
         return NULL;
     for (size_t i = 0; i < choices->len; i++)
         launch_as_measured(choices->pdata[i]);
-    for (size_t i = 0; wish->L && i < choices->len;)
-        i += keep_nearest(choices, i, wish);
+    for (size_t i = 0; request->L && i < choices->len;)
+        i += keep_nearest(choices, i, request);
     for (size_t i = 0; i < choices->len; i++) {
-        if (!wish->L)
-            (void)meet_wish(choices->pdata[i], wish);
-        explain(choices->pdata[i], wish);
+        if (!request->L)
+            (void)meet_request(choices->pdata[i], request);
+        explain(choices->pdata[i], request);
     }
     return g_steal_pointer(&choices);
 }

@@ -32,7 +32,7 @@ typedef bool mb_variant_verifier(const mb_workload *workload, const json_t *prob
 typedef struct {
     int64_t L, walkers;          /* 0 for as tuned */
     mb_across across;            /* the jobs that must share one variant */
-    const mb_devices *present;   /* to hold drivers against, or NULL */
+    const mb_devices *present;   /* whose drivers are compared with the recorded ones, or NULL */
     mb_variant_verifier *verify; /* on these, for winners from another kernel source; or NULL */
 } mb_best_request;
 
@@ -40,7 +40,8 @@ typedef struct {
  * the jobs that have a winner. Says on standard error what is stale, and where it fell back to
  * another L; if the variant could not be planned there, the choice keeps the L that it was tuned
  * at. */
-GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_best_request *wish, mb_error *error);
+GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_best_request *request,
+                              mb_error *error);
 
 /* The job's compiled settings besides L, "rounds=10, …". Release with g_free. */
 char *mb_compiled_settings(const mb_job *job);

@@ -13,7 +13,7 @@ typedef enum {
 
 mb_time_basis mb_candidate_basis(const json_t *candidate);
 
-/* The candidate's time, to be set against the other's: its sum of events if that is all that the
+/* The candidate's time, to be compared with the other's: its sum of events if that is all that the
  * other has. Either may be NULL. */
 mb_estimate mb_time_against(const json_t *candidate, const json_t *other);
 

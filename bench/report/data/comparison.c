@@ -52,7 +52,7 @@ static bool same_problem(const mb_job *a, const mb_job *b)
 }
 
 /* 0 for different devices; higher for the same model, runtime and card. */
-static int kinship(const mb_job *a, const mb_job *b)
+static int device_match(const mb_job *a, const mb_job *b)
 {
     if (!same_member(a->device, b->device, "name") || !mb_same_chip(a->device, b->device))
         return 0;
@@ -63,28 +63,29 @@ static int kinship(const mb_job *a, const mb_job *b)
 /* Jobs are paired if neither has a closer counterpart by either measure. So a device stays with its
  * own kind even for a problem that it did not run on the other side. */
 typedef struct {
-    int kinship;
-    int likeness; /* −1 for different problems */
+    int device_match;
+    int problem_match; /* −1 for different problems */
 } closeness;
 
 static closeness closeness_of(const mb_job *a, const mb_job *b)
 {
-    int kin = kinship(a, b);
-    return (closeness){kin, !same_problem(a, b)
-                                ? -1
-                                : 4 * kin + 2 * same_member(a->problem, b->problem, "walkers") +
-                                      same_member(a->problem, b->problem, "seed")};
+    int match = device_match(a, b);
+    return (closeness){match, !same_problem(a, b)
+                                  ? -1
+                                  : 4 * match + 2 * same_member(a->problem, b->problem, "walkers") +
+                                        same_member(a->problem, b->problem, "seed")};
 }
 
 static void raise_to(closeness *greatest, closeness next)
 {
-    greatest->kinship = MAX(greatest->kinship, next.kinship);
-    greatest->likeness = MAX(greatest->likeness, next.likeness);
+    greatest->device_match = MAX(greatest->device_match, next.device_match);
+    greatest->problem_match = MAX(greatest->problem_match, next.problem_match);
 }
 
 static bool reaches(closeness found, closeness greatest)
 {
-    return found.kinship == greatest.kinship && found.likeness == greatest.likeness;
+    return found.device_match == greatest.device_match &&
+           found.problem_match == greatest.problem_match;
 }
 
 static const double NEAR_THE_WINNER = 1.4;

@@ -11,8 +11,8 @@ typedef struct {
 } mb_pairing;
 
 /* An array of mb_pairing: jobs with the same problem, but for walkers and seed, or the same L and
- * method if one is cudamuca's. A device is set against itself where both sides have it, and
- * otherwise against each device that only the other side has. `noise` is NaN to estimate it. */
+ * method if one is cudamuca's. A device is compared with itself where both sides have it, and
+ * otherwise with each device that only the other side has. `noise` is NaN to estimate it. */
 GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise);
 
 /* The time of the candidate b over that of a, each as mb_time_against gives it. */

@@ -4,14 +4,14 @@
 #include "bench/registry/workloads.h"
 #include "engine/device/source_hash.h"
 
-const json_t *mb_job_origin(const mb_job *job)
+const json_t *mb_job_kernel_config(const mb_job *job)
 {
     return json_object_get(json_object_get(job->record, "custom"), "origin");
 }
 
 bool mb_job_from_library(const mb_job *job)
 {
-    return !mb_job_origin(job) && json_object_get(job->problem, "model");
+    return !mb_job_kernel_config(job) && json_object_get(job->problem, "model");
 }
 
 static mb_config *read_again(const json_t *origin)
@@ -40,7 +40,7 @@ static const mb_config *users_config(const json_t *origin)
 
 const mb_workload *mb_job_workload(const mb_job *job)
 {
-    const json_t *origin = mb_job_origin(job);
+    const json_t *origin = mb_job_kernel_config(job);
     if (!origin)
         return mb_job_from_library(job) ? NULL : mb_workload_named(job->workload);
     const mb_config *config = users_config(origin);
@@ -49,7 +49,7 @@ const mb_workload *mb_job_workload(const mb_job *job)
 
 json_t *mb_current_space(const mb_job *job, mb_error *error)
 {
-    const json_t *origin = mb_job_origin(job);
+    const json_t *origin = mb_job_kernel_config(job);
     return origin ? json_deep_copy(users_config(origin)->space)
                   : mb_variants_read(mb_job_workload(job), error);
 }
@@ -66,7 +66,7 @@ static bool ran_source(const mb_job *job, const char *source)
 
 const mb_workload *mb_current_workload(const mb_job *job, mb_error *reason)
 {
-    const json_t *origin = mb_job_origin(job);
+    const json_t *origin = mb_job_kernel_config(job);
     const mb_workload *workload = mb_job_workload(job);
     g_autofree char *source = workload ? mb_workload_source(workload, NULL) : NULL;
     if (source && ran_source(job, source))

@@ -10,7 +10,7 @@
 const mb_workload *mb_current_workload(const mb_job *job, mb_error *reason);
 
 /* The config file and --set options of a user's kernel, or NULL for a built-in workload. */
-const json_t *mb_job_origin(const mb_job *job);
+const json_t *mb_job_kernel_config(const mb_job *job);
 
 /* Whether the job's workload is defined by a program that uses the library. Only that program
  * knows its source. */

@@ -23,7 +23,7 @@ static bool starts_with_parts(const char *series, const char *name)
            (!series[strlen(name)] || g_str_has_prefix(series + strlen(name), ", "));
 }
 
-/* Every series starts with its device's name, so the family's name keeps that much. */
+/* Every series starts with its device's name, so the group's name keeps that much. */
 static void join(mb_device_jobs *device_jobs, mb_job *job)
 {
     g_ptr_array_add(device_jobs->jobs, job);

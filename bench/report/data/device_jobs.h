@@ -1,4 +1,4 @@
-/* Families: the jobs of one device and workload, which share a verdict and a figure's panel. */
+/* Groups the jobs of one device and workload, which share a verdict and a figure's panel. */
 #ifndef MB_DATA_DEVICE_JOBS_H
 #define MB_DATA_DEVICE_JOBS_H
 
@@ -10,10 +10,11 @@ typedef struct {
     char *name;          /* the start of their series that they share */
 } mb_device_jobs;
 
-/* The families of the results, each split so that it has at most `most_jobs`. */
+/* The results' jobs as an array of mb_device_jobs, each split so that it has at most `most_jobs`.
+ */
 GPtrArray *mb_jobs_by_device(const mb_results *results, size_t most_jobs);
 
-/* What tells a job from the others of its family: "rounds=7, L=16", or "". Release with g_free. */
+/* What tells a job from the others of its group: "rounds=7, L=16", or "". Release with g_free. */
 char *mb_device_jobs_label(const mb_device_jobs *device_jobs, const mb_job *job);
 
 /* The same for a list, so without commas and never "". */

@@ -21,11 +21,11 @@ static int differences(const json_t *candidate, const json_t *knobs)
     return count;
 }
 
-/* It takes `held`. */
-static mb_timing_experiment *begin(const mb_job *job, json_t *held)
+/* It takes `fixed`. */
+static mb_timing_experiment *begin(const mb_job *job, json_t *fixed)
 {
     mb_timing_experiment *experiment = g_new(mb_timing_experiment, 1);
-    *experiment = (mb_timing_experiment){job, g_ptr_array_new(), job->anchor, held};
+    *experiment = (mb_timing_experiment){job, g_ptr_array_new(), job->anchor, fixed};
     return experiment;
 }
 
@@ -42,7 +42,7 @@ void mb_timing_experiment_free(mb_timing_experiment *experiment)
     if (!experiment)
         return;
     g_ptr_array_unref(experiment->points);
-    json_decref(experiment->held);
+    json_decref(experiment->fixed);
     g_free(experiment);
 }
 
@@ -54,7 +54,7 @@ mb_timing_experiment *mb_experiment_knobs(const mb_job *job)
     g_ptr_array_add(experiment->points, (json_t *)job->anchor);
     for (size_t i = 0; i < job->variants->len; i++) {
         json_t *candidate = job->variants->pdata[i];
-        if (differences(candidate, experiment->held) == 1 && takes_part(job, candidate))
+        if (differences(candidate, experiment->fixed) == 1 && takes_part(job, candidate))
             g_ptr_array_add(experiment->points, candidate);
     }
     return finish(experiment);
@@ -68,14 +68,14 @@ static json_t *knobs_besides(const json_t *candidate, const char *const *knobs)
     return rest;
 }
 
-/* The variants that have these values. It takes `held`. */
-static mb_timing_experiment *holding(const mb_job *job, json_t *held)
+/* The variants that have these values. It takes `fixed`. */
+static mb_timing_experiment *with_fixed_knobs(const mb_job *job, json_t *fixed)
 {
-    mb_timing_experiment *experiment = begin(job, held);
+    mb_timing_experiment *experiment = begin(job, fixed);
     const json_t *fastest = NULL;
     for (size_t i = 0; i < job->variants->len; i++) {
         json_t *candidate = job->variants->pdata[i];
-        if (differences(candidate, held) || !takes_part(job, candidate))
+        if (differences(candidate, fixed) || !takes_part(job, candidate))
             continue;
         g_ptr_array_add(experiment->points, candidate);
         if (!fastest || mb_real(candidate, "ns") < mb_real(fastest, "ns"))
@@ -91,15 +91,15 @@ static mb_timing_experiment *holding(const mb_job *job, json_t *held)
 static mb_timing_experiment *largest_set(const mb_job *job, const char *phase,
                                          const char *const *knobs)
 {
-    mb_timing_experiment *largest = holding(job, knobs_besides(job->anchor, knobs));
+    mb_timing_experiment *largest = with_fixed_knobs(job, knobs_besides(job->anchor, knobs));
     for (size_t i = 0; i < job->candidates->len; i++) {
         const json_t *candidate = job->candidates->pdata[i];
-        if (!mb_is(candidate, "phase", phase) || !differences(candidate, largest->held))
+        if (!mb_is(candidate, "phase", phase) || !differences(candidate, largest->fixed))
             continue;
         /* A curve of the plain layout would be taken for one of the winners' beside it. */
         if (strcmp(phase, "sweep") == 0 && mb_is(candidate, "variant", "baseline"))
             continue;
-        mb_timing_experiment *other = holding(job, knobs_besides(candidate, knobs));
+        mb_timing_experiment *other = with_fixed_knobs(job, knobs_besides(candidate, knobs));
         bool larger = other->points->len > largest->points->len;
         mb_timing_experiment_free(larger ? largest : other);
         largest = larger ? other : largest;
@@ -112,15 +112,16 @@ mb_timing_experiment *mb_experiment_sweep(const mb_job *job, const char *const *
     if (!job->anchor)
         return NULL;
     return finish(job->format_1 ? largest_set(job, "sweep", knobs)
-                                : holding(job, knobs_besides(job->anchor, knobs)));
+                                : with_fixed_knobs(job, knobs_besides(job->anchor, knobs)));
 }
 
 mb_timing_experiment *mb_experiment_pairs(const mb_job *job, const char *const *knobs)
 {
-    json_t *held = json_object_get(job->verdict, "pairs");
-    if (!job->anchor || !(job->format_1 || json_is_object(held)))
+    json_t *fixed = json_object_get(job->verdict, "pairs");
+    if (!job->anchor || !(job->format_1 || json_is_object(fixed)))
         return NULL;
-    return finish(job->format_1 ? largest_set(job, "pairs", knobs) : holding(job, json_copy(held)));
+    return finish(job->format_1 ? largest_set(job, "pairs", knobs)
+                                : with_fixed_knobs(job, json_copy(fixed)));
 }
 
 static int fewest_walkers_first(const void *left, const void *right)
@@ -147,7 +148,7 @@ mb_timing_experiment *mb_experiment_walkers(const mb_job *job)
     for (size_t i = 0; i < job->candidates->len; i++) {
         json_t *candidate = job->candidates->pdata[i];
         if (mb_is(candidate, "phase", "walkers") && takes_part(job, candidate) &&
-            !differences(candidate, experiment->held) &&
+            !differences(candidate, experiment->fixed) &&
             !has_count(experiment->points, mb_int(candidate, "walkers")))
             g_ptr_array_add(experiment->points, candidate);
     }

@@ -9,13 +9,13 @@ typedef struct {
     const mb_job *job;
     GPtrArray *points;       /* candidates, two at least */
     const json_t *reference; /* the one whose time the others are divided by */
-    json_t *held;            /* the knobs that they share */
+    json_t *fixed;           /* the knobs that they share */
 } mb_timing_experiment;
 
 /* Each of these returns NULL if the job has no two candidates to compare. */
 
 /* The anchor, which comes first, and the variants that differ from it in one knob. It is the
- * reference, and all its knobs count as held. */
+ * reference, and all its knobs count as fixed. */
 mb_timing_experiment *mb_experiment_knobs(const mb_job *job);
 
 /* The values of one knob, and those of two together. `knobs` ends with NULL. The reference is the

@@ -143,7 +143,7 @@ bool mb_refuse_listing(mb_error *error, const char *problem, const GPtrArray *jo
 static void notice_gaps(const mb_results *results)
 {
     for (size_t i = 0; i < results->origins->len; i++) {
-        const mb_origin *origin = results->origins->pdata[i];
+        const mb_result_source *origin = results->origins->pdata[i];
         for (size_t j = 0; j < origin->warnings->len; j++)
             if (mb_journal_damage(origin->warnings->pdata[j]))
                 mb_notice("%s", mb_journal_damage(origin->warnings->pdata[j]));
@@ -163,7 +163,7 @@ GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb
             g_ptr_array_add(jobs, results->jobs->pdata[i]);
     if (jobs->len)
         return g_steal_pointer(&jobs);
-    const char *path = ((const mb_origin *)results->origins->pdata[0])->path;
+    const char *path = ((const mb_result_source *)results->origins->pdata[0])->path;
     g_autofree char *problem = g_strdup_printf("nothing in %s matches", path);
     if (results->jobs->len)
         mb_refuse_listing(error, problem, results->jobs);
@@ -172,7 +172,7 @@ GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb
     return NULL;
 }
 
-bool mb_deliver(const GString *text, mb_output *output, const char *name, mb_error *error)
+bool mb_print_or_write(const GString *text, mb_output *output, const char *name, mb_error *error)
 {
     if (!output) {
         fputs(text->str, stdout);

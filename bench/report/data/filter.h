@@ -34,6 +34,6 @@ bool mb_positive_option(const char *option, const char *text, int64_t *value, mb
 mb_device mb_job_device(const mb_job *job);
 
 /* Print text to standard output or, if `output` is not NULL, write it there and print its path. */
-bool mb_deliver(const GString *text, mb_output *output, const char *name, mb_error *error);
+bool mb_print_or_write(const GString *text, mb_output *output, const char *name, mb_error *error);
 
 #endif

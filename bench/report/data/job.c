@@ -1,4 +1,4 @@
-/* Questions about one job or one candidate. */
+/* Reads times, ratios and labels from one job or one candidate of a tuning run's results. */
 #include "bench/report/data/results.h"
 
 #include <inttypes.h>
@@ -12,7 +12,7 @@ bool mb_candidate_ok(const json_t *candidate)
     return mb_is(candidate, "status", "ok") && mb_real(candidate, "ns") > 0;
 }
 
-bool mb_candidate_scans(const json_t *candidate)
+bool mb_candidate_tries_walker_count(const json_t *candidate)
 {
     return mb_is(candidate, "phase", "walkers") || mb_is(candidate, "phase", "saturation");
 }
@@ -191,7 +191,7 @@ GPtrArray *mb_job_variants(const mb_job *job)
         json_t *candidate = job->candidates->pdata[i];
         /* Wrong bits count against a variant at any walker count. */
         bool elsewhere = mb_candidate_ok(candidate) ? mb_int(candidate, "walkers") != job->walkers
-                                                    : mb_candidate_scans(candidate) &&
+                                                    : mb_candidate_tries_walker_count(candidate) &&
                                                           !mb_is(candidate, "status", "wrong");
         if (elsewhere)
             continue;

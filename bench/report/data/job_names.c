@@ -1,4 +1,4 @@
-/* Names that tell jobs apart, and say no more than that takes. */
+/* Gives jobs the shortest names that tell them apart. */
 #include "bench/report/data/results.h"
 #include "engine/device/names.h"
 
@@ -51,7 +51,7 @@ static bool same_device(const mb_job *a, const mb_job *b)
         if (left != right && !json_equal(left, right))
             return false;
     }
-    /* Twin cards may have neither a PCI address nor a UUID. */
+    /* Identical cards may have neither a PCI address nor a UUID. */
     bool one_listing = a->origin == b->origin && a->started == b->started;
     return strcmp(label_of(a), label_of(b)) == 0 && mb_same_chip(a->device, b->device) &&
            (!one_listing || mb_int(a->device, "index") == mb_int(b->device, "index"));
@@ -62,19 +62,19 @@ static char *device_name(const GPtrArray *devices, size_t index)
 {
     const mb_job *job = devices->pdata[index];
     const char *driver = mb_text(job->device, "driver");
-    int namesakes = 0, twins = 0, place = 0;
+    int namesakes = 0, same_driver = 0, place = 0;
     for (size_t i = 0; i < devices->len; i++) {
         const mb_job *other = devices->pdata[i];
         if (strcmp(label_of(other), label_of(job)) != 0)
             continue;
         namesakes++;
-        twins += strcmp(mb_text(other->device, "driver"), driver) == 0;
-        place = i == index ? twins : place;
+        same_driver += strcmp(mb_text(other->device, "driver"), driver) == 0;
+        place = i == index ? same_driver : place;
     }
     GString *name = g_string_new(label_of(job));
-    if (namesakes > twins)
+    if (namesakes > same_driver)
         g_string_append_printf(name, " [%s]", driver);
-    if (twins > 1)
+    if (same_driver > 1)
         g_string_append_printf(name, " #%d", place);
     return g_string_free(name, FALSE);
 }

@@ -1,4 +1,4 @@
-/* One variant for several sizes or devices. */
+/* Chooses one variant that is near the best for several sizes or devices. */
 #include "bench/report/data/choice.h"
 
 #include "bench/text/escape.h"

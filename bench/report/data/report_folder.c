@@ -43,7 +43,7 @@ bool mb_report_folder_check(const char *folder, const char *file, mb_error *erro
                      folder);
 }
 
-static char *file_of(const mb_origin *origin)
+static char *file_of(const mb_result_source *origin)
 {
     return g_file_test(origin->path, G_FILE_TEST_IS_DIR)
                ? g_build_filename(origin->path, MB_JOURNAL_FILE, NULL)
@@ -58,25 +58,25 @@ mb_output *mb_report_folder_open(const char *folder, const char *kind, const mb_
     if (others)
         mb_add_all(origins, others->origins);
     g_autoptr(GString) runs = g_string_new("");
-    bool welcome = false;
+    bool allowed = false;
     for (guint i = 0; i < origins->len; i++) {
-        const mb_origin *origin = origins->pdata[i];
+        const mb_result_source *origin = origins->pdata[i];
         g_autofree char *file = file_of(origin);
         /* The store, which is no file, has the winners of every run. */
-        welcome |=
+        allowed |=
             !g_file_test(file, G_FILE_TEST_EXISTS) || mb_report_folder_check(folder, file, NULL);
         bool journal = json_object_get(origin->header, "format");
         g_autofree char *run =
             mb_run_identity(folder, file, journal ? origin->header : origin->records);
         g_string_append(runs, run);
     }
-    welcome &= origins->len == 1 || !g_str_equal(kind, MB_REPORT_KIND);
-    return welcome || mb_report_folder_check(folder, NULL, error)
+    allowed &= origins->len == 1 || !g_str_equal(kind, MB_REPORT_KIND);
+    return allowed || mb_report_folder_check(folder, NULL, error)
                ? mb_output_open_in_turn(folder, kind, runs->str, mb_standard_error, error)
                : NULL;
 }
 
-/* `suffixes` are parted by spaces. */
+/* `suffixes` are separated by spaces. */
 static bool discard_forms(mb_output *output, const char *stem, const char *suffixes,
                           mb_error *error)
 {

@@ -1,4 +1,4 @@
-/* From records to jobs. */
+/* Turns a journal's records into jobs. */
 #include "bench/report/data/results.h"
 
 #include "bench/folders/folder.h"
@@ -11,7 +11,7 @@
 
 /* What the records so far have defined. A resumed run may define a number again. */
 typedef struct {
-    mb_origin *origin;
+    mb_result_source *origin;
     const json_t *run;
     GHashTable *sources;                     /* by hash */
     GHashTable *devices, *jobs, *candidates; /* by number */
@@ -45,7 +45,7 @@ static void free_job(void *pointer)
 
 static void free_origin(void *pointer)
 {
-    mb_origin *origin = pointer;
+    mb_result_source *origin = pointer;
     g_free(origin->path);
     json_decref(origin->records);
     g_ptr_array_unref(origin->warnings);
@@ -87,7 +87,7 @@ static void read_candidate(reader *from, mb_job *job, json_t *record)
 {
     g_hash_table_insert(from->candidates, key_of(json_object_get(record, "id")), record);
     g_ptr_array_add(job->candidates, record);
-    if (!job->verdict && mb_candidate_ok(record) && !mb_candidate_scans(record))
+    if (!job->verdict && mb_candidate_ok(record) && !mb_candidate_tries_walker_count(record))
         job->walkers = mb_int(record, "walkers");
 }
 
@@ -194,9 +194,9 @@ static bool begun_again(const GPtrArray *jobs, size_t index)
 
 static void add_journal(mb_results *results, const char *path, json_t *records)
 {
-    mb_origin *origin = g_new(mb_origin, 1);
-    *origin = (mb_origin){g_strdup(path), json_incref(records), json_array_get(records, 0),
-                          g_ptr_array_new(), false};
+    mb_result_source *origin = g_new(mb_result_source, 1);
+    *origin = (mb_result_source){g_strdup(path), json_incref(records), json_array_get(records, 0),
+                                 g_ptr_array_new(), false};
     g_ptr_array_add(results->origins, origin);
     g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);

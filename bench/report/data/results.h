@@ -14,7 +14,7 @@ typedef struct {
     const json_t *header; /* its first `run` record */
     GPtrArray *warnings;  /* the records that concern no job */
     bool complete;
-} mb_origin;
+} mb_result_source;
 
 typedef struct {
     const json_t *record;
@@ -23,7 +23,7 @@ typedef struct {
 
 /* One problem on one device. Pointers to records may be NULL. */
 typedef struct {
-    const mb_origin *origin;
+    const mb_result_source *origin;
     const json_t *record, *problem, *source, *verdict;
     const json_t *device;             /* the device's `info` */
     const char *notice;               /* why the device stands in for another, or "" */
@@ -39,10 +39,10 @@ typedef struct {
     const json_t *anchor;             /* what the experiments are built around: mostly the winner */
     bool format_1;   /* it has no paired experiments, and its times are sums of events */
     GPtrArray *ties; /* finalists that cannot be told from the winner */
-    GArray *floors;  /* mb_measured_floor; the first binds */
+    GArray *floors;  /* mb_measured_floor; the first is the slowest, and so the bound */
 
-    /* One candidate for each variant tried at the ranking count, in order of first trial: its
-     * failure if it ever failed, else its timing as a finalist, else its first. */
+    /* One candidate for each variant tried at the ranking count, in the order in which they were
+     * first tried: its failure if it ever failed, else its timing as a finalist, else its first. */
     GPtrArray *variants;
 
     /* Names that are distinct within the results. */
@@ -93,13 +93,13 @@ char *mb_job_title(const mb_job *job);
 /* What ran it: "2 cores" or "132 compute units"; "" if that is not known. Release with g_free. */
 char *mb_job_units(const mb_job *job);
 
-/* Whether its winner was timed by the host's clock, for want of credible profiling events. */
+/* Whether its winner was timed by the host's clock, as it had no credible profiling events. */
 bool mb_job_wall_clock(const mb_job *job);
 
 /* Whether the candidate's time is one that the job's verdict publishes. */
 bool mb_job_publishes(const mb_job *job, const json_t *candidate);
 
-/* Baseline over winner, and winner over the floor that binds; NaN if either is missing. */
+/* Baseline over winner, and winner over the slowest floor; NaN if either is missing. */
 mb_estimate mb_job_speedup(const mb_job *job);
 mb_estimate mb_job_over_floor(const mb_job *job);
 
@@ -113,9 +113,9 @@ GPtrArray *mb_ranked_variants(const mb_job *job);
 bool mb_candidate_ok(const json_t *candidate);
 
 /* Whether it was run to try a walker count, rather than a variant. */
-bool mb_candidate_scans(const json_t *candidate);
+bool mb_candidate_tries_walker_count(const json_t *candidate);
 
-/* Whether its time is only a rough one, which served to choose what to time in earnest. */
+/* Whether its time is only a rough one, which served to choose what to time precisely. */
 bool mb_candidate_screened(const json_t *candidate);
 
 /* Its time, or NaN if it is not ok. A screening time has NaN for bounds. */

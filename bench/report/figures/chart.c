@@ -9,7 +9,7 @@ enum { NARROW_KEY_LENGTH = 200 }; /* of all its names together */
 /* The entries of a key that explain markers follow mb_series_kind, as in plot/layout.gp. */
 enum { SCREENING_ENTRY = MB_FLOOR_SERIES + 1, WINNER_ENTRY };
 
-static const char *const asides[] = {
+static const char *const kind_names[] = {
     [MB_MAIN_SERIES] = "", [MB_BASELINE_SERIES] = "baseline", [MB_FLOOR_SERIES] = "floor"};
 
 typedef struct {
@@ -200,7 +200,7 @@ void mb_chart_point(mb_chart *chart, mb_point point)
     mb_table_json(chart->data, json_object_get(point.candidate, "walkers"));
     mb_table_text(chart->data, own->heading);
     const series *curve = &g_array_index(chart->series, series, chart->listed - 1);
-    mb_table_textf(chart->data, "%s%s%s", asides[curve->kind], curve->kind ? " of " : "",
+    mb_table_textf(chart->data, "%s%s%s", kind_names[curve->kind], curve->kind ? " of " : "",
                    curve->title);
     mb_table_text(chart->data, knobs);
 }
@@ -245,11 +245,11 @@ static void add_entry(const mb_chart *chart, guint number, json_t *name, int kin
 static void add_key(const mb_chart *chart, guint number, long limit)
 {
     const panel *own = &g_array_index(chart->panels, panel, number - 1);
-    int counts[G_N_ELEMENTS(asides)] = {0};
+    int counts[G_N_ELEMENTS(kind_names)] = {0};
     for (int i = own->first_series; i <= own->last_series; i++) {
         const series *entry = &g_array_index(chart->series, series, i - 1);
         if (counts[entry->kind]++ == 0 && entry->kind != MB_MAIN_SERIES)
-            add_entry(chart, number, json_string(asides[entry->kind]), entry->kind,
+            add_entry(chart, number, json_string(kind_names[entry->kind]), entry->kind,
                       counts[MB_MAIN_SERIES] > 1 ? 0 : entry->style);
         else if (entry->kind == MB_MAIN_SERIES && *entry->title)
             add_entry(chart, number, shortened(entry->title, limit), entry->kind, entry->style);

@@ -40,9 +40,8 @@ void mb_chart_ring_winners(mb_chart *chart);
 void mb_chart_name_rows(mb_chart *chart, const char *groups_name, const char *rows_name);
 void mb_chart_add_rows(mb_chart *chart, const char *group, const json_t *values);
 
-/* Begin a panel. Its note says what is held, a paragraph to a line. The heading may be "". A panel
- * without points is left out.
- */
+/* Begin a panel. Its note says what is held fixed, a paragraph to a line. The heading may be "". A
+ * panel without points is left out. */
 void mb_chart_panel(mb_chart *chart, const char *heading, const char *note);
 
 /* Begin a series. Styles count from 1. A series without points is left out, and one with the title

@@ -13,7 +13,7 @@ enum { MOST_VALUES = 64, MOST_ROWS = 48 };
 
 /* One experiment, done on each job of a batch. */
 typedef struct {
-    const mb_batch *batch;
+    const mb_plot_batch *batch;
     mb_varied varied;
     const char *knobs[3];   /* of a sweep or a pair, ending with NULL */
     GPtrArray *experiments; /* one for each job, or NULL */
@@ -36,8 +36,8 @@ static mb_timing_experiment *experiment_of(const study *self, const mb_job *job)
                                               : mb_experiment_walkers(job);
 }
 
-/* It also fills the table of what is held. */
-static study begin_study(const mb_batch *batch, mb_varied varied, const char *knob,
+/* It also fills the table of fixed knobs. */
+static study begin_study(const mb_plot_batch *batch, mb_varied varied, const char *knob,
                          const char *second)
 {
     study self = {batch,
@@ -53,10 +53,10 @@ static study begin_study(const mb_batch *batch, mb_varied varied, const char *kn
         g_ptr_array_add(self.experiments, experiment);
         if (!experiment)
             continue;
-        g_autofree char *held = mb_fixed_knobs_text(experiment, varied);
-        mb_cells_job(batch->plots->held, experiment->job);
-        mb_table_text(batch->plots->held, subject);
-        mb_table_text(batch->plots->held, held);
+        g_autofree char *fixed = mb_fixed_knobs_text(experiment, varied);
+        mb_cells_job(batch->plots->fixed, experiment->job);
+        mb_table_text(batch->plots->fixed, subject);
+        mb_table_text(batch->plots->fixed, fixed);
     }
     return self;
 }
@@ -129,7 +129,7 @@ static void add_panels(mb_chart *chart, const study *self, bool ratios,
         g_autofree char *note = mb_fixed_knobs_note(device_jobs, experiments, self->varied, ratios);
         mb_chart_panel(chart, heading, note);
         for (size_t j = 0; j < device_jobs->jobs->len; j++, experiments++) {
-            mb_device_jobs_series(chart, device_jobs, j);
+            mb_chart_job_series(chart, device_jobs, j);
             if (*experiments)
                 add_points(chart, self, *experiments);
         }
@@ -139,7 +139,7 @@ static void add_panels(mb_chart *chart, const study *self, bool ratios,
 static bool finish(mb_chart *chart, const study *self, const char *topic, int part,
                    const char *subject, mb_error *error)
 {
-    const mb_batch *batch = self->batch;
+    const mb_plot_batch *batch = self->batch;
     return mb_plots_add(batch->plots, chart, (mb_plot_name){topic, batch->number, part}, subject,
                         batch->jobs, error);
 }
@@ -225,7 +225,7 @@ static bool plot_some_knobs(const study *self, int part, mb_error *error)
                   error);
 }
 
-static bool plot_knobs(const mb_batch *batch, mb_error *error)
+static bool plot_knobs(const mb_plot_batch *batch, mb_error *error)
 {
     g_auto(study) self = begin_study(batch, MB_VARIES_ONE_KNOB, NULL, NULL);
     g_autoptr(GPtrArray) knobs = mb_knob_names(batch->jobs);
@@ -261,7 +261,7 @@ static void add_pair_rows(mb_chart *chart, const study *self,
     }
 }
 
-static bool plot_pairs(const mb_batch *batch, mb_error *error)
+static bool plot_pairs(const mb_plot_batch *batch, mb_error *error)
 {
     const json_t *pair = json_object_get(mb_job_space(batch->first), "pairs");
     const char *first = json_string_value(json_array_get(pair, 0));
@@ -299,7 +299,7 @@ static void add_sweep_curve(mb_chart *chart, const study *self,
     }
 }
 
-static bool plot_sweep(const mb_batch *batch, mb_error *error)
+static bool plot_sweep(const mb_plot_batch *batch, mb_error *error)
 {
     const char *knob = mb_text(mb_job_space(batch->first), "sweep");
     if (!*knob)
@@ -329,7 +329,7 @@ static void add_walker_curve(mb_chart *chart, const study *self,
     }
 }
 
-static bool plot_walkers(const mb_batch *batch, mb_error *error)
+static bool plot_walkers(const mb_plot_batch *batch, mb_error *error)
 {
     g_auto(study) self = begin_study(batch, MB_VARIES_WALKERS, NULL, NULL);
     g_autoptr(mb_chart) chart = mb_time_chart(MB_CURVES, batch->first->unit, "walkers", "walkers");
@@ -341,7 +341,7 @@ static bool plot_walkers(const mb_batch *batch, mb_error *error)
                   error);
 }
 
-bool mb_plot_experiments(const mb_batch *batch, mb_error *error)
+bool mb_plot_experiments(const mb_plot_batch *batch, mb_error *error)
 {
     return plot_knobs(batch, error) && plot_pairs(batch, error) && plot_sweep(batch, error) &&
            plot_walkers(batch, error);

@@ -11,7 +11,7 @@
 
 typedef struct {
     const char *name;     /* the stem of its files: letters, digits, '-' and '_' */
-    const char *script;   /* its own part: embedded files, parted by spaces: "plot/curves.gp" */
+    const char *script;   /* its own part: embedded files, separated by spaces: "plot/curves.gp" */
     const mb_table *data; /* read it by column number, or with column('name') */
     /* An object of gnuplot variables, or NULL: numbers, booleans (1 or 0), strings, and arrays of
      * these, which count from 1. Draw a user's text only from here, and `noenhanced`. */
@@ -41,8 +41,8 @@ int mb_figures_columns(const mb_figures *figures, int columns);
  */
 bool mb_figures_add(mb_figures *figures, const mb_figure *figure, mb_error *error);
 
-/* Run the scripts, several at a time. What cannot be drawn, for want of gnuplot or of its cairo
- * terminals or because a script fails, gets a notice on standard error. That is no failure. */
+/* Run the scripts, several at a time. What cannot be drawn, because gnuplot or its cairo terminals
+ * are missing, or because a script fails, gets a notice on standard error. That is no failure. */
 bool mb_figures_draw(mb_figures *figures, mb_error *error);
 
 /* The text of a drawn figure's SVG, or NULL. Release with g_free. */

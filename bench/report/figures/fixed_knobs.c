@@ -3,34 +3,35 @@
 #include "bench/report/figures/plots.h"
 #include "bench/text/prose.h"
 
-static json_t *all_held(const mb_timing_experiment *experiment, mb_varied varied)
+static json_t *all_fixed(const mb_timing_experiment *experiment, mb_varied varied)
 {
-    json_t *held = json_object();
-    json_object_update(held, experiment->held);
+    json_t *fixed = json_object();
+    json_object_update(fixed, experiment->fixed);
     if (varied != MB_VARIES_WALKERS)
-        json_object_set(held, "walkers", json_object_get(experiment->reference, "walkers"));
-    return held;
+        json_object_set(fixed, "walkers", json_object_get(experiment->reference, "walkers"));
+    return fixed;
 }
 
 char *mb_fixed_knobs_text(const mb_timing_experiment *experiment, mb_varied varied)
 {
-    json_auto_t *held = all_held(experiment, varied);
-    return mb_assignments(held, NULL);
+    json_auto_t *fixed = all_fixed(experiment, varied);
+    return mb_assignments(fixed, NULL);
 }
 
-static json_t *held_by_all(mb_timing_experiment *const *experiments, size_t count, mb_varied varied)
+static json_t *fixed_in_all(mb_timing_experiment *const *experiments, size_t count,
+                            mb_varied varied)
 {
     json_t *shared = NULL;
     for (size_t i = 0; i < count; i++) {
         if (!experiments[i])
             continue;
-        json_auto_t *held = all_held(experiments[i], varied);
-        shared = shared ? shared : json_copy(held);
+        json_auto_t *fixed = all_fixed(experiments[i], varied);
+        shared = shared ? shared : json_copy(fixed);
         const char *key = NULL;
         json_t *value = NULL;
         void *next = NULL;
         json_object_foreach_safe (shared, next, key, value)
-            if (!json_equal(value, json_object_get(held, key)))
+            if (!json_equal(value, json_object_get(fixed, key)))
                 json_object_del(shared, key);
     }
     return shared;
@@ -55,10 +56,10 @@ static GPtrArray *own_phrases(const mb_timing_experiment *experiment, const json
 {
     const mb_job *job = experiment->job;
     GPtrArray *phrases = g_ptr_array_new_with_free_func(g_free);
-    json_auto_t *all = all_held(experiment, varied);
-    json_auto_t *held = mb_changed_members(all, shared);
-    if (json_object_size(held))
-        g_ptr_array_add(phrases, mb_assignments(held, NULL));
+    json_auto_t *all = all_fixed(experiment, varied);
+    json_auto_t *fixed = mb_changed_members(all, shared);
+    if (json_object_size(fixed))
+        g_ptr_array_add(phrases, mb_assignments(fixed, NULL));
     if (ratios)
         g_ptr_array_add(phrases, time_phrase("1 stands for", job, experiment->reference));
     if (job->anchor != job->winner && experiment->reference == job->anchor) {
@@ -95,7 +96,7 @@ char *mb_fixed_knobs_note(const mb_device_jobs *device_jobs,
                           mb_timing_experiment *const *experiments, mb_varied varied, bool ratios)
 {
     const size_t count = device_jobs->jobs->len;
-    json_auto_t *shared = held_by_all(experiments, count, varied);
+    json_auto_t *shared = fixed_in_all(experiments, count, varied);
     g_autofree char *knobs = mb_assignments(shared, NULL);
     g_autofree char *settings = mb_shared_settings(device_jobs->jobs);
     GString *note = g_string_new("");

@@ -40,9 +40,11 @@ static void append_devices(GString *caption, const GPtrArray *jobs)
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
         g_autofree char *units = mb_job_units(job);
-        mb_mention(devices, g_strconcat(units, *units ? " of " : "", job->device_name, NULL));
+        mb_add_distinct_phrase(devices,
+                               g_strconcat(units, *units ? " of " : "", job->device_name, NULL));
         if (mb_job_wall_clock(job) || job->format_1)
-            mb_mention(mb_job_wall_clock(job) ? by_host : summed, g_strdup(job->device_name));
+            mb_add_distinct_phrase(mb_job_wall_clock(job) ? by_host : summed,
+                                   g_strdup(job->device_name));
     }
     mb_append_sentence(caption, " Run on ", devices);
     mb_append_sentence(
@@ -70,7 +72,7 @@ bool mb_plots_add(mb_plots *plots, mb_chart *chart, mb_plot_name name, const cha
     return mb_chart_add(chart, plots->figures, plot->name, plot->caption, error);
 }
 
-void mb_device_jobs_series(mb_chart *chart, const mb_device_jobs *device_jobs, size_t index)
+void mb_chart_job_series(mb_chart *chart, const mb_device_jobs *device_jobs, size_t index)
 {
     g_autofree char *label = mb_device_jobs_label(device_jobs, device_jobs->jobs->pdata[index]);
     mb_chart_series(chart, label, MB_MAIN_SERIES, (int)index + 1);
@@ -100,7 +102,7 @@ static bool plot_batches(mb_plots *plots, mb_error *error)
             mb_add_all(jobs, device_jobs->jobs);
         } while (next < by_device->len && members->len < MOST_PANELS &&
                  by_workload(&members->pdata[0], &by_device->pdata[next]) == 0);
-        const mb_batch batch = {plots, members, jobs, jobs->pdata[0], number};
+        const mb_plot_batch batch = {plots, members, jobs, jobs->pdata[0], number};
         if (!mb_plot_experiments(&batch, error) || !mb_plot_search(&batch, error))
             return false;
         plots->unshown -= jobs->len;
@@ -134,6 +136,6 @@ void mb_plots_free(mb_plots *plots)
         return;
     mb_figures_free(plots->figures);
     g_ptr_array_unref(plots->made);
-    mb_table_free(plots->held);
+    mb_table_free(plots->fixed);
     g_free(plots);
 }

@@ -15,8 +15,8 @@ typedef struct {
     const mb_results *results;
     mb_figures *figures;
     GPtrArray *made; /* mb_plot */
-    mb_table *held;  /* what the experiments hold fixed, a row per job and figure */
-    size_t unshown;  /* jobs beyond the last figure of a topic that has a panel per family */
+    mb_table *fixed; /* what the experiments hold fixed, a row per job and figure */
+    size_t unshown;  /* jobs beyond the last figure of a topic that has a panel per device */
 } mb_plots;
 
 /* Write the data and scripts, and draw them. */
@@ -48,19 +48,20 @@ char *mb_shared_settings(const GPtrArray *jobs);
 /* The figures against L, in size_plots.c: ranking, scaling and floor. */
 bool mb_plot_sizes(mb_plots *plots, mb_error *error);
 
-/* Families of one workload and unit that share a figure, with a panel each and a series per job. */
+/* Jobs of one workload and unit that share a figure, with a panel per device and a series per job.
+ */
 typedef struct {
     mb_plots *plots;
     GPtrArray *by_device, *jobs;
     const mb_job *first;
     int number; /* from 1 */
-} mb_batch;
+} mb_plot_batch;
 
 /* Their figures, in experiment_plots.c and search_plot.c. */
-bool mb_plot_experiments(const mb_batch *batch, mb_error *error);
-bool mb_plot_search(const mb_batch *batch, mb_error *error);
+bool mb_plot_experiments(const mb_plot_batch *batch, mb_error *error);
+bool mb_plot_search(const mb_plot_batch *batch, mb_error *error);
 
-/* Begin the series of a family's job. It has the same style in every figure. */
-void mb_device_jobs_series(mb_chart *chart, const mb_device_jobs *device_jobs, size_t index);
+/* Begin the series of one of a device's jobs. It has the same style in every figure. */
+void mb_chart_job_series(mb_chart *chart, const mb_device_jobs *device_jobs, size_t index);
 
 #endif

@@ -5,10 +5,10 @@
 
 #include <inttypes.h>
 
-static bool is_trial(const json_t *candidate)
+static bool is_screened_variant(const json_t *candidate)
 {
     return mb_candidate_screened(candidate) && !mb_is(candidate, "phase", "semifinal") &&
-           !mb_candidate_scans(candidate) && !mb_is(candidate, "status", "declined");
+           !mb_candidate_tries_walker_count(candidate) && !mb_is(candidate, "status", "declined");
 }
 
 static void add_progress(mb_chart *chart, const mb_job *job)
@@ -18,7 +18,7 @@ static void add_progress(mb_chart *chart, const mb_job *job)
     int drawn = 0;
     for (size_t i = 0; i < job->candidates->len; i++) {
         const json_t *candidate = job->candidates->pdata[i];
-        if (!is_trial(candidate))
+        if (!is_screened_variant(candidate))
             continue;
         tried++;
         if (!mb_candidate_ok(candidate) || mb_int(candidate, "walkers") != job->walkers ||
@@ -52,7 +52,7 @@ static char *search_note(const mb_device_jobs *device_jobs)
     return g_string_free(note, FALSE);
 }
 
-bool mb_plot_search(const mb_batch *batch, mb_error *error)
+bool mb_plot_search(const mb_plot_batch *batch, mb_error *error)
 {
     g_autoptr(mb_chart) chart =
         mb_time_chart(MB_STAIRCASES, batch->first->unit, "candidates", "candidates tried");
@@ -63,7 +63,7 @@ bool mb_plot_search(const mb_batch *batch, mb_error *error)
         g_autofree char *note = search_note(device_jobs);
         mb_chart_panel(chart, heading, note);
         for (size_t j = 0; j < device_jobs->jobs->len; j++) {
-            mb_device_jobs_series(chart, device_jobs, j);
+            mb_chart_job_series(chart, device_jobs, j);
             add_progress(chart, device_jobs->jobs->pdata[j]);
         }
     }

@@ -224,7 +224,7 @@ static bool add_histograms(const mb_simulation_plots *self, mb_error *error)
                error);
 }
 
-bool mb_simulation_plots_fill(const mb_simulation_plots *self, mb_error *error)
+bool mb_simulation_plots_add_all(const mb_simulation_plots *self, mb_error *error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(estimates); i++)
         if (!add_estimate(self, &estimates[i], error))

@@ -12,7 +12,7 @@ typedef struct {
 } mb_simulation_plots;
 
 /* Add every figure for which there is data, with its caption. */
-bool mb_simulation_plots_fill(const mb_simulation_plots *self, mb_error *error);
+bool mb_simulation_plots_add_all(const mb_simulation_plots *self, mb_error *error);
 
 /* The numbers of NAME.csv, which has the column `key`; NULL if there are none. */
 mb_table *mb_simulation_plots_table(const mb_simulation_plots *self, const char *name,

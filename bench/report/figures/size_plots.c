@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { SERIES_WITH_ASIDES = 3 }; /* more leave no room for baselines and floors */
+enum { SERIES_WITH_BASELINES = 3 }; /* more leave no room for baselines and floors */
 
 #define SIZE_LABEL "lattice size L"
 
@@ -163,7 +163,7 @@ static bool plot_scaling(mb_plots *plots, const GPtrArray *jobs, int number, mb_
     g_autoptr(mb_chart) chart = mb_time_chart(MB_CURVES, job_at(jobs, 0)->unit, "L", SIZE_LABEL);
     begin_panel(chart, jobs);
     add_curves(chart, plots->results, jobs, MB_MAIN_SERIES, winner_time);
-    if (count_series(jobs, jobs->len) <= SERIES_WITH_ASIDES) {
+    if (count_series(jobs, jobs->len) <= SERIES_WITH_BASELINES) {
         add_curves(chart, plots->results, jobs, MB_BASELINE_SERIES, baseline_time);
         add_curves(chart, plots->results, jobs, MB_FLOOR_SERIES, floor_time);
     }
@@ -190,7 +190,7 @@ static bool plot_ranking(mb_plots *plots, const mb_job *goal, int number, mb_err
     g_autoptr(GPtrArray) jobs = jobs_like(plots->results->jobs, goal, mb_same_goal);
     bool whole = false;
     for (size_t i = 0; i < jobs->len; i++)
-        whole |= mb_job_solved_whole(job_at(jobs, i));
+        whole |= mb_job_solution_is_wall_clock(job_at(jobs, i));
     g_autofree char *name = mb_job_goal(goal);
     const bool repeats =
         mb_is(json_object_get(goal->record, "method"), "goal", MB_INDEPENDENT_SAMPLE);

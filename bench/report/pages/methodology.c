@@ -8,7 +8,7 @@ static GPtrArray *phrases_of(const GPtrArray *jobs, char *(*phrase)(const mb_job
 {
     GPtrArray *phrases = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < jobs->len; i++)
-        mb_mention(phrases, phrase(jobs->pdata[i]));
+        mb_add_distinct_phrase(phrases, phrase(jobs->pdata[i]));
     return phrases;
 }
 
@@ -41,7 +41,7 @@ static void append_settings(GString *text, const GPtrArray *jobs)
             if (job->winner && strcmp(names->pdata[i], "walkers") == 0)
                 value = json_object_get(job->winner, "walkers");
             if (value)
-                mb_mention(values, mb_json_text(value));
+                mb_add_distinct_phrase(values, mb_json_text(value));
         }
         g_string_append_printf(text, "%s%s", i ? "; " : ", with ", (const char *)names->pdata[i]);
         mb_append_list(text, " = ", values);
@@ -51,11 +51,11 @@ static void append_settings(GString *text, const GPtrArray *jobs)
 typedef struct {
     size_t variants, timed, floors, winners, summed, on_host_clock;
     size_t fewest_samples, most_samples;
-} tally;
+} totals;
 
-static tally count(const GPtrArray *jobs)
+static totals count(const GPtrArray *jobs)
 {
-    tally sum = {.fewest_samples = SIZE_MAX};
+    totals sum = {.fewest_samples = SIZE_MAX};
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
         const GPtrArray *variants = job->variants;
@@ -76,7 +76,7 @@ static tally count(const GPtrArray *jobs)
     return sum;
 }
 
-static void append_timing(GString *text, const tally *sum, const char *unit)
+static void append_timing(GString *text, const totals *sum, const char *unit)
 {
     g_string_append_printf(
         text, " %s We report the %s time per %s over %zu",
@@ -90,11 +90,11 @@ static void append_timing(GString *text, const tally *sum, const char *unit)
         text,
         " %s, measured with %s, and its 95%% confidence interval, which does not "
         "include the variation between runs.",
-        sum->summed ? "kernel launches" : "separate visits",
+        sum->summed ? "kernel launches" : "launches, each after its own warm-up",
         sum->on_host_clock == sum->winners ? "the host's wall clock"
         : sum->on_host_clock ? "OpenCL profiling events or, where those were not credible, the "
                                "host's wall clock"
-                             : "OpenCL profiling events held against the host's clock");
+                             : "OpenCL profiling events checked against the host's clock");
     if (sum->on_host_clock < sum->winners)
         g_string_append(text,
                         sum->summed
@@ -102,7 +102,7 @@ static void append_timing(GString *text, const tally *sum, const char *unit)
                             : " A time runs from the first kernel's start to the last one's end.");
 }
 
-char *mb_methodology_paragraph(const mb_results *results, const mb_origin *origin)
+char *mb_methodology_paragraph(const mb_results *results, const mb_result_source *origin)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     for (size_t i = 0; i < results->jobs->len; i++)
@@ -110,7 +110,7 @@ char *mb_methodology_paragraph(const mb_results *results, const mb_origin *origi
             g_ptr_array_add(jobs, results->jobs->pdata[i]);
     g_autoptr(GPtrArray) kernels = phrases_of(jobs, kernel_phrase);
     g_autoptr(GPtrArray) devices = phrases_of(jobs, device_phrase);
-    tally sum = count(jobs);
+    totals sum = count(jobs);
 
     GString *text = g_string_new("");
     g_string_append_printf(text, "We used muca-bench %s", mb_text(origin->header, "version"));

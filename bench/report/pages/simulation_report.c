@@ -162,6 +162,6 @@ bool mb_simulation_report(const char *folder, const char *out, int columns, doub
     mb_figures_limit(figures, until);
     json_auto_t *captions = json_object();
     const mb_simulation_plots self = {folder, record, figures, captions};
-    return mb_simulation_plots_fill(&self, error) && mb_figures_draw(figures, error) &&
+    return mb_simulation_plots_add_all(&self, error) && mb_figures_draw(figures, error) &&
            write_page(&self, output, error);
 }

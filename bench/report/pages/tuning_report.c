@@ -21,7 +21,7 @@ enum { RANKED_ROWS = 3000 };
 typedef struct {
     const mb_results *results;
     mb_table *summary, *solutions, *settings, *phases, *floors, *failures, *ranking, *devices;
-    GPtrArray *by_device, *contests, *cautions; /* contests are sentences about methods */
+    GPtrArray *by_device, *method_verdicts, *cautions; /* the last two hold sentences */
 } contents;
 
 static void clear_contents(contents *all)
@@ -35,7 +35,7 @@ static void clear_contents(contents *all)
     mb_table_free(all->ranking);
     mb_table_free(all->devices);
     g_ptr_array_unref(all->by_device);
-    g_ptr_array_unref(all->contests);
+    g_ptr_array_unref(all->method_verdicts);
     g_ptr_array_unref(all->cautions);
 }
 
@@ -70,7 +70,7 @@ typedef struct {
     mb_error error;
 } table_task;
 
-static void *write_tables_aside(void *pointer)
+static void *write_tables_in_thread(void *pointer)
 {
     table_task *task = pointer;
     return write_tables(task->all, task->output, &task->error) ? task : NULL;
@@ -148,11 +148,11 @@ static void print_table(GString *text, const char *heading, const mb_table *tabl
 static void print_winners(const contents *all)
 {
     g_autoptr(GString) text = g_string_new("");
-    print_paragraphs(text, all->contests);
+    print_paragraphs(text, all->method_verdicts);
     print_table(text, "Methods by time to solution", all->solutions);
     for (size_t i = 0; i < all->by_device->len; i++) {
         g_autofree char *heading = verdict_heading(all->by_device->pdata[i]);
-        g_autoptr(GPtrArray) verdict = mb_verdict(all->by_device->pdata[i]);
+        g_autoptr(GPtrArray) verdict = mb_verdict_paragraphs(all->by_device->pdata[i]);
         g_ptr_array_insert(verdict, 0, g_strconcat(heading, ":", NULL));
         print_paragraphs(text, verdict);
     }
@@ -174,7 +174,7 @@ static void add_recommendation(mb_page *page, const contents *all)
     mb_page_section(page, "Recommendation");
     for (size_t i = 0; i < all->by_device->len; i++) {
         g_autofree char *heading = verdict_heading(all->by_device->pdata[i]);
-        g_autoptr(GPtrArray) verdict = mb_verdict(all->by_device->pdata[i]);
+        g_autoptr(GPtrArray) verdict = mb_verdict_paragraphs(all->by_device->pdata[i]);
         mb_page_subheading(page, heading);
         for (size_t j = 0; j < verdict->len; j++)
             mb_page_paragraph(page, "%s", (const char *)verdict->pdata[j]);
@@ -224,8 +224,8 @@ static void add_ranking(mb_page *page, const contents *all, const mb_plots *plot
     if (!mb_table_rows(all->solutions))
         return;
     mb_page_section(page, "Methods by time to solution");
-    for (size_t i = 0; i < all->contests->len; i++)
-        mb_page_paragraph(page, "%s", (const char *)all->contests->pdata[i]);
+    for (size_t i = 0; i < all->method_verdicts->len; i++)
+        mb_page_paragraph(page, "%s", (const char *)all->method_verdicts->pdata[i]);
     add_figures(page, plots, (const char *[]){"ranking", NULL});
     mb_page_paragraph(page, "Methods share a rank where the measurement cannot tell them apart. "
                             "Where a time is missing, a warning below says why.");
@@ -283,8 +283,9 @@ static bool write_page(const contents *all, const mb_plots *plots, mb_output *ou
     const GPtrArray *origins = all->results->origins;
     g_autoptr(GString) title = g_string_new("muca-bench");
     for (size_t i = 0; i < origins->len; i++)
-        g_string_append_printf(title, "%s %s", i ? "," : ":",
-                               mb_text(((mb_origin *)origins->pdata[i])->header, "config_name"));
+        g_string_append_printf(
+            title, "%s %s", i ? "," : ":",
+            mb_text(((mb_result_source *)origins->pdata[i])->header, "config_name"));
     g_autoptr(mb_page) page = mb_page_new(title->str);
     add_ranking(page, all, plots);
     add_recommendation(page, all);
@@ -315,20 +316,20 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
         .ranking = mb_ranking_table(results, RANKED_ROWS),
         .devices = mb_devices_table(results),
         .by_device = mb_jobs_by_device(results, SIZE_MAX),
-        .contests = g_ptr_array_new_with_free_func(g_free),
-        .cautions = mb_cautions(results),
+        .method_verdicts = g_ptr_array_new_with_free_func(g_free),
+        .cautions = mb_result_warnings(results),
     };
-    mb_solutions_verdict(results, all.contests);
+    mb_solutions_verdict(results, all.method_verdicts);
     print_winners(&all); /* first, so that a full disk cannot withhold them */
     if (!mb_report_folder_discard_report(output, error))
         return false;
     /* For a large journal, tables and figures each take seconds. Both only read the results. */
     table_task task = {&all, output, {0}};
-    GThread *tables = g_thread_new("tables", write_tables_aside, &task);
+    GThread *tables = g_thread_new("tables", write_tables_in_thread, &task);
     g_autoptr(mb_plots) plots = mb_plots_draw(results, output, columns, error);
     if (!g_thread_join(tables))
         return mb_fail(error, "%s", task.error.text);
-    if (!plots || !mb_table_publish(plots->held, output, "held-fixed", error) ||
+    if (!plots || !mb_table_publish(plots->fixed, output, "held-fixed", error) ||
         !write_page(&all, plots, output, error))
         return false;
     mb_notice("tables and figures are in %s; open report.html there", folder);

@@ -73,13 +73,13 @@ static GArray *effects_of(const mb_timing_experiment *experiment, finding wanted
     GArray *effects = g_array_new(FALSE, FALSE, sizeof(effect));
     g_array_set_clear_func(effects, clear_effect);
     const char *knob = NULL;
-    json_t *held = NULL;
-    json_object_foreach (experiment->held, knob, held) {
+    json_t *fixed = NULL;
+    json_object_foreach (experiment->fixed, knob, fixed) {
         effect found = {knob, g_ptr_array_new(), 1};
         for (size_t i = 0; i < experiment->points->len; i++) {
             json_t *point = experiment->points->pdata[i];
             const mb_estimate ratio = mb_candidate_ratio(point, experiment->reference);
-            if (json_equal(held, mb_candidate_knob(point, knob)) || judge(ratio) != wanted)
+            if (json_equal(fixed, mb_candidate_knob(point, knob)) || judge(ratio) != wanted)
                 continue;
             g_ptr_array_add(found.points, point);
             found.largest =
@@ -152,7 +152,7 @@ static void add_paragraph(GPtrArray *paragraphs, const char *text)
         g_ptr_array_add(paragraphs, g_strstrip(g_strdup(text)));
 }
 
-static void append_upset(GString *text, const mb_job *job, const char *where)
+static void append_anchor_lost(GString *text, const mb_job *job, const char *where)
 {
     json_auto_t *changes = mb_changed_knobs(job->anchor, job->winner);
     g_autofree char *knobs = mb_assignments(changes, NULL);
@@ -171,7 +171,7 @@ static void add_effects(GPtrArray *paragraphs, const mb_device_jobs *device_jobs
     g_autoptr(GString) mattered = g_string_new("");
     g_autoptr(GString) rest = g_string_new("");
     if (experiment && job->anchor != job->winner)
-        append_upset(mattered, job, where);
+        append_anchor_lost(mattered, job, where);
     if (experiment)
         append_finding(mattered, experiment, MATTERED, where);
     for (finding kind = UNIMPORTANT; experiment && kind <= ONLY_SCREENED; kind++)
@@ -247,7 +247,7 @@ static void add_other_choices(GPtrArray *paragraphs, const mb_device_jobs *devic
     g_autoptr(GPtrArray) choices = new_phrases();
     for (size_t i = 0; i < device_jobs->jobs->len; i++)
         if (device_jobs->jobs->pdata[i] != studied)
-            mb_mention(choices, other_choice(device_jobs->jobs->pdata[i], studied));
+            mb_add_distinct_phrase(choices, other_choice(device_jobs->jobs->pdata[i], studied));
     g_autoptr(GString) text = g_string_new("");
     for (size_t i = 0; i < MIN(choices->len, MOST_OTHER_CHOICES); i++) {
         g_autoptr(GPtrArray) labels = new_phrases();
@@ -265,7 +265,7 @@ static void add_other_choices(GPtrArray *paragraphs, const mb_device_jobs *devic
     add_paragraph(paragraphs, text->str);
 }
 
-GPtrArray *mb_verdict(const mb_device_jobs *device_jobs)
+GPtrArray *mb_verdict_paragraphs(const mb_device_jobs *device_jobs)
 {
     GPtrArray *paragraphs = new_phrases();
     const mb_job *studied = best_studied(device_jobs);

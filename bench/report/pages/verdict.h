@@ -5,6 +5,6 @@
 #include "bench/report/data/device_jobs.h"
 
 /* An array of paragraphs. */
-GPtrArray *mb_verdict(const mb_device_jobs *device_jobs);
+GPtrArray *mb_verdict_paragraphs(const mb_device_jobs *device_jobs);
 
 #endif

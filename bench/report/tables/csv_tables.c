@@ -11,7 +11,7 @@ enum { DIGITS = 6 };
 /* The columns that depend on the workload. */
 typedef struct {
     GPtrArray *knobs, *settings;
-} open_columns;
+} workload_columns;
 
 void mb_cells_estimate(mb_table *table, mb_estimate estimate, int digits)
 {
@@ -44,8 +44,8 @@ static void add_columns(mb_table *table, const char *const *names)
 }
 
 /* A user's knob or setting may have the name of another column, and then gets its section's too. */
-static void add_open_columns(mb_table *table, const char *section, const GPtrArray *names,
-                             const char *const *own)
+static void add_workload_columns(mb_table *table, const char *section, const GPtrArray *names,
+                                 const char *const *own)
 {
     for (size_t i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
@@ -55,11 +55,11 @@ static void add_open_columns(mb_table *table, const char *section, const GPtrArr
     }
 }
 
-/* `own` names the columns between the open ones and the provenance. */
+/* `own` names the columns between the workload's own and the provenance. */
 static mb_table *begin_table(const GPtrArray *jobs, const char *unit, const char *const *own,
-                             open_columns *open)
+                             workload_columns *open)
 {
-    *open = (open_columns){mb_knob_names(jobs), mb_problem_setting_names(jobs)};
+    *open = (workload_columns){mb_knob_names(jobs), mb_problem_setting_names(jobs)};
     for (unsigned i = open->settings->len; i-- > 0;)
         if (g_strv_contains((const char *[]){"L", "walkers", NULL}, open->settings->pdata[i]))
             g_ptr_array_remove_index(open->settings, i);
@@ -67,14 +67,14 @@ static mb_table *begin_table(const GPtrArray *jobs, const char *unit, const char
     add_columns(table, first_columns);
     mb_table_column(table, "ns_per_%s", unit);
     add_columns(table, after_time);
-    add_open_columns(table, "knobs.", open->knobs, own);
-    add_open_columns(table, "problem.", open->settings, own);
+    add_workload_columns(table, "knobs.", open->knobs, own);
+    add_workload_columns(table, "problem.", open->settings, own);
     add_columns(table, own);
     add_columns(table, provenance);
     return table;
 }
 
-static void begin_row(mb_table *table, const open_columns *open, const mb_job *job,
+static void begin_row(mb_table *table, const workload_columns *open, const mb_job *job,
                       const json_t *candidate, const char *status)
 {
     mb_table_text(table, job->workload);
@@ -97,7 +97,7 @@ static void end_row(mb_table *table, const mb_job *job)
     mb_table_text(table, job->started);
 }
 
-static mb_table *end_table(mb_table *table, open_columns *open)
+static mb_table *end_table(mb_table *table, workload_columns *open)
 {
     g_ptr_array_unref(open->knobs);
     g_ptr_array_unref(open->settings);
@@ -144,7 +144,7 @@ mb_table *mb_measurements_table(const GPtrArray *jobs, const char *unit)
                                           "local_bytes",
                                           "private_bytes",
                                           NULL};
-    open_columns open;
+    workload_columns open;
     mb_table *table = begin_table(jobs, unit, members, &open);
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_job *job = jobs->pdata[i];
@@ -159,7 +159,7 @@ mb_table *mb_measurements_table(const GPtrArray *jobs, const char *unit)
     return end_table(table, &open);
 }
 
-/* One cell with this member of each record, parted by spaces. */
+/* One cell with this member of each record, separated by spaces. */
 static void add_list(mb_table *table, const GPtrArray *records, const char *key)
 {
     g_autoptr(GString) list = g_string_new("");
@@ -176,7 +176,7 @@ mb_table *mb_best_table(const mb_results *results)
                                       "floor_ratio",  "floor_ratio_low", "floor_ratio_high",
                                       "ties",         "warnings",        "notice",
                                       "clock",        "event_sum_ns",    NULL};
-    open_columns open;
+    workload_columns open;
     mb_table *table = begin_table(results->jobs, results->unit, own, &open);
     for (size_t i = 0; i < results->jobs->len; i++) {
         const mb_job *job = results->jobs->pdata[i];

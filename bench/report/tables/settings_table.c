@@ -1,4 +1,4 @@
-/* Speed against the problem settings that were swept, with what each costs. */
+/* The table of speed against the problem settings that were swept, with their trade-offs. */
 #include "bench/report/tables/tables.h"
 
 #include "bench/report/data/comparable.h"
@@ -50,7 +50,7 @@ static bool several_workloads(const GPtrArray *jobs)
     return false;
 }
 
-static GPtrArray *cost_names(const GPtrArray *jobs)
+static GPtrArray *tradeoff_names(const GPtrArray *jobs)
 {
     GPtrArray *names = g_ptr_array_new();
     for (guint i = 0; i < jobs->len; i++) {
@@ -84,19 +84,20 @@ static double relative_speed(const GPtrArray *jobs, const mb_job *job)
     return NAN;
 }
 
-/* A resumed run may have measured a cost twice; the last counts. */
-static double cost_member(const mb_job *job, const char *name, const char *member)
+/* A resumed run may have measured a trade-off twice; the last counts. */
+static double tradeoff_member(const mb_job *job, const char *name, const char *member)
 {
-    const json_t *cost = NULL;
+    const json_t *tradeoff = NULL;
     for (guint i = 0; i < job->tradeoffs->len; i++)
-        cost = mb_is(job->tradeoffs->pdata[i], "name", name) ? job->tradeoffs->pdata[i] : cost;
-    return json_is_number(json_object_get(cost, member)) ? mb_real(cost, member) : NAN;
+        tradeoff =
+            mb_is(job->tradeoffs->pdata[i], "name", name) ? job->tradeoffs->pdata[i] : tradeoff;
+    return json_is_number(json_object_get(tradeoff, member)) ? mb_real(tradeoff, member) : NAN;
 }
 
 static bool has_errors(const GPtrArray *jobs, const char *name)
 {
     for (guint i = 0; i < jobs->len; i++)
-        if (isfinite(cost_member(jobs->pdata[i], name, "uncertainty")))
+        if (isfinite(tradeoff_member(jobs->pdata[i], name, "uncertainty")))
             return true;
     return false;
 }
@@ -106,7 +107,7 @@ mb_table *mb_settings_table(const mb_results *results)
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     g_autoptr(GPtrArray) settings = swept_settings(results->jobs, jobs);
     const bool mixed = several_workloads(results->jobs);
-    g_autoptr(GPtrArray) tradeoffs = cost_names(jobs);
+    g_autoptr(GPtrArray) tradeoffs = tradeoff_names(jobs);
     mb_table *table = mb_table_new("device", "L", NULL);
     if (mixed)
         mb_table_column(table, "workload");
@@ -131,9 +132,9 @@ mb_table *mb_settings_table(const mb_results *results)
         mb_cells_interval(table, mb_candidate_time(job->winner));
         mb_table_rounded(table, relative_speed(jobs, job), 3);
         for (guint j = 0; j < tradeoffs->len; j++) {
-            mb_table_real(table, cost_member(job, tradeoffs->pdata[j], "value"), 3);
+            mb_table_real(table, tradeoff_member(job, tradeoffs->pdata[j], "value"), 3);
             if (has_errors(jobs, tradeoffs->pdata[j]))
-                mb_table_real(table, cost_member(job, tradeoffs->pdata[j], "uncertainty"), 2);
+                mb_table_real(table, tradeoff_member(job, tradeoffs->pdata[j], "uncertainty"), 2);
         }
     }
     return table;

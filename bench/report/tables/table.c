@@ -247,9 +247,9 @@ static void append_terminal_row(const mb_table *table, size_t line, const int *w
                 continue;
             const GPtrArray *parts = cells->pdata[column];
             const char *part = i < parts->len ? parts->pdata[i] : "";
-            int spare = widths[column] - mb_text_width(part);
-            int before = numeric[column] ? spare : 0;
-            g_string_append_printf(out, "%*s%s%*s", before, "", part, spare - before + GAP, "");
+            int padding = widths[column] - mb_text_width(part);
+            int before = numeric[column] ? padding : 0;
+            g_string_append_printf(out, "%*s%s%*s", before, "", part, padding - before + GAP, "");
         }
         while (out->len > 0 && out->str[out->len - 1] == ' ')
             g_string_truncate(out, out->len - 1);

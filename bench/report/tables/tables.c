@@ -1,4 +1,4 @@
-/* The tables that people read. */
+/* The tables of a tuning run that are meant for people to read. */
 #include "bench/report/tables/tables.h"
 
 #include <math.h>
@@ -296,11 +296,11 @@ static void job_cautions(GPtrArray *all, const mb_job *job)
         caution(all, "%s: %s", title, mb_text(job->warnings->pdata[i], "text"));
 }
 
-GPtrArray *mb_cautions(const mb_results *results)
+GPtrArray *mb_result_warnings(const mb_results *results)
 {
     GPtrArray *all = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < results->origins->len; i++) {
-        const mb_origin *origin = results->origins->pdata[i];
+        const mb_result_source *origin = results->origins->pdata[i];
         if (!origin->complete)
             caution(all, "%s: the run did not finish. Go on with --resume", origin->path);
         for (size_t j = 0; j < origin->warnings->len; j++)

@@ -16,8 +16,8 @@ mb_table *mb_phases_table(const mb_results *results);
 mb_table *mb_failures_table(const mb_results *results);
 mb_table *mb_devices_table(const mb_results *results);
 
-/* Speed and costs against the settings that differ, besides L, walkers and seed. It has no rows if
- * none does. */
+/* Speed and trade-offs against the settings that differ, besides L, walkers and seed. It has no
+ * rows if none does. */
 mb_table *mb_settings_table(const mb_results *results);
 
 /* The fastest variants of each job: `limit` rows in all, or one per job. */
@@ -25,7 +25,7 @@ mb_table *mb_ranking_table(const mb_results *results, size_t limit);
 
 /* What a reader must know before trusting the figures, each once: stand-in devices, interrupted
  * runs, wrong results and the tuner's warnings. An array of strings. */
-GPtrArray *mb_cautions(const mb_results *results);
+GPtrArray *mb_result_warnings(const mb_results *results);
 
 /* Shared by the tables. The first columns name a job: the series as `device`, and L. */
 void mb_cells_job(mb_table *table, const mb_job *job);

@@ -55,7 +55,7 @@ static mb_estimate within(double value, double relative_error)
     return (mb_estimate){value, value / factor, value * factor};
 }
 
-bool mb_job_solved_whole(const mb_job *job)
+bool mb_job_solution_is_wall_clock(const mb_job *job)
 {
     return isfinite(member(job, "seconds"));
 }
@@ -63,7 +63,7 @@ bool mb_job_solved_whole(const mb_job *job)
 mb_estimate mb_job_solution(const mb_job *job)
 {
     double error = member(job, "relative_error");
-    if (mb_job_solved_whole(job))
+    if (mb_job_solution_is_wall_clock(job))
         return within(member(job, "seconds"), error);
     return mb_ratio(mb_candidate_time(job->winner), within(1e9 / member(job, "work"), error), 0);
 }
@@ -74,7 +74,7 @@ typedef struct {
     mb_estimate seconds;
 } entry;
 
-static int contest_order(const entry *a, const entry *b)
+static int by_device_and_size(const entry *a, const entry *b)
 {
     if (a->device != b->device)
         return a->device < b->device ? -1 : 1;
@@ -86,7 +86,7 @@ static int fastest_first(const void *left, const void *right)
 {
     const entry *a = left, *b = right;
     double x = fmin(a->seconds.value, INFINITY), y = fmin(b->seconds.value, INFINITY);
-    return contest_order(a, b) ? contest_order(a, b) : (x > y) - (x < y);
+    return by_device_and_size(a, b) ? by_device_and_size(a, b) : (x > y) - (x < y);
 }
 
 static GArray *entries_of(const GPtrArray *jobs, const mb_job *goal)
@@ -132,7 +132,7 @@ static void add_row(mb_table *table, const mb_results *results, const entry *bes
     mb_table_real(table, member(job, "work"), 3);
     mb_cells_unit(table, results, job);
     mb_table_rounded(table, mb_candidate_time(job->winner).value, 3);
-    mb_table_text(table, mb_job_solved_whole(job) ? "wall clock" : "");
+    mb_table_text(table, mb_job_solution_is_wall_clock(job) ? "wall clock" : "");
 }
 
 mb_table *mb_solutions_table(const mb_results *results)
@@ -148,7 +148,7 @@ mb_table *mb_solutions_table(const mb_results *results)
         const entry *best = &g_array_index(entries, entry, 0);
         for (guint j = 0; j < entries->len; j++) {
             const entry *own = &g_array_index(entries, entry, j);
-            best = contest_order(best, own) ? own : best;
+            best = by_device_and_size(best, own) ? own : best;
             add_row(table, results, best, own);
         }
     }
@@ -156,7 +156,7 @@ mb_table *mb_solutions_table(const mb_results *results)
 }
 
 /* `best` is the first of `count` entries of one goal, device and size. */
-static char *contest_sentence(const entry *best, guint count)
+static char *fastest_method_sentence(const entry *best, guint count)
 {
     g_autofree char *goal = mb_job_goal(best->job);
     GString *text = g_string_new("");
@@ -165,7 +165,7 @@ static char *contest_sentence(const entry *best, guint count)
                            best->job->device_name, best->job->L,
                            mb_is(method_of(best->job), "goal", MB_LN_G_ERROR) ? "" : "an ", goal,
                            mb_job_method(best->job), best->seconds.value,
-                           mb_job_solved_whole(best->job) ? " by the wall clock" : "");
+                           mb_job_solution_is_wall_clock(best->job) ? " by the wall clock" : "");
     const entry *next = best + 1;
     if (count < 2 || !isfinite(next->seconds.value))
         return g_string_free(g_string_append(text, " No other has a time there."), FALSE);
@@ -182,10 +182,11 @@ void mb_solutions_verdict(const mb_results *results, GPtrArray *paragraphs)
         g_autoptr(GArray) entries = entries_of(results->jobs, goals->pdata[i]);
         for (guint start = 0, end = 0; start < entries->len; start = end) {
             const entry *best = &g_array_index(entries, entry, start);
-            while (end < entries->len && !contest_order(best, &g_array_index(entries, entry, end)))
+            while (end < entries->len &&
+                   !by_device_and_size(best, &g_array_index(entries, entry, end)))
                 end++;
             if (isfinite(best->seconds.value))
-                g_ptr_array_add(paragraphs, contest_sentence(best, end - start));
+                g_ptr_array_add(paragraphs, fastest_method_sentence(best, end - start));
         }
     }
 }

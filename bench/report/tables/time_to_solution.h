@@ -13,7 +13,7 @@ mb_estimate mb_job_solution(const mb_job *job);
 
 /* Whether that is the wall-clock time of whole simulations, rather than work at the winner's speed.
  */
-bool mb_job_solved_whole(const mb_job *job);
+bool mb_job_solution_is_wall_clock(const mb_job *job);
 
 /* Add a sentence for each goal, device and size, which says what method won and by how much. */
 void mb_solutions_verdict(const mb_results *results, GPtrArray *paragraphs);

@@ -27,7 +27,7 @@ static void choose_starts(mb_tuner_job *job)
 }
 
 /* For each start that the device declines, the nearest variant that it accepts. */
-static void add_stand_ins(mb_tuner_job *job)
+static void add_substitute_starts(mb_tuner_job *job)
 {
     for (size_t i = 0, count = json_array_size(job->starts); i < count; i++) {
         const json_t *start = json_array_get(job->starts, i);
@@ -38,8 +38,8 @@ static void add_stand_ins(mb_tuner_job *job)
 }
 
 /* Takes a job that has only what it shares with others of its workload and description. */
-static mb_tuner_job *planned(mb_tuner_job *begun, const json_t *problem, const mb_device *device,
-                             mb_error *error)
+static mb_tuner_job *plan_job(mb_tuner_job *begun, const json_t *problem, const mb_device *device,
+                              mb_error *error)
 {
     g_autoptr(mb_tuner_job) job = begun;
     job->device = device;
@@ -59,9 +59,9 @@ static mb_tuner_job *planned(mb_tuner_job *begun, const json_t *problem, const m
     job->walkers = (uint64_t)mb_int(problem, "walkers");
     job->automatic = job->walkers == 0;
     job->counted = !job->automatic;
-    if (job->automatic && !mb_count_from_widths(job, error))
+    if (job->automatic && !mb_initial_walker_count(job, error))
         return NULL;
-    add_stand_ins(job);
+    add_substitute_starts(job);
     return g_steal_pointer(&job);
 }
 
@@ -76,18 +76,18 @@ mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
                           .description = json_deep_copy(description),
                           .spaces = mb_space_cache_new(),
                           .source_hash = mb_source_hash(source)};
-    return planned(job, problem, device, error);
+    return plan_job(job, problem, device, error);
 }
 
-mb_tuner_job *mb_job_like(const mb_tuner_job *model, const json_t *problem, const mb_device *device,
+mb_tuner_job *mb_job_like(const mb_tuner_job *like, const json_t *problem, const mb_device *device,
                           mb_error *error)
 {
     mb_tuner_job *job = g_new(mb_tuner_job, 1);
-    *job = (mb_tuner_job){.workload = model->workload,
-                          .description = json_incref(model->description),
-                          .spaces = g_hash_table_ref(model->spaces),
-                          .source_hash = g_strdup(model->source_hash)};
-    return planned(job, problem, device, error);
+    *job = (mb_tuner_job){.workload = like->workload,
+                          .description = json_incref(like->description),
+                          .spaces = g_hash_table_ref(like->spaces),
+                          .source_hash = g_strdup(like->source_hash)};
+    return plan_job(job, problem, device, error);
 }
 
 void mb_job_free(mb_tuner_job *job)
@@ -210,7 +210,7 @@ const json_t *mb_job_decided(const mb_tuner_job *job, const char *member)
 
 /* Probes at other counts may fail for lack of memory, and the count may have grown since a start.
  */
-static bool bars(const mb_tuner_job *job, const json_t *record)
+static bool excludes_variant(const mb_tuner_job *job, const json_t *record)
 {
     if (mb_succeeded(record))
         return false;
@@ -223,7 +223,7 @@ bool mb_job_excludes(const mb_tuner_job *job, const json_t *knobs)
     size_t i = 0;
     const json_t *record = NULL;
     json_array_foreach (job->results, i, record)
-        if (bars(job, record) && json_equal(mb_knobs_of(record), knobs))
+        if (excludes_variant(job, record) && json_equal(mb_knobs_of(record), knobs))
             return true;
     return false;
 }

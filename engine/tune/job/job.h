@@ -10,7 +10,7 @@ typedef struct {
     const char *name; /* NULL if it is not ranked */
     const mb_workload *workload;
     const json_t *problems, *space;
-    const json_t *simulation; /* for its solver; may be NULL */
+    const json_t *simulation; /* the settings for measuring its time to solution; may be NULL */
 } mb_method;
 
 typedef struct mb_tuner_job mb_tuner_job;
@@ -45,11 +45,11 @@ struct mb_tuner_job {
     const mb_tuner_job *floor_of; /* in a floor's job: the first job that needs it */
 
     json_t *results;         /* its candidate records, in order */
-    GHashTable *least_times; /* by id: the least ns that each ever took, as a gauge too */
+    GHashTable *least_times; /* by id: the least ns that each ever took, in control launches too */
     json_t *finalists;       /* the records of those that may win, the likeliest first */
     json_t *covered;         /* the screening records of what the figures show */
-    json_t *pairs;           /* the knobs that are held in the experiment on pairs, or NULL */
-    double visit_seconds;    /* what one visit of a variant takes */
+    json_t *pairs;           /* the knobs that are fixed in the experiment on pairs, or NULL */
+    double visit_seconds;    /* what it takes to load, warm up and time a variant once */
     double extra_rounds;     /* that its finals need, as the machine is noisy */
 
     json_t *verdict; /* NULL until it is done */
@@ -60,8 +60,8 @@ struct mb_tuner_job {
 mb_tuner_job *mb_job_new(const mb_workload *workload, const json_t *problem,
                          const json_t *description, const mb_device *device, mb_error *error);
 
-/* The same for the model's workload and description. They share all that they can. */
-mb_tuner_job *mb_job_like(const mb_tuner_job *model, const json_t *problem, const mb_device *device,
+/* The same with the workload and description of `like`. They share all that they can. */
+mb_tuner_job *mb_job_like(const mb_tuner_job *like, const json_t *problem, const mb_device *device,
                           mb_error *error);
 void mb_job_free(mb_tuner_job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_tuner_job, mb_job_free)
@@ -105,7 +105,7 @@ bool mb_job_excludes(const mb_tuner_job *job, const json_t *knobs);
  */
 const char *mb_job_failure_reason(const mb_tuner_job *job);
 
-/* The first finalist that is not barred, or NULL. */
+/* The first finalist that is not excluded, or NULL. */
 const json_t *mb_job_anchor(const mb_tuner_job *job);
 
 /* What the job's winner is stored under: a new reference. */

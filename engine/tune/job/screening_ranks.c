@@ -33,25 +33,26 @@ static void lower(GHashTable *times, void *id, double ns)
 
 void mb_job_add_result(mb_tuner_job *job, json_t *record)
 {
-    const json_t *gauge = json_object_get(record, "gauge");
+    const json_t *control = json_object_get(record, "gauge");
     json_array_append(job->results, record);
     lower(job->least_times, key_of(record, "id"), mb_fastest_sample(record));
-    lower(job->least_times, key_of(gauge, "candidate"), mb_real(gauge, "ns"));
+    lower(job->least_times, key_of(control, "candidate"), mb_real(control, "ns"));
 }
 
-/* Only a clear slow spell counts, or else the gauge would add its own noise to every time. */
+/* Only a clear slow period counts, or else the control launch would add its own noise to every
+ * time. */
 double mb_screened_time(const mb_tuner_job *job, const json_t *record)
 {
     double ns = mb_fastest_sample(record);
     const double *own = g_hash_table_lookup(job->least_times, key_of(record, "id"));
-    if (own && ns > MB_SLOW_SPELL * *own)
+    if (own && ns > MB_SLOW_PERIOD * *own)
         return *own;
-    const json_t *gauge = json_object_get(record, "gauge");
+    const json_t *control = json_object_get(record, "gauge");
     const json_t *samples = json_object_get(record, "samples");
-    const double *usual = g_hash_table_lookup(job->least_times, key_of(gauge, "candidate"));
-    double slowdown = usual ? mb_real(gauge, "ns") / *usual : 1;
+    const double *usual = g_hash_table_lookup(job->least_times, key_of(control, "candidate"));
+    double slowdown = usual ? mb_real(control, "ns") / *usual : 1;
     double last = json_number_value(json_array_get(samples, json_array_size(samples) - 1));
-    return slowdown > MB_SLOW_SPELL && last > 0 ? MIN(ns, last / slowdown) : ns;
+    return slowdown > MB_SLOW_PERIOD && last > 0 ? MIN(ns, last / slowdown) : ns;
 }
 
 typedef struct {
@@ -66,16 +67,16 @@ static int faster_first(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static bool belongs(const mb_tuner_job *job, const json_t *record, mb_among among)
+static bool belongs(const mb_tuner_job *job, const json_t *record, mb_ranking_set among)
 {
     if (among == MB_BASELINES)
         return mb_is(record, "variant", "baseline");
-    if (among == MB_STARTERS)
+    if (among == MB_STARTING_VARIANTS)
         return mb_is(record, "phase", "start");
     return mb_space_find(job->space, mb_knobs_of(record)) >= 0;
 }
 
-static GArray *standings(const mb_tuner_job *job, mb_among among, size_t count)
+static GArray *standings(const mb_tuner_job *job, mb_ranking_set among, size_t count)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(standing));
     size_t i = 0;
@@ -100,7 +101,7 @@ static GArray *standings(const mb_tuner_job *job, mb_among among, size_t count)
     return best;
 }
 
-json_t *mb_job_ranking(const mb_tuner_job *job, mb_among among, size_t count)
+json_t *mb_job_ranking(const mb_tuner_job *job, mb_ranking_set among, size_t count)
 {
     g_autoptr(GArray) best = standings(job, among, count);
     json_t *ranking = json_array();
@@ -109,7 +110,7 @@ json_t *mb_job_ranking(const mb_tuner_job *job, mb_among among, size_t count)
     return ranking;
 }
 
-const json_t *mb_job_best(const mb_tuner_job *job, mb_among among)
+const json_t *mb_job_best(const mb_tuner_job *job, mb_ranking_set among)
 {
     json_auto_t *ranking = mb_job_ranking(job, among, 1);
     return json_array_get(ranking, 0); /* the results keep it alive */

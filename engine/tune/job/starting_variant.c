@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* With less time than this, the plain layout is made sure of before a faster variant is tried. */
+/* With less time than this, the plain layout is verified before a faster variant is tried. */
 static const double SHORT_SECONDS = 30;
 static const double BUDGETS_TO_TUNE = 5;
 
@@ -29,7 +29,7 @@ bool mb_has_time_to_tune(const mb_worker_setup *setup, double budget)
     return seconds_left(setup) >= BUDGETS_TO_TUNE * budget;
 }
 
-/* A start is meant for a full device, so it is narrowed like a winner with ever so many walkers. */
+/* A start is meant for a full device, so it is narrowed like a winner with very many walkers. */
 static json_t *fitted_start(const mb_tuner_job *job, json_t *start)
 {
     json_auto_t *entry = json_pack("{sO si s{si}}", "knobs", start, "global", G_MAXINT, "problem",

@@ -36,8 +36,8 @@ static json_t *lowered(const mb_space *space, const json_t *knobs, size_t knob)
 }
 
 /* Where a constraint ties a word to the wider variant: `knobs` with one word changed, or NULL. */
-static json_t *reworded(const mb_tuner_job *job, const json_t *knobs, const mb_plan *wide,
-                        mb_plan *plan)
+static json_t *narrower_by_word(const mb_tuner_job *job, const json_t *knobs, const mb_plan *wide,
+                                mb_plan *plan)
 {
     for (size_t knob = 0; knob < mb_space_knob_count(job->space); knob++) {
         size_t i = 0;
@@ -52,9 +52,8 @@ static json_t *reworded(const mb_tuner_job *job, const json_t *knobs, const mb_p
     return NULL;
 }
 
-/* One step narrower, or NULL. A GPU lives on many work-items and a CPU on wide ones, so a GPU first
- * gives up walkers per item, and a CPU items per group. Of equal steps, the last knob's is taken.
- */
+/* One step narrower, or NULL. A GPU needs many work-items and a CPU wide ones, so a GPU first gives
+ * up walkers per item, and a CPU items per group. Of equal steps, the last knob's is taken. */
 static json_t *narrower(const mb_tuner_job *job, const json_t *knobs, const mb_plan *wide)
 {
     json_t *best = NULL;
@@ -65,7 +64,7 @@ static json_t *narrower(const mb_tuner_job *job, const json_t *knobs, const mb_p
             continue;
         mb_plan plan;
         bool alone = is_narrower(job, lower, wide, &plan);
-        json_auto_t *step = alone ? json_incref(lower) : reworded(job, lower, wide, &plan);
+        json_auto_t *step = alone ? json_incref(lower) : narrower_by_word(job, lower, wide, &plan);
         if (!step)
             continue;
         int loss = 2 * !alone + ((plan.local < wide->local) == (job->device->type == MB_GPU));
@@ -132,7 +131,7 @@ static char *origin_of(const mb_tuner_job *job, const json_t *key, const json_t 
 }
 
 /* Verify `knobs`, unless they are NULL or in `tried`, and take them if they pass. */
-static bool take(mb_stored *stored, const mb_worker_setup *setup, const mb_tuner_job *job,
+static bool take(mb_stored_choice *stored, const mb_worker_setup *setup, const mb_tuner_job *job,
                  const json_t *entry, json_t *knobs, json_t *tried)
 {
     if (!knobs || !mb_variants_add(tried, json_incref(knobs)))
@@ -155,9 +154,9 @@ static json_t *unchanged(const mb_tuner_job *job, const json_t *entry)
     return point < 0 ? NULL : mb_space_knobs(job->space, (size_t)point);
 }
 
-mb_stored mb_stored_variant(const mb_worker_setup *setup, const mb_tuner_job *job)
+mb_stored_choice mb_stored_variant(const mb_worker_setup *setup, const mb_tuner_job *job)
 {
-    mb_stored stored = {.failures = g_ptr_array_new_with_free_func(g_free)};
+    mb_stored_choice stored = {.failures = g_ptr_array_new_with_free_func(g_free)};
     json_auto_t *tried = json_array();
     json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
     json_auto_t *own = mb_store_find(key);
@@ -181,7 +180,7 @@ mb_stored mb_stored_variant(const mb_worker_setup *setup, const mb_tuner_job *jo
     return stored;
 }
 
-void mb_stored_clear(mb_stored *stored)
+void mb_stored_choice_clear(mb_stored_choice *stored)
 {
     json_decref(stored->knobs);
     json_decref(stored->timed);

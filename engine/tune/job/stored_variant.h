@@ -1,4 +1,4 @@
-/* A variant for a job out of the store of winners, without tuning. */
+/* Chooses a variant for a job from the store of winners, without tuning. */
 #ifndef MB_JOB_STORED_VARIANT_H
 #define MB_JOB_STORED_VARIANT_H
 
@@ -15,13 +15,13 @@ typedef struct {
 
     json_t *timed;       /* the store's entry if its time is this very job's, or else NULL */
     GPtrArray *failures; /* a sentence for each stored variant that did not pass */
-} mb_stored;
+} mb_stored_choice;
 
 /* Verify the job's own winner or, failing that, the winners of the nearest problems, each as
  * mb_fitted_winner makes it. The job's number of walkers is fixed, and nothing is stored. */
-mb_stored mb_stored_variant(const mb_worker_setup *setup, const mb_tuner_job *job);
-void mb_stored_clear(mb_stored *stored);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_stored, mb_stored_clear)
+mb_stored_choice mb_stored_variant(const mb_worker_setup *setup, const mb_tuner_job *job);
+void mb_stored_choice_clear(mb_stored_choice *stored);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_stored_choice, mb_stored_choice_clear)
 
 /* The variant nearest to an entry's that lies in the job's space and that the device accepts, or
  * NULL. Where the job has fewer walkers than the entry, its work-groups are narrowed until they

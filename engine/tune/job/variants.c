@@ -202,16 +202,16 @@ static const char *paired_knob(const mb_tuner_job *job, size_t which)
     return json_string_value(json_array_get(json_object_get(job->description, "pairs"), which));
 }
 
-json_t *mb_variants_pairs(const mb_tuner_job *job, const json_t *held)
+json_t *mb_variants_pairs(const mb_tuner_job *job, const json_t *fixed)
 {
     json_t *list = json_array();
-    if (!held)
+    if (!fixed)
         return list;
     const char *first = paired_knob(job, 0);
     size_t i = 0;
     json_t *value = NULL;
     json_array_foreach (mb_space_knob_values(job->space, knob_named(job->space, first)), i, value) {
-        json_auto_t *knobs = mb_json_with(held, first, json_incref(value));
+        json_auto_t *knobs = mb_json_with(fixed, first, json_incref(value));
         add_values(job, list, knobs, paired_knob(job, 1));
     }
     return list;
@@ -220,26 +220,26 @@ json_t *mb_variants_pairs(const mb_tuner_job *job, const json_t *held)
 enum { MOST_BASES = 64 }; /* that are planned, so the base stays near the best */
 
 typedef struct {
-    mb_pair_slice family;
+    mb_pair_slice slice;
     double distance;
 } pairs_base;
 
-/* Fills `bases` with the largest families, and of equals the nearest. Returns their number. */
+/* Fills `bases` with the largest pair slices, and of equals the nearest. Returns their number. */
 static size_t bases_around(mb_space *space, const json_t *best, const size_t paired[2],
                            pairs_base bases[MOST_BASES + 1])
 {
     g_auto(price_list) prices = distances(space, best);
     for (size_t i = 0; i < prices.stride; i++)
         *price(&prices, paired[0], i) = *price(&prices, paired[1], i) = 0;
-    const GArray *families = mb_space_pair_slices(space, paired);
+    const GArray *slices = mb_space_pair_slices(space, paired);
     size_t count = 0;
-    for (guint i = 0; i < families->len; i++) {
-        pairs_base next = {.family = g_array_index(families, mb_pair_slice, i)};
-        if (count == MOST_BASES && next.family.count < bases[count - 1].family.count)
+    for (guint i = 0; i < slices->len; i++) {
+        pairs_base next = {.slice = g_array_index(slices, mb_pair_slice, i)};
+        if (count == MOST_BASES && next.slice.count < bases[count - 1].slice.count)
             break;
-        next.distance = price_of_point(&prices, space, next.family.point);
+        next.distance = price_of_point(&prices, space, next.slice.point);
         size_t place = count;
-        for (; place > 0 && bases[place - 1].family.count == next.family.count &&
+        for (; place > 0 && bases[place - 1].slice.count == next.slice.count &&
                bases[place - 1].distance > next.distance;
              place--)
             bases[place] = bases[place - 1];
@@ -249,23 +249,23 @@ static size_t bases_around(mb_space *space, const json_t *best, const size_t pai
     return count;
 }
 
-/* How many of a family can run, or else no more than `rival`. The last values of a knob are the
- * likeliest to be declined, so they are tried first. */
-static size_t pairs_that_run(const mb_tuner_job *job, mb_pair_slice family, const size_t paired[2],
+/* How many points of a pair slice can run, or else no more than `rival`. The last values of a knob
+ * are the likeliest to be declined, so they are tried first. */
+static size_t pairs_that_run(const mb_tuner_job *job, mb_pair_slice slice, const size_t paired[2],
                              size_t rival)
 {
     uint16_t indices[MB_SPACE_MAX_KNOBS];
-    memcpy(indices, mb_space_indices(job->space, family.point),
+    memcpy(indices, mb_space_indices(job->space, slice.point),
            mb_space_knob_count(job->space) * sizeof *indices);
     size_t columns = json_array_size(mb_space_knob_values(job->space, paired[1]));
     size_t pairs = columns * json_array_size(mb_space_knob_values(job->space, paired[0]));
-    while (pairs-- > 0 && family.count > rival) {
+    while (pairs-- > 0 && slice.count > rival) {
         indices[paired[0]] = (uint16_t)(pairs / columns);
         indices[paired[1]] = (uint16_t)(pairs % columns);
         int64_t point = mb_space_find_indices(job->space, indices);
-        family.count -= point >= 0 && !runnable(job, (size_t)point);
+        slice.count -= point >= 0 && !runnable(job, (size_t)point);
     }
-    return family.count;
+    return slice.count;
 }
 
 json_t *mb_variants_pairs_base(const mb_tuner_job *job, const json_t *best)
@@ -278,16 +278,16 @@ json_t *mb_variants_pairs_base(const mb_tuner_job *job, const json_t *best)
     int64_t point = -1;
     for (size_t i = 0, most = 1, end = bases_around(job->space, best, paired, bases); i < end;
          i++) {
-        size_t count = pairs_that_run(job, bases[i].family, paired, most);
+        size_t count = pairs_that_run(job, bases[i].slice, paired, most);
         if (count > most) {
             most = count;
-            point = (int64_t)bases[i].family.point;
+            point = (int64_t)bases[i].slice.point;
         }
     }
-    json_t *held = knobs_at(job, point);
-    json_object_del(held, paired_knob(job, 0));
-    json_object_del(held, paired_knob(job, 1));
-    return held;
+    json_t *fixed = knobs_at(job, point);
+    json_object_del(fixed, paired_knob(job, 0));
+    json_object_del(fixed, paired_knob(job, 1));
+    return fixed;
 }
 
 json_t *mb_variants_baselines(const mb_tuner_job *job, size_t stride)

@@ -11,17 +11,17 @@ bool mb_variants_add(json_t *list, json_t *knobs);
 /* The point nearest to `partial`, completed by the defaults. */
 json_t *mb_variant_within(const mb_tuner_job *job, const json_t *partial);
 
-/* The nearest point to `knobs` that the device accepts and that is not barred, or NULL. */
+/* The nearest point to `knobs` that the device accepts and that is not excluded, or NULL. */
 json_t *mb_variant_runnable(const mb_tuner_job *job, const json_t *knobs);
 
-/* The knobs to hold while the description's `pairs` vary: those under which the most pairs can run
- * and, among these, the nearest to `best`. NULL if no pairs are described, or fewer than two run.
- */
+/* The knobs to keep fixed while the description's `pairs` vary: those under which the most pairs
+ * can run and, among these, the nearest to `best`. NULL if no pairs are described, or fewer than
+ * two run. */
 json_t *mb_variants_pairs_base(const mb_tuner_job *job, const json_t *best);
 
-/* Every pair that the space allows with these knobs held, which may be NULL. A pair that the device
- * cannot run is there too, to be declined. */
-json_t *mb_variants_pairs(const mb_tuner_job *job, const json_t *held);
+/* Every pair that the space allows with these knobs fixed, which may be NULL. A pair that the
+ * device cannot run is there too, to be declined. */
+json_t *mb_variants_pairs(const mb_tuner_job *job, const json_t *fixed);
 
 /* The points that differ from `base` in one knob: `all` of them, or for each knob only the first
  * that can run. */

@@ -24,11 +24,11 @@ void mb_verify_variants(const mb_worker_setup *setup, const mb_tuner_job *job, c
     g_autoptr(mb_build_pool) build_pool = mb_build_pool_new(setup, job->device);
     json_auto_t *problem = mb_job_problem(job, job->walkers);
     size_t count = json_array_size(list);
-    size_t ordered = 1; /* the first is built by the worker, which thus has the device first */
+    size_t submitted = 1; /* the first is built by the worker, which thus has the device first */
     for (size_t i = 0; i < count; i++) {
-        for (; i > 0 && ordered < MIN(count, i + 1 + mb_build_pool_size(build_pool)); ordered++)
-            mb_build_pool_submit(build_pool, job->workload, problem, json_array_get(list, ordered),
-                                 0);
+        for (; i > 0 && submitted < MIN(count, i + 1 + mb_build_pool_size(build_pool)); submitted++)
+            mb_build_pool_submit(build_pool, job->workload, problem,
+                                 json_array_get(list, submitted), 0);
         const json_t *knobs = json_array_get(list, i);
         json_auto_t *answer = check_one(client, build_pool, job, problem, knobs, long_launches);
         listener(context, knobs, answer);

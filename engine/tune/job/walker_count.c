@@ -2,7 +2,7 @@
 
 enum {
     CPU_SENSIBLE_GROUP = 16, /* a CPU runs a group's items in turn; large groups gain it nothing */
-    HELD_AT_ONCE = 16,       /* states that the device must have room for, during finals */
+    STATES_AT_ONCE = 16,     /* states that the device must have room for, during finals */
     MAX_WALKERS = 1 << 24,
     CPU_UNIT_WORK = 1 << 19, /* per compute unit and step, to outweigh the cost of a launch */
     GPU_UNIT_WORK = 1 << 17,
@@ -79,7 +79,7 @@ static uint64_t widest_sensible(const mb_tuner_job *job, const json_t *start)
 
 static bool fits(const mb_tuner_job *job, uint64_t walkers)
 {
-    json_auto_t *problem = mb_job_problem(job, walkers * HELD_AT_ONCE);
+    json_auto_t *problem = mb_job_problem(job, walkers * STATES_AT_ONCE);
     return walkers <= MAX_WALKERS && mb_workload_check(job->workload, problem, job->device, NULL);
 }
 
@@ -99,7 +99,7 @@ static void count_large_walkers(mb_tuner_job *job)
     grow(job, MAX(wanted, job->start_width), job->most_walkers);
 }
 
-bool mb_count_from_widths(mb_tuner_job *job, mb_error *error)
+bool mb_initial_walker_count(mb_tuner_job *job, mb_error *error)
 {
     uint64_t bytes = bytes_per_walker(job, error);
     if (bytes == 0)

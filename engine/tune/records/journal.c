@@ -22,7 +22,7 @@ static bool cannot_write(const mb_journal *journal, mb_error *error)
                    journal->path, g_strerror(errno));
 }
 
-/* The length of the whole lines. `cut` tells whether a part of a record follows them, rather than a
+/* The length of the whole lines. `cut` says whether a part of a record follows them, rather than a
  * whole one or a user's text, from which an editor may have taken the newline. */
 static size_t whole_lines(GMappedFile *file, bool *cut)
 {

@@ -6,9 +6,9 @@
 typedef struct {
     json_t *devices, *jobs, *verdicts, *times, *identities;
     json_t *mentions; /* of a job, by any other record */
-} directory;
+} record_index;
 
-static void enter(json_t *table, const json_t *number, size_t index)
+static void add_to_table(json_t *table, const json_t *number, size_t index)
 {
     g_autofree char *key = mb_json_text(number);
     if (*key)
@@ -30,27 +30,27 @@ static json_t *identity_of(const json_t *job)
                      json_object_get(job, "method"));
 }
 
-static void enter_record(const directory *all, const json_t *record, size_t index)
+static void enter_record(const record_index *all, const json_t *record, size_t index)
 {
     const json_t *job = json_object_get(record, "job");
     if (mb_is(record, "type", "job")) {
         json_auto_t *identity = identity_of(record);
-        enter(all->jobs, job, index);
+        add_to_table(all->jobs, job, index);
         if (!json_object_get(record, "floor_of"))
-            enter(all->identities, json_object_get(identity, "job"), index);
+            add_to_table(all->identities, json_object_get(identity, "job"), index);
         return;
     }
-    enter(all->mentions, job, index);
+    add_to_table(all->mentions, job, index);
     if (mb_is(record, "type", "device"))
-        enter(all->devices, json_object_get(record, "device"), index);
+        add_to_table(all->devices, json_object_get(record, "device"), index);
     else if (mb_is(record, "type", "verdict"))
-        enter(all->verdicts, job, index);
+        add_to_table(all->verdicts, job, index);
     else if (mb_is(record, "type", "candidate") && mb_succeeded(record) &&
              mb_real(record, "ns") > 0 && json_is_object(json_object_get(record, "knobs")))
-        enter(all->times, json_object_get(record, "id"), index);
+        add_to_table(all->times, json_object_get(record, "id"), index);
 }
 
-static const char *fault_of_job(const directory *all, const json_t *job, size_t index,
+static const char *fault_of_job(const record_index *all, const json_t *job, size_t index,
                                 bool finished)
 {
     if (!json_is_object(json_object_get(job, "problem")))
@@ -64,7 +64,7 @@ static const char *fault_of_job(const directory *all, const json_t *job, size_t 
     return NULL;
 }
 
-static bool lacks_time(const directory *all, const json_t *records, const json_t *verdict,
+static bool lacks_time(const record_index *all, const json_t *records, const json_t *verdict,
                        const char *member)
 {
     const json_t *time = json_array_get(records, (size_t)named(all->times, verdict, member));
@@ -72,7 +72,7 @@ static bool lacks_time(const directory *all, const json_t *records, const json_t
            !json_equal(json_object_get(time, "job"), json_object_get(verdict, "job"));
 }
 
-static const char *fault_of(const directory *all, const json_t *records, size_t index)
+static const char *fault_of(const record_index *all, const json_t *records, size_t index)
 {
     const json_t *record = json_array_get(records, index);
     const json_t *last = json_array_get(records, json_array_size(records) - 1);
@@ -94,9 +94,9 @@ void mb_journal_check_consistency(const json_t *records, const size_t *lines,
                                   mb_inconsistency_listener *broken, void *context)
 {
     json_auto_t *tables = json_pack("[{}{}{}{}{}{}]");
-    const directory all = {json_array_get(tables, 0), json_array_get(tables, 1),
-                           json_array_get(tables, 2), json_array_get(tables, 3),
-                           json_array_get(tables, 4), json_array_get(tables, 5)};
+    const record_index all = {json_array_get(tables, 0), json_array_get(tables, 1),
+                              json_array_get(tables, 2), json_array_get(tables, 3),
+                              json_array_get(tables, 4), json_array_get(tables, 5)};
     for (size_t i = 0; i < json_array_size(records); i++)
         enter_record(&all, json_array_get(records, i), i);
     for (size_t i = 0; i < json_array_size(records); i++) {

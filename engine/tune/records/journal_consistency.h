@@ -1,5 +1,5 @@
-/* The damage that leaves a journal's lines readable shows in what they say of each other. For
- * journal_read.c alone. */
+/* Finds damage that leaves a journal's lines readable, by checking that the records they refer to
+ * exist. Only journal_read.c uses this. */
 #ifndef MB_RECORDS_JOURNAL_CONSISTENCY_H
 #define MB_RECORDS_JOURNAL_CONSISTENCY_H
 

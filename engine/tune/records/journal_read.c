@@ -1,4 +1,5 @@
-/* The reader of journal.h. It takes a block at a time, so that a wrong file is refused at once. */
+/* Reads a tuning run's journal, and reports its damaged lines. It takes a block at a time, so that
+ * a wrong file is refused at once. */
 #include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "engine/tune/records/journal.h"

@@ -15,9 +15,9 @@ enum { MAX_ENTRY_BYTES = 1 << 22 };
 
 /* The ways in which files have been named: by the compiled settings alone, as in format 1; by all
  * settings; and by the device's chip as well. */
-typedef enum { BY_COMPILED, BY_SETTINGS, BY_CHIP, TODAY = BY_CHIP } naming;
+typedef enum { BY_COMPILED, BY_SETTINGS, BY_CHIP, CURRENT = BY_CHIP } naming;
 
-/* What a difference adds to the remoteness of an entry, where a compiled setting's adds 1. */
+/* What a difference adds to the distance of an entry, where a compiled setting's adds 1. */
 static const double RUN_TIME_SETTING = 0.25, OTHER_BUILD = 0.125, WALKER_COUNT = 0.0625;
 
 json_t *mb_store_key(const mb_workload *workload, const json_t *problem, const mb_device *device,
@@ -70,7 +70,7 @@ static char *device_identity(const json_t *entry)
 }
 
 /* A hash of all of the key but the walker count. */
-static char *family_of(const json_t *entry, naming scheme)
+static char *key_hash(const json_t *entry, naming scheme)
 {
     g_autofree char *device = device_identity(entry);
     g_autoptr(GString) text = g_string_new(device);
@@ -103,8 +103,8 @@ uint64_t mb_store_walkers(const json_t *entry)
 
 static char *file_name(const json_t *key, naming scheme)
 {
-    g_autofree char *family = family_of(key, scheme);
-    return g_strdup_printf("%.24s-%ld.json", family, lround(log2((double)mb_store_walkers(key))));
+    g_autofree char *hash = key_hash(key, scheme);
+    return g_strdup_printf("%.24s-%ld.json", hash, lround(log2((double)mb_store_walkers(key))));
 }
 
 static char *path_of(const json_t *key, naming scheme)
@@ -146,8 +146,8 @@ static json_t *read_keyed(const json_t *key, naming scheme)
 {
     g_autofree char *path = path_of(key, scheme);
     json_auto_t *entry = read_entry(path);
-    g_autofree char *wanted = file_name(key, TODAY);
-    g_autofree char *found = file_name(entry, TODAY);
+    g_autofree char *wanted = file_name(key, CURRENT);
+    g_autofree char *found = file_name(entry, CURRENT);
     return entry && g_str_equal(wanted, found) ? json_incref(entry) : NULL;
 }
 
@@ -163,7 +163,7 @@ bool mb_store_put(const json_t *key, const json_t *winner, uint64_t saturation, 
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
         mb_json_copy_member(entry, winner, members[i]);
     json_object_set_new(entry, "tried", tried_variants(winner));
-    g_autofree char *path = path_of(key, TODAY);
+    g_autofree char *path = path_of(key, CURRENT);
     g_autofree char *folder = g_path_get_dirname(path);
     if (access(folder, W_OK) != 0)
         return mb_fail(error, "%s cannot be written. Set XDG_DATA_HOME to a folder that can",
@@ -171,11 +171,11 @@ bool mb_store_put(const json_t *key, const json_t *winner, uint64_t saturation, 
     g_autofree char *text = mb_json_text(entry);
     if (!mb_write_file(path, text, strlen(text), error))
         return false;
-    for (naming older = BY_COMPILED; older < TODAY; older++) {
-        json_auto_t *twin = read_keyed(key, older);
-        g_autofree char *twin_path = path_of(key, older);
-        if (twin)
-            (void)remove(twin_path); /* one that stays is hidden by the newer entry */
+    for (naming older = BY_COMPILED; older < CURRENT; older++) {
+        json_auto_t *duplicate = read_keyed(key, older);
+        g_autofree char *duplicate_path = path_of(key, older);
+        if (duplicate)
+            (void)remove(duplicate_path); /* one that stays is hidden by the newer entry */
     }
     return true;
 }
@@ -188,12 +188,12 @@ static int newer_first(const json_t *a, const json_t *b)
 
 json_t *mb_store_get(const json_t *key)
 {
-    json_t *newest = read_keyed(key, TODAY);
-    for (naming older = BY_COMPILED; older < TODAY; older++) {
-        json_auto_t *twin = read_keyed(key, older);
-        if (twin && (!newest || newer_first(twin, newest) < 0)) {
+    json_t *newest = read_keyed(key, CURRENT);
+    for (naming older = BY_COMPILED; older < CURRENT; older++) {
+        json_auto_t *duplicate = read_keyed(key, older);
+        if (duplicate && (!newest || newer_first(duplicate, newest) < 0)) {
             json_decref(newest);
-            newest = json_incref(twin);
+            newest = json_incref(duplicate);
         }
     }
     return newest;
@@ -220,7 +220,7 @@ json_t *mb_store_entries(void)
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < all->len; i++) {
         json_auto_t *entry = all->pdata[i];
-        if (g_hash_table_add(seen, file_name(entry, TODAY)))
+        if (g_hash_table_add(seen, file_name(entry, CURRENT)))
             json_array_append(entries, entry);
     }
     return entries;
@@ -231,14 +231,14 @@ json_t *mb_store_find(const json_t *key)
     json_t *found = mb_store_get(key);
     if (found)
         return found;
-    g_autofree char *family = family_of(key, TODAY);
+    g_autofree char *hash = key_hash(key, CURRENT);
     json_auto_t *entries = mb_store_entries();
     size_t i = 0;
     json_t *entry = NULL;
     json_array_foreach (entries, i, entry) {
-        g_autofree char *other = family_of(entry, TODAY);
+        g_autofree char *other = key_hash(entry, CURRENT);
         int64_t saturation = mb_int(entry, "saturation");
-        if (strcmp(family, other) == 0 && saturation > 0 &&
+        if (strcmp(hash, other) == 0 && saturation > 0 &&
             mb_store_walkers(key) >= (uint64_t)saturation)
             return json_incref(entry);
     }
@@ -266,7 +266,7 @@ static bool same_value(const json_t *ours, const json_t *theirs)
 
 /* How far an entry is from a key, whose settings these are: mostly by what is compiled in, and
  * least by the walker count. */
-static double remoteness(const json_t *key, json_t *settings, const json_t *entry)
+static double distance_to(const json_t *key, json_t *settings, const json_t *entry)
 {
     double distance = 0;
     if (mb_int(problem_of(key), "walkers") > 0)
@@ -321,7 +321,7 @@ json_t *mb_store_nearest(const json_t *entries, const json_t *key, size_t most)
     json_t *entry = NULL;
     json_array_foreach (entries, i, entry)
         if (same_device(key, entry))
-            g_array_append_val(neighbours, ((neighbour){entry, remoteness(key, settings, entry)}));
+            g_array_append_val(neighbours, ((neighbour){entry, distance_to(key, settings, entry)}));
     g_array_sort(neighbours, nearer_first); /* stable, so the newer of equals comes first */
     json_t *nearest = json_array();
     for (i = 0; i < MIN(neighbours->len, most); i++)

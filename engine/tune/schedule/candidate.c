@@ -1,4 +1,4 @@
-/* A candidate's record, from its plan to the journal. */
+/* Makes a candidate's record, fills it with the worker's answers, and sends it to the journal. */
 #include "engine/base/clock.h"
 #include "engine/tune/schedule/device_tuner.h"
 
@@ -27,7 +27,7 @@ static void add_seconds(json_t *record, const char *member, double seconds)
     json_object_set_new(record, member, json_real(mb_real(record, member) + seconds));
 }
 
-bool mb_candidate_note(json_t *record, const json_t *answer, double seconds)
+bool mb_candidate_add_answer(json_t *record, const json_t *answer, double seconds)
 {
     static const char *const facts[] = {"local_bytes", "private_bytes", "state_bytes", "steps"};
     static const char *const failure[] = {"status", "reason", "log"};
@@ -42,18 +42,18 @@ bool mb_candidate_note(json_t *record, const json_t *answer, double seconds)
 }
 
 /* A worker that cannot start says nothing about the candidate, so it is started again. */
-static json_t *ask(mb_device_tuner *device_tuner, const json_t *request, double patience)
+static json_t *call_worker(mb_device_tuner *device_tuner, const json_t *request, double deadline_s)
 {
     for (;;) {
-        json_auto_t *answer = mb_client_call(device_tuner->client, request, patience);
+        json_auto_t *answer = mb_client_call(device_tuner->client, request, deadline_s);
         if (!mb_flag(answer, "unreachable")) {
-            device_tuner->missed_starts = 0;
+            device_tuner->failed_starts = 0;
             return json_incref(answer);
         }
-        if (mb_halted(device_tuner))
+        if (mb_must_stop(device_tuner))
             return json_incref(answer);
-        device_tuner->missed_starts++;
-        if (mb_halted(device_tuner)) {
+        device_tuner->failed_starts++;
+        if (mb_must_stop(device_tuner)) {
             mb_warn(device_tuner, NULL, "device",
                     "%s cannot be used: %s. Check it with 'muca-bench devices', then go on with "
                     "--resume",
@@ -63,20 +63,20 @@ static json_t *ask(mb_device_tuner *device_tuner, const json_t *request, double 
     }
 }
 
-bool mb_reach_device(mb_device_tuner *device_tuner)
+bool mb_start_worker(mb_device_tuner *device_tuner)
 {
     json_auto_t *request = json_pack("{ss}", "op", "release");
-    json_decref(ask(device_tuner, request, 0));
-    return !mb_halted(device_tuner);
+    json_decref(call_worker(device_tuner, request, 0));
+    return !mb_must_stop(device_tuner);
 }
 
-json_t *mb_candidate_ask(mb_device_tuner *device_tuner, json_t *record, const json_t *request,
-                         double patience)
+json_t *mb_candidate_call(mb_device_tuner *device_tuner, json_t *record, const json_t *request,
+                          double deadline_s)
 {
     mb_show_progress(device_tuner, device_tuner->job, mb_text(record, "phase"));
     double began = mb_now();
-    json_auto_t *answer = ask(device_tuner, request, patience);
-    return mb_candidate_note(record, answer, mb_now() - began) ? json_incref(answer) : NULL;
+    json_auto_t *answer = call_worker(device_tuner, request, deadline_s);
+    return mb_candidate_add_answer(record, answer, mb_now() - began) ? json_incref(answer) : NULL;
 }
 
 json_t *mb_candidate_request(const char *op, const mb_tuner_job *job, const json_t *record)
@@ -85,18 +85,18 @@ json_t *mb_candidate_request(const char *op, const mb_tuner_job *job, const json
     return mb_request(op, job->workload, problem, mb_knobs_of(record));
 }
 
-static void count_launch(mb_launches *launches, const json_t *answer)
+static void count_launch(mb_launch_clocks *launches, const json_t *answer)
 {
     launches->host_clock |= mb_flag(answer, "host_clock");
     launches->in_kernels += mb_real(answer, "event_sum_ns") / mb_real(answer, "ns");
     launches->count++;
 }
 
-bool mb_candidate_sample(mb_device_tuner *device_tuner, json_t *record, mb_launches *launches,
+bool mb_candidate_sample(mb_device_tuner *device_tuner, json_t *record, mb_launch_clocks *launches,
                          double *ns)
 {
     json_auto_t *request = json_pack("{ss}", "op", "sample");
-    json_auto_t *answer = mb_candidate_ask(device_tuner, record, request, 0);
+    json_auto_t *answer = mb_candidate_call(device_tuner, record, request, 0);
     if (answer) {
         count_launch(launches, answer);
         json_object_set_new(record, "launch_s", json_real(mb_real(answer, "kernel_s")));
@@ -106,12 +106,12 @@ bool mb_candidate_sample(mb_device_tuner *device_tuner, json_t *record, mb_launc
 }
 
 bool mb_candidate_visit(mb_device_tuner *device_tuner, mb_tuner_job *job, json_t *record,
-                        mb_launches *launches, double *ns)
+                        mb_launch_clocks *launches, double *ns)
 {
     json_auto_t *request = mb_candidate_request("visit", job, record);
     double began = mb_now();
     int64_t fewest_steps = mb_int(record, "steps");
-    json_auto_t *answer = mb_candidate_ask(device_tuner, record, request, 0);
+    json_auto_t *answer = mb_candidate_call(device_tuner, record, request, 0);
     if (fewest_steps > 0 && fewest_steps < mb_int(answer, "steps"))
         json_object_set_new(record, "steps", json_integer(fewest_steps));
     if (answer)
@@ -122,7 +122,7 @@ bool mb_candidate_visit(mb_device_tuner *device_tuner, mb_tuner_job *job, json_t
     return answer != NULL;
 }
 
-void mb_candidate_set_time(json_t *record, double ns, const mb_launches *launches)
+void mb_candidate_set_time(json_t *record, double ns, const mb_launch_clocks *launches)
 {
     json_object_set_new(record, "ns", json_real(ns));
     json_object_set_new(record, "clock", json_string(launches->host_clock ? "host" : "events"));
@@ -133,17 +133,17 @@ void mb_candidate_set_time(json_t *record, double ns, const mb_launches *launche
 
 const json_t *mb_candidate_record(mb_device_tuner *device_tuner, mb_tuner_job *job, json_t *record)
 {
-    if (!mb_succeeded(record) && mb_halted(device_tuner))
+    if (!mb_succeeded(record) && mb_must_stop(device_tuner))
         return NULL;
     mb_switch_job(device_tuner, device_tuner->job);
-    g_rec_mutex_lock(&device_tuner->tuner->telling); /* so that the ids come in order */
+    g_rec_mutex_lock(&device_tuner->tuner->callback_lock); /* so that the ids come in order */
     json_object_set_new(record, "id", json_integer(device_tuner->tuner->next_candidate++));
     if (json_is_null(json_object_get(record, "anchor")))
         json_object_set(record, "anchor", json_object_get(record, "id"));
     json_object_set_new(record, "elapsed_s", json_real(job->elapsed));
     mb_job_add_result(job, record);
-    mb_emit(device_tuner->tuner, job, json_incref(record));
-    g_rec_mutex_unlock(&device_tuner->tuner->telling);
+    mb_emit_record(device_tuner->tuner, job, json_incref(record));
+    g_rec_mutex_unlock(&device_tuner->tuner->callback_lock);
     if (mb_is(record, "clock", "host") && !device_tuner->host_clock_noted) {
         device_tuner->host_clock_noted = true;
         mb_warn(device_tuner, job, "clock",

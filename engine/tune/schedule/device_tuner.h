@@ -1,4 +1,4 @@
-/* The tuner's inner workings, shared by its files. A session is the work on one device. */
+/* The tuning of one device: its state, and the functions that the files of this folder share. */
 #ifndef MB_SCHEDULE_DEVICE_TUNER_H
 #define MB_SCHEDULE_DEVICE_TUNER_H
 
@@ -18,60 +18,61 @@ enum { MB_ROUNDS = 8, MB_NOISY_ROUNDS = 12 };
 
 struct mb_tuner {
     const mb_tuning *tuning;
-    mb_method sole; /* of a run that ranks none */
+    mb_method only_method; /* used if the run does not rank methods */
     const mb_method *methods;
     size_t method_count, problem_count;
     GPtrArray *jobs;
-    json_t *skipped; /* sentences */
+    json_t *skipped; /* a sentence for each problem that a device does not support */
     json_t *headers; /* the source, device and job records that the journal still lacks */
     _Atomic int64_t next_candidate;
-    double end;        /* of the budget, on mb_now's clock */
-    mb_error error;    /* why a record could not be taken */
-    size_t turns;      /* that the devices take */
-    GRecMutex telling; /* held for `error` and the caller's functions, as devices work at once */
+    double end;     /* of the budget, on mb_now's clock */
+    mb_error error; /* why a record could not be taken */
+    size_t turns;   /* how many groups of devices are tuned one after another */
+    GRecMutex
+        callback_lock; /* held for `error` and the caller's functions, as devices work at once */
 };
 
 typedef struct {
     mb_tuner *tuner;
     const mb_tuning *tuning;
     const mb_device *device;
-    GPtrArray *jobs; /* those still without a verdict when the session began */
+    GPtrArray *jobs; /* those still without a verdict when this device's tuning began */
     mb_client *client;
     mb_build_pool *build_pool;
 
-    double end;               /* of the device's time */
-    double tuning_seconds;    /* all of that time but what goes to times to solution */
-    double search_end;        /* when screening must end */
-    double finals_seconds;    /* for each job's semifinal, final and walker curve */
-    double solutions_seconds; /* what is left for all jobs' times to solution */
+    double end;                      /* of the device's time */
+    double tuning_seconds;           /* all of that time but what goes to times to solution */
+    double search_end;               /* when screening must end */
+    double finals_seconds;           /* for each job's semifinal, final and walker curve */
+    double time_to_solution_seconds; /* what is left for all jobs' times to solution */
     double usual_build, slowest_build;
-    double screened, screening_seconds; /* of late: variants, and the time that they took in all */
-    unsigned missed_starts;             /* of the worker, in a row */
+    double screened, screening_seconds; /* decaying sums of variants and of their times */
+    unsigned failed_starts;             /* of the worker, in a row */
     bool host_clock_noted;
 
-    mb_tuner_job *job; /* whose turn it is */
-    double turn_began;
+    mb_tuner_job *job; /* the job that the time is being charged to */
+    double job_began;
 } mb_device_tuner;
 
 /* device_tuner.c */
 
 /* Pass on a record, whose reference it takes. */
-void mb_emit(mb_tuner *tuner, const mb_tuner_job *job, json_t *record);
+void mb_emit_record(mb_tuner *tuner, const mb_tuner_job *job, json_t *record);
 void mb_warn(mb_device_tuner *device_tuner, const mb_tuner_job *job, const char *cause,
              const char *format, ...) G_GNUC_PRINTF(4, 5);
 void mb_show_progress(const mb_device_tuner *device_tuner, const mb_tuner_job *job,
                       const char *phase);
 
 /* Whether all work must stop: on request, or because the journal or the device is gone. */
-bool mb_halted(const mb_device_tuner *device_tuner);
+bool mb_must_stop(const mb_device_tuner *device_tuner);
 
-/* Charge the time since the last call to the job whose turn it was, and begin this one's. */
+/* Charge the time since the last call to the current job, and make this one current. */
 void mb_switch_job(mb_device_tuner *device_tuner, mb_tuner_job *job);
 
 /* candidate.c */
 
-/* Start the worker. It comes before the builders, as some devices admit only one process. */
-bool mb_reach_device(mb_device_tuner *device_tuner);
+/* Start the worker. It comes before the build pool, as some devices admit only one process. */
+bool mb_start_worker(mb_device_tuner *device_tuner);
 
 /* A record with no id and no time yet. Its status is `ok`, unless the device declines the plan. */
 json_t *mb_candidate_new(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
@@ -81,47 +82,49 @@ json_t *mb_candidate_new(const mb_tuner_job *job, const json_t *knobs, uint64_t 
 json_t *mb_candidate_request(const char *op, const mb_tuner_job *job, const json_t *record);
 
 /* Take a worker's answer into the record, with the `seconds` that it took. False if it failed. */
-bool mb_candidate_note(json_t *record, const json_t *answer, double seconds);
+bool mb_candidate_add_answer(json_t *record, const json_t *answer, double seconds);
 
-/* Put a request to the worker, and note the answer. Returns it, or NULL if it failed. `patience` is
- * as for mb_client_call. */
-json_t *mb_candidate_ask(mb_device_tuner *device_tuner, json_t *record, const json_t *request,
-                         double patience);
+/* Send a request to the worker, and add the answer to the record. Returns it, or NULL if it failed.
+ * `deadline_s` is as for mb_client_call. */
+json_t *mb_candidate_call(mb_device_tuner *device_tuner, json_t *record, const json_t *request,
+                          double deadline_s);
 
 /* How a candidate's launches were timed. It starts as zeros. */
 typedef struct {
     size_t count;
     double in_kernels; /* the sum over launches of the fraction that kernels were running */
     bool host_clock;
-} mb_launches;
+} mb_launch_clocks;
 
-/* Time a launch of the prepared variant, or a visit of the record's. False if that failed. */
-bool mb_candidate_sample(mb_device_tuner *device_tuner, json_t *record, mb_launches *launches,
+/* Time a launch of the prepared variant, or visit the record's variant: load it, warm it up, and
+ * time one launch. False if that failed. */
+bool mb_candidate_sample(mb_device_tuner *device_tuner, json_t *record, mb_launch_clocks *launches,
                          double *ns);
 bool mb_candidate_visit(mb_device_tuner *device_tuner, mb_tuner_job *job, json_t *record,
-                        mb_launches *launches, double *ns);
+                        mb_launch_clocks *launches, double *ns);
 
-void mb_candidate_set_time(json_t *record, double ns, const mb_launches *launches);
+void mb_candidate_set_time(json_t *record, double ns, const mb_launch_clocks *launches);
 
 /* Number the record, add it to the job's results and pass it on. An `anchor` of null becomes its
- * own id. Returns it; or NULL for a failure after a halt, which is the halt's doing. */
+ * own id. Returns it; or NULL for a failure while mb_must_stop holds, as the stop may have caused
+ * it. */
 const json_t *mb_candidate_record(mb_device_tuner *device_tuner, mb_tuner_job *job, json_t *record);
 
 /* screening.c */
 
 /* Build, verify, screen and record one variant. `rival` is the time to beat, or 0. Returns its
- * record, or NULL if the session is halted. */
+ * record, or NULL if the tuning must stop. */
 const json_t *mb_screen_variant(mb_device_tuner *device_tuner, mb_tuner_job *job,
                                 const json_t *knobs, uint64_t walkers, const char *phase,
-                                double rival, double patience);
+                                double rival, double deadline_s);
 
 /* build_pipeline.c */
 
 /* The knobs of the next variant to try, as a new reference, or NULL if there are no more. */
 typedef json_t *(*mb_proposer)(void *context);
 
-/* Try variants, compiling ahead, until the time `until` or the limit on evaluations. Those that
- * are barred or were screened before are passed over. */
+/* Try variants, compiling ahead, until the time `until` or the limit on evaluations. Those that are
+ * excluded or were screened before are passed over. */
 void mb_try_proposed(mb_device_tuner *device_tuner, mb_tuner_job *job, const char *phase,
                      double until, mb_proposer propose, void *context);
 
@@ -135,11 +138,11 @@ double mb_screening_seconds(const mb_device_tuner *device_tuner);
 
 /* Have a variant compiled ahead. */
 void mb_submit_build(mb_device_tuner *device_tuner, const mb_tuner_job *job, const json_t *knobs,
-                     double patience);
+                     double deadline_s);
 
 /* stages.c */
 
-/* Whatever the budget: go on until one variant works, or too many have failed. */
+/* Screen variants, whatever the budget, until one variant works, or too many have failed. */
 void mb_find_first_working_variant(mb_device_tuner *device_tuner, mb_tuner_job *job);
 
 /* Everything before the semifinals. */
@@ -159,7 +162,7 @@ json_t *mb_promising_starts(const mb_device_tuner *device_tuner, const mb_tuner_
 /* Tell a new search the times of the related jobs and the stored problems. */
 void mb_warm_start_search(const GPtrArray *related, const mb_tuner_job *job, mb_search *search);
 
-/* search_loop.c: the search proper. */
+/* search_loop.c: screening what the search strategy proposes. */
 void mb_search_loop(mb_device_tuner *device_tuner, mb_tuner_job *job, double until);
 
 /* saturation.c */
@@ -167,9 +170,8 @@ void mb_search_loop(mb_device_tuner *device_tuner, mb_tuner_job *job, double unt
 /* Double an automatic count while that speeds up the best start, and then fix it. */
 void mb_settle_walker_count(mb_device_tuner *device_tuner, mb_tuner_job *job);
 
-/* Screen a variant at ever half the count, for up to so many seconds, unless that was done. Returns
- * an array of the records.
- */
+/* Screen a variant at half the walker count, a quarter and so on, for up to `seconds`. Earlier
+ * screenings are reused. Returns an array of the records. */
 json_t *mb_walker_curve(mb_device_tuner *device_tuner, mb_tuner_job *job, const json_t *knobs,
                         double seconds);
 
@@ -197,8 +199,8 @@ bool mb_challenge_anchor(mb_device_tuner *device_tuner, mb_tuner_job *job);
 void mb_screen_experiments(mb_device_tuner *device_tuner, const GPtrArray *jobs);
 void mb_drop_coverage(mb_tuner_job *job);
 
-/* What all experiments of a job would take, and what those chosen and its extra rounds add to its
- * finals. */
+/* The first returns the time that all experiments of a job would take. The second returns the time
+ * that its chosen experiments and extra rounds add to its finals. */
 double mb_coverage_seconds(const mb_device_tuner *device_tuner, const mb_tuner_job *job);
 double mb_added_seconds(const mb_device_tuner *device_tuner, const mb_tuner_job *job);
 
@@ -207,19 +209,20 @@ void mb_hold_finals(mb_device_tuner *device_tuner);
 
 /* tradeoffs.c */
 
-/* Measure and record the costs of the settings that the run sweeps, and the times of the phases;
- * and the time that will take. */
+/* Measure and record the trade-offs of the settings that the run sweeps, and the times of a step's
+ * phases. The second function returns the time that this will take. */
 void mb_measure_tradeoffs(mb_device_tuner *device_tuner, const mb_tuner_job *job,
                           const json_t *knobs);
 double mb_tradeoffs_seconds(const mb_device_tuner *device_tuner, const mb_tuner_job *job);
 
 /* time_to_solution.c */
 
-/* Measure and record a winner's time to solution, if the run has a goal; and the part of the
- * `available` seconds that those of all jobs may take. */
-void mb_measure_solution(mb_device_tuner *device_tuner, const mb_tuner_job *job,
-                         const json_t *knobs);
-double mb_solutions_seconds(const mb_device_tuner *device_tuner, double available);
+/* Measure and record a winner's time to solution, if the run has a goal. The second function
+ * returns the part of the `available` seconds that these measurements may take for all jobs
+ * together. */
+void mb_measure_time_to_solution(mb_device_tuner *device_tuner, const mb_tuner_job *job,
+                                 const json_t *knobs);
+double mb_time_to_solution_budget(const mb_device_tuner *device_tuner, double available);
 
 /* plan_records.c */
 

@@ -1,6 +1,7 @@
 /* The controlled experiments that the figures show. Each is built around a job's anchor, and its
- * variants are screened here and timed in the finals. They are taken in the order of their worth,
- * for as long as both can be paid for. */
+ * variants are screened here and timed in the finals. They are taken most useful first, for as long
+ * as there is time for both. A variant that is chosen for the finals in this way is called covered.
+ */
 #include "engine/base/clock.h"
 #include "engine/tune/job/variants.h"
 #include "engine/tune/schedule/race.h"
@@ -33,8 +34,8 @@ static bool is_main(const GPtrArray *jobs, guint index)
 }
 
 /* What a variant adds to the finals. If it has been screened, one of its launches may be known to
- * take longer than a whole visit of the leader. */
-static double entry_seconds(const mb_tuner_job *job, const json_t *screening)
+ * take longer than loading, warming up and timing the leader. */
+static double added_final_seconds(const mb_tuner_job *job, const json_t *screening)
 {
     double visit = MAX(job->visit_seconds, mb_real(screening, "launch_s"));
     return (MB_ROUNDS + job->extra_rounds) * (visit + job->visit_seconds / MB_BLOCK_RIVALS);
@@ -44,12 +45,12 @@ double mb_added_seconds(const mb_device_tuner *device_tuner, const mb_tuner_job 
 {
     double seconds = MB_FINAL_PART * device_tuner->finals_seconds * job->extra_rounds / MB_ROUNDS;
     for (size_t i = 0; i < json_array_size(job->covered); i++)
-        seconds += entry_seconds(job, json_array_get(job->covered, i));
+        seconds += added_final_seconds(job, json_array_get(job->covered, i));
     return seconds;
 }
 
-/* What is left for screening, once the finals of all that is covered are paid for. */
-static double spare_seconds(const mb_device_tuner *device_tuner)
+/* The time left for screening, after the finals of all covered variants are allowed for. */
+static double free_seconds(const mb_device_tuner *device_tuner)
 {
     double seconds = device_tuner->search_end - mb_now();
     for (guint i = 0; i < device_tuner->jobs->len; i++)
@@ -65,56 +66,56 @@ static bool is_covered(const mb_tuner_job *job, const json_t *screening)
     return false;
 }
 
-/* Builds may have taken longer than was allowed for. A variant of the usual price is covered even
- * so, as its build would otherwise be wasted. */
+/* Builds may have taken longer than was allowed for. A variant that takes the usual time is covered
+ * even so, as its build would otherwise be wasted. */
 static void cover(const mb_device_tuner *device_tuner, mb_tuner_job *job, const json_t *screening)
 {
-    double affordable = MAX(spare_seconds(device_tuner), 2 * entry_seconds(job, NULL));
+    double affordable = MAX(free_seconds(device_tuner), 2 * added_final_seconds(job, NULL));
     if (mb_succeeded(screening) && !is_covered(job, screening) &&
-        entry_seconds(job, screening) <= affordable)
+        added_final_seconds(job, screening) <= affordable)
         json_array_append(job->covered, (json_t *)screening);
 }
 
-static double price_of(const mb_device_tuner *device_tuner, const mb_tuner_job *job,
-                       const json_t *knobs)
+static double seconds_for(const mb_device_tuner *device_tuner, const mb_tuner_job *job,
+                          const json_t *knobs)
 {
     const json_t *screening = mb_job_screening(job, knobs, job->walkers);
     mb_plan plan;
     if (screening)
         return mb_succeeded(screening) && !is_covered(job, screening)
-                   ? entry_seconds(job, screening)
+                   ? added_final_seconds(job, screening)
                    : 0;
     return mb_job_plan(job, knobs, job->walkers, &plan, NULL)
-               ? mb_screening_seconds(device_tuner) + entry_seconds(job, NULL)
+               ? mb_screening_seconds(device_tuner) + added_final_seconds(job, NULL)
                : 0;
 }
 
-static double price_of_all(const mb_device_tuner *device_tuner, const mb_tuner_job *job,
-                           const json_t *list)
+static double seconds_for_all(const mb_device_tuner *device_tuner, const mb_tuner_job *job,
+                              const json_t *list)
 {
     double seconds = 0;
     for (size_t i = 0; i < json_array_size(list); i++)
-        seconds += price_of(device_tuner, job, json_array_get(list, i));
+        seconds += seconds_for(device_tuner, job, json_array_get(list, i));
     return seconds;
 }
 
-/* As many of the listed variants as can be paid for. Takes the reference of the list. */
+/* Cover as many of the listed variants as there is time for. Takes the reference of the list. */
 static void cover_listed(mb_device_tuner *device_tuner, mb_tuner_job *job, const char *phase,
                          json_t *list)
 {
     json_auto_t *chosen = json_array();
-    double spare = spare_seconds(device_tuner);
+    double left = free_seconds(device_tuner);
     size_t i = 0;
     json_t *knobs = NULL;
     json_array_foreach (list, i, knobs) {
-        double price = price_of(device_tuner, job, knobs);
-        if (price <= spare) {
-            spare -= price;
+        double seconds = seconds_for(device_tuner, job, knobs);
+        if (seconds <= left) {
+            left -= seconds;
             json_array_append(chosen, knobs);
         }
     }
     json_decref(list);
-    mb_try_listed(device_tuner, job, phase, mb_now() + spare_seconds(device_tuner),
+    mb_try_listed(device_tuner, job, phase, mb_now() + free_seconds(device_tuner),
                   json_copy(chosen));
     json_array_foreach (chosen, i, knobs)
         cover(device_tuner, job, mb_job_screening(job, knobs, job->walkers));
@@ -123,22 +124,22 @@ static void cover_listed(mb_device_tuner *device_tuner, mb_tuner_job *job, const
 /* Half a table of pairs would show little. */
 static void cover_pairs(mb_device_tuner *device_tuner, mb_tuner_job *job, const json_t *anchor)
 {
-    if (job->pairs || spare_seconds(device_tuner) <= 0)
+    if (job->pairs || free_seconds(device_tuner) <= 0)
         return;
-    json_auto_t *held = mb_variants_pairs_base(job, anchor);
-    json_auto_t *list = mb_variants_pairs(job, held);
-    if (!held || price_of_all(device_tuner, job, list) > spare_seconds(device_tuner))
+    json_auto_t *fixed = mb_variants_pairs_base(job, anchor);
+    json_auto_t *list = mb_variants_pairs(job, fixed);
+    if (!fixed || seconds_for_all(device_tuner, job, list) > free_seconds(device_tuner))
         return;
-    job->pairs = json_incref(held);
+    job->pairs = json_incref(fixed);
     cover_listed(device_tuner, job, "pairs", json_incref(list));
 }
 
 static void cover_walkers(mb_device_tuner *device_tuner, mb_tuner_job *job, const json_t *anchor)
 {
-    if (!job->automatic || spare_seconds(device_tuner) < CURVE_POINTS * entry_seconds(job, NULL))
+    if (!job->automatic ||
+        free_seconds(device_tuner) < CURVE_POINTS * added_final_seconds(job, NULL))
         return;
-    json_auto_t *curve =
-        mb_walker_curve(device_tuner, job, anchor, spare_seconds(device_tuner) / 2);
+    json_auto_t *curve = mb_walker_curve(device_tuner, job, anchor, free_seconds(device_tuner) / 2);
     for (size_t i = 0; i < json_array_size(curve); i++)
         cover(device_tuner, job, json_array_get(curve, i));
 }
@@ -167,7 +168,7 @@ void mb_drop_coverage(mb_tuner_job *job)
 static bool run_experiments(mb_device_tuner *device_tuner, const GPtrArray *jobs)
 {
     for (size_t step = 0; step < G_N_ELEMENTS(ORDER); step++)
-        for (guint i = jobs->len; i-- > 0 && !mb_halted(device_tuner);) {
+        for (guint i = jobs->len; i-- > 0 && !mb_must_stop(device_tuner);) {
             mb_tuner_job *job = jobs->pdata[i];
             const json_t *anchor = mb_job_anchor(job);
             if (!anchor || (ORDER[step].main_only && !is_main(jobs, i)))
@@ -182,7 +183,7 @@ static bool run_experiments(mb_device_tuner *device_tuner, const GPtrArray *jobs
     return true;
 }
 
-static void warn_if_bare(mb_device_tuner *device_tuner, const GPtrArray *jobs)
+static void warn_if_no_experiments(mb_device_tuner *device_tuner, const GPtrArray *jobs)
 {
     bool wanted = false;
     for (guint i = 0; i < jobs->len; i++) {
@@ -191,9 +192,9 @@ static void warn_if_bare(mb_device_tuner *device_tuner, const GPtrArray *jobs)
         json_auto_t *around = anchor ? mb_variants_around(job, mb_knobs_of(anchor), false) : NULL;
         if (json_array_size(job->covered) > 0)
             return;
-        wanted |= price_of_all(device_tuner, job, around) > 0;
+        wanted |= seconds_for_all(device_tuner, job, around) > 0;
     }
-    if (wanted && !mb_halted(device_tuner))
+    if (wanted && !mb_must_stop(device_tuner))
         mb_warn(device_tuner, NULL, "budget",
                 "the budget left %s no time to measure what each knob does. Raise `budget`, or "
                 "set `coverage: false`",
@@ -208,11 +209,11 @@ void mb_screen_experiments(mb_device_tuner *device_tuner, const GPtrArray *jobs)
     for (guint i = 0; i < jobs->len; i++)
         if (is_main(jobs, i))
             mb_hold_run_off(device_tuner, jobs->pdata[i],
-                            RUN_OFF_SHARE * spare_seconds(device_tuner));
+                            RUN_OFF_SHARE * free_seconds(device_tuner));
     while (!run_experiments(device_tuner, jobs))
         for (guint i = 0; i < jobs->len; i++)
             mb_drop_coverage(jobs->pdata[i]);
-    warn_if_bare(device_tuner, jobs);
+    warn_if_no_experiments(device_tuner, jobs);
 }
 
 double mb_coverage_seconds(const mb_device_tuner *device_tuner, const mb_tuner_job *job)
@@ -221,8 +222,8 @@ double mb_coverage_seconds(const mb_device_tuner *device_tuner, const mb_tuner_j
     if (!best || job->floor_of || !device_tuner->tuning->coverage)
         return 0;
     json_auto_t *around = mb_variants_around(job, best, true);
-    json_auto_t *held = mb_variants_pairs_base(job, best);
-    json_auto_t *pairs = mb_variants_pairs(job, held);
-    return price_of_all(device_tuner, job, around) + price_of_all(device_tuner, job, pairs) +
-           (job->automatic ? CURVE_POINTS * entry_seconds(job, NULL) : 0);
+    json_auto_t *fixed = mb_variants_pairs_base(job, best);
+    json_auto_t *pairs = mb_variants_pairs(job, fixed);
+    return seconds_for_all(device_tuner, job, around) + seconds_for_all(device_tuner, job, pairs) +
+           (job->automatic ? CURVE_POINTS * added_final_seconds(job, NULL) : 0);
 }

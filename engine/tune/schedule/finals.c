@@ -1,5 +1,6 @@
-/* The best of a search owe part of their lead to luck. So they are timed afresh, together with the
- * baseline, the floors and all that the figures show, and only these times are published. */
+/* The finals, which choose each job's winner. The best variants of a search owe part of their lead
+ * to luck. So they are timed afresh, together with the baseline, the floors and all that the
+ * figures show, and only these times are published. */
 #include "engine/base/clock.h"
 #include "engine/tune/records/winner_store.h"
 #include "engine/tune/schedule/race.h"
@@ -17,7 +18,7 @@ static double planned_seconds(const mb_device_tuner *device_tuner, const mb_tune
     return MB_FINAL_PART * device_tuner->finals_seconds + mb_added_seconds(device_tuner, job);
 }
 
-static void line_up(mb_device_tuner *device_tuner, final *race, mb_tuner_job *job)
+static void enter_variants(mb_device_tuner *device_tuner, final *race, mb_tuner_job *job)
 {
     *race = (final){.job = job, .job_race = mb_job_race_new(job)};
     mb_find_first_working_variant(device_tuner, job);
@@ -45,16 +46,17 @@ static bool contends(const final *race, const mb_raced_variant *raced)
 }
 
 /* An anchor that has won a semifinal, or has figures built around it, keeps its place against a
- * mere tie. An entrant may be the baseline at another size. The better size counts, or else the
- * speed-up would be flattered. */
-static void judge(final *race)
+ * mere tie. A raced variant may be the baseline at another size. The better size counts, or else
+ * the speed-up would be overstated. */
+static void choose_winner(final *race)
 {
-    bool seeded = mb_was_raced(mb_job_anchor(race->job)) || json_array_size(race->job->covered) > 0;
+    bool anchor_is_favoured =
+        mb_was_raced(mb_job_anchor(race->job)) || json_array_size(race->job->covered) > 0;
     race->winner = race->anchor;
     for (guint i = 0; i < race->job_race->raced_variants->len; i++) {
         const mb_raced_variant *next = mb_raced_variant_at(race->job_race, i);
         if (race->anchor && contends(race, next) && mb_leads(next, race->winner) &&
-            (!seeded || mb_replaces_anchor(next->series, race->anchor->series)))
+            (!anchor_is_favoured || mb_replaces_anchor(next->series, race->anchor->series)))
             race->winner = next;
         if (is_own(race, next) && mb_job_is_baseline(race->job, next->knobs) &&
             mb_leads(next, race->baseline))
@@ -81,7 +83,7 @@ static void warn_of_disturbance(mb_device_tuner *device_tuner, const final *race
                 -100 * seen.drift);
     if (seen.busy)
         mb_warn(device_tuner, race->job, "busy",
-                "successive visits differ by %.0f%%, so the machine seems busy. Stop other work "
+                "successive timings differ by %.0f%%, so the machine seems busy. Stop other work "
                 "on it, or ask for a whole node, and run again",
                 100 * seen.scatter);
 }
@@ -94,10 +96,11 @@ static void record_floors(mb_device_tuner *device_tuner, const final *race)
         if (!floor)
             continue;
         double ns = job->floors[i].scale * mb_real(floor, "ns");
-        mb_emit(device_tuner->tuner, job,
-                json_pack("{ss sI ss sf sO ss*}", "type", "floor", "job", (json_int_t)job->id,
-                          "name", job->floors[i].name, "ns", ns, "candidate",
-                          json_object_get(floor, "id"), "skipped_by", job->floors[i].skipped_by));
+        mb_emit_record(device_tuner->tuner, job,
+                       json_pack("{ss sI ss sf sO ss*}", "type", "floor", "job",
+                                 (json_int_t)job->id, "name", job->floors[i].name, "ns", ns,
+                                 "candidate", json_object_get(floor, "id"), "skipped_by",
+                                 job->floors[i].skipped_by));
     }
 }
 
@@ -111,8 +114,8 @@ static const json_t *record_of(const mb_raced_variant *raced)
     return raced ? raced->record : NULL;
 }
 
-/* `more` has the members that this job's verdict has beyond a bare one's. It takes that reference.
- */
+/* `more` has the members that this job's verdict has besides the basic ones. It takes that
+ * reference. */
 static void give_verdict(mb_device_tuner *device_tuner, mb_tuner_job *job, const json_t *winner,
                          json_t *more)
 {
@@ -121,7 +124,7 @@ static void give_verdict(mb_device_tuner *device_tuner, mb_tuner_job *job, const
                              "winner", id_of(winner), "baseline", "ties");
     json_object_update(job->verdict, more);
     json_decref(more);
-    mb_emit(device_tuner->tuner, job, json_incref(job->verdict));
+    mb_emit_record(device_tuner->tuner, job, json_incref(job->verdict));
 }
 
 static json_t *outcome(const final *race, uint64_t saturation)
@@ -139,7 +142,7 @@ static json_t *outcome(const final *race, uint64_t saturation)
                      id_of(record_of(race->anchor)), "pairs", race->job->pairs);
 }
 
-/* A stored winner stays if it is faster and a narrowed space gave it no chance to defend itself. */
+/* A stored winner stays if it is faster and a narrowed space kept it from being timed again. */
 static void store_winner(mb_device_tuner *device_tuner, const mb_tuner_job *job,
                          const json_t *winner, uint64_t saturation)
 {
@@ -159,10 +162,11 @@ static void store_winner(mb_device_tuner *device_tuner, const mb_tuner_job *job,
 
 static double seconds_left(const mb_device_tuner *device_tuner)
 {
-    return device_tuner->end - mb_now() - MAX(device_tuner->solutions_seconds, 0);
+    return device_tuner->end - mb_now() - MAX(device_tuner->time_to_solution_seconds, 0);
 }
 
-/* Its part, or its share of the time that is left if that is more. */
+/* The time for the walker curve: its planned part, or its share of the time that is left if that is
+ * more. */
 static double curve_seconds(const mb_device_tuner *device_tuner)
 {
     return MAX(MB_CURVE_PART * device_tuner->finals_seconds,
@@ -174,27 +178,27 @@ static bool has_dropped_out(const final *race, const mb_raced_variant *raced)
     return raced && !is_own(race, raced);
 }
 
-/* There is no verdict yet if the anchor, the baseline or the winner has failed, which bars it from
- * the next attempt. */
+/* There is no verdict yet if the anchor, the baseline or the winner has failed, which excludes it
+ * from the next attempt. */
 static void decide(mb_device_tuner *device_tuner, final *race)
 {
     mb_tuner_job *job = race->job;
     mb_switch_job(device_tuner, job);
     if (has_dropped_out(race, race->anchor))
         mb_drop_coverage(job);
-    if (mb_halted(device_tuner) || has_dropped_out(race, race->anchor) ||
+    if (mb_must_stop(device_tuner) || has_dropped_out(race, race->anchor) ||
         has_dropped_out(race, race->baseline))
         return;
-    judge(race);
+    choose_winner(race);
     const json_t *winner = record_of(race->winner);
     uint64_t saturation = winner && job->automatic ? mb_saturation(device_tuner, job, winner,
                                                                    curve_seconds(device_tuner))
                                                    : 0;
     if (winner) {
         mb_measure_tradeoffs(device_tuner, job, mb_knobs_of(winner));
-        mb_measure_solution(device_tuner, job, mb_knobs_of(winner));
+        mb_measure_time_to_solution(device_tuner, job, mb_knobs_of(winner));
     }
-    if (mb_halted(device_tuner) || has_dropped_out(race, race->winner))
+    if (mb_must_stop(device_tuner) || has_dropped_out(race, race->winner))
         return;
     if (winner) {
         warn_of_disturbance(device_tuner, race);
@@ -205,7 +209,7 @@ static void decide(mb_device_tuner *device_tuner, final *race)
 }
 
 /* What the finals of the open jobs may take, as a multiple of what was planned for them. */
-static double leeway(const mb_device_tuner *device_tuner, const GPtrArray *open)
+static double time_factor(const mb_device_tuner *device_tuner, const GPtrArray *open)
 {
     double planned = 0;
     double left = seconds_left(device_tuner);
@@ -217,7 +221,8 @@ static double leeway(const mb_device_tuner *device_tuner, const GPtrArray *open)
     return CLAMP(left / planned, 0, MOST_OVERTIME);
 }
 
-/* For the first of the open jobs. Those that get their verdict are taken from the list. */
+/* Race as many of the first open jobs as fit together. Those that get their verdict are taken from
+ * the list. */
 static void hold_finals(mb_device_tuner *device_tuner, GPtrArray *open)
 {
     guint count = mb_race_group_end(open, 0);
@@ -225,11 +230,11 @@ static void hold_finals(mb_device_tuner *device_tuner, GPtrArray *open)
     g_autoptr(GPtrArray) job_races = mb_job_races_new();
     double seconds = 0;
     for (guint i = 0; i < count; i++) {
-        line_up(device_tuner, &races[i], open->pdata[i]);
+        enter_variants(device_tuner, &races[i], open->pdata[i]);
         g_ptr_array_add(job_races, races[i].job_race);
         seconds += planned_seconds(device_tuner, open->pdata[i]);
     }
-    double most = seconds * leeway(device_tuner, open);
+    double most = seconds * time_factor(device_tuner, open);
     mb_hold_race(device_tuner, (mb_job_race **)job_races->pdata, count, "final", MIN(seconds, most),
                  MAX(most - seconds, 0));
     for (guint i = 0; i < count; i++) {
@@ -243,7 +248,7 @@ static void hold_finals(mb_device_tuner *device_tuner, GPtrArray *open)
 static void conclude_floors(mb_device_tuner *device_tuner, const GPtrArray *floors)
 {
     mb_hold_semifinals(device_tuner, floors, MB_FLOOR_FINALS * device_tuner->finals_seconds);
-    for (guint i = 0; i < floors->len && !mb_halted(device_tuner); i++) {
+    for (guint i = 0; i < floors->len && !mb_must_stop(device_tuner); i++) {
         mb_tuner_job *floor = floors->pdata[i];
         const json_t *anchor = mb_job_anchor(floor);
         give_verdict(device_tuner, floor, anchor ? anchor : mb_job_best(floor, MB_CONTENDERS),
@@ -265,6 +270,6 @@ void mb_hold_finals(mb_device_tuner *device_tuner)
     device_tuner->search_end +=
         semifinal * open->len + MB_FLOOR_FINALS * device_tuner->finals_seconds * floors->len;
     mb_screen_experiments(device_tuner, open);
-    while (open->len > 0 && !mb_halted(device_tuner))
+    while (open->len > 0 && !mb_must_stop(device_tuner))
         hold_finals(device_tuner, open);
 }

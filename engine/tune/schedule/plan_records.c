@@ -1,4 +1,5 @@
-/* The records that describe a plan, and taking up a journal that has the same ones. */
+/* Makes the journal's records that describe a run's plan, and resumes from a journal that has the
+ * same plan. */
 #include "engine/custom_kernel/custom.h"
 #include "engine/device/names.h"
 #include "engine/device/source_hash.h"
@@ -119,15 +120,16 @@ static bool plausible(const mb_tuner_job *job, const json_t *record)
            (!mb_succeeded(record) || mb_real(record, "ns") > 0);
 }
 
-/* Whether the verdict names a time that damage has taken. The finals are then held again. */
-static bool lacks(const mb_tuner_job *job, const char *member)
+/* Whether the verdict names a time that a damaged journal has lost. The finals are then held again.
+ */
+static bool verdict_lacks(const mb_tuner_job *job, const char *member)
 {
     return !json_is_null(json_object_get(job->verdict, member)) &&
            !mb_succeeded(mb_job_decided(job, member));
 }
 
 /* `described` counts the jobs that the journal has described so far. */
-static void take_over(mb_tuner *tuner, json_t *record, size_t described)
+static void restore_record(mb_tuner *tuner, json_t *record, size_t described)
 {
     const json_t *number = json_object_get(record, "job");
     if (!json_is_integer(number) || (uint64_t)json_integer_value(number) >= described)
@@ -144,7 +146,7 @@ static void take_over(mb_tuner *tuner, json_t *record, size_t described)
         job->counted = true;
     } else if (mb_is(record, "type", "verdict") && !job->verdict) {
         job->verdict = json_incref(record);
-        if (lacks(job, "winner") || lacks(job, "baseline"))
+        if (verdict_lacks(job, "winner") || verdict_lacks(job, "baseline"))
             json_decref(g_steal_pointer(&job->verdict));
     }
 }
@@ -167,7 +169,7 @@ bool mb_tuner_resume(mb_tuner *tuner, const json_t *records, mb_error *error)
     size_t described = 0;
     json_array_foreach (records, i, record) {
         described += mb_is(record, "type", "job");
-        take_over(tuner, record, described);
+        restore_record(tuner, record, described);
     }
     return true;
 }

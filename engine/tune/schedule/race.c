@@ -4,8 +4,8 @@
 #include "engine/custom_kernel/kernel_verifier.h"
 #include "engine/tune/timing/timer.h"
 
-/* A shorter race, in seconds, may lie within one spell of the machine. It is good for choosing, but
- * its times get no intervals. */
+/* A shorter race, in seconds, may lie within one slow or fast period of the machine. It is good for
+ * choosing, but its times get no intervals. */
 static const double LONG_RACE = 10;
 
 mb_job_race *mb_job_race_new(mb_tuner_job *job)
@@ -82,26 +82,26 @@ guint mb_race_group_end(const GPtrArray *jobs, guint first)
     return end;
 }
 
-double mb_race_seconds(const mb_tuner_job *job, size_t raced_variants, double rounds)
+double mb_race_seconds(const mb_tuner_job *job, size_t variant_count, double rounds)
 {
-    return rounds * mb_visits_per_round(raced_variants) * job->visit_seconds;
+    return rounds * mb_visits_per_round(variant_count) * job->visit_seconds;
 }
 
-/* One roster during the race. */
+/* A job's race while it runs. */
 typedef struct {
     mb_device_tuner *device_tuner;
     mb_job_race *job_race;
     json_t *records;
-    mb_launches *launches;
-} lane;
+    mb_launch_clocks *launches;
+} running_race;
 
 /* A failure is recorded at once, so that an interrupted race does not meet it again. */
 static bool visit(void *context, size_t which, double *ns)
 {
-    lane *self = context;
+    running_race *self = context;
     mb_tuner_job *job = mb_raced_variant_at(self->job_race, which)->job;
     json_t *record = json_array_get(self->records, which);
-    if (mb_halted(self->device_tuner))
+    if (mb_must_stop(self->device_tuner))
         return false;
     mb_switch_job(self->device_tuner, self->job_race->job);
     if (mb_candidate_visit(self->device_tuner, job, record, &self->launches[which], ns))
@@ -115,11 +115,11 @@ static double now(G_GNUC_UNUSED void *context)
     return mb_now();
 }
 
-static mb_timed_set open_lane(lane *self, mb_device_tuner *device_tuner, mb_job_race *job_race,
-                              const char *phase)
+static mb_timed_set begin_race(running_race *self, mb_device_tuner *device_tuner,
+                               mb_job_race *job_race, const char *phase)
 {
     size_t count = job_race->raced_variants->len;
-    *self = (lane){device_tuner, job_race, json_array(), g_new0(mb_launches, count)};
+    *self = (running_race){device_tuner, job_race, json_array(), g_new0(mb_launch_clocks, count)};
     for (size_t i = 0; i < count; i++) {
         const mb_raced_variant *raced = mb_raced_variant_at(job_race, i);
         bool fewer = raced->walkers < raced->job->walkers;
@@ -161,7 +161,8 @@ static GArray *earlier_times(const mb_raced_variant *anchor)
     return times;
 }
 
-static void set_times(const lane *self, size_t which, const GArray *earlier, bool bounded)
+static void set_times(const running_race *self, size_t which, const GArray *earlier,
+                      bool with_intervals)
 {
     const mb_samples *anchor = self->job_race->series;
     const mb_samples *series = &anchor[which];
@@ -177,20 +178,20 @@ static void set_times(const lane *self, size_t which, const GArray *earlier, boo
                                     relative.high, "ci_low", ns.low, "ci_high", ns.high);
     json_object_update(record, times);
     mb_candidate_set_time(record, ns.value, &self->launches[which]);
-    if (bounded)
+    if (with_intervals)
         json_object_update(record, bounds);
 }
 
-static void close_lane(lane *self, bool whole, bool bounded)
+static void finish_race(running_race *self, bool completed, bool with_intervals)
 {
     mb_job_race *job_race = self->job_race;
     g_autoptr(GArray) earlier = earlier_times(mb_raced_variant_at(job_race, 0));
-    for (guint i = 0; whole && !job_race->series[0].failed && i < job_race->raced_variants->len;
+    for (guint i = 0; completed && !job_race->series[0].failed && i < job_race->raced_variants->len;
          i++) {
         mb_raced_variant *raced = job_race->raced_variants->pdata[i];
         if (job_race->series[i].failed)
             continue;
-        set_times(self, i, earlier, bounded);
+        set_times(self, i, earlier, with_intervals);
         raced->series = &job_race->series[i];
         raced->record =
             mb_candidate_record(self->device_tuner, raced->job, json_array_get(self->records, i));
@@ -202,12 +203,12 @@ static void close_lane(lane *self, bool whole, bool bounded)
 void mb_hold_race(mb_device_tuner *device_tuner, mb_job_race *const *job_races, size_t count,
                   const char *phase, double seconds, double overtime)
 {
-    g_autofree lane *lanes = g_new0(lane, count + 1);
+    g_autofree running_race *running = g_new0(running_race, count + 1);
     g_autofree mb_timed_set *sets = g_new0(mb_timed_set, count + 1);
     size_t used = 0;
     for (size_t i = 0; i < count; i++)
         if (job_races[i]->raced_variants->len > 0) {
-            sets[used] = open_lane(&lanes[used], device_tuner, job_races[i], phase);
+            sets[used] = begin_race(&running[used], device_tuner, job_races[i], phase);
             used++;
         }
     mb_build_pool_wait(device_tuner->build_pool);
@@ -215,9 +216,9 @@ void mb_hold_race(mb_device_tuner *device_tuner, mb_job_race *const *job_races, 
     double began = mb_now();
     mb_race(sets, used, seconds, overtime,
             device_tuner->tuning->seed + (uint32_t)device_tuner->tuner->next_candidate);
-    bool whole = !mb_halted(device_tuner);
-    bool bounded = g_str_equal(phase, "final") || mb_now() - began >= LONG_RACE;
+    bool completed = !mb_must_stop(device_tuner);
+    bool with_intervals = g_str_equal(phase, "final") || mb_now() - began >= LONG_RACE;
     for (size_t i = 0; i < used; i++)
-        close_lane(&lanes[i], whole, bounded);
+        finish_race(&running[i], completed, with_intervals);
     mb_client_release(device_tuner->client, true);
 }

@@ -1,4 +1,4 @@
-/* How many walkers it takes to keep a device busy. */
+/* Finds how many walkers it takes to keep a device busy. */
 #include "engine/base/clock.h"
 #include "engine/tune/schedule/race.h"
 
@@ -6,25 +6,26 @@
 
 static const double WORTH_DOUBLING = 0.93; /* the time at twice the count, at most */
 static const double SATURATED = 1.1;       /* the time at a saturating count, at most */
-static const double STARVED = 3;           /* the curve ends where the time is this much longer */
+static const double CURVE_END = 3;         /* the curve ends where the time is this much longer */
 
-/* A screening at another count, over the same variant's time at the count for ranking just then. */
-static double over_gauge(const json_t *point)
+/* The time of a screening at another walker count, divided by its control launch: the same variant
+ * just then, at the count for ranking. */
+static double relative_to_control(const json_t *point)
 {
-    double gauge = mb_real(json_object_get(point, "gauge"), "ns");
-    return gauge > 0 ? mb_real(point, "ns") / gauge : NAN;
+    double control = mb_real(json_object_get(point, "gauge"), "ns");
+    return control > 0 ? mb_real(point, "ns") / control : NAN;
 }
 
 /* A quick look first, since on most devices the first count is enough. */
 static bool doubling_pays(mb_device_tuner *device_tuner, mb_tuner_job *job, const json_t *best)
 {
-    const json_t *glance = mb_screen_variant(device_tuner, job, mb_knobs_of(best), 2 * job->walkers,
-                                             "saturation", 0, 0);
-    if (!mb_succeeded(glance) || over_gauge(glance) > WORTH_DOUBLING)
+    const json_t *screening = mb_screen_variant(device_tuner, job, mb_knobs_of(best),
+                                                2 * job->walkers, "saturation", 0, 0);
+    if (!mb_succeeded(screening) || relative_to_control(screening) > WORTH_DOUBLING)
         return false;
     g_autoptr(mb_job_race) pair = mb_job_race_new(job);
     const mb_raced_variant *single = mb_job_race_enter(pair, job, best);
-    const mb_raced_variant *doubled = mb_job_race_enter(pair, job, glance);
+    const mb_raced_variant *doubled = mb_job_race_enter(pair, job, screening);
     mb_hold_race(device_tuner, &pair, 1, "saturation", 0, 0);
     return single && doubled && doubled->record && mb_beats(doubled->series, single->series) &&
            mb_real(doubled->record, "relative") <= WORTH_DOUBLING;
@@ -35,7 +36,7 @@ void mb_settle_walker_count(mb_device_tuner *device_tuner, mb_tuner_job *job)
     if (job->counted)
         return;
     mb_switch_job(device_tuner, job);
-    const json_t *best = mb_job_best(job, MB_STARTERS);
+    const json_t *best = mb_job_best(job, MB_STARTING_VARIANTS);
     while (best && 2 * job->walkers <= job->most_walkers &&
            doubling_pays(device_tuner, job, best)) {
         job->walkers *= 2;
@@ -45,12 +46,12 @@ void mb_settle_walker_count(mb_device_tuner *device_tuner, mb_tuner_job *job)
             break;
         }
     }
-    if (mb_halted(device_tuner))
+    if (mb_must_stop(device_tuner))
         return;
     job->counted = true;
-    mb_emit(device_tuner->tuner, job,
-            json_pack("{ss sI sI}", "type", "count", "job", (json_int_t)job->id, "walkers",
-                      (json_int_t)job->walkers));
+    mb_emit_record(device_tuner->tuner, job,
+                   json_pack("{ss sI sI}", "type", "count", "job", (json_int_t)job->id, "walkers",
+                             (json_int_t)job->walkers));
 }
 
 json_t *mb_walker_curve(mb_device_tuner *device_tuner, mb_tuner_job *job, const json_t *knobs,
@@ -67,7 +68,7 @@ json_t *mb_walker_curve(mb_device_tuner *device_tuner, mb_tuner_job *job, const 
         if (!mb_succeeded(point))
             break;
         json_array_append(curve, (json_t *)point);
-        if (over_gauge(point) > STARVED)
+        if (relative_to_control(point) > CURVE_END)
             break;
     }
     return curve;
@@ -85,7 +86,8 @@ uint64_t mb_saturation(mb_device_tuner *device_tuner, mb_tuner_job *job, const j
         const json_t *raced = mb_job_result(job, knobs, mb_walkers_of(point), "walkers");
         bool same_race =
             json_equal(json_object_get(raced, "anchor"), json_object_get(winner, "anchor"));
-        double ratio = same_race ? mb_real(raced, "ns") / mb_real(winner, "ns") : over_gauge(point);
+        double ratio =
+            same_race ? mb_real(raced, "ns") / mb_real(winner, "ns") : relative_to_control(point);
         if (ratio <= SATURATED)
             saturation = mb_walkers_of(point);
     }

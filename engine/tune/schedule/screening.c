@@ -1,4 +1,5 @@
-/* Screening: a first look at a variant, which decides whether it gets a second. */
+/* Screening builds and verifies a variant, and times a few launches to see whether it is worth
+ * racing. */
 #include "engine/tune/schedule/device_tuner.h"
 
 enum { FEW_SAMPLES = 2, MOST_SAMPLES = 4 };
@@ -8,12 +9,12 @@ typedef struct {
     mb_device_tuner *device_tuner;
     mb_tuner_job *job;
     json_t *record;
-    mb_launches launches;
+    mb_launch_clocks launches;
     double ns[MOST_SAMPLES], fastest;
-} trial;
+} screening;
 
-/* Takes in what a builder made of the variant. False if that is already a failure. */
-static bool collect_build(const trial *self)
+/* Add the build pool's answer to the record. False if that is already a failure. */
+static bool collect_build(const screening *self)
 {
     mb_device_tuner *device_tuner = self->device_tuner;
     json_auto_t *problem = mb_job_problem(self->job, mb_walkers_of(self->record));
@@ -21,16 +22,16 @@ static bool collect_build(const trial *self)
                                                problem, mb_knobs_of(self->record));
     if (device_tuner->device->type == MB_CPU)
         mb_build_pool_wait(device_tuner->build_pool);
-    return !built || mb_candidate_note(self->record, built, mb_real(built, "build_s"));
+    return !built || mb_candidate_add_answer(self->record, built, mb_real(built, "build_s"));
 }
 
-static bool prepare(const trial *self, double rival, double patience)
+static bool prepare(const screening *self, double rival, double deadline_s)
 {
     mb_device_tuner *device_tuner = self->device_tuner;
     json_auto_t *request = mb_candidate_request("prepare", self->job, self->record);
     json_auto_t *how = json_pack("{sb sf}", "pace", true, "rival", rival);
     json_object_update(request, how);
-    json_auto_t *answer = mb_candidate_ask(device_tuner, self->record, request, patience);
+    json_auto_t *answer = mb_candidate_call(device_tuner, self->record, request, deadline_s);
     if (!answer)
         return false;
     double spent = mb_real(self->record, "wall_s");
@@ -39,7 +40,7 @@ static bool prepare(const trial *self, double rival, double patience)
     return true;
 }
 
-static bool sample(trial *self)
+static bool sample(screening *self)
 {
     double *ns = &self->ns[self->launches.count];
     if (!mb_candidate_sample(self->device_tuner, self->record, &self->launches, ns))
@@ -48,20 +49,21 @@ static bool sample(trial *self)
     return true;
 }
 
-/* A leader that fails here is recorded, and so barred. The prepared variant is then gone. */
-static bool visit_leader(const trial *self, const json_t *leader, double *ns)
+/* A leader that fails here is recorded, and so excluded. The prepared variant is then gone. */
+static bool visit_leader(const screening *self, const json_t *leader, double *ns)
 {
     json_auto_t *record = mb_candidate_new(self->job, mb_knobs_of(leader), self->job->walkers,
                                            mb_text(self->record, "phase"));
-    mb_launches launches = {0};
+    mb_launch_clocks launches = {0};
     if (mb_candidate_visit(self->device_tuner, self->job, record, &launches, ns))
         return true;
     mb_candidate_record(self->device_tuner, self->job, record);
     return false;
 }
 
-/* The leader or, at another walker count, the same variant at the count for ranking; or NULL. */
-static const json_t *gauge_for(const trial *self)
+/* The variant for the control launch: the leader or, at another walker count, the same variant at
+ * the count for ranking; or NULL. */
+static const json_t *control_variant(const screening *self)
 {
     const json_t *knobs = mb_knobs_of(self->record);
     if (mb_walkers_of(self->record) != self->job->walkers)
@@ -70,11 +72,12 @@ static const json_t *gauge_for(const trial *self)
     return json_equal(mb_knobs_of(leader), knobs) ? NULL : leader;
 }
 
-/* A variant that falls behind may have met a slow spell, which the leader would feel too. Then the
- * last launch is put between two of the leader's, so that the spell is known to have covered it. */
-static bool read_gauge(trial *self)
+/* A variant may look slow because the machine was slow just then. A control launch of the leader
+ * shows that, and is recorded as `gauge`. If it is slow, one more launch of the variant is timed
+ * between two of the leader's, so that the slow period is known to have covered it. */
+static bool time_control(screening *self)
 {
-    const json_t *leader = gauge_for(self);
+    const json_t *leader = control_variant(self);
     if (!mb_succeeded(leader))
         return true;
     double usual = mb_screened_time(self->job, leader);
@@ -82,7 +85,7 @@ static bool read_gauge(trial *self)
     if (!visit_leader(self, leader, &first))
         return true;
     double second = first;
-    if (first > MB_SLOW_SPELL * usual) {
+    if (first > MB_SLOW_PERIOD * usual) {
         if (!sample(self))
             return false;
         if (!visit_leader(self, leader, &second))
@@ -94,12 +97,12 @@ static bool read_gauge(trial *self)
     return true;
 }
 
-static bool screen(trial *self, double rival)
+static bool screen(screening *self, double rival)
 {
     for (int i = 0; i < FEW_SAMPLES; i++)
         if (!sample(self))
             return false;
-    if ((self->fastest <= NEAR * rival && !sample(self)) || !read_gauge(self))
+    if ((self->fastest <= NEAR * rival && !sample(self)) || !time_control(self))
         return false;
     size_t count = self->launches.count;
     json_object_set_new(self->record, "samples", mb_json_reals(self->ns, count));
@@ -109,14 +112,14 @@ static bool screen(trial *self, double rival)
 
 const json_t *mb_screen_variant(mb_device_tuner *device_tuner, mb_tuner_job *job,
                                 const json_t *knobs, uint64_t walkers, const char *phase,
-                                double rival, double patience)
+                                double rival, double deadline_s)
 {
-    if (mb_halted(device_tuner))
+    if (mb_must_stop(device_tuner))
         return NULL;
     json_auto_t *record = mb_candidate_new(job, knobs, walkers, phase);
-    trial self = {.device_tuner = device_tuner, .job = job, .record = record};
+    screening self = {.device_tuner = device_tuner, .job = job, .record = record};
     mb_show_progress(device_tuner, device_tuner->job, phase);
-    if (mb_succeeded(record) && collect_build(&self) && prepare(&self, rival, patience) &&
+    if (mb_succeeded(record) && collect_build(&self) && prepare(&self, rival, deadline_s) &&
         screen(&self, rival))
         mb_client_release(device_tuner->client, false);
     return mb_candidate_record(device_tuner, job, record);

@@ -1,4 +1,5 @@
-/* The search strategy's proposals, less those that the device declines. */
+/* Screens the variants that the search strategy proposes, and tells it their times. Variants that
+ * the device declines are left out. */
 #include "engine/base/clock.h"
 #include "engine/tune/job/variants.h"
 #include "engine/tune/schedule/device_tuner.h"
@@ -16,14 +17,14 @@ typedef struct {
     bool *known;        /* per point */
     GHashTable *causes; /* of the declined points recorded so far */
     json_t *first;      /* knobs to propose before the search's own */
-} climb;
+} search_loop;
 
-static bool new_cause(climb *self, const char *reason)
+static bool new_cause(search_loop *self, const char *reason)
 {
     return g_hash_table_add(self->causes, g_strndup(reason, strcspn(reason, ":")));
 }
 
-static void tell_results(climb *self)
+static void tell_results(search_loop *self)
 {
     const mb_tuner_job *job = self->job;
     for (; self->told < json_array_size(job->results); self->told++) {
@@ -43,7 +44,7 @@ static void tell_results(climb *self)
 }
 
 /* Whether the device declines a point. The first of each cause is kept, to be recorded. */
-static bool sift(climb *self, size_t point)
+static bool exclude_if_declined(search_loop *self, size_t point)
 {
     const mb_tuner_job *job = self->job;
     json_auto_t *knobs = mb_space_knobs(job->space, point);
@@ -60,13 +61,13 @@ static bool sift(climb *self, size_t point)
 
 static json_t *propose(void *context)
 {
-    climb *self = context;
+    search_loop *self = context;
     tell_results(self);
     while (json_array_size(self->first) == 0) {
         int64_t point = mb_now() < self->until ? mb_search_next(self->search) : -1;
         if (point < 0)
             return NULL;
-        if (!sift(self, (size_t)point))
+        if (!exclude_if_declined(self, (size_t)point))
             return mb_space_knobs(self->job->space, (size_t)point);
     }
     json_t *knobs = json_incref(json_array_get(self->first, 0));
@@ -99,7 +100,7 @@ void mb_search_loop(mb_device_tuner *device_tuner, mb_tuner_job *job, double unt
 {
     g_autoptr(GPtrArray) related = mb_related_jobs(device_tuner, job);
     mb_try_listed(device_tuner, job, "search", until, neighbours_best(related, job));
-    if (mb_halted(device_tuner) || mb_now() >= until)
+    if (mb_must_stop(device_tuner) || mb_now() >= until)
         return;
     size_t size = mb_space_size(job->space);
     const mb_tuning *tuning = device_tuner->tuning;
@@ -107,16 +108,16 @@ void mb_search_loop(mb_device_tuner *device_tuner, mb_tuner_job *job, double unt
     g_autofree bool *known = g_new0(bool, size);
     g_autoptr(GHashTable) causes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     json_auto_t *first = json_array();
-    climb self = {job, search, until, 0, known, causes, first};
+    search_loop self = {job, search, until, 0, known, causes, first};
     mb_warm_start_search(related, job, search);
     tell_results(&self);
     if (job->guided || related->len > 0 || has_searched(job))
         mb_search_trust_start(search);
 
-    /* A plan costs far less than a proposal. What there is no time for here is sifted later. */
-    double sift_until = mb_now() + (until - mb_now()) / 10;
-    for (size_t point = 0; point < size && mb_now() < sift_until; point++)
+    /* A plan costs far less than a proposal. What there is no time for here is checked later. */
+    double check_until = mb_now() + (until - mb_now()) / 10;
+    for (size_t point = 0; point < size && mb_now() < check_until; point++)
         if (!known[point])
-            sift(&self, point);
+            exclude_if_declined(&self, point);
     mb_try_proposed(device_tuner, job, "search", until, propose, &self);
 }

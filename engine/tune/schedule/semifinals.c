@@ -1,5 +1,5 @@
-/* Choosing each job's anchor: the variant that is expected to win, and around which the figures'
- * experiments are built. Screening is too rough for that, so the leaders are raced. */
+/* The semifinals choose each job's anchor: the variant that is expected to win, and around which
+ * the figures' experiments are built. Screening is too rough for that, so the leaders are raced. */
 #include "engine/tune/schedule/race.h"
 
 enum { MOST_PLACES = 7, FEWEST_PLACES = 2, MOST_RUNNERS_UP = 2, MOST_CHALLENGERS = 3 };
@@ -12,8 +12,9 @@ static void add_within(json_t *list, const mb_tuner_job *job, const json_t *reco
         json_array_append(list, (json_t *)record);
 }
 
-/* The leaders that so many seconds have room for, but at least two. A gauge may be wrong about a
- * slow spell, so it can let a variant in, but never keep out the one that really was fastest. */
+/* The leaders that so many seconds have room for, but at least two. A control launch may be wrong
+ * about a slow period, so it can let a variant in, but never keep out the one that really was
+ * fastest. */
 static json_t *leaders(const mb_tuner_job *job, double seconds)
 {
     size_t places = MOST_PLACES;
@@ -24,12 +25,12 @@ static json_t *leaders(const mb_tuner_job *job, double seconds)
     json_auto_t *ranking = mb_job_ranking(job, MB_CONTENDERS, places);
     for (size_t i = 0; i < json_array_size(ranking); i++)
         add_within(list, job, json_array_get(ranking, i), reach);
-    /* The leaders of a long search are lucky, so the best start gets more leeway. */
-    add_within(list, job, mb_job_best(job, MB_STARTERS), IN_REACH * reach);
+    /* The leaders of a long search are lucky, so the best start gets a wider margin. */
+    add_within(list, job, mb_job_best(job, MB_STARTING_VARIANTS), IN_REACH * reach);
     return list;
 }
 
-static mb_job_race *finalists_job_race(mb_tuner_job *job)
+static mb_job_race *race_of_finalists(mb_tuner_job *job)
 {
     mb_job_race *job_race = mb_job_race_new(job);
     mb_job_race_enter_all(job_race, job->finalists);
@@ -93,7 +94,7 @@ static void hold_semifinal(mb_device_tuner *device_tuner, const GPtrArray *jobs,
     for (guint i = first; i < end; i++) {
         mb_tuner_job *job = jobs->pdata[i];
         mb_seed_finalists(job, seconds_each);
-        g_autoptr(mb_job_race) job_race = finalists_job_race(job);
+        g_autoptr(mb_job_race) job_race = race_of_finalists(job);
         if (job_race->raced_variants->len < 2 ||
             mb_race_seconds(job, FEWEST_PLACES, MB_FEWEST_ROUNDS) > seconds_each)
             continue;
@@ -110,7 +111,7 @@ static void hold_semifinal(mb_device_tuner *device_tuner, const GPtrArray *jobs,
 
 void mb_hold_semifinals(mb_device_tuner *device_tuner, const GPtrArray *jobs, double seconds_each)
 {
-    for (guint first = 0, end = 0; first < jobs->len && !mb_halted(device_tuner); first = end) {
+    for (guint first = 0, end = 0; first < jobs->len && !mb_must_stop(device_tuner); first = end) {
         end = mb_race_group_end(jobs, first);
         hold_semifinal(device_tuner, jobs, first, end, seconds_each);
     }
@@ -118,7 +119,7 @@ void mb_hold_semifinals(mb_device_tuner *device_tuner, const GPtrArray *jobs, do
 
 void mb_hold_run_off(mb_device_tuner *device_tuner, mb_tuner_job *job, double most_seconds)
 {
-    g_autoptr(mb_job_race) job_race = finalists_job_race(job);
+    g_autoptr(mb_job_race) job_race = race_of_finalists(job);
     double seconds = mb_race_seconds(job, job_race->raced_variants->len, MB_NOISY_ROUNDS);
     if (job_race->raced_variants->len < 2 || job->extra_rounds == 0 || seconds > most_seconds)
         return;

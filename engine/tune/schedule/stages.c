@@ -1,17 +1,18 @@
-/* The order of work on a device. Each stage visits every job before the next stage begins, so that
- * a short budget is spent on what matters most, and evenly. */
+/* The stages of tuning on a device, up to the semifinals. Each stage works on every job before the
+ * next stage begins, so that a short budget is spent on what matters most, and evenly. */
 #include "engine/base/clock.h"
 #include "engine/tune/job/variants.h"
 #include "engine/tune/records/winner_store.h"
 #include "engine/tune/schedule/device_tuner.h"
 
-/* Failures after which a job that has nothing to show is given up, if its time is over; and if not.
- */
+/* A job with no working variant is given up after a few failures if its time is over, and otherwise
+ * after many. */
 enum { FEW_FAILURES = 4, MANY_FAILURES = 16 };
 enum { BASELINE_ATTEMPTS = 3, COARSE_STRIDE = 3 };
 
-/* Shares of the device's time: the most for the starts, with and without figures to pay for, and
- * for the baseline's sizes; and the least for the search, of which the floors take a little. */
+/* Shares of the device's time: the most for the starts, with and without experiments to leave time
+ * for, and for the baseline's sizes; and the least for the search, of which the floors take a
+ * little. */
 static const double STARTS_SHARE = 0.3;
 static const double STARTS_SHARE_WITHOUT_FIGURES = 0.5;
 static const double BASELINES_SHARE = 0.04;
@@ -21,7 +22,7 @@ static const double FIRST_PASS = 0.6;      /* of the search's time */
 static const double COVERAGE_MARGIN = 1.3; /* as an anchor may move */
 
 /* The first start that may still work or, after the last, the nearest variant that may. */
-static json_t *next_hope(const mb_tuner_job *job)
+static json_t *next_to_try(const mb_tuner_job *job)
 {
     size_t i = 0;
     json_t *start = NULL;
@@ -49,7 +50,7 @@ void mb_find_first_working_variant(mb_device_tuner *device_tuner, mb_tuner_job *
     while (!mb_job_best(job, MB_CONTENDERS) &&
            failures_of(job) <
                (mb_now() < device_tuner->search_end ? MANY_FAILURES : FEW_FAILURES)) {
-        json_auto_t *knobs = next_hope(job);
+        json_auto_t *knobs = next_to_try(job);
         if (!knobs || !mb_screen_variant(device_tuner, job, knobs, job->walkers, "start", 0, 0))
             return;
     }
@@ -75,7 +76,7 @@ static json_t *first_baselines(const mb_device_tuner *device_tuner, const mb_tun
     return list;
 }
 
-/* Whatever the budget: the baseline at one size. */
+/* Time the baseline at one size, whatever the budget. */
 static void find_baseline(mb_device_tuner *device_tuner, mb_tuner_job *job)
 {
     json_auto_t *list = first_baselines(device_tuner, job);
@@ -86,7 +87,7 @@ static void find_baseline(mb_device_tuner *device_tuner, mb_tuner_job *job)
                               0, 0);
 }
 
-static void order_first_builds(mb_device_tuner *device_tuner, const mb_tuner_job *job)
+static void submit_first_builds(mb_device_tuner *device_tuner, const mb_tuner_job *job)
 {
     json_auto_t *baselines = first_baselines(device_tuner, job);
     if (json_array_size(job->results) > 0)
@@ -147,7 +148,7 @@ static void run_stage(mb_device_tuner *device_tuner, stage *work, double end, bo
         }
     }
     end = MIN(end, device_tuner->search_end);
-    for (guint i = 0; i < jobs->len && !mb_halted(device_tuner); i++) {
+    for (guint i = 0; i < jobs->len && !mb_must_stop(device_tuner); i++) {
         mb_tuner_job *job = jobs->pdata[i];
         mb_switch_job(device_tuner, job);
         work(device_tuner, job, mb_now() + (end - mb_now()) * weight_of(job) / weights);
@@ -160,7 +161,7 @@ static double after(const mb_device_tuner *device_tuner, double share)
     return mb_now() + share * device_tuner->tuning_seconds;
 }
 
-static void open_jobs(mb_device_tuner *device_tuner)
+static void screen_starts_and_baselines(mb_device_tuner *device_tuner)
 {
     const GPtrArray *jobs = device_tuner->jobs;
     double end = after(device_tuner, device_tuner->tuning->coverage ? STARTS_SHARE
@@ -168,7 +169,7 @@ static void open_jobs(mb_device_tuner *device_tuner)
     json_t *entries = mb_store_entries();
     for (guint i = 0; i < jobs->len; i++) {
         mb_warm_start_from_store(jobs->pdata[i], entries);
-        order_first_builds(device_tuner, jobs->pdata[i]);
+        submit_first_builds(device_tuner, jobs->pdata[i]);
     }
     json_decref(entries);
     run_stage(device_tuner, try_starts, end, true);
@@ -194,7 +195,7 @@ static double end_of_search(const mb_device_tuner *device_tuner, double earliest
 
 void mb_run_search_stages(mb_device_tuner *device_tuner)
 {
-    open_jobs(device_tuner);
+    screen_starts_and_baselines(device_tuner);
     double earliest = after(device_tuner, SEARCH_SHARE);
     double seconds = end_of_search(device_tuner, earliest) - mb_now();
     run_stage(device_tuner, mb_search_loop, mb_now() + FIRST_PASS * seconds, false);

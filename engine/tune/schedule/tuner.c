@@ -154,13 +154,13 @@ static bool plan_device(mb_tuner *tuner, const mb_device *device, mb_error *erro
 mb_tuner *mb_tuner_new(const mb_tuning *tuning, mb_error *error)
 {
     g_autoptr(mb_tuner) tuner = g_new0(mb_tuner, 1);
-    g_rec_mutex_init(&tuner->telling);
+    g_rec_mutex_init(&tuner->callback_lock);
     tuner->tuning = tuning;
     tuner->end = mb_now() + tuning->budget;
     tuner->jobs = g_ptr_array_new_with_free_func(free_job);
     tuner->skipped = json_array();
-    tuner->sole = (mb_method){NULL, tuning->workload, tuning->problems, tuning->space, NULL};
-    tuner->methods = tuning->methods ? tuning->methods : &tuner->sole;
+    tuner->only_method = (mb_method){NULL, tuning->workload, tuning->problems, tuning->space, NULL};
+    tuner->methods = tuning->methods ? tuning->methods : &tuner->only_method;
     tuner->method_count = tuning->methods ? tuning->method_count : 1;
     for (size_t i = 0; i < tuner->method_count; i++)
         tuner->problem_count += json_array_size(tuner->methods[i].problems);
@@ -183,7 +183,7 @@ void mb_tuner_free(mb_tuner *tuner)
     g_ptr_array_unref(tuner->jobs);
     json_decref(tuner->skipped);
     json_decref(tuner->headers);
-    g_rec_mutex_clear(&tuner->telling);
+    g_rec_mutex_clear(&tuner->callback_lock);
     g_free(tuner);
 }
 
@@ -211,13 +211,14 @@ static GPtrArray *open_jobs(const mb_tuner *tuner, const mb_device *device)
 static void set_aside_finals(mb_device_tuner *device_tuner, double end)
 {
     const mb_tuning *tuning = device_tuner->tuning;
-    double per_job = (tuning->budget - mb_solutions_seconds(device_tuner, tuning->budget)) /
+    double per_job = (tuning->budget - mb_time_to_solution_budget(device_tuner, tuning->budget)) /
                      (double)(device_tuner->tuner->turns * device_tuner->tuner->problem_count);
     device_tuner->finals_seconds =
         CLAMP(FINALS_SHARE * per_job, MIN(LEAST_FINALS, per_job / 3), MOST_FINALS);
-    device_tuner->solutions_seconds = mb_solutions_seconds(device_tuner, end - mb_now());
+    device_tuner->time_to_solution_seconds =
+        mb_time_to_solution_budget(device_tuner, end - mb_now());
     device_tuner->end = end;
-    device_tuner->search_end = end - device_tuner->solutions_seconds;
+    device_tuner->search_end = end - device_tuner->time_to_solution_seconds;
     device_tuner->tuning_seconds = device_tuner->search_end - mb_now();
     for (guint i = 0; i < device_tuner->jobs->len; i++) {
         const mb_tuner_job *job = device_tuner->jobs->pdata[i];
@@ -241,7 +242,7 @@ static void tune_device(void *context, const mb_device *device, double end)
                                     .client = client,
                                     .build_pool = build_pool};
     set_aside_finals(&device_tuner, end);
-    if (jobs->len == 0 || !mb_reach_device(&device_tuner))
+    if (jobs->len == 0 || !mb_start_worker(&device_tuner))
         return;
     mb_run_search_stages(&device_tuner);
     mb_hold_finals(&device_tuner);
@@ -262,11 +263,11 @@ bool mb_tuner_run(mb_tuner *tuner, mb_error *error)
     size_t i = 0;
     json_t *header = NULL;
     json_array_foreach (tuner->headers, i, header)
-        mb_emit(tuner, NULL, json_incref(header));
+        mb_emit_record(tuner, NULL, json_incref(header));
     json_array_clear(tuner->headers);
     json_t *text = NULL;
     json_array_foreach (tuner->skipped, i, text)
-        mb_emit(
+        mb_emit_record(
             tuner, NULL,
             json_pack("{ss sn ss sO}", "type", "warning", "job", "cause", "skipped", "text", text));
     for (i = 0; i < tuner->jobs->len; i++)

@@ -58,7 +58,7 @@ const GPtrArray *mb_tuner_jobs(const mb_tuner *tuner);
 /* An array with a sentence for each problem that a device does not support, and so has no job. */
 const json_t *mb_tuner_skipped(const mb_tuner *tuner);
 
-/* Take over the records of an interrupted run, and charge its time to the budget. Refused, with
+/* Restore the records of an interrupted run, and charge its time to the budget. Refused, with
  * nothing taken, if they come from another device, driver, kernel source, problem or space. */
 bool mb_tuner_resume(mb_tuner *tuner, const json_t *records, mb_error *error);
 

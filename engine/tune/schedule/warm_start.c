@@ -1,5 +1,5 @@
-/* What other problems of a run, and earlier runs, have shown about a job's variants. None of it is
- * taken on trust: it only decides what is tried first. */
+/* Warm starts: a job uses what the run's other problems, and earlier runs, have shown about its
+ * variants. None of it is taken on trust: it only decides what is tried first. */
 #include "engine/tune/job/variants.h"
 #include "engine/tune/records/winner_store.h"
 #include "engine/tune/schedule/device_tuner.h"
@@ -40,7 +40,7 @@ GPtrArray *mb_related_jobs(const mb_device_tuner *device_tuner, const mb_tuner_j
 }
 
 /* Its time over the best in the nearest related job that has screened it, or 0. */
-static double showing(const GPtrArray *related, const json_t *knobs)
+static double related_slowdown(const GPtrArray *related, const json_t *knobs)
 {
     for (guint i = 0; i < related->len; i++) {
         const mb_tuner_job *other = related->pdata[i];
@@ -63,7 +63,7 @@ json_t *mb_promising_starts(const mb_device_tuner *device_tuner, const mb_tuner_
     json_t *start = NULL;
     json_array_foreach (job->starts, i, start) {
         mb_plan plan;
-        bool poor = showing(related, start) > HOPELESS;
+        bool poor = related_slowdown(related, start) > HOPELESS;
         json_array_append(poor ? hopeless : promising, start);
         all_run &= poor || (mb_job_plan(job, start, job->walkers, &plan, NULL) &&
                             !mb_job_excludes(job, start));
@@ -74,7 +74,7 @@ json_t *mb_promising_starts(const mb_device_tuner *device_tuner, const mb_tuner_
 }
 
 /* A stored list comes from a file, and perhaps from other knobs, so any of it may be of no use. */
-static void recall_list(const mb_tuner_job *job, const json_t *tried, mb_search *search)
+static void add_prior(const mb_tuner_job *job, const json_t *tried, mb_search *search)
 {
     g_autofree size_t *points = g_new0(size_t, json_array_size(tried) + 1);
     g_autofree double *times = g_new0(double, json_array_size(tried) + 1);
@@ -96,8 +96,8 @@ void mb_warm_start_search(const GPtrArray *related, const mb_tuner_job *job, mb_
 {
     for (guint i = 0; i < related->len; i++) {
         json_auto_t *tried = mb_job_tried(related->pdata[i], MB_STORE_MAX_TRIED);
-        recall_list(job, tried, search);
+        add_prior(job, tried, search);
     }
     for (size_t i = 0; i < json_array_size(job->stored); i++)
-        recall_list(job, json_object_get(json_array_get(job->stored, i), "tried"), search);
+        add_prior(job, json_object_get(json_array_get(job->stored, i), "tried"), search);
 }

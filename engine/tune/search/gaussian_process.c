@@ -3,46 +3,47 @@
 #include <math.h>
 #include <string.h>
 
-enum { CAPACITY = MB_MODEL_CAPACITY, LANES = 8, LEARNING_STEPS = 3 };
-G_STATIC_ASSERT(MB_MAX_TRAITS % LANES == 0);
+enum { CAPACITY = MB_GP_CAPACITY, LANES = 8, LEARNING_STEPS = 3 };
+G_STATIC_ASSERT(MB_MAX_FEATURES % LANES == 0);
 
-/* What is believed before any result is known. */
+/* The model's assumptions before any result is known. */
 static const float NOISE = 0.003F;       /* as a share of the values' variance */
-static const float LEAST_NOISE = 3e-4F;  /* keeps the factor sound in single precision */
+static const float LEAST_NOISE = 3e-4F;  /* keeps the Cholesky factor stable in single precision */
 static const float NOISE_SPREAD = 1;     /* the standard deviation of its logarithm, */
-static const float WEIGHT_SPREAD = 0.7F; /* and of the logarithm of a trait's weight */
+static const float WEIGHT_SPREAD = 0.7F; /* and of the logarithm of a feature's weight */
 static const float UNALIGNED = 0.7F;     /* the cost of an integer that is no power of two */
-static const float FOLLOWING = 0.5F;     /* the share of the guides' predictions that holds here, */
-static const float FOLLOWING_SPREAD = 0.5F; /* give or take this */
+static const float PRIOR_SHARE = 0.5F;   /* the share of the priors' predictions that holds here, */
+static const float PRIOR_SHARE_SPREAD = 0.5F; /* give or take this */
 
 static const float FIRST_STEP = 0.3F; /* of learning, in a logarithm */
 
-/* Two points correlate as exp(−d), where d sums their differences in the traits, each weighted.
- * Guides are regressors whose coefficients are integrated out, which adds a linear covariance. */
+/* Two points correlate as exp(−d), where d sums their differences in the features, each weighted.
+ * Priors, the models of related problems, are regressors whose coefficients are integrated out,
+ * which adds a linear covariance. */
 struct mb_model {
-    const mb_traits *traits;
-    size_t width; /* the traits, and then zeros up to a multiple of LANES */
-    float weights[MB_MAX_TRAITS], noise;
-    mb_model *guides[MB_MODEL_MAX_GUIDES];
-    size_t guide_count;
+    const mb_traits *features;
+    size_t width; /* the features, and then zeros up to a multiple of LANES */
+    float weights[MB_MAX_FEATURES], noise;
+    mb_model *priors[MB_GP_MAX_PRIORS];
+    size_t prior_count;
 
     uint32_t generation; /* probes of an earlier one start again */
     size_t count;
-    float numbers[CAPACITY][MB_MAX_TRAITS];
-    float trends[CAPACITY], hints[CAPACITY][MB_MODEL_MAX_GUIDES];
+    float numbers[CAPACITY][MB_MAX_FEATURES];
+    float trends[CAPACITY], prior_means[CAPACITY][MB_GP_MAX_PRIORS];
     float factor[CAPACITY][CAPACITY]; /* Cholesky's, with reciprocals on the diagonal */
     float whitened[CAPACITY];         /* factor⁻¹ (values − trends − level) */
     float coefficients[CAPACITY];     /* covariance⁻¹ (values − trends − level) */
     float level, variance;
 };
 
-mb_model *mb_model_new(const mb_traits *traits)
+mb_model *mb_model_new(const mb_traits *features)
 {
     mb_model *model = g_new0(mb_model, 1);
-    model->traits = traits;
-    model->width = (mb_traits_count(traits) + LANES - 1) / LANES * LANES;
-    for (size_t i = 0; i < mb_traits_count(traits); i++)
-        model->weights[i] = mb_traits_weight(traits, i);
+    model->features = features;
+    model->width = (mb_features_count(features) + LANES - 1) / LANES * LANES;
+    for (size_t i = 0; i < mb_features_count(features); i++)
+        model->weights[i] = mb_features_weight(features, i);
     model->noise = NOISE;
     model->generation = 1;
     return model;
@@ -50,20 +51,20 @@ mb_model *mb_model_new(const mb_traits *traits)
 
 void mb_model_free(mb_model *model)
 {
-    for (size_t i = 0; i < model->guide_count; i++)
-        g_free(model->guides[i]);
+    for (size_t i = 0; i < model->prior_count; i++)
+        g_free(model->priors[i]);
     g_free(model);
 }
 
-void mb_model_add_guide(mb_model *model, mb_model *guide)
+void mb_gp_add_prior(mb_model *model, mb_model *prior)
 {
-    if (model->guide_count < MB_MODEL_MAX_GUIDES)
-        model->guides[model->guide_count++] = guide;
+    if (model->prior_count < MB_GP_MAX_PRIORS)
+        model->priors[model->prior_count++] = prior;
     else
-        mb_model_free(guide);
+        mb_model_free(prior);
 }
 
-void mb_model_clear(mb_model *model)
+void mb_gp_clear(mb_model *model)
 {
     model->count = 0;
     model->generation++;
@@ -100,35 +101,35 @@ static void differences(const float *a, const float *b, size_t width, float *res
 
 static float correlation(const mb_model *model, const float *a, const float *b)
 {
-    float gaps[MB_MAX_TRAITS];
+    float gaps[MB_MAX_FEATURES];
     differences(a, b, model->width, gaps);
     return expf(-dot(model->weights, gaps, model->width));
 }
 
-static float hinted_covariance(const mb_model *model, const float *a, const float *b)
+static float prior_covariance(const mb_model *model, const float *a, const float *b)
 {
-    size_t count = model->guide_count;
-    return count ? FOLLOWING_SPREAD * FOLLOWING_SPREAD * dot(a, b, count) / (float)count : 0;
+    size_t count = model->prior_count;
+    return count ? PRIOR_SHARE_SPREAD * PRIOR_SHARE_SPREAD * dot(a, b, count) / (float)count : 0;
 }
 
 static void describe(const mb_model *model, uint32_t point, float *numbers)
 {
     memset(numbers, 0, model->width * sizeof *numbers);
-    mb_traits_of(model->traits, point, numbers);
+    mb_features_of(model->features, point, numbers);
 }
 
-/* Writes the guides' predictions, less their own trends and levels, and returns the trend. */
-static float consult_guides(const mb_model *model, uint32_t point, const float *numbers,
-                            float *hints)
+/* Writes the priors' predictions, less their own trends and levels, and returns the trend. */
+static float predict_from_priors(const mb_model *model, uint32_t point, const float *numbers,
+                                 float *prior_means)
 {
-    float trend = UNALIGNED * (float)mb_traits_unaligned(model->traits, point);
-    for (size_t i = 0; i < model->guide_count; i++) {
-        const mb_model *guide = model->guides[i];
-        hints[i] = 0;
-        for (size_t member = 0; member < guide->count; member++)
-            hints[i] +=
-                guide->coefficients[member] * correlation(guide, guide->numbers[member], numbers);
-        trend += FOLLOWING * hints[i] / (float)model->guide_count;
+    float trend = UNALIGNED * (float)mb_features_unaligned(model->features, point);
+    for (size_t i = 0; i < model->prior_count; i++) {
+        const mb_model *prior = model->priors[i];
+        prior_means[i] = 0;
+        for (size_t member = 0; member < prior->count; member++)
+            prior_means[i] +=
+                prior->coefficients[member] * correlation(prior, prior->numbers[member], numbers);
+        trend += PRIOR_SHARE * prior_means[i] / (float)model->prior_count;
     }
     return trend;
 }
@@ -141,20 +142,21 @@ static float substitute(const mb_model *model, float *solution, size_t row, floa
 }
 
 static float project(const mb_model *model, float *projection, size_t member, const float *numbers,
-                     const float *hints)
+                     const float *prior_means)
 {
     return substitute(model, projection, member,
                       correlation(model, model->numbers[member], numbers) +
-                          hinted_covariance(model, model->hints[member], hints));
+                          prior_covariance(model, model->prior_means[member], prior_means));
 }
 
 static void factorise_row(mb_model *model, size_t member)
 {
     float *row = model->factor[member];
-    const float *hints = model->hints[member];
+    const float *prior_means = model->prior_means[member];
     for (size_t i = 0; i < member; i++)
-        project(model, row, i, model->numbers[member], hints);
-    float unexplained = 1 + hinted_covariance(model, hints, hints) - dot(row, row, member);
+        project(model, row, i, model->numbers[member], prior_means);
+    float unexplained =
+        1 + prior_covariance(model, prior_means, prior_means) - dot(row, row, member);
     row[member] = 1 / sqrtf(fmaxf(unexplained, 0) + model->noise);
 }
 
@@ -165,13 +167,13 @@ void mb_model_add(mb_model *model, uint32_t point)
     size_t member = model->count++;
     describe(model, point, model->numbers[member]);
     model->trends[member] =
-        consult_guides(model, point, model->numbers[member], model->hints[member]);
+        predict_from_priors(model, point, model->numbers[member], model->prior_means[member]);
     factorise_row(model, member);
 }
 
-/* The level is the generalised least-squares mean: a cluster of good points counts as few, so
- * that unexplored regions are not expected to be as good. The variance counts its expected value,
- * 1, as one more observation, so that a single point does not make the model certain. */
+/* The level is the generalised least-squares mean: a group of good points counts as few, so that
+ * unexplored regions are not expected to be as good. The variance counts its expected value, 1, as
+ * one more observation, so that a single point does not make the model certain. */
 void mb_model_set_values(mb_model *model, const double *values)
 {
     size_t count = model->count;
@@ -212,29 +214,29 @@ static float sensitivity(const mb_model *model, const float *inverse, size_t i, 
 
 /* Writes the derivatives of ln(posterior) by the logarithm of each weight, and after them by that
  * of the noise. They hold the sum of the weights fixed. */
-static void find_slopes(const mb_model *model, float *slopes)
+static void find_gradient(const mb_model *model, float *slopes)
 {
-    size_t traits = mb_traits_count(model->traits);
+    size_t features = mb_features_count(model->features);
     g_autofree float *inverse = invert_factor(model);
-    float by_weight[MB_MAX_TRAITS] = {0}, by_noise = 0;
+    float by_weight[MB_MAX_FEATURES] = {0}, by_noise = 0;
     for (size_t i = 0; i < model->count; i++) {
         by_noise += sensitivity(model, inverse, i, i) / 2;
         for (size_t j = 0; j < i; j++) {
             float pull = sensitivity(model, inverse, i, j) *
                          correlation(model, model->numbers[j], model->numbers[i]);
-            for (size_t t = 0; t < traits; t++)
+            for (size_t t = 0; t < features; t++)
                 by_weight[t] -= pull * difference(model->numbers[i][t], model->numbers[j][t]);
         }
     }
     float total = 0;
-    for (size_t t = 0; t < traits; t++)
+    for (size_t t = 0; t < features; t++)
         total += model->weights[t];
-    float common = dot(by_weight, model->weights, traits) / total;
-    for (size_t t = 0; t < traits; t++)
+    float common = dot(by_weight, model->weights, features) / total;
+    for (size_t t = 0; t < features; t++)
         slopes[t] = (by_weight[t] - common) * model->weights[t] -
-                    logf(model->weights[t] / mb_traits_weight(model->traits, t)) /
+                    logf(model->weights[t] / mb_features_weight(model->features, t)) /
                         (WEIGHT_SPREAD * WEIGHT_SPREAD);
-    slopes[traits] =
+    slopes[features] =
         by_noise * model->noise - logf(model->noise / NOISE) / (NOISE_SPREAD * NOISE_SPREAD);
 }
 
@@ -242,15 +244,15 @@ static void find_slopes(const mb_model *model, float *slopes)
  * and a free sum would grow until no result said anything about distant points. */
 static void take_steps(mb_model *model, const float *steps)
 {
-    size_t traits = mb_traits_count(model->traits);
+    size_t features = mb_features_count(model->features);
     float before = 0, after = 0;
-    for (size_t t = 0; t < traits; t++) {
+    for (size_t t = 0; t < features; t++) {
         before += model->weights[t];
         after += model->weights[t] *= expf(steps[t]);
     }
-    for (size_t t = 0; t < traits; t++)
+    for (size_t t = 0; t < features; t++)
         model->weights[t] *= before / after;
-    model->noise = fmaxf(model->noise * expf(steps[traits]), LEAST_NOISE);
+    model->noise = fmaxf(model->noise * expf(steps[features]), LEAST_NOISE);
     for (size_t i = 0; i < model->count; i++)
         factorise_row(model, i);
     model->generation++;
@@ -260,11 +262,11 @@ static void take_steps(mb_model *model, const float *steps)
  * sign, and is halved when it turns. */
 void mb_model_learn(mb_model *model, const double *values)
 {
-    float slopes[MB_MAX_TRAITS + 1] = {0}, steps[MB_MAX_TRAITS + 1] = {0};
+    float slopes[MB_MAX_FEATURES + 1] = {0}, steps[MB_MAX_FEATURES + 1] = {0};
     mb_model_set_values(model, values);
     for (int round = 0; round < LEARNING_STEPS; round++) {
-        find_slopes(model, slopes);
-        for (size_t t = 0; t <= mb_traits_count(model->traits); t++)
+        find_gradient(model, slopes);
+        for (size_t t = 0; t <= mb_features_count(model->features); t++)
             steps[t] = round == 0 ? copysignf(FIRST_STEP, slopes[t])
                                   : steps[t] * (steps[t] * slopes[t] > 0 ? 1.2F : -0.5F);
         take_steps(model, steps);
@@ -274,17 +276,17 @@ void mb_model_learn(mb_model *model, const double *values)
 
 mb_prediction mb_model_predict(const mb_model *model, mb_probe *probe)
 {
-    float numbers[MB_MAX_TRAITS];
+    float numbers[MB_MAX_FEATURES];
     describe(model, probe->point, numbers);
     if (probe->generation == 0)
-        probe->trend = consult_guides(model, probe->point, numbers, probe->hints);
+        probe->trend = predict_from_priors(model, probe->point, numbers, probe->prior_means);
     if (probe->generation != model->generation) {
         probe->generation = model->generation;
         probe->known = 0;
-        probe->unexplained = 1 + hinted_covariance(model, probe->hints, probe->hints);
+        probe->unexplained = 1 + prior_covariance(model, probe->prior_means, probe->prior_means);
     }
     for (; probe->known < model->count; probe->known++) {
-        float part = project(model, probe->projection, probe->known, numbers, probe->hints);
+        float part = project(model, probe->projection, probe->known, numbers, probe->prior_means);
         probe->unexplained -= part * part;
     }
     return (mb_prediction){model->level + probe->trend +
@@ -292,14 +294,13 @@ mb_prediction mb_model_predict(const mb_model *model, mb_probe *probe)
                            sqrtf(model->variance * fmaxf(probe->unexplained, 0))};
 }
 
-double mb_model_deviation_after(const mb_model *model, const mb_probe *probe,
-                                const mb_probe *awaited)
+double mb_gp_deviation_after(const mb_model *model, const mb_probe *probe, const mb_probe *awaited)
 {
-    float numbers[2][MB_MAX_TRAITS];
+    float numbers[2][MB_MAX_FEATURES];
     describe(model, probe->point, numbers[0]);
     describe(model, awaited->point, numbers[1]);
     float shared = correlation(model, numbers[0], numbers[1]) +
-                   hinted_covariance(model, probe->hints, awaited->hints) -
+                   prior_covariance(model, probe->prior_means, awaited->prior_means) -
                    dot(probe->projection, awaited->projection, model->count);
     float explained = shared * shared / (fmaxf(awaited->unexplained, 0) + model->noise);
     return sqrtf(model->variance * fmaxf(probe->unexplained - explained, 0));

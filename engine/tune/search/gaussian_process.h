@@ -1,12 +1,13 @@
-/* A Gaussian process over a space's points. For the search alone; docs/search.md has the method. */
+/* A Gaussian process over a space's points. Only the search uses this; docs/search.md has the
+ * method. */
 #ifndef MB_SEARCH_GAUSSIAN_PROCESS_H
 #define MB_SEARCH_GAUSSIAN_PROCESS_H
 
 #include "engine/tune/search/features.h"
 
 enum {
-    MB_MODEL_CAPACITY = 256, /* points; it bounds the cost of a prediction */
-    MB_MODEL_MAX_GUIDES = 16
+    MB_GP_CAPACITY = 256, /* points; it bounds the cost of a prediction */
+    MB_GP_MAX_PRIORS = 16
 };
 
 typedef struct mb_model mb_model;
@@ -16,41 +17,40 @@ typedef struct mb_model mb_model;
 typedef struct {
     uint32_t point;
     uint32_t generation, known;
-    float unexplained;                /* the share of the variance that the points leave */
-    float trend;                      /* the value expected before any result is known */
-    float hints[MB_MODEL_MAX_GUIDES]; /* what each guide predicts */
-    float projection[MB_MODEL_CAPACITY];
+    float unexplained;                   /* the share of the variance that the points leave */
+    float trend;                         /* the value expected before any result is known */
+    float prior_means[MB_GP_MAX_PRIORS]; /* what each prior predicts */
+    float projection[MB_GP_CAPACITY];
 } mb_probe;
 
 typedef struct {
     double mean, deviation;
 } mb_prediction;
 
-mb_model *mb_model_new(const mb_traits *traits);
+mb_model *mb_model_new(const mb_traits *features);
 void mb_model_free(mb_model *model);
 
-/* Take over `guide`, the model of a related problem with its values set, if there is room. The
+/* Take over `prior`, the model of a related problem with its values set, if there is room. The
  * values of `model` then show how far to follow it. Call this before adding any point. */
-void mb_model_add_guide(mb_model *model, mb_model *guide);
+void mb_gp_add_prior(mb_model *model, mb_model *prior);
 
 /* Add a point, if there is room. Call mb_model_set_values before predicting again. */
 void mb_model_add(mb_model *model, uint32_t point);
 
 /* Remove every point. What was learnt stays. */
-void mb_model_clear(mb_model *model);
+void mb_gp_clear(mb_model *model);
 
 /* A value for each point of the model, in the order added. Their spread should be about 1. */
 void mb_model_set_values(mb_model *model, const double *values);
 
-/* As mb_model_set_values, but also learn from the values how much each trait matters and how noisy
- * they are. Every probe then starts again, so this costs as much as many proposals. */
+/* As mb_model_set_values, but also learn from the values how much each feature matters and how
+ * noisy they are. Every probe then starts again, so this costs as much as many proposals. */
 void mb_model_learn(mb_model *model, const double *values);
 
 mb_prediction mb_model_predict(const mb_model *model, mb_probe *probe);
 
 /* The deviation that `probe` will be left with once the value of `awaited` is known. Both must have
  * been predicted since the model last changed. */
-double mb_model_deviation_after(const mb_model *model, const mb_probe *probe,
-                                const mb_probe *awaited);
+double mb_gp_deviation_after(const mb_model *model, const mb_probe *probe, const mb_probe *awaited);
 
 #endif

@@ -5,7 +5,7 @@
 static const double RANK_OFFSET = 10;
 static const double SPEED_SHARE = 0.3; /* of a value; the rest comes from the rank */
 
-size_t mb_results_faster(const GArray *results, double time)
+size_t mb_observations_faster(const GArray *results, double time)
 {
     size_t count = 0;
     for (size_t i = 0; i < results->len; i++)
@@ -26,7 +26,7 @@ static void standardise(double *values, size_t count)
 
 /* Both parts ignore how slow the slow points are. The logarithm of the rank spreads out the fast
  * ones, and the speed tells a large gain from one within the noise. */
-void mb_results_values(const GArray *results, double *values)
+void mb_observations_values(const GArray *results, double *values)
 {
     size_t count = results->len;
     g_autofree double *speeds = g_new(double, count);
@@ -35,7 +35,7 @@ void mb_results_values(const GArray *results, double *values)
         best = fmin(best, g_array_index(results, mb_timed_point, i).time);
     for (size_t i = 0; i < count; i++) {
         double time = g_array_index(results, mb_timed_point, i).time;
-        values[i] = log((double)mb_results_faster(results, time) + RANK_OFFSET);
+        values[i] = log((double)mb_observations_faster(results, time) + RANK_OFFSET);
         speeds[i] = time > best ? best / time : 1;
     }
     standardise(values, count);
@@ -50,7 +50,7 @@ static int by_time(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-void mb_results_thin(GArray *results, size_t kept, size_t best, GRand *random)
+void mb_observations_thin(GArray *results, size_t kept, size_t best, GRand *random)
 {
     g_array_sort(results, by_time);
     mb_timed_point *all = &g_array_index(results, mb_timed_point, 0);

@@ -8,8 +8,8 @@
 #include <string.h>
 
 enum {
-    OPENING = 15,       /* proposals that build on a trusted start or on what is recalled */
-    NEAR = 2,           /* knobs that may then differ from the best's, if none is recalled */
+    OPENING = 15,       /* proposals that build on a trusted start or on a prior */
+    NEAR = 2,           /* knobs that may then differ from the best's, if there is no prior */
     POOL = 1024,        /* candidates that the model scores for one proposal */
     CROWDED = 8 * POOL, /* no neighbours join a pool this large */
     NEWCOMERS = 16,     /* random candidates that enter the pool for each proposal */
@@ -17,7 +17,7 @@ enum {
     MUTATIONS = 3,      /* each with up to so many knobs changed */
     LEADERS = 5,        /* a result this high brings its neighbours into the pool, */
     NEIGHBOURS = 256,   /* up to so many for each knob */
-    FIRST_LESSON = 8,   /* results from which the model first learns its weights */
+    FIRST_LEARNING = 8, /* results from which the model first learns its weights */
 };
 
 static const double OPTIMISM = 3.5, OPENING_OPTIMISM = 2; /* in standard deviations */
@@ -34,17 +34,17 @@ struct mb_search {
     mb_strategy strategy;
     GRand *random;
     uint8_t *flags;
-    uint32_t *deck; /* all points, shuffled as they are drawn */
+    uint32_t *shuffled; /* all points, shuffled as they are drawn */
     size_t size, drawn, open, proposed;
     uint32_t latest; /* proposal */
-    bool trusted, guided;
+    bool trusted, has_prior;
 
     mb_timed_point best;
-    GArray *results;  /* as told */
-    GArray *modelled; /* the results in the model, in its order */
-    size_t absorbed;  /* results that the model has been offered */
-    size_t lesson;    /* and how many it takes before it learns again */
-    mb_traits *traits;
+    GArray *results;      /* as told */
+    GArray *modelled;     /* the results in the model, in its order */
+    size_t absorbed;      /* results that the model has been offered */
+    size_t next_learning; /* and how many it takes before it learns again */
+    mb_traits *features;
     mb_model *model;
     GArray *pool; /* candidate */
 };
@@ -66,15 +66,15 @@ mb_search *mb_search_new(const mb_space *space, mb_strategy strategy, uint32_t s
     search->random = g_rand_new_with_seed(seed);
     search->size = search->open = mb_space_size(space);
     search->flags = g_new0(uint8_t, search->size);
-    search->deck = g_new(uint32_t, search->size);
+    search->shuffled = g_new(uint32_t, search->size);
     for (uint32_t point = 0; point < search->size; point++)
-        search->deck[point] = point;
+        search->shuffled[point] = point;
     search->best.time = INFINITY;
     search->results = g_array_new(FALSE, FALSE, sizeof(mb_timed_point));
     search->modelled = g_array_new(FALSE, FALSE, sizeof(mb_timed_point));
-    search->lesson = FIRST_LESSON;
-    search->traits = mb_traits_new(space);
-    search->model = mb_model_new(search->traits);
+    search->next_learning = FIRST_LEARNING;
+    search->features = mb_traits_new(space);
+    search->model = mb_model_new(search->features);
     search->pool = g_array_new(FALSE, FALSE, sizeof(candidate));
     return search;
 }
@@ -87,10 +87,10 @@ void mb_search_free(mb_search *search)
         g_free(g_array_index(search->pool, candidate, i).probe);
     g_array_unref(search->pool);
     mb_model_free(search->model);
-    mb_traits_free(search->traits);
+    mb_traits_free(search->features);
     g_array_unref(search->modelled);
     g_array_unref(search->results);
-    g_free(search->deck);
+    g_free(search->shuffled);
     g_free(search->flags);
     g_rand_free(search->random);
     g_free(search);
@@ -129,16 +129,16 @@ static size_t below(mb_search *search, size_t bound)
     return (size_t)g_rand_int_range(search->random, 0, (gint32)bound);
 }
 
-/* The deck's next open point; there must be one. The deck starts again when it runs out. */
+/* The next open point in `shuffled`; there must be one. It starts again at the end. */
 static uint32_t draw(mb_search *search)
 {
     for (;;) {
         size_t top = search->drawn++ % search->size, chosen = top;
         if (search->strategy != MB_SEARCH_EXHAUSTIVE)
             chosen += below(search, search->size - top);
-        uint32_t point = search->deck[chosen];
-        search->deck[chosen] = search->deck[top];
-        search->deck[top] = point;
+        uint32_t point = search->shuffled[chosen];
+        search->shuffled[chosen] = search->shuffled[top];
+        search->shuffled[top] = point;
         if (!(search->flags[point] & CLOSED))
             return point;
     }
@@ -185,8 +185,8 @@ static void admit_mutant(mb_search *search)
 /* Fills an empty model. If the results would overfill it, they are thinned to leave some room. */
 static void fill_model(mb_search *search, mb_model *model, GArray *results)
 {
-    if (results->len > MB_MODEL_CAPACITY)
-        mb_results_thin(results, MB_MODEL_CAPACITY * 3 / 4, MB_MODEL_CAPACITY / 4, search->random);
+    if (results->len > MB_GP_CAPACITY)
+        mb_observations_thin(results, MB_GP_CAPACITY * 3 / 4, MB_GP_CAPACITY / 4, search->random);
     for (size_t i = 0; i < results->len; i++)
         mb_model_add(model, g_array_index(results, mb_timed_point, i).point);
 }
@@ -196,25 +196,25 @@ void mb_search_add_prior(mb_search *search, const size_t *points, const double *
     g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(mb_timed_point));
     mb_timed_point winner = {0, INFINITY};
     for (size_t i = 0; i < count; i++) {
-        mb_timed_point recalled = timed(points[i], times[i]);
-        g_array_append_val(results, recalled);
-        if (recalled.time < winner.time)
-            winner = recalled;
+        mb_timed_point earlier = timed(points[i], times[i]);
+        g_array_append_val(results, earlier);
+        if (earlier.time < winner.time)
+            winner = earlier;
     }
     if (isinf(winner.time))
         return;
-    mb_model *guide = mb_model_new(search->traits);
-    fill_model(search, guide, results);
-    double values[MB_MODEL_CAPACITY];
-    mb_results_values(results, values);
-    mb_model_set_values(guide, values);
-    mb_model_add_guide(search->model, guide);
-    search->guided = true;
+    mb_model *prior = mb_model_new(search->features);
+    fill_model(search, prior, results);
+    double values[MB_GP_CAPACITY];
+    mb_observations_values(results, values);
+    mb_model_set_values(prior, values);
+    mb_gp_add_prior(search->model, prior);
+    search->has_prior = true;
 
     for (size_t i = 0; i < results->len; i++) {
-        mb_timed_point recalled = g_array_index(results, mb_timed_point, i);
-        if (mb_results_faster(results, recalled.time) < LEADERS)
-            admit(search, recalled.point);
+        mb_timed_point earlier = g_array_index(results, mb_timed_point, i);
+        if (mb_observations_faster(results, earlier.time) < LEADERS)
+            admit(search, earlier.point);
     }
     admit_neighbours(search, winner.point);
 }
@@ -223,25 +223,25 @@ static void absorb_results(mb_search *search)
 {
     for (; search->absorbed < search->results->len; search->absorbed++) {
         mb_timed_point told = g_array_index(search->results, mb_timed_point, search->absorbed);
-        if (isfinite(told.time) && mb_results_faster(search->results, told.time) < LEADERS &&
+        if (isfinite(told.time) && mb_observations_faster(search->results, told.time) < LEADERS &&
             search->pool->len < CROWDED)
             admit_neighbours(search, told.point);
         g_array_append_val(search->modelled, told);
         mb_model_add(search->model, told.point);
     }
-    if (search->modelled->len > MB_MODEL_CAPACITY) {
+    if (search->modelled->len > MB_GP_CAPACITY) {
         g_array_set_size(search->modelled, 0);
         g_array_append_vals(search->modelled, search->results->data, search->results->len);
-        mb_model_clear(search->model);
+        mb_gp_clear(search->model);
         fill_model(search, search->model, search->modelled);
     }
-    double values[MB_MODEL_CAPACITY];
-    mb_results_values(search->modelled, values);
-    if (search->absorbed < search->lesson) {
+    double values[MB_GP_CAPACITY];
+    mb_observations_values(search->modelled, values);
+    if (search->absorbed < search->next_learning) {
         mb_model_set_values(search->model, values);
     } else {
         mb_model_learn(search->model, values);
-        search->lesson = search->absorbed + search->absorbed / 5 + 1;
+        search->next_learning = search->absorbed + search->absorbed / 5 + 1;
     }
 }
 
@@ -279,8 +279,8 @@ static double score(const mb_search *search, mb_probe *probe, const mb_probe *aw
         return INFINITY;
     mb_prediction guess = mb_model_predict(search->model, probe);
     if (awaited)
-        guess.deviation = mb_model_deviation_after(search->model, probe, awaited);
-    bool opening = (search->trusted || search->guided) && search->proposed < OPENING;
+        guess.deviation = mb_gp_deviation_after(search->model, probe, awaited);
+    bool opening = (search->trusted || search->has_prior) && search->proposed < OPENING;
     return guess.mean - (opening ? OPENING_OPTIMISM : OPTIMISM) * guess.deviation;
 }
 
@@ -298,14 +298,14 @@ static uint32_t most_promising(mb_search *search)
     if (waiting)
         mb_model_predict(search->model, &latest);
 
-    bool climbing = search->trusted && !search->guided && search->proposed < OPENING;
+    bool stay_near_best = search->trusted && !search->has_prior && search->proposed < OPENING;
     candidate anywhere = {INFINITY, NULL}, near = anywhere;
     for (size_t i = 0; i < search->pool->len; i++) {
         candidate *c = &g_array_index(search->pool, candidate, i);
         c->score = score(search, c->probe, waiting ? &latest : NULL);
         if (c->score < anywhere.score)
             anywhere = *c;
-        if (climbing && c->score < near.score && is_near_best(search, c->probe->point))
+        if (stay_near_best && c->score < near.score && is_near_best(search, c->probe->point))
             near = *c;
     }
     uint32_t point = near.probe       ? near.probe->point
@@ -320,8 +320,8 @@ int64_t mb_search_next(mb_search *search)
 {
     if (search->open == 0)
         return -1;
-    bool informed =
-        search->strategy == MB_SEARCH_LEARNING && (search->guided || isfinite(search->best.time));
+    bool informed = search->strategy == MB_SEARCH_LEARNING &&
+                    (search->has_prior || isfinite(search->best.time));
     uint32_t point = informed ? most_promising(search) : draw(search);
     mb_search_exclude(search, point);
     search->flags[point] |= AWAITED;

@@ -16,7 +16,7 @@ void mb_search_free(mb_search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_search, mb_search_free)
 
 /* Say that the points told before the first proposal include good ones, such as starting variants
- * or winners at other L. The search then climbs from them before it explores. */
+ * or winners at other L. The search then tries their neighbours before it explores. */
 void mb_search_trust_start(mb_search *search);
 
 /* The times that `count` points had in a related problem, on any scale; NAN for one that failed.

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TRIALS_PER_SUSPECT = 300000, MOST_VERDICTS = 1 << 16, MOST_SIGNED_VERDICTS = 1 << 13 };
+enum { TRIALS_PER_SUSPECT = 300000, MOST_OUTCOMES = 1 << 16, MOST_SIGNATURE_OUTCOMES = 1 << 13 };
 enum { UNKNOWN, HOLDS, FAILS };
 
 typedef struct {
@@ -13,8 +13,8 @@ typedef struct {
     bool ignored;
     size_t knob_count;
     uint8_t knobs[MB_SPACE_MAX_KNOBS]; /* those that it uses */
-    size_t combinations;               /* of their values, counted up to just above MOST_VERDICTS */
-    uint8_t *verdicts;                 /* for each combination; NULL if there are too many */
+    size_t combinations;               /* of their values, counted up to just above MOST_OUTCOMES */
+    uint8_t *outcomes;                 /* for each combination; NULL if there are too many */
 } constraint;
 
 /* A depth-first walk over the knobs, which leaves a branch as soon as a constraint fails. */
@@ -36,7 +36,7 @@ static void walk_clear(walk *w)
 {
     for (size_t i = 0; i < w->constraint_count; i++) {
         mb_expression_free(w->constraints[i].expression);
-        g_free(w->constraints[i].verdicts);
+        g_free(w->constraints[i].outcomes);
     }
     for (size_t i = 0; i < w->knob_count; i++)
         g_array_unref(w->choices[i]);
@@ -106,10 +106,10 @@ static void schedule(walk *w, constraint *c)
         if (!mb_expression_uses(c->expression, knob))
             continue;
         c->knobs[c->knob_count++] = (uint8_t)knob;
-        c->combinations = MIN(c->combinations * w->choices[knob]->len, MOST_VERDICTS + 1);
+        c->combinations = MIN(c->combinations * w->choices[knob]->len, MOST_OUTCOMES + 1);
     }
-    if (c->combinations <= MOST_VERDICTS)
-        c->verdicts = g_new0(uint8_t, c->combinations);
+    if (c->combinations <= MOST_OUTCOMES)
+        c->outcomes = g_new0(uint8_t, c->combinations);
     g_ptr_array_add(w->due[c->knob_count ? c->knobs[c->knob_count - 1] + 1 : 0], c);
 }
 
@@ -132,14 +132,14 @@ static bool add_constraints(walk *w, const json_t *texts, mb_error *error)
 
 static bool holds(const walk *w, const constraint *c)
 {
-    if (!c->verdicts)
+    if (!c->outcomes)
         return mb_expression_holds(c->expression, w->values);
     size_t slot = 0;
     for (size_t i = 0; i < c->knob_count; i++)
         slot = slot * w->choices[c->knobs[i]]->len + w->indices[c->knobs[i]];
-    if (c->verdicts[slot] == UNKNOWN)
-        c->verdicts[slot] = mb_expression_holds(c->expression, w->values) ? HOLDS : FAILS;
-    return c->verdicts[slot] == HOLDS;
+    if (c->outcomes[slot] == UNKNOWN)
+        c->outcomes[slot] = mb_expression_holds(c->expression, w->values) ? HOLDS : FAILS;
+    return c->outcomes[slot] == HOLDS;
 }
 
 /* Visits every completion of the first `bound` knobs. False if a limit stopped it. */
@@ -189,9 +189,9 @@ static bool refuse_empty(walk *w, mb_error *error)
                      count > 1 ? "s" : "", culprits->str);
 }
 
-/* The constraint's verdict on each combination of the values of its knobs, from the `bound`th on.
+/* The constraint's outcome for each combination of the values of its knobs, from the `bound`th on.
  */
-static void append_verdicts(walk *w, const constraint *c, size_t bound, GString *out)
+static void append_outcomes(walk *w, const constraint *c, size_t bound, GString *out)
 {
     if (bound == c->knob_count) {
         g_string_append_c(out, mb_expression_holds(c->expression, w->values) ? '1' : '0');
@@ -200,7 +200,7 @@ static void append_verdicts(walk *w, const constraint *c, size_t bound, GString 
     const GArray *choices = w->choices[c->knobs[bound]];
     for (size_t i = 0; i < choices->len; i++) {
         w->values[c->knobs[bound]] = g_array_index(choices, mb_operand, i);
-        append_verdicts(w, c, bound + 1, out);
+        append_outcomes(w, c, bound + 1, out);
     }
 }
 
@@ -217,8 +217,8 @@ char *mb_space_signature(const json_t *description, const json_t *knobs, const j
         for (size_t i = w.knob_count; i < w.variable_count; i++)
             if (mb_expression_uses(c->expression, i))
                 json_array_append(used, json_object_get(facts, w.variables[i].name));
-        if (json_array_size(used) > 0 && c->combinations <= MOST_SIGNED_VERDICTS) {
-            append_verdicts(&w, c, 0, signature);
+        if (json_array_size(used) > 0 && c->combinations <= MOST_SIGNATURE_OUTCOMES) {
+            append_outcomes(&w, c, 0, signature);
         } else {
             g_autofree char *text = mb_json_text(used);
             g_string_append(signature, text);

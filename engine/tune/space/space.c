@@ -12,9 +12,9 @@ struct mb_space {
     size_t knob_count;
     const char *names[MB_SPACE_MAX_KNOBS + 1];
     const json_t *values[MB_SPACE_MAX_KNOBS];
-    GArray *points;   /* an element is a point's indices */
-    GArray *sorted;   /* uint32_t: the points in lexicographic order; NULL if they already are */
-    GArray *families; /* mb_pair_slice; NULL until they are asked for */
+    GArray *points;      /* an element is a point's indices */
+    GArray *sorted;      /* uint32_t: the points in lexicographic order; NULL if they already are */
+    GArray *pair_slices; /* mb_pair_slice; NULL until they are asked for */
 };
 
 static void release_space(void *pointer)
@@ -25,7 +25,7 @@ static void release_space(void *pointer)
     json_decref(space->knobs);
     g_array_unref(space->points);
     g_clear_pointer(&space->sorted, g_array_unref);
-    g_clear_pointer(&space->families, g_array_unref);
+    g_clear_pointer(&space->pair_slices, g_array_unref);
     g_free(space);
 }
 
@@ -295,37 +295,37 @@ static void free_key(void *key)
     g_bytes_unref(key);
 }
 
-static GArray *find_families(const mb_space *space, const size_t paired[2])
+static GArray *find_pair_slices(const mb_space *space, const size_t paired[2])
 {
-    GArray *families = g_array_new(FALSE, FALSE, sizeof(mb_pair_slice));
+    GArray *pair_slices = g_array_new(FALSE, FALSE, sizeof(mb_pair_slice));
     g_autoptr(GHashTable) places =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, free_key, NULL);
     for (size_t point = 0; point < mb_space_size(space); point++) {
-        uint16_t held[MB_SPACE_MAX_KNOBS];
-        memcpy(held, mb_space_indices(space, point), space->knob_count * sizeof *held);
-        held[paired[0]] = held[paired[1]] = 0;
-        g_autoptr(GBytes) key = g_bytes_new(held, space->knob_count * sizeof *held);
+        uint16_t fixed[MB_SPACE_MAX_KNOBS];
+        memcpy(fixed, mb_space_indices(space, point), space->knob_count * sizeof *fixed);
+        fixed[paired[0]] = fixed[paired[1]] = 0;
+        g_autoptr(GBytes) key = g_bytes_new(fixed, space->knob_count * sizeof *fixed);
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
         if (place == 0) {
-            g_array_append_val(families, ((mb_pair_slice){point, 0}));
-            place = families->len;
+            g_array_append_val(pair_slices, ((mb_pair_slice){point, 0}));
+            place = pair_slices->len;
             // NOLINTNEXTLINE(performance-no-int-to-ptr)
             g_hash_table_insert(places, g_steal_pointer(&key), GUINT_TO_POINTER(place));
         }
-        g_array_index(families, mb_pair_slice, place - 1).count++;
+        g_array_index(pair_slices, mb_pair_slice, place - 1).count++;
     }
-    g_array_sort(families, larger_first);
-    return families;
+    g_array_sort(pair_slices, larger_first);
+    return pair_slices;
 }
 
 const GArray *mb_space_pair_slices(mb_space *space, const size_t paired[2])
 {
     G_LOCK_DEFINE_STATIC(finding);
     G_LOCK(finding);
-    if (!space->families)
-        space->families = find_families(space, paired);
+    if (!space->pair_slices)
+        space->pair_slices = find_pair_slices(space, paired);
     G_UNLOCK(finding);
-    return space->families;
+    return space->pair_slices;
 }
 
 int64_t mb_space_find(const mb_space *space, const json_t *knobs)

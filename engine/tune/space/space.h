@@ -72,7 +72,8 @@ typedef struct {
     size_t point, count;
 } mb_pair_slice;
 
-/* Every family, the largest first. They are found once, so `paired` must be the same each time. */
+/* Every pair slice, the largest first. They are found once, so `paired` must be the same each time.
+ */
 const GArray *mb_space_pair_slices(mb_space *space, const size_t paired[2]);
 
 /* `partial` completed by the description's defaults, in order: a new reference. It need not be in

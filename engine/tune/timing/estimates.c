@@ -56,7 +56,7 @@ mb_estimate mb_median(const double *samples, size_t count)
     return (mb_estimate){median, sorted[cut], sorted[count - 1 - cut]};
 }
 
-double mb_spread(mb_estimate estimate)
+double mb_relative_half_width(mb_estimate estimate)
 {
     return (estimate.high - estimate.low) / (2 * estimate.value);
 }

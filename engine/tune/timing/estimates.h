@@ -1,4 +1,4 @@
-/* Estimates from timing samples, which are positive, skewed and now and then wild. */
+/* Estimates from timing samples, which are positive and skewed, and have outliers. */
 #ifndef MB_TIMING_ESTIMATES_H
 #define MB_TIMING_ESTIMATES_H
 
@@ -14,13 +14,13 @@ typedef struct {
  * a NaN value. */
 mb_estimate mb_median(const double *samples, size_t count);
 
-/* Hodges and Lehmann's estimate on the logarithms, with Wilcoxon's interval. It minds outliers
- * almost as little as the median, needs a third fewer samples, and does not jump between the two
- * speeds of a core that is shared now and then. Below six samples it is the median. */
+/* Hodges and Lehmann's estimate on the logarithms, with Wilcoxon's interval. It is affected by
+ * outliers almost as little as the median, needs a third fewer samples, and does not jump between
+ * the two speeds of a core that is shared now and then. Below six samples it is the median. */
 mb_estimate mb_hodges_lehmann(const double *samples, size_t count);
 
 /* Half the interval's width, as a fraction of the value. */
-double mb_spread(mb_estimate estimate);
+double mb_relative_half_width(mb_estimate estimate);
 
 /* a/b from samples taken in pairs, side by side, so that drift cancels. */
 mb_estimate mb_paired_ratio(const double *a, const double *b, size_t count);

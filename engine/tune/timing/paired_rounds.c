@@ -14,7 +14,7 @@ static const double WIDE_LEAD = 0.2;
 static const double CLEAR_DRIFT = 0.05;
 static const double BUSY_SCATTER = 0.08;
 
-static bool is_out(const mb_timed_set *set)
+static bool anchor_failed(const mb_timed_set *set)
 {
     return set->series[0].failed;
 }
@@ -48,18 +48,18 @@ static void shuffle(size_t *order, size_t count, GRand *random)
     }
 }
 
-static size_t heats_for(size_t rivals)
+static size_t blocks_for(size_t rivals)
 {
     return MAX((rivals + MB_BLOCK_RIVALS - 1) / MB_BLOCK_RIVALS, 1);
 }
 
 double mb_visits_per_round(size_t count)
 {
-    return count ? (double)(count + heats_for(count - 1)) : 0;
+    return count ? (double)(count + blocks_for(count - 1)) : 0;
 }
 
-/* `anchor[0]` is the anchor's time before the heat, and `anchor[1]` receives that after it. */
-static void run_heat(const mb_timed_set *set, const size_t *rivals, size_t count, double *anchor)
+/* `anchor[0]` is the anchor's time before the block, and `anchor[1]` receives that after it. */
+static void run_block(const mb_timed_set *set, const size_t *rivals, size_t count, double *anchor)
 {
     for (size_t i = 0; i < count; i++) {
         mb_samples *series = &set->series[rivals[i]];
@@ -83,18 +83,18 @@ static void run_round(const mb_timed_set *set, GRand *random)
         if (!set->series[i].failed)
             rivals[count++] = i;
     shuffle(rivals, count, random);
-    size_t heats = heats_for(count);
-    g_autofree double *times = g_new0(double, heats + 1);
+    size_t blocks = blocks_for(count);
+    g_autofree double *times = g_new0(double, blocks + 1);
     visit(set, 0, &times[0]);
-    for (size_t heat = 0; heat < heats && !is_out(set); heat++) {
-        size_t first = heat * count / heats;
-        run_heat(set, rivals + first, (heat + 1) * count / heats - first, &times[heat]);
+    for (size_t block = 0; block < blocks && !anchor_failed(set); block++) {
+        size_t first = block * count / blocks;
+        run_block(set, rivals + first, (block + 1) * count / blocks - first, &times[block]);
     }
-    if (is_out(set))
+    if (anchor_failed(set))
         return;
     mb_samples *anchor = &set->series[0];
     anchor->ns[anchor->count] = anchor->anchor[anchor->count] =
-        mb_hodges_lehmann(times, heats + 1).value;
+        mb_hodges_lehmann(times, blocks + 1).value;
     anchor->count++;
 }
 
@@ -102,10 +102,11 @@ static void run_round(const mb_timed_set *set, GRand *random)
  * moments when chance makes variants look different. */
 static bool is_tight(const mb_timed_set *set)
 {
-    for (size_t i = 0; i < set->count && !is_out(set); i++) {
+    for (size_t i = 0; i < set->count && !anchor_failed(set); i++) {
         const mb_samples *series = &set->series[i];
-        if (!series->failed && (series->count < ROUNDS_FOR_TIGHT ||
-                                mb_spread(mb_anchored(series, set->series, NULL, 0)) > TIGHT))
+        if (!series->failed &&
+            (series->count < ROUNDS_FOR_TIGHT ||
+             mb_relative_half_width(mb_anchored(series, set->series, NULL, 0)) > TIGHT))
             return false;
     }
     return true;
@@ -113,8 +114,9 @@ static bool is_tight(const mb_timed_set *set)
 
 static bool is_coarse(const mb_timed_set *set)
 {
-    for (size_t i = 1; i < set->count && !is_out(set); i++)
-        if (!set->series[i].failed && mb_spread(mb_relative(&set->series[i], set->series)) > COARSE)
+    for (size_t i = 1; i < set->count && !anchor_failed(set); i++)
+        if (!set->series[i].failed &&
+            mb_relative_half_width(mb_relative(&set->series[i], set->series)) > COARSE)
             return true;
     return false;
 }
@@ -135,7 +137,7 @@ void mb_race(mb_timed_set *sets, size_t count, double seconds, double overtime, 
         bool coarse = false;
         tight = true;
         for (const mb_timed_set *set = sets; set < sets + count; set++) {
-            if (!is_out(set))
+            if (!anchor_failed(set))
                 run_round(set, random);
             tight &= is_tight(set);
             coarse |= is_coarse(set);

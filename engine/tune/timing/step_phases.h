@@ -1,4 +1,4 @@
-/* Where a step's time goes. */
+/* Measures how the time of a step divides among its phases. */
 #ifndef MB_TIMING_STEP_PHASES_H
 #define MB_TIMING_STEP_PHASES_H
 

@@ -23,8 +23,8 @@ typedef struct {
     mb_program *program;
     double units; /* of work in one step */
     uint64_t steps;
-    bool paced;            /* `steps` is a full launch */
-    mb_launch_length pace; /* which outlives the instances */
+    bool has_full_length;           /* `steps` is a full launch */
+    mb_launch_length launch_length; /* which outlives the instances */
 
     mb_verifier *verifier; /* borrowed, and set anew for each use */
     mb_instance *instance;
@@ -39,29 +39,29 @@ struct mb_timer {
     variant *prepared;
 };
 
-static void enter(const mb_timer *timer, const char *stage)
+static void announce_stage(const mb_timer *timer, const char *stage)
 {
     if (timer->announce)
         timer->announce(stage, timer->context);
 }
 
-static const json_t *problem_of(const mb_subject *subject)
+static const json_t *problem_of(const mb_timer_target *target)
 {
-    return json_object_get(subject->request, "problem");
+    return json_object_get(target->request, "problem");
 }
 
-static const json_t *knobs_of(const mb_subject *subject)
+static const json_t *knobs_of(const mb_timer_target *target)
 {
-    return json_object_get(subject->request, "knobs");
+    return json_object_get(target->request, "knobs");
 }
 
-static json_t *variant_key(const mb_subject *subject)
+static json_t *variant_key(const mb_timer_target *target)
 {
-    return json_pack("[sOO]", subject->workload->name, problem_of(subject), knobs_of(subject));
+    return json_pack("[sOO]", target->workload->name, problem_of(target), knobs_of(target));
 }
 
 /* Both queues hold structs that begin with their key. */
-static void *recall(GQueue *kept, const json_t *key)
+static void *find_and_move_to_front(GQueue *kept, const json_t *key)
 {
     for (GList *link = kept->head; link; link = link->next)
         if (json_equal(*(json_t **)link->data, key)) {
@@ -143,13 +143,13 @@ void mb_timer_free(mb_timer *timer)
     g_free(timer);
 }
 
-static mb_verifier *verifier_for(mb_timer *timer, const mb_subject *subject, mb_error *error)
+static mb_verifier *verifier_for(mb_timer *timer, const mb_timer_target *target, mb_error *error)
 {
-    json_auto_t *key = json_pack("[sO]", subject->workload->name, problem_of(subject));
-    kept_verifier *kept = recall(&timer->verifiers, key);
+    json_auto_t *key = json_pack("[sO]", target->workload->name, problem_of(target));
+    kept_verifier *kept = find_and_move_to_front(&timer->verifiers, key);
     if (kept)
         return kept->verifier;
-    mb_verifier *verifier = mb_verifier_announced(subject->workload, problem_of(subject),
+    mb_verifier *verifier = mb_verifier_announced(target->workload, problem_of(target),
                                                   timer->announce, timer->context, error);
     if (verifier) {
         kept = g_new(kept_verifier, 1);
@@ -159,7 +159,7 @@ static mb_verifier *verifier_for(mb_timer *timer, const mb_subject *subject, mb_
     return verifier;
 }
 
-static mb_status launch_and_audit(const variant *self, uint64_t steps, mb_timing *timing,
+static mb_status launch_and_check(const variant *self, uint64_t steps, mb_timing *timing,
                                   double *wall, mb_error *reason)
 {
     double began = mb_now();
@@ -174,7 +174,7 @@ static mb_status launch_and_audit(const variant *self, uint64_t steps, mb_timing
                : status;
 }
 
-static uint64_t pace_of(const variant *self)
+static uint64_t steps_per_launch(const variant *self)
 {
     return self->verified_kernel ? mb_verified_kernel_launches_per_sample(self->verified_kernel)
                                  : mb_instance_steps_per_launch(self->instance);
@@ -184,7 +184,7 @@ static mb_status sample(const variant *self, json_t *answer, mb_error *reason)
 {
     mb_timing timing = {0};
     double wall = 0;
-    mb_status status = launch_and_audit(self, self->steps, &timing, &wall, reason);
+    mb_status status = launch_and_check(self, self->steps, &timing, &wall, reason);
     if (status != MB_STATUS_OK)
         return status;
     if (!(timing.seconds > 0 && timing.seconds < 1.1 * wall + 1e-3)) {
@@ -207,14 +207,14 @@ static mb_status sample(const variant *self, json_t *answer, mb_error *reason)
 /* Lengthen the launches until they are as long as a simulation's. Where loading and saving take
  * half of a launch, that goes by less than a doubling at a time. A variant that stays far behind
  * its rival as they grow is not held back by overhead, and short launches tell enough about it. */
-static mb_status find_pace(const mb_timer *timer, variant *self, double rival, json_t *answer,
-                           mb_error *reason)
+static mb_status find_launch_length(const mb_timer *timer, variant *self, double rival,
+                                    json_t *answer, mb_error *reason)
 {
     double before = NAN;
     bool hopeless = false;
     for (int launches = 0; launches < MAX_RAMP; launches++) {
-        enter(timer, "run");
-        uint64_t steps = self->steps = pace_of(self);
+        announce_stage(timer, "run");
+        uint64_t steps = self->steps = steps_per_launch(self);
         mb_status status = sample(self, answer, reason);
         if (status != MB_STATUS_OK)
             return status;
@@ -224,46 +224,47 @@ static mb_status find_pace(const mb_timer *timer, variant *self, double rival, j
         if (hopeless)
             break;
         before = ns;
-        self->steps = pace_of(self);
+        self->steps = steps_per_launch(self);
         if (self->steps <= steps + steps / 4)
             break;
     }
     mb_status status =
         self->instance ? mb_verify_replay(self->verifier, self->instance, reason) : MB_STATUS_OK;
     if (self->instance)
-        self->pace = mb_instance_launch_length(self->instance);
-    self->paced = status == MB_STATUS_OK && !hopeless;
+        self->launch_length = mb_instance_launch_length(self->instance);
+    self->has_full_length = status == MB_STATUS_OK && !hopeless;
     return status;
 }
 
-static mb_status verify(mb_timer *timer, const mb_subject *subject, variant *self, mb_error *reason)
+static mb_status verify(mb_timer *timer, const mb_timer_target *target, variant *self,
+                        mb_error *reason)
 {
-    const mb_workload *workload = subject->workload;
-    const json_t *problem = problem_of(subject);
-    enter(timer, "verify");
+    const mb_workload *workload = target->workload;
+    const json_t *problem = problem_of(target);
+    announce_stage(timer, "verify");
     if (workload->custom) {
         self->units = (double)mb_custom_updates(workload->custom, problem, NULL);
-        return mb_kernel_verifier_verify(subject->kernel_verifier, self->program, problem,
-                                         knobs_of(subject), &self->verified_kernel, reason);
+        return mb_kernel_verifier_verify(target->kernel_verifier, self->program, problem,
+                                         knobs_of(target), &self->verified_kernel, reason);
     }
     self->units = mb_real(problem, "walkers") * (double)mb_workload_work(workload, problem);
-    self->verifier = verifier_for(timer, subject, reason);
+    self->verifier = verifier_for(timer, target, reason);
     return self->verifier ? mb_verify_program(self->verifier, timer->queue, self->program,
-                                              knobs_of(subject), &self->instance, reason)
+                                              knobs_of(target), &self->instance, reason)
                           : MB_STATUS_FAILED;
 }
 
-mb_status mb_timer_prepare(mb_timer *timer, const mb_subject *subject, mb_program *program,
+mb_status mb_timer_prepare(mb_timer *timer, const mb_timer_target *target, mb_program *program,
                            json_t *answer, mb_error *reason)
 {
-    bool visit = mb_is(subject->request, "op", "visit");
+    bool visit = mb_is(target->request, "op", "visit");
     if (!visit)
         mb_timer_release(timer, false);
     variant *self = g_new(variant, 1);
-    *self = (variant){.key = variant_key(subject), .program = program};
-    mb_status status = verify(timer, subject, self, reason);
-    if (status == MB_STATUS_OK && (visit || mb_flag(subject->request, "pace")))
-        status = find_pace(timer, self, mb_real(subject->request, "rival"), answer, reason);
+    *self = (variant){.key = variant_key(target), .program = program};
+    mb_status status = verify(timer, target, self, reason);
+    if (status == MB_STATUS_OK && (visit || mb_flag(target->request, "pace")))
+        status = find_launch_length(timer, self, mb_real(target->request, "rival"), answer, reason);
     if (status != MB_STATUS_OK) {
         free_variant(self);
         return status;
@@ -282,21 +283,22 @@ mb_status mb_timer_sample(mb_timer *timer, json_t *answer, mb_error *reason)
     return MB_STATUS_FAILED;
 }
 
-bool mb_timer_knows(mb_timer *timer, const mb_subject *subject)
+bool mb_timer_knows(mb_timer *timer, const mb_timer_target *target)
 {
-    json_auto_t *key = variant_key(subject);
-    const variant *self = recall(&timer->variants, key);
-    return self && self->paced;
+    json_auto_t *key = variant_key(target);
+    const variant *self = find_and_move_to_front(&timer->variants, key);
+    return self && self->has_full_length;
 }
 
-static mb_status load(mb_timer *timer, const mb_subject *subject, variant *self, mb_error *reason)
+static mb_status load(mb_timer *timer, const mb_timer_target *target, variant *self,
+                      mb_error *reason)
 {
-    if (subject->workload->custom)
-        return self->verified_kernel ? MB_STATUS_OK : verify(timer, subject, self, reason);
-    self->verifier = verifier_for(timer, subject, reason);
+    if (target->workload->custom)
+        return self->verified_kernel ? MB_STATUS_OK : verify(timer, target, self, reason);
+    self->verifier = verifier_for(timer, target, reason);
     if (self->verifier && !self->instance)
         self->instance = mb_verified_instance(self->verifier, timer->queue, self->program,
-                                              knobs_of(subject), reason);
+                                              knobs_of(target), reason);
     return self->verifier && self->instance ? MB_STATUS_OK : MB_STATUS_FAILED;
 }
 
@@ -314,31 +316,32 @@ static bool stays_loaded(const mb_timer *timer, const variant *self)
 }
 
 /* As in a simulation, each launch sets the next one's length. A length that was measured out once,
- * in a slow spell, would make a variant pay more for loading and saving than its rivals do. */
-static void keep_pace(variant *self, const json_t *answer)
+ * in a period in which the machine was slow, would make a variant pay more for loading and saving
+ * than its rivals do. */
+static void update_launch_length(variant *self, const json_t *answer)
 {
     const mb_timing timing = {.seconds =
                                   1e-9 * mb_real(answer, "ns") * (double)self->steps * self->units};
     if (self->instance)
-        mb_launch_length_learn(&self->pace, self->steps, &timing);
-    self->steps = self->instance ? self->pace.steps : pace_of(self);
+        mb_launch_length_learn(&self->launch_length, self->steps, &timing);
+    self->steps = self->instance ? self->launch_length.steps : steps_per_launch(self);
 }
 
-mb_status mb_timer_visit(mb_timer *timer, const mb_subject *subject, json_t *answer,
+mb_status mb_timer_visit(mb_timer *timer, const mb_timer_target *target, json_t *answer,
                          mb_error *reason)
 {
-    json_auto_t *key = variant_key(subject);
-    variant *self = recall(&timer->variants, key);
-    mb_status status = load(timer, subject, self, reason);
-    enter(timer, "run");
+    json_auto_t *key = variant_key(target);
+    variant *self = find_and_move_to_front(&timer->variants, key);
+    mb_status status = load(timer, target, self, reason);
+    announce_stage(timer, "run");
     mb_timing unused = {0};
     double wall = 0;
     if (status == MB_STATUS_OK && self->steps >= WARM_UP_FRACTION)
-        status = launch_and_audit(self, self->steps / WARM_UP_FRACTION, &unused, &wall, reason);
+        status = launch_and_check(self, self->steps / WARM_UP_FRACTION, &unused, &wall, reason);
     if (status == MB_STATUS_OK)
         status = sample(self, answer, reason);
     if (status == MB_STATUS_OK)
-        keep_pace(self, answer);
+        update_launch_length(self, answer);
     if (status != MB_STATUS_OK || !stays_loaded(timer, self))
         unload(self);
     forget_oldest(timer);

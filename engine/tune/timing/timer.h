@@ -1,5 +1,6 @@
 /* Verifying and timing built variants, in this process. A timer remembers the programs that it has
- * verified, so that they can be visited again and again. Requests and answers are the worker's. */
+ * verified, so that they can be visited (loaded, warmed up and timed) again and again. Requests and
+ * answers are the worker's. */
 #ifndef MB_TIMING_TIMER_H
 #define MB_TIMING_TIMER_H
 
@@ -15,22 +16,22 @@ mb_timer *mb_timer_new(mb_queue *queue, void (*announce)(const char *stage, void
                        void *context);
 void mb_timer_free(mb_timer *timer);
 
-/* What a request is about. `lab` is set for a user's kernel. */
+/* What a request is about. `kernel_verifier` is set for a user's kernel. */
 typedef struct {
     const mb_workload *workload;
     mb_kernel_verifier *kernel_verifier;
     const json_t *request;
-} mb_subject;
+} mb_timer_target;
 
 /* Verify a program, which it takes. Unless the request is a visit, the variant is then the one that
  * mb_timer_sample launches. */
-mb_status mb_timer_prepare(mb_timer *timer, const mb_subject *subject, mb_program *program,
+mb_status mb_timer_prepare(mb_timer *timer, const mb_timer_target *target, mb_program *program,
                            json_t *answer, mb_error *reason);
 mb_status mb_timer_sample(mb_timer *timer, json_t *answer, mb_error *reason);
 
 /* Whether a variant is verified and has its full launch length, and so can be visited. */
-bool mb_timer_knows(mb_timer *timer, const mb_subject *subject);
-mb_status mb_timer_visit(mb_timer *timer, const mb_subject *subject, json_t *answer,
+bool mb_timer_knows(mb_timer *timer, const mb_timer_target *target);
+mb_status mb_timer_visit(mb_timer *timer, const mb_timer_target *target, json_t *answer,
                          mb_error *reason);
 
 /* Let go of the prepared variant's walkers or, with `all`, of every variant's. */

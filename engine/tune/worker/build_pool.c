@@ -2,31 +2,32 @@
 
 #include "engine/device/topology.h"
 
-/* A GPU's builders each hold a context on it, and few keep ahead of the timing. */
-enum { MAX_CPU_BUILDERS = 8, MAX_GPU_BUILDERS = 4 };
+/* Each of a GPU's build workers holds a context on it, and a few are enough to keep ahead of the
+ * timing. */
+enum { MAX_CPU_WORKERS = 8, MAX_GPU_WORKERS = 4 };
 
 typedef struct {
     json_t *request, *answer;
-    double patience;
+    double deadline_s;
     bool done;
-} order;
+} build_task;
 
 struct mb_build_pool {
     const mb_device *device;
     GPtrArray *clients;
     GAsyncQueue *idle;
     GThreadPool *threads;
-    GHashTable *orders; /* build options → order */
+    GHashTable *tasks; /* build options → build_task */
 
-    GMutex mutex; /* guards `pending`, and each order's `answer` and `done` */
+    GMutex mutex; /* guards `pending`, and each task's `answer` and `done` */
     GCond progress;
     unsigned pending;
     atomic_int unreachable; /* the device allows no second process, or is gone */
 };
 
-static void free_order(void *pointer)
+static void free_task(void *pointer)
 {
-    order *build = pointer;
+    build_task *build = pointer;
     json_decref(build->request);
     json_decref(build->answer);
     g_free(build);
@@ -37,14 +38,14 @@ static void free_client(void *client)
     mb_client_free(client);
 }
 
-static void carry_out(void *pointer, void *context)
+static void run_task(void *pointer, void *context)
 {
-    order *build = pointer;
+    build_task *build = pointer;
     mb_build_pool *build_pool = context;
     json_t *answer = NULL;
     if (!build_pool->unreachable) {
         mb_client *client = g_async_queue_pop(build_pool->idle);
-        answer = mb_client_call(client, build->request, build->patience);
+        answer = mb_client_call(client, build->request, build->deadline_s);
         g_async_queue_push_front(build_pool->idle, client);
     }
     if (mb_flag(answer, "unreachable")) {
@@ -59,25 +60,25 @@ static void carry_out(void *pointer, void *context)
     g_mutex_unlock(&build_pool->mutex);
 }
 
-static unsigned wanted_build_pool(const mb_device *device)
+static unsigned wanted_workers(const mb_device *device)
 {
     json_auto_t *host = mb_host_json();
     int64_t threads = mb_int(host, "threads");
     if (threads < 2)
         return 0;
-    return (unsigned)(device->type == MB_CPU ? MIN(threads, MAX_CPU_BUILDERS)
-                                             : MIN(threads - 1, MAX_GPU_BUILDERS));
+    return (unsigned)(device->type == MB_CPU ? MIN(threads, MAX_CPU_WORKERS)
+                                             : MIN(threads - 1, MAX_GPU_WORKERS));
 }
 
 mb_build_pool *mb_build_pool_new(const mb_worker_setup *setup, const mb_device *device)
 {
     mb_build_pool *build_pool = g_new0(mb_build_pool, 1);
-    unsigned count = setup->in_process ? 0 : wanted_build_pool(device);
+    unsigned count = setup->in_process ? 0 : wanted_workers(device);
     build_pool->device = device;
     build_pool->clients = g_ptr_array_new_with_free_func(free_client);
     build_pool->idle = g_async_queue_new();
-    build_pool->threads = g_thread_pool_new(carry_out, build_pool, (int)MAX(count, 1), TRUE, NULL);
-    build_pool->orders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_order);
+    build_pool->threads = g_thread_pool_new(run_task, build_pool, (int)MAX(count, 1), TRUE, NULL);
+    build_pool->tasks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_task);
     g_mutex_init(&build_pool->mutex);
     g_cond_init(&build_pool->progress);
     for (unsigned i = 0; build_pool->threads && i < count; i++) {
@@ -97,7 +98,7 @@ void mb_build_pool_free(mb_build_pool *build_pool)
         g_thread_pool_free(build_pool->threads, TRUE, TRUE);
     g_ptr_array_unref(build_pool->clients);
     g_async_queue_unref(build_pool->idle);
-    g_hash_table_unref(build_pool->orders);
+    g_hash_table_unref(build_pool->tasks);
     g_mutex_clear(&build_pool->mutex);
     g_cond_clear(&build_pool->progress);
     g_free(build_pool);
@@ -119,18 +120,18 @@ static char *key_of(const mb_build_pool *build_pool, const mb_workload *workload
 }
 
 void mb_build_pool_submit(mb_build_pool *build_pool, const mb_workload *workload,
-                          const json_t *problem, const json_t *knobs, double patience)
+                          const json_t *problem, const json_t *knobs, double deadline_s)
 {
     g_autofree char *key = key_of(build_pool, workload, problem, knobs);
     if (!key || mb_build_pool_size(build_pool) == 0 ||
-        g_hash_table_contains(build_pool->orders, key))
+        g_hash_table_contains(build_pool->tasks, key))
         return;
-    order *build = g_new0(order, 1);
+    build_task *build = g_new0(build_task, 1);
     build->request = mb_request("build", workload, problem, knobs);
-    build->patience = patience;
+    build->deadline_s = deadline_s;
     /* A launch would disturb the timings on a device that is measured meanwhile. */
     json_object_set_new(build->request, "launch", json_boolean(build_pool->device->type == MB_CPU));
-    g_hash_table_insert(build_pool->orders, g_steal_pointer(&key), build);
+    g_hash_table_insert(build_pool->tasks, g_steal_pointer(&key), build);
     g_mutex_lock(&build_pool->mutex);
     build_pool->pending++;
     g_mutex_unlock(&build_pool->mutex);
@@ -141,7 +142,7 @@ json_t *mb_build_pool_collect(mb_build_pool *build_pool, const mb_workload *work
                               const json_t *problem, const json_t *knobs)
 {
     g_autofree char *key = key_of(build_pool, workload, problem, knobs);
-    order *build = key ? g_hash_table_lookup(build_pool->orders, key) : NULL;
+    build_task *build = key ? g_hash_table_lookup(build_pool->tasks, key) : NULL;
     if (!build)
         return NULL;
     g_mutex_lock(&build_pool->mutex);

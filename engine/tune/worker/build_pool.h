@@ -15,11 +15,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_build_pool, mb_build_pool_free)
 /* How many builds go on at once; 0 on a machine with one core. */
 unsigned mb_build_pool_size(const mb_build_pool *build_pool);
 
-/* Queue a build, unless it was queued before. `patience` is as for mb_client_call. */
+/* Queue a build, unless it was queued before. `deadline_s` is as for mb_client_call. */
 void mb_build_pool_submit(mb_build_pool *build_pool, const mb_workload *workload,
-                          const json_t *problem, const json_t *knobs, double patience);
+                          const json_t *problem, const json_t *knobs, double deadline_s);
 
-/* Wait for a variant's build. Returns the builder's answer, once; or NULL if there is none. */
+/* Wait for a variant's build. Returns its worker's answer, once; or NULL if there is none. */
 json_t *mb_build_pool_collect(mb_build_pool *build_pool, const mb_workload *workload,
                               const json_t *problem, const json_t *knobs);
 

@@ -194,7 +194,7 @@ static json_t *failure(mb_status status, const char *format, ...)
     return json_pack("{ss so}", "status", mb_status_name(status), "reason", mb_json_string(reason));
 }
 
-static json_t *death(mb_client *client, stage now)
+static json_t *crash_answer(mb_client *client, stage now)
 {
     int status = end_process(client, EXIT_DEADLINE);
     if (WIFSIGNALED(status))
@@ -204,7 +204,7 @@ static json_t *death(mb_client *client, stage now)
                    now.doing, WEXITSTATUS(status));
 }
 
-static json_t *lateness(mb_client *client, stage now, double waited)
+static json_t *timeout_answer(mb_client *client, stage now, double waited)
 {
     end_process(client, 0);
     if (waited < now.deadline)
@@ -253,7 +253,7 @@ static bool receive(mb_client *client)
     return !watched[0].revents || read_some(client->socket, client->received);
 }
 
-static json_t *exchange(mb_client *client, const json_t *request, double patience)
+static json_t *exchange(mb_client *client, const json_t *request, double deadline_s)
 {
     if (client->own)
         return mb_worker_answer(client->own, request);
@@ -273,11 +273,11 @@ static json_t *exchange(mb_client *client, const json_t *request, double patienc
             continue;
         }
         if (!alive)
-            return death(client, now);
+            return crash_answer(client, now);
         if (given_up(client))
             return failure(MB_STATUS_FAILED, "interrupted: while %s", now.doing);
-        if (in_stage >= now.deadline || (patience > 0 && in_all >= patience))
-            return lateness(client, now, in_stage >= now.deadline ? in_stage : in_all);
+        if (in_stage >= now.deadline || (deadline_s > 0 && in_all >= deadline_s))
+            return timeout_answer(client, now, in_stage >= now.deadline ? in_stage : in_all);
         double began = mb_now();
         alive = receive(client);
         /* Time during which the whole run was suspended does not count. */
@@ -292,7 +292,7 @@ static bool has_worker(const mb_client *client)
     return client->process || client->own;
 }
 
-static void dismiss(mb_client *client)
+static void end_worker(mb_client *client)
 {
     g_clear_pointer(&client->own, mb_worker_free);
     if (client->process)
@@ -315,14 +315,14 @@ static json_t *start(mb_client *client)
     return mb_succeeded(answer) ? NULL : mb_json_with(answer, "unreachable", json_true());
 }
 
-json_t *mb_client_call(mb_client *client, const json_t *request, double patience)
+json_t *mb_client_call(mb_client *client, const json_t *request, double deadline_s)
 {
     if (given_up(client))
         return failure(MB_STATUS_FAILED, "interrupted: before it began");
     g_string_truncate(client->printed, 0);
     json_t *answer = has_worker(client) ? NULL : start(client);
     if (!answer)
-        answer = exchange(client, request, patience);
+        answer = exchange(client, request, deadline_s);
     if (mb_succeeded(answer))
         return answer;
 
@@ -330,7 +330,7 @@ json_t *mb_client_call(mb_client *client, const json_t *request, double patience
     if (mb_has_status(answer, MB_STATUS_DECLINED))
         mb_client_release(client, false);
     else
-        dismiss(client);
+        end_worker(client);
     g_autofree char *log = g_strconcat(mb_text(answer, "log"), "\n", client->printed->str, NULL);
     json_object_set_new(answer, "log", mb_json_string(g_strstrip(log)));
     return answer;
@@ -341,5 +341,5 @@ void mb_client_release(mb_client *client, bool all)
     json_auto_t *request = json_pack("{ss sb}", "op", "release", "all", all);
     json_auto_t *answer = has_worker(client) ? exchange(client, request, 0) : NULL;
     if (!mb_succeeded(answer))
-        dismiss(client);
+        end_worker(client);
 }

@@ -17,7 +17,7 @@ typedef struct {
     double until;           /* so they do from this mb_now on, unless it is 0 */
 
     /* If not NULL, requests for this workload are answered in this process: with no deadlines, no
-     * builders, and no shelter from a crash. */
+     * build pool, and no protection from a crash. */
     const mb_workload *in_process;
 } mb_worker_setup;
 
@@ -37,8 +37,8 @@ json_t *mb_request(const char *op, const mb_workload *workload, const json_t *pr
 
 /* The answer to a request; never NULL. A crash or a missed deadline is an answer too, and a worker
  * that could not start gives one with `unreachable`. After a failure no variant is prepared.
- * `patience`, unless 0, is a further deadline in seconds, for the whole request. */
-json_t *mb_client_call(mb_client *client, const json_t *request, double patience);
+ * `deadline_s`, unless 0, is a further deadline in seconds, for the whole request. */
+json_t *mb_client_call(mb_client *client, const json_t *request, double deadline_s);
 
 /* Unload the prepared variant, or `all`. */
 void mb_client_release(mb_client *client, bool all);

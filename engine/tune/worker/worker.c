@@ -110,37 +110,37 @@ static mb_status build_ahead(const mb_worker *self, const mb_workload *workload,
     return status == MB_STATUS_OK && !mb_queue_ok(self->queue, reason) ? MB_STATUS_FAILED : status;
 }
 
-static mb_status prepare(const mb_worker *self, const mb_subject *subject, json_t *answer,
+static mb_status prepare(const mb_worker *self, const mb_timer_target *target, json_t *answer,
                          mb_error *reason)
 {
     g_autoptr(mb_program) program = NULL;
-    mb_status status = build(self, subject->workload, subject->request, &program, answer, reason);
+    mb_status status = build(self, target->workload, target->request, &program, answer, reason);
     return status == MB_STATUS_OK
-               ? mb_timer_prepare(self->timer, subject, g_steal_pointer(&program), answer, reason)
+               ? mb_timer_prepare(self->timer, target, g_steal_pointer(&program), answer, reason)
                : status;
 }
 
-static mb_status visit(const mb_worker *self, const mb_subject *subject, json_t *answer,
+static mb_status visit(const mb_worker *self, const mb_timer_target *target, json_t *answer,
                        mb_error *reason)
 {
-    mb_status status = mb_timer_knows(self->timer, subject)
-                           ? MB_STATUS_OK
-                           : prepare(self, subject, answer, reason);
-    return status == MB_STATUS_OK ? mb_timer_visit(self->timer, subject, answer, reason) : status;
+    mb_status status =
+        mb_timer_knows(self->timer, target) ? MB_STATUS_OK : prepare(self, target, answer, reason);
+    return status == MB_STATUS_OK ? mb_timer_visit(self->timer, target, answer, reason) : status;
 }
 
-static mb_status measure_cost(const mb_worker *self, const mb_workload *workload,
-                              const json_t *request, json_t *answer, mb_error *reason)
+static mb_status measure_tradeoff(const mb_worker *self, const mb_workload *workload,
+                                  const json_t *request, json_t *answer, mb_error *reason)
 {
-    const mb_tradeoff *cost = workload->tradeoffs;
-    while (cost->name && !mb_is(request, "name", cost->name))
-        cost++;
+    const mb_tradeoff *tradeoff = workload->tradeoffs;
+    while (tradeoff->name && !mb_is(request, "name", tradeoff->name))
+        tradeoff++;
     double value = NAN;
     double uncertainty = NAN;
     announce(self, "verify");
-    if (!cost->name || !cost->measure(workload, self->queue, json_object_get(request, "problem"),
-                                      json_object_get(request, "knobs"),
-                                      mb_real(request, "seconds"), &value, &uncertainty, reason))
+    if (!tradeoff->name ||
+        !tradeoff->measure(workload, self->queue, json_object_get(request, "problem"),
+                           json_object_get(request, "knobs"), mb_real(request, "seconds"), &value,
+                           &uncertainty, reason))
         return MB_STATUS_FAILED;
     json_object_set_new(answer, "value", json_real(value)); /* NaN leaves a member out */
     json_object_set_new(answer, "uncertainty", json_real(uncertainty));
@@ -157,8 +157,8 @@ static mb_status time_phases(const mb_worker *self, const mb_workload *workload,
     return json_object_set_new(answer, "ns", times) == 0 ? MB_STATUS_OK : MB_STATUS_FAILED;
 }
 
-static mb_status solve(const mb_worker *self, const mb_workload *workload, const json_t *request,
-                       json_t *answer, mb_error *reason)
+static mb_status measure_time_to_solution(const mb_worker *self, const mb_workload *workload,
+                                          const json_t *request, json_t *answer, mb_error *reason)
 {
     const mb_solution_task task = {workload,
                                    self->queue,
@@ -197,22 +197,22 @@ static const mb_workload *workload_of(mb_worker *self, const json_t *request)
 static mb_status serve(mb_worker *self, const json_t *request, json_t *answer, mb_error *reason)
 {
     const mb_workload *workload = workload_of(self, request);
-    const mb_subject subject = {workload, self->kernel_verifier, request};
+    const mb_timer_target target = {workload, self->kernel_verifier, request};
     if (mb_is(request, "op", "open") && !self->queue)
         return open_device(self, request, reason) ? MB_STATUS_OK : MB_STATUS_FAILED;
     if (mb_is(request, "op", "build") && self->queue && workload)
         return build_ahead(self, workload, request, answer, reason);
     if (mb_is(request, "op", "prepare") && self->queue && workload)
-        return prepare(self, &subject, answer, reason);
+        return prepare(self, &target, answer, reason);
     if (mb_is(request, "op", "visit") && self->queue && workload)
-        return visit(self, &subject, answer, reason);
+        return visit(self, &target, answer, reason);
     if (mb_is(request, "op", "cost") && self->queue && workload && workload->tradeoffs)
-        return measure_cost(self, workload, request, answer, reason);
+        return measure_tradeoff(self, workload, request, answer, reason);
     if (mb_is(request, "op", "phases") && self->queue && workload && workload->phases)
         return time_phases(self, workload, request, answer, reason);
     if (mb_is(request, "op", "solve") && self->queue && workload &&
         mb_solution_timer_for(workload, mb_text(request, "goal")))
-        return solve(self, workload, request, answer, reason);
+        return measure_time_to_solution(self, workload, request, answer, reason);
     if (mb_is(request, "op", "sample") && self->queue)
         return mb_timer_sample(self->timer, answer, reason);
     if (mb_is(request, "op", "release") && self->queue) {

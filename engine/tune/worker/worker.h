@@ -9,10 +9,10 @@
  *   prepare  workload, problem, knobs,             build, verify, and keep loaded. With `pace`,
  *            pace, rival                           also find the steps per launch; fewer do if it
  *                                                  is far slower than `rival` ns
- *   sample                                         one timed and audited launch of that variant
+ *   sample                                         one timed and checked launch of that variant
  *   visit    workload, problem, knobs              load a variant, warm it up, and time one launch.
  *                                                  It is built and verified first, if it is new
- *   cost     workload, problem, knobs, name,       measure one of the workload's costs
+ *   cost     workload, problem, knobs, name,       measure one of the workload's trade-offs
  *            seconds
  *   phases   workload, problem, knobs, seconds     time the parts of a step
  *   solve    workload, problem, knobs, goal,       measure the time to a solution
