@@ -10,4 +10,4 @@ problem:
   measure_every: 10         # steps
 simulation:
   betas: [0.3, 0.5, 0.7, 0.9, 1.1, 1.3, 1.5, 2, 5]
-  # walltime: 23h50m        # stop with a checkpoint; go on with --resume
+  # walltime: 23h50m        # stop with a checkpoint; continue with --resume

@@ -10,5 +10,5 @@ problem:
 simulation:
   production: auto          # flips of all walkers together: 1.3e9 at L=16, or more if needed
   magnetisation: true
-  # target_error: 0.005     # produce until the RMS error of ln g is this small
-  # walltime: 23h50m        # stop with a checkpoint; go on with --resume
+  # target_error: 0.005     # continue until the RMS error of ln g is this small
+  # walltime: 23h50m        # stop with a checkpoint; continue with --resume

@@ -13,4 +13,4 @@ simulation:
   schedule: 1/t             # or flatness, whose error stops falling
   runs: 16                  # independent, for the errors
   final_ln_f: auto          # 4e-6, after 1.6e7 steps of each walker; less if ln g still drifts
-  # target_error: 0.005     # go on until the RMS error of ln g is this small
+  # target_error: 0.005     # continue until the RMS error of ln g is this small

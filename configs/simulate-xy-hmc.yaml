@@ -10,4 +10,4 @@ problem:
 simulation:
   betas: [0.3, 0.6, 0.8, 0.9, 1.0, 1.1199, 1.3, 1.6]
   acceptance: 0.8           # the thermalisation adapts the step size to this
-  # walltime: 23h50m        # stop with a checkpoint; go on with --resume
+  # walltime: 23h50m        # stop with a checkpoint; continue with --resume

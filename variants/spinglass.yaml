@@ -8,7 +8,7 @@ knobs:
   work_group: [1, 32, 64, 128, 256, 512]
   home: [global, local]
   tiles: [1, 4, 16, 64]
-  order: [rows, dealt]
+  order: [rows, dealt]      # `dealt` interleaves the sites, so that work-items read adjacent words
 
 constraints:
   # Combinations that have no meaning.

@@ -1,4 +1,5 @@
-/* What the family's kernels share: their random streams, and how a work-group divides its work. */
+/* What the kernels that sweep a whole lattice share: their random streams, and how a work-group
+ * divides its work. */
 
 #include "kernels/common/philox.cl"
 #include "physics/random/sweep_stream.h"

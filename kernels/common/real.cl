@@ -1,4 +1,4 @@
-/* Real numbers of the problem's precision; precision.h is the host's side.
+/* Real numbers of the problem's precision; engine/workload/precision.h is the host's side.
  *
  * Every operation is spelt out and none may be contracted, so all variants give the same bits. The
  * models' tolerances are derived from these very formulas. */

@@ -1,4 +1,4 @@
-/* The streams of stream.h for users' kernels: Philox4x32-10, one walker at a time, in epoch 0. */
+/* Random numbers for users' kernels: Philox4x32-10, one walker at a time, in epoch 0. */
 
 #define R123_STATIC_INLINE static inline
 #include <Random123/philox.h>

@@ -1,6 +1,6 @@
-/* A work-item holds DEPTH vectors of LANES walkers each. With LANES = 1 the vectors are scalars, so
- * one kernel body serves both. A comparison gives 1 on scalars and −1 on vectors: use it only as
- * the condition of `?:`. */
+/* Vector types and loops for all kernels. A work-item holds DEPTH vectors of LANES walkers each.
+ * With LANES = 1 the vectors are scalars, so one kernel body serves both. A comparison gives 1 on
+ * scalars and −1 on vectors: use it only as the condition of `?:`. */
 
 #define PASTE_(a, b) a##b
 #define PASTE(a, b) PASTE_(a, b)

@@ -1,4 +1,5 @@
-/* The only processor-specific code. Each function has a portable form that gives the same result.
+/* Helpers that use x86 instructions. No other file has assembly or intrinsics. Each function has a
+ * portable form that gives the same result.
  *
  * PoCL compiles for the host, so it takes builtins, and assembly even for instructions newer than
  * its target. Intel's runtime compiles for SPIR first: it takes neither, but passes calls to LLVM's

@@ -1,3 +1,4 @@
+/* The bandwidth floor: a workload that only reads a large buffer. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/floors/buffer.h"
 #include "kernels/floors/checksums.h"
@@ -75,7 +76,7 @@ static bool launch(void *walkers, uint64_t steps, mb_error *error)
         uint32_t row = (uint32_t)(self->step % MB_COLUMN_WORDS);
         uint32_t taken = (uint32_t)MIN(steps, MB_COLUMN_WORDS - row);
         MB_LAUNCH(self->program, self->plan.kernel, self->plan.global, self->plan.local,
-                  MB_BUFFER(self->sums), MB_BUFFER(self->trips), MB_BUFFER(self->buffer),
+                  MB_BUFFER(self->sums), MB_BUFFER(self->loop_counts), MB_BUFFER(self->buffer),
                   MB_VALUE(row), MB_VALUE(taken));
         self->step += taken;
         steps -= taken;

@@ -17,8 +17,8 @@ kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1))) void fill(global 
 }
 
 kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(uintv))) void
-stream(global uintv *sums, global ulong *trips, const global uintv *restrict buffer, uint first_row,
-       uint steps)
+stream(global uintv *sums, global ulong *loop_counts, const global uintv *restrict buffer,
+       uint first_row, uint steps)
 {
     uintv sum[DEPTH] = {0};
     uint step = 0;
@@ -29,5 +29,5 @@ stream(global uintv *sums, global ulong *trips, const global uintv *restrict buf
     EACH_VECTOR (v)
         sums[vector_index(v)] ^= sum[v];
     if (get_local_id(0) == 0)
-        trips[get_group_id(0)] += step;
+        loop_counts[get_group_id(0)] += step;
 }

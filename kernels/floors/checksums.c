@@ -52,7 +52,7 @@ void *mb_checksums_create(mb_queue *queue, mb_program *program, G_GNUC_UNUSED co
     mb_checksums *self = g_new(mb_checksums, 1);
     *self = (mb_checksums){.queue = queue, .program = program, .plan = *plan};
     self->sums = mb_buffer_new(queue, work_groups(plan) * plan->width * sizeof(uint32_t));
-    self->trips = mb_buffer_new(queue, work_groups(plan) * sizeof(uint64_t));
+    self->loop_counts = mb_buffer_new(queue, work_groups(plan) * sizeof(uint64_t));
     return self;
 }
 
@@ -60,7 +60,7 @@ void mb_checksums_destroy(void *walkers)
 {
     mb_checksums *self = walkers;
     mb_buffer_free(self->sums);
-    mb_buffer_free(self->trips);
+    mb_buffer_free(self->loop_counts);
     mb_buffer_free(self->buffer);
     g_free(self);
 }
@@ -74,7 +74,7 @@ bool mb_checksums_load(void *walkers, const mb_state *state, unsigned roles, mb_
     }
     mb_send_field(self->sums, state, "checksum", roles);
     if (roles & MB_TALLY)
-        mb_buffer_zero(self->trips);
+        mb_buffer_zero(self->loop_counts);
     return mb_queue_ok(self->queue, error);
 }
 
@@ -85,6 +85,6 @@ bool mb_checksums_save(void *walkers, mb_state *state, unsigned roles, mb_error 
     mb_fetch_field(self->sums, state, "checksum", roles);
     if (roles & MB_TALLY)
         *(uint64_t *)mb_state_field(state, "steps")->data +=
-            mb_fewest_loop_counts(self->trips, work_groups(&self->plan));
+            mb_fewest_loop_counts(self->loop_counts, work_groups(&self->plan));
     return mb_queue_ok(self->queue, error);
 }

@@ -9,8 +9,8 @@ typedef struct {
     mb_program *program;
     mb_plan plan;
     mb_buffer *sums;
-    mb_buffer *trips;  /* the steps that each work-group has done */
-    mb_buffer *buffer; /* the bandwidth floor's */
+    mb_buffer *loop_counts; /* the steps that each work-group has done */
+    mb_buffer *buffer;      /* the bandwidth floor's */
     uint64_t first, step;
 } mb_checksums;
 

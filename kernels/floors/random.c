@@ -1,3 +1,4 @@
+/* The random-number floor: a workload that only draws Philox blocks. */
 #include "physics/random/random.h"
 #include "engine/workload/host_helpers.h"
 #include "kernels/floors/checksums.h"
@@ -51,8 +52,8 @@ static bool launch(void *walkers, uint64_t steps, mb_error *error)
         uint32_t first = (uint32_t)self->first;
         mb_block counter = counter_at(self->step);
         MB_LAUNCH(self->program, self->plan.kernel, self->plan.global, self->plan.local,
-                  MB_BUFFER(self->sums), MB_BUFFER(self->trips), MB_VALUE(first), MB_VALUE(counter),
-                  MB_VALUE(taken));
+                  MB_BUFFER(self->sums), MB_BUFFER(self->loop_counts), MB_VALUE(first),
+                  MB_VALUE(counter), MB_VALUE(taken));
         self->step += taken;
         steps -= taken;
     }

@@ -39,7 +39,7 @@ INLINE uintv value_of(checksum sum)
 #endif
 
 kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(uintv))) void
-draw(global uintv *sums, global ulong *trips, uint first_walker, uint4 counter, uint steps)
+draw(global uintv *sums, global ulong *loop_counts, uint first_walker, uint4 counter, uint steps)
 {
     checksum sum[DEPTH] = {0};
     random_stream streams[DEPTH];
@@ -54,5 +54,5 @@ draw(global uintv *sums, global ulong *trips, uint first_walker, uint4 counter, 
     EACH_VECTOR (v)
         sums[vector_index(v)] ^= value_of(sum[v]);
     if (get_local_id(0) == 0)
-        trips[get_group_id(0)] += step;
+        loop_counts[get_group_id(0)] += step;
 }

@@ -1,4 +1,4 @@
-/* The lattices on a device. */
+/* The host's side of the Heisenberg lattices on a device: buffers, transfers and launches. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/heisenberg2d/model.h"
 
@@ -10,7 +10,7 @@ typedef struct {
     size_t walkers, parts, groups, local;
     uint64_t measure_every;
     mb_buffer *spins, *sums;
-    mb_buffer *trips, *relax_trips; /* of the work-groups of `sweep` and of `relax` */
+    mb_buffer *loop_counts, *relax_loop_counts; /* of the work-groups of `sweep` and of `relax` */
 
     uint32_t first;
     uint64_t step;
@@ -39,8 +39,8 @@ void *mb_heisenberg_create(mb_queue *queue, mb_program *program, const json_t *p
     self->measure_every = (uint64_t)mb_int(problem, "measure_every");
     self->spins = mb_buffer_new(queue, self->walkers * walker_bytes(self));
     self->sums = mb_buffer_new(queue, self->walkers * self->parts * MB_SUMS * sizeof(int64_t));
-    self->trips = mb_buffer_new(queue, self->groups * sizeof(uint64_t));
-    self->relax_trips = mb_buffer_new(queue, self->walkers * self->parts * sizeof(uint64_t));
+    self->loop_counts = mb_buffer_new(queue, self->groups * sizeof(uint64_t));
+    self->relax_loop_counts = mb_buffer_new(queue, self->walkers * self->parts * sizeof(uint64_t));
     return self;
 }
 
@@ -49,17 +49,18 @@ void mb_heisenberg_destroy(void *walkers)
     lattices *self = walkers;
     mb_buffer_free(self->spins);
     mb_buffer_free(self->sums);
-    mb_buffer_free(self->trips);
-    mb_buffer_free(self->relax_trips);
+    mb_buffer_free(self->loop_counts);
+    mb_buffer_free(self->relax_loop_counts);
     g_free(self);
 }
 
-typedef enum { TO_DEVICE, TO_HOST } way;
+typedef enum { TO_DEVICE, TO_HOST } transfer_direction;
 
-static void copy_real(const lattices *self, way going, double *plain, void *packed, size_t offset)
+static void copy_real(const lattices *self, transfer_direction direction, double *plain,
+                      void *packed, size_t offset)
 {
     bool wide = self->model.real_bytes == sizeof(double);
-    if (going == TO_HOST)
+    if (direction == TO_HOST)
         *plain = wide ? ((double *)packed)[offset] : ((float *)packed)[offset];
     else if (wide)
         ((double *)packed)[offset] = *plain;
@@ -68,7 +69,8 @@ static void copy_real(const lattices *self, way going, double *plain, void *pack
 }
 
 /* Between one lattice of a state and the `index`th of those packed in the variant's layout. */
-static void rearrange(const lattices *self, way going, double *plain, void *packed, size_t index)
+static void rearrange(const lattices *self, transfer_direction direction, double *plain,
+                      void *packed, size_t index)
 {
     const mb_spin_strides *strides = &self->strides;
     const size_t L = self->model.L;
@@ -78,13 +80,14 @@ static void rearrange(const lattices *self, way going, double *plain, void *pack
             size_t shift = (strides->interleaved ? x : x + y) % 2;
             size_t offset = start + shift * strides->colour + x / 2 * strides->column;
             for (size_t a = 0; a < 3; a++)
-                copy_real(self, going, plain++, packed, offset + a * strides->axis);
+                copy_real(self, direction, plain++, packed, offset + a * strides->axis);
         }
     }
 }
 
 /* Small lattices travel in batches, as each transfer waits for the device. */
-static bool transfer_spins(const lattices *self, way going, const mb_state *state, mb_error *error)
+static bool transfer_spins(const lattices *self, transfer_direction direction,
+                           const mb_state *state, mb_error *error)
 {
     const size_t bytes = walker_bytes(self);
     const size_t batch = CLAMP(((size_t)16 << 20) / bytes, 1, self->walkers);
@@ -94,11 +97,11 @@ static bool transfer_spins(const lattices *self, way going, const mb_state *stat
     double *spins = mb_state_field(state, "spins")->data;
     for (size_t w = 0; w < self->walkers; w += batch) {
         size_t count = MIN(batch, self->walkers - w);
-        if (going == TO_HOST)
+        if (direction == TO_HOST)
             mb_buffer_read(self->spins, w * bytes, packed, count * bytes);
         for (size_t i = 0; i < count; i++)
-            rearrange(self, going, spins + 3 * self->model.sites * (w + i), packed, i);
-        if (going == TO_DEVICE)
+            rearrange(self, direction, spins + 3 * self->model.sites * (w + i), packed, i);
+        if (direction == TO_DEVICE)
             mb_buffer_write(self->spins, w * bytes, packed, count * bytes);
     }
     return true;
@@ -119,8 +122,8 @@ bool mb_heisenberg_load(void *walkers, const mb_state *state, unsigned roles, mb
             return false;
     }
     if (roles & MB_TALLY) {
-        mb_buffer_zero(self->trips);
-        mb_buffer_zero(self->relax_trips);
+        mb_buffer_zero(self->loop_counts);
+        mb_buffer_zero(self->relax_loop_counts);
     }
     return mb_queue_ok(self->queue, error);
 }
@@ -140,7 +143,7 @@ static void sweep(lattices *self)
     const size_t bytes = self->model.real_bytes;
     for (uint32_t phase = 0; phase < 2; phase++) {
         MB_LAUNCH(self->program, "sweep", self->groups * self->local, self->local,
-                  MB_BUFFER(self->spins), MB_BUFFER(self->trips), MB_VALUE(self->first),
+                  MB_BUFFER(self->spins), MB_BUFFER(self->loop_counts), MB_VALUE(self->first),
                   MB_VALUE(counter), MB_VALUE(phase), MB_REAL_VALUE(bytes, gain),
                   MB_REAL_VALUE(bytes, narrowness));
     }
@@ -149,7 +152,7 @@ static void sweep(lattices *self)
 static void relax(lattices *self, uint32_t colour, uint32_t passes)
 {
     MB_LAUNCH(self->program, "relax", self->walkers * self->parts * self->local, self->local,
-              MB_BUFFER(self->spins), MB_BUFFER(self->relax_trips), MB_VALUE(colour),
+              MB_BUFFER(self->spins), MB_BUFFER(self->relax_loop_counts), MB_VALUE(colour),
               MB_VALUE(passes));
 }
 
@@ -208,7 +211,8 @@ bool mb_heisenberg_save(void *walkers, mb_state *state, unsigned roles, mb_error
         save_sums(self, state);
     if (roles & MB_TALLY)
         *(uint64_t *)mb_state_field(state, "passes")->data +=
-            self->walkers * (mb_fewest_loop_counts(self->trips, self->groups) +
-                             mb_fewest_loop_counts(self->relax_trips, self->walkers * self->parts));
+            self->walkers *
+            (mb_fewest_loop_counts(self->loop_counts, self->groups) +
+             mb_fewest_loop_counts(self->relax_loop_counts, self->walkers * self->parts));
     return mb_queue_ok(self->queue, error);
 }

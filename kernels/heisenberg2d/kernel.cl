@@ -1,6 +1,6 @@
-/* The 2D Heisenberg model. A Metropolis step is two launches of `sweep`, with `phase` 0 and 1: the
- * colour of the sites or, with several hits, the shade of the tiles. A step of over-relaxation is
- * two launches of `relax` for each hit. */
+/* The kernels of the 2D Heisenberg model. A Metropolis step is two launches of `sweep`, with
+ * `phase` 0 and 1: the colour of the sites or, with several hits, the colour of the tiles. A step
+ * of over-relaxation is two launches of `relax` for each hit. */
 
 #include "kernels/heisenberg2d/format.h"
 #include "kernels/heisenberg2d/tile.cl"
@@ -30,12 +30,12 @@ INLINE void propose(uint4 counter, uint walker, tile mine, uint start, proposal 
 #  define COPIES 2
 
 INLINE void update(global real *lattice, local real *copies, uint colour, place at,
-                   proposal offered, coupling cold, bool last)
+                   proposal offered, metropolis_parameters parameters, bool last)
 {
     local real *own = copies + colour * COPY_REALS;
     spin field = field_in_copy(copies + (1 - colour) * COPY_REALS, at.down, at.across,
                                is_odd(colour, at.row));
-    spin made = metropolis(read_copy(own, at.down, at.across), field, offered, cold);
+    spin made = metropolis(read_copy(own, at.down, at.across), field, offered, parameters);
     write_copy(own, at.down, at.across, made);
     if (last)
         write_spins(lattice, colour, at.row, at.column, made);
@@ -46,7 +46,7 @@ INLINE void update(global real *lattice, local real *copies, uint colour, place 
 #  define COPIES 1
 
 INLINE void update(global real *lattice, local real *copies, uint colour, place at,
-                   proposal offered, coupling cold, bool last)
+                   proposal offered, metropolis_parameters parameters, bool last)
 {
 #  if MEMORY == MEMORY_LOCAL
     spin field = field_in_copy(copies, at.down, at.across, is_odd(colour, at.row));
@@ -54,16 +54,16 @@ INLINE void update(global real *lattice, local real *copies, uint colour, place 
     spin field = field_at(lattice, colour, at.row, at.column);
 #  endif
     spin old = read_spins(lattice, colour, at.row, at.column);
-    write_spins(lattice, colour, at.row, at.column, metropolis(old, field, offered, cold));
+    write_spins(lattice, colour, at.row, at.column, metropolis(old, field, offered, parameters));
 }
 
 #endif
 
-/* `first` is the number of the first walker. Each work-group counts its passes in `trips`. */
-GROUP_KERNEL sweep(global real *lattices, global ulong *trips, uint first, uint4 counter,
+/* `first` is the number of the first walker. Each work-group counts its passes in `loop_counts`. */
+GROUP_KERNEL sweep(global real *lattices, global ulong *loop_counts, uint first, uint4 counter,
                    uint phase, real gain, real narrowness)
 {
-    const coupling cold = {gain, narrowness};
+    const metropolis_parameters parameters = {gain, narrowness};
     const tile mine = own_tile(phase);
     global real *lattice = lattices + (size_t)mine.walker * WALKER_STRIDE;
 #if MEMORY == MEMORY_LOCAL
@@ -90,12 +90,12 @@ GROUP_KERNEL sweep(global real *lattices, global ulong *trips, uint first, uint4
             EACH_VECTOR (v) {
                 place at = place_in(mine, start + v * WORK_GROUP);
                 if (at.exists)
-                    update(lattice, copies, colour, at, offered[v], cold, pass + 2 >= PASSES);
+                    update(lattice, copies, colour, at, offered[v], parameters, pass + 2 >= PASSES);
             }
         }
     }
     if (get_local_id(0) == 0)
-        trips[get_group_id(0)] += pass;
+        loop_counts[get_group_id(0)] += pass;
 }
 
 /* In the other kernels PARTS work-groups share a walker, each with a run of one colour's vectors.
@@ -109,7 +109,7 @@ GROUP_KERNEL sweep(global real *lattices, global ulong *trips, uint first, uint4
               i < min((uint)(PART_START + PART_VECTORS), (uint)VECTORS); i += WORK_GROUP)
 
 /* Over-relaxes one colour, which counts as `passes`. */
-GROUP_KERNEL relax(global real *lattices, global ulong *trips, uint colour, uint passes)
+GROUP_KERNEL relax(global real *lattices, global ulong *loop_counts, uint colour, uint passes)
 {
     global real *lattice = PART_LATTICE(lattices);
     EACH_IN_PART (i) {
@@ -119,7 +119,7 @@ GROUP_KERNEL relax(global real *lattices, global ulong *trips, uint colour, uint
                               field_at(lattice, colour, row, column)));
     }
     if (get_local_id(0) == 0)
-        trips[get_group_id(0)] += passes;
+        loop_counts[get_group_id(0)] += passes;
 }
 
 INLINE longv fixed_point(realv value)

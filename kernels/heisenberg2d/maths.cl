@@ -1,4 +1,5 @@
-/* Spins, and their updates. README.md derives the tolerance from these very formulas. */
+/* Heisenberg spins, and their Metropolis and over-relaxation updates. README.md derives the
+ * tolerance from these very formulas. */
 
 #include "kernels/common/real.cl"
 
@@ -40,21 +41,21 @@ INLINE proposal proposal_from(random_block random)
 typedef struct {
     real gain;       /* β / ln 2 */
     real narrowness; /* the old spin's weight in a proposal */
-} coupling;
+} metropolis_parameters;
 
 /* No fraction is as small as 2⁻⁴⁰, so that exponent rejects. It also takes the place of the NaN
  * that a sum of length 0 gives. */
-INLINE spin metropolis(spin old, spin field, proposal offered, coupling cold)
+INLINE spin metropolis(spin old, spin field, proposal offered, metropolis_parameters parameters)
 {
     spin tried, change;
     EACH_AXIS (a)
-        tried.axis[a] = fma((realv)cold.narrowness, old.axis[a], offered.direction.axis[a]);
+        tried.axis[a] = fma((realv)parameters.narrowness, old.axis[a], offered.direction.axis[a]);
     const realv scale = 1 / sqrt(scalar_product(tried, tried));
     EACH_AXIS (a) {
         tried.axis[a] *= scale;
         change.axis[a] = tried.axis[a] - old.axis[a];
     }
-    realv exponent = cold.gain * scalar_product(change, field);
+    realv exponent = parameters.gain * scalar_product(change, field);
     exponent = exponent > (realv)-40 ? exponent : (realv)-40;
     exponent = exponent < (realv)1 ? exponent : (realv)1;
     realv weight = power_of_two(exponent);

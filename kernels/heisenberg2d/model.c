@@ -1,4 +1,5 @@
-/* The chain's parameters, which the reference and the device take alike. */
+/* The parameters of the Heisenberg model's Markov chain, which the reference and the device
+ * share. */
 #include "kernels/heisenberg2d/model.h"
 
 #include <math.h>
@@ -25,8 +26,8 @@ mb_heisenberg mb_heisenberg_of(const json_t *problem)
     };
 }
 
-/* In the cold a spin strays from its field by 1/√(4β) along each axis, and moves about twice that.
- */
+/* At low temperature a spin strays from its field by 1/√(4β) along each axis, and moves about twice
+ * that. */
 double mb_heisenberg_narrowness(double beta)
 {
     return beta / sqrt(1 + 1.5 * beta);

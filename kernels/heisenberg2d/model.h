@@ -3,11 +3,11 @@
  * A state has these fields:
  *     beta      MB_SHARED   a double
  *     schedule  MB_SHARED   an mb_heisenberg_schedule
- *     spins     MB_LATTICE  three doubles per site, in the order of checkerboard.h, in any
- * precision sums      MB_SUMMARY  the int64_t of format.h passes    MB_TALLY    the passes over its
- * tile that every work-group has made bounds    MB_LATTICE  only for verifying: a float per site,
- * in which the reference keeps how far a device's spin may lie from its own, in units of
- * `tolerance` */
+ *     spins     MB_LATTICE  three doubles per site, row by row, whatever the precision
+ *     sums      MB_SUMMARY  the int64_t of format.h
+ *     passes    MB_TALLY    the passes over its tile that every work-group has made
+ *     bounds    MB_LATTICE  only for verifying: a float per site, in which the reference keeps how
+ *                           far a device's spin may lie from its own, in units of `tolerance` */
 #ifndef MB_HEISENBERG2D_MODEL_H
 #define MB_HEISENBERG2D_MODEL_H
 
@@ -82,10 +82,10 @@ bool mb_heisenberg_audit(const json_t *problem, const mb_state *state, uint64_t 
 bool mb_heisenberg_agree(const json_t *problem, const mb_state *expected, const mb_state *got,
                          unsigned roles, mb_error *error);
 
-/* The share of the reference's spins whose bounds are too wide to tell much. */
+/* The share of the reference's spins whose bounds near ties have made too wide to be useful. */
 double mb_heisenberg_near_ties(const mb_state *expected);
 
-/* The largest distance between the two states' spins, where `expected` has no doubt. */
+/* The largest distance between the two states' spins, where no near tie has affected `expected`. */
 double mb_heisenberg_deviation(const mb_state *expected, const mb_state *got);
 
 /* plan.c */

@@ -1,4 +1,4 @@
-/* Which problems make sense, and how a variant would run one. */
+/* Checks a Heisenberg problem, and plans how a variant would run it. */
 #include "engine/base/integers.h"
 #include "kernels/heisenberg2d/model.h"
 

@@ -1,4 +1,5 @@
-/* The chain in plain C: double precision, and the C library's functions. */
+/* The reference for the Heisenberg model: its Markov chain in plain C, with double precision and
+ * the C library's functions. */
 #include "kernels/heisenberg2d/model.h"
 
 #include <math.h>
@@ -139,13 +140,14 @@ static void relax(const walker *self, unsigned colour)
             reflect(self, x, y);
 }
 
-/* One colour of all tiles of one shade. These touch only at corners, so their order is free. */
-static void pass(const walker *self, unsigned shade, unsigned colour, mb_block counter)
+/* The sites of one colour in all tiles of one tile colour. These touch only at corners, so their
+ * order is free. */
+static void pass(const walker *self, unsigned tile_colour, unsigned colour, mb_block counter)
 {
     const mb_heisenberg *model = self->model;
     const size_t width = model->tile_width;
     for (size_t y = 0; y < model->L; y++)
-        for (size_t left = (y / model->tile_height + shade) % 2 * width; left < model->L;
+        for (size_t left = (y / model->tile_height + tile_colour) % 2 * width; left < model->L;
              left += 2 * width)
             for (size_t x = left + (y + colour) % 2; x < left + width; x += 2)
                 update(self, x, y, counter);
@@ -154,10 +156,10 @@ static void pass(const walker *self, unsigned shade, unsigned colour, mb_block c
 static void sweep(const walker *self, uint64_t number)
 {
     const mb_heisenberg *model = self->model;
-    for (unsigned shade = 0; shade < 2; shade++)
+    for (unsigned tile_colour = 0; tile_colour < 2; tile_colour++)
         for (unsigned hit = 0; hit < model->hits; hit++)
             for (unsigned colour = 0; colour < 2; colour++)
-                pass(self, shade, colour,
+                pass(self, tile_colour, colour,
                      mb_sweep_counter(MB_SWEEP_TAG, model->seed, number,
                                       MB_SWEEP_BLOCK(0, colour, hit)));
 }

@@ -1,4 +1,4 @@
-/* The Heisenberg model, for the canonical method. */
+/* What the canonical method needs to know of the Heisenberg model. */
 #include "kernels/heisenberg2d/model.h"
 #include "physics/methods/canonical/canonical.h"
 
@@ -48,21 +48,21 @@ static json_t *fix_problem(const json_t *given, const json_t *settings, mb_error
     return mb_canonical_problem(given, settings, mb_heisenberg_of(given).sites, error);
 }
 
-static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
+static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
-    kept->state = mb_heisenberg_state(problem, error);
-    if (!kept->state)
+    checkpoint->state = mb_heisenberg_state(problem, error);
+    if (!checkpoint->state)
         return NULL;
     mb_canonical_model model =
-        mb_magnet_model(problem, kept->state, 2, mb_heisenberg_of(problem).sites);
+        mb_magnet_model(problem, checkpoint->state, 2, mb_heisenberg_of(problem).sites);
     model.data = settings;
     model.algorithm = "checkerboard sweeps of Metropolis updates and of over-relaxation";
     model.start = start;
     model.set_beta = set_beta;
-    model.renew = set_beta;
+    model.migrate_shared = set_beta;
     model.measure = measure;
-    return mb_canonical_new(&model, settings, kept, error);
+    return mb_canonical_new(&model, settings, checkpoint, error);
 }
 
 const mb_simulation mb_heisenberg2d_simulation = {

@@ -6,9 +6,9 @@
 #define MEMORY_GLOBAL 0
 #define MEMORY_LOCAL 1
 
-/* Multi-hit tiles are a checkerboard themselves, and a launch takes those of one shade. */
-#define SHADES (HITS > 1 ? 2 : 1)
-#define TILES_ACROSS ((HALF + TILE_COLUMNS - 1) / TILE_COLUMNS / SHADES)
+/* Multi-hit tiles are a checkerboard themselves, and a launch takes those of one tile colour. */
+#define TILE_COLOURS (HITS > 1 ? 2 : 1)
+#define TILES_ACROSS ((HALF + TILE_COLUMNS - 1) / TILE_COLUMNS / TILE_COLOURS)
 #define TILES_DOWN ((L + TILE_ROWS - 1) / TILE_ROWS)
 #define ROW_VECTORS (TILE_COLUMNS / LANES)
 #define TILE_VECTORS (TILE_ROWS * ROW_VECTORS)
@@ -17,11 +17,11 @@ typedef struct {
     uint walker, row, column; /* of its first place */
 } tile;
 
-INLINE tile own_tile(uint shade)
+INLINE tile own_tile(uint tile_colour)
 {
     uint group = get_group_id(0);
     uint down = group / TILES_ACROSS % TILES_DOWN;
-    uint across = group % TILES_ACROSS * SHADES + (down + shade) % SHADES;
+    uint across = group % TILES_ACROSS * TILE_COLOURS + (down + tile_colour) % TILE_COLOURS;
     tile made = {group / (TILES_ACROSS * TILES_DOWN), down * TILE_ROWS, across * TILE_COLUMNS};
     return made;
 }
@@ -46,10 +46,10 @@ INLINE place place_in(tile mine, uint vector)
 
 #if MEMORY == MEMORY_LOCAL
 
-/* A copy holds one colour, with a rim of one place. Rows and columns count from the tile's first.
- */
+/* A copy holds one colour, with a halo of one place. Rows and columns count from the tile's
+ * first. */
 #  define COPY_ROW \
-    (TILE_COLUMNS + (LANES < 2 ? 2 : LANES)) /* the rim lies in the gap between rows */
+    (TILE_COLUMNS + (LANES < 2 ? 2 : LANES)) /* the halo lies in the gap between rows */
 #  define COPY_PLANE ((TILE_ROWS + 2) * COPY_ROW)
 #  define COPY_REALS (3 * COPY_PLANE)
 
@@ -72,7 +72,7 @@ INLINE void write_copy(local real *copy, int row, int column, spin value)
         *(local realv *)(copy + copy_offset(row, column, a)) = value.axis[a];
 }
 
-/* The rim's corners are left out: nothing needs them, and other work-groups are changing them. */
+/* The halo's corners are left out: nothing needs them, and other work-groups are changing them. */
 INLINE void fill_copy(local real *copy, global const real *lattice, tile mine, uint colour)
 {
     EACH_ITEM (i, (TILE_ROWS + 2) * ROW_VECTORS) {

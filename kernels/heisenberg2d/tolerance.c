@@ -1,16 +1,17 @@
-/* Holding rounded results against the reference. README.md derives the bounds. */
+/* Compares a device's rounded Heisenberg spins with the reference's, within a tolerance. A *near
+ * tie* is a decision so close that rounding may reverse it. README.md derives the bounds. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/heisenberg2d/model.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-static const double HOT_BETA = 1.0 / 32; /* at which doubt dies out faster than it spreads */
-static const double MOST_DOUBT = 0.75;   /* of the sites, for a comparison to count */
-static const float WIDEST_BOUND = 32;    /* in tolerances, of a spin that is not in doubt */
+static const double HOT_BETA = 1.0 / 32;   /* at which near ties fade faster than they spread */
+static const double MOST_NEAR_TIES = 0.75; /* of the sites, for a comparison to count */
+static const float WIDEST_BOUND = 32;      /* in tolerances, of a spin that no near tie affects */
 
-/* Whether near ties are so rare that doubt cannot cover the lattice during a check. */
-static bool doubt_stays_rare(const json_t *problem)
+/* Whether near ties are so rare that their effects cannot cover the lattice during a check. */
+static bool near_ties_stay_rare(const json_t *problem)
 {
     const int smallest = mb_is(problem, "precision", "double") ? 4
                          : mb_is(problem, "precision", "fast") ? 64
@@ -38,7 +39,7 @@ mb_state *mb_heisenberg_typical(const json_t *problem, mb_error *error)
         return NULL;
     mb_heisenberg_schedule_of(state)->scripted = true;
     double *beta = mb_state_field(state, "beta")->data;
-    *beta = doubt_stays_rare(problem) ? MAX(*beta, HOT_BETA) : HOT_BETA;
+    *beta = near_ties_stay_rare(problem) ? MAX(*beta, HOT_BETA) : HOT_BETA;
     return g_steal_pointer(&state);
 }
 
@@ -60,10 +61,10 @@ static double distance(const double *a, const double *b)
 double mb_heisenberg_near_ties(const mb_state *expected)
 {
     const mb_field *bounds = mb_state_field(expected, "bounds");
-    size_t doubtful = 0;
+    size_t affected = 0;
     for (size_t site = 0; site < bounds->count; site++)
-        doubtful += ((const float *)bounds->data)[site] > WIDEST_BOUND;
-    return (double)doubtful / (double)bounds->count;
+        affected += ((const float *)bounds->data)[site] > WIDEST_BOUND;
+    return (double)affected / (double)bounds->count;
 }
 
 double mb_heisenberg_deviation(const mb_state *expected, const mb_state *got)
@@ -83,9 +84,9 @@ static bool spin_agrees(const mb_heisenberg *model, const double *want, const do
                         double bound, mb_error *error)
 {
     static const double origin[3] = {0};
-    const double segment = fabs(distance(have, origin) - 1);
-    if (!(segment <= model->rounding))
-        return mb_fail(error, "%.3g from the unit sphere, and the tolerance is %.3g", segment,
+    const double length_error = fabs(distance(have, origin) - 1);
+    if (!(length_error <= model->rounding))
+        return mb_fail(error, "%.3g from the unit sphere, and the tolerance is %.3g", length_error,
                        model->rounding);
     const double allowed = bound * model->tolerance + model->roundoff;
     return distance(have, want) <= allowed ||
@@ -103,15 +104,15 @@ static bool spins_agree(const mb_heisenberg *model, const mb_state *expected, co
         if (!spin_agrees(model, &want[3 * site], &have[3 * site], bounds[site], error))
             return mb_error_prefix(error, "walker %" PRIu64 ": spin %zu lies ",
                                    expected->first + site / model->sites, site % model->sites);
-    const double doubt = mb_heisenberg_near_ties(expected);
-    return doubt <= MOST_DOUBT ||
+    const double near_ties = mb_heisenberg_near_ties(expected);
+    return near_ties <= MOST_NEAR_TIES ||
            mb_fail(error,
-                   "near ties leave %.0f%% of the spins in doubt, so nothing can be told. Use "
+                   "near ties affect %.0f%% of the spins, so the check proves nothing. Use "
                    "another seed",
-                   100 * doubt);
+                   100 * near_ties);
 }
 
-/* Sums are held against the device's own spins, which leaves no room for doubt. */
+/* Sums are compared with those of the device's own spins, so near ties do not matter. */
 static bool sums_agree(const json_t *problem, const mb_heisenberg *model, const mb_state *got,
                        mb_error *error)
 {

@@ -1,4 +1,4 @@
-/* The workload's settings, floors, costs and table of functions. */
+/* The Heisenberg workload's settings, floors, trade-offs and table of functions. */
 #include "kernels/floors/floors.h"
 #include "kernels/heisenberg2d/model.h"
 #include "physics/methods/canonical/canonical.h"
@@ -12,10 +12,11 @@ static const mb_setting settings[] = {
     MB_STREAM_SETTINGS,
     MB_PRECISION_SETTING,
     {"hits", MB_INTEGER, "1", 1, 1000, .compiled = true,
-     .help = "sweeps of a tile before its neighbours have their turn; a step is as many sweeps"},
+     .help = "sweeps of a tile before its neighbours have their turn; a step is this many sweeps"},
     {"tile_width", MB_INTEGER, "32", 2, 8192, .compiled = true,
-     .help = "with several hits: an even divisor of L/2"},
-    {"tile_height", MB_INTEGER, "32", 2, 8192, .compiled = true, .help = "likewise"},
+     .help = "with several hits, a tile's sites along x; an even divisor of L/2"},
+    {"tile_height", MB_INTEGER, "32", 2, 8192, .compiled = true,
+     .help = "with several hits, a tile's sites along y; an even divisor of L/2"},
     MB_MEASURE_EVERY_SETTING,
     {0},
 };
@@ -65,7 +66,7 @@ static bool deviation(const mb_workload *workload, mb_queue *queue, const json_t
 }
 
 static const mb_tradeoff tradeoffs[] = {
-    {MB_AUTOCORRELATION_COST, "hits tile_width tile_height", autocorrelation},
+    {MB_AUTOCORRELATION_TRADEOFF, "hits tile_width tile_height", autocorrelation},
     {"deviation from the reference", "precision", deviation},
     {0},
 };

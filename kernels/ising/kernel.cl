@@ -1,10 +1,11 @@
-/* The Ising model's rule. A flip of level k changes the energy by ±4k. */
+/* The Ising model's update rule, for the bit-sliced checkerboard kernels. A flip of level k changes
+ * the energy by ±4k. */
 
 #include "kernels/families/bitsliced/sweep.cl"
 
 #include "kernels/families/bitsliced/measure.cl"
 
-INLINE cell updated(cell own, const neighbourhood *near, uintv active, const chance *luck)
+INLINE cell updated(cell own, const neighbourhood *near, uintv active, const random_source *rng)
 {
     const count against = count_unlike(own, near);
     uintv level[LEVELS];
@@ -13,10 +14,10 @@ INLINE cell updated(cell own, const neighbourhood *near, uintv active, const cha
         level[k] = (exactly(&against, DIMENSIONS - k) | downhill) & active;
     }
 #if HEAT_BATH /* a flip downhill is made when its reverse would not be */
-    uintv flips = below(luck, level, 0, DIMENSIONS) ^ against.at_least[DIMENSIONS + 1];
+    uintv flips = below(rng, level, 0, DIMENSIONS) ^ against.at_least[DIMENSIONS + 1];
 #else /* every flip that costs nothing has the threshold of level 0 */
     level[0] = against.at_least[DIMENSIONS] & active;
-    uintv flips = below(luck, level, 0, DIMENSIONS);
+    uintv flips = below(rng, level, 0, DIMENSIONS);
 #endif
     own.plane[0] ^= flips & active;
     return own;

@@ -1,7 +1,7 @@
-/* Reading and flipping spins. Knob: lattice.
+/* Reads and flips the Ising spins. Knob: lattice.
  *
- * propose() gives the move of each walker, in bins, if it flipped the stencil's site.
- * flip() flips it for the walkers whose `accepted` is true. */
+ * propose() gives the move of each walker, in bins, if it flipped the stencil's site. flip() flips
+ * it for the walkers whose `accepted` is true. */
 
 #include "kernels/families/muca/sites.cl"
 

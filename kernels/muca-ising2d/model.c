@@ -1,4 +1,4 @@
-/* The model on the host: its moves, bins and state. */
+/* The multicanonical Ising model on the host: its moves, bins and state. */
 #include "kernels/muca-ising2d/model.h"
 
 int mb_ising_move(const uint32_t *spins, size_t L, size_t site)

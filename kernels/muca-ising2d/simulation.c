@@ -1,9 +1,6 @@
 /* What the multicanonical method needs to know of the Ising model. */
 #include "kernels/muca-ising2d/model.h"
 
-#include "kernels/families/muca/simulation.h"
-#include "kernels/muca-ising2d/model.h"
-
 #include <math.h>
 
 /* From the nearer ordered lattice, flip random spins that lead no further from the target. Cooling
@@ -51,12 +48,12 @@ static json_t *problem_of(const json_t *given, const json_t *settings, mb_error 
     return NULL;
 }
 
-static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
+static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
     static const mb_walk_method method = {&mb_ising_model, mb_ising_construct, order};
     mb_muca_model model;
-    if (!mb_walk_muca_model(&method, problem, kept, &model, error))
+    if (!mb_walk_muca_model(&method, problem, checkpoint, &model, error))
         return NULL;
     size_t sites = model.spectrum.sites;
     model.spectrum.lowest = -2 * (int64_t)sites;
@@ -64,7 +61,7 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
     model.relaxation = mb_ising_relaxation((size_t)mb_int(problem, "L"));
     model.relaxation_is_known = true;
     model.transition = MB_ISING_TRANSITION;
-    return mb_muca_new(&model, settings, kept, error);
+    return mb_muca_new(&model, settings, checkpoint, error);
 }
 
 const mb_simulation mb_muca_ising2d_simulation = {

@@ -1,4 +1,4 @@
-/* What a whole simulation takes to bring the error of ln g down to a target. */
+/* Measures the time that a whole simulation takes to bring the error of ln g down to a target. */
 #include "engine/base/clock.h"
 #include "engine/base/integers.h"
 #include "engine/simulate/run.h"
@@ -23,9 +23,9 @@ typedef struct {
     size_t count;
     double seconds[MOST_RUNS], work[MOST_RUNS];
     double squares; /* the sum of the runs' mean square deviations from the exact ln g */
-} trials;
+} timed_runs;
 
-static void clear_trials(trials *self)
+static void clear_timed_runs(timed_runs *self)
 {
     g_clear_pointer(&self->instance, mb_instance_free);
     g_clear_pointer(&self->program, mb_program_free);
@@ -33,10 +33,10 @@ static void clear_trials(trials *self)
     json_decref(self->problem);
     json_decref(self->settings);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trials, clear_trials)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(timed_runs, clear_timed_runs)
 
 /* The simulation's problem is not quite the one that was tuned, so it is verified again. */
-static bool prepare(trials *self, const mb_solution_task *task, const json_t *given,
+static bool prepare(timed_runs *self, const mb_solution_task *task, const json_t *given,
                     mb_error *error)
 {
     self->settings = mb_json_with(task->simulation, "target_error", json_real(task->target));
@@ -65,18 +65,18 @@ static bool prepare(trials *self, const mb_solution_task *task, const json_t *gi
 }
 
 /* To cut a later run short would drop just the slow ones. */
-static bool go_on(G_GNUC_UNUSED const mb_run *run, void *data)
+static bool keep_running(G_GNUC_UNUSED const mb_run *run, void *data)
 {
-    const trials *self = data;
+    const timed_runs *self = data;
     return self->count > 0 || mb_now() < self->end;
 }
 
-static bool try_next_seed(trials *self, mb_error *error)
+static bool try_next_seed(timed_runs *self, mb_error *error)
 {
     const uint32_t seed = (uint32_t)mb_int(self->problem, "seed") + (uint32_t)self->count;
     json_auto_t *problem = mb_json_with(self->problem, "seed", json_integer(seed));
     g_autoptr(mb_run) run = mb_run_new(self->simulation, problem, self->settings, error);
-    const mb_run_control control = {.go_on = go_on, .data = self};
+    const mb_run_control control = {.go_on = keep_running, .data = self};
     if (!run || !mb_run_continue(run, self->instance, &control, error))
         return false;
     if (!run->finished)
@@ -98,7 +98,7 @@ static bool try_next_seed(trials *self, mb_error *error)
     return true;
 }
 
-static mb_solution estimate(const trials *self)
+static mb_solution estimate(const timed_runs *self)
 {
     const mb_estimate seconds = mb_median(self->seconds, self->count);
     return (mb_solution){mb_median(self->work, self->count).value, seconds.value,
@@ -107,7 +107,7 @@ static mb_solution estimate(const trials *self)
 
 /* No method may win by understating its error. Deviations at all energies move together, so the
  * limit is five standard deviations of a χ² with one degree of freedom for each run. */
-static bool keeps_its_promise(const trials *self, double target, mb_error *error)
+static bool meets_claimed_error(const timed_runs *self, double target, mb_error *error)
 {
     const double count = (double)self->count;
     return self->squares / count <= target * target * (1 + 5 * sqrt(2 / count)) ||
@@ -135,7 +135,7 @@ static json_t *with_walkers(const mb_solution_task *task, uint64_t usual, uint64
 bool mb_ising_time_to_error(const mb_simulation *simulation, uint64_t usual, uint64_t alignment,
                             const mb_solution_task *task, mb_solution *solution, mb_error *error)
 {
-    g_auto(trials) self = {.simulation = simulation};
+    g_auto(timed_runs) self = {.simulation = simulation};
     json_auto_t *problem = with_walkers(task, usual, alignment, error);
     if (!problem || !prepare(&self, task, problem, error))
         return false;
@@ -147,5 +147,5 @@ bool mb_ising_time_to_error(const mb_simulation *simulation, uint64_t usual, uin
         enough = self.count == MOST_RUNS || mb_now() + solution->seconds > self.end ||
                  (self.count >= FEWEST_RUNS && solution->relative_error <= GOOD_ENOUGH);
     }
-    return keeps_its_promise(&self, task->target, error);
+    return meets_claimed_error(&self, task->target, error);
 }

@@ -1,9 +1,10 @@
-/* What a multicanonical run pays for one independent sample at the critical point.
+/* Measures the work that a multicanonical run needs for one independent sample at the critical
+ * point.
  *
  * Reweighted, the mean energy is off by ⟨x⟩ / ⟨w⟩, where w = exp(−βE) / W(E) and x = w (E − ⟨E⟩).
- * If a walker's sum of x gains the variance σ² per look, then σ² / (⟨w⟩² Var E) looks give the
- * error of one independent canonical sample. Sums over blocks of one relaxation time are correlated
- * with their neighbours alone, so σ² follows from S² + 2SS′. */
+ * If a walker's sum of x gains the variance σ² per measurement, then σ² / (⟨w⟩² Var E) measurements
+ * give the error of one independent canonical sample. Sums over blocks of one relaxation time are
+ * correlated with their neighbours alone, so σ² follows from S² + 2SS′. */
 #include "engine/base/clock.h"
 #include "engine/workload/instance.h"
 #include "kernels/muca-ising2d/model.h"
@@ -29,9 +30,9 @@ typedef struct {
     mb_ising_view view;
     reweighted *bins;
     walker_sums *sums;
-    double variance; /* of the canonical energy */
-    uint64_t looks;  /* per block, one after each sweep */
-    uint64_t blocks; /* measured */
+    double variance;       /* of the canonical energy */
+    uint64_t measurements; /* per block, one after each sweep */
+    uint64_t blocks;       /* measured */
 } sampler;
 
 static void reweight(sampler *self)
@@ -51,7 +52,7 @@ static void reweight(sampler *self)
 static bool measure_block(sampler *self, mb_error *error)
 {
     const size_t walkers = self->state->walkers;
-    for (uint64_t look = 0; look < self->looks; look++) {
+    for (uint64_t measurement = 0; measurement < self->measurements; measurement++) {
         if (!mb_instance_advance(self->instance, self->view.sites, NULL, error) ||
             !mb_instance_save(self->instance, self->state, MB_SUMMARY, error))
             return false;
@@ -87,9 +88,10 @@ static mb_solution estimate(const sampler *self)
     for (size_t i = 0; i < walkers; i++)
         scatter +=
             pow(growth(self, &self->sums[i]) / mean - 2 * self->sums[i].weight / weight + 1, 2);
-    const double w = weight / (double)(self->blocks * self->looks);
+    const double w = weight / (double)(self->blocks * self->measurements);
     return (mb_solution){
-        .work = mean / (double)self->looks / (w * w * self->variance) * (double)self->view.sites,
+        .work =
+            mean / (double)self->measurements / (w * w * self->variance) * (double)self->view.sites,
         .relative_error = sqrt(scatter / (double)(walkers * (walkers - 1))),
     };
 }
@@ -98,11 +100,11 @@ static mb_solution estimate(const sampler *self)
 static bool thermalise(sampler *self, double seconds, mb_error *error)
 {
     const double start = mb_now();
-    for (uint64_t look = 1; look <= self->looks; look++) {
+    for (uint64_t measurement = 1; measurement <= self->measurements; measurement++) {
         if (!mb_instance_advance(self->instance, self->view.sites, NULL, error))
             return false;
         double spent = mb_now() - start;
-        double needed = FEWEST_BLOCKS * spent * (double)self->looks / (double)look;
+        double needed = FEWEST_BLOCKS * spent * (double)self->measurements / (double)measurement;
         if (spent > seconds / 16 && needed > seconds)
             return mb_fail(error,
                            "the walkers need about %.0f s to cross the energies often enough, and "
@@ -155,8 +157,9 @@ bool mb_ising_independent_sample(const mb_solution_task *task, mb_solution *solu
     g_autofree reweighted *bins = g_new0(reweighted, view.bins);
     g_autofree walker_sums *sums = g_new0(walker_sums, state->walkers);
     sampler self = {
-        instance, state, view,
-        bins,     sums,  .looks = (uint64_t)(mb_ising_relaxation(view.L) / (double)view.sites)};
+        instance, state,
+        view,     bins,
+        sums,     .measurements = (uint64_t)(mb_ising_relaxation(view.L) / (double)view.sites)};
     reweight(&self);
     return sample(&self, task->seconds, solution, error);
 }

@@ -1,28 +1,29 @@
-/* Holding a device to the reference, where its exponentials may round otherwise. */
+/* Compares a device with the reference within a tolerance, for when their exponentials may round
+ * differently. */
 #include "kernels/muca-ising2d/model.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-/* Float chains part where two exponentials round to opposite sides of a random number, which takes
- * about 2⁻²⁴ per flip and unit in the last place. Over a short run, then, nearly all walkers still
- * equal the reference, and those that do not must at least know their own energy. */
-static const double most_parted = 0.02;
+/* Float chains diverge where two exponentials round to opposite sides of a random number, which
+ * takes about 2⁻²⁴ per flip and unit in the last place. Over a short run, then, nearly all walkers
+ * still equal the reference, and those that do not must at least know their own energy. */
+static const double most_diverged = 0.02;
 
 static bool walkers_agree(const mb_ising_view *want, const mb_ising_view *have, uint64_t walkers,
                           mb_error *error)
 {
-    uint64_t parted = 0;
+    uint64_t diverged = 0;
     for (uint64_t w = 0; w < walkers; w++) {
         const uint32_t *spins = have->spins + w * have->words;
         if (have->bin[w] != mb_ising_bin_of(spins, have->L))
             return mb_fail(error, "a walker's energy does not match its spins");
-        parted += memcmp(spins, want->spins + w * want->words, want->words * sizeof *spins) != 0;
+        diverged += memcmp(spins, want->spins + w * want->words, want->words * sizeof *spins) != 0;
     }
-    if ((double)parted > ceil(most_parted * (double)walkers))
+    if ((double)diverged > ceil(most_diverged * (double)walkers))
         return mb_fail(error, "%" PRIu64 " of %" PRIu64 " walkers left the reference's chain",
-                       parted, walkers);
+                       diverged, walkers);
     return true;
 }
 
@@ -37,7 +38,7 @@ static bool tallies_agree(const mb_field *expected, const mb_field *got, uint64_
         total += (double)want[i];
         moved += fabs((double)want[i] - (double)have[i]) / 2;
     }
-    if (moved > ceil(most_parted * (double)walkers) / (double)walkers * total)
+    if (moved > ceil(most_diverged * (double)walkers) / (double)walkers * total)
         return mb_fail(error, "%.1f%% of the histogram differs from the reference's",
                        100 * moved / total);
     return true;

@@ -1,4 +1,5 @@
-/* A state like that of a converged run: nearly flat weights, and walkers all over the spectrum. */
+/* Makes the state on which variants are verified and timed. It is like that of a converged run:
+ * nearly flat weights, and walkers all over the spectrum. */
 #include "kernels/muca-ising2d/model.h"
 
 #include <math.h>

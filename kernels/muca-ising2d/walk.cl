@@ -1,7 +1,7 @@
-/* The chain: each block of random words serves four steps of every walker. */
+/* The Ising walkers' Markov chain. Each block of random words serves four steps of every walker. */
 
-INLINE void walk(segment run, site_source sites, lattice spins, TABLE table, table_copy copy,
-                 tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
+INLINE void walk(step_range run, site_source sites, lattice spins, TABLE table, table_copy copy,
+                 tally sums, pending_counts pending[DEPTH], const random_stream streams[DEPTH],
                  intv bin[DEPTH])
 {
     EACH_BLOCK (block, sites, run) {
@@ -18,7 +18,7 @@ INLINE void walk(segment run, site_source sites, lattice spins, TABLE table, tab
             flip(spins, &at, accepted);
             EACH_VECTOR (v) {
                 intv after = accepted[v] ? bin[v] + move[v] : bin[v];
-                count_step(sums, &trail[v], phase, bin[v], move[v], after);
+                count_step(sums, &pending[v], phase, bin[v], move[v], after);
                 bin[v] = after;
             }
         }

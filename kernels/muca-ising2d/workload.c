@@ -1,4 +1,4 @@
-/* The workload's settings, floors and table of functions. */
+/* The multicanonical Ising workload's settings, floors and table of functions. */
 #include "kernels/floors/floors.h"
 #include "kernels/muca-ising2d/model.h"
 

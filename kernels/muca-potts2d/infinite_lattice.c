@@ -1,4 +1,4 @@
-/* The infinite lattice's values, beside those that a run has found. */
+/* Adds the exact values of the infinite Potts lattice beside those that a run has found. */
 #include "kernels/muca-potts2d/model.h"
 
 bool mb_muca_potts_compare(const json_t *problem, mb_findings *findings,

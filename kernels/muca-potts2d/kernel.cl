@@ -11,8 +11,8 @@
 
 /* The chain: each block of random words serves four steps of every walker. A word times q − 1 has
  * the state drawn in its high half, and the word that decides in its low half. */
-INLINE void walk(segment run, site_source sites, lattice spins, TABLE table, table_copy copy,
-                 tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
+INLINE void walk(step_range run, site_source sites, lattice spins, TABLE table, table_copy copy,
+                 tally sums, pending_counts pending[DEPTH], const random_stream streams[DEPTH],
                  intv bin[DEPTH])
 {
     EACH_BLOCK (block, sites, run) {
@@ -33,7 +33,7 @@ INLINE void walk(segment run, site_source sites, lattice spins, TABLE table, tab
             flip(spins, &at, &trial, accepted);
             EACH_VECTOR (v) {
                 intv after = accepted[v] ? bin[v] + move[v] : bin[v];
-                count_step(sums, &trail[v], phase, bin[v], move[v], after);
+                count_step(sums, &pending[v], phase, bin[v], move[v], after);
                 bin[v] = after;
             }
         }

@@ -1,8 +1,8 @@
-/* Reading and changing sites. Knob: lattice.
+/* Reads and changes the Potts spins. Knob: lattice.
  *
  * propose() gives the move of each walker, in bins, if the stencil's site took the state `drawn`,
- * or the last state where that is its own. An idle step proposes the site's own state.
- * flip() changes the site for the walkers whose `accepted` is true. */
+ * or the last state where that is its own. An idle step proposes the site's own state. flip()
+ * changes the site for the walkers whose `accepted` is true. */
 
 #include "kernels/families/muca/sites.cl"
 

@@ -1,4 +1,5 @@
-/* The model on the host: its moves, its energies, and lattices that have them. */
+/* The multicanonical Potts model on the host: its moves, its energies, and lattices that have
+ * them. */
 #include "kernels/muca-potts2d/model.h"
 
 #include <stdlib.h>

@@ -19,12 +19,12 @@ static double relaxation(double L, double q)
     return pow(L, 4.5) * (q - 1) / 2;
 }
 
-static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
+static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
     static const mb_walk_method method = {&mb_muca_potts_model, mb_muca_potts_construct, order};
     mb_muca_model model;
-    if (!mb_walk_muca_model(&method, problem, kept, &model, error))
+    if (!mb_walk_muca_model(&method, problem, checkpoint, &model, error))
         return NULL;
     unsigned q = (unsigned)mb_int(problem, "q");
     model.spectrum.lowest = -2 * (int64_t)model.spectrum.sites;
@@ -37,7 +37,7 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
                         .ordered_phases = q > 4 ? q : 0,
                         .beta = infinite.beta,
                         .barrier = 3 * infinite.interface_tension * mb_real(problem, "L")};
-    return mb_muca_new(&model, settings, kept, error);
+    return mb_muca_new(&model, settings, checkpoint, error);
 }
 
 const mb_simulation mb_muca_potts2d_simulation = {

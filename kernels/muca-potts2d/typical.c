@@ -1,4 +1,5 @@
-/* A state like that of a converged run: roughly flat weights, and walkers all over the spectrum. */
+/* Makes the state on which variants are verified and timed. It is like that of a converged run:
+ * roughly flat weights, and walkers all over the spectrum. */
 #include "kernels/muca-potts2d/model.h"
 
 #include <math.h>

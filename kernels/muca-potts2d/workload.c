@@ -1,4 +1,4 @@
-/* The workload's settings, floors and table of functions. */
+/* The multicanonical Potts workload's settings, floors and table of functions. */
 #include "kernels/floors/floors.h"
 #include "kernels/muca-potts2d/model.h"
 

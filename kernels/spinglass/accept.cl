@@ -1,8 +1,8 @@
-/* From random numbers to the samples that flip.
+/* Decides from the random numbers which samples flip a spin.
  *
- * A spin flips if its random number is below the limit for its count of broken bonds. Samples
- * that share a number differ in that count, so the number is held against every limit, and each
- * sample picks its own verdict. */
+ * A spin flips if its random number is below the limit for its count of broken bonds. Samples that
+ * share a number differ in that count, so the number is compared with every limit, and each sample
+ * picks its own verdict. */
 
 #include "kernels/spinglass/lattice.cl"
 
@@ -55,8 +55,9 @@ INLINE uintv number_for(const random_block *block, int site)
 #define LAST (LEVELS - 1)
 
 /* The limits ascend, so one comparison serves the first and the last: it marks the numbers that lie
- * outside them, and the level before the last tells on which side. */
-INLINE void judge(uint4 counter, uint first_sample, const uint limits[LEVELS], verdicts *found)
+ * outside them, and the level before the last shows on which side. */
+INLINE void compare_with_limits(uint4 counter, uint first_sample, const uint limits[LEVELS],
+                                verdicts *found)
 {
     EACH_NUMBER (r, site)
         UNROLLED_FOR (int level = 0; level < LAST; level++)

@@ -1,4 +1,4 @@
-/* Bonds from a table with rows `i j J`. */
+/* Reads the bonds of one sample from a table with rows `i j J`. */
 #include "engine/base/table_cell.h"
 #include "engine/base/table_reader.h"
 #include "engine/base/text.h"
@@ -21,7 +21,8 @@ typedef struct {
     bool negative;
 } listed_bond;
 
-/* The coupling J is told from the site j by not having the case of i, or else by coming later. */
+/* The coupling J is distinguished from the site j by not having the case of i, or else by coming
+ * later. */
 static int likeness_to_coupling(const char *name, bool capital_i)
 {
     if (mb_is_named(name, COUPLING_NAMES))
@@ -133,7 +134,7 @@ static int64_t bond_number(const mb_lattice *lattice, const listed_bond *bond, i
     return -1;
 }
 
-/* 0 or 1, whichever makes sense of more lines, so that one slip is blamed on its own line. */
+/* 0 or 1, whichever makes sense of more lines, so that one mistake is blamed on its own line. */
 static int64_t first_site(const mb_lattice *lattice, const GArray *bonds)
 {
     int64_t lead = 0;

@@ -1,4 +1,5 @@
-/* Counting, for each sample, the broken bonds of both replicas and the sites where they differ. */
+/* The kernel `count`, which counts, for each sample, the broken bonds of both replicas and the
+ * sites where they differ. */
 
 #include "kernels/spinglass/lattice.cl"
 

@@ -1,5 +1,6 @@
-/* What host and device must agree on. It is a stored format: a change alters every chain.
- * kernels/spinglass/README.md describes the random streams. */
+/* The spin glass's counters, tables and readings, on which host and device must agree. It is a
+ * stored format: a change alters every chain. kernels/spinglass/README.md describes the random
+ * streams. */
 #ifndef MB_SPINGLASS_FORMAT_H
 #define MB_SPINGLASS_FORMAT_H
 
@@ -25,7 +26,8 @@ enum {
 /* What the device counts for each sample and temperature: the first three numbers of a reading. */
 #define MB_GLASS_COUNTS 3
 
-/* Where a configuration is on its trip from the hot end to the coldest temperature and back. */
+/* Where a configuration is on its round trip from the hot end to the coldest temperature and
+ * back. */
 enum { MB_GLASS_UNSTARTED, MB_GLASS_COOLING, MB_GLASS_WARMING };
 
 /* One sample at one temperature: in the round of tempering that ended the last step, if one did,

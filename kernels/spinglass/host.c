@@ -1,4 +1,4 @@
-/* The samples on a device: buffers, transfers and launches. */
+/* The host's side of the spin-glass samples on a device: buffers, transfers and launches. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/spinglass/model.h"
 
@@ -14,8 +14,8 @@ typedef struct {
     uint64_t step;
     uint64_t rounds[2]; /* of each parity, since the tallies were saved */
     mb_buffer *table, *spins, *bonds, *readings, *trips;
-    mb_buffer *counts, *marks; /* between the kernels of a round */
-    mb_buffer *made, *swaps;   /* tallies */
+    mb_buffer *counts, *marks;      /* between the kernels of a round */
+    mb_buffer *loop_counts, *swaps; /* tallies */
 } glass_walkers;
 
 static size_t sweep_groups(const glass_walkers *self)
@@ -52,7 +52,7 @@ void *mb_glass_create(mb_queue *queue, mb_program *program, const json_t *proble
     self->counts =
         mb_buffer_new(queue, sweep_groups(self) * MB_GLASS_COUNTS * layout.pack * sizeof(uint32_t));
     self->marks = mb_buffer_new(queue, pairs * MB_GLASS_REPLICAS * layout.vector_bytes);
-    self->made = mb_buffer_new(queue, sweep_groups(self) * sizeof(uint64_t));
+    self->loop_counts = mb_buffer_new(queue, sweep_groups(self) * sizeof(uint64_t));
     self->swaps = mb_buffer_new(queue, pairs * swap_counters(self) * sizeof(uint64_t));
     return self;
 }
@@ -60,8 +60,9 @@ void *mb_glass_create(mb_queue *queue, mb_program *program, const json_t *proble
 void mb_glass_destroy(void *walkers)
 {
     glass_walkers *self = walkers;
-    mb_buffer *buffers[] = {self->table,  self->spins, self->bonds, self->readings, self->trips,
-                            self->counts, self->marks, self->made,  self->swaps};
+    mb_buffer *buffers[] = {self->table,    self->spins,       self->bonds,
+                            self->readings, self->trips,       self->counts,
+                            self->marks,    self->loop_counts, self->swaps};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         mb_buffer_free(buffers[i]);
     g_free(self);
@@ -69,7 +70,7 @@ void mb_glass_destroy(void *walkers)
 
 static void clear_tallies(glass_walkers *self)
 {
-    mb_buffer_zero(self->made);
+    mb_buffer_zero(self->loop_counts);
     mb_buffer_zero(self->swaps);
     memset(self->rounds, 0, sizeof self->rounds);
 }
@@ -104,7 +105,7 @@ static void sweep(glass_walkers *self, uint64_t steps)
     uint32_t count = self->layout.tiles > 1 ? 1 : (uint32_t)(2 * steps);
     for (uint64_t half = 2 * self->step; half < 2 * (self->step + steps); half += count) {
         LAUNCH(self, self->plan.kernel, sweep_groups(self), MB_BUFFER(self->spins),
-               MB_BUFFER(self->bonds), MB_BUFFER(self->table), MB_BUFFER(self->made),
+               MB_BUFFER(self->bonds), MB_BUFFER(self->table), MB_BUFFER(self->loop_counts),
                MB_VALUE(self->temperatures), MB_VALUE(self->first), MB_VALUE(self->glass.seed),
                MB_VALUE(half), MB_VALUE(count));
     }
@@ -157,7 +158,7 @@ static void collect_tallies(glass_walkers *self, const mb_glass_view *view)
         view->swaps[i / swap_counters(self) % self->temperatures] += swaps[i];
     for (size_t hot = 0; hot + 1 < self->temperatures; hot++)
         view->tries[hot] += self->rounds[hot % 2] * MB_GLASS_REPLICAS * self->samples;
-    *view->sweeps += mb_fewest_loop_counts(self->made, sweep_groups(self)) / 2 *
+    *view->sweeps += mb_fewest_loop_counts(self->loop_counts, sweep_groups(self)) / 2 *
                      self->samples; /* it counts half-sweeps */
     clear_tallies(self);
 }

@@ -36,8 +36,8 @@ INLINE void update_block(HOME_SPACE wordv *pair, global const wordv *bonds, uint
 /* Makes `count` half-sweeps, one colour each, from number `first` on. Tiles cannot wait for each
  * other, so with several the count must be 1. */
 GROUP_KERNEL sweep(global wordv *spins, global const wordv *bonds, global const uint *table,
-                   global ulong *made, uint temperatures, uint first_sample, uint seed, ulong first,
-                   uint count)
+                   global ulong *loop_counts, uint temperatures, uint first_sample, uint seed,
+                   ulong first, uint count)
 {
     const assignment mine = assigned(temperatures);
     spins += mine.pair * PAIR_WORDS;
@@ -64,7 +64,7 @@ GROUP_KERNEL sweep(global wordv *spins, global const wordv *bonds, global const 
             uint4 counter = counter_of(MB_SWEEP_TAG, seed, step,
                                        MB_GLASS_BLOCK(mine.temperature, 2 * block + colour));
             verdicts found;
-            judge(counter, first_sample + mine.pack * PACK, limits, &found);
+            compare_with_limits(counter, first_sample + mine.pack * PACK, limits, &found);
             ROLLED_FOR (uint i = 0; i < BATCH && block + i < BLOCKS; i++)
                 update_block(pair, bonds, colour, block + i, &found);
         }
@@ -76,5 +76,5 @@ GROUP_KERNEL sweep(global wordv *spins, global const wordv *bonds, global const 
         spins[i] = pair[i];
 #endif
     if (get_local_id(0) == 0)
-        made[get_group_id(0)] += done;
+        loop_counts[get_group_id(0)] += done;
 }

@@ -1,5 +1,5 @@
 /* The inverse temperatures of parallel tempering: those that were asked for, and *helpers*, which
- * join the cold ones to a temperature at which the glass forgets. */
+ * join the cold ones to a temperature at which the glass decorrelates quickly. */
 #ifndef MB_SPINGLASS_LADDER_H
 #define MB_SPINGLASS_LADDER_H
 

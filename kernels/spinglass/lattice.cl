@@ -1,4 +1,4 @@
-/* Words, and where they lie.
+/* How the spin glass's spins and bonds lie in memory.
  *
  * A word holds one site of WORD samples, a bit each, and a vector of LANES words holds it for a
  * *pack* of samples: sample s of the pack is bit s mod WORD of lane s / WORD. A set bit is a spin
@@ -48,8 +48,9 @@ INLINE uint4 counter_of(uint tag, uint seed, ulong step, uint block)
     return (uint4)(block, seed, (uint)step, tag + (uint)(step >> 32));
 }
 
-/* The place in a layer of the colour's site number `site`. Dealt sites let neighbouring work-items,
- * which take a block each, read neighbouring words. */
+/* The place in a layer of the colour's site number `site`. With `order: dealt` the sites of the
+ * blocks are interleaved, so that neighbouring work-items, which take a block each, read
+ * neighbouring words. */
 INLINE int place(int site)
 {
     return ORDER == ORDER_DEALT ? (uint)site % BLOCK_SITES * BLOCKS + (uint)site / BLOCK_SITES

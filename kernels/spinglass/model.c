@@ -1,4 +1,5 @@
-/* The state's fields, the thresholds, and the first spins and bonds. */
+/* The spin glass on the host: the state's fields, the thresholds, and the starting spins and
+ * bonds. */
 #include "kernels/spinglass/model.h"
 
 #include "kernels/spinglass/ladder.h"

@@ -1,4 +1,4 @@
-/* The spin glass's state, and what the files of this folder give each other. */
+/* The spin glass's state, and the functions that its host files share. */
 #ifndef MB_SPINGLASS_MODEL_H
 #define MB_SPINGLASS_MODEL_H
 
@@ -74,7 +74,7 @@ typedef struct {
     size_t pack, packs; /* samples in a pack, and packs */
     size_t vector_bytes;
     size_t block_sites, blocks, layer;
-    bool dealt;
+    bool dealt; /* `order: dealt`: the sites of the blocks are interleaved */
 } mb_glass_layout;
 
 mb_glass_layout mb_glass_layout_of(const json_t *problem, const json_t *knobs);

@@ -1,4 +1,5 @@
-/* A state has the sites of one sample in a word, and a device has the samples of one site. */
+/* Transposes spins and bonds between host and device. A state has the sites of one sample in a
+ * word, and a device has the samples of one site. */
 #include "kernels/spinglass/model.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ static void move_square(const packer *self, size_t first, size_t index, bool to_
     }
 }
 
-/* The spare samples of the last pack keep whatever the pack before left in their place. */
+/* The padding samples of the last pack keep whatever the pack before left in their place. */
 static void move_field(const mb_glass *glass, const mb_glass_layout *layout, const mb_state *state,
                        const char *name, mb_buffer *buffer, bool to_device)
 {

@@ -1,4 +1,4 @@
-/* Which problems make sense, and how a variant runs one. */
+/* Checks a spin-glass problem, and plans how a variant would run it. */
 #include "engine/base/integers.h"
 #include "kernels/spinglass/model.h"
 

@@ -20,7 +20,7 @@ static const double FROZEN_BETA = 1.2;
 static const mb_setting settings_table[] = {
     {"beta_min", MB_REAL, "0.5", 0, 100,
      .help = "the hottest of evenly spaced inverse temperatures"},
-    {"beta_max", MB_REAL, "1", 0, 100, .help = "the coldest"},
+    {"beta_max", MB_REAL, "1", 0, 100, .help = "the coldest of evenly spaced inverse temperatures"},
     {"betas", MB_REAL, "", 0, 100, .list = true,
      .help = "inverse temperatures in any order, in place of evenly spaced ones"},
     {"bonds", MB_PATH, "", .help = "a file of lines `i j J`: every walker runs this one sample"},
@@ -110,7 +110,7 @@ static void start(const mb_canonical_model *model, bool ordered)
         mb_glass_randomise(&glass, model->state);
 }
 
-static void renew(const mb_canonical_model *model, G_GNUC_UNUSED double beta)
+static void migrate_shared(const mb_canonical_model *model, G_GNUC_UNUSED double beta)
 {
     const mb_glass glass = mb_glass_of(model->problem);
     mb_glass_set_ladder(&glass, model->ladder, model->state);
@@ -159,10 +159,10 @@ static void excitation(const mb_canonical_model *model, G_GNUC_UNUSED double bet
                              .lifetime = 1};
 }
 
-enum { TOO_FEW_BITS, TOO_FEW_SETS, NO_HOT_END, BLOCKED, TOO_FEW_TRIPS, DOUBTS };
+enum { TOO_FEW_BITS, TOO_FEW_SETS, NO_HOT_END, BLOCKED, TOO_FEW_TRIPS, REASONS };
 
-static const mb_withholding doubts[DOUBTS] = {
-    [TOO_FEW_BITS] = MB_ROUNDING_DOUBT,
+static const mb_withholding reasons[REASONS] = {
+    [TOO_FEW_BITS] = MB_ROUNDING_WITHHOLDING,
     [TOO_FEW_SETS] = {"too few independent samples for an error",
                       "Set problem.walkers to 16 times problem.share or more, in another folder",
                       false},
@@ -175,26 +175,28 @@ static const mb_withholding doubts[DOUBTS] = {
     [TOO_FEW_TRIPS] = {"too few round trips of the tempering", NULL, true},
 };
 
-static const mb_withholding *doubt(const mb_canonical_model *model, double beta,
-                                   const double *observables, const double *errors)
+static const mb_withholding *reason_to_withhold(const mb_canonical_model *model, double beta,
+                                                const double *observables, const double *errors)
 {
     const mb_spin_rule rule = rule_of(model->problem, beta);
     if (model->disordered && mb_divide_up(model->chains, model->related) < FEWEST_SHARES)
-        return &doubts[TOO_FEW_SETS];
+        return &reasons[TOO_FEW_SETS];
     if (model->ladder[0] > FROZEN_BETA)
-        return &doubts[NO_HOT_END];
-    if (beta > MB_GLASS_WARM && !mb_glass_has_travelled(model, false))
-        return &doubts[mb_glass_is_blocked(model) ? BLOCKED : TOO_FEW_TRIPS];
-    return mb_rounding_spoils(&rule, observables, errors) ? &doubts[TOO_FEW_BITS] : NULL;
+        return &reasons[NO_HOT_END];
+    if (beta > MB_GLASS_WARM && !mb_glass_has_enough_round_trips(model, false))
+        return &reasons[mb_glass_is_blocked(model) ? BLOCKED : TOO_FEW_TRIPS];
+    return mb_rounding_spoils(&rule, observables, errors) ? &reasons[TOO_FEW_BITS] : NULL;
 }
 
-/* An automatic thermalisation can cheaply go on, so it must hold the round trips itself. */
-static const mb_withholding *strict_doubt(const mb_canonical_model *model, double beta,
-                                          const double *observables, const double *errors)
+/* An automatic thermalisation is cheap to extend, so it must contain the round trips itself. */
+static const mb_withholding *strict_reason_to_withhold(const mb_canonical_model *model, double beta,
+                                                       const double *observables,
+                                                       const double *errors)
 {
-    const mb_withholding *found = doubt(model, beta, observables, errors);
-    const bool early = !found && beta > MB_GLASS_WARM && !mb_glass_has_travelled(model, true);
-    return early ? &doubts[TOO_FEW_TRIPS] : found;
+    const mb_withholding *found = reason_to_withhold(model, beta, observables, errors);
+    const bool early =
+        !found && beta > MB_GLASS_WARM && !mb_glass_has_enough_round_trips(model, true);
+    return early ? &reasons[TOO_FEW_TRIPS] : found;
 }
 
 static double error_factor(const mb_canonical_model *model, double beta, const double *observables,
@@ -213,7 +215,7 @@ static void conclude(const mb_canonical_model *model, mb_findings *findings)
                                          mb_text(findings->summary, "errors_from")));
 }
 
-static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
+static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
     const mb_glass glass = mb_glass_of(problem);
@@ -225,36 +227,37 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
         mb_error_prefix(error, "problem.");
         return NULL;
     }
-    kept->state = mb_glass_state_new(problem, ladder.betas, error);
-    if (!kept->state)
+    checkpoint->state = mb_glass_state_new(problem, ladder.betas, error);
+    if (!checkpoint->state)
         return NULL;
     const mb_canonical_model model = {
         .problem = problem,
-        .state = kept->state,
-        .data = mb_glass_view_of(kept->state).readings,
+        .state = checkpoint->state,
+        .data = mb_glass_view_of(checkpoint->state).readings,
         .dimensions = glass.lattice.dimensions,
         .sites = glass.lattice.sites,
-        .chains = kept->state->walkers,
+        .chains = checkpoint->state->walkers,
         .related = glass.share,
         .disordered = !one_sample,
-        .sound_status = one_sample ? "one sample: errors are thermal only" : NULL,
+        .ok_status = one_sample ? "one sample: errors are thermal only" : NULL,
         .ladder = ladder.betas,
         .rungs = ladder.rungs,
         .helper_rungs = ladder.helpers,
         .moments = MOMENTS,
         .observables = "energy,specific_heat,abs_q,glass_susceptibility,glass_binder",
         .start = start,
-        .renew = renew,
+        .migrate_shared = migrate_shared,
         .measure = measure,
         .derive = derive,
         .excitation = excitation,
-        .doubts = doubts,
-        .doubt_count = DOUBTS,
-        .doubt = mb_is(settings, "thermalisation", "auto") ? strict_doubt : doubt,
+        .reasons = reasons,
+        .reason_count = REASONS,
+        .reason_to_withhold = mb_is(settings, "thermalisation", "auto") ? strict_reason_to_withhold
+                                                                        : reason_to_withhold,
         .error_factor = error_factor,
         .conclude = conclude,
     };
-    return mb_canonical_new(&model, settings, kept, error);
+    return mb_canonical_new(&model, settings, checkpoint, error);
 }
 
 static bool read_bonds(void *method, const char *text, mb_error *error)

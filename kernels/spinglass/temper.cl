@@ -46,7 +46,8 @@ INLINE void trade_headings(mb_glass_reading found[2], int replica, bool swapped)
     found[1].heading[replica] ^= change;
 }
 
-/* Turns the configurations at either end of the ladder, and counts the trips that are complete. */
+/* Turns the configurations at either end of the ladder, and counts the round trips that are
+ * complete. */
 INLINE void turn(mb_glass_reading *found, global uint *trips, int temperature, int hot_end,
                  int coldest)
 {

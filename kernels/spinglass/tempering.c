@@ -12,9 +12,9 @@ static size_t configurations_of(const mb_canonical_model *model)
     return MB_GLASS_REPLICAS * (model->rungs - mb_glass_hot_end(model->ladder, model->rungs));
 }
 
-/* A sample is slow until it has made a trip for each configuration. Some are far harder than the
- * rest, and k of n that are off by twice the samples' spread move a mean by 2k/√n errors. */
-bool mb_glass_has_travelled(const mb_canonical_model *model, bool before_measuring)
+/* A sample is slow until it has made a round trip for each configuration. Some are far harder than
+ * the rest, and k of n that are off by twice the samples' spread move a mean by 2k/√n errors. */
+bool mb_glass_has_enough_round_trips(const mb_canonical_model *model, bool before_measuring)
 {
     const mb_glass_view view = mb_glass_view_of(model->state);
     const double measured = (double)*view.sweeps / (double)model->chains;

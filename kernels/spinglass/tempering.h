@@ -6,7 +6,7 @@
 
 /* Whether the samples have gone between the hot end and the coldest rung often enough: in the
  * whole run, or already before the last series of measurements. */
-bool mb_glass_has_travelled(const mb_canonical_model *model, bool before_measuring);
+bool mb_glass_has_enough_round_trips(const mb_canonical_model *model, bool before_measuring);
 
 /* Whether some gap between those two lets almost no swap through. */
 bool mb_glass_is_blocked(const mb_canonical_model *model);

@@ -1,4 +1,4 @@
-/* The prices of the settings that save random numbers. */
+/* Measures the trade-offs of the settings that save random numbers, `share` and `bits`. */
 #include "kernels/spinglass/model.h"
 #include "physics/lattice/thresholds.h"
 #include "physics/statistics/binning.h"
@@ -79,15 +79,16 @@ static bool shared_noise(const mb_workload *workload, mb_queue *queue, const jso
         return false;
     *value = factor.value;
     *uncertainty = factor.error;
-    return mb_pilot_tells(&factor) ||
+    return mb_pilot_is_precise(&factor) ||
            mb_fail(error,
-                   "%" PRIu64 " steps cannot tell how much noise the samples share. Raise the "
+                   "%" PRIu64
+                   " steps are too few to measure how much noise the samples share. Raise the "
                    "budget, or lower L",
                    factor.steps);
 }
 
 const mb_tradeoff mb_glass_tradeoffs[] = {
     {"factor on the thermal variance", "share", shared_noise},
-    {MB_ROUNDING_COST, "bits", rounding},
+    {MB_ROUNDING_TRADEOFF, "bits", rounding},
     {0},
 };

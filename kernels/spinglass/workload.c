@@ -1,4 +1,4 @@
-/* The workload's settings, floors and table of functions. */
+/* The spin-glass workload's settings, floors and table of functions. */
 #include "kernels/spinglass/workload.h"
 #include "engine/workload/host_helpers.h"
 #include "kernels/floors/floors.h"
@@ -10,7 +10,7 @@
 static const mb_setting settings[] = {
     {"L", MB_INTEGER, NULL, 4, 512, .compiled = true,
      .help = "side of the lattice; even, and at most 64 in three dimensions"},
-    {"dimensions", MB_INTEGER, "3", 2, 3, .compiled = true, .help = "2 or 3"},
+    {"dimensions", MB_INTEGER, "3", 2, 3, .compiled = true, .help = "dimensions of the lattice"},
     {"walkers", MB_INTEGER, "auto", 1, 1 << 24, .words = "auto",
      .help = "number of samples of the disorder, each with two replicas at every temperature"},
     {"temperatures", MB_INTEGER, "16", 1, MB_GLASS_MAX_TEMPERATURES,

@@ -1,5 +1,6 @@
-/* Trees of labels, in global and in local memory. A node's label is itself, if it is a root, or an
- * earlier node of its cluster. Labels only fall, so the last root left is the cluster's first site.
+/* Union-find on trees of labels, in global and in local memory. A node's label is itself, if it is
+ * a root, or an earlier node of its cluster. Labels only fall, so the last root left is the
+ * cluster's first site.
  *
  * `alone` is a constant that says that no other work-item touches these trees. Otherwise every
  * access is atomic, loads included, since OpenCL 1.2 promises nothing of a mixture. */
@@ -33,7 +34,7 @@
     }                                                                                  \
   }                                                                                    \
                                                                                        \
-  /* Alone, it climbs both paths at once and splices them, which is Rem's method. */   \
+  /* Alone, it walks both paths at once and splices them, which is Rem's method. */    \
   INLINE void space##_unite(space uint *labels, uint a, uint b, bool alone)            \
   {                                                                                    \
     while (alone) {                                                                    \

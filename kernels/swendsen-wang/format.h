@@ -1,4 +1,5 @@
-/* What host and device must agree on. The blocks are a stored format: a change alters every chain.
+/* The random blocks and label bits of Swendsen-Wang, on which host and device must agree. The
+ * blocks are a stored format: a change alters every chain.
  *
  * A *cell* is 32 consecutive sites of a row, or fewer at its end. It draws these blocks of
  * physics/random/sweep_stream.h in each step. */

@@ -1,4 +1,4 @@
-/* The lattices on a device: buffers, transfers and launches. */
+/* The host's side of the Swendsen-Wang lattices on a device: buffers, transfers and launches. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/swendsen-wang/model.h"
 
@@ -191,15 +191,15 @@ bool mb_cluster_save(void *walkers, mb_state *state, unsigned roles, mb_error *e
 }
 
 /* Each site's label, by the two steps that the kernel `flip` takes from the start of its run. */
-static void look_up(const mb_cluster_shape *shape, const mb_cell_bonds *bonds, const uint32_t *held,
-                    uint32_t *labels)
+static void look_up(const mb_cluster_shape *shape, const mb_cell_bonds *bonds,
+                    const uint32_t *node_labels, uint32_t *labels)
 {
     const size_t pitch = 32 * shape->row_cells;
     for (size_t site = 0; site < shape->sites; site++) {
         size_t node = site / shape->L * pitch + site % shape->L;
         while (node % 32 > 0 && bonds[node / 32].left >> node % 32 & 1)
             node--;
-        uint32_t first = held[held[node] & ~MB_MEMBER];
+        uint32_t first = node_labels[node_labels[node] & ~MB_MEMBER];
         labels[site] = (uint32_t)(first / pitch * shape->L + first % pitch);
     }
 }
@@ -209,12 +209,12 @@ bool mb_cluster_labels(void *walkers, const mb_cell_bonds *bonds, uint32_t *labe
     cluster_walkers *self = walkers;
     const mb_cluster_shape *shape = &self->shape;
     const size_t bytes = sizeof(uint32_t[32]) * shape->cells;
-    g_autofree uint32_t *held = g_malloc(bytes);
+    g_autofree uint32_t *node_labels = g_malloc(bytes);
     mb_buffer_write(self->bonds, 0, bonds, sizeof *bonds * self->cells);
     label(self);
     join(self);
-    for (size_t i = 0; i < self->walkers && mb_buffer_read(self->labels, i * bytes, held, bytes);
-         i++)
-        look_up(shape, bonds + i * shape->cells, held, labels + i * shape->sites);
+    for (size_t i = 0;
+         i < self->walkers && mb_buffer_read(self->labels, i * bytes, node_labels, bytes); i++)
+        look_up(shape, bonds + i * shape->cells, node_labels, labels + i * shape->sites);
     return mb_queue_finish(self->queue, NULL, error);
 }

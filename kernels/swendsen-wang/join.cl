@@ -21,23 +21,23 @@ typedef struct {
     global uint *labels;
     int task;
     bool alone;
-} tailor;
+} tile_merger;
 
-INLINE tailor tailor_of(global const cell_bonds *bonds, global uint *labels, size_t walker,
-                        int task, bool alone)
+INLINE tile_merger tile_merger_of(global const cell_bonds *bonds, global uint *labels,
+                                  size_t walker, int task, bool alone)
 {
-    tailor made = {bonds + walker * CELLS, labels + 32 * walker * CELLS, task, alone};
+    tile_merger made = {bonds + walker * CELLS, labels + 32 * walker * CELLS, task, alone};
     return made;
 }
 
-INLINE uint head_of(tailor t, uint site)
+INLINE uint head_of(tile_merger t, uint site)
 {
     const uint node = site / 32 * 32 + run_start(t.bonds[site / 32].left, site % 32);
     const uint label = global_read(t.labels, node, t.alone);
     return label & MB_MEMBER ? label & ~MB_MEMBER : node;
 }
 
-INLINE bool stitch(tailor t, uint site, uint other)
+INLINE bool merge_bond(tile_merger t, uint site, uint other)
 {
     const uint a = head_of(t, site), b = head_of(t, other);
     if (t.task == LEVEL)
@@ -52,9 +52,9 @@ INLINE bool stitch(tailor t, uint site, uint other)
     return false;
 }
 
-/* The work-group stitches the bonds of up to `length` sites from (x, y) on, where x begins a cell.
- * Returns whether this work-item has levelled a label. */
-INLINE bool seam(tailor t, int way, uint x, uint y, uint length)
+/* The work-group merges the clusters across the bonds of up to `length` sites from (x, y) on, where
+ * x begins a cell. Returns whether this work-item has lowered a label in the task LEVEL. */
+INLINE bool seam(tile_merger t, int way, uint x, uint y, uint length)
 {
     bool changed = false;
     if (x >= L || y >= L)
@@ -64,22 +64,22 @@ INLINE bool seam(tailor t, int way, uint x, uint y, uint length)
         EACH_ITEM (i, min(length, L - y)) {
             const uint cell = first + i * ROW_CELLS;
             if (t.bonds[cell].left & 1)
-                changed |= stitch(t, 32 * cell, site_before(cell));
+                changed |= merge_bond(t, 32 * cell, site_before(cell));
         }
         return changed;
     }
-    const uint span = ONE_ITEM ? 32 : 1; /* sites per turn of a work-item */
+    const uint span = ONE_ITEM ? 32 : 1; /* sites per iteration of a work-item */
     EACH_ITEM (i, (min(length, L - x) + span - 1) / span) {
         const uint cell = first + i * span / 32, above = cell_above(cell);
         const uint own = ONE_ITEM ? ~0U : 1U << i % 32;
         EACH_BIT (bit, needed_up(t.bonds[cell], t.bonds[above].left) & own)
-            changed |= stitch(t, 32 * cell + bit, 32 * above + bit);
+            changed |= merge_bond(t, 32 * cell + bit, 32 * above + bit);
     }
     return changed;
 }
 
 /* A tile has the seams on its left and at its top. */
-INLINE bool seams_of_tile(tailor t, uint tile)
+INLINE bool seams_of_tile(tile_merger t, uint tile)
 {
     const uint x = tile % TILES_ACROSS * TILE_SITES, y = tile / TILES_ACROSS * TILE_ROWS;
     const bool changed = seam(t, LEFTWARD, x, y, TILE_ROWS);
@@ -90,8 +90,9 @@ INLINE bool seams_of_tile(tailor t, uint tile)
 INLINE bool own_seams(global const cell_bonds *bonds, global uint *labels, int task)
 {
     const uint group = get_group_id(0);
-    return seams_of_tile(tailor_of(bonds, labels, group / TILE_COUNT, task, ONE_ITEM_PER_LATTICE),
-                         group % TILE_COUNT);
+    return seams_of_tile(
+        tile_merger_of(bonds, labels, group / TILE_COUNT, task, ONE_ITEM_PER_LATTICE),
+        group % TILE_COUNT);
 }
 
 #if JOINING == JOINING_RELAXATION
@@ -116,7 +117,7 @@ GROUP_KERNEL relax_to_the_end(global const cell_bonds *bonds, global uint *label
                               global uint *rounds, uint round)
 {
     local uint flag;
-    const tailor t = tailor_of(bonds, labels, get_group_id(0), LEVEL, ONE_ITEM);
+    const tile_merger t = tile_merger_of(bonds, labels, get_group_id(0), LEVEL, ONE_ITEM);
     bool changed = unsettled(rounds + 2 * get_group_id(0), round);
     while (any_of_group(changed, &flag)) {
         changed = false;
@@ -136,7 +137,7 @@ GROUP_KERNEL sew(global const cell_bonds *bonds, global uint *labels, uint level
     const uint across = ((TILES_ACROSS - 1) >> level) + 1, down = ((TILES_DOWN - 1) >> level) + 1;
     const uint group = get_group_id(0), width = TILE_SITES << level, height = TILE_ROWS << level;
     const uint x = group % across * width, y = group / across % down * height;
-    const tailor t = tailor_of(bonds, labels, group / (across * down), UNITE, ONE_ITEM);
+    const tile_merger t = tile_merger_of(bonds, labels, group / (across * down), UNITE, ONE_ITEM);
     ROLLED_FOR (uint edge = 0; edge < (across * down == 1 ? 2 : 1); edge++) {
         seam(t, LEFTWARD, edge ? 0 : x + width / 2, y, height);
         seam(t, UPWARD, x, edge ? 0 : y + height / 2, width);

@@ -10,27 +10,28 @@
 #define LABELLING_SELF 2
 #define LABELLING_BREADTH_FIRST 3
 
-/* A tile's *team* is a work-item in global memory, or a work-group in local memory. */
+/* TILE_ITEMS work-items label a tile: one in global memory, or a whole work-group in local
+ * memory. */
 #if TILES == TILES_LOCAL
 #  define TILE_SPACE local
 #  define IN_TILE(function) local_##function
-#  define TEAM WORK_GROUP
-#  define TEAM_PLACE ((uint)get_local_id(0))
+#  define TILE_ITEMS WORK_GROUP
+#  define TILE_ITEM_ID ((uint)get_local_id(0))
 #  define NODE_PITCH (32U * TILE_COLUMNS)
 #else
 #  define TILE_SPACE global
 #  define IN_TILE(function) global_##function
-#  define TEAM 1
-#  define TEAM_PLACE 0
+#  define TILE_ITEMS 1
+#  define TILE_ITEM_ID 0
 #  define NODE_PITCH (32 * ROW_CELLS)
 #endif
 
-#define ALONE (TEAM == 1)
+#define ALONE (TILE_ITEMS == 1)
 #define LONE_UNION_FIND (ALONE ? LABELLING == LABELLING_UNION_FIND : false)
 
-/* A team with more work-items than cells cuts each cell into pieces. */
+/* If a tile has more work-items than cells, each cell is cut into pieces. */
 #define TILE_CELLS (TILE_COLUMNS * TILE_ROWS)
-#define PIECES (TEAM >= 4 * TILE_CELLS ? 4 : TEAM >= 2 * TILE_CELLS ? 2 : 1)
+#define PIECES (TILE_ITEMS >= 4 * TILE_CELLS ? 4 : TILE_ITEMS >= 2 * TILE_CELLS ? 2 : 1)
 
 typedef struct {
     global const cell_bonds *bonds; /* of its lattice */
@@ -59,26 +60,26 @@ INLINE piece piece_of(const tile *t, uint i)
                     ~0U >> (32 - 32 / PIECES) << (32 / PIECES * (i % PIECES)));
 }
 
-#define EACH_PIECE(i, t)                                                             \
-  ROLLED_FOR (uint i = TEAM_PLACE; i < (t)->rows * TILE_COLUMNS * PIECES; i += TEAM) \
+#define EACH_PIECE(i, t)                                                                     \
+  ROLLED_FOR (uint i = TILE_ITEM_ID; i < (t)->rows * TILE_COLUMNS * PIECES; i += TILE_ITEMS) \
     if (i / PIECES % TILE_COLUMNS < (t)->columns)
 
-INLINE void team_barrier(void)
+INLINE void tile_barrier(void)
 {
     if (!ALONE)
         barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 /* Make every node a root. */
-INLINE void plant(const tile *t)
+INLINE void make_roots(const tile *t)
 {
     ROLLED_FOR (uint row = 0; row < (ALONE ? t->rows : 1); row++) {
         const uint first = piece_at(t, row, 0, 0).node;
         const uint count = ALONE ? min(32 * t->columns, (uint)L) : t->rows * NODE_PITCH;
-        for (uint i = TEAM_PLACE; i < count; i += TEAM)
+        for (uint i = TILE_ITEM_ID; i < count; i += TILE_ITEMS)
             t->labels[first + i] = first + i;
     }
-    team_barrier();
+    tile_barrier();
 }
 
 #if LABELLING == LABELLING_BREADTH_FIRST
@@ -130,7 +131,7 @@ INLINE void connect(const tile *t, local uint *flag)
         EACH_PIECE (i, t)
             changed |= link_piece(t, piece_of(t, i));
     } while (LABELLING == LABELLING_SELF && (ALONE ? changed : any_of_group(changed, flag)));
-    team_barrier();
+    tile_barrier();
 }
 
 #endif
@@ -174,7 +175,7 @@ GROUP_KERNEL label(global const cell_bonds *bonds, global uint *labels, uint til
 {
     local uint flag;
 #if TILES == TILES_LOCAL
-    local uint held[32 * TILE_CELLS];
+    local uint tile_labels[32 * TILE_CELLS];
     const uint number = get_group_id(0);
 #else
     const uint number = get_global_id(0);
@@ -186,12 +187,12 @@ GROUP_KERNEL label(global const cell_bonds *bonds, global uint *labels, uint til
     const uint row = number % TILE_COUNT / TILES_ACROSS * TILE_ROWS;
     labels += 32 * lattice;
 #if TILES == TILES_GLOBAL
-    global uint *held = labels;
+    global uint *tile_labels = labels;
 #endif
-    const tile t = {bonds + lattice, held, row * ROW_CELLS + column,
+    const tile t = {bonds + lattice, tile_labels, row * ROW_CELLS + column,
                     min(ROW_CELLS - column, (uint)TILE_COLUMNS), min(L - row, (uint)TILE_ROWS)};
-    if (!LONE_UNION_FIND) /* that plants each cell as it comes to it */
-        plant(&t);
+    if (!LONE_UNION_FIND) /* that makes each cell's roots as it comes to it */
+        make_roots(&t);
     connect(&t, &flag);
     name_heads(&t, labels);
 }

@@ -1,4 +1,4 @@
-/* Cells, runs and tiles.
+/* How the Swendsen-Wang kernels divide a lattice into cells of 32 sites, runs and tiles.
  *
  * A *run* is a row of sites within one cell that active bonds join. Only its first site has a
  * label. That site is a *node*, whose number is 32 × cell + bit, so nodes are in the order of their

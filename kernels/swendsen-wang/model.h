@@ -1,4 +1,4 @@
-/* What this folder's files, and its tests, share. */
+/* The sizes, state and functions that the Swendsen-Wang host files and their tests share. */
 #ifndef MB_SWENDSEN_WANG_MODEL_H
 #define MB_SWENDSEN_WANG_MODEL_H
 

@@ -1,4 +1,4 @@
-/* What follows from the knobs: tiles, launch sizes and build options. */
+/* Plans a Swendsen-Wang variant from its knobs: tiles, launch sizes and build options. */
 #include "engine/base/integers.h"
 #include "kernels/swendsen-wang/model.h"
 
@@ -43,7 +43,7 @@ bool mb_cluster_plan(const json_t *problem, const json_t *knobs,
     if (lanes & (lanes - 1))
         return mb_fail(reason, "no such vector: lanes must be a power of two");
     if (local && mb_is(knobs, "labelling", "breadth_first"))
-        return mb_fail(reason, "no team search: breadth-first labelling needs tiles: global");
+        return mb_fail(reason, "no parallel search: breadth-first labelling needs tiles: global");
 
     const size_t tiles = layout.across * layout.down * (size_t)mb_int(problem, "walkers");
     plan->kernel = "label";
@@ -51,8 +51,8 @@ bool mb_cluster_plan(const json_t *problem, const json_t *knobs,
     plan->global = plan->local * (local ? tiles : mb_divide_up(tiles, plan->local));
     plan->width = 1;
     plan->max_steps = MAX_COMMANDS / (STEP_COMMANDS + layout.rounds);
-    size_t held = local ? 32 * layout.tile_columns * layout.tile_rows : 0;
-    plan->local_bytes = sizeof(uint32_t) * MAX(held + 1, shape.states);
+    size_t tile_labels = local ? 32 * layout.tile_columns * layout.tile_rows : 0;
+    plan->local_bytes = sizeof(uint32_t) * MAX(tile_labels + 1, shape.states);
     g_snprintf(plan->options, sizeof plan->options,
                "-DL=%zu -DSTATES=%u -DPLANES=%u -DROUNDS=%u -DSLICES=%zu -DTILE_COLUMNS=%zu "
                "-DTILE_ROWS=%zu",

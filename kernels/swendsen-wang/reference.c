@@ -1,5 +1,5 @@
-/* The chain in plain C: a byte per spin, and one union-find over all sites, with no runs or tiles.
- */
+/* The reference for Swendsen-Wang, in plain C: a byte per spin, and one union-find over all sites,
+ * with no runs or tiles. */
 #include "kernels/swendsen-wang/model.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* The tie to the canonical method. */
+/* What the canonical method needs to know of the Swendsen-Wang workload. */
 #include "kernels/swendsen-wang/model.h"
 
 #include <string.h>
@@ -30,13 +30,13 @@ static double unlike_energy(const json_t *problem)
 static void excitation(const mb_canonical_model *model, double beta, const double *means,
                        mb_excitation *found)
 {
-    mb_counted_excitation(model, beta, means, unlike_energy(model->problem), found);
+    mb_discrete_excitation(model, beta, means, unlike_energy(model->problem), found);
 }
 
 static void measure(const mb_canonical_model *model, size_t chain, G_GNUC_UNUSED size_t rung,
                     double *moments)
 {
-    mb_counted_moments(model, chain, unlike_energy(model->problem), moments);
+    mb_discrete_moments(model, chain, unlike_energy(model->problem), moments);
 }
 
 static json_t *problem_of(const json_t *given, const json_t *settings, mb_error *error)
@@ -46,20 +46,20 @@ static json_t *problem_of(const json_t *given, const json_t *settings, mb_error 
     return mb_canonical_problem(fixed, settings, shape.sites, error);
 }
 
-static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
+static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
-    kept->state = mb_cluster_state(problem, error);
-    if (!kept->state)
+    checkpoint->state = mb_cluster_state(problem, error);
+    if (!checkpoint->state)
         return NULL;
-    mb_canonical_model model = mb_counted_model(
-        problem, kept->state, 2, mb_cluster_shape_of(problem).sites, unlike_energy(problem));
+    mb_canonical_model model = mb_discrete_model(
+        problem, checkpoint->state, 2, mb_cluster_shape_of(problem).sites, unlike_energy(problem));
     model.algorithm = "Swendsen-Wang cluster updates";
     model.excitation = excitation;
     model.start = start;
     model.set_beta = set_beta;
     model.measure = measure;
-    return mb_canonical_new(&model, settings, kept, error);
+    return mb_canonical_new(&model, settings, checkpoint, error);
 }
 
 const mb_simulation mb_swendsen_wang_simulation = {

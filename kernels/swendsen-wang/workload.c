@@ -1,4 +1,4 @@
-/* What follows from a problem alone: sizes, the state, limits and floors. */
+/* The Swendsen-Wang workload's settings, sizes, state, limits, floors and table of functions. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/floors/floors.h"
 #include "kernels/swendsen-wang/model.h"
@@ -11,7 +11,7 @@ enum { SLICE_CELLS = 2048, MOST_SLICES = 256 };
 static const mb_setting settings[] = {
     {"L", MB_INTEGER, NULL, 2, 32768, .compiled = true, .help = "side of the lattice"},
     {"q", MB_INTEGER, "ising", 2, 255, .words = "ising", .compiled = true,
-     .help = "number of states of the Potts model, or the Ising model"},
+     .help = "number of states of the Potts model; `ising` is the Ising model"},
     {"beta", MB_REAL, "critical", 0, 100, .words = "critical",
      .help = "inverse temperature; `critical` is ln(1 + √q), or ln(1 + √2) / 2 for Ising"},
     {"walkers", MB_INTEGER, "auto", 1, 1 << 24, .words = "auto", .help = "number of lattices"},
@@ -109,7 +109,7 @@ const mb_workload mb_swendsen_wang = {
     .unit = "flip",
     .source = "kernels/swendsen-wang/kernel.cl",
     .settings = settings,
-    .solution_timers = mb_counted_solution_timers,
+    .solution_timers = mb_discrete_solution_timers,
     .work = work,
     .check = check,
     .plan = mb_cluster_plan,

@@ -1,5 +1,5 @@
-/* The walkers on a device: buffers, transfers and launches. Spare lanes walk like any other, in
- * tables that nobody reads. */
+/* The host's side of the Wang-Landau walkers on a device: buffers, transfers and launches. Padding
+ * lanes walk like any other, in tables that nobody reads. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/families/muca/lattices.h"
 #include "kernels/muca-ising2d/model.h"
@@ -8,8 +8,8 @@
 
 /* As in kernel.cl. */
 typedef struct {
-    uint64_t deposits, opening;
-} ledger;
+    uint64_t deposits, sum_at_launch;
+} deposit_total;
 
 typedef struct {
     mb_queue *queue;
@@ -17,7 +17,7 @@ typedef struct {
     mb_plan plan;
     uint64_t walkers;
     mb_walk_lattices lattices;
-    mb_buffer *places, *ln_g, *ledgers;
+    mb_buffer *places, *ln_g, *deposit_totals;
     mb_wl_rule rule;
     uint64_t first, step;
 } wl_walkers;
@@ -35,7 +35,7 @@ void *mb_wl_create(mb_queue *queue, mb_program *program, const json_t *problem, 
         .lattices = mb_walk_lattices_new(&mb_ising_model, queue, program, problem, knobs),
         .places = mb_buffer_new(queue, padded * sizeof(uint32_t)),
         .ln_g = mb_buffer_new(queue, padded * mb_windows_of(problem).width * sizeof(uint32_t)),
-        .ledgers = mb_buffer_new(queue, padded * sizeof(ledger)),
+        .deposit_totals = mb_buffer_new(queue, padded * sizeof(deposit_total)),
     };
     return self;
 }
@@ -46,7 +46,7 @@ void mb_wl_destroy(void *walkers)
     mb_walk_lattices_clear(&self->lattices);
     mb_buffer_free(self->places);
     mb_buffer_free(self->ln_g);
-    mb_buffer_free(self->ledgers);
+    mb_buffer_free(self->deposit_totals);
     g_free(self);
 }
 
@@ -61,7 +61,7 @@ bool mb_wl_load(void *walkers, const mb_state *state, unsigned roles, mb_error *
     mb_send_field(self->places, state, "place", roles);
     mb_send_field(self->ln_g, state, "ln_g", roles);
     if (roles & MB_TALLY)
-        mb_buffer_zero(self->ledgers);
+        mb_buffer_zero(self->deposit_totals);
     if (roles & MB_LATTICE)
         return mb_walk_lattices_transfer(&self->lattices, mb_state_field(state, "spins")->data,
                                          false, error);
@@ -72,7 +72,7 @@ bool mb_wl_launch(void *walkers, uint64_t steps, mb_error *error)
 {
     wl_walkers *self = walkers;
     const uint64_t countable =
-        UINT32_MAX / MAX(self->rule.increment, 1); /* by a ledger, in one launch */
+        UINT32_MAX / MAX(self->rule.increment, 1); /* by a deposit_total, in one launch */
     while (steps > 0) {
         uint64_t taken = MIN(steps, MIN(countable, mb_stream_room(self->step)));
         mb_block counter = mb_stream_counter(self->rule.seed, 0, self->step);
@@ -81,8 +81,9 @@ bool mb_wl_launch(void *walkers, uint64_t steps, mb_error *error)
         uint32_t end = begin + (uint32_t)taken;
         MB_LAUNCH(self->program, self->plan.kernel, self->plan.global, self->plan.local,
                   MB_BUFFER(self->lattices.cells), MB_BUFFER(self->places), MB_BUFFER(self->ln_g),
-                  MB_BUFFER(self->ledgers), MB_VALUE(first), MB_VALUE(counter), MB_VALUE(begin),
-                  MB_VALUE(end), MB_VALUE(self->rule.increment), MB_VALUE(self->rule.shift));
+                  MB_BUFFER(self->deposit_totals), MB_VALUE(first), MB_VALUE(counter),
+                  MB_VALUE(begin), MB_VALUE(end), MB_VALUE(self->rule.increment),
+                  MB_VALUE(self->rule.shift));
         self->step += taken;
         steps -= taken;
     }
@@ -91,12 +92,13 @@ bool mb_wl_launch(void *walkers, uint64_t steps, mb_error *error)
 
 static void collect_deposits(wl_walkers *self, uint64_t *total)
 {
-    g_autofree ledger *ledgers = g_new(ledger, self->walkers);
-    if (!mb_buffer_read(self->ledgers, 0, ledgers, self->walkers * sizeof *ledgers))
+    g_autofree deposit_total *deposit_totals = g_new(deposit_total, self->walkers);
+    if (!mb_buffer_read(self->deposit_totals, 0, deposit_totals,
+                        self->walkers * sizeof *deposit_totals))
         return;
     for (uint64_t w = 0; w < self->walkers; w++)
-        *total += ledgers[w].deposits;
-    mb_buffer_zero(self->ledgers);
+        *total += deposit_totals[w].deposits;
+    mb_buffer_zero(self->deposit_totals);
 }
 
 bool mb_wl_save(void *walkers, mb_state *state, unsigned roles, mb_error *error)

@@ -10,11 +10,11 @@ typedef struct {
     uintv ln_g; /* the table's entry there */
 } walkers;
 
-/* What a walker's table has gained, which the host holds against the steps that it asked for. */
+/* What a walker's table has gained, which the host compares with the steps that it asked for. */
 typedef struct {
     ulong deposits;
-    ulong opening; /* the table's sum when the launch began */
-} ledger;
+    ulong sum_at_launch; /* the table's sum when the launch began */
+} deposit_total;
 
 /* One step of a work-item's walkers, each of which accepts a rise of ln g up to its `allowance`. */
 INLINE void take_step(lattice spins, const stencil *at, tables own, uint increment,
@@ -41,17 +41,17 @@ INLINE void take_step(lattice spins, const stencil *at, tables own, uint increme
     flip(spins, at, accepted);
 }
 
-OUT_OF_LINE void run_item(size_t item, segment run, uint first_walker, site_source sites,
+OUT_OF_LINE void run_item(size_t item, step_range run, uint first_walker, site_source sites,
                           global cell *stored, lattice UNALIASED spins, global intv *places,
-                          global uint *ln_g, tables own, global ledger *ledgers, uint increment,
-                          uint shift)
+                          global uint *ln_g, tables own, global deposit_total *deposit_totals,
+                          uint increment, uint shift)
 {
     PRIVATE_LATTICE(spins);
     PRIVATE_SITES(sites);
     fetch_lattice(spins, stored);
-    ledgers += item * ITEM_WALKERS;
+    deposit_totals += item * ITEM_WALKERS;
     ROLLED_FOR (int walker = 0; walker < ITEM_WALKERS; walker++)
-        ledgers[walker].opening = fetch_table(own, ln_g, walker);
+        deposit_totals[walker].sum_at_launch = fetch_table(own, ln_g, walker);
 
     walkers now[DEPTH];
     random_stream streams[DEPTH];
@@ -79,16 +79,17 @@ OUT_OF_LINE void run_item(size_t item, segment run, uint first_walker, site_sour
     EACH_VECTOR (v)
         places[item * DEPTH + v] = now[v].place;
     ROLLED_FOR (int walker = 0; walker < ITEM_WALKERS; walker++)
-        ledgers[walker].deposits += store_table(own, ln_g, walker) - (uint)ledgers[walker].opening;
+        deposit_totals[walker].deposits +=
+            store_table(own, ln_g, walker) - (uint)deposit_totals[walker].sum_at_launch;
     store_lattice(spins, stored);
 }
 
 kernel __attribute__((reqd_work_group_size(WORK_GROUP, 1, 1), vec_type_hint(uintv))) void
 wang_landau(global cell *restrict lattices, global intv *restrict places, global uint *ln_g,
-            global ledger *restrict ledgers, uint first_walker, uint4 counter, uint begin, uint end,
-            uint increment, uint shift)
+            global deposit_total *restrict deposit_totals, uint first_walker, uint4 counter,
+            uint begin, uint end, uint increment, uint shift)
 {
-    const segment run = {counter, begin, end, 0};
+    const step_range run = {counter, begin, end, 0};
     global cell *stored = lattices + first_cell(get_global_id(0));
     ln_g += get_global_id(0) * ITEM_WALKERS * WIDTH;
     DECLARE_LATTICE(spins, stored);
@@ -96,5 +97,5 @@ wang_landau(global cell *restrict lattices, global intv *restrict places, global
     DECLARE_SITES(sites);
     if (SITES == SITES_SHARED || EVERY_ITEM)
         run_item(get_global_id(0), run, first_walker, sites, stored, spins, places, ln_g, own,
-                 ledgers, increment, shift);
+                 deposit_totals, increment, shift);
 }

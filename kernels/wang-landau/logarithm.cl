@@ -1,4 +1,4 @@
-/* The integer −ln u of logarithm.h. */
+/* An integer −ln u for the acceptance test. physics/methods/wang-landau/logarithm.h explains it. */
 
 #include "kernels/common/vector.cl"
 #include "physics/methods/wang-landau/logarithm.h"

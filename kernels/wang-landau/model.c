@@ -1,4 +1,4 @@
-/* The windows, and the state on the host. */
+/* The Wang-Landau workload's energy windows, and its state on the host. */
 #include "kernels/wang-landau/model.h"
 
 #include "kernels/muca-ising2d/model.h"

@@ -1,4 +1,5 @@
-/* The parts of the workload, for one another. Bins and lattices are those of muca-ising2d. */
+/* The functions that the host files of the Wang-Landau workload share. Bins and lattices are those
+ * of muca-ising2d. */
 #ifndef MB_WANG_LANDAU_MODEL_H
 #define MB_WANG_LANDAU_MODEL_H
 
@@ -22,7 +23,7 @@ void mb_wl_spread(const json_t *problem, mb_state *state, uint64_t count);
 /* −ln u in the finest unit, for u = (word ≫ 1 | 1) / 2³¹. */
 int32_t mb_wl_minus_log(uint32_t word);
 
-/* The solver of MB_LN_G_ERROR. */
+/* Times a simulation to a target error of ln g, for MB_LN_G_ERROR. */
 bool mb_wl_time_to_error(const mb_solution_task *task, mb_solution *solution, mb_error *error);
 
 /* The members of mb_workload of the same names. */

@@ -1,4 +1,4 @@
-/* The chain in plain C, and the check of a device's totals. */
+/* The reference for Wang-Landau: its chain in plain C, and the check of a device's totals. */
 #include "kernels/muca-ising2d/model.h"
 #include "kernels/wang-landau/model.h"
 #include "physics/random/random.h"

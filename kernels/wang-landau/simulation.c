@@ -24,10 +24,10 @@ static json_t *problem_of(const json_t *given, const json_t *settings, mb_error 
     return mb_wl_problem(&model, given, settings, error);
 }
 
-static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
+static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
-    return mb_wl_new(&model, problem, settings, kept, error);
+    return mb_wl_new(&model, problem, settings, checkpoint, error);
 }
 
 const mb_simulation mb_wang_landau_simulation = {

@@ -1,4 +1,5 @@
-/* The workload's settings, what its variants need from a device, and its table of functions. */
+/* The Wang-Landau workload's settings, what its variants need from a device, and its table of
+ * functions. */
 #include "kernels/families/muca/lattices.h"
 #include "kernels/floors/floors.h"
 #include "kernels/muca-ising2d/model.h"
@@ -14,7 +15,7 @@ static const mb_setting settings[] = {
     {"window", MB_INTEGER, "64", 8, 256 * 256 + 1, .compiled = true,
      .help = "energies in a window; L² + 1 or more make one window of all"},
     {"overlap", MB_REAL, "0.5", 0, 0.9,
-     .help = "the least share of a window that it has in common with the next"},
+     .help = "the smallest fraction of a window that overlaps the next"},
     {0},
 };
 

@@ -1,9 +1,10 @@
-/* What host and device share. It is a stored format: a change alters every chain. */
+/* The random blocks, fixed-point units and sums of the XY model, on which host and device must
+ * agree. It is a stored format: a change alters every chain. */
 #ifndef MB_XY_HMC_FORMAT_H
 #define MB_XY_HMC_FORMAT_H
 
-/* The blocks of sweep_stream.h. Four successive sites share a cell for their momenta, and a verdict
- * takes the walker's number as its cell. */
+/* The blocks of sweep_stream.h. Four successive sites share a cell for their momenta, and the
+ * Metropolis test, or *verdict*, takes the walker's number as its cell. */
 #define MB_XY_MOMENTA_BLOCK 0U
 #define MB_XY_VERDICT_BLOCK 1U
 

@@ -1,4 +1,4 @@
-/* The lattices on a device. */
+/* The host's side of the XY lattices on a device: buffers, transfers and launches. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/xy-hmc/model.h"
 
@@ -71,11 +71,11 @@ void mb_xy_destroy(void *walkers)
   MB_LAUNCH((self)->program, name, (self)->layout.packs *(parts) * (self)->local, (self)->local, \
             __VA_ARGS__)
 
-typedef enum { TO_DEVICE, TO_HOST } way;
+typedef enum { TO_DEVICE, TO_HOST } transfer_direction;
 
 /* Between the state's walker `index` and its words among packs that begin with `first_pack`. */
-static void rearrange(const lattices *self, way going, uint64_t *plain, size_t index, void *packs,
-                      size_t first_pack)
+static void rearrange(const lattices *self, transfer_direction direction, uint64_t *plain,
+                      size_t index, void *packs, size_t first_pack)
 {
     const mb_xy_layout *layout = &self->layout;
     const size_t start = (index / layout->width - first_pack) * layout->cells * layout->lanes;
@@ -83,7 +83,7 @@ static void rearrange(const lattices *self, way going, uint64_t *plain, size_t i
     for (size_t lane = index % layout->width; lane < layout->lanes; lane += layout->width) {
         for (size_t cell = 0; cell < layout->cells; cell++, plain++) {
             size_t at = start + cell * layout->lanes + lane;
-            if (going == TO_HOST)
+            if (direction == TO_HOST)
                 *plain = wide ? ((uint64_t *)packs)[at] : (uint64_t)((uint32_t *)packs)[at] << 32;
             else if (wide)
                 ((uint64_t *)packs)[at] = *plain;
@@ -95,7 +95,8 @@ static void rearrange(const lattices *self, way going, uint64_t *plain, size_t i
 
 /* Small lattices travel in batches, as each transfer waits for the device. Those of an image pass
  * through the momenta, which mean nothing between trajectories. */
-static bool transfer(const lattices *self, way going, const mb_state *state, mb_error *error)
+static bool transfer(const lattices *self, transfer_direction direction, const mb_state *state,
+                     mb_error *error)
 {
     const mb_xy_layout *layout = &self->layout;
     const size_t batch = CLAMP(((size_t)16 << 20) / layout->bytes, 1, layout->packs);
@@ -105,20 +106,20 @@ static bool transfer(const lattices *self, way going, const mb_state *state, mb_
     uint64_t *angles = mb_state_field(state, "angles")->data;
     mb_buffer *own = self->angles[self->current];
     mb_buffer *buffer = layout->image_width ? self->momenta : own;
-    if (buffer != own && going == TO_HOST)
+    if (buffer != own && direction == TO_HOST)
         LAUNCH(self, "from_image", layout->parts, MB_BUFFER(own), MB_BUFFER(buffer));
     for (size_t pack = 0; pack < layout->packs; pack += batch) {
         size_t count = MIN(batch, layout->packs - pack);
-        if (going == TO_HOST)
+        if (direction == TO_HOST)
             mb_buffer_read(buffer, pack * layout->bytes, packs, count * layout->bytes);
         size_t end = MIN((pack + count) * layout->width, self->walkers);
         for (size_t w = pack * layout->width; w < end; w++)
-            rearrange(self, going, angles + self->model.sites * w, w, packs, pack);
-        if (going == TO_DEVICE)
+            rearrange(self, direction, angles + self->model.sites * w, w, packs, pack);
+        if (direction == TO_DEVICE)
             mb_buffer_write(buffer, pack * layout->bytes, packs, count * layout->bytes);
     }
     /* Every copy, as a new image may hold what another variant left, which could pass a check. */
-    for (size_t i = 0; buffer != own && going == TO_DEVICE && i < COPIES; i++)
+    for (size_t i = 0; buffer != own && direction == TO_DEVICE && i < COPIES; i++)
         LAUNCH(self, "to_image", layout->parts, MB_BUFFER(buffer), MB_BUFFER(self->angles[i]));
     return true;
 }
@@ -157,7 +158,7 @@ static mb_kernel_real drift_of(double time)
 }
 
 /* A copy that holds neither the lattices nor `busy`. */
-static unsigned spare(const lattices *self, unsigned busy)
+static unsigned unused_copy(const lattices *self, unsigned busy)
 {
     unsigned next = (busy + 1) % COPIES;
     return next == self->current ? (next + 1) % COPIES : next;
@@ -168,7 +169,7 @@ static unsigned integrate(const lattices *self, unsigned from, double size)
 {
     const unsigned leaps = self->model.leaps;
     for (unsigned leap = 0; leap <= leaps; leap++) {
-        const unsigned to = spare(self, from);
+        const unsigned to = unused_copy(self, from);
         const mb_kernel_real kick = kick_of(self, leap == 0 || leap == leaps ? size / 2 : size);
         const mb_kernel_real drift = drift_of(leap < leaps ? size : 0);
         LAUNCH(self, "leap", self->layout.parts, MB_BUFFER(self->angles[from]),
@@ -186,7 +187,8 @@ static void trajectory(lattices *self, bool and_back)
 {
     const mb_block counter = mb_sweep_counter(MB_SWEEP_TAG, self->model.seed, self->step, 0);
     const double size = mb_xy_jittered(&self->model, &self->motion, self->step);
-    const int64_t bars[] = {mb_xy_bar(&self->motion, false), mb_xy_bar(&self->motion, true)};
+    const int64_t min_margins[] = {mb_xy_min_margin(&self->motion, false),
+                                   mb_xy_min_margin(&self->motion, true)};
     const uint32_t turn = (uint32_t)(self->step % 3);
     const mb_kernel_real beta = mb_kernel_real_of(self->motion.beta);
     const size_t parts = self->layout.parts;
@@ -199,7 +201,7 @@ static void trajectory(lattices *self, bool and_back)
         const mb_kernel_real drift = drift_of(size);
         LAUNCH(self, "trajectory", 1, MB_BUFFER(start), MB_VALUE(leaps), REAL(self, kick),
                REAL(self, drift), MB_BUFFER(self->outcomes), MB_BUFFER(self->counts),
-               MB_VALUE(self->first), MB_VALUE(counter), REAL(self, beta), MB_VALUE(bars),
+               MB_VALUE(self->first), MB_VALUE(counter), REAL(self, beta), MB_VALUE(min_margins),
                MB_VALUE(turn));
         return;
     }
@@ -212,8 +214,8 @@ static void trajectory(lattices *self, bool and_back)
            MB_BUFFER(self->ends));
     LAUNCH(self, "decide", 1, MB_BUFFER(self->ends), MB_BUFFER(self->outcomes),
            MB_BUFFER(self->counts), MB_VALUE(self->first), MB_VALUE(counter), REAL(self, beta),
-           MB_VALUE(bars), MB_VALUE(turn));
-    self->current = spare(self, end);
+           MB_VALUE(min_margins), MB_VALUE(turn));
+    self->current = unused_copy(self, end);
     LAUNCH(self, "settle", parts, MB_BUFFER(start), MB_BUFFER(self->angles[end]),
            MB_BUFFER(self->angles[self->current]), MB_BUFFER(self->outcomes));
 }

@@ -1,6 +1,7 @@
 /* Hybrid Monte Carlo for the 2D XY model. A step is one launch of `trajectory` if the variant is
- * resident, and otherwise: begin; leap, once more than there are leapfrog steps, with coast between
- * unless fused; finish; decide; settle. */
+ * resident, and otherwise: `begin`; `leap` (the kick), once more than there are leapfrog steps,
+ * with `coast` (the drift) between unless fused; `finish`; `decide`; and `settle`, which keeps the
+ * accepted angles. */
 
 #include "kernels/xy-hmc/sums.cl"
 
@@ -46,7 +47,7 @@ KERNEL trajectory(global wordv *lattices, uint leaps, real kick, real drift, VER
     ends[MB_XY_ENERGY_AFTER] = walker_total(scratch, energy(angles));
     const longv moved = verdict(ends, own_pack(), VERDICT_ARGUMENTS);
     EACH_SHARED (cell, CELLS)
-        lattices[stored(cell)] = kept(lattices[stored(cell)], angles[cell], moved);
+        lattices[stored(cell)] = kept_angle(lattices[stored(cell)], angles[cell], moved);
 }
 
 KERNEL measure(global const wordv *lattices, global longv *sums)
@@ -114,7 +115,8 @@ KERNEL settle(ANGLES start, ANGLES end, NEW_ANGLES chosen, global const longv *o
     const longv moved = outcomes[(size_t)own_pack() * MB_XY_OUTCOMES + MB_XY_MOVED];
     EACH_SHARED (cell, CELLS) {
         const uint x = cell % L, y = cell / L;
-        write_angle(chosen, x, y, kept(read_angle(start, x, y), read_angle(end, x, y), moved));
+        write_angle(chosen, x, y,
+                    kept_angle(read_angle(start, x, y), read_angle(end, x, y), moved));
     }
 }
 

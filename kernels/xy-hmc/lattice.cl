@@ -1,7 +1,7 @@
-/* Where the angles lie. A *pack* is a periodic grid of L × ROWS *cells*, each a vector of words.
- * Its lanes are either LANES walkers, or as many bands of one walker's rows. Either way a site's
- * neighbours are in the neighbouring cells, and only between the last and the first row of bands do
- * they change lanes. */
+/* How the XY model's angles lie in memory. A *pack* is a periodic grid of L × ROWS *cells*, each a
+ * vector of words. Its lanes are either LANES walkers, or as many bands of one walker's rows.
+ * Either way a site's neighbours are in the neighbouring cells, and only between the last and the
+ * first row of bands do they change lanes. */
 
 #include "kernels/xy-hmc/maths.cl"
 

@@ -1,4 +1,4 @@
-/* A work-item's share of the parts of a trajectory. */
+/* The parts of a leapfrog trajectory: drawing momenta, kicks and drifts. */
 
 #include "kernels/xy-hmc/lattice.cl"
 #include "physics/random/sweep_stream.h"
@@ -43,21 +43,21 @@ INLINE longv draw_momenta(MOMENTA momenta, uint first, uint4 counter)
     return sum;
 }
 
-/* Within a tile each bond's force is found once, and handed on to the right and downwards. */
+/* Within a tile each bond's force is found once, and passed on to the right and downwards. */
 INLINE void kick_tile(ANGLES angles, NEW_ANGLES moved, MOMENTA momenta, uint left, uint top,
                       real kick, real drift)
 {
     realv upper[TILE_COLUMNS];
     EACH_COLUMN (i)
-        upper[i] = pull(above(angles, left + i, top), read_angle(angles, left + i, top));
+        upper[i] = bond_force(above(angles, left + i, top), read_angle(angles, left + i, top));
     ROLLED_FOR (uint y = top; y < top + TILE_ROWS; y++) {
         wordv here = read_angle(angles, left, y);
-        realv behind = pull(left_of(angles, left, y), here);
+        realv behind = bond_force(left_of(angles, left, y), here);
         EACH_COLUMN (i) {
             const uint x = left + i;
             const wordv next = right_of(angles, x, y);
-            const realv ahead = pull(here, next);
-            const realv lower = pull(here, below(angles, x, y));
+            const realv ahead = bond_force(here, next);
+            const realv lower = bond_force(here, below(angles, x, y));
             const wordv momentum = momenta[working(x + L * y)] +
                                    word_of(kick * ((ahead - behind) + (lower - upper[i])));
             momenta[working(x + L * y)] = momentum;

@@ -1,5 +1,6 @@
-/* Angles and momenta are words, in which additions are exact and an angle wraps by itself. Only
- * what is added to them is rounded, so a trajectory can be run back to the bit. */
+/* Fixed-point arithmetic for the XY model. Angles and momenta are words, in which additions are
+ * exact and an angle wraps by itself. Only what is added to them is rounded, so a trajectory can be
+ * run back to the bit. */
 
 #define DEPTH 1 /* of philox.cl */
 
@@ -53,7 +54,7 @@ INLINE realv sine_of(wordv angle)
 }
 
 /* The force of a bond. Its errors cost acceptance but bias nothing, so only it may be native. */
-INLINE realv pull(wordv from, wordv to)
+INLINE realv bond_force(wordv from, wordv to)
 {
 #if PRECISION == PRECISION_FAST
     return native_sin(radians_of(to - from));
@@ -93,7 +94,7 @@ INLINE void normal_pair(uintv size, uintv turn, wordv pair[2])
 }
 
 /* A site's term of a sum. */
-INLINE longv whole(realv value)
+INLINE longv fixed_point(realv value)
 {
     return convert_longv(convert_intv(value * (real)MB_XY_UNIT));
 }

@@ -1,4 +1,4 @@
-/* The chain's parameters, which the reference and the device take alike. */
+/* The parameters of the XY model's Markov chain, which the reference and the device share. */
 #include "kernels/xy-hmc/model.h"
 
 #include <math.h>
@@ -81,7 +81,7 @@ double mb_xy_jittered(const mb_xy *model, const mb_xy_motion *motion, uint64_t s
     return motion->step_size * (1 + model->jitter * spread);
 }
 
-int64_t mb_xy_bar(const mb_xy_motion *motion, bool in_turn)
+int64_t mb_xy_min_margin(const mb_xy_motion *motion, bool in_turn)
 {
     if (motion->rule == MB_XY_METROPOLIS)
         return 0;

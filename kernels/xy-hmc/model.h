@@ -1,4 +1,4 @@
-/* What the files of the XY workload share. A step is one trajectory and its verdict.
+/* What the files of the XY workload share. A step is one trajectory and its Metropolis test.
  *
  * A state has these fields:
  *     motion        MB_SHARED   an mb_xy_motion
@@ -72,9 +72,9 @@ mb_xy_motion mb_xy_first_motion(const json_t *problem, double beta);
 /* The step size of one trajectory, after jitter. */
 double mb_xy_jittered(const mb_xy *model, const mb_xy_motion *motion, uint64_t step);
 
-/* A walker moves if its margin is at least this. It takes its turn when (walker + step) mod 3 is 1.
- */
-int64_t mb_xy_bar(const mb_xy_motion *motion, bool in_turn);
+/* A walker moves if its margin is at least this. `in_turn` is whether (walker + step) mod 3 is 1,
+ * when MB_XY_SCRIPTED rejects the move. */
+int64_t mb_xy_min_margin(const mb_xy_motion *motion, bool in_turn);
 
 /* reference.c */
 

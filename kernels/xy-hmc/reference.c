@@ -1,4 +1,5 @@
-/* The chain in plain C: double precision, and the C library's functions. */
+/* The reference for the XY model: its Markov chain in plain C, with double precision and the C
+ * library's functions. */
 #include "kernels/xy-hmc/model.h"
 
 #include <math.h>
@@ -14,7 +15,7 @@ static uint64_t angle_of(double radians)
     return (uint64_t)llround(remainder(radians / (2 * G_PI), 1) * 0x1p63) << 1;
 }
 
-static int64_t whole(double value)
+static int64_t fixed_point(double value)
 {
     return llround(value * MB_XY_UNIT);
 }
@@ -38,11 +39,11 @@ void mb_xy_measure(const mb_xy *model, const uint64_t *angles, int64_t *sums)
             uint64_t here = angles[x + L * y];
             double across = mb_xy_radians(angles[to_right(L, x, y)] - here);
             double down = mb_xy_radians(angles[below(L, x, y)] - here);
-            sums[MB_XY_ENERGY] -= whole(cos(across) + cos(down));
-            sums[MB_XY_M_X] += whole(cos(mb_xy_radians(here)));
-            sums[MB_XY_M_Y] += whole(sin(mb_xy_radians(here)));
-            sums[MB_XY_CURRENT_X] += whole(sin(across));
-            sums[MB_XY_CURRENT_Y] += whole(sin(down));
+            sums[MB_XY_ENERGY] -= fixed_point(cos(across) + cos(down));
+            sums[MB_XY_M_X] += fixed_point(cos(mb_xy_radians(here)));
+            sums[MB_XY_M_Y] += fixed_point(sin(mb_xy_radians(here)));
+            sums[MB_XY_CURRENT_X] += fixed_point(sin(across));
+            sums[MB_XY_CURRENT_Y] += fixed_point(sin(down));
         }
     }
 }
@@ -52,9 +53,9 @@ typedef struct {
     const mb_xy *model;
     double *angles;  /* in radians */
     double *momenta; /* with room for whole quads */
-} phase;
+} phase_point;
 
-static void draw_momenta(const phase *self, uint64_t walker, uint64_t step)
+static void draw_momenta(const phase_point *self, uint64_t walker, uint64_t step)
 {
     const mb_xy *model = self->model;
     const mb_block counter = mb_sweep_counter(MB_SWEEP_TAG, model->seed, step, MB_XY_MOMENTA_BLOCK);
@@ -70,7 +71,7 @@ static void draw_momenta(const phase *self, uint64_t walker, uint64_t step)
     }
 }
 
-static void kick(const phase *self, double strength)
+static void kick(const phase_point *self, double strength)
 {
     const size_t L = self->model->L;
     for (size_t y = 0; y < L; y++) {
@@ -78,30 +79,30 @@ static void kick(const phase *self, double strength)
             const size_t site = x + L * y;
             const size_t others[] = {to_right(L, x, y), below(L, x, y)};
             for (size_t i = 0; i < 2; i++) {
-                double pull = strength * sin(self->angles[others[i]] - self->angles[site]);
-                self->momenta[site] += pull;
-                self->momenta[others[i]] -= pull;
+                double force = strength * sin(self->angles[others[i]] - self->angles[site]);
+                self->momenta[site] += force;
+                self->momenta[others[i]] -= force;
             }
         }
     }
 }
 
-static void drift(const phase *self, double time)
+static void drift(const phase_point *self, double time)
 {
     for (size_t site = 0; site < self->model->sites; site++)
         self->angles[site] += time * self->momenta[site];
 }
 
-static void find_terms(const phase *self, int64_t *kinetic, int64_t *energy)
+static void find_terms(const phase_point *self, int64_t *kinetic, int64_t *energy)
 {
     const size_t L = self->model->L;
     *kinetic = *energy = 0;
     for (size_t y = 0; y < L; y++) {
         for (size_t x = 0; x < L; x++) {
             double here = self->angles[x + L * y];
-            *kinetic += whole(self->momenta[x + L * y] * self->momenta[x + L * y] / 2);
-            *energy -= whole(cos(self->angles[to_right(L, x, y)] - here) +
-                             cos(self->angles[below(L, x, y)] - here));
+            *kinetic += fixed_point(self->momenta[x + L * y] * self->momenta[x + L * y] / 2);
+            *energy -= fixed_point(cos(self->angles[to_right(L, x, y)] - here) +
+                                   cos(self->angles[below(L, x, y)] - here));
         }
     }
 }
@@ -111,7 +112,7 @@ static uint64_t *angles_of(const mb_xy *model, const mb_state *state, size_t ind
     return (uint64_t *)mb_state_field(state, "angles")->data + model->sites * index;
 }
 
-static void trajectory(const phase *self, mb_state *state, size_t index, uint64_t step)
+static void trajectory(const phase_point *self, mb_state *state, size_t index, uint64_t step)
 {
     const mb_xy *model = self->model;
     const mb_xy_motion *motion = mb_xy_motion_of(state);
@@ -134,8 +135,10 @@ static void trajectory(const phase *self, mb_state *state, size_t index, uint64_
     mb_block random =
         mb_stream_block(model->rounds, (uint32_t)walker,
                         mb_sweep_counter(MB_SWEEP_TAG, model->seed, step, MB_XY_VERDICT_BLOCK));
-    outcome[MB_XY_MARGIN] = whole(-log(mb_fraction(random.word[0])) - mb_xy_change(state, index));
-    outcome[MB_XY_MOVED] = outcome[MB_XY_MARGIN] >= mb_xy_bar(motion, (walker + step) % 3 == 1);
+    outcome[MB_XY_MARGIN] =
+        fixed_point(-log(mb_fraction(random.word[0])) - mb_xy_change(state, index));
+    outcome[MB_XY_MOVED] =
+        outcome[MB_XY_MARGIN] >= mb_xy_min_margin(motion, (walker + step) % 3 == 1);
     for (size_t site = 0; outcome[MB_XY_MOVED] && site < model->sites; site++)
         angles[site] = angle_of(self->angles[site]);
 }
@@ -145,7 +148,7 @@ void mb_xy_reference(const json_t *problem, mb_state *state, uint64_t steps)
     const mb_xy model = mb_xy_of(problem);
     g_autofree double *angles = g_new0(double, model.sites);
     g_autofree double *momenta = g_new0(double, 4 * model.quads);
-    const phase self = {&model, angles, momenta};
+    const phase_point self = {&model, angles, momenta};
     for (size_t w = 0; w < state->walkers; w++) {
         for (uint64_t i = 0; i < steps; i++)
             trajectory(&self, state, w, state->step + i);

@@ -1,4 +1,4 @@
-/* The XY model, for the canonical method. */
+/* What the canonical method needs to know of the XY model. */
 #include "kernels/xy-hmc/model.h"
 #include "physics/methods/canonical/canonical.h"
 
@@ -34,14 +34,15 @@ enum {
     OF_STEP_SIZE
 };
 
-enum { REJECTING, WOUND, UNBALANCED };
-static const mb_withholding doubts[] = {
+enum { REJECTING, TRAPPED_WINDINGS, UNBALANCED };
+static const mb_withholding reasons[] = {
     [REJECTING] = {"too few trajectories are accepted",
                    "Leave out problem.step_size, simulation.acceptance and "
                    "simulation.thermalisation, in another folder",
                    false},
-    [WOUND] = {"vortices or windings are trapped",
-               "Leave out simulation.start and simulation.restart, in another folder", false},
+    [TRAPPED_WINDINGS] = {"vortices or windings are trapped",
+                          "Leave out simulation.start and simulation.restart, in another folder",
+                          false},
     [UNBALANCED] = {"the mean of exp(-dH) is not 1", NULL, true},
 };
 
@@ -114,16 +115,17 @@ static void derive(const mb_canonical_model *model, double beta, const double *m
     observables[OF_STEP_SIZE] = means[STEP_SIZE];
 }
 
-static const mb_withholding *doubt(G_GNUC_UNUSED const mb_canonical_model *model, double beta,
-                                   const double *values, const double *errors)
+static const mb_withholding *reason_to_withhold(G_GNUC_UNUSED const mb_canonical_model *model,
+                                                double beta, const double *values,
+                                                const double *errors)
 {
     if (values[OF_ACCEPTANCE] + 2 * errors[OF_ACCEPTANCE] < LOW_ACCEPTANCE)
-        return &doubts[REJECTING];
+        return &reasons[REJECTING];
     if (beta > TRAPPING_BETA &&
         beta * (values[OF_HELICITY] + 2 * errors[OF_HELICITY]) < LEAST_STIFFNESS)
-        return &doubts[WOUND];
+        return &reasons[TRAPPED_WINDINGS];
     const double allowed = SIGMAS * errors[OF_WEIGHT] + ROUNDING;
-    return fabs(values[OF_WEIGHT] - 1) > allowed ? &doubts[UNBALANCED] : NULL;
+    return fabs(values[OF_WEIGHT] - 1) > allowed ? &reasons[UNBALANCED] : NULL;
 }
 
 /* The step size is chosen and not measured, so it has no error. */
@@ -155,13 +157,14 @@ static json_t *fix_problem(const json_t *given, const json_t *chosen, mb_error *
     return problem;
 }
 
-static void *create(const json_t *problem, const json_t *chosen, mb_checkpoint *kept,
+static void *create(const json_t *problem, const json_t *chosen, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
-    kept->state = mb_xy_state(problem, error);
-    if (!kept->state)
+    checkpoint->state = mb_xy_state(problem, error);
+    if (!checkpoint->state)
         return NULL;
-    mb_canonical_model model = mb_magnet_model(problem, kept->state, 2, mb_xy_of(problem).sites);
+    mb_canonical_model model =
+        mb_magnet_model(problem, checkpoint->state, 2, mb_xy_of(problem).sites);
     model.data = chosen;
     model.algorithm = "hybrid Monte Carlo trajectories";
     model.moments = MOMENTS;
@@ -172,11 +175,11 @@ static void *create(const json_t *problem, const json_t *chosen, mb_checkpoint *
     model.measure = measure;
     model.derive = derive;
     model.coldest_quench = MB_XY_CRITICAL_BETA;
-    model.doubts = doubts;
-    model.doubt_count = G_N_ELEMENTS(doubts);
-    model.doubt = doubt;
+    model.reasons = reasons;
+    model.reason_count = G_N_ELEMENTS(reasons);
+    model.reason_to_withhold = reason_to_withhold;
     model.conclude = conclude;
-    return mb_canonical_new(&model, chosen, kept, error);
+    return mb_canonical_new(&model, chosen, checkpoint, error);
 }
 
 const mb_simulation mb_xy_hmc_simulation = {

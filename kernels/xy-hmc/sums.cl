@@ -1,5 +1,6 @@
-/* Sums over a pack, and the verdict that follows from them. Their terms are whole numbers, so no
- * order or grouping changes them, and the difference of two sums is the sum of the differences. */
+/* Sums over a pack, and the Metropolis test, or *verdict*, that follows from them. Their terms are
+ * whole numbers, so no order or grouping changes them, and the difference of two sums is the sum of
+ * the differences. */
 
 #include "kernels/xy-hmc/leapfrog.cl"
 
@@ -53,12 +54,12 @@ INLINE void add_sums(ANGLES angles, bool all, longv *sums)
         const wordv here = read_angle(angles, cell % L, cell / L);
         const wordv across = right_of(angles, cell % L, cell / L) - here;
         const wordv down = below(angles, cell % L, cell / L) - here;
-        sums[MB_XY_ENERGY] -= whole(cosine_of(across) + cosine_of(down));
+        sums[MB_XY_ENERGY] -= fixed_point(cosine_of(across) + cosine_of(down));
         if (all) {
-            sums[MB_XY_M_X] += whole(cosine_of(here));
-            sums[MB_XY_M_Y] += whole(sine_of(here));
-            sums[MB_XY_CURRENT_X] += whole(sine_of(across));
-            sums[MB_XY_CURRENT_Y] += whole(sine_of(down));
+            sums[MB_XY_M_X] += fixed_point(cosine_of(here));
+            sums[MB_XY_M_Y] += fixed_point(sine_of(here));
+            sums[MB_XY_CURRENT_X] += fixed_point(sine_of(across));
+            sums[MB_XY_CURRENT_Y] += fixed_point(sine_of(down));
         }
     }
 }
@@ -70,11 +71,12 @@ INLINE longv energy(ANGLES angles)
     return sums[MB_XY_ENERGY];
 }
 
-/* What a verdict needs besides the ends. `turn` is the step mod 3; mb_xy_bar gives the bars. */
-#define VERDICT_PARAMETERS                                                                        \
-  global longv *outcomes, global ulong *counts, uint first, uint4 counter, real beta, long2 bars, \
-      uint turn
-#define VERDICT_ARGUMENTS outcomes, counts, first, counter, beta, bars, turn
+/* What a verdict needs besides the ends. `turn` is the step mod 3; mb_xy_min_margin gives
+ * `min_margins`. */
+#define VERDICT_PARAMETERS                                                            \
+  global longv *outcomes, global ulong *counts, uint first, uint4 counter, real beta, \
+      long2 min_margins, uint turn
+#define VERDICT_ARGUMENTS outcomes, counts, first, counter, beta, min_margins, turn
 
 /* Records a pack's outcome, and returns a mask of the walkers that move. */
 INLINE longv verdict(const longv ends[MB_XY_ENDS], uint pack, VERDICT_PARAMETERS)
@@ -86,9 +88,9 @@ INLINE longv verdict(const longv ends[MB_XY_ENDS], uint pack, VERDICT_PARAMETERS
         fma((realv)beta, convert_realv(ends[MB_XY_ENERGY_AFTER] - ends[MB_XY_ENERGY_BEFORE]),
             convert_realv(ends[MB_XY_KINETIC_AFTER] - ends[MB_XY_KINETIC_BEFORE]));
     const longv margin = PASTE(convert_longv, _sat)(allowed * (real)MB_XY_UNIT - change);
-    const longv bar =
-        convert_longv((walkers + turn) % 3) == (longv)1 ? (longv)bars.y : (longv)bars.x;
-    const longv moved = margin >= bar ? (longv)(-1) : (longv)0;
+    const longv min_margin = convert_longv((walkers + turn) % 3) == (longv)1 ? (longv)min_margins.y
+                                                                             : (longv)min_margins.x;
+    const longv moved = margin >= min_margin ? (longv)(-1) : (longv)0;
     if (get_local_id(0) == 0) {
         global longv *outcome = outcomes + (size_t)pack * MB_XY_OUTCOMES;
         UNROLLED_FOR (int k = 0; k < MB_XY_ENDS; k++)
@@ -100,7 +102,7 @@ INLINE longv verdict(const longv ends[MB_XY_ENDS], uint pack, VERDICT_PARAMETERS
     return moved;
 }
 
-INLINE wordv kept(wordv start, wordv end, longv moved)
+INLINE wordv kept_angle(wordv start, wordv end, longv moved)
 {
     return bitselect(start, end, convert_wordv(moved));
 }

@@ -1,4 +1,5 @@
-/* Holding rounded results against the reference. README.md derives the bounds. */
+/* Compares a device's rounded XY trajectories with the reference's, within a tolerance. README.md
+ * derives the bounds. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/xy-hmc/model.h"
 
@@ -36,7 +37,7 @@ mb_xy_tolerance mb_xy_tolerance_of(const mb_xy *model, const mb_xy_motion *motio
 
     double angle = 0;
     double momentum = 0;
-    double kept = 0; /* one of the steps is a stay */
+    double kept = 0; /* one of the steps is rejected */
     for (unsigned i = 0; i < MB_XY_VERIFIED_STEPS; i++) {
         kept = angle;
         momentum = of_draw;
@@ -109,7 +110,7 @@ static bool sums_agree(const mb_xy *model, const mb_xy_tolerance *bound, const m
     return true;
 }
 
-/* The margin is held against the device's own ΔH, and its energy against its own sums. */
+/* The margin is compared with the device's own ΔH, and its energy with its own sums. */
 static bool outcomes_agree(const mb_xy *model, const mb_xy_tolerance *bound,
                            const mb_state *expected, const mb_state *got, size_t index,
                            mb_error *error)

@@ -1,4 +1,4 @@
-/* The workload's settings, floors, costs and table of functions. */
+/* The XY workload's settings, floors, trade-offs and table of functions. */
 #include "kernels/floors/floors.h"
 #include "kernels/xy-hmc/model.h"
 #include "physics/statistics/autocorrelation.h"
@@ -11,9 +11,10 @@ static const mb_setting settings[] = {
     MB_STREAM_SETTINGS,
     MB_PRECISION_SETTING,
     {"leapfrog_steps", MB_INTEGER, "auto", 1, 1000, .words = "auto",
-     .help = "in a trajectory, which is one step; auto is 20, or more if a simulation needs them"},
+     .help = "leapfrog steps in a trajectory, which is one step; auto is 20, or more if a "
+             "simulation needs them"},
     {"step_size", MB_REAL, "auto", 1e-4, 1, .words = "auto",
-     .help = "of the leapfrog, until a simulation adapts it; auto is 0.9/√(βL)"},
+     .help = "the leapfrog step size, until a simulation adapts it; auto is 0.9/√(βL)"},
     {"jitter", MB_REAL, "0.2", 0, 0.5,
      .help = "each trajectory's step size differs by up to this fraction, against resonances"},
     {"measure_every", MB_INTEGER, "auto", 1, 1e6, .words = "auto",

@@ -27,11 +27,11 @@ enum { NEWTON_STEPS = 20, SIGMA_LIMIT = 3 };
 enum { ORDERED, DISORDERED, PHASES };
 
 /* The bins are chosen once, from all groups, because the jackknife needs estimates that do not
- * jump. The doubt in that choice is estimated apart. */
+ * jump. The error of that choice is estimated separately. */
 typedef struct {
     const mb_density *density;
     size_t peak[PHASES], valley;
-    double cut; /* the energy that parts the phases */
+    double cut; /* the energy that separates the phases */
 } landscape;
 
 static double slope_of(const double *ln_g, size_t low, size_t high)
@@ -100,7 +100,7 @@ static void estimate_depths(const void *data, size_t omitted, double *depths)
 
 /* Any bin on a phase's side of the valley may be its true peak, as far as the error of its depth
  * allows. Gives the mean and the standard deviation of those energies, weighted by that chance. */
-static void locate_peaks(const landscape *self, double *energies, double *doubts)
+static void locate_peaks(const landscape *self, double *energies, double *peak_errors)
 {
     const mb_spectrum *spectrum = self->density->spectrum;
     g_autofree double *depths = g_new(double, spectrum->bins);
@@ -120,7 +120,7 @@ static void locate_peaks(const landscape *self, double *energies, double *doubts
     for (int phase = 0; phase < PHASES; phase++) {
         double shift = sums[phase][1] / sums[phase][0];
         energies[phase] = mb_energy(spectrum, self->peak[phase]) + shift;
-        doubts[phase] = sqrt(sums[phase][2] / sums[phase][0] - shift * shift);
+        peak_errors[phase] = sqrt(sums[phase][2] / sums[phase][0] - shift * shift);
     }
 }
 
@@ -175,13 +175,13 @@ static void measure(landscape *self, double *values, double *errors)
 {
     const mb_density *density = self->density;
     double energies[PHASES];
-    double doubts[PHASES];
-    locate_peaks(self, energies, doubts);
+    double peak_errors[PHASES];
+    locate_peaks(self, energies, peak_errors);
     self->cut = (energies[ORDERED] + energies[DISORDERED]) / 2;
     mb_jackknife(density->groups, estimate, self, QUANTITIES, values, errors);
 
     double shifted[QUANTITIES];
-    self->cut += hypot(doubts[ORDERED], doubts[DISORDERED]) / 2;
+    self->cut += hypot(peak_errors[ORDERED], peak_errors[DISORDERED]) / 2;
     estimate(self, mb_group_count(density->groups), shifted);
     for (size_t i = 0; i < QUANTITIES; i++)
         errors[i] = hypot(errors[i], shifted[i] - values[i]);
@@ -191,7 +191,7 @@ static void measure(landscape *self, double *values, double *errors)
     const double sites = (double)density->spectrum->sites;
     for (int phase = 0; phase < PHASES; phase++) {
         values[ORDERED_PEAK + phase] = energies[phase] / sites;
-        errors[ORDERED_PEAK + phase] = hypot(doubts[phase], resolution) / sites;
+        errors[ORDERED_PEAK + phase] = hypot(peak_errors[phase], resolution) / sites;
     }
 }
 
@@ -231,7 +231,8 @@ bool mb_add_coexistence(const mb_density *density, mb_findings *findings)
             "the coexistence of the phases is left out, because P(E) does not show two %s",
             density->cut_below || density->cut_above
                 ? "whole peaks within the energy window. Run a wider window in another folder"
-                : "peaks beyond its errors. Raise simulation.production and go on with --resume, "
+                : "peaks beyond its errors. Raise simulation.production and continue with "
+                  "--resume, "
                   "or run a larger problem.L in another folder");
         return false;
     }

@@ -1,5 +1,5 @@
-/* What the two peaks of P(E) tell of a first-order transition in two dimensions. The README of
- * kernels/muca-potts2d defines the quantities. */
+/* The quantities of a first-order transition in two dimensions, from the two peaks of P(E).
+ * kernels/muca-potts2d/README.md defines them. */
 #ifndef MB_DENSITY_OF_STATES_COEXISTENCE_H
 #define MB_DENSITY_OF_STATES_COEXISTENCE_H
 

@@ -35,7 +35,7 @@ typedef struct {
     const mb_density *density;
     const double *betas;
     size_t count;
-} request;
+} beta_list;
 
 static double *moments_without(const mb_density *density, size_t omitted)
 {
@@ -47,8 +47,9 @@ static double *moments_without(const mb_density *density, size_t omitted)
     return sums;
 }
 
-/* Whether the bins that matter have samples. In the cold one bin has nearly all the weight and the
- * others all the fluctuations, so what is missing is held against those. */
+/* Whether the bins that matter have samples. At low temperature one bin has nearly all the weight
+ * and the others all the fluctuations, so the missing weight is compared with that of the
+ * others. */
 static bool order_is_sampled(const mb_spectrum *spectrum, const double *moments,
                              const double *probability)
 {
@@ -68,7 +69,7 @@ static bool order_is_sampled(const mb_spectrum *spectrum, const double *moments,
 }
 
 /* Each bin's own mean is weighted by P(E). The variance is summed within and between the bins,
- * because ⟨m²⟩ − ⟨|m|⟩² cancels in the cold. */
+ * because ⟨m²⟩ − ⟨|m|⟩² cancels at low temperature. */
 static void reweight_order(const mb_spectrum *spectrum, const double *moments,
                            const double *probability, double beta, double *values)
 {
@@ -99,7 +100,7 @@ static void reweight_order(const mb_spectrum *spectrum, const double *moments,
 
 static void estimate_thermodynamics(const void *data, size_t omitted, double *values)
 {
-    const request *wanted = data;
+    const beta_list *wanted = data;
     const mb_density *density = wanted->density;
     const mb_spectrum *spectrum = density->spectrum;
     g_autofree double *ln_g = g_new(double, spectrum->bins);
@@ -120,7 +121,7 @@ static void estimate_thermodynamics(const void *data, size_t omitted, double *va
 
 static void estimate_distribution(const void *data, size_t omitted, double *probability)
 {
-    const request *wanted = data;
+    const beta_list *wanted = data;
     const mb_spectrum *spectrum = wanted->density->spectrum;
     g_autofree double *ln_g = g_new(double, spectrum->bins);
     wanted->density->ln_g(wanted->density->data, omitted, ln_g);
@@ -135,7 +136,7 @@ void mb_density_add_distribution(const mb_density *density, double beta, mb_find
         series = mb_findings_add_table(findings, "distributions", "beta,E,probability,error");
     g_autofree double *probability = g_new(double, spectrum->bins);
     g_autofree double *errors = g_new(double, spectrum->bins);
-    mb_jackknife(density->groups, estimate_distribution, &(request){density, &beta, 1},
+    mb_jackknife(density->groups, estimate_distribution, &(beta_list){density, &beta, 1},
                  spectrum->bins, probability, errors);
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         if (probability[bin] > 1e-12)
@@ -223,17 +224,18 @@ static void report_gaps(const mb_density *density, const double *ln_g, size_t ro
                          "past the energy window. For those, run a wider window in another folder",
                          points - rows, points);
     if (outside > 0)
-        mb_fail(&findings->failure,
-                "%zu temperatures have no values, because P(E) reaches past the energy window. %s "
-                "a wider window in another folder",
-                outside,
-                some_temperature_fits(density, ln_g)
-                    ? "Set simulation.beta_min and beta_max to auto and go on with --resume, or run"
-                    : "It does at every temperature, so run");
+        mb_fail(
+            &findings->failure,
+            "%zu temperatures have no values, because P(E) reaches past the energy window. %s "
+            "a wider window in another folder",
+            outside,
+            some_temperature_fits(density, ln_g)
+                ? "Set simulation.beta_min and beta_max to auto and continue with --resume, or run"
+                : "It does at every temperature, so run");
     if (unsampled > 0)
         mb_fail(&findings->failure,
                 "at %zu temperatures the magnetisation has too few samples, and is left empty. "
-                "Raise simulation.production, and go on with --resume",
+                "Raise simulation.production, and continue with --resume",
                 unsampled);
 }
 
@@ -242,7 +244,7 @@ void mb_density_add_thermodynamics(const mb_density *density, mb_findings *findi
     g_autofree double *ln_g = density->ln_g ? mb_density_ln_g(density) : NULL;
     g_autofree double *moments = all_moments(density);
     g_autoptr(GArray) betas = mb_density_betas(density, ln_g);
-    const request wanted = {density, (const double *)betas->data, betas->len};
+    const beta_list wanted = {density, (const double *)betas->data, betas->len};
     g_autofree double *values = g_new0(double, wanted.count *QUANTITIES);
     g_autofree double *errors = g_new0(double, wanted.count *QUANTITIES);
     if (ln_g)

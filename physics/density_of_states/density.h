@@ -13,8 +13,8 @@
      .help = "the first inverse temperature of thermo.csv; auto is 0.01, or beta_max / 100 "   \
              "if that is less"},                                                               \
     {"beta_max", MB_REAL, "auto", 0, 100, "auto",                                              \
-     .help = "its last; auto is 1, or twice that of a Potts model's transition"},              \
-    {"beta_points", MB_INTEGER, "100", 1, 10000, .help = "its number of rows"}
+     .help = "the last such value; auto is 1, or twice that of a Potts transition"},           \
+    {"beta_points", MB_INTEGER, "100", 1, 10000, .help = "the number of rows of thermo.csv"}
 /* clang-format on */
 #define MB_DENSITY_SETTING_NAMES "beta_min", "beta_max", "beta_points"
 
@@ -54,8 +54,8 @@ double *mb_density_ln_g(const mb_density *density);
 /* Whether P(E) has died out where the window cuts it off. */
 bool mb_density_fits_window(const mb_density *density, const double *ln_g, double beta);
 
-/* The temperatures of the table `thermo`, as doubles. An automatic end of their range gives way to
- * the window. `ln_g` may be NULL. */
+/* The temperatures of the table `thermo`, as doubles. An automatic end of their range moves in
+ * until P(E) fits the window. `ln_g` may be NULL. */
 GArray *mb_density_betas(const mb_density *density, const double *ln_g);
 
 /* density.c */

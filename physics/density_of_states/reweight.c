@@ -3,7 +3,8 @@
 #include <math.h>
 
 /* Terms this far below the largest underflow, and on a large lattice most do. No other may be
- * dropped: in the cold, the whole variance comes from terms that are too small to change Z. */
+ * dropped: at low temperature, the whole variance comes from terms that are too small to change
+ * Z. */
 static const double negligible = -708;
 
 mb_thermo mb_thermo_of(double beta, double sites, double ln_z, double mean, double variance)

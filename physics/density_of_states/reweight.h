@@ -1,4 +1,5 @@
-/* Canonical averages from a density of states, in log space. Only open bins count. */
+/* Canonical averages from a density of states, in log space. Only the spectrum's `open` bins
+ * count. */
 #ifndef MB_DENSITY_OF_STATES_REWEIGHT_H
 #define MB_DENSITY_OF_STATES_REWEIGHT_H
 

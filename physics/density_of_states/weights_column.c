@@ -6,14 +6,14 @@ static const double MAX_ENTROPY_PER_SITE = 50; /* more than 2⁶⁴ states have 
 static const double MAX_LN_W = 1e15;           /* beyond it, rounding swallows the differences */
 static const double NOISE = 1;                 /* in an estimate of ln g */
 
-/* The values, as one meaning reads them. Bins outside the energy window are evidence too. */
+/* The values, read with one of the meanings. Bins outside the energy window are evidence too. */
 typedef struct {
     const mb_listed_value *values;
     mb_meaning meaning;
     size_t first, last, peak, trough; /* of the bins that have a finite ln g */
-} reading;
+} interpretation;
 
-static double ln_g(const reading *self, size_t bin)
+static double ln_g(const interpretation *self, size_t bin)
 {
     const mb_listed_value *listed = &self->values[bin];
     return self->meaning == MB_COUNTS ? listed->ln
@@ -21,11 +21,11 @@ static double ln_g(const reading *self, size_t bin)
                                       : -listed->value;
 }
 
-static reading read_as(const mb_spectrum *spectrum, const mb_listed_value *values,
-                       mb_meaning meaning)
+static interpretation read_as(const mb_spectrum *spectrum, const mb_listed_value *values,
+                              mb_meaning meaning)
 {
     const size_t open = mb_first_open(spectrum);
-    reading self = {values, meaning, open, open, open, open};
+    interpretation self = {values, meaning, open, open, open, open};
     for (size_t bin = 0; bin < spectrum->bins; bin++) {
         /* Tables often have a 0 for an energy that no state has. */
         if (!isfinite(ln_g(&self, bin)) || (!spectrum->open[bin] && values[bin].value == 0 && bin))
@@ -39,7 +39,7 @@ static reading read_as(const mb_spectrum *spectrum, const mb_listed_value *value
 }
 
 /* Refuses what no lattice of this size can have. */
-static bool is_possible(const mb_spectrum *spectrum, const reading *self, mb_error *error)
+static bool is_possible(const mb_spectrum *spectrum, const interpretation *self, mb_error *error)
 {
     const char *name = self->meaning == MB_LN_W ? "ln W" : "ln g";
     for (size_t bin = 0; bin < spectrum->bins; bin++) {
@@ -66,7 +66,7 @@ static bool is_possible(const mb_spectrum *spectrum, const reading *self, mb_err
 /* Whether ln g rises from the ground state, or else to a peak between the ends, and is concave on
  * the way but for the dent of a first-order transition. A slope alone proves nothing: ln g rises
  * below its peak, and ln W above it. */
-static bool is_shaped_like_ln_g(const reading *self)
+static bool is_shaped_like_ln_g(const interpretation *self)
 {
     const double start = ln_g(self, self->first);
     const double top = ln_g(self, self->peak);
@@ -92,13 +92,13 @@ static bool is_single(unsigned meanings)
     return meanings == MB_LN_W || meanings == MB_LN_G || meanings == MB_COUNTS;
 }
 
-static unsigned narrow(const mb_spectrum *spectrum, const mb_listed_value *values,
-                       unsigned meanings)
+static unsigned narrow_meanings(const mb_spectrum *spectrum, const mb_listed_value *values,
+                                unsigned meanings)
 {
     unsigned possible = 0;
     unsigned left = 0;
     for (unsigned meaning = MB_LN_W; meaning <= MB_COUNTS; meaning *= 2) {
-        const reading self = read_as(spectrum, values, meaning);
+        const interpretation self = read_as(spectrum, values, meaning);
         if (!(meanings & meaning) || !is_possible(spectrum, &self, NULL))
             continue;
         if (ln_g(&self, self.peak) == ln_g(&self, self.trough))
@@ -115,14 +115,15 @@ static unsigned narrow(const mb_spectrum *spectrum, const mb_listed_value *value
 bool mb_weights_from_values(const mb_spectrum *spectrum, const mb_listed_value *values,
                             unsigned meanings, double *ln_w, mb_error *error)
 {
-    const unsigned meaning = is_single(meanings) ? meanings : narrow(spectrum, values, meanings);
+    const unsigned meaning =
+        is_single(meanings) ? meanings : narrow_meanings(spectrum, values, meanings);
     if (!is_single(meaning))
         return mb_refuse(
             error,
             "%zu: these values are ambiguous: nothing shows whether they are ln W, ln g "
             "or counts. Say which, with the header 'E ln_w', 'E ln_g' or 'E count'",
             values[mb_first_open(spectrum)].line);
-    const reading self = read_as(spectrum, values, meaning);
+    const interpretation self = read_as(spectrum, values, meaning);
     if (!is_possible(spectrum, &self, error))
         return false;
     if (meaning == MB_COUNTS && self.first == 0 && ln_g(&self, self.peak) - ln_g(&self, 0) < NOISE)

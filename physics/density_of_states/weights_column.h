@@ -1,4 +1,4 @@
-/* Whether a column of numbers over the energies holds ln W, ln g or the counts g. */
+/* Decides whether a column of numbers over the energies holds ln W, ln g or the counts g. */
 #ifndef MB_DENSITY_OF_STATES_WEIGHTS_COLUMN_H
 #define MB_DENSITY_OF_STATES_WEIGHTS_COLUMN_H
 
@@ -14,8 +14,8 @@ typedef struct {
 } mb_listed_value;
 
 /* Fill the open bins of `ln_w` from a value for each. `meanings` are those that the header allows.
- * Among several, the shape that every density of states has must leave one. An error starts with a
- * line number and a colon, and leaves `ln_w` as it was. */
+ * If there are several, only one of them may give the values the shape of a density of states. An
+ * error starts with a line number and a colon, and leaves `ln_w` as it was. */
 bool mb_weights_from_values(const mb_spectrum *spectrum, const mb_listed_value *values,
                             unsigned meanings, double *ln_w, mb_error *error);
 

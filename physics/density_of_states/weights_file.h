@@ -1,4 +1,4 @@
-/* Weights from the text of an earlier result. */
+/* Reads multicanonical weights from a table, such as that of an earlier run. */
 #ifndef MB_DENSITY_OF_STATES_WEIGHTS_FILE_H
 #define MB_DENSITY_OF_STATES_WEIGHTS_FILE_H
 

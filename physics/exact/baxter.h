@@ -1,5 +1,5 @@
-/* The transition of the Potts model on the infinite square lattice. The README of
- * kernels/muca-potts2d has the formulae and their sources. */
+/* The transition of the Potts model on the infinite square lattice. kernels/muca-potts2d/README.md
+ * has the formulae and their sources. */
 #ifndef MB_EXACT_BAXTER_H
 #define MB_EXACT_BAXTER_H
 

@@ -1,7 +1,8 @@
-/* With x = exp(−2β), Kaufman's partition function is the polynomial Σ g_k x^2k. Beale expands it
- * in high-precision floats. Here it is evaluated at roots of unity modulo primes in which its
- * cosines exist, transformed back, and joined by the Chinese remainder theorem, so nothing rounds.
- */
+/* The exact density of states of the 2D Ising model, by Beale's method.
+ *
+ * With x = exp(−2β), Kaufman's partition function is the polynomial Σ g_k x^2k. Beale expands it in
+ * high-precision floats. Here it is evaluated at roots of unity modulo primes in which its cosines
+ * exist, transformed back, and joined by the Chinese remainder theorem, so nothing rounds. */
 #include "physics/exact/exact.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Compares the results of an Ising simulation with the exact ones. */
 #include "physics/density_of_states/density.h"
 #include "physics/exact/exact.h"
 
@@ -45,10 +46,11 @@ static void compare_density(const mb_exact_dos *exact, const mb_result_table *do
     g_autofree char *remedy =
         json_object_get(findings->summary, "last_ln_f")
             ? g_strdup(
-                  "Under the schedule 1/t, lower simulation.final_ln_f and go on with --resume; "
+                  "Under the schedule 1/t, lower simulation.final_ln_f and continue with --resume; "
                   "or run 1/t with a wider problem.window in another folder")
-            : g_strdup_printf("Raise simulation.thermalisation above %.0f, and go on with --resume",
-                              mb_real(findings->summary, "thermalisation_steps"));
+            : g_strdup_printf(
+                  "Raise simulation.thermalisation above %.0f, and continue with --resume",
+                  mb_real(findings->summary, "thermalisation_steps"));
     mb_density_withhold(findings, "off the exact result");
     mb_fail(&findings->failure,
             "ln g is off the exact result by %.1f times its error, so there are no results. %s",

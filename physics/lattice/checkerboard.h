@@ -29,11 +29,13 @@ size_t mb_site_neighbour(const mb_lattice *lattice, size_t site, unsigned direct
 /* The counter of sweep_stream.h, for mb_stream_block with a cell in place of the walker. */
 mb_block mb_sweep_counter(uint32_t tag, uint32_t seed, uint64_t step, uint32_t block);
 
-/* Multi-hit tiles come in two *shades*, which must alternate all the way round. This is the longest
- * such extent up to `most` that is a multiple of `multiple`, or 0. */
+/* The tiles of multi-hit updates form a checkerboard of their own, whose two *tile colours* must
+ * alternate all the way round. This is the longest tile extent up to `most` that allows that and is
+ * a multiple of `multiple`, or 0. */
 size_t mb_longest_tile(size_t L, size_t most, size_t multiple);
 
-/* Refuse a setting that is no such extent, unless it is a word, or L and a tile `may_span`. */
+/* Refuse a setting that is no such extent. A word such as `auto` passes, and so does L if a tile
+ * `may_span` the lattice. */
 bool mb_tile_check(const json_t *problem, const char *key, size_t multiple, bool may_span,
                    mb_error *error);
 

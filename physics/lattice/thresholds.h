@@ -15,7 +15,7 @@ double mb_threshold_error(double probability, unsigned bits);
  * lattice over, and leave some states in closed cycles. A multiple of 2^−bits. */
 double mb_metropolis_ceiling(const mb_lattice *lattice, double beta, unsigned bits);
 
-/* The name of the cost of `bits`: the largest such error. */
-#define MB_ROUNDING_COST "rounding of probabilities"
+/* The name of the trade-off of `bits`, which is the largest mb_threshold_error of a problem. */
+#define MB_ROUNDING_TRADEOFF "rounding of probabilities"
 
 #endif

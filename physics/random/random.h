@@ -1,4 +1,4 @@
-/* The random streams of physics/random/stream.h, on the host. */
+/* Draws the walkers' Philox random streams on the host. stream.h gives their layout. */
 #ifndef MB_RANDOM_RANDOM_H
 #define MB_RANDOM_RANDOM_H
 

@@ -1,5 +1,5 @@
-/* The random streams of the checkerboard family, shared by host and device. It is a stored format:
- * a change alters every chain.
+/* The random streams of models that sweep a whole lattice, shared by host and device. It is a
+ * stored format: a change alters every chain.
  *
  * A *cell* is what one Philox4x32 key serves: a site, or a word of sites, of one colour. Cells are
  * numbered through all walkers, so cell c of walker w is w × (cells per colour) + c. Its blocks are

@@ -50,7 +50,8 @@ static bool measure(mb_observable *observable, const mb_solution_task *task, uin
 static bool too_short(const mb_pilot_result *tau, mb_error *error)
 {
     return mb_fail(error,
-                   "%" PRIu64 " steps cannot tell the autocorrelation time. Raise the budget, "
+                   "%" PRIu64
+                   " steps are too few to measure the autocorrelation time. Raise the budget, "
                    "lower L or beta, or read it from `simulate`",
                    tau->steps);
 }
@@ -66,7 +67,7 @@ bool mb_autocorrelation(mb_observable *observable, const mb_workload *workload, 
     double sweeps = (double)MAX(mb_int(problem, "hits"), 1);
     *value = tau.value * sweeps;
     *uncertainty = tau.error * sweeps;
-    return mb_pilot_tells(&tau) || too_short(&tau, error);
+    return mb_pilot_is_precise(&tau) || too_short(&tau, error);
 }
 
 bool mb_independent_sample(mb_observable *energy, const mb_solution_task *task,

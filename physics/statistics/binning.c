@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* Bins are long once they are 20 τ, and will do from 9 τ: their variance is then this share of the
- * values'. */
+/* Bins count as long from 20 τ, and as usable from 9 τ. The variance of their means is then this
+ * share of that of the values. */
 static const double LONG_BINS = 0.1, USABLE_BINS = 0.2;
 
 enum { FIRST_LEVEL = 3, FEWEST_DEGREES = 15 };

@@ -1,4 +1,4 @@
-/* Integrated autocorrelation times from a pyramid of bins, without keeping the series. */
+/* Integrated autocorrelation times by logarithmic binning, without keeping the series. */
 #ifndef MB_STATISTICS_BINNING_H
 #define MB_STATISTICS_BINNING_H
 
@@ -16,7 +16,7 @@ void mb_binning_add(double *pending, double *squares, size_t stride, uint64_t in
 
 typedef struct {
     double value, error; /* in measurements; ½ if they are independent. NaN for constant series */
-    double at_least;     /* if the series are too short to tell, the above are NaN and this not 0 */
+    double at_least; /* if the series are too short, the above are NaN and this is a lower bound */
 } mb_tau;
 
 /* `squares` is the sum over the chains. */

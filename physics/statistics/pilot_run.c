@@ -57,7 +57,7 @@ bool mb_pilot_run(const mb_pilot *pilot, const mb_solution_task *task, mb_pilot_
     return true;
 }
 
-bool mb_pilot_tells(const mb_pilot_result *result)
+bool mb_pilot_is_precise(const mb_pilot_result *result)
 {
     return result->error <= TOLERABLE * result->value;
 }

@@ -5,7 +5,7 @@
 #include "engine/workload/workload.h"
 
 typedef struct {
-    double value, error; /* NaN if the series cannot tell */
+    double value, error; /* NaN if the series is too short */
     uint64_t steps;      /* of that series */
 } mb_pilot_result;
 
@@ -24,7 +24,7 @@ typedef struct {
 bool mb_pilot_run(const mb_pilot *pilot, const mb_solution_task *task, mb_pilot_result *result,
                   mb_error *error);
 
-/* Whether a result is good enough to be shown as a cost. */
-bool mb_pilot_tells(const mb_pilot_result *result);
+/* Whether a result is precise enough to be shown as a trade-off. */
+bool mb_pilot_is_precise(const mb_pilot_result *result);
 
 #endif

@@ -1,4 +1,4 @@
-/* The lattices on a device: buffers, transfers and launches. */
+/* The host's side of the bit-sliced lattices on a device: buffers, transfers and launches. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/families/bitsliced/private.h"
 
@@ -147,7 +147,8 @@ bool mb_spin_load(void *walkers, const mb_state *state, unsigned roles, mb_error
     return mb_queue_ok(self->queue, error);
 }
 
-static void launch_passes(const spin_walkers *self, uint32_t shade, uint32_t pass, uint32_t end)
+static void launch_passes(const spin_walkers *self, uint32_t tile_colour, uint32_t pass,
+                          uint32_t end)
 {
     int32_t cells = (int32_t)self->layout.cells;
     uint32_t stride = (uint32_t)self->layout.stride;
@@ -156,7 +157,7 @@ static void launch_passes(const spin_walkers *self, uint32_t shade, uint32_t pas
     MB_LAUNCH(self->program, self->plan.kernel, self->plan.global, self->plan.local,
               MB_BUFFER(self->lattices), MB_VALUE(cells), MB_VALUE(stride),
               MB_BUFFER(self->threshold_bits), MB_BUFFER(self->passes), MB_VALUE(first_key),
-              MB_VALUE(counter), MB_VALUE(shade), MB_VALUE(pass), MB_VALUE(end));
+              MB_VALUE(counter), MB_VALUE(tile_colour), MB_VALUE(pass), MB_VALUE(end));
 }
 
 /* Take one step, or up to `most` if whole lattices stay in local memory. Returns how many. */
@@ -170,11 +171,11 @@ static uint64_t launch_steps(const spin_walkers *self, uint64_t most)
         launch_passes(self, 0, 0, (uint32_t)steps * passes);
         return steps;
     }
-    const uint32_t shades = self->shape.hits > 1 && layout->tile.count > 1 ? 2 : 1;
-    const uint32_t at_once = layout->local && shades == 2 ? passes : 1;
-    for (uint32_t shade = 0; shade < shades; shade++)
+    const uint32_t tile_colours = self->shape.hits > 1 && layout->tile.count > 1 ? 2 : 1;
+    const uint32_t at_once = layout->local && tile_colours == 2 ? passes : 1;
+    for (uint32_t tile_colour = 0; tile_colour < tile_colours; tile_colour++)
         for (uint32_t pass = 0; pass < passes; pass += at_once)
-            launch_passes(self, shade, pass, pass + at_once);
+            launch_passes(self, tile_colour, pass, pass + at_once);
     return 1;
 }
 

@@ -32,7 +32,7 @@ typedef struct {
 } place;
 
 /* A cell is stored as a word in each of several layers. A layer has `stride` words per colour,
- * which leaves MARGIN spare ones, and as many come before the first layer. */
+ * which leaves MARGIN unused ones, and as many come before the first layer. */
 typedef struct {
     global uint *words;
     int cells; /* of all walkers, per colour */

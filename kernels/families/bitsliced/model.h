@@ -1,5 +1,6 @@
-/* Models with up to 255 states per site, updated 32 sites at a time. README.md has the method.
- * A model gives its rule twice, in C and in OpenCL C, and MB_SPIN_WORKLOAD makes the rest. */
+/* Bit-sliced (multi-spin coded) models with up to 255 states per site, updated 32 sites at a time.
+ * README.md has the method. A model gives its rule twice, in C and in OpenCL C, and
+ * MB_SPIN_WORKLOAD makes the rest. */
 #ifndef MB_BITSLICED_MODEL_H
 #define MB_BITSLICED_MODEL_H
 
@@ -11,7 +12,8 @@ enum { MB_LEVELS = 5, MB_MAX_NEIGHBOURS = 6 };
 
 typedef struct mb_spin_model mb_spin_model;
 
-/* A problem's sizes. A *cell* is up to 32 sites of one colour in one row. */
+/* A problem's sizes. A *cell* is up to 32 sites of one colour in one row. A *sheet* is a plane of
+ * constant z. */
 typedef struct {
     const mb_spin_model *model;
     mb_lattice lattice;
@@ -47,7 +49,8 @@ struct mb_spin_model {
     /* The site's new state. */
     unsigned (*update)(const mb_site *site);
 
-    /* The probability that a level's threshold stands for; 0 if the rule has no use for it. */
+    /* The probability that a level's threshold stands for, where a *level* is a class of moves with
+     * one energy change; 0 if the rule has no use for it. */
     double (*probability)(const mb_spin_shape *shape, double beta, unsigned level);
 
     /* The energy of a bond between like spins is −1, and of one between unlike spins this. */
@@ -104,7 +107,7 @@ void *mb_spin_create(const mb_spin_model *model, mb_queue *queue, mb_program *pr
 json_t *mb_spin_problem(const mb_spin_model *model, const json_t *given, const json_t *settings,
                         mb_error *error);
 void *mb_spin_simulate(const mb_spin_model *model, const json_t *problem, const json_t *settings,
-                       mb_checkpoint *kept, mb_error *error);
+                       mb_checkpoint *checkpoint, mb_error *error);
 
 /* Those that need no model. */
 bool mb_spin_audit(const json_t *problem, const mb_state *state, uint64_t steps, mb_error *error);
@@ -113,7 +116,7 @@ bool mb_spin_launch(void *walkers, uint64_t steps, mb_error *error);
 bool mb_spin_save(void *walkers, mb_state *state, unsigned roles, mb_error *error);
 void mb_spin_destroy(void *walkers);
 
-/* The costs: the autocorrelation time in sweeps, and the largest rounding error of a
+/* The trade-offs: the autocorrelation time in sweeps, and the largest rounding error of a
  * probability at this β. */
 bool mb_spin_autocorrelation(const mb_workload *workload, mb_queue *queue, const json_t *problem,
                              const json_t *knobs, double seconds, double *value,

@@ -1,4 +1,4 @@
-/* What follows from the knobs: storage, launch sizes and build options. */
+/* Plans a variant of a bit-sliced model from its knobs: storage, launch sizes and build options. */
 #include "engine/base/integers.h"
 #include "kernels/families/bitsliced/private.h"
 

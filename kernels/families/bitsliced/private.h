@@ -1,4 +1,4 @@
-/* What this folder's files share. */
+/* What the host files of the bit-sliced models share: the state's fields, tiles and layouts. */
 #ifndef MB_BITSLICED_PRIVATE_H
 #define MB_BITSLICED_PRIVATE_H
 

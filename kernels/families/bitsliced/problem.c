@@ -1,4 +1,4 @@
-/* What follows from a problem alone: sizes, tiles, limits and floors. */
+/* What follows from the problem of a bit-sliced model alone: sizes, tiles, limits and floors. */
 #include "engine/base/integers.h"
 #include "kernels/families/bitsliced/private.h"
 #include "kernels/floors/floors.h"
@@ -79,7 +79,7 @@ size_t mb_spin_floors(const mb_spin_model *model, const json_t *problem, const m
     const mb_spin_shape shape = mb_spin_shape_of(model, problem);
     floors[0] = mb_random_floor(shape.rounds, (4 * shape.proposal_blocks + shape.bits) / 32.0);
     floors[0].skipped_by = "draws=needed";
-    /* A pass reads both colours and writes one, unless its tile is still at hand. */
+    /* A pass reads both colours and writes one, unless its tile is still in a cache. */
     floors[1] = mb_bandwidth_floor(device, 3.0 * shape.planes / 8 / shape.hits);
     return 2;
 }

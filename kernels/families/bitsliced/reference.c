@@ -1,4 +1,4 @@
-/* The chain in plain C, one site at a time. */
+/* The reference for the bit-sliced models: their Markov chain in plain C, one site at a time. */
 #include "kernels/families/bitsliced/private.h"
 
 #include <string.h>
@@ -115,14 +115,15 @@ static void update_cell(const row_view *view, size_t column, struct mb_cell_draw
 }
 
 /* `first` is as the draws of the walker's first cell start. */
-static void make_pass(row_view *view, mb_tile tile, unsigned shade, unsigned colour,
+static void make_pass(row_view *view, mb_tile tile, unsigned tile_colour, unsigned colour,
                       const struct mb_cell_draws *first)
 {
     const mb_spin_shape *shape = view->shape;
     for (size_t row = 0; row < shape->lattice.L * shape->sheets; row++) {
         open_row(view, colour, row);
         for (size_t column = 0; column < shape->row_cells; column++) {
-            if ((column / tile.cells + view->y / tile.rows + view->z / tile.sheets) % 2 != shade)
+            if ((column / tile.cells + view->y / tile.rows + view->z / tile.sheets) % 2 !=
+                tile_colour)
                 continue;
             struct mb_cell_draws draws = *first;
             draws.key += (uint32_t)(row * shape->row_cells + column);
@@ -162,11 +163,11 @@ void mb_spin_reference(const mb_spin_model *model, const json_t *problem, mb_sta
         struct mb_cell_draws draws = {.thresholds = fields.thresholds,
                                       .key = (uint32_t)((state->first + walker) * shape.cells)};
         for (uint64_t step = state->step; step < state->step + steps; step++) {
-            for (unsigned shade = 0; shade < MIN(tile.count, 2); shade++) {
+            for (unsigned tile_colour = 0; tile_colour < MIN(tile.count, 2); tile_colour++) {
                 for (unsigned pass = 0; pass < 2 * shape.hits; pass++) {
                     draws.counter = mb_sweep_counter(MB_SWEEP_TAG, *fields.seed, step,
                                                      MB_SWEEP_BLOCK(0, pass % 2, pass / 2));
-                    make_pass(&view, tile, shade, pass % 2, &draws);
+                    make_pass(&view, tile, tile_colour, pass % 2, &draws);
                 }
             }
         }

@@ -1,19 +1,20 @@
-/* What a model's rule is made of: counts and comparisons, for 32 sites at once. */
+/* The parts from which a model builds its update rule: counts and comparisons, for 32 sites at
+ * once. */
 
 #include "kernels/families/bitsliced/lattice.cl"
 
 #define DRAWS_NEEDED 1
 #define DRAWS_ALL 2
 
-/* Where a cell's random numbers come from, and what they are held against. */
+/* Where a cell's random numbers come from, and what they are compared with. */
 typedef struct {
     random_stream stream;
     uint4 counter;
     constant uint *threshold_bits; /* by level, then from the top bit down: 0 or all ones */
-} chance;
+} random_source;
 
 /* The model's rule: a cell after its `active` sites have been updated. */
-INLINE cell updated(cell own, const neighbourhood *near, uintv active, const chance *luck);
+INLINE cell updated(cell own, const neighbourhood *near, uintv active, const random_source *rng);
 
 /* at_least[k] marks the sites that have k or more. */
 typedef struct {
@@ -36,11 +37,11 @@ INLINE uintv exactly(const count *counted, int k)
     return counted->at_least[k] & ~counted->at_least[k + 1];
 }
 
-INLINE random_block draw(const chance *luck, uint block)
+INLINE random_block draw(const random_source *rng, uint block)
 {
     random_block drawn;
-    uint4 counter = (uint4)(luck->counter.x + block, luck->counter.yzw);
-    philox(counter, &luck->stream, MB_STREAM_KEY, 1, &drawn);
+    uint4 counter = (uint4)(rng->counter.x + block, rng->counter.yzw);
+    philox(counter, &rng->stream, MB_STREAM_KEY, 1, &drawn);
     return drawn;
 }
 
@@ -50,7 +51,7 @@ INLINE random_block draw(const chance *luck, uint block)
 /* The sites whose number is below their level's threshold. `level` has a mask for each level from
  * `lowest` to `highest`; a site is in one at most. Each word gives every site one bit, the top one
  * first, and the first bit that differs from the threshold's decides. */
-INLINE uintv below(const chance *luck, const uintv *level, int lowest, int highest)
+INLINE uintv below(const random_source *rng, const uintv *level, int lowest, int highest)
 {
     uintv undecided = 0;
     UNROLLED_FOR (int k = 0; k < LEVELS; k++)
@@ -58,8 +59,8 @@ INLINE uintv below(const chance *luck, const uintv *level, int lowest, int highe
             undecided |= level[k];
     uintv found = 0;
     ROLLED_FOR (uint block = 0; block < NUMBER_BLOCKS; block++) {
-        random_block drawn = draw(luck, PROPOSAL_BLOCKS + block);
-        constant uint *bits = luck->threshold_bits + 4 * block;
+        random_block drawn = draw(rng, PROPOSAL_BLOCKS + block);
+        constant uint *bits = rng->threshold_bits + 4 * block;
         UNROLLED_FOR (int i = 0; i < 4; i++) {
             uintv threshold = 0;
             UNROLLED_FOR (int k = 0; k < LEVELS; k++)

@@ -1,4 +1,4 @@
-/* What the canonical method needs to know of these models. */
+/* What the canonical method needs to know of the bit-sliced models. */
 #include "kernels/families/bitsliced/private.h"
 #include "physics/methods/canonical/rounding.h"
 #include "physics/statistics/autocorrelation.h"
@@ -24,14 +24,14 @@ static void measure(const mb_canonical_model *canonical, size_t chain, G_GNUC_UN
                     double *moments)
 {
     const mb_spin_model *model = canonical->data;
-    mb_counted_moments(canonical, chain, model->unlike_energy, moments);
+    mb_discrete_moments(canonical, chain, model->unlike_energy, moments);
 }
 
 static void excitation(const mb_canonical_model *canonical, double beta, const double *means,
                        mb_excitation *found)
 {
     const mb_spin_shape shape = shape_of(canonical);
-    mb_counted_excitation(canonical, beta, means, shape.model->unlike_energy, found);
+    mb_discrete_excitation(canonical, beta, means, shape.model->unlike_energy, found);
     found->lifetime = shape.states - 1; /* until the neighbours' state is proposed */
 }
 
@@ -51,10 +51,10 @@ static mb_spin_rule rule_of(const mb_spin_shape *shape, double beta)
     return rule;
 }
 
-static const mb_withholding too_few_bits = MB_ROUNDING_DOUBT;
+static const mb_withholding too_few_bits = MB_ROUNDING_WITHHOLDING;
 
-static const mb_withholding *doubt(const mb_canonical_model *canonical, double beta,
-                                   const double *observables, const double *errors)
+static const mb_withholding *reason_to_withhold(const mb_canonical_model *canonical, double beta,
+                                                const double *observables, const double *errors)
 {
     const mb_spin_shape shape = shape_of(canonical);
     const mb_spin_rule rule = rule_of(&shape, beta);
@@ -93,25 +93,25 @@ json_t *mb_spin_problem(const mb_spin_model *model, const json_t *given, const j
 }
 
 void *mb_spin_simulate(const mb_spin_model *model, const json_t *problem, const json_t *settings,
-                       mb_checkpoint *kept, mb_error *error)
+                       mb_checkpoint *checkpoint, mb_error *error)
 {
     const mb_spin_shape shape = mb_spin_shape_of(model, problem);
-    kept->state = mb_spin_state_new(&shape, problem, error);
-    if (!kept->state)
+    checkpoint->state = mb_spin_state_new(&shape, problem, error);
+    if (!checkpoint->state)
         return NULL;
-    mb_canonical_model canonical = mb_counted_model(problem, kept->state, model->dimensions,
-                                                    shape.lattice.sites, model->unlike_energy);
+    mb_canonical_model canonical = mb_discrete_model(problem, checkpoint->state, model->dimensions,
+                                                     shape.lattice.sites, model->unlike_energy);
     canonical.data = model;
     canonical.start = start;
     canonical.set_beta = set_beta;
-    canonical.renew = set_beta;
+    canonical.migrate_shared = set_beta;
     canonical.measure = measure;
     canonical.excitation = excitation;
-    canonical.doubts = &too_few_bits;
-    canonical.doubt_count = 1;
-    canonical.doubt = doubt;
+    canonical.reasons = &too_few_bits;
+    canonical.reason_count = 1;
+    canonical.reason_to_withhold = reason_to_withhold;
     canonical.error_factor = error_factor;
-    return mb_canonical_new(&canonical, settings, kept, error);
+    return mb_canonical_new(&canonical, settings, checkpoint, error);
 }
 
 bool mb_spin_autocorrelation(const mb_workload *workload, mb_queue *queue, const json_t *problem,

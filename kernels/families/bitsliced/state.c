@@ -1,4 +1,5 @@
-/* The state on the host: thresholds, first lattices, and the audit. */
+/* A bit-sliced model's state on the host: thresholds, starting lattices, and the audit of its
+ * counts. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/families/bitsliced/private.h"
 

@@ -1,5 +1,5 @@
-/* `sweep` in local memory: a work-group fetches a tile, makes its passes, and writes it back.
- * A *box* is a tile with a halo on each axis that it does not span. LANES is 1. */
+/* The kernel `sweep` for `tiles: local`: a work-group fetches a tile, makes its passes, and writes
+ * it back. A *box* is a tile with a halo on each axis that it does not span. LANES is 1. */
 
 #define TILES_X (ROW_CELLS / TILE_CELLS)
 #define TILES_Y (L / TILE_ROWS)
@@ -20,15 +20,15 @@ INLINE place unravel(uint index, uint width, uint height)
     return found;
 }
 
-/* The number of this work-group's tile. Tiles 2n and 2n + 1 differ in shade. */
-INLINE uint own_tile(uint shade)
+/* The number of this work-group's tile. Tiles 2n and 2n + 1 differ in tile colour. */
+INLINE uint own_tile(uint tile_colour)
 {
 #if HITS == 1 || WALKER_TILES == 1
     return get_group_id(0);
 #else
     uint even = 2 * get_group_id(0);
     place at = unravel(even % WALKER_TILES, TILES_X, TILES_Y);
-    return even + (at.x + at.y + at.z + shade) % 2;
+    return even + (at.x + at.y + at.z + tile_colour) % 2;
 #endif
 }
 
@@ -124,12 +124,12 @@ INLINE void return_tile(lattices all, local const uint *box, uint tile, uint pas
 }
 
 GROUP_KERNEL sweep(global uint *words, int cells, uint stride, constant uint *threshold_bits,
-                   global ulong *passes_done, uint first_key, uint4 counter, uint shade,
+                   global ulong *passes_done, uint first_key, uint4 counter, uint tile_colour,
                    uint first_pass, uint end)
 {
     local uint box[2 * PLANES * BOX];
     const lattices all = {words, cells, stride};
-    const uint tile = own_tile(shade);
+    const uint tile = own_tile(tile_colour);
     fetch_box(all, box, tile, first_pass, end);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others write back what was read here */
     uint pass = first_pass;
@@ -139,14 +139,14 @@ GROUP_KERNEL sweep(global uint *words, int cells, uint stride, constant uint *th
             const place in_box = interior(i);
             const place at = in_lattice(tile, in_box);
             const neighbourhood near = box_around(box, colour, in_box, at);
-            const chance luck =
-                chance_of(counter, pass, first_key + lattice_index(tile, at), threshold_bits);
+            const random_source rng = random_source_of(
+                counter, pass, first_key + lattice_index(tile, at), threshold_bits);
             const cell own = box_load(box, colour, box_index(in_box));
-            box_store(box, colour, box_index(in_box), updated(own, &near, sites_of(at), &luck));
+            box_store(box, colour, box_index(in_box), updated(own, &near, sites_of(at), &rng));
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     return_tile(all, box, tile, first_pass, end);
-    if (get_global_id(0) == 0 && shade == 0)
+    if (get_global_id(0) == 0 && tile_colour == 0)
         *passes_done += pass - first_pass;
 }

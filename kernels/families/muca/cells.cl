@@ -8,7 +8,7 @@
 
 #define VOLUME (L * L)
 
-/* muca-potts2d shares all but lattice.cl and the walks, and sets these three itself. */
+/* muca-potts2d shares all but lattice.cl and the walk, and sets these three itself. */
 #ifndef SITE_BITS
 #  define SITE_BITS 1
 #  define BINS (VOLUME + 1)

@@ -1,4 +1,5 @@
-/* Between a variant's cells and the plain form of a lattice: SITE_BITS per site, WORDS words. */
+/* The kernel `convert`, which converts between a variant's cells and the plain form of a lattice:
+ * SITE_BITS per site, WORDS words. */
 
 #include "kernels/families/muca/cells.cl"
 

@@ -1,4 +1,4 @@
-/* The walkers on a device: buffers, transfers and launches. */
+/* The host's side of the multicanonical walkers on a device: buffers, transfers and launches. */
 #include "engine/workload/host_helpers.h"
 #include "kernels/families/muca/tables.h"
 #include "physics/random/random.h"
@@ -74,16 +74,16 @@ static void load_table(device_walkers *self, const mb_field *table)
     mb_buffer_write(self->table, 0, texels, words * sizeof *texels);
 }
 
-/* Spare lanes are parked where nothing moves them. */
+/* Padding lanes are parked where nothing moves them. */
 static void load_bins(device_walkers *self, const uint32_t *bins)
 {
     mb_buffer_write(self->bins, 0, bins, self->walkers * sizeof *bins);
-    size_t spare = self->lattices.layout.padded_walkers - self->walkers;
-    g_autofree uint32_t *parked = g_new(uint32_t, spare);
-    for (size_t i = 0; i < spare; i++)
+    size_t padding = self->lattices.layout.padded_walkers - self->walkers;
+    g_autofree uint32_t *parked = g_new(uint32_t, padding);
+    for (size_t i = 0; i < padding; i++)
         parked[i] = (uint32_t)mb_walk_parked(&self->shape);
-    if (spare)
-        mb_buffer_write(self->bins, self->walkers * sizeof *bins, parked, spare * sizeof *parked);
+    if (padding)
+        mb_buffer_write(self->bins, self->walkers * sizeof *bins, parked, padding * sizeof *parked);
 }
 
 static void clear_totals(device_walkers *self)
@@ -119,7 +119,7 @@ static size_t tally_count(const device_walkers *self)
     return self->shape.groups * self->shape.bins * self->shape.columns;
 }
 
-/* Adds the device's totals to `sums`, less the steps of spare lanes, and clears them. */
+/* Adds the device's totals to `sums`, less the steps of padding lanes, and clears them. */
 static void collect_totals(device_walkers *self, uint64_t *sums)
 {
     const mb_walk_view *shape = &self->shape;

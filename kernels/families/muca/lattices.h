@@ -38,7 +38,7 @@ mb_walk_lattices mb_walk_lattices_new(const mb_walk_model *model, mb_queue *queu
                                       const json_t *knobs);
 void mb_walk_lattices_clear(mb_walk_lattices *lattices);
 
-/* Copy them from or to `spins`, and wait for that. Spare lanes get all sites in state 0. */
+/* Copy them from or to `spins`, and wait for that. Padding lanes get all sites in state 0. */
 bool mb_walk_lattices_transfer(const mb_walk_lattices *lattices, uint32_t *spins, bool to_host,
                                mb_error *error);
 

@@ -1,4 +1,5 @@
-/* The kernel around a model's walk(). kernels/muca-ising2d/README.md has its arguments. */
+/* The kernel `muca`, which sets up a work-item's lattices, tables and tallies, and calls a model's
+ * walk(). kernels/muca-ising2d/README.md has its arguments. */
 
 /* The first bin of the window that a work-group keeps in local memory: around its first walker. */
 INLINE uint choose_window(const global intv *bins)
@@ -13,7 +14,7 @@ INLINE uint choose_window(const global intv *bins)
 }
 
 /* All that a work-item does by itself. */
-OUT_OF_LINE void run_item(size_t item, segment run, uint first_walker, site_source sites,
+OUT_OF_LINE void run_item(size_t item, step_range run, uint first_walker, site_source sites,
                           global cell *stored, lattice UNALIASED spins, global intv *bins,
                           QUALIFIED_TABLE(UNALIASED) table, table_copy copy, tally sums)
 {
@@ -25,18 +26,18 @@ OUT_OF_LINE void run_item(size_t item, segment run, uint first_walker, site_sour
 
     intv bin[DEPTH];
     random_stream streams[DEPTH];
-    tally_trail trail[DEPTH];
+    pending_counts pending[DEPTH];
     SELDOM_FOR (int v = 0; v < DEPTH; v++)
         streams[v] = open_stream(run.counter, first_walker + item_walkers(item, v));
     EACH_VECTOR (v) {
         bin[v] = bins[item * DEPTH + v];
-        trail[v] = begin_trail(sums, item_walkers(item, v));
+        pending[v] = begin_pending(sums, item_walkers(item, v));
     }
 
-    walk(run, sites, spins, table, copy, sums, trail, streams, bin);
+    walk(run, sites, spins, table, copy, sums, pending, streams, bin);
 
     EACH_VECTOR (v) {
-        end_trail(sums, &trail[v]);
+        flush_pending(sums, &pending[v]);
         bins[item * DEPTH + v] = bin[v];
     }
     flush_private_tally(sums);
@@ -48,7 +49,7 @@ muca(global cell *restrict lattices, global intv *restrict bins, QUALIFIED_TABLE
      global uint *restrict totals, uint first_walker, uint4 counter, uint begin, uint end,
      uint float_sites)
 {
-    const segment run = {counter, begin, end, float_sites};
+    const step_range run = {counter, begin, end, float_sites};
     const uint window = choose_window(bins);
     global cell *stored = lattices + first_cell(get_global_id(0));
     DECLARE_LATTICE(spins, stored);

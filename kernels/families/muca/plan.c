@@ -1,4 +1,5 @@
-/* What a variant needs from a device, worked out before anything is built. */
+/* What a variant of a multicanonical model needs from a device, worked out before anything is
+ * built. */
 #include "engine/base/integers.h"
 #include "kernels/families/muca/tables.h"
 

@@ -1,4 +1,5 @@
-/* The chain in plain C, and the audit of what a device has counted. */
+/* The reference for the multicanonical models: their Markov chain in plain C, and the audit of what
+ * a device has counted. */
 #include "kernels/families/muca/walk.h"
 #include "physics/random/random.h"
 #include "physics/random/stream.h"

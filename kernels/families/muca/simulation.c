@@ -77,19 +77,19 @@ static void order(const mb_muca_model *model, size_t first, size_t count, double
         values[i] = method_of(model)->order(&view, view.spins + (first + i) * view.words);
 }
 
-bool mb_walk_muca_model(const mb_walk_method *method, const json_t *problem, mb_checkpoint *kept,
-                        mb_muca_model *model, mb_error *error)
+bool mb_walk_muca_model(const mb_walk_method *method, const json_t *problem,
+                        mb_checkpoint *checkpoint, mb_muca_model *model, mb_error *error)
 {
-    kept->state = mb_walk_state_new(method->walk, problem, error);
-    if (!kept->state)
+    checkpoint->state = mb_walk_state_new(method->walk, problem, error);
+    if (!checkpoint->state)
         return false;
-    const mb_walk_view view = mb_walk_view_of(method->walk, problem, kept->state);
+    const mb_walk_view view = mb_walk_view_of(method->walk, problem, checkpoint->state);
     bool *open = g_new(bool, view.bins);
     for (size_t bin = 0; bin < view.bins; bin++)
         open[bin] = method->walk->reachable(&view, bin);
     *model = (mb_muca_model){
         .problem = problem,
-        .state = kept->state,
+        .state = checkpoint->state,
         .data = method,
         .spectrum = {view.bins, method->walk->reach, .sites = view.sites, .open = open},
         .ln_states = (double)view.sites * log(view.states),

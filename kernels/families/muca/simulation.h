@@ -1,5 +1,4 @@
-/* The walkers of walk.h, as the multicanonical method of physics/methods/multicanonical/muca.h sees
- * them. */
+/* Connects the Ising and Potts walkers of this family to the multicanonical method. */
 #ifndef MB_MUCA_SIMULATION_H
 #define MB_MUCA_SIMULATION_H
 
@@ -33,7 +32,7 @@ typedef struct {
 
 /* Put a new state in `kept`, and fill in all of the model but its physics: the spectrum's `lowest`
  * and `spacing`, `relaxation`, and the optional members. */
-bool mb_walk_muca_model(const mb_walk_method *method, const json_t *problem, mb_checkpoint *kept,
-                        mb_muca_model *model, mb_error *error);
+bool mb_walk_muca_model(const mb_walk_method *method, const json_t *problem,
+                        mb_checkpoint *checkpoint, mb_muca_model *model, mb_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* The sequence of sites that all walkers share. Knob: sites. */
+/* Draws the random sequence of sites, which all walkers share. Knob: sites. */
 
 #include "kernels/common/philox.cl"
 #include "kernels/families/muca/cells.cl"
@@ -13,9 +13,9 @@ typedef struct {
     uint4 counter;
     uint begin, end;
     uint float_sites;
-} segment;
+} step_range;
 
-INLINE uint4 counter_of(segment run, uint block)
+INLINE uint4 counter_of(step_range run, uint block)
 {
     return (uint4)(run.counter.x + block, run.counter.yzw);
 }
@@ -46,7 +46,7 @@ typedef stencil stencilv;
 #  define convert_realv convert_float
 #endif
 
-INLINE stencilv make_stencil(segment run, sitev step, sitev word)
+INLINE stencilv make_stencil(step_range run, sitev step, sitev word)
 {
     sitev site = run.float_sites
                      ? convert_sitev(convert_realv(1 | word >> 8) * 0x1p-24f * (float)VOLUME)
@@ -94,7 +94,7 @@ INLINE stencilv make_stencil(segment run, sitev step, sitev word)
 #  endif
 typedef BATCH_SPACE stencilv *site_source;
 
-INLINE void draw_sites(site_source batch, segment run, uint block)
+INLINE void draw_sites(site_source batch, step_range run, uint block)
 {
     if (block % BATCH_BLOCKS != 0)
         return;
@@ -108,7 +108,7 @@ INLINE void draw_sites(site_source batch, segment run, uint block)
     AWAIT_PREPARERS();
 }
 
-INLINE stencil stencil_at(site_source batch, segment run, uint block, int phase)
+INLINE stencil stencil_at(site_source batch, step_range run, uint block, int phase)
 {
     const BATCH_SPACE stencilv *part = batch + 4 * (block % BATCH_BLOCKS / LANES) + phase;
 #  define LANE(member) ((const BATCH_SPACE uint *)&part->member)[block % LANES]
@@ -128,19 +128,19 @@ typedef uint *site_source;
     uint name##_words[4];     \
     name = name##_words
 
-INLINE void draw_sites(site_source words, segment run, uint block)
+INLINE void draw_sites(site_source words, step_range run, uint block)
 {
     vstore4(philox_scalar(counter_of(run, block), MB_SHARED_WALKER, MB_STREAM_KEY), 0, words);
 }
 
-INLINE stencil stencil_at(site_source words, segment run, uint block, int phase)
+INLINE stencil stencil_at(site_source words, step_range run, uint block, int phase)
 {
     return make_stencil(run, 4 * block + phase, words[phase]);
 }
 
 #endif
 
-INLINE uint block_count(segment run)
+INLINE uint block_count(step_range run)
 {
     return (run.end + 3) / 4;
 }
@@ -156,7 +156,8 @@ INLINE uint block_count(segment run)
 #if SITES == SITES_SHARED && defined(POCL_CPU)
 
 /* PoCL copies all the code that follows a barrier which might be skipped, and version 7 gets the
- * copies wrong. So each batch is a turn of an outer loop, which plainly runs at least once. */
+ * copies wrong. So each batch is an iteration of an outer loop, which plainly runs at least
+ * once. */
 #  define EACH_BLOCK(block, sites, run)                                                     \
     for (uint first = 0, more = 1; more; more = (first += BATCH_BLOCKS) < block_count(run)) \
       for (uint block = (draw_sites(sites, run, first), first);                             \

@@ -94,7 +94,7 @@ static uint32_t threshold_of(double from, double to, bool floats)
                       : MB_WALK_CERTAIN;
 }
 
-/* The entry after the last bin stops spare lanes, if they are parked within reach of it. */
+/* The entry after the last bin stops padding lanes, if they are parked within reach of it. */
 static void set_floats(const mb_walk_view *view, const double *ln_weight)
 {
     for (size_t bin = 0; bin <= view->bins; bin++) {

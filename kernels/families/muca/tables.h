@@ -5,7 +5,7 @@
 #include "kernels/families/muca/lattices.h"
 
 typedef struct {
-    uint64_t totals; /* 64-bit counters, with rows for the spare lanes */
+    uint64_t totals; /* 64-bit counters, with rows for the padding lanes */
     size_t image_width, image_height;
     unsigned image_channels;
 } mb_walk_tables;

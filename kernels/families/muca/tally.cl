@@ -1,7 +1,8 @@
-/* Counting steps. Knobs: histogram, counting, copies, window. Problem: measure, group_size.
+/* Counts the walkers' steps in a histogram or a table of transitions. Knobs: histogram, counting,
+ * copies, window. Problem: measure, group_size.
  *
- * Steps become keys, and keys are counted in a table that belongs to the work-item or its group.
- * At the end of a launch the keys are unfolded into the 64-bit totals in global memory. */
+ * Steps become keys, and keys are counted in a table that belongs to the work-item or its group. At
+ * the end of a launch the keys are unfolded into the 64-bit totals in global memory. */
 
 #include "kernels/common/x86.cl"
 #include "kernels/families/muca/cells.cl"
@@ -44,12 +45,12 @@ INLINE void add_total(global uint *totals, uint place, int count)
 #endif
 }
 
-/* What a work-item knows of one vector between steps. */
+/* The steps of one vector that are not yet in the table. */
 typedef struct {
     intv row; /* its walkers' rows, counted from the table's first */
     intv key;
     intv carried; /* the length of the run, or whether the last move was accepted */
-} tally_trail;
+} pending_counts;
 
 typedef struct {
     global uint *totals; /* from the first row that the table can meet */
@@ -148,43 +149,43 @@ INLINE void clear_private_tally(tally sums)
 #define ROW_OF(sums, walker) \
   (SLOTS > 1 ? ((walker) / max(GROUP_SIZE, 1) - (sums).first_group) * ROW : 0)
 
-INLINE tally_trail begin_trail(tally sums, uintv walkers)
+INLINE pending_counts begin_pending(tally sums, uintv walkers)
 {
-    tally_trail trail = {as_intv(ROW_OF(sums, walkers)), 0, 0};
-    return trail;
+    pending_counts pending = {as_intv(ROW_OF(sums, walkers)), 0, 0};
+    return pending;
 }
 
 /* Adds the runs that end, which are those whose key is not `key`. */
-INLINE void end_runs(tally sums, tally_trail *trail, intv key)
+INLINE void end_runs(tally sums, pending_counts *pending, intv key)
 {
-    lanes last = {trail->key}, length = {trail->carried}, next = {key};
+    lanes last = {pending->key}, length = {pending->carried}, next = {key};
     EACH_LANE (l)
         if (last.lane[l] != next.lane[l])
             add_key(sums, last.lane[l], length.lane[l]);
-    trail->carried = trail->key == key ? trail->carried + 1 : 1;
-    trail->key = key;
+    pending->carried = pending->key == key ? pending->carried + 1 : 1;
+    pending->key = key;
 }
 
 /* Counts step `phase` (0 … 3) of a block, which proposed `move` and led from `before` to `after`.
  */
-INLINE void count_step(tally sums, tally_trail *trail, int phase, intv before, intv move,
+INLINE void count_step(tally sums, pending_counts *pending, int phase, intv before, intv move,
                        intv after)
 {
     intv place =
-        trail->row + (MEASURE == MEASURE_TRANSITIONS ? MOVES * before + move + MAX_MOVE : after);
+        pending->row + (MEASURE == MEASURE_TRANSITIONS ? MOVES * before + move + MAX_MOVE : after);
     if (COUNTING == COUNTING_RUNS) {
-        end_runs(sums, trail, place);
+        end_runs(sums, pending, place);
         return;
     }
     if (phase % KEY_STEPS == 0)
-        trail->key = place;
+        pending->key = place;
     else if (MEASURE == MEASURE_TRANSITIONS)
-        trail->key = DIGIT * trail->key + trail->carried + move + MAX_MOVE;
+        pending->key = DIGIT * pending->key + pending->carried + move + MAX_MOVE;
     else
-        trail->key = DIGIT * trail->key + after - before + MAX_MOVE;
-    trail->carried = after == before ? (intv)0 : (intv)MOVES;
+        pending->key = DIGIT * pending->key + after - before + MAX_MOVE;
+    pending->carried = after == before ? (intv)0 : (intv)MOVES;
     if (phase % KEY_STEPS == KEY_STEPS - 1)
-        add_keys(sums, trail->key);
+        add_keys(sums, pending->key);
 }
 
 /* Steps outside the launch are counted like moves of 0, which keeps keys whole. This takes `count`
@@ -198,10 +199,10 @@ OUT_OF_LINE void uncount_idle(tally sums, size_t item, const global intv *bins, 
                   -count);
 }
 
-INLINE void end_trail(tally sums, tally_trail *trail)
+INLINE void flush_pending(tally sums, pending_counts *pending)
 {
     if (COUNTING == COUNTING_RUNS)
-        end_runs(sums, trail, (intv)-1);
+        end_runs(sums, pending, (intv)-1);
 }
 
 #if HISTOGRAM != HISTOGRAM_GLOBAL

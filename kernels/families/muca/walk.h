@@ -62,9 +62,9 @@ struct mb_walk_model {
     size_t bins_per_site;       /* there are N times as many bins, and one more */
     size_t reach;               /* the largest move, in bins; even */
 
-    /* Spare lanes of a kernel are parked in this unreachable bin, counted from the end if negative,
-     * with all sites in state 0. They can only propose the largest move, which the table forbids.
-     */
+    /* Padding lanes, which fill up the last work-group, are parked in this unreachable bin, counted
+     * from the end if negative, with all sites in state 0. They can only propose the largest move,
+     * which the table forbids. */
     int parked;
 
     bool (*reachable)(const mb_walk_view *shape, size_t bin);
@@ -101,7 +101,7 @@ void mb_walk_set_weights(const mb_walk_view *view, const double *ln_weight, bool
 #define MB_WALK_DOWNWARD 0x80000000U
 #define MB_WALK_CERTAIN 0x40000000U
 
-/* The entry of the moves between two bins. Their sum tells whether the distance is odd. */
+/* The entry of the moves between two bins. Their sum shows whether the distance is odd. */
 static inline size_t mb_walk_entry(const mb_walk_view *shape, size_t lower, size_t upper)
 {
     return (lower + upper) * (shape->model->reach / 2) + (upper - lower - 1) / 2;

@@ -1,4 +1,5 @@
-/* The table that decides a move. Knobs: weights, window, lookup. Problem: acceptance. */
+/* Accepts or rejects a move by the table of multicanonical weights. Knobs: weights, window, lookup.
+ * Problem: acceptance. */
 
 #include "kernels/common/x86.cl"
 #include "kernels/families/muca/cells.cl"
@@ -14,7 +15,7 @@
 
 #define LOOKUP_LANES 1
 #define LOOKUP_GATHER 2
-#define LOOKUP_PERMUTE 3 /* see walk_bytes.cl */
+#define LOOKUP_PERMUTE 3 /* see kernels/muca-ising2d/x86/walk_bytes.cl */
 
 #if ACCEPTANCE == ACCEPTANCE_THRESHOLD
 #  define BIN_ENTRIES MAX_MOVE

@@ -1,16 +1,17 @@
-/* What one step of one pack in walk_bytes.cl does for other steps: it draws one vector's words for
- * the next block, and counts its share of the last block's keys.
+/* Work for other steps that is interleaved with each step of the byte-wise walk (walk_bytes.cl). A
+ * step of one pack draws one vector's words for the next block, and counts its share of the last
+ * block's keys.
  *
  * The step itself is a chain of dependent instructions, longer than a processor looks ahead. The
- * chores are cut into parts, which are dealt out along that chain to fill its waits. */
+ * interleaved work is cut into parts, which are spread along that chain to hide its latency. */
 
 #include "kernels/common/philox.cl"
 #include "kernels/families/muca/tally.cl"
 
 #define BLOCK_KEYS (4 / KEY_STEPS)
-#define CHORE_KEYS (BLOCK_KEYS * LANES)
-#define CHORE_PARTS 8 /* a round of Philox each, from the third on */
-#define PART_KEYS (CHORE_KEYS / CHORE_PARTS)
+#define INTERLEAVED_KEYS (BLOCK_KEYS * LANES)
+#define INTERLEAVED_PARTS 8 /* a round of Philox each, from the third on */
+#define PART_KEYS (INTERLEAVED_KEYS / INTERLEAVED_PARTS)
 
 typedef struct {
     half_block halves[2];
@@ -18,19 +19,19 @@ typedef struct {
     tally sums;
     const int *keys; /* CHORE_KEYS of them */
     uint count;      /* what each key adds */
-} chores;
+} interleaved_work;
 
-INLINE chores begin_chores(uint4 counter, const random_stream *stream, tally sums, const int *keys,
-                           uint count)
+INLINE interleaved_work begin_interleaved(uint4 counter, const random_stream *stream, tally sums,
+                                          const int *keys, uint count)
 {
-    chores made = {.stream = stream, .sums = sums, .keys = keys, .count = count};
+    interleaved_work made = {.stream = stream, .sums = sums, .keys = keys, .count = count};
     UNROLLED_FOR (int h = 0; h < 2; h++)
         made.halves[h] = first_two_rounds(counter, &stream->halves[h], MB_STREAM_KEY);
     return made;
 }
 
 /* A step does every part once, in order. */
-INLINE void do_chore(chores *work, int part)
+INLINE void do_interleaved(interleaved_work *work, int part)
 {
     UNROLLED_FOR (int h = 0; h < 2; h++)
         if (2 + part < ROUNDS)
@@ -39,11 +40,11 @@ INLINE void do_chore(chores *work, int part)
         add_key(work->sums, work->keys[part * PART_KEYS + i], work->count);
 }
 
-#define DO_CHORES_FROM(work, first)                           \
-  UNROLLED_FOR (int part = first; part < CHORE_PARTS; part++) \
-  do_chore(work, part)
+#define DO_INTERLEAVED_FROM(work, first)                            \
+  UNROLLED_FOR (int part = first; part < INTERLEAVED_PARTS; part++) \
+  do_interleaved(work, part)
 
-INLINE void end_chores(const chores *work, random_block *drawn)
+INLINE void end_interleaved(const interleaved_work *work, random_block *drawn)
 {
     UNROLLED_FOR (int i = 0; i < 4; i++)
         drawn->word[i] = interleave(work->halves[0].word[i], work->halves[1].word[i]);

@@ -1,16 +1,17 @@
 /* The leading bits of the thresholds, in tables small enough to permute.
  *
  * Both directions of a move become one signed comparison. Let x be the complement of the random
- * word's top 30 bits, y = x for a move up and y = ~x for a move down. Let an entry's *barrier* be
- * the number of words that it rejects, negative if it rejects moves down. Then a move up is
- * accepted if y ≥ barrier, and a move down if y < barrier. A byte holds the leading eight bits of
+ * word's top 30 bits, y = x for a move up and y = ~x for a move down. Let an entry's *signed
+ * threshold* t be the number of words that it rejects, negative if it rejects moves down. Then a
+ * move up is accepted if y ≥ t, and a move down if y < t. A byte holds the leading eight bits of
  * either, and a second byte the next eight, offset by 128 so that it too compares as signed. */
 
 #include "kernels/families/muca/weights.cl"
 
-/* Up to 256 sites, two tables have both bytes of the barrier above each bin, and are read at every
- * step. Beyond, they bound the barriers within four steps of each bucket of bins, and are read once
- * a block. Where a permute costs a shuffle for every 16 entries, smaller tables pay. */
+/* Up to 256 sites, two tables have both bytes of the signed threshold above each bin, and are read
+ * at every step. Beyond, they bound the thresholds within four steps of each bucket of bins, and
+ * are read once a block. Where a permute costs a shuffle for every 16 entries, smaller tables
+ * pay. */
 #define EXACT (VOLUME <= (SHUFFLED_PERMUTE ? 64 : 256))
 #define BUCKETS (VOLUME <= 64 ? 64 : SHUFFLED_PERMUTE ? 128 : 256)
 #define BUCKET_BITS (EXACT ? 0 : __builtin_clz(BUCKETS - 1) - __builtin_clz(VOLUME - 1))
@@ -24,10 +25,10 @@ typedef union {
 typedef struct {
     byte_table first;  /* the leading byte, or the lowest in the bucket */
     byte_table second; /* the next byte, or the highest leading byte in the bucket */
-} barrier_tables;
+} threshold_tables;
 
 /* The leading 16 bits. */
-INLINE int leading_barrier(int entry)
+INLINE int leading_threshold(int entry)
 {
     int rejected = 0x40000000 - (entry & INT_MAX);
     return min((entry < 0 ? -rejected : rejected) >> 15, SHRT_MAX);
@@ -38,9 +39,9 @@ INLINE bool reachable(int bin)
     return bin >= 0 && bin <= VOLUME && bin != 1 && bin != VOLUME - 1;
 }
 
-/* A bucket without a possible move gets the highest barrier, which is also that of the spare lanes.
- */
-INLINE void tabulate(TABLE table, barrier_tables *made)
+/* A bucket without a possible move gets the highest threshold, which is also that of the padding
+ * lanes. */
+INLINE void tabulate(TABLE table, threshold_tables *made)
 {
     ROLLED_FOR (int i = 0; i < 2 * BUCKETS; i++) {
         int size = 1 + i / BUCKETS;
@@ -49,7 +50,7 @@ INLINE void tabulate(TABLE table, barrier_tables *made)
         int low = SHRT_MAX, high = SHRT_MIN;
         ROLLED_FOR (int lower = EXACT ? first : first - 8; lower <= last; lower++) {
             if (reachable(lower) && reachable(lower + size)) {
-                int here = leading_barrier(table[2 * lower + size]);
+                int here = leading_threshold(table[2 * lower + size]);
                 low = min(low, here);
                 high = max(high, here);
             }

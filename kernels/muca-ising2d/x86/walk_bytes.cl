@@ -1,4 +1,5 @@
-/* The chain of walk.cl with a walker in every byte of a vector, for CPUs that permute bytes.
+/* The Ising walkers' Markov chain, as in walk.cl but with a walker in every byte of a vector, for
+ * CPUs that permute bytes.
  *
  * Looking up a threshold lane by lane costs more than drawing the random word. Here the leading
  * bits of the word meet those of the threshold (threshold_bytes.cl), and only a tie goes to the
@@ -7,7 +8,8 @@
 #include "kernels/muca-ising2d/x86/interleaved_work.cl"
 #include "kernels/muca-ising2d/x86/threshold_bytes.cl"
 
-/* Byte j of a word of pack p belongs to the walker in that lane of vector j·PACKS + p. */
+/* A *pack* is four vectors of walkers, held as one vector of bytes. Byte j of a word of pack p
+ * belongs to the walker in that lane of vector j·PACKS + p. */
 #define PACKS (DEPTH / 4)
 #define EACH_PACK(p) UNROLLED_FOR (int p = 0; p < PACKS; p++)
 #define EACH_BYTE(j) UNROLLED_FOR (int j = 0; j < 4; j++)
@@ -15,10 +17,10 @@
 typedef struct {
     charv moved;           /* since the wide vectors of bins were brought up to date */
     charv bin;             /* modulo 256, if EXACT */
-    charv low[2], high[2]; /* bounds on the barriers, if not */
-    charv parked;          /* 127 in spare lanes and −128 in others */
+    charv low[2], high[2]; /* bounds on the thresholds, if not */
+    charv parked;          /* 127 in padding lanes and −128 in others */
     charv tail;            /* of the key: what it adds to the first key of its bin */
-    charv went;            /* 5 if the last step was accepted */
+    charv last_accepted;   /* 5 if the last step was accepted */
 } pack;
 
 /* One step of a pack, between the proposal and the flip. */
@@ -40,15 +42,15 @@ INLINE charv narrow(const intv wide[DEPTH], int p, intv most, int shift)
 }
 
 /* Brings the wide vectors of bins up to date. */
-INLINE void settle(pack *own, int p, intv bin[DEPTH])
+INLINE void update_bins(pack *own, int p, intv bin[DEPTH])
 {
     EACH_BYTE (j)
         bin[j * PACKS + p] += as_intv(as_words(own->moved) << (24 - 8 * j)) >> 24;
     own->moved = 0;
 }
 
-/* Bounds the barriers of the next four steps. The bins must be settled. */
-INLINE void bound(pack *own, int p, const intv bin[DEPTH], const barrier_tables *tables)
+/* Bounds the thresholds of the next four steps. The bins must be up to date. */
+INLINE void bound(pack *own, int p, const intv bin[DEPTH], const threshold_tables *tables)
 {
     if (EXACT)
         return;
@@ -61,7 +63,7 @@ INLINE void bound(pack *own, int p, const intv bin[DEPTH], const barrier_tables 
     own->high[1] = own->high[1] > own->parked ? own->high[1] : own->parked;
 }
 
-INLINE pack begin_pack(int p, const intv bin[DEPTH], const barrier_tables *tables)
+INLINE pack begin_pack(int p, const intv bin[DEPTH], const threshold_tables *tables)
 {
     intv parked[DEPTH];
     EACH_VECTOR (v)
@@ -71,23 +73,23 @@ INLINE pack begin_pack(int p, const intv bin[DEPTH], const barrier_tables *table
     return made;
 }
 
-/* Where a walker's y is below its barrier, and where the bits at hand cannot tell. `words` are the
- * pack's four vectors of random words, and `upward` is true for moves up. */
+/* Where a walker's y is below its signed threshold, and where the leading bits are tied. `words`
+ * are the pack's four vectors of random words, and `upward` is true for moves up. */
 typedef struct {
     charv below, tied;
 } comparison;
 
-INLINE comparison compare_exact(const barrier_tables *tables, const uintv words[4], charv upward,
-                                charv lower, charv single, chores *work)
+INLINE comparison compare_exact(const threshold_tables *tables, const uintv words[4], charv upward,
+                                charv lower, charv single, interleaved_work *work)
 {
     uintv even = merge(0x0000FFFF, words[0] >> 17, words[2] >> 1);
     uintv odd = merge(0x0000FFFF, words[1] >> 17, words[3] >> 1);
     charv y = as_charv(merge(0x00FF00FF, even >> 8, odd) | 0x80808080) ^ upward;
     charv y_next = as_charv(merge(0x00FF00FF, even, odd << 8) ^ 0x7F7F7F7F) ^ ~upward;
     charv first = look_up_exact(&tables->first, lower, single);
-    do_chore(work, 2);
+    do_interleaved(work, 2);
     charv next = look_up_exact(&tables->second, lower, single);
-    do_chore(work, 3);
+    do_interleaved(work, 3);
     charv close = y == first;
     y = close ? y_next : y;
     first = close ? next : first;
@@ -106,25 +108,25 @@ INLINE comparison compare_bounds(const pack *own, const uintv words[4], charv up
     return made;
 }
 
-INLINE decision decide(const pack *own, int p, uintv unlike, const barrier_tables *tables,
-                       const random_block random[DEPTH], uint phase, chores *work)
+INLINE decision decide(const pack *own, int p, uintv unlike, const threshold_tables *tables,
+                       const random_block random[DEPTH], uint phase, interleaved_work *work)
 {
-    do_chore(work, 0);
+    do_interleaved(work, 0);
     charv move = (char)2 - as_charv(PACKS == 1 ? unlike : unlike >> 4 * p & 0x07070707);
     charv down = as_charv(opaque(as_words(move < (char)0 ? move : (charv)0)));
     charv upward = as_charv(opaque(as_words(move >= (char)0)));
     charv single = odd_bytes(move);
-    do_chore(work, 1);
+    do_interleaved(work, 1);
     uintv words[4];
     EACH_BYTE (j)
         words[j] = random[j * PACKS + p].word[phase];
     comparison y = EXACT ? compare_exact(tables, words, upward, own->bin + down, single, work)
                          : compare_bounds(own, words, upward, single);
     if (EXACT) {
-        do_chore(work, 4);
+        do_interleaved(work, 4);
     } else {
-        do_chore(work, 2);
-        do_chore(work, 3);
+        do_interleaved(work, 2);
+        do_interleaved(work, 3);
     }
     decision made = {move, as_charv(opaque(as_words(y.below ? down : move - down))),
                      signs((move != (char)0) & y.tied)};
@@ -154,7 +156,7 @@ INLINE void break_tie(decision *step, volatile spilled *own, int p, const intv b
 
 /* With bounds, about every other step has a tie, so the first is broken without asking. */
 INLINE void break_ties(decision *step, const pack *own, int p, const intv bin[DEPTH], TABLE table,
-                       const random_block random[DEPTH], uint phase, chores *work)
+                       const random_block random[DEPTH], uint phase, interleaved_work *work)
 {
     if (EXACT && !step->ties)
         return;
@@ -163,7 +165,7 @@ INLINE void break_ties(decision *step, const pack *own, int p, const intv bin[DE
     spill(&bytes.moved, as_intv(as_words(own->moved)));
     if (!EXACT) {
         break_tie(step, &bytes, p, bin, table, random, phase);
-        DO_CHORES_FROM(work, 4);
+        DO_INTERLEAVED_FROM(work, 4);
     }
     while (step->ties)
         break_tie(step, &bytes, p, bin, table, random, phase);
@@ -174,25 +176,27 @@ INLINE void extend_tail(pack *own, const decision *step, bool opens)
 {
     charv five_times = as_charv(opaque(as_words(own->tail) << 2) + as_words(own->tail));
     if (MEASURE == MEASURE_TRANSITIONS)
-        own->tail = (opens ? (charv)0 : five_times + five_times + own->went) + step->move + (char)2;
+        own->tail = (opens ? (charv)0 : five_times + five_times + own->last_accepted) + step->move +
+                    (char)2;
     else
         own->tail = opens ? (charv)0 : five_times + step->taken + (char)2;
-    own->went = step->taken == step->move ? (charv)5 : (charv)0;
+    own->last_accepted = step->taken == step->move ? (charv)5 : (charv)0;
 }
 
-INLINE void make_keys(const pack *own, int p, const intv bin[DEPTH], const tally_trail trail[DEPTH],
-                      lanes keys[DEPTH])
+INLINE void make_keys(const pack *own, int p, const intv bin[DEPTH],
+                      const pending_counts pending[DEPTH], lanes keys[DEPTH])
 {
     EACH_BYTE (j) {
         int v = j * PACKS + p;
-        keys[v].all = (trail[v].row + COLUMNS * bin[v]) * KEY_TAILS +
+        keys[v].all = (pending[v].row + COLUMNS * bin[v]) * KEY_TAILS +
                       as_intv(as_words(own->tail) >> 8 * j & 0xFF);
     }
 }
 
 /* Moves the bins, and in due course makes keys and new bounds. */
 INLINE void record(pack *own, int p, const decision *step, uint phase, intv bin[DEPTH],
-                   const barrier_tables *tables, const tally_trail trail[DEPTH], lanes keys[DEPTH])
+                   const threshold_tables *tables, const pending_counts pending[DEPTH],
+                   lanes keys[DEPTH])
 {
     const bool opens = phase % KEY_STEPS == 0;
     const bool closes = phase % KEY_STEPS == KEY_STEPS - 1;
@@ -202,21 +206,21 @@ INLINE void record(pack *own, int p, const decision *step, uint phase, intv bin[
 
     /* A key begins at the bin after its first step, or for transitions before it. */
     if (MEASURE == MEASURE_HISTOGRAM && opens)
-        settle(own, p, bin);
+        update_bins(own, p, bin);
     if (closes)
-        make_keys(own, p, bin, trail, keys);
+        make_keys(own, p, bin, pending, keys);
     if (MEASURE == MEASURE_TRANSITIONS && closes)
-        settle(own, p, bin);
+        update_bins(own, p, bin);
     if (phase == (MEASURE == MEASURE_HISTOGRAM ? 0 : 3))
         bound(own, p, bin, tables);
 }
 
 /* The loop over a block's steps stays rolled, to fit the processor's cache of decoded code. */
-INLINE void walk(segment run, site_source sites, lattice spins, TABLE table, table_copy copy,
-                 tally sums, tally_trail trail[DEPTH], const random_stream streams[DEPTH],
+INLINE void walk(step_range run, site_source sites, lattice spins, TABLE table, table_copy copy,
+                 tally sums, pending_counts pending[DEPTH], const random_stream streams[DEPTH],
                  intv bin[DEPTH])
 {
-    barrier_tables tables;
+    threshold_tables tables;
     tabulate(table, &tables);
     pack packs[PACKS];
     EACH_PACK (p)
@@ -234,25 +238,25 @@ INLINE void walk(segment run, site_source sites, lattice spins, TABLE table, tab
             uintv change = 0;
             EACH_PACK (p) {
                 const uint turn = phase * PACKS + p;
-                chores work =
-                    begin_chores(counter_of(run, block + 1), streams + turn, sums,
-                                 (const int *)keys[1 - now] + turn * CHORE_KEYS, block > 0);
+                interleaved_work work = begin_interleaved(
+                    counter_of(run, block + 1), streams + turn, sums,
+                    (const int *)keys[1 - now] + turn * INTERLEAVED_KEYS, block > 0);
                 decision step = decide(&packs[p], p, unlike, &tables, random[now], phase, &work);
                 break_ties(&step, &packs[p], p, bin, table, random[now], phase, &work);
                 charv field = as_charv(opaque(0x01010101U << 4 * p));
                 change |= as_words(step.taken == step.move ? field : (charv)0);
                 if (p == PACKS - 1)
                     flip_fields(spins, &at, change);
-                record(&packs[p], p, &step, phase, bin, &tables, trail,
+                record(&packs[p], p, &step, phase, bin, &tables, pending,
                        keys[now][phase / KEY_STEPS]);
                 if (EXACT)
-                    DO_CHORES_FROM(&work, 5);
-                end_chores(&work, random[1 - now] + turn);
+                    DO_INTERLEAVED_FROM(&work, 5);
+                end_interleaved(&work, random[1 - now] + turn);
             }
         }
     }
     ROLLED_FOR (int i = 0; i < BLOCK_KEYS * DEPTH * LANES; i++)
         add_key(sums, ((const int *)keys[(block_count(run) - 1) % 2])[i], 1);
     EACH_PACK (p)
-        settle(&packs[p], p, bin);
+        update_bins(&packs[p], p, bin);
 }

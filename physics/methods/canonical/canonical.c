@@ -76,7 +76,7 @@ static void choose_lengths(mb_canonical *self)
         self->parts *= 2;
 }
 
-static bool make_room(mb_canonical *self, mb_checkpoint *kept, mb_error *error)
+static bool add_arrays(mb_canonical *self, mb_checkpoint *checkpoint, mb_error *error)
 {
     size_t sums = self->temperatures * mb_row_sums(self);
     if (sums + self->at_once * self->model.chains * MB_SERIES * 2 * USUAL_LEVELS > MAX_DOUBLES)
@@ -84,10 +84,10 @@ static bool make_room(mb_canonical *self, mb_checkpoint *kept, mb_error *error)
                          "problem.walkers: the sums of %zu chains at %zu temperatures would take "
                          "more than 2 GiB. Use fewer of either",
                          self->model.chains, self->temperatures);
-    self->progress = mb_checkpoint_array(kept, "schedule", sizeof *self->progress, 1);
-    self->rows = mb_checkpoint_list(kept, "rows", sizeof(mb_row));
-    self->sums = mb_checkpoint_list(kept, "blocks", sizeof(double));
-    self->bins = mb_checkpoint_list(kept, "bins", sizeof(mb_bin));
+    self->progress = mb_checkpoint_array(checkpoint, "schedule", sizeof *self->progress, 1);
+    self->rows = mb_checkpoint_list(checkpoint, "rows", sizeof(mb_row));
+    self->sums = mb_checkpoint_list(checkpoint, "blocks", sizeof(double));
+    self->bins = mb_checkpoint_list(checkpoint, "bins", sizeof(mb_bin));
     g_array_set_size(self->rows, (guint)self->temperatures);
     g_array_set_size(self->sums, (guint)sums);
     for (size_t i = 0; i < self->temperatures; i++)
@@ -95,8 +95,8 @@ static bool make_room(mb_canonical *self, mb_checkpoint *kept, mb_error *error)
     return true;
 }
 
-void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings, mb_checkpoint *kept,
-                       mb_error *error)
+void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings,
+                       mb_checkpoint *checkpoint, mb_error *error)
 {
     mb_canonical *self = g_new0(mb_canonical, 1);
     self->model = *model;
@@ -106,7 +106,7 @@ void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings, 
     self->observables = g_strv_length(observables);
     choose_temperatures(self);
     choose_lengths(self);
-    if (!make_room(self, kept, error)) {
+    if (!add_arrays(self, checkpoint, error)) {
         mb_canonical_free(self);
         return NULL;
     }

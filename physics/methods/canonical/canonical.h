@@ -1,8 +1,8 @@
-/* The canonical simulation of the checkerboard family: at each temperature, thermalise, and then
- * measure at fixed intervals, for as long as it takes. It gives averages with jackknife errors and
- * autocorrelation times, or says why it cannot. docs/canonical.md has the rules.
+/* The canonical method: at each temperature, thermalise, and then measure at fixed intervals, for
+ * as long as it takes. It gives averages with jackknife errors and autocorrelation times, or says
+ * why it cannot. docs/canonical.md has the rules.
  *
- * A *chain* is what is measured apart: a walker, or a sample of the disorder. A *moment* is a
+ * A *chain* is what is measured separately: a walker, or a sample of the disorder. A *moment* is a
  * number that one measurement of one chain gives, such as e or m⁴. */
 #ifndef MB_CANONICAL_CANONICAL_H
 #define MB_CANONICAL_CANONICAL_H
@@ -12,41 +12,41 @@
 
 enum { MB_MAX_MOMENTS = 16, MB_MAX_TEMPERATURES = 1024 };
 
-/* For the workload's table. The method reads MB_SUMMARY whenever the state's step is a multiple of
- * this, so a launch should measure at those steps too: then what is timed is what runs. For short
- * whiles it also reads after other steps. */
+/* For the workload's table of settings. The method reads MB_SUMMARY whenever the state's step is a
+ * multiple of this, so a launch should measure at those steps too: then what is timed is what runs.
+ * For short periods it also reads after other steps. */
 #define MB_MEASURE_EVERY_SETTING                                                    \
   {                                                                                 \
     "measure_every", MB_INTEGER, "10", 1, 1e6, .help = "steps between measurements" \
   }
 
-#define MB_CANONICAL_STEPS                                                                 \
-  {"thermalisation",                                                                       \
-   MB_INTEGER,                                                                             \
-   "auto",                                                                                 \
-   0,                                                                                      \
-   1e12,                                                                                   \
-   "auto",                                                                                 \
-   .help = "steps before measuring, at each temperature; `auto` is as many as it takes"},  \
-      {"measurements",                                                                     \
-       MB_INTEGER,                                                                         \
-       "auto",                                                                             \
-       2,                                                                                  \
-       1e12,                                                                               \
-       "auto",                                                                             \
-       .help = "per walker and temperature; `auto` is 1024, or as many more as it takes"}, \
-  {                                                                                        \
-    "max_steps", MB_INTEGER, "auto", 1, 1e15, "auto",                                      \
-        .help = "the cap on automatic lengths, in steps at each temperature"               \
+#define MB_CANONICAL_STEPS                                                                    \
+  {"thermalisation",                                                                          \
+   MB_INTEGER,                                                                                \
+   "auto",                                                                                    \
+   0,                                                                                         \
+   1e12,                                                                                      \
+   "auto",                                                                                    \
+   .help = "steps before measuring, at each temperature; `auto` is as many as it takes"},     \
+      {"measurements",                                                                        \
+       MB_INTEGER,                                                                            \
+       "auto",                                                                                \
+       2,                                                                                     \
+       1e12,                                                                                  \
+       "auto",                                                                                \
+       .help = "measurements per walker and temperature; `auto` is 1024, or more if needed"}, \
+  {                                                                                           \
+    "max_steps", MB_INTEGER, "auto", 1, 1e15, "auto",                                         \
+        .help = "the cap on automatic lengths, in steps at each temperature"                  \
   }
 
-/* For the table of a simulation with a ladder. */
-#define MB_CANONICAL_LENGTHS                                                                   \
-  MB_CANONICAL_STEPS,                                                                          \
-      {"start", MB_CHOICE, "random", .words = "random ordered", .help = "the first lattices"}, \
+/* The settings of a simulation with a ladder of temperatures, for parallel tempering. */
+#define MB_CANONICAL_LENGTHS                                                                      \
+  MB_CANONICAL_STEPS,                                                                             \
+      {"start", MB_CHOICE, "random", .words = "random ordered", .help = "the starting lattices"}, \
       MB_RUN_SETTINGS
 
-/* For the table of one without; and that table, if the model adds nothing. */
+/* The settings of one without a ladder. mb_canonical_settings has just these. */
 #define MB_CANONICAL_SETTINGS                                                                  \
   {"betas",                                                                                    \
    MB_REAL,                                                                                    \
@@ -57,9 +57,9 @@ enum { MB_MAX_MOMENTS = 16, MB_MAX_TEMPERATURES = 1024 };
    .help = "inverse temperatures, in the order in which they run; by default `problem.beta`"}, \
       MB_CANONICAL_STEPS,                                                                      \
       {"start", MB_CHOICE, "auto", .words = "auto ordered random",                             \
-       .help = "the first lattices; `auto` has some of each, and compares them"},              \
+       .help = "the starting lattices; `auto` uses both kinds, and compares them"},            \
       {"restart", MB_BOOLEAN, "true",                                                          \
-       .help = "start anew at each temperature, rather than go on from the one before"},       \
+       .help = "start anew at each temperature, rather than continue from the one before"},    \
       MB_RUN_SETTINGS
 extern const mb_setting mb_canonical_settings[];
 
@@ -70,11 +70,12 @@ typedef struct {
     bool longer_helps;
 } mb_withholding;
 
-/* The cheapest change to a frozen lattice. Every error allows for three that the run has missed. */
+/* The lowest excitation of a frozen lattice. Every error allows for three that the run may have
+ * missed. */
 typedef struct {
     double change[MB_MAX_MOMENTS]; /* of each moment */
     double lifetime;               /* in steps */
-    double weight;                 /* of all its kind, against the ground state's; 0 if not known */
+    double weight;                 /* of all such states, over the ground state's; 0 if not known */
 } mb_excitation;
 
 typedef struct mb_canonical_model mb_canonical_model;
@@ -87,10 +88,10 @@ struct mb_canonical_model {
     unsigned dimensions;
     uint64_t sites;
     size_t chains;
-    size_t related;           /* runs of this many chains share random numbers; 0 if none do */
-    bool disordered;          /* chains are different samples, so their spread is the error */
-    bool magnet;              /* its moments begin with those of mb_magnet_moments */
-    const char *sound_status; /* of a row that has values; NULL means MB_ROW_OK */
+    size_t related;        /* sets of this many chains share random numbers; 0 if none do */
+    bool disordered;       /* chains are different samples, so their spread is the error */
+    bool magnet;           /* its moments begin with those of mb_magnet_moments */
+    const char *ok_status; /* of a row that has values; NULL means MB_ROW_OK */
 
     /* Above this β a random start may be trapped, so all chains start ordered. 0 if it never is. */
     double coldest_quench;
@@ -120,10 +121,10 @@ struct mb_canonical_model {
 
     /* Bring the shared fields of a format-1 checkpoint up to date. With a ladder, `beta` is its
      * first. May be NULL. */
-    void (*renew)(const mb_canonical_model *model, double beta);
+    void (*migrate_shared)(const mb_canonical_model *model, double beta);
 
     /* Change the shared fields in the first part of a thermalisation, which is cut into `rounds`
-     * stretches. It is called before the first of these, and after each with its MB_SUMMARY, so
+     * segments. It is called before the first of these, and after each with its MB_SUMMARY, so
      * `round` runs from 0 to `rounds`. May be NULL. */
     void (*adapt)(const mb_canonical_model *model, uint64_t round, uint64_t rounds);
 
@@ -140,12 +141,12 @@ struct mb_canonical_model {
 
     /* The model's own reasons to withhold a row, and the one that applies, or NULL. It is asked at
      * the end of each series of measurements, with the state's MB_SUMMARY and the series' tallies.
-     * A doubt that no longer run can lift comes before the method's own, and any other after them.
-     * Checkpoints store the index. Both may be NULL. */
-    const mb_withholding *doubts;
-    size_t doubt_count;
-    const mb_withholding *(*doubt)(const mb_canonical_model *model, double beta,
-                                   const double *observables, const double *errors);
+     * A reason that a longer run cannot remove comes before the method's own, and any other after
+     * them. Checkpoints store the index. Both may be NULL. */
+    const mb_withholding *reasons;
+    size_t reason_count;
+    const mb_withholding *(*reason_to_withhold)(const mb_canonical_model *model, double beta,
+                                                const double *observables, const double *errors);
 
     /* By how much all errors of a row must grow to cover a bias of the model's. May be NULL. */
     double (*error_factor)(const mb_canonical_model *model, double beta, const double *observables,
@@ -173,10 +174,10 @@ mb_canonical_model mb_magnet_model(const json_t *problem, mb_state *state, unsig
  * susceptibility_hot, each with a <name>_error, and then the lengths and the status. */
 json_t *mb_canonical_problem(const json_t *given, const json_t *settings, uint64_t sites,
                              mb_error *error);
-void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings, mb_checkpoint *kept,
-                       mb_error *error);
+void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings,
+                       mb_checkpoint *checkpoint, mb_error *error);
 extern const char *const mb_canonical_changeable[];
-bool mb_canonical_resume(void *method, const mb_checkpoint *kept, mb_segment *under_way,
+bool mb_canonical_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
                          mb_error *error);
 void mb_canonical_inherit(void *method, const void *earlier); /* the results of a shorter ladder */
 size_t mb_canonical_rows_done(const void *method);

@@ -10,22 +10,23 @@ enum {
     SURE_EXCITATIONS = 30,   /* expected, of which a chain that works shows some */
 };
 
-/* An automatic thermalisation can cheaply go on, so it is held to more than one that is given. */
+/* An automatic thermalisation is cheap to extend, so its limits are stricter than those of a given
+ * one. */
 typedef struct {
     double taus, sigmas;
-} standard;
-static const standard AUTOMATIC = {20, 4}, GIVEN = {10, 5};
+} strictness;
+static const strictness AUTOMATIC = {20, 4}, GIVEN = {10, 5};
 
-/* Of the chains' variance over that within them. The halves of a short run are not quite
- * independent. */
+/* The usual ratio of the variance between chains to that within them. The halves of a short run are
+ * not quite independent. */
 static const double USUAL_EXCESS = 1.3;
 
 #define USUAL_STARTS "Leave out simulation.start and simulation.restart, in another folder"
 
-static const mb_withholding doubts[MB_VERDICTS] = {
+static const mb_withholding reasons[MB_VERDICTS] = {
     [MB_FROZEN] = {"the walkers are frozen", USUAL_STARTS, false},
     [MB_TRAPPED] = {"the walkers are trapped in domains", USUAL_STARTS, false},
-    [MB_EARLY] = {"the thermalisation is too short", NULL, true},
+    [MB_NOT_THERMALISED] = {"the thermalisation is too short", NULL, true},
     [MB_UNRESOLVED] = {"too short to tell the autocorrelation time", NULL, true},
     [MB_SHORT_BLOCKS] = {"too short for the errors of so few walkers", NULL, true},
     [MB_STARTS_DIFFER] = {"ordered and random starts disagree", NULL, true},
@@ -39,9 +40,9 @@ static const mb_withholding doubts[MB_VERDICTS] = {
 
 const mb_withholding *mb_row_withholding(const mb_canonical *self, const mb_row *row)
 {
-    return row->verdict <= MB_SOUND     ? NULL
-           : row->verdict < MB_VERDICTS ? &doubts[row->verdict]
-                                        : &self->model.doubts[row->verdict - MB_VERDICTS];
+    return row->verdict <= MB_CHECKS_PASSED ? NULL
+           : row->verdict < MB_VERDICTS     ? &reasons[row->verdict]
+                                            : &self->model.reasons[row->verdict - MB_VERDICTS];
 }
 
 /* One moment of the chains in one phase. */
@@ -51,31 +52,32 @@ typedef struct {
     mb_phases phase;
     size_t parts;
     double slack, sigmas;
-} trial;
+} test_input;
 
 typedef struct {
     double count, mean, squares;
-} scatter;
+} running_variance;
 
-static void add(scatter *values, double value)
+static void add(running_variance *values, double value)
 {
     double before = value - values->mean;
     values->mean += before / ++values->count;
     values->squares += before * (value - values->mean);
 }
 
-static double variance_of_mean(scatter values)
+static double variance_of_mean(running_variance values)
 {
     return values.squares / (values.count - 1) / values.count;
 }
 
-static bool counts(const trial *self, size_t chain)
+static bool is_included(const test_input *self, size_t chain)
 {
     return mb_chain_counts(self->method, self->temperature, chain, self->phase);
 }
 
 /* `length` may be NULL. */
-static double mean_of(const trial *self, size_t chain, size_t part, size_t parts, double *length)
+static double mean_of(const test_input *self, size_t chain, size_t part, size_t parts,
+                      double *length)
 {
     double means[MB_MAX_MOMENTS];
     double taken = mb_part_means(self->method, self->temperature, chain, part, parts, means);
@@ -84,16 +86,16 @@ static double mean_of(const trial *self, size_t chain, size_t part, size_t parts
     return means[self->moment];
 }
 
-static bool significant(const trial *self, double difference, double variance)
+static bool significant(const test_input *self, double difference, double variance)
 {
     return fabs(difference) > self->sigmas * hypot(sqrt(variance), 2 * self->slack);
 }
 
-static bool starts_differ(const trial *self)
+static bool starts_differ(const test_input *self)
 {
     const size_t chains = self->method->model.chains;
     const size_t parts = mb_by_chain(self->method) ? 1 : self->parts;
-    scatter starts[2] = {0};
+    running_variance starts[2] = {0};
     for (size_t chain = 0; chain < chains; chain++)
         for (size_t part = 0; part < parts; part++)
             add(&starts[chain >= chains / 2], mean_of(self, chain, part, parts, NULL));
@@ -101,15 +103,16 @@ static bool starts_differ(const trial *self)
                        variance_of_mean(starts[0]) + variance_of_mean(starts[1]));
 }
 
-/* Each part of the first half against its like in the second. Related chains count as one. */
-static bool drifts(const trial *self)
+/* Each part of the first half against its counterpart in the second. Related chains count as
+ * one. */
+static bool drifts(const test_input *self)
 {
     const mb_canonical_model *model = &self->method->model;
     const size_t half = self->parts / 2;
-    scatter rises = {0};
+    running_variance rises = {0};
     for (size_t first = 0; first < model->chains; first += model->related) {
-        for (size_t part = 0; part < half && counts(self, first); part++) {
-            scatter set = {0};
+        for (size_t part = 0; part < half && is_included(self, first); part++) {
+            running_variance set = {0};
             for (size_t chain = first; chain < MIN(first + model->related, model->chains); chain++)
                 add(&set, mean_of(self, chain, part + half, 2 * half, NULL) -
                               mean_of(self, chain, part, 2 * half, NULL));
@@ -121,12 +124,12 @@ static bool drifts(const trial *self)
 }
 
 /* An analysis of variance: whether the chains lie farther apart than their own parts do. */
-static bool chains_differ(const trial *self)
+static bool chains_differ(const test_input *self)
 {
-    scatter means = {0};
+    running_variance means = {0};
     double within = 0;
     for (size_t chain = 0; chain < self->method->model.chains; chain++) {
-        if (!counts(self, chain))
+        if (!is_included(self, chain))
             continue;
         double whole = 0;
         const double mean = mean_of(self, chain, 0, 1, &whole);
@@ -146,9 +149,9 @@ static bool chains_differ(const trial *self)
     return (1 - b) * root - (1 - a) > self->sigmas * sqrt(b * root * root + a);
 }
 
-/* Whether a test strikes for either timed moment, in any phase that gives the row. */
-static bool strikes(bool (*test)(const trial *), const mb_canonical *self, size_t temperature,
-                    const mb_estimate *estimate, double sigmas)
+/* Whether a test fails for either timed moment, in any phase that gives the row. */
+static bool fails_test(bool (*test)(const test_input *), const mb_canonical *self,
+                       size_t temperature, const mb_row_averages *estimate, double sigmas)
 {
     const mb_row *row = mb_row_at(self, temperature);
     const bool both = row->phases == MB_BOTH_PHASES;
@@ -157,8 +160,8 @@ static bool strikes(bool (*test)(const trial *), const mb_canonical *self, size_
         const mb_phases phase = !both                  ? (mb_phases)row->phases
                                 : i < MB_TIMED_MOMENTS ? MB_ORDERED_PHASE
                                                        : MB_DISORDERED_PHASE;
-        if (test(&(trial){self, temperature, moment, phase, MIN(self->parts, row->used),
-                          estimate->slack[moment], sigmas}))
+        if (test(&(test_input){self, temperature, moment, phase, MIN(self->parts, row->used),
+                               estimate->slack[moment], sigmas}))
             return true;
     }
     return false;
@@ -169,29 +172,32 @@ static uint64_t verdict_of(const mb_canonical *self, size_t temperature, double 
 {
     const mb_canonical_model *model = &self->model;
     const mb_row *row = mb_row_at(self, temperature);
-    const standard demand = self->thermalisation == MB_AUTOMATIC ? AUTOMATIC : GIVEN;
-    const mb_estimate estimate = mb_row_estimate(self, temperature);
-    const double memory = mb_row_memory(row);
+    const strictness required = self->thermalisation == MB_AUTOMATIC ? AUTOMATIC : GIVEN;
+    const mb_row_averages estimate = mb_row_estimate(self, temperature);
+    const double assumed_tau = mb_row_assumed_tau(row);
     const mb_withholding *own =
-        model->doubt ? model->doubt(model, row->beta, estimate.values, estimate.errors) : NULL;
-    const uint64_t own_verdict = own ? MB_VERDICTS + (uint64_t)(own - model->doubts) : MB_SOUND;
+        model->reason_to_withhold
+            ? model->reason_to_withhold(model, row->beta, estimate.values, estimate.errors)
+            : NULL;
+    const uint64_t own_verdict =
+        own ? MB_VERDICTS + (uint64_t)(own - model->reasons) : MB_CHECKS_PASSED;
     if (own && !own->longer_helps)
         return own_verdict;
-    const bool apart = !model->disordered && steps >= COMPARABLE_TAUS * memory &&
-                       strikes(chains_differ, self, temperature, &estimate, demand.sigmas);
+    const bool apart = !model->disordered && steps >= COMPARABLE_TAUS * assumed_tau &&
+                       fails_test(chains_differ, self, temperature, &estimate, required.sigmas);
     if (!row->fluctuated && (apart || estimate.expected > SURE_EXCITATIONS))
         return MB_FROZEN;
-    if (thermalised < demand.taus * memory)
-        return MB_EARLY;
+    if (thermalised < required.taus * assumed_tau)
+        return MB_NOT_THERMALISED;
     if (!row->times[0].resolved || !row->times[1].resolved)
         return MB_UNRESOLVED;
     if (!mb_by_chain(self) &&
-        (row->used < self->parts || steps < (double)self->parts * PART_TAUS * memory))
+        (row->used < self->parts || steps < (double)self->parts * PART_TAUS * assumed_tau))
         return MB_SHORT_BLOCKS;
     if (row->phases == MB_ALL_CHAINS && mb_start_at(self, row->beta) == MB_START_UNLIKE &&
-        strikes(starts_differ, self, temperature, &estimate, demand.sigmas))
+        fails_test(starts_differ, self, temperature, &estimate, required.sigmas))
         return MB_STARTS_DIFFER;
-    if (strikes(drifts, self, temperature, &estimate, demand.sigmas))
+    if (fails_test(drifts, self, temperature, &estimate, required.sigmas))
         return MB_DRIFTING;
     if (apart)
         return MB_CHAINS_DIFFER;
@@ -206,6 +212,6 @@ void mb_row_judge(const mb_canonical *self, size_t temperature, uint64_t spacing
     mb_row *row = mb_row_at(self, temperature);
     row->verdict =
         self->helpers[temperature]
-            ? MB_SOUND
+            ? MB_CHECKS_PASSED
             : verdict_of(self, temperature, (double)(row->taken * spacing), (double)thermalised);
 }

@@ -45,8 +45,8 @@ static double coldest_quench(double critical, double nu, double L)
     return critical * (1 + 2 * pow(L, -1 / nu));
 }
 
-mb_canonical_model mb_counted_model(const json_t *problem, mb_state *state, unsigned dimensions,
-                                    uint64_t sites, double unlike_energy)
+mb_canonical_model mb_discrete_model(const json_t *problem, mb_state *state, unsigned dimensions,
+                                     uint64_t sites, double unlike_energy)
 {
     const double L = mb_real(problem, "L");
     const unsigned states = states_of(state);
@@ -61,8 +61,8 @@ mb_canonical_model mb_counted_model(const json_t *problem, mb_state *state, unsi
     return model;
 }
 
-void mb_counted_excitation(const mb_canonical_model *model, double beta, const double *means,
-                           double unlike_energy, mb_excitation *excitation)
+void mb_discrete_excitation(const mb_canonical_model *model, double beta, const double *means,
+                            double unlike_energy, mb_excitation *excitation)
 {
     const double sites = (double)model->sites;
     const double others = states_of(model->state) - 1;
@@ -77,8 +77,8 @@ void mb_counted_excitation(const mb_canonical_model *model, double beta, const d
     excitation->weight = sites * others * exp(-beta * cost);
 }
 
-void mb_counted_moments(const mb_canonical_model *model, size_t chain, double unlike_energy,
-                        double *moments)
+void mb_discrete_moments(const mb_canonical_model *model, size_t chain, double unlike_energy,
+                         double *moments)
 {
     const mb_field *field = mb_state_field(model->state, "summary");
     const size_t states = field->count / model->chains;
@@ -105,5 +105,5 @@ static bool independent_sample(const mb_solution_task *task, mb_solution *soluti
     return mb_independent_sample(mb_unlike_bonds, task, solution, error);
 }
 
-const mb_solution_timer mb_counted_solution_timers[] = {{MB_INDEPENDENT_SAMPLE, independent_sample},
-                                                        {0}};
+const mb_solution_timer mb_discrete_solution_timers[] = {
+    {MB_INDEPENDENT_SAMPLE, independent_sample}, {0}};

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* A run that saw none would have seen one, 19 times in 20, if so many were to be expected. */
+/* If this many excitations were expected, a run would see at least one 19 times in 20. */
 enum { MISSED_EXCITATIONS = 3 };
 
 /* The sums in the groups that the jackknife leaves out in turn, by mb_phases. Groups are made of
@@ -56,7 +56,7 @@ static void phase_means(const grouped *data, mb_phases phase, size_t omitted, do
         means[i] /= weight;
 }
 
-static void row_means(const grouped *data, size_t omitted, int slip, double *means)
+static void row_means(const grouped *data, size_t omitted, int perturbation, double *means)
 {
     if (data->row->phases != MB_BOTH_PHASES) {
         phase_means(data, (mb_phases)data->row->phases, omitted, means);
@@ -66,7 +66,7 @@ static void row_means(const grouped *data, size_t omitted, int slip, double *mea
     double disordered[MB_MAX_MOMENTS];
     phase_means(data, MB_ORDERED_PHASE, omitted, ordered);
     phase_means(data, MB_DISORDERED_PHASE, omitted, disordered);
-    mb_mix_phases(data->method, data->row->beta, ordered, disordered, slip, means);
+    mb_mix_phases(data->method, data->row->beta, ordered, disordered, perturbation, means);
 }
 
 static void derive(const grouped *data, const double *means, double *values)
@@ -85,7 +85,7 @@ static void estimator(const void *data, size_t omitted, double *values)
 }
 
 /* Let the errors cover what other means would give. */
-static void allow_for(const grouped *data, const double *means, mb_estimate *estimate)
+static void allow_for(const grouped *data, const double *means, mb_row_averages *estimate)
 {
     double values[MB_MAX_OBSERVABLES];
     derive(data, means, values);
@@ -94,7 +94,7 @@ static void allow_for(const grouped *data, const double *means, mb_estimate *est
 }
 
 static void allow_for_shift(const grouped *data, const double *means, const double *shift,
-                            double times, mb_estimate *estimate)
+                            double times, mb_row_averages *estimate)
 {
     double shifted[MB_MAX_MOMENTS] = {0};
     for (size_t i = 0; i < data->method->model.moments; i++)
@@ -116,37 +116,42 @@ static bool is_in_domains(const mb_canonical_model *model, const mb_excitation *
 
 /* The jackknife knows nothing of events that were not seen, and little of those seen seldom. This
  * allowance falls as 1 / measurements, so it vanishes beside the error where they are common. */
-static void allow_for_excitations(const grouped *data, const double *means, mb_estimate *estimate)
+static void allow_for_excitations(const grouped *data, const double *means,
+                                  mb_row_averages *estimate)
 {
     const mb_canonical *self = data->method;
     const mb_canonical_model *model = &self->model;
     mb_excitation excitation = {0};
     model->excitation(model, data->row->beta, means, &excitation);
-    double looks = (double)data->row->taken * (double)mb_divide_up(model->chains, model->related) /
-                   fmax(2 * excitation.lifetime / (double)self->interval, 1);
-    allow_for_shift(data, means, excitation.change, MISSED_EXCITATIONS / looks, estimate);
+    double independent_samples = (double)data->row->taken *
+                                 (double)mb_divide_up(model->chains, model->related) /
+                                 fmax(2 * excitation.lifetime / (double)self->interval, 1);
+    allow_for_shift(data, means, excitation.change, MISSED_EXCITATIONS / independent_samples,
+                    estimate);
     for (size_t i = 0; i < MB_TIMED_MOMENTS; i++)
-        estimate->slack[i] = fabs(excitation.change[i]) * MISSED_EXCITATIONS / looks;
-    estimate->expected = looks * fmin(excitation.weight, 1);
+        estimate->slack[i] = fabs(excitation.change[i]) * MISSED_EXCITATIONS / independent_samples;
+    estimate->expected = independent_samples * fmin(excitation.weight, 1);
     if (!model->magnet)
         return;
-    estimate->seen = looks * (means[2] - means[0] * means[0]) / pow(excitation.change[0], 2);
+    estimate->seen =
+        independent_samples * (means[2] - means[0] * means[0]) / pow(excitation.change[0], 2);
     estimate->in_domains = is_in_domains(model, &excitation, means);
 }
 
-mb_estimate mb_row_estimate(const mb_canonical *self, size_t temperature)
+mb_row_averages mb_row_estimate(const mb_canonical *self, size_t temperature)
 {
     g_autofree grouped *data = g_new0(grouped, 1);
     data->method = self;
     data->row = mb_row_at(self, temperature);
     fill_groups(data, temperature);
-    mb_estimate estimate = {.expected = INFINITY, .seen = INFINITY};
+    mb_row_averages estimate = {.expected = INFINITY, .seen = INFINITY};
     mb_jackknife(data->groups, estimator, data, self->observables + 1, estimate.values,
                  estimate.errors);
 
     double means[MB_MAX_MOMENTS];
-    for (int slip = 1; data->row->phases == MB_BOTH_PHASES && slip <= MB_SLIPS; slip++) {
-        row_means(data, MB_MAX_GROUPS, slip, means);
+    for (int perturbation = 1;
+         data->row->phases == MB_BOTH_PHASES && perturbation <= MB_PERTURBATIONS; perturbation++) {
+        row_means(data, MB_MAX_GROUPS, perturbation, means);
         allow_for(data, means, &estimate);
     }
     row_means(data, MB_MAX_GROUPS, 0, means);

@@ -1,4 +1,4 @@
-/* The canonical method's table, and what it says of the rows that it withholds. */
+/* The canonical method's table of results, and its warnings about the rows that it withholds. */
 #include "physics/methods/canonical/private.h"
 
 #include <inttypes.h>
@@ -25,12 +25,12 @@ static char *status_of(const mb_canonical *self, const mb_row *row)
         [MB_DISORDERED_PHASE] = "disordered branch only",
         [MB_BOTH_PHASES] = "both phases weighted by their free energies",
     };
-    const mb_withholding *doubt = mb_row_withholding(self, row);
-    if (doubt)
-        return g_strdup(doubt->status);
+    const mb_withholding *reason = mb_row_withholding(self, row);
+    if (reason)
+        return g_strdup(reason->status);
     const bool untimed = isnan(row->times[0].value) || isnan(row->times[1].value);
     const char *notes[] = {
-        self->model.sound_status,
+        self->model.ok_status,
         phases[row->phases],
         !row->fluctuated ? "no excitation seen: errors are 95% bounds"
         : untimed        ? "autocorrelation too brief or too rare to time"
@@ -46,7 +46,7 @@ static char *status_of(const mb_canonical *self, const mb_row *row)
 static void add_row(const mb_canonical *self, size_t temperature, mb_result_table *table)
 {
     const mb_row *row = mb_row_at(self, temperature);
-    const mb_estimate estimate = mb_row_estimate(self, temperature);
+    const mb_row_averages estimate = mb_row_estimate(self, temperature);
     double cells[2 * (2 + MB_MAX_OBSERVABLES + MB_TIMED_MOMENTS)] = {
         row->beta, row->beta > 0 ? 1 / row->beta : NAN};
     double *cell = cells + 2;
@@ -55,7 +55,7 @@ static void add_row(const mb_canonical *self, size_t temperature, mb_result_tabl
         *cell++ = estimate.errors[i];
     }
     for (const mb_time *time = row->times; time < row->times + MB_TIMED_MOMENTS; time++) {
-        /* Each of a few excitations tells only its own lifetime. */
+        /* Each of a few excitations gives only one sample of the lifetime. */
         const double value = row->fluctuated ? time->value : NAN;
         *cell++ = value;
         *cell++ = hypot(time->error, value * sqrt(2 / fmax(estimate.seen, 1)));
@@ -64,7 +64,7 @@ static void add_row(const mb_canonical *self, size_t temperature, mb_result_tabl
         *cell++ = estimate.values[self->observables];
         *cell++ = estimate.errors[self->observables];
     }
-    for (double *value = cells + 2; row->verdict != MB_SOUND && value < cell; value++)
+    for (double *value = cells + 2; row->verdict != MB_CHECKS_PASSED && value < cell; value++)
         *value = NAN;
     *cell++ = (double)row->thermalised;
     *cell = (double)(row->taken * self->interval);
@@ -78,7 +78,7 @@ static bool has_row(const mb_canonical *self, size_t temperature)
     const mb_row *row = mb_row_at(self, temperature);
     const size_t stage = self->model.ladder ? 0 : temperature;
     return !self->helpers[temperature] && row->verdict != MB_UNJUDGED &&
-           (row->verdict == MB_SOUND || !mb_stage_open(self, stage));
+           (row->verdict == MB_CHECKS_PASSED || !mb_stage_needs_steps(self, stage));
 }
 
 /* Put the result of an earlier ladder in its place, unless this one has a better. */
@@ -94,7 +94,7 @@ static void merge_earlier(const mb_canonical *self, size_t earlier, GArray *publ
             break;
         if (row->beta < result->beta - rounding)
             continue;
-        if (row->verdict != MB_SOUND || row->taken <= result->taken)
+        if (row->verdict != MB_CHECKS_PASSED || row->taken <= result->taken)
             *index = earlier;
         return;
     }
@@ -113,11 +113,11 @@ GArray *mb_published_rows(const mb_canonical *self)
     return published;
 }
 
-static char *remedy_for(const mb_canonical *self, const mb_withholding *doubt)
+static char *remedy_for(const mb_canonical *self, const mb_withholding *reason)
 {
-    if (!doubt->longer_helps)
-        return g_strdup(doubt->remedy);
-    GString *text = g_string_new("To go on, repeat the command with --resume");
+    if (!reason->longer_helps)
+        return g_strdup(reason->remedy);
+    GString *text = g_string_new("To continue, repeat the command with --resume");
     if (self->thermalisation != MB_AUTOMATIC)
         g_string_append(text, " --set simulation.thermalisation=auto");
     if (self->measurements != MB_AUTOMATIC)
@@ -125,7 +125,7 @@ static char *remedy_for(const mb_canonical *self, const mb_withholding *doubt)
     uint64_t spent = 0;
     for (size_t t = 0; t < self->temperatures; t++) {
         const mb_row *row = mb_row_at(self, t);
-        if (mb_row_withholding(self, row) == doubt)
+        if (mb_row_withholding(self, row) == reason)
             spent = MAX(spent, row->thermalised + row->taken * self->interval);
     }
     const bool automatic =
@@ -133,8 +133,8 @@ static char *remedy_for(const mb_canonical *self, const mb_withholding *doubt)
     if (automatic || CAP_FACTOR * spent > self->cap)
         g_string_append_printf(text, " --set simulation.max_steps=%" PRIu64,
                                CAP_FACTOR * MAX(self->cap, spent));
-    if (doubt->remedy)
-        g_string_append_printf(text, ". %s", doubt->remedy);
+    if (reason->remedy)
+        g_string_append_printf(text, ". %s", reason->remedy);
     return g_string_free(text, FALSE);
 }
 
@@ -152,10 +152,10 @@ static size_t explain(const mb_canonical *self, const GArray *published, uint64_
     if (count > MOST_NAMED)
         g_string_append_printf(where, " and %zu more", count - MOST_NAMED);
     if (count) {
-        const mb_withholding *doubt = mb_row_withholding(self, &(mb_row){.verdict = verdict});
-        g_autofree char *remedy = remedy_for(self, doubt);
+        const mb_withholding *reason = mb_row_withholding(self, &(mb_row){.verdict = verdict});
+        g_autofree char *remedy = remedy_for(self, reason);
         mb_findings_warn(findings, "there is no result at beta = %s: %s. %s", where->str,
-                         doubt->status, remedy);
+                         reason->status, remedy);
     }
     return count;
 }
@@ -174,7 +174,7 @@ void mb_canonical_analyse(const void *method, mb_findings *findings)
         taken = MAX(taken, mb_row_at(self, t)->taken);
     }
     size_t withheld = 0;
-    for (uint64_t verdict = MB_SOUND + 1; verdict < MB_VERDICTS + self->model.doubt_count;
+    for (uint64_t verdict = MB_CHECKS_PASSED + 1; verdict < MB_VERDICTS + self->model.reason_count;
          verdict++)
         withheld += explain(self, published, verdict, findings);
     if (withheld)

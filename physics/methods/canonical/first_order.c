@@ -143,7 +143,7 @@ bool mb_misses_phase(const mb_canonical *self, size_t temperature)
 }
 
 void mb_mix_phases(const mb_canonical *self, double beta, const double *ordered,
-                   const double *disordered, int slip, double *means)
+                   const double *disordered, int perturbation, double *means)
 {
     const mb_canonical_model *model = &self->model;
     /* The gap is known at both ends, and its slope at this one: a parabola, and a line to check. */
@@ -152,10 +152,10 @@ void mb_mix_phases(const mb_canonical *self, double beta, const double *ordered,
     const double slope = (double)model->sites * (variance_of(ordered) - variance_of(disordered));
     const double parabola = (there + 2 * here) / 3 - slope * (beta - model->transition.beta) / 6;
     double odds = log_odds(model, beta, parabola);
-    if (slip == 1)
+    if (perturbation == 1)
         odds += hypot(odds - log_odds(model, beta, (there + here) / 2), mixed_weight(model));
     const double share = 1 / (1 + exp(-odds));
-    const double mixed = slip == 2 ? mixed_weight(model) * sqrt(share * (1 - share)) : 0;
+    const double mixed = perturbation == 2 ? mixed_weight(model) * sqrt(share * (1 - share)) : 0;
     double between[MB_MAGNET_MOMENTS];
     mb_magnet_moments((ordered[ENERGY] + disordered[ENERGY]) / 2,
                       (ordered[ORDER] + disordered[ORDER]) / 2, between);

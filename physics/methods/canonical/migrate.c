@@ -1,7 +1,7 @@
-/* The canonical method's arrays in a checkpoint of format 1.
+/* Converts the canonical method's arrays from a checkpoint of format 1.
  *
  * All its temperatures had the same lengths. `progress` holds the stage and the number of its
- * stretches that had begun: the thermalisation, and then one for each measurement. `sums` is by
+ * segments that had begun: the thermalisation, and then one for each measurement. `sums` is by
  * temperature, chain, block and moment, and `squares` by temperature, timed moment and level.
  * `unplanned` is what was left of a thermalisation in which the model adapted. */
 #include "engine/base/integers.h"
@@ -15,20 +15,21 @@ typedef struct {
     size_t temperatures, blocks, levels;
     uint64_t thermalisation, measurements, stage, begun;
     const double *sums, *squares;
-} former;
+} format1_arrays;
 
 /* NULL unless it has so many numbers. */
-static const void *array_of(const mb_checkpoint *kept, const char *name, size_t count)
+static const void *array_of(const mb_checkpoint *checkpoint, const char *name, size_t count)
 {
-    GBytes *bytes = g_hash_table_lookup(kept->former, name);
+    GBytes *bytes = g_hash_table_lookup(checkpoint->former, name);
     return bytes && g_bytes_get_size(bytes) == count * sizeof(double)
                ? g_bytes_get_data(bytes, NULL)
                : NULL;
 }
 
-static bool read_former(const mb_canonical *self, const mb_checkpoint *kept, former *old)
+static bool read_format1(const mb_canonical *self, const mb_checkpoint *checkpoint,
+                         format1_arrays *old)
 {
-    const json_t *recorded = kept->recorded;
+    const json_t *recorded = checkpoint->recorded;
     old->betas = json_object_get(recorded, "simulation.betas");
     old->temperatures = self->model.ladder ? self->at_once : MAX(json_array_size(old->betas), 1);
     old->thermalisation =
@@ -39,10 +40,12 @@ static bool read_former(const mb_canonical *self, const mb_checkpoint *kept, for
     old->levels = mb_binning_levels(old->measurements);
     for (old->blocks = 2; old->blocks < self->parts && 2 * old->blocks <= old->measurements;)
         old->blocks *= 2;
-    old->sums = array_of(
-        kept, "sums", old->temperatures * self->model.chains * old->blocks * self->model.moments);
-    old->squares = array_of(kept, "squares", old->temperatures * MB_TIMED_MOMENTS * old->levels);
-    const uint64_t *progress = array_of(kept, "progress", 2);
+    old->sums =
+        array_of(checkpoint, "sums",
+                 old->temperatures * self->model.chains * old->blocks * self->model.moments);
+    old->squares =
+        array_of(checkpoint, "squares", old->temperatures * MB_TIMED_MOMENTS * old->levels);
+    const uint64_t *progress = array_of(checkpoint, "progress", 2);
     if (!progress || !old->sums || !old->squares)
         return false;
     old->stage = progress[0];
@@ -50,7 +53,7 @@ static bool read_former(const mb_canonical *self, const mb_checkpoint *kept, for
     return old->stage <= old->temperatures / self->at_once && old->begun <= old->measurements + 1;
 }
 
-static void fill_row(const mb_canonical *self, const former *old, size_t temperature,
+static void fill_row(const mb_canonical *self, const format1_arrays *old, size_t temperature,
                      uint64_t taken)
 {
     mb_row *row = mb_row_at(self, temperature);
@@ -78,12 +81,12 @@ static void fill_row(const mb_canonical *self, const former *old, size_t tempera
     mb_row_judge(self, temperature, self->interval, row->thermalised);
 }
 
-static mb_canonical_progress progress_of(const mb_canonical *self, const mb_checkpoint *kept,
-                                         const former *old)
+static mb_canonical_progress progress_of(const mb_canonical *self, const mb_checkpoint *checkpoint,
+                                         const format1_arrays *old)
 {
     const uint64_t stages = old->temperatures / self->at_once;
     mb_canonical_progress at = {.stage = MIN(old->stage, stages - 1), .closed = old->stage};
-    const uint64_t *unplanned = array_of(kept, "unplanned", 1);
+    const uint64_t *unplanned = array_of(checkpoint, "unplanned", 1);
     if (old->stage < stages && old->begun <= 1) {
         const bool adapting = unplanned && self->model.adapt;
         at.activity = adapting ? MB_ADAPTING : MB_SETTLING;
@@ -100,13 +103,13 @@ static mb_canonical_progress progress_of(const mb_canonical *self, const mb_chec
     return at;
 }
 
-bool mb_canonical_migrate(mb_canonical *self, const mb_checkpoint *kept, mb_error *error)
+bool mb_canonical_migrate(mb_canonical *self, const mb_checkpoint *checkpoint, mb_error *error)
 {
-    former old = {0};
-    if (!read_former(self, kept, &old))
+    format1_arrays old = {0};
+    if (!read_format1(self, checkpoint, &old))
         return mb_refuse(error, "the checkpoint's arrays do not fit this run");
     if (self->model.ladder &&
-        !json_equal(old.betas, json_object_get(kept->identity, "simulation.betas")))
+        !json_equal(old.betas, json_object_get(checkpoint->identity, "simulation.betas")))
         return mb_refuse(error, MB_OTHER_LADDER);
     g_array_set_size(self->rows, (guint)old.temperatures);
     g_array_set_size(self->sums, (guint)(old.temperatures * mb_row_sums(self)));
@@ -115,14 +118,14 @@ bool mb_canonical_migrate(mb_canonical *self, const mb_checkpoint *kept, mb_erro
         if (!self->model.ladder)
             mb_row_at(self, t)->beta = json_array_size(old.betas)
                                            ? json_number_value(json_array_get(old.betas, t))
-                                           : mb_real(kept->recorded, "problem.beta");
+                                           : mb_real(checkpoint->recorded, "problem.beta");
         if (stage < old.stage || (stage == old.stage && old.begun > 2))
             fill_row(self, &old, t, stage < old.stage ? old.measurements : old.begun - 2);
         else if (stage == old.stage && old.begun == 2)
             mb_row_at(self, t)->thermalised = old.thermalisation;
     }
-    *self->progress = progress_of(self, kept, &old);
-    if (self->model.renew)
-        self->model.renew(&self->model, mb_row_at(self, self->progress->stage)->beta);
+    *self->progress = progress_of(self, checkpoint, &old);
+    if (self->model.migrate_shared)
+        self->model.migrate_shared(&self->model, mb_row_at(self, self->progress->stage)->beta);
     return true;
 }

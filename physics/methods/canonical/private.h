@@ -18,12 +18,13 @@ enum {
   "simulation.betas: a ladder can change only if it gains temperatures. Restore it, add the new " \
   "ones to it, or start afresh in another folder"
 
-/* These three are stored. The model's own doubts follow the last verdict. */
+/* Checkpoints store the values of these three enums. The model's own reasons to withhold a row are
+ * numbered from MB_VERDICTS on. */
 typedef enum {
     MB_UNJUDGED,
-    MB_SOUND,
+    MB_CHECKS_PASSED,
     MB_FROZEN,
-    MB_EARLY,
+    MB_NOT_THERMALISED,
     MB_UNRESOLVED,
     MB_SHORT_BLOCKS,
     MB_STARTS_DIFFER,
@@ -44,8 +45,8 @@ typedef enum { MB_IDLE, MB_SETTLING, MB_ADAPTING, MB_PILOT, MB_PRODUCTION } mb_a
 /* An autocorrelation time, in steps. */
 typedef struct {
     double value, error; /* NaN unless it was measured finely enough */
-    double memory;       /* what to reckon with: that value, or else what a coarser series allows */
-    uint64_t resolved;   /* if not, `memory` is a lower bound */
+    double assumed_tau;  /* for the checks: `value`, or else what a coarser series allows */
+    uint64_t resolved;   /* if not, `assumed_tau` is a lower bound */
 } mb_time;
 
 /* One temperature. Its measurements lie in blocks, which are merged in pairs when all are full. */
@@ -60,16 +61,17 @@ typedef struct {
 } mb_row;
 
 /* A *stage* is one temperature, or the whole ladder. A *pilot* is a series of measurements within
- * the thermalisation, for a production that is too short to judge that. */
+ * the thermalisation, made if production is too short to show whether the thermalisation was long
+ * enough. */
 typedef struct {
     uint64_t stage;   /* whose lattices the state holds */
     uint64_t elapsed; /* steps since they came to it */
     uint64_t activity;
     uint64_t done, length; /* of the activity: steps, or measurements in the rows */
-    uint64_t spacing;      /* steps between its looks at the summary */
-    uint64_t planned;      /* the steps of the stretch under way */
-    uint64_t coarse, fine; /* the lengths of the series */
-    uint64_t calm;         /* a pilot has passed */
+    uint64_t spacing;      /* steps between two reads of the summary */
+    uint64_t planned;      /* the steps of the segment under way */
+    uint64_t coarse, fine; /* the lengths of the series: at `spacing`, and at single steps */
+    uint64_t pilot_passed; /* boolean */
     uint64_t closed;       /* how often a stage has ended */
 } mb_canonical_progress;
 
@@ -125,8 +127,8 @@ void mb_samples_read_times(const mb_canonical *self, size_t rung);
 /* Take in the times from a series at `spacing`, and from one at single steps. */
 void mb_row_note_time(mb_row *row, size_t moment, mb_tau coarse, uint64_t spacing, mb_tau fine);
 
-/* The longer of its memories. */
-double mb_row_memory(const mb_row *row);
+/* The larger `assumed_tau` of the row's two timed moments. */
+double mb_row_assumed_tau(const mb_row *row);
 
 /* A chain's means over one of `parts` parts in time. Returns the number of its measurements. */
 double mb_part_means(const mb_canonical *self, size_t temperature, size_t chain, size_t part,
@@ -152,11 +154,11 @@ mb_phases mb_separate_phases(const mb_canonical *self, size_t temperature);
  * for. */
 bool mb_misses_phase(const mb_canonical *self, size_t temperature);
 
-/* The equilibrium means from those of the two phases. `slip` picks the true ones (0), or one of the
- * MB_SLIPS ways in which they may be off. */
-enum { MB_SLIPS = 2 };
+/* The equilibrium means from those of the two phases. `perturbation` picks the best estimate (0),
+ * or one of the MB_PERTURBATIONS ways in which they may be off. */
+enum { MB_PERTURBATIONS = 2 };
 void mb_mix_phases(const mb_canonical *self, double beta, const double *ordered,
-                   const double *disordered, int slip, double *means);
+                   const double *disordered, int perturbation, double *means);
 
 /* How far visits to the rarer phase, which the run may have missed, would move the means. */
 void mb_rare_phase(const mb_canonical *self, size_t temperature, const double *means,
@@ -169,25 +171,25 @@ typedef struct {
     double expected;                /* excitations, if the lattices were otherwise frozen */
     double seen;                    /* as many as would give the energy's variance */
     bool in_domains;                /* a cold magnet lacks more order than its energy explains */
-} mb_estimate;
+} mb_row_averages;
 
-mb_estimate mb_row_estimate(const mb_canonical *self, size_t temperature);
+mb_row_averages mb_row_estimate(const mb_canonical *self, size_t temperature);
 
 /* diagnostics.c. Set the verdict of a row that has its phases and times. Its measurements are
  * `spacing` steps apart, and `thermalised` steps count as its thermalisation. */
 void mb_row_judge(const mb_canonical *self, size_t temperature, uint64_t spacing,
                   uint64_t thermalised);
 
-/* NULL for a row that is sound or unjudged. */
+/* NULL for a row that has passed its checks, or has not been checked. */
 const mb_withholding *mb_row_withholding(const mb_canonical *self, const mb_row *row);
 
 /* schedule.c. Whether a stage needs more steps. */
-bool mb_stage_open(const mb_canonical *self, size_t stage);
+bool mb_stage_needs_steps(const mb_canonical *self, size_t stage);
 
 /* findings.c. The rows that thermo.csv has, in its order: an array of size_t. */
 GArray *mb_published_rows(const mb_canonical *self);
 
 /* migrate.c. Fill the arrays from those of format 1. */
-bool mb_canonical_migrate(mb_canonical *self, const mb_checkpoint *kept, mb_error *error);
+bool mb_canonical_migrate(mb_canonical *self, const mb_checkpoint *checkpoint, mb_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Going on from a checkpoint, with longer lengths or more temperatures. */
+/* Resumes the canonical method from a checkpoint, with longer lengths or more temperatures. */
 #include "physics/methods/canonical/private.h"
 
 #include <inttypes.h>
@@ -17,16 +17,17 @@ static bool rows_fit(const mb_canonical *self)
     for (size_t t = 0; t < self->rows->len; t++) {
         const mb_row *row = mb_row_at(self, t);
         fit &= row->used <= 2 * self->parts && row->phases <= MB_BOTH_PHASES &&
-               row->verdict < MB_VERDICTS + self->model.doubt_count;
+               row->verdict < MB_VERDICTS + self->model.reason_count;
     }
     return fit;
 }
 
-static bool spares_steps(const mb_canonical *self, const mb_checkpoint *kept, mb_error *error)
+static bool keeps_steps_made(const mb_canonical *self, const mb_checkpoint *checkpoint,
+                             mb_error *error)
 {
     const char *key = "simulation.thermalisation";
-    const bool changed =
-        !json_equal(json_object_get(kept->recorded, key), json_object_get(kept->identity, key));
+    const bool changed = !json_equal(json_object_get(checkpoint->recorded, key),
+                                     json_object_get(checkpoint->identity, key));
     uint64_t taken = 0;
     uint64_t thermalised = 0;
     for (size_t t = 0; t < (self->model.ladder ? 1 : self->rows->len); t++) {
@@ -113,23 +114,23 @@ void mb_canonical_inherit(void *method, const void *earlier)
     g_autoptr(GArray) published = mb_published_rows(earlier);
     for (guint i = 0; i < published->len; i++) {
         const size_t t = g_array_index(published, size_t, i);
-        if (mb_row_at(earlier, t)->verdict != MB_SOUND)
+        if (mb_row_at(earlier, t)->verdict != MB_CHECKS_PASSED)
             continue;
         g_array_append_vals(self->rows, mb_row_at(earlier, t), 1);
         g_array_append_vals(self->sums, mb_block_sums(earlier, t, 0, 0), (guint)mb_row_sums(self));
     }
 }
 
-bool mb_canonical_resume(void *method, const mb_checkpoint *kept, mb_segment *under_way,
+bool mb_canonical_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
                          mb_error *error)
 {
     mb_canonical *self = method;
     mb_canonical_progress *at = self->progress;
-    if (kept->format == 1 && !mb_canonical_migrate(self, kept, error))
+    if (checkpoint->format == 1 && !mb_canonical_migrate(self, checkpoint, error))
         return false;
     if (!rows_fit(self))
         return mb_refuse(error, "the checkpoint's arrays do not fit this run");
-    if (!spares_steps(self, kept, error) ||
+    if (!keeps_steps_made(self, checkpoint, error) ||
         !(self->model.ladder ? same_ladder : arrange_rows)(self, error))
         return false;
     if (at->activity == MB_PRODUCTION && at->planned > 0 && self->measurements != MB_AUTOMATIC) {

@@ -6,7 +6,7 @@
 
 enum {
     MOST_BITS = 32,
-    SURE_SIGMAS = 3,               /* of a bias that is foreseen */
+    SURE_SIGMAS = 3,               /* of a predicted bias */
     AUTOMATIC_MEASUREMENTS = 1024, /* at least */
 };
 
@@ -52,9 +52,9 @@ static shift shift_of(const mb_spin_rule *rule, double satisfied)
                    sums.cost / sums.response};
 }
 
-/* In errors. A shift of β moves an average by its covariance with the energy, so for its spread
- * none moves farther than the energy. The specific heat stands in where errors are mostly the
- * disorder's. */
+/* The bias, in units of the errors. A shift of β moves an average by its covariance with the
+ * energy, so for its spread none moves farther than the energy. The specific heat stands in where
+ * errors are mostly the disorder's. */
 static double bias_of(const mb_spin_rule *rule, const double *observables, const double *errors)
 {
     const double satisfied = 1 - (1 + observables[0] / rule->dimensions) / rule->bond_energy;
@@ -81,11 +81,11 @@ double mb_rounding_error_factor(const mb_spin_rule *rule, const double *observab
     return rule->bits < MOST_BITS ? 1 : hypot(1, bias_of(rule, observables, errors));
 }
 
-/* The least and the most bias, in errors, that `looks` at each site can be expected to show. Its
- * bonds are satisfied at least as often as a chain's are, and at most as a ground state's. Slow
- * relaxation raises bias and error alike, so only the count matters. */
-static void foresee(const mb_spin_rule *rule, double looks, uint64_t samples, double *least,
-                    double *most)
+/* The least and the most bias, in errors, that `site_samples` measurements of each site can be
+ * expected to show. Its bonds are satisfied at least as often as a chain's are, and at most as a
+ * ground state's. Slow relaxation raises bias and error alike, so only the count matters. */
+static void predict_bias(const mb_spin_rule *rule, double site_samples, uint64_t samples,
+                         double *least, double *most)
 {
     const double cold = rule->frustrated ? FRUSTRATED_ORDER : 1;
     const double hot = 1 / (1 + (rule->states - 1) * exp(-rule->beta * rule->bond_energy));
@@ -93,7 +93,7 @@ static void foresee(const mb_spin_rule *rule, double looks, uint64_t samples, do
     *most = 0;
     for (int ordered = 0; ordered < 2; ordered++) {
         const shift moved = shift_of(rule, ordered ? cold : fmin(hot, cold));
-        double precision = sqrt(moved.response * looks * (double)rule->sites); /* of β */
+        double precision = sqrt(moved.response * site_samples * (double)rule->sites); /* of β */
         if (samples > 0)
             precision = fmin(precision, moved.cost * sqrt((double)samples));
         *least = fmin(*least, moved.net * precision);
@@ -107,20 +107,20 @@ bool mb_rounding_check(const mb_spin_rule *rules, size_t count, const json_t *se
     const double measurements = mb_is(settings, "measurements", "auto")
                                     ? AUTOMATIC_MEASUREMENTS
                                     : mb_real(settings, "measurements");
-    g_autoptr(GString) spoilt = g_string_new(NULL);
-    g_autoptr(GString) doubtful = g_string_new(NULL);
+    g_autoptr(GString) biased = g_string_new(NULL);
+    g_autoptr(GString) maybe_biased = g_string_new(NULL);
     for (size_t i = 0; i < count && rules[i].bits < MOST_BITS; i++) {
         double least = 0;
         double most = 0;
-        foresee(&rules[i], measurements * (double)lattices, samples, &least, &most);
-        GString *list = least > SURE_SIGMAS ? spoilt : doubtful;
+        predict_bias(&rules[i], measurements * (double)lattices, samples, &least, &most);
+        GString *list = least > SURE_SIGMAS ? biased : maybe_biased;
         if (least > SURE_SIGMAS || most > 1)
             g_string_append_printf(list, "%s%g", list->len ? ", " : "", rules[i].beta);
     }
-    return spoilt->len == 0 ||
+    return biased->len == 0 ||
            mb_refuse(error,
                      "problem.bits: %u are too few for this precision. Use %d. Rounding would move "
                      "the results by more than their errors at beta = %s%s%s",
-                     rules->bits, MOST_BITS, spoilt->str, doubtful->len ? ", and perhaps at " : "",
-                     doubtful->str);
+                     rules->bits, MOST_BITS, biased->str,
+                     maybe_biased->len ? ", and perhaps at " : "", maybe_biased->str);
 }

@@ -17,19 +17,19 @@ typedef struct {
     uint64_t sites;
     double bond_energy;             /* what it costs to break a bond; a satisfied one has −1 */
     bool heat_bath;                 /* the moves downhill are rounded too */
-    bool frustrated;                /* a fifth of the bonds or so stay broken in the cold */
+    bool frustrated;                /* a fifth of the bonds or so stay broken at low T */
     double chance[MB_MAX_RISE + 1]; /* before rounding, by the rise in broken bonds */
 } mb_spin_rule;
 
-/* Refuse the temperatures that are sure to be spoilt. The run has `lattices` with random numbers of
- * their own, and averages over `samples` of the disorder, or none. */
+/* Refuse the temperatures whose results rounding is sure to bias. The run has `lattices` with
+ * random numbers of their own, and averages over `samples` of the disorder, or none. */
 bool mb_rounding_check(const mb_spin_rule *rules, size_t count, const json_t *settings,
                        uint64_t lattices, uint64_t samples, mb_error *error);
 
-/* For a model's `doubt` and `error_factor`. The observables begin with the energy and the specific
- * heat. With fewer than 32 bits, a bias beyond their errors withholds the row. With 32 there is no
- * remedy, so the errors grow to cover it. */
-#define MB_ROUNDING_DOUBT                                                                 \
+/* For a model's `reason_to_withhold` and `error_factor`. The observables begin with the energy and
+ * the specific heat. With fewer than 32 bits, a bias beyond their errors withholds the row. With 32
+ * there is no remedy, so the errors grow to cover it. */
+#define MB_ROUNDING_WITHHOLDING                                                           \
   {                                                                                       \
     "too few bits for this precision", "Set problem.bits to 32, in another folder", false \
   }

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-/* In measurements. Below the first, single steps tell a time better; below the second, only they
- * can tell it. */
+/* Autocorrelation times, in measurements. Below the first, the series at single steps gives a
+ * better estimate. Below the second, it gives the only one. */
 static const double COARSE_TIME = 4, VISIBLE_TIME = 1;
 
 static size_t level_bins(const mb_canonical *self)
@@ -110,14 +110,14 @@ void mb_row_note_time(mb_row *row, size_t moment, mb_tau coarse, uint64_t spacin
     const double seen = fmax(coarse.value, coarse.at_least);
     row->fluctuated |= moment == 0 && seen > 0;
     /* Independent measurements give ½, which says only that the time is below their spacing. */
-    const double memory = fmax((seen - 0.5) * steps + 0.5, 0.5);
+    const double assumed_tau = fmax((seen - 0.5) * steps + 0.5, 0.5);
     if (fine.value > 0 && seen < COARSE_TIME)
         *time = (mb_time){fine.value, fine.error, fine.value, true};
     else if (coarse.value >= VISIBLE_TIME || (spacing == 1 && coarse.value > 0))
         *time = (mb_time){coarse.value * steps, coarse.error * steps, coarse.value * steps, true};
     else if (!time->resolved || (coarse.value > 0 && isnan(time->value)) ||
-             memory > 2 * time->memory + steps)
-        *time = (mb_time){NAN, NAN, seen > 0 ? memory : 0, coarse.at_least == 0};
+             assumed_tau > 2 * time->assumed_tau + steps)
+        *time = (mb_time){NAN, NAN, seen > 0 ? assumed_tau : 0, coarse.at_least == 0};
 }
 
 /* Of the chains that give the row. */
@@ -146,9 +146,9 @@ void mb_samples_read_times(const mb_canonical *self, size_t rung)
                          at->spacing, tau_of(self, rung, MB_TIMED_MOMENTS + i, at->fine));
 }
 
-double mb_row_memory(const mb_row *row)
+double mb_row_assumed_tau(const mb_row *row)
 {
-    return fmax(row->times[0].memory, row->times[1].memory);
+    return fmax(row->times[0].assumed_tau, row->times[1].assumed_tau);
 }
 
 double mb_part_means(const mb_canonical *self, size_t temperature, size_t chain, size_t part,

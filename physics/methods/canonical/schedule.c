@@ -1,4 +1,4 @@
-/* What the canonical method does next.
+/* The canonical method's schedule: which segment of thermalisation or measurement comes next.
  *
  * With automatic lengths, a production that fails its checks counts as thermalisation, and the next
  * is about as long as all before it. Every choice follows from the rows and the settings, so a run
@@ -17,7 +17,7 @@ enum {
     FINE_INTERVALS = 128,  /* of the series at single steps, at least */
     FINE_OF_ALL = 1024,    /* of all chains together */
     FINE_STEPS = 1 << 15,  /* at most */
-    FINE_WORTH = 8,        /* intervals; a longer time needs no such series */
+    FINE_TAU_LIMIT = 8,    /* intervals; a longer time needs no such series */
 };
 
 static uint64_t first_production(const mb_canonical *self, uint64_t thermalised)
@@ -40,24 +40,24 @@ static bool starts_over(const mb_canonical *self, const mb_row *row)
 {
     if (self->thermalisation != MB_AUTOMATIC)
         return row->taken > 0 && row->thermalised < self->thermalisation;
-    const mb_withholding *doubt = mb_row_withholding(self, row);
+    const mb_withholding *reason = mb_row_withholding(self, row);
     const uint64_t spent = spent_on(self, row);
     /* Even a short production waits for twice the steps, or else it would be tried until lucky. */
     const uint64_t more = MAX(first_production(self, spent) * self->interval,
                               self->measurements == MB_AUTOMATIC ? 0 : spent);
-    return doubt && doubt->longer_helps && row->verdict != MB_SHORT_BLOCKS &&
+    return reason && reason->longer_helps && row->verdict != MB_SHORT_BLOCKS &&
            spent + more <= self->cap;
 }
 
 /* The measurements that a row is to have, if it keeps those that it has. */
-static uint64_t aim_of(const mb_canonical *self, const mb_row *row)
+static uint64_t target_measurements(const mb_canonical *self, const mb_row *row)
 {
     if (self->measurements != MB_AUTOMATIC || row->verdict == MB_UNJUDGED)
         return MAX(first_production(self, row->thermalised), row->taken);
-    const mb_withholding *doubt = mb_row_withholding(self, row);
-    const bool too_early =
-        row->verdict == MB_EARLY || row->verdict == MB_STARTS_DIFFER || row->verdict == MB_DRIFTING;
-    const bool longer = doubt && doubt->longer_helps && !too_early &&
+    const mb_withholding *reason = mb_row_withholding(self, row);
+    const bool too_early = row->verdict == MB_NOT_THERMALISED || row->verdict == MB_STARTS_DIFFER ||
+                           row->verdict == MB_DRIFTING;
+    const bool longer = reason && reason->longer_helps && !too_early &&
                         spent_on(self, row) + row->taken * self->interval <= self->cap;
     return longer ? 2 * row->taken : row->taken;
 }
@@ -70,17 +70,18 @@ static bool stage_starts_over(const mb_canonical *self, size_t stage)
     return false;
 }
 
-static uint64_t stage_aim(const mb_canonical *self, size_t stage)
+static uint64_t stage_target(const mb_canonical *self, size_t stage)
 {
-    uint64_t aim = 0;
+    uint64_t target = 0;
     for (size_t t = stage; t < stage + self->at_once; t++)
-        aim = MAX(aim, aim_of(self, mb_row_at(self, t)));
-    return aim;
+        target = MAX(target, target_measurements(self, mb_row_at(self, t)));
+    return target;
 }
 
-bool mb_stage_open(const mb_canonical *self, size_t stage)
+bool mb_stage_needs_steps(const mb_canonical *self, size_t stage)
 {
-    return stage_starts_over(self, stage) || stage_aim(self, stage) > mb_row_at(self, stage)->taken;
+    return stage_starts_over(self, stage) ||
+           stage_target(self, stage) > mb_row_at(self, stage)->taken;
 }
 
 static void set_thermalised(const mb_canonical *self, uint64_t steps)
@@ -121,7 +122,7 @@ static uint64_t pilot_spacing(const mb_canonical *self, uint64_t *settled)
     const bool given = self->thermalisation != MB_AUTOMATIC;
     const uint64_t steps = given ? self->thermalisation / 2 : at->elapsed;
     const uint64_t spacing = steps / PILOT_MEASUREMENTS;
-    if (self->measurements >= steps / self->interval || at->calm ||
+    if (self->measurements >= steps / self->interval || at->pilot_passed ||
         (given ? at->elapsed > self->thermalisation - spacing * PILOT_MEASUREMENTS
                : 2 * steps > self->cap))
         return 0;
@@ -130,7 +131,7 @@ static uint64_t pilot_spacing(const mb_canonical *self, uint64_t *settled)
     return spacing;
 }
 
-/* Choose the next activity of an open stage. Returns the roles to load. */
+/* Choose the next activity of a stage that needs more steps. Returns the roles to load. */
 static unsigned advance(const mb_canonical *self)
 {
     mb_canonical_progress *at = self->progress;
@@ -139,7 +140,7 @@ static unsigned advance(const mb_canonical *self)
         set_thermalised(self, self->thermalisation == MB_AUTOMATIC ? spent_on(self, row) : 0);
         mb_samples_discard(self);
         forget_times(self);
-        at->calm = false;
+        at->pilot_passed = false;
     }
     uint64_t settled = row->thermalised;
     uint64_t spacing = 0;
@@ -159,7 +160,7 @@ static unsigned advance(const mb_canonical *self)
     if (spacing)
         begin(self, MB_PILOT, PILOT_MEASUREMENTS, spacing);
     else
-        begin(self, MB_PRODUCTION, stage_aim(self, at->stage), self->interval);
+        begin(self, MB_PRODUCTION, stage_target(self, at->stage), self->interval);
     if (unbroken)
         return 0;
     mb_samples_begin_series(self);
@@ -181,7 +182,7 @@ static void start_lattices(const mb_canonical *self, double beta)
 }
 
 /* Bring the lattices to another stage. Returns the roles that it has changed. */
-static unsigned enter(const mb_canonical *self, size_t stage)
+static unsigned enter_stage(const mb_canonical *self, size_t stage)
 {
     mb_canonical_progress *at = self->progress;
     *at = (mb_canonical_progress){.stage = stage, .activity = MB_SETTLING, .closed = at->closed};
@@ -194,13 +195,13 @@ static unsigned enter(const mb_canonical *self, size_t stage)
     return MB_SHARED | MB_LATTICE | MB_SUMMARY;
 }
 
-/* The next stage on the way to an open one, or `stages` if none is open. Lattices that go on from
- * one temperature to the next must pass through all of them. */
+/* The next stage on the way to one that needs more steps, or `stages` if none does. Lattices that
+ * carry over from one temperature to the next must pass through all of them. */
 static size_t next_stage(const mb_canonical *self)
 {
     const size_t first = self->progress->activity == MB_IDLE ? 0 : self->progress->stage + 1;
     for (size_t i = first; i < first + self->stages; i++) {
-        if (!mb_stage_open(self, i % self->stages))
+        if (!mb_stage_needs_steps(self, i % self->stages))
             continue;
         if (mb_flag(self->settings, "restart"))
             return i % self->stages;
@@ -209,7 +210,7 @@ static size_t next_stage(const mb_canonical *self)
     return self->stages;
 }
 
-static bool takes_fine(const mb_canonical *self)
+static bool measures_every_step(const mb_canonical *self)
 {
     const mb_canonical_progress *at = self->progress;
     const uint64_t intervals = MAX(FINE_INTERVALS, FINE_OF_ALL / self->model.chains);
@@ -219,7 +220,7 @@ static bool takes_fine(const mb_canonical *self)
         return false;
     for (size_t t = at->stage; at->fine == 0 && t < at->stage + self->at_once; t++)
         for (size_t i = 0; !self->helpers[t] && i < MB_TIMED_MOMENTS; i++)
-            if (mb_row_at(self, t)->times[i].memory < (double)(FINE_WORTH * at->spacing))
+            if (mb_row_at(self, t)->times[i].assumed_tau < (double)(FINE_TAU_LIMIT * at->spacing))
                 return true;
     return at->fine > 0;
 }
@@ -245,15 +246,15 @@ static void judge_stage(const mb_canonical *self)
         row->phases = mb_separate_phases(self, t);
         mb_samples_read_times(self, t - at->stage);
         mb_row_judge(self, t, at->spacing, pilot ? at->elapsed : row->thermalised);
-        passed &= row->verdict == MB_SOUND || !mb_row_withholding(self, row)->longer_helps;
+        passed &= row->verdict == MB_CHECKS_PASSED || !mb_row_withholding(self, row)->longer_helps;
     }
     if (!pilot) {
-        at->closed += !mb_stage_open(self, at->stage);
+        at->closed += !mb_stage_needs_steps(self, at->stage);
         return;
     }
     mb_samples_discard(self);
     at->length = 0;
-    at->calm = passed;
+    at->pilot_passed = passed;
     if (!passed && self->thermalisation == MB_AUTOMATIC)
         forget_times(self);
 }
@@ -269,8 +270,8 @@ static unsigned adapt(const mb_canonical *self)
     return MB_SHARED;
 }
 
-/* Take in the stretch that has ended. Returns the roles that this has changed. */
-static unsigned absorb(const mb_canonical *self)
+/* Take in the segment that has ended. Returns the roles that this has changed. */
+static unsigned take_in_segment(const mb_canonical *self)
 {
     mb_canonical_progress *at = self->progress;
     if (at->planned == 0)
@@ -294,7 +295,7 @@ static mb_segment plan(const mb_canonical *self, unsigned load)
         at->planned = MIN(at->spacing, at->length - at->done);
         return (mb_segment){at->planned, load, at->done + at->planned == at->length ? MB_TALLY : 0};
     }
-    at->planned = takes_fine(self) ? 1 : at->spacing;
+    at->planned = measures_every_step(self) ? 1 : at->spacing;
     const bool last = mb_row_at(self, at->stage)->taken + 1 == at->length;
     return (mb_segment){at->planned, load, last ? MB_TALLY : 0};
 }
@@ -303,9 +304,9 @@ mb_segment mb_canonical_next(void *method)
 {
     const mb_canonical *self = method;
     mb_canonical_progress *at = self->progress;
-    unsigned load = absorb(self);
+    unsigned load = take_in_segment(self);
     while (activity_over(self)) {
-        if (at->activity != MB_IDLE && mb_stage_open(self, at->stage)) {
+        if (at->activity != MB_IDLE && mb_stage_needs_steps(self, at->stage)) {
             load |= advance(self);
             load |= adapt(self);
             continue;
@@ -313,8 +314,8 @@ mb_segment mb_canonical_next(void *method)
         const size_t stage = next_stage(self);
         if (stage == self->stages)
             return (mb_segment){0};
-        load |= enter(self, stage);
-        if (!mb_stage_open(self, stage) && mb_row_at(self, stage)->thermalised > 0) {
+        load |= enter_stage(self, stage);
+        if (!mb_stage_needs_steps(self, stage) && mb_row_at(self, stage)->thermalised > 0) {
             settle(self, mb_row_at(self, stage)->thermalised);
             load |= adapt(self);
         }

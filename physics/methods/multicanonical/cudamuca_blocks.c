@@ -46,7 +46,7 @@ static void take_in_block(mb_muca *self)
     const size_t bins = self->model.spectrum.bins;
     const size_t index = self->progress->iterations + shortest_block(self);
     if (index == mb_muca_records(self)) {
-        mb_muca_remember(self);
+        mb_muca_record_tally(self);
         return;
     }
     g_array_index(self->lengths, uint64_t, 2 * index + 1) += self->progress->schedule.steps;
@@ -103,5 +103,5 @@ bool mb_muca_restore_block(void *method, const double *ln_w, const uint64_t *his
     for (size_t bin = 0; bin < self->model.spectrum.bins; bin++)
         if (self->model.spectrum.open[bin] && ln_w[bin] != self->ln_w[bin])
             return false;
-    return self->progress->converged && mb_muca_remember_histogram(self, histogram).steps > 0;
+    return self->progress->converged && mb_muca_record_histogram(self, histogram).steps > 0;
 }

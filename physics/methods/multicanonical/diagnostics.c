@@ -123,7 +123,7 @@ mb_muca_checks mb_muca_check(const mb_muca_sample *sample)
         .halves_sigma = compare_halves(self),
         .balance_sigma = self->columns > 1 ? sigmas_of(self, estimate_imbalance, sample) : NAN,
         .tau = autocorrelation_time(sample)};
-    checks.tau_is_open =
+    checks.tau_is_unresolved =
         !self->model.relaxation_is_known && production_steps(self) < TAUS_TO_RESOLVE * checks.tau;
     checks.equilibrium = checks.halves_sigma > sigma_limit            ? MB_HALVES_DIFFER
                          : checks.balance_sigma > sigma_limit         ? MB_UNBALANCED
@@ -136,7 +136,7 @@ static void note_round_trips(const mb_muca *self, mb_findings *findings)
 {
     const mb_muca_progress *progress = self->progress;
     double resolution = (double)mb_muca_probe_interval(self);
-    /* In a narrow window, walkers go to and fro between two looks. */
+    /* In a narrow window, walkers go to and fro between two probes. */
     bool resolved = mb_real(findings->summary, "autocorrelation_steps") >= 2 * resolution;
     bool enough = resolved && 2 * progress->passages >= self->groups.walkers;
     mb_findings_note(findings, "round_trips_seen", (double)progress->passages / 2);
@@ -146,7 +146,7 @@ static void note_round_trips(const mb_muca *self, mb_findings *findings)
     mb_findings_note(findings, "round_trip_resolution", resolution);
 }
 
-static char *unrest(const mb_muca_checks *checks)
+static char *describe_non_equilibrium(const mb_muca_checks *checks)
 {
     if (checks->equilibrium == MB_SHORTER_THAN_TAU)
         return g_strdup_printf("the autocorrelation time of at least %.2g steps exceeds the "
@@ -159,23 +159,23 @@ static char *unrest(const mb_muca_checks *checks)
                            drift ? checks->halves_sigma : checks->balance_sigma);
 }
 
-/* Many walkers in equilibrium need no long production, so τ may stay open in one that the user has
- * set. An automatic one that leaves it open has reached its cap. */
+/* Many walkers in equilibrium need no long production, so τ may stay unresolved in one that the
+ * user has set. An automatic one that leaves it unresolved has reached its cap. */
 static void judge(const mb_muca *self, const mb_muca_checks *checks, mb_findings *findings)
 {
     if (checks->equilibrium != MB_SETTLED) {
-        g_autofree char *cause = unrest(checks);
+        g_autofree char *cause = describe_non_equilibrium(checks);
         mb_density_withhold(findings, "not in equilibrium");
         mb_fail(&findings->failure,
                 "%s, so the walkers were not in equilibrium and there are no results. Raise "
-                "simulation.thermalisation above %" PRIu64 ", and go on with --resume",
+                "simulation.thermalisation above %" PRIu64 ", and continue with --resume",
                 cause, self->progress->begin);
-    } else if (checks->tau_is_open && !mb_muca_given(self, "production")) {
+    } else if (checks->tau_is_unresolved && !mb_muca_given(self, "production")) {
         mb_density_withhold(findings, "autocorrelation time not resolved");
         mb_fail(&findings->failure,
                 "the autocorrelation time is at least %.2g steps, which the longest automatic "
                 "production cannot resolve, so there are no results. Raise simulation.production "
-                "above %.0f, and go on with --resume",
+                "above %.0f, and continue with --resume",
                 checks->tau, 2 * production_steps(self) * (double)self->groups.walkers);
     }
 }

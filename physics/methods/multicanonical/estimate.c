@@ -1,4 +1,4 @@
-/* ln g from production's counts. */
+/* Estimates ln g from the counts of a multicanonical production run. */
 #include "physics/density_of_states/reweight.h"
 #include "physics/density_of_states/transition_matrix.h"
 #include "physics/methods/multicanonical/private.h"

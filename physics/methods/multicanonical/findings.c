@@ -1,4 +1,4 @@
-/* The results of a finished run. */
+/* The tables and summary of a finished multicanonical run. */
 #include "physics/density_of_states/flatness.h"
 #include "physics/methods/multicanonical/private.h"
 
@@ -46,7 +46,7 @@ static void add_convergence(const mb_muca *self, mb_findings *findings)
         mb_fail(&findings->failure,
                 "the weights did not converge in %zu iterations: %zu reachable energies were not "
                 "visited in the last, and its histogram is off flat by up to %.0f%%. Raise "
-                "simulation.max_iterations, and go on with --resume",
+                "simulation.max_iterations, and continue with --resume",
                 mb_muca_iterations(self), flatness.unvisited, 100 * flatness.deviation);
 }
 
@@ -94,8 +94,9 @@ static void add_production(const mb_muca *self, mb_findings *findings)
     double error = mb_muca_error(self);
     if (isnan(error)) {
         add_empty_rows(self, "production too short", findings);
-        mb_fail(&findings->failure, "production was too short to link all energies, so ln g is not "
-                                    "known. Raise simulation.production, and go on with --resume");
+        mb_fail(&findings->failure,
+                "production was too short to link all energies, so ln g is not "
+                "known. Raise simulation.production, and continue with --resume");
         return;
     }
     mb_findings_note(findings, "rms_error", error);
@@ -103,7 +104,7 @@ static void add_production(const mb_muca *self, mb_findings *findings)
     if (target > 0 && error > target)
         mb_fail(&findings->failure,
                 "the error of ln g is %.3g, above the target of %g. Raise the limit "
-                "simulation.production or set it to auto, and go on with --resume",
+                "simulation.production or set it to auto, and continue with --resume",
                 error, target);
 
     g_auto(mb_muca_sample) sample = mb_muca_sample_of(self, self->model.tally, NULL);

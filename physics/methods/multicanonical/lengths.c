@@ -8,7 +8,7 @@
 
 enum {
     DEFAULT_RELAXATIONS = 10000, /* of production, over all walkers */
-    CROWD = 16384,               /* walkers, beyond which thermalisation grows */
+    MANY_WALKERS = 16384,        /* walkers, beyond which thermalisation grows */
     MOST_GROWTH = 64,            /* of an automatic length, for the sake of the checks */
     SWEEPS_PER_ORDER_SAMPLE = 64,
     FEWEST_ORDER_SAMPLES = 16,
@@ -22,8 +22,8 @@ static uint64_t first_thermalisation(const mb_muca *self)
     if (self->cudamuca)
         return (uint64_t)pow((double)self->model.spectrum.sites, MB_CUDAMUCA_EXPONENT);
     /* What is left of the start must stay below an error that falls as 1/√walkers. */
-    double crowd = fmax(1, (double)self->groups.walkers / CROWD);
-    return (uint64_t)(self->model.relaxation * (1 + log(crowd) / 4));
+    double walker_ratio = fmax(1, (double)self->groups.walkers / MANY_WALKERS);
+    return (uint64_t)(self->model.relaxation * (1 + log(walker_ratio) / 4));
 }
 
 /* Each half needs a step. */
@@ -43,7 +43,7 @@ static uint64_t usual_steps(const mb_muca *self)
     return per_walker(self, DEFAULT_RELAXATIONS * self->model.relaxation);
 }
 
-/* With a target, a short first run tells how long the whole must be. */
+/* With a target, a short first run shows how long the whole must be. */
 static uint64_t pilot_steps(const mb_muca *self)
 {
     return per_walker(self, DEFAULT_RELAXATIONS * self->model.relaxation / 16);
@@ -147,7 +147,7 @@ void mb_muca_review_lengths(mb_muca *self)
         g_auto(mb_muca_sample) sample = mb_muca_sample_of(self, self->model.tally, NULL);
         const mb_muca_checks checks = mb_muca_check(&sample);
         const mb_density density = mb_muca_density(self, &sample);
-        if (checks.tau_is_open || mb_density_lacks_samples(&density))
+        if (checks.tau_is_unresolved || mb_density_lacks_samples(&density))
             steps = steps_for_checks(self);
         if (checks.equilibrium != MB_SETTLED && may_thermalise_longer(self)) {
             begin_at(self, MAX(progress->position, 2 * progress->begin), MAX(steps, taken));

@@ -1,4 +1,4 @@
-/* The method's settings, its memory, and the order of its phases. */
+/* The multicanonical method's settings, its arrays, and the order of its phases. */
 #include "physics/density_of_states/weights_file.h"
 #include "physics/methods/multicanonical/private.h"
 
@@ -15,18 +15,20 @@ const mb_setting mb_muca_settings[] = {
     {"energy_min", MB_INTEGER, "none", -1e15, 1e15, "none", .help = "the lowest energy sampled"},
     {"energy_max", MB_INTEGER, "none", -1e15, 1e15, "none", .help = "the highest energy sampled"},
     {"start_from", MB_PATH, "",
-     .help = "first weights: a table of ln W, ln g or counts, such as weights.csv"},
+     .help = "starting weights: a table of ln W, ln g or counts, such as weights.csv"},
     {"flatness", MB_REAL, G_STRINGIFY(FLATNESS), 0.001, 0.9,
-     .help = "method transitions ends when every bin is within this fraction of the mean"},
+     .help =
+         "method transitions stops iterating when every bin is within this fraction of the mean"},
     {"extrapolate", MB_BOOLEAN, "false",
      .help = "method cudamuca continues its weights linearly past the visited range"},
-    {"max_iterations", MB_INTEGER, "auto", 1, 10000, "auto", .help = "give up after this many"},
+    {"max_iterations", MB_INTEGER, "auto", 1, 10000, "auto",
+     .help = "give up after this many weight iterations"},
     {"thermalisation", MB_INTEGER, "auto", 0, 1e15, "auto",
      .help = "updates of each walker before production"},
     {"production", MB_INTEGER, "auto", 0, 1e18, "auto",
      .help = "updates of all walkers together; with a target error, the most allowed"},
     {"target_error", MB_REAL, "none", 1e-7, 10, "none",
-     .help = "produce until the RMS error of ln g is this small"},
+     .help = "continue production until the RMS error of ln g is this small"},
     {"magnetisation", MB_BOOLEAN, "false",
      .help = "also give |m|, susceptibility and Binder cumulant"},
     MB_DENSITY_SETTINGS,
@@ -43,7 +45,8 @@ static double bound(const json_t *settings, const char *key, double fallback)
     return json_is_integer(json_object_get(settings, key)) ? mb_real(settings, key) : fallback;
 }
 
-/* A setting that could have no effect is refused, lest the user believe that it was met. */
+/* A setting that could have no effect is refused, so that the user does not believe that it was
+ * met. */
 static bool settings_agree(const json_t *settings, mb_error *error)
 {
     if (mb_is(settings, "method", "cudamuca") && mb_real(settings, "flatness") != FLATNESS)
@@ -84,7 +87,7 @@ json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *e
     return problem;
 }
 
-static bool close_window(mb_muca *self, mb_error *error)
+static bool apply_window(mb_muca *self, mb_error *error)
 {
     const mb_spectrum *spectrum = &self->model.spectrum;
     double low = bound(self->settings, "energy_min", -INFINITY);
@@ -108,25 +111,25 @@ static bool close_window(mb_muca *self, mb_error *error)
                      spectrum->spacing);
 }
 
-static void add_arrays(mb_muca *self, mb_checkpoint *kept)
+static void add_arrays(mb_muca *self, mb_checkpoint *checkpoint)
 {
     const mb_spectrum *spectrum = &self->model.spectrum;
     size_t groups = mb_group_count(self->groups);
-    self->progress = mb_checkpoint_array(kept, "progress", 8, sizeof *self->progress / 8);
-    self->ln_w = mb_checkpoint_array(kept, "ln_w", 8, spectrum->bins);
-    self->faded = mb_checkpoint_array(kept, "faded", 8, spectrum->bins * mb_moves(spectrum));
-    self->early = mb_checkpoint_array(kept, "early", 8, groups * mb_muca_group_cells(self));
+    self->progress = mb_checkpoint_array(checkpoint, "progress", 8, sizeof *self->progress / 8);
+    self->ln_w = mb_checkpoint_array(checkpoint, "ln_w", 8, spectrum->bins);
+    self->faded = mb_checkpoint_array(checkpoint, "faded", 8, spectrum->bins * mb_moves(spectrum));
+    self->early = mb_checkpoint_array(checkpoint, "early", 8, groups * mb_muca_group_cells(self));
     if (mb_flag(self->settings, "magnetisation"))
         self->moments =
-            mb_checkpoint_array(kept, "moments", 8, groups * spectrum->bins * MB_MOMENTS);
-    self->order_interval = mb_checkpoint_array(kept, "order_interval", 8, 1);
-    self->last_end = mb_checkpoint_array(kept, "last_end", 1, self->groups.walkers);
-    self->lengths = mb_checkpoint_list(kept, "lengths", 8);
-    self->weights = mb_checkpoint_list(kept, "weights", 8);
-    self->histograms = mb_checkpoint_list(kept, "histograms", 8);
+            mb_checkpoint_array(checkpoint, "moments", 8, groups * spectrum->bins * MB_MOMENTS);
+    self->order_interval = mb_checkpoint_array(checkpoint, "order_interval", 8, 1);
+    self->last_end = mb_checkpoint_array(checkpoint, "last_end", 1, self->groups.walkers);
+    self->lengths = mb_checkpoint_list(checkpoint, "lengths", 8);
+    self->weights = mb_checkpoint_list(checkpoint, "weights", 8);
+    self->histograms = mb_checkpoint_list(checkpoint, "histograms", 8);
 }
 
-void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpoint *kept,
+void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpoint *checkpoint,
                   mb_error *error)
 {
     uint64_t walkers = model->state->walkers;
@@ -137,11 +140,11 @@ void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpo
                       .cudamuca = mb_is(settings, "method", "cudamuca"),
                       .groups = {walkers, group_size ? group_size : walkers}};
     self->columns = self->cudamuca ? 1 : mb_moves(&model->spectrum);
-    if (!mb_density_check(settings, model->transition, error) || !close_window(self, error)) {
+    if (!mb_density_check(settings, model->transition, error) || !apply_window(self, error)) {
         mb_muca_free(self);
         return NULL;
     }
-    add_arrays(self, kept);
+    add_arrays(self, checkpoint);
     for (size_t bin = 0; bin < model->spectrum.bins; bin++)
         self->ln_w[bin] = model->spectrum.open[bin] ? 0 : -INFINITY;
     return self;
@@ -165,7 +168,8 @@ bool mb_muca_start_from(void *method, const char *text, mb_error *error)
     return true;
 }
 
-bool mb_muca_resume(void *method, const mb_checkpoint *kept, mb_segment *under_way, mb_error *error)
+bool mb_muca_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
+                    mb_error *error)
 {
     mb_muca *self = method;
     mb_muca_progress *progress = self->progress;
@@ -180,11 +184,11 @@ bool mb_muca_resume(void *method, const mb_checkpoint *kept, mb_segment *under_w
         return mb_muca_change_blocks(self, under_way, error);
     if (progress->end == 0)
         return true;
-    /* The rest of the stretch is planned anew. */
+    /* The rest of the segment is planned anew. */
     progress->position -= under_way->steps;
     progress->phase = MB_IDLE;
     under_way->steps = 0;
-    return mb_muca_change_lengths(self, kept->recorded, error);
+    return mb_muca_change_lengths(self, checkpoint->recorded, error);
 }
 
 mb_segment mb_muca_next(void *method)
@@ -234,7 +238,7 @@ bool mb_muca_windowed(const mb_muca *self)
     return self->cut_below || self->cut_above;
 }
 
-mb_muca_record mb_muca_remember(mb_muca *self)
+mb_muca_record mb_muca_record_tally(mb_muca *self)
 {
     size_t bins = self->model.spectrum.bins;
     g_autofree uint64_t *histogram = g_new0(uint64_t, bins);
@@ -243,7 +247,7 @@ mb_muca_record mb_muca_remember(mb_muca *self)
         for (size_t bin = 0; bin < bins; bin++)
             for (size_t column = 0; column < self->columns; column++)
                 histogram[bin] += *count++;
-    return mb_muca_remember_histogram(self, histogram);
+    return mb_muca_record_histogram(self, histogram);
 }
 
 uint64_t mb_muca_steps_in(const mb_muca *self, const uint64_t *histogram)
@@ -254,7 +258,7 @@ uint64_t mb_muca_steps_in(const mb_muca *self, const uint64_t *histogram)
     return total % self->groups.walkers ? 0 : total / self->groups.walkers;
 }
 
-mb_muca_record mb_muca_remember_histogram(mb_muca *self, const uint64_t *histogram)
+mb_muca_record mb_muca_record_histogram(mb_muca *self, const uint64_t *histogram)
 {
     size_t bins = self->model.spectrum.bins;
     g_array_append_val(self->lengths, self->progress->schedule.thermalisation);

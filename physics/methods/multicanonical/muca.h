@@ -50,11 +50,11 @@ struct mb_muca_model {
 json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *error);
 
 /* Takes over the model's `open`, also on failure. Its state must be that of `kept`. */
-void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpoint *kept,
+void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpoint *checkpoint,
                   mb_error *error);
 
 bool mb_muca_start_from(void *method, const char *text, mb_error *error);
-bool mb_muca_resume(void *method, const mb_checkpoint *kept, mb_segment *under_way,
+bool mb_muca_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
                     mb_error *error);
 mb_segment mb_muca_next(void *method);
 char *mb_muca_describe(const void *method, uint64_t left, double *fraction);
@@ -81,7 +81,7 @@ size_t mb_muca_records(const void *method); /* the iterations, then the blocks *
 mb_muca_record mb_muca_record_at(const void *method, size_t index);
 bool mb_muca_converged(const void *method);
 
-/* Rebuild a run of `method: cudamuca` from its records, before its first stretch: all iterations in
+/* Rebuild a run of `method: cudamuca` from its records, before its first segment: all iterations in
  * order, then any blocks. The walkers start anew. Each returns whether the record can be this
  * run's. */
 bool mb_muca_restore_iteration(void *method, const double *ln_w, const uint64_t *histogram);

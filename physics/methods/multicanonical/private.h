@@ -6,7 +6,7 @@
 #include "physics/methods/multicanonical/muca.h"
 #include "physics/statistics/jackknife.h"
 
-/* What the stretch under way is for; MB_IDLE if there is none to take in, as at the end. The values
+/* What the segment under way is for; MB_IDLE if there is none to take in, as at the end. The values
  * are stored in checkpoints. */
 enum { MB_UNSTARTED, MB_SETTLING, MB_ITERATING, MB_THERMALISING, MB_PRODUCING, MB_BLOCK, MB_IDLE };
 
@@ -18,7 +18,7 @@ typedef struct {
     mb_cudamuca_schedule schedule; /* both methods use its `thermalisation` and `steps` */
 
     /* Counted from the end of the iteration. */
-    uint64_t position;         /* at the end of the stretch under way */
+    uint64_t position;         /* at the end of the segment under way */
     uint64_t begin, half, end; /* of production */
     uint64_t early_steps;      /* in the copy of the tallies that stands for the first half */
     double last_error;         /* of ln g, when the target was last checked */
@@ -38,9 +38,9 @@ typedef struct {
     /* The rest lies in the checkpoint. */
     mb_muca_progress *progress;
     double *ln_w;
-    double *faded;            /* the transitions of all iterations, [bin][move] */
-    uint64_t *early;          /* like the tally */
-    double *moments;          /* [group][bin][moment], or NULL */
+    double *faded;   /* all iterations' transitions, older ones weighted less; [bin][move] */
+    uint64_t *early; /* like the tally */
+    double *moments; /* [group][bin][moment], or NULL */
     uint64_t *order_interval; /* the steps between two samples of those */
     uint8_t *last_end; /* per walker: 0 for none yet, 1 for the low end, 2 for the high end */
     GArray *lengths, *weights, *histograms; /* the history */
@@ -50,9 +50,9 @@ typedef struct {
 size_t mb_muca_group_cells(const mb_muca *self);
 bool mb_muca_windowed(const mb_muca *self);
 /* Add the tally's histogram and the weights to the history. */
-mb_muca_record mb_muca_remember(mb_muca *self);
+mb_muca_record mb_muca_record_tally(mb_muca *self);
 /* The same for any histogram, with the lengths in the schedule. */
-mb_muca_record mb_muca_remember_histogram(mb_muca *self, const uint64_t *histogram);
+mb_muca_record mb_muca_record_histogram(mb_muca *self, const uint64_t *histogram);
 /* The steps of each walker that a histogram holds, or 0 if that is no whole number. */
 uint64_t mb_muca_steps_in(const mb_muca *self, const uint64_t *histogram);
 
@@ -69,7 +69,7 @@ void mb_muca_plan_lengths(mb_muca *self);
 /* At the end of production, extend it or begin it anew if the settings or the checks call for that.
  */
 void mb_muca_review_lengths(mb_muca *self);
-/* Take up the lengths that a resumed run gives, when `position` is what the walkers have done. */
+/* Adopt the lengths that a resumed run gives, when `position` is what the walkers have done. */
 bool mb_muca_change_lengths(mb_muca *self, const json_t *recorded, mb_error *error);
 /* Note the tallies so far as the first half of production. */
 void mb_muca_keep_first_half(mb_muca *self);
@@ -98,11 +98,12 @@ void mb_muca_sample_clear(mb_muca_sample *sample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_muca_sample, mb_muca_sample_clear)
 
 /* Two mb_estimators of a sample, with a value per bin. ln g is normalised, and NaN throughout if
- * the counts leave it open. */
+ * the counts do not determine it. */
 void mb_muca_ln_g(const void *sample, size_t omitted, double *ln_g);
 void mb_muca_shares(const void *sample, size_t omitted, double *shares);
 
-/* The root mean square of the errors of ln g from production so far; NaN if it is still open. */
+/* The root mean square of the errors of ln g from production so far; NaN if it is not yet
+ * determined. */
 double mb_muca_error(const mb_muca *self);
 
 /* What the analysis needs of a sample, which may be NULL if there is no ln g. */
@@ -112,8 +113,8 @@ mb_density mb_muca_density(const mb_muca *self, const mb_muca_sample *sample);
 
 typedef struct {
     double halves_sigma, balance_sigma;
-    double tau;       /* of the energy, in steps; too low unless production is much longer */
-    bool tau_is_open; /* neither the model nor production tells it */
+    double tau;             /* of the energy, in steps; too low unless production is much longer */
+    bool tau_is_unresolved; /* neither the model nor production gives it */
     enum { MB_SETTLED, MB_HALVES_DIFFER, MB_UNBALANCED, MB_SHORTER_THAN_TAU } equilibrium;
 } mb_muca_checks;
 

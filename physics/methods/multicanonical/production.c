@@ -2,7 +2,7 @@
 #include "physics/methods/multicanonical/private.h"
 
 enum {
-    PROBES = 1024, /* looks at the walkers' bins, for round trips */
+    PROBES = 1024, /* reads of the walkers' bins, for round trips */
     PROBES_PER_RELAXATION = 32,
     END_ZONES = 16, /* an end of the range is this fraction of it */
 };

@@ -1,4 +1,4 @@
-/* The weight iteration. */
+/* Iterates the multicanonical weights until the histogram is flat. */
 #include "physics/density_of_states/flatness.h"
 #include "physics/density_of_states/transition_matrix.h"
 #include "physics/methods/multicanonical/private.h"
@@ -48,8 +48,9 @@ static void update_from_transitions(mb_muca *self)
     for (size_t cell = 0; cell < cells; cell++)
         self->faded[cell] = fading * self->faded[cell] + sample.total[cell];
     /* Short iterations have too few counts to do without the prior. */
-    bool supple = self->model.jagged && self->progress->schedule.run >= self->model.relaxation / 16;
-    mb_ln_g_from_transitions(spectrum, self->faded, supple ? jagged_stiffness : stiffness,
+    bool weak_prior =
+        self->model.jagged && self->progress->schedule.run >= self->model.relaxation / 16;
+    mb_ln_g_from_transitions(spectrum, self->faded, weak_prior ? jagged_stiffness : stiffness,
                              self->ln_w);
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         if (spectrum->open[bin])
@@ -123,7 +124,7 @@ static void take_in_iteration(mb_muca *self, const uint64_t *histogram)
 
 static mb_segment end_iteration(mb_muca *self)
 {
-    take_in_iteration(self, mb_muca_remember(self).histogram);
+    take_in_iteration(self, mb_muca_record_tally(self).histogram);
     return self->progress->converged ? mb_muca_begin_production(self) : iterate_again(self);
 }
 
@@ -142,7 +143,7 @@ bool mb_muca_restore_iteration(void *method, const double *ln_w, const uint64_t 
     for (size_t bin = 0; bin < model->spectrum.bins; bin++)
         self->ln_w[bin] = model->spectrum.open[bin] ? ln_w[bin] : -INFINITY;
     model->set_weights(model, self->ln_w, true);
-    take_in_iteration(self, mb_muca_remember_histogram(self, histogram).histogram);
+    take_in_iteration(self, mb_muca_record_histogram(self, histogram).histogram);
     progress->phase = MB_IDLE;
     return true;
 }

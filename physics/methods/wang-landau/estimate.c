@@ -1,4 +1,4 @@
-/* ln g from the independent runs, and how good it is. */
+/* Estimates ln g from the independent Wang-Landau runs, with its error and bias. */
 #include "physics/density_of_states/density.h"
 #include "physics/density_of_states/reweight.h"
 #include "physics/methods/wang-landau/private.h"

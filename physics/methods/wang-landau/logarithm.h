@@ -1,4 +1,5 @@
-/* The integer −ln u, shared by host and device. It is a stored format: a change alters every chain.
+/* The constants of an integer −ln u, which host and device compute alike for the acceptance test.
+ * It is a stored format: a change alters every chain.
  *
  * The bits of the float 2^e (1 + x) are e + x in fixed point, which is log₂ but for the remainder
  * log₂(1 + x) − x. That is a polynomial in y = x − ½, by Horner's rule in 16-bit integers, whose

@@ -1,4 +1,5 @@
-/* Between the walkers' tables, the teams' tables and a run's ln g. */
+/* Distributes each team's table of ln g to its walkers, merges their updates, and joins the windows
+ * of a run. */
 #include "physics/density_of_states/flatness.h"
 #include "physics/methods/wang-landau/private.h"
 
@@ -30,7 +31,7 @@ static int64_t steepest(const mb_wl *self)
     return most;
 }
 
-static uint32_t dealt(const mb_wl *self, size_t cell)
+static uint32_t walker_entry(const mb_wl *self, size_t cell)
 {
     return (uint32_t)((uint64_t)self->ln_g[cell] >> self->view.rule->shift);
 }
@@ -51,7 +52,7 @@ void mb_wl_distribute(mb_wl *self, uint64_t steps)
     const size_t width = self->view.windows.width;
     for (uint64_t w = 0; w < self->state->walkers; w++)
         for (size_t place = 0, first = w % self->teams * width; place < width; place++)
-            self->view.ln_g[w * width + place] = dealt(self, first + place);
+            self->view.ln_g[w * width + place] = walker_entry(self, first + place);
 }
 
 void mb_wl_merge(mb_wl *self)
@@ -62,7 +63,7 @@ void mb_wl_merge(mb_wl *self)
     const uint64_t counted = self->inverse_time ? self->teams : self->state->walkers;
     for (uint64_t w = 0; w < self->state->walkers; w++) {
         for (size_t place = 0, first = w % self->teams * width; place < width; place++) {
-            uint32_t gain = self->view.ln_g[w * width + place] - dealt(self, first + place);
+            uint32_t gain = self->view.ln_g[w * width + place] - walker_entry(self, first + place);
             uint32_t visits = gain / self->view.rule->increment;
             totals[first + place] += visits;
             if (w < counted)

@@ -1,7 +1,7 @@
-/* What the parts of the simulation share.
+/* What the files of the Wang-Landau method share.
  *
  * The walkers of one window in one run are a *team*: walker w is in team w mod (runs × windows),
- * which is run × windows + window. Between stretches a team's tables are merged into one. */
+ * which is run × windows + window. Between segments a team's tables are merged into one. */
 #ifndef MB_WANG_LANDAU_PRIVATE_H
 #define MB_WANG_LANDAU_PRIVATE_H
 
@@ -9,7 +9,7 @@
 
 /* Steps are per walker. Checkpoints store this as it is, so every member has eight bytes. */
 typedef struct {
-    uint64_t steps;    /* at the end of the stretch under way */
+    uint64_t steps;    /* at the end of the segment under way */
     uint64_t halvings; /* of ln f */
     uint64_t switched; /* the step from which ln f follows 1/t, or 0 */
     uint64_t uneven;   /* the teams that have not been flat in this stage */
@@ -27,7 +27,8 @@ typedef struct {
     size_t runs, teams;
 
     /* The schedule is 1/t. Then only a team's first walker counts its visits, and one to every bin
-     * will do for flat: a crowd would cover its window at once, however wrong ln g is. */
+     * will do for flat: many walkers together would cover their window at once, however wrong ln g
+     * is. */
     bool inverse_time;
 
     /* The rest lies in the checkpoint. */
@@ -41,7 +42,8 @@ typedef struct {
 } mb_wl;
 
 /* Whether each walker deposits only its share of ln f, as if the team had one table. A walker that
- * flees its own deposits biases ln g, but while ln f is large it must, or the team overshoots. */
+ * is driven off by its own deposits biases ln g, but while ln f is large that is needed, or the
+ * team overshoots. */
 static inline bool mb_wl_shares(const mb_wl *self)
 {
     return self->progress->ln_f <= 0x1p-7;

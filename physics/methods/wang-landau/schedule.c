@@ -1,4 +1,4 @@
-/* The simulation's settings, its schedule of ln f, and its verdict. */
+/* The Wang-Landau method's settings, its schedule of ln f, and the checks of its result. */
 #include "engine/base/integers.h"
 #include "physics/density_of_states/density.h"
 #include "physics/methods/wang-landau/private.h"
@@ -10,10 +10,10 @@
 enum {
     AUTO_WALKERS = 512, /* at least */
     AUTO_TEAM = 4,      /* likewise */
-    SEGMENT_VISITS = 4, /* per place, in the shortest stretch */
+    SEGMENT_VISITS = 4, /* per place, in the shortest segment */
     SEGMENT_SHARE = 16, /* a later one is this fraction of the steps so far */
     LONGEST_SEGMENT = 1 << 22,
-    DRIFT_AIM = 2,    /* errors, above which an automatic run goes on */
+    DRIFT_AIM = 2,    /* errors, above which an automatic run continues */
     DRIFT_LIMIT = 3,  /* and above which there are no results */
     MOST_GROWTH = 64, /* of an automatic run, for the sake of its drift */
 };
@@ -25,7 +25,7 @@ const mb_setting mb_wl_settings[] = {
     {"schedule", MB_CHOICE, "1/t", .words = "1/t flatness",
      .help = "halve ln f at each flat histogram until it meets 1/t, or to the end"},
     {"flatness", MB_REAL, "0.2", 0.001, 0.9,
-     .help = "the schedule flatness wants every bin within this fraction of the mean"},
+     .help = "under the schedule `flatness`, every bin must be within this fraction of the mean"},
     {"final_ln_f", MB_REAL, "auto", SMALLEST_LN_F, 0.1, "auto",
      .help = "stop when ln f falls below this"},
     {"target_error", MB_REAL, "none", 1e-7, 10, "none",
@@ -83,33 +83,33 @@ json_t *mb_wl_problem(const mb_wl_model *model, const json_t *given, const json_
 }
 
 void *mb_wl_new(const mb_wl_model *model, const json_t *problem, const json_t *settings,
-                mb_checkpoint *kept, mb_error *error)
+                mb_checkpoint *checkpoint, mb_error *error)
 {
-    kept->state = model->state_new(problem, error);
-    if (!kept->state)
+    checkpoint->state = model->state_new(problem, error);
+    if (!checkpoint->state)
         return NULL;
-    const mb_wl_view view = model->view(problem, kept->state);
+    const mb_wl_view view = model->view(problem, checkpoint->state);
     const size_t bins = view.windows.bins;
     const size_t runs = (size_t)mb_int(settings, "runs");
     mb_wl *self = g_new(mb_wl, 1);
     *self = (mb_wl){.model = model,
                     .problem = problem,
                     .settings = settings,
-                    .state = kept->state,
+                    .state = checkpoint->state,
                     .view = view,
                     .spectrum = model->spectrum(problem),
                     .runs = runs,
                     .teams = runs * view.windows.count,
                     .inverse_time = follows_time(settings)};
     const size_t cells = self->teams * view.windows.width;
-    self->progress = mb_checkpoint_array(kept, "progress", 8, sizeof *self->progress / 8);
-    self->ln_g = mb_checkpoint_array(kept, "team_ln_g", 8, cells);
-    self->visits = mb_checkpoint_array(kept, "visits", 8, cells);
-    self->flat = mb_checkpoint_array(kept, "flat", 1, self->teams);
-    self->older = mb_checkpoint_array(kept, "older", 8, runs * bins);
-    self->newer = mb_checkpoint_array(kept, "newer", 8, runs * bins);
-    self->schedule = mb_checkpoint_list(kept, "schedule", 8);
-    self->estimates = mb_checkpoint_list(kept, "estimates", 8);
+    self->progress = mb_checkpoint_array(checkpoint, "progress", 8, sizeof *self->progress / 8);
+    self->ln_g = mb_checkpoint_array(checkpoint, "team_ln_g", 8, cells);
+    self->visits = mb_checkpoint_array(checkpoint, "visits", 8, cells);
+    self->flat = mb_checkpoint_array(checkpoint, "flat", 1, self->teams);
+    self->older = mb_checkpoint_array(checkpoint, "older", 8, runs * bins);
+    self->newer = mb_checkpoint_array(checkpoint, "newer", 8, runs * bins);
+    self->schedule = mb_checkpoint_list(checkpoint, "schedule", 8);
+    self->estimates = mb_checkpoint_list(checkpoint, "estimates", 8);
     self->progress->ln_f = 1;
     self->progress->uneven = self->teams;
     return self;
@@ -200,7 +200,7 @@ static void check_target(mb_wl *self)
     progress->last_error = known ? error_with_bias(mb_wl_quality_of(self)) : 0;
 }
 
-/* Each stretch adds a row to the schedule when it is taken in. */
+/* Each segment adds a row to the schedule when it is taken in. */
 static bool has_new_segment(const mb_wl *self)
 {
     const GArray *rows = self->schedule;
@@ -219,7 +219,8 @@ static void end_segment(mb_wl *self)
         mb_wl_keep_estimate(self);
 }
 
-bool mb_wl_resume(void *method, const mb_checkpoint *kept, mb_segment *under_way, mb_error *error)
+bool mb_wl_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
+                  mb_error *error)
 {
     mb_wl *self = method;
     mb_wl_progress *progress = self->progress;
@@ -233,7 +234,7 @@ bool mb_wl_resume(void *method, const mb_checkpoint *kept, mb_segment *under_way
     const double final = mb_real(self->settings, "final_ln_f");
     const GArray *rows = self->schedule;
     const double used = rows->len ? g_array_index(rows, double, rows->len - 1) : 1;
-    if (final > used && final != mb_real(kept->recorded, "simulation.final_ln_f"))
+    if (final > used && final != mb_real(checkpoint->recorded, "simulation.final_ln_f"))
         return mb_refuse(error,
                          "simulation.final_ln_f: this run has come down to %.3g. Ask for less, or "
                          "start afresh in another folder",
@@ -283,14 +284,14 @@ char *mb_wl_describe(const void *method, uint64_t left, double *fraction)
     return g_strdup_printf("ln f = %.2g", progress->ln_f);
 }
 
-static const char *how_to_go_on(const mb_wl *self)
+static const char *remedy_of(const mb_wl *self)
 {
     if (!converged(self))
-        return self->inverse_time
-                   ? "Raise simulation.max_steps, and go on with --resume"
-                   : "Raise simulation.max_steps or simulation.flatness, and go on with --resume";
+        return self->inverse_time ? "Raise simulation.max_steps, and continue with --resume"
+                                  : "Raise simulation.max_steps or simulation.flatness, and "
+                                    "continue with --resume";
     if (final_ln_f(self) > SMALLEST_LN_F)
-        return "Lower simulation.final_ln_f, and go on with --resume";
+        return "Lower simulation.final_ln_f, and continue with --resume";
     return "In another folder, use the schedule 1/t with more walkers";
 }
 
@@ -302,7 +303,7 @@ static void fail_unconverged(const mb_wl *self, mb_findings *findings)
                            : g_strdup_printf(", and %" PRIu64 " of %zu histograms are not flat",
                                              progress->uneven, self->teams);
     mb_fail(&findings->failure, "ln f is still %.2g after %" PRIu64 " steps%s. %s", progress->ln_f,
-            progress->steps, uneven, how_to_go_on(self));
+            progress->steps, uneven, remedy_of(self));
 }
 
 static void judge(const mb_wl *self, mb_findings *findings)
@@ -318,17 +319,17 @@ static void judge(const mb_wl *self, mb_findings *findings)
         mb_density_withhold(findings, "ln f too large");
         mb_fail(&findings->failure, "the run ended before %s, so there are no results. %s",
                 progress->older_steps ? "ln f met 1/t" : "ln g could be tested for a bias",
-                how_to_go_on(self));
+                remedy_of(self));
     } else if (drifts(quality, DRIFT_LIMIT)) {
         mb_density_withhold(findings, "ln g still drifts");
         mb_fail(&findings->failure,
                 "ln g still drifts, by %.1f times the error of the change, so it has a bias of "
                 "about %.2g and there are no results. %s",
-                quality.drift_sigma, quality.bias, how_to_go_on(self));
+                quality.drift_sigma, quality.bias, remedy_of(self));
     } else if (target_of(self) > 0 && error_with_bias(quality) > target_of(self)) {
         mb_fail(&findings->failure,
                 "the error of ln g is %.3g with its bias, above the target of %g. %s",
-                error_with_bias(quality), target_of(self), how_to_go_on(self));
+                error_with_bias(quality), target_of(self), remedy_of(self));
     }
 }
 

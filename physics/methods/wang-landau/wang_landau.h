@@ -62,8 +62,9 @@ extern const char *const mb_wl_changeable_settings[];
 json_t *mb_wl_problem(const mb_wl_model *model, const json_t *given, const json_t *settings,
                       mb_error *error);
 void *mb_wl_new(const mb_wl_model *model, const json_t *problem, const json_t *settings,
-                mb_checkpoint *kept, mb_error *error);
-bool mb_wl_resume(void *method, const mb_checkpoint *kept, mb_segment *under_way, mb_error *error);
+                mb_checkpoint *checkpoint, mb_error *error);
+bool mb_wl_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
+                  mb_error *error);
 mb_segment mb_wl_next(void *method);
 char *mb_wl_describe(const void *method, uint64_t left, double *fraction);
 void mb_wl_analyse(const void *method, mb_findings *findings);
