@@ -7,14 +7,15 @@ need make
 # With the objects and their dates, so that only what is new is compiled.
 tree=$tmp/tree
 mkdir -p "$tree/build"
-cp -pR Makefile ./*.mk bench configs engine kernels library plot tools variants "$tree"
-cp -pR "$BUILD"/{bench,engine,kernels,library} "$tree/build"
+cp -pR Makefile ./*.mk bench configs docs engine kernels library physics plot tools variants "$tree"
+cp -pR "$BUILD"/{bench,engine,kernels,library,physics} "$tree/build"
 while read -r kind block _ name; do
     [[ $kind != file ]] || install -D -m 644 "$block" "$tree/$name"
 done < <(blocks docs/adding-a-workload.md "$tmp/blocks")
 cd "$tree"
-sed -i 's/^const mb_workload \*const mb_workloads\[\] = {/extern const mb_workload mb_ring;\n& \&mb_ring,/' \
+sed -i 's|^const mb_workload \*const mb_workloads\[\] = {|#include "kernels/ring/workload.h"\n& \&mb_ring,|' \
     bench/registry/workloads.c
+run 0 tools/check-layout
 MAKEFLAGS='' run 0 make BUILD=build CFLAGS='-O0 -Werror' MPICC= muca-bench
 
 run 0 ./muca-bench verify configs/ring.yaml --device cpu --set knobs.work_group=16
