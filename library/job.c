@@ -5,7 +5,7 @@
 #include "bench/config/variants.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
-#include "engine/device/caches.h"
+#include "engine/device/read_only_caches.h"
 
 #include <string.h>
 
@@ -145,9 +145,9 @@ bool mb_to_public_error(const mb_error *cause, bool stopped, muca_error *error)
 {
     /* The engine's remedies name the program's options. */
     static const char *const rewordings[][2] = {
-        {", or go on with --resume", ""},
+        {", or continue with --resume", ""},
         {" with --resume and", " with"},
-        {"go on with --resume", "simulate into the folder again"},
+        {"continue with --resume", "simulate into the folder again"},
         {" with --resume", ""},
         {" with --out", ""},
         {"--device ", "devices="}};
@@ -155,7 +155,7 @@ bool mb_to_public_error(const mb_error *cause, bool stopped, muca_error *error)
         return false;
     g_autoptr(GString) text = g_string_new(cause->text);
     for (size_t i = 0; i < G_N_ELEMENTS(rewordings); i++)
-        mb_reword(text, rewordings[i][0], rewordings[i][1]);
+        mb_replace_all(text, rewordings[i][0], rewordings[i][1]);
     g_strlcpy(error->text, text->str, sizeof error->text);
     error->fault = stopped                        ? MUCA_STOPPED
                    : cause->fault == MB_BAD_INPUT ? MUCA_BAD_INPUT

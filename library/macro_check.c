@@ -25,10 +25,10 @@ bool mb_user_model_check_macros(const mb_user_model *model, mb_error *error)
     const char *name = NULL;
     const json_t *values = NULL;
     json_object_foreach (parameters, name, values)
-        if (!mb_macro_arrives(tokens, name, error))
+        if (!mb_macro_reaches_kernel(tokens, name, error))
             return false;
     json_object_foreach (knobs, name, values) {
-        if (!mb_knob_arrives(tokens, name, values, error))
+        if (!mb_knob_reaches_kernel(tokens, name, values, error))
             return false;
         g_autofree char *macro = mb_knob_macro(name, NULL);
         if (json_array_size(values) > 1 && !mb_macro_is_used(tokens, macro) &&

@@ -60,14 +60,15 @@ static bool sample(muca_job *job, mb_session *session, json_t *record, mb_error 
               : NULL;
     const mb_run_control control = {.folder = session->folder->path,
                                     .started = session->started,
-                                    .go_on = keep_running,
+                                    .should_continue = keep_running,
                                     .data = job};
     if (!instance || !mb_simulation_record_write(record, session, NULL, error) ||
         !mb_run_continue(run, instance, &control, error))
         return false;
     if (run->finished || !mb_simulation_record_write(record, session, NULL, error))
         return run->finished;
-    mb_fail(error, "stopped by the %s, with a checkpoint in %s. To go on, simulate into it again",
+    mb_fail(error,
+            "stopped by the %s, with a checkpoint in %s. To continue, simulate into it again",
             job->stop ? "listener" : "walltime", session->folder->path);
     job->stop = 1;
     return false;

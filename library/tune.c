@@ -78,7 +78,7 @@ static bool run_tuner(tuning_listener *observer, mb_tuner *tuner, mb_error *erro
         (observer->journal &&
          !mb_journal_end(observer->journal, mb_now() - began, tuned->verdict, error)))
         return false;
-    const json_t *winner = mb_job_decided(tuned, "winner");
+    const json_t *winner = mb_job_verdict_candidate(tuned, "winner");
     if (winner)
         return adopt(observer->job, tuned, mb_knobs_of(winner), winner, error);
     if (observer->job->stop)

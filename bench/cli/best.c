@@ -43,7 +43,7 @@ static bool read_request(mb_best_request *request, mb_error *error)
 {
     static const char *const words[] = {"L", "devices", "all", NULL};
     if (given_options.across) {
-        int index = mb_choose("--across", given_options.across, words, error);
+        int index = mb_choose_word("--across", given_options.across, words, error);
         if (index < 0)
             return false;
         request->across = (mb_across)(MB_ACROSS_SIZES + index);
@@ -92,8 +92,9 @@ static bool narrow_to_one(GPtrArray *choices, const mb_best_request *request, mb
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    int format =
-        given_options.format ? mb_choose("--format", given_options.format, form_names, error) : 0;
+    int format = given_options.format
+                     ? mb_choose_word("--format", given_options.format, form_names, error)
+                     : 0;
     g_auto(mb_filter) filter = {0};
     mb_best_request request = {0};
     if (format < 0 || !mb_filter_parse(arguments, given_options.size, &filter, error) ||

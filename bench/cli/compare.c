@@ -160,9 +160,9 @@ static GPtrArray *unpaired(const GPtrArray *jobs, const GArray *pairings)
         g_hash_table_add(paired, (void *)g_array_index(pairings, mb_pairing, i).b);
     }
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
+        const mb_recorded_job *job = jobs->pdata[i];
         if (job->winner && !g_hash_table_contains(paired, job))
-            g_ptr_array_add(titles, mb_job_title(job));
+            g_ptr_array_add(titles, mb_recorded_job_title(job));
     }
     return titles;
 }
@@ -195,7 +195,7 @@ static const char *lost_device(const GPtrArray *jobs, const GArray *pairings)
     for (size_t i = 0; i < pairings->len; i++)
         g_hash_table_add(paired, g_array_index(pairings, mb_pairing, i).a->device_name);
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
+        const mb_recorded_job *job = jobs->pdata[i];
         if (job->winner && !g_hash_table_contains(paired, job->device_name))
             return job->device_name;
     }
@@ -222,7 +222,7 @@ static bool check_slowdown(const side *a, const side *b, const GArray *pairings,
     for (size_t i = 0; i < pairings->len; i++) {
         const mb_pairing *pair = &g_array_index(pairings, mb_pairing, i);
         mb_estimate ratio = mb_ratio_between_runs(pair->a->winner, pair->b->winner, pair->noise);
-        g_autofree char *title = mb_job_title(pair->b);
+        g_autofree char *title = mb_recorded_job_title(pair->b);
         lost += pair->a->winner && !pair->b->winner;
         compared += !isnan(ratio.value);
         if (ratio.value > 1 + limit && mb_differs(ratio))

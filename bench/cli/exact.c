@@ -1,6 +1,6 @@
 /* The `exact` command, which prints exact results for the 2D Ising model. */
 #include "bench/cli/command.h"
-#include "bench/registry/exact_cache.h"
+#include "bench/registry/exact_ising_cache.h"
 
 #include <stdio.h>
 

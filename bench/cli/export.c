@@ -29,7 +29,7 @@ static const char *const form_names[] = {"t4", "space", NULL};
 static const form forms[] = {{"t4.json", mb_export_t4, false}, {"csv", mb_export_space, true}};
 
 /* Made of letters, digits and dashes, and not yet in `taken`, which gets it. */
-static const char *file_name(const mb_job *job, const form *as, GHashTable *taken)
+static const char *file_name(const mb_recorded_job *job, const form *as, GHashTable *taken)
 {
     g_autoptr(GString) stem = g_string_new("");
     for (const char *at = job->series; *at && stem->len < 120; at++) {
@@ -68,8 +68,9 @@ static bool write_each(const GPtrArray *jobs, const form *as, mb_output *output,
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    int format =
-        given_options.format ? mb_choose("--format", given_options.format, form_names, error) : 0;
+    int format = given_options.format
+                     ? mb_choose_word("--format", given_options.format, form_names, error)
+                     : 0;
     g_auto(mb_filter) filter = {0};
     if (format < 0 || !mb_filter_parse(arguments, given_options.size, &filter, error))
         return false;

@@ -7,9 +7,9 @@
 #include "engine/base/os.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
-#include "engine/device/caches.h"
-#include "engine/device/masks.h"
+#include "engine/device/read_only_caches.h"
 #include "engine/device/topology.h"
+#include "engine/device/visibility_masks.h"
 
 #include <fcntl.h>
 #include <locale.h>
@@ -66,7 +66,7 @@ static bool check_spelling(char *const *words, mb_error *error)
         if ((*command)->summary)
             *next++ = (*command)->name;
     if (*word == '-' || strpbrk(word, "./") || g_file_test(word, G_FILE_TEST_EXISTS) ||
-        !mb_nearest(word, names))
+        !mb_nearest_word(word, names))
         return true;
     return mb_refuse_unknown(error, "command", word, names);
 }

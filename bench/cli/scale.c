@@ -60,9 +60,9 @@ static bool check_state(study *self, const mb_scaling_point *point, mb_error *er
     if (point->weak || run->simulation->workload->verified_steps)
         return true;
     if (!self->one_device_state)
-        return (self->one_device_state =
-                    mb_state_slice(run->kept.state, 0, run->kept.state->walkers, error));
-    return mb_state_equal(self->one_device_state, run->kept.state, MB_EVERYTHING, error) ||
+        return (self->one_device_state = mb_state_slice(run->checkpoint.state, 0,
+                                                        run->checkpoint.state->walkers, error));
+    return mb_state_equal(self->one_device_state, run->checkpoint.state, MB_EVERYTHING, error) ||
            mb_error_prefix(
                error, "on %zu devices the run differs from the first on one: ", point->devices);
 }
@@ -79,10 +79,10 @@ static bool measure(study *self, mb_scaling_point *point, size_t round, mb_error
         mb_session_start_devices(session, point->devices, error);
     const uint64_t steps = self->scaling.points[0].steps; /* 0 the very first time */
     const mb_run_control control = {
-        .started = mb_now(), .go_on = steps ? NULL : has_time, .most_steps = steps};
+        .started = mb_now(), .should_continue = steps ? NULL : has_time, .most_steps = steps};
     if (!all_devices || !mb_run_on_devices(run, all_devices, &control, error))
         return false;
-    if (mb_all_devices_stop(all_devices))
+    if (mb_all_devices_stop_signal(all_devices))
         return mb_fail(error, "a rank was told to stop, so nothing is reported");
     mb_session_record_walkers(session, all_devices);
     json_decref(point->rank_devices);

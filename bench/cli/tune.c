@@ -3,9 +3,9 @@
 #include "bench/folders/folder.h"
 #include "bench/report/pages/tuning_report.h"
 #include "bench/session/command_line.h"
-#include "bench/session/progress.h"
 #include "bench/session/stop_signals.h"
 #include "bench/session/tuning.h"
+#include "bench/session/tuning_progress.h"
 #include "bench/text/escape.h"
 #include "bench/text/prose.h"
 #include "engine/base/clock.h"
@@ -109,7 +109,7 @@ static void print_plan(const mb_config *config, const mb_tuning *tuning, const G
 /* A run that was killed in its first line has left nothing to resume. */
 static bool resume_from_journal(mb_tuner *tuner, const char *folder, mb_error *error)
 {
-    if (mb_journal_unbegun(folder))
+    if (mb_journal_lacks_first_record(folder))
         return true;
     json_auto_t *records = mb_journal_read(folder, error);
     bool damaged = false;
@@ -166,11 +166,11 @@ static bool check_outcome(const listener *observer, const GPtrArray *jobs, const
     if (!all_done(jobs) && !*stop)
         return mb_fail(error, "%s", observer->trouble);
     if (!all_done(jobs))
-        return mb_fail(error, "interrupted by %s. Add --resume to go on with the run in %s",
+        return mb_fail(error, "interrupted by %s. Add --resume to continue with the run in %s",
                        mb_stop_signal_name(*stop), folder);
     for (guint i = 0; i < jobs->len; i++) {
         const mb_tuner_job *job = jobs->pdata[i];
-        if (!job->floor_of && !mb_job_decided(job, "winner"))
+        if (!job->floor_of && !mb_job_verdict_candidate(job, "winner"))
             return mb_fail(error,
                            "no verified winner for %s on %s: %s. Every candidate's reason is in "
                            "%s/measurements.csv",

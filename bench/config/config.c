@@ -81,7 +81,7 @@ static const mb_workload *find_workload(const mb_node *root, const mb_schema *kn
     const mb_setting table[] = {{"workload", MB_CHOICE, .words = words}, {0}};
 
     for (size_t i = 0; !mb_node_get(root, "workload") && i < mb_node_size(root); i++) {
-        const char *nearest = mb_nearest(mb_node_key(root, i)->text, known->top);
+        const char *nearest = mb_nearest_word(mb_node_key(root, i)->text, known->top);
         if (g_strcmp0(nearest, "workload") == 0 || g_strcmp0(nearest, "methods") == 0 ||
             g_strcmp0(nearest, "kernel") == 0) {
             mb_schema_refuse(known, mb_node_key(root, i), "key", known->top, error);
@@ -168,7 +168,7 @@ static bool check_selectors(const mb_config *config, mb_error *error)
     const json_t *selectors = json_object_get(config->values, "devices");
     for (size_t i = 0; i + 1 < json_array_size(selectors); i++) {
         const char *selector = json_string_value(json_array_get(selectors, i));
-        const char *nearest = mb_nearest(selector, kinds);
+        const char *nearest = mb_nearest_word(selector, kinds);
         if (nearest && !mb_same_word(selector, nearest) && strpbrk(selector, "-_") &&
             !strchr(selector, ','))
             return mb_node_refuse(place_of(config, "devices"), error,

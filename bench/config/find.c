@@ -33,7 +33,7 @@ static char *nearest_config(const char *folder, const char *path)
             g_ptr_array_add(stems, mb_config_stem(file->name));
     g_ptr_array_add(stems, NULL);
     g_autofree char *stem = mb_config_stem(path);
-    const char *nearest = mb_nearest(stem, (const char **)stems->pdata);
+    const char *nearest = mb_nearest_word(stem, (const char **)stems->pdata);
     return nearest ? g_strdup_printf("%s/%s.yaml", folder, nearest) : NULL;
 }
 

@@ -20,7 +20,7 @@ static bool has_aliased_part(const mb_node *node)
 static bool holds_anchors(const char *key, const mb_node *value, const char *const *names)
 {
     return key[0] == '.' || g_str_has_prefix(key, "x-") ||
-           (has_aliased_part(value) && !mb_nearest(key, names));
+           (has_aliased_part(value) && !mb_nearest_word(key, names));
 }
 
 const char **mb_top_level_names(void)

@@ -98,7 +98,7 @@ static json_t *parse_one(const mb_setting *setting, const char *text, mb_error *
     if (!value && setting->type == MB_CHOICE)
         mb_refuse_unknown(error, "value", text, (const char **)words);
     else if (!value && words[0] && g_ascii_isalpha(*trimmed)) {
-        const char *nearest = mb_nearest(trimmed, (const char **)words);
+        const char *nearest = mb_nearest_word(trimmed, (const char **)words);
         g_autofree char *cause = nearest ? g_strdup_printf("'%.80s' is not '%s'", text, nearest)
                                          : g_strdup_printf("'%.80s' is not known", text);
         refuse_value(setting, cause, error);
@@ -239,7 +239,7 @@ bool mb_section_check(const mb_node *section, const char *what, const char *cons
                               what, section->kind == MB_NODE_LIST ? "a list" : "plain text",
                               names[0] ? names[0] : "name");
     for (size_t i = 0; i < mb_node_size(section); i++)
-        if (mb_choose(what, mb_node_key(section, i)->text, names, error) < 0)
+        if (mb_choose_word(what, mb_node_key(section, i)->text, names, error) < 0)
             return mb_node_locate(mb_node_key(section, i), error);
     return true;
 }

@@ -11,8 +11,8 @@ enum { HISTORY, STATISTICS, FIRST_BLOCK, NAMES = FIRST_BLOCK + MB_CUDAMUCA_BLOCK
 
 mb_cudamuca_files mb_cudamuca_files_of(mb_run *run)
 {
-    return (mb_cudamuca_files){run,
-                               .clock = mb_checkpoint_list(&run->kept, "clock", sizeof(double))};
+    return (mb_cudamuca_files){
+        run, .clock = mb_checkpoint_list(&run->checkpoint, "clock", sizeof(double))};
 }
 
 void mb_cudamuca_files_clear(mb_cudamuca_files *files)

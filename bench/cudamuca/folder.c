@@ -80,9 +80,9 @@ static bool begin(mb_run *run, const char *checkpoints, mb_output *output, mb_er
         return false;
     if (!starts_from_own_file(run, mb_output_folder(output)))
         return true;
-    json_decref(run->kept.notes);
-    run->kept.notes = json_object(); /* all of the loop's counters are zero */
-    return mb_checkpoint_write(&run->kept, checkpoints, error);
+    json_decref(run->checkpoint.notes);
+    run->checkpoint.notes = json_object(); /* all of the loop's counters are zero */
+    return mb_checkpoint_write(&run->checkpoint, checkpoints, error);
 }
 
 /* Whether stats.dat has this run's flags, whatever its -p. */
@@ -113,11 +113,12 @@ static bool checkpoint_from_files(mb_session *session, const char *folder, GArra
     if (!*rebuilt)
         return true;
     if (!mb_cudamuca_resume(run, clock, folder, statistics, error) ||
-        !run->simulation->resume(run->method, &run->kept, &run->segment, error))
+        !run->simulation->resume(run->method, &run->checkpoint, &run->segment, error))
         return false;
-    json_decref(run->kept.notes);
-    run->kept.notes = json_pack("{sf}", "wall_s", g_array_index(clock, double, clock->len - 1));
-    return mb_checkpoint_write(&run->kept, session->folder->path, error);
+    json_decref(run->checkpoint.notes);
+    run->checkpoint.notes =
+        json_pack("{sf}", "wall_s", g_array_index(clock, double, clock->len - 1));
+    return mb_checkpoint_write(&run->checkpoint, session->folder->path, error);
 }
 
 static bool claim(mb_session *session, const char *folder, bool *busy, mb_error *error)
@@ -139,7 +140,7 @@ static char *claim_fresh(mb_session *session, mb_error *error)
         fresh ? mb_folder_claim(checkpoints, NULL, MB_CHECKPOINT_FILE, true, error) : NULL;
     if (!session->folder)
         return NULL;
-    fprintf(stderr, "Another run is using this folder, so this one goes on as with --out %s\n",
+    fprintf(stderr, "Another run is using this folder, so this one continues as with --out %s\n",
             fresh->path);
     return g_strdup(fresh->path);
 }
@@ -163,10 +164,11 @@ bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resum
     const char *checkpoints = session->folder->path;
     bool resuming = session->folder->resumed && !is_replaced_by_new_run(session, folder, resume);
     if (resuming && !resume)
-        return mb_refuse(error,
-                         "%s holds an earlier run. Choose another folder with --out, or go on with "
-                         "--resume",
-                         folder);
+        return mb_refuse(
+            error,
+            "%s holds an earlier run. Choose another folder with --out, or continue with "
+            "--resume",
+            folder);
     if (resuming && !mb_session_adopt_recorded_settings(session, error))
         return false;
     *files = mb_cudamuca_files_of(session->run);

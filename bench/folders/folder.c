@@ -153,7 +153,7 @@ static mb_folder *try_named(const char *path, const char *marker, bool resume, b
     const char *result = result_in(path, marker);
     if (marked || mb_folder_run(path))
         mb_refuse(error, "%s holds an earlier run. Choose another folder with --out%s", path,
-                  marked ? ", or go on with --resume" : "");
+                  marked ? ", or continue with --resume" : "");
     else if (result)
         mb_refuse(error,
                   "%s holds an earlier run's %s, or a file of that name. Rename it, or choose "

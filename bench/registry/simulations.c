@@ -1,6 +1,6 @@
 #include "bench/registry/simulations.h"
 
-#include "bench/registry/exact_cache.h"
+#include "bench/registry/exact_ising_cache.h"
 #include "kernels/heisenberg2d/workload.h"
 #include "kernels/ising/workload.h"
 #include "kernels/muca-ising2d/workload.h"

@@ -10,7 +10,7 @@
 static void abort_run(const char *text)
 {
     g_autofree char *message =
-        g_strdup_printf("on %s, %s. Checkpoints already written are whole: to go on, repeat the "
+        g_strdup_printf("on %s, %s. Checkpoints already written are whole: to continue, repeat the "
                         "command with --resume",
                         g_get_host_name(), text);
     mb_abort_all_ranks(message);

@@ -35,9 +35,9 @@ static bool take_section(const mb_session *session, const char *section, const m
             return false;
         g_autofree char *key = g_strconcat(section, ".", setting->name, NULL);
         if (json_equal(json_object_get(values, setting->name),
-                       json_object_get(session->run->kept.identity, key)))
+                       json_object_get(session->run->checkpoint.identity, key)))
             continue;
-        fprintf(stderr, "The run goes on with %s=%s, as its checkpoint recorded\n", key, text);
+        fprintf(stderr, "The run continues with %s=%s, as its checkpoint recorded\n", key, text);
         *changed = true;
     }
     return true;

@@ -42,10 +42,11 @@ void mb_session_watch_walltime(mb_session *session, const char *doing)
     if (!end)
         return;
     if (session->sampled)
-        mb_fail(&session->overdue,
-                "stopped by the walltime while %s, with a checkpoint in %s. To go on, repeat the "
-                "command with --resume",
-                doing, session->folder->path);
+        mb_fail(
+            &session->overdue,
+            "stopped by the walltime while %s, with a checkpoint in %s. To continue, repeat the "
+            "command with --resume",
+            doing, session->folder->path);
     else
         mb_walltime_too_short(settings_of(session), doing, &session->overdue);
     session->guard =
@@ -289,7 +290,7 @@ mb_all_devices *mb_session_start_devices(mb_session *session, size_t count, mb_e
                                                       &session->policy, error);
     g_autoptr(mb_all_devices) all_devices =
         variants ? mb_start_devices(session->ranks, &spec, rank_devices, variants) : NULL;
-    if (!all_devices || !mb_all_devices_distribute(all_devices, run->kept.state, error))
+    if (!all_devices || !mb_all_devices_distribute(all_devices, run->checkpoint.state, error))
         return NULL;
     session->device_starts++;
     json_decref(session->knobs);
@@ -344,7 +345,7 @@ static void announce(const mb_session *session, const mb_all_devices *all_device
         fputs("These devices round differently, and their shares follow their speed, so another "
               "run will agree with this one only within its errors\n",
               stderr);
-    fprintf(stderr, "If the job is killed, --resume goes on from the checkpoint in %s\n",
+    fprintf(stderr, "If the job is killed, --resume continues from the checkpoint in %s\n",
             session->folder->path);
 }
 
@@ -367,7 +368,7 @@ static bool run_on(mb_session *session, mb_all_devices *all_devices, monitor *wa
         return ok;
     g_autofree char *cause = g_strdup(error->text);
     return mb_fail(error,
-                   "%s. Checkpoints already written to %s are whole: to go on, on any devices, "
+                   "%s. Checkpoints already written to %s are whole: to continue, on any devices, "
                    "repeat the command with --resume",
                    cause, session->folder->path);
 }
@@ -392,12 +393,12 @@ static bool start_devices_and_run(mb_session *session, mb_watcher *watch, void *
         return false;
     if (watching.failure.fault)
         return mb_fail(error, "%s", watching.failure.text);
-    int caught = *watching.caught ? *watching.caught : mb_all_devices_stop(all_devices);
+    int caught = *watching.caught ? *watching.caught : mb_all_devices_stop_signal(all_devices);
     const char *cause = caught ? mb_stop_signal_name(caught) : "the walltime";
     *paused = watching.paused && !caught;
     return run->finished || *paused ||
            mb_fail(error,
-                   "stopped by %s, with a checkpoint in %s. To go on, repeat the command with "
+                   "stopped by %s, with a checkpoint in %s. To continue, repeat the command with "
                    "--resume",
                    cause, session->folder->path);
 }

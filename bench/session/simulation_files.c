@@ -35,12 +35,13 @@ bool mb_simulation_check_folder(const mb_session *session, mb_error *error)
     json_auto_t *earlier = resumed ? mb_simulation_record_read(folder, NULL) : NULL;
     g_autofree char *record = g_build_filename(folder, MB_SIMULATION_FILE, NULL);
     if (g_file_test(record, G_FILE_TEST_EXISTS) && !mb_is(earlier, "status", "unfinished"))
-        return mb_refuse(error,
-                         "%s holds %s, and no checkpoint to go on from. Choose another folder with "
-                         "--out",
-                         folder,
-                         earlier ? "the results of a finished run"
-                                 : "a run whose " MB_SIMULATION_FILE " cannot be read");
+        return mb_refuse(
+            error,
+            "%s holds %s, and no checkpoint to continue from. Choose another folder with "
+            "--out",
+            folder,
+            earlier ? "the results of a finished run"
+                    : "a run whose " MB_SIMULATION_FILE " cannot be read");
     const char *setting = run->simulation->start_setting;
     const char *input = setting ? mb_text(run->settings, setting) : "";
     g_autoptr(GPtrArray) paths = result_paths(folder);

@@ -1,8 +1,8 @@
 #include "bench/session/variant_choice.h"
 
 #include "bench/session/command_line.h"
-#include "bench/session/progress.h"
 #include "bench/session/tuning.h"
+#include "bench/session/tuning_progress.h"
 #include "engine/base/clock.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/ticker.h"
@@ -94,7 +94,7 @@ static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, brief_tunin
     bool ok = mb_tuner_run(tuner, error);
     mb_ticker_stop(ticker);
     mb_display_clear(&brief->display);
-    const json_t *winner = mb_job_decided(job, "winner");
+    const json_t *winner = mb_job_verdict_candidate(job, "winner");
     if (ok && !winner)
         mb_fail(error, "no verified variant for %s on %s: %s. 'muca-bench verify' tells more",
                 job->label, job->device->label, mb_job_failure_reason(job));

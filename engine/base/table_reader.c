@@ -230,7 +230,7 @@ bool mb_table_reader_locate(const mb_table_reader *reader, mb_error *error)
     return mb_error_prefix(error, "%zu: ", reader->line);
 }
 
-bool mb_table_reader_blame_title(const mb_table_reader *reader, mb_error *error)
+bool mb_table_reader_note_skipped_title(const mb_table_reader *reader, mb_error *error)
 {
     if (!error || !reader->doubtful_title)
         return false;

@@ -57,6 +57,6 @@ bool mb_table_reader_locate(const mb_table_reader *reader, mb_error *error);
 
 /* Add to an error about missing rows that one with numbers was taken for a title, if one was.
  * Returns false. */
-bool mb_table_reader_blame_title(const mb_table_reader *reader, mb_error *error);
+bool mb_table_reader_note_skipped_title(const mb_table_reader *reader, mb_error *error);
 
 #endif

@@ -16,17 +16,17 @@ bool mb_same_word(const char *a, const char *b);
 int mb_word_index(const char *word, const char *const *known);
 
 /* The known word that `word` is most likely a typo for, or NULL if none is close. */
-const char *mb_nearest(const char *word, const char *const *known);
+const char *mb_nearest_word(const char *word, const char *const *known);
 
 /* Refuse with "unknown <what> '<word>'", the nearest known word and the choices. Returns false. */
 bool mb_refuse_unknown(mb_error *error, const char *what, const char *word,
                        const char *const *known);
 
 /* mb_word_index, or −1 and mb_refuse_unknown. */
-int mb_choose(const char *what, const char *word, const char *const *known, mb_error *error);
+int mb_choose_word(const char *what, const char *word, const char *const *known, mb_error *error);
 
 /* Put `wording` in the place of every `phrase`, which is not empty. */
-void mb_reword(GString *text, const char *phrase, const char *wording);
+void mb_replace_all(GString *text, const char *phrase, const char *wording);
 
 /* A whole number, exactly: 16, +16, 16.0, 1e6, 2.5e3, 1_000_000, 0x10, 2^20. What could be read
  * in two ways (1,000 and 1.000 and 010) is refused. */

@@ -56,7 +56,7 @@ static size_t edit_distance(const char *a, const char *b)
     return cost[rows][columns];
 }
 
-const char *mb_nearest(const char *word, const char *const *known)
+const char *mb_nearest_word(const char *word, const char *const *known)
 {
     const char *nearest = NULL;
     size_t least = SIZE_MAX;
@@ -76,7 +76,7 @@ bool mb_refuse_unknown(mb_error *error, const char *what, const char *word,
                        const char *const *known)
 {
     g_autoptr(GString) remedy = g_string_new("");
-    const char *nearest = mb_nearest(word, known);
+    const char *nearest = mb_nearest_word(word, known);
     if (nearest)
         g_string_append_printf(remedy, "Did you mean '%s'? ", nearest);
     g_string_append(remedy, known[0] ? "Choose from " : "Remove it: there are none to choose from");
@@ -86,7 +86,7 @@ bool mb_refuse_unknown(mb_error *error, const char *what, const char *word,
     return mb_refuse(error, "unknown %s '%.80s'. %s", what, word, remedy->str);
 }
 
-int mb_choose(const char *what, const char *word, const char *const *known, mb_error *error)
+int mb_choose_word(const char *what, const char *word, const char *const *known, mb_error *error)
 {
     int index = mb_word_index(word, known);
     if (index < 0)
@@ -104,7 +104,7 @@ bool mb_parse_boolean(const char *text, bool *value, mb_error *error)
     return true;
 }
 
-void mb_reword(GString *text, const char *phrase, const char *wording)
+void mb_replace_all(GString *text, const char *phrase, const char *wording)
 {
     g_auto(GStrv) parts = g_strsplit(text->str, phrase, -1);
     g_autofree char *joined = g_strjoinv(wording, parts);

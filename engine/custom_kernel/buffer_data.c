@@ -168,7 +168,7 @@ static GBytes *from_table(const mb_type *type, const char *name, const char *tex
     else if (fills_buffer(type, name, elements->len, wanted, error))
         return g_string_free_to_bytes(g_steal_pointer(&elements));
     else if (elements->len < wanted)
-        mb_table_reader_blame_title(rows, error);
+        mb_table_reader_note_skipped_title(rows, error);
     return NULL;
 }
 

@@ -73,7 +73,7 @@ static bool follows(const mb_tokens *tokens, const char *name, const char *macro
 
 /* A variable may share its letters with a macro. What shows that a name is meant to be the macro
  * is a condition that asks for it, or a fixed number that stands in its place. */
-bool mb_macro_arrives(const mb_tokens *tokens, const char *macro, mb_error *error)
+bool mb_macro_reaches_kernel(const mb_tokens *tokens, const char *macro, mb_error *error)
 {
     bool used = mb_macro_is_used(tokens, macro);
     for (const mb_token *token = tokens->begin; token < tokens->end; token++) {
@@ -141,11 +141,11 @@ static bool words_arrive(const mb_tokens *tokens, const char *knob, const json_t
     return all_own || mb_words_are_compared(tokens, knob, words, error);
 }
 
-bool mb_knob_arrives(const mb_tokens *tokens, const char *knob, const json_t *values,
-                     mb_error *error)
+bool mb_knob_reaches_kernel(const mb_tokens *tokens, const char *knob, const json_t *values,
+                            mb_error *error)
 {
     g_autofree char *macro = mb_knob_macro(knob, NULL);
-    if (!mb_macro_arrives(tokens, macro, error))
+    if (!mb_macro_reaches_kernel(tokens, macro, error))
         return false;
     const mb_token *test = find_test(tokens, macro);
     if (test && may_be_zero(values) && !mb_macro_is_used(tokens, macro))
@@ -156,8 +156,8 @@ bool mb_knob_arrives(const mb_tokens *tokens, const char *knob, const json_t *va
     return !json_is_string(json_array_get(values, 0)) || words_arrive(tokens, knob, values, error);
 }
 
-bool mb_setting_arrives(const mb_tokens *tokens, const char *setting, const json_t *value,
-                        mb_error *error)
+bool mb_setting_reaches_kernel(const mb_tokens *tokens, const char *setting, const json_t *value,
+                               mb_error *error)
 {
     for (const mb_token *token = tokens->begin; token < tokens->end; token++) {
         if (g_ascii_strcasecmp(token->text, setting) != 0)

@@ -16,15 +16,15 @@ mb_tokens *mb_tokens_with_knobs(const char *source, const json_t *knobs, const j
 bool mb_macro_is_used(const mb_tokens *tokens, const char *macro);
 
 /* Refuse a source that replaces the macro, or that expects it in another letter case. */
-bool mb_macro_arrives(const mb_tokens *tokens, const char *macro, mb_error *error);
+bool mb_macro_reaches_kernel(const mb_tokens *tokens, const char *macro, mb_error *error);
 
 /* The same for all macros of a knob, which must also be used as what they are. */
-bool mb_knob_arrives(const mb_tokens *tokens, const char *knob, const json_t *values,
-                     mb_error *error);
+bool mb_knob_reaches_kernel(const mb_tokens *tokens, const char *knob, const json_t *values,
+                            mb_error *error);
 
 /* Refuse a source that expects a key of the problem as a macro, and does not get this value. */
-bool mb_setting_arrives(const mb_tokens *tokens, const char *setting, const json_t *value,
-                        mb_error *error);
+bool mb_setting_reaches_kernel(const mb_tokens *tokens, const char *setting, const json_t *value,
+                               mb_error *error);
 
 /* Shared by macro_check.c and word_knobs.c: refuse with a token's file and line, and check the uses
  * of a knob whose values are words. */

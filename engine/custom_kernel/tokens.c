@@ -1,5 +1,6 @@
 #include "engine/custom_kernel/tokens.h"
 
+#include "engine/base/c_syntax.h"
 #include "engine/workload/knob_macros.h"
 
 #include <stdlib.h>
@@ -41,12 +42,9 @@ static void advance(reader *self, size_t length)
 /* The length of a blank, a comment or a line's continuation; or 0. */
 static size_t blank_length(const char *at)
 {
-    if (at[0] == '/' && at[1] == '*') {
-        const char *end = strstr(at + 2, "*/");
-        return end ? (size_t)(end + 2 - at) : strlen(at);
-    }
-    if (at[0] == '/' && at[1] == '/')
-        return strcspn(at, "\n");
+    const size_t comment = mb_comment_length(at);
+    if (comment)
+        return comment;
     if (at[0] == '\\')
         return at[1] == '\n' ? 2 : 0;
     return *at != '\n' && g_ascii_isspace(*at);
@@ -54,12 +52,10 @@ static size_t blank_length(const char *at)
 
 static size_t token_length(const char *at)
 {
+    const size_t literal = mb_literal_length(at);
+    if (literal)
+        return literal;
     size_t length = 1;
-    if (*at == '"' || *at == '\'') {
-        while (at[length] && at[length] != '\n' && at[length] != *at)
-            length += at[length] == '\\' && at[length + 1] ? 2 : 1;
-        return length + (at[length] == *at);
-    }
     bool number = g_ascii_isdigit(at[*at == '.']);
     if (!number && !g_ascii_isalpha(*at) && *at != '_')
         return (at[1] == '=' && strchr("=!<>", *at)) || (at[1] == *at && strchr("&|#", *at)) ? 2

@@ -27,7 +27,7 @@ static bool check_knob(const mb_custom *custom, const mb_tokens *tokens, const c
                        const json_t *values, mb_error *error)
 {
     g_autofree char *macro = mb_knob_macro(name, NULL);
-    return mb_knob_arrives(tokens, name, values, error) &&
+    return mb_knob_reaches_kernel(tokens, name, values, error) &&
            (mb_macro_is_used(tokens, macro) || formulas_pass_on(custom, tokens, name) ||
             (json_array_size(values) == 1 && mb_tokens_find(tokens, MB_TOKEN_TESTED, macro)) ||
             mb_refuse(error,
@@ -55,7 +55,7 @@ static bool check_setting(const mb_custom *custom, const mb_tokens *tokens, cons
 {
     if (strcmp(name, "walkers") == 0 && json_integer_value(value) == 1)
         return true;
-    if (strcmp(name, "seed") != 0 && !mb_setting_arrives(tokens, name, value, error))
+    if (strcmp(name, "seed") != 0 && !mb_setting_reaches_kernel(tokens, name, value, error))
         return false;
     return formulas_pass_on(custom, tokens, name) || data_depend_on(custom, name) ||
            mb_refuse(error,
@@ -71,7 +71,7 @@ bool mb_refuse_unused_knobs(const mb_custom *custom, const json_t *problems, con
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)defines_of(custom), name, value)
-        if (!mb_macro_arrives(tokens, name, error))
+        if (!mb_macro_reaches_kernel(tokens, name, error))
             return mb_error_prefix(error, "kernel.defines.%s: ", name);
     json_object_foreach (knobs, name, value)
         if (!check_knob(custom, tokens, name, value, error))

@@ -1,11 +1,11 @@
 #include "engine/device/device.h"
 
-#include "engine/device/caches.h"
-#include "engine/device/masks.h"
 #include "engine/device/names.h"
 #include "engine/device/opencl.h"
+#include "engine/device/read_only_caches.h"
 #include "engine/device/select.h"
 #include "engine/device/topology.h"
+#include "engine/device/visibility_masks.h"
 
 #include <string.h>
 

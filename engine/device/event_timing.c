@@ -20,7 +20,7 @@ static bool agrees(double device, double host)
     return device >= AGREEMENT * host && !exceeds(device, host);
 }
 
-void mb_reading_add(mb_reading *reading, double start, double end, bool first_use)
+void mb_event_times_add(mb_event_times *reading, double start, double end, bool first_use)
 {
     double seconds = isnan(end - start) ? 0 : end - start;
     double gap = reading->launches ? start - reading->end : 0;
@@ -32,7 +32,7 @@ void mb_reading_add(mb_reading *reading, double start, double end, bool first_us
     reading->launches++;
 }
 
-bool mb_events_credible(const mb_reading *reading, mb_trust *trust)
+bool mb_events_credible(const mb_event_times *reading, mb_clock_trust *trust)
 {
     const double host = reading->host, span = reading->span;
     /* Launches in order overlap by little, if at all. */

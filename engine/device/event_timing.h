@@ -6,29 +6,29 @@
 #include <stdbool.h>
 
 /* What the long launches so far have shown about a queue's clock. */
-typedef enum { MB_CLOCK_UNTRIED, MB_CLOCK_PROVEN, MB_CLOCK_REFUTED } mb_trust;
+typedef enum { MB_CLOCK_UNTRIED, MB_CLOCK_PROVEN, MB_CLOCK_REFUTED } mb_clock_trust;
 
 /* A run of launches, in seconds. Moments are on the device's clock, from any origin. */
 typedef struct {
     double host;   /* from the first enqueue to the end of the wait */
     double queued; /* the moment of the first enqueue */
 
-    /* These start at zero, and are kept by mb_reading_add. */
+    /* These start at zero, and are kept by mb_event_times_add. */
     unsigned launches;
     double end;      /* the moment when the last launch ended */
     double span;     /* from the first start to the last end, less the gaps before first uses */
     double events;   /* the sum of end − start */
     double shortest; /* the smallest end − start */
     bool first_use;  /* the driver may have compiled a kernel meanwhile */
-} mb_reading;
+} mb_event_times;
 
 /* Add the next launch. A moment that the driver did not give is NaN. `first_use` is true if the
  * kernel has never been launched before. */
-void mb_reading_add(mb_reading *reading, double start, double end, bool first_use);
+void mb_event_times_add(mb_event_times *reading, double start, double end, bool first_use);
 
 /* Whether the events' times may be reported. In doubt they may not, since the host's time is never
  * too short. */
-bool mb_events_credible(const mb_reading *reading, mb_trust *trust);
+bool mb_events_credible(const mb_event_times *reading, mb_clock_trust *trust);
 
 /* Equal launches, each timed by itself. */
 typedef struct {

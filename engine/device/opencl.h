@@ -28,7 +28,7 @@ struct mb_queue {
     GArray *launches; /* mb_enqueued */
     double first_enqueue;
 
-    mb_trust trust;
+    mb_clock_trust trust;
 };
 
 /* "CL_OUT_OF_RESOURCES (-5)", and what that usually means. Release with g_free. */

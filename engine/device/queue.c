@@ -90,12 +90,13 @@ static mb_timing time_launches(mb_queue *queue, double host_seconds)
     cl_ulong origin = 0; /* a double cannot hold a device's clock to the nanosecond */
     (void)clGetEventProfilingInfo(launches->event, CL_PROFILING_COMMAND_START, sizeof origin,
                                   &origin, NULL);
-    mb_reading reading = {.host = host_seconds,
-                          .queued = stamp(launches->event, CL_PROFILING_COMMAND_QUEUED, origin)};
+    mb_event_times reading = {.host = host_seconds,
+                              .queued =
+                                  stamp(launches->event, CL_PROFILING_COMMAND_QUEUED, origin)};
     for (guint i = 0; i < queue->launches->len; i++)
-        mb_reading_add(&reading, stamp(launches[i].event, CL_PROFILING_COMMAND_START, origin),
-                       stamp(launches[i].event, CL_PROFILING_COMMAND_END, origin),
-                       launches[i].first_use);
+        mb_event_times_add(&reading, stamp(launches[i].event, CL_PROFILING_COMMAND_START, origin),
+                           stamp(launches[i].event, CL_PROFILING_COMMAND_END, origin),
+                           launches[i].first_use);
     bool credible = mb_events_credible(&reading, &queue->trust);
     return (mb_timing){.seconds = credible ? reading.span : reading.host,
                        .event_seconds = reading.events,

@@ -1,8 +1,8 @@
 #include "engine/device/select.h"
 
-#include "engine/device/masks.h"
 #include "engine/device/names.h"
 #include "engine/device/topology.h"
+#include "engine/device/visibility_masks.h"
 
 #include <string.h>
 

@@ -37,16 +37,8 @@ static char *load_user_file(const char *folder, const char *name, mb_error *erro
 static char *beside(const char *includer, const char *name)
 {
     g_autofree char *rooted = g_strconcat("/", includer, "/../", name, NULL);
-    g_auto(GStrv) parts = g_strsplit(rooted, "/", -1);
-    GString *path = g_string_new("");
-    for (char **part = parts; *part; part++) {
-        const char *slash = strrchr(path->str, '/');
-        if (strcmp(*part, "..") == 0)
-            g_string_truncate(path, slash ? (gsize)(slash - path->str) : 0);
-        else if (**part && strcmp(*part, ".") != 0)
-            g_string_append_printf(path, "%s%s", path->len ? "/" : "", *part);
-    }
-    return g_string_free(path, FALSE);
+    g_autofree char *path = mb_absolute_path(rooted, "/");
+    return g_strdup(path + 1);
 }
 
 /* Whether the file was pasted in this branch or in one around it. */

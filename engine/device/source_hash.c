@@ -1,5 +1,6 @@
 #include "engine/device/source_hash.h"
 
+#include "engine/base/c_syntax.h"
 #include "engine/base/text.h"
 
 #include <string.h>
@@ -17,26 +18,13 @@ static bool is_word_part(char c)
     return g_ascii_isalnum(c) || c == '_';
 }
 
-/* The length of the comment that starts here, or 0. */
-static size_t comment_length(const char *at)
-{
-    if (g_str_has_prefix(at, "//"))
-        return strcspn(at, "\n");
-    if (!g_str_has_prefix(at, "/*"))
-        return 0;
-    const char *end = strstr(at + 2, "*/");
-    return end ? (size_t)(end + 2 - at) : strlen(at);
-}
-
 /* The length of a word, of a string or character literal, or else of one byte. */
 static size_t piece_length(const char *at)
 {
+    const size_t literal = mb_literal_length(at);
+    if (literal)
+        return literal;
     size_t length = 1;
-    if (*at == '"' || *at == '\'') {
-        while (at[length] && at[length] != '\n' && at[length] != *at)
-            length += at[length] == '\\' && at[length + 1] ? 2 : 1;
-        return length + (at[length] == *at);
-    }
     while (is_word_part(*at) && is_word_part(at[length]))
         length++;
     return length;
@@ -91,7 +79,7 @@ static void end_line(stripper *self)
 static void strip(stripper *self, const char *at)
 {
     for (size_t length = 0; *at; at += length) {
-        const size_t comment = *at == '/' ? comment_length(at) : 0;
+        const size_t comment = mb_comment_length(at);
         length = comment ? comment : piece_length(at);
         g_autofree char *piece = g_strndup(at, length);
         if (*at == '\n')

@@ -1,5 +1,6 @@
 #include "engine/parallel/all_devices.h"
 
+#include "engine/base/integers.h"
 #include "engine/base/stopwatch.h"
 #include "engine/parallel/remote_devices.h"
 
@@ -100,7 +101,7 @@ uint64_t mb_all_devices_walkers(const mb_all_devices *devices, size_t index)
     return devices->shares[index];
 }
 
-int mb_all_devices_stop(const mb_all_devices *devices)
+int mb_all_devices_stop_signal(const mb_all_devices *devices)
 {
     int stop = 0;
     for (size_t i = 0; !stop && i < devices->remotes->len; i++)
@@ -235,7 +236,7 @@ bool mb_all_devices_need_rebalance(mb_all_devices *devices)
     return gain > LEAST_GAIN && devices->since_partition_s * (1 - 1 / gain) > devices->partition_s;
 }
 
-uint64_t mb_all_devices_steps_per_launch(const mb_all_devices *devices)
+uint64_t mb_all_devices_steps_per_request(const mb_all_devices *devices)
 {
     uint64_t steps_per_launch = UINT64_MAX / LAUNCHES_PER_REQUEST;
     for (size_t i = 0; i < devices->count; i++)

@@ -31,7 +31,7 @@ bool mb_all_devices_distribute(mb_all_devices *devices, mb_state *state, mb_erro
 bool mb_all_devices_need_rebalance(mb_all_devices *devices);
 
 /* The steps to put in one request: those of one launch, or of a few on several devices. */
-uint64_t mb_all_devices_steps_per_launch(const mb_all_devices *devices);
+uint64_t mb_all_devices_steps_per_request(const mb_all_devices *devices);
 
 /* The seconds that a request took. */
 typedef struct {
@@ -48,6 +48,6 @@ bool mb_all_devices_work(mb_all_devices *devices, mb_step_request request, mb_re
 double mb_all_devices_clock(const mb_all_devices *devices);
 
 /* The signal that has asked another rank to stop, or 0. */
-int mb_all_devices_stop(const mb_all_devices *devices);
+int mb_all_devices_stop_signal(const mb_all_devices *devices);
 
 #endif

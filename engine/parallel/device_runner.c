@@ -40,7 +40,7 @@ static bool can_hold(const mb_device_runner *runner, uint64_t walkers)
 mb_device_capacity mb_device_runner_capacity(const mb_device_runner *runner)
 {
     if (!runner->device)
-        return (mb_device_capacity){.width = 1, .capacity = UINT64_MAX};
+        return (mb_device_capacity){.width = 1, .max_walkers = UINT64_MAX};
     mb_plan plan = {0};
     plan_for(runner, runner->verified, &plan, NULL);
     uint64_t most = runner->verified;

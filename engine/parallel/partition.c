@@ -1,5 +1,6 @@
 #include "engine/parallel/partition.h"
 
+#include "engine/base/integers.h"
 #include <glib.h>
 #include <math.h>
 
@@ -12,17 +13,6 @@ typedef struct {
     uint64_t alignment, group; /* `group` is a multiple of `alignment` */
     uint64_t *starts;
 } partition;
-
-uint64_t mb_common_multiple(uint64_t a, uint64_t b)
-{
-    uint64_t divisor = MAX(a, 1);
-    for (uint64_t rest = MAX(b, 1); rest > 0;) {
-        uint64_t next = divisor % rest;
-        divisor = rest;
-        rest = next;
-    }
-    return MAX(a, 1) / divisor * MAX(b, 1);
-}
 
 uint64_t mb_padded_walkers(const mb_device_capacity *capacity, uint64_t share)
 {
@@ -53,7 +43,7 @@ static bool cut_within(const partition *self, double seconds)
         const mb_device_capacity *capacity = &self->capacities[i];
         double widths =
             fmin(capacity->speed * seconds / (double)capacity->width, (double)self->walkers);
-        uint64_t most = MIN((uint64_t)widths * capacity->width, capacity->capacity);
+        uint64_t most = MIN((uint64_t)widths * capacity->width, capacity->max_walkers);
         uint64_t group_start = reached - reached % self->group;
         uint64_t end_if_continuing = end_at(self, MIN(reached + most, group_start + self->group));
         uint64_t end_if_restarting = end_at(self, group_start + most);

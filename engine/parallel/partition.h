@@ -8,7 +8,7 @@
 
 typedef struct {
     uint64_t alignment, width; /* as in mb_plan */
-    uint64_t capacity;         /* that the device can hold */
+    uint64_t max_walkers;      /* that the device can hold */
     double speed;              /* steps of one walker per second, counting the padding to `width` */
 } mb_device_capacity;
 
@@ -25,8 +25,5 @@ uint64_t mb_padded_walkers(const mb_device_capacity *capacity, uint64_t share);
 /* The seconds that the slowest device takes for a step. */
 double mb_partition_seconds(const mb_device_capacity *capacities, size_t count,
                             const uint64_t *shares);
-
-/* The least common multiple, where 0 counts as 1. */
-uint64_t mb_common_multiple(uint64_t a, uint64_t b);
 
 #endif

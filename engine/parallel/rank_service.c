@@ -1,9 +1,9 @@
 #include "engine/parallel/rank_service.h"
 
 #include "engine/base/clock.h"
-#include "engine/device/masks.h"
 #include "engine/device/select.h"
 #include "engine/device/topology.h"
+#include "engine/device/visibility_masks.h"
 #include "engine/parallel/rank_devices.h"
 
 #include <string.h>

@@ -54,7 +54,7 @@ static json_t *changeable_of(const mb_run *run)
     json_t *changeable = json_object();
     for (const char *const *name = run->simulation->changeable_settings; name && *name; name++) {
         g_autofree char *key = g_strconcat(strchr(*name, '.') ? "" : "simulation.", *name, NULL);
-        json_object_set(changeable, key, json_object_get(run->kept.identity, key));
+        json_object_set(changeable, key, json_object_get(run->checkpoint.identity, key));
     }
     return changeable;
 }
@@ -88,12 +88,12 @@ mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *set
     run->simulation = simulation;
     run->problem = json_incref(problem);
     run->settings = json_incref(settings);
-    run->kept.identity = identity_of(run);
-    run->kept.changeable = changeable_of(run);
-    run->kept.defaults = json_object();
-    add_defaults(&run->kept, "problem", simulation->workload->settings);
-    add_defaults(&run->kept, "simulation", simulation->settings);
-    run->method = simulation->create(problem, settings, &run->kept, error);
+    run->checkpoint.identity = identity_of(run);
+    run->checkpoint.changeable = changeable_of(run);
+    run->checkpoint.defaults = json_object();
+    add_defaults(&run->checkpoint, "problem", simulation->workload->settings);
+    add_defaults(&run->checkpoint, "simulation", simulation->settings);
+    run->method = simulation->create(problem, settings, &run->checkpoint, error);
     return run->method ? g_steal_pointer(&run) : NULL;
 }
 
@@ -103,7 +103,7 @@ void mb_run_free(mb_run *run)
         return;
     if (run->method)
         run->simulation->destroy(run->method);
-    mb_checkpoint_clear(&run->kept);
+    mb_checkpoint_clear(&run->checkpoint);
     json_decref(run->problem);
     json_decref(run->settings);
     g_free(run);
@@ -111,7 +111,7 @@ void mb_run_free(mb_run *run)
 
 double mb_run_updates(const mb_run *run)
 {
-    return (double)run->steps * (double)run->kept.state->walkers *
+    return (double)run->steps * (double)run->checkpoint.state->walkers *
            (double)mb_workload_work(run->simulation->workload, run->problem);
 }
 
@@ -130,7 +130,7 @@ static unsigned plan_segment(mb_run *run)
     run->segment = run->simulation->next(run->method);
     run->finished = run->segment.steps == 0;
     if (run->segment.load & MB_TALLY) {
-        mb_state_clear_tallies(run->kept.state);
+        mb_state_clear_tallies(run->checkpoint.state);
         run->counted = 0;
     }
     return run->segment.load;
@@ -138,9 +138,9 @@ static unsigned plan_segment(mb_run *run)
 
 static bool restore(mb_run *run, const char *folder, mb_error *error)
 {
-    if (!mb_checkpoint_restore(&run->kept, folder, &run->restored, error))
+    if (!mb_checkpoint_restore(&run->checkpoint, folder, &run->restored, error))
         return false;
-    const json_t *notes = run->kept.notes;
+    const json_t *notes = run->checkpoint.notes;
     run->finished = mb_flag(notes, "finished");
     run->segment = (mb_segment){.steps = (uint64_t)mb_int(notes, "left"),
                                 .save = (unsigned)mb_int(notes, "save")};
@@ -152,7 +152,7 @@ static bool restore(mb_run *run, const char *folder, mb_error *error)
     run->wall_s = mb_real(notes, "wall_s");
     if (!run->restored || !run->simulation->resume)
         return true;
-    if (!run->simulation->resume(run->method, &run->kept, &run->segment, error))
+    if (!run->simulation->resume(run->method, &run->checkpoint, &run->segment, error))
         return false;
     run->finished = false;
     if (run->segment.steps == 0)
@@ -164,7 +164,7 @@ bool mb_run_outgrows(const mb_run *run, const json_t *identity, const char *key)
 {
     const char *const *shaping = run->simulation->shaping_settings;
     return shaping && g_strv_contains(shaping, key) && json_object_get(identity, *shaping) &&
-           mb_int(run->kept.identity, *shaping) > mb_int(identity, *shaping);
+           mb_int(run->checkpoint.identity, *shaping) > mb_int(identity, *shaping);
 }
 
 /* A copy of a section's values, with the recorded ones in place of those for which mb_run_outgrows
@@ -230,7 +230,7 @@ static bool work(loop *self, uint64_t steps, unsigned save, mb_error *error)
     run->wall_s = began + took.wall_s;
     self->clock = mb_all_devices_clock(self->all_devices);
     if (!(save & MB_TALLY) ||
-        run->simulation->workload->audit(run->problem, run->kept.state, run->counted, error))
+        run->simulation->workload->audit(run->problem, run->checkpoint.state, run->counted, error))
         return true;
     return mb_error_prefix(error, "the device miscounted; continue with --resume and another "
                                   "variant or device: ");
@@ -247,9 +247,10 @@ static bool checkpoint(loop *self, mb_error *error)
     const double began = elapsed(self);
     if (!save_all(self, error))
         return false;
-    json_decref(run->kept.notes);
-    run->kept.notes = notes_of(run);
-    if (self->control->folder && !mb_checkpoint_write(&run->kept, self->control->folder, error))
+    json_decref(run->checkpoint.notes);
+    run->checkpoint.notes = notes_of(run);
+    if (self->control->folder &&
+        !mb_checkpoint_write(&run->checkpoint, self->control->folder, error))
         return false;
     run->rows_kept = rows_done(run);
     self->callback_s = 0;
@@ -262,7 +263,7 @@ static bool launch(loop *self, mb_error *error)
 {
     mb_run *run = self->run;
     const double began = elapsed(self);
-    uint64_t steps = MIN(run->segment.steps, mb_all_devices_steps_per_launch(self->all_devices));
+    uint64_t steps = MIN(run->segment.steps, mb_all_devices_steps_per_request(self->all_devices));
     if (self->control->most_steps)
         steps = MIN(steps, self->control->most_steps - run->steps);
     bool ends = steps == run->segment.steps;
@@ -279,7 +280,7 @@ static bool rebalance(loop *self, mb_error *error)
     if (!save_all(self, error))
         return false;
     self->roles_to_load = MB_EVERYTHING;
-    return mb_all_devices_distribute(self->all_devices, self->run->kept.state, error);
+    return mb_all_devices_distribute(self->all_devices, self->run->checkpoint.state, error);
 }
 
 /* Leaves room for a launch like the longest, and for a checkpoint that is slower than the last. */
@@ -315,9 +316,10 @@ static bool keeps_running(loop *self)
 {
     const mb_run_control *control = self->control;
     const double began = elapsed(self);
-    bool running = !self->run->finished && !mb_all_devices_stop(self->all_devices) &&
-                   (!control->most_steps || self->run->steps < control->most_steps) &&
-                   (!control->go_on || control->go_on(self->run, control->data));
+    bool running =
+        !self->run->finished && !mb_all_devices_stop_signal(self->all_devices) &&
+        (!control->most_steps || self->run->steps < control->most_steps) &&
+        (!control->should_continue || control->should_continue(self->run, control->data));
     self->callback_s = fmax(self->callback_s, elapsed(self) - began);
     return running;
 }
@@ -353,6 +355,6 @@ bool mb_run_continue(mb_run *run, mb_instance *instance, const mb_run_control *c
 {
     g_autoptr(mb_all_devices) all_devices =
         mb_all_devices_new(mb_local_devices_of(instance), NULL, NULL);
-    return mb_all_devices_distribute(all_devices, run->kept.state, error) &&
+    return mb_all_devices_distribute(all_devices, run->checkpoint.state, error) &&
            mb_run_on_devices(run, all_devices, control, error);
 }

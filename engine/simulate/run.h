@@ -10,7 +10,7 @@ typedef struct {
     const mb_simulation *simulation;
     json_t *problem, *settings;
     void *method;
-    mb_checkpoint kept; /* the state, and all else that a checkpoint holds */
+    mb_checkpoint checkpoint; /* the state, and all else that a checkpoint holds */
 
     /* These carry over through checkpoints. */
     bool finished;
@@ -50,7 +50,7 @@ typedef struct {
     /* Called before every launch, or every few on several devices. Returning false stops the run.
      * May be NULL. When `rows_kept` has grown, it may write those rows: checkpoints are spaced so
      * that they and this take little of the time. */
-    bool (*go_on)(const mb_run *run, void *data);
+    bool (*should_continue)(const mb_run *run, void *data);
     void *data;
     uint64_t most_steps; /* unless 0, the run stops when it has made exactly so many */
 } mb_run_control;

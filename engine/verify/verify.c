@@ -136,12 +136,12 @@ static uint64_t steps_to_check(const mb_workload *workload, const json_t *proble
 
 mb_verifier *mb_verifier_new(const mb_workload *workload, const json_t *problem, mb_error *error)
 {
-    return mb_verifier_announced(workload, problem, NULL, NULL, error);
+    return mb_verifier_new_with_progress(workload, problem, NULL, NULL, error);
 }
 
-mb_verifier *mb_verifier_announced(const mb_workload *workload, const json_t *problem,
-                                   void (*announce)(const char *stage, void *context),
-                                   void *context, mb_error *error)
+mb_verifier *mb_verifier_new_with_progress(const mb_workload *workload, const json_t *problem,
+                                           void (*announce)(const char *stage, void *context),
+                                           void *context, mb_error *error)
 {
     g_autoptr(mb_verifier) verifier = g_new(mb_verifier, 1);
     *verifier = (mb_verifier){workload, .announce = announce, .context = context};

@@ -14,9 +14,9 @@ mb_verifier *mb_verifier_new(const mb_workload *workload, const json_t *problem,
 
 /* The same, but `announce` is called with "reference" before the host computes on its own, which
  * takes long for large walkers, and with "verify" afterwards. */
-mb_verifier *mb_verifier_announced(const mb_workload *workload, const json_t *problem,
-                                   void (*announce)(const char *stage, void *context),
-                                   void *context, mb_error *error);
+mb_verifier *mb_verifier_new_with_progress(const mb_workload *workload, const json_t *problem,
+                                           void (*announce)(const char *stage, void *context),
+                                           void *context, mb_error *error);
 void mb_verifier_free(mb_verifier *verifier);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_verifier, mb_verifier_free)
 

@@ -16,7 +16,7 @@ void mb_fetch_field(mb_buffer *buffer, mb_state *state, const char *name, unsign
         mb_buffer_read(buffer, 0, field->data, field->count * field->size);
 }
 
-uint64_t mb_fewest_loop_counts(mb_buffer *loop_counts, size_t count)
+uint64_t mb_min_loop_count(mb_buffer *loop_counts, size_t count)
 {
     g_autofree uint64_t *made = g_new0(uint64_t, count);
     mb_buffer_read(loop_counts, 0, made, count * sizeof *made);

@@ -17,7 +17,7 @@ void mb_fetch_field(mb_buffer *buffer, mb_state *state, const char *name, unsign
 
 /* Some drivers end a long loop early without an error, so kernels count their iterations. This
  * returns the least of a buffer's `count` ulongs, and then zeroes them. */
-uint64_t mb_fewest_loop_counts(mb_buffer *loop_counts, size_t count);
+uint64_t mb_min_loop_count(mb_buffer *loop_counts, size_t count);
 
 /* Whether the tally of this name, a single count, is as expected. */
 bool mb_audit_count(const mb_state *state, const char *name, uint64_t expected, mb_error *error);

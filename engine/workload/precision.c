@@ -20,9 +20,9 @@ bool mb_precision_supported(const json_t *problem, const mb_device *device, mb_e
                            "single or fast");
 }
 
-bool mb_deviation(mb_state_distance *distance, const mb_workload *workload, mb_queue *queue,
-                  const json_t *problem, const json_t *knobs, double *value, double *uncertainty,
-                  mb_error *error)
+bool mb_reference_deviation(mb_state_distance *distance, const mb_workload *workload,
+                            mb_queue *queue, const json_t *problem, const json_t *knobs,
+                            double *value, double *uncertainty, mb_error *error)
 {
     uint64_t walkers = CLAMP((1U << 20) / mb_workload_work(workload, problem), 1,
                              (uint64_t)mb_int(problem, "walkers"));

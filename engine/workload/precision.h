@@ -52,8 +52,8 @@ typedef double mb_state_distance(const mb_state *expected, const mb_state *got);
 
 /* The body of an mb_tradeoff's `measure`: how far one step from the typical state takes a variant
  * from the reference. */
-bool mb_deviation(mb_state_distance *distance, const mb_workload *workload, mb_queue *queue,
-                  const json_t *problem, const json_t *knobs, double *value, double *uncertainty,
-                  mb_error *error);
+bool mb_reference_deviation(mb_state_distance *distance, const mb_workload *workload,
+                            mb_queue *queue, const json_t *problem, const json_t *knobs,
+                            double *value, double *uncertainty, mb_error *error);
 
 #endif

@@ -85,6 +85,6 @@ bool mb_checksums_save(void *walkers, mb_state *state, unsigned roles, mb_error 
     mb_fetch_field(self->sums, state, "checksum", roles);
     if (roles & MB_TALLY)
         *(uint64_t *)mb_state_field(state, "steps")->data +=
-            mb_fewest_loop_counts(self->loop_counts, work_groups(&self->plan));
+            mb_min_loop_count(self->loop_counts, work_groups(&self->plan));
     return mb_queue_ok(self->queue, error);
 }

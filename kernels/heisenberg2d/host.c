@@ -212,7 +212,7 @@ bool mb_heisenberg_save(void *walkers, mb_state *state, unsigned roles, mb_error
     if (roles & MB_TALLY)
         *(uint64_t *)mb_state_field(state, "passes")->data +=
             self->walkers *
-            (mb_fewest_loop_counts(self->loop_counts, self->groups) +
-             mb_fewest_loop_counts(self->relax_loop_counts, self->walkers * self->parts));
+            (mb_min_loop_count(self->loop_counts, self->groups) +
+             mb_min_loop_count(self->relax_loop_counts, self->walkers * self->parts));
     return mb_queue_ok(self->queue, error);
 }

@@ -76,7 +76,7 @@ static bool try_next_seed(timed_runs *self, mb_error *error)
     const uint32_t seed = (uint32_t)mb_int(self->problem, "seed") + (uint32_t)self->count;
     json_auto_t *problem = mb_json_with(self->problem, "seed", json_integer(seed));
     g_autoptr(mb_run) run = mb_run_new(self->simulation, problem, self->settings, error);
-    const mb_run_control control = {.go_on = keep_running, .data = self};
+    const mb_run_control control = {.should_continue = keep_running, .data = self};
     if (!run || !mb_run_continue(run, self->instance, &control, error))
         return false;
     if (!run->finished)

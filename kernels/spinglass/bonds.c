@@ -212,7 +212,7 @@ bool mb_glass_read_bonds(const mb_glass *glass, const char *text, mb_state *stat
     g_autofree uint32_t *signs = g_new0(uint32_t, words);
     if (!place_bonds(glass, bonds, rows->line, signs, error))
         return bonds->len < glass->lattice.dimensions * glass->lattice.sites &&
-               mb_table_reader_blame_title(rows, error);
+               mb_table_reader_note_skipped_title(rows, error);
     uint32_t *all = mb_glass_view_of(state).bonds;
     for (size_t sample = 0; sample < state->walkers; sample++)
         memcpy(all + sample * words, signs, words * sizeof *signs);

@@ -158,7 +158,7 @@ static void collect_tallies(glass_walkers *self, const mb_glass_view *view)
         view->swaps[i / swap_counters(self) % self->temperatures] += swaps[i];
     for (size_t hot = 0; hot + 1 < self->temperatures; hot++)
         view->tries[hot] += self->rounds[hot % 2] * MB_GLASS_REPLICAS * self->samples;
-    *view->sweeps += mb_fewest_loop_counts(self->loop_counts, sweep_groups(self)) / 2 *
+    *view->sweeps += mb_min_loop_count(self->loop_counts, sweep_groups(self)) / 2 *
                      self->samples; /* it counts half-sweeps */
     clear_tallies(self);
 }

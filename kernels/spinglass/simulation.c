@@ -185,7 +185,7 @@ static const mb_withholding *reason_to_withhold(const mb_canonical_model *model,
         return &reasons[NO_HOT_END];
     if (beta > MB_GLASS_WARM && !mb_glass_has_enough_round_trips(model, false))
         return &reasons[mb_glass_is_blocked(model) ? BLOCKED : TOO_FEW_TRIPS];
-    return mb_rounding_spoils(&rule, observables, errors) ? &reasons[TOO_FEW_BITS] : NULL;
+    return mb_rounding_bias_too_large(&rule, observables, errors) ? &reasons[TOO_FEW_BITS] : NULL;
 }
 
 /* An automatic thermalisation is cheap to extend, so it must contain the round trips itself. */

@@ -186,7 +186,7 @@ bool mb_cluster_save(void *walkers, mb_state *state, unsigned roles, mb_error *e
     if (roles & MB_SUMMARY)
         read_summary(self, view.summary);
     if (roles & MB_TALLY)
-        *view.steps += mb_fewest_loop_counts(self->steps, 1) * self->walkers;
+        *view.steps += mb_min_loop_count(self->steps, 1) * self->walkers;
     return mb_queue_ok(self->queue, error);
 }
 

@@ -42,7 +42,7 @@ unsigned mb_xy_mixing_leaps(const json_t *problem, double beta)
     return (unsigned)fmax(fmin(leaps, MOST_UPDATES / (L * L)), USUAL_LEAPS);
 }
 
-double mb_xy_change(const mb_state *state, size_t index)
+double mb_xy_delta_h(const mb_state *state, size_t index)
 {
     const int64_t *outcome = mb_xy_outcome(state, index);
     double kinetic = (double)(outcome[MB_XY_KINETIC_AFTER] - outcome[MB_XY_KINETIC_BEFORE]);

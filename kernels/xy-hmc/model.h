@@ -58,7 +58,7 @@ static inline int64_t *mb_xy_outcome(const mb_state *state, size_t index)
 unsigned mb_xy_mixing_leaps(const json_t *problem, double beta);
 
 /* ΔH of a walker's last trajectory. */
-double mb_xy_change(const mb_state *state, size_t index);
+double mb_xy_delta_h(const mb_state *state, size_t index);
 
 /* Beyond this the integrator may be unstable, or a momentum may leave its word. */
 double mb_xy_largest_step(const json_t *problem, double beta);

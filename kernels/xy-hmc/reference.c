@@ -136,7 +136,7 @@ static void trajectory(const phase_point *self, mb_state *state, size_t index, u
         mb_stream_block(model->rounds, (uint32_t)walker,
                         mb_sweep_counter(MB_SWEEP_TAG, model->seed, step, MB_XY_VERDICT_BLOCK));
     outcome[MB_XY_MARGIN] =
-        fixed_point(-log(mb_fraction(random.word[0])) - mb_xy_change(state, index));
+        fixed_point(-log(mb_fraction(random.word[0])) - mb_xy_delta_h(state, index));
     outcome[MB_XY_MOVED] =
         outcome[MB_XY_MARGIN] >= mb_xy_min_margin(motion, (walker + step) % 3 == 1);
     for (size_t site = 0; outcome[MB_XY_MOVED] && site < model->sites; site++)

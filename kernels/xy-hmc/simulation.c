@@ -80,7 +80,7 @@ static void adapt(const mb_canonical_model *model, uint64_t round, uint64_t roun
         return;
     double chance = 0;
     for (size_t w = 0; w < model->chains; w++)
-        chance += chance_of(mb_xy_change(model->state, w)) / (double)model->chains;
+        chance += chance_of(mb_xy_delta_h(model->state, w)) / (double)model->chains;
     double gain = 1 / sqrt((double)(round - untested + 3));
     motion->step_size =
         fmin(motion->step_size * exp(gain * (chance - mb_real(chosen, "acceptance"))),
@@ -94,7 +94,7 @@ static void measure(const mb_canonical_model *model, size_t chain, G_GNUC_UNUSED
     for (size_t k = 0; k < MB_XY_SUMS; k++)
         means[k] = (double)mb_xy_sums(model->state, chain)[k] / MB_XY_UNIT / (double)model->sites;
     mb_magnet_moments(means[MB_XY_ENERGY], hypot(means[MB_XY_M_X], means[MB_XY_M_Y]), moments);
-    double change = mb_xy_change(model->state, chain);
+    double change = mb_xy_delta_h(model->state, chain);
     moments[CURRENT] = (pow(means[MB_XY_CURRENT_X], 2) + pow(means[MB_XY_CURRENT_Y], 2)) / 2;
     moments[ACCEPTED] = chance_of(change);
     moments[WEIGHT] = fabs(change) <= LARGEST_WEIGHED_CHANGE ? exp(-change) : 1;

@@ -132,11 +132,11 @@ static bool outcomes_agree(const mb_xy *model, const mb_xy_tolerance *bound,
         if (!within(ends[k].name, have[k], want[k], ends[k].allowed * (double)model->sites, error))
             return false;
 
-    double shift = mb_xy_change(expected, index) - mb_xy_change(got, index);
+    double shift = mb_xy_delta_h(expected, index) - mb_xy_delta_h(got, index);
     double terms = (fabs((double)(have[MB_XY_KINETIC_AFTER] - have[MB_XY_KINETIC_BEFORE])) +
                     fabs((double)want[MB_XY_MARGIN])) /
                        MB_XY_UNIT +
-                   fabs(mb_xy_change(got, index)) + LARGEST_DRAW * LARGEST_DRAW / 2;
+                   fabs(mb_xy_delta_h(got, index)) + LARGEST_DRAW * LARGEST_DRAW / 2;
     return within("the energy of the end that was kept",
                   have[have[MB_XY_MOVED] ? MB_XY_ENERGY_AFTER : MB_XY_ENERGY_BEFORE],
                   mb_xy_sums(got, index)[MB_XY_ENERGY], 0, error) &&

@@ -67,8 +67,8 @@ static bool deviation(const mb_workload *workload, mb_queue *queue, const json_t
                       const json_t *knobs, G_GNUC_UNUSED double seconds, double *value,
                       double *uncertainty, mb_error *error)
 {
-    return mb_deviation(mb_xy_deviation, workload, queue, problem, knobs, value, uncertainty,
-                        error);
+    return mb_reference_deviation(mb_xy_deviation, workload, queue, problem, knobs, value,
+                                  uncertainty, error);
 }
 
 static const mb_tradeoff tradeoffs[] = {

@@ -200,6 +200,6 @@ bool mb_weights_parse(const mb_spectrum *spectrum, const char *text, double *ln_
                   "the file ends without a weight for the energy %g. Is it for another L or "
                   "energy window?",
                   mb_energy(spectrum, self.missing));
-    mb_table_reader_blame_title(rows, error);
+    mb_table_reader_note_skipped_title(rows, error);
     return mb_table_reader_locate(rows, error);
 }

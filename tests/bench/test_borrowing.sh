@@ -19,7 +19,7 @@ entry() {
 }
 entry near '.source_hash = "older" | .ns = 12345'
 entry far '.problem.L = 32 | .knobs.work_group = 4'
-entry elsewhere '.problem.L = 4 | .knobs.work_group = 1 | .device.name = "another"'
+entry elsewhere '.problem.L = 4 | .knobs.work_group = 1 | .device.chip = "another"'
 
 run 0 on_pocl "${simulate[@]}" --out "$tmp/near"
 assert_matches "$err" '^Borrowing the winner for L=6, .* from another kernel source: it is verified'

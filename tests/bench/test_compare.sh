@@ -53,7 +53,7 @@ assert_has "$err" 'lacks a winner for 2'
 journal "$tmp/two" devices=2 sizes=8
 journal "$b" name='Device 0' sizes=8
 run 1 bench compare "$tmp/two" "$b" --fail-slower 5%
-assert_has "$err" "nothing to hold against A's Device 1 (Toy)"
+assert_has "$err" "nothing to compare with A's Device 1 (Toy)"
 run 0 bench compare "$tmp/two" "$b" --fail-slower 5% --device cpu
 
 # Devices meet their own kind, or else each other; settings never mix.

@@ -4,7 +4,7 @@ source tests/support/simulate.sh
 source tests/support/folders.sh
 
 pin_fast
-tables=$(grep -rPzoh 'mb_findings_add_table\(\s*findings,\s*"\K\w+' kernels library | tr '\0' '\n' | sort -u)
+tables=$(grep -rPzoh 'mb_findings_add_table\(\s*findings,\s*"\K\w+' physics kernels library | tr '\0' '\n' | sort -u)
 cd "$tmp"
 cat >small.yaml <<END
 workload: muca-ising2d
@@ -62,7 +62,7 @@ assert test ! -e unlisted/report.html -a ! -e unlisted/tables -a ! -e unlisted/s
 assert_equal photo.png "$(ls unlisted/figures)"
 assert cmp mine/thermo.csv unlisted/set-aside-1/thermo.csv
 
-# A checkpoint is enough to go on from. Without one, results stay as they are.
+# A checkpoint is enough to continue from. Without one, results stay as they are.
 echo '{"format' >unlisted/simulation.json
 run 2 "$MUCA_BENCH" report unlisted
 assert_has "$err" "simulate --resume writes it anew"
@@ -74,7 +74,7 @@ echo '{"format' >unlisted/simulation.json
 rm unlisted/checkpoint*
 before=$(checksums unlisted)
 run 2 simulate --out unlisted --resume --set problem.seed=7
-assert_has "$err" "no checkpoint to go on from"
+assert_has "$err" "no checkpoint to continue from"
 assert_equal "$before" "$(checksums unlisted)"
 
 # An unfinished run without a checkpoint yields to a new one, unless that starts from its files.

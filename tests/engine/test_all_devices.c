@@ -15,10 +15,10 @@ static mb_all_devices *all_devices_of(const mb_run *run, const mb_device *device
     mb_local_devices *local_devices =
         mb_local_devices_new(run->simulation->workload, run->problem, (mb_deadlines){0});
     for (size_t i = 0; i < count; i++)
-        mb_local_devices_add(local_devices, &devices[i], knobs, run->kept.state->walkers);
+        mb_local_devices_add(local_devices, &devices[i], knobs, run->checkpoint.state->walkers);
     mb_all_devices *all_devices = mb_all_devices_new(local_devices, NULL, NULL);
     mb_error error = {0};
-    assert_ok(mb_all_devices_distribute(all_devices, run->kept.state, &error), error);
+    assert_ok(mb_all_devices_distribute(all_devices, run->checkpoint.state, &error), error);
     return all_devices;
 }
 
@@ -31,11 +31,13 @@ static void assert_as_on_one_device(const mb_run *spread)
     g_autoptr(mb_instance) instance = mb_test_instance(whole);
     const mb_run_control control = {.most_steps = spread->steps};
     assert_ok(mb_run_continue(whole, instance, &control, &error), error);
-    assert_int_equal(whole->kept.state->step, spread->kept.state->step);
-    assert_ok(mb_state_equal(whole->kept.state, spread->kept.state, MB_EVERYTHING, &error), error);
-    for (size_t i = 0; i < whole->kept.array_count; i++) {
-        GArray *expected = whole->kept.arrays[i].items;
-        const GArray *got = spread->kept.arrays[i].items;
+    assert_int_equal(whole->checkpoint.state->step, spread->checkpoint.state->step);
+    assert_ok(
+        mb_state_equal(whole->checkpoint.state, spread->checkpoint.state, MB_EVERYTHING, &error),
+        error);
+    for (size_t i = 0; i < whole->checkpoint.array_count; i++) {
+        GArray *expected = whole->checkpoint.arrays[i].items;
+        const GArray *got = spread->checkpoint.arrays[i].items;
         assert_int_equal(expected->len, got->len);
         assert_memory_equal(expected->data, got->data,
                             (size_t)expected->len * g_array_get_element_size(expected));
@@ -80,7 +82,7 @@ static void every_workload_can_be_cut(G_GNUC_UNUSED void **state)
         assert_true(mb_all_devices_walkers(all_devices, 0) > 0 &&
                     mb_all_devices_walkers(all_devices, 1) > 0);
 
-        uint64_t work = mb_workload_work(*workload, problem) * run->kept.state->walkers;
+        uint64_t work = mb_workload_work(*workload, problem) * run->checkpoint.state->walkers;
         const mb_run_control control = {.most_steps = MAX(WORK / work, FEWEST_STEPS)};
         assert_ok(mb_run_on_devices(run, all_devices, &control, &error), error);
         assert_int_equal(run->steps, control.most_steps);
@@ -129,7 +131,7 @@ static void shares_follow_speed(G_GNUC_UNUSED void **state)
     g_autoptr(mb_all_devices) all_devices = all_devices_of(run, devices, 2);
     assert_int_equal(mb_all_devices_walkers(all_devices, 1), 1024);
     mb_error error = {0};
-    mb_run_control control = {.go_on = is_undecided, .data = all_devices};
+    mb_run_control control = {.should_continue = is_undecided, .data = all_devices};
     assert_ok(mb_run_on_devices(run, all_devices, &control, &error), error);
     assert_in_range(mb_all_devices_walkers(all_devices, 1), 300, 550);
     control = (mb_run_control){.most_steps = run->steps + 20};

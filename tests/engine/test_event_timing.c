@@ -6,36 +6,36 @@
 #include <math.h>
 
 /* One launch, which starts `late` after it was enqueued. */
-static mb_reading one_launch(double host, double late, double seconds, bool first_use)
+static mb_event_times one_launch(double host, double late, double seconds, bool first_use)
 {
-    mb_reading reading = {.host = host};
-    mb_reading_add(&reading, late, late + seconds, first_use);
+    mb_event_times reading = {.host = host};
+    mb_event_times_add(&reading, late, late + seconds, first_use);
     return reading;
 }
 
-static bool credible(double host, double events, mb_trust *trust)
+static bool credible(double host, double events, mb_clock_trust *trust)
 {
-    mb_reading reading = one_launch(host, 0, events, false);
+    mb_event_times reading = one_launch(host, 0, events, false);
     return mb_events_credible(&reading, trust);
 }
 
 /* 45 launches of 10 µs, one in each `period`. */
-static mb_reading many_launches(double host, double period)
+static mb_event_times many_launches(double host, double period)
 {
-    mb_reading reading = {.host = host};
+    mb_event_times reading = {.host = host};
     for (int i = 0; i < 45; i++)
-        mb_reading_add(&reading, i * period, i * period + 1e-5, false);
+        mb_event_times_add(&reading, i * period, i * period + 1e-5, false);
     return reading;
 }
 
 static void gaps_between_launches_count(void **state G_GNUC_UNUSED)
 {
-    mb_reading reading = many_launches(0.045, 1e-3);
+    mb_event_times reading = many_launches(0.045, 1e-3);
     assert_near(reading.span, 0.04401, 1e-8);
     assert_near(reading.events, 0.00045, 1e-8);
-    assert_true(mb_events_credible(&reading, &(mb_trust){MB_CLOCK_UNTRIED}));
+    assert_true(mb_events_credible(&reading, &(mb_clock_trust){MB_CLOCK_UNTRIED}));
 
-    mb_reading_add(&reading, 3, 3.001, true);
+    mb_event_times_add(&reading, 3, 3.001, true);
     assert_near(reading.span, 0.04501, 1e-8);
 }
 
@@ -43,8 +43,8 @@ static void impossible_gaps_are_refused(void **state G_GNUC_UNUSED)
 {
     const double periods[] = {2e-3, 0, -1e-3, NAN};
     for (size_t i = 0; i < G_N_ELEMENTS(periods); i++) {
-        mb_reading reading = many_launches(0.01, periods[i]);
-        assert_false(mb_events_credible(&reading, &(mb_trust){MB_CLOCK_PROVEN}));
+        mb_event_times reading = many_launches(0.01, periods[i]);
+        assert_false(mb_events_credible(&reading, &(mb_clock_trust){MB_CLOCK_PROVEN}));
     }
 }
 
@@ -52,18 +52,18 @@ static void impossible_times_are_refused_from_any_clock(void **state G_GNUC_UNUS
 {
     const double claims[] = {0, 1e-9, -0.075, 0.075 / 41.67, 0.075 * 41.67, 0.080};
     for (size_t i = 0; i < G_N_ELEMENTS(claims); i++) {
-        assert_false(credible(0.075, claims[i], &(mb_trust){MB_CLOCK_UNTRIED}));
-        assert_false(credible(0.075, claims[i], &(mb_trust){MB_CLOCK_PROVEN}));
+        assert_false(credible(0.075, claims[i], &(mb_clock_trust){MB_CLOCK_UNTRIED}));
+        assert_false(credible(0.075, claims[i], &(mb_clock_trust){MB_CLOCK_PROVEN}));
     }
-    assert_false(credible(1e-4, 1e-9, &(mb_trust){MB_CLOCK_UNTRIED}));
-    mb_reading one_of_two_reversed = one_launch(0.075, 0, 0.071, false);
-    mb_reading_add(&one_of_two_reversed, 0.072, 0.071, false);
-    assert_false(mb_events_credible(&one_of_two_reversed, &(mb_trust){MB_CLOCK_PROVEN}));
+    assert_false(credible(1e-4, 1e-9, &(mb_clock_trust){MB_CLOCK_UNTRIED}));
+    mb_event_times one_of_two_reversed = one_launch(0.075, 0, 0.071, false);
+    mb_event_times_add(&one_of_two_reversed, 0.072, 0.071, false);
+    assert_false(mb_events_credible(&one_of_two_reversed, &(mb_clock_trust){MB_CLOCK_PROVEN}));
 }
 
 static void honest_times_survive_overhead_and_a_busy_host(void **state G_GNUC_UNUSED)
 {
-    mb_trust trust = MB_CLOCK_UNTRIED;
+    mb_clock_trust trust = MB_CLOCK_UNTRIED;
     assert_true(credible(2e-4, 3e-6, &trust));
     assert_true(credible(0.075, 0.0749, &trust));
     assert_true(credible(0.250, 0.075, &trust));
@@ -74,15 +74,15 @@ static void honest_times_survive_overhead_and_a_busy_host(void **state G_GNUC_UN
 
 static void waiting_for_a_processor_is_no_fault_of_the_clock(void **state G_GNUC_UNUSED)
 {
-    mb_reading late_start = one_launch(0.2, 0.124, 0.075, false);
-    assert_true(mb_events_credible(&late_start, &(mb_trust){MB_CLOCK_UNTRIED}));
+    mb_event_times late_start = one_launch(0.2, 0.124, 0.075, false);
+    assert_true(mb_events_credible(&late_start, &(mb_clock_trust){MB_CLOCK_UNTRIED}));
     late_start = one_launch(0.2, 0.198, 0.001, false);
-    assert_false(mb_events_credible(&late_start, &(mb_trust){MB_CLOCK_UNTRIED}));
+    assert_false(mb_events_credible(&late_start, &(mb_clock_trust){MB_CLOCK_UNTRIED}));
 }
 
 static void a_slow_clock_stays_refuted_until_it_agrees(void **state G_GNUC_UNUSED)
 {
-    mb_trust trust = MB_CLOCK_UNTRIED;
+    mb_clock_trust trust = MB_CLOCK_UNTRIED;
     assert_false(credible(0.075, 0.030, &trust));
     assert_false(credible(2e-4, 3e-6, &trust));
     assert_true(credible(0.075, 0.074, &trust));
@@ -91,10 +91,10 @@ static void a_slow_clock_stays_refuted_until_it_agrees(void **state G_GNUC_UNUSE
 
 static void compiling_at_the_first_launch_is_excused(void **state G_GNUC_UNUSED)
 {
-    mb_reading first = one_launch(1, 0.99, 1e-4, true);
-    assert_true(mb_events_credible(&first, &(mb_trust){MB_CLOCK_UNTRIED}));
+    mb_event_times first = one_launch(1, 0.99, 1e-4, true);
+    assert_true(mb_events_credible(&first, &(mb_clock_trust){MB_CLOCK_UNTRIED}));
     first = one_launch(1, 0.99 / 41.67, 1e-4 / 41.67, true);
-    assert_false(mb_events_credible(&first, &(mb_trust){MB_CLOCK_UNTRIED}));
+    assert_false(mb_events_credible(&first, &(mb_clock_trust){MB_CLOCK_UNTRIED}));
 }
 
 /* The length of a launch once the pace has settled. None on the way may be longer than `most`. */

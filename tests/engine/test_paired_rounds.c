@@ -171,7 +171,7 @@ static void test_a_rival_s_time_is_covered(void **state)
         machine m = {.ns = {1, 2, 3, 4, 5, 6, 7, 8, 9}, .jitter = 0.05, .wander = 0.1};
         mb_samples series[9];
         race(&m, seed, 9, 5, series);
-        mb_estimate time = mb_anchored(&series[4], series, NULL, 0);
+        mb_estimate time = mb_anchored_time(&series[4], series, NULL, 0);
         double truth = 5 * exp(m.levels / (double)m.launches);
         in_the_race += time.low <= truth && truth <= time.high;
         in_the_long_run += time.low <= 5 && 5 <= time.high;
@@ -264,7 +264,7 @@ static void test_drift_cancels_and_noise_asks_for_rounds(void **state)
     machine m = {.ns = {1, 2, 3, 4}, .drift = 0.3};
     mb_samples series[4];
     race(&m, 1, 4, 0, series);
-    mb_estimate ratio = mb_relative(&series[3], series);
+    mb_estimate ratio = mb_relative_time(&series[3], series);
     assert_true(ratio.low > 3.99 && ratio.high < 4.01);
     assert_true(mb_rounds_needed(&series[3]) < 1);
     m = (machine){.ns = {1, 2, 3, 4}, .jitter = 0.1};
@@ -297,10 +297,10 @@ static double disjoint_rate(double spell, double *ratios_missed)
             const mb_samples *first = sets[i / VARIANTS].series;
             const mb_samples *second = sets[PROBLEMS + i / VARIANTS].series;
             size_t which = i % VARIANTS;
-            mb_estimate earlier = mb_anchored(first, first, NULL, 0);
-            mb_estimate ratio = mb_relative(&second[which], second);
-            rate += disjoint(mb_anchored(&first[which], first, NULL, 0),
-                             mb_anchored(&second[which], second, &earlier, 1));
+            mb_estimate earlier = mb_anchored_time(first, first, NULL, 0);
+            mb_estimate ratio = mb_relative_time(&second[which], second);
+            rate += disjoint(mb_anchored_time(&first[which], first, NULL, 0),
+                             mb_anchored_time(&second[which], second, &earlier, 1));
             *ratios_missed += ratio.low > m.ns[which] || ratio.high < m.ns[which];
         }
     }
@@ -326,7 +326,7 @@ static mb_disturbance diagnose(double jitter, double drift)
     machine m = {.ns = {1, 2, 3}, .jitter = jitter, .drift = drift};
     mb_samples series[3];
     race(&m, 1, 3, 4, series);
-    return mb_diagnose(series, 3);
+    return mb_find_disturbance(series, 3);
 }
 
 static void test_disturbances_are_named(void **state)

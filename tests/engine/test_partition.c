@@ -12,7 +12,7 @@ static bool is_allowed(const mb_device_capacity *capacities, uint64_t group, con
     uint64_t first = 0;
     for (size_t i = 0; i < TAKERS; first += shares[i++]) {
         bool straddles = group && first % group && first % group + shares[i] > group;
-        if (shares[i] && (straddles || shares[i] > capacities[i].capacity ||
+        if (shares[i] && (straddles || shares[i] > capacities[i].max_walkers ||
                           first % MAX(capacities[i].alignment, 1) != 0))
             return false;
     }

@@ -33,7 +33,7 @@ for mpi in openmpi mpich; do
     strike TERM 2 "$cut/checkpoint" "${mpirun[@]}" 3 "${again[@]}"
     assert_has "$err" "stopped by SIGTERM, with a checkpoint in $cut"
     strike KILL 1 "$cut/checkpoint" "${mpirun[@]}" 2 "${again[@]}" "${often[@]}"
-    assert_has "$err" "--resume goes on from the checkpoint in $cut"
+    assert_has "$err" "--resume continues from the checkpoint in $cut"
     if [[ $mpi == mpich ]]; then
         strike STOP 0 "$cut/checkpoint" "${mpirun[@]}" 2 "${again[@]}" "${often[@]}" \
             --set run_deadline=3s

@@ -219,8 +219,8 @@ static void the_model_learns_which_knobs_matter(G_GNUC_UNUSED void **state)
 {
     enum { KNOWN = 40, LESSONS = 5 };
     g_autoptr(mb_space) space = large_space();
-    mb_traits *traits = mb_traits_new(space);
-    mb_model *model = mb_model_new(traits);
+    mb_features *traits = mb_features_new(space);
+    mb_gp *model = mb_gp_new(traits);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     uint32_t points[2 * KNOWN];
     double values[2 * KNOWN], errors[LESSONS + 1] = {0};
@@ -229,18 +229,18 @@ static void the_model_learns_which_knobs_matter(G_GNUC_UNUSED void **state)
         const uint16_t *indices = mb_space_indices(space, points[i]);
         values[i] = indices[0] % 2 == indices[5] ? 1 : -1;
         if (i < KNOWN)
-            mb_model_add(model, points[i]);
+            mb_gp_add(model, points[i]);
     }
-    mb_model_set_values(model, values);
+    mb_gp_set_values(model, values);
     for (size_t lesson = 0; lesson <= LESSONS; lesson++) {
         for (size_t i = KNOWN; i < G_N_ELEMENTS(points); i++) {
-            double miss = mb_model_predict(model, &(mb_probe){.point = points[i]}).mean - values[i];
+            double miss = mb_gp_predict(model, &(mb_probe){.point = points[i]}).mean - values[i];
             errors[lesson] += miss * miss / KNOWN;
         }
-        mb_model_learn(model, values);
+        mb_gp_learn(model, values);
     }
-    mb_model_free(model);
-    mb_traits_free(traits);
+    mb_gp_free(model);
+    mb_features_free(traits);
     print_message("mean square error %.3f, then %.3f\n", errors[0], errors[LESSONS]);
     assert_true(errors[LESSONS] < errors[0] / 4);
 }

@@ -103,22 +103,22 @@ static void durations_add_up(G_GNUC_UNUSED void **state)
 static void the_nearest_word_is_near(G_GNUC_UNUSED void **state)
 {
     static const char *const known[] = {"L", "seed", "search", "search_seed", "budget", NULL};
-    assert_string_equal(mb_nearest("serach", known), "search");
-    assert_string_equal(mb_nearest("SearchSeed", known), "search_seed");
-    assert_string_equal(mb_nearest("budget_seconds", known), "budget");
-    assert_null(mb_nearest("N", known));
-    assert_null(mb_nearest("temperature", known));
-    assert_int_equal(mb_choose("key", "Search-Seed", known, &error), 3);
-    assert_int_equal(mb_choose("key", "x", known, &error), -1);
+    assert_string_equal(mb_nearest_word("serach", known), "search");
+    assert_string_equal(mb_nearest_word("SearchSeed", known), "search_seed");
+    assert_string_equal(mb_nearest_word("budget_seconds", known), "budget");
+    assert_null(mb_nearest_word("N", known));
+    assert_null(mb_nearest_word("temperature", known));
+    assert_int_equal(mb_choose_word("key", "Search-Seed", known, &error), 3);
+    assert_int_equal(mb_choose_word("key", "x", known, &error), -1);
     assert_contains(error.text, "unknown key 'x'. Choose from L, seed, search,");
 }
 
 static void every_phrase_is_reworded_once(G_GNUC_UNUSED void **state)
 {
     g_autoptr(GString) text = g_string_new("a ba aa");
-    mb_reword(text, "a", "ab");
+    mb_replace_all(text, "a", "ab");
     assert_string_equal(text->str, "ab bab abab");
-    mb_reword(text, "ab", "");
+    mb_replace_all(text, "ab", "");
     assert_string_equal(text->str, " b ");
 }
 

@@ -649,6 +649,8 @@ static void test_other_runs_are_not_resumed(void **state)
     json_object_set_new(f->space, "only", parse("{'table': ['far']}"));
     assert_not_resumed(f, "other knobs");
     json_object_set_new(json_array_get(f->records, 0), "hash", json_string("0123"));
+    assert_not_resumed(f, "other knobs"); /* the source's text is still the same */
+    json_object_set_new(json_array_get(f->records, 0), "text", json_string("int other;"));
     assert_not_resumed(f, "another kernel source");
 }
 

@@ -63,7 +63,7 @@ static void test_a_journal_cut_anywhere_can_be_continued(void **state)
     for (size_t size = 0, lines = 0; size < sizeof whole; lines += whole[size++] == '\n') {
         g_autofree char *part = g_strndup(whole, size);
         put_file("cut", MB_JOURNAL_FILE, part);
-        assert_int_equal(mb_journal_unbegun("cut"), size + 1 < strlen(RUN));
+        assert_int_equal(mb_journal_lacks_first_record("cut"), size + 1 < strlen(RUN));
         g_autoptr(mb_journal) journal = mb_journal_open("cut", NULL);
         assert_true(mb_journal_write(journal, run, NULL));
         json_auto_t *records = mb_journal_read("cut", NULL);

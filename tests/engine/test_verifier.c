@@ -160,7 +160,8 @@ static void test_the_reference_is_told_apart_from_the_device(void **state)
     watched.launch = announced_launch;
     json_auto_t *problem = json_pack("{si si}", "size", 2, "walkers", 4096);
     g_auto(bench) self = {0};
-    self.verifier = mb_verifier_announced(&watched, problem, note_stage, NULL, &self.reason);
+    self.verifier =
+        mb_verifier_new_with_progress(&watched, problem, note_stage, NULL, &self.reason);
     assert_int_equal(verify(&self, 4096, MB_TOY_SOUND), MB_STATUS_OK);
     assert_true(references > 1);
 }

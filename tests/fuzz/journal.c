@@ -12,12 +12,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         return 0;
     g_autoptr(mb_results) results = mb_results_from_records("journal", records);
     for (guint i = 0; i < results->jobs->len; i++) {
-        const mb_job *job = results->jobs->pdata[i];
+        const mb_recorded_job *job = results->jobs->pdata[i];
         g_assert(!job->winner || mb_candidate_ok(job->winner));
-        g_free(mb_job_title(job));
-        g_ptr_array_unref(mb_job_variants(job));
-        mb_job_speedup(job);
-        mb_job_over_floor(job);
+        g_free(mb_recorded_job_title(job));
+        g_ptr_array_unref(mb_recorded_job_variants(job));
+        mb_recorded_job_speedup(job);
+        mb_recorded_job_over_floor(job);
     }
     return 0;
 }

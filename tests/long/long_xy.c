@@ -55,8 +55,8 @@ enum { SETTLING = 400, WATCHED = 400 };
 static bool watch(const mb_run *run, void *data)
 {
     double *means = data;
-    const double weight = exp(-mb_xy_change(run->kept.state, 0));
-    if (run->kept.state->step > SETTLING) {
+    const double weight = exp(-mb_xy_delta_h(run->checkpoint.state, 0));
+    if (run->checkpoint.state->step > SETTLING) {
         means[0] += fmin(weight, 1) / WATCHED;
         means[1] += weight / WATCHED;
     }
@@ -75,12 +75,12 @@ static void test_a_million_sites(G_GNUC_UNUSED void **state)
     g_autoptr(mb_instance) instance = mb_test_instance(run);
     double means[2] = {0};
     mb_error error = {0};
-    const mb_run_control control = {.go_on = watch, .data = means};
+    const mb_run_control control = {.should_continue = watch, .data = means};
     assert_ok(mb_run_continue(run, instance, &control, &error), error);
     print_message("acceptance %.3f, exp(-dH) %.3f\n", means[0], means[1]);
     assert_true(fabs(means[0] - 0.8) < 0.1 && fabs(means[1] - 1) < 0.12);
 
-    mb_state *got = run->kept.state;
+    mb_state *got = run->checkpoint.state;
     for (int i = 0; i < 3; i++) {
         g_autoptr(mb_state) expected = mb_state_slice(got, 0, 1, &error);
         assert_ok(expected && mb_instance_load(instance, got, MB_EVERYTHING, &error) &&
@@ -88,9 +88,9 @@ static void test_a_million_sites(G_GNUC_UNUSED void **state)
                       mb_instance_save(instance, got, MB_LATTICE | MB_SUMMARY, &error),
                   error);
         mb_xy_reference(run->problem, expected, 1);
-        print_message("change %.5f, and the reference's %.5f\n", mb_xy_change(got, 0),
-                      mb_xy_change(expected, 0));
-        assert_true(fabs(mb_xy_change(got, 0) - mb_xy_change(expected, 0)) < 2e-3);
+        print_message("change %.5f, and the reference's %.5f\n", mb_xy_delta_h(got, 0),
+                      mb_xy_delta_h(expected, 0));
+        assert_true(fabs(mb_xy_delta_h(got, 0) - mb_xy_delta_h(expected, 0)) < 2e-3);
     }
 }
 

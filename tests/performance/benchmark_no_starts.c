@@ -67,7 +67,7 @@ static double search(uint32_t seed)
     assert_ok(tuner && mb_tuner_run(tuner, &error), error);
 
     const mb_tuner_job *job = mb_tuner_jobs(tuner)->pdata[0];
-    const json_t *winner = mb_job_decided(job, "winner");
+    const json_t *winner = mb_job_verdict_candidate(job, "winner");
     assert_non_null(winner);
     double ratio = over_best_start(job, winner, seed);
     print_message("search %u: after %zu candidates, %s takes %.3f of the best start's time\n", seed,

@@ -14,9 +14,9 @@ run 0 "$MUCA_BENCH" exact 32 --ln
 awk 'BEGIN { print "E,ln_g" } /^-?[0-9]/ { print $1 "," $2 }' "$out" >"$tmp/dos.csv"
 variant=()
 
-# go_on FOLDER SECONDS CORE...: that much more of a run, with a rank on each core. Its exact weights
+# should_continue FOLDER SECONDS CORE...: that much more of a run, with a rank on each core. Its exact weights
 # need a single iteration.
-go_on() {
+should_continue() {
     local core ranks=() out=$1.out err=$1.err
     for core in "${@:3}"; do
         ranks+=(: -np 1 taskset -c "${cpus[core]}" "$program" simulate configs/simulate-muca.yaml
@@ -34,16 +34,16 @@ go_on() {
 rate() {
     local before
     before=$(record "$1" '{updates, wall_s, kernel_s} | tojson')
-    go_on "$1" 2.5 "${@:2}"
+    should_continue "$1" 2.5 "${@:2}"
     record "$1" "$before as \$b | (.wall_s - \$b.wall_s) as \$s |
         [(.updates - \$b.updates) / \$s, (.kernel_s - \$b.kernel_s) / \$s] | tojson"
 }
 
-go_on "$tmp/a" 1 0 # tunes
+should_continue "$tmp/a" 1 0 # tunes
 mapfile -t variant < <(record "$tmp/a" '.sessions[0].knobs | to_entries[] |
     "--set=knobs.\(.key)=\(.value)"')
 until (($(record "$tmp/a" .steps) > 2300000)); do # the iteration has 2.2 million
-    go_on "$tmp/a" 4 0 1
+    should_continue "$tmp/a" 4 0 1
 done
 cp -r "$tmp/a" "$tmp/b"
 for round in 0 1 2 3 4 5; do

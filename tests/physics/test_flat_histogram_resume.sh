@@ -18,13 +18,13 @@ last_updates() {
 # Iterations, then production, in pieces: each costs only itself, and the sum is the unbroken run.
 run 0 muca "$tmp/whole" --set simulation.production=4e7
 run 1 muca "$tmp/parts" --set simulation.max_iterations=10 --set simulation.production=0
-assert_has "$err" "Raise simulation.max_iterations, and go on with --resume"
+assert_has "$err" "Raise simulation.max_iterations, and continue with --resume"
 assert_equal "weights not converged" "$(statuses "$tmp/parts")"
 run 2 muca "$tmp/parts" --resume --set simulation.max_iterations=9
 assert_has "$err" "has made 10 iterations. Ask for at least that many"
 run 0 muca "$tmp/parts" --resume --set simulation.max_iterations=100 --set simulation.production=0
 run 1 muca "$tmp/parts" --resume --set simulation.production=1 --set simulation.thermalisation=5792
-assert_has "$err" "Raise simulation.production, and go on with --resume"
+assert_has "$err" "Raise simulation.production, and continue with --resume"
 assert_equal "production too short" "$(statuses "$tmp/parts")"
 run 0 muca "$tmp/parts" --resume --set simulation.production=1e7
 first=$(record "$tmp/parts" .results.rms_error)
@@ -74,11 +74,11 @@ wang_landau() {
 }
 run 0 wang_landau "$tmp/unbroken" simulation.final_ln_f=1e-4
 run 1 wang_landau "$tmp/lowered" simulation.final_ln_f=0.1 simulation.max_steps=44
-assert_has "$err" "Raise simulation.max_steps, and go on with --resume"
+assert_has "$err" "Raise simulation.max_steps, and continue with --resume"
 run 2 wang_landau "$tmp/lowered" --resume simulation.max_steps=43
 assert_has "$err" "has made 44 steps"
 run 1 wang_landau "$tmp/lowered" --resume simulation.final_ln_f=0.1 simulation.max_steps=auto
-assert_has "$err" "Lower simulation.final_ln_f, and go on with --resume"
+assert_has "$err" "Lower simulation.final_ln_f, and continue with --resume"
 assert_equal "ln f too large" "$(statuses "$tmp/lowered")"
 run 0 wang_landau "$tmp/lowered" --resume simulation.final_ln_f=1e-4
 assert cmp "$tmp/unbroken/dos.csv" "$tmp/lowered/dos.csv"

@@ -173,8 +173,8 @@ static mb_segment next_from_a_cold_start(void *method)
     mb_segment segment = unchanged->next(method);
     if (converged || !mb_muca_converged(method))
         return segment;
-    for (size_t i = 0; i < chilled->kept.state->field_count; i++) {
-        const mb_field *field = &chilled->kept.state->fields[i];
+    for (size_t i = 0; i < chilled->checkpoint.state->field_count; i++) {
+        const mb_field *field = &chilled->checkpoint.state->fields[i];
         if (field->role & (MB_LATTICE | MB_SUMMARY))
             memset(field->data, 0, field->size * field->count);
     }
@@ -205,9 +205,9 @@ too_little_thermalisation_gives_no_results_until_it_is_raised(G_GNUC_UNUSED void
     assert_true(mb_real(hasty->summary, "balance_sigma") > 3);
 
     mb_error error = {0};
-    run->kept.recorded = json_incref(run->kept.identity);
+    run->checkpoint.recorded = json_incref(run->checkpoint.identity);
     json_object_set_new(run->settings, "thermalisation", json_integer(1));
-    assert_ok(mb_muca_resume(run->method, &run->kept, &run->segment, &error), error);
+    assert_ok(mb_muca_resume(run->method, &run->checkpoint, &run->segment, &error), error);
     run->finished = false;
     g_autoptr(mb_findings) patient = mb_test_finish(run);
     assert_exact_within_errors(patient);
@@ -276,7 +276,8 @@ static mb_findings *simulate_in_legs(const char *settings, int *legs)
         g_autoptr(mb_instance) instance = mb_test_instance(run);
         mb_error error = {0};
         int launches = 1 + *legs % 7;
-        const mb_run_control control = {folder, .go_on = go_on_briefly, .data = &launches};
+        const mb_run_control control = {folder, .should_continue = go_on_briefly,
+                                        .data = &launches};
         assert_ok(mb_run_restore(run, folder, &error), error);
         if (run->finished)
             findings = mb_test_finish(run);
@@ -311,7 +312,7 @@ static void a_run_cut_anywhere_gives_the_same_bits(G_GNUC_UNUSED void **state)
 
 static bool add_a_count(const mb_run *run, G_GNUC_UNUSED void *data)
 {
-    ++*(uint64_t *)mb_state_field(run->kept.state, "tally")->data;
+    ++*(uint64_t *)mb_state_field(run->checkpoint.state, "tally")->data;
     return true;
 }
 
@@ -320,7 +321,8 @@ static void a_miscount_ends_the_run(G_GNUC_UNUSED void **state)
     g_autoptr(mb_run) run = mb_test_run(TINY, "{}");
     g_autoptr(mb_instance) instance = mb_test_instance(run);
     mb_error error = {0};
-    assert_false(mb_run_continue(run, instance, &(mb_run_control){.go_on = add_a_count}, &error));
+    assert_false(
+        mb_run_continue(run, instance, &(mb_run_control){.should_continue = add_a_count}, &error));
     assert_contains(error.text, "miscounted");
 }
 

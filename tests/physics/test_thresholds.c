@@ -132,7 +132,7 @@ static void assert_bias_is_known(double beta, unsigned bits, bool heat_bath)
     for (size_t k = 0; k < G_N_ELEMENTS(sigmas); k++) {
         for (int i = 0; i < OBSERVABLES; i++)
             errors[i] = spreads[i] * worst / sigmas[k];
-        if (mb_rounding_spoils(&rule, found, errors) != (sigmas[k] > 1))
+        if (mb_rounding_bias_too_large(&rule, found, errors) != (sigmas[k] > 1))
             fail_msg("at beta = %g with %u bits, a bias of %g errors is misjudged", beta, bits,
                      sigmas[k]);
     }
@@ -154,7 +154,7 @@ static void errors_cover_the_rounding_of_32_bits(G_GNUC_UNUSED void **state)
     const double missed = 8 * rule.chance[4];
     const double fine[] = {missed / 10, 1};
     const double usual[] = {missed * 100, 1};
-    assert_false(mb_rounding_spoils(&rule, frozen, fine));
+    assert_false(mb_rounding_bias_too_large(&rule, frozen, fine));
     assert_near(fine[ENERGY] * mb_rounding_error_factor(&rule, frozen, fine), missed, missed / 20);
     assert_near(mb_rounding_error_factor(&rule, frozen, usual), 1, 1e-3);
 }

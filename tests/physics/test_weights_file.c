@@ -1,5 +1,5 @@
 /* Starting weights from tables: their forms, and whether they hold ln W, ln g or counts. */
-#include "bench/registry/exact_cache.h"
+#include "bench/registry/exact_ising_cache.h"
 #include "engine/base/text.h"
 #include "physics/density_of_states/weights_file.h"
 #include "tests/support/enumeration.h"
@@ -48,10 +48,10 @@ static char *table(const char *head, const char *row, double (*value)(int), int 
         g_autofree char *energy = g_strdup_printf("%d", 4 * bin - 32);
         g_autofree char *number = g_strdup_printf("%.12g", value(bin));
         g_string_append(text, row);
-        mb_reword(text, "<n>", index);
-        mb_reword(text, "<E>", energy);
-        mb_reword(text, "<v>", number);
-        mb_reword(text, "<,>", g_strdelimit(number, ".", ','));
+        mb_replace_all(text, "<n>", index);
+        mb_replace_all(text, "<E>", energy);
+        mb_replace_all(text, "<v>", number);
+        mb_replace_all(text, "<,>", g_strdelimit(number, ".", ','));
     }
     return g_string_free(text, FALSE);
 }

@@ -148,7 +148,7 @@ double mb_contest_ns(const mb_contest *contest, mb_local_devices team)
 
 double mb_contest_ratio(const mb_contest *contest, mb_local_devices a, mb_local_devices b)
 {
-    return mb_relative(fastest(contest, a), fastest(contest, b)).value;
+    return mb_relative_time(fastest(contest, a), fastest(contest, b)).value;
 }
 
 double mb_test_lead_per_core(const mb_workload *workload, const json_t *problem, mb_state *state)

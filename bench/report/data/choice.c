@@ -5,6 +5,7 @@
 #include "bench/report/data/current_workload.h"
 #include "bench/report/data/filter.h"
 #include "bench/text/escape.h"
+#include "engine/device/names.h"
 #include "engine/device/source_hash.h"
 #include "engine/tune/records/winner_store.h"
 #include "engine/tune/space/space.h"
@@ -13,7 +14,7 @@
 #include <math.h>
 #include <string.h>
 
-char *mb_compiled_settings(const mb_job *job)
+char *mb_compiled_settings(const mb_recorded_job *job)
 {
     json_auto_t *settings = json_object();
     const json_t *names = json_object_get(job->record, "compiled");
@@ -25,7 +26,7 @@ char *mb_compiled_settings(const mb_job *job)
     return mb_assignments(settings, (const char *[]){"L", NULL});
 }
 
-char *mb_tuned_settings(const mb_job *job)
+char *mb_tuned_settings(const mb_recorded_job *job)
 {
     json_auto_t *settings = mb_store_settings(job->record);
     return mb_assignments(settings, (const char *[]){"L", NULL});
@@ -48,12 +49,13 @@ char *mb_choice_source_hash(const mb_choice *choice)
 }
 
 /* The job's device among these, by preference under the job's driver; or NULL. */
-static const mb_device *find_device(const mb_job *job, const mb_devices *present)
+static const mb_device *find_device(const mb_recorded_job *job, const mb_devices *present)
 {
     const mb_device *found = NULL;
     for (size_t i = 0; present && i < present->count; i++) {
         const mb_device *device = &present->items[i];
-        if (mb_is(job->device, "name", device->name) &&
+        json_auto_t *described = mb_device_json(device);
+        if (mb_same_chip(job->device, described) &&
             mb_is(job->device, "runtime", device->runtime) &&
             (!found || mb_is(job->device, "driver", device->driver)))
             found = device;
@@ -61,7 +63,7 @@ static const mb_device *find_device(const mb_job *job, const mb_devices *present
     return found;
 }
 
-static char *other_driver(const mb_job *job, const mb_device *device)
+static char *other_driver(const mb_recorded_job *job, const mb_device *device)
 {
     if (!device || mb_is(job->device, "driver", device->driver))
         return NULL;
@@ -69,10 +71,10 @@ static char *other_driver(const mb_job *job, const mb_device *device)
                            mb_text(job->device, "driver"), device->driver);
 }
 
-static char *stale_reason(const mb_job *job, const mb_devices *present)
+static char *stale_reason(const mb_recorded_job *job, const mb_devices *present)
 {
     mb_error reason = {0};
-    if (!mb_job_from_library(job) && !mb_current_workload(job, &reason))
+    if (!mb_recorded_job_from_library(job) && !mb_current_workload(job, &reason))
         return g_strdup(reason.text);
     return other_driver(job, find_device(job, present));
 }
@@ -97,16 +99,17 @@ static void launch_as_measured(mb_choice *choice)
     choice->shape = json_deep_copy(json_object_get(choice->candidate, "shape"));
 }
 
-static bool same_but_for_size(const mb_job *a, const mb_job *b)
+static bool same_but_for_size(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     g_autofree char *left = mb_compiled_settings(a);
     g_autofree char *right = mb_compiled_settings(b);
     return strcmp(a->device_name, b->device_name) == 0 && strcmp(a->workload, b->workload) == 0 &&
            strcmp(left, right) == 0 &&
-           mb_is(mb_job_kernel_config(a), "config", mb_text(mb_job_kernel_config(b), "config"));
+           mb_is(mb_recorded_job_kernel_config(a), "config",
+                 mb_text(mb_recorded_job_kernel_config(b), "config"));
 }
 
-static bool same_problem(const mb_job *a, const mb_job *b)
+static bool same_problem(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     json_auto_t *left = mb_store_settings(a->record);
     json_auto_t *right = mb_store_settings(b->record);
@@ -140,7 +143,7 @@ static bool preferable(const mb_choice *a, const mb_choice *b, const mb_best_req
            mb_time_against(b->candidate, a->candidate).value;
 }
 
-static void add_or_replace_choice(GPtrArray *choices, const mb_job *job,
+static void add_or_replace_choice(GPtrArray *choices, const mb_recorded_job *job,
                                   const mb_best_request *request)
 {
     mb_choice *choice = g_new(mb_choice, 1);
@@ -193,8 +196,8 @@ static bool in_range(const mb_setting *settings, const json_t *problem, mb_error
 static bool replan(mb_choice *choice, int64_t L, int64_t walkers, const mb_device *device,
                    mb_variant_verifier *verify, mb_error *reason)
 {
-    const mb_job *job = choice->job;
-    const mb_workload *workload = mb_job_workload(job);
+    const mb_recorded_job *job = choice->job;
+    const mb_workload *workload = mb_recorded_job_workload(job);
     if (L && !job->L)
         return mb_fail(reason, "its problem has no L");
     json_auto_t *problem = mb_settings_complete(workload->settings, job->problem, reason);
@@ -228,9 +231,9 @@ static bool replan(mb_choice *choice, int64_t L, int64_t walkers, const mb_devic
 static bool carry_over(mb_choice *choice, int64_t L, int64_t walkers,
                        const mb_best_request *request, mb_error *reason)
 {
-    const mb_job *job = choice->job;
+    const mb_recorded_job *job = choice->job;
     const mb_device *device = find_device(job, request->present);
-    const mb_workload *workload = mb_job_workload(job);
+    const mb_workload *workload = mb_recorded_job_workload(job);
     if (!request->verify || !device || !workload)
         return mb_fail(reason, "it was tuned on another kernel source");
     g_autofree char *source = mb_workload_source(workload, reason);
@@ -250,13 +253,13 @@ static bool meet_request(mb_choice *choice, const mb_best_request *request)
     const int64_t L = request->L ? request->L : choice->L;
     const int64_t walkers = request->walkers ? request->walkers : choice->walkers;
     const bool as_tuned = L == choice->L && walkers == choice->walkers;
-    const mb_device recorded = mb_job_device(choice->job);
+    const mb_device recorded = mb_recorded_job_device(choice->job);
     mb_error reason = {0};
     if (mb_current_workload(choice->job, NULL)
             ? as_tuned || replan(choice, L, walkers, &recorded, NULL, &reason)
             : carry_over(choice, L, walkers, request, &reason) || as_tuned)
         return true;
-    g_autofree char *title = mb_job_title(choice->job);
+    g_autofree char *title = mb_recorded_job_title(choice->job);
     mb_notice("%s: its variant cannot be planned for L=%" PRId64 " and %" PRId64 " walkers: %s",
               title, L, walkers, reason.text);
     return false;
@@ -286,7 +289,7 @@ static mb_choice *take_choice(GPtrArray *choices, guint index)
  * compiled in. Returns how many now stand at `first`. */
 static size_t keep_nearest(GPtrArray *choices, size_t first, const mb_best_request *request)
 {
-    const mb_job *model = ((const mb_choice *)choices->pdata[first])->job;
+    const mb_recorded_job *model = ((const mb_choice *)choices->pdata[first])->job;
     g_autoptr(GPtrArray) alike_choices = g_ptr_array_new_with_free_func(free_choice);
     for (size_t i = choices->len; i-- > first;)
         if (same_but_for_size(((const mb_choice *)choices->pdata[i])->job, model))
@@ -310,8 +313,8 @@ static size_t keep_nearest(GPtrArray *choices, size_t first, const mb_best_reque
 
 static void explain(const mb_choice *choice, const mb_best_request *request)
 {
-    const mb_job *job = choice->job;
-    g_autofree char *title = mb_job_title(job);
+    const mb_recorded_job *job = choice->job;
+    g_autofree char *title = mb_recorded_job_title(job);
     if (request->L && job->L != request->L)
         mb_notice("%s has no winner at L=%" PRId64 ", so this is the nearest, from L=%" PRId64,
                   job->series, request->L, job->L);
@@ -332,8 +335,8 @@ GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_best_request *requ
 {
     g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(free_choice);
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
-        g_autofree char *title = mb_job_title(job);
+        const mb_recorded_job *job = jobs->pdata[i];
+        g_autofree char *title = mb_recorded_job_title(job);
         if (job->winner)
             add_or_replace_choice(choices, job, request);
         else if (!request->L || request->L == job->L)

@@ -6,10 +6,10 @@
 #include "engine/workload/workload.h"
 
 typedef struct {
-    const mb_job *job;       /* where the variant was measured */
-    const json_t *candidate; /* that measurement */
-    char *stale;             /* why it may no longer hold, or NULL */
-    double slowdown;         /* its time over the winner's */
+    const mb_recorded_job *job; /* where the variant was measured */
+    const json_t *candidate;    /* that measurement */
+    char *stale;                /* why it may no longer hold, or NULL */
+    double slowdown;            /* its time over the winner's */
 
     /* The launch. If it differs from the job's, it was planned afresh, and has no measured time. */
     int64_t L, walkers, global, local;
@@ -44,10 +44,10 @@ GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_best_request *requ
                               mb_error *error);
 
 /* The job's compiled settings besides L, "rounds=10, …". Release with g_free. */
-char *mb_compiled_settings(const mb_job *job);
+char *mb_compiled_settings(const mb_recorded_job *job);
 
 /* The same for all the settings that tell winners apart. */
-char *mb_tuned_settings(const mb_job *job);
+char *mb_tuned_settings(const mb_recorded_job *job);
 
 /* The kernel source that the launch is for, or NULL if it is lost, and its hash. Release both with
  * g_free. */

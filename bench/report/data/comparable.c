@@ -21,7 +21,7 @@ mb_estimate mb_time_against(const json_t *candidate, const json_t *other)
 }
 
 /* The `updates` of a user's kernel, or "". */
-static const char *updates_formula(const mb_job *job)
+static const char *updates_formula(const mb_recorded_job *job)
 {
     return mb_text(json_object_get(job->source, "custom"), "updates");
 }
@@ -46,7 +46,7 @@ static int64_t updates_in(const char *formula, const json_t *problem)
 }
 
 /* Whether both formulas count alike in the job's problem. */
-static bool count_alike(const mb_job *job, const mb_job *other)
+static bool count_alike(const mb_recorded_job *job, const mb_recorded_job *other)
 {
     json_auto_t *problem = json_copy((json_t *)job->problem);
     json_object_update_missing(problem, (json_t *)other->problem);
@@ -54,13 +54,13 @@ static bool count_alike(const mb_job *job, const mb_job *other)
     return updates > 0 && updates == updates_in(updates_formula(other), problem);
 }
 
-bool mb_same_unit(const mb_job *a, const mb_job *b)
+bool mb_same_unit(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     return g_str_equal(a->unit, b->unit) && (g_str_equal(updates_formula(a), updates_formula(b)) ||
                                              (count_alike(a, b) && count_alike(b, a)));
 }
 
-char *mb_unit_text(const mb_job *job)
+char *mb_unit_text(const mb_recorded_job *job)
 {
     return *updates_formula(job)
                ? g_strdup_printf("ns/%s (updates: %s)", job->unit, updates_formula(job))

@@ -18,9 +18,9 @@ mb_time_basis mb_candidate_basis(const json_t *candidate);
 mb_estimate mb_time_against(const json_t *candidate, const json_t *other);
 
 /* Whether both jobs' units have the same name and, in users' kernels, as many go to a launch. */
-bool mb_same_unit(const mb_job *a, const mb_job *b);
+bool mb_same_unit(const mb_recorded_job *a, const mb_recorded_job *b);
 
 /* "ns/flip", or "ns/site (updates: n)" for a user's kernel. Release with g_free. */
-char *mb_unit_text(const mb_job *job);
+char *mb_unit_text(const mb_recorded_job *job);
 
 #endif

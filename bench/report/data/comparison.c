@@ -15,7 +15,7 @@
 
 enum { FEWEST_REPEATS = 3 };
 
-bool mb_is_cudamuca(const mb_job *job)
+bool mb_is_cudamuca(const mb_recorded_job *job)
 {
     return strcmp(job->workload, "cudamuca") == 0;
 }
@@ -27,7 +27,7 @@ static bool same_member(const json_t *a, const json_t *b, const char *key)
 }
 
 /* Other workloads count flips too, but of another kind. A user's own kernel may be anything. */
-static bool may_be_muca(const mb_job *job)
+static bool may_be_muca(const mb_recorded_job *job)
 {
     const mb_workload *workload = mb_workload_named(job->workload);
     return strcmp(job->unit, mb_muca_ising2d.unit) == 0 &&
@@ -35,7 +35,7 @@ static bool may_be_muca(const mb_job *job)
 }
 
 /* A setting that only one side has came with another version; it is named as a difference. */
-static bool same_problem(const mb_job *a, const mb_job *b)
+static bool same_problem(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     if (mb_is_cudamuca(a) || mb_is_cudamuca(b))
         return a->L == b->L && may_be_muca(a) && may_be_muca(b);
@@ -52,7 +52,7 @@ static bool same_problem(const mb_job *a, const mb_job *b)
 }
 
 /* 0 for different devices; higher for the same model, runtime and card. */
-static int device_match(const mb_job *a, const mb_job *b)
+static int device_match(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     if (!same_member(a->device, b->device, "name") || !mb_same_chip(a->device, b->device))
         return 0;
@@ -67,7 +67,7 @@ typedef struct {
     int problem_match; /* −1 for different problems */
 } closeness;
 
-static closeness closeness_of(const mb_job *a, const mb_job *b)
+static closeness closeness_of(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     int match = device_match(a, b);
     return (closeness){match, !same_problem(a, b)
@@ -93,7 +93,7 @@ static const double NEAR_THE_WINNER = 1.4;
 /* Add the squared log-ratios of the finalists' times to their earlier times. A baseline that
  * lost often contends for memory, and then varies far more than any winner. So do the slow variants
  * of an experiment, which count for neither. */
-static size_t add_repeats(const mb_job *job, bool baselines, double *squares)
+static size_t add_repeats(const mb_recorded_job *job, bool baselines, double *squares)
 {
     size_t count = 0;
     for (size_t i = 0; i < job->candidates->len; i++) {
@@ -122,19 +122,20 @@ typedef struct {
     double repeats; /* that it rests on; 0 if it is only assumed */
 } noise_estimate;
 
-static double least_noise(const mb_job *job)
+static double least_noise(const mb_recorded_job *job)
 {
     return mb_is(job->device, "type", "gpu") ? LEAST_NOISE_ON_GPU : LEAST_NOISE_ELSEWHERE;
 }
 
 /* Launches that follow each other share the machine's state, so their spread understates the noise.
  * But a finalist is timed twice, some way apart, and the two differ as two runs would. */
-static noise_estimate noise_on_device(const mb_job *job, const GPtrArray *jobs, bool baselines)
+static noise_estimate noise_on_device(const mb_recorded_job *job, const GPtrArray *jobs,
+                                      bool baselines)
 {
     double squares = 0;
     double repeats = 0;
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *other = jobs->pdata[i];
+        const mb_recorded_job *other = jobs->pdata[i];
         if (strcmp(other->device_name, job->device_name) == 0)
             repeats += (double)add_repeats(other, baselines, &squares);
     }
@@ -144,7 +145,7 @@ static noise_estimate noise_on_device(const mb_job *job, const GPtrArray *jobs, 
 
 /* What is known of a job before it is paired. */
 typedef struct {
-    const mb_job *job;
+    const mb_recorded_job *job;
     closeness greatest;
     noise_estimate winners, baselines;
 } partner;
@@ -154,7 +155,7 @@ static partner *partners_of(const GPtrArray *jobs)
     partner *partners = g_new0(partner, jobs->len);
     g_autoptr(GHashTable) devices = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
+        const mb_recorded_job *job = jobs->pdata[i];
         const partner *known = g_hash_table_lookup(devices, job->device_name);
         partners[i].job = job;
         partners[i].winners = known ? known->winners : noise_on_device(job, jobs, false);
@@ -229,8 +230,8 @@ static void note_difference(GPtrArray *lines, const char *what, const json_t *a,
 
 void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines)
 {
-    const mb_job *a = pairing->a;
-    const mb_job *b = pairing->b;
+    const mb_recorded_job *a = pairing->a;
+    const mb_recorded_job *b = pairing->b;
     bool ours = !mb_is_cudamuca(a) && !mb_is_cudamuca(b);
     note_difference(lines, "device", a->device, b->device, "label");
     if (ours) {

@@ -5,7 +5,7 @@
 #include "bench/report/data/results.h"
 
 typedef struct {
-    const mb_job *a, *b;
+    const mb_recorded_job *a, *b;
     /* Between runs: the 95% half-width of a ratio, as a fraction. */
     double noise, baseline_noise;
 } mb_pairing;
@@ -21,6 +21,6 @@ mb_estimate mb_ratio_between_runs(const json_t *a, const json_t *b, double noise
 /* Add to `lines`, an array of strings, each thing that differs. */
 void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines);
 
-bool mb_is_cudamuca(const mb_job *job);
+bool mb_is_cudamuca(const mb_recorded_job *job);
 
 #endif

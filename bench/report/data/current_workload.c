@@ -4,14 +4,14 @@
 #include "bench/registry/workloads.h"
 #include "engine/device/source_hash.h"
 
-const json_t *mb_job_kernel_config(const mb_job *job)
+const json_t *mb_recorded_job_kernel_config(const mb_recorded_job *job)
 {
     return json_object_get(json_object_get(job->record, "custom"), "origin");
 }
 
-bool mb_job_from_library(const mb_job *job)
+bool mb_recorded_job_from_library(const mb_recorded_job *job)
 {
-    return !mb_job_kernel_config(job) && json_object_get(job->problem, "model");
+    return !mb_recorded_job_kernel_config(job) && json_object_get(job->problem, "model");
 }
 
 static mb_config *read_again(const json_t *origin)
@@ -38,24 +38,24 @@ static const mb_config *users_config(const json_t *origin)
     return g_hash_table_lookup(configs, key);
 }
 
-const mb_workload *mb_job_workload(const mb_job *job)
+const mb_workload *mb_recorded_job_workload(const mb_recorded_job *job)
 {
-    const json_t *origin = mb_job_kernel_config(job);
+    const json_t *origin = mb_recorded_job_kernel_config(job);
     if (!origin)
-        return mb_job_from_library(job) ? NULL : mb_workload_named(job->workload);
+        return mb_recorded_job_from_library(job) ? NULL : mb_workload_named(job->workload);
     const mb_config *config = users_config(origin);
     return config ? config->workload : NULL;
 }
 
-json_t *mb_current_space(const mb_job *job, mb_error *error)
+json_t *mb_current_space(const mb_recorded_job *job, mb_error *error)
 {
-    const json_t *origin = mb_job_kernel_config(job);
+    const json_t *origin = mb_recorded_job_kernel_config(job);
     return origin ? json_deep_copy(users_config(origin)->space)
-                  : mb_variants_read(mb_job_workload(job), error);
+                  : mb_variants_read(mb_recorded_job_workload(job), error);
 }
 
 /* A recorded hash may be an earlier release's, which covered comments too. */
-static bool ran_source(const mb_job *job, const char *source)
+static bool ran_source(const mb_recorded_job *job, const char *source)
 {
     g_autofree char *hash = mb_source_hash(source);
     if (mb_is(job->record, "source_hash", hash))
@@ -64,10 +64,10 @@ static bool ran_source(const mb_job *job, const char *source)
     return *mb_text(job->source, "text") && g_str_equal(of_kept_text, hash);
 }
 
-const mb_workload *mb_current_workload(const mb_job *job, mb_error *reason)
+const mb_workload *mb_current_workload(const mb_recorded_job *job, mb_error *reason)
 {
-    const json_t *origin = mb_job_kernel_config(job);
-    const mb_workload *workload = mb_job_workload(job);
+    const json_t *origin = mb_recorded_job_kernel_config(job);
+    const mb_workload *workload = mb_recorded_job_workload(job);
     g_autofree char *source = workload ? mb_workload_source(workload, NULL) : NULL;
     if (source && ran_source(job, source))
         return workload;

@@ -10,7 +10,7 @@ static void free_device_jobs(void *pointer)
     g_free(device_jobs);
 }
 
-static bool related(const mb_job *a, const mb_job *b)
+static bool related(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     return (a->origin == b->origin || strcmp(a->series, b->series) == 0) &&
            strcmp(a->device_name, b->device_name) == 0 && strcmp(a->workload, b->workload) == 0 &&
@@ -24,7 +24,7 @@ static bool starts_with_parts(const char *series, const char *name)
 }
 
 /* Every series starts with its device's name, so the group's name keeps that much. */
-static void join(mb_device_jobs *device_jobs, mb_job *job)
+static void join(mb_device_jobs *device_jobs, mb_recorded_job *job)
 {
     g_ptr_array_add(device_jobs->jobs, job);
     while (!starts_with_parts(job->series, device_jobs->name))
@@ -35,7 +35,7 @@ GPtrArray *mb_jobs_by_device(const mb_results *results, size_t most_jobs)
 {
     GPtrArray *by_device = g_ptr_array_new_with_free_func(free_device_jobs);
     for (size_t i = 0; i < results->jobs->len; i++) {
-        mb_job *job = results->jobs->pdata[i];
+        mb_recorded_job *job = results->jobs->pdata[i];
         mb_device_jobs *device_jobs = NULL;
         for (size_t j = 0; j < by_device->len && !device_jobs; j++) {
             mb_device_jobs *known = by_device->pdata[j];
@@ -51,14 +51,14 @@ GPtrArray *mb_jobs_by_device(const mb_results *results, size_t most_jobs)
     return by_device;
 }
 
-char *mb_device_jobs_label(const mb_device_jobs *device_jobs, const mb_job *job)
+char *mb_device_jobs_label(const mb_device_jobs *device_jobs, const mb_recorded_job *job)
 {
-    g_autofree char *title = mb_job_title(job);
+    g_autofree char *title = mb_recorded_job_title(job);
     const char *rest = title + strlen(device_jobs->name);
     return g_strdup(*rest ? rest + strlen(", ") : rest);
 }
 
-char *mb_device_jobs_list_label(const mb_device_jobs *device_jobs, const mb_job *job)
+char *mb_device_jobs_list_label(const mb_device_jobs *device_jobs, const mb_recorded_job *job)
 {
     g_autofree char *label = mb_device_jobs_label(device_jobs, job);
     g_auto(GStrv) parts = g_strsplit(*label ? label : "this problem", ", ", -1);
@@ -67,6 +67,6 @@ char *mb_device_jobs_list_label(const mb_device_jobs *device_jobs, const mb_job 
 
 char *mb_device_jobs_title(const mb_device_jobs *device_jobs)
 {
-    g_autofree char *units = mb_job_units(device_jobs->first);
+    g_autofree char *units = mb_recorded_job_units(device_jobs->first);
     return g_strconcat(device_jobs->name, *units ? ", " : "", units, NULL);
 }

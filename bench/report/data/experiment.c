@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-static bool takes_part(const mb_job *job, const json_t *candidate)
+static bool takes_part(const mb_recorded_job *job, const json_t *candidate)
 {
-    return job->format_1 ? mb_candidate_ok(candidate) : mb_job_publishes(job, candidate);
+    return job->format_1 ? mb_candidate_ok(candidate) : mb_recorded_job_publishes(job, candidate);
 }
 
 /* The number of these knobs that the candidate has another value of, counted up to 2. */
@@ -22,7 +22,7 @@ static int differences(const json_t *candidate, const json_t *knobs)
 }
 
 /* It takes `fixed`. */
-static mb_timing_experiment *begin(const mb_job *job, json_t *fixed)
+static mb_timing_experiment *begin(const mb_recorded_job *job, json_t *fixed)
 {
     mb_timing_experiment *experiment = g_new(mb_timing_experiment, 1);
     *experiment = (mb_timing_experiment){job, g_ptr_array_new(), job->anchor, fixed};
@@ -46,7 +46,7 @@ void mb_timing_experiment_free(mb_timing_experiment *experiment)
     g_free(experiment);
 }
 
-mb_timing_experiment *mb_experiment_knobs(const mb_job *job)
+mb_timing_experiment *mb_experiment_knobs(const mb_recorded_job *job)
 {
     if (!job->anchor)
         return NULL;
@@ -69,7 +69,7 @@ static json_t *knobs_besides(const json_t *candidate, const char *const *knobs)
 }
 
 /* The variants that have these values. It takes `fixed`. */
-static mb_timing_experiment *with_fixed_knobs(const mb_job *job, json_t *fixed)
+static mb_timing_experiment *with_fixed_knobs(const mb_recorded_job *job, json_t *fixed)
 {
     mb_timing_experiment *experiment = begin(job, fixed);
     const json_t *fastest = NULL;
@@ -88,7 +88,7 @@ static mb_timing_experiment *with_fixed_knobs(const mb_job *job, json_t *fixed)
 
 /* Format 1 ran a phase around its best variant so far, and changed further knobs where a point
  * could not run. This takes the largest set that is alike: the winner's, or one of the phase's. */
-static mb_timing_experiment *largest_set(const mb_job *job, const char *phase,
+static mb_timing_experiment *largest_set(const mb_recorded_job *job, const char *phase,
                                          const char *const *knobs)
 {
     mb_timing_experiment *largest = with_fixed_knobs(job, knobs_besides(job->anchor, knobs));
@@ -107,7 +107,7 @@ static mb_timing_experiment *largest_set(const mb_job *job, const char *phase,
     return largest;
 }
 
-mb_timing_experiment *mb_experiment_sweep(const mb_job *job, const char *const *knobs)
+mb_timing_experiment *mb_experiment_sweep(const mb_recorded_job *job, const char *const *knobs)
 {
     if (!job->anchor)
         return NULL;
@@ -115,7 +115,7 @@ mb_timing_experiment *mb_experiment_sweep(const mb_job *job, const char *const *
                                 : with_fixed_knobs(job, knobs_besides(job->anchor, knobs)));
 }
 
-mb_timing_experiment *mb_experiment_pairs(const mb_job *job, const char *const *knobs)
+mb_timing_experiment *mb_experiment_pairs(const mb_recorded_job *job, const char *const *knobs)
 {
     json_t *fixed = json_object_get(job->verdict, "pairs");
     if (!job->anchor || !(job->format_1 || json_is_object(fixed)))
@@ -139,7 +139,7 @@ static bool has_count(const GPtrArray *points, int64_t walkers)
     return false;
 }
 
-mb_timing_experiment *mb_experiment_walkers(const mb_job *job)
+mb_timing_experiment *mb_experiment_walkers(const mb_recorded_job *job)
 {
     if (!job->anchor)
         return NULL;
@@ -169,11 +169,11 @@ json_t *mb_changed_knobs(const json_t *candidate, const json_t *other)
 }
 
 /* A method's knobs narrow the config's, and those the workload's. */
-static bool has_choice(const mb_job *job, const char *knob)
+static bool has_choice(const mb_recorded_job *job, const char *knob)
 {
     const json_t *const holders[] = {json_object_get(job->record, "method"),
                                      json_object_get(job->origin->header, "config"),
-                                     mb_job_space(job)};
+                                     mb_recorded_job_space(job)};
     for (size_t i = 0; i < G_N_ELEMENTS(holders); i++) {
         const json_t *values = json_object_get(mb_knobs_of(holders[i]), knob);
         if (values)
@@ -182,7 +182,7 @@ static bool has_choice(const mb_job *job, const char *knob)
     return false;
 }
 
-GPtrArray *mb_unmeasured_knobs(const mb_job *job, const mb_timing_experiment *experiment)
+GPtrArray *mb_unmeasured_knobs(const mb_recorded_job *job, const mb_timing_experiment *experiment)
 {
     GPtrArray *knobs = g_ptr_array_new();
     const char *knob = NULL;

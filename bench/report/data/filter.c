@@ -50,7 +50,7 @@ void mb_filter_clear(mb_filter *filter)
     json_decref(filter->settings);
 }
 
-mb_device mb_job_device(const mb_job *job)
+mb_device mb_recorded_job_device(const mb_recorded_job *job)
 {
     const json_t *info = job->device;
     mb_device device = {
@@ -90,7 +90,7 @@ mb_device mb_job_device(const mb_job *job)
     return device;
 }
 
-static bool has_setting(const mb_job *job, const char *key, const char *typed)
+static bool has_setting(const mb_recorded_job *job, const char *key, const char *typed)
 {
     const json_t *value = json_object_get(job->problem, key);
     g_autofree char *text = mb_json_text(value);
@@ -104,12 +104,12 @@ static bool has_setting(const mb_job *job, const char *key, const char *typed)
 static bool names_a_device(const GPtrArray *jobs, const char *selector)
 {
     for (size_t i = 0; i < jobs->len; i++)
-        if (strcmp(((const mb_job *)jobs->pdata[i])->device_name, selector) == 0)
+        if (strcmp(((const mb_recorded_job *)jobs->pdata[i])->device_name, selector) == 0)
             return true;
     return false;
 }
 
-static bool passes(const mb_filter *filter, const mb_job *job, bool whole_name)
+static bool passes(const mb_filter *filter, const mb_recorded_job *job, bool whole_name)
 {
     const char *key = NULL;
     json_t *typed = NULL;
@@ -121,7 +121,7 @@ static bool passes(const mb_filter *filter, const mb_job *job, bool whole_name)
         return false;
     if (!filter->device)
         return true;
-    mb_device device = mb_job_device(job);
+    mb_device device = mb_recorded_job_device(job);
     return whole_name ? strcmp(job->device_name, filter->device) == 0
                       : mb_device_matches(&device, filter->device);
 }
@@ -130,7 +130,7 @@ bool mb_refuse_listing(mb_error *error, const char *problem, const GPtrArray *jo
 {
     g_autoptr(GString) list = g_string_new("");
     for (size_t i = 0; i < MIN(jobs->len, LISTED_JOBS); i++) {
-        g_autofree char *title = mb_job_title(jobs->pdata[i]);
+        g_autofree char *title = mb_recorded_job_title(jobs->pdata[i]);
         g_string_append(list, "\n  ");
         mb_escape_line(list, title);
     }
@@ -148,8 +148,9 @@ static void notice_gaps(const mb_results *results)
             if (mb_journal_damage(origin->warnings->pdata[j]))
                 mb_notice("%s", mb_journal_damage(origin->warnings->pdata[j]));
         if (!origin->complete)
-            mb_notice("%s: the run did not finish, so results may be missing. Go on with --resume",
-                      origin->path);
+            mb_notice(
+                "%s: the run did not finish, so results may be missing. Continue with --resume",
+                origin->path);
     }
 }
 

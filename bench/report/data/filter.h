@@ -31,7 +31,7 @@ bool mb_refuse_listing(mb_error *error, const char *problem, const GPtrArray *jo
 bool mb_positive_option(const char *option, const char *text, int64_t *value, mb_error *error);
 
 /* The device that a job ran on, without a handle. */
-mb_device mb_job_device(const mb_job *job);
+mb_device mb_recorded_job_device(const mb_recorded_job *job);
 
 /* Print text to standard output or, if `output` is not NULL, write it there and print its path. */
 bool mb_print_or_write(const GString *text, mb_output *output, const char *name, mb_error *error);

@@ -123,22 +123,22 @@ char *mb_candidate_knobs(const json_t *candidate, const char *const *except)
     return mb_assignments(json_object_get(candidate, "knobs"), except);
 }
 
-const json_t *mb_job_space(const mb_job *job)
+const json_t *mb_recorded_job_space(const mb_recorded_job *job)
 {
     return json_object_get(job->source, "space");
 }
 
-const char *mb_job_status(const mb_job *job)
+const char *mb_recorded_job_status(const mb_recorded_job *job)
 {
     return job->winner ? "ok" : job->verdict ? "no_winner" : "interrupted";
 }
 
-char *mb_job_title(const mb_job *job)
+char *mb_recorded_job_title(const mb_recorded_job *job)
 {
     return job->L ? g_strdup_printf("%s, L=%" PRId64, job->series, job->L) : g_strdup(job->series);
 }
 
-char *mb_job_units(const mb_job *job)
+char *mb_recorded_job_units(const mb_recorded_job *job)
 {
     const int64_t units = mb_int(job->device, "units");
     if (units <= 0)
@@ -150,12 +150,12 @@ char *mb_job_units(const mb_job *job)
     return g_strdup_printf("%" PRId64 " %s%s", units, name, units > 1 ? "s" : "");
 }
 
-bool mb_job_wall_clock(const mb_job *job)
+bool mb_recorded_job_wall_clock(const mb_recorded_job *job)
 {
     return mb_is(job->winner, "clock", "host");
 }
 
-bool mb_job_publishes(const mb_job *job, const json_t *candidate)
+bool mb_recorded_job_publishes(const mb_recorded_job *job, const json_t *candidate)
 {
     /* A resumed job may also hold the finals that were broken off, around another anchor. */
     const json_t *anchor = json_object_get(job->verdict, "anchor");
@@ -163,12 +163,12 @@ bool mb_job_publishes(const mb_job *job, const json_t *candidate)
            (!json_is_integer(anchor) || json_equal(anchor, json_object_get(candidate, "anchor")));
 }
 
-mb_estimate mb_job_speedup(const mb_job *job)
+mb_estimate mb_recorded_job_speedup(const mb_recorded_job *job)
 {
     return mb_candidate_ratio(job->baseline, job->winner);
 }
 
-mb_estimate mb_job_over_floor(const mb_job *job)
+mb_estimate mb_recorded_job_over_floor(const mb_recorded_job *job)
 {
     if (!job->floors->len)
         return unknown;
@@ -176,14 +176,14 @@ mb_estimate mb_job_over_floor(const mb_job *job)
                     g_array_index(job->floors, mb_measured_floor, 0).paired_ns, 0);
 }
 
-static int precedence(const mb_job *job, const json_t *candidate)
+static int precedence(const mb_recorded_job *job, const json_t *candidate)
 {
     if (mb_is(candidate, "status", "declined"))
         return 0;
-    return !mb_candidate_ok(candidate) ? 3 : mb_job_publishes(job, candidate) ? 2 : 1;
+    return !mb_candidate_ok(candidate) ? 3 : mb_recorded_job_publishes(job, candidate) ? 2 : 1;
 }
 
-GPtrArray *mb_job_variants(const mb_job *job)
+GPtrArray *mb_recorded_job_variants(const mb_recorded_job *job)
 {
     GPtrArray *variants = g_ptr_array_new();
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -220,7 +220,7 @@ static int fastest_first(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-GPtrArray *mb_ranked_variants(const mb_job *job)
+GPtrArray *mb_ranked_variants(const mb_recorded_job *job)
 {
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(ranked));
     for (size_t i = 0; i < job->variants->len; i++) {

@@ -18,7 +18,7 @@ GPtrArray *mb_problem_setting_names(const GPtrArray *jobs)
     GPtrArray *names = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < jobs->len; i++)
-        add_keys(names, seen, ((const mb_job *)jobs->pdata[i])->problem);
+        add_keys(names, seen, ((const mb_recorded_job *)jobs->pdata[i])->problem);
     return names;
 }
 
@@ -27,22 +27,22 @@ GPtrArray *mb_knob_names(const GPtrArray *jobs)
     GPtrArray *names = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
-        add_keys(names, seen, json_object_get(mb_job_space(job), "knobs"));
+        const mb_recorded_job *job = jobs->pdata[i];
+        add_keys(names, seen, json_object_get(mb_recorded_job_space(job), "knobs"));
         if (job->candidates->len) /* a job's candidates all have the same knobs */
             add_keys(names, seen, json_object_get(job->candidates->pdata[0], "knobs"));
     }
     return names;
 }
 
-static const char *label_of(const mb_job *job)
+static const char *label_of(const mb_recorded_job *job)
 {
     const char *label = mb_text(job->device, "label");
     label = *label ? label : mb_text(job->device, "name");
     return *label ? label : "unknown device";
 }
 
-static bool same_device(const mb_job *a, const mb_job *b)
+static bool same_device(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     static const char *const members[] = {"name", "runtime", "driver", "units", "pci", "uuid"};
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
@@ -60,11 +60,11 @@ static bool same_device(const mb_job *a, const mb_job *b)
 /* `devices` holds one job of each device. */
 static char *device_name(const GPtrArray *devices, size_t index)
 {
-    const mb_job *job = devices->pdata[index];
+    const mb_recorded_job *job = devices->pdata[index];
     const char *driver = mb_text(job->device, "driver");
     int namesakes = 0, same_driver = 0, place = 0;
     for (size_t i = 0; i < devices->len; i++) {
-        const mb_job *other = devices->pdata[i];
+        const mb_recorded_job *other = devices->pdata[i];
         if (strcmp(label_of(other), label_of(job)) != 0)
             continue;
         namesakes++;
@@ -79,7 +79,7 @@ static char *device_name(const GPtrArray *devices, size_t index)
     return g_string_free(name, FALSE);
 }
 
-static size_t device_place(GPtrArray *devices, mb_job *job)
+static size_t device_place(GPtrArray *devices, mb_recorded_job *job)
 {
     for (size_t i = 0; i < devices->len; i++)
         if (same_device(devices->pdata[i], job))
@@ -94,7 +94,7 @@ static void name_devices(GPtrArray *jobs)
     for (size_t i = 0; i < jobs->len; i++)
         (void)device_place(devices, jobs->pdata[i]);
     for (size_t i = 0; i < jobs->len; i++) {
-        mb_job *job = jobs->pdata[i];
+        mb_recorded_job *job = jobs->pdata[i];
         job->device_name = device_name(devices, device_place(devices, job));
     }
 }
@@ -104,10 +104,10 @@ static bool walkers_are_swept(const GPtrArray *jobs)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < jobs->len; i++) {
-        mb_job *job = jobs->pdata[i];
+        mb_recorded_job *job = jobs->pdata[i];
         char *point =
             g_strdup_printf("%lld\n%s\n%s", (long long)job->L, job->device_name, job->workload);
-        const mb_job *other = g_hash_table_lookup(seen, point);
+        const mb_recorded_job *other = g_hash_table_lookup(seen, point);
         g_hash_table_insert(seen, point, job);
         if (other && !json_equal(json_object_get(job->problem, "walkers"),
                                  json_object_get(other->problem, "walkers")))
@@ -121,7 +121,7 @@ static json_t *shared_settings(const GPtrArray *jobs)
 {
     json_t *shared = json_object();
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
+        const mb_recorded_job *job = jobs->pdata[i];
         if (!json_object_get(shared, job->workload))
             json_object_set_new(shared, job->workload, json_object());
         json_t *methods = json_object_get(shared, job->workload);
@@ -139,7 +139,8 @@ static json_t *shared_settings(const GPtrArray *jobs)
     return shared;
 }
 
-static char *distinct_settings(const json_t *shared, const mb_job *job, const char *const *left_out)
+static char *distinct_settings(const json_t *shared, const mb_recorded_job *job,
+                               const char *const *left_out)
 {
     json_auto_t *distinct = json_object();
     if (!*job->method && json_object_size(shared) > 1)
@@ -151,24 +152,24 @@ static char *distinct_settings(const json_t *shared, const mb_job *job, const ch
     return g_strconcat(job->method, *job->method && *settings ? ", " : "", settings, NULL);
 }
 
-const char *mb_job_method(const mb_job *job)
+const char *mb_recorded_job_method(const mb_recorded_job *job)
 {
     const char *rest = job->series + strlen(job->device_name);
     return *rest ? rest + strlen(", ") : rest;
 }
 
 /* Where two jobs of a series have the same L, add `detail` to the name of each job in it. */
-static void split_series(GPtrArray *jobs, char *(*detail)(const mb_job *job))
+static void split_series(GPtrArray *jobs, char *(*detail)(const mb_recorded_job *job))
 {
     g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) clashing = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
-        if (!g_hash_table_add(titles, mb_job_title(job)))
+        const mb_recorded_job *job = jobs->pdata[i];
+        if (!g_hash_table_add(titles, mb_recorded_job_title(job)))
             g_hash_table_add(clashing, g_strdup(job->series));
     }
     for (size_t i = 0; i < jobs->len; i++) {
-        mb_job *job = jobs->pdata[i];
+        mb_recorded_job *job = jobs->pdata[i];
         if (!g_hash_table_contains(clashing, job->series))
             continue;
         g_autofree char *before = job->series;
@@ -177,34 +178,34 @@ static void split_series(GPtrArray *jobs, char *(*detail)(const mb_job *job))
     }
 }
 
-static char *folder_detail(const mb_job *job)
+static char *folder_detail(const mb_recorded_job *job)
 {
     return g_filename_display_basename(job->origin->path);
 }
 
-static char *date_detail(const mb_job *job)
+static char *date_detail(const mb_recorded_job *job)
 {
     return g_strdup(job->started);
 }
 
-static char *path_detail(const mb_job *job)
+static char *path_detail(const mb_recorded_job *job)
 {
     return g_filename_display_name(job->origin->path);
 }
 
 static int by_series_then_size(const void *left, const void *right, void *places)
 {
-    const mb_job *a = *(mb_job *const *)left;
-    const mb_job *b = *(mb_job *const *)right;
+    const mb_recorded_job *a = *(mb_recorded_job *const *)left;
+    const mb_recorded_job *b = *(mb_recorded_job *const *)right;
     int order = GPOINTER_TO_INT(g_hash_table_lookup(places, a->series)) -
                 GPOINTER_TO_INT(g_hash_table_lookup(places, b->series));
     return order ? order : (a->L > b->L) - (a->L < b->L);
 }
 
 /* The clock follows a method's name, but goes before other settings, with what series share. */
-static char *series_of(const mb_job *job)
+static char *series_of(const mb_recorded_job *job)
 {
-    const char *clock = mb_job_wall_clock(job) ? ", wall clock" : "";
+    const char *clock = mb_recorded_job_wall_clock(job) ? ", wall clock" : "";
     return g_strconcat(job->device_name, *job->method ? "" : clock, *job->settings ? ", " : "",
                        job->settings, *job->method ? clock : "", NULL);
 }
@@ -214,7 +215,7 @@ static void name_series(GPtrArray *jobs)
     const char *const left_out[] = {"L", walkers_are_swept(jobs) ? NULL : "walkers", NULL};
     json_auto_t *shared = shared_settings(jobs);
     for (size_t i = 0; i < jobs->len; i++) {
-        mb_job *job = jobs->pdata[i];
+        mb_recorded_job *job = jobs->pdata[i];
         job->settings = distinct_settings(shared, job, left_out);
         job->series = series_of(job);
     }
@@ -223,7 +224,8 @@ static void name_series(GPtrArray *jobs)
     split_series(jobs, path_detail);
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = jobs->len; i-- > 0;)
-        g_hash_table_insert(places, ((mb_job *)jobs->pdata[i])->series, GINT_TO_POINTER(i));
+        g_hash_table_insert(places, ((mb_recorded_job *)jobs->pdata[i])->series,
+                            GINT_TO_POINTER(i));
     g_ptr_array_sort_with_data(jobs, by_series_then_size, places);
 }
 
@@ -232,7 +234,7 @@ void mb_results_name(mb_results *results)
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     results->unit = NULL;
     for (size_t i = 0; i < results->jobs->len; i++) {
-        mb_job *job = results->jobs->pdata[i];
+        mb_recorded_job *job = results->jobs->pdata[i];
         g_ptr_array_add(all, job);
         results->unit = !results->unit || !strcmp(results->unit, job->unit) ? job->unit : "unit";
     }

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* What the choices that must share a variant have in common. */
-static char *group_of(const mb_job *job, mb_across across)
+static char *group_of(const mb_recorded_job *job, mb_across across)
 {
     g_autofree char *settings = mb_tuned_settings(job);
     return g_strdup_printf("%s\n%s\n%s\n%" PRId64, job->workload, settings,
@@ -16,7 +16,7 @@ static char *group_of(const mb_job *job, mb_across across)
 }
 
 /* The job's timed variants, by their knobs. */
-static GHashTable *timed_variants(const mb_job *job)
+static GHashTable *timed_variants(const mb_recorded_job *job)
 {
     GHashTable *timed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const GPtrArray *variants = job->variants;
@@ -78,7 +78,7 @@ static bool share(const GPtrArray *group, mb_error *error)
         choice->slowdown = slowdown(choice, choice->candidate);
         worst = choice->slowdown > worst->slowdown ? choice : worst;
     }
-    g_autofree char *title = mb_job_title(worst->job);
+    g_autofree char *title = mb_recorded_job_title(worst->job);
     mb_notice(
         "of the variants timed in all %u results, %s has the least worst slow-down: %.2f× on %s",
         group->len, mb_text(worst->candidate, "variant"), worst->slowdown, title);

@@ -30,7 +30,7 @@ static void *numbered(GHashTable *table, const json_t *number)
 
 static void free_job(void *pointer)
 {
-    mb_job *job = pointer;
+    mb_recorded_job *job = pointer;
     g_ptr_array_unref(job->candidates);
     g_ptr_array_unref(job->warnings);
     g_ptr_array_unref(job->tradeoffs);
@@ -55,11 +55,11 @@ static void free_origin(void *pointer)
 static void read_job(reader *from, const json_t *record)
 {
     const json_t *device = numbered(from->devices, json_object_get(record, "device"));
-    const mb_job *known = numbered(from->jobs, json_object_get(record, "job"));
+    const mb_recorded_job *known = numbered(from->jobs, json_object_get(record, "job"));
     if (known && json_equal(known->record, record))
         return;
-    mb_job *job = g_new(mb_job, 1);
-    *job = (mb_job){
+    mb_recorded_job *job = g_new(mb_recorded_job, 1);
+    *job = (mb_recorded_job){
         .origin = from->origin,
         .record = record,
         .problem = json_object_get(record, "problem"),
@@ -83,7 +83,7 @@ static void read_job(reader *from, const json_t *record)
     g_ptr_array_add(from->found, job);
 }
 
-static void read_candidate(reader *from, mb_job *job, json_t *record)
+static void read_candidate(reader *from, mb_recorded_job *job, json_t *record)
 {
     g_hash_table_insert(from->candidates, key_of(json_object_get(record, "id")), record);
     g_ptr_array_add(job->candidates, record);
@@ -91,14 +91,14 @@ static void read_candidate(reader *from, mb_job *job, json_t *record)
         job->walkers = mb_int(record, "walkers");
 }
 
-static json_t *timed_in(const reader *from, const mb_job *job, const json_t *id)
+static json_t *timed_in(const reader *from, const mb_recorded_job *job, const json_t *id)
 {
     json_t *candidate = numbered(from->candidates, id);
     bool own = mb_int(candidate, "job") == mb_int(job->record, "job");
     return own && mb_candidate_ok(candidate) ? candidate : NULL;
 }
 
-static void read_verdict(const reader *from, mb_job *job, const json_t *record)
+static void read_verdict(const reader *from, mb_recorded_job *job, const json_t *record)
 {
     job->verdict = record;
     job->format_1 = mb_int(from->run, "format") == 1; /* a later release may have resumed the run */
@@ -129,7 +129,7 @@ static mb_estimate rescaled(mb_estimate time, double ns)
     return (mb_estimate){ns, ns * time.low / time.value, ns * time.high / time.value};
 }
 
-static void read_floor(const reader *from, mb_job *job, const json_t *record)
+static void read_floor(const reader *from, mb_recorded_job *job, const json_t *record)
 {
     double ns = mb_real(record, "ns");
     if (ns <= 0)
@@ -148,7 +148,7 @@ static void read_floor(const reader *from, mb_job *job, const json_t *record)
 static void read_record(reader *from, json_t *record)
 {
     const char *type = mb_text(record, "type");
-    mb_job *job = numbered(from->jobs, json_object_get(record, "job"));
+    mb_recorded_job *job = numbered(from->jobs, json_object_get(record, "job"));
     if (job && strcmp(type, "candidate") == 0) {
         read_candidate(from, job, record);
     } else if (job && strcmp(type, "verdict") == 0) {
@@ -180,9 +180,9 @@ static void read_record(reader *from, json_t *record)
 
 static bool begun_again(const GPtrArray *jobs, size_t index)
 {
-    const mb_job *job = jobs->pdata[index];
+    const mb_recorded_job *job = jobs->pdata[index];
     for (size_t i = index + 1; !job->verdict && i < jobs->len; i++) {
-        const mb_job *later = jobs->pdata[i];
+        const mb_recorded_job *later = jobs->pdata[i];
         if (later->started != job->started && strcmp(later->workload, job->workload) == 0 &&
             json_equal(later->problem, job->problem) &&
             mb_is(later->device, "label", mb_text(job->device, "label")) &&
@@ -207,8 +207,8 @@ static void add_journal(mb_results *results, const char *path, json_t *records)
     for (size_t i = 0; i < json_array_size(records); i++)
         read_record(&from, json_array_get(records, i));
     for (size_t i = 0; i < found->len; i++) {
-        mb_job *job = found->pdata[i];
-        job->variants = mb_job_variants(job);
+        mb_recorded_job *job = found->pdata[i];
+        job->variants = mb_recorded_job_variants(job);
         if (json_is_integer(json_object_get(job->record, "floor_of")))
             g_ptr_array_add(results->floor_jobs, job);
         else if (begun_again(found, i))

@@ -49,7 +49,7 @@ typedef struct {
     char *device_name; /* the label, and more if two devices share it */
     char *settings;    /* those besides L that differ between jobs, "rounds=7"; or "" */
     char *series;      /* both, "wall clock" and the folder if need be: with L, it names one job */
-} mb_job;
+} mb_recorded_job;
 
 typedef struct {
     GPtrArray *origins;
@@ -79,35 +79,35 @@ GPtrArray *mb_problem_setting_names(const GPtrArray *jobs);
 GPtrArray *mb_knob_names(const GPtrArray *jobs);
 
 /* The job's `space`, or NULL. */
-const json_t *mb_job_space(const mb_job *job);
+const json_t *mb_recorded_job_space(const mb_recorded_job *job);
 
 /* Its series without the device: the method, and what sets it apart from the method's others. */
-const char *mb_job_method(const mb_job *job);
+const char *mb_recorded_job_method(const mb_recorded_job *job);
 
 /* "ok", "interrupted" or "no_winner". */
-const char *mb_job_status(const mb_job *job);
+const char *mb_recorded_job_status(const mb_recorded_job *job);
 
 /* "<series>, L=16". Release with g_free. */
-char *mb_job_title(const mb_job *job);
+char *mb_recorded_job_title(const mb_recorded_job *job);
 
 /* What ran it: "2 cores" or "132 compute units"; "" if that is not known. Release with g_free. */
-char *mb_job_units(const mb_job *job);
+char *mb_recorded_job_units(const mb_recorded_job *job);
 
 /* Whether its winner was timed by the host's clock, as it had no credible profiling events. */
-bool mb_job_wall_clock(const mb_job *job);
+bool mb_recorded_job_wall_clock(const mb_recorded_job *job);
 
 /* Whether the candidate's time is one that the job's verdict publishes. */
-bool mb_job_publishes(const mb_job *job, const json_t *candidate);
+bool mb_recorded_job_publishes(const mb_recorded_job *job, const json_t *candidate);
 
 /* Baseline over winner, and winner over the slowest floor; NaN if either is missing. */
-mb_estimate mb_job_speedup(const mb_job *job);
-mb_estimate mb_job_over_floor(const mb_job *job);
+mb_estimate mb_recorded_job_speedup(const mb_recorded_job *job);
+mb_estimate mb_recorded_job_over_floor(const mb_recorded_job *job);
 
 /* Work out the job's `variants`. Reading does this. */
-GPtrArray *mb_job_variants(const mb_job *job);
+GPtrArray *mb_recorded_job_variants(const mb_recorded_job *job);
 
 /* Its variants: the winner, the others from the fastest on, then those that failed. */
-GPtrArray *mb_ranked_variants(const mb_job *job);
+GPtrArray *mb_ranked_variants(const mb_recorded_job *job);
 
 /* Whether a candidate, which may be NULL, is verified and has a time. */
 bool mb_candidate_ok(const json_t *candidate);

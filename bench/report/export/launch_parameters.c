@@ -91,7 +91,7 @@ bool mb_launch_table(const GPtrArray *choices, GString *out, mb_error *error)
 
 static json_t *choice_json(const mb_choice *choice)
 {
-    const mb_job *job = choice->job;
+    const mb_recorded_job *job = choice->job;
     json_t *problem = json_is_object(job->problem) ? json_deep_copy(job->problem) : json_object();
     if (choice->L)
         json_object_set_new(problem, "L", json_integer(choice->L));
@@ -174,7 +174,7 @@ bool mb_launch_options(const GPtrArray *choices, GString *out, mb_error *error)
 
 static void append_entry(GString *out, const mb_choice *choice)
 {
-    const mb_job *job = choice->job;
+    const mb_recorded_job *job = choice->job;
     g_autofree char *settings = mb_compiled_settings(job);
     g_autofree char *source_hash = mb_choice_source_hash(choice);
     const char *chip = mb_text(job->device, "chip");
@@ -209,7 +209,7 @@ static bool check_one_kind(const GPtrArray *choices, mb_error *error)
     g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) examples = g_ptr_array_new();
     for (size_t i = 0; i < choices->len; i++) {
-        const mb_job *job = ((const mb_choice *)choices->pdata[i])->job;
+        const mb_recorded_job *job = ((const mb_choice *)choices->pdata[i])->job;
         g_autofree char *settings = mb_compiled_settings(job);
         if (g_hash_table_add(kinds, g_strconcat(job->workload, "\n", settings, NULL)))
             g_ptr_array_add(examples, (void *)job);

@@ -25,7 +25,8 @@ static const char *invalidity(const json_t *candidate)
     return g_str_equal(word, "constraints") || g_str_equal(word, "timeout") ? "runtime" : word;
 }
 
-static json_t *configuration(const mb_job *job, const json_t *candidate, bool among_several)
+static json_t *configuration(const mb_recorded_job *job, const json_t *candidate,
+                             bool among_several)
 {
     json_t *values = json_object();
     if (among_several) {
@@ -54,7 +55,7 @@ static json_t *t4_times(const json_t *candidate)
                      "search_algorithm", 0, "validation", 0, "runtimes", runtimes);
 }
 
-static json_t *t4_measurements(const mb_job *job, const json_t *candidate)
+static json_t *t4_measurements(const mb_recorded_job *job, const json_t *candidate)
 {
     if (!mb_candidate_ok(candidate))
         return json_pack("[{ss ss ss}]", "name", "time", "value", outcome(candidate), "unit", "");
@@ -64,7 +65,7 @@ static json_t *t4_measurements(const mb_job *job, const json_t *candidate)
                      "name", name, "value", ns, "unit", "ns", "type", "Double");
 }
 
-static json_t *t4_result(const mb_job *job, const json_t *candidate, bool among_several)
+static json_t *t4_result(const mb_recorded_job *job, const json_t *candidate, bool among_several)
 {
     return json_pack("{ss so so ss si s[s] so}", "timestamp", job->started, "configuration",
                      configuration(job, candidate, among_several), "times", t4_times(candidate),
@@ -72,7 +73,7 @@ static json_t *t4_result(const mb_job *job, const json_t *candidate, bool among_
                      "objectives", "time", "measurements", t4_measurements(job, candidate));
 }
 
-static json_t *t4_problem(const mb_job *job)
+static json_t *t4_problem(const mb_recorded_job *job)
 {
     g_autofree char *scale =
         g_strconcat("ms per million units of work; a unit is one ", job->unit, NULL);
@@ -82,18 +83,18 @@ static json_t *t4_problem(const mb_job *job)
                      (json_int_t)job->walkers, "time", scale);
 }
 
-static const char *platform_of(const mb_job *job)
+static const char *platform_of(const mb_recorded_job *job)
 {
     return mb_text(job->device, "platform");
 }
 
-static const char *device_of(const mb_job *job)
+static const char *device_of(const mb_recorded_job *job)
 {
     return *mb_text(job->device, "name") ? mb_text(job->device, "name") : job->device_name;
 }
 
 /* The jobs' distinct texts, with commas between them. */
-static json_t *joined(const GPtrArray *jobs, const char *(*text_of)(const mb_job *job))
+static json_t *joined(const GPtrArray *jobs, const char *(*text_of)(const mb_recorded_job *job))
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
     for (size_t i = 0; i < jobs->len; i++)
@@ -106,7 +107,7 @@ static json_t *joined(const GPtrArray *jobs, const char *(*text_of)(const mb_job
 
 static json_t *t4_metadata(const GPtrArray *jobs, json_t *problems)
 {
-    const char *started = jobs->len ? ((const mb_job *)jobs->pdata[0])->started : "";
+    const char *started = jobs->len ? ((const mb_recorded_job *)jobs->pdata[0])->started : "";
     return json_pack("{ss ss ss so so ss so}", "generator", "muca-bench " MB_VERSION, "timeunit",
                      "milliseconds", "compute_api", "OpenCL", "platform", joined(jobs, platform_of),
                      "device", joined(jobs, device_of), "timestamp", started, "problems", problems);
@@ -117,7 +118,7 @@ void mb_export_t4(const GPtrArray *jobs, GString *out)
     json_t *problems = json_array();
     json_t *results = json_array();
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
+        const mb_recorded_job *job = jobs->pdata[i];
         const GPtrArray *variants = job->variants;
         json_array_append_new(problems, t4_problem(job));
         for (size_t j = 0; j < variants->len; j++)
@@ -131,7 +132,7 @@ void mb_export_t4(const GPtrArray *jobs, GString *out)
 void mb_export_space(const GPtrArray *jobs, GString *out)
 {
     g_autoptr(GPtrArray) knobs = mb_knob_names(jobs);
-    const GPtrArray *variants = ((const mb_job *)jobs->pdata[0])->variants;
+    const GPtrArray *variants = ((const mb_recorded_job *)jobs->pdata[0])->variants;
     g_autoptr(mb_table) table = mb_table_new(NULL, NULL);
     mb_columns_named(table, knobs);
     mb_table_column(table, "time_ms");

@@ -17,7 +17,7 @@ typedef struct {
     double x; /* with MB_ROWS, the row's number, from 1 */
     mb_estimate y;
     /* What was run, or NULL. The marker tells whether it is a screening time, or the winner's. */
-    const mb_job *job;
+    const mb_recorded_job *job;
     const json_t *candidate;
 } mb_point;
 

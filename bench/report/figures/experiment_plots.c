@@ -28,7 +28,7 @@ static void clear_study(study *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(study, clear_study)
 
-static mb_timing_experiment *experiment_of(const study *self, const mb_job *job)
+static mb_timing_experiment *experiment_of(const study *self, const mb_recorded_job *job)
 {
     return self->varied == MB_VARIES_ONE_KNOB ? mb_experiment_knobs(job)
            : self->varied == MB_VARIES_SWEEP  ? mb_experiment_sweep(job, self->knobs)
@@ -106,7 +106,7 @@ static json_t *values_used(const study *self, const char *knob)
     }
     json_t *ordered = json_array();
     const json_t *declared =
-        json_object_get(json_object_get(mb_job_space(self->batch->first), "knobs"), knob);
+        json_object_get(json_object_get(mb_recorded_job_space(self->batch->first), "knobs"), knob);
     for (size_t i = 0; i < json_array_size(declared); i++)
         if (place_of(used, json_array_get(declared, i)) < json_array_size(used))
             note_value(ordered, json_array_get(declared, i));
@@ -263,7 +263,7 @@ static void add_pair_rows(mb_chart *chart, const study *self,
 
 static bool plot_pairs(const mb_plot_batch *batch, mb_error *error)
 {
-    const json_t *pair = json_object_get(mb_job_space(batch->first), "pairs");
+    const json_t *pair = json_object_get(mb_recorded_job_space(batch->first), "pairs");
     const char *first = json_string_value(json_array_get(pair, 0));
     const char *second = json_string_value(json_array_get(pair, 1));
     if (!first || !second)
@@ -301,7 +301,7 @@ static void add_sweep_curve(mb_chart *chart, const study *self,
 
 static bool plot_sweep(const mb_plot_batch *batch, mb_error *error)
 {
-    const char *knob = mb_text(mb_job_space(batch->first), "sweep");
+    const char *knob = mb_text(mb_recorded_job_space(batch->first), "sweep");
     if (!*knob)
         return true;
     g_auto(study) self = begin_study(batch, MB_VARIES_SWEEP, knob, NULL);

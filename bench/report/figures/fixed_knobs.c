@@ -42,7 +42,7 @@ static bool has_winner(const mb_timing_experiment *experiment)
     return g_ptr_array_find(experiment->points, experiment->job->winner, NULL);
 }
 
-static char *time_phrase(const char *subject, const mb_job *job, const json_t *candidate)
+static char *time_phrase(const char *subject, const mb_recorded_job *job, const json_t *candidate)
 {
     const double ns = mb_real(candidate, "ns");
     return g_strdup_printf("%s %s%.*f ns/%s", subject,
@@ -54,7 +54,7 @@ static char *time_phrase(const char *subject, const mb_job *job, const json_t *c
 static GPtrArray *own_phrases(const mb_timing_experiment *experiment, const json_t *shared,
                               mb_varied varied, bool ratios)
 {
-    const mb_job *job = experiment->job;
+    const mb_recorded_job *job = experiment->job;
     GPtrArray *phrases = g_ptr_array_new_with_free_func(g_free);
     json_auto_t *all = all_fixed(experiment, varied);
     json_auto_t *fixed = mb_changed_members(all, shared);

@@ -17,10 +17,10 @@ mb_chart *mb_time_chart(mb_chart_form form, const char *unit, const char *x_name
 
 char *mb_shared_settings(const GPtrArray *jobs)
 {
-    const mb_job *first = jobs->pdata[0];
+    const mb_recorded_job *first = jobs->pdata[0];
     json_auto_t *shared = json_copy((json_t *)first->problem);
     for (size_t i = 1; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
+        const mb_recorded_job *job = jobs->pdata[i];
         const char *key = NULL;
         json_t *value = NULL;
         json_object_foreach ((json_t *)first->problem, key, value)
@@ -38,12 +38,12 @@ static void append_devices(GString *caption, const GPtrArray *jobs)
     g_autoptr(GPtrArray) summed = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) by_host = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
-        g_autofree char *units = mb_job_units(job);
+        const mb_recorded_job *job = jobs->pdata[i];
+        g_autofree char *units = mb_recorded_job_units(job);
         mb_add_distinct_phrase(devices,
                                g_strconcat(units, *units ? " of " : "", job->device_name, NULL));
-        if (mb_job_wall_clock(job) || job->format_1)
-            mb_add_distinct_phrase(mb_job_wall_clock(job) ? by_host : summed,
+        if (mb_recorded_job_wall_clock(job) || job->format_1)
+            mb_add_distinct_phrase(mb_recorded_job_wall_clock(job) ? by_host : summed,
                                    g_strdup(job->device_name));
     }
     mb_append_sentence(caption, " Run on ", devices);
@@ -81,8 +81,8 @@ void mb_chart_job_series(mb_chart *chart, const mb_device_jobs *device_jobs, siz
 /* Workloads stay apart, as each has its own knobs, and so do units of work. */
 static int by_workload(const void *left, const void *right)
 {
-    const mb_job *a = (*(mb_device_jobs *const *)left)->first;
-    const mb_job *b = (*(mb_device_jobs *const *)right)->first;
+    const mb_recorded_job *a = (*(mb_device_jobs *const *)left)->first;
+    const mb_recorded_job *b = (*(mb_device_jobs *const *)right)->first;
     int order = strcmp(a->workload, b->workload);
     return order ? order : strcmp(a->unit, b->unit);
 }

@@ -53,7 +53,7 @@ bool mb_plot_sizes(mb_plots *plots, mb_error *error);
 typedef struct {
     mb_plots *plots;
     GPtrArray *by_device, *jobs;
-    const mb_job *first;
+    const mb_recorded_job *first;
     int number; /* from 1 */
 } mb_plot_batch;
 

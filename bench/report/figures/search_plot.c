@@ -11,7 +11,7 @@ static bool is_screened_variant(const json_t *candidate)
            !mb_candidate_tries_walker_count(candidate) && !mb_is(candidate, "status", "declined");
 }
 
-static void add_progress(mb_chart *chart, const mb_job *job)
+static void add_progress(mb_chart *chart, const mb_recorded_job *job)
 {
     const json_t *best = NULL;
     int tried = 0;
@@ -39,7 +39,7 @@ static char *search_note(const mb_device_jobs *device_jobs)
     g_autoptr(GPtrArray) counts = g_ptr_array_new_with_free_func(g_free);
     bool alike = true;
     for (size_t i = 0; i < device_jobs->jobs->len; i++) {
-        const mb_job *job = device_jobs->jobs->pdata[i];
+        const mb_recorded_job *job = device_jobs->jobs->pdata[i];
         g_autofree char *label = mb_device_jobs_list_label(device_jobs, job);
         g_ptr_array_add(counts, g_strdup_printf("%" PRId64 " at %s", job->walkers, label));
         alike &= job->walkers == device_jobs->first->walkers;

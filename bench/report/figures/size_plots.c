@@ -12,9 +12,9 @@ enum { SERIES_WITH_BASELINES = 3 }; /* more leave no room for baselines and floo
 
 #define SIZE_LABEL "lattice size L"
 
-typedef mb_point point_function(const mb_job *job);
+typedef mb_point point_function(const mb_recorded_job *job);
 
-static const mb_job *job_at(const GPtrArray *jobs, size_t i)
+static const mb_recorded_job *job_at(const GPtrArray *jobs, size_t i)
 {
     return jobs->pdata[i];
 }
@@ -42,7 +42,7 @@ static bool one_device(const GPtrArray *jobs)
 }
 
 /* "2 cores, 256 to 1024 walkers", for the jobs that ran on this job's device. */
-static void append_resources(GString *note, const GPtrArray *jobs, const mb_job *job)
+static void append_resources(GString *note, const GPtrArray *jobs, const mb_recorded_job *job)
 {
     int64_t fewest = INT64_MAX, most = 0;
     for (size_t i = 0; i < jobs->len; i++) {
@@ -52,7 +52,7 @@ static void append_resources(GString *note, const GPtrArray *jobs, const mb_job 
             most = MAX(most, walkers);
         }
     }
-    g_autofree char *units = mb_job_units(job);
+    g_autofree char *units = mb_recorded_job_units(job);
     g_string_append_printf(note, "%s%s", units, *units && most ? ", " : "");
     if (fewest < most)
         g_string_append_printf(note, "%" PRId64 " to ", fewest);
@@ -60,8 +60,8 @@ static void append_resources(GString *note, const GPtrArray *jobs, const mb_job 
         g_string_append_printf(note, "%" PRId64 " walker%s", most, most > 1 ? "s" : "");
 }
 
-static GPtrArray *jobs_like(const GPtrArray *all, const mb_job *model,
-                            bool (*alike)(const mb_job *, const mb_job *))
+static GPtrArray *jobs_like(const GPtrArray *all, const mb_recorded_job *model,
+                            bool (*alike)(const mb_recorded_job *, const mb_recorded_job *))
 {
     GPtrArray *jobs = g_ptr_array_new();
     for (size_t i = 0; i < all->len; i++)
@@ -70,7 +70,7 @@ static GPtrArray *jobs_like(const GPtrArray *all, const mb_job *model,
     return jobs;
 }
 
-static bool same_method(const mb_job *a, const mb_job *b)
+static bool same_method(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     return strcmp(a->workload, b->workload) == 0 && strcmp(a->method, b->method) == 0;
 }
@@ -78,7 +78,7 @@ static bool same_method(const mb_job *a, const mb_job *b)
 static void append_settings(GString *note, const GPtrArray *jobs)
 {
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = job_at(jobs, i);
+        const mb_recorded_job *job = job_at(jobs, i);
         g_autoptr(GPtrArray) alike = jobs_like(jobs, job, same_method);
         if (alike->pdata[0] != job)
             continue;
@@ -95,16 +95,16 @@ static void begin_panel(mb_chart *chart, const GPtrArray *jobs)
     g_string_append(note, "Each L has its own winner.");
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = job_at(jobs, i);
+        const mb_recorded_job *job = job_at(jobs, i);
         if (!job->winner || !g_hash_table_add(seen, job->device_name))
             continue;
         g_string_append_printf(note, "\n%s%s", one_device(jobs) ? "Run with" : job->device_name,
                                one_device(jobs) ? " " : ": ");
         append_resources(note, jobs, job);
-        const bool summed = job->format_1 && !mb_job_wall_clock(job);
+        const bool summed = job->format_1 && !mb_recorded_job_wall_clock(job);
         g_string_append(note, summed ? "; sums of kernel events." : ".");
     }
-    const mb_job *first = job_at(jobs, 0);
+    const mb_recorded_job *first = job_at(jobs, 0);
     mb_chart_panel(chart,
                    count_series(jobs, jobs->len) == 1 ? first->series
                    : one_device(jobs)                 ? first->device_name
@@ -118,29 +118,30 @@ static void add_curves(mb_chart *chart, const mb_results *results, const GPtrArr
 {
     const bool alone = count_series(jobs, jobs->len) == 1;
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = job_at(jobs, i);
+        const mb_recorded_job *job = job_at(jobs, i);
         guint place = 0;
         if (starts_series(jobs, i) && g_ptr_array_find(results->jobs, job, &place))
             mb_chart_series(chart,
-                            alone                                     ? "winner"
-                            : one_device(jobs) && *mb_job_method(job) ? mb_job_method(job)
-                                                                      : job->series,
+                            alone ? "winner"
+                            : one_device(jobs) && *mb_recorded_job_method(job)
+                                ? mb_recorded_job_method(job)
+                                : job->series,
                             kind, count_series(results->jobs, place + 1));
         mb_chart_point(chart, point_of(job));
     }
 }
 
-static mb_point winner_time(const mb_job *job)
+static mb_point winner_time(const mb_recorded_job *job)
 {
     return (mb_point){(double)job->L, mb_candidate_time(job->winner), job, job->winner};
 }
 
-static mb_point baseline_time(const mb_job *job)
+static mb_point baseline_time(const mb_recorded_job *job)
 {
     return (mb_point){(double)job->L, mb_candidate_time(job->baseline), job, job->baseline};
 }
 
-static mb_point floor_time(const mb_job *job)
+static mb_point floor_time(const mb_recorded_job *job)
 {
     if (!job->floors->len)
         return (mb_point){0};
@@ -148,14 +149,14 @@ static mb_point floor_time(const mb_job *job)
                       NULL};
 }
 
-static mb_point over_floor(const mb_job *job)
+static mb_point over_floor(const mb_recorded_job *job)
 {
-    return (mb_point){(double)job->L, mb_job_over_floor(job), job, job->winner};
+    return (mb_point){(double)job->L, mb_recorded_job_over_floor(job), job, job->winner};
 }
 
-static mb_point solution_time(const mb_job *job)
+static mb_point solution_time(const mb_recorded_job *job)
 {
-    return (mb_point){(double)job->L, mb_job_solution(job), job, job->winner};
+    return (mb_point){(double)job->L, mb_recorded_job_solution(job), job, job->winner};
 }
 
 static bool plot_scaling(mb_plots *plots, const GPtrArray *jobs, int number, mb_error *error)
@@ -185,13 +186,13 @@ static bool plot_floor(mb_plots *plots, mb_error *error)
                         jobs, error);
 }
 
-static bool plot_ranking(mb_plots *plots, const mb_job *goal, int number, mb_error *error)
+static bool plot_ranking(mb_plots *plots, const mb_recorded_job *goal, int number, mb_error *error)
 {
     g_autoptr(GPtrArray) jobs = jobs_like(plots->results->jobs, goal, mb_same_goal);
     bool whole = false;
     for (size_t i = 0; i < jobs->len; i++)
-        whole |= mb_job_solution_is_wall_clock(job_at(jobs, i));
-    g_autofree char *name = mb_job_goal(goal);
+        whole |= mb_recorded_job_solution_is_wall_clock(job_at(jobs, i));
+    g_autofree char *name = mb_recorded_job_goal(goal);
     const bool repeats =
         mb_is(json_object_get(goal->record, "method"), "goal", MB_INDEPENDENT_SAMPLE);
     g_autofree char *label = g_strconcat(repeats ? "seconds per " : "seconds to ", name,

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static GPtrArray *phrases_of(const GPtrArray *jobs, char *(*phrase)(const mb_job *job))
+static GPtrArray *phrases_of(const GPtrArray *jobs, char *(*phrase)(const mb_recorded_job *job))
 {
     GPtrArray *phrases = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < jobs->len; i++)
@@ -12,19 +12,19 @@ static GPtrArray *phrases_of(const GPtrArray *jobs, char *(*phrase)(const mb_job
     return phrases;
 }
 
-static char *device_phrase(const mb_job *job)
+static char *device_phrase(const mb_recorded_job *job)
 {
-    g_autofree char *units = mb_job_units(job);
+    g_autofree char *units = mb_recorded_job_units(job);
     return g_strdup_printf("%s%s%s with driver %s", units, *units ? " of " : "",
                            mb_text(job->device, "label"), mb_text(job->device, "driver"));
 }
 
-static char *kernel_phrase(const mb_job *job)
+static char *kernel_phrase(const mb_recorded_job *job)
 {
     return g_strdup_printf("%s (source %s)", job->workload, mb_text(job->record, "source_hash"));
 }
 
-static char *check_phrase(const mb_job *job)
+static char *check_phrase(const mb_recorded_job *job)
 {
     const json_t *custom = json_object_get(job->record, "custom");
     return g_strdup(custom ? mb_text(custom, "check") : "a plain C reference");
@@ -36,7 +36,7 @@ static void append_settings(GString *text, const GPtrArray *jobs)
     for (size_t i = 0; i < names->len; i++) {
         g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
         for (size_t j = 0; j < jobs->len; j++) {
-            const mb_job *job = jobs->pdata[j];
+            const mb_recorded_job *job = jobs->pdata[j];
             const json_t *value = json_object_get(job->problem, names->pdata[i]);
             if (job->winner && strcmp(names->pdata[i], "walkers") == 0)
                 value = json_object_get(job->winner, "walkers");
@@ -57,7 +57,7 @@ static totals count(const GPtrArray *jobs)
 {
     totals sum = {.fewest_samples = SIZE_MAX};
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
+        const mb_recorded_job *job = jobs->pdata[i];
         const GPtrArray *variants = job->variants;
         for (size_t j = 0; j < variants->len; j++) {
             sum.variants += !mb_is(variants->pdata[j], "status", "declined");
@@ -69,7 +69,7 @@ static totals count(const GPtrArray *jobs)
         size_t samples = json_array_size(json_object_get(job->winner, "samples"));
         sum.winners++;
         sum.summed += job->format_1;
-        sum.on_host_clock += mb_job_wall_clock(job);
+        sum.on_host_clock += mb_recorded_job_wall_clock(job);
         sum.fewest_samples = MIN(sum.fewest_samples, samples);
         sum.most_samples = MAX(sum.most_samples, samples);
     }
@@ -106,7 +106,7 @@ char *mb_methodology_paragraph(const mb_results *results, const mb_result_source
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
     for (size_t i = 0; i < results->jobs->len; i++)
-        if (((const mb_job *)results->jobs->pdata[i])->origin == origin)
+        if (((const mb_recorded_job *)results->jobs->pdata[i])->origin == origin)
             g_ptr_array_add(jobs, results->jobs->pdata[i]);
     g_autoptr(GPtrArray) kernels = phrases_of(jobs, kernel_phrase);
     g_autoptr(GPtrArray) devices = phrases_of(jobs, device_phrase);

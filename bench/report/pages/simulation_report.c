@@ -9,7 +9,7 @@
 static void add_verdict(mb_page *page, const json_t *record)
 {
     if (mb_is(record, "status", "unfinished"))
-        mb_page_warning(page, "This run is unfinished. Go on with simulate --resume.");
+        mb_page_warning(page, "This run is unfinished. Continue with simulate --resume.");
     if (*mb_text(record, "failure"))
         mb_page_warning(page, "This run failed: %s.", mb_text(record, "failure"));
     const json_t *warnings = json_object_get(record, "warnings");

@@ -98,10 +98,10 @@ static GString *launches(const mb_results *results)
 {
     GString *text = g_string_new("");
     for (size_t i = 0; i < results->jobs->len; i++) {
-        const mb_job *job = results->jobs->pdata[i];
+        const mb_recorded_job *job = results->jobs->pdata[i];
         if (!job->winner)
             continue;
-        g_autofree char *title = mb_job_title(job);
+        g_autofree char *title = mb_recorded_job_title(job);
         g_string_append(text, text->len ? "\n" : "");
         const json_t *shape = json_object_get(job->winner, "shape");
         g_autofree char *global =

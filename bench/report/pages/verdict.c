@@ -152,7 +152,7 @@ static void add_paragraph(GPtrArray *paragraphs, const char *text)
         g_ptr_array_add(paragraphs, g_strstrip(g_strdup(text)));
 }
 
-static void append_anchor_lost(GString *text, const mb_job *job, const char *where)
+static void append_anchor_lost(GString *text, const mb_recorded_job *job, const char *where)
 {
     json_auto_t *changes = mb_changed_knobs(job->anchor, job->winner);
     g_autofree char *knobs = mb_assignments(changes, NULL);
@@ -162,7 +162,8 @@ static void append_anchor_lost(GString *text, const mb_job *job, const char *whe
         knobs, cost);
 }
 
-static void add_effects(GPtrArray *paragraphs, const mb_device_jobs *device_jobs, const mb_job *job)
+static void add_effects(GPtrArray *paragraphs, const mb_device_jobs *device_jobs,
+                        const mb_recorded_job *job)
 {
     g_autoptr(mb_timing_experiment) experiment = mb_experiment_knobs(job);
     g_autofree char *label = mb_device_jobs_label(device_jobs, job);
@@ -183,12 +184,12 @@ static void add_effects(GPtrArray *paragraphs, const mb_device_jobs *device_jobs
 }
 
 /* Of the jobs with a winner, the last of those with the most changes of one knob; or NULL. */
-static const mb_job *best_studied(const mb_device_jobs *device_jobs)
+static const mb_recorded_job *best_studied(const mb_device_jobs *device_jobs)
 {
-    const mb_job *best = NULL;
+    const mb_recorded_job *best = NULL;
     guint most = 0;
     for (size_t i = 0; i < device_jobs->jobs->len; i++) {
-        const mb_job *job = device_jobs->jobs->pdata[i];
+        const mb_recorded_job *job = device_jobs->jobs->pdata[i];
         g_autoptr(mb_timing_experiment) experiment = mb_experiment_knobs(job);
         const guint points = experiment ? experiment->points->len : 0;
         if (job->winner && points >= most) {
@@ -199,13 +200,13 @@ static const mb_job *best_studied(const mb_device_jobs *device_jobs)
     return best;
 }
 
-static char *choice_paragraph(const mb_device_jobs *device_jobs, const mb_job *job)
+static char *choice_paragraph(const mb_device_jobs *device_jobs, const mb_recorded_job *job)
 {
     g_autofree char *label = mb_device_jobs_label(device_jobs, job);
     g_autofree char *knobs = mb_candidate_knobs(job->winner, NULL);
     const double ns = mb_real(job->winner, "ns");
-    const double speedup = mb_job_speedup(job).value;
-    const double over_floor = mb_job_over_floor(job).value;
+    const double speedup = mb_recorded_job_speedup(job).value;
+    const double over_floor = mb_recorded_job_over_floor(job).value;
     GString *text = g_string_new("");
     g_string_append_printf(text, "%s%s%s %s. It takes %.*f ns per %s", *label ? "For " : "", label,
                            *label ? ", choose" : "Choose", *knobs ? knobs : "the only variant",
@@ -226,7 +227,7 @@ static char *choice_paragraph(const mb_device_jobs *device_jobs, const mb_job *j
 }
 
 /* How a sentence about the job goes on after its label. */
-static char *other_choice(const mb_job *job, const mb_job *studied)
+static char *other_choice(const mb_recorded_job *job, const mb_recorded_job *studied)
 {
     if (!job->winner)
         return g_strdup(job->verdict ? "no variant passed" : "the run was interrupted");
@@ -242,7 +243,7 @@ static char *other_choice(const mb_job *job, const mb_job *studied)
 
 /* Jobs with the same choice share a sentence. `studied` is NULL if none has a winner. */
 static void add_other_choices(GPtrArray *paragraphs, const mb_device_jobs *device_jobs,
-                              const mb_job *studied)
+                              const mb_recorded_job *studied)
 {
     g_autoptr(GPtrArray) choices = new_phrases();
     for (size_t i = 0; i < device_jobs->jobs->len; i++)
@@ -252,7 +253,7 @@ static void add_other_choices(GPtrArray *paragraphs, const mb_device_jobs *devic
     for (size_t i = 0; i < MIN(choices->len, MOST_OTHER_CHOICES); i++) {
         g_autoptr(GPtrArray) labels = new_phrases();
         for (size_t j = 0; j < device_jobs->jobs->len; j++) {
-            const mb_job *job = device_jobs->jobs->pdata[j];
+            const mb_recorded_job *job = device_jobs->jobs->pdata[j];
             g_autofree char *choice = other_choice(job, studied);
             if (job != studied && g_str_equal(choice, choices->pdata[i]))
                 g_ptr_array_add(labels, mb_device_jobs_list_label(device_jobs, job));
@@ -268,7 +269,7 @@ static void add_other_choices(GPtrArray *paragraphs, const mb_device_jobs *devic
 GPtrArray *mb_verdict_paragraphs(const mb_device_jobs *device_jobs)
 {
     GPtrArray *paragraphs = new_phrases();
-    const mb_job *studied = best_studied(device_jobs);
+    const mb_recorded_job *studied = best_studied(device_jobs);
     if (studied)
         g_ptr_array_add(paragraphs, choice_paragraph(device_jobs, studied));
     add_other_choices(paragraphs, device_jobs, studied);

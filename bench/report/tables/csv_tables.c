@@ -74,7 +74,7 @@ static mb_table *begin_table(const GPtrArray *jobs, const char *unit, const char
     return table;
 }
 
-static void begin_row(mb_table *table, const workload_columns *open, const mb_job *job,
+static void begin_row(mb_table *table, const workload_columns *open, const mb_recorded_job *job,
                       const json_t *candidate, const char *status)
 {
     mb_table_text(table, job->workload);
@@ -89,7 +89,7 @@ static void begin_row(mb_table *table, const workload_columns *open, const mb_jo
     mb_cells_members(table, job->problem, open->settings);
 }
 
-static void end_row(mb_table *table, const mb_job *job)
+static void end_row(mb_table *table, const mb_recorded_job *job)
 {
     mb_table_text(table, job->unit);
     mb_table_text(table, mb_text(job->device, "driver"));
@@ -147,7 +147,7 @@ mb_table *mb_measurements_table(const GPtrArray *jobs, const char *unit)
     workload_columns open;
     mb_table *table = begin_table(jobs, unit, members, &open);
     for (size_t i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
+        const mb_recorded_job *job = jobs->pdata[i];
         for (size_t j = 0; j < job->candidates->len; j++) {
             const json_t *candidate = job->candidates->pdata[j];
             begin_row(table, &open, job, candidate, mb_candidate_status(candidate));
@@ -179,18 +179,18 @@ mb_table *mb_best_table(const mb_results *results)
     workload_columns open;
     mb_table *table = begin_table(results->jobs, results->unit, own, &open);
     for (size_t i = 0; i < results->jobs->len; i++) {
-        const mb_job *job = results->jobs->pdata[i];
+        const mb_recorded_job *job = results->jobs->pdata[i];
         const json_t *floor =
             job->floors->len ? g_array_index(job->floors, mb_measured_floor, 0).record : NULL;
-        begin_row(table, &open, job, job->winner, mb_job_status(job));
+        begin_row(table, &open, job, job->winner, mb_recorded_job_status(job));
         add_member(table, job->winner, "global");
         add_member(table, job->winner, "local");
         add_member(table, job->verdict, "saturation");
         add_member(table, job->baseline, "ns");
-        mb_cells_estimate(table, mb_job_speedup(job), DIGITS);
+        mb_cells_estimate(table, mb_recorded_job_speedup(job), DIGITS);
         add_member(table, floor, "name");
         add_member(table, floor, "ns");
-        mb_cells_estimate(table, mb_job_over_floor(job), DIGITS);
+        mb_cells_estimate(table, mb_recorded_job_over_floor(job), DIGITS);
         add_list(table, job->ties, "variant");
         add_list(table, job->warnings, "cause");
         mb_table_text(table, job->notice);

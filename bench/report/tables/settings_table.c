@@ -7,14 +7,14 @@
 #include <string.h>
 
 /* Whether another job of the workload differs in this. Ranked methods have a table of their own. */
-static bool is_swept(const GPtrArray *jobs, const mb_job *job, const char *name)
+static bool is_swept(const GPtrArray *jobs, const mb_recorded_job *job, const char *name)
 {
     const json_t *value = json_object_get(job->problem, name);
     if (!value || *job->method ||
         g_strv_contains((const char *[]){"L", "walkers", "seed", NULL}, name))
         return false;
     for (guint i = 0; i < jobs->len; i++) {
-        const mb_job *other = jobs->pdata[i];
+        const mb_recorded_job *other = jobs->pdata[i];
         const json_t *its = json_object_get(other->problem, name);
         if (its && !json_equal(its, value) && !*other->method &&
             strcmp(other->workload, job->workload) == 0)
@@ -44,8 +44,8 @@ static GPtrArray *swept_settings(const GPtrArray *jobs, GPtrArray *rows)
 static bool several_workloads(const GPtrArray *jobs)
 {
     for (guint i = 1; i < jobs->len; i++)
-        if (strcmp(((const mb_job *)jobs->pdata[i])->workload,
-                   ((const mb_job *)jobs->pdata[0])->workload) != 0)
+        if (strcmp(((const mb_recorded_job *)jobs->pdata[i])->workload,
+                   ((const mb_recorded_job *)jobs->pdata[0])->workload) != 0)
             return true;
     return false;
 }
@@ -54,7 +54,7 @@ static GPtrArray *tradeoff_names(const GPtrArray *jobs)
 {
     GPtrArray *names = g_ptr_array_new();
     for (guint i = 0; i < jobs->len; i++) {
-        const GPtrArray *tradeoffs = ((const mb_job *)jobs->pdata[i])->tradeoffs;
+        const GPtrArray *tradeoffs = ((const mb_recorded_job *)jobs->pdata[i])->tradeoffs;
         for (guint j = 0; j < tradeoffs->len; j++) {
             const char *name = mb_text(tradeoffs->pdata[j], "name");
             if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
@@ -64,17 +64,17 @@ static GPtrArray *tradeoff_names(const GPtrArray *jobs)
     return names;
 }
 
-static bool timed_alike(const mb_job *a, const mb_job *b)
+static bool timed_alike(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     return mb_same_unit(a, b) && mb_candidate_basis(a->winner) == mb_candidate_basis(b->winner);
 }
 
 /* Against the first job of the same workload, device and size that has a winner, if their times
  * are of one kind. */
-static double relative_speed(const GPtrArray *jobs, const mb_job *job)
+static double relative_speed(const GPtrArray *jobs, const mb_recorded_job *job)
 {
     for (guint i = 0; i < jobs->len; i++) {
-        const mb_job *first = jobs->pdata[i];
+        const mb_recorded_job *first = jobs->pdata[i];
         if (first->winner && first->L == job->L && strcmp(first->workload, job->workload) == 0 &&
             strcmp(first->device_name, job->device_name) == 0)
             return timed_alike(first, job) ? mb_candidate_time(first->winner).value /
@@ -85,7 +85,7 @@ static double relative_speed(const GPtrArray *jobs, const mb_job *job)
 }
 
 /* A resumed run may have measured a trade-off twice; the last counts. */
-static double tradeoff_member(const mb_job *job, const char *name, const char *member)
+static double tradeoff_member(const mb_recorded_job *job, const char *name, const char *member)
 {
     const json_t *tradeoff = NULL;
     for (guint i = 0; i < job->tradeoffs->len; i++)
@@ -121,9 +121,9 @@ mb_table *mb_settings_table(const mb_results *results)
             mb_table_column(table, "its error");
     }
     for (guint i = 0; i < jobs->len; i++) {
-        const mb_job *job = jobs->pdata[i];
+        const mb_recorded_job *job = jobs->pdata[i];
         mb_table_textf(table, "%s%s", job->device_name,
-                       mb_job_wall_clock(job) ? ", wall clock" : "");
+                       mb_recorded_job_wall_clock(job) ? ", wall clock" : "");
         mb_table_json(table, json_object_get(job->problem, "L"));
         if (mixed)
             mb_table_text(table, job->workload);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-void mb_cells_job(mb_table *table, const mb_job *job)
+void mb_cells_job(mb_table *table, const mb_recorded_job *job)
 {
     mb_table_text(table, job->series);
     mb_table_json(table, json_object_get(job->problem, "L"));
@@ -25,7 +25,7 @@ void mb_cells_interval(mb_table *table, mb_estimate estimate)
 static bool has_several_units(const mb_results *results)
 {
     for (size_t i = 0; i < results->jobs->len; i++)
-        if (strcmp(((const mb_job *)results->jobs->pdata[i])->unit, results->unit) != 0)
+        if (strcmp(((const mb_recorded_job *)results->jobs->pdata[i])->unit, results->unit) != 0)
             return true;
     return false;
 }
@@ -37,7 +37,7 @@ void mb_columns_time(mb_table *table, const mb_results *results)
     mb_table_column(table, "ns/%s", results->unit);
 }
 
-void mb_cells_unit(mb_table *table, const mb_results *results, const mb_job *job)
+void mb_cells_unit(mb_table *table, const mb_results *results, const mb_recorded_job *job)
 {
     if (has_several_units(results))
         mb_table_text(table, job->unit);
@@ -53,13 +53,13 @@ mb_table *mb_summary_table(const mb_results *results, bool named)
     if (named)
         mb_table_column(table, "winner");
     for (size_t i = 0; i < results->jobs->len; i++) {
-        const mb_job *job = results->jobs->pdata[i];
+        const mb_recorded_job *job = results->jobs->pdata[i];
         mb_cells_job(table, job);
         mb_table_json(table, json_object_get(job->winner, "walkers"));
         mb_cells_unit(table, results, job);
         mb_cells_interval(table, mb_candidate_time(job->winner));
-        mb_table_rounded(table, mb_job_speedup(job).value, 3);
-        mb_table_rounded(table, mb_job_over_floor(job).value, 3);
+        mb_table_rounded(table, mb_recorded_job_speedup(job).value, 3);
+        mb_table_rounded(table, mb_recorded_job_over_floor(job).value, 3);
         mb_table_real(table, job->winner ? (double)job->ties->len : NAN, 6);
         if (named)
             mb_table_text(table, job->winner    ? mb_text(job->winner, "variant")
@@ -77,7 +77,7 @@ mb_table *mb_floors_table(const mb_results *results)
     mb_table_column(table, "winner/floor");
     mb_table_column(table, "its 95%% interval");
     for (size_t i = 0; i < results->jobs->len; i++) {
-        const mb_job *job = results->jobs->pdata[i];
+        const mb_recorded_job *job = results->jobs->pdata[i];
         for (size_t j = 0; j < job->floors->len; j++) {
             const mb_measured_floor *floor = &g_array_index(job->floors, mb_measured_floor, j);
             mb_cells_job(table, job);
@@ -98,7 +98,7 @@ mb_table *mb_phases_table(const mb_results *results)
     mb_columns_time(table, results);
     mb_table_column(table, "%% of a step");
     for (size_t i = 0; i < results->jobs->len; i++) {
-        const mb_job *job = results->jobs->pdata[i];
+        const mb_recorded_job *job = results->jobs->pdata[i];
         json_t *times = job->winner ? json_object_get(job->phases, "ns") : NULL;
         const char *phase = NULL;
         const json_t *ns = NULL;
@@ -117,7 +117,7 @@ mb_table *mb_phases_table(const mb_results *results)
 }
 
 typedef struct {
-    const mb_job *job;
+    const mb_recorded_job *job;
     const json_t *example;
     char *cause;
     int64_t count;
@@ -139,7 +139,7 @@ static int gravest_first(const void *left, const void *right)
     return order ? order : strcmp(a->cause, b->cause);
 }
 
-static void group_failures(const mb_job *job, GPtrArray *groups, GHashTable *by_key)
+static void group_failures(const mb_recorded_job *job, GPtrArray *groups, GHashTable *by_key)
 {
     for (size_t i = 0; i < job->candidates->len; i++) {
         const json_t *candidate = job->candidates->pdata[i];
@@ -188,7 +188,7 @@ mb_table *mb_devices_table(const mb_results *results)
         mb_table_new("device", "type", "units", "driver", "source", "config", "started", NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < results->jobs->len; i++) {
-        const mb_job *job = results->jobs->pdata[i];
+        const mb_recorded_job *job = results->jobs->pdata[i];
         const char *hash = mb_text(job->record, "source_hash");
         if (!g_hash_table_add(seen,
                               g_strjoin("\n", job->device_name, hash, job->origin->path, NULL)))
@@ -204,7 +204,7 @@ mb_table *mb_devices_table(const mb_results *results)
     return table;
 }
 
-static void add_ranking(mb_table *table, const mb_results *results, const mb_job *job,
+static void add_ranking(mb_table *table, const mb_results *results, const mb_recorded_job *job,
                         const GPtrArray *knobs, size_t limit)
 {
     g_autoptr(GPtrArray) ranking = mb_ranked_variants(job);
@@ -245,7 +245,7 @@ G_GNUC_PRINTF(2, 3) static void caution(GPtrArray *all, const char *format, ...)
         g_ptr_array_add(all, g_steal_pointer(&text));
 }
 
-static bool winner_skips_floor(const mb_job *job)
+static bool winner_skips_floor(const mb_recorded_job *job)
 {
     const json_t *floor = g_array_index(job->floors, mb_measured_floor, 0).record;
     const char *knob = NULL;
@@ -259,17 +259,17 @@ static bool winner_skips_floor(const mb_job *job)
     return false;
 }
 
-static void job_cautions(GPtrArray *all, const mb_job *job)
+static void job_cautions(GPtrArray *all, const mb_recorded_job *job)
 {
-    g_autofree char *title = mb_job_title(job);
+    g_autofree char *title = mb_recorded_job_title(job);
     if (*job->notice)
         caution(all, "%s", job->notice);
     size_t wrong = 0, on_other_clock = 0;
     for (size_t i = 0; i < job->candidates->len; i++) {
         const json_t *candidate = job->candidates->pdata[i];
         wrong += mb_is(candidate, "status", "wrong");
-        on_other_clock += job->winner && mb_job_publishes(job, candidate) &&
-                          mb_is(candidate, "clock", "host") != mb_job_wall_clock(job);
+        on_other_clock += job->winner && mb_recorded_job_publishes(job, candidate) &&
+                          mb_is(candidate, "clock", "host") != mb_recorded_job_wall_clock(job);
     }
     if (on_other_clock)
         caution(all,
@@ -279,7 +279,7 @@ static void job_cautions(GPtrArray *all, const mb_job *job)
     if (wrong)
         caution(all, "%s: wrong results from %zu of the candidates; see tables/failures.md", title,
                 wrong);
-    if (mb_job_over_floor(job).high < 1 && !winner_skips_floor(job))
+    if (mb_recorded_job_over_floor(job).high < 1 && !winner_skips_floor(job))
         caution(all,
                 "%s: the winner beat its floor, so the floor is too high. Tune for longer, "
                 "on a quiet machine",
@@ -302,7 +302,7 @@ GPtrArray *mb_result_warnings(const mb_results *results)
     for (size_t i = 0; i < results->origins->len; i++) {
         const mb_result_source *origin = results->origins->pdata[i];
         if (!origin->complete)
-            caution(all, "%s: the run did not finish. Go on with --resume", origin->path);
+            caution(all, "%s: the run did not finish. Continue with --resume", origin->path);
         for (size_t j = 0; j < origin->warnings->len; j++)
             caution(all, "%s", mb_text(origin->warnings->pdata[j], "text"));
     }

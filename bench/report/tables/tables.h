@@ -28,11 +28,11 @@ mb_table *mb_ranking_table(const mb_results *results, size_t limit);
 GPtrArray *mb_result_warnings(const mb_results *results);
 
 /* Shared by the tables. The first columns name a job: the series as `device`, and L. */
-void mb_cells_job(mb_table *table, const mb_job *job);
+void mb_cells_job(mb_table *table, const mb_recorded_job *job);
 /* The column of times, "ns/flip". Where the jobs' units of work differ, a column `unit` comes
  * before it, and mb_cells_unit fills that. */
 void mb_columns_time(mb_table *table, const mb_results *results);
-void mb_cells_unit(mb_table *table, const mb_results *results, const mb_job *job);
+void mb_cells_unit(mb_table *table, const mb_results *results, const mb_recorded_job *job);
 /* Three cells: the value and its bounds. */
 void mb_cells_estimate(mb_table *table, mb_estimate estimate, int digits);
 /* Two cells: the value, and its interval as "0.30–0.32". */

@@ -6,14 +6,14 @@
 #include "bench/report/tables/table.h"
 
 /* What a job's method was asked for: "independent sample". Release with g_free. */
-char *mb_job_goal(const mb_job *job);
+char *mb_recorded_job_goal(const mb_recorded_job *job);
 
 /* In seconds; NaN if it was not measured. The interval joins those of the work and the speed. */
-mb_estimate mb_job_solution(const mb_job *job);
+mb_estimate mb_recorded_job_solution(const mb_recorded_job *job);
 
 /* Whether that is the wall-clock time of whole simulations, rather than work at the winner's speed.
  */
-bool mb_job_solution_is_wall_clock(const mb_job *job);
+bool mb_recorded_job_solution_is_wall_clock(const mb_recorded_job *job);
 
 /* Add a sentence for each goal, device and size, which says what method won and by how much. */
 void mb_solutions_verdict(const mb_results *results, GPtrArray *paragraphs);
@@ -24,6 +24,6 @@ mb_table *mb_solutions_table(const mb_results *results);
 /* One job for each goal, which stands for those that have the same. */
 GPtrArray *mb_goals(const mb_results *results);
 
-bool mb_same_goal(const mb_job *a, const mb_job *b);
+bool mb_same_goal(const mb_recorded_job *a, const mb_recorded_job *b);
 
 #endif

@@ -197,7 +197,7 @@ const json_t *mb_job_screening(const mb_tuner_job *job, const json_t *knobs, uin
     return last_result(job, knobs, walkers, NULL, true);
 }
 
-const json_t *mb_job_decided(const mb_tuner_job *job, const char *member)
+const json_t *mb_job_verdict_candidate(const mb_tuner_job *job, const char *member)
 {
     const json_t *id = json_object_get(job->verdict, member);
     size_t i = 0;

@@ -96,7 +96,7 @@ bool mb_was_raced(const json_t *record);
 const json_t *mb_job_screening(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers);
 
 /* The candidate record with the id in this member of the verdict, or NULL. */
-const json_t *mb_job_decided(const mb_tuner_job *job, const char *member);
+const json_t *mb_job_verdict_candidate(const mb_tuner_job *job, const char *member);
 
 /* Whether a variant was wrong at any count, or failed at the count for ranking or before. */
 bool mb_job_excludes(const mb_tuner_job *job, const json_t *knobs);

@@ -18,7 +18,7 @@ struct mb_journal {
 
 static bool cannot_write(const mb_journal *journal, mb_error *error)
 {
-    return mb_fail(error, "cannot write %s: %s. Free some space, then go on with --resume",
+    return mb_fail(error, "cannot write %s: %s. Free some space, then continue with --resume",
                    journal->path, g_strerror(errno));
 }
 
@@ -47,7 +47,7 @@ static bool end_last_line(const mb_journal *journal)
                : mb_write_all(journal->descriptor, "\n", 1);
 }
 
-bool mb_journal_unbegun(const char *folder)
+bool mb_journal_lacks_first_record(const char *folder)
 {
     static const char start[] = "{\"type\":\"run\"";
     g_autofree char *path = g_build_filename(folder, MB_JOURNAL_FILE, NULL);

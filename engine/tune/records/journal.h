@@ -11,7 +11,7 @@ enum { MB_JOURNAL_FORMAT = 2 };
 typedef struct mb_journal mb_journal;
 
 /* Whether the folder's journal was cut short within its first record. */
-bool mb_journal_unbegun(const char *folder);
+bool mb_journal_lacks_first_record(const char *folder);
 
 /* Open the folder's journal for appending, and drop a last line that was cut short. The caller
  * sees to it that there is one writer. */

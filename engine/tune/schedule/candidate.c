@@ -55,7 +55,7 @@ static json_t *call_worker(mb_device_tuner *device_tuner, const json_t *request,
         device_tuner->failed_starts++;
         if (mb_must_stop(device_tuner)) {
             mb_warn(device_tuner, NULL, "device",
-                    "%s cannot be used: %s. Check it with 'muca-bench devices', then go on with "
+                    "%s cannot be used: %s. Check it with 'muca-bench devices', then continue with "
                     "--resume",
                     device_tuner->device->label, mb_text(answer, "reason"));
             return json_incref(answer);

@@ -30,7 +30,7 @@ static void enter_variants(mb_device_tuner *device_tuner, final *race, mb_tuner_
     race->baseline = mb_job_race_enter(race->job_race, job, mb_job_best(job, MB_BASELINES));
     for (size_t i = 0; i < job->floor_count && race->anchor; i++)
         race->floors[i] = mb_job_race_enter(race->job_race, job->floors[i].job,
-                                            mb_job_decided(job->floors[i].job, "winner"));
+                                            mb_job_verdict_candidate(job->floors[i].job, "winner"));
 }
 
 static bool is_own(const final *race, const mb_raced_variant *raced)
@@ -70,7 +70,8 @@ static void warn_of_disturbance(mb_device_tuner *device_tuner, const final *race
     for (guint i = 0; i < race->job_race->raced_variants->len; i++)
         if (is_own(race, mb_raced_variant_at(race->job_race, i)))
             g_array_append_vals(series, mb_raced_variant_at(race->job_race, i)->series, 1);
-    mb_disturbance seen = mb_diagnose((const mb_samples *)(void *)series->data, series->len);
+    mb_disturbance seen =
+        mb_find_disturbance((const mb_samples *)(void *)series->data, series->len);
     if (seen.drift > 0)
         mb_warn(device_tuner, race->job, "throttling",
                 "launches became %.0f%% slower during the finals. The device may be throttling: "

@@ -125,7 +125,7 @@ static bool plausible(const mb_tuner_job *job, const json_t *record)
 static bool verdict_lacks(const mb_tuner_job *job, const char *member)
 {
     return !json_is_null(json_object_get(job->verdict, member)) &&
-           !mb_succeeded(mb_job_decided(job, member));
+           !mb_succeeded(mb_job_verdict_candidate(job, member));
 }
 
 /* `described` counts the jobs that the journal has described so far. */

@@ -168,8 +168,8 @@ static void set_times(const running_race *self, size_t which, const GArray *earl
     const mb_samples *series = &anchor[which];
     json_t *record = json_array_get(self->records, which);
     mb_estimate ns =
-        mb_anchored(series, anchor, (const mb_estimate *)(void *)earlier->data, earlier->len);
-    mb_estimate relative = mb_relative(series, anchor);
+        mb_anchored_time(series, anchor, (const mb_estimate *)(void *)earlier->data, earlier->len);
+    mb_estimate relative = mb_relative_time(series, anchor);
     const json_t *anchor_id = json_object_get(json_array_get(self->records, 0), "id");
     json_auto_t *times = json_pack(
         "{sO so so sf}", "anchor", anchor_id, "samples", mb_json_reals(series->ns, series->count),

@@ -23,37 +23,37 @@ typedef struct {
     bool marks_unaligned;
 } feature;
 
-struct mb_traits {
+struct mb_features {
     const mb_space *space;
     size_t count;
     feature all[MB_MAX_FEATURES];
 };
 
-static size_t value_count(const mb_traits *features, size_t knob)
+static size_t value_count(const mb_features *features, size_t knob)
 {
     return json_array_size(mb_space_knob_values(features->space, knob));
 }
 
-static json_int_t integer(const mb_traits *features, size_t knob, size_t index)
+static json_int_t integer(const mb_features *features, size_t knob, size_t index)
 {
     return json_integer_value(json_array_get(mb_space_knob_values(features->space, knob), index));
 }
 
 /* Whether the knob has three or more values, all of them integers. Words are listed last. */
-static bool is_ordered(const mb_traits *features, size_t knob)
+static bool is_ordered(const mb_features *features, size_t knob)
 {
     const json_t *values = mb_space_knob_values(features->space, knob);
     size_t count = json_array_size(values);
     return count > 2 && json_is_integer(json_array_get(values, count - 1));
 }
 
-static bool is_unaligned(const mb_traits *features, size_t knob, size_t index)
+static bool is_unaligned(const mb_features *features, size_t knob, size_t index)
 {
     uint64_t number = (uint64_t)integer(features, knob, index);
     return (number & (number - 1)) != 0;
 }
 
-static feature *add_feature(mb_traits *features, size_t knob, size_t other, double weight)
+static feature *add_feature(mb_features *features, size_t knob, size_t other, double weight)
 {
     feature *added = &features->all[features->count++];
     *added = (feature){.knobs = {knob, other}, .weight = (float)weight};
@@ -62,7 +62,7 @@ static feature *add_feature(mb_traits *features, size_t knob, size_t other, doub
     return added;
 }
 
-static void add_knob(mb_traits *features, size_t knob, double share)
+static void add_knob(mb_features *features, size_t knob, double share)
 {
     size_t count = value_count(features, knob), unaligned = 0;
     bool ordered = is_ordered(features, knob);
@@ -87,13 +87,13 @@ static void add_knob(mb_traits *features, size_t knob, double share)
 }
 
 /* The logarithm of a value over the knob's smallest. */
-static double ln_growth(const mb_traits *features, size_t knob, size_t index)
+static double ln_growth(const mb_features *features, size_t knob, size_t index)
 {
     return log1p((double)(integer(features, knob, index) - integer(features, knob, 0)) /
                  (double)integer(features, knob, 0));
 }
 
-static void add_product(mb_traits *features, size_t knob, size_t other, double weight)
+static void add_product(mb_features *features, size_t knob, size_t other, double weight)
 {
     feature *product = add_feature(features, knob, other, weight);
     double range = ln_growth(features, knob, value_count(features, knob) - 1) +
@@ -104,9 +104,9 @@ static void add_product(mb_traits *features, size_t knob, size_t other, double w
                 (float)(ln_growth(features, product->knobs[factor], i) / range);
 }
 
-mb_traits *mb_traits_new(const mb_space *space)
+mb_features *mb_features_new(const mb_space *space)
 {
-    mb_traits *features = g_new0(mb_traits, 1);
+    mb_features *features = g_new0(mb_features, 1);
     features->space = space;
     size_t varied[MB_SPACE_MAX_KNOBS], factors[FACTORS], varied_count = 0, factor_count = 0;
     for (size_t knob = 0; knob < mb_space_knob_count(space); knob++) {
@@ -124,7 +124,7 @@ mb_traits *mb_traits_new(const mb_space *space)
     return features;
 }
 
-void mb_traits_free(mb_traits *features)
+void mb_features_free(mb_features *features)
 {
     for (size_t i = 0; i < features->count; i++) {
         g_free(features->all[i].terms[0]);
@@ -133,12 +133,12 @@ void mb_traits_free(mb_traits *features)
     g_free(features);
 }
 
-size_t mb_features_count(const mb_traits *features)
+size_t mb_features_count(const mb_features *features)
 {
     return features->count;
 }
 
-float mb_features_weight(const mb_traits *features, size_t index)
+float mb_features_weight(const mb_features *features, size_t index)
 {
     return features->all[index].weight;
 }
@@ -148,14 +148,14 @@ static float number_of(const feature *t, const uint16_t *indices)
     return t->terms[0][indices[t->knobs[0]]] + t->terms[1][indices[t->knobs[1]]];
 }
 
-void mb_features_of(const mb_traits *features, uint32_t point, float *numbers)
+void mb_features_of(const mb_features *features, uint32_t point, float *numbers)
 {
     const uint16_t *indices = mb_space_indices(features->space, point);
     for (size_t i = 0; i < features->count; i++)
         numbers[i] = number_of(&features->all[i], indices);
 }
 
-int mb_features_unaligned(const mb_traits *features, uint32_t point)
+int mb_features_unaligned(const mb_features *features, uint32_t point)
 {
     const uint16_t *indices = mb_space_indices(features->space, point);
     int count = 0;

@@ -20,11 +20,11 @@ static const float FIRST_STEP = 0.3F; /* of learning, in a logarithm */
 /* Two points correlate as exp(−d), where d sums their differences in the features, each weighted.
  * Priors, the models of related problems, are regressors whose coefficients are integrated out,
  * which adds a linear covariance. */
-struct mb_model {
-    const mb_traits *features;
+struct mb_gp {
+    const mb_features *features;
     size_t width; /* the features, and then zeros up to a multiple of LANES */
     float weights[MB_MAX_FEATURES], noise;
-    mb_model *priors[MB_GP_MAX_PRIORS];
+    mb_gp *priors[MB_GP_MAX_PRIORS];
     size_t prior_count;
 
     uint32_t generation; /* probes of an earlier one start again */
@@ -37,9 +37,9 @@ struct mb_model {
     float level, variance;
 };
 
-mb_model *mb_model_new(const mb_traits *features)
+mb_gp *mb_gp_new(const mb_features *features)
 {
-    mb_model *model = g_new0(mb_model, 1);
+    mb_gp *model = g_new0(mb_gp, 1);
     model->features = features;
     model->width = (mb_features_count(features) + LANES - 1) / LANES * LANES;
     for (size_t i = 0; i < mb_features_count(features); i++)
@@ -49,22 +49,22 @@ mb_model *mb_model_new(const mb_traits *features)
     return model;
 }
 
-void mb_model_free(mb_model *model)
+void mb_gp_free(mb_gp *model)
 {
     for (size_t i = 0; i < model->prior_count; i++)
         g_free(model->priors[i]);
     g_free(model);
 }
 
-void mb_gp_add_prior(mb_model *model, mb_model *prior)
+void mb_gp_add_prior(mb_gp *model, mb_gp *prior)
 {
     if (model->prior_count < MB_GP_MAX_PRIORS)
         model->priors[model->prior_count++] = prior;
     else
-        mb_model_free(prior);
+        mb_gp_free(prior);
 }
 
-void mb_gp_clear(mb_model *model)
+void mb_gp_clear(mb_gp *model)
 {
     model->count = 0;
     model->generation++;
@@ -99,32 +99,32 @@ static void differences(const float *a, const float *b, size_t width, float *res
             gaps[i + lane] = difference(a[i + lane], b[i + lane]);
 }
 
-static float correlation(const mb_model *model, const float *a, const float *b)
+static float correlation(const mb_gp *model, const float *a, const float *b)
 {
     float gaps[MB_MAX_FEATURES];
     differences(a, b, model->width, gaps);
     return expf(-dot(model->weights, gaps, model->width));
 }
 
-static float prior_covariance(const mb_model *model, const float *a, const float *b)
+static float prior_covariance(const mb_gp *model, const float *a, const float *b)
 {
     size_t count = model->prior_count;
     return count ? PRIOR_SHARE_SPREAD * PRIOR_SHARE_SPREAD * dot(a, b, count) / (float)count : 0;
 }
 
-static void describe(const mb_model *model, uint32_t point, float *numbers)
+static void describe(const mb_gp *model, uint32_t point, float *numbers)
 {
     memset(numbers, 0, model->width * sizeof *numbers);
     mb_features_of(model->features, point, numbers);
 }
 
 /* Writes the priors' predictions, less their own trends and levels, and returns the trend. */
-static float predict_from_priors(const mb_model *model, uint32_t point, const float *numbers,
+static float predict_from_priors(const mb_gp *model, uint32_t point, const float *numbers,
                                  float *prior_means)
 {
     float trend = UNALIGNED * (float)mb_features_unaligned(model->features, point);
     for (size_t i = 0; i < model->prior_count; i++) {
-        const mb_model *prior = model->priors[i];
+        const mb_gp *prior = model->priors[i];
         prior_means[i] = 0;
         for (size_t member = 0; member < prior->count; member++)
             prior_means[i] +=
@@ -135,13 +135,13 @@ static float predict_from_priors(const mb_model *model, uint32_t point, const fl
 }
 
 /* One step of forward substitution. */
-static float substitute(const mb_model *model, float *solution, size_t row, float value)
+static float substitute(const mb_gp *model, float *solution, size_t row, float value)
 {
     solution[row] = (value - dot(model->factor[row], solution, row)) * model->factor[row][row];
     return solution[row];
 }
 
-static float project(const mb_model *model, float *projection, size_t member, const float *numbers,
+static float project(const mb_gp *model, float *projection, size_t member, const float *numbers,
                      const float *prior_means)
 {
     return substitute(model, projection, member,
@@ -149,7 +149,7 @@ static float project(const mb_model *model, float *projection, size_t member, co
                           prior_covariance(model, model->prior_means[member], prior_means));
 }
 
-static void factorise_row(mb_model *model, size_t member)
+static void factorise_row(mb_gp *model, size_t member)
 {
     float *row = model->factor[member];
     const float *prior_means = model->prior_means[member];
@@ -160,7 +160,7 @@ static void factorise_row(mb_model *model, size_t member)
     row[member] = 1 / sqrtf(fmaxf(unexplained, 0) + model->noise);
 }
 
-void mb_model_add(mb_model *model, uint32_t point)
+void mb_gp_add(mb_gp *model, uint32_t point)
 {
     if (model->count == CAPACITY)
         return;
@@ -174,7 +174,7 @@ void mb_model_add(mb_model *model, uint32_t point)
 /* The level is the generalised least-squares mean: a group of good points counts as few, so that
  * unexplored regions are not expected to be as good. The variance counts its expected value, 1, as
  * one more observation, so that a single point does not make the model certain. */
-void mb_model_set_values(mb_model *model, const double *values)
+void mb_gp_set_values(mb_gp *model, const double *values)
 {
     size_t count = model->count;
     float ones[CAPACITY], *whitened = model->whitened;
@@ -194,7 +194,7 @@ void mb_model_set_values(mb_model *model, const double *values)
 }
 
 /* Row i of the result is column i of factor⁻¹. */
-static float *invert_factor(const mb_model *model)
+static float *invert_factor(const mb_gp *model)
 {
     size_t count = model->count;
     float *inverse = g_malloc0_n(count, count * sizeof *inverse);
@@ -205,7 +205,7 @@ static float *invert_factor(const mb_model *model)
 }
 
 /* Twice the derivative of ln(marginal likelihood) by the covariance's element i, j ≤ i. */
-static float sensitivity(const mb_model *model, const float *inverse, size_t i, size_t j)
+static float sensitivity(const mb_gp *model, const float *inverse, size_t i, size_t j)
 {
     size_t count = model->count;
     return model->coefficients[i] * model->coefficients[j] / model->variance -
@@ -214,7 +214,7 @@ static float sensitivity(const mb_model *model, const float *inverse, size_t i, 
 
 /* Writes the derivatives of ln(posterior) by the logarithm of each weight, and after them by that
  * of the noise. They hold the sum of the weights fixed. */
-static void find_gradient(const mb_model *model, float *slopes)
+static void find_gradient(const mb_gp *model, float *slopes)
 {
     size_t features = mb_features_count(model->features);
     g_autofree float *inverse = invert_factor(model);
@@ -242,7 +242,7 @@ static void find_gradient(const mb_model *model, float *slopes)
 
 /* The weights keep their sum. A search crowds its results round the best, where ranks are rough,
  * and a free sum would grow until no result said anything about distant points. */
-static void take_steps(mb_model *model, const float *steps)
+static void take_steps(mb_gp *model, const float *steps)
 {
     size_t features = mb_features_count(model->features);
     float before = 0, after = 0;
@@ -260,21 +260,21 @@ static void take_steps(mb_model *model, const float *steps)
 
 /* Resilient propagation, from where the last call ended: a step grows while its slope keeps its
  * sign, and is halved when it turns. */
-void mb_model_learn(mb_model *model, const double *values)
+void mb_gp_learn(mb_gp *model, const double *values)
 {
     float slopes[MB_MAX_FEATURES + 1] = {0}, steps[MB_MAX_FEATURES + 1] = {0};
-    mb_model_set_values(model, values);
+    mb_gp_set_values(model, values);
     for (int round = 0; round < LEARNING_STEPS; round++) {
         find_gradient(model, slopes);
         for (size_t t = 0; t <= mb_features_count(model->features); t++)
             steps[t] = round == 0 ? copysignf(FIRST_STEP, slopes[t])
                                   : steps[t] * (steps[t] * slopes[t] > 0 ? 1.2F : -0.5F);
         take_steps(model, steps);
-        mb_model_set_values(model, values);
+        mb_gp_set_values(model, values);
     }
 }
 
-mb_prediction mb_model_predict(const mb_model *model, mb_probe *probe)
+mb_prediction mb_gp_predict(const mb_gp *model, mb_probe *probe)
 {
     float numbers[MB_MAX_FEATURES];
     describe(model, probe->point, numbers);
@@ -294,7 +294,7 @@ mb_prediction mb_model_predict(const mb_model *model, mb_probe *probe)
                            sqrtf(model->variance * fmaxf(probe->unexplained, 0))};
 }
 
-double mb_gp_deviation_after(const mb_model *model, const mb_probe *probe, const mb_probe *awaited)
+double mb_gp_deviation_after(const mb_gp *model, const mb_probe *probe, const mb_probe *awaited)
 {
     float numbers[2][MB_MAX_FEATURES];
     describe(model, probe->point, numbers[0]);

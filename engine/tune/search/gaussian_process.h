@@ -10,7 +10,7 @@ enum {
     MB_GP_MAX_PRIORS = 16
 };
 
-typedef struct mb_model mb_model;
+typedef struct mb_gp mb_gp;
 
 /* A point to predict, and the work already done for it, so that each further point in the model
  * costs it one dot product. Start with all but `point` zero. */
@@ -27,30 +27,30 @@ typedef struct {
     double mean, deviation;
 } mb_prediction;
 
-mb_model *mb_model_new(const mb_traits *features);
-void mb_model_free(mb_model *model);
+mb_gp *mb_gp_new(const mb_features *features);
+void mb_gp_free(mb_gp *model);
 
 /* Take over `prior`, the model of a related problem with its values set, if there is room. The
  * values of `model` then show how far to follow it. Call this before adding any point. */
-void mb_gp_add_prior(mb_model *model, mb_model *prior);
+void mb_gp_add_prior(mb_gp *model, mb_gp *prior);
 
-/* Add a point, if there is room. Call mb_model_set_values before predicting again. */
-void mb_model_add(mb_model *model, uint32_t point);
+/* Add a point, if there is room. Call mb_gp_set_values before predicting again. */
+void mb_gp_add(mb_gp *model, uint32_t point);
 
 /* Remove every point. What was learnt stays. */
-void mb_gp_clear(mb_model *model);
+void mb_gp_clear(mb_gp *model);
 
 /* A value for each point of the model, in the order added. Their spread should be about 1. */
-void mb_model_set_values(mb_model *model, const double *values);
+void mb_gp_set_values(mb_gp *model, const double *values);
 
-/* As mb_model_set_values, but also learn from the values how much each feature matters and how
+/* As mb_gp_set_values, but also learn from the values how much each feature matters and how
  * noisy they are. Every probe then starts again, so this costs as much as many proposals. */
-void mb_model_learn(mb_model *model, const double *values);
+void mb_gp_learn(mb_gp *model, const double *values);
 
-mb_prediction mb_model_predict(const mb_model *model, mb_probe *probe);
+mb_prediction mb_gp_predict(const mb_gp *model, mb_probe *probe);
 
 /* The deviation that `probe` will be left with once the value of `awaited` is known. Both must have
  * been predicted since the model last changed. */
-double mb_gp_deviation_after(const mb_model *model, const mb_probe *probe, const mb_probe *awaited);
+double mb_gp_deviation_after(const mb_gp *model, const mb_probe *probe, const mb_probe *awaited);
 
 #endif

@@ -44,15 +44,15 @@ struct mb_search {
     GArray *modelled;     /* the results in the model, in its order */
     size_t absorbed;      /* results that the model has been offered */
     size_t next_learning; /* and how many it takes before it learns again */
-    mb_traits *features;
-    mb_model *model;
+    mb_features *features;
+    mb_gp *model;
     GArray *pool; /* candidate */
 };
 
 bool mb_strategy_named(const char *name, mb_strategy *strategy, mb_error *error)
 {
     static const char *const names[] = {"learning", "random", "exhaustive", NULL};
-    int index = mb_choose("search strategy", name, names, error);
+    int index = mb_choose_word("search strategy", name, names, error);
     if (index >= 0)
         *strategy = (mb_strategy)index;
     return index >= 0;
@@ -73,8 +73,8 @@ mb_search *mb_search_new(const mb_space *space, mb_strategy strategy, uint32_t s
     search->results = g_array_new(FALSE, FALSE, sizeof(mb_timed_point));
     search->modelled = g_array_new(FALSE, FALSE, sizeof(mb_timed_point));
     search->next_learning = FIRST_LEARNING;
-    search->features = mb_traits_new(space);
-    search->model = mb_model_new(search->features);
+    search->features = mb_features_new(space);
+    search->model = mb_gp_new(search->features);
     search->pool = g_array_new(FALSE, FALSE, sizeof(candidate));
     return search;
 }
@@ -86,8 +86,8 @@ void mb_search_free(mb_search *search)
     for (size_t i = 0; i < search->pool->len; i++)
         g_free(g_array_index(search->pool, candidate, i).probe);
     g_array_unref(search->pool);
-    mb_model_free(search->model);
-    mb_traits_free(search->features);
+    mb_gp_free(search->model);
+    mb_features_free(search->features);
     g_array_unref(search->modelled);
     g_array_unref(search->results);
     g_free(search->shuffled);
@@ -183,12 +183,12 @@ static void admit_mutant(mb_search *search)
 }
 
 /* Fills an empty model. If the results would overfill it, they are thinned to leave some room. */
-static void fill_model(mb_search *search, mb_model *model, GArray *results)
+static void fill_model(mb_search *search, mb_gp *model, GArray *results)
 {
     if (results->len > MB_GP_CAPACITY)
         mb_observations_thin(results, MB_GP_CAPACITY * 3 / 4, MB_GP_CAPACITY / 4, search->random);
     for (size_t i = 0; i < results->len; i++)
-        mb_model_add(model, g_array_index(results, mb_timed_point, i).point);
+        mb_gp_add(model, g_array_index(results, mb_timed_point, i).point);
 }
 
 void mb_search_add_prior(mb_search *search, const size_t *points, const double *times, size_t count)
@@ -203,11 +203,11 @@ void mb_search_add_prior(mb_search *search, const size_t *points, const double *
     }
     if (isinf(winner.time))
         return;
-    mb_model *prior = mb_model_new(search->features);
+    mb_gp *prior = mb_gp_new(search->features);
     fill_model(search, prior, results);
     double values[MB_GP_CAPACITY];
     mb_observations_values(results, values);
-    mb_model_set_values(prior, values);
+    mb_gp_set_values(prior, values);
     mb_gp_add_prior(search->model, prior);
     search->has_prior = true;
 
@@ -227,7 +227,7 @@ static void absorb_results(mb_search *search)
             search->pool->len < CROWDED)
             admit_neighbours(search, told.point);
         g_array_append_val(search->modelled, told);
-        mb_model_add(search->model, told.point);
+        mb_gp_add(search->model, told.point);
     }
     if (search->modelled->len > MB_GP_CAPACITY) {
         g_array_set_size(search->modelled, 0);
@@ -238,9 +238,9 @@ static void absorb_results(mb_search *search)
     double values[MB_GP_CAPACITY];
     mb_observations_values(search->modelled, values);
     if (search->absorbed < search->next_learning) {
-        mb_model_set_values(search->model, values);
+        mb_gp_set_values(search->model, values);
     } else {
-        mb_model_learn(search->model, values);
+        mb_gp_learn(search->model, values);
         search->next_learning = search->absorbed + search->absorbed / 5 + 1;
     }
 }
@@ -277,7 +277,7 @@ static double score(const mb_search *search, mb_probe *probe, const mb_probe *aw
 {
     if (search->flags[probe->point] & CLOSED)
         return INFINITY;
-    mb_prediction guess = mb_model_predict(search->model, probe);
+    mb_prediction guess = mb_gp_predict(search->model, probe);
     if (awaited)
         guess.deviation = mb_gp_deviation_after(search->model, probe, awaited);
     bool opening = (search->trusted || search->has_prior) && search->proposed < OPENING;
@@ -296,7 +296,7 @@ static uint32_t most_promising(mb_search *search)
     mb_probe latest = {.point = search->latest};
     bool waiting = search->flags[latest.point] & AWAITED;
     if (waiting)
-        mb_model_predict(search->model, &latest);
+        mb_gp_predict(search->model, &latest);
 
     bool stay_near_best = search->trusted && !search->has_prior && search->proposed < OPENING;
     candidate anywhere = {INFINITY, NULL}, near = anywhere;

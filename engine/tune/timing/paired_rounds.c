@@ -106,7 +106,7 @@ static bool is_tight(const mb_timed_set *set)
         const mb_samples *series = &set->series[i];
         if (!series->failed &&
             (series->count < ROUNDS_FOR_TIGHT ||
-             mb_relative_half_width(mb_anchored(series, set->series, NULL, 0)) > TIGHT))
+             mb_relative_half_width(mb_anchored_time(series, set->series, NULL, 0)) > TIGHT))
             return false;
     }
     return true;
@@ -116,7 +116,7 @@ static bool is_coarse(const mb_timed_set *set)
 {
     for (size_t i = 1; i < set->count && !anchor_failed(set); i++)
         if (!set->series[i].failed &&
-            mb_relative_half_width(mb_relative(&set->series[i], set->series)) > COARSE)
+            mb_relative_half_width(mb_relative_time(&set->series[i], set->series)) > COARSE)
             return true;
     return false;
 }
@@ -149,7 +149,7 @@ void mb_race(mb_timed_set *sets, size_t count, double seconds, double overtime, 
     }
 }
 
-mb_estimate mb_relative(const mb_samples *a, const mb_samples *b)
+mb_estimate mb_relative_time(const mb_samples *a, const mb_samples *b)
 {
     double first[MB_MAX_SAMPLES] = {0};
     double second[MB_MAX_SAMPLES] = {0};
@@ -163,15 +163,15 @@ mb_estimate mb_relative(const mb_samples *a, const mb_samples *b)
 
 /* The interval is as wide as that of each round's own estimate, so that the anchor's noise, which
  * is in both factors, is not counted twice. */
-mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor,
-                        const mb_estimate *earlier, size_t earlier_count)
+mb_estimate mb_anchored_time(const mb_samples *series, const mb_samples *anchor,
+                             const mb_estimate *earlier, size_t earlier_count)
 {
     mb_estimate level = mb_hodges_lehmann(anchor->ns, anchor->count);
     double by_round[MB_MAX_SAMPLES] = {0};
     for (size_t i = 0; i < series->count; i++)
         by_round[i] = series->ns[i] / series->anchor[i] * anchor->ns[i];
     mb_estimate own = mb_hodges_lehmann(by_round, series->count);
-    double ratio = mb_relative(series, anchor).value;
+    double ratio = mb_relative_time(series, anchor).value;
     double ns = level.value * ratio;
     mb_estimate time = {ns, MIN(own.low, ns * own.low / own.value),
                         MAX(own.high, ns * own.high / own.value)};
@@ -199,7 +199,7 @@ double mb_rounds_needed(const mb_samples *rival)
 
 bool mb_beats(const mb_samples *a, const mb_samples *b)
 {
-    mb_estimate ratio = mb_relative(b, a);
+    mb_estimate ratio = mb_relative_time(b, a);
     return mb_differs(ratio) && ratio.value > 1 + LEAST_DIFFERENCE;
 }
 
@@ -215,7 +215,7 @@ bool mb_replaces_anchor(const mb_samples *rival, const mb_samples *anchor)
            mb_median(leads, rival->count).value > 1 + WIDE_LEAD;
 }
 
-mb_disturbance mb_diagnose(const mb_samples *series, size_t count)
+mb_disturbance mb_find_disturbance(const mb_samples *series, size_t count)
 {
     size_t rounds = series[0].count;
     size_t third = rounds / 3;

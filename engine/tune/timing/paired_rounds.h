@@ -49,13 +49,13 @@ void mb_race(mb_timed_set *sets, size_t count, double seconds, double overtime, 
 double mb_visits_per_round(size_t count);
 
 /* The time of `a` over that of `b`, from the same set. */
-mb_estimate mb_relative(const mb_samples *a, const mb_samples *b);
+mb_estimate mb_relative_time(const mb_samples *a, const mb_samples *b);
 
 /* A variant's time: its anchor's, times its ratio to the anchor. If one of the anchor's `earlier`
  * times disagrees with this race's, the machine has changed, and the interval is widened to hold
  * what the variant would have taken then. */
-mb_estimate mb_anchored(const mb_samples *series, const mb_samples *anchor,
-                        const mb_estimate *earlier, size_t earlier_count);
+mb_estimate mb_anchored_time(const mb_samples *series, const mb_samples *anchor,
+                             const mb_estimate *earlier, size_t earlier_count);
 
 /* The rounds after which a ratio as noisy as this rival's would be known to ±2.5%. */
 double mb_rounds_needed(const mb_samples *rival);
@@ -76,6 +76,6 @@ typedef struct {
     bool busy;      /* that is more than a quiet machine shows */
 } mb_disturbance;
 
-mb_disturbance mb_diagnose(const mb_samples *series, size_t count);
+mb_disturbance mb_find_disturbance(const mb_samples *series, size_t count);
 
 #endif

@@ -149,8 +149,8 @@ static mb_verifier *verifier_for(mb_timer *timer, const mb_timer_target *target,
     kept_verifier *kept = find_and_move_to_front(&timer->verifiers, key);
     if (kept)
         return kept->verifier;
-    mb_verifier *verifier = mb_verifier_announced(target->workload, problem_of(target),
-                                                  timer->announce, timer->context, error);
+    mb_verifier *verifier = mb_verifier_new_with_progress(target->workload, problem_of(target),
+                                                          timer->announce, timer->context, error);
     if (verifier) {
         kept = g_new(kept_verifier, 1);
         *kept = (kept_verifier){json_incref(key), verifier};

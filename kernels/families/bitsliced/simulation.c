@@ -58,7 +58,7 @@ static const mb_withholding *reason_to_withhold(const mb_canonical_model *canoni
 {
     const mb_spin_shape shape = shape_of(canonical);
     const mb_spin_rule rule = rule_of(&shape, beta);
-    return mb_rounding_spoils(&rule, observables, errors) ? &too_few_bits : NULL;
+    return mb_rounding_bias_too_large(&rule, observables, errors) ? &too_few_bits : NULL;
 }
 
 static double error_factor(const mb_canonical_model *canonical, double beta,

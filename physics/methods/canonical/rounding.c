@@ -70,7 +70,8 @@ static double bias_of(const mb_spin_rule *rule, const double *observables, const
     return fmax(errors[0] > 0 ? energy / errors[0] : 0, errors[1] > 0 ? heat / errors[1] : 0);
 }
 
-bool mb_rounding_spoils(const mb_spin_rule *rule, const double *observables, const double *errors)
+bool mb_rounding_bias_too_large(const mb_spin_rule *rule, const double *observables,
+                                const double *errors)
 {
     return rule->bits < MOST_BITS && bias_of(rule, observables, errors) > 1;
 }

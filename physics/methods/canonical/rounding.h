@@ -33,7 +33,8 @@ bool mb_rounding_check(const mb_spin_rule *rules, size_t count, const json_t *se
   {                                                                                       \
     "too few bits for this precision", "Set problem.bits to 32, in another folder", false \
   }
-bool mb_rounding_spoils(const mb_spin_rule *rule, const double *observables, const double *errors);
+bool mb_rounding_bias_too_large(const mb_spin_rule *rule, const double *observables,
+                                const double *errors);
 double mb_rounding_error_factor(const mb_spin_rule *rule, const double *observables,
                                 const double *errors);
 

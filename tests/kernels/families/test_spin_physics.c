@@ -224,7 +224,7 @@ static void assert_cuts_change_nothing(const mb_simulation *simulation)
         }
         g_autoptr(mb_instance) instance = mb_test_instance(run);
         int launches = 1 + sessions % 2;
-        const mb_run_control control = {folder, .go_on = count_down, .data = &launches};
+        const mb_run_control control = {folder, .should_continue = count_down, .data = &launches};
         assert_ok(mb_run_continue(run, instance, &control, &error), error);
     }
 }

@@ -109,7 +109,7 @@ static void test_doubt_leaves_most_sites_to_compare(G_GNUC_UNUSED void **state)
         const mb_field *bounds = mb_state_field(expected, "bounds");
         for (size_t site = 0; site < bounds->count; site++)
             ((float *)bounds->data)[site] = 100;
-        assert_caught(workload, problem, expected, expected, "nothing can be told");
+        assert_caught(workload, problem, expected, expected, "the check proves nothing");
     }
 }
 

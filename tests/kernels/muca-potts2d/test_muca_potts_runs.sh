@@ -38,7 +38,7 @@ assert cmp "$tmp/whole/thermo.csv" "$tmp/cut/thermo.csv"
 
 window=("$tmp/window" "${small[@]}" --no-figures simulation.energy_max=-80 simulation.production=2e7)
 run 1 simulate_into "${window[@]}"
-assert_has "$err" "Set simulation.beta_min and beta_max to auto and go on with --resume"
+assert_has "$err" "Set simulation.beta_min and beta_max to auto and continue with --resume"
 assert_equal "outside the energy window" "$(columns "$tmp/window/thermo.csv" status | sort -u)"
 run 0 simulate_into "${window[@]}" simulation.beta_min=auto simulation.beta_max=auto --resume
 assert_equal ok "$(columns "$tmp/window/thermo.csv" status | sort -u)"

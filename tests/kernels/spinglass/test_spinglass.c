@@ -198,8 +198,8 @@ static bool same_bonds(const char *one, const char *other)
 {
     g_autoptr(mb_run) first = glass_run(one, "{}");
     g_autoptr(mb_run) second = glass_run(other, "{}");
-    const mb_field *bonds = mb_state_field(first->kept.state, "bonds");
-    return !memcmp(bonds->data, mb_glass_view_of(second->kept.state).bonds,
+    const mb_field *bonds = mb_state_field(first->checkpoint.state, "bonds");
+    return !memcmp(bonds->data, mb_glass_view_of(second->checkpoint.state).bonds,
                    bonds->count * sizeof(uint32_t));
 }
 
@@ -273,7 +273,7 @@ static uint32_t read_bonds(const char *text, mb_error *error)
     if (!mb_spinglass_simulation.start_from(run->method, text, error))
         return 0;
     const uint32_t *last =
-        mb_glass_view_of(run->kept.state).bonds + 2 * (run->kept.state->walkers - 1);
+        mb_glass_view_of(run->checkpoint.state).bonds + 2 * (run->checkpoint.state->walkers - 1);
     uint32_t negative = 0;
     for (unsigned bond = 0; bond < BONDS; bond++)
         negative |= mb_glass_bit(last + bond % 2, bond / 2) << bond;

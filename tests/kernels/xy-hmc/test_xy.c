@@ -133,7 +133,7 @@ static void test_verdicts_are_the_references(G_GNUC_UNUSED void **state)
     workload->reference(problem, expected, 1);
     int64_t moved = 0;
     for (size_t w = 0; w < got->walkers; w++) {
-        assert_true(fabs(mb_xy_change(got, w) - mb_xy_change(expected, w)) < 1e-3);
+        assert_true(fabs(mb_xy_delta_h(got, w) - mb_xy_delta_h(expected, w)) < 1e-3);
         assert_int_equal(mb_xy_outcome(got, w)[MB_XY_MOVED],
                          mb_xy_outcome(expected, w)[MB_XY_MOVED]);
         moved += mb_xy_outcome(got, w)[MB_XY_MOVED];
@@ -165,7 +165,7 @@ static void test_trajectories_run_back_to_the_bit(G_GNUC_UNUSED void **state)
               error);
     workload->destroy(walkers);
     for (size_t w = 0; w < out->walkers; w++)
-        assert_true(mb_xy_outcome(out, w)[MB_XY_MOVED] == 1 && mb_xy_change(out, w) == 0);
+        assert_true(mb_xy_outcome(out, w)[MB_XY_MOVED] == 1 && mb_xy_delta_h(out, w) == 0);
 }
 
 static void test_the_change_falls_as_the_step_squared(G_GNUC_UNUSED void **state)
@@ -182,7 +182,7 @@ static void test_the_change_falls_as_the_step_squared(G_GNUC_UNUSED void **state
         advance(problem, moved, 1);
         double square = 0;
         for (size_t w = 0; w < WALKERS; w++)
-            square += pow(mb_xy_change(moved, w), 2) / WALKERS;
+            square += pow(mb_xy_delta_h(moved, w), 2) / WALKERS;
         print_message("step 2/%d: RMS change %.4g\n", leaps, sqrt(square));
         assert_true(isnan(before) || fabs(before / sqrt(square) - 4) < 0.15);
         before = sqrt(square);
@@ -216,7 +216,7 @@ static void test_the_series_and_the_transition(G_GNUC_UNUSED void **state)
 
 static bool watch(const mb_run *run, void *step_sizes)
 {
-    g_array_append_val(step_sizes, mb_xy_motion_of(run->kept.state)->step_size);
+    g_array_append_val(step_sizes, mb_xy_motion_of(run->checkpoint.state)->step_size);
     return true;
 }
 
@@ -228,7 +228,7 @@ static void test_the_step_adapts_only_while_thermalising(G_GNUC_UNUSED void **st
     g_autoptr(mb_instance) instance = mb_test_instance(run);
     g_autoptr(GArray) sizes = g_array_new(false, false, sizeof(double));
     mb_error error = {0};
-    const mb_run_control control = {.go_on = watch, .data = sizes};
+    const mb_run_control control = {.should_continue = watch, .data = sizes};
     assert_ok(mb_run_continue(run, instance, &control, &error), error);
     assert_int_equal(sizes->len, 800);
     for (guint step = 1; step < sizes->len; step++) {

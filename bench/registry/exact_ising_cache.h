@@ -1,6 +1,6 @@
 /* Exact densities of states, kept in the user's cache. */
-#ifndef MB_REGISTRY_EXACT_CACHE_H
-#define MB_REGISTRY_EXACT_CACHE_H
+#ifndef MB_REGISTRY_EXACT_ISING_CACHE_H
+#define MB_REGISTRY_EXACT_ISING_CACHE_H
 
 #include "engine/base/error.h"
 #include "physics/exact/exact.h"

@@ -1,7 +1,7 @@
 /* ROCm narrows the GPUs that KFD, AMD's kernel driver, lets a process open by ROCR_VISIBLE_DEVICES.
  * Its OpenCL narrows that list by GPU_DEVICE_ORDINAL, and HIP narrows the same list by
  * HIP_VISIBLE_DEVICES. */
-#include "engine/device/masks.h"
+#include "engine/device/visibility_masks.h"
 
 #include "engine/base/os.h"
 #include "engine/device/topology.h"

@@ -1,7 +1,7 @@
 /* Temporary folders for the caches of compiled kernels, where the home folder is read-only, as on
  * many compute nodes. */
-#ifndef MB_DEVICE_CACHES_H
-#define MB_DEVICE_CACHES_H
+#ifndef MB_DEVICE_READ_ONLY_CACHES_H
+#define MB_DEVICE_READ_ONLY_CACHES_H
 
 #include "engine/base/error.h"
 

@@ -1,4 +1,4 @@
-#include "bench/session/progress.h"
+#include "bench/session/tuning_progress.h"
 
 #include "bench/report/data/results.h"
 #include "bench/text/prose.h"

@@ -1,4 +1,4 @@
-#include "bench/registry/exact_cache.h"
+#include "bench/registry/exact_ising_cache.h"
 
 #include "engine/base/files.h"
 

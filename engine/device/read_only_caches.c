@@ -1,4 +1,4 @@
-#include "engine/device/caches.h"
+#include "engine/device/read_only_caches.h"
 
 #include <fcntl.h>
 #include <ftw.h>

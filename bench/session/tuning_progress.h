@@ -1,7 +1,7 @@
 /* A tuning run's progress, on standard error: one line that is redrawn on a terminal, and a plain
  * line now and then otherwise. */
-#ifndef MB_SESSION_PROGRESS_H
-#define MB_SESSION_PROGRESS_H
+#ifndef MB_SESSION_TUNING_PROGRESS_H
+#define MB_SESSION_TUNING_PROGRESS_H
 
 #include "engine/tune/schedule/tuner.h"
 

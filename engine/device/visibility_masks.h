@@ -1,7 +1,7 @@
 /* Visibility masks, such as HIP_VISIBLE_DEVICES, and the PCI domains of AMD's cards, which can be
  * found only by following the masks. docs/devices.md has the rules. */
-#ifndef MB_DEVICE_MASKS_H
-#define MB_DEVICE_MASKS_H
+#ifndef MB_DEVICE_VISIBILITY_MASKS_H
+#define MB_DEVICE_VISIBILITY_MASKS_H
 
 #include "engine/device/device.h"
 
