@@ -76,6 +76,10 @@ library_declarations() {
         tr -s ' \n' ' ' | tr ';' '\n' | sed -E 's/^ //; /^$/d; s/^/declaration /'
 }
 
+library_kernel_helpers() {
+    grep -oE '\bmuca_\w+' library/muca-bench.cl | sed 's/^/helper /'
+}
+
 public_names() {
     {
         commands_and_flags
@@ -84,5 +88,6 @@ public_names() {
         simulation_columns_and_options
         tuning_columns
         library_declarations
+        library_kernel_helpers
     } | LC_ALL=C sort -u
 }
