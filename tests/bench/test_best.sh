@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `best` on made-up journals. test_standalone.sh has it on a real run.
+# `best` on made-up journals. test_standalone.c tests it on a real run.
 source tests/support/lib.sh
 source tests/support/journal.sh
 need jq
@@ -39,7 +39,7 @@ assert test ! -s "$out"
 journal "$tmp/rounds" rounds='10 7' sizes=8
 assert_equal '[0.175]' "$(json '[.best[].ns]' "$tmp/rounds" --set problem.rounds=7)"
 
-# A header's look-up could not tell these apart.
+# A header's look-up could not distinguish these.
 journal "$tmp/other" workload=other sizes=8 slow=4
 run 2 bench best "$tmp/rounds" --format header
 run 2 bench best "$dir" "$tmp/other" --format header

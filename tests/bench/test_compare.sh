@@ -12,7 +12,7 @@ assert_matches "$out" ' 8 +winner +0.2500 +0.2500 +1.00 .* within noise'
 assert_has "$out" 'are the same'
 
 # Each run's own intervals are far apart here, but two runs differ by this much.
-journal "$b" slow=1.04 spread=0.001
+journal "$b" slow=1.04 half_width=0.001
 run 0 bench compare "$a" "$b" --fail-slower 1%
 assert_lacks "$out" slower
 assert_has "$err" 'the noise could hide a slow-down'

@@ -1,3 +1,4 @@
+/* Configs and variants files are read as meant, and each mistake is named with its line. */
 #include "bench/config/config.h"
 #include "bench/config/variants.h"
 #include "bench/config/yaml.h"
@@ -251,7 +252,7 @@ static void the_command_line_overrides_the_file(G_GNUC_UNUSED void **state)
     assert_string_equal(devices, "[\"Acme, Inc.\"]");
 }
 
-static void problems_and_knobs_are_held_against_the_device(G_GNUC_UNUSED void **state)
+static void problems_and_knobs_are_checked_against_the_device(G_GNUC_UNUSED void **state)
 {
     mb_device device = {.type = MB_CPU, .global_bytes = 1 << 30, .max_alloc_bytes = 1 << 28};
     g_autoptr(mb_config) large = parse_with(HEAD "problem:\n L: 1024\n walkers: 1e6", NULL);
@@ -315,7 +316,7 @@ int main(void)
         cmocka_unit_test(mistakes_name_line_and_cause),
         cmocka_unit_test(limits_are_enforced),
         cmocka_unit_test(the_command_line_overrides_the_file),
-        cmocka_unit_test(problems_and_knobs_are_held_against_the_device),
+        cmocka_unit_test(problems_and_knobs_are_checked_against_the_device),
         cmocka_unit_test(shipped_files_are_valid),
         cmocka_unit_test(variants_files_are_checked),
     };

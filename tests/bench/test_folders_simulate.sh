@@ -125,7 +125,7 @@ assert_has "$err" "aside to a/set-aside-1"
 assert_equal "run_iterations.dat set-aside-1 stats.dat" "$(cd a && echo *)"
 assert_equal "$before" "$(checksums a/set-aside-1)"
 
-# A run that gave up goes on from either checkpoint, and its own files are replaced in silence.
+# A run that gave up resumes from either checkpoint, and its own files are replaced in silence.
 limit() {
     run "$1" "${cudamuca[@]}" --set "simulation.max_iterations=$2" "${@:3}"
 }

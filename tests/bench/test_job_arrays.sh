@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Jobs on several nodes spare each other's results, whatever locks their file system lacks.
+# Jobs on several nodes leave each other's results intact, whatever locks their file system lacks.
 source tests/support/compute_node.sh
 
 quick=$PWD/configs/quick.yaml

@@ -6,8 +6,8 @@ source tests/support/journal.sh
 need jq
 export G_DEBUG=fatal-criticals
 
-journal "$tmp/sound-1" sizes='8 16' devices=2
-journal "$tmp/sound-2" sizes='8 16' devices=2 format=2
+journal "$tmp/intact-1" sizes='8 16' devices=2
+journal "$tmp/intact-2" sizes='8 16' devices=2 format=2
 
 # mutant SEED: in one record of each few, or for one key throughout, plant an odd value.
 mutant() {
@@ -19,7 +19,7 @@ mutant() {
         | if $n == 0 then .
           elif $seed % 2 == 0 then reduce (paths | select(last == $key)) as $at (.; setpath($at; odd(2)))
           elif ($n + $seed) % 3 == 0 then setpath([paths] | pick($n); odd($n + 1))
-          else . end' "$sound/journal.jsonl"
+          else . end' "$intact/journal.jsonl"
 }
 
 survives() {
@@ -30,13 +30,13 @@ survives() {
 
 mkdir "$tmp/odd"
 for ((seed = 1; seed <= ${MUTANTS:-10}; seed++)); do
-    sound=$tmp/sound-$((seed / 2 % 2 + 1))
+    intact=$tmp/intact-$((seed / 2 % 2 + 1))
     mutant "$seed" >"$tmp/odd/journal.jsonl"
     PATH=/nonexistent run 0 bench report "$tmp/odd"
     survives best "$tmp/odd" --format json --across all
     survives best "$tmp/odd" --format header -L 12
     survives best "$tmp/odd" --format cl -L 8 --device 0
-    survives compare "$sound" "$tmp/odd" --fail-slower 5%
+    survives compare "$intact" "$tmp/odd" --fail-slower 5%
     survives export "$tmp/odd"
     survives export "$tmp/odd" --format space --out "$tmp/spaces"
 done

@@ -61,7 +61,7 @@ settings_and_units() {
 }
 
 several_workloads() {
-    journal "$tmp/other" workload=other unit=update spread=0.0005
+    journal "$tmp/other" workload=other unit=update half_width=0.0005
     run 0 tables_only "$tmp/plain" "$tmp/other" --out "$tmp/both"
     assert_matches "$out" 'workload=other +8 +4096 +update +0.2500 +0.2499–0.2501 '
     assert_has "$tmp/both/figures/sweep.csv" ns_per_update

@@ -3,18 +3,18 @@
 source tests/support/compute_node.sh
 need pgrep
 
-family() {
+process_tree() {
     local child
     echo "$1"
     for child in $(pgrep -P "$1"); do
-        family "$child"
+        process_tree "$child"
     done
 }
 
 # signal_all SIGNAL: to $job and all that descends from it, as a scheduler does.
 signal_all() {
     local pids
-    mapfile -t pids < <(family "$job")
+    mapfile -t pids < <(process_tree "$job")
     kill "-$1" "${pids[@]}" 2>/dev/null || true
 }
 

@@ -74,7 +74,7 @@ kill -KILL $tuner
 wait $tuner 2>/dev/null || true
 await gone "${workers[@]}"
 
-# It goes on after a half-written line, and repeats nothing.
+# It resumes after a half-written line, and repeats nothing.
 first=$(grep -m1 '"type":"candidate"' "$folder/journal.jsonl")
 printf '%s' "${first:0:60}" >>"$folder/journal.jsonl"
 run 0 "${tune[@]}" "${brief[@]}" --resume

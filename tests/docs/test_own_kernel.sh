@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Follows docs/own-kernel.md, block by block, and then goes on with what it made.
+# Follows docs/own-kernel.md, block by block, and then runs other commands on what it made.
 source tests/support/lib.sh
 source tests/support/manual.sh
 need jq

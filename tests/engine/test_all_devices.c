@@ -1,4 +1,4 @@
-/* Every simulation gives the same bits on several devices, however its walkers are dealt. */
+/* Every simulation gives the same bits on several devices, however its walkers are distributed. */
 #include "bench/config/config.h"
 #include "bench/registry/simulations.h"
 #include "bench/registry/workloads.h"
@@ -22,22 +22,22 @@ static mb_all_devices *all_devices_of(const mb_run *run, const mb_device *device
     return all_devices;
 }
 
-static void assert_as_on_one_device(const mb_run *spread)
+static void assert_as_on_one_device(const mb_run *distributed)
 {
     mb_error error = {0};
-    const mb_workload *workload = mb_workload_named(spread->simulation->workload->name);
-    g_autoptr(mb_run) whole = mb_run_new(mb_simulation_for(workload)->simulation, spread->problem,
-                                         spread->settings, &error);
+    const mb_workload *workload = mb_workload_named(distributed->simulation->workload->name);
+    g_autoptr(mb_run) whole = mb_run_new(mb_simulation_for(workload)->simulation,
+                                         distributed->problem, distributed->settings, &error);
     g_autoptr(mb_instance) instance = mb_test_instance(whole);
-    const mb_run_control control = {.most_steps = spread->steps};
+    const mb_run_control control = {.most_steps = distributed->steps};
     assert_ok(mb_run_continue(whole, instance, &control, &error), error);
-    assert_int_equal(whole->checkpoint.state->step, spread->checkpoint.state->step);
-    assert_ok(
-        mb_state_equal(whole->checkpoint.state, spread->checkpoint.state, MB_EVERYTHING, &error),
-        error);
+    assert_int_equal(whole->checkpoint.state->step, distributed->checkpoint.state->step);
+    assert_ok(mb_state_equal(whole->checkpoint.state, distributed->checkpoint.state, MB_EVERYTHING,
+                             &error),
+              error);
     for (size_t i = 0; i < whole->checkpoint.array_count; i++) {
         GArray *expected = whole->checkpoint.arrays[i].items;
-        const GArray *got = spread->checkpoint.arrays[i].items;
+        const GArray *got = distributed->checkpoint.arrays[i].items;
         assert_int_equal(expected->len, got->len);
         assert_memory_equal(expected->data, got->data,
                             (size_t)expected->len * g_array_get_element_size(expected));
@@ -107,7 +107,7 @@ static bool launch_drowsy(void *walkers, uint64_t steps, mb_error *error)
     return mb_muca_ising2d_simulation.workload->launch(walkers, steps, error);
 }
 
-/* A fifth is 410. A loaded machine may take several deals to come near. */
+/* A fifth is 410. A loaded machine may take several partitions to come near. */
 static bool is_undecided(const mb_run *run, void *all_devices)
 {
     return run->wall_s < 200 && (mb_all_devices_walkers(all_devices, 1) < 300 ||

@@ -1,3 +1,4 @@
+/* Checkpoints restore what was written, and one that is damaged or of another run is refused. */
 #include "engine/simulate/checkpoint.h"
 #include "tests/support/testing.h"
 

@@ -97,7 +97,7 @@ static bool fits(const char *profile, size_t group, size_t local_bytes, size_t c
 }
 
 /* The shim learns it from the real driver, and PoCL 6 says that no kernel has any. */
-static bool local_memory_is_told(void)
+static bool local_memory_is_reported(void)
 {
     g_autoptr(mb_queue) queue = open_like("cpu", "");
     g_autoptr(mb_program) program = mb_program_build(queue, SOURCE, SMALL, NULL, &error);
@@ -110,10 +110,11 @@ static bool local_memory_is_told(void)
 static void the_shim_enforces_limits(void **state G_GNUC_UNUSED)
 {
     assert_ok(fits("rtx3090", 1024, 49152, 65536), error);
-    if (local_memory_is_told())
+    if (local_memory_is_reported())
         assert_false(fits("rtx3090", 1024, 49156, 65536));
     else
-        print_message("skipped: the limit on local memory, as this driver does not tell its use\n");
+        print_message(
+            "skipped: the limit on local memory, as this driver does not report its use\n");
     assert_false(fits("rtx3090", 1024, 49152, 65540));
     assert_ok(fits("gfx1030", 1024, 49152, 65540), error);
     assert_false(fits("mi300x", 1024, 49152, 4));
@@ -154,7 +155,7 @@ static char *entry_path(const char *key)
     return g_strdup_printf("%s/%c/%s", folder, key[0], key);
 }
 
-static void binaries_are_reused_only_when_sound(void **state G_GNUC_UNUSED)
+static void binaries_are_reused_only_when_intact(void **state G_GNUC_UNUSED)
 {
     assert_built_from("source;", "intel-igpu", "");
     assert_built_from("binary;", "intel-igpu", "");
@@ -258,7 +259,7 @@ int main(void)
         cmocka_unit_test(a_lost_or_reset_device_is_an_error),
         cmocka_unit_test(the_shim_enforces_limits),
         cmocka_unit_test(only_nvidias_group_limit_is_overruled),
-        cmocka_unit_test(binaries_are_reused_only_when_sound),
+        cmocka_unit_test(binaries_are_reused_only_when_intact),
         cmocka_unit_test(the_least_recently_used_binary_goes),
         cmocka_unit_test(only_a_gpu_pins_the_thread),
     };

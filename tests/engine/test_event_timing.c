@@ -97,45 +97,45 @@ static void compiling_at_the_first_launch_is_excused(void **state G_GNUC_UNUSED)
     assert_false(mb_events_credible(&first, &(mb_clock_trust){MB_CLOCK_UNTRIED}));
 }
 
-/* The length of a launch once the pace has settled. None on the way may be longer than `most`. */
-static double settle(mb_launch_length *pace, double fixed, double per_step, double most)
+/* The seconds of a launch once its length has settled. None before may exceed `most`. */
+static double settle(mb_launch_length *length, double fixed, double per_step, double most)
 {
     double seconds = 0;
     for (int i = 0; i < 30; i++) {
-        uint64_t steps = pace->steps;
+        uint64_t steps = length->steps;
         seconds = fixed + per_step * (double)steps;
         assert_true(seconds <= most);
-        mb_launch_length_learn(pace, steps, &(mb_timing){.seconds = seconds});
-        assert_in_range(pace->steps, 1, MIN(8 * steps, pace->limit));
+        mb_launch_length_learn(length, steps, &(mb_timing){.seconds = seconds});
+        assert_in_range(length->steps, 1, MIN(8 * steps, length->limit));
     }
     return seconds;
 }
 
-static void the_pace_settles_and_follows_the_device(void **state G_GNUC_UNUSED)
+static void the_launch_length_settles_and_follows_the_device(void **state G_GNUC_UNUSED)
 {
-    mb_launch_length pace = mb_launch_length_start(UINT64_MAX);
-    assert_near(settle(&pace, 1e-5, 1e-8, 0.1), 0.075, 0.005);
-    uint64_t settled = pace.steps;
-    mb_launch_length_learn(&pace, 10, &(mb_timing){.seconds = 1e-3});
-    assert_int_equal(pace.steps, settled);
-    assert_near(settle(&pace, 1e-5, 3e-8, 0.3), 0.075, 0.005);
+    mb_launch_length length = mb_launch_length_start(UINT64_MAX);
+    assert_near(settle(&length, 1e-5, 1e-8, 0.1), 0.075, 0.005);
+    uint64_t settled = length.steps;
+    mb_launch_length_learn(&length, 10, &(mb_timing){.seconds = 1e-3});
+    assert_int_equal(length.steps, settled);
+    assert_near(settle(&length, 1e-5, 3e-8, 0.3), 0.075, 0.005);
 
-    pace = mb_launch_length_start(1000);
-    settle(&pace, 0, 0, 0.1);
-    assert_int_equal(pace.steps, 1000);
+    length = mb_launch_length_start(1000);
+    settle(&length, 0, 0, 0.1);
+    assert_int_equal(length.steps, 1000);
 }
 
 static void a_large_fixed_cost_does_not_starve_the_launch(void **state G_GNUC_UNUSED)
 {
-    mb_launch_length pace = mb_launch_length_start(UINT64_MAX);
-    assert_near(settle(&pace, 0.1, 1e-5, 0.3), 0.2, 0.01);
+    mb_launch_length length = mb_launch_length_start(UINT64_MAX);
+    assert_near(settle(&length, 0.1, 1e-5, 0.3), 0.2, 0.01);
 }
 
-static void compiling_does_not_spoil_the_pace(void **state G_GNUC_UNUSED)
+static void compiling_does_not_spoil_the_launch_length(void **state G_GNUC_UNUSED)
 {
-    mb_launch_length pace = mb_launch_length_start(UINT64_MAX);
-    mb_launch_length_learn(&pace, pace.steps, &(mb_timing){.seconds = 3, .host_clock = true});
-    assert_int_equal(pace.steps, mb_launch_length_start(UINT64_MAX).steps);
+    mb_launch_length length = mb_launch_length_start(UINT64_MAX);
+    mb_launch_length_learn(&length, length.steps, &(mb_timing){.seconds = 3, .host_clock = true});
+    assert_int_equal(length.steps, mb_launch_length_start(UINT64_MAX).steps);
 }
 
 static void a_few_doubted_launches_do_not_count(void **state G_GNUC_UNUSED)
@@ -163,9 +163,9 @@ int main(void)
         cmocka_unit_test(a_slow_clock_stays_refuted_until_it_agrees),
         cmocka_unit_test(compiling_at_the_first_launch_is_excused),
         cmocka_unit_test(a_few_doubted_launches_do_not_count),
-        cmocka_unit_test(the_pace_settles_and_follows_the_device),
+        cmocka_unit_test(the_launch_length_settles_and_follows_the_device),
         cmocka_unit_test(a_large_fixed_cost_does_not_starve_the_launch),
-        cmocka_unit_test(compiling_does_not_spoil_the_pace),
+        cmocka_unit_test(compiling_does_not_spoil_the_launch_length),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

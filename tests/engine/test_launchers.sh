@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Slurm's steps, by their variables, and MPI libraries that restrict threads or fork().
+# Runs in imitated Slurm job steps, and with MPI libraries that restrict threads or fork().
 source tests/support/compute_node.sh
 need script setsid
 

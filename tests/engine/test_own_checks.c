@@ -24,20 +24,20 @@ static mb_status outcome(const mb_config *config)
     g_autoptr(mb_program) program =
         mb_instance_build(queue, config->workload, problem, knobs, NULL, &error);
     assert_ok(program, error);
-    mb_kernel_verifier *lab =
+    mb_kernel_verifier *verifier =
         mb_kernel_verifier_new(mb_custom_description(config->custom), queue, &error);
-    mb_verified_kernel *experiment = NULL;
+    mb_verified_kernel *verified = NULL;
     mb_status status =
-        mb_kernel_verifier_check_signature(lab, program, &error)
-            ? mb_kernel_verifier_verify(lab, program, problem, knobs, &experiment, &error)
+        mb_kernel_verifier_check_signature(verifier, program, &error)
+            ? mb_kernel_verifier_verify(verifier, program, problem, knobs, &verified, &error)
             : MB_STATUS_FAILED;
     mb_timing timing = {0};
     if (status == MB_STATUS_OK) {
-        assert_ok(mb_verified_kernel_run(experiment, 3, &timing, &error) == MB_STATUS_OK, error);
+        assert_ok(mb_verified_kernel_run(verified, 3, &timing, &error) == MB_STATUS_OK, error);
         assert_true(timing.seconds > 0);
     }
-    mb_verified_kernel_free(experiment);
-    mb_kernel_verifier_free(lab);
+    mb_verified_kernel_free(verified);
+    mb_kernel_verifier_free(verifier);
     return status;
 }
 

@@ -53,11 +53,11 @@ typedef struct {
     int reference, baseline, variant;
     const char *reason; /* NULL if the variant is right */
     const char *keys;   /* of `out` */
-} trial;
+} output_case;
 
 static mb_error error;
 
-static mb_config *config_for(const char *file, const char *type, const trial *t)
+static mb_config *config_for(const char *file, const char *type, const output_case *t)
 {
     g_autofree char *text = g_strdup_printf(
         "kernel:\n  file: %s\n  name: tuned\n  knobs: {changed: [0, 1]}\n  global: 1\n  local: 1\n"
@@ -73,24 +73,24 @@ static mb_config *config_for(const char *file, const char *type, const trial *t)
     return config;
 }
 
-static mb_status verify(mb_kernel_verifier *lab, mb_program *program, const mb_config *config,
-                        int changed, mb_verified_kernel **experiment)
+static mb_status verify(mb_kernel_verifier *verifier, mb_program *program, const mb_config *config,
+                        int changed, mb_verified_kernel **verified)
 {
     json_auto_t *knobs = json_pack("{si}", "changed", changed);
-    return mb_kernel_verifier_verify(lab, program, json_array_get(config->problems, 0), knobs,
-                                     experiment, &error);
+    return mb_kernel_verifier_verify(verifier, program, json_array_get(config->problems, 0), knobs,
+                                     verified, &error);
 }
 
 /* Each verdict is asked for twice. Meanwhile the baseline holds the buffers, and must stay right.
  */
-static void run_trials(const char *type, const char *file, const char *lines, const trial *trials,
-                       size_t count)
+static void run_cases(const char *type, const char *file, const char *lines,
+                      const output_case *cases, size_t count)
 {
     g_autofree char *source = g_strconcat("#define T ", type, "\n", lines, SOURCE, NULL);
     mb_test_write(file, source);
     g_autoptr(mb_queue) queue = mb_test_queue();
     g_autoptr(mb_program) program = NULL;
-    for (const trial *t = trials; t < trials + count; t++) {
+    for (const output_case *t = cases; t < cases + count; t++) {
         g_autoptr(mb_config) config = config_for(file, type, t);
         json_auto_t *knobs = json_pack("{si}", "changed", 0);
         if (!program)
@@ -100,24 +100,24 @@ static void run_trials(const char *type, const char *file, const char *lines, co
         /* One source for all, so that the driver compiles the reference once. */
         json_auto_t *description = json_deep_copy(mb_custom_description(config->custom));
         json_object_set_new(description, "source", json_string(source));
-        mb_kernel_verifier *lab = mb_kernel_verifier_new(description, queue, &error);
+        mb_kernel_verifier *verifier = mb_kernel_verifier_new(description, queue, &error);
         mb_verified_kernel *baseline = NULL;
-        verify(lab, program, config, 0, &baseline);
+        verify(verifier, program, config, 0, &baseline);
         for (int visit = 0; visit < 2; visit++) {
             mb_verified_kernel *variant = NULL;
-            mb_status status = verify(lab, program, config, 1, &variant);
+            mb_status status = verify(verifier, program, config, 1, &variant);
             if (status != (t->reason ? MB_STATUS_WRONG : MB_STATUS_OK))
-                fail_msg("trial %td is %s: %s", t - trials, mb_status_name(status), error.text);
+                fail_msg("case %td is %s: %s", t - cases, mb_status_name(status), error.text);
             assert_contains(error.text, t->reason ? t->reason : "");
             mb_verified_kernel_free(variant);
         }
         if (t->baseline != t->variant) {
             mb_verified_kernel *again = NULL;
-            assert_ok(verify(lab, program, config, 0, &again) == MB_STATUS_OK, error);
+            assert_ok(verify(verifier, program, config, 0, &again) == MB_STATUS_OK, error);
             mb_verified_kernel_free(again);
         }
         mb_verified_kernel_free(baseline);
-        mb_kernel_verifier_free(lab);
+        mb_kernel_verifier_free(verifier);
     }
 }
 
@@ -125,7 +125,7 @@ static void run_trials(const char *type, const char *file, const char *lines, co
 
 static void outputs_must_be_written(G_GNUC_UNUSED void **state)
 {
-    static const trial trials[] = {
+    static const output_case cases[] = {
         {WRITE, WRITE, WRITE, .reason = NULL},
         {WRITE, WRITE, LAZY, .reason = ALL_ZEROS},
         {WRITE, LAZY, LAZY, .reason = ALL_ZEROS},
@@ -152,23 +152,23 @@ static void outputs_must_be_written(G_GNUC_UNUSED void **state)
         {FLIP, FLIP, FLIP, .reason = NULL},
         {IDLE, IDLE, SPOIL, .reason = "in[1] is 4"},
     };
-    run_trials("int", "int.cl", "", trials, G_N_ELEMENTS(trials));
+    run_cases("int", "int.cl", "", cases, G_N_ELEMENTS(cases));
 }
 
 static void tolerances_hide_nothing(G_GNUC_UNUSED void **state)
 {
-    static const trial trials[] = {
+    static const output_case cases[] = {
         {WRITE, WRITE, LAZY, .reason = ALL_ZEROS},
         {WRITE, WRITE, LAZY, ALL_ZEROS, "tolerance: 1.5"},
         {WRITE, WRITE, ADD, "reads output before writing it", "relative_tolerance: 0.9"},
         {MIXED, MIXED, MIXED, NULL, "tolerance: 1.5"},
     };
-    run_trials("float", "float.cl", "", trials, G_N_ELEMENTS(trials));
+    run_cases("float", "float.cl", "", cases, G_N_ELEMENTS(cases));
 }
 
 static void atomics_may_add_to_zeros(G_GNUC_UNUSED void **state)
 {
-    static const trial trials[] = {
+    static const output_case cases[] = {
         {COUNT, COUNT, COUNT, .reason = NULL},
         {WRITE, WRITE, COUNT, .reason = NULL},
         {WRITE, WRITE, LARGEST, .reason = NULL},
@@ -176,7 +176,7 @@ static void atomics_may_add_to_zeros(G_GNUC_UNUSED void **state)
         {WRITE, WRITE, LAZY, .reason = ALL_ZEROS},
         {WRITE, WRITE, COUNT_AND_LAZY, .reason = "out[6] keeps what the buffer held, as 2 of 8"},
     };
-    run_trials("int", "atomics.cl", "#define ATOMICS 1\n", trials, G_N_ELEMENTS(trials));
+    run_cases("int", "atomics.cl", "#define ATOMICS 1\n", cases, G_N_ELEMENTS(cases));
 }
 
 int main(void)

@@ -17,7 +17,7 @@ typedef struct {
     double drift;    /* per second */
     double cold;     /* the first launch's excess, which decays */
     double second;   /* the excess of every other launch, which a fixed order would pin on one */
-    double spell;    /* the mean length in seconds of spells at half speed, and of the gaps */
+    double slow_seconds; /* the mean length of periods at half speed, and of the gaps */
     size_t fails_at;
 
     double now, level, levels; /* the last is the sum over launches */
@@ -26,23 +26,17 @@ typedef struct {
     size_t visits[MOST_VARIANTS];
 } machine;
 
-static double normal(GRand *random)
-{
-    double radius = sqrt(-2 * log(1 - g_rand_double(random)));
-    return radius * cos(2 * G_PI * g_rand_double(random));
-}
-
 static bool sample(void *context, size_t which, double *ns)
 {
     machine *m = context;
-    m->level = 0.9 * m->level + sqrt(1 - 0.9 * 0.9) * m->wander * normal(m->random);
+    m->level = 0.9 * m->level + sqrt(1 - 0.9 * 0.9) * m->wander * mb_test_gaussian(m->random);
     m->levels += m->level;
-    double factor = exp(m->level + m->jitter * normal(m->random)) * (1 + m->drift * m->now) *
-                    (1 + m->cold * exp(-m->now / 0.4)) *
+    double factor = exp(m->level + m->jitter * mb_test_gaussian(m->random)) *
+                    (1 + m->drift * m->now) * (1 + m->cold * exp(-m->now / 0.4)) *
                     (1 + m->second * (double)(m->launches % 2));
     if (g_rand_double(m->random) < m->outliers)
         factor *= g_rand_double_range(m->random, 1.2, 3);
-    if (m->spell > 0 && g_rand_double(m->random) < LAUNCH / m->spell)
+    if (m->slow_seconds > 0 && g_rand_double(m->random) < LAUNCH / m->slow_seconds)
         m->slow = !m->slow;
     *ns = m->ns[which] * factor * (m->slow ? 2 : 1);
     m->visits[which]++;
@@ -145,8 +139,8 @@ static void test_intervals_cover_the_truth(void **state)
             double a[60];
             double b[60];
             for (size_t i = 0; i < counts[c]; i++) {
-                a[i] = 2 * exp(0.1 * normal(random));
-                b[i] = exp(0.1 * normal(random));
+                a[i] = 2 * exp(0.1 * mb_test_gaussian(random));
+                b[i] = exp(0.1 * mb_test_gaussian(random));
             }
             mb_estimate median = mb_median(a, counts[c]);
             mb_estimate all[] = {median, mb_paired_ratio(a, b, counts[c]),
@@ -224,7 +218,7 @@ static void test_a_race_ends_when_tight_or_out_of_time(void **state)
     assert_true(series[0].count > 9 && series[0].count == series[2].count);
 }
 
-static void test_a_failure_costs_its_variant_or_its_anchor_s_line_up(void **state)
+static void test_a_failure_costs_its_variant_or_the_set_that_it_anchors(void **state)
 {
     (void)state;
     size_t anchors = 0;
@@ -245,7 +239,7 @@ static void test_a_failure_costs_its_variant_or_its_anchor_s_line_up(void **stat
     assert_true(anchors > 0 && rivals > 0);
 }
 
-static void test_every_heat_lies_between_two_anchors(void **state)
+static void test_every_block_lies_between_two_anchors(void **state)
 {
     (void)state;
     machine m = {.ns = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, .jitter = 0.05};
@@ -257,7 +251,7 @@ static void test_every_heat_lies_between_two_anchors(void **state)
     assert_true(mb_visits_per_round(10) == 13);
 }
 
-/* Under a steady drift, a rival's ratio is exact wherever it stands in its heat. */
+/* Under a steady drift, a rival's ratio is exact wherever it stands in its block. */
 static void test_drift_cancels_and_noise_asks_for_rounds(void **state)
 {
     (void)state;
@@ -279,14 +273,15 @@ static bool disjoint(mb_estimate a, mb_estimate b)
 
 /* Four problems are raced twice on one machine, with a load that halves its speed and comes and
  * goes. Returns how often in 100 a variant's two intervals are disjoint. */
-static double disjoint_rate(double spell, double *ratios_missed)
+static double disjoint_rate(double slow_seconds, double *ratios_missed)
 {
     enum { RUNS = 100, PROBLEMS = 4, VARIANTS = 9 };
     double rate = 0;
     *ratios_missed = 0;
     for (uint32_t seed = 0; seed < RUNS; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-        machine m = {random, {1, 2, 3, 4, 5, 6, 7, 8, 9}, .jitter = 0.03, .spell = spell};
+        machine m = {
+            random, {1, 2, 3, 4, 5, 6, 7, 8, 9}, .jitter = 0.03, .slow_seconds = slow_seconds};
         g_autofree mb_samples *series = g_new(mb_samples, (size_t)2 * PROBLEMS * VARIANTS);
         mb_timed_set sets[2 * PROBLEMS];
         for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
@@ -311,12 +306,12 @@ static double disjoint_rate(double spell, double *ratios_missed)
 static void test_intervals_hold_beside_a_load_that_comes_and_goes(void **state)
 {
     (void)state;
-    const double spells[] = {0, 0.3, 3, 30};
-    for (size_t i = 0; i < G_N_ELEMENTS(spells); i++) {
+    const double lengths[] = {0, 0.3, 3, 30};
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
         double missed = 0;
-        double rate = disjoint_rate(spells[i], &missed);
-        print_message("spells of %g s: %.1f disjoint and %.1f ratios missed in 100\n", spells[i],
-                      rate, missed);
+        double rate = disjoint_rate(lengths[i], &missed);
+        print_message("slow periods of %g s: %.1f disjoint and %.1f ratios missed in 100\n",
+                      lengths[i], rate, missed);
         assert_true(rate <= 2 && missed <= 6);
     }
 }
@@ -350,8 +345,8 @@ int main(void)
         cmocka_unit_test(test_known_intervals),
         cmocka_unit_test(test_warm_up_lasts_until_times_settle),
         cmocka_unit_test(test_a_race_ends_when_tight_or_out_of_time),
-        cmocka_unit_test(test_a_failure_costs_its_variant_or_its_anchor_s_line_up),
-        cmocka_unit_test(test_every_heat_lies_between_two_anchors),
+        cmocka_unit_test(test_a_failure_costs_its_variant_or_the_set_that_it_anchors),
+        cmocka_unit_test(test_every_block_lies_between_two_anchors),
         cmocka_unit_test(test_drift_cancels_and_noise_asks_for_rounds),
         cmocka_unit_test(test_intervals_hold_beside_a_load_that_comes_and_goes),
         cmocka_unit_test(test_disturbances_are_named),

@@ -1,16 +1,16 @@
-/* Who gets what: walkers among devices, devices among ranks, and turns for tuning. */
+/* How walkers are divided among devices and devices among ranks, and when each device is tuned. */
 #include "engine/parallel/partition.h"
 #include "engine/parallel/rank_devices.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
 
-enum { TAKERS = 3 };
+enum { DEVICES = 3 };
 
 static bool is_allowed(const mb_device_capacity *capacities, uint64_t group, const uint64_t *shares)
 {
     uint64_t first = 0;
-    for (size_t i = 0; i < TAKERS; first += shares[i++]) {
+    for (size_t i = 0; i < DEVICES; first += shares[i++]) {
         bool straddles = group && first % group && first % group + shares[i] > group;
         if (shares[i] && (straddles || shares[i] > capacities[i].max_walkers ||
                           first % MAX(capacities[i].alignment, 1) != 0))
@@ -25,9 +25,9 @@ static double best_of_all_cuts(const mb_device_capacity *capacities, uint64_t wa
     double best = INFINITY;
     for (uint64_t a = 0; a <= walkers; a++) {
         for (uint64_t b = 0; a + b <= walkers; b++) {
-            const uint64_t shares[TAKERS] = {a, b, walkers - a - b};
+            const uint64_t shares[DEVICES] = {a, b, walkers - a - b};
             if (is_allowed(capacities, group, shares))
-                best = fmin(best, mb_partition_seconds(capacities, TAKERS, shares));
+                best = fmin(best, mb_partition_seconds(capacities, DEVICES, shares));
         }
     }
     return best;
@@ -44,23 +44,24 @@ static void no_cut_is_faster(G_GNUC_UNUSED void **state)
     for (int trial = 0; trial < 4000; trial++) {
         const uint64_t walkers = draw(random, 1, 40);
         const uint64_t group = draw(random, 0, 12);
-        const bool grainy = trial % 2;
-        mb_device_capacity capacities[TAKERS];
-        for (size_t i = 0; i < TAKERS; i++)
+        const bool aligned = trial % 2;
+        mb_device_capacity capacities[DEVICES];
+        for (size_t i = 0; i < DEVICES; i++)
             capacities[i] =
-                (mb_device_capacity){grainy ? draw(random, 0, 4) : 0, draw(random, 1, 4),
+                (mb_device_capacity){aligned ? draw(random, 0, 4) : 0, draw(random, 1, 4),
                                      draw(random, 5, 50), exp(g_rand_double_range(random, 0, 4))};
-        uint64_t shares[TAKERS];
-        bool fits = mb_partition_walkers(capacities, TAKERS, walkers, group, shares);
+        uint64_t shares[DEVICES];
+        bool fits = mb_partition_walkers(capacities, DEVICES, walkers, group, shares);
         if (fits) {
             assert_true(is_allowed(capacities, group, shares));
             assert_int_equal(shares[0] + shares[1] + shares[2], walkers);
         }
-        /* Grains are rounded up to a common one, which may cost a little. */
+        /* Alignments are rounded up to a common one, which may cost a little. */
         double best = best_of_all_cuts(capacities, walkers, group);
-        if (!grainy)
-            assert_true(fits ? mb_partition_seconds(capacities, TAKERS, shares) <= best * (1 + 1e-9)
-                             : isinf(best));
+        if (!aligned)
+            assert_true(fits
+                            ? mb_partition_seconds(capacities, DEVICES, shares) <= best * (1 + 1e-9)
+                            : isinf(best));
     }
 }
 
@@ -116,7 +117,7 @@ static void ranks_take_the_nearest_free_card(G_GNUC_UNUSED void **state)
     SEATED("0b 1a", CARD(0, "a", 1), CARD(0, "b", 1), CARD(1, "a", 0), CARD(1, "b", 0));
     SEATED("0b 1a", CARD(0, "a", 0), CARD(0, "b", 0), CARD(1, "a", 0));
     SEATED("1a", CARD(0, "a", 1), CARD(1, "a", 0));
-    /* Spare cards, and CPUs, which every rank keeps. */
+    /* Surplus cards, and CPUs, which every rank keeps. */
     SEATED("0a 1b 1c", CARD(0, "a", 0), CARD(0, "b", 1), CARD(0, "c", 1), CARD(1, "a", 1),
            CARD(1, "b", 0), CARD(1, "c", 0));
     SEATED("0a 1b", one_of(CARD(0, "a", 0)), one_of(CARD(0, "b", 0)), one_of(CARD(0, "c", 0)),
@@ -137,22 +138,22 @@ static void only_strangers_are_tuned_at_once(G_GNUC_UNUSED void **state)
         offer(1, "other", "", 0, "a smaller CPU"),
         offer(1, "other", "a", 0, "card"),
     };
-    g_autofree size_t *twins =
+    g_autofree size_t *first_identical =
         mb_rank_devices_first_identical(rank_devices, G_N_ELEMENTS(rank_devices));
     g_autofree size_t *turns =
-        mb_rank_devices_schedule(rank_devices, twins, G_N_ELEMENTS(rank_devices));
-    assert_memory_equal(twins, ((size_t[]){0, 0, 2, 3, 4, 5, 6, 0}), sizeof(size_t[8]));
+        mb_rank_devices_schedule(rank_devices, first_identical, G_N_ELEMENTS(rank_devices));
+    assert_memory_equal(first_identical, ((size_t[]){0, 0, 2, 3, 4, 5, 6, 0}), sizeof(size_t[8]));
     assert_memory_equal(turns, ((size_t[]){0, 4, 0, 1, 2, 3, 0, 4}), sizeof(size_t[8]));
 }
 
-static void namesakes_with_other_chips_are_no_twins(G_GNUC_UNUSED void **state)
+static void same_names_with_other_chips_are_not_identical(G_GNUC_UNUSED void **state)
 {
     const mb_rank_device rank_devices[] = {{.device.chip = "gfx942:xnack-"},
                                            {.device.chip = "gfx950"},
                                            {.device.chip = "gfx942:xnack+"}};
-    g_autofree size_t *twins =
+    g_autofree size_t *first_identical =
         mb_rank_devices_first_identical(rank_devices, G_N_ELEMENTS(rank_devices));
-    assert_memory_equal(twins, ((size_t[]){0, 1, 0}), sizeof(size_t[3]));
+    assert_memory_equal(first_identical, ((size_t[]){0, 1, 0}), sizeof(size_t[3]));
 }
 
 int main(void)
@@ -162,7 +163,7 @@ int main(void)
         cmocka_unit_test(a_slow_device_takes_part_of_a_group),
         cmocka_unit_test(ranks_take_the_nearest_free_card),
         cmocka_unit_test(only_strangers_are_tuned_at_once),
-        cmocka_unit_test(namesakes_with_other_chips_are_no_twins),
+        cmocka_unit_test(same_names_with_other_chips_are_not_identical),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

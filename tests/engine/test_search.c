@@ -1,3 +1,4 @@
+/* The search strategies find fast variants in made-up spaces, with and without priors. */
 #include "engine/tune/search/gaussian_process.h"
 #include "engine/tune/search/search.h"
 #include "tests/support/testing.h"
@@ -43,7 +44,8 @@ enum { SEEDS = 8 };
 
 typedef double timing(const mb_space *space, size_t point);
 
-/* The best time among so many proposals. Two are outstanding, and the times told have 3% noise. */
+/* The best time among so many proposals. Two are outstanding, and the times reported have 3% noise.
+ */
 static double best_found(mb_search *search, const mb_space *space, timing *time, int evaluations)
 {
     g_autoptr(GRand) noise = g_rand_new_with_seed(1);
@@ -82,7 +84,7 @@ static void learning_beats_chance(G_GNUC_UNUSED void **state)
     assert_true(learning >= 0.95 && chance <= 0.6);
 }
 
-static void tell_start(mb_search *search, const mb_space *space, G_GNUC_UNUSED uint32_t seed)
+static void report_start(mb_search *search, const mb_space *space, G_GNUC_UNUSED uint32_t seed)
 {
     size_t start = (size_t)mb_space_find_indices(space, (uint16_t[]){0, 1, 4, 3, 1, 1, 2, 1});
     mb_search_tell(search, start, time_of(space, start));
@@ -90,21 +92,23 @@ static void tell_start(mb_search *search, const mb_space *space, G_GNUC_UNUSED u
 
 static void trust_start(mb_search *search, const mb_space *space, uint32_t seed)
 {
-    tell_start(search, space, seed);
+    report_start(search, space, seed);
     mb_search_trust_start(search);
 }
 
-static void a_trusted_start_is_climbed_from(G_GNUC_UNUSED void **state)
+static void the_search_improves_on_a_trusted_start(G_GNUC_UNUSED void **state)
 {
     double trusted = success(MB_SEARCH_LEARNING, trust_start, 15);
-    double told = success(MB_SEARCH_LEARNING, tell_start, 15);
-    print_message("with a trusted start %.3f, with the same one merely told %.3f\n", trusted, told);
-    assert_true(trusted >= 0.6 && trusted > 1.2 * told);
+    double untrusted = success(MB_SEARCH_LEARNING, report_start, 15);
+    print_message("with a trusted start %.3f, with the same one merely reported %.3f\n", trusted,
+                  untrusted);
+    assert_true(trusted >= 0.6 && trusted > 1.2 * untrusted);
 }
 
-/* Recalls points at random, with their times raised to `power`, in another unit, and blurred. */
-static void recall(mb_search *search, const mb_space *space, GRand *random, size_t count,
-                   double power)
+/* Adds a prior of random points, with their times raised to `power`, in another unit, and blurred.
+ */
+static void add_prior(mb_search *search, const mb_space *space, GRand *random, size_t count,
+                      double power)
 {
     g_autofree size_t *points = g_new(size_t, count);
     g_autofree double *times = g_new(double, count);
@@ -116,45 +120,45 @@ static void recall(mb_search *search, const mb_space *space, GRand *random, size
     mb_search_add_prior(search, points, times, count);
 }
 
-static void recall_truth(mb_search *search, const mb_space *space, uint32_t seed)
+static void add_true_prior(mb_search *search, const mb_space *space, uint32_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    recall(search, space, random, 100, 1);
+    add_prior(search, space, random, 100, 1);
 }
 
-static void recall_reverse(mb_search *search, const mb_space *space, uint32_t seed)
+static void add_reversed_prior(mb_search *search, const mb_space *space, uint32_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    recall(search, space, random, 100, -1);
+    add_prior(search, space, random, 100, -1);
 }
 
-static void recall_mixture(mb_search *search, const mb_space *space, uint32_t seed)
+static void add_mixed_priors(mb_search *search, const mb_space *space, uint32_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    recall(search, space, random, 30, -1);
-    recall(search, space, random, 30, 0);
-    recall(search, space, random, 100, 1);
+    add_prior(search, space, random, 30, -1);
+    add_prior(search, space, random, 30, 0);
+    add_prior(search, space, random, 100, 1);
 }
 
 static void a_related_problem_shortens_the_search(G_GNUC_UNUSED void **state)
 {
     double alone = success(MB_SEARCH_LEARNING, NULL, 12);
-    double guided = success(MB_SEARCH_LEARNING, recall_truth, 12);
-    double mixed = success(MB_SEARCH_LEARNING, recall_mixture, 12);
+    double guided = success(MB_SEARCH_LEARNING, add_true_prior, 12);
+    double mixed = success(MB_SEARCH_LEARNING, add_mixed_priors, 12);
     print_message("alone %.3f, guided %.3f, among false guides %.3f\n", alone, guided, mixed);
     assert_true(guided >= 0.8 && guided > 2 * alone && mixed > 1.5 * alone);
 }
 
 static void a_misleading_problem_is_overruled(G_GNUC_UNUSED void **state)
 {
-    double misled = success(MB_SEARCH_LEARNING, recall_reverse, 40);
+    double misled = success(MB_SEARCH_LEARNING, add_reversed_prior, 40);
     double alone = success(MB_SEARCH_LEARNING, NULL, 40);
     print_message("misled %.3f, alone %.3f\n", misled, alone);
     assert_true(misled >= 0.9 * alone);
 }
 
 /* Too many problems, too many points, repeated points, equal times, failures alone, and nothing. */
-static void odd_recollections_are_borne(G_GNUC_UNUSED void **state)
+static void odd_priors_are_tolerated(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_space) space = large_space();
     g_autoptr(mb_search) search = mb_search_new(space, MB_SEARCH_LEARNING, 1);
@@ -162,9 +166,9 @@ static void odd_recollections_are_borne(G_GNUC_UNUSED void **state)
     mb_search_add_prior(search, NULL, NULL, 0);
     mb_search_add_prior(search, (size_t[]){1, 2}, (double[]){NAN, NAN}, 2);
     mb_search_add_prior(search, (size_t[]){3, 3, 3}, (double[]){0, 0, 1e308}, 3);
-    recall(search, space, random, 1000, 1);
+    add_prior(search, space, random, 1000, 1);
     for (int i = 0; i < 20; i++)
-        recall(search, space, random, 1, 1);
+        add_prior(search, space, random, 1, 1);
     assert_true(best_found(search, space, time_of, 40) < 1.3);
 }
 
@@ -280,10 +284,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(learning_beats_chance),
-        cmocka_unit_test(a_trusted_start_is_climbed_from),
+        cmocka_unit_test(the_search_improves_on_a_trusted_start),
         cmocka_unit_test(a_related_problem_shortens_the_search),
         cmocka_unit_test(a_misleading_problem_is_overruled),
-        cmocka_unit_test(odd_recollections_are_borne),
+        cmocka_unit_test(odd_priors_are_tolerated),
         cmocka_unit_test(knobs_that_only_pay_together_are_found),
         cmocka_unit_test(the_model_learns_which_knobs_matter),
         cmocka_unit_test(every_open_point_is_proposed_once),

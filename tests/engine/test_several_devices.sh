@@ -24,14 +24,14 @@ places() {
     record "$1" '[.sessions[-1].devices[] | "\(.rank)@\(.pci[5:7])"] | join(" ")'
 }
 
-# Twins are tuned once, and a card on two platforms is used once.
-run 0 on_shim gfx1030,gfx1030-twin,gfx1030-mesa "$MUCA_BENCH" "${cards[@]}" --out "$tmp/twins" \
+# Identical cards are tuned once, and a card on two platforms is used once.
+run 0 on_shim gfx1030,gfx1030-twin,gfx1030-mesa "$MUCA_BENCH" "${cards[@]}" --out "$tmp/identical" \
     --set 'knobs.work_group=[64,128]'
 assert_equal 1 "$(grep -c "tuning for" "$err")"
-assert_equal "0@83 0@84" "$(places "$tmp/twins")"
-same_tables "$tmp/whole" "$tmp/twins"
+assert_equal "0@83 0@84" "$(places "$tmp/identical")"
+same_tables "$tmp/whole" "$tmp/identical"
 
-# A device that is lost, or hangs, ends the run, which goes on from its checkpoint elsewhere.
+# A device that is lost, or hangs, ends the run, which resumes from its checkpoint elsewhere.
 faulty() {
     SHIM_STEPS=1000 SHIM_FAULTS=$1 run 1 on_shim gfx1030,gfx1030-twin timeout 120 "${@:2}" \
         "${cards[@]}" --out "$tmp/lost" --resume --set run_deadline=2s

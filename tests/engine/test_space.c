@@ -1,3 +1,4 @@
+/* A space of variants has the points that its knobs and constraints allow. */
 #include "engine/tune/space/space.h"
 #include "tests/support/testing.h"
 
@@ -112,9 +113,9 @@ static void points_can_be_found_again(G_GNUC_UNUSED void **state)
     g_autoptr(mb_space) listed = mb_space_from_rows(rows, &error);
     for (size_t row = 0; row < 6; row++)
         assert_int_equal(mb_space_find(listed, json_array_get(rows, row)), row);
-    json_auto_t *barred = parse("{'weights': 'global', 'histogram': 'local', 'group': 48}");
-    assert_int_equal(mb_space_find(space, barred), -1);
-    assert_int_equal(mb_space_find(listed, barred), -1);
+    json_auto_t *excluded = parse("{'weights': 'global', 'histogram': 'local', 'group': 48}");
+    assert_int_equal(mb_space_find(space, excluded), -1);
+    assert_int_equal(mb_space_find(listed, excluded), -1);
     json_array_append(rows, json_array_get(rows, 1));
     assert_null(mb_space_from_rows(rows, &error));
     assert_contains(error.text, "rows 2 and 7");

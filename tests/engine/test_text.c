@@ -1,3 +1,4 @@
+/* Numbers, durations and paths are parsed exactly, and words are matched and replaced. */
 #include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "tests/support/testing.h"

@@ -97,9 +97,10 @@ static void answer(const char *does, const json_t *subject, double slowdown)
     mb_worker_send(STDIN_FILENO, reply);
 }
 
-/* Besides the requests, a fault's `op` may be "screen" for a sample, "gauge" for a visit during a
- * screening, "race" for any other visit, or "spell": the machine is slow while that is screened
- * or, if it is "brief", only for its gauges. */
+/* Besides the requests, a fault's `op` may be "screen" for a `sample` request, "control" for a
+ * `visit` request during a screening (a control launch), or "race" for any other `visit`. With
+ * "slowdown", the machine is slow while the variant is screened or, if the fault is "brief", only
+ * for its control launches. */
 static int act_as_worker(void)
 {
     json_auto_t *faults = parse(g_getenv("PLAN_OF_FAULTS"));
@@ -118,13 +119,14 @@ static int act_as_worker(void)
         if (g_str_equal(op, "sample"))
             op = "screen";
         if (g_str_equal(op, "visit"))
-            op = prepared ? "gauge" : "race";
+            op = prepared ? "control" : "race";
         if (g_str_equal(op, "prepare"))
             g_usleep((gulong)(1e6 * mb_test_setting("BUILD_SECONDS", 0)));
-        bool spell = prepared && (g_str_equal(fault_for(faults, "spell", prepared), "slow") ||
-                                  (g_str_equal(op, "gauge") &&
-                                   g_str_equal(fault_for(faults, "spell", prepared), "brief")));
-        answer(fault_for(faults, op, subject), subject, spell ? 50 : 1);
+        bool slowdown =
+            prepared && (g_str_equal(fault_for(faults, "slowdown", prepared), "slow") ||
+                         (g_str_equal(op, "control") &&
+                          g_str_equal(fault_for(faults, "slowdown", prepared), "brief")));
+        answer(fault_for(faults, op, subject), subject, slowdown ? 50 : 1);
     }
     return 0;
 }
@@ -203,7 +205,7 @@ static int tear_down(void **state)
     return 0;
 }
 
-/* Goes on from the fixture's records, if it has any. */
+/* Resumes from the fixture's records, if it has any. */
 static bool tune(fixture *f, mb_error *error)
 {
     f->stop = 0;
@@ -356,12 +358,12 @@ static void test_a_lucky_time_is_not_published(void **state)
     assert_true(mb_real(decided(f, "winner"), "ns") == 1);
 }
 
-static void test_a_slow_spell_does_not_hide_the_best(void **state)
+static void test_a_slow_period_does_not_hide_the_best(void **state)
 {
     fixture *f = *state;
     f->tuning.coverage = false;
     g_setenv("PLAN_OF_FAULTS",
-             "[{'op': 'spell', 'does': 'slow',"
+             "[{'op': 'slowdown', 'does': 'slow',"
              "  'knobs': {'table': 'near', 'tally': 'near', 'lanes': 4, 'work_group': 128}}]",
              TRUE);
     tune_well(f);
@@ -369,25 +371,25 @@ static void test_a_slow_spell_does_not_hide_the_best(void **state)
     assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
 }
 
-/* With more walkers than it needs, and a slow spell while fewer are screened. */
-static void test_a_slow_spell_does_not_move_the_saturation(void **state)
+/* With more walkers than it needs, and a slow machine while fewer are screened. */
+static void test_a_slow_period_does_not_move_the_saturation(void **state)
 {
     fixture *f = *state;
     f->tuning.coverage = false;
     f->device.units = 16 * UNITS;
-    g_setenv("PLAN_OF_FAULTS", "[{'op': 'spell', 'does': 'slow', 'problem': {'walkers': 40960}}]",
-             TRUE);
+    g_setenv("PLAN_OF_FAULTS",
+             "[{'op': 'slowdown', 'does': 'slow', 'problem': {'walkers': 40960}}]", TRUE);
     tune_well(f);
     const json_t *verdict = one(f, "{'type': 'verdict', 'job': 0}");
     assert_true(mb_int(verdict, "walkers") > SATURATION);
     assert_int_equal(mb_int(verdict, "saturation"), SATURATION);
 }
 
-static void test_a_false_gauge_does_not_hide_the_best(void **state)
+static void test_a_false_control_launch_does_not_hide_the_best(void **state)
 {
     fixture *f = *state;
     f->tuning.coverage = false;
-    g_setenv("PLAN_OF_FAULTS", "[{'op': 'spell', 'does': 'brief', 'knobs': {'table': 'far'}}]",
+    g_setenv("PLAN_OF_FAULTS", "[{'op': 'slowdown', 'does': 'brief', 'knobs': {'table': 'far'}}]",
              TRUE);
     tune_well(f);
     assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
@@ -611,11 +613,11 @@ static void test_a_damaged_journal_still_leads_to_a_winner(void **state)
     fixture *f = *state;
     f->stop_after = 60;
     tune_well(f);
-    json_auto_t *sound = json_deep_copy(f->records);
+    json_auto_t *intact = json_deep_copy(f->records);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int trial = 0; trial < 8; trial++) {
         json_decref(f->records);
-        f->records = json_deep_copy(sound);
+        f->records = json_deep_copy(intact);
         size_t i = 0;
         json_t *record = NULL;
         json_array_foreach (f->records, i, record) {
@@ -674,9 +676,9 @@ int main(int argc, char **argv)
         TEST(test_each_fault_costs_one_candidate),
         TEST(test_a_leader_that_fails_late_does_not_win),
         TEST(test_a_lucky_time_is_not_published),
-        TEST(test_a_slow_spell_does_not_hide_the_best),
-        TEST(test_a_slow_spell_does_not_move_the_saturation),
-        TEST(test_a_false_gauge_does_not_hide_the_best),
+        TEST(test_a_slow_period_does_not_hide_the_best),
+        TEST(test_a_slow_period_does_not_move_the_saturation),
+        TEST(test_a_false_control_launch_does_not_hide_the_best),
         TEST(test_an_experiment_leaves_out_what_would_break_the_budget),
         TEST(test_a_baseline_that_screened_badly_may_win),
         TEST(test_the_anchor_moves_to_a_faster_neighbour),

@@ -1,4 +1,4 @@
-/* The journal, and output folders. */
+/* Writing and reading the journal, and claiming output folders. */
 #include "bench/folders/folder.h"
 #include "engine/base/files.h"
 #include "engine/tune/records/journal.h"
@@ -73,7 +73,7 @@ static void test_a_journal_cut_anywhere_can_be_continued(void **state)
     }
 }
 
-static void test_damage_to_one_line_spares_the_others(void **state)
+static void test_damage_to_one_line_leaves_the_others_intact(void **state)
 {
     (void)state;
     const char middle[] = "{\"type\":\"candidate\",\"knobs\":{\"a\":[1,2.5e3,\"\\u00e9\"]}}";
@@ -172,7 +172,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_reading_journals),
         cmocka_unit_test(test_a_journal_cut_anywhere_can_be_continued),
-        cmocka_unit_test(test_damage_to_one_line_spares_the_others),
+        cmocka_unit_test(test_damage_to_one_line_leaves_the_others_intact),
         cmocka_unit_test(test_default_folders),
         cmocka_unit_test(test_named_folders),
         cmocka_unit_test(test_a_second_claim_leaves_the_lock_in_place),

@@ -35,7 +35,7 @@ static mb_status verify(bench *self, int walkers, mb_toy_bug bug)
 static void assert_caught(int walkers, mb_toy_bug bug, const char *detail)
 {
     g_auto(bench) self = {0};
-    assert_int_equal(verify(&self, walkers, MB_TOY_SOUND), MB_STATUS_OK);
+    assert_int_equal(verify(&self, walkers, MB_TOY_NO_BUG), MB_STATUS_OK);
     assert_non_null(self.instance);
     assert_int_equal(verify(&self, walkers, bug), MB_STATUS_WRONG);
     assert_null(self.instance);
@@ -89,7 +89,7 @@ static void test_long_launches_are_audited_and_replayed(void **state)
 {
     (void)state;
     g_auto(bench) self = {0};
-    assert_int_equal(launch_long(&self, MB_TOY_SOUND), MB_STATUS_OK);
+    assert_int_equal(launch_long(&self, MB_TOY_NO_BUG), MB_STATUS_OK);
     assert_int_equal(launch_long(&self, MB_TOY_SHORT_LOOPS), MB_STATUS_WRONG);
     assert_contains(self.reason.text, "long loops");
     assert_int_equal(launch_long(&self, MB_TOY_LATE_DEPARTURE), MB_STATUS_WRONG);
@@ -124,10 +124,10 @@ static void test_large_walkers_are_checked_whole_sampled_or_by_digest(void **sta
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(bench) self = {.workload = &large};
         claimed_work = cases[i].work;
-        assert_int_equal(verify(&self, cases[i].walkers, MB_TOY_SOUND), MB_STATUS_OK);
+        assert_int_equal(verify(&self, cases[i].walkers, MB_TOY_NO_BUG), MB_STATUS_OK);
         assert_int_equal(verify(&self, cases[i].walkers, cases[i].bug), MB_STATUS_WRONG);
         assert_contains(self.reason.text, cases[i].detail);
-        assert_int_equal(verify(&self, cases[i].walkers, MB_TOY_SOUND), MB_STATUS_OK);
+        assert_int_equal(verify(&self, cases[i].walkers, MB_TOY_NO_BUG), MB_STATUS_OK);
     }
 }
 
@@ -152,7 +152,7 @@ static bool announced_launch(void *walkers, uint64_t steps, mb_error *error)
     return mb_toy.launch(walkers, steps, error);
 }
 
-static void test_the_reference_is_told_apart_from_the_device(void **state)
+static void test_the_reference_is_distinguished_from_the_device(void **state)
 {
     (void)state;
     mb_workload watched = mb_toy;
@@ -162,7 +162,7 @@ static void test_the_reference_is_told_apart_from_the_device(void **state)
     g_auto(bench) self = {0};
     self.verifier =
         mb_verifier_new_with_progress(&watched, problem, note_stage, NULL, &self.reason);
-    assert_int_equal(verify(&self, 4096, MB_TOY_SOUND), MB_STATUS_OK);
+    assert_int_equal(verify(&self, 4096, MB_TOY_NO_BUG), MB_STATUS_OK);
     assert_true(references > 1);
 }
 
@@ -192,7 +192,7 @@ int main(void)
         cmocka_unit_test(test_launches_are_uneven),
         cmocka_unit_test(test_long_launches_are_audited_and_replayed),
         cmocka_unit_test(test_large_walkers_are_checked_whole_sampled_or_by_digest),
-        cmocka_unit_test(test_the_reference_is_told_apart_from_the_device),
+        cmocka_unit_test(test_the_reference_is_distinguished_from_the_device),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -1,4 +1,4 @@
-/* The store of winners. */
+/* The store of winners: what it keeps, and which winner a look-up finds. */
 #include "engine/base/files.h"
 #include "engine/tune/job/stored_variant.h"
 #include "engine/tune/records/winner_store.h"
@@ -84,7 +84,7 @@ static size_t lenders(json_t *where)
     return json_array_size(nearest);
 }
 
-static void test_the_chip_tells_namesakes_apart(G_GNUC_UNUSED void **state)
+static void test_the_chip_distinguishes_devices_of_one_name(G_GNUC_UNUSED void **state)
 {
     assert_true(store(key_on("AMD Radeon Graphics", "gfx942:xnack-"), 4, 0));
     assert_true(store(key_on("AMD Radeon Graphics", "gfx950"), 8, 0));
@@ -100,10 +100,10 @@ static void test_a_file_named_without_the_chip_stays_in_use(G_GNUC_UNUSED void *
     json_auto_t *old = json_loads(format_2_entry, 0, NULL);
     assert_int_equal(stored_lanes(json_incref(old)), 1);
 
-    json_t *namesake = json_deep_copy(old);
-    json_object_set_new(json_object_get(namesake, "device"), "chip", json_string("another"));
-    assert_int_equal(stored_lanes(json_incref(namesake)), 0);
-    assert_true(store(namesake, 2, 0));
+    json_t *same_name = json_deep_copy(old);
+    json_object_set_new(json_object_get(same_name, "device"), "chip", json_string("another"));
+    assert_int_equal(stored_lanes(json_incref(same_name)), 0);
+    assert_true(store(same_name, 2, 0));
     assert_int_equal(stored_lanes(json_incref(old)), 1);
 
     assert_true(store(json_incref(old), 4, 0));
@@ -281,7 +281,7 @@ int main(void)
         cmocka_unit_test_setup(test_settings_that_are_not_compiled_in_have_winners_of_their_own,
                                empty_store),
         cmocka_unit_test_setup(test_an_entry_of_format_1_is_found_and_then_replaced, empty_store),
-        cmocka_unit_test_setup(test_the_chip_tells_namesakes_apart, empty_store),
+        cmocka_unit_test_setup(test_the_chip_distinguishes_devices_of_one_name, empty_store),
         cmocka_unit_test_setup(test_a_file_named_without_the_chip_stays_in_use, empty_store),
         cmocka_unit_test_setup(test_the_nearest_entries, empty_store),
         cmocka_unit_test_setup(test_tried_variants_are_kept_for_searches_alone, empty_store),

@@ -1,4 +1,5 @@
-/* The input is a checkpoint without its checksum, which is added so that the parser gets past it.
+/* Fuzzes the reader of checkpoints.
+ * The input is a checkpoint without its checksum, which is added so that the parser gets past it.
  */
 #include "engine/simulate/checkpoint.h"
 #include "tests/fuzz/fuzz.h"

@@ -1,4 +1,4 @@
-/* The input is a config, and a --set after the first NUL. */
+/* Fuzzes the reader of configs. The input is a config, and a --set after the first NUL. */
 #include "bench/config/config.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,3 +1,4 @@
+/* Fuzzes the reader of CSV files. The input is a file that needs a column `t`. */
 #include "engine/base/csv.h"
 #include "tests/fuzz/fuzz.h"
 

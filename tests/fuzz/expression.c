@@ -1,3 +1,4 @@
+/* Fuzzes the parsing and evaluation of integer expressions, such as constraints. */
 #include "engine/base/expression.h"
 #include "tests/fuzz/fuzz.h"
 

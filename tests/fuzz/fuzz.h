@@ -1,3 +1,4 @@
+/* What the fuzzers share: their entry point, and the check that a refusal has a message. */
 #ifndef MB_FUZZ_FUZZ_H
 #define MB_FUZZ_FUZZ_H
 

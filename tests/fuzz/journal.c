@@ -1,4 +1,4 @@
-/* A journal is parsed, and then read into jobs as the reports do. */
+/* Fuzzes the reader of journals. Each is parsed, and then read into jobs as the reports do. */
 #include "engine/tune/records/journal.h"
 #include "bench/report/data/results.h"
 #include "tests/fuzz/fuzz.h"

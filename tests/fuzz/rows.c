@@ -1,9 +1,9 @@
+/* Fuzzes the reader of tables without a known header, such as the data of users' kernels. */
 #include "engine/base/table_reader.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>
 
-/* Tables of numbers without a known header, as the data files of users' kernels are. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     g_autofree char *text = mb_fuzz_text(bytes, size);

@@ -1,3 +1,4 @@
+/* Fuzzes the parsers of integers, real numbers and durations. */
 #include "engine/base/text.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,3 +1,4 @@
+/* Fuzzes the reader of variants files, and the space that is built from one. */
 #include "bench/config/variants.h"
 #include "engine/base/text.h"
 #include "engine/tune/space/space.h"

@@ -1,3 +1,4 @@
+/* Fuzzes the reader of files of starting weights. */
 #include "physics/density_of_states/weights_file.h"
 #include "tests/fuzz/fuzz.h"
 

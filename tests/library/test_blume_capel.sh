@@ -62,7 +62,7 @@ if [[ -f /etc/OpenCL/vendors/pocl.icd ]]; then
 fi
 
 # A wrong variant and one that crashes are caught in workers, and the right one still wins.
-cp blume-capel.cl sound.cl
+cp blume-capel.cl correct.cl
 sed -i -e 's/^        ++\*cell;/        *cell += 2;/' \
     -e 's/^    barrier(CLK_LOCAL_MEM_FENCE);$/&\n    if (WORK_GROUP == 16) __builtin_trap();/' blume-capel.cl
 sed -i '/^baseline/d; /^start:/,$d' variants.yaml
@@ -73,13 +73,13 @@ assert_has "$err" "variant 1-local-global is marked wrong"
 assert_has "$err" "variant 16-local-global is marked crashed"
 
 # The compiler's own chatter stays in the worker, and its error names the user's line.
-sed 's/uint bin = bins\[walker\];/uint bin = binz[walker];/' sound.cl >blume-capel.cl
+sed 's/uint bin = bins\[walker\];/uint bin = binz[walker];/' correct.cl >blume-capel.cl
 run 1 ./blume-capel simulate broken "${problem[@]}" "${pinned[@]}"
 assert_has "$err" "blume-capel.cl:$(grep -n binz blume-capel.cl | cut -d: -f1):"
 assert_equal 1 "$(wc -l <"$err")"
 
-# A checkpoint is not taken up by a model that has changed.
-cp sound.cl blume-capel.cl
+# A checkpoint is not restored by a model that has changed.
+cp correct.cl blume-capel.cl
 sed -i 's/random\[1\] & 1/random[1] >> 31/' blume-capel.c
 MAKEFLAGS='' PKG_CONFIG_PATH=$tmp/prefix/lib/pkgconfig run 0 make
 sed -i 's/random.y & 1/random.y >> 31/' blume-capel.cl

@@ -11,11 +11,11 @@
 #include <string.h>
 
 enum { BITS, FLAW };
-enum { SOUND, RARE_ENERGY, RARE_SLIP, WRONG_CHANGE, NARROW_SHAPE, NO_SITES };
+enum { NO_FLAW, RARE_ENERGY, RARE_SLIP, WRONG_CHANGE, NARROW_SHAPE, NO_SITES };
 #define PATTERN 0x00A5C3E1U
 #define RARE 1000U /* of 2³², a chance that the survey and the verification miss */
 
-static const muca_parameter parameters[] = {{"bits", 12, 2, 24}, {"flaw", SOUND, 0, 5}, {0}};
+static const muca_parameter parameters[] = {{"bits", 12, 2, 24}, {"flaw", NO_FLAW, 0, 5}, {0}};
 
 static const char kernel[] =
     "#include <muca-bench.cl>\n"
@@ -43,7 +43,7 @@ static const char *shape(const int32_t *values, muca_shape *shape)
     *shape = (muca_shape){.state_bytes = sizeof(uint32_t),
                           .sites = values[FLAW] == NO_SITES ? 0 : (size_t)values[BITS],
                           .ln_states = values[BITS] * G_LN2,
-                          .spacing = values[FLAW] == SOUND ? 2 : 1,
+                          .spacing = values[FLAW] == NO_FLAW ? 2 : 1,
                           .largest_change = values[FLAW] == NARROW_SHAPE ? 1 : 2,
                           .table_bytes = sizeof(uint32_t)};
     return values[BITS] == 13 ? "13 is unlucky" : NULL;
@@ -171,7 +171,7 @@ static bool simulates(const char *const *settings, muca_error *error, double *la
     return ok;
 }
 
-static void a_finished_run_goes_on_with_more(G_GNUC_UNUSED void **state)
+static void a_finished_run_can_be_extended(G_GNUC_UNUSED void **state)
 {
     muca_error error;
     double last_beta = 0;
@@ -348,7 +348,7 @@ int main(void)
     mb_test_private_home();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_is_right_and_may_be_cut),
-        cmocka_unit_test(a_finished_run_goes_on_with_more),
+        cmocka_unit_test(a_finished_run_can_be_extended),
         cmocka_unit_test(a_neighbours_winner_is_borrowed_without_its_time),
         cmocka_unit_test(a_short_walltime_is_not_spent_on_tuning),
         cmocka_unit_test(a_users_table_survives),

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A run that could not tune at its start samples first, and then tunes and goes on with the winner.
+# A run that could not tune at its start samples first, and then tunes and continues with the winner.
 source tests/support/simulate.sh
 
 pin histogram=private 'lanes=[1,4]'

@@ -18,7 +18,7 @@ for fault in events-{zero,short}; do
     assert_all '.status == "ok"' '.clock == "host"'
 done
 
-# Launches are paced, so the strictest known watchdog never fires.
+# Launches are kept short, so the strictest known watchdog never fires.
 SHIM_FAULTS=watchdog tune 0 gfx1030 quick problem.walkers=20000
 assert_all true '.status == "ok" or .status == "declined"'
 
@@ -29,7 +29,7 @@ SHIM_FAULTS=wrong-results tune 1 gfx1030 quick
 assert_all true '.status == "wrong" or .status == "declined"'
 assert_has "$err" "no verified winner"
 
-# llvmpipe invents event times, and ends loops after 65535 trips without a word.
+# llvmpipe invents event times, and ends loops after 65535 iterations without a word.
 have_rusticl || exit 0
 for walkers in 8 4096; do
     settings problem.L=8 "problem.walkers=$walkers" budget=15s
@@ -37,7 +37,7 @@ for walkers in 8 4096; do
     status=0
     on_rusticl "$MUCA_BENCH" configs/quick.yaml --out "$folder" "${sets[@]}" >"$out" 2>"$err" ||
         status=$?
-    assert_sound
+    assert_plausible_run
     assert_all true '.status != "ok" or (.clock == "host" and .steps <= 4 * 65535)'
     if ((status == 0)); then
         assert_winners 1 "llvmpipe (rusticl)"

@@ -10,7 +10,7 @@ for setting in precision=double precision=fast hits=3 precision=single; do
     assert_series "$tmp/$setting" 1e-4
 done
 
-# Cut short, and taken up by another variant, a run gives the same results.
+# Cut short, and resumed with another variant, a run gives the same results.
 simulation "$tmp/resumed" "${hot[@]}" lanes=1 layout=triples simulation.checkpoint_every=1s
 interrupt TERM "$tmp/resumed/checkpoint" 1 "${command[@]}"
 assert_equal 1 "$status"

@@ -1,5 +1,5 @@
 /* Configs that give only a workload, a size, a temperature and a seed must give the right physics.
- * This draws 300 of them, runs the program on each, and holds thermo.csv against an oracle.
+ * This draws 300 of them, runs the program on each, and compares thermo.csv with an oracle.
  *
  * MINIMAL_WORKLOADS=potts2d,xy-hmc and MINIMAL_DRAWS=0..149 select a part, and MINIMAL_SEED=2 gives
  * other draws. Any 30 draws in a row cover every system. */

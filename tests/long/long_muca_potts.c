@@ -15,15 +15,15 @@ static double extrapolate(mb_findings *const *found, const char *quantity, doubl
     double mean = 0;
     for (size_t i = 0; i < SIZES; i++)
         mean += 1.0 / sides[i] / SIZES;
-    double spread = 0;
+    double sum_of_squares = 0;
     for (size_t i = 0; i < SIZES; i++)
-        spread += pow(1.0 / sides[i] - mean, 2);
+        sum_of_squares += pow(1.0 / sides[i] - mean, 2);
     double limit = 0;
     double variance = 0;
     print_message("%s:", quantity);
     for (size_t i = 0; i < SIZES; i++) {
         const double *value = mb_test_coexistence(found[i], quantity);
-        double weight = 1.0 / SIZES - mean * (1.0 / sides[i] - mean) / spread;
+        double weight = 1.0 / SIZES - mean * (1.0 / sides[i] - mean) / sum_of_squares;
         limit += weight * value[0];
         variance += pow(weight * value[1], 2);
         print_message(" %.5f ± %.5f,", value[0], value[1]);

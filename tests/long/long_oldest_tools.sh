@@ -23,6 +23,6 @@ assert_has "$out" "$prefix/lib/libglib-2.0.so"
 assert_has "$out" "$prefix/lib/libgmp.so"
 run 0 "$program" configs/quick.yaml --out "$tmp/quick"
 assert_true "$(numbers "$tmp/quick/best.csv" ns_per_flip) > 0"
-for test in best exact; do
-    MUCA_BENCH=$program run 0 bash tests/test_$test.sh
+for test in tests/bench/test_best.sh tests/physics/test_exact.sh; do
+    MUCA_BENCH=$program run 0 bash "$test"
 done

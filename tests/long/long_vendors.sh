@@ -9,7 +9,7 @@ for vendor in "${vendors[@]}"; do
     assert_winners 3 "$label"
     assert_all true '.status == "ok" or .status == "declined"'
 
-    # The shim holds what the plan lets through against what the compiled kernel really needs.
+    # The shim compares what the plan lets through with what the compiled kernel really needs.
     settings "${plain[@]}" 'problem.L=[52,62,64,90]' knobs.work_group=256 \
         'knobs.weights=[constant,local,image2d]' knobs.histogram=local
     run 0 on_shim "$profile" "$MUCA_BENCH" verify --all "configs/$config.yaml" "${sets[@]}"

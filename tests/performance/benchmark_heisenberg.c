@@ -1,5 +1,5 @@
 /* In single precision a CPU device makes at least 4 times the C reference's updates for each core.
- * The reference is as this program was compiled, so use -O2, and it tracks no doubt. */
+ * The reference is as this program was compiled, so use -O2, and it tracks no near ties. */
 #include "bench/config/config.h"
 #include "kernels/heisenberg2d/model.h"
 #include "tests/support/side_by_side.h"

@@ -39,9 +39,8 @@ static double over_best_start(const mb_tuner_job *job, const json_t *winner, uin
     assert_ok(usual, error);
     json_auto_t *problem = mb_job_problem(job, MAX(job->walkers, usual->walkers));
     g_auto(mb_contest) contest = {0};
-    mb_local_devices found =
-        mb_contest_enter(&contest, job->workload, problem, mb_knobs_of(winner));
-    mb_local_devices starts = mb_contest_enter_starts(&contest, job->workload, problem, NULL);
+    mb_runner_range found = mb_contest_enter(&contest, job->workload, problem, mb_knobs_of(winner));
+    mb_runner_range starts = mb_contest_enter_starts(&contest, job->workload, problem, NULL);
     mb_contest_race(&contest, RACE_SECONDS, seed);
     return mb_contest_ratio(&contest, found, starts);
 }

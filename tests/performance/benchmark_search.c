@@ -50,9 +50,9 @@ static double slow_down(const json_t *winner, const json_t *best)
     const mb_workload *workload = mb_workload_named("muca-ising2d");
     const json_t *problem = json_object_get(best, "problem");
     g_auto(mb_contest) contest = {0};
-    mb_local_devices found =
+    mb_runner_range found =
         mb_contest_enter(&contest, workload, problem, json_object_get(winner, "knobs"));
-    mb_local_devices known =
+    mb_runner_range known =
         mb_contest_enter(&contest, workload, problem, json_object_get(best, "knobs"));
     double ratios[RACES];
     for (uint32_t i = 0; i < RACES; i++) {

@@ -16,17 +16,17 @@ static json_t *problem_of(int dimensions, int L, int share)
 }
 
 /* Work-groups and tiles gain a CPU nothing here: there are more lattices than cores. */
-static mb_local_devices enter_one_spin(mb_contest *contest, const json_t *problem)
+static mb_runner_range enter_one_spin(mb_contest *contest, const json_t *problem)
 {
-    mb_local_devices team = {contest->count, 0};
+    mb_runner_range range = {contest->count, 0};
     for (int lanes = 4; lanes <= 16; lanes *= 2) {
-        for (int local = 0; local < 2; local++, team.count++) {
+        for (int local = 0; local < 2; local++, range.count++) {
             json_auto_t *knobs = json_pack("{si si ss}", "word", 1, "lanes", lanes, "home",
                                            local ? "local" : "global");
             mb_contest_enter(contest, &mb_spinglass, problem, knobs);
         }
     }
-    return team;
+    return range;
 }
 
 static void race(int dimensions, int L)
@@ -36,8 +36,8 @@ static void race(int dimensions, int L)
     mb_test_need_cpu();
     g_auto(mb_contest) contest = {0};
     json_auto_t *unshared = problem_of(dimensions, L, 1);
-    const mb_local_devices one_spin = enter_one_spin(&contest, unshared);
-    mb_local_devices coded[SHARES];
+    const mb_runner_range one_spin = enter_one_spin(&contest, unshared);
+    mb_runner_range coded[SHARES];
     for (size_t i = 0; i < SHARES; i++) {
         json_auto_t *problem = problem_of(dimensions, L, shares[i]);
         coded[i] = mb_contest_enter_starts(&contest, &mb_spinglass, problem, NULL);

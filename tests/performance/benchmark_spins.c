@@ -18,9 +18,9 @@ static void race_floor(const char *name, int L, double target)
 
     json_auto_t *every_bit = json_pack("{ss}", "draws", "all");
     g_auto(mb_contest) contest = {0};
-    const mb_local_devices needed = mb_contest_enter_starts(&contest, workload, problem, NULL);
-    const mb_local_devices all = mb_contest_enter_starts(&contest, workload, problem, every_bit);
-    const mb_local_devices drawing = mb_contest_enter_floor(&contest, workload, problem);
+    const mb_runner_range needed = mb_contest_enter_starts(&contest, workload, problem, NULL);
+    const mb_runner_range all = mb_contest_enter_starts(&contest, workload, problem, every_bit);
+    const mb_runner_range drawing = mb_contest_enter_floor(&contest, workload, problem);
     mb_contest_race(&contest, RACE_SECONDS, 1);
 
     double needed_ratio = mb_contest_ratio(&contest, needed, drawing);

@@ -9,7 +9,7 @@
 
 static const double RACE_SECONDS = 3; /* 13 rounds of two variants */
 
-/* How often, in 100, the first start is called faster and slower than its handicapped twin. */
+/* How often, in 100, the first start is called faster and slower than a handicapped copy. */
 static void rates(double handicap, double *faster, double *slower)
 {
     const mb_workload *workload = &mb_muca_ising2d;

@@ -8,7 +8,7 @@
 
 enum { WALKERS_PER_UNIT = 1024, RACE_SECONDS = 5, TARGET = 3 };
 
-static mb_local_devices enter(mb_contest *contest, const mb_workload *workload, int L)
+static mb_runner_range enter(mb_contest *contest, const mb_workload *workload, int L)
 {
     json_auto_t *given =
         json_pack("{si si}", "L", L, "walkers", WALKERS_PER_UNIT * (int)mb_test_device()->units);
@@ -20,8 +20,8 @@ static void race_muca(int L)
 {
     mb_test_need_cpu();
     g_auto(mb_contest) contest = {0};
-    const mb_local_devices wang_landau = enter(&contest, &mb_wang_landau, L);
-    const mb_local_devices muca = enter(&contest, &mb_muca_ising2d, L);
+    const mb_runner_range wang_landau = enter(&contest, &mb_wang_landau, L);
+    const mb_runner_range muca = enter(&contest, &mb_muca_ising2d, L);
     mb_contest_race(&contest, RACE_SECONDS, 1);
     const double ratio = mb_contest_ratio(&contest, wang_landau, muca);
     print_message("%s, L=%d, in ns per flip: muca %.3f, Wang-Landau %.3f (%.2f times); the target "

@@ -39,19 +39,14 @@ static void set_beta(G_GNUC_UNUSED const mb_canonical_model *model, G_GNUC_UNUSE
 {
 }
 
-static double gaussian(GRand *random)
-{
-    return sqrt(-2 * log(1 - g_rand_double(random))) * cos(2 * G_PI * g_rand_double(random));
-}
-
 static void advance(const noise *self, mb_state *state, uint64_t steps)
 {
     const double kept = pow((2 * self->tau - 1) / (2 * self->tau + 1), (double)steps);
     double *values = field_of(state, "values");
     for (size_t chain = 0; chain < state->walkers; chain++)
-        values[chain] = self->rate > 0
-                            ? g_rand_double(self->random) < self->rate
-                            : kept * values[chain] + sqrt(1 - kept * kept) * gaussian(self->random);
+        values[chain] = self->rate > 0 ? g_rand_double(self->random) < self->rate
+                                       : kept * values[chain] +
+                                             sqrt(1 - kept * kept) * mb_test_gaussian(self->random);
     state->step += steps;
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Canonical runs through the command: what is withheld, the remedies, and going on with more.
+# Canonical runs through the command: what is withheld, the remedies, and extending a run.
 source tests/support/variants.sh
 source tests/support/simulate.sh
 
@@ -94,7 +94,7 @@ assert_kaufman longer
 ising 2 longer "${one[@]}" 'simulation.betas=[0.3, 0.5]' --resume
 assert_has "$err" "beta = 0.4, which has lost its place"
 
-# Lattices that go on from one temperature to the next pass through all of them again.
+# Lattices that are carried from one temperature to the next pass through all of them again.
 anneal=(simulation.restart=false simulation.thermalisation=200)
 ising 0 anneal "${anneal[@]}" 'simulation.betas=[0.3, 0.4]' simulation.measurements=100
 ising 2 anneal "${anneal[@]}" 'simulation.betas=[0.3, 0.35, 0.4]' --resume

@@ -1,3 +1,4 @@
+/* Beale's and Kaufman's Ising results agree with enumeration, known limits and each other. */
 #include "physics/exact/exact.h"
 #include "tests/support/enumeration.h"
 #include "tests/support/testing.h"

@@ -34,7 +34,7 @@ static void exact_transitions_give_the_exact_density(G_GNUC_UNUSED void **state)
     assert_false(mb_ln_g_from_transitions(&spectrum, counts, 1e-9, ln_g));
 }
 
-static void the_slope_goes_on_past_the_visited_range(G_GNUC_UNUSED void **state)
+static void the_slope_continues_past_the_visited_range(G_GNUC_UNUSED void **state)
 {
     double counts[BINS * MOVES] = {0};
     double ln_g[BINS];
@@ -105,10 +105,8 @@ static void few_groups_are_wrong_no_more_often_than_ten(G_GNUC_UNUSED void **sta
         unsigned wrong = 0;
         for (unsigned draw = 0; draw < 100000; draw++) {
             double sample[1 + 10] = {(double)groups};
-            for (size_t i = 1; i <= groups; i++) {
-                const double radius = sqrt(-2 * log(1 - g_rand_double(random)));
-                sample[i] = radius * cos(2 * G_PI * g_rand_double(random));
-            }
+            for (size_t i = 1; i <= groups; i++)
+                sample[i] = mb_test_gaussian(random);
             double mean = 0;
             double error = 0;
             mb_jackknife((mb_groups){groups, 1}, mean_of, sample, 1, &mean, &error);
@@ -133,7 +131,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exact_transitions_give_the_exact_density),
-        cmocka_unit_test(the_slope_goes_on_past_the_visited_range),
+        cmocka_unit_test(the_slope_continues_past_the_visited_range),
         cmocka_unit_test(unvisited_bins_count_against_flatness),
         cmocka_unit_test(cudamuca_extrapolates_only_on_request),
         cmocka_unit_test(cudamuca_keeps_its_weights_small),

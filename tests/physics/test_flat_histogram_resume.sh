@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The flat-histogram methods go on from what is there. Each part follows a message's remedy.
+# The flat-histogram methods resume from what is there. Each part follows a message's remedy.
 source tests/support/simulate.sh
 
 pin_fast
@@ -51,7 +51,7 @@ assert_matches "$err" "magnetisation has too few samples.*Raise simulation.produ
 assert_matches "$tmp/sparse/thermo.csv" '^1,-1\.99[^,]*(,[^,]+){7},{9}too few samples'
 run 0 muca "${sparse[@]}" --resume --set simulation.production=2e7
 
-# A production that grows a hundredfold does not go on reading the lattices so often.
+# A production that grows a hundredfold does not keep reading the lattices so often.
 run 0 muca "${sparse[@]}" --resume --set simulation.production=1e8
 assert_equal 4096 "$(record "$tmp/sparse" .results.magnetisation_interval)"
 
@@ -96,7 +96,7 @@ run 1 wang_landau "${strict[@]}" simulation.flatness=0.001
 assert_has "$err" "Raise simulation.max_steps or simulation.flatness"
 run 0 wang_landau "${strict[@]}" --resume simulation.flatness=0.3 simulation.max_steps=auto
 
-# cudamuca's command keeps no checkpoint once it has ended, and goes on from its files.
+# cudamuca's command keeps no checkpoint once it has ended, and resumes from its files.
 cudamuca() {
     "$MUCA_BENCH" cudamuca "${variant[@]}" -L 4 -W 64 --out "$tmp/blocks" "$@"
 }

@@ -261,12 +261,12 @@ static void a_density_that_is_off_the_exact_one_is_withheld(G_GNUC_UNUSED void *
     mb_test_withheld(findings, "off the exact result");
 }
 
-static bool go_on_briefly(G_GNUC_UNUSED const mb_run *run, void *launches)
+static bool continue_briefly(G_GNUC_UNUSED const mb_run *run, void *launches)
 {
     return (*(int *)launches)-- > 0;
 }
 
-/* Each leg has a new run and a new instance, whose short first launches end inside stretches. */
+/* Each leg has a new run and a new instance, whose short first launches end inside segments. */
 static mb_findings *simulate_in_legs(const char *settings, int *legs)
 {
     g_autofree char *folder = g_dir_make_tmp("legs-XXXXXX", NULL);
@@ -276,7 +276,7 @@ static mb_findings *simulate_in_legs(const char *settings, int *legs)
         g_autoptr(mb_instance) instance = mb_test_instance(run);
         mb_error error = {0};
         int launches = 1 + *legs % 7;
-        const mb_run_control control = {folder, .should_continue = go_on_briefly,
+        const mb_run_control control = {folder, .should_continue = continue_briefly,
                                         .data = &launches};
         assert_ok(mb_run_restore(run, folder, &error), error);
         if (run->finished)

@@ -91,8 +91,8 @@ static void metropolis_forgets_any_start(G_GNUC_UNUSED void **state)
 
 enum { ENERGY, HEAT, ORDER, OBSERVABLES };
 
-/* `spreads` are those of one measurement. */
-static void observe(const double *chance, double beta, double *means, double *spreads)
+/* `deviations` are the standard deviations of one measurement. */
+static void observe(const double *chance, double beta, double *means, double *deviations)
 {
     double squares[OBSERVABLES] = {0};
     for (int pass = 0; pass < 2; pass++) { /* the second knows the mean energy */
@@ -110,7 +110,7 @@ static void observe(const double *chance, double beta, double *means, double *sp
         }
     }
     for (int i = 0; i < OBSERVABLES; i++)
-        spreads[i] = sqrt(squares[i] - means[i] * means[i]);
+        deviations[i] = sqrt(squares[i] - means[i] * means[i]);
 }
 
 /* A run is withheld if its worst bias is two errors, and not if that is a twentieth of one. */
@@ -119,19 +119,19 @@ static void assert_bias_is_known(double beta, unsigned bits, bool heat_bath)
     const mb_spin_rule rule = rule_of(beta, bits, heat_bath);
     g_autofree double *chance = boltzmann(beta);
     double exact[OBSERVABLES];
-    double spreads[OBSERVABLES];
+    double deviations[OBSERVABLES];
     double found[OBSERVABLES];
     double errors[OBSERVABLES];
-    observe(chance, beta, exact, spreads);
+    observe(chance, beta, exact, deviations);
     sweep(&rule, 30, chance);
-    observe(chance, beta, found, spreads);
+    observe(chance, beta, found, deviations);
     double worst = 0;
     for (int i = 0; i < OBSERVABLES; i++)
-        worst = fmax(worst, fabs(found[i] - exact[i]) / spreads[i]);
+        worst = fmax(worst, fabs(found[i] - exact[i]) / deviations[i]);
     const double sigmas[] = {2, 0.05};
     for (size_t k = 0; k < G_N_ELEMENTS(sigmas); k++) {
         for (int i = 0; i < OBSERVABLES; i++)
-            errors[i] = spreads[i] * worst / sigmas[k];
+            errors[i] = deviations[i] * worst / sigmas[k];
         if (mb_rounding_bias_too_large(&rule, found, errors) != (sigmas[k] > 1))
             fail_msg("at beta = %g with %u bits, a bias of %g errors is misjudged", beta, bits,
                      sigmas[k]);

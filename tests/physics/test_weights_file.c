@@ -136,7 +136,7 @@ static void counts_may_exceed_a_double(G_GNUC_UNUSED void **state)
         assert_true(!open[bin] || fabs(weights[bin] + mb_ln_of(dos->g[bin])) < 1e-10);
 }
 
-/* Only from the ground state does a slope tell ln g from ln W. */
+/* Only from the ground state does a slope distinguish ln g from ln W. */
 static void a_slope_alone_is_ambiguous(G_GNUC_UNUSED void **state)
 {
     static const struct {

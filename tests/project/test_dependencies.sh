@@ -34,7 +34,7 @@ assert_has "$err" "Random123 is missing"
 assert_matches "$err" "libhwloc-dev .*hwloc-devel .*libhwloc "
 assert_lacks "$err" cmocka
 assert_lacks "$out" "CC "
-run 2 make_there "$tmp/build/tests/test_text.o" -k
+run 2 make_there "$tmp/build/tests/engine/test_text.o" -k
 assert_has "$err" "cmocka 1.0.1 is too old: 1.1 or later is needed"
 run 2 make_there PKG_CONFIG=absent-pkg-config
 assert_has "$err" "absent-pkg-config is missing"

@@ -10,7 +10,7 @@ static _Thread_local const shim_program *latest; /* that was launched */
 static _Thread_local cl_event pending;           /* its event, until it is waited for */
 static _Thread_local double slowdown = 1;        /* of the latest launches */
 static _Thread_local bool lost;                  /* every call fails */
-static _Thread_local bool reset;                 /* only events tell */
+static _Thread_local bool reset;                 /* only events show it */
 
 /* A fault of a running kernel waits for a launch of more than SHIM_STEPS steps, if that is set. */
 static bool strikes(const char *fault)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Source it after lib.sh.
+# For tests that open a report in a browser. Source it after lib.sh.
 
 # browse FILE: load a page with no name resolving, and leave its DOM in $out. Without Chromium, the
 # test ends as skipped.

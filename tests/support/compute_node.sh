@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# For tests on an imitated cluster; see tests/shim/compute_node/imitation.c. Source it in place of lib.sh.
+# For tests on an imitated compute cluster; see tests/shim/compute_node/imitation.c.
+# Source it in place of lib.sh.
 source tests/support/ranks.sh
 
 [[ -f /etc/OpenCL/vendors/pocl.icd ]] || skip "PoCL is not installed"
@@ -38,7 +39,7 @@ start() {
 ends() {
     local status=0 began=$SECONDS
     while kill -0 "$job" 2>/dev/null; do
-        ((SECONDS - began < 300)) || fail "the job goes on"
+        ((SECONDS - began < 300)) || fail "the job does not end"
         sleep 0.02
     done
     wait "$job" 2>/dev/null || status=$?

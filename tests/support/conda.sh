@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Source it after lib.sh.
+# For tests that need programs from conda-forge. Source it after lib.sh.
 
 # conda_prefix NAME PACKAGE...: install them from conda-forge, for this test only, and set $prefix.
 # Without micromamba, the test ends as skipped.

@@ -1,3 +1,4 @@
+/* Keeps a test program's files, cache and store apart from the user's. */
 #ifndef MB_SUPPORT_HOME_H
 #define MB_SUPPORT_HOME_H
 

@@ -34,7 +34,7 @@ tune() {
     folder=$(mktemp -d -p "$tmp")
     XDG_DATA_HOME=$folder.store run "$1" on_shim "$2" "$MUCA_BENCH" "configs/$3.yaml" \
         --out "$folder" "${sets[@]}"
-    assert_sound
+    assert_plausible_run
 }
 
 # candidates FILTER: jq's output for the list of the candidates in $folder.
@@ -51,7 +51,7 @@ $(candidates '.[] | "\(.phase) \(.knobs.work_group) \(.status) \(.clock) \(.ns) 
 
 # The run ended, kept within the device's limits, and claims no time that is too good to be true:
 # none below 0.01 ns per flip on a CPU, and no more kernel time than passed on the wall.
-assert_sound() {
+assert_plausible_run() {
     assert_equal end "$(tail -n 1 "$folder/journal.jsonl" | jq -r .type)"
     assert_lacks "$SHIM_LOG" violation
     assert_equal 0 "$(candidates 'map(select(.status == "ok") | select(

@@ -36,13 +36,13 @@ function candidate(phase, w, h, g, v, walkers, ns, status,    variant, samples, 
     if (format > 1 && phase != "final" && phase != "walkers") # screening times are far off
         ns = (ns ? ns : time_of(w, h, g, v, walkers)) * (id % 2 ? 0.6 : 1.7)
     ns = ns ? ns : time_of(w, h, g, v, walkers)
-    for (i = -4; i <= 4; i++) samples = samples sprintf(" %.9g", ns * (1 + i * spread / 3))
+    for (i = -4; i <= 4; i++) samples = samples sprintf(" %.9g", ns * (1 + i * half_width / 3))
     printf "\"status\":\"ok\",\"kernel\":\"step\",\"global\":%d,\"local\":%d,", walkers / v, g
     printf "\"steps\":1000,\"samples\":%s,\"ns\":%.9g,", list(samples), ns
     if (format == 1 || phase ~ /final|walkers/)
-        printf "\"ci_low\":%.9g,\"ci_high\":%.9g,", ns * (1 - spread), ns * (1 + spread)
+        printf "\"ci_low\":%.9g,\"ci_high\":%.9g,", ns * (1 - half_width), ns * (1 + half_width)
     if (format > 1) printf "\"event_sum_ns\":%.9g,", 0.9 * ns
-    if (format > 1 && (phase == "final" || phase == "walkers")) pair(ns, g == 128 ? 0.2 : spread / 2)
+    if (format > 1 && (phase == "final" || phase == "walkers")) pair(ns, g == 128 ? 0.2 : half_width / 2)
     printf "\"clock\":\"%s\",\"kernel_s\":0.125}\n", setting("clock", "events")
     return id
 }
@@ -146,7 +146,7 @@ BEGIN {
     if (format > 1) { WEIGHTS["constant"] = 1.07; WEIGHTS["image2d"] = 10 }
     HISTOGRAM["global"] = 2; HISTOGRAM["local"] = 1.5; HISTOGRAM["private"] = 1
     CAUSE["declined"] = "local memory"; CAUSE["wrong"] = "histogram"; CAUSE["crashed"] = "SIGSEGV"
-    devices = setting("devices", 1) + 0; spread = setting("spread", 0.01); drift = setting("drift", 1)
+    devices = setting("devices", 1) + 0; half_width = setting("half_width", 0.01); drift = setting("drift", 1)
     hash = setting("source_hash", "0123456789abcdef")
     for (i = 1; i <= setting("idle_knobs", 0) + 0; i++) idle_knobs = idle_knobs ",\"idle" i "\":0"
     size_count = split(setting("sizes", "8 16 32"), sizes, " ")

@@ -4,11 +4,11 @@
 # journal FOLDER [KEY=VALUE...]: write one. Texts are given as they stand in JSON strings. Keys:
 #   devices, sizes, rounds      how many devices, and the lists of L and of rounds
 #   workload, name, driver, source_hash, config, started, unit, notice, warning
-#   slow, spread, drift         factor on all times; half-width of intervals; change on re-timing
+#   slow, half_width, drift     factor on all times; half-width of intervals; change on re-timing
 #   extra, idle_knobs           more candidates per job, and more knobs
 #   format, clock               of the journal, 1 or 2; and `events` or `host`
 #   coverage, upset             in format 2: `sweep` alone; with upset=1, a rival beats the anchor
-#   stop_at, resume             break off at this L; with resume=1, begin it again and go on
+#   stop_at, resume             break off at this L; with resume=1, begin it again and continue
 journal() {
     mkdir -p "$1"
     env -i PATH="$PATH" "${@:2}" awk -f tests/support/journal.awk >"$1/journal.jsonl"

@@ -36,7 +36,7 @@ skip() {
     exit 77
 }
 
-# skip_part REASON: say that some checks are left out, and go on.
+# skip_part REASON: say that some checks are left out, and continue.
 skip_part() {
     echo "skipped: $*"
 }

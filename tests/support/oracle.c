@@ -1,4 +1,4 @@
-/* An oracle's list of values, and the canonical averages of a census. */
+/* An oracle's list of values, and canonical averages from a census (the exact counts of states). */
 #include "tests/support/oracle.h"
 
 #include <float.h>

@@ -14,7 +14,7 @@ commands_and_flags() {
     done
 }
 
-# test_config_page holds these tables against the parser.
+# tests/docs/test_config_page.c compares these tables with the parser.
 config_keys() {
     awk -F'`' '
         /^<!-- make docs: / { split($0, word, " "); section = word[4]; workload = "" }

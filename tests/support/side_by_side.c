@@ -38,24 +38,24 @@ static void enter(mb_contest *contest, mb_verifier *verifier, const mb_workload 
     runner->units = mb_real(problem, "walkers") * (double)mb_workload_work(workload, problem);
 }
 
-static mb_local_devices enter_all(mb_contest *contest, const mb_workload *workload,
-                                  const json_t *problem, const json_t *variants)
+static mb_runner_range enter_all(mb_contest *contest, const mb_workload *workload,
+                                 const json_t *problem, const json_t *variants)
 {
     mb_error error = {0};
     json_auto_t *description = mb_variants_read(workload, &error);
     g_autoptr(mb_verifier) verifier = mb_verifier_new(workload, problem, &error);
     assert_ok(description && verifier, error);
-    const mb_local_devices team = {contest->count, json_array_size(variants)};
-    assert_true(team.count > 0);
-    for (size_t i = 0; i < team.count; i++) {
+    const mb_runner_range range = {contest->count, json_array_size(variants)};
+    assert_true(range.count > 0);
+    for (size_t i = 0; i < range.count; i++) {
         json_auto_t *knobs = mb_space_complete(description, json_array_get(variants, i));
         enter(contest, verifier, workload, problem, knobs);
     }
-    return team;
+    return range;
 }
 
-mb_local_devices mb_contest_enter(mb_contest *contest, const mb_workload *workload,
-                                  const json_t *problem, const json_t *knobs)
+mb_runner_range mb_contest_enter(mb_contest *contest, const mb_workload *workload,
+                                 const json_t *problem, const json_t *knobs)
 {
     json_auto_t *variants = json_pack("[O]", knobs);
     return enter_all(contest, workload, problem, variants);
@@ -79,8 +79,8 @@ static json_t *starts_of(const mb_workload *workload, const json_t *problem)
     return starts;
 }
 
-mb_local_devices mb_contest_enter_starts(mb_contest *contest, const mb_workload *workload,
-                                         const json_t *problem, const json_t *changes)
+mb_runner_range mb_contest_enter_starts(mb_contest *contest, const mb_workload *workload,
+                                        const json_t *problem, const json_t *changes)
 {
     json_auto_t *starts = starts_of(workload, problem);
     for (size_t i = 0; changes && i < json_array_size(starts); i++)
@@ -88,8 +88,8 @@ mb_local_devices mb_contest_enter_starts(mb_contest *contest, const mb_workload 
     return enter_all(contest, workload, problem, starts);
 }
 
-mb_local_devices mb_contest_enter_floor(mb_contest *contest, const mb_workload *workload,
-                                        const json_t *problem)
+mb_runner_range mb_contest_enter_floor(mb_contest *contest, const mb_workload *workload,
+                                       const json_t *problem)
 {
     const mb_device *device = mb_test_device();
     mb_floor floors[MB_MAX_FLOORS];
@@ -97,13 +97,13 @@ mb_local_devices mb_contest_enter_floor(mb_contest *contest, const mb_workload *
     assert_string_equal(floors[0].name, "random");
     json_object_set_new(floors[0].problem, "walkers",
                         json_integer(FLOOR_STREAMS_PER_UNIT * (json_int_t)device->units));
-    mb_local_devices team =
+    mb_runner_range range =
         mb_contest_enter_starts(contest, floors[0].workload, floors[0].problem, NULL);
-    for (size_t i = team.first; i < contest->count; i++)
+    for (size_t i = range.first; i < contest->count; i++)
         contest->runners[i].units /= floors[0].scale;
     for (size_t i = 0; i < count; i++)
         json_decref(floors[i].problem);
-    return team;
+    return range;
 }
 
 static bool sample(void *context, size_t which, double *ns)
@@ -132,21 +132,21 @@ static double median(const mb_samples *series)
     return mb_median(series->ns, series->count).value;
 }
 
-static const mb_samples *fastest(const mb_contest *contest, mb_local_devices team)
+static const mb_samples *fastest(const mb_contest *contest, mb_runner_range range)
 {
-    const mb_samples *best = &contest->series[team.first];
-    for (size_t i = team.first; i < team.first + team.count; i++)
+    const mb_samples *best = &contest->series[range.first];
+    for (size_t i = range.first; i < range.first + range.count; i++)
         if (median(&contest->series[i]) < median(best))
             best = &contest->series[i];
     return best;
 }
 
-double mb_contest_ns(const mb_contest *contest, mb_local_devices team)
+double mb_contest_ns(const mb_contest *contest, mb_runner_range range)
 {
-    return median(fastest(contest, team));
+    return median(fastest(contest, range));
 }
 
-double mb_contest_ratio(const mb_contest *contest, mb_local_devices a, mb_local_devices b)
+double mb_contest_ratio(const mb_contest *contest, mb_runner_range a, mb_runner_range b)
 {
     return mb_relative_time(fastest(contest, a), fastest(contest, b)).value;
 }

@@ -28,25 +28,25 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_contest, mb_contest_clear)
 /* Runners that were entered together. */
 typedef struct {
     size_t first, count;
-} mb_local_devices;
+} mb_runner_range;
 
 /* Build and verify a variant; fails the test if it is wrong. Knobs left out have their defaults. */
-mb_local_devices mb_contest_enter(mb_contest *contest, const mb_workload *workload,
-                                  const json_t *problem, const json_t *knobs);
+mb_runner_range mb_contest_enter(mb_contest *contest, const mb_workload *workload,
+                                 const json_t *problem, const json_t *knobs);
 
 /* The same for each of the device's starting variants, with the knobs in `changes`, or NULL. */
-mb_local_devices mb_contest_enter_starts(mb_contest *contest, const mb_workload *workload,
-                                         const json_t *problem, const json_t *changes);
+mb_runner_range mb_contest_enter_starts(mb_contest *contest, const mb_workload *workload,
+                                        const json_t *problem, const json_t *changes);
 
 /* The starts of the problem's random floor, credited in the workload's units. */
-mb_local_devices mb_contest_enter_floor(mb_contest *contest, const mb_workload *workload,
-                                        const json_t *problem);
+mb_runner_range mb_contest_enter_floor(mb_contest *contest, const mb_workload *workload,
+                                       const json_t *problem);
 
 void mb_contest_race(mb_contest *contest, double seconds, uint32_t seed);
 
-/* The median time of a team's fastest runner, and the ratio of two teams' such times. */
-double mb_contest_ns(const mb_contest *contest, mb_local_devices team);
-double mb_contest_ratio(const mb_contest *contest, mb_local_devices a, mb_local_devices b);
+/* The median time of the fastest runner of a range, and the ratio of two such times. */
+double mb_contest_ns(const mb_contest *contest, mb_runner_range range);
+double mb_contest_ratio(const mb_contest *contest, mb_runner_range a, mb_runner_range b);
 
 /* How many times the C reference's rate each core of the device makes, with the first starting
  * variant. The reference advances `state`. Prints the figures. */

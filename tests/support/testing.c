@@ -39,6 +39,12 @@ mb_queue *mb_test_queue(void)
     return queue;
 }
 
+double mb_test_gaussian(GRand *random)
+{
+    const double radius = sqrt(-2 * log(1 - g_rand_double(random)));
+    return radius * cos(2 * G_PI * g_rand_double(random));
+}
+
 void mb_test_near(double value, double expected, double tolerance, const char *file, int line)
 {
     if (isfinite(tolerance) && fabs(value - expected) <= tolerance)

@@ -16,6 +16,9 @@ const mb_device *mb_test_device(void);
 /* A new queue on that device. */
 mb_queue *mb_test_queue(void);
 
+/* A draw from the standard normal distribution. It uses two numbers of `random`. */
+double mb_test_gaussian(GRand *random);
+
 /* Fail with the error's text unless the call succeeded. */
 #define assert_ok(call, error)      \
   do {                              \

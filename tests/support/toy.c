@@ -65,7 +65,7 @@ static void advance(mb_state *state, uint64_t steps, mb_toy_bug bug)
 
 static void reference(G_GNUC_UNUSED const json_t *problem, mb_state *state, uint64_t steps)
 {
-    advance(state, steps, MB_TOY_SOUND);
+    advance(state, steps, MB_TOY_NO_BUG);
 }
 
 static bool audit(G_GNUC_UNUSED const json_t *problem, const mb_state *state, uint64_t steps,

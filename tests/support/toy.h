@@ -9,7 +9,7 @@
 #include "engine/workload/workload.h"
 
 typedef enum {
-    MB_TOY_SOUND,
+    MB_TOY_NO_BUG,
     MB_TOY_IDLE,           /* saving returns nothing */
     MB_TOY_PARTIAL_GROUP,  /* the last walker is off, if its work-group is not full */
     MB_TOY_LARGE_COUNT,    /* the last walker is off, if there are more than 1000 */

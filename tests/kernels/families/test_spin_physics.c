@@ -55,7 +55,7 @@ static void metropolis_mixes_a_hot_lattice(G_GNUC_UNUSED void **state)
     }
 }
 
-/* Which of these are spoilt cannot be told before the run. */
+/* Which of these are spoilt cannot be known before the run. */
 static void few_bits_leave_no_wrong_row(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) found =

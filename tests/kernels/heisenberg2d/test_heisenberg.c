@@ -76,8 +76,8 @@ static void test_planted_errors_break_the_tolerance(G_GNUC_UNUSED void **state)
     }
 }
 
-/* A device whose β is off by the tolerance parts from the reference, but only where in doubt. */
-static void test_doubt_covers_what_rounding_can_decide(G_GNUC_UNUSED void **state)
+/* A device whose β is off by the tolerance differs from the reference only at near ties. */
+static void test_near_ties_cover_what_rounding_can_decide(G_GNUC_UNUSED void **state)
 {
     for (int hits = 1; hits <= 5; hits += 4) {
         json_auto_t *problem = problem_of("fast", 96, 4, hits);
@@ -89,7 +89,7 @@ static void test_doubt_covers_what_rounding_can_decide(G_GNUC_UNUSED void **stat
     }
 }
 
-static void test_doubt_leaves_most_sites_to_compare(G_GNUC_UNUSED void **state)
+static void test_near_ties_leave_most_sites_to_compare(G_GNUC_UNUSED void **state)
 {
     static const struct {
         const char *precision;
@@ -103,7 +103,7 @@ static void test_doubt_leaves_most_sites_to_compare(G_GNUC_UNUSED void **state)
         json_object_set_new(problem, "beta", json_real(cases[i].beta));
         g_autoptr(mb_state) expected = advanced(problem, 0);
         const double share = mb_heisenberg_near_ties(expected);
-        print_message("%s, %d hits, beta %g: %.4f in doubt\n", cases[i].precision, cases[i].hits,
+        print_message("%s, %d hits, beta %g: %.4f near ties\n", cases[i].precision, cases[i].hits,
                       cases[i].beta, share);
         assert_true(share <= cases[i].most);
         const mb_field *bounds = mb_state_field(expected, "bounds");
@@ -146,8 +146,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_planted_errors_break_the_tolerance),
-        cmocka_unit_test(test_doubt_covers_what_rounding_can_decide),
-        cmocka_unit_test(test_doubt_leaves_most_sites_to_compare),
+        cmocka_unit_test(test_near_ties_cover_what_rounding_can_decide),
+        cmocka_unit_test(test_near_ties_leave_most_sites_to_compare),
         cmocka_unit_test(test_variants_give_the_same_bits_on_one_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -81,7 +81,7 @@ static void rough_weights_and_walls_leave_the_chain_alone(G_GNUC_UNUSED void **u
 }
 
 /* Every eighth of the spectrum holds between half and twice its share. */
-static void assert_spread(const mb_ising_view *view, uint64_t walkers)
+static void assert_spectrum_covered(const mb_ising_view *view, uint64_t walkers)
 {
     uint64_t eighths[8] = {0};
     for (uint64_t w = 0; w < walkers; w++) {
@@ -92,7 +92,7 @@ static void assert_spread(const mb_ising_view *view, uint64_t walkers)
         assert_in_range(eighths[i], walkers / 16, walkers / 4);
 }
 
-static void the_spread_of_energies_survives_the_timing(G_GNUC_UNUSED void **unused)
+static void the_timed_state_still_covers_the_spectrum(G_GNUC_UNUSED void **unused)
 {
     const char *const problems[] = {"{'L': 16, 'walkers': 1024}", "{'L': 34, 'walkers': 1024}"};
     g_autoptr(mb_queue) queue = mb_test_queue();
@@ -101,12 +101,12 @@ static void the_spread_of_energies_survives_the_timing(G_GNUC_UNUSED void **unus
         json_auto_t *knobs = mb_test_start(problem, mb_test_device());
         g_autoptr(mb_state) state = muca->typical(problem, &error);
         const mb_ising_view view = mb_ising_view_of(problem, state);
-        assert_spread(&view, state->walkers);
+        assert_spectrum_covered(&view, state->walkers);
         g_autoptr(mb_instance) instance = mb_test_walkers(queue, problem, knobs, state);
         for (uint64_t steps = 100; steps <= 1000000; steps *= 100) {
             assert_ok(mb_instance_advance(instance, steps, NULL, &error), error);
             assert_ok(mb_instance_save(instance, state, MB_EVERYTHING, &error), error);
-            assert_spread(&view, state->walkers);
+            assert_spectrum_covered(&view, state->walkers);
         }
     }
 }
@@ -159,7 +159,7 @@ int main(void)
         cmocka_unit_test(the_reference_samples_the_weighted_density),
         cmocka_unit_test(cuts_and_64_bit_steps_leave_the_chain_alone),
         cmocka_unit_test(rough_weights_and_walls_leave_the_chain_alone),
-        cmocka_unit_test(the_spread_of_energies_survives_the_timing),
+        cmocka_unit_test(the_timed_state_still_covers_the_spectrum),
         cmocka_unit_test(float_weights_follow_the_reference_nearly_always),
         cmocka_unit_test(the_statistical_check_catches_slightly_wrong_weights),
         cmocka_unit_test(the_audit_misses_no_count),

@@ -76,7 +76,7 @@ static void two_states_give_the_ising_chain(G_GNUC_UNUSED void **unused)
 }
 
 /* Every eighth of the spectrum keeps between a third and three times its share of the steps. */
-static void the_timed_state_stays_spread(G_GNUC_UNUSED void **unused)
+static void the_timed_state_still_covers_the_spectrum(G_GNUC_UNUSED void **unused)
 {
     json_auto_t *problem = problem_of(12, 10, 64);
     g_autoptr(mb_state) state = mb_muca_potts2d.typical(problem, &error);
@@ -257,7 +257,7 @@ int main(void)
         cmocka_unit_test(the_reachable_energies_are_those_of_the_enumeration),
         cmocka_unit_test(larger_lattices_have_every_energy_called_reachable),
         cmocka_unit_test(two_states_give_the_ising_chain),
-        cmocka_unit_test(the_timed_state_stays_spread),
+        cmocka_unit_test(the_timed_state_still_covers_the_spectrum),
         cmocka_unit_test(tiny_lattices_match_the_enumeration),
         cmocka_unit_test(the_order_parameter_has_its_limits),
         cmocka_unit_test(two_known_peaks_are_measured),

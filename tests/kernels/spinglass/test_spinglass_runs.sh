@@ -55,7 +55,7 @@ if have gnuplot; then
     done
 fi
 
-# A run that is cut goes on with another variant and without its bond file, to the same bits.
+# A run that is cut resumes with another variant and without its bond file, to the same bits.
 simulation "$tmp/cut" "${sample[@]}" simulation.checkpoint_every=0 --no-figures
 interrupt TERM "$tmp/cut/checkpoint" 0.05 "${command[@]}"
 assert_equal 1 "$status"

@@ -28,7 +28,7 @@ if have gnuplot; then
     done
 fi
 
-# A run that is cut goes on with another variant, to the same bits.
+# A run that is cut resumes with another variant, to the same bits.
 run 1 simulate_into "$tmp/cut" "${small[@]}" --no-figures simulation.walltime=1s
 assert_has "$err" "stopped by the walltime"
 run 0 simulate_into "$tmp/cut" "${small[@]}" --no-figures --resume lanes=4 lattice=bits table=local

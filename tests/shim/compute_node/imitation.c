@@ -1,4 +1,4 @@
-/* A preloaded library that imitates a cluster's node.
+/* A preloaded library that imitates a node of a compute cluster.
  *
  * CLUSTER_LOCKS    gpfs: flock excludes nobody, as between two nodes. localflock: nor does fcntl.
  *                  noflock: both fail.
