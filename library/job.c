@@ -5,7 +5,7 @@
 #include "bench/config/variants.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
-#include "engine/device/read_only_caches.h"
+#include "engine/device/cache_fallback.h"
 
 #include <string.h>
 

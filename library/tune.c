@@ -1,8 +1,8 @@
 /* Finding a job's variant: by tuning, or in the store. */
 #include "bench/folders/folder.h"
 #include "engine/base/clock.h"
-#include "engine/tune/job/starting_variant.h"
 #include "engine/tune/job/stored_variant.h"
+#include "engine/tune/job/untuned_variant.h"
 #include "engine/tune/job/verify_variants.h"
 #include "engine/tune/records/journal.h"
 #include "engine/tune/schedule/tuner.h"

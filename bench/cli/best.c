@@ -61,6 +61,15 @@ static bool verify_variant(const mb_workload *workload, const json_t *problem, c
     return job && mb_verify_variant(&workers, job, knobs, reason);
 }
 
+/* The formats that go into a program have no room for a warning. */
+static bool none_rejected(const GPtrArray *choices, mb_error *error)
+{
+    for (size_t i = 0; i < choices->len; i++)
+        if (((const mb_choice *)choices->pdata[i])->rejected)
+            return mb_fail(error, "a stored winner fails on today's kernel source. Tune again");
+    return true;
+}
+
 static bool is_fresh(const mb_choice *choice)
 {
     return !choice->stale && !choice->new_source;
@@ -119,6 +128,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     g_autoptr(GPtrArray) choices = mb_choose_variants(jobs, &request, error);
     g_autoptr(GString) text = g_string_new("");
     if (!choices || (forms[format].single && !narrow_to_one(choices, &request, error)) ||
+        (forms[format].append != mb_launch_json && !none_rejected(choices, error)) ||
         !forms[format].append(choices, text, error))
         return false;
     g_autoptr(mb_output) output =

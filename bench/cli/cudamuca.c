@@ -4,6 +4,7 @@
 #include "bench/cudamuca/folder.h"
 #include "bench/registry/simulations.h"
 #include "bench/session/launch_ranks.h"
+#include "bench/session/stop_signals.h"
 #include "bench/session/variant_choice.h"
 #include "engine/base/embedded.h"
 #include "engine/device/select.h"
@@ -178,9 +179,11 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
         fprintf(stderr, "The run in %s is finished. To run it again, leave out --resume\n", given);
         return true;
     }
+    mb_abort_on_stop_signals(" before the run began");
     g_autofree char *folder = mb_cudamuca_folder_claim(&session, arguments->out, resume, error);
     if (!folder)
         return false;
+    mb_catch_stop_signals();
     g_auto(mb_cudamuca_files) files = {0};
     bool ended = mb_cudamuca_folder_open(&session, folder, resume, &files, error) &&
                  mb_session_run(&session, update_files, &files, error) &&
@@ -189,11 +192,12 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
     mb_cudamuca_folder_tidy(&session, converged);
     if (!ended || converged)
         return converged;
-    return mb_fail(error,
-                   "the weights did not converge in %zu iterations, so there was no production. Go "
-                   "on with --resume and a higher --set simulation.max_iterations, or begin again "
-                   "with --set simulation.start_from=%s/" MB_CUDAMUCA_HISTORY,
-                   mb_muca_iterations(session.run->method), folder);
+    return mb_fail(
+        error,
+        "the weights did not converge in %zu iterations, so there was no production. "
+        "Continue with --resume and a higher --set simulation.max_iterations, or begin again "
+        "with --set simulation.start_from=%s/" MB_CUDAMUCA_HISTORY,
+        mb_muca_iterations(session.run->method), folder);
 }
 
 static bool run(const mb_arguments *arguments, mb_error *error)

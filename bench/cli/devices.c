@@ -2,6 +2,7 @@
 #include "bench/cli/command.h"
 #include "engine/device/select.h"
 #include "engine/device/topology.h"
+#include "engine/device/unreachable_gpus.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -136,7 +137,7 @@ static bool list_devices(const mb_arguments *arguments, mb_error *error)
     for (size_t i = 0; i < devices.count; i++)
         g_ptr_array_add(all, &devices.items[i]);
     print_listing(all);
-    g_autofree char *trouble = mb_unreachable_gpus(&devices);
+    g_autofree char *trouble = mb_unreachable_gpus(&devices, NULL);
     if (trouble)
         fprintf(stderr, "%s\n", trouble);
     return true;

@@ -7,7 +7,7 @@
 #include "engine/base/os.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
-#include "engine/device/read_only_caches.h"
+#include "engine/device/cache_fallback.h"
 #include "engine/device/topology.h"
 #include "engine/device/visibility_masks.h"
 

@@ -8,7 +8,7 @@
 #include "bench/session/simulation_record.h"
 #include "bench/session/stop_signals.h"
 #include "bench/session/variant_choice.h"
-#include "engine/base/csv.h"
+#include "engine/base/table.h"
 #include "engine/simulate/walltime.h"
 
 static gboolean resume, no_figures;
@@ -122,11 +122,13 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
 {
     const mb_arguments *arguments = data;
     g_auto(mb_session) session = {.ranks = ranks, .started = ranks->started};
+    mb_abort_on_stop_signals(" before the run began");
     session.config = mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
     if (!session.config || !mb_session_plan(&session, error) ||
         !mb_session_open(&session, arguments->out, resume, error) ||
         !mb_simulation_check_folder(&session, error))
         return false;
+    mb_catch_stop_signals();
     session.policy =
         (mb_variant_policy){tuning_command(session.config, arguments), .defer_tuning = resume};
     json_auto_t *record = mb_simulation_record_new(&session);

@@ -9,9 +9,9 @@
 #include "bench/text/escape.h"
 #include "bench/text/prose.h"
 #include "engine/base/clock.h"
-#include "engine/base/signals.h"
+#include "engine/base/stop_signal_set.h"
 #include "engine/parallel/ranks.h"
-#include "engine/tune/job/variants.h"
+#include "engine/tune/job/variant_lists.h"
 #include "engine/tune/records/journal.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* The `verify` command, which checks variants against the reference without timing them. */
 #include "bench/cli/command.h"
 #include "bench/session/tuning.h"
-#include "engine/tune/job/variants.h"
+#include "engine/tune/job/variant_lists.h"
 #include "engine/tune/job/verify_variants.h"
 
 #include <inttypes.h>

@@ -27,7 +27,7 @@ typedef struct mb_config {
      * `workload`, `problems` and `space` are then the first's, and `values` has the keys that
      * differ under methods {name: {workload, problem, knobs, simulation}}. */
     GPtrArray *parts;
-    mb_method *methods;
+    mb_ranked_workload *methods;
 } mb_config;
 
 enum { MB_CONFIG_MAX_PROBLEMS = 1024 };

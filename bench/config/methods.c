@@ -81,8 +81,8 @@ static bool read_method(mb_config *config, const mb_node *name, const mb_node *m
     if (!part)
         return false;
     config->methods[config->parts->len] =
-        (mb_method){part->name, part->workload, part->problems, part->space,
-                    json_object_get(part->values, "simulation")};
+        (mb_ranked_workload){part->name, part->workload, part->problems, part->space,
+                             json_object_get(part->values, "simulation")};
     g_ptr_array_add(config->parts, part);
     return check_goal(part, error);
 }
@@ -134,7 +134,7 @@ bool mb_methods_read(mb_config *config, mb_error *error)
         return false;
     const mb_node *methods = mb_node_get(config->document->root, "methods");
     config->parts = g_ptr_array_new_with_free_func(free_part);
-    config->methods = g_new0(mb_method, mb_node_size(methods));
+    config->methods = g_new0(mb_ranked_workload, mb_node_size(methods));
     size_t problems = 0;
     for (size_t i = 0; i < mb_node_size(methods); i++) {
         if (!read_method(config, mb_node_key(methods, i), mb_node_item(methods, i), error))

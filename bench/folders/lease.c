@@ -14,6 +14,7 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+#include <utime.h>
 
 /* In seconds. A holder is dead after TIMEOUT without a heartbeat. If its file is also older than
  * any difference between two nodes' clocks, BRIEF_TIMEOUT is enough. */
@@ -29,6 +30,8 @@ struct mb_lease {
 };
 
 static mb_lease_listener *on_waiting, *on_lost;
+static GSList *held; /* by this process */
+static GMutex holding;
 
 void mb_lease_listen(mb_lease_listener *waiting, mb_lease_listener *lost)
 {
@@ -97,12 +100,13 @@ static void beat(void *context)
     (void)write_holder(lease, 0);
 }
 
+/* In a container, this process may have the id of the one that died. */
 static bool died_on_this_host(const mb_lease *lease, const char *text)
 {
     json_auto_t *holder = text ? json_loads(text, 0, NULL) : NULL;
     const int64_t pid = mb_int(holder, "pid");
     return mb_is(holder, "host", mb_text(lease->holder, "host")) && pid > 0 && pid <= G_MAXINT &&
-           kill((pid_t)pid, 0) != 0 && errno == ESRCH;
+           (pid == getpid() || (kill((pid_t)pid, 0) != 0 && errno == ESRCH));
 }
 
 static int timeout_of(const mb_lease *lease, unsigned number)
@@ -176,6 +180,8 @@ mb_lease *mb_lease_acquire(const char *folder, const char *name, bool take_over)
         errno = cause;
         return NULL;
     }
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&holding);
+    held = g_slist_prepend(held, lease);
     lease->last_beat = mb_now();
     lease->ticker = mb_ticker_start(beat, lease);
     return lease;
@@ -186,9 +192,22 @@ void mb_lease_release(mb_lease *lease)
     if (!lease)
         return;
     mb_ticker_stop(lease->ticker);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&holding);
+    held = g_slist_remove(held, lease);
     for (unsigned number = is_held(lease) ? lease->number : 0; number > 0; number--) {
         g_autofree char *path = path_of(lease, number);
         (void)g_unlink(path);
     }
     lease_free(lease);
+}
+
+/* The files stay, since other threads may still be writing in their folders. */
+void mb_leases_expire(void)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&holding);
+    for (const GSList *each = held; each; each = each->next) {
+        const mb_lease *lease = each->data;
+        g_autofree char *path = path_of(lease, lease->number);
+        (void)utime(path, &(struct utimbuf){0});
+    }
 }

@@ -16,6 +16,10 @@ mb_lease *mb_lease_acquire(const char *folder, const char *name, bool take_over)
 void mb_lease_release(mb_lease *lease);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_lease, mb_lease_release)
 
+/* For a process that is about to end abruptly: make its leases look old, so that the next run waits
+ * only briefly for them. From any thread. */
+void mb_leases_expire(void);
+
 /* Set the functions that are told of a wait for a silent holder, and of a lease that was taken over
  * while this process was suspended. `lost` is called from any thread. Until this is called, there
  * are none. */

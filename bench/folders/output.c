@@ -168,7 +168,7 @@ mb_output *mb_output_open(const char *folder, const char *manifest_folder, const
                                                                          : NULL;
 }
 
-/* NULL if the folder cannot be written, which the first file then reports. */
+/* NULL with errno set if the folder is missing or cannot be written. */
 static mb_lease *await_lease(const char *folder)
 {
     for (;; g_usleep(G_USEC_PER_SEC / 10)) {
@@ -182,6 +182,11 @@ mb_output *mb_output_open_in_turn(const char *folder, const char *kind, const ch
                                   mb_notice_sink notice_sink, mb_error *error)
 {
     g_autoptr(mb_lease) lease = await_lease(folder);
+    if (!lease && (errno == EACCES || errno == EROFS)) {
+        mb_fail(error, "cannot write in the folder %s: %s. Choose another with --out", folder,
+                g_strerror(errno));
+        return NULL;
+    }
     mb_output *output = mb_output_open(folder, NULL, kind, run, notice_sink, error);
     if (output)
         output->lease = g_steal_pointer(&lease);

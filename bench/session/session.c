@@ -5,7 +5,7 @@
 #include "bench/session/stop_signals.h"
 #include "bench/session/variant_choice.h"
 #include "engine/base/clock.h"
-#include "engine/base/signals.h"
+#include "engine/base/stop_signal_set.h"
 #include "engine/base/text.h"
 #include "engine/simulate/walltime.h"
 

@@ -3,8 +3,9 @@
  * libraries install theirs too. */
 #include "bench/session/stop_signals.h"
 
+#include "bench/folders/lease.h"
 #include "engine/base/clock.h"
-#include "engine/base/signals.h"
+#include "engine/base/stop_signal_set.h"
 #include "engine/parallel/mpi_communicator.h"
 
 #include <pthread.h>
@@ -26,6 +27,7 @@ void mb_abort_all_ranks(const char *message)
 {
     fprintf(stderr, "muca-bench: %s\n", message);
     alarm(ABORT_SECONDS);
+    mb_leases_expire();
     mb_mpi_abort();
     _exit(MB_FAILED);
 }

@@ -1,4 +1,4 @@
-/* How the program answers the stop signals of engine/base/signals.h. */
+/* How the program answers the stop signals of engine/base/stop_signal_set.h. */
 #ifndef MB_SESSION_STOP_SIGNALS_H
 #define MB_SESSION_STOP_SIGNALS_H
 

@@ -3,7 +3,7 @@
 #include "bench/report/data/results.h"
 #include "engine/base/os.h"
 #include "engine/device/topology.h"
-#include "engine/tune/job/variants.h"
+#include "engine/tune/job/variant_lists.h"
 #include "engine/tune/job/verify_variants.h"
 
 #include <stdio.h>

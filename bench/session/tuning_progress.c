@@ -3,7 +3,7 @@
 #include "bench/report/data/results.h"
 #include "bench/text/prose.h"
 #include "engine/base/clock.h"
-#include "engine/tune/job/screening_ranks.h"
+#include "engine/tune/job/screening_standings.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>

@@ -7,8 +7,8 @@
 #include "engine/base/stopwatch.h"
 #include "engine/base/ticker.h"
 #include "engine/simulate/walltime.h"
-#include "engine/tune/job/starting_variant.h"
 #include "engine/tune/job/stored_variant.h"
+#include "engine/tune/job/untuned_variant.h"
 #include "engine/tune/job/verify_variants.h"
 
 #include <stdio.h>

@@ -12,6 +12,9 @@
 /* Whether they are equal in any letter case, with '-' and '_' alike. */
 bool mb_same_word(const char *a, const char *b);
 
+/* Whether `text` holds `part`, in any letter case. */
+bool mb_mentions(const char *text, const char *part);
+
 /* The index of the same word, or −1. */
 int mb_word_index(const char *word, const char *const *known);
 

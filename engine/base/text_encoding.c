@@ -54,10 +54,3 @@ char *mb_read_text(const char *path, size_t limit, mb_error *error)
         mb_error_prefix(error, "%s: ", path);
     return text;
 }
-
-char *mb_text_hash(const char *text)
-{
-    char *digits = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    digits[MB_HASH_DIGITS] = '\0';
-    return digits;
-}

@@ -110,3 +110,11 @@ void mb_replace_all(GString *text, const char *phrase, const char *wording)
     g_autofree char *joined = g_strjoinv(wording, parts);
     g_string_assign(text, joined);
 }
+
+bool mb_mentions(const char *text, const char *part)
+{
+    for (size_t length = strlen(part); *text; text++)
+        if (g_ascii_strncasecmp(text, part, length) == 0)
+            return true;
+    return false;
+}

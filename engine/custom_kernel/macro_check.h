@@ -26,8 +26,8 @@ bool mb_knob_reaches_kernel(const mb_tokens *tokens, const char *knob, const jso
 bool mb_setting_reaches_kernel(const mb_tokens *tokens, const char *setting, const json_t *value,
                                mb_error *error);
 
-/* Shared by macro_check.c and word_knobs.c: refuse with a token's file and line, and check the uses
- * of a knob whose values are words. */
+/* Shared by macro_check.c and word_knob_check.c: refuse with a token's file and line, and check the
+ * uses of a knob whose values are words. */
 bool mb_token_refuse(const mb_token *token, mb_error *error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 bool mb_words_are_compared(const mb_tokens *tokens, const char *knob, const json_t *words,

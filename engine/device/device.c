@@ -1,10 +1,11 @@
 #include "engine/device/device.h"
 
+#include "engine/base/text.h"
+#include "engine/device/cache_fallback.h"
 #include "engine/device/names.h"
 #include "engine/device/opencl.h"
-#include "engine/device/read_only_caches.h"
-#include "engine/device/select.h"
 #include "engine/device/topology.h"
+#include "engine/device/unreachable_gpus.h"
 #include "engine/device/visibility_masks.h"
 
 #include <string.h>
@@ -261,7 +262,7 @@ static void number_equal_labels(mb_devices *devices)
 
 static bool explain_absence(const mb_devices *devices, bool any_driver, mb_error *error)
 {
-    g_autofree char *trouble = mb_unreachable_gpus(devices);
+    g_autofree char *trouble = mb_unreachable_gpus(devices, NULL);
     if (any_driver && !devices->amd_masked && !mb_check_pocl_cache(error))
         return mb_error_prefix(error, "no OpenCL device: ");
     if (devices->amd_masked)

@@ -1,14 +1,8 @@
 #include "engine/device/names.h"
 
-#include <string.h>
+#include "engine/base/text.h"
 
-bool mb_mentions(const char *text, const char *part)
-{
-    for (size_t length = strlen(part); *text; text++)
-        if (g_ascii_strncasecmp(text, part, length) == 0)
-            return true;
-    return false;
-}
+#include <string.h>
 
 const char *mb_vendor_name(unsigned id, const char *text)
 {

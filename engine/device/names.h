@@ -21,7 +21,4 @@ bool mb_same_chip(const json_t *a, const json_t *b);
 /* Fill in `runtime` and `label` from `platform`, `driver`, `name` and `chip`. */
 void mb_device_set_label(mb_device *device);
 
-/* Whether `text` holds `part`, in any letter case. */
-bool mb_mentions(const char *text, const char *part);
-
 #endif

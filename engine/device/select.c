@@ -1,51 +1,25 @@
 #include "engine/device/select.h"
 
+#include "engine/base/text.h"
 #include "engine/device/names.h"
-#include "engine/device/topology.h"
-#include "engine/device/visibility_masks.h"
+#include "engine/device/unreachable_gpus.h"
 
 #include <string.h>
-
-static const struct vendor {
-    const char *name, *title, *remedy;
-} vendors[] = {
-    {"amd", "AMD",
-     "Install ROCm's OpenCL runtime (rocm-opencl-icd on Debian 13, or AMD's rocm-opencl-runtime), "
-     "or Mesa's (mesa-opencl-icd, with RUSTICL_ENABLE=radeonsi). Join the groups that own /dev/kfd "
-     "and /dev/dri (sudo usermod -aG render,video $USER) and log in again"},
-    {"nvidia", "NVIDIA",
-     "Install NVIDIA's driver with its OpenCL part (nvidia-opencl-icd), and check that nvidia-smi "
-     "works and that /etc/OpenCL/vendors holds nvidia.icd"},
-    {"intel", "Intel",
-     "Install Intel's compute runtime (intel-opencl-icd, which Debian 13 lacks), or Mesa's "
-     "(mesa-opencl-icd, with RUSTICL_ENABLE=iris). Join the group that owns /dev/dri (sudo usermod "
-     "-aG render $USER) and log in again"},
-    {"apple", "Apple", "Install Mesa's OpenCL runtime and set RUSTICL_ENABLE=asahi"},
-};
 
 enum { ANY_TYPE = -1 };
 
 /* One term of a selector: a class of devices, or else `text` that names particular ones. */
 typedef struct {
-    const struct vendor *vendor;
+    const mb_gpu_vendor *vendor;
     int type;
     bool best_only;
     const char *text;
 } term;
 
-static const struct vendor *vendor_named(const char *name, size_t length)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(vendors); i++)
-        if (strlen(vendors[i].name) == length &&
-            !g_ascii_strncasecmp(name, vendors[i].name, length))
-            return &vendors[i];
-    return NULL;
-}
-
 static term parse(const char *text)
 {
     size_t length = strcspn(text, "-_ ");
-    term parsed = {.vendor = vendor_named(text, length), .type = ANY_TYPE};
+    term parsed = {.vendor = mb_gpu_vendor_named(text, length), .type = ANY_TYPE};
     const char *rest = parsed.vendor ? text + length + (text[length] != '\0') : text;
     if (!g_ascii_strcasecmp(rest, "gpu"))
         parsed.type = MB_GPU;
@@ -138,18 +112,6 @@ static bool is_duplicate(const mb_device *device, const mb_device *kept)
            device->integrated == kept->integrated;
 }
 
-bool mb_share_hardware(const mb_device *a, const mb_device *b)
-{
-    if (a->type != MB_GPU || b->type != MB_GPU || a->integrated || b->integrated)
-        return true;
-    if (*a->pci && *b->pci)
-        return !strcmp(a->pci, b->pci);
-    if (!strcmp(a->platform, b->platform))
-        return a->index == b->index;
-    /* Two runtimes may give one card two UUIDs. */
-    return !strcmp(a->vendor, b->vendor);
-}
-
 static void drop_duplicates(GPtrArray *found)
 {
     for (guint i = found->len; i-- > 0;) {
@@ -173,72 +135,6 @@ static GPtrArray *find(const mb_devices *devices, const term *wanted)
     if (wanted->best_only && found->len > 1)
         g_ptr_array_set_size(found, 1);
     return found;
-}
-
-/* A batch system hides the cards of other jobs, so only a vendor with no GPU at all is missing. */
-static bool has_gpu(const mb_devices *devices, const struct vendor *vendor)
-{
-    g_autoptr(GPtrArray) found = find(devices, &(term){.vendor = vendor, .type = MB_GPU});
-    return found->len > 0;
-}
-
-static char *outdated_gpu(const mb_devices *devices, const struct vendor *vendor)
-{
-    for (guint i = 0; devices->outdated && i < devices->outdated->len; i++) {
-        const mb_device *device = &g_array_index(devices->outdated, mb_device, i);
-        if (matches(&(term){.vendor = vendor, .type = MB_GPU}, device))
-            return g_strdup_printf("%s is left out, because that runtime lacks OpenCL C 1.2. %s.",
-                                   device->label, vendor->remedy);
-    }
-    return NULL;
-}
-
-/* `masks` may be NULL. */
-static char *unlisted_gpu(const struct vendor *vendor, const char *masks)
-{
-    g_autoptr(GArray) gpus = mb_pci_gpus();
-    g_autofree char *suspicion =
-        masks ? g_strdup_printf("It may be hidden by %s. If not: ", masks) : g_strdup("");
-    for (guint i = 0; i < gpus->len; i++) {
-        const mb_pci_gpu *gpu = &g_array_index(gpus, mb_pci_gpu, i);
-        if (strcmp(gpu->vendor, vendor->name) == 0)
-            return g_strdup_printf("PCI shows an %s GPU at %s (%s), but OpenCL does not. %s%s.",
-                                   vendor->title, gpu->pci, gpu->name, suspicion, vendor->remedy);
-    }
-    return NULL;
-}
-
-/* Why the list has none of the vendor's GPUs, or NULL if the machine has none either. */
-static char *unreachable_gpu(const mb_devices *devices, const struct vendor *vendor)
-{
-    g_autofree char *masks = mb_masks_text(vendor->name);
-    if (devices->amd_masked && g_str_equal(vendor->name, "amd"))
-        return g_strdup_printf(
-            "Every AMD GPU is hidden by %s. ROCR_VISIBLE_DEVICES numbers this job's cards from 0, "
-            "and the other masks number those that it leaves, so set it alone.",
-            masks);
-    char *outdated = outdated_gpu(devices, vendor);
-    return outdated ? outdated : unlisted_gpu(vendor, masks);
-}
-
-/* `only` is a vendor, or NULL for all. */
-static char *unreachable_gpus(const mb_devices *devices, const struct vendor *only)
-{
-    GString *text = g_string_new("");
-    for (const struct vendor *vendor = vendors; vendor < vendors + G_N_ELEMENTS(vendors);
-         vendor++) {
-        if ((only && vendor != only) || has_gpu(devices, vendor))
-            continue;
-        g_autofree char *cause = unreachable_gpu(devices, vendor);
-        if (cause)
-            g_string_append_printf(text, "%s%s", text->len ? "\n" : "", cause);
-    }
-    return g_string_free(text, text->len == 0);
-}
-
-char *mb_unreachable_gpus(const mb_devices *devices)
-{
-    return unreachable_gpus(devices, NULL);
 }
 
 /* Beside a card, a processor's own small GPU would take an equal part of the budget. `found` is
@@ -279,7 +175,8 @@ static GPtrArray *find_all(const mb_devices *devices, const char *selector, GPtr
 static char *why_unreachable(const mb_devices *devices, const char *selector)
 {
     term wanted = parse(selector);
-    return wanted.text || wanted.type == MB_CPU ? NULL : unreachable_gpus(devices, wanted.vendor);
+    return wanted.text || wanted.type == MB_CPU ? NULL
+                                                : mb_unreachable_gpus(devices, wanted.vendor);
 }
 
 static char *not_found_text(const char *selector)

@@ -26,13 +26,4 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_selection, mb_selection_clear)
 /* Whether a device, which need not be on this machine, fits a selector or any of its terms. */
 bool mb_device_matches(const mb_device *device, const char *selector);
 
-/* Whether work on one device of a machine may slow the other. Only two discrete cards that are
- * known to differ do not: the CPU compiles for every device, and an integrated GPU shares its
- * memory. */
-bool mb_share_hardware(const mb_device *a, const mb_device *b);
-
-/* What to do about the GPUs that the machine has and the list lacks, one a line; NULL if there
- * are none. Release with g_free. */
-char *mb_unreachable_gpus(const mb_devices *devices);
-
 #endif

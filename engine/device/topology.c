@@ -197,3 +197,15 @@ GArray *mb_pci_gpus(void)
     }
     return gpus;
 }
+
+bool mb_share_hardware(const mb_device *a, const mb_device *b)
+{
+    if (a->type != MB_GPU || b->type != MB_GPU || a->integrated || b->integrated)
+        return true;
+    if (*a->pci && *b->pci)
+        return !strcmp(a->pci, b->pci);
+    if (!strcmp(a->platform, b->platform))
+        return a->index == b->index;
+    /* Two runtimes may give one card two UUIDs. */
+    return !strcmp(a->vendor, b->vendor);
+}

@@ -42,4 +42,9 @@ typedef struct {
 /* An array of mb_pci_gpu for the known vendors; empty where the bus cannot be seen. */
 GArray *mb_pci_gpus(void);
 
+/* Whether work on one device of a machine may slow the other. Only two discrete cards that are
+ * known to differ do not: the CPU compiles for every device, and an integrated GPU shares its
+ * memory. */
+bool mb_share_hardware(const mb_device *a, const mb_device *b);
+
 #endif

@@ -124,17 +124,29 @@ static bool is_amd_gpu(const mb_device *device)
     return device->type == MB_GPU && g_str_equal(device->vendor, "amd");
 }
 
-static bool is_rocm(const mb_device *device)
+/* The platform whose GPUs the masks count. That is ROCm or, on a machine with neither ROCm nor KFD,
+ * the first that has AMD GPUs. */
+static char *counted_platform(const mb_devices *devices, bool has_kfd)
 {
-    return is_amd_gpu(device) && g_str_has_prefix(device->platform, "AMD Accelerated");
+    const char *found = "";
+    for (const mb_device *each = devices->items; each < devices->items + devices->count; each++)
+        if (is_amd_gpu(each) &&
+            (g_str_has_prefix(each->platform, "AMD Accelerated") || (!has_kfd && !*found)))
+            found = each->platform;
+    return g_strdup(found);
 }
 
-/* ROCm's devices as cards, for where KFD's list is of no use. */
-static GPtrArray *rocm_cards(const mb_devices *devices)
+static bool is_counted(const mb_device *device, const char *platform)
+{
+    return is_amd_gpu(device) && g_str_equal(device->platform, platform);
+}
+
+/* That platform's devices as cards, for where KFD's list is of no use. */
+static GPtrArray *listed_cards(const mb_devices *devices, const char *platform)
 {
     GPtrArray *cards = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < devices->count; i++) {
-        if (!is_rocm(&devices->items[i]))
+        if (!is_counted(&devices->items[i], platform))
             continue;
         card *made = g_new0(card, 1);
         made->device = &devices->items[i];
@@ -257,22 +269,24 @@ static GPtrArray *narrow_by_kfd(GPtrArray *offered, GPtrArray *expected, const c
     return visible;
 }
 
-/* ROCm's devices take the order of `visible`. Mesa ignores the masks, and would bring hidden cards
- * back, so its devices must be known to be visible, unless `all_visible`. Returns whether any
- * device was taken out. */
-static bool keep_visible(mb_devices *devices, const GPtrArray *visible, bool all_visible)
+/* The platform's devices take the order of `visible`. Mesa ignores the masks, and would bring
+ * hidden cards back, so its devices must be known to be visible, unless `all_visible`. Returns
+ * whether any device was taken out. */
+static bool keep_visible(mb_devices *devices, const char *platform, const GPtrArray *visible,
+                         bool all_visible)
 {
     GArray *kept = g_array_new(FALSE, FALSE, sizeof(mb_device));
     bool placed = false;
     for (const mb_device *each = devices->items; each < devices->items + devices->count; each++) {
-        if (!is_rocm(each) && (all_visible || !is_amd_gpu(each) || only_match(visible, each)))
+        if (!is_counted(each, platform) &&
+            (all_visible || !is_amd_gpu(each) || only_match(visible, each)))
             g_array_append_vals(kept, each, 1);
-        for (guint i = 0; is_rocm(each) && !placed && i < visible->len; i++) {
+        for (guint i = 0; is_counted(each, platform) && !placed && i < visible->len; i++) {
             const mb_device *device = ((const card *)visible->pdata[i])->device;
             if (device)
                 g_array_append_vals(kept, device, 1);
         }
-        placed |= is_rocm(each);
+        placed |= is_counted(each, platform);
     }
     bool fewer = kept->len < devices->count;
     g_free(devices->items);
@@ -294,7 +308,8 @@ bool mb_apply_masks(mb_devices *devices, mb_error *error)
     g_autoptr(GPtrArray) all = kfd_cards();
     g_autoptr(GPtrArray) offered = narrow(all, g_getenv(ROCR), AS_ROCR);
     g_autoptr(GPtrArray) expected = narrow(offered, ordinals(), AS_HIP);
-    g_autoptr(GPtrArray) listed = rocm_cards(devices);
+    g_autofree char *platform = counted_platform(devices, all->len > 0);
+    g_autoptr(GPtrArray) listed = listed_cards(devices, platform);
     const char *variable = hip_variable(devices);
     g_autoptr(GPtrArray) visible = pair_up(listed, expected)
                                        ? narrow_by_kfd(offered, expected, variable)
@@ -303,7 +318,7 @@ bool mb_apply_masks(mb_devices *devices, mb_error *error)
         return false;
     take_addresses(devices, visible);
     if (variable || ordinals() || g_getenv(ROCR)) {
-        bool fewer = keep_visible(devices, visible, all->len && visible->len == all->len);
+        bool fewer = keep_visible(devices, platform, visible, all->len && visible->len == all->len);
         devices->amd_masked = !has_amd_gpu(devices) && (fewer || (all->len && !visible->len));
     }
     return true;

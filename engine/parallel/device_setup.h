@@ -4,7 +4,7 @@
 #define MB_PARALLEL_DEVICE_SETUP_H
 
 #include "engine/parallel/all_devices.h"
-#include "engine/parallel/rank_devices.h"
+#include "engine/parallel/device_assignment.h"
 #include "engine/parallel/ranks.h"
 
 /* What is to be run. All members are borrowed. */

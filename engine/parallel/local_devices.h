@@ -2,6 +2,7 @@
 #ifndef MB_PARALLEL_LOCAL_DEVICES_H
 #define MB_PARALLEL_LOCAL_DEVICES_H
 
+#include "engine/parallel/deadlines.h"
 #include "engine/parallel/partition.h"
 #include "engine/workload/instance.h"
 
@@ -19,15 +20,6 @@ typedef struct {
     double host_clock_s;       /* the part of `kernel_s` for which the events were not credible */
     uint64_t steps_per_launch; /* mb_instance_steps_per_launch afterwards */
 } mb_device_elapsed;
-
-/* Called on another thread when a device or a rank has missed its deadline or is lost. It must end
- * the process. */
-typedef void mb_alarm(const char *text);
-
-typedef struct {
-    mb_alarm *alarm;                       /* NULL for no deadlines */
-    double compile_deadline, run_deadline; /* seconds. Builds and transfers may take their sum */
-} mb_deadlines;
 
 typedef struct mb_local_devices mb_local_devices;
 

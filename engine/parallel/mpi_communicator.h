@@ -3,8 +3,9 @@
 #ifndef MB_PARALLEL_MPI_COMMUNICATOR_H
 #define MB_PARALLEL_MPI_COMMUNICATOR_H
 
+#include "engine/base/error.h"
 #include "engine/parallel/communicator.h"
-#include "engine/parallel/local_devices.h"
+#include "engine/parallel/deadlines.h"
 
 /* The MPI library's name and version, or NULL in a build without one. Release with g_free. */
 char *mb_mpi_name(void);

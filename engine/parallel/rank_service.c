@@ -4,7 +4,7 @@
 #include "engine/device/select.h"
 #include "engine/device/topology.h"
 #include "engine/device/visibility_masks.h"
-#include "engine/parallel/rank_devices.h"
+#include "engine/parallel/device_assignment.h"
 
 #include <string.h>
 

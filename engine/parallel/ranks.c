@@ -3,9 +3,9 @@
 #include "engine/base/clock.h"
 #include "engine/base/version.h"
 #include "engine/device/topology.h"
-#include "engine/parallel/launcher.h"
+#include "engine/parallel/device_assignment.h"
 #include "engine/parallel/mpi_communicator.h"
-#include "engine/parallel/rank_devices.h"
+#include "engine/parallel/mpi_launcher.h"
 #include "engine/parallel/remote_devices.h"
 
 #define SEPARATE_RUNS_HINT "To make every process a run of its own, set MUCA_BENCH_MPI=no"

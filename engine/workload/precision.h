@@ -38,12 +38,6 @@ static inline mb_kernel_real mb_kernel_real_of(double value)
 #define MB_REAL_VALUE(bytes, real) \
   ((bytes) == sizeof(double) ? MB_VALUE((real).wide) : MB_VALUE((real).narrow))
 
-/* The midpoint of one of 2³¹ equal parts of (0, 1). */
-static inline double mb_fraction(uint32_t word)
-{
-    return ((word >> 1) + 0.5) * 0x1p-31;
-}
-
 /* A workload's `supported`. */
 bool mb_precision_supported(const json_t *problem, const mb_device *device, mb_error *reason);
 

@@ -75,14 +75,6 @@ uint64_t mb_workload_work(const mb_workload *workload, const json_t *problem)
     return workload->work ? workload->work(problem) : 1;
 }
 
-const mb_solution_timer *mb_solution_timer_for(const mb_workload *workload, const char *goal)
-{
-    for (const mb_solution_timer *timer = workload->solution_timers; timer && timer->goal; timer++)
-        if (strcmp(timer->goal, goal) == 0)
-            return timer;
-    return NULL;
-}
-
 bool mb_workload_agree(const mb_workload *workload, const json_t *problem, const mb_state *expected,
                        const mb_state *got, unsigned roles, mb_error *error)
 {

@@ -31,4 +31,10 @@ mb_block mb_stream_block(unsigned rounds, uint32_t walker, mb_block counter);
  */
 uint64_t mb_stream_room(uint64_t step);
 
+/* The midpoint of one of 2³¹ equal parts of (0, 1). */
+static inline double mb_fraction(uint32_t word)
+{
+    return ((word >> 1) + 0.5) * 0x1p-31;
+}
+
 #endif

@@ -3,7 +3,7 @@
 source tests/support/simulate.sh
 kernel=kernels/muca-ising2d/kernel.cl
 
-pin 'work_group=[1,2]'
+pin 'work_group=[1,2]' weights=image2d
 problem=(configs/simulate-muca.yaml "${variant[@]}" --set problem.L=4 --set problem.walkers=64)
 tune=("$MUCA_BENCH" tune "${problem[@]}" --set knobs.work_group=2 --set budget=0.001
     --set floors=false --set coverage=false --out "$tmp/run")
@@ -39,6 +39,7 @@ assert_equal "true true false" "$(best "$tmp/run")"
 # After a change of the code, the winner is verified again and used, but has no time.
 edited changed '#define CHANGED 1'
 assert_equal "true false false" "$(best)"
+assert_has "$out" "$(grep -o 'IMAGE_CHANNELS=.' "$tmp/run/best.csv")"
 assert_has "$err" "has now been verified on today's"
 assert_equal "true false false" "$(best -L 6)"
 run 0 on_pocl "$MUCA_BENCH" best --format cl
@@ -49,9 +50,11 @@ assert_equal 2 "$(record "$tmp/borrowed" '.sessions[0].knobs.work_group')"
 
 # One that has become wrong is not carried over.
 edited wrong '#undef ROUNDS\n#define ROUNDS 7'
-assert_equal "true true true" "$(best)"
+assert_equal "false true true" "$(best)"
 assert_has "$err" "differs from the reference"
-run 1 on_pocl "$MUCA_BENCH" best --format cl
+for format in cl options header; do
+    run 1 on_pocl "$MUCA_BENCH" best --format $format
+done
 
 # A file that would have no effect is refused.
 mkdir -p "$tmp/stray/kernels/old"

@@ -99,6 +99,31 @@ kill $job
 ends 1
 assert_equal "" "$(find long -name '*.lease-*')"
 
+# Nor is one that had this process's id, as in a container.
+# shellcheck disable=SC2016
+start bash -c 'echo "{\"host\":\"$HOSTNAME\",\"pid\":$$}" >long/.muca-bench.lease-run-1; exec "$@"' - \
+    "$bench" "${endless[@]}" --out long --resume
+await $job grep -q Simulating "$err"
+assert_lacks "$err" "has fallen silent"
+kill $job
+ends 1
+
+# A stop signal ends the wait for a silent run.
+echo '{"host":"other","pid":1}' >long/.muca-bench.lease-run-1
+start "$bench" "${endless[@]}" --out long --resume
+await $job grep -q "has fallen silent" "$err"
+kill $job
+ends 1
+assert_has "$err" "stopped by SIGTERM before the run began"
+
+# A run that must end at once makes its lease look old, so that the next waits only briefly.
+LD_PRELOAD=$BUILD/tests/shim.so SHIM_DEVICES=gfx1030,rtx3090 \
+    start "$bench" scale "${small[@]}" --device gpu --seconds 1000 --set simulation.production=1e14 --out abrupt
+await $job test -s abrupt/.muca-bench.lease-run-1
+kill $job
+ends 1
+assert test abrupt/.muca-bench.lease-run-1 -ot "$bench"
+
 # The commands that write what they make of results take turns in a folder.
 cd "$support/../.."
 source tests/support/journal.sh

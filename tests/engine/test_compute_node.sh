@@ -42,6 +42,7 @@ assert_lacks "$err" Install
 
 # Exact tables in a read-only cache are still read. Root is held back only by a mount.
 run 0 "$MUCA_BENCH" exact 4
+cp -r "$tmp/usual" "$XDG_CACHE_HOME"
 chmod -R a-w "$XDG_CACHE_HOME"
 # shellcheck disable=SC2016
 mounted=(unshare -m bash -c 'mount --bind -o ro "$0" "$0" && exec "$@"' "$XDG_CACHE_HOME")
@@ -51,6 +52,8 @@ if "${mounted[@]}" true 2>/dev/null; then
     assert_lacks "$err" "not cached"
     run 0 "${mounted[@]}" "$MUCA_BENCH" exact 6
     assert_has "$err" "not cached"
+    run 1 "${mounted[@]}" "$MUCA_BENCH" report "$XDG_CACHE_HOME/usual"
+    assert_matches "$err" "cannot write in the folder .* Choose another with --out"
 else
     skip_part "no folder can be made read-only"
 fi

@@ -76,3 +76,10 @@ for profiles in $node $node,epyc; do
 done
 HWLOC_XMLFILE=$tmp/one.xml run 0 on_shim epyc ROCR_VISIBLE_DEVICES=2 "$MUCA_BENCH" devices
 assert_has "$err" "but OpenCL does not. It may be hidden by ROCR_VISIBLE_DEVICES=2"
+
+# Without ROCm and KFD, a mask counts Mesa's cards.
+for mask in CUDA_VISIBLE_DEVICES HIP_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES; do
+    run 0 on_shim gfx1030-mesa,epyc SHIM_FAULTS=no-kfd $mask=0 "$MUCA_BENCH" devices --json
+    assert_equal '["gpu","cpu"]' "$(jq -c '[.devices[].type]' "$out")"
+done
+lists gfx1030-mesa "" SHIM_FAULTS=no-kfd HIP_VISIBLE_DEVICES=1

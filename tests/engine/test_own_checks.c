@@ -1,6 +1,6 @@
 /* Each check of a user's kernel catches what it is meant for, on a device. Faults are planted
  * through an argument, so that few programs are built. */
-#include "engine/custom_kernel/kernel_verifier.h"
+#include "engine/custom_kernel/verify_and_time.h"
 #include "engine/workload/instance.h"
 #include "physics/random/random.h"
 #include "tests/support/home.h"

@@ -1,6 +1,6 @@
 /* A variant must write its outputs in full, and may still add to zeros where its kernel is meant
  * to. An argument chooses what the kernels do, so that few programs are built. */
-#include "engine/custom_kernel/kernel_verifier.h"
+#include "engine/custom_kernel/verify_and_time.h"
 #include "engine/workload/instance.h"
 #include "tests/support/home.h"
 #include "tests/support/own_kernel.h"

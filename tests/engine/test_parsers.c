@@ -1,8 +1,8 @@
 /* Seeded properties of the constraint, YAML and CSV parsers. tests/fuzz/ digs deeper. */
 #include "bench/config/config.h"
 #include "bench/config/yaml.h"
-#include "engine/base/csv.h"
 #include "engine/base/expression.h"
+#include "engine/base/table.h"
 #include "engine/base/text.h"
 #include "tests/support/testing.h"
 

@@ -1,6 +1,6 @@
 /* How walkers are divided among devices and devices among ranks, and when each device is tuned. */
+#include "engine/parallel/device_assignment.h"
 #include "engine/parallel/partition.h"
-#include "engine/parallel/rank_devices.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

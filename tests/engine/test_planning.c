@@ -1,7 +1,7 @@
 /* The short cuts of planning give what the long way gives. */
 #include "bench/config/config.h"
 #include "bench/registry/workloads.h"
-#include "engine/tune/job/variants.h"
+#include "engine/tune/job/variant_lists.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

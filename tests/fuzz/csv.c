@@ -1,5 +1,5 @@
 /* Fuzzes the reader of CSV files. The input is a file that needs a column `t`. */
-#include "engine/base/csv.h"
+#include "engine/base/table.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -2,7 +2,7 @@
  * and a slow-down of a tenth is found at least 90 times in 100. Takes up to a quarter of an hour;
  * TRIALS sets the number of each. */
 #include "bench/config/config.h"
-#include "engine/tune/job/variants.h"
+#include "engine/tune/job/variant_lists.h"
 #include "kernels/muca-ising2d/model.h"
 #include "tests/support/side_by_side.h"
 #include "tests/support/testing.h"

@@ -212,8 +212,10 @@ static bool replan(mb_choice *choice, int64_t L, int64_t walkers, const mb_devic
     if (!in_range(workload->settings, problem, reason) ||
         !mb_workload_check(workload, problem, device, reason) ||
         !narrow_to(space, problem, knobs, device, reason) ||
-        !mb_workload_plan(workload, problem, knobs, device, &plan, reason) ||
-        (verify && !verify(workload, problem, space, knobs, device, reason)))
+        !mb_workload_plan(workload, problem, knobs, device, &plan, reason))
+        return false;
+    choice->rejected = verify && !verify(workload, problem, space, knobs, device, reason);
+    if (choice->rejected)
         return false;
     g_free(choice->options);
     choice->options = g_strdup(plan.options);
@@ -237,7 +239,9 @@ static bool carry_over(mb_choice *choice, int64_t L, int64_t walkers,
     if (!request->verify || !device || !workload)
         return mb_fail(reason, "it was tuned on another kernel source");
     g_autofree char *source = mb_workload_source(workload, reason);
-    if (source && replan(choice, L, walkers, device, request->verify, reason)) {
+    mb_device probed = *device;
+    mb_device_probe_images(&probed);
+    if (source && replan(choice, L, walkers, &probed, request->verify, reason)) {
         choice->new_source = g_steal_pointer(&source);
         g_free(choice->stale);
         choice->stale = other_driver(job, device);

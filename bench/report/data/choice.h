@@ -20,6 +20,7 @@ typedef struct {
     /* If the kernel source has changed and the launch has been verified on the new one: that
      * source. Such a launch counts as planned afresh. */
     char *new_source;
+    bool rejected; /* it has failed that verification */
 } mb_choice;
 
 typedef enum { MB_EACH_ALONE, MB_ACROSS_SIZES, MB_ACROSS_DEVICES, MB_ACROSS_ALL } mb_across;

@@ -2,7 +2,7 @@
 #ifndef MB_DATA_RECORDED_SPACE_H
 #define MB_DATA_RECORDED_SPACE_H
 
-#include "engine/base/csv.h"
+#include "engine/base/table.h"
 #include "engine/tune/search/search.h"
 
 typedef struct {

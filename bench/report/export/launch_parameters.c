@@ -127,7 +127,7 @@ static json_t *choice_json(const mb_choice *choice)
         {"slowdown", mb_json_real(choice->slowdown)},
         {"ties", ties},
         {"tuned_L", json_integer(job->L)},
-        {"verified", json_boolean(!choice->replanned || choice->new_source)},
+        {"verified", json_boolean(!choice->rejected && (!choice->replanned || choice->new_source))},
         {"stale", choice->stale ? mb_json_string(choice->stale) : json_null()},
         {"source_hash", json_string(source_hash)},
         {"date", json_string(job->started)},

@@ -1,6 +1,6 @@
 #include "bench/report/figures/simulation_plots.h"
 
-#include "engine/base/csv.h"
+#include "engine/base/table.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "engine/tune/job/job.h"
 
 #include "engine/device/source_hash.h"
-#include "engine/tune/job/variants.h"
-#include "engine/tune/job/walker_count.h"
+#include "engine/tune/job/initial_walker_count.h"
+#include "engine/tune/job/variant_lists.h"
 #include "engine/tune/records/winner_store.h"
 #include "engine/verify/status.h"
 

@@ -11,14 +11,14 @@ typedef struct {
     const mb_workload *workload;
     const json_t *problems, *space;
     const json_t *simulation; /* the settings for measuring its time to solution; may be NULL */
-} mb_method;
+} mb_ranked_workload;
 
 typedef struct mb_tuner_job mb_tuner_job;
 
 struct mb_tuner_job {
     int64_t id;
     const mb_workload *workload;
-    const mb_method *method; /* set by the tuner; NULL in a floor's job */
+    const mb_ranked_workload *method; /* set by the tuner; NULL in a floor's job */
     const mb_device *device;
     json_t *problem;     /* as given: `walkers` may be "auto" */
     json_t *description; /* of the space */

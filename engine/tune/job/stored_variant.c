@@ -1,6 +1,6 @@
 #include "engine/tune/job/stored_variant.h"
 
-#include "engine/tune/job/variants.h"
+#include "engine/tune/job/variant_lists.h"
 #include "engine/tune/job/verify_variants.h"
 #include "engine/tune/records/winner_store.h"
 

@@ -1,6 +1,6 @@
 /* Makes a candidate's record, fills it with the worker's answers, and sends it to the journal. */
 #include "engine/base/clock.h"
-#include "engine/tune/schedule/device_tuner.h"
+#include "engine/tune/schedule/private.h"
 
 json_t *mb_candidate_new(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
                          const char *phase)

@@ -3,7 +3,7 @@
  * as there is time for both. A variant that is chosen for the finals in this way is called covered.
  */
 #include "engine/base/clock.h"
-#include "engine/tune/job/variants.h"
+#include "engine/tune/job/variant_lists.h"
 #include "engine/tune/schedule/race.h"
 
 enum { CURVE_POINTS = 5 }; /* to plan with */

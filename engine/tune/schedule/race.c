@@ -1,8 +1,8 @@
 #include "engine/tune/schedule/race.h"
 
 #include "engine/base/clock.h"
-#include "engine/custom_kernel/kernel_verifier.h"
-#include "engine/tune/timing/timer.h"
+#include "engine/custom_kernel/verify_and_time.h"
+#include "engine/tune/timing/verify_and_time.h"
 
 /* A shorter race, in seconds, may lie within one slow or fast period of the machine. It is good for
  * choosing, but its times get no intervals. */

@@ -3,7 +3,7 @@
 #ifndef MB_SCHEDULE_RACE_H
 #define MB_SCHEDULE_RACE_H
 
-#include "engine/tune/schedule/device_tuner.h"
+#include "engine/tune/schedule/private.h"
 
 typedef struct {
     mb_tuner_job *job; /* the race's job, or one of its floors */

@@ -1,6 +1,6 @@
 /* Screening builds and verifies a variant, and times a few launches to see whether it is worth
  * racing. */
-#include "engine/tune/schedule/device_tuner.h"
+#include "engine/tune/schedule/private.h"
 
 enum { FEW_SAMPLES = 2, MOST_SAMPLES = 4 };
 static const double NEAR = 1.3; /* within this factor of its rival, a variant gets a third launch */

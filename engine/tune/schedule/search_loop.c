@@ -1,8 +1,8 @@
 /* Screens the variants that the search strategy proposes, and tells it their times. Variants that
  * the device declines are left out. */
 #include "engine/base/clock.h"
-#include "engine/tune/job/variants.h"
-#include "engine/tune/schedule/device_tuner.h"
+#include "engine/tune/job/variant_lists.h"
+#include "engine/tune/schedule/private.h"
 
 #include <math.h>
 #include <string.h>

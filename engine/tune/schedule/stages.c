@@ -1,9 +1,9 @@
 /* The stages of tuning on a device, up to the semifinals. Each stage works on every job before the
  * next stage begins, so that a short budget is spent on what matters most, and evenly. */
 #include "engine/base/clock.h"
-#include "engine/tune/job/variants.h"
+#include "engine/tune/job/variant_lists.h"
 #include "engine/tune/records/winner_store.h"
-#include "engine/tune/schedule/device_tuner.h"
+#include "engine/tune/schedule/private.h"
 
 /* A job with no working variant is given up after a few failures if its time is over, and otherwise
  * after many. */

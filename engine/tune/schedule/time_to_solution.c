@@ -1,6 +1,6 @@
 /* Measures each winner's time to solution, in a run that ranks methods. */
 #include "engine/base/clock.h"
-#include "engine/tune/schedule/device_tuner.h"
+#include "engine/tune/schedule/private.h"
 
 static const double SOLUTIONS_SHARE = 0.5; /* of a device's time */
 static const double LEAST_SECONDS = 1;

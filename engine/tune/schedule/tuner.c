@@ -1,7 +1,7 @@
 /* The plan of a run, and how its budget is shared among the devices. */
 #include "engine/base/clock.h"
-#include "engine/parallel/device_schedule.h"
-#include "engine/tune/schedule/device_tuner.h"
+#include "engine/parallel/tuning_turns.h"
+#include "engine/tune/schedule/private.h"
 
 /* The share of a device's time that goes to the finals, and the bounds on one job's part of it. */
 static const double FINALS_SHARE = 0.16;
@@ -41,7 +41,7 @@ static char *label_of(const json_t *problem, const json_t *varying)
 }
 
 /* `method` is NULL for a floor. */
-static mb_tuner_job *new_job(const mb_tuner *tuner, const mb_method *method,
+static mb_tuner_job *new_job(const mb_tuner *tuner, const mb_ranked_workload *method,
                              const mb_workload *workload, const json_t *problem,
                              const mb_device *device, mb_error *error)
 {
@@ -55,8 +55,9 @@ static mb_tuner_job *new_job(const mb_tuner *tuner, const mb_method *method,
     return space ? mb_job_new(workload, problem, space, device, error) : NULL;
 }
 
-static mb_tuner_job *add_job(mb_tuner *tuner, const mb_method *method, const mb_workload *workload,
-                             const json_t *problem, const mb_device *device, mb_error *error)
+static mb_tuner_job *add_job(mb_tuner *tuner, const mb_ranked_workload *method,
+                             const mb_workload *workload, const json_t *problem,
+                             const mb_device *device, mb_error *error)
 {
     mb_tuner_job *job = new_job(tuner, method, workload, problem, device, error);
     if (job) {
@@ -116,7 +117,7 @@ static bool skip(mb_tuner *tuner, const mb_workload *workload, const json_t *pro
     return true;
 }
 
-static bool plan_problem(mb_tuner *tuner, const mb_method *method, const json_t *problem,
+static bool plan_problem(mb_tuner *tuner, const mb_ranked_workload *method, const json_t *problem,
                          const json_t *varying, const mb_device *device, mb_error *error)
 {
     g_autofree char *settings = label_of(problem, varying);
@@ -159,7 +160,8 @@ mb_tuner *mb_tuner_new(const mb_tuning *tuning, mb_error *error)
     tuner->end = mb_now() + tuning->budget;
     tuner->jobs = g_ptr_array_new_with_free_func(free_job);
     tuner->skipped = json_array();
-    tuner->only_method = (mb_method){NULL, tuning->workload, tuning->problems, tuning->space, NULL};
+    tuner->only_method =
+        (mb_ranked_workload){NULL, tuning->workload, tuning->problems, tuning->space, NULL};
     tuner->methods = tuning->methods ? tuning->methods : &tuner->only_method;
     tuner->method_count = tuning->methods ? tuning->method_count : 1;
     for (size_t i = 0; i < tuner->method_count; i++)
@@ -172,7 +174,7 @@ mb_tuner *mb_tuner_new(const mb_tuning *tuning, mb_error *error)
                   json_string_value(json_array_get(tuner->skipped, 0)));
         return NULL;
     }
-    tuner->headers = mb_plan_records(tuning, tuner->jobs, error);
+    tuner->headers = mb_header_records(tuning, tuner->jobs, error);
     return tuner->headers ? g_steal_pointer(&tuner) : NULL;
 }
 

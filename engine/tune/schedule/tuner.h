@@ -20,7 +20,7 @@ typedef struct {
     const json_t *space;    /* its description */
 
     /* To rank methods: these replace the three above, and each winner is timed to the goal. */
-    const mb_method *methods;
+    const mb_ranked_workload *methods;
     size_t method_count;
     const char *goal;
     double target;

@@ -1,8 +1,8 @@
 /* Warm starts: a job uses what the run's other problems, and earlier runs, have shown about its
  * variants. None of it is taken on trust: it only decides what is tried first. */
-#include "engine/tune/job/variants.h"
+#include "engine/tune/job/variant_lists.h"
 #include "engine/tune/records/winner_store.h"
-#include "engine/tune/schedule/device_tuner.h"
+#include "engine/tune/schedule/private.h"
 
 enum { STORED_STARTS = 2, STORED_PROBLEMS = 4, RELATED_JOBS = 4 };
 static const double HOPELESS = 2; /* a start's time over the best, in the nearest problem */

@@ -155,7 +155,7 @@ void mb_features_of(const mb_features *features, uint32_t point, float *numbers)
         numbers[i] = number_of(&features->all[i], indices);
 }
 
-int mb_features_unaligned(const mb_features *features, uint32_t point)
+int mb_features_non_powers_of_two(const mb_features *features, uint32_t point)
 {
     const uint16_t *indices = mb_space_indices(features->space, point);
     int count = 0;

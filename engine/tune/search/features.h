@@ -23,6 +23,6 @@ float mb_features_weight(const mb_features *features, size_t index);
 void mb_features_of(const mb_features *features, uint32_t point, float *numbers);
 
 /* How many of the point's integers are not powers of two, in knobs that offer one. */
-int mb_features_unaligned(const mb_features *features, uint32_t point);
+int mb_features_non_powers_of_two(const mb_features *features, uint32_t point);
 
 #endif

@@ -122,7 +122,7 @@ static void describe(const mb_gp *model, uint32_t point, float *numbers)
 static float predict_from_priors(const mb_gp *model, uint32_t point, const float *numbers,
                                  float *prior_means)
 {
-    float trend = UNALIGNED * (float)mb_features_unaligned(model->features, point);
+    float trend = UNALIGNED * (float)mb_features_non_powers_of_two(model->features, point);
     for (size_t i = 0; i < model->prior_count; i++) {
         const mb_gp *prior = model->priors[i];
         prior_means[i] = 0;

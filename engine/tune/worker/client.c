@@ -1,7 +1,7 @@
 #include "engine/tune/worker/client.h"
 
 #include "engine/base/clock.h"
-#include "engine/base/signals.h"
+#include "engine/base/stop_signal_set.h"
 #include "engine/custom_kernel/custom.h"
 #include "engine/tune/worker/worker.h"
 
@@ -302,7 +302,7 @@ static void end_worker(mb_client *client)
 /* NULL once the worker is ready, or else the failure. */
 static json_t *start(mb_client *client)
 {
-    const mb_worker_host here = {.only = client->setup->in_process};
+    const mb_worker_hooks here = {.only = client->setup->in_process};
     client->own = here.only ? mb_worker_new(&here) : NULL;
     int cause = client->own ? 0 : spawn(client);
     json_auto_t *request =

@@ -80,7 +80,7 @@ bool mb_worker_serve(const mb_workload *(*workload_named)(const char *name), mb_
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* crashes are expected here */
     self.requests = g_async_queue_new();
     GThread *listener = g_thread_new("listener", listen_for_requests, &self);
-    mb_worker *worker = mb_worker_new(&(mb_worker_host){
+    mb_worker *worker = mb_worker_new(&(mb_worker_hooks){
         .workload_named = workload_named, .announce = announce, .context = &self});
     for (;;) {
         json_auto_t *request = g_async_queue_pop(self.requests);

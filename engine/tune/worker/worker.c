@@ -3,7 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/device/topology.h"
 #include "engine/tune/timing/step_phases.h"
-#include "engine/tune/timing/timer.h"
+#include "engine/tune/timing/verify_and_time.h"
 #include "engine/workload/instance.h"
 
 #include <math.h>
@@ -12,7 +12,7 @@
 enum { MAX_WORK_AHEAD = 1 << 22 };
 
 struct mb_worker {
-    mb_worker_host host;
+    mb_worker_hooks host;
     mb_devices devices;
     mb_queue *queue;
     mb_timer *timer;
@@ -223,7 +223,7 @@ static mb_status serve(mb_worker *self, const json_t *request, json_t *answer, m
     return MB_STATUS_FAILED;
 }
 
-mb_worker *mb_worker_new(const mb_worker_host *host)
+mb_worker *mb_worker_new(const mb_worker_hooks *host)
 {
     mb_worker *self = g_new0(mb_worker, 1);
     self->host = *host;

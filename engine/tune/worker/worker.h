@@ -37,11 +37,11 @@ typedef struct {
     const mb_workload *only;                            /* if not NULL, every name means this one */
     void (*announce)(const char *stage, void *context); /* may be NULL */
     void *context;
-} mb_worker_host;
+} mb_worker_hooks;
 
 typedef struct mb_worker mb_worker;
 
-mb_worker *mb_worker_new(const mb_worker_host *host);
+mb_worker *mb_worker_new(const mb_worker_hooks *host);
 json_t *mb_worker_answer(mb_worker *self, const json_t *request);
 void mb_worker_free(mb_worker *self);
 

@@ -2,10 +2,10 @@
  *
  * CLUSTER_LOCKS    gpfs: flock excludes nobody, as between two nodes. localflock: nor does fcntl.
  *                  noflock: both fail.
- * CLUSTER_BARRIER  a file. A process's first lock waits until CLUSTER_JOBS processes have got
- * there. CLUSTER_NODE     the host's name. CLUSTER_MPI      mvapich2: only MPI_THREAD_SINGLE,
- * unless MV2_ENABLE_AFFINITY is 0. efa: once MPI has started, fork() aborts, as with libfabric's
- * EFA provider. */
+ * CLUSTER_BARRIER  a file. A process's first lock waits for CLUSTER_JOBS processes in all.
+ * CLUSTER_NODE     the host's name.
+ * CLUSTER_MPI      mvapich2: only MPI_THREAD_SINGLE, unless MV2_ENABLE_AFFINITY is 0.
+ *                  efa: once MPI has started, fork() aborts, as with libfabric's EFA provider. */
 #define _GNU_SOURCE /* for RTLD_NEXT */
 #include <dlfcn.h>
 #include <errno.h>

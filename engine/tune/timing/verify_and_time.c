@@ -1,0 +1,349 @@
+#include "engine/tune/timing/verify_and_time.h"
+
+#include "engine/base/clock.h"
+#include "engine/verify/verify.h"
+
+#include <math.h>
+
+enum { KEPT_PROGRAMS = 256, FEWEST_VERIFIERS = 4, MAX_RAMP = 24, WARM_UP_FRACTION = 8 };
+
+/* Where a small state lies in memory changes its time by a few percent, so each visit places it
+ * anew. A large one lies everywhere, and takes long to load, so it stays while there is room. */
+static const uint64_t LARGE_STATE = (uint64_t)16 << 20;
+static const uint64_t ROOM_ON_A_CPU = (uint64_t)2 << 30;
+enum { ROOM_FRACTION = 4 };
+
+typedef struct {
+    json_t *key; /* [workload, problem] */
+    mb_verifier *verifier;
+} kept_verifier;
+
+typedef struct {
+    json_t *key; /* [workload, problem, knobs] */
+    mb_program *program;
+    double units; /* of work in one step */
+    uint64_t steps;
+    bool has_full_length;           /* `steps` is a full launch */
+    mb_launch_length launch_length; /* which outlives the instances */
+
+    mb_verifier *verifier; /* borrowed, and set anew for each use */
+    mb_instance *instance;
+    mb_verified_kernel *verified_kernel; /* for a user's kernel, in place of those two */
+} variant;
+
+struct mb_timer {
+    mb_queue *queue;
+    void (*announce)(const char *stage, void *context);
+    void *context;
+    GQueue verifiers, variants; /* the last used first */
+    variant *prepared;
+};
+
+static void announce_stage(const mb_timer *timer, const char *stage)
+{
+    if (timer->announce)
+        timer->announce(stage, timer->context);
+}
+
+static const json_t *problem_of(const mb_timer_target *target)
+{
+    return json_object_get(target->request, "problem");
+}
+
+static const json_t *knobs_of(const mb_timer_target *target)
+{
+    return json_object_get(target->request, "knobs");
+}
+
+static json_t *variant_key(const mb_timer_target *target)
+{
+    return json_pack("[sOO]", target->workload->name, problem_of(target), knobs_of(target));
+}
+
+/* Both queues hold structs that begin with their key. */
+static void *find_and_move_to_front(GQueue *kept, const json_t *key)
+{
+    for (GList *link = kept->head; link; link = link->next)
+        if (json_equal(*(json_t **)link->data, key)) {
+            g_queue_unlink(kept, link);
+            g_queue_push_head_link(kept, link);
+            return link->data;
+        }
+    return NULL;
+}
+
+static void unload(variant *self)
+{
+    g_clear_pointer(&self->instance, mb_instance_free);
+    g_clear_pointer(&self->verified_kernel, mb_verified_kernel_free);
+}
+
+static void free_variant(void *pointer)
+{
+    variant *self = pointer;
+    unload(self);
+    mb_program_free(self->program);
+    json_decref(self->key);
+    g_free(self);
+}
+
+static void free_verifier(void *pointer)
+{
+    kept_verifier *kept = pointer;
+    json_decref(kept->key);
+    mb_verifier_free(kept->verifier);
+    g_free(kept);
+}
+
+/* A race needs the states of its problems, each at every count, and that of a floor. */
+static bool keeps_too_much(const mb_timer *timer)
+{
+    uint64_t total = 0;
+    uint64_t largest = 0;
+    for (const GList *link = timer->verifiers.head; link; link = link->next) {
+        uint64_t bytes = mb_verifier_bytes(((const kept_verifier *)link->data)->verifier);
+        total += bytes;
+        largest = MAX(largest, bytes);
+    }
+    return timer->verifiers.length > FEWEST_VERIFIERS && total > 2 * (largest + MB_RACE_BYTES);
+}
+
+/* The prepared variant borrows its verifier, so nothing is forgotten while there is one. */
+static void forget_oldest(mb_timer *timer)
+{
+    while (!timer->prepared && timer->variants.length > KEPT_PROGRAMS)
+        free_variant(g_queue_pop_tail(&timer->variants));
+    while (!timer->prepared && keeps_too_much(timer))
+        free_verifier(g_queue_pop_tail(&timer->verifiers));
+}
+
+void mb_timer_release(mb_timer *timer, bool all)
+{
+    if (timer->prepared)
+        unload(g_steal_pointer(&timer->prepared));
+    for (GList *link = timer->variants.head; all && link; link = link->next)
+        unload(link->data);
+    forget_oldest(timer);
+}
+
+mb_timer *mb_timer_new(mb_queue *queue, void (*announce)(const char *stage, void *context),
+                       void *context)
+{
+    mb_timer *timer = g_new(mb_timer, 1);
+    *timer = (mb_timer){.queue = queue, .announce = announce, .context = context};
+    return timer;
+}
+
+void mb_timer_free(mb_timer *timer)
+{
+    if (!timer)
+        return;
+    g_list_free_full(timer->variants.head, free_variant);
+    g_list_free_full(timer->verifiers.head, free_verifier);
+    g_free(timer);
+}
+
+static mb_verifier *verifier_for(mb_timer *timer, const mb_timer_target *target, mb_error *error)
+{
+    json_auto_t *key = json_pack("[sO]", target->workload->name, problem_of(target));
+    kept_verifier *kept = find_and_move_to_front(&timer->verifiers, key);
+    if (kept)
+        return kept->verifier;
+    mb_verifier *verifier = mb_verifier_new_with_progress(target->workload, problem_of(target),
+                                                          timer->announce, timer->context, error);
+    if (verifier) {
+        kept = g_new(kept_verifier, 1);
+        *kept = (kept_verifier){json_incref(key), verifier};
+        g_queue_push_head(&timer->verifiers, kept);
+    }
+    return verifier;
+}
+
+static mb_status launch_and_check(const variant *self, uint64_t steps, mb_timing *timing,
+                                  double *wall, mb_error *reason)
+{
+    double began = mb_now();
+    mb_status status = MB_STATUS_OK;
+    if (self->verified_kernel)
+        status = mb_verified_kernel_run(self->verified_kernel, steps, timing, reason);
+    else if (!mb_instance_launch(self->instance, steps, timing, reason))
+        status = MB_STATUS_FAILED;
+    *wall = mb_now() - began;
+    return status == MB_STATUS_OK && self->instance
+               ? mb_verify_tallies(self->verifier, self->instance, steps, reason)
+               : status;
+}
+
+static uint64_t steps_per_launch(const variant *self)
+{
+    return self->verified_kernel ? mb_verified_kernel_launches_per_sample(self->verified_kernel)
+                                 : mb_instance_steps_per_launch(self->instance);
+}
+
+static mb_status sample(const variant *self, json_t *answer, mb_error *reason)
+{
+    mb_timing timing = {0};
+    double wall = 0;
+    mb_status status = launch_and_check(self, self->steps, &timing, &wall, reason);
+    if (status != MB_STATUS_OK)
+        return status;
+    if (!(timing.seconds > 0 && timing.seconds < 1.1 * wall + 1e-3)) {
+        mb_fail(reason, "no credible time: %g s for a launch that returned after %g s",
+                timing.seconds, wall);
+        return MB_STATUS_FAILED;
+    }
+    double per_unit = 1e9 / ((double)self->steps * self->units);
+    json_auto_t *times =
+        json_pack("{sf sf sI sf sb}", "ns", per_unit * timing.seconds, "event_sum_ns",
+                  per_unit * timing.event_seconds, "steps", (json_int_t)self->steps, "kernel_s",
+                  mb_real(answer, "kernel_s") + timing.seconds, "host_clock", timing.host_clock);
+    json_object_update(answer, times);
+    if (self->instance)
+        json_object_set_new(answer, "state_bytes",
+                            json_integer((json_int_t)mb_verifier_bytes(self->verifier)));
+    return MB_STATUS_OK;
+}
+
+/* Lengthen the launches until they are as long as a simulation's. Where loading and saving take
+ * half of a launch, that goes by less than a doubling at a time. A variant that stays far behind
+ * its rival as they grow is not held back by overhead, and short launches tell enough about it. */
+static mb_status find_launch_length(const mb_timer *timer, variant *self, double rival,
+                                    json_t *answer, mb_error *reason)
+{
+    double before = NAN;
+    bool hopeless = false;
+    for (int launches = 0; launches < MAX_RAMP; launches++) {
+        announce_stage(timer, "run");
+        uint64_t steps = self->steps = steps_per_launch(self);
+        mb_status status = sample(self, answer, reason);
+        if (status != MB_STATUS_OK)
+            return status;
+        double ns = mb_real(answer, "ns");
+        double seconds = 1e-9 * ns * (double)steps * self->units;
+        hopeless = rival > 0 && ns > 4 * rival && ns > 0.8 * before && seconds > 0.01;
+        if (hopeless)
+            break;
+        before = ns;
+        self->steps = steps_per_launch(self);
+        if (self->steps <= steps + steps / 4)
+            break;
+    }
+    mb_status status =
+        self->instance ? mb_verify_replay(self->verifier, self->instance, reason) : MB_STATUS_OK;
+    if (self->instance)
+        self->launch_length = mb_instance_launch_length(self->instance);
+    self->has_full_length = status == MB_STATUS_OK && !hopeless;
+    return status;
+}
+
+static mb_status verify(mb_timer *timer, const mb_timer_target *target, variant *self,
+                        mb_error *reason)
+{
+    const mb_workload *workload = target->workload;
+    const json_t *problem = problem_of(target);
+    announce_stage(timer, "verify");
+    if (workload->custom) {
+        self->units = (double)mb_custom_updates(workload->custom, problem, NULL);
+        return mb_kernel_verifier_verify(target->kernel_verifier, self->program, problem,
+                                         knobs_of(target), &self->verified_kernel, reason);
+    }
+    self->units = mb_real(problem, "walkers") * (double)mb_workload_work(workload, problem);
+    self->verifier = verifier_for(timer, target, reason);
+    return self->verifier ? mb_verify_program(self->verifier, timer->queue, self->program,
+                                              knobs_of(target), &self->instance, reason)
+                          : MB_STATUS_FAILED;
+}
+
+mb_status mb_timer_prepare(mb_timer *timer, const mb_timer_target *target, mb_program *program,
+                           json_t *answer, mb_error *reason)
+{
+    bool visit = mb_is(target->request, "op", "visit");
+    if (!visit)
+        mb_timer_release(timer, false);
+    variant *self = g_new(variant, 1);
+    *self = (variant){.key = variant_key(target), .program = program};
+    mb_status status = verify(timer, target, self, reason);
+    if (status == MB_STATUS_OK && (visit || mb_flag(target->request, "pace")))
+        status = find_launch_length(timer, self, mb_real(target->request, "rival"), answer, reason);
+    if (status != MB_STATUS_OK) {
+        free_variant(self);
+        return status;
+    }
+    g_queue_push_head(&timer->variants, self);
+    if (!visit)
+        timer->prepared = self;
+    return status;
+}
+
+mb_status mb_timer_sample(mb_timer *timer, json_t *answer, mb_error *reason)
+{
+    if (timer->prepared && timer->prepared->steps > 0)
+        return sample(timer->prepared, answer, reason);
+    mb_fail(reason, "bad request: the worker cannot 'sample' now");
+    return MB_STATUS_FAILED;
+}
+
+bool mb_timer_knows(mb_timer *timer, const mb_timer_target *target)
+{
+    json_auto_t *key = variant_key(target);
+    const variant *self = find_and_move_to_front(&timer->variants, key);
+    return self && self->has_full_length;
+}
+
+static mb_status load(mb_timer *timer, const mb_timer_target *target, variant *self,
+                      mb_error *reason)
+{
+    if (target->workload->custom)
+        return self->verified_kernel ? MB_STATUS_OK : verify(timer, target, self, reason);
+    self->verifier = verifier_for(timer, target, reason);
+    if (self->verifier && !self->instance)
+        self->instance = mb_verified_instance(self->verifier, timer->queue, self->program,
+                                              knobs_of(target), reason);
+    return self->verifier && self->instance ? MB_STATUS_OK : MB_STATUS_FAILED;
+}
+
+/* The variants of a user's kernel share their buffers, so in a race there is nothing to place anew.
+ */
+static bool stays_loaded(const mb_timer *timer, const variant *self)
+{
+    const mb_device *device = mb_queue_device(timer->queue);
+    uint64_t room = device->global_bytes / ROOM_FRACTION;
+    if (device->type == MB_CPU)
+        room = MIN(room, ROOM_ON_A_CPU);
+    return self == timer->prepared || (self->verified_kernel && !timer->prepared) ||
+           (self->instance && mb_verifier_bytes(self->verifier) >= LARGE_STATE &&
+            mb_buffers_bytes(timer->queue) <= room);
+}
+
+/* As in a simulation, each launch sets the next one's length. A length that was measured out once,
+ * in a period in which the machine was slow, would make a variant pay more for loading and saving
+ * than its rivals do. */
+static void update_launch_length(variant *self, const json_t *answer)
+{
+    const mb_timing timing = {.seconds =
+                                  1e-9 * mb_real(answer, "ns") * (double)self->steps * self->units};
+    if (self->instance)
+        mb_launch_length_learn(&self->launch_length, self->steps, &timing);
+    self->steps = self->instance ? self->launch_length.steps : steps_per_launch(self);
+}
+
+mb_status mb_timer_visit(mb_timer *timer, const mb_timer_target *target, json_t *answer,
+                         mb_error *reason)
+{
+    json_auto_t *key = variant_key(target);
+    variant *self = find_and_move_to_front(&timer->variants, key);
+    mb_status status = load(timer, target, self, reason);
+    announce_stage(timer, "run");
+    mb_timing unused = {0};
+    double wall = 0;
+    if (status == MB_STATUS_OK && self->steps >= WARM_UP_FRACTION)
+        status = launch_and_check(self, self->steps / WARM_UP_FRACTION, &unused, &wall, reason);
+    if (status == MB_STATUS_OK)
+        status = sample(self, answer, reason);
+    if (status == MB_STATUS_OK)
+        update_launch_length(self, answer);
+    if (status != MB_STATUS_OK || !stays_loaded(timer, self))
+        unload(self);
+    forget_oldest(timer);
+    return status;
+}

@@ -1,0 +1,40 @@
+/* Verifying and timing built variants, in this process. A timer remembers the programs that it has
+ * verified, so that they can be visited (loaded, warmed up and timed) again and again. Requests and
+ * answers are the worker's. */
+#ifndef MB_TIMING_VERIFY_AND_TIME_H
+#define MB_TIMING_VERIFY_AND_TIME_H
+
+#include "engine/custom_kernel/verify_and_time.h"
+
+/* The problems of one race should have states of at most this size between them. */
+#define MB_RACE_BYTES ((uint64_t)200 << 20)
+
+typedef struct mb_timer mb_timer;
+
+/* `queue` is borrowed. `announce` hears of each stage of the work, and may be NULL. */
+mb_timer *mb_timer_new(mb_queue *queue, void (*announce)(const char *stage, void *context),
+                       void *context);
+void mb_timer_free(mb_timer *timer);
+
+/* What a request is about. `kernel_verifier` is set for a user's kernel. */
+typedef struct {
+    const mb_workload *workload;
+    mb_kernel_verifier *kernel_verifier;
+    const json_t *request;
+} mb_timer_target;
+
+/* Verify a program, which it takes. Unless the request is a visit, the variant is then the one that
+ * mb_timer_sample launches. */
+mb_status mb_timer_prepare(mb_timer *timer, const mb_timer_target *target, mb_program *program,
+                           json_t *answer, mb_error *reason);
+mb_status mb_timer_sample(mb_timer *timer, json_t *answer, mb_error *reason);
+
+/* Whether a variant is verified and has its full launch length, and so can be visited. */
+bool mb_timer_knows(mb_timer *timer, const mb_timer_target *target);
+mb_status mb_timer_visit(mb_timer *timer, const mb_timer_target *target, json_t *answer,
+                         mb_error *reason);
+
+/* Let go of the prepared variant's walkers or, with `all`, of every variant's. */
+void mb_timer_release(mb_timer *timer, bool all);
+
+#endif
