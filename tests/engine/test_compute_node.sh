@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # What compute nodes often have: a home that cannot be written, and an unlimited stack.
 source tests/support/simulate.sh
+source tests/support/journal.sh
 have_runtime pocl || exit 77
 export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd
 
@@ -42,7 +43,7 @@ assert_lacks "$err" Install
 
 # Exact tables in a read-only cache are still read. Root is held back only by a mount.
 run 0 "$MUCA_BENCH" exact 4
-cp -r "$tmp/usual" "$XDG_CACHE_HOME"
+journal "$XDG_CACHE_HOME/tuned"
 chmod -R a-w "$XDG_CACHE_HOME"
 # shellcheck disable=SC2016
 mounted=(unshare -m bash -c 'mount --bind -o ro "$0" "$0" && exec "$@"' "$XDG_CACHE_HOME")
@@ -52,7 +53,7 @@ if "${mounted[@]}" true 2>/dev/null; then
     assert_lacks "$err" "not cached"
     run 0 "${mounted[@]}" "$MUCA_BENCH" exact 6
     assert_has "$err" "not cached"
-    run 1 "${mounted[@]}" "$MUCA_BENCH" report "$XDG_CACHE_HOME/usual"
+    run 1 "${mounted[@]}" "$MUCA_BENCH" report "$XDG_CACHE_HOME/tuned"
     assert_matches "$err" "cannot write in the folder .* Choose another with --out"
 else
     skip_part "no folder can be made read-only"
