@@ -29,14 +29,18 @@ static const GOptionEntry options[] = {
 typedef struct {
     const char *file;
     bool (*append)(const GPtrArray *choices, GString *out, mb_error *error);
-    bool single; /* it has room for one launch */
+    bool single;    /* it has room for one launch */
+    bool verifies;  /* winners from another kernel source are verified on today's */
+    bool annotated; /* it can say that one has failed there */
 } form;
 
 static const char *const form_names[] = {"table", "json", "options", "header", "cl", NULL};
 static const form forms[] = {
-    {"best.txt", mb_launch_table, false},      {"best.json", mb_launch_json, false},
-    {"best.options", mb_launch_options, true}, {"best.h", mb_launch_header, false},
-    {"best.cl", mb_launch_kernel, true},
+    {"best.txt", mb_launch_table, .annotated = true},
+    {"best.json", mb_launch_json, .verifies = true, .annotated = true},
+    {"best.options", mb_launch_options, .single = true, .verifies = true},
+    {"best.h", mb_launch_header, .verifies = true},
+    {"best.cl", mb_launch_kernel, .single = true, .verifies = true},
 };
 
 static bool read_request(mb_best_request *request, mb_error *error)
@@ -61,7 +65,6 @@ static bool verify_variant(const mb_workload *workload, const json_t *problem, c
     return job && mb_verify_variant(&workers, job, knobs, reason);
 }
 
-/* The formats that go into a program have no room for a warning. */
 static bool none_rejected(const GPtrArray *choices, mb_error *error)
 {
     for (size_t i = 0; i < choices->len; i++)
@@ -123,12 +126,12 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     if (!arguments->word_count) {
         (void)mb_devices_find(&present, NULL);
         request.present = &present;
-        request.verify = forms[format].append == mb_launch_table ? NULL : verify_variant;
+        request.verify = forms[format].verifies ? verify_variant : NULL;
     }
     g_autoptr(GPtrArray) choices = mb_choose_variants(jobs, &request, error);
     g_autoptr(GString) text = g_string_new("");
     if (!choices || (forms[format].single && !narrow_to_one(choices, &request, error)) ||
-        (forms[format].append != mb_launch_json && !none_rejected(choices, error)) ||
+        (!forms[format].annotated && !none_rejected(choices, error)) ||
         !forms[format].append(choices, text, error))
         return false;
     g_autoptr(mb_output) output =
