@@ -72,7 +72,7 @@ test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 UNSANITIZED := $(notdir $(filter %_variants.sh %_runs.sh,$(TESTS))) \
     test_amd_scratch.sh test_blume_capel.sh test_cluster_labels test_cluster_physics test_all_devices \
     test_examples.sh test_install.sh test_new_workload.sh test_several_devices.sh test_own_kernel.sh \
-    test_mpi_ranks.sh test_spin_physics test_standalone test_vendors.sh
+    test_job_arrays.sh test_mpi_ranks.sh test_released_names.sh test_spin_physics test_standalone test_vendors.sh
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0

@@ -78,7 +78,7 @@ static bool is_locked_here(const char *file)
 
 /* Returns an errno, which is EBUSY if another has the lock. GPFS keeps fcntl's locks between nodes,
  * but not flock's. Where there are no locks at all, the lease must do. */
-static int lock_file(mb_folder *folder)
+static int lock_file(mb_folder *folder, bool *granted)
 {
     g_autofree char *file = g_build_filename(folder->path, MB_LOCK_FILE, NULL);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&locking);
@@ -89,9 +89,8 @@ static int lock_file(mb_folder *folder)
         return errno;
     locked = g_slist_prepend(locked, folder);
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    bool refused =
-        fcntl(folder->lock, F_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES);
-    return refused ? EBUSY : 0;
+    *granted = fcntl(folder->lock, F_SETLK, &whole) == 0;
+    return !*granted && (errno == EAGAIN || errno == EACCES) ? EBUSY : 0;
 }
 
 /* Returns an errno, as lock_file does. A lock that is granted may hold on this node only. */
@@ -99,10 +98,12 @@ static int lock_and_lease(mb_folder *folder, bool take_over)
 {
     if (g_mkdir_with_parents(folder->path, 0777) != 0 || access(folder->path, W_OK) != 0)
         return errno;
-    const int cause = lock_file(folder);
+    bool granted = false;
+    const int cause = lock_file(folder, &granted);
     if (cause)
         return cause;
-    folder->lease = mb_lease_acquire(folder->path, "run", take_over);
+    const mb_takeover how = granted ? MB_TAKEOVER_UNDER_LOCK : MB_TAKEOVER;
+    folder->lease = mb_lease_acquire(folder->path, "run", take_over ? how : MB_NO_TAKEOVER);
     return folder->lease ? 0 : errno;
 }
 

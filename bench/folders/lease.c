@@ -100,13 +100,15 @@ static void beat(void *context)
     (void)write_holder(lease, 0);
 }
 
-/* In a container, this process may have the id of the one that died. */
-static bool died_on_this_host(const mb_lease *lease, const char *text)
+/* A process id is poor evidence: a zombie keeps it, and in a container it may even be our own. */
+static bool died_on_this_host(const mb_lease *lease, const char *text, mb_takeover takeover)
 {
     json_auto_t *holder = text ? json_loads(text, 0, NULL) : NULL;
     const int64_t pid = mb_int(holder, "pid");
-    return mb_is(holder, "host", mb_text(lease->holder, "host")) && pid > 0 && pid <= G_MAXINT &&
-           (pid == getpid() || (kill((pid_t)pid, 0) != 0 && errno == ESRCH));
+    if (!mb_is(holder, "host", mb_text(lease->holder, "host")) || pid <= 0 || pid > G_MAXINT)
+        return false;
+    return takeover == MB_TAKEOVER_UNDER_LOCK || pid == getpid() ||
+           (kill((pid_t)pid, 0) != 0 && errno == ESRCH);
 }
 
 static int timeout_of(const mb_lease *lease, unsigned number)
@@ -127,10 +129,10 @@ static void announce_wait(const mb_lease *lease, int timeout)
 }
 
 /* Watches the file until it changes, or for the timeout. */
-static bool is_dead(const mb_lease *lease, unsigned number)
+static bool is_dead(const mb_lease *lease, unsigned number, mb_takeover takeover)
 {
     g_autofree char *first = read_holder(lease, number);
-    if (died_on_this_host(lease, first))
+    if (died_on_this_host(lease, first, takeover))
         return true;
     const int timeout = timeout_of(lease, number);
     const int polls_per_second = G_USEC_PER_SEC / POLL_MICROSECONDS;
@@ -146,12 +148,12 @@ static bool is_dead(const mb_lease *lease, unsigned number)
 }
 
 /* Returns an errno. */
-static int create_file(mb_lease *lease, bool take_over)
+static int create_file(mb_lease *lease, mb_takeover takeover)
 {
     unsigned last = 0;
     while (exists(lease, last + 1))
         last++;
-    if (last > 0 && !(take_over && is_dead(lease, last)))
+    if (last > 0 && (takeover == MB_NO_TAKEOVER || !is_dead(lease, last, takeover)))
         return EBUSY;
     lease->number = last + 1;
     if (write_holder(lease, O_CREAT | O_EXCL))
@@ -167,14 +169,14 @@ static void lease_free(mb_lease *lease)
     g_free(lease);
 }
 
-mb_lease *mb_lease_acquire(const char *folder, const char *name, bool take_over)
+mb_lease *mb_lease_acquire(const char *folder, const char *name, mb_takeover takeover)
 {
     mb_lease *lease = g_new0(mb_lease, 1);
     lease->folder = g_strdup(folder);
     lease->name = g_strdup(name);
     lease->holder = json_pack("{so sI si}", "host", mb_json_string(g_get_host_name()), "pid",
                               (json_int_t)getpid(), "beats", 0);
-    const int cause = create_file(lease, take_over);
+    const int cause = create_file(lease, takeover);
     if (cause) {
         lease_free(lease);
         errno = cause;

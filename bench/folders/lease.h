@@ -10,9 +10,15 @@
 
 typedef struct mb_lease mb_lease;
 
-/* NULL with errno set, to EBUSY if another holds the folder's lease of this name. With `take_over`,
- * a holder that has died does not count; finding that out may take half a minute. */
-mb_lease *mb_lease_acquire(const char *folder, const char *name, bool take_over);
+/* What to do about a holder that has died. Finding that out may take half a minute. */
+typedef enum {
+    MB_NO_TAKEOVER,
+    MB_TAKEOVER,
+    MB_TAKEOVER_UNDER_LOCK, /* the caller has a lock that a live holder on this host would have */
+} mb_takeover;
+
+/* NULL with errno set, to EBUSY if another holds the folder's lease of this name. */
+mb_lease *mb_lease_acquire(const char *folder, const char *name, mb_takeover takeover);
 void mb_lease_release(mb_lease *lease);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_lease, mb_lease_release)
 

@@ -172,7 +172,7 @@ mb_output *mb_output_open(const char *folder, const char *manifest_folder, const
 static mb_lease *await_lease(const char *folder)
 {
     for (;; g_usleep(G_USEC_PER_SEC / 10)) {
-        mb_lease *lease = mb_lease_acquire(folder, "report", true);
+        mb_lease *lease = mb_lease_acquire(folder, "report", MB_TAKEOVER);
         if (lease || errno != EBUSY)
             return lease;
     }

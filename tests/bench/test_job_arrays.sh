@@ -99,14 +99,20 @@ kill $job
 ends 1
 assert_equal "" "$(find long -name '*.lease-*')"
 
-# Nor is one that had this process's id, as in a container.
-# shellcheck disable=SC2016
-start bash -c 'echo "{\"host\":\"$HOSTNAME\",\"pid\":$$}" >long/.muca-bench.lease-run-1; exec "$@"' - \
-    "$bench" "${endless[@]}" --out long --resume
-await $job grep -q Simulating "$err"
-assert_lacks "$err" "has fallen silent"
-kill $job
-ends 1
+# Nor is one whose process id lives on, as a zombie's does, or is the new run's, as in a container.
+# takes_over_from PID LOCKS
+takes_over_from() {
+    echo "{\"host\":\"here\",\"pid\":${1/own/$BASHPID}}" >long/.muca-bench.lease-run-1
+    on_node "$2" here
+}
+for case in "$$ gpfs" "own noflock"; do
+    # shellcheck disable=SC2086
+    start takes_over_from $case
+    await $job grep -q Simulating "$err"
+    assert_lacks "$err" "has fallen silent"
+    kill $job
+    ends 1
+done
 
 # A stop signal ends the wait for a silent run.
 echo '{"host":"other","pid":1}' >long/.muca-bench.lease-run-1

@@ -1,11 +1,12 @@
 /* The compiler. Its "binaries" are the source, because PoCL's own are slow to make. */
 #include "tests/shim/shim.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static _Thread_local shim_program *newest; /* none is ever freed, and PoCL may reuse a handle */
+static shim_program *_Atomic newest; /* none is ever freed, and PoCL may reuse a handle */
 
 static shim_program *find(cl_program handle)
 {
@@ -43,7 +44,8 @@ static cl_program create(cl_context context, char *source, bool from_binary, cl_
     shim_program *program = g_new(shim_program, 1);
     *program = (shim_program){
         .handle = handle, .source = source, .from_binary = from_binary, .older = newest};
-    newest = program;
+    while (!atomic_compare_exchange_weak(&newest, &program->older, program))
+        continue;
     return handle;
 }
 
