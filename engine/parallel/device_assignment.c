@@ -147,7 +147,7 @@ bool mb_rank_devices_mixed(const mb_rank_device *rank_devices, size_t count)
 }
 
 size_t *mb_rank_devices_schedule(const mb_rank_device *rank_devices, const size_t *first_identical,
-                                 size_t count)
+                                 size_t count, size_t *turn_count)
 {
     g_autofree mb_scheduled_device *tuned = g_new0(mb_scheduled_device, count);
     size_t kinds = 0;
@@ -156,6 +156,7 @@ size_t *mb_rank_devices_schedule(const mb_rank_device *rank_devices, const size_
             tuned[kinds++] =
                 (mb_scheduled_device){&rank_devices[i].device, .host = rank_devices[i].host};
     const size_t last = mb_schedule_devices(tuned, kinds);
+    *turn_count = last + (kinds < count);
     size_t *turns = g_new0(size_t, count);
     for (size_t i = 0, kind = 0; i < count; i++)
         turns[i] = first_identical[i] == i ? tuned[kind++].turn : last;

@@ -29,6 +29,6 @@ bool mb_rank_devices_mixed(const mb_rank_device *rank_devices, size_t count);
  * mb_rank_devices_first_identical. The first device of each kind is tuned, in a turn whose devices
  * share no hardware. All others share the last turn. Release with g_free. */
 size_t *mb_rank_devices_schedule(const mb_rank_device *rank_devices, const size_t *first_identical,
-                                 size_t count);
+                                 size_t count, size_t *turn_count);
 
 #endif

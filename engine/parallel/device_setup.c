@@ -165,29 +165,24 @@ static json_t *choose_request(const mb_run_spec *spec, json_t *problem,
     return request;
 }
 
-static size_t count_turns(const size_t *turns, size_t device_count)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < device_count; i++)
-        count = MAX(count, turns[i] + 1);
-    return count;
-}
-
 json_t *mb_choose_device_variants(mb_ranks *ranks, const mb_run_spec *spec,
                                   const mb_rank_device *rank_devices, size_t count,
                                   mb_variant_policy *policy, mb_error *error)
 {
     json_auto_t *common = choose_request(spec, mb_equal_share(spec->problem, count), policy);
     g_autofree size_t *first_identical = mb_rank_devices_first_identical(rank_devices, count);
-    g_autofree size_t *turns = mb_rank_devices_schedule(rank_devices, first_identical, count);
+    size_t turn_count = 0;
+    g_autofree size_t *turns =
+        mb_rank_devices_schedule(rank_devices, first_identical, count, &turn_count);
     json_auto_t *variants = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(variants, json_null());
     policy->untuned = false;
-    for (size_t turn = 0, all = count_turns(turns, count); turn < all; turn++) {
+    for (size_t turn = 0; turn < turn_count; turn++) {
         if (policy->until) /* as a duration, since every node has its own clock */
-            json_object_set_new(common, "seconds",
-                                json_real((policy->until - mb_now()) / (double)(all - turn)));
+            json_object_set_new(
+                common, "seconds",
+                json_real((policy->until - mb_now()) / (double)(turn_count - turn)));
         json_auto_t *requests = json_array();
         for (size_t i = 0; i < count; i++)
             if (turns[i] == turn)

@@ -140,8 +140,13 @@ static void only_strangers_are_tuned_at_once(G_GNUC_UNUSED void **state)
     };
     g_autofree size_t *first_identical =
         mb_rank_devices_first_identical(rank_devices, G_N_ELEMENTS(rank_devices));
-    g_autofree size_t *turns =
-        mb_rank_devices_schedule(rank_devices, first_identical, G_N_ELEMENTS(rank_devices));
+    size_t turn_count = 0;
+    g_autofree size_t *turns = mb_rank_devices_schedule(rank_devices, first_identical,
+                                                        G_N_ELEMENTS(rank_devices), &turn_count);
+    size_t last = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(rank_devices); i++)
+        last = MAX(last, turns[i]);
+    assert_int_equal(turn_count, last + 1);
     assert_memory_equal(first_identical, ((size_t[]){0, 0, 2, 3, 4, 5, 6, 0}), sizeof(size_t[8]));
     assert_memory_equal(turns, ((size_t[]){0, 4, 0, 1, 2, 3, 0, 4}), sizeof(size_t[8]));
 }
