@@ -44,9 +44,9 @@ static bool keep_state(walk *self, mb_error *error)
     int64_t energy = model->given->energy(&model->problem, self->state);
     if (energy != energy_at(self, self->place))
         return mb_refuse(error,
-                         "after %" PRIu64 " steps, `energy` gives %" PRId64
-                         ", but the changes from `propose` add up to %" PRId64
-                         ". Make `propose` give the change that `apply` brings about",
+                         "after %" PRIu64 " steps, `energy` gives %" PRId64 ", but the changes "
+                         "from `propose` add up to %" PRId64 MB_REMEDY
+                         "Make `propose` give the change that `apply` brings about",
                          self->step, energy, energy_at(self, self->place));
     uint8_t **kept = &self->states[self->place];
     if (!*kept) {
@@ -54,8 +54,9 @@ static bool keep_state(walk *self, mb_error *error)
         *kept = ++self->found * bytes <= MAX_SAMPLE_BYTES ? g_try_malloc(bytes) : NULL;
     }
     if (!*kept)
-        return mb_refuse(error, "a state for each energy takes more than the limit of 1 GiB, or "
-                                "than the host has. Use a smaller problem");
+        return mb_refuse(error,
+                         "a state for each energy takes more than the limit of 1 GiB, or than the "
+                         "host has" MB_REMEDY "Use a smaller problem");
     memcpy(*kept, self->state, bytes);
     return true;
 }
@@ -77,7 +78,8 @@ static bool take_step(walk *self, mb_error *error)
         change % shape->spacing != 0)
         return mb_refuse(error,
                          "`propose` gave a change of %" PRId64 ", but the shape allows only "
-                         "multiples of %" PRId64 " up to %" PRId64 ". Correct one of the two",
+                         "multiples of %" PRId64 " up to %" PRId64 MB_REMEDY
+                         "Correct one of the two",
                          change, shape->spacing, shape->largest_change);
     size_t next = self->place + (size_t)(change / shape->spacing);
     if (next > self->lowest + MAX_BINS - 1 || next < self->highest - (MAX_BINS - 1) ||
@@ -86,7 +88,7 @@ static bool take_step(walk *self, mb_error *error)
             MAX_CELLS)
         return mb_refuse(error,
                          "the energies span more than the limit of %d bins, or of %d bins times "
-                         "moves. Use a smaller problem, or a wider spacing",
+                         "moves" MB_REMEDY "Use a smaller problem, or a wider spacing",
                          MAX_BINS, MAX_CELLS);
     int64_t excess = (int64_t)(self->visits[next] - self->visits[self->place]);
     if (excess <= 0 || (excess < 32 && random.word[3] >> (32 - excess) == 0)) {
@@ -115,18 +117,21 @@ static bool explore(walk *self, mb_error *error)
     self->first_energy = model->given->energy(&model->problem, self->state);
     self->place = self->lowest = self->highest = MAX_BINS;
     if (self->first_energy > INT64_C(1) << 49 || self->first_energy < -(INT64_C(1) << 49))
-        return mb_refuse(error, "`energy` is beyond the limit of 2^49. Shift or scale it");
+        return mb_refuse(error,
+                         "`energy` is beyond the limit of 2^49" MB_REMEDY "Shift or scale it");
     bool ok = visit(self, error);
     while (ok && must_continue(self)) {
         if (STEPS_FACTOR * model->shape.ln_states * (double)self->found > (double)MOST_STEPS ||
             self->step >= MAX(MOST_STEPS, STEPS_FACTOR * model->shape.survey_steps))
-            return mb_refuse(error, "the search for its energies would take more than the limit "
-                                    "of 2^32 steps. Use a smaller problem");
+            return mb_refuse(error,
+                             "the search for its energies would take more than the limit of 2^32 "
+                             "steps" MB_REMEDY "Use a smaller problem");
         ok = take_step(self, error);
     }
     return ok &&
            (self->found >= FEWEST_ENERGIES ||
-            mb_refuse(error, "only %zu energies occur, and %d are needed. Use a larger problem",
+            mb_refuse(error,
+                      "only %zu energies occur, and %d are needed" MB_REMEDY "Use a larger problem",
                       self->found, FEWEST_ENERGIES));
 }
 

@@ -47,8 +47,8 @@ static bool check(const json_t *problem, const mb_device *device, mb_error *erro
            (MAX(MAX(states, counts), model->shape.table_bytes) <= device->max_alloc_bytes &&
             states + counts + model->shape.table_bytes <= device->global_bytes) ||
            mb_refuse(error,
-                     "walkers: their states and counts take %" PRIu64
-                     " MiB, which %s cannot hold. Use fewer",
+                     "walkers" MB_CAUSE "their states and counts take %" PRIu64 " MiB, which %s "
+                     "cannot hold" MB_REMEDY "Use fewer",
                      (states + counts) >> 20, device->label);
 }
 
@@ -103,7 +103,8 @@ static void *create(mb_queue *queue, mb_program *program, const json_t *problem,
     self->staging = g_try_new(uint32_t, self->cells);
     self->totals = g_try_new0(uint64_t, self->cells);
     if (!self->staging || !self->totals) {
-        mb_fail(error, "the host has no room for the counts. Use a larger problem.group_size");
+        mb_fail(error,
+                "the host has no room for the counts" MB_REMEDY "Use a larger problem.group_size");
         destroy(self);
         return NULL;
     }

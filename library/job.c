@@ -97,11 +97,13 @@ static bool choose_device(muca_job *job, mb_error *error)
         return false;
     mb_device_probe_images(job->hardware.chosen.devices->pdata[0]);
     return job->model->workload.check(mb_problem_of(job), job->device, error) ||
-           mb_error_prefix(error, "problem.");
+           mb_error_in_section(error, "problem");
 }
 
 muca_job *muca_open(const muca_workload *workload, const char *const *settings, muca_error *error)
 {
+    static const mb_phrases phrases = {"simulate into the folder again", "", "", "devices="};
+    mb_phrase = &phrases;
     mb_error cause = {0};
     muca_job *job = g_new0(muca_job, 1);
     job->texts = g_string_chunk_new(1024);
@@ -143,20 +145,9 @@ void mb_notify_listener(muca_job *job, const char *text, bool is_warning)
 
 bool mb_to_public_error(const mb_error *cause, bool stopped, muca_error *error)
 {
-    /* The engine's remedies name the program's options. */
-    static const char *const rewordings[][2] = {
-        {", or continue with --resume", ""},
-        {" with --resume and", " with"},
-        {"continue with --resume", "simulate into the folder again"},
-        {" with --resume", ""},
-        {" with --out", ""},
-        {"--device ", "devices="}};
     if (!error)
         return false;
-    g_autoptr(GString) text = g_string_new(cause->text);
-    for (size_t i = 0; i < G_N_ELEMENTS(rewordings); i++)
-        mb_replace_all(text, rewordings[i][0], rewordings[i][1]);
-    g_strlcpy(error->text, text->str, sizeof error->text);
+    g_strlcpy(error->text, cause->text, sizeof error->text);
     error->fault = stopped                        ? MUCA_STOPPED
                    : cause->fault == MB_BAD_INPUT ? MUCA_BAD_INPUT
                                                   : MUCA_FAILED;

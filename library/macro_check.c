@@ -33,7 +33,8 @@ bool mb_user_model_check_macros(const mb_user_model *model, mb_error *error)
         g_autofree char *macro = mb_knob_macro(name, NULL);
         if (json_array_size(values) > 1 && !mb_macro_is_used(tokens, macro) &&
             !sizes_or_constrains(model, name))
-            return mb_refuse(error, "%s: the knob '%s' has no effect. Use the macro %s in %s",
+            return mb_refuse(error,
+                             "%s: the knob '%s' has no effect" MB_REMEDY "Use the macro %s in %s",
                              model->given->variants.name, name, macro, model->given->kernel.name);
     }
     return true;

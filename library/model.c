@@ -46,8 +46,8 @@ static bool check_members(const muca_workload *given, mb_error *error)
                           : !given->propose       ? "propose"
                           : !given->apply         ? "apply"
                                                   : NULL;
-    return !missing ||
-           mb_refuse(error, "%s: the workload's member `%s` is NULL. Set it", given->name, missing);
+    return !missing || mb_refuse(error, "%s: the workload's member `%s` is NULL" MB_REMEDY "Set it",
+                                 given->name, missing);
 }
 
 static bool is_taken(const char *name, const mb_setting *settings)
@@ -66,14 +66,14 @@ static bool list_settings(mb_user_model *model, mb_error *error)
     *next++ = (mb_setting){"model", MB_PATH, .compiled = true};
     for (const muca_parameter *given = model->given->parameters; given && given->name; given++) {
         if (next - model->settings > MB_MAX_PARAMETERS)
-            return mb_refuse(error,
-                             "more than the limit of %d parameters. End their table with {0}",
-                             MB_MAX_PARAMETERS);
+            return mb_refuse(
+                error, "more than the limit of %d parameters" MB_REMEDY "End their table with {0}",
+                MB_MAX_PARAMETERS);
         if (!matches("^[A-Za-z][A-Za-z0-9_]{0,23}$", given->name) ||
             is_taken(given->name, model->settings) || is_taken(given->name, shared_settings))
             return mb_refuse(error,
-                             "'%.80s' cannot name a parameter. Use up to 24 letters, digits and _, "
-                             "and no name that another setting has",
+                             "'%.80s' cannot name a parameter" MB_REMEDY "Use up to 24 letters, "
+                             "digits and _, and no name that another setting has",
                              given->name);
         *next++ = (mb_setting){given->name, MB_INTEGER,  g_strdup_printf("%d", given->fallback),
                                given->low,  given->high, .compiled = true};
@@ -96,16 +96,20 @@ static bool check_knobs(const mb_user_model *model, mb_error *error)
     const json_t *values = NULL;
     json_object_foreach (knobs, name, values) {
         if (is_taken(name, model->settings))
-            return mb_refuse(error, "%s: the knob '%s' has the name of a setting. Rename it", file,
-                             name);
+            return mb_refuse(error,
+                             "%s: the knob '%s' has the name of a setting" MB_REMEDY "Rename it",
+                             file, name);
         bool counts = g_str_equal(name, "work_group") || g_str_equal(name, "depth");
         for (size_t i = 0; counts && i < json_array_size(values); i++)
             if (json_integer_value(json_array_get(values, i)) < 1)
-                return mb_refuse(error, "%s: %s sizes the launch. Give it integers from 1", file,
-                                 name);
+                return mb_refuse(error,
+                                 "%s: %s sizes the launch" MB_REMEDY "Give it integers from 1",
+                                 file, name);
     }
     return json_object_get(knobs, "work_group") ||
-           mb_refuse(error, "%s: no work_group. Add 'work_group: [64, 128]' under 'knobs:'", file);
+           mb_refuse(error,
+                     "%s: no work_group" MB_REMEDY "Add 'work_group: [64, 128]' under 'knobs:'",
+                     file);
 }
 
 static bool read_variants(mb_user_model *model, mb_error *error)
@@ -196,10 +200,10 @@ static bool take_shape(mb_user_model *model, mb_error *error)
         shape->relaxation = MIN(pow((double)shape->sites, 2.25) / 2, 1e15);
     fault = fault_of(shape);
     if (fault)
-        return mb_refuse(error, "in the shape, %s. Correct the function `shape`", fault);
+        return mb_refuse(error, "in the shape, %s" MB_REMEDY "Correct the function `shape`", fault);
     void *table = g_try_malloc0(MAX(shape->table_bytes, 1));
     if (!table)
-        return mb_fail(error, "the host has no room for the table. Make it smaller");
+        return mb_fail(error, "the host has no room for the table" MB_REMEDY "Make it smaller");
     if (model->given->fill_table)
         model->given->fill_table(model->values, table);
     model->problem = (muca_problem){model->values, table};

@@ -41,14 +41,15 @@ static bool check_settings(const mb_user_model *model, const json_t *settings, m
     const json_t *low = json_object_get(settings, "energy_min");
     bool holds_ground = !json_is_integer(low) || json_integer_value(low) <= model->survey.lowest;
     if (!mb_is(settings, "method", "transitions"))
-        return mb_refuse(error, "simulation.method: the library has only transitions");
+        return mb_refuse(error, "simulation.method" MB_CAUSE "the library has only transitions");
     if (mb_flag(settings, "magnetisation") && !model->given->order)
-        return mb_refuse(error, "simulation.magnetisation: the workload has no function `order`. "
-                                "Add one, or leave the setting out");
+        return mb_refuse(error, "simulation.magnetisation" MB_CAUSE "the workload has no function "
+                                "`order`" MB_REMEDY "Add one, or leave the setting out");
     if (holds_ground && json_is_integer(json_object_get(settings, "energy_max")) &&
         model->shape.ground_states == 0)
-        return mb_refuse(error, "simulation.energy_max: this window is normalised by the number "
-                                "of ground states. Set `ground_states` in the shape");
+        return mb_refuse(error,
+                         "simulation.energy_max" MB_CAUSE "this window is normalised by the "
+                         "number of ground states" MB_REMEDY "Set `ground_states` in the shape");
     return true;
 }
 
@@ -130,10 +131,10 @@ static bool survey_holds(const method *self, mb_error *error)
             size_t cell = g_array_index(self->strays, size_t, i);
             if (((const uint64_t *)tally->data)[row + cell] > 0)
                 return mb_fail(error,
-                               "the energy %" PRId64 " occurs, but a survey of %" PRIu64
-                               " steps did not find it. Set `survey_steps` in the shape above "
-                               "that, or make `start` give a state of that energy, and use a new "
-                               "folder",
+                               "the energy %" PRId64 " occurs, but a survey of %" PRIu64 " steps "
+                               "did not find it" MB_REMEDY
+                               "Set `survey_steps` in the shape above that, or make `start` give "
+                               "a state of that energy, and use a new folder",
                                energy_of(&model->survey, model->shape.spacing,
                                          cell / moves + cell % moves - model->survey.reach),
                                model->survey.steps);
@@ -152,9 +153,8 @@ static bool energies_hold(const method *self, mb_error *error)
         int64_t tracked = energy_of(&model->survey, model->shape.spacing, bins[w]);
         if (own != tracked)
             return mb_fail(error,
-                           "walker %zu ended with the energy %" PRId64
-                           ", but the kernel took it for %" PRId64
-                           ". Correct the kernel, and use a new folder",
+                           "walker %zu ended with the energy %" PRId64 ", but the kernel took it "
+                           "for %" PRId64 MB_REMEDY "Correct the kernel, and use a new folder",
                            w, own, tracked);
     }
     return true;

@@ -68,7 +68,8 @@ static bool sample(muca_job *job, mb_session *session, json_t *record, mb_error 
     if (run->finished || !mb_simulation_record_write(record, session, NULL, error))
         return run->finished;
     mb_fail(error,
-            "stopped by the %s, with a checkpoint in %s. To continue, simulate into it again",
+            "stopped by the %s, with a checkpoint in %s" MB_REMEDY
+            "To continue, simulate into it again",
             job->stop ? "listener" : "walltime", session->folder->path);
     job->stop = 1;
     return false;
@@ -82,7 +83,7 @@ static bool conclude(muca_job *job, const mb_session *session, json_t *record, m
         mb_notify_listener(job, json_string_value(json_array_get(findings->warnings, i)), true);
     job->stop = 0; /* there is nothing left to stop */
     return mb_simulation_record_write(record, session, findings, error) &&
-           (!findings->failure.fault || mb_fail(error, "%s", findings->failure.text));
+           (!findings->failure.fault || mb_error_copy(error, &findings->failure));
 }
 
 static bool simulate(muca_job *job, const char *path, mb_error *error)

@@ -46,10 +46,11 @@ static mb_user_model *parents_model(mb_error *error)
         return NULL;
     g_autofree char *hash = files_hash(model);
     if (strcmp(hash, arguments[FILES_HASH]) != 0)
-        mb_fail(error, "the kernel or its knobs have changed since muca_open. Open the job again");
+        mb_fail(error, "the kernel or its knobs have changed since muca_open" MB_REMEDY
+                       "Open the job again");
     else if (strcmp(fingerprint, model->fingerprint) != 0)
-        mb_fail(error, "the workload behaves differently in a worker. Its functions must not "
-                       "depend on what main does after muca_serve");
+        mb_fail(error, "the workload behaves differently in a worker" MB_REMEDY
+                       "Its functions must not depend on what main does after muca_serve");
     else
         return g_steal_pointer(&model);
     return NULL;
@@ -58,7 +59,7 @@ static mb_user_model *parents_model(mb_error *error)
 static bool decline(G_GNUC_UNUSED const json_t *problem, G_GNUC_UNUSED const mb_device *device,
                     mb_error *reason)
 {
-    return mb_fail(reason, "no model: %s", trouble.text);
+    return mb_fail(reason, "no model" MB_CAUSE "%s", trouble.text);
 }
 
 /* The survey waits for the first build, whose deadline the user can raise. */

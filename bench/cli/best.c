@@ -69,7 +69,8 @@ static bool none_rejected(const GPtrArray *choices, mb_error *error)
 {
     for (size_t i = 0; i < choices->len; i++)
         if (((const mb_choice *)choices->pdata[i])->rejected)
-            return mb_fail(error, "a stored winner fails on today's kernel source. Tune again");
+            return mb_fail(error,
+                           "a stored winner fails on today's kernel source" MB_REMEDY "Tune again");
     return true;
 }
 
@@ -97,7 +98,7 @@ static bool narrow_to_one(GPtrArray *choices, const mb_best_request *request, mb
         (request->walkers && choice->walkers != request->walkers))
         return mb_fail(error,
                        "the only launch known is for L=%" PRId64 " and %" PRId64 " walkers, and "
-                       "would run another problem. Tune the one that you need",
+                       "would run another problem" MB_REMEDY "Tune the one that you need",
                        choice->L, choice->walkers);
     return true;
 }

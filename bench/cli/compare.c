@@ -49,7 +49,8 @@ static bool read_percent(const char *option, const char *text, double *fraction,
     g_autofree char *number = g_strndup(text, strcspn(text, "%"));
     if (strcmp(text + strlen(number), "%") != 0 ||
         !mb_parse_real(g_strstrip(number), fraction, NULL) || *fraction < 0)
-        return mb_refuse(error, "%s: '%s' is not a percentage. Write it like 5%%", option, text);
+        return mb_refuse(error, "%s: '%s' is not a percentage" MB_REMEDY "Write it like 5%%",
+                         option, text);
     *fraction /= 100;
     return true;
 }
@@ -213,8 +214,8 @@ static bool check_slowdown(const side *a, const side *b, const GArray *pairings,
 {
     if (is_damaged(a) || is_damaged(b))
         return mb_fail(error,
-                       "%s's journal is damaged, and what it lacks could hide a slow-down. Copy it "
-                       "again, or repeat its run",
+                       "%s's journal is damaged, and what it lacks could hide a "
+                       "slow-down" MB_REMEDY "Copy it again, or repeat its run",
                        is_damaged(a) ? "A" : "B");
     size_t slower = 0;
     size_t lost = 0;
@@ -239,19 +240,20 @@ static bool check_slowdown(const side *a, const side *b, const GArray *pairings,
         return mb_fail(error, "B is more than %g%% slower in %zu of %zu comparisons", 100 * limit,
                        slower, compared);
     if (lost)
-        return mb_fail(error, "B lacks a winner for %zu of A's problems. Finish or repeat its run",
-                       lost);
+        return mb_fail(
+            error, "B lacks a winner for %zu of A's problems" MB_REMEDY "Finish or repeat its run",
+            lost);
     const char *device = lost_device(a->jobs, pairings);
     if (device) {
         g_autoptr(GString) name = g_string_new("");
         mb_escape_line(name, device);
-        return mb_fail(
-            error,
-            "B has nothing to compare with A's %s. Run B there, or choose the others with --device",
-            name->str);
+        return mb_fail(error,
+                       "B has nothing to compare with A's %s" MB_REMEDY
+                       "Run B there, or choose the others with --device",
+                       name->str);
     }
     return compared ||
-           mb_fail(error, "A has no winner to compare B with. Finish or repeat its run");
+           mb_fail(error, "A has no winner to compare B with" MB_REMEDY "Finish or repeat its run");
 }
 
 static bool check_units(const GArray *pairings, mb_error *error)
@@ -266,8 +268,8 @@ static bool check_units(const GArray *pairings, mb_error *error)
         g_autoptr(GString) line = g_string_new("");
         mb_escape_line(line, both);
         return mb_refuse(error,
-                         "%s, so their ratio would mean nothing. Run both with the same "
-                         "kernel.unit and kernel.updates",
+                         "%s, so their ratio would mean nothing" MB_REMEDY
+                         "Run both with the same kernel.unit and kernel.updates",
                          line->str);
     }
     return true;
@@ -289,8 +291,8 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     g_autoptr(GArray) pairings = mb_pair_jobs(a.jobs, b.jobs, noise);
     if (!pairings->len)
         return mb_refuse(error,
-                         "%s and %s share no problem. Run both with the same workload, L and "
-                         "settings; walkers and seed may differ",
+                         "%s and %s share no problem" MB_REMEDY "Run both with the same workload, "
+                         "L and settings; walkers and seed may differ",
                          arguments->words[0], arguments->words[1]);
     if (!check_units(pairings, error))
         return false;

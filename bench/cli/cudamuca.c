@@ -80,13 +80,14 @@ static bool check_flags(const mb_arguments *arguments, mb_error *error)
                          MB_CUDAMUCA_BLOCKS);
     for (char **set = arguments->sets; set && *set; set++)
         if (!applies(*set))
-            return mb_refuse(
-                error,
-                "--set %s: cudamuca takes only knobs, deadlines, and the simulation's start_from, "
-                "max_iterations, walltime and checkpoint_every. Use simulate for the rest",
-                *set);
+            return mb_refuse(error,
+                             "--set %s: cudamuca takes only knobs, deadlines, and the "
+                             "simulation's start_from, max_iterations, walltime and "
+                             "checkpoint_every" MB_REMEDY "Use simulate for the rest",
+                             *set);
     if (gpu >= 0 && arguments->device)
-        return mb_refuse(error, "-i and --device both choose a device. Give one of them");
+        return mb_refuse(error,
+                         "-i and --device both choose a device" MB_REMEDY "Give one of them");
     return true;
 }
 
@@ -105,7 +106,8 @@ static char *gpu_selector(mb_error *error)
         if (device->type == best->type && g_str_equal(device->platform, best->platform) &&
             count++ == gpu)
             return g_strdup_printf("%d", device->index);
-    mb_refuse(error, "-i %lld: the %s of %s are numbered 0 to %lld. See 'muca-bench devices'",
+    mb_refuse(error,
+              "-i %lld: the %s of %s are numbered 0 to %lld" MB_REMEDY "See 'muca-bench devices'",
               (long long)gpu, best->type == MB_GPU ? "GPUs" : "devices", best->runtime,
               (long long)count - 1);
     return NULL;
@@ -134,8 +136,8 @@ static mb_config *config_of(const mb_arguments *arguments, mb_error *error)
     mb_config *config = mb_config_read(NULL, &all, mb_simulation_keys, error);
     if (!config) {
         /* The user typed flags, and knows of no --set. */
-        if (!arguments->sets && g_str_has_prefix(error->text, "--set: "))
-            memmove(error->text, error->text + 7, strlen(error->text + 7) + 1);
+        if (!arguments->sets && *error->key)
+            mb_error_drop_place(error);
         return NULL;
     }
     json_t *settings = json_object_get(config->values, "simulation");
@@ -192,12 +194,12 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
     mb_cudamuca_folder_tidy(&session, converged);
     if (!ended || converged)
         return converged;
-    return mb_fail(
-        error,
-        "the weights did not converge in %zu iterations, so there was no production. "
-        "Continue with --resume and a higher --set simulation.max_iterations, or begin again "
-        "with --set simulation.start_from=%s/" MB_CUDAMUCA_HISTORY,
-        mb_muca_iterations(session.run->method), folder);
+    return mb_fail(error,
+                   "the weights did not converge in %zu iterations, so there was no "
+                   "production" MB_REMEDY "Continue with --resume and a higher --set "
+                   "simulation.max_iterations, or begin again with --set "
+                   "simulation.start_from=%s/" MB_CUDAMUCA_HISTORY,
+                   mb_muca_iterations(session.run->method), folder);
 }
 
 static bool run(const mb_arguments *arguments, mb_error *error)

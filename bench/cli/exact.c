@@ -57,7 +57,8 @@ static bool run(const mb_arguments *arguments, mb_error *error)
             error, "L is '%s', but must be a whole number from %d to %d, or to %d with --beta",
             arguments->words[0], MB_EXACT_MIN_L, MB_EXACT_MAX_L, MAX_THERMO_L);
     if (words && logarithm)
-        return mb_refuse(error, "--ln and --beta ask for different tables. Give one of them");
+        return mb_refuse(error,
+                         "--ln and --beta ask for different tables" MB_REMEDY "Give one of them");
     return words ? print_thermodynamics(L, words, error) : print_density(L, error);
 }
 

@@ -123,8 +123,10 @@ static bool check_shared(const mb_command *command, const mb_arguments *argument
                          : arguments->sets && hidden(command, MB_SET)      ? "--set"
                                                                            : NULL;
     if (unused)
-        return mb_refuse(error, "%s has no use for %s. Leave it out", command->name, unused);
-    return g_strcmp0(arguments->out, "") != 0 || mb_refuse(error, "--out is empty. Name a folder");
+        return mb_refuse(error, "%s has no use for %s" MB_REMEDY "Leave it out", command->name,
+                         unused);
+    return g_strcmp0(arguments->out, "") != 0 ||
+           mb_refuse(error, "--out is empty" MB_REMEDY "Name a folder");
 }
 
 /* `words` starts with a word that stands for the command, and loses the options. */
@@ -158,12 +160,13 @@ static bool run(const mb_command *command, char ***words, mb_error *error)
         arguments.words++;
     arguments.word_count = (int)g_strv_length(arguments.words);
     if (!ok)
-        mb_refuse(error, "%s. See '%s --help'", misuse->message, name);
+        mb_refuse(error, "%s" MB_REMEDY "See '%s --help'", misuse->message, name);
     else if (version)
         puts("muca-bench " MB_VERSION);
     else if (arguments.word_count < command->min_words ||
              (command->max_words >= 0 && arguments.word_count > command->max_words))
-        ok = mb_refuse(error, "usage: %s %s. See '%s --help'", name, command->usage, name);
+        ok = mb_refuse(error, "usage: %s %s" MB_REMEDY "See '%s --help'", name, command->usage,
+                       name);
     else
         ok = check_shared(command, &arguments, error) && command->run(&arguments, error);
     g_free(arguments.out);
@@ -229,7 +232,7 @@ int main(int argc, char **argv)
     bool ok = (command || check_spelling(argv + 1, &error)) &&
               run(command ? command : command_named("tune"), &words, &error);
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))
-        ok = mb_fail(&error, "cannot write to standard output. Is the disk full?");
+        ok = mb_fail(&error, "cannot write to standard output" MB_REMEDY "Is the disk full?");
     if (ok)
         return 0;
     fprintf(stderr, "muca-bench: %s\n", error.text);

@@ -29,13 +29,16 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     const char *name = strrchr(stem, '/') ? strrchr(stem, '/') + 1 : stem;
     if (!g_utf8_validate(name, -1, NULL) ||
         !g_regex_match_simple("^[\\pL\\pN_][\\pL\\pM\\pN_. +-]{0,99}\\z", name, 0, 0))
-        return mb_refuse(
-            error, "'%.120s' cannot name the files. Use up to 100 letters, digits, - and _", name);
+        return mb_refuse(error,
+                         "'%.120s' cannot name the files" MB_REMEDY
+                         "Use up to 100 letters, digits, - and _",
+                         name);
     g_auto(GStrv) paths = g_new0(char *, G_N_ELEMENTS(suffixes) + 1);
     for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
         paths[i] = g_strconcat(stem, suffixes[i], NULL);
         if (g_file_test(paths[i], G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
-            return mb_refuse(error, "%s exists already. Choose another name, or move it away",
+            return mb_refuse(error,
+                             "%s exists already" MB_REMEDY "Choose another name, or move it away",
                              paths[i]);
     }
     g_autofree char *folder = g_path_get_dirname(stem);

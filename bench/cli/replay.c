@@ -32,8 +32,8 @@ static bool read_count(const char *option, const char *text, int64_t least, int6
     if (text && !mb_parse_integer(text, value, error))
         return mb_error_prefix(error, "%s: ", option);
     if (*value < least || *value > UINT32_MAX)
-        return mb_refuse(error, "%s: %s is out of range. Give an integer from %d to %u", option,
-                         text, (int)least, UINT32_MAX);
+        return mb_refuse(error, "%s: %s is out of range" MB_REMEDY "Give an integer from %d to %u",
+                         option, text, (int)least, UINT32_MAX);
     return true;
 }
 

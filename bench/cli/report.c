@@ -39,15 +39,15 @@ static bool report_tuning(const char *const *paths, const char *out, mb_error *e
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
     if (columns < 0 || columns > 2)
-        return mb_refuse(error, "--columns is %d. Give 1 or 2", columns);
+        return mb_refuse(error, "--columns is %d" MB_REMEDY "Give 1 or 2", columns);
     g_autoptr(GPtrArray) tunings = g_ptr_array_new();
     for (char **path = arguments->words; *path; path++) {
         if (!mb_simulation_folder(*path))
             g_ptr_array_add(tunings, *path);
         else if (arguments->out && arguments->word_count > 1)
             return mb_refuse(error,
-                             "%s is a simulation, which has a page to itself. Leave out --out, or "
-                             "report it alone",
+                             "%s is a simulation, which has a page to itself" MB_REMEDY
+                             "Leave out --out, or report it alone",
                              *path);
     }
     for (char **path = arguments->words; *path; path++)

@@ -102,11 +102,12 @@ static bool check_sizes(mb_session *session, mb_error *error)
     const mb_rank_device *rank_devices = &g_array_index(session->rank_devices, mb_rank_device, 0);
     const size_t count = session->rank_devices->len;
     if (count < 2)
-        return mb_refuse(error, "scaling needs two devices or more, and as many walkers. Select "
-                                "several with --device, or start several ranks with mpirun");
+        return mb_refuse(error, "scaling needs two devices or more, and as many walkers" MB_REMEDY
+                                "Select several with --device, or start several ranks with mpirun");
     if (mb_real(session->run->settings, "walltime") > 0) {
-        mb_refuse(error, "simulation.walltime: it would cut the runs short. Set it to none");
-        return mb_config_locate(session->config, "simulation.walltime", error);
+        mb_refuse(error, "simulation.walltime" MB_CAUSE "it would cut the runs short" MB_REMEDY
+                         "Set it to none");
+        return mb_config_locate(session->config, error);
     }
     return mb_walkers_fit_devices(session->config, session->run->problem, rank_devices, 1, error) &&
            mb_session_renew(session, (int64_t)count, error) &&
@@ -119,9 +120,9 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
     const mb_arguments *arguments = data;
     mb_abort_on_stop_signals(", so nothing is reported");
     if (!(seconds > 0))
-        return mb_refuse(error, "--seconds is %g. Give more than 0", seconds);
+        return mb_refuse(error, "--seconds is %g" MB_REMEDY "Give more than 0", seconds);
     if (rounds < 1 || rounds > MB_MOST_ROUNDS)
-        return mb_refuse(error, "--rounds is %d. Give 1 to %d", rounds, MB_MOST_ROUNDS);
+        return mb_refuse(error, "--rounds is %d" MB_REMEDY "Give 1 to %d", rounds, MB_MOST_ROUNDS);
     g_auto(study) self = {.session = {.ranks = ranks, .started = ranks->started},
                           .scaling = {.rounds = (size_t)rounds}};
     mb_session *session = &self.session;

@@ -102,7 +102,7 @@ static bool conclude(mb_session *session, json_t *record, mb_error *error)
         return false;
     mb_catch_stop_signals(); /* nothing is left to stop */
     fprintf(stderr, "The results are in %s\n", folder);
-    return !findings->failure.fault || mb_fail(error, "%s", findings->failure.text);
+    return !findings->failure.fault || mb_error_copy(error, &findings->failure);
 }
 
 /* Only with a `simulation` section does `tune` take the problem as the simulation runs it. */

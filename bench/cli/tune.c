@@ -153,7 +153,7 @@ static mb_folder *choose_folder(const mb_arguments *arguments, const mb_config *
     }
     g_autofree char *cause = g_strdup(error->text);
     if (arguments->out) {
-        mb_refuse(error, "%s. Begin a new run in another folder with --out", cause);
+        mb_refuse(error, "%s" MB_REMEDY "Begin a new run in another folder with --out", cause);
         return NULL;
     }
     fprintf(stderr, "muca-bench: %s. A new run begins\n", cause);
@@ -166,14 +166,15 @@ static bool check_outcome(const listener *observer, const GPtrArray *jobs, const
     if (!all_done(jobs) && !*stop)
         return mb_fail(error, "%s", observer->trouble);
     if (!all_done(jobs))
-        return mb_fail(error, "interrupted by %s. Add --resume to continue with the run in %s",
+        return mb_fail(error,
+                       "interrupted by %s" MB_REMEDY "Add --resume to continue with the run in %s",
                        mb_stop_signal_name(*stop), folder);
     for (guint i = 0; i < jobs->len; i++) {
         const mb_tuner_job *job = jobs->pdata[i];
         if (!job->floor_of && !mb_job_verdict_candidate(job, "winner"))
             return mb_fail(error,
-                           "no verified winner for %s on %s: %s. Every candidate's reason is in "
-                           "%s/measurements.csv",
+                           "no verified winner for %s on %s: %s" MB_REMEDY
+                           "Every candidate's reason is in %s/measurements.csv",
                            job->label, job->device->label, mb_job_failure_reason(job), folder);
     }
     return true;

@@ -47,7 +47,8 @@ static json_t *every_point(const mb_tuner_job *job)
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
     if (arguments->word_count == 0 && !arguments->sets)
-        return mb_refuse(error, "usage: muca-bench verify CONFIG. See 'muca-bench verify --help'");
+        return mb_refuse(error, "usage: muca-bench verify CONFIG" MB_REMEDY
+                                "See 'muca-bench verify --help'");
     g_autoptr(mb_config) config = mb_config_read(arguments->words[0], arguments, NULL, error);
     g_auto(mb_hardware) hardware = {0};
     if (!config || !mb_hardware_find(config, &hardware, error))
@@ -74,8 +75,9 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     if (total.failed)
         return mb_fail(error, "%zu of %zu variants failed their check", total.failed,
                        total.failed + total.passed);
-    return !unchecked || mb_fail(error, "%s declined every variant for %s. Allow other knob values",
-                                 unchecked->device->label, unchecked->label);
+    return !unchecked ||
+           mb_fail(error, "%s declined every variant for %s" MB_REMEDY "Allow other knob values",
+                   unchecked->device->label, unchecked->label);
 }
 
 static const GOptionEntry options[] = {

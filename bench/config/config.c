@@ -44,17 +44,13 @@ static const mb_node *place_of(const mb_config *config, const char *path)
     return place;
 }
 
-bool mb_config_locate(const mb_config *config, const char *key, mb_error *error)
+bool mb_config_locate(const mb_config *config, mb_error *error)
 {
-    return mb_node_locate(place_of(config, key), error);
-}
-
-bool mb_config_locate_by_prefix(const mb_config *config, mb_error *error)
-{
-    g_autofree char *key = g_strndup(error->text, strcspn(error->text, ":"));
-    g_autofree char *path = g_strconcat(strchr(key, '.') ? "" : "problem.", key, NULL);
+    g_autofree char *path = g_strconcat("problem.", error->key, NULL);
+    const bool top_level = mb_node_get(config->document->root, error->key);
     error->fault = MB_BAD_INPUT;
-    return mb_config_locate(config, path, error);
+    return mb_node_locate(
+        place_of(config, top_level || strchr(error->key, '.') ? error->key : path), error);
 }
 
 static bool apply_arguments(mb_yaml *document, const mb_arguments *arguments, mb_error *error)
@@ -123,8 +119,8 @@ static bool check_problems(const mb_config *config, const mb_device *device, mb_
         if (mb_workload_check(config->workload, json_array_get(config->problems, i), device,
                               &cause))
             continue;
-        mb_config_locate_by_prefix(config, &cause);
-        return mb_refuse(error, "%s", cause.text);
+        mb_config_locate(config, &cause);
+        return mb_error_copy(error, &cause);
     }
     return true;
 }
@@ -141,8 +137,9 @@ static bool leaves_variants(const mb_config *config, size_t problem, const char 
     if (space)
         return true;
     g_autofree char *shown = mb_json_text(json_array_get(config->problems, problem));
-    mb_error_prefix(error, "knobs: on a %s, for the problem %s: ", device_type, shown);
-    return mb_config_locate(config, narrowed ? "knobs" : "kernel.knobs", error);
+    mb_error_prefix(error, "on a %s, for the problem %s: ", device_type, shown);
+    mb_error_blame(error, "knobs");
+    return mb_node_locate(place_of(config, narrowed ? "knobs" : "kernel.knobs"), error);
 }
 
 bool mb_config_fits(const mb_config *config, const mb_device *device, mb_error *error)
@@ -230,7 +227,7 @@ static bool interpret_workload(mb_config *config, mb_simulation_settings *simula
            (leaves_variants(config, 0, "gpu", spaces, NULL) ||
             leaves_variants(config, 0, "cpu", spaces, error)) &&
            (!config->custom || mb_custom_seal(config->custom, config->problems, error) ||
-            mb_config_locate_by_prefix(config, error));
+            mb_config_locate(config, error));
 }
 
 static bool interpret(mb_config *config, const mb_arguments *arguments,
@@ -246,8 +243,8 @@ static bool interpret(mb_config *config, const mb_arguments *arguments,
     const mb_node *methods = mb_node_find_key(document->root, "methods");
     if (methods && simulation_of)
         return mb_node_refuse(methods, error,
-                              "methods: a simulation takes one workload. Rank these with "
-                              "'muca-bench tune'");
+                              "methods: a simulation takes one workload" MB_REMEDY
+                              "Rank these with 'muca-bench tune'");
     if (methods)
         return mb_methods_read(config, error);
     if (!interpret_workload(config, simulation_of, error))
@@ -255,8 +252,9 @@ static bool interpret(mb_config *config, const mb_arguments *arguments,
     for (const char *const *key = (const char *[]){"rank_by", "target_error", NULL}; *key; key++)
         if (mb_node_get(document->root, *key))
             return mb_node_refuse(place_of(config, *key), error,
-                                  "%s: here it is only for ranking `methods`. Remove it%s", *key,
-                                  simulation_of ? ", or indent it under 'simulation:'" : "");
+                                  "%s: here it is only for ranking `methods`" MB_REMEDY
+                                  "Remove it%s",
+                                  *key, simulation_of ? ", or indent it under 'simulation:'" : "");
     return true;
 }
 

@@ -55,12 +55,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_config, mb_config_free)
  * those that `simulate` would run, so that their winners are stored where it looks. */
 bool mb_config_as_simulated(mb_config *config, mb_error *error);
 
-/* Prefix an error with where `key` ("problem.L") was set: "file:line: " or "--set: ". False. */
-bool mb_config_locate(const mb_config *config, const char *key, mb_error *error);
-
-/* The same for an error that starts with its key and a colon. A key without a dot is the problem's.
- * The fault becomes MB_BAD_INPUT. */
-bool mb_config_locate_by_prefix(const mb_config *config, mb_error *error);
+/* Put before an error where its key was set: "file:line: " or "--set: ". A key that is in no
+ * section and not at the top level is the problem's. The fault becomes MB_BAD_INPUT. Returns false.
+ */
+bool mb_config_locate(const mb_config *config, mb_error *error);
 
 /* Whether every problem fits the device, by the workload's check, and keeps some variant under the
  * config's `knobs`. The error is located. */

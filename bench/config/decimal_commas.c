@@ -41,8 +41,8 @@ char **mb_split_reals(const char *text, mb_error *error)
         comma kind = commas_of(*item, text);
         if (kind == AMBIGUOUS) {
             mb_refuse(error,
-                      "'%.80s' is ambiguous: its commas could part numbers or start decimals. "
-                      "Write decimals as 1.2, and a list as [1, 2]",
+                      "'%.80s' is ambiguous: its commas could part numbers or start "
+                      "decimals" MB_REMEDY "Write decimals as 1.2, and a list as [1, 2]",
                       *item);
             return NULL;
         }

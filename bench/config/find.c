@@ -44,11 +44,12 @@ static void refuse_missing(const char *path, mb_error *error)
     if (!nearest)
         nearest = nearest_config(SHIPPED, path);
     if (nearest)
-        mb_refuse(error, "cannot read %s: no such file. Did you mean %s?", path, nearest);
+        mb_refuse(error, "cannot read %s: no such file" MB_REMEDY "Did you mean %s?", path,
+                  nearest);
     else
         mb_refuse(error,
-                  "cannot read %s: no such file. Give a config such as configs/quick.yaml, or a "
-                  "command from 'muca-bench --help' as the first word",
+                  "cannot read %s: no such file" MB_REMEDY "Give a config such as "
+                  "configs/quick.yaml, or a command from 'muca-bench --help' as the first word",
                   path);
 }
 

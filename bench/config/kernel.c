@@ -48,8 +48,8 @@ static bool is_map_or_empty(const mb_node *section, const char *example, mb_erro
 {
     return !section || section->kind == MB_NODE_MAP || section->kind == MB_NODE_EMPTY ||
            mb_node_refuse(section, error,
-                          "expected keys. Write lines like '%s', with a space after the colon and "
-                          "no dash in front",
+                          "expected keys" MB_REMEDY "Write lines like '%s', with a space after "
+                          "the colon and no dash in front",
                           example);
 }
 
@@ -71,15 +71,17 @@ static bool declare_setting(json_t *settings, const mb_node *key, const mb_node 
     if (!mb_check_identifier(key, "a problem key", error))
         return false;
     if (strcmp(key->text, "device") == 0)
-        return mb_node_refuse(key, error, "'device' is the device's type. Choose another name");
+        return mb_node_refuse(key, error,
+                              "'device' is the device's type" MB_REMEDY "Choose another name");
     if (index == 0 && mb_same_word(values->text, "auto"))
         return mb_node_refuse(key, error,
-                              "walkers: `auto` is for the built-in workloads. List some counts");
+                              "walkers" MB_CAUSE "`auto` is for the built-in workloads" MB_REMEDY
+                              "List some counts");
     bool any_type = index < 0 && strcmp(key->text, "L") != 0;
     if (any_type && g_regex_match_simple("^-?[1-9][0-9]*,[0-9]+$", values->text, 0, 0))
         return mb_node_refuse(values, error,
-                              "%s: '%.80s' may be one number or two. Write a decimal point, or a "
-                              "list in brackets",
+                              "%s" MB_CAUSE "'%.80s' may be one number or two" MB_REMEDY
+                              "Write a decimal point, or a list in brackets",
                               key->text, values->text);
     bool real = any_type && has_real(values);
     json_object_set_new(settings, index < 0 ? key->text : known[index],
@@ -115,7 +117,9 @@ static json_t *read_defines(const mb_node *kernel, const json_t *knobs, mb_error
         const mb_node *key = mb_node_key(section, i);
         const mb_setting formula = {key->text, MB_PATH, .fallback = NULL};
         if (json_object_get(owners, key->text)) {
-            mb_node_refuse(key, error, "%s: %s is this macro already. Remove or rename this",
+            mb_node_refuse(key, error,
+                           "%s" MB_CAUSE "%s is this macro already" MB_REMEDY
+                           "Remove or rename this",
                            key->text, mb_text(owners, key->text));
             return NULL;
         }
@@ -184,8 +188,9 @@ static bool check_knobs(const mb_node *kernel, const json_t *description, mb_err
         const mb_node *key = mb_node_find_key(mb_node_get(kernel, "knobs"), name);
         if (strcmp(name, "device") == 0 ||
             json_object_get(json_object_get(description, "settings"), name))
-            return mb_node_refuse(key, error, "%s: formulas have this name already. Choose another",
-                                  name);
+            return mb_node_refuse(
+                key, error,
+                "%s" MB_CAUSE "formulas have this name already" MB_REMEDY "Choose another", name);
     }
     return true;
 }
@@ -196,7 +201,7 @@ static json_t *read_space(const mb_config *config, const mb_node *kernel, mb_err
     if (!mb_node_get(kernel, "knobs")) {
         const mb_node *misplaced = mb_node_find_key(config->document->root, "knobs");
         mb_node_refuse(misplaced ? misplaced : kernel, error,
-                       "the kernel has no knobs. Declare them inside 'kernel:', as "
+                       "the kernel has no knobs" MB_REMEDY "Declare them inside 'kernel:', as "
                        "'knobs: {unroll: [1, 2, 4]}'; `knobs` at the top level only narrows those");
         return NULL;
     }
@@ -217,7 +222,8 @@ static bool add_origin(json_t *description, const char *path, char *const *sets,
     json_object_set_new(description, "folder", json_string(folder));
     return json_object_set_new(description, "origin",
                                json_pack("{ss so}", "config", whole, "sets", assignments)) == 0 ||
-           mb_refuse(error, "%s: its path is not UTF-8. Rename the file or its folders", path);
+           mb_refuse(error, "%s: its path is not UTF-8" MB_REMEDY "Rename the file or its folders",
+                     path);
 }
 
 static json_t *describe(mb_config *config, const mb_node *kernel, mb_error *error)
@@ -257,7 +263,7 @@ bool mb_kernel_read(mb_config *config, mb_error *error)
         return false;
     config->custom = mb_custom_new(description, error);
     if (!config->custom)
-        return mb_config_locate_by_prefix(config, error);
+        return mb_config_locate(config, error);
     config->workload = mb_custom_workload(config->custom);
     const mb_node *key = mb_node_find_key(document->root, "kernel");
     mb_node *name =

@@ -35,7 +35,8 @@ static bool refuse_keys(const mb_node *argument, const char *keys, const char *w
     g_auto(GStrv) names = g_strsplit(keys, " ", -1);
     for (char **name = names; *name; name++)
         if (mb_node_get(argument, *name))
-            return mb_node_refuse(mb_node_find_key(argument, *name), error, "%s: %s", *name, why);
+            return mb_node_refuse(mb_node_find_key(argument, *name), error, "%s" MB_CAUSE "%s",
+                                  *name, why);
     return true;
 }
 
@@ -78,7 +79,7 @@ static bool split_among(const mb_node *argument, json_t *keys, mb_error *error)
         }
         g_auto(GStrv) numbers = mb_split_reals(text, error);
         if (!numbers)
-            return mb_error_prefix(error, "among: ") ||
+            return mb_error_blame(error, "among") ||
                    mb_node_locate(mb_node_get(argument, "among"), error);
         for (char **number = numbers; *number; number++)
             json_array_append_new(values, json_string(*number));
@@ -98,8 +99,8 @@ static json_t *read_argument(const mb_node *name, const mb_node *argument, bool 
         return NULL;
     if (!!*mb_text(keys, "value") + !!*mb_text(keys, "count") + !!*mb_text(keys, "local") != 1) {
         mb_node_refuse(name, error,
-                       "%s: give exactly one of `value` for a scalar, `count` for a buffer, and "
-                       "`local`",
+                       "%s" MB_CAUSE "give exactly one of `value` for a scalar, `count` for a "
+                       "buffer, and `local`",
                        name->text);
         return NULL;
     }
@@ -119,7 +120,7 @@ json_t *mb_kernel_arguments(const mb_node *kernel, mb_error *error)
     const mb_node *section = mb_node_get(kernel, "arguments");
     if (mb_node_size(section) == 0 || section->kind != MB_NODE_MAP) {
         mb_node_refuse(section ? section : kernel, error,
-                       "arguments: list them in the kernel's order, as lines like "
+                       "arguments" MB_CAUSE "list them in the kernel's order, as lines like "
                        "'spins: {type: char, count: L * L}', with no dash in front");
         return NULL;
     }

@@ -64,16 +64,17 @@ static bool check_goal(const mb_config *part, mb_error *error)
     for (const mb_workload *const *workload = mb_workloads; *workload; workload++)
         if (mb_solution_timer_for(*workload, goal))
             g_string_append_printf(able, "%s%s", able->len ? ", " : "", (*workload)->name);
-    mb_refuse(error, "workload: %s cannot be ranked by %s. These can: %s", part->workload->name,
-              goal, able->len ? able->str : "none");
-    return mb_config_locate(part, "workload", error);
+    mb_refuse(error, "workload" MB_CAUSE "%s cannot be ranked by %s" MB_REMEDY "These can: %s",
+              part->workload->name, goal, able->len ? able->str : "none");
+    return mb_config_locate(part, error);
 }
 
 static bool read_method(mb_config *config, const mb_node *name, const mb_node *method,
                         mb_error *error)
 {
     if (!*name->text)
-        return mb_node_refuse(name, error, "methods: a name is empty. Give each method one");
+        return mb_node_refuse(
+            name, error, "methods" MB_CAUSE "a name is empty" MB_REMEDY "Give each method one");
     if (!mb_section_check(method, "method key", method_keys, error))
         return false;
     mb_config *part = mb_config_of_tree(name->text, tree_of(config->document, name, method),
@@ -95,10 +96,12 @@ static bool check_shape(const mb_node *root, mb_error *error)
                               "workload: with `methods`, each method names its own. Remove this");
     if (!is_map(methods) || mb_node_size(methods) == 0)
         return mb_node_refuse(key, error,
-                              "methods: expected a name for each method. Write lines like "
-                              "'Metropolis: {workload: ising2d}', with no dash in front");
+                              "methods" MB_CAUSE "expected a name for each method" MB_REMEDY
+                              "Write lines like 'Metropolis: {workload: ising2d}', with no dash "
+                              "in front");
     return mb_node_size(methods) <= MB_CONFIG_MAX_METHODS ||
-           mb_node_refuse(key, error, "methods: the limit is %d. Split the run",
+           mb_node_refuse(key, error,
+                          "methods" MB_CAUSE "the limit is %d" MB_REMEDY "Split the run",
                           MB_CONFIG_MAX_METHODS);
 }
 
@@ -142,8 +145,8 @@ bool mb_methods_read(mb_config *config, mb_error *error)
         problems += json_array_size(config->methods[i].problems);
         if (problems > MB_CONFIG_MAX_PROBLEMS)
             return mb_node_refuse(mb_node_key(methods, i), error,
-                                  "the methods have more than the limit of %d problems in all. "
-                                  "Shorten the lists",
+                                  "the methods have more than the limit of %d problems in "
+                                  "all" MB_REMEDY "Shorten the lists",
                                   MB_CONFIG_MAX_PROBLEMS);
     }
     gather(config);

@@ -27,10 +27,11 @@ bool mb_is_range(const char *text)
 static bool check_direction(const range *r, double first, double last, double step, mb_error *error)
 {
     if (last < first)
-        return mb_refuse(error, "the range '%s' runs backwards. Put the smaller end first",
-                         r->text);
+        return mb_refuse(
+            error, "the range '%s' runs backwards" MB_REMEDY "Put the smaller end first", r->text);
     if (r->multiplies ? first <= 0 || step <= 1 : step <= 0)
-        return mb_refuse(error, "the range '%s' never reaches its end. %s", r->text, ADVICE);
+        return mb_refuse(error, "the range '%s' never reaches its end" MB_REMEDY "%s", r->text,
+                         ADVICE);
     return true;
 }
 
@@ -38,8 +39,8 @@ static bool append(const range *r, json_t *numbers, json_t *number, mb_error *er
 {
     json_array_append_new(numbers, number);
     return json_array_size(numbers) <= MB_MAX_LIST ||
-           mb_refuse(error, "the range '%s' has more than the limit of %d values. %s", r->text,
-                     MB_MAX_LIST, "Give it a larger step");
+           mb_refuse(error, "the range '%s' has more than the limit of %d values" MB_REMEDY "%s",
+                     r->text, MB_MAX_LIST, "Give it a larger step");
 }
 
 static bool expand_integers(const range *r, const json_t *usual, json_t *numbers, mb_error *error)
@@ -78,7 +79,8 @@ static bool expand_reals(const range *r, json_t *numbers, mb_error *error)
 {
     double first = 0, last = 0, step = 0;
     if (!r->step)
-        return mb_refuse(error, "the range '%s' needs a step. Write it like 0.1..0.5 step 0.1",
+        return mb_refuse(error,
+                         "the range '%s' needs a step" MB_REMEDY "Write it like 0.1..0.5 step 0.1",
                          r->text);
     if (!mb_parse_real(r->first, &first, error) || !mb_parse_real(r->last, &last, error) ||
         !mb_parse_real(r->step, &step, error) || !check_direction(r, first, last, step, error))
@@ -100,7 +102,7 @@ json_t *mb_range_expand(const char *text, bool integers, const json_t *usual, mb
     g_autoptr(GRegex) syntax = g_regex_new(SYNTAX, G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(syntax, text, 0, &match)) {
-        mb_refuse(error, "'%s' is ambiguous as a range. %s", text, ADVICE);
+        mb_refuse(error, "'%s' is ambiguous as a range" MB_REMEDY "%s", text, ADVICE);
         return NULL;
     }
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
@@ -111,6 +113,7 @@ json_t *mb_range_expand(const char *text, bool integers, const json_t *usual, mb
         return NULL;
     if (json_array_size(numbers) > 0)
         return json_incref(numbers);
-    mb_refuse(error, "the range '%s' holds none of the usual values. Give it a step", text);
+    mb_refuse(error, "the range '%s' holds none of the usual values" MB_REMEDY "Give it a step",
+              text);
     return NULL;
 }

@@ -46,12 +46,13 @@ bool mb_schema_refuse(const mb_schema *known, const mb_node *key, const char *wh
     for (int i = 0; i < MB_SECTIONS; i++)
         if (known->sections[i] && mb_word_index(key->text, known->sections[i]) >= 0)
             return mb_node_refuse(key, error,
-                                  "unknown %s '%s'. It belongs under '%s:', or use --set %s.%s=...",
+                                  "unknown %s '%s'" MB_REMEDY
+                                  "It belongs under '%s:', or use --set %s.%s=...",
                                   what, key->text, section_names[i], section_names[i], key->text);
     if (mb_word_index(key->text, known->top) >= 0)
-        return mb_node_refuse(key, error,
-                              "unknown %s '%s'. It belongs at the top level, not indented", what,
-                              key->text);
+        return mb_node_refuse(
+            key, error, "unknown %s '%s'" MB_REMEDY "It belongs at the top level, not indented",
+            what, key->text);
     mb_refuse_unknown(error, what, key->text, names);
     return mb_node_locate(key, error);
 }

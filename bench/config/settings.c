@@ -49,7 +49,7 @@ char *mb_setting_describe(const mb_setting *setting)
 static json_t *refuse_value(const mb_setting *setting, const char *cause, mb_error *error)
 {
     g_autofree char *accepted = mb_setting_describe(setting);
-    mb_refuse(error, "%s. Give %s", cause, accepted);
+    mb_refuse(error, "%s" MB_REMEDY "Give %s", cause, accepted);
     return NULL;
 }
 
@@ -129,8 +129,8 @@ static char **split_bare_list(const mb_setting *setting, const mb_node *node, mb
         return g_strsplit(node->text, "\n", 1);
     if (mb_is_grouped_by(node->text, ',')) {
         mb_refuse(error,
-                  "'%.80s' is ambiguous: it could be one number or a list. Write one number "
-                  "without commas, or a list in [brackets]",
+                  "'%.80s' is ambiguous: it could be one number or a list" MB_REMEDY
+                  "Write one number without commas, or a list in [brackets]",
                   node->text);
         return NULL;
     }
@@ -147,14 +147,15 @@ static bool append_text(const mb_setting *setting, const mb_node *node, const js
     for (size_t i = 0; ok && items[i]; i++) {
         ok = append_one(setting, items[i], usual, values, error);
         if (ok && json_array_size(values) > MB_MAX_LIST)
-            ok = mb_refuse(error, "more than the limit of %d values. List fewer", MB_MAX_LIST);
+            ok = mb_refuse(error, "more than the limit of %d values" MB_REMEDY "List fewer",
+                           MB_MAX_LIST);
     }
     return ok;
 }
 
 static bool locate_setting(const mb_setting *setting, const mb_node *node, mb_error *error)
 {
-    mb_error_prefix(error, "%s: ", setting->name);
+    mb_error_blame(error, "%s", setting->name);
     return mb_node_locate(node, error);
 }
 
@@ -179,8 +180,9 @@ static bool append_all(const mb_setting *setting, const mb_node *node, const jso
         return refuse_shape(setting, node, error);
     if (setting->type == MB_REAL && mb_has_split_decimal(node))
         return mb_node_refuse(node, error,
-                              "%s: a comma between digits is ambiguous in a list. Write decimals "
-                              "as 0.5, and a space after each comma",
+                              "%s" MB_CAUSE "a comma between digits is ambiguous in a "
+                              "list" MB_REMEDY
+                              "Write decimals as 0.5, and a space after each comma",
                               setting->name);
     for (size_t i = 0; i < mb_node_size(node); i++)
         if (!append_all(setting, mb_node_item(node, i), usual, values, error))
@@ -234,8 +236,8 @@ bool mb_section_check(const mb_node *section, const char *what, const char *cons
         return true;
     if (section->kind != MB_NODE_MAP)
         return mb_node_refuse(section, error,
-                              "expected %ss, not %s. Write lines like '%s: ...', with a space "
-                              "after the colon and no dash in front",
+                              "expected %ss, not %s" MB_REMEDY "Write lines like '%s: ...', with "
+                              "a space after the colon and no dash in front",
                               what, section->kind == MB_NODE_LIST ? "a list" : "plain text",
                               names[0] ? names[0] : "name");
     for (size_t i = 0; i < mb_node_size(section); i++)
@@ -247,8 +249,9 @@ bool mb_section_check(const mb_node *section, const char *what, const char *cons
 static json_t *default_of(const mb_setting *setting, mb_error *error)
 {
     if (!setting->fallback) {
-        g_autofree char *cause = g_strdup_printf("%s: this key is required", setting->name);
-        return refuse_value(setting, cause, error);
+        refuse_value(setting, "this key is required", error);
+        mb_error_blame(error, "%s", setting->name);
+        return NULL;
     }
     if (!setting->list)
         return parse_one(setting, setting->fallback, error);

@@ -26,7 +26,7 @@ bool mb_config_as_simulated(mb_config *config, mb_error *error)
         json_auto_t *problem =
             entry->simulation->problem(json_array_get(config->problems, i), settings, error);
         if (!problem)
-            return mb_config_locate_by_prefix(config, error);
+            return mb_config_locate(config, error);
         if (!holds(problems, problem))
             json_array_append(problems, problem);
     }

@@ -28,10 +28,10 @@ static bool is_identifier(const char *text)
 
 bool mb_check_identifier(const mb_node *name, const char *what, mb_error *error)
 {
-    return is_identifier(name->text) ||
-           mb_node_refuse(name, error,
-                          "'%.80s' cannot name %s. Use a letter, then letters, digits and _",
-                          name->text, what);
+    return is_identifier(name->text) || mb_node_refuse(name, error,
+                                                       "'%.80s' cannot name %s" MB_REMEDY
+                                                       "Use a letter, then letters, digits and _",
+                                                       name->text, what);
 }
 
 static const mb_node *nth(const mb_node *list_or_one, size_t index)
@@ -78,7 +78,8 @@ static json_t *declare_knobs(const mb_node *root, const mb_setting *settings, mb
 {
     const mb_node *section = mb_node_get(root, "knobs");
     if (mb_node_size(section) == 0 || section->kind != MB_NODE_MAP) {
-        mb_node_refuse(root, error, "no knobs. List them under 'knobs:', as 'unroll: [1, 2, 4]'");
+        mb_node_refuse(root, error,
+                       "no knobs" MB_REMEDY "List them under 'knobs:', as 'unroll: [1, 2, 4]'");
         return NULL;
     }
     json_auto_t *knobs = json_object();
@@ -144,7 +145,8 @@ static json_t *read_constraints(const mb_node *list, mb_error *error)
     json_auto_t *constraints = json_array();
     for (size_t i = 0; nth(list, i); i++) {
         if (nth(list, i)->kind != MB_NODE_TEXT) {
-            mb_node_refuse(nth(list, i), error, "a constraint must be text. Put it in quotes");
+            mb_node_refuse(nth(list, i), error,
+                           "a constraint must be text" MB_REMEDY "Put it in quotes");
             return NULL;
         }
         json_array_append_new(constraints, json_string(nth(list, i)->text));
@@ -183,7 +185,7 @@ static bool read_figure_knobs(const mb_node *root, const char *key, bool pair, j
     if (json_object_set_new(description, key, mb_setting_read(&setting, node, error)))
         return false;
     return !pair || json_array_size(json_object_get(description, key)) == 2 ||
-           mb_node_refuse(node, error, "%s: name exactly two knobs", key);
+           mb_node_refuse(node, error, "%s" MB_CAUSE "name exactly two knobs", key);
 }
 
 static json_t *words_of(const mb_setting *settings)
@@ -237,7 +239,7 @@ json_t *mb_variants_read(const mb_workload *workload, mb_error *error)
     g_autofree char *file = g_strdup_printf("variants/%s.yaml", workload->name);
     const char *text = mb_embedded(file);
     if (!text) {
-        mb_fail(error, "%s was not built into the program. Add it and run make", file);
+        mb_fail(error, "%s was not built into the program" MB_REMEDY "Add it and run make", file);
         return NULL;
     }
     return mb_variants_parse(file, text, workload->settings, error);

@@ -84,7 +84,8 @@ static mb_node *with_value(mb_yaml *document, const mb_node *map, char **path, m
     if (!*path)
         return value;
     if (map && map->kind != MB_NODE_MAP && map->kind != MB_NODE_EMPTY) {
-        mb_node_refuse(value, error, "'%.80s' has a value, not keys. Set it as a whole", path[-1]);
+        mb_node_refuse(value, error, "'%.80s' has a value, not keys" MB_REMEDY "Set it as a whole",
+                       path[-1]);
         return NULL;
     }
     mb_node *inner = with_value(document, mb_node_get(map, *path), path + 1, value, error);
@@ -114,7 +115,8 @@ bool mb_yaml_set(mb_yaml *document, const char *path, mb_node *value, mb_error *
 {
     g_auto(GStrv) keys = g_strsplit(path, ".", MB_YAML_MAX_DEPTH);
     if (!keys[0])
-        return mb_node_refuse(value, error, "the key is missing. Write it like problem.L=16");
+        return mb_node_refuse(value, error,
+                              "the key is missing" MB_REMEDY "Write it like problem.L=16");
     mb_node *root = with_value(document, document->root, keys, value, error);
     if (root)
         document->root = root;
@@ -131,9 +133,8 @@ bool mb_node_refuse(const mb_node *node, mb_error *error, const char *format, ..
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    mb_refuse_va(error, format, arguments);
     va_end(arguments);
-    mb_refuse(error, "%s", text);
     return mb_node_locate(node, error);
 }
 
@@ -141,8 +142,9 @@ bool mb_yaml_assign(mb_yaml *document, const char *origin, const char *assignmen
 {
     g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
     if (g_strv_length(sides) != 2 || !g_utf8_validate(sides[0], -1, NULL))
-        return mb_refuse(error, "%s: '%.80s' is not KEY=VALUE. Write it like problem.L=16", origin,
-                         assignment);
+        return mb_refuse(error,
+                         "%s: '%.80s' is not KEY=VALUE" MB_REMEDY "Write it like problem.L=16",
+                         origin, assignment);
     mb_node *value = mb_yaml_value(document, origin, g_strstrip(sides[1]), error);
     return value && mb_yaml_set(document, g_strstrip(sides[0]), value, error);
 }

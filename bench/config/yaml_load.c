@@ -53,21 +53,24 @@ static bool refuse_syntax(const loader *l)
     g_autofree char *line = line_of(l->text, number);
     if (memchr(line, '\t', strspn(line, " -\t")))
         return mb_node_refuse(place, l->error,
-                              "this line is indented with a tab, which YAML forbids. Use spaces");
+                              "this line is indented with a tab, which YAML forbids" MB_REMEDY
+                              "Use spaces");
     if (parser->error == YAML_READER_ERROR)
-        return mb_node_refuse(place, l->error, "%s. Retype this line", parser->problem);
+        return mb_node_refuse(place, l->error, "%s" MB_REMEDY "Retype this line", parser->problem);
 
     size_t start = parser->context ? parser->context_mark.line : MAX(number, 1) - 1;
     g_autofree char *earlier = line_of(l->text, start);
     if (lacks_space_after_colon(earlier))
         return mb_node_refuse(node_at(l, start, MB_NODE_EMPTY, NULL), l->error,
-                              "a key needs a colon and a space. Write it like 'budget: 3m'");
+                              "a key needs a colon and a space" MB_REMEDY
+                              "Write it like 'budget: 3m'");
     g_autofree char *context =
         parser->context && l->numbered
             ? g_strdup_printf(" %s that starts on line %zu", parser->context, start + 1)
             : g_strdup("");
     return mb_node_refuse(place, l->error,
-                          "not valid YAML: %s%s. Check the indentation, brackets and quotes",
+                          "not valid YAML: %s%s" MB_REMEDY
+                          "Check the indentation, brackets and quotes",
                           parser->problem ? parser->problem : "out of memory", context);
 }
 
@@ -83,12 +86,13 @@ static bool within_limits(loader *l, const mb_node *added, size_t depth)
     l->bytes += added->bytes;
     if (depth + added->height > MB_YAML_MAX_DEPTH)
         return mb_node_refuse(node_here(l, MB_NODE_EMPTY, NULL), l->error,
-                              "nested deeper than the limit of %d levels. Check the brackets",
+                              "nested deeper than the limit of %d levels" MB_REMEDY
+                              "Check the brackets",
                               MB_YAML_MAX_DEPTH);
     if (l->weight > MB_YAML_MAX_NODES || l->bytes > MB_YAML_MAX_BYTES)
         return mb_node_refuse(node_here(l, MB_NODE_EMPTY, NULL), l->error,
-                              "more than the limit of %d keys and values or %d bytes, with aliases "
-                              "expanded. Use ranges, or fewer aliases",
+                              "more than the limit of %d keys and values or %d bytes, with "
+                              "aliases expanded" MB_REMEDY "Use ranges, or fewer aliases",
                               MB_YAML_MAX_NODES, MB_YAML_MAX_BYTES);
     return true;
 }
@@ -120,7 +124,8 @@ static mb_node *read_scalar(loader *l)
     node->end = l->event.end_mark.index;
     if (strlen(text) == l->event.data.scalar.length && g_utf8_validate(text, -1, NULL))
         return node;
-    mb_node_refuse(node, l->error, "this text holds a NUL or a broken character. Remove it");
+    mb_node_refuse(node, l->error,
+                   "this text holds a NUL or a broken character" MB_REMEDY "Remove it");
     return NULL;
 }
 
@@ -138,7 +143,8 @@ static bool merge(loader *l, mb_node *map, const mb_node *key, const mb_node *so
     if (source->kind == MB_NODE_LIST)
         return true;
     if (source->kind != MB_NODE_MAP)
-        return mb_node_refuse(key, l->error, "'<<' merges keys. Give it an alias such as *common");
+        return mb_node_refuse(key, l->error,
+                              "'<<' merges keys" MB_REMEDY "Give it an alias such as *common");
     for (size_t i = 0; i < mb_node_size(source); i++) {
         if (!mb_node_get(map, mb_node_key(source, i)->text)) {
             g_ptr_array_add(map->keys, source->keys->pdata[i]);
@@ -167,12 +173,13 @@ static bool read_key(loader *l, mb_node *map, size_t depth)
     if (!key)
         return false;
     if (key->kind != MB_NODE_TEXT)
-        return mb_node_refuse(key, l->error, "a key must be a name. Write it like 'budget: 3m'");
+        return mb_node_refuse(key, l->error,
+                              "a key must be a name" MB_REMEDY "Write it like 'budget: 3m'");
     const mb_node *first = mb_node_find_key(map, key->text);
     if (first)
-        return mb_node_refuse(key, l->error, "duplicate key '%.80s', first set on line %zu. %s",
-                              key->text, MAX(first->line, 1),
-                              is_merge_key(key) ? "Write '<<: [*a, *b]'" : "Remove one");
+        return mb_node_refuse(
+            key, l->error, "duplicate key '%.80s', first set on line %zu" MB_REMEDY "%s", key->text,
+            MAX(first->line, 1), is_merge_key(key) ? "Write '<<: [*a, *b]'" : "Remove one");
     g_ptr_array_add(map->keys, key);
     return advance(l);
 }
@@ -216,8 +223,8 @@ static mb_node *read_node(loader *l, size_t depth)
     if (tag && !g_regex_match_simple("^tag:yaml.org,2002:(str|int|float|bool|null|seq|map)$", tag,
                                      G_REGEX_RAW, 0)) {
         mb_node_refuse(node, l->error,
-                       "'!' starts a YAML tag, and none is used here. Put the "
-                       "value in quotes, or remove the tag");
+                       "'!' starts a YAML tag, and none is used here" MB_REMEDY
+                       "Put the value in quotes, or remove the tag");
         return NULL;
     }
     if (anchor)
@@ -237,8 +244,8 @@ static mb_node *read_stream(loader *l)
         if (l->event.type == YAML_STREAM_END_EVENT) {
             if (!root)
                 mb_refuse(l->error,
-                          "%s is empty, or holds only comments. Start from a copy of "
-                          "configs/quick.yaml",
+                          "%s is empty, or holds only comments" MB_REMEDY
+                          "Start from a copy of configs/quick.yaml",
                           l->origin);
             return root;
         }
@@ -250,8 +257,8 @@ static mb_node *read_stream(loader *l)
             return NULL;
         if (node->kind != MB_NODE_EMPTY && root) {
             mb_node_refuse(start, l->error,
-                           "a second document starts here, and a file may hold only one. Remove "
-                           "the '---', or split the file");
+                           "a second document starts here, and a file may hold only one" MB_REMEDY
+                           "Remove the '---', or split the file");
             return NULL;
         }
         if (node->kind != MB_NODE_EMPTY)
@@ -307,7 +314,7 @@ mb_node *mb_yaml_load(mb_yaml *document, const char *file, const char *text, mb_
 mb_node *mb_yaml_value(mb_yaml *document, const char *option, const char *text, mb_error *error)
 {
     if (!g_utf8_validate(text, -1, NULL)) {
-        mb_refuse(error, "%s: '%.80s' is not UTF-8. Use a UTF-8 terminal", option, text);
+        mb_refuse(error, "%s: '%.80s' is not UTF-8" MB_REMEDY "Use a UTF-8 terminal", option, text);
         return NULL;
     }
     if (*text && strchr("[{'\"", *text))

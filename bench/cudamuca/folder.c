@@ -164,11 +164,10 @@ bool mb_cudamuca_folder_open(mb_session *session, const char *folder, bool resum
     const char *checkpoints = session->folder->path;
     bool resuming = session->folder->resumed && !is_replaced_by_new_run(session, folder, resume);
     if (resuming && !resume)
-        return mb_refuse(
-            error,
-            "%s holds an earlier run. Choose another folder with --out, or continue with "
-            "--resume",
-            folder);
+        return mb_refuse(error,
+                         "%s holds an earlier run" MB_REMEDY
+                         "Choose another folder with --out, or continue with --resume",
+                         folder);
     if (resuming && !mb_session_adopt_recorded_settings(session, error))
         return false;
     *files = mb_cudamuca_files_of(session->run);

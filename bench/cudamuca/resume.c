@@ -97,8 +97,8 @@ bool mb_cudamuca_resume(mb_run *run, GArray *clock, const char *folder, const ch
     }
     if (!ok)
         return mb_refuse(error,
-                         "cannot continue with the run in %s: %s. Restore the file, or leave out "
-                         "--resume to begin again",
+                         "cannot continue with the run in %s: %s" MB_REMEDY
+                         "Restore the file, or leave out --resume to begin again",
                          folder, cause.text);
     restore_clock(run->method, clock, statistics);
     return true;

@@ -118,8 +118,8 @@ static mb_folder *lock(const char *path, bool take_over, bool *busy, mb_error *e
     if (!cause)
         return g_steal_pointer(&folder);
     if (!*busy)
-        mb_refuse(error, "cannot write in the folder %s: %s. Choose another with --out", path,
-                  g_strerror(cause));
+        mb_refuse(error, "cannot write in the folder %s: %s" MB_REMEDY "Choose another%s", path,
+                  g_strerror(cause), mb_phrase->folder_option);
     return NULL;
 }
 
@@ -153,13 +153,13 @@ static mb_folder *try_named(const char *path, const char *marker, bool resume, b
         return g_steal_pointer(&folder);
     const char *result = result_in(path, marker);
     if (marked || mb_folder_run(path))
-        mb_refuse(error, "%s holds an earlier run. Choose another folder with --out%s", path,
-                  marked ? ", or continue with --resume" : "");
+        mb_refuse(error, "%s holds an earlier run" MB_REMEDY "Choose another folder%s%s", path,
+                  mb_phrase->folder_option, marked ? mb_phrase->or_resume : "");
     else if (result)
         mb_refuse(error,
-                  "%s holds an earlier run's %s, or a file of that name. Rename it, or choose "
-                  "another folder with --out",
-                  path, result);
+                  "%s holds an earlier run's %s, or a file of that name" MB_REMEDY
+                  "Rename it, or choose another folder%s",
+                  path, result, mb_phrase->folder_option);
     else
         return g_steal_pointer(&folder);
     return NULL;
@@ -172,8 +172,9 @@ mb_folder *mb_folder_try(const char *path, const char *marker, bool *busy, mb_er
 
 bool mb_folder_refuse_busy(const char *path, mb_error *error)
 {
-    return mb_refuse(
-        error, "another run is using %s. Wait for it, or choose another folder with --out", path);
+    return mb_refuse(error,
+                     "another run is using %s" MB_REMEDY "Wait for it, or choose another folder%s",
+                     path, mb_phrase->folder_option);
 }
 
 static mb_folder *claim_named(const char *path, const char *marker, bool resume, mb_error *error)

@@ -55,8 +55,8 @@ json_t *mb_manifest_read(const char *folder, mb_error *error)
         json_auto_t *entry = json_loads(*line, 0, NULL);
         if (mb_int(entry, "format") > FORMAT) {
             mb_refuse(error,
-                      "%s has format %lld, and this program reads format %d. Use a newer one, or "
-                      "choose another folder",
+                      "%s has format %lld, and this program reads format %d" MB_REMEDY
+                      "Use a newer one, or choose another folder",
                       path, (long long)mb_int(entry, "format"), FORMAT);
             return NULL;
         }

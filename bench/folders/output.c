@@ -109,7 +109,7 @@ static bool set_aside(mb_output *output, const char *name, mb_error *error)
     if (!place || g_rename(path, place) != 0)
         return mb_fail(error,
                        "cannot write in %s: %s is edited or not this run's, and cannot be moved "
-                       "aside (%s). Move it yourself, or choose another folder",
+                       "aside (%s)" MB_REMEDY "Move it yourself, or choose another folder",
                        output->folder, name, g_strerror(errno));
     g_ptr_array_add(output->unreported, g_strdup(name));
     return true;
@@ -183,8 +183,8 @@ mb_output *mb_output_open_in_turn(const char *folder, const char *kind, const ch
 {
     g_autoptr(mb_lease) lease = await_lease(folder);
     if (!lease && (errno == EACCES || errno == EROFS)) {
-        mb_fail(error, "cannot write in the folder %s: %s. Choose another with --out", folder,
-                g_strerror(errno));
+        mb_fail(error, "cannot write in the folder %s: %s" MB_REMEDY "Choose another%s", folder,
+                g_strerror(errno), mb_phrase->folder_option);
         return NULL;
     }
     mb_output *output = mb_output_open(folder, NULL, kind, run, notice_sink, error);

@@ -71,7 +71,9 @@ mb_exact_dos *mb_exact_cached(size_t L, mb_error *error)
         fprintf(stderr, "Computing the exact density of states for L=%zu, once\n", L);
     dos = mb_beale(L);
     if (!mb_exact_dos_complete(dos)) {
-        mb_fail(error, "the exact counts for L=%zu do not add up to 2^N. Please report this", L);
+        mb_fail(error,
+                "the exact counts for L=%zu do not add up to 2^N" MB_REMEDY "Please report this",
+                L);
         return NULL;
     }
     write_cache(path, dos);

@@ -64,7 +64,7 @@ bool mb_session_adopt_recorded_settings(mb_session *session, mb_error *error)
     g_clear_pointer(&session->run, mb_run_free);
     session->run = problem ? mb_run_new(simulation, problem, settings, error) : NULL;
     if (!session->run)
-        return mb_config_locate_by_prefix(config, error);
+        return mb_config_locate(config, error);
     if (mb_int(problem, "walkers") < session->rank_devices->len)
         g_array_set_size(session->rank_devices, (guint)mb_int(problem, "walkers"));
     return true;

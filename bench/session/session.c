@@ -42,11 +42,10 @@ void mb_session_watch_walltime(mb_session *session, const char *doing)
     if (!end)
         return;
     if (session->sampled)
-        mb_fail(
-            &session->overdue,
-            "stopped by the walltime while %s, with a checkpoint in %s. To continue, repeat the "
-            "command with --resume",
-            doing, session->folder->path);
+        mb_fail(&session->overdue,
+                "stopped by the walltime while %s, with a checkpoint in %s" MB_REMEDY
+                "To continue, repeat the command with --resume",
+                doing, session->folder->path);
     else
         mb_walltime_too_short(settings_of(session), doing, &session->overdue);
     session->guard =
@@ -66,13 +65,9 @@ void mb_session_clear(mb_session *session)
     json_decref(session->devices);
 }
 
-/* For an error that starts with a key and a colon. */
 static bool locate(const mb_config *config, mb_error *error)
 {
-    if (error->fault != MB_BAD_INPUT)
-        return false;
-    g_autofree char *key = g_strndup(error->text, strcspn(error->text, ":"));
-    return mb_config_locate(config, key, error);
+    return error->fault == MB_BAD_INPUT && mb_config_locate(config, error);
 }
 
 /* The first setting that has several values, or NULL. */
@@ -106,9 +101,8 @@ bool mb_walkers_fit_devices(const mb_config *config, const json_t *problem,
     for (size_t i = 0; i < count; i++) {
         if (first_identical[i] != i || mb_config_fits(&shared, &rank_devices[i].device, error))
             continue;
-        g_autofree char *cause = g_strdup(error->text);
         return count > 1 &&
-               mb_refuse(error, "%s. That is for each of the %zu devices", cause, count);
+               mb_error_add_remedy(error, "That is for each of the %zu devices", count);
     }
     return true;
 }
@@ -133,15 +127,15 @@ bool mb_session_plan(mb_session *session, mb_error *error)
     session->notice_sink = mb_standard_error;
     const mb_simulation_entry *entry = mb_simulation_for(config->workload);
     if (!entry) {
-        mb_refuse(error, "workload: %s can be tuned, but has no simulation",
+        mb_refuse(error, "workload" MB_CAUSE "%s can be tuned, but has no simulation",
                   config->workload->name);
         return locate(config, error);
     }
     const char *swept = swept_setting(config);
     if (swept) {
         mb_refuse(error,
-                  "problem.%s: a simulation takes one value, not a list. Choose one with --set "
-                  "problem.%s=VALUE",
+                  "problem.%s" MB_CAUSE "a simulation takes one value, not a list" MB_REMEDY
+                  "Choose one with --set problem.%s=VALUE",
                   swept, swept);
         return locate(config, error);
     }
@@ -166,9 +160,9 @@ static bool read_start(const mb_session *session, mb_error *error)
     if (!*path)
         return true;
     g_autofree char *text = mb_read_text(path, START_FILE_LIMIT, error);
-    g_autofree char *key = g_strconcat("simulation.", setting, NULL);
     if (!text)
-        return mb_config_locate(session->config, key, error);
+        return mb_error_blame(error, "simulation.%s", setting) ||
+               mb_config_locate(session->config, error);
     return run->simulation->start_from(run->method, text, error) ||
            mb_error_prefix(error, "%s:", path);
 }
@@ -183,13 +177,14 @@ bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error)
     json_int_t walkers = factor * mb_int(plain, "walkers");
     for (const mb_setting *setting = config->workload->settings; setting->name; setting++)
         if (g_str_equal(setting->name, "walkers") && (double)walkers > setting->high)
-            return mb_refuse(error, "problem.walkers: the limit is %.0f. Use fewer",
+            return mb_refuse(error,
+                             "problem.walkers" MB_CAUSE "the limit is %.0f" MB_REMEDY "Use fewer",
                              setting->high) ||
                    locate(config, error);
     json_auto_t *larger = mb_json_with(given, "walkers", json_integer(walkers));
     json_auto_t *problem = simulation->problem(larger, settings, error);
     if (problem && !mb_workload_check(config->workload, problem, NULL, error))
-        return mb_error_prefix(error, "problem.") || locate(config, error);
+        return mb_error_in_section(error, "problem") || locate(config, error);
     mb_run_free(session->run);
     session->run = problem ? mb_run_new(simulation, problem, settings, error) : NULL;
     return session->run ? read_start(session, error) : locate(config, error);
@@ -364,13 +359,9 @@ static bool run_on(mb_session *session, mb_all_devices *all_devices, monitor *wa
     mb_session_record_walkers(session, all_devices);
     if (watching->terminal)
         fputs("\r\033[K", stderr);
-    if (ok || strstr(error->text, "--resume"))
-        return ok;
-    g_autofree char *cause = g_strdup(error->text);
-    return mb_fail(error,
-                   "%s. Checkpoints already written to %s are whole: to continue, on any devices, "
-                   "repeat the command with --resume",
-                   cause, session->folder->path);
+    return ok || mb_error_add_remedy(
+                     error, "Checkpoints already written to %s are whole: %s, on any devices",
+                     session->folder->path, mb_phrase->resume);
 }
 
 /* True if the run has finished, or has `paused`. */
@@ -392,14 +383,14 @@ static bool start_devices_and_run(mb_session *session, mb_watcher *watch, void *
     if (!all_devices || !run_on(session, all_devices, &watching, error))
         return false;
     if (watching.failure.fault)
-        return mb_fail(error, "%s", watching.failure.text);
+        return mb_error_copy(error, &watching.failure);
     int caught = *watching.caught ? *watching.caught : mb_all_devices_stop_signal(all_devices);
     const char *cause = caught ? mb_stop_signal_name(caught) : "the walltime";
     *paused = watching.paused && !caught;
     return run->finished || *paused ||
            mb_fail(error,
-                   "stopped by %s, with a checkpoint in %s. To continue, repeat the command with "
-                   "--resume",
+                   "stopped by %s, with a checkpoint in %s" MB_REMEDY
+                   "To continue, repeat the command with --resume",
                    cause, session->folder->path);
 }
 

@@ -35,13 +35,12 @@ bool mb_simulation_check_folder(const mb_session *session, mb_error *error)
     json_auto_t *earlier = resumed ? mb_simulation_record_read(folder, NULL) : NULL;
     g_autofree char *record = g_build_filename(folder, MB_SIMULATION_FILE, NULL);
     if (g_file_test(record, G_FILE_TEST_EXISTS) && !mb_is(earlier, "status", "unfinished"))
-        return mb_refuse(
-            error,
-            "%s holds %s, and no checkpoint to continue from. Choose another folder with "
-            "--out",
-            folder,
-            earlier ? "the results of a finished run"
-                    : "a run whose " MB_SIMULATION_FILE " cannot be read");
+        return mb_refuse(error,
+                         "%s holds %s, and no checkpoint to continue from" MB_REMEDY
+                         "Choose another folder with --out",
+                         folder,
+                         earlier ? "the results of a finished run"
+                                 : "a run whose " MB_SIMULATION_FILE " cannot be read");
     const char *setting = run->simulation->start_setting;
     const char *input = setting ? mb_text(run->settings, setting) : "";
     g_autoptr(GPtrArray) paths = result_paths(folder);
@@ -49,8 +48,8 @@ bool mb_simulation_check_folder(const mb_session *session, mb_error *error)
         const char *path = paths->pdata[i];
         if (resumed ? mb_same_file(path, input) : g_file_test(path, G_FILE_TEST_EXISTS))
             return mb_refuse(error,
-                             "%s has the name of a simulation's own file. Rename it, or choose "
-                             "another folder with --out",
+                             "%s has the name of a simulation's own file" MB_REMEDY
+                             "Rename it, or choose another folder with --out",
                              path);
     }
     return true;

@@ -22,10 +22,13 @@ json_t *mb_simulation_record_read(const char *folder, mb_error *error)
     json_auto_t *record = json_loads(text, 0, &syntax);
     if (!record)
         mb_refuse(error,
-                  "%s:%d: %s. simulate --resume writes it anew, if the run has its checkpoint",
+                  "%s:%d: %s" MB_REMEDY
+                  "simulate --resume writes it anew, if the run has its checkpoint",
                   path, syntax.line, syntax.text);
     else if (mb_int(record, "format") != FORMAT)
-        mb_refuse(error, "%s has format %lld, and this program reads format %d. Use a newer one",
+        mb_refuse(error,
+                  "%s has format %lld, and this program reads format %d" MB_REMEDY
+                  "Use a newer one",
                   path, (long long)mb_int(record, "format"), FORMAT);
     else
         return json_incref(record);

@@ -89,14 +89,14 @@ bool mb_try_users_kernel(const mb_config *config, const mb_tuning *tuning, const
     mb_variants_add(list, mb_variant_runnable(job, baseline));
     json_auto_t *answer = NULL;
     mb_verify_variants(&tuning->worker, job, list, false, keep_answer, &answer);
-    if (mb_flag(answer, "bad_input")) {
-        mb_refuse(error, "%s", mb_text(answer, "reason"));
-        return mb_config_locate_by_prefix(config, error);
-    }
+    mb_error reason;
+    mb_error_of_answer(&reason, answer);
+    if (mb_has_status(answer, MB_STATUS_FAILED) && reason.fault == MB_BAD_INPUT)
+        return mb_error_copy(error, &reason) || mb_config_locate(config, error);
     if (!mb_has_status(answer, MB_STATUS_BUILD_FAILED))
         return true;
     fprintf(stderr, "%s\n", mb_text(answer, "log"));
     g_autofree char *knobs = mb_assignments(json_array_get(list, 0), NULL);
-    return mb_refuse(error, "%s (with %s). Mend the kernel, or rule this variant out",
+    return mb_refuse(error, "%s (with %s)" MB_REMEDY "Mend the kernel, or rule this variant out",
                      mb_text(answer, "reason"), knobs);
 }

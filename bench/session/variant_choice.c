@@ -96,7 +96,8 @@ static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, brief_tunin
     mb_display_clear(&brief->display);
     const json_t *winner = mb_job_verdict_candidate(job, "winner");
     if (ok && !winner)
-        mb_fail(error, "no verified variant for %s on %s: %s. 'muca-bench verify' tells more",
+        mb_fail(error,
+                "no verified variant for %s on %s: %s" MB_REMEDY "'muca-bench verify' tells more",
                 job->label, job->device->label, mb_job_failure_reason(job));
     if (!ok || !winner)
         return NULL;

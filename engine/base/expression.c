@@ -51,7 +51,7 @@ typedef struct {
 static term *add_term(parser *p, kind what, const term *left, const term *right)
 {
     if (p->expression->count == MB_EXPRESSION_MAX_TERMS) {
-        mb_refuse(p->error, "more than the limit of %d terms. Split it in two",
+        mb_refuse(p->error, "more than the limit of %d terms" MB_REMEDY "Split it in two",
                   MB_EXPRESSION_MAX_TERMS);
         return NULL;
     }
@@ -118,8 +118,9 @@ static bool resolve_number(parser *p, term *t)
     if (!t || !resolve_name(p, t))
         return false;
     if (is_word(p, t))
-        return mb_refuse(p->error,
-                         "'%.80s' is not a number. Compare it with a word, by == or !=", t->text);
+        return mb_refuse(
+            p->error,
+            "'%.80s' is not a number" MB_REMEDY "Compare it with a word, by == or !=", t->text);
     return true;
 }
 
@@ -187,7 +188,7 @@ static term *parse_unary(parser *p)
     if (symbol != '(' && symbol != '!' && symbol != '-')
         return parse_leaf(p);
     if (++p->depth > MB_EXPRESSION_MAX_DEPTH) {
-        mb_refuse(p->error, "nested deeper than the limit of %d. Simplify it",
+        mb_refuse(p->error, "nested deeper than the limit of %d" MB_REMEDY "Simplify it",
                   MB_EXPRESSION_MAX_DEPTH);
         return NULL;
     }

@@ -34,7 +34,8 @@ void mb_sync_parent(const char *path)
 
 static bool cannot_write(const char *path, int cause, mb_error *error)
 {
-    return mb_fail(error, "cannot write %s: %s. Free some space or choose another folder", path,
+    return mb_fail(error,
+                   "cannot write %s: %s" MB_REMEDY "Free some space or choose another folder", path,
                    g_strerror(cause));
 }
 
@@ -78,7 +79,8 @@ bool mb_same_file(const char *a, const char *b)
 
 bool mb_refuse_unreadable(const char *path, int cause, mb_error *error)
 {
-    return mb_refuse(error, "cannot read %s: %s. Check the path", path, g_strerror(cause));
+    return mb_refuse(error, "cannot read %s: %s" MB_REMEDY "Check the path", path,
+                     g_strerror(cause));
 }
 
 bool mb_refuse_large(const char *path, uint64_t limit, bool piped, mb_error *error)
@@ -124,7 +126,7 @@ char *mb_read_regular_file(const char *path, size_t limit, size_t *size, mb_erro
 {
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_test(path, G_FILE_TEST_EXISTS))
         return mb_read_file(path, limit, size, error);
-    mb_refuse(error, "%s is a folder, a pipe or a device. Name an ordinary file", path);
+    mb_refuse(error, "%s is a folder, a pipe or a device" MB_REMEDY "Name an ordinary file", path);
     return NULL;
 }
 

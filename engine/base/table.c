@@ -42,13 +42,14 @@ static bool has_key(const mb_table_row *row, const void *key)
 static bool take_names(mb_csv *csv, const mb_table_row *header, mb_error *error)
 {
     if (header->count > MB_CSV_MAX_COLUMNS)
-        return mb_refuse(error, "more than the limit of %d columns. Remove some",
+        return mb_refuse(error, "more than the limit of %d columns" MB_REMEDY "Remove some",
                          MB_CSV_MAX_COLUMNS);
     for (size_t i = 0; i < header->filled; i++) {
         const char *name = mb_table_row_cell(header, i);
         for (guint j = 0; j < csv->names->len; j++)
             if (mb_same_word(csv->names->pdata[j], name))
-                return mb_refuse(error, "two columns are named '%.80s'. Rename one", name);
+                return mb_refuse(error, "two columns are named '%.80s'" MB_REMEDY "Rename one",
+                                 name);
         if (*name)
             g_ptr_array_add(csv->names, g_string_chunk_insert(csv->texts, name));
     }
@@ -58,7 +59,7 @@ static bool take_names(mb_csv *csv, const mb_table_row *header, mb_error *error)
 static bool take_row(mb_csv *csv, const mb_table_reader *rows, mb_error *error)
 {
     if (csv->cells->len + csv->names->len > MB_CSV_MAX_CELLS)
-        return mb_refuse(error, "more than the limit of %d cells. Remove some rows",
+        return mb_refuse(error, "more than the limit of %d cells" MB_REMEDY "Remove some rows",
                          MB_CSV_MAX_CELLS);
     for (size_t i = 0; i < rows->header.filled; i++)
         if (*mb_table_row_cell(&rows->header, i))
@@ -95,7 +96,8 @@ mb_csv *mb_csv_parse(const char *path, const char *text, const char *key, mb_err
     g_autoptr(mb_table_reader) rows =
         mb_table_reader_open(text, (mb_table_form){.is_header = has_key, .data = key});
     if (rows->header.count == 0) {
-        mb_refuse(error, "%s has no column '%s'. Name the columns in its first row", path, key);
+        mb_refuse(error, "%s has no column '%s'" MB_REMEDY "Name the columns in its first row",
+                  path, key);
         return NULL;
     }
     g_autoptr(mb_csv) csv = g_new(mb_csv, 1);

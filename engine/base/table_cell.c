@@ -75,7 +75,8 @@ bool mb_check_decimal_mark(const char *cell, char decimal, mb_error *error)
 {
     char mark = mb_evident_decimal_mark(cell);
     return !mark || !decimal || mark == decimal ||
-           mb_refuse(error, "decimal points and decimal commas are mixed. Use one of them");
+           mb_refuse(error,
+                     "decimal points and decimal commas are mixed" MB_REMEDY "Use one of them");
 }
 
 const char *mb_normalise_number(const char *cell, char decimal, GString *buffer)

@@ -232,11 +232,9 @@ bool mb_table_reader_locate(const mb_table_reader *reader, mb_error *error)
 
 bool mb_table_reader_note_skipped_title(const mb_table_reader *reader, mb_error *error)
 {
-    if (!error || !reader->doubtful_title)
-        return false;
-    const mb_error cause = *error;
-    return mb_refuse(error, "%s%s Line %zu has a word, and was taken for a title", cause.text,
-                     g_str_has_suffix(cause.text, "?") ? "" : ".", reader->doubtful_title);
+    return reader->doubtful_title &&
+           mb_error_add_remedy(error, "Line %zu has a word, and was taken for a title",
+                               reader->doubtful_title);
 }
 
 static bool is_skipped(const mb_table_reader *reader)
@@ -256,8 +254,8 @@ static bool fits_header(const mb_table_reader *reader, bool strict, mb_error *er
     bool excess = strict && reader->row.filled > named;
     return (!excess && reader->row.count >= named) ||
            mb_refuse(
-               error, "this row has %zu cells, and the header has %zu. %s", reader->row.count,
-               named,
+               error, "this row has %zu cells, and the header has %zu" MB_REMEDY "%s",
+               reader->row.count, named,
                excess
                    ? "Name every column, and quote cells that hold the separator, such as \"1,5\""
                    : "Complete the row, or remove it");
@@ -320,7 +318,7 @@ const char *mb_table_reader_number(mb_table_reader *reader, size_t column, mb_er
         mb_is_grouped_by(cell, '.')) {
         mb_refuse(error,
                   "'%.80s' is ambiguous: between semicolons, its point could mark decimals or "
-                  "thousands. Save the numbers without grouping, or with more decimals",
+                  "thousands" MB_REMEDY "Save the numbers without grouping, or with more decimals",
                   cell);
         return NULL;
     }

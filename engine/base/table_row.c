@@ -77,15 +77,15 @@ static bool scan_quoted(scanner *s, GString *texts, mb_error *error)
 {
     for (s->at++; *s->at != '"' || s->at[1] == '"'; s->at += 1 + (*s->at == '"')) {
         if (!*s->at)
-            return mb_refuse(error, "a quote is never closed. Close it, or remove it");
+            return mb_refuse(error, "a quote is never closed" MB_REMEDY "Close it, or remove it");
         s->line += *s->at == '\n';
         g_string_append_c(texts, *s->at);
     }
     s->at++;
     if (!s->separators.blanks)
         skip_blanks(s);
-    return at_cell_end(s) ||
-           mb_refuse(error, "text follows a closing quote. Write a quote inside a cell as \"\"");
+    return at_cell_end(s) || mb_refuse(error, "text follows a closing quote" MB_REMEDY
+                                              "Write a quote inside a cell as \"\"");
 }
 
 /* Ends the cell that began at `start`, without Unicode's blanks at either end. */

@@ -28,9 +28,6 @@ bool mb_refuse_unknown(mb_error *error, const char *what, const char *word,
 /* mb_word_index, or −1 and mb_refuse_unknown. */
 int mb_choose_word(const char *what, const char *word, const char *const *known, mb_error *error);
 
-/* Put `wording` in the place of every `phrase`, which is not empty. */
-void mb_replace_all(GString *text, const char *phrase, const char *wording);
-
 /* A whole number, exactly: 16, +16, 16.0, 1e6, 2.5e3, 1_000_000, 0x10, 2^20. What could be read
  * in two ways (1,000 and 1.000 and 010) is refused. */
 bool mb_parse_integer(const char *text, int64_t *value, mb_error *error);

@@ -37,7 +37,7 @@ char *mb_decode_text(const char *bytes, size_t size, mb_error *error)
         encoding ? g_convert(bytes, (gssize)size, "UTF-8", encoding, NULL, &length, NULL)
                  : g_strndup(bytes, size);
     if (!text || strlen(text) != length) {
-        mb_refuse(error, "not a text file: it holds %s. Save it as plain text in UTF-8",
+        mb_refuse(error, "not a text file: it holds %s" MB_REMEDY "Save it as plain text in UTF-8",
                   text ? "a NUL byte" : "bytes in an unknown encoding");
         return NULL;
     }

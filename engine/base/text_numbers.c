@@ -59,8 +59,8 @@ static char *plain_decimal(const char *text)
 static bool refuse_grouping(const char *text, mb_error *error)
 {
     return mb_refuse(error,
-                     "'%.80s' is ambiguous: its separator could group thousands or start decimals. "
-                     "Write thousands as 1000 or 1_000, and decimals as 1.5",
+                     "'%.80s' is ambiguous: its separator could group thousands or start "
+                     "decimals" MB_REMEDY "Write thousands as 1000 or 1_000, and decimals as 1.5",
                      text);
 }
 
@@ -85,10 +85,11 @@ bool mb_parse_real(const char *text, double *value, mb_error *error)
         return refuse_grouping(text, error);
     g_autofree char *plain = plain_decimal(trimmed);
     if (!plain)
-        return mb_refuse(error, "'%.80s' is not a number. Write it like 0.5 or 1e-3", text);
+        return mb_refuse(error, "'%.80s' is not a number" MB_REMEDY "Write it like 0.5 or 1e-3",
+                         text);
     double number = g_ascii_strtod(plain, NULL);
     if (!isfinite(number))
-        return mb_refuse(error, "'%.80s' is too large. The limit is 1e308", text);
+        return mb_refuse(error, "'%.80s' is too large" MB_REMEDY "The limit is 1e308", text);
     *value = number;
     return true;
 }
@@ -165,7 +166,7 @@ bool mb_parse_integer(const char *text, int64_t *value, mb_error *error)
     if (trimmed[0] == '0' && strspn(trimmed, DIGITS) > 2)
         return mb_refuse(error,
                          "'%.80s' is ambiguous: it could be octal, or the end of a number like "
-                         "1,024. Write it without leading zeros or commas",
+                         "1,024" MB_REMEDY "Write it without leading zeros or commas",
                          text);
     int64_t number = 0;
     reading result = g_ascii_strncasecmp(trimmed, "0x", 2) == 0
@@ -173,10 +174,11 @@ bool mb_parse_integer(const char *text, int64_t *value, mb_error *error)
                      : strchr(trimmed, '^') ? read_power(trimmed, &number)
                                             : read_decimal(trimmed, &number);
     if (result == TOO_LARGE)
-        return mb_refuse(error, "'%.80s' is too large. The limit is 2^63 - 1", text);
+        return mb_refuse(error, "'%.80s' is too large" MB_REMEDY "The limit is 2^63 - 1", text);
     if (result != WHOLE)
-        return mb_refuse(error, "'%.80s' is not a whole number. Write it like 16, 1e6 or 1_000_000",
-                         text);
+        return mb_refuse(
+            error, "'%.80s' is not a whole number" MB_REMEDY "Write it like 16, 1e6 or 1_000_000",
+            text);
     *value = number;
     return true;
 }
@@ -249,14 +251,15 @@ bool mb_parse_duration(const char *text, double *seconds, mb_error *error)
     if (colon && !strchr(colon + 1, ':'))
         return mb_refuse(error,
                          "'%.80s' is ambiguous: it could be hours and minutes, or minutes and "
-                         "seconds. Write it like 1h30m, 1m30s or 1:30:00",
+                         "seconds" MB_REMEDY "Write it like 1h30m, 1m30s or 1:30:00",
                          text);
     g_autofree char *first = g_strndup(trimmed, strspn(trimmed, "0123456789,"));
     if (mb_is_grouped_by(first, ','))
         return refuse_grouping(text, error);
     double total = colon ? read_clock(trimmed) : read_units(trimmed);
     if (!isfinite(total))
-        return mb_refuse(error, "'%.80s' is not a duration. Write it like 90s, 3m or 1h30m", text);
+        return mb_refuse(
+            error, "'%.80s' is not a duration" MB_REMEDY "Write it like 90s, 3m or 1h30m", text);
     *seconds = total;
     return true;
 }

@@ -83,7 +83,7 @@ bool mb_refuse_unknown(mb_error *error, const char *what, const char *word,
     for (size_t i = 0; known[i] && i <= MOST_CHOICES_SHOWN; i++)
         g_string_append_printf(remedy, "%s%s", i ? ", " : "",
                                i < MOST_CHOICES_SHOWN ? known[i] : "...");
-    return mb_refuse(error, "unknown %s '%.80s'. %s", what, word, remedy->str);
+    return mb_refuse(error, "unknown %s '%.80s'" MB_REMEDY "%s", what, word, remedy->str);
 }
 
 int mb_choose_word(const char *what, const char *word, const char *const *known, mb_error *error)
@@ -99,16 +99,10 @@ bool mb_parse_boolean(const char *text, bool *value, mb_error *error)
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
     int index = mb_word_index(text, words);
     if (index < 0)
-        return mb_refuse(error, "'%.80s' is not a truth value. Write true or false", text);
+        return mb_refuse(error, "'%.80s' is not a truth value" MB_REMEDY "Write true or false",
+                         text);
     *value = index % 2;
     return true;
-}
-
-void mb_replace_all(GString *text, const char *phrase, const char *wording)
-{
-    g_auto(GStrv) parts = g_strsplit(text->str, phrase, -1);
-    g_autofree char *joined = g_strjoinv(wording, parts);
-    g_string_assign(text, joined);
 }
 
 bool mb_mentions(const char *text, const char *part)

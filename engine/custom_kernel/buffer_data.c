@@ -12,7 +12,7 @@ static const uint64_t MAX_ELEMENTS = UINT64_C(1) << 40;
 
 bool mb_prefix_argument_error(const mb_parameter *parameter, const char *key, mb_error *error)
 {
-    return mb_error_prefix(error, "kernel.arguments.%s.%s: ", parameter->name, key);
+    return mb_error_blame(error, "kernel.arguments.%s.%s", parameter->name, key);
 }
 
 uint64_t mb_data_size(const mb_scope *scope, const mb_parameter *buffer, mb_error *error)
@@ -68,7 +68,7 @@ static bool read_choices(const mb_scope *scope, const mb_parameter *buffer, choi
         return false;
     if (json_number_value(from->low) <= json_number_value(from->high))
         return true;
-    mb_refuse(error, "it is above `high`. Swap them");
+    mb_refuse(error, "it is above `high`" MB_REMEDY "Swap them");
     return mb_prefix_argument_error(buffer, "low", error);
 }
 
@@ -136,8 +136,8 @@ static bool fills_buffer(const mb_type *type, const char *name, size_t size, siz
 {
     return size == wanted ||
            mb_refuse(error,
-                     "%s holds %.15g values of the type %s, and `count` is %zu. Check the type and "
-                     "the count, that no cell is empty, and that decimals have points",
+                     "%s holds %.15g values of the type %s, and `count` is %zu" MB_REMEDY "Check "
+                     "the type and the count, that no cell is empty, and that decimals have points",
                      name, (double)size / (double)type->size, type->name, wanted / type->size);
 }
 
@@ -178,7 +178,8 @@ static GBytes *from_text(const mb_type *type, const char *name, const char *byte
 {
     g_autofree char *text = mb_decode_text(bytes, size, NULL);
     if (!text) {
-        mb_refuse(error, "%s is not text. If it is binary, end its name in .bin or .npy", name);
+        mb_refuse(error, "%s is not text" MB_REMEDY "If it is binary, end its name in .bin or .npy",
+                  name);
         return NULL;
     }
     mb_error with_points = {0};
@@ -186,7 +187,7 @@ static GBytes *from_text(const mb_type *type, const char *name, const char *byte
     if (!elements && strchr(text, ','))
         elements = from_table(type, name, text, false, wanted, NULL);
     if (!elements)
-        mb_refuse(error, "%s", with_points.text);
+        mb_error_copy(error, &with_points);
     return elements;
 }
 
@@ -199,7 +200,7 @@ static GBytes *from_numpy(const mb_type *type, const char *name, const char *byt
     if (size >= 12)
         memcpy(&length, bytes + 8, start - 8);
     if (size < start + length || memcmp(bytes, "\x93NUMPY", 6) != 0) {
-        mb_refuse(error, "%s is not a NumPy file. Write it with numpy.save", name);
+        mb_refuse(error, "%s is not a NumPy file" MB_REMEDY "Write it with numpy.save", name);
         return NULL;
     }
     g_autofree char *header = g_utf8_make_valid(bytes + start, (gssize)length);
@@ -208,8 +209,9 @@ static GBytes *from_numpy(const mb_type *type, const char *name, const char *byt
     if (g_regex_match_simple(wanted, header, 0, 0))
         return g_bytes_new(bytes + start + length, size - start - length);
     mb_refuse(error,
-              "%s holds %.100s, and the buffer is %s. Save it with .astype('<%s', order='C')", name,
-              g_strstrip(header), type->name, type->numpy);
+              "%s holds %.100s, and the buffer is %s" MB_REMEDY
+              "Save it with .astype('<%s', order='C')",
+              name, g_strstrip(header), type->name, type->numpy);
     return NULL;
 }
 
@@ -230,7 +232,7 @@ static bool is_unchanged(json_t *digests, const char *name, const char *bytes, s
     if (!json_object_get(digests, name))
         json_object_set_new(digests, name, json_string(digest));
     return mb_is(digests, name, digest) ||
-           mb_refuse(error, "%s was changed during the run. Begin a new run", name);
+           mb_refuse(error, "%s was changed during the run" MB_REMEDY "Begin a new run", name);
 }
 
 static GBytes *read_elements(const mb_scope *scope, const mb_type *type, const char *name,

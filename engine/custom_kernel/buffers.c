@@ -25,7 +25,7 @@ void *mb_kernel_buffers_allocate(size_t size, mb_error *error)
 {
     void *bytes = g_try_malloc0(size);
     if (!bytes)
-        mb_fail(error, "the host has no room for %.0f MiB. Choose a smaller problem",
+        mb_fail(error, "the host has no room for %.0f MiB" MB_REMEDY "Choose a smaller problem",
                 (double)size / 0x1p20);
     return bytes;
 }
@@ -182,8 +182,9 @@ static mb_status inspect(mb_queue *queue, slot *place, mb_inspection how, mb_err
     for (size_t at = place->size; at < place->size + place->guard; at++)
         if (got[at] != GUARD_PATTERN) {
             mb_fail(reason,
-                    "writes past the end: of %s, at element %zu, and its count is %zu. Global "
-                    "sizes are rounded up to whole work-groups, so test the work-item's id",
+                    "writes past the end" MB_CAUSE "of %s, at element %zu, and its count is "
+                    "%zu" MB_REMEDY
+                    "Global sizes are rounded up to whole work-groups, so test the work-item's id",
                     buffer->name, at / buffer->type->size, place->size / buffer->type->size);
             return MB_STATUS_WRONG;
         }
@@ -195,9 +196,8 @@ static mb_status inspect(mb_queue *queue, slot *place, mb_inspection how, mb_err
                                          : g_bytes_ref(place->initial);
     else if (how != MB_TAKE_AS_EXPECTED && place->expected &&
              !mb_values_agree(buffer, place->expected, got, initial, reason)) {
-        mb_error_prefix(reason,
-                        "differs from the %s%s: ", from_file ? "expected file" : "reference",
-                        how == MB_CHECK_WRITTEN ? " in a later launch, as in a data race" : "");
+        mb_error_blame(reason, "differs from the %s%s", from_file ? "expected file" : "reference",
+                       how == MB_CHECK_WRITTEN ? " in a later launch, as in a data race" : "");
         return MB_STATUS_WRONG;
     }
     return MB_STATUS_OK;
@@ -250,13 +250,15 @@ bool mb_kernel_buffers_check_expectations(const mb_kernel_buffers *buffers, mb_e
         if (!mb_values_agree(place->parameter, place->expected,
                              g_bytes_get_data(place->expected, NULL), NULL, NULL))
             return mb_refuse(error,
-                             "kernel.arguments.%s: its expected values hold a NaN, which equals "
-                             "nothing. Mend the input or the reference, or set `compare: false`",
+                             "kernel.arguments.%s" MB_CAUSE "its expected values hold a NaN, "
+                             "which equals nothing" MB_REMEDY
+                             "Mend the input or the reference, or set `compare: false`",
                              place->parameter->name);
         no_op_passes &= mb_values_agree(place->parameter, place->expected,
                                         g_bytes_get_data(place->initial, NULL), NULL, NULL);
     }
     return !no_op_passes ||
-           mb_refuse(error, "kernel.arguments: a kernel that does nothing would pass the check. "
+           mb_refuse(error, "kernel.arguments" MB_CAUSE "a kernel that does nothing would pass the "
+                            "check" MB_REMEDY
                             "Fill the inputs with `fill: random`, or lower the tolerance");
 }

@@ -24,7 +24,7 @@ static bool add_formulas(mb_custom *custom, const char *path, const json_t *keys
     for (size_t i = 0; i < count; i++) {
         const json_t *text = json_is_array(value) ? json_array_get(value, i) : value;
         if (!mb_formula_add(custom, json_string_value(text), freedom, error))
-            return mb_error_prefix(error, "%s.%s: ", path, key);
+            return mb_error_blame(error, "%s.%s", path, key);
     }
     return true;
 }
@@ -32,8 +32,9 @@ static bool add_formulas(mb_custom *custom, const char *path, const json_t *keys
 static bool add_parameter(mb_custom *custom, const char *name, const json_t *keys, mb_error *error)
 {
     if (custom->parameter_count == MB_CUSTOM_MAX_ARGUMENTS)
-        return mb_refuse(error, "kernel.arguments: more than the limit of %d. Merge some",
-                         MB_CUSTOM_MAX_ARGUMENTS);
+        return mb_refuse(
+            error, "kernel.arguments" MB_CAUSE "more than the limit of %d" MB_REMEDY "Merge some",
+            MB_CUSTOM_MAX_ARGUMENTS);
     const mb_type *type = mb_type_named(mb_text(keys, "type"));
     custom->parameters[custom->parameter_count++] =
         (mb_parameter){name, keys, type,
@@ -189,7 +190,7 @@ bool mb_custom_seal(mb_custom *custom, const json_t *problems, mb_error *error)
     g_autofree char *flat =
         mb_source_flatten_file(mb_text(description, "folder"), mb_text(description, "file"), error);
     if (!flat)
-        return mb_error_prefix(error, "kernel.file: ");
+        return mb_error_blame(error, "kernel.file");
     if (!mb_refuse_unused_knobs(custom, problems, flat, error))
         return false;
     json_object_set_new(description, "digests", json_object());

@@ -59,8 +59,9 @@ static bool parse_expression(const mb_custom *custom, const char *text, formula 
     json_object_foreach ((json_t *)settings_of(custom), name, value)
         if (json_is_real(value) && mentions(text, name))
             return mb_refuse(error,
-                             "problem.%s is not an integer, and formulas work on integers. Give "
-                             "it alone, and do the arithmetic in the kernel",
+                             "problem.%s is not an integer, and formulas work on "
+                             "integers" MB_REMEDY
+                             "Give it alone, and do the arithmetic in the kernel",
                              name);
     into->expression = mb_expression_new(text, &g_array_index(custom->variables, mb_variable, 0),
                                          custom->variables->len, error);
@@ -104,16 +105,17 @@ bool mb_formula_add(mb_custom *custom, const char *text, unsigned flags, mb_erro
     if (!parse(custom, text, self, error))
         return false;
     if (!(flags & MB_MAY_BE_REAL) && (self->setting || json_is_real(self->number)))
-        return mb_refuse(error, "%.80s is not an integer. Write it without a decimal point", text);
+        return mb_refuse(
+            error, "%.80s is not an integer" MB_REMEDY "Write it without a decimal point", text);
     if (!(flags & MB_MAY_VARY) && varying_name(custom, self))
         return mb_refuse(error,
-                         "it depends on %s, but must be the same for every variant. Use only the "
-                         "problem's keys",
+                         "it depends on %s, but must be the same for every variant" MB_REMEDY
+                         "Use only the problem's keys",
                          varying_name(custom, self));
     if ((flags & MB_NO_DIVISION) && strchr(text, '/'))
         return mb_refuse(error,
-                         "'%.200s' would divide integers and drop the remainder. Write the value "
-                         "as a decimal, or divide in the kernel",
+                         "'%.200s' would divide integers and drop the remainder" MB_REMEDY
+                         "Write the value as a decimal, or divide in the kernel",
                          text);
     return true;
 }
@@ -167,7 +169,8 @@ json_t *mb_formula_value(const mb_scope *scope, const char *text, mb_error *erro
     int64_t value = 0;
     if (mb_expression_value(self->expression, values, &value))
         return json_integer(value);
-    mb_refuse(error, "'%.200s' overflows or divides by zero. Check the values in it", text);
+    mb_refuse(error, "'%.200s' overflows or divides by zero" MB_REMEDY "Check the values in it",
+              text);
     return NULL;
 }
 
@@ -178,7 +181,7 @@ uint64_t mb_formula_count(const mb_scope *scope, const char *text, uint64_t most
     if (count >= 1 && (uint64_t)count <= most)
         return (uint64_t)count;
     if (value)
-        mb_refuse(error, "'%.200s' is %" PRId64 ". It must be from 1 to %" PRIu64, text, count,
-                  most);
+        mb_refuse(error, "'%.200s' is %" PRId64 MB_REMEDY "It must be from 1 to %" PRIu64, text,
+                  count, most);
     return 0;
 }

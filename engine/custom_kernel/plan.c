@@ -19,7 +19,7 @@ static bool plan_options(const mb_scope *scope, mb_plan *plan, mb_error *error)
     json_object_foreach (json_object_get(description, "defines"), name, value) {
         json_auto_t *number = mb_formula_value(scope, json_string_value(value), error);
         if (!number)
-            return mb_error_prefix(error, "kernel.defines.%s: ", name);
+            return mb_error_blame(error, "kernel.defines.%s", name);
         g_autofree char *text = mb_json_text(number);
         g_string_append_printf(options, " -D%s=%s", name, text);
     }
@@ -27,8 +27,8 @@ static bool plan_options(const mb_scope *scope, mb_plan *plan, mb_error *error)
     return g_strlcpy(plan->options, g_strstrip(options->str), sizeof plan->options) <
                sizeof plan->options ||
            mb_refuse(error,
-                     "kernel.defines: the build options are longer than the limit of %zu "
-                     "characters. Move some into the source",
+                     "kernel.defines" MB_CAUSE "the build options are longer than the limit of "
+                     "%zu characters" MB_REMEDY "Move some into the source",
                      sizeof plan->options - 1);
 }
 
@@ -46,11 +46,11 @@ static bool plan_shape(const mb_scope *scope, const char *path, const json_t *si
         const char *text = json_string_value(json_array_get(locals, i));
         uint64_t local = text ? mb_formula_count(scope, text, 1 << 20, error) : 1;
         if (local == 0)
-            return mb_error_prefix(error, "%s.local: ", path);
+            return mb_error_blame(error, "%s.local", path);
         uint64_t global = mb_formula_count(scope, json_string_value(json_array_get(globals, i)),
                                            MAX_WORK_ITEMS / plan->global, error);
         if (global == 0)
-            return mb_error_prefix(error, "%s.global: ", path);
+            return mb_error_blame(error, "%s.global", path);
         plan->shape.local[i] = text ? local : 0;
         plan->shape.global[i] = mb_round_up(global, local);
         plan->local *= local;
@@ -90,7 +90,7 @@ static bool meets_constraints(const mb_scope *scope, mb_error *reason)
     json_array_foreach (json_object_get(scope->custom->description, "constraints"), i, text) {
         json_auto_t *holds = mb_formula_value(scope, json_string_value(text), NULL);
         if (!json_integer_value(holds))
-            return mb_fail(reason, "ruled out: it breaks the constraint '%.200s'",
+            return mb_fail(reason, "ruled out" MB_CAUSE "it breaks the constraint '%.200s'",
                            json_string_value(text));
     }
     return true;
@@ -123,8 +123,8 @@ bool mb_custom_plan_reference(const mb_custom *custom, const json_t *problem,
     if ((!is_variant || meets_constraints(&scope, error)) &&
         mb_plan_complete(plan, scope.knobs, device, error))
         return true;
-    return mb_error_prefix(error, "kernel.reference: it takes the knobs of `baseline`, which "
-                                  "must suit it: ");
+    mb_error_prefix(error, "it takes the knobs of `baseline`, which must suit it: ");
+    return mb_error_blame(error, "kernel.reference");
 }
 
 /* A buffer that a kernel writes is on the device twice: as it begins, and as it is left. */
@@ -133,7 +133,8 @@ static bool fits_device(const mb_scope *scope, const mb_parameter *parameter, ui
 {
     const mb_device *device = scope->device;
     if (strcmp(parameter->type->name, "double") == 0 && !device->fp64) {
-        mb_refuse(error, "%s has no double precision. Use float, or another device", device->label);
+        mb_refuse(error, "%s has no double precision" MB_REMEDY "Use float, or another device",
+                  device->label);
         return mb_prefix_argument_error(parameter, "type", error);
     }
     uint64_t bytes = parameter->kind == MB_GLOBAL_BUFFER ? mb_data_size(scope, parameter, NULL) : 0;
@@ -141,8 +142,8 @@ static bool fits_device(const mb_scope *scope, const mb_parameter *parameter, ui
     if (bytes <= device->max_alloc_bytes && 2 * *total <= device->global_bytes)
         return true;
     mb_refuse(error,
-              "too large for %s: it takes %.0f MiB. The limits are %.0f MiB for one buffer and "
-              "%.0f MiB for all. Choose a smaller problem",
+              "too large for %s" MB_CAUSE "it takes %.0f MiB. The limits are %.0f MiB for one "
+              "buffer and %.0f MiB for all" MB_REMEDY "Choose a smaller problem",
               device->label, (double)bytes / 0x1p20, (double)device->max_alloc_bytes / 0x1p20,
               (double)device->global_bytes / 0x1p21);
     return mb_prefix_argument_error(parameter, "count", error);
@@ -169,7 +170,7 @@ bool mb_custom_check(const mb_custom *custom, const json_t *problem, const mb_de
 {
     const mb_scope scope = {.custom = custom, .problem = problem, .device = device};
     if (!mb_custom_updates(custom, problem, error))
-        return mb_error_prefix(error, "kernel.updates: ");
+        return mb_error_blame(error, "kernel.updates");
     uint64_t total = 0;
     for (size_t i = 0; i < custom->parameter_count; i++)
         if (!makes_sense(&scope, &custom->parameters[i], error) ||

@@ -39,8 +39,8 @@ bool mb_value_store(const mb_type *type, const json_t *number, void *place, mb_e
 {
     if (!holds(type, number)) {
         g_autofree char *shown = mb_json_text(number);
-        return mb_refuse(error, "the type %s cannot hold %s. Change one of them", type->name,
-                         shown);
+        return mb_refuse(error, "the type %s cannot hold %s" MB_REMEDY "Change one of them",
+                         type->name, shown);
     }
     double real = json_number_value(number);
     int64_t integer = json_integer_value(number);

@@ -30,18 +30,19 @@ static bool check_parameter(const mb_custom *custom, size_t index, const char *k
                                              : MB_SCALAR;
     if (strcmp(info->name, ours->name) != 0 && json_object_get(arguments, info->name))
         return mb_refuse(error,
-                         "kernel.arguments.%s: it is argument %zu, where %s has %s. List the "
-                         "arguments in the kernel's order",
+                         "kernel.arguments.%s" MB_CAUSE "it is argument %zu, where %s has "
+                         "%s" MB_REMEDY "List the arguments in the kernel's order",
                          ours->name, index + 1, kernel, info->name);
     if (kind != ours->kind)
         return mb_refuse(error,
-                         "kernel.arguments.%s: %s has '%s%s %s' here. Give it `%s`, not `%s`",
+                         "kernel.arguments.%s" MB_CAUSE "%s has '%s%s %s' here" MB_REMEDY
+                         "Give it `%s`, not `%s`",
                          ours->name, kernel, info->local ? "local " : "", info->type, info->name,
                          keys[kind], keys[ours->kind]);
     if (types_match(ours, info->type))
         return true;
-    mb_refuse(error, "it is %s, and %s has '%s %s'. Change one of them", ours->type->name, kernel,
-              info->type, info->name);
+    mb_refuse(error, "it is %s, and %s has '%s %s'" MB_REMEDY "Change one of them",
+              ours->type->name, kernel, info->type, info->name);
     return mb_prefix_argument_error(ours, "type", error);
 }
 
@@ -49,14 +50,18 @@ bool mb_signature_check(const mb_custom *custom, mb_program *program, const char
                         mb_error *error)
 {
     if (!mb_program_has_kernel(program, kernel))
-        return mb_refuse(error, "kernel.%sname: %s has no kernel '%s'. Give the name of a __kernel",
+        return mb_refuse(error,
+                         "kernel.%sname" MB_CAUSE "%s has no kernel '%s'" MB_REMEDY
+                         "Give the name of a __kernel",
                          mb_is(custom->description, "name", kernel) ? "" : "reference.",
                          mb_text(custom->description, "file"), kernel);
     g_autoptr(GArray) declared = mb_program_parameters(program, kernel, error);
     if (!declared)
         return false;
     if (declared->len != custom->parameter_count)
-        return mb_refuse(error, "kernel.arguments: there are %zu, and %s takes %u. List them all",
+        return mb_refuse(error,
+                         "kernel.arguments" MB_CAUSE "there are %zu, and %s takes %u" MB_REMEDY
+                         "List them all",
                          custom->parameter_count, kernel, declared->len);
     for (size_t i = 0; i < declared->len; i++) {
         const mb_parameter_info *info = &g_array_index(declared, mb_parameter_info, i);

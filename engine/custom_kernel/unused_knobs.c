@@ -31,8 +31,8 @@ static bool check_knob(const mb_custom *custom, const mb_tokens *tokens, const c
            (mb_macro_is_used(tokens, macro) || formulas_pass_on(custom, tokens, name) ||
             (json_array_size(values) == 1 && mb_tokens_find(tokens, MB_TOKEN_TESTED, macro)) ||
             mb_refuse(error,
-                      "this knob has no effect. Use the macro %s in %s, or the knob in a launch "
-                      "size",
+                      "this knob has no effect" MB_REMEDY
+                      "Use the macro %s in %s, or the knob in a launch size",
                       macro, mb_text(custom->description, "file")));
 }
 
@@ -58,9 +58,10 @@ static bool check_setting(const mb_custom *custom, const mb_tokens *tokens, cons
     if (strcmp(name, "seed") != 0 && !mb_setting_reaches_kernel(tokens, name, value, error))
         return false;
     return formulas_pass_on(custom, tokens, name) || data_depend_on(custom, name) ||
-           mb_refuse(error,
-                     "this key has no effect. Check its spelling, or pass it to the kernel "
-                     "under `arguments`, or under `defines` as a macro that the source uses");
+           mb_refuse(
+               error,
+               "this key has no effect" MB_REMEDY "Check its spelling, or pass it to the "
+               "kernel under `arguments`, or under `defines` as a macro that the source uses");
 }
 
 bool mb_refuse_unused_knobs(const mb_custom *custom, const json_t *problems, const char *source,
@@ -72,16 +73,16 @@ bool mb_refuse_unused_knobs(const mb_custom *custom, const json_t *problems, con
     json_t *value = NULL;
     json_object_foreach ((json_t *)defines_of(custom), name, value)
         if (!mb_macro_reaches_kernel(tokens, name, error))
-            return mb_error_prefix(error, "kernel.defines.%s: ", name);
+            return mb_error_blame(error, "kernel.defines.%s", name);
     json_object_foreach (knobs, name, value)
         if (!check_knob(custom, tokens, name, value, error))
-            return mb_error_prefix(error, "kernel.knobs.%s: ", name);
+            return mb_error_blame(error, "kernel.knobs.%s", name);
     json_auto_t *checked = json_object(); /* many problems share a value */
     for (size_t i = 0; i < json_array_size(problems); i++)
         json_object_foreach (json_array_get(problems, i), name, value) {
             if (!json_equal(json_object_get(checked, name), value) &&
                 !check_setting(custom, tokens, name, value, error))
-                return mb_error_prefix(error, "problem.%s: ", name);
+                return mb_error_blame(error, "problem.%s", name);
             json_object_set(checked, name, value);
         }
     return true;

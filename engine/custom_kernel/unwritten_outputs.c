@@ -211,16 +211,17 @@ static mb_status judge(const output *out, const poison_result *found, mb_error *
 {
     const char *name = out->parameter->name;
     if (found->unwritten > 0)
-        mb_fail(
-            reason,
-            "leaves output unwritten: %s[%zu] keeps what the buffer held, as %zu of %zu "
-            "elements do. Write the zeros too, or give %s `fill: zero` if your program clears it",
-            name, found->first_unwritten, found->unwritten, out->size / out->tolerance.type->size,
-            name);
+        mb_fail(reason,
+                "leaves output unwritten" MB_CAUSE "%s[%zu] keeps what the buffer held, as %zu of "
+                "%zu elements do" MB_REMEDY
+                "Write the zeros too, or give %s `fill: zero` if your program clears it",
+                name, found->first_unwritten, found->unwritten,
+                out->size / out->tolerance.type->size, name);
     else if (!found->all_right && !out->may_add)
         mb_fail(reason,
-                "reads output before writing it: the results depend on what %s held, unlike the "
-                "baseline's. Overwrite it, or give %s `fill: zero` if your program clears it",
+                "reads output before writing it" MB_CAUSE "the results depend on what %s held, "
+                "unlike the baseline's" MB_REMEDY
+                "Overwrite it, or give %s `fill: zero` if your program clears it",
                 name, name);
     else
         return MB_STATUS_OK;

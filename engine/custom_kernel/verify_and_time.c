@@ -162,7 +162,7 @@ static bool run_reference(mb_kernel_verifier *verifier, cached_problem *cached, 
             return learn_outputs(cached, run, error);
     }
     error->fault = mb_queue_ok(verifier->queue, NULL) ? MB_BAD_INPUT : MB_FAILED;
-    return mb_error_prefix(error, "kernel.reference: ");
+    return mb_error_blame(error, "kernel.reference");
 }
 
 static mb_scope baseline_scope(const mb_kernel_verifier *verifier, const json_t *problem)
@@ -185,7 +185,7 @@ static mb_program *build_reference(const mb_kernel_verifier *verifier, const jso
         verifier->queue, mb_text(verifier->custom->description, "source"), options, NULL, error);
     if (!program) {
         error->fault = MB_BAD_INPUT;
-        mb_error_prefix(error, "kernel.baseline: ");
+        mb_error_blame(error, "kernel.baseline");
     }
     return program;
 }

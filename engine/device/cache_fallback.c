@@ -38,11 +38,10 @@ static char *pocl_cache(void)
 bool mb_check_pocl_cache(mb_error *error)
 {
     g_autofree char *folder = pocl_cache();
-    return is_writable(folder) ||
-           mb_fail(error,
-                   "PoCL needs a cache, and %s cannot be written. Set POCL_CACHE_DIR to a folder "
-                   "that can",
-                   folder);
+    return is_writable(folder) || mb_fail(error,
+                                          "PoCL needs a cache, and %s cannot be written" MB_REMEDY
+                                          "Set POCL_CACHE_DIR to a folder that can",
+                                          folder);
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *facts,

@@ -268,8 +268,9 @@ static bool explain_absence(const mb_devices *devices, bool any_driver, mb_error
     if (devices->amd_masked)
         return mb_fail(error, "no OpenCL device: %s", trouble);
     return mb_fail(error,
-                   "%s. Install your GPU vendor's OpenCL runtime or, to run on the CPU, PoCL "
-                   "(Debian: apt install pocl-opencl-icd). See docs/troubleshooting.md%s%s",
+                   "%s" MB_REMEDY
+                   "Install your GPU vendor's OpenCL runtime or, to run on the CPU, PoCL (Debian: "
+                   "apt install pocl-opencl-icd). See docs/troubleshooting.md%s%s",
                    any_driver ? "no OpenCL device: the installed drivers offer none"
                               : "no OpenCL driver is installed",
                    trouble ? "\n" : "", trouble ? trouble : "");

@@ -121,7 +121,7 @@ mb_program *mb_program_build(mb_queue *queue, const char *source, const char *op
         *log = g_strdup(text);
     if (status != CL_SUCCESS) {
         g_autofree char *cause = *text ? first_error(text) : mb_opencl_error_text(status);
-        mb_fail(error, "build failed: %s", cause);
+        mb_fail(error, "build failed" MB_CAUSE "%s", cause);
         return NULL;
     }
     return g_steal_pointer(&program);

@@ -8,7 +8,7 @@ bool mb_queue_check(mb_queue *queue, cl_int status, const char *action)
 {
     if (status != CL_SUCCESS && !queue->error.fault) {
         g_autofree char *cause = mb_opencl_error_text(status);
-        mb_fail(&queue->error, "driver error: cannot %s: %s", action, cause);
+        mb_fail(&queue->error, "driver error" MB_CAUSE "cannot %s: %s", action, cause);
     }
     return !queue->error.fault;
 }

@@ -223,11 +223,14 @@ static bool refuse(const mb_devices *devices, const char *const *selectors, mb_e
         g_autofree char *cause = not_found_text(*selector);
         g_string_append_printf(text, "%s%s", text->len ? ", and " : "", cause);
     }
-    g_string_append(text, ". Give --device a number or part of a name from this list, or any:");
+    g_autoptr(GString) list = g_string_new("");
     for (size_t i = 0; i < devices->count; i++)
-        g_string_append_printf(text, "\n  %d  %s", devices->items[i].index,
+        g_string_append_printf(list, "\n  %d  %s", devices->items[i].index,
                                devices->items[i].label);
-    return mb_refuse(error, "%s", text->str);
+    return mb_refuse(error,
+                     "%s" MB_REMEDY
+                     "Give %sNAME, with a number or part of a name from this list, or any:%s",
+                     text->str, mb_phrase->device_option, list->str);
 }
 
 bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selection *selection,
@@ -251,9 +254,9 @@ bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selec
         g_autofree char *trouble = why_unreachable(devices, selectors[i]);
         if (trouble && (parse(selectors[i]).vendor || !selectors[i + 1]))
             return mb_fail(error,
-                           "%s A container or batch job must also be given the card. To run on "
-                           "another device meanwhile, add --device any",
-                           trouble);
+                           "%s" MB_REMEDY "A container or batch job must also be given the "
+                           "card" MB_REMEDY "To run on another device meanwhile, add %sany",
+                           trouble, mb_phrase->device_option);
     }
     return refuse(devices, selectors, error);
 }

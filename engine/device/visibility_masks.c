@@ -248,7 +248,7 @@ static GPtrArray *narrow_without_kfd(GPtrArray *listed, const char *variable, mb
     if (mask && (ordinals() || strstr(mask, UUID_PREFIX))) {
         mb_refuse(error,
                   "%s=%.80s cannot be honoured, because KFD's topology does not tell which of "
-                  "OpenCL's devices it means. Unset it, and name the cards in " ROCR,
+                  "OpenCL's devices it means" MB_REMEDY "Unset it, and name the cards in " ROCR,
                   variable, mask);
         return NULL;
     }

@@ -177,8 +177,8 @@ bool mb_all_devices_distribute(mb_all_devices *devices, mb_state *state, mb_erro
     devices->state = state;
     if (!best_shares(devices, devices->shares))
         return mb_refuse(error,
-                         "%" PRIu64 " walkers do not fit on these %zu devices. Use fewer walkers, "
-                         "smaller groups of them, or more devices",
+                         "%" PRIu64 " walkers do not fit on these %zu devices" MB_REMEDY
+                         "Use fewer walkers, smaller groups of them, or more devices",
                          state->walkers, devices->count);
     if (!make_views(devices, error))
         return false;

@@ -58,7 +58,7 @@ bool mb_drop_unsupported(const mb_ranks *ranks, const mb_run_spec *spec, GArray 
         any |= supports(spec->workload, spec->problem, &g_array_index(offers, mb_rank_device, i),
                         &reason);
     if (!any)
-        return mb_refuse(error, "problem.%s", reason.text);
+        return mb_error_copy(error, &reason) || mb_error_in_section(error, "problem");
     for (guint i = offers->len; i-- > 0;) {
         const mb_rank_device *rank_device = &g_array_index(offers, mb_rank_device, i);
         if (supports(spec->workload, spec->problem, rank_device, &reason))

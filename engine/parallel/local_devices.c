@@ -122,10 +122,9 @@ static bool run_on_all(const mb_local_devices *devices, void (*task)(mb_device_r
         g_async_queue_pop(((runner_thread *)devices->runners->pdata[i])->done);
     for (size_t i = 0; i < count; i++) {
         const mb_device_runner *runner = runner_at(devices, i);
-        if (runner->error.fault && runner->device)
-            return mb_fail(error, "%s: %s", runner->device->label, runner->error.text);
         if (runner->error.fault)
-            return mb_fail(error, "%s", runner->error.text);
+            return mb_error_copy(error, &runner->error) ||
+                   (runner->device && mb_error_prefix(error, "%s: ", runner->device->label));
     }
     return true;
 }

@@ -8,11 +8,6 @@
 
 #include <string.h>
 
-static json_t *failure(const mb_error *error)
-{
-    return json_pack("{si so}", "fault", (int)error->fault, "error", mb_json_string(error->text));
-}
-
 static void add_offer(GArray *offers, const mb_rank_service *service, const mb_device *device,
                       bool one_of)
 {
@@ -40,7 +35,7 @@ static json_t *offer(mb_rank_service *service, const json_t *request)
     if (!mb_devices_find(&service->devices, &error) ||
         !mb_select_configured(&service->devices, json_object_get(request, "values"), &chosen,
                               &error))
-        return failure(&error);
+        return mb_error_json(&error);
 
     /* Every rank's best device may be the same one, so `any` then means any device like it. */
     bool one_of = service->ranks > 1 && g_ascii_strcasecmp(chosen.selector, "any") == 0;
@@ -116,7 +111,7 @@ static json_t *choose(const mb_rank_service *service, const json_t *request)
             first = &all[i].error;
         untuned |= all[i].untuned;
     }
-    return first ? failure(first) : json_pack("{sO sb}", "knobs", knobs, "untuned", untuned);
+    return first ? mb_error_json(first) : json_pack("{sO sb}", "knobs", knobs, "untuned", untuned);
 }
 
 json_t *mb_rank_service_answer(mb_rank_service *service, const json_t *request)

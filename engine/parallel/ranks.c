@@ -18,8 +18,9 @@ bool mb_refuse_several_ranks(const char *command, mb_error *error)
     return launched.processes == 1 ||
            mb_refuse(error,
                      "a launcher has started %d processes%s, but %s is for one: they would spoil "
-                     "each other's timings. Start it without the launcher, and it takes all the "
-                     "selected devices. " SEPARATE_RUNS_HINT,
+                     "each other's timings" MB_REMEDY
+                     "Start it without the launcher, and it takes all the selected "
+                     "devices. " SEPARATE_RUNS_HINT,
                      launched.processes, launched.or_more ? " or more" : "", command);
 }
 
@@ -32,9 +33,9 @@ static bool join(mb_ranks *ranks, mb_error *error)
     mb_limit_cpu_threads(1); /* new variables are safe only before MPI's threads start */
     ranks->communicator = mb_mpi_open(ranks->service.hooks.alarm, error);
     if (!ranks->communicator) {
-        g_autofree char *cause = g_strdup(error->text);
-        return mb_refuse(
-            error, "a launcher has started several processes, but %s. " SEPARATE_RUNS_HINT, cause);
+        mb_error_prefix(error, "a launcher has started several processes, but ");
+        error->fault = MB_BAD_INPUT;
+        return mb_error_add_remedy(error, SEPARATE_RUNS_HINT);
     }
     ranks->service.rank = ranks->communicator->rank;
     ranks->service.ranks = ranks->communicator->size;
@@ -42,12 +43,11 @@ static bool join(mb_ranks *ranks, mb_error *error)
         return true;
     mb_mpi_close();
     g_autofree char *name = mb_mpi_name();
-    return mb_refuse(
-        error,
-        "a launcher has started %d processes%s, but this muca-bench's MPI (%s) finds "
-        "%d. Use that MPI's own mpirun, or srun --mpi=…, or build with the launcher's: "
-        "make MPICC=…. " SEPARATE_RUNS_HINT,
-        size, launched.or_more ? " or more" : "", name, ranks->communicator->size);
+    return mb_refuse(error,
+                     "a launcher has started %d processes%s, but this muca-bench's MPI (%s) finds "
+                     "%d" MB_REMEDY "Use that MPI's own mpirun, or srun --mpi=…, or build with "
+                     "the launcher's: make MPICC=…. " SEPARATE_RUNS_HINT,
+                     size, launched.or_more ? " or more" : "", name, ranks->communicator->size);
 }
 
 static json_t *own_info(const mb_ranks *ranks)
@@ -69,12 +69,13 @@ static bool gather_info(mb_ranks *ranks, mb_error *error)
     for (int rank = 1; rank < ranks->service.ranks; rank++) {
         const json_t *other = json_array_get(ranks->info, (size_t)rank);
         if (!mb_is(other, "build", mb_text(own, "build")))
-            return mb_refuse(error, "rank %d on %s runs another build. Start the same everywhere",
-                             rank, mb_text(other, "host"));
+            return mb_refuse(
+                error, "rank %d on %s runs another build" MB_REMEDY "Start the same everywhere",
+                rank, mb_text(other, "host"));
         if (!mb_is(other, "command", mb_text(own, "command")))
             return mb_refuse(error,
-                             "all ranks work on one run, but rank %d has other arguments than rank "
-                             "0: %.400s. " SEPARATE_RUNS_HINT,
+                             "all ranks work on one run, but rank %d has other arguments than "
+                             "rank 0: %.400s" MB_REMEDY SEPARATE_RUNS_HINT,
                              rank, mb_text(other, "command"));
     }
     return true;
@@ -120,8 +121,7 @@ json_t *mb_ranks_ask(mb_ranks *ranks, const json_t *requests, mb_error *error)
         const json_t *answer = json_array_get(answers, rank);
         if (!mb_int(answer, "fault"))
             continue;
-        (mb_int(answer, "fault") == MB_BAD_INPUT ? mb_refuse : mb_fail)(error, "%s",
-                                                                        mb_text(answer, "error"));
+        mb_error_from_json(error, answer);
         if (count > 1)
             mb_error_prefix(error, "rank %zu on %s: ", rank,
                             mb_text(json_array_get(ranks->info, rank), "host"));

@@ -125,10 +125,8 @@ bool mb_checkpoint_write(const mb_checkpoint *checkpoint, const char *folder, mb
         cause = errno;
     if (cause) {
         g_unlink(part);
-        return mb_fail(error,
-                       "cannot write %s: %s. Earlier checkpoints are whole: free some space, and "
-                       "continue with --resume",
-                       path, g_strerror(cause));
+        return mb_fail(error, "cannot write %s: %s" MB_REMEDY "Free some space", path,
+                       g_strerror(cause));
     }
     mb_sync_parent(path);
     return true;
@@ -198,8 +196,8 @@ static bool same_identity(const mb_checkpoint *checkpoint, json_t *written, mb_e
         g_autofree char *now = mb_json_text(value);
         g_autofree char *then = stored ? mb_json_text(stored) : g_strdup("not set");
         return mb_refuse(error,
-                         "it belongs to another run: %s is %s there, and %s here. Restore that "
-                         "setting, or start afresh in another folder",
+                         "it belongs to another run: %s is %s there, and %s here" MB_REMEDY
+                         "Restore that setting, or start afresh in another folder",
                          key, then, now);
     }
     return json_equal(ours, theirs) ||
@@ -337,8 +335,8 @@ bool mb_checkpoint_restore(mb_checkpoint *checkpoint, const char *folder, bool *
         return true;
     if (!g_str_equal(path, previous) && acceptable(checkpoint, previous))
         return mb_refuse(error,
-                         "cannot resume from %s: %s. The one before it, %s, is whole: to continue "
-                         "from there, remove %s and resume again",
+                         "cannot resume from %s: %s" MB_REMEDY "The one before it, %s, is whole: "
+                         "to continue from there, remove %s and resume again",
                          path, cause.text, previous, path);
     return mb_refuse(error, "cannot resume from %s: %s", path, cause.text);
 }

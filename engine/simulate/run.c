@@ -232,8 +232,8 @@ static bool work(loop *self, uint64_t steps, unsigned save, mb_error *error)
     if (!(save & MB_TALLY) ||
         run->simulation->workload->audit(run->problem, run->checkpoint.state, run->counted, error))
         return true;
-    return mb_error_prefix(error, "the device miscounted; continue with --resume and another "
-                                  "variant or device: ");
+    mb_error_prefix(error, "the device miscounted: ");
+    return mb_error_add_remedy(error, "Use another variant or device");
 }
 
 static bool save_all(loop *self, mb_error *error)

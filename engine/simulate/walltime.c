@@ -18,9 +18,8 @@ double mb_walltime_last_launch(const json_t *settings, double started)
 bool mb_walltime_too_short(const json_t *settings, const char *doing, mb_error *error)
 {
     const double walltime = mb_real(settings, "walltime");
-    return mb_fail(
-        error,
-        "stopped by the walltime while %s, for which %g s are too few here. To continue, "
-        "repeat this with --resume and simulation.walltime=%.0fs or more",
-        doing, walltime, fmax(4 * walltime, 30));
+    return mb_fail(error,
+                   "stopped by the walltime while %s, for which %g s are too few here" MB_REMEDY
+                   "Give simulation.walltime=%.0fs or more, and %s",
+                   doing, walltime, fmax(4 * walltime, 30), mb_phrase->resume);
 }

@@ -161,7 +161,7 @@ void mb_verifier_free(mb_verifier *verifier)
 
 static mb_status wrong(mb_error *reason, const char *cause)
 {
-    mb_error_prefix(reason, "%s: ", cause);
+    mb_error_blame(reason, "%s", cause);
     return MB_STATUS_WRONG;
 }
 
@@ -217,7 +217,8 @@ static mb_status compare_whole(mb_verifier *verifier, test_case *test, mb_error 
         g_autofree char *digest = digest_of(test->got);
         if (g_str_equal(digest, test->digest))
             return MB_STATUS_OK;
-        mb_fail(reason, "the checksums of the states differ. A smaller problem would show where");
+        mb_fail(reason, "the checksums of the states differ" MB_REMEDY
+                        "A smaller problem would show where");
         return wrong(reason, "differs from the reference");
     }
     if (!test->expected) {
@@ -326,8 +327,8 @@ static mb_status check_limits(mb_program *program, const mb_plan *plan, mb_error
         return MB_STATUS_FAILED;
     if (plan->local <= info.max_group)
         return MB_STATUS_OK;
-    mb_fail(reason, "work-group too large: %zu, and the built kernel allows %zu", plan->local,
-            info.max_group);
+    mb_fail(reason, "work-group too large" MB_CAUSE "%zu, and the built kernel allows %zu",
+            plan->local, info.max_group);
     return MB_STATUS_DECLINED;
 }
 
@@ -407,8 +408,9 @@ mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64
     if (verifier->workload->audit(test->problem, test->got, steps, &audit))
         return MB_STATUS_OK;
     mb_fail(reason,
-            "wrong totals in a launch of %" PRIu64 " steps: %s. Shorter launches were right, so "
-            "the driver may end long loops early, or a counter may overflow",
+            "wrong totals in a long launch" MB_CAUSE "after %" PRIu64 " steps, %s" MB_REMEDY
+            "Shorter launches were right, so the driver may end long loops early, or a counter "
+            "may overflow",
             steps, audit.text);
     return MB_STATUS_WRONG;
 }

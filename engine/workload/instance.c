@@ -74,7 +74,8 @@ bool mb_instance_save(mb_instance *instance, mb_state *state, unsigned roles, mb
 bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing, mb_error *error)
 {
     if (steps > instance->plan.max_steps)
-        return mb_fail(error, "launch too long: %" PRIu64 " steps, and the limit is %" PRIu64,
+        return mb_fail(error,
+                       "launch too long" MB_CAUSE "%" PRIu64 " steps, and the limit is %" PRIu64,
                        steps, instance->plan.max_steps);
     mb_timing measured = {0};
     bool ok = steps == 0 || instance->workload->launch(instance->walkers, steps, error);

@@ -97,10 +97,12 @@ static bool claim(json_t *owners, const char *knob, const char *word, mb_error *
     g_autofree char *owner = word ? g_strdup_printf("the word '%.80s' of %.80s", word, knob)
                                   : g_strdup_printf("the knob %.80s", knob);
     if (mb_macro_is_reserved(macro))
-        return mb_refuse(error, "%s would be the macro %.160s, which is built in. Rename it", owner,
-                         macro);
+        return mb_refuse(error,
+                         "%s would be the macro %.160s, which is built in" MB_REMEDY "Rename it",
+                         owner, macro);
     if (json_object_get(owners, macro))
-        return mb_refuse(error, "%s and %s would both be the macro %.160s. Rename one of them",
+        return mb_refuse(error,
+                         "%s and %s would both be the macro %.160s" MB_REMEDY "Rename one of them",
                          mb_text(owners, macro), owner, macro);
     return json_object_set_new(owners, macro, json_string(owner)) == 0;
 }
@@ -113,15 +115,16 @@ bool mb_claim_macros(json_t *owners, const char *knob, const json_t *values, mb_
         const json_t *value = json_array_get(values, i);
         const char *word = json_string_value(value);
         if (json_is_string(value) != json_is_string(json_array_get(values, 0)))
-            return mb_refuse(error, "%s: give either integers or words", knob);
+            return mb_refuse(error, "%s" MB_CAUSE "give either integers or words", knob);
         if (!word || json_object_get(seen, word))
             continue;
         json_object_set_new(seen, word, json_true());
         if (!claim(owners, knob, word, error))
             return false;
         if (no && means(value, false))
-            return mb_refuse(error, "%s: '%s' and '%s' would both be 0. Remove one of them", knob,
-                             json_string_value(no), word);
+            return mb_refuse(
+                error, "%s" MB_CAUSE "'%s' and '%s' would both be 0" MB_REMEDY "Remove one of them",
+                knob, json_string_value(no), word);
         no = means(value, false) ? value : no;
     }
     return claim(owners, knob, NULL, error);

@@ -16,8 +16,8 @@ mb_precision mb_precision_of(const json_t *problem)
 bool mb_precision_supported(const json_t *problem, const mb_device *device, mb_error *reason)
 {
     return device->fp64 || !mb_is(problem, "precision", "double") ||
-           mb_fail(reason, "precision: double needs cl_khr_fp64, which the device lacks. Use "
-                           "single or fast");
+           mb_refuse(reason, "precision" MB_CAUSE "double needs cl_khr_fp64, which the device "
+                             "lacks" MB_REMEDY "Use single or fast");
 }
 
 bool mb_reference_deviation(mb_state_distance *distance, const mb_workload *workload,

@@ -32,7 +32,9 @@ bool mb_state_add(mb_state *state, const char *name, unsigned role, size_t size,
         count *= state->walkers;
     void *data = g_try_malloc0_n(MAX(count, 1), size);
     if (!data) {
-        mb_fail(error, "the host has no room for %.0f MiB of %s. Use fewer walkers or a smaller L",
+        mb_fail(error,
+                "the host has no room for %.0f MiB of %s" MB_REMEDY
+                "Use fewer walkers or a smaller L",
                 (double)count * (double)size / 0x1p20, name);
         return false;
     }

@@ -35,12 +35,13 @@ bool mb_workload_plan(const mb_workload *workload, const json_t *problem, const 
 bool mb_plan_fits(const mb_plan *plan, const mb_device *device, mb_error *reason)
 {
     if (plan->local > device->max_group)
-        return mb_fail(reason, "work-group too large: %zu, and the device allows %zu", plan->local,
-                       device->max_group);
+        return mb_fail(reason, "work-group too large" MB_CAUSE "%zu, and the device allows %zu",
+                       plan->local, device->max_group);
     if (plan->local_bytes > device->local_bytes)
-        return mb_fail(
-            reason, "local memory too small: needs %" PRIu64 " bytes, and the device has %" PRIu64,
-            plan->local_bytes, device->local_bytes);
+        return mb_fail(reason,
+                       "local memory too small" MB_CAUSE "needs %" PRIu64 " bytes, and the device "
+                       "has %" PRIu64,
+                       plan->local_bytes, device->local_bytes);
     return true;
 }
 
@@ -52,7 +53,7 @@ bool mb_plan_complete(mb_plan *plan, const json_t *knobs, const mb_device *devic
     g_string_append(options, plan->options);
     mb_define_knobs(options, knobs);
     if (g_strlcpy(plan->options, options->str, sizeof plan->options) >= sizeof plan->options)
-        return mb_fail(reason, "build options too long: the limit is %zu characters",
+        return mb_fail(reason, "build options too long" MB_CAUSE "the limit is %zu characters",
                        sizeof plan->options - 1);
     return true;
 }

@@ -40,7 +40,8 @@ static bool make_plan(const json_t *problem, const json_t *knobs, const mb_devic
     mb_checksums_plan(problem, knobs, "stream", plan);
     plan->max_steps = 1 << 18; /* each pass over the buffer is one more command in the queue */
     if (buffer_bytes(plan) > device->max_alloc_bytes)
-        return mb_fail(reason, "buffer too large: it exceeds the device's largest allocation");
+        return mb_fail(reason,
+                       "buffer too large" MB_CAUSE "it exceeds the device's largest allocation");
     return true;
 }
 

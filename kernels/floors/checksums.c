@@ -26,7 +26,8 @@ bool mb_checksums_check(const json_t *problem, const mb_device *device, mb_error
 {
     uint64_t bytes = (uint64_t)mb_int(problem, "walkers") * sizeof(uint32_t);
     if (device && bytes > device->max_alloc_bytes / 2)
-        return mb_refuse(error, "walkers: their checksums do not fit on the device. Use fewer");
+        return mb_refuse(error, "walkers" MB_CAUSE
+                                "their checksums do not fit on the device" MB_REMEDY "Use fewer");
     return true;
 }
 

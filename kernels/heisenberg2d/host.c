@@ -93,7 +93,7 @@ static bool transfer_spins(const lattices *self, transfer_direction direction,
     const size_t batch = CLAMP(((size_t)16 << 20) / bytes, 1, self->walkers);
     g_autofree void *packed = g_try_malloc0_n(batch, bytes);
     if (!packed)
-        return mb_fail(error, "the host has no room to pack a lattice. Use a smaller L");
+        return mb_fail(error, "the host has no room to pack a lattice" MB_REMEDY "Use a smaller L");
     double *spins = mb_state_field(state, "spins")->data;
     for (size_t w = 0; w < self->walkers; w += batch) {
         size_t count = MIN(batch, self->walkers - w);

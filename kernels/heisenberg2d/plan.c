@@ -68,10 +68,11 @@ bool mb_heisenberg_plan(const json_t *problem, const json_t *knobs, const mb_dev
     const size_t lanes = (size_t)mb_int(knobs, "lanes");
     const size_t walkers = (size_t)mb_int(problem, "walkers");
     if (half % lanes || shape.columns % lanes || (lanes > 1 && strides.column != 1))
-        return mb_fail(reason, "vectors do not fit: %zu lanes need as many adjacent columns",
-                       lanes);
+        return mb_fail(
+            reason, "vectors do not fit" MB_CAUSE "%zu lanes need as many adjacent columns", lanes);
     if (walkers * strides.walker * model.real_bytes > device->max_alloc_bytes)
-        return mb_fail(reason, "buffer too large: it exceeds the device's largest allocation");
+        return mb_fail(reason,
+                       "buffer too large" MB_CAUSE "it exceeds the device's largest allocation");
 
     size_t tiles = mb_divide_up(half, shape.columns) * mb_divide_up(model.L, shape.rows);
     plan->kernel = "sweep";
@@ -81,7 +82,7 @@ bool mb_heisenberg_plan(const json_t *problem, const json_t *knobs, const mb_dev
     plan->max_steps = MAX_SWEEPS / model.hits;
     plan->local_bytes = local_bytes(&model, knobs, shape);
     if (plan->global > UINT32_MAX)
-        return mb_fail(reason, "too many work-items: %zu in one launch", plan->global);
+        return mb_fail(reason, "too many work-items" MB_CAUSE "%zu in one launch", plan->global);
     g_snprintf(plan->options, sizeof plan->options,
                "-DL=%zuU -DROUNDS=%u -DHITS=%u %s -DTILE_ROWS=%zu "
                "-DTILE_COLUMNS=%zu -DPARTS=%zu -DWALKER_STRIDE=%zu -DCOLOUR_STRIDE=%zu "

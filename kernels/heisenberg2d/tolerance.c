@@ -107,8 +107,8 @@ static bool spins_agree(const mb_heisenberg *model, const mb_state *expected, co
     const double near_ties = mb_heisenberg_near_ties(expected);
     return near_ties <= MOST_NEAR_TIES ||
            mb_fail(error,
-                   "near ties affect %.0f%% of the spins, so the check proves nothing. Use "
-                   "another seed",
+                   "near ties affect %.0f%% of the spins, so the check proves nothing" MB_REMEDY
+                   "Use another seed",
                    100 * near_ties);
 }
 

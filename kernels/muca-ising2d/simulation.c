@@ -43,8 +43,8 @@ static json_t *problem_of(const json_t *given, const json_t *settings, mb_error 
     if (mb_is(given, "acceptance", "threshold"))
         return mb_muca_problem(given, settings, error);
     mb_refuse(error,
-              "problem.acceptance: with an exponential on the device, a resumed run would not "
-              "repeat its bits. Use threshold");
+              "problem.acceptance" MB_CAUSE "with an exponential on the device, a resumed run "
+              "would not repeat its bits" MB_REMEDY "Use threshold");
     return NULL;
 }
 

@@ -42,15 +42,16 @@ static bool prepare(timed_runs *self, const mb_solution_task *task, const json_t
     self->settings = mb_json_with(task->simulation, "target_error", json_real(task->target));
     json_object_del(self->settings, "walltime");
     if (*mb_text(self->settings, "start_from"))
-        return mb_fail(error, "simulation.start_from: methods are ranked from nothing. Remove it");
+        return mb_fail(error, "simulation.start_from" MB_CAUSE
+                              "methods are ranked from nothing" MB_REMEDY "Remove it");
     self->problem = self->simulation->problem(given, self->settings, error);
     if (!self->problem)
         return false;
     const char *measure = mb_text(self->problem, "measure");
     if (!g_str_equal(measure, mb_text(given, "measure")))
         return mb_fail(error,
-                       "the simulation runs another kernel than was tuned. Set problem.measure "
-                       "to %s",
+                       "the simulation runs another kernel than was tuned" MB_REMEDY
+                       "Set problem.measure to %s",
                        measure);
     g_autoptr(mb_verifier) verifier = mb_verifier_new(task->workload, self->problem, error);
     if (verifier)
@@ -81,15 +82,16 @@ static bool try_next_seed(timed_runs *self, mb_error *error)
         return false;
     if (!run->finished)
         return mb_fail(error,
-                       "one run had not reached the target after %.3g s. Raise the budget or "
-                       "target_error, or lower L",
+                       "one run had not reached the target after %.3g s" MB_REMEDY
+                       "Raise the budget or target_error, or lower L",
                        run->wall_s);
     g_autoptr(mb_findings) findings = mb_findings_new();
     self->simulation->analyse(run->method, findings);
     if (findings->failure.fault)
-        return mb_fail(error, "%s", findings->failure.text);
+        return mb_error_copy(error, &findings->failure);
     if (!mb_findings_find(findings, "dos"))
-        return mb_fail(error, "the simulation ends without ln g. Remove simulation.production");
+        return mb_fail(error,
+                       "the simulation ends without ln g" MB_REMEDY "Remove simulation.production");
     if (self->exact)
         mb_exact_compare(self->exact->L, self->exact, findings);
     self->squares += pow(mb_real(findings->summary, "rms_deviation"), 2);
@@ -112,8 +114,8 @@ static bool meets_claimed_error(const timed_runs *self, double target, mb_error 
     const double count = (double)self->count;
     return self->squares / count <= target * target * (1 + 5 * sqrt(2 / count)) ||
            mb_fail(error,
-                   "runs that claim an error of %g are off the exact ln g by %.2g. Try these "
-                   "settings with `muca-bench simulate`, and heed its warnings",
+                   "runs that claim an error of %g are off the exact ln g by %.2g" MB_REMEDY
+                   "Try these settings with `muca-bench simulate`, and heed its warnings",
                    target, sqrt(self->squares / count));
 }
 

@@ -108,7 +108,7 @@ static bool thermalise(sampler *self, double seconds, mb_error *error)
         if (spent > seconds / 16 && needed > seconds)
             return mb_fail(error,
                            "the walkers need about %.0f s to cross the energies often enough, and "
-                           "have %.0f s. Raise the budget, or lower L",
+                           "have %.0f s" MB_REMEDY "Raise the budget, or lower L",
                            ceil(needed), floor(seconds));
     }
     return true;
@@ -127,7 +127,8 @@ static bool sample(sampler *self, double seconds, mb_solution *solution, mb_erro
         enough = solution->relative_error <= GOOD_ENOUGH || 2 * mb_now() - began > end;
     }
     return (solution->work > 0 && solution->relative_error < 1) ||
-           mb_fail(error, "the walkers were too seldom near the critical energy. Raise the budget");
+           mb_fail(error, "the walkers were too seldom near the critical energy" MB_REMEDY
+                          "Raise the budget");
 }
 
 /* What is needed is a long series, so there are only as many walkers as keep the device busy. */

@@ -15,8 +15,9 @@ static bool check(const json_t *problem, const mb_device *device, mb_error *erro
     int L = (int)mb_int(problem, "L");
     if (L % 2)
         return mb_refuse(error,
-                         "L: %d is odd, and an odd torus has other energy levels. Use %d or %d", L,
-                         L - 1, L + 1);
+                         "L" MB_CAUSE "%d is odd, and an odd torus has other energy "
+                         "levels" MB_REMEDY "Use %d or %d",
+                         L, L - 1, L + 1);
     return mb_walk_check(&mb_ising_model, problem, device, error);
 }
 

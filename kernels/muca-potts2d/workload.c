@@ -14,9 +14,10 @@ static bool check(const json_t *problem, const mb_device *device, mb_error *erro
 {
     int L = (int)mb_int(problem, "L");
     if (mb_int(problem, "q") == 2 && L % 2)
-        return mb_refuse(
-            error, "L: %d is odd, and with q = 2 an odd torus has other energy levels. Use %d", L,
-            L + 1);
+        return mb_refuse(error,
+                         "L" MB_CAUSE "%d is odd, and with q = 2 an odd torus has other energy "
+                         "levels" MB_REMEDY "Use %d",
+                         L, L + 1);
     return mb_walk_check(&mb_muca_potts_model, problem, device, error);
 }
 

@@ -88,7 +88,7 @@ static bool take_row(mb_table_reader *rows, const size_t *columns, GArray *bonds
         columns = after_letter;
     else if (rows->header.count == 0 && row->filled != CELLS)
         return mb_refuse(
-            error, "a bond has 3 cells, and this row has %zu. %s", row->filled,
+            error, "a bond has 3 cells, and this row has %zu" MB_REMEDY "%s", row->filled,
             bonds->len == 0 && row->filled < CELLS
                 ? "If it counts sites and bonds, correct it, or problem.L and problem.dimensions"
                 : "Write 'i j J', or begin a comment with #");
@@ -100,14 +100,14 @@ static bool take_row(mb_table_reader *rows, const size_t *columns, GArray *bonds
         return false;
     if (bond.site[0] == bond.site[1])
         return coupling == 0 ||
-               mb_refuse(
-                   error,
-                   "site %" PRId64
-                   " has a field of %g, and this model has none. Make it 0, or remove the row",
-                   bond.site[0], coupling);
+               mb_refuse(error,
+                         "site %" PRId64 " has a field of %g, and this model has none" MB_REMEDY
+                         "Make it 0, or remove the row",
+                         bond.site[0], coupling);
     if (fabs(coupling) != 1)
         return mb_refuse(
-            error, "J is %g, and a bond of the ±J model is one bit. Use 1 or -1%s", coupling,
+            error, "J is %g, and a bond of the ±J model is one bit" MB_REMEDY "Use 1 or -1%s",
+            coupling,
             bonds->len == 0 && coupling == 0
                 ? ". If the row counts sites and bonds, check problem.L and problem.dimensions"
                 : "");
@@ -151,13 +151,13 @@ static bool refuse_stray(const mb_lattice *lattice, const listed_bond *bond, int
     for (size_t end = 0; end < 2; end++)
         if (!on_lattice(lattice, bond->site[end], base))
             return mb_refuse(error,
-                             "%zu: there is no site %" PRId64 ": they run from %" PRId64
-                             " to %" PRId64 ". Correct it, or problem.L and problem.dimensions",
+                             "%zu: there is no site %" PRId64 ": they run from %" PRId64 " to "
+                             "%" PRId64 MB_REMEDY "Correct it, or problem.L and problem.dimensions",
                              bond->line, bond->site[end], base, base + (int64_t)lattice->sites - 1);
     return mb_refuse(error,
                      "%zu: sites %" PRId64 " and %" PRId64 " are not neighbours on the periodic "
-                     "%uD lattice of side %zu. Number the sites row by row, or correct problem.L "
-                     "and problem.dimensions",
+                     "%uD lattice of side %zu" MB_REMEDY
+                     "Number the sites row by row, or correct problem.L and problem.dimensions",
                      bond->line, bond->site[0], bond->site[1], lattice->dimensions, lattice->L);
 }
 
@@ -175,7 +175,8 @@ static bool place_bonds(const mb_glass *glass, const GArray *bonds, size_t end, 
         if (number < 0)
             return refuse_stray(lattice, bond, base, error);
         if (lines[number])
-            return mb_refuse(error, "%zu: line %zu has this bond already. List each bond once",
+            return mb_refuse(error,
+                             "%zu: line %zu has this bond already" MB_REMEDY "List each bond once",
                              bond->line, lines[number]);
         lines[number] = bond->line;
         size_t site = (size_t)number % lattice->sites;
@@ -188,7 +189,8 @@ static bool place_bonds(const mb_glass *glass, const GArray *bonds, size_t end, 
         if (!lines[number])
             return mb_refuse(error,
                              "%zu: the file ends after %u of the %zu bonds, without the one "
-                             "between sites %zu and %zu. List them all, also across the boundaries",
+                             "between sites %zu and %zu" MB_REMEDY
+                             "List them all, also across the boundaries",
                              end, bonds->len, wanted, site + (size_t)base, next + (size_t)base);
     }
     return true;

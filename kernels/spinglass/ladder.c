@@ -20,14 +20,17 @@ static bool take_listed(const json_t *listed, mb_glass_ladder *ladder, mb_error 
     double *betas = ladder->betas;
     ladder->rungs = json_array_size(listed);
     if (ladder->rungs > MB_GLASS_MAX_TEMPERATURES)
-        return mb_refuse(error, "simulation.betas: the limit is %d temperatures. Use fewer",
-                         MB_GLASS_MAX_TEMPERATURES);
+        return mb_refuse(
+            error, "simulation.betas" MB_CAUSE "the limit is %d temperatures" MB_REMEDY "Use fewer",
+            MB_GLASS_MAX_TEMPERATURES);
     for (size_t t = 0; t < ladder->rungs; t++)
         betas[t] = json_number_value(json_array_get(listed, t));
     qsort(betas, ladder->rungs, sizeof *betas, ascending);
     for (size_t t = 1; t < ladder->rungs; t++)
         if (betas[t] == betas[t - 1])
-            return mb_refuse(error, "simulation.betas: %g is listed twice. List it once", betas[t]);
+            return mb_refuse(
+                error, "simulation.betas" MB_CAUSE "%g is listed twice" MB_REMEDY "List it once",
+                betas[t]);
     return true;
 }
 
@@ -39,8 +42,8 @@ static bool take_even(const json_t *problem, const json_t *settings, mb_glass_la
     ladder->rungs = (size_t)mb_int(problem, "temperatures");
     if (ladder->rungs > 1 && hottest >= coldest)
         return mb_refuse(error,
-                         "simulation.beta_min: the ladder has no length. Use less than beta_max, "
-                         "which is %g",
+                         "simulation.beta_min" MB_CAUSE "the ladder has no length" MB_REMEDY
+                         "Use less than beta_max, which is %g",
                          coldest);
     mb_glass_even_ladder(hottest, coldest, ladder->rungs, ladder->betas);
     return true;

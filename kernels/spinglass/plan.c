@@ -12,21 +12,26 @@ enum {
 static bool check_settings(const json_t *problem, const mb_glass *glass, mb_error *error)
 {
     if (glass->lattice.dimensions == 3 && glass->lattice.L > LARGEST_CUBE)
-        return mb_refuse(error, "L: the limit in three dimensions is %d. Use no more",
+        return mb_refuse(error,
+                         "L" MB_CAUSE "the limit in three dimensions is %d" MB_REMEDY "Use no more",
                          LARGEST_CUBE);
     if (glass->temperatures > MB_GLASS_MAX_TEMPERATURES)
-        return mb_refuse(error, "helper_temperatures: the limit is %d with the others. Use fewer",
+        return mb_refuse(error,
+                         "helper_temperatures" MB_CAUSE "the limit is %d with the others" MB_REMEDY
+                         "Use fewer",
                          MB_GLASS_MAX_TEMPERATURES);
     if (glass->share & (glass->share - 1)) {
         unsigned above = 1U << g_bit_storage(glass->share);
-        return mb_refuse(error, "share: must be a power of two. Use %u or %u", above / 2, above);
+        return mb_refuse(error, "share" MB_CAUSE "must be a power of two" MB_REMEDY "Use %u or %u",
+                         above / 2, above);
     }
     if (glass->bits != 16 && glass->bits != 32)
-        return mb_refuse(error, "bits: a random number is a word or half of one. Use 32 or 16");
+        return mb_refuse(error, "bits" MB_CAUSE "a random number is a word or half of one" MB_REMEDY
+                                "Use 32 or 16");
     if ((uint64_t)mb_int(problem, "measure_every") % glass->swap_every)
         return mb_refuse(error,
-                         "measure_every: measurements are made when swaps are tried. Use a "
-                         "multiple of swap_every, which is %" PRIu64,
+                         "measure_every" MB_CAUSE "measurements are made when swaps are "
+                         "tried" MB_REMEDY "Use a multiple of swap_every, which is %" PRIu64,
                          glass->swap_every);
     return true;
 }
@@ -77,9 +82,11 @@ bool mb_glass_plan(const json_t *problem, const json_t *knobs, const mb_device *
     const uint64_t lattices =
         MAX(pairs * MB_GLASS_REPLICAS, layout.packs * glass.lattice.dimensions);
     if (local && layout.tiles > 1)
-        return mb_fail(reason, "tiles in local memory: they could not see their neighbours");
+        return mb_fail(reason,
+                       "tiles in local memory" MB_CAUSE "they could not see their neighbours");
     if (MAX(lattices * replica_bytes, pairs * layout.tiles * count_bytes) > device->max_alloc_bytes)
-        return mb_fail(reason, "buffer too large: it exceeds the device's largest allocation");
+        return mb_fail(reason,
+                       "buffer too large" MB_CAUSE "it exceeds the device's largest allocation");
 
     plan->kernel = "sweep";
     plan->local = (size_t)mb_int(knobs, "work_group");

@@ -76,8 +76,10 @@ static json_t *problem_of(const json_t *given, const json_t *settings, mb_error 
         return NULL;
     const mb_glass glass = mb_glass_of(given);
     if (bonds_from_file(settings) && glass.share > 1) {
-        mb_refuse(error, "problem.share: with simulation.bonds all walkers are the same sample, "
-                         "and shared random numbers would make them the same chain. Use 1");
+        mb_refuse(error,
+                  "problem.share" MB_CAUSE "with simulation.bonds all walkers are the same "
+                  "sample, and shared random numbers would make them the same chain" MB_REMEDY
+                  "Use 1");
         return NULL;
     }
     const json_int_t helpers = (json_int_t)ladder.helper_count;
@@ -224,7 +226,7 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
     if (!mb_glass_make_ladder(problem, settings, &ladder, error))
         return NULL;
     if (!mb_glass_check(problem, NULL, error)) {
-        mb_error_prefix(error, "problem.");
+        mb_error_in_section(error, "problem");
         return NULL;
     }
     checkpoint->state = mb_glass_state_new(problem, ladder.betas, error);

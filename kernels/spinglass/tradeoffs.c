@@ -81,9 +81,8 @@ static bool shared_noise(const mb_workload *workload, mb_queue *queue, const jso
     *uncertainty = factor.error;
     return mb_pilot_is_precise(&factor) ||
            mb_fail(error,
-                   "%" PRIu64
-                   " steps are too few to measure how much noise the samples share. Raise the "
-                   "budget, or lower L",
+                   "%" PRIu64 " steps are too few to measure how much noise the samples "
+                   "share" MB_REMEDY "Raise the budget, or lower L",
                    factor.steps);
 }
 

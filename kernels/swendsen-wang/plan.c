@@ -41,9 +41,10 @@ bool mb_cluster_plan(const json_t *problem, const json_t *knobs,
     const int64_t lanes = mb_int(knobs, "lanes");
     const bool local = mb_is(knobs, "tiles", "local");
     if (lanes & (lanes - 1))
-        return mb_fail(reason, "no such vector: lanes must be a power of two");
+        return mb_fail(reason, "no such vector" MB_CAUSE "lanes must be a power of two");
     if (local && mb_is(knobs, "labelling", "breadth_first"))
-        return mb_fail(reason, "no parallel search: breadth-first labelling needs tiles: global");
+        return mb_fail(reason,
+                       "no parallel search" MB_CAUSE "breadth-first labelling needs tiles: global");
 
     const size_t tiles = layout.across * layout.down * (size_t)mb_int(problem, "walkers");
     plan->kernel = "label";

@@ -37,8 +37,8 @@ static bool check(const json_t *problem, const mb_device *device, mb_error *erro
     if ((uint64_t)mb_int(problem, "walkers") <= most)
         return true;
     return mb_refuse(error,
-                     "walkers: %s has room for %" PRIu64 " tables of %zu energies. Use at most "
-                     "that many walkers, or a narrower window",
+                     "walkers" MB_CAUSE "%s has room for %" PRIu64 " tables of %zu "
+                     "energies" MB_REMEDY "Use at most that many walkers, or a narrower window",
                      device->name, most, mb_windows_of(problem).width);
 }
 
@@ -56,7 +56,8 @@ static bool plan(const json_t *problem, const json_t *knobs, const mb_device *de
                mb_windows_of(problem).width);
     uint64_t bytes = made->global / made->local * made->width * table_bytes(problem);
     return bytes <= room_on(device) ||
-           mb_fail(reason, "tables too large: need %.0f MiB, and the device has room for %.0f",
+           mb_fail(reason,
+                   "tables too large" MB_CAUSE "need %.0f MiB, and the device has room for %.0f",
                    (double)bytes / 0x1p20, (double)room_on(device) / 0x1p20);
 }
 

@@ -102,7 +102,7 @@ static bool transfer(const lattices *self, transfer_direction direction, const m
     const size_t batch = CLAMP(((size_t)16 << 20) / layout->bytes, 1, layout->packs);
     g_autofree void *packs = g_try_malloc0_n(batch, layout->bytes);
     if (!packs)
-        return mb_fail(error, "the host has no room to pack a lattice. Use a smaller L");
+        return mb_fail(error, "the host has no room to pack a lattice" MB_REMEDY "Use a smaller L");
     uint64_t *angles = mb_state_field(state, "angles")->data;
     mb_buffer *own = self->angles[self->current];
     mb_buffer *buffer = layout->image_width ? self->momenta : own;

@@ -61,8 +61,8 @@ bool mb_xy_check_step(const json_t *problem, double beta, mb_error *error)
     double largest = mb_xy_largest_step(problem, beta);
     return mb_real(problem, "step_size") <= largest ||
            mb_refuse(error,
-                     "step_size: at beta = %g and this jitter, the limit for stable trajectories "
-                     "is %g. Use no more, or auto",
+                     "step_size" MB_CAUSE "at beta = %g and this jitter, the limit for stable "
+                     "trajectories is %g" MB_REMEDY "Use no more, or auto",
                      beta, floor(1e4 * largest) / 1e4);
 }
 

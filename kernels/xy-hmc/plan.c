@@ -50,20 +50,24 @@ static bool fits(const mb_xy *model, const mb_xy_layout *layout, bool resident,
                  const mb_device *device, mb_error *reason)
 {
     if (layout->width < layout->lanes && (model->L % layout->lanes || layout->cells % 4))
-        return mb_fail(reason, "vectors do not fit: the rows do not make %zu equal bands of quads",
+        return mb_fail(reason,
+                       "vectors do not fit" MB_CAUSE "the rows do not make %zu equal bands of "
+                       "quads",
                        layout->lanes);
     if (ARRAYS * layout->packs * layout->bytes > device->max_alloc_bytes)
-        return mb_fail(reason, "buffers too large: they exceed the device's largest allocation");
+        return mb_fail(reason,
+                       "buffers too large" MB_CAUSE "they exceed the device's largest allocation");
     if (!layout->image_width)
         return true;
     if (resident || layout->lanes != 4 || model->precision.bytes != sizeof(float))
         return mb_fail(reason,
-                       "no such image: a texel holds 4 lanes of 32 bits, and is not resident");
+                       "no such image" MB_CAUSE "a texel holds 4 lanes of 32 bits, and is not "
+                       "resident");
     if (!device->image_width)
-        return mb_fail(reason, "no images: the device has none");
+        return mb_fail(reason, "no images" MB_CAUSE "the device has none");
     return (layout->image_width <= device->image_width &&
             layout->image_height <= device->image_height) ||
-           mb_fail(reason, "image too large: %zu by %zu texels", layout->image_width,
+           mb_fail(reason, "image too large" MB_CAUSE "%zu by %zu texels", layout->image_width,
                    layout->image_height);
 }
 
@@ -84,7 +88,7 @@ bool mb_xy_plan(const json_t *problem, const json_t *knobs, const mb_device *dev
     plan->local_bytes =
         plan->local * layout.lanes * sizeof(int64_t) + (resident ? 2 * layout.bytes : 0);
     if (plan->global > UINT32_MAX)
-        return mb_fail(reason, "too many work-items: %zu in one launch", plan->global);
+        return mb_fail(reason, "too many work-items" MB_CAUSE "%zu in one launch", plan->global);
     g_snprintf(plan->options, sizeof plan->options,
                "-DL=%zuU -DROUNDS=%u %s -DTILE_COLUMNS=%zu -DTILE_ROWS=%zu -DPARTS=%zu "
                "-DPACKS_ACROSS=%zu",

@@ -145,7 +145,7 @@ static json_t *fix_problem(const json_t *given, const json_t *chosen, mb_error *
     for (size_t i = 0; i < json_array_size(betas); i++)
         coldest = fmax(coldest, json_number_value(json_array_get(betas, i)));
     if (!mb_xy_check_step(given, coldest, error)) {
-        mb_error_prefix(error, "problem.");
+        mb_error_in_section(error, "problem");
         return NULL;
     }
     json_t *problem = mb_canonical_problem(given, chosen, mb_xy_of(given).sites, error);

@@ -18,8 +18,8 @@ bool mb_density_check(const json_t *settings, mb_transition transition, mb_error
     double last = given ? mb_real(settings, "beta_max") : transition.last_beta;
     return (!given && last == 0) || mb_real(settings, "beta_min") <= last ||
            mb_refuse(error,
-                     "simulation.beta_min: it is above beta_max, which is %g. Lower the one or "
-                     "raise the other",
+                     "simulation.beta_min" MB_CAUSE "it is above beta_max, which is %g" MB_REMEDY
+                     "Lower the one or raise the other",
                      last);
 }
 

@@ -226,14 +226,14 @@ bool mb_add_coexistence(const mb_density *density, mb_findings *findings)
         !mb_density_fits_window(density, ln_g, density->transition.beta) ||
         !mb_density_fits_window(density, ln_g, values[BETA_EQUAL_HEIGHT]) ||
         !mb_density_fits_window(density, ln_g, values[BETA_EQUAL_WEIGHT])) {
-        mb_findings_warn(
-            findings,
-            "the coexistence of the phases is left out, because P(E) does not show two %s",
-            density->cut_below || density->cut_above
-                ? "whole peaks within the energy window. Run a wider window in another folder"
-                : "peaks beyond its errors. Raise simulation.production and continue with "
-                  "--resume, "
-                  "or run a larger problem.L in another folder");
+        const bool cut = density->cut_below || density->cut_above;
+        mb_findings_warn(findings,
+                         "the coexistence of the phases is left out, because P(E) does not show "
+                         "two %s%s%s in another folder",
+                         cut ? "whole peaks within the energy window. "
+                             : "peaks beyond its errors. Raise simulation.production and ",
+                         cut ? "" : mb_phrase->resume,
+                         cut ? "Run a wider window" : ", or run a larger problem.L");
         return false;
     }
     add_results(values, errors, findings);

@@ -223,20 +223,25 @@ static void report_gaps(const mb_density *density, const double *ln_g, size_t ro
                          "thermo.csv leaves out %zu of %zu temperatures, at which P(E) reaches "
                          "past the energy window. For those, run a wider window in another folder",
                          points - rows, points);
-    if (outside > 0)
-        mb_fail(
-            &findings->failure,
-            "%zu temperatures have no values, because P(E) reaches past the energy window. %s "
-            "a wider window in another folder",
-            outside,
-            some_temperature_fits(density, ln_g)
-                ? "Set simulation.beta_min and beta_max to auto and continue with --resume, or run"
-                : "It does at every temperature, so run");
+    if (outside > 0) {
+        mb_fail(&findings->failure,
+                "%zu temperatures have no values, because P(E) reaches past the energy window",
+                outside);
+        if (some_temperature_fits(density, ln_g))
+            mb_error_add_remedy(&findings->failure,
+                                "Set simulation.beta_min and beta_max to auto and %s, or run a "
+                                "wider window in another folder",
+                                mb_phrase->resume);
+        else
+            mb_error_add_remedy(
+                &findings->failure,
+                "It does at every temperature, so run a wider window in another folder");
+    }
     if (unsampled > 0)
         mb_fail(&findings->failure,
-                "at %zu temperatures the magnetisation has too few samples, and is left empty. "
-                "Raise simulation.production, and continue with --resume",
-                unsampled);
+                "at %zu temperatures the magnetisation has too few samples, and is left "
+                "empty" MB_REMEDY "Raise simulation.production, and %s",
+                unsampled, mb_phrase->resume);
 }
 
 void mb_density_add_thermodynamics(const mb_density *density, mb_findings *findings)
@@ -281,8 +286,9 @@ bool mb_density_check_target(const json_t *settings, size_t groups, const char *
     enum { FEWEST = 4 }; /* fewer widen the errors so much that a run would hardly end */
     return !(mb_real(settings, "target_error") > 0) || groups >= FEWEST ||
            mb_refuse(error,
-                     "simulation.target_error: the errors from %zu %s are too uncertain to meet a "
-                     "target. Use 10 or more of them, or set the target to none",
+                     "simulation.target_error" MB_CAUSE "the errors from %zu %s are too uncertain "
+                     "to meet a target" MB_REMEDY
+                     "Use 10 or more of them, or set the target to none",
                      groups, what);
 }
 

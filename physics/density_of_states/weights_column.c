@@ -48,17 +48,20 @@ static bool is_possible(const mb_spectrum *spectrum, const interpretation *self,
         const mb_listed_value *listed = &self->values[bin];
         if (self->meaning == MB_COUNTS && !isfinite(listed->ln))
             return mb_refuse(error,
-                             "%zu: the count at the energy %g is %g, but there are such states. If "
-                             "the values are logarithms, name their column ln_g or ln_w",
+                             "%zu: the count at the energy %g is %g, but there are such "
+                             "states" MB_REMEDY
+                             "If the values are logarithms, name their column ln_g or ln_w",
                              listed->line, mb_energy(spectrum, bin), listed->value);
         double rise = ln_g(self, bin) - ln_g(self, mb_first_open(spectrum));
         if (!(fabs(rise) <= MAX_ENTROPY_PER_SITE * (double)spectrum->sites) ||
             fabs(ln_g(self, bin)) > MAX_LN_W)
-            return mb_refuse(
-                error, "%zu: %s is too large at the energy %g for a lattice of %zu sites. %s",
-                listed->line, name, mb_energy(spectrum, bin), spectrum->sites,
-                self->meaning == MB_COUNTS ? "Is the file for another L?"
-                                           : "If the values are counts, name their column count");
+            return mb_refuse(error,
+                             "%zu: %s is too large at the energy %g for a lattice of %zu "
+                             "sites" MB_REMEDY "%s",
+                             listed->line, name, mb_energy(spectrum, bin), spectrum->sites,
+                             self->meaning == MB_COUNTS
+                                 ? "Is the file for another L?"
+                                 : "If the values are counts, name their column count");
     }
     return true;
 }
@@ -118,18 +121,19 @@ bool mb_weights_from_values(const mb_spectrum *spectrum, const mb_listed_value *
     const unsigned meaning =
         is_single(meanings) ? meanings : narrow_meanings(spectrum, values, meanings);
     if (!is_single(meaning))
-        return mb_refuse(
-            error,
-            "%zu: these values are ambiguous: nothing shows whether they are ln W, ln g "
-            "or counts. Say which, with the header 'E ln_w', 'E ln_g' or 'E count'",
-            values[mb_first_open(spectrum)].line);
+        return mb_refuse(error,
+                         "%zu: these values are ambiguous: nothing shows whether they are ln W, "
+                         "ln g or counts" MB_REMEDY
+                         "Say which, with the header 'E ln_w', 'E ln_g' or 'E count'",
+                         values[mb_first_open(spectrum)].line);
     const interpretation self = read_as(spectrum, values, meaning);
     if (!is_possible(spectrum, &self, error))
         return false;
     if (meaning == MB_COUNTS && self.first == 0 && ln_g(&self, self.peak) - ln_g(&self, 0) < NOISE)
         return mb_refuse(error,
                          "%zu: these counts do not rise from the ground state, so they are a "
-                         "histogram and not the density of states. Give a table of ln W or ln g",
+                         "histogram and not the density of states" MB_REMEDY
+                         "Give a table of ln W or ln g",
                          values[0].line);
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         if (spectrum->open[bin])

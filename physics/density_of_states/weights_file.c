@@ -62,8 +62,8 @@ static bool read_header(parser *self, mb_error *error)
             return true;
     }
     return mb_refuse(error,
-                     "the header has '%.80s' beside the energy, which could be anything. Name the "
-                     "column ln_w, ln_g or count",
+                     "the header has '%.80s' beside the energy, which could be anything" MB_REMEDY
+                     "Name the column ln_w, ln_g or count",
                      mb_table_row_cell(header, self->energy_column == 0));
 }
 
@@ -117,7 +117,7 @@ static bool read_value(const parser *self, mb_listed_value *listed, mb_error *er
     if (!number)
         return false;
     if (!*number)
-        return mb_refuse(error, "the value is missing. Fill it in");
+        return mb_refuse(error, "the value is missing" MB_REMEDY "Fill it in");
     listed->line = self->rows->line;
     listed->ln = self->meanings & MB_COUNTS ? ln_of_digits(number) : NAN;
     if (isfinite(listed->ln)) {
@@ -136,19 +136,22 @@ static bool read_row(parser *self, mb_error *error)
     const mb_table_row *row = &self->rows->row;
     double energy = 0;
     if (row->count < 2)
-        return mb_refuse(error, "expected an energy and a value. Complete the row, or remove it");
+        return mb_refuse(error, "expected an energy and a value" MB_REMEDY
+                                "Complete the row, or remove it");
     if (self->rows->header.count == 0 && row->count < self->cells)
-        return mb_refuse(error, "this row has %zu cells, and the first has %zu. Complete the row",
-                         row->count, self->cells);
+        return mb_refuse(
+            error, "this row has %zu cells, and the first has %zu" MB_REMEDY "Complete the row",
+            row->count, self->cells);
     if (!mb_table_reader_real(self->rows, self->energy_column, &energy, error))
         return false;
     double place = (energy - (double)spectrum->lowest) / (double)spectrum->spacing;
     if (place < 0 || place >= (double)spectrum->bins || place != floor(place))
-        return mb_refuse(error, "this lattice has no energy %g. Is the file for another L?",
-                         energy);
+        return mb_refuse(
+            error, "this lattice has no energy %g" MB_REMEDY "Is the file for another L?", energy);
     const size_t bin = (size_t)place;
     if (self->block[bin].line)
-        return mb_refuse(error, "the energy %g is given twice. Remove one of the rows", energy);
+        return mb_refuse(error, "the energy %g is given twice" MB_REMEDY "Remove one of the rows",
+                         energy);
     if (spectrum->open[bin])
         return read_value(self, &self->block[bin], error);
     if (!read_value(self, &self->block[bin], NULL)) /* such as ln 0, where there are no states */
@@ -193,12 +196,13 @@ bool mb_weights_parse(const mb_spectrum *spectrum, const char *text, double *ln_
     if (self.whole)
         return mb_weights_from_values(spectrum, kept, self.meanings, ln_w, error);
     if (self.cells == 0)
-        mb_refuse(error, "expected an energy and a value in each row, and found no such row. Give "
-                         "a table like weights.csv, dos.csv or run_iterations.dat");
+        mb_refuse(error,
+                  "expected an energy and a value in each row, and found no such row" MB_REMEDY
+                  "Give a table like weights.csv, dos.csv or run_iterations.dat");
     else
         mb_refuse(error,
-                  "the file ends without a weight for the energy %g. Is it for another L or "
-                  "energy window?",
+                  "the file ends without a weight for the energy %g" MB_REMEDY
+                  "Is it for another L or energy window?",
                   mb_energy(spectrum, self.missing));
     mb_table_reader_note_skipped_title(rows, error);
     return mb_table_reader_locate(rows, error);

@@ -45,15 +45,16 @@ static void compare_density(const mb_exact_dos *exact, const mb_result_table *do
         return;
     g_autofree char *remedy =
         json_object_get(findings->summary, "last_ln_f")
-            ? g_strdup(
-                  "Under the schedule 1/t, lower simulation.final_ln_f and continue with --resume; "
-                  "or run 1/t with a wider problem.window in another folder")
-            : g_strdup_printf(
-                  "Raise simulation.thermalisation above %.0f, and continue with --resume",
-                  mb_real(findings->summary, "thermalisation_steps"));
+            ? g_strdup_printf("Under the schedule 1/t, lower simulation.final_ln_f and %s; "
+                              "or run 1/t with a wider problem.window in another folder",
+                              mb_phrase->resume)
+            : g_strdup_printf("Raise simulation.thermalisation above %.0f, and %s",
+                              mb_real(findings->summary, "thermalisation_steps"),
+                              mb_phrase->resume);
     mb_density_withhold(findings, "off the exact result");
     mb_fail(&findings->failure,
-            "ln g is off the exact result by %.1f times its error, so there are no results. %s",
+            "ln g is off the exact result by %.1f times its error, so there are no "
+            "results" MB_REMEDY "%s",
             sigma, remedy);
 }
 

@@ -65,8 +65,8 @@ bool mb_tile_check(const json_t *problem, const char *key, size_t multiple, bool
     else
         g_snprintf(remedy, sizeof remedy, "Make L a multiple of %zu", 2 * multiple);
     return mb_refuse(error,
-                     "%s: %zu does not tile L = %zu. It must %s%sfit into L an even number of "
-                     "times. %s",
+                     "%s" MB_CAUSE "%zu does not tile L = %zu. It must %s%sfit into L an even "
+                     "number of times" MB_REMEDY "%s",
                      key, extent, L, may_span ? "be L, or " : "", rule, remedy);
 }
 
@@ -75,7 +75,9 @@ bool mb_lattice_check(const json_t *problem, const mb_device *device, uint64_t c
 {
     int64_t L = mb_int(problem, "L");
     if (L % 2)
-        return mb_refuse(error, "L: a checkerboard needs an even side. Use %" PRId64 " or %" PRId64,
+        return mb_refuse(error,
+                         "L" MB_CAUSE "a checkerboard needs an even side" MB_REMEDY "Use %" PRId64
+                         " or %" PRId64,
                          L - 1, L + 1);
     return mb_lattice_fits(problem, device, cells, bytes, error);
 }
@@ -90,12 +92,13 @@ bool mb_lattice_fits(const json_t *problem, const mb_device *device, uint64_t ce
         room = MIN(room, device->max_alloc_bytes / bytes);
     if (room == 0)
         return mb_refuse(error,
-                         "L: one lattice takes %.0f MiB, which is too much for one buffer. Use a "
-                         "smaller L or another device",
+                         "L" MB_CAUSE "one lattice takes %.0f MiB, which is too much for one "
+                         "buffer" MB_REMEDY "Use a smaller L or another device",
                          (double)bytes / (1 << 20));
     if ((uint64_t)mb_int(problem, "walkers") > room)
-        return mb_refuse(
-            error, "walkers: there is room for %" PRIu64 " lattices of this size. Use no more",
-            room);
+        return mb_refuse(error,
+                         "walkers" MB_CAUSE "there is room for %" PRIu64 " lattices of this "
+                         "size" MB_REMEDY "Use no more",
+                         room);
     return true;
 }

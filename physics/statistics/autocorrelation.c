@@ -50,9 +50,8 @@ static bool measure(mb_observable *observable, const mb_solution_task *task, uin
 static bool too_short(const mb_pilot_result *tau, mb_error *error)
 {
     return mb_fail(error,
-                   "%" PRIu64
-                   " steps are too few to measure the autocorrelation time. Raise the budget, "
-                   "lower L or beta, or read it from `simulate`",
+                   "%" PRIu64 " steps are too few to measure the autocorrelation time" MB_REMEDY
+                   "Raise the budget, lower L or beta, or read it from `simulate`",
                    tau->steps);
 }
 

@@ -114,15 +114,6 @@ static void the_nearest_word_is_near(G_GNUC_UNUSED void **state)
     assert_contains(error.text, "unknown key 'x'. Choose from L, seed, search,");
 }
 
-static void every_phrase_is_reworded_once(G_GNUC_UNUSED void **state)
-{
-    g_autoptr(GString) text = g_string_new("a ba aa");
-    mb_replace_all(text, "a", "ab");
-    assert_string_equal(text->str, "ab bab abab");
-    mb_replace_all(text, "ab", "");
-    assert_string_equal(text->str, " b ");
-}
-
 static void paths_become_absolute(G_GNUC_UNUSED void **state)
 {
     static const char *const cases[][3] = {
@@ -148,7 +139,6 @@ int main(void)
         cmocka_unit_test(any_real_survives_either_decimal_mark),
         cmocka_unit_test(durations_add_up),
         cmocka_unit_test(the_nearest_word_is_near),
-        cmocka_unit_test(every_phrase_is_reworded_once),
         cmocka_unit_test(paths_become_absolute),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,6 +36,13 @@ static double probability(int bin)
     return g[bin] / 65536;
 }
 
+static void replace_all(GString *text, const char *phrase, const char *wording)
+{
+    g_auto(GStrv) parts = g_strsplit(text->str, phrase, -1);
+    g_autofree char *joined = g_strjoinv(wording, parts);
+    g_string_assign(text, joined);
+}
+
 /* In `row`, <E> and <v> stand for the energy and the value, <,> for that with a decimal comma, and
  * <n> for the row's number. */
 static char *table(const char *head, const char *row, double (*value)(int), int from, int to)
@@ -48,10 +55,10 @@ static char *table(const char *head, const char *row, double (*value)(int), int 
         g_autofree char *energy = g_strdup_printf("%d", 4 * bin - 32);
         g_autofree char *number = g_strdup_printf("%.12g", value(bin));
         g_string_append(text, row);
-        mb_replace_all(text, "<n>", index);
-        mb_replace_all(text, "<E>", energy);
-        mb_replace_all(text, "<v>", number);
-        mb_replace_all(text, "<,>", g_strdelimit(number, ".", ','));
+        replace_all(text, "<n>", index);
+        replace_all(text, "<E>", energy);
+        replace_all(text, "<v>", number);
+        replace_all(text, "<,>", g_strdelimit(number, ".", ','));
     }
     return g_string_free(text, FALSE);
 }

@@ -348,7 +348,8 @@ GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_best_request *requ
                       job->verdict ? "no variant passed" : "the run was interrupted");
     }
     if (!choices->len) {
-        mb_fail(error, "there is no verified winner. Finish the run with --resume, or tune again");
+        mb_fail(error, "there is no verified winner" MB_REMEDY
+                       "Finish the run with --resume, or tune again");
         return NULL;
     }
     if (request->across != MB_EACH_ALONE && !mb_share_variants(choices, request->across, error))

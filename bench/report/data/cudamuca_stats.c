@@ -60,11 +60,10 @@ mb_results *mb_stats_read(const char *file, mb_error *error)
     for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
         values[i] = number_after(lines, labels[i]);
         if (isnan(values[i])) {
-            mb_refuse(
-                error,
-                "%s has no line '%s <number>'. Give a result folder, a .jsonl journal, or the "
-                "stats.dat of a cudamuca run that finished",
-                file, labels[i]);
+            mb_refuse(error,
+                      "%s has no line '%s <number>'" MB_REMEDY "Give a result folder, a .jsonl "
+                      "journal, or the stats.dat of a cudamuca run that finished",
+                      file, labels[i]);
             return NULL;
         }
     }

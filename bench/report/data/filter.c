@@ -15,8 +15,8 @@ bool mb_positive_option(const char *option, const char *text, int64_t *value, mb
     if (text && !mb_parse_integer(text, value, error))
         return mb_error_prefix(error, "%s: ", option);
     return !text || (*value > 0 && *value <= UINT32_MAX) ||
-           mb_refuse(error, "%s: %s is out of range. Give an integer from 1 to %u", option, text,
-                     UINT32_MAX);
+           mb_refuse(error, "%s: %s is out of range" MB_REMEDY "Give an integer from 1 to %u",
+                     option, text, UINT32_MAX);
 }
 
 bool mb_filter_parse(const mb_arguments *arguments, const char *size, mb_filter *filter,
@@ -31,8 +31,8 @@ bool mb_filter_parse(const mb_arguments *arguments, const char *size, mb_filter 
         if (!g_str_has_prefix(*set, "problem.") || !strchr(*set, '=') ||
             !g_utf8_validate(*set, -1, NULL))
             return mb_refuse(error,
-                             "--set %s: here --set only chooses among results. Give "
-                             "workload=NAME or problem.KEY=VALUE",
+                             "--set %s: here --set only chooses among results" MB_REMEDY
+                             "Give workload=NAME or problem.KEY=VALUE",
                              *set);
         const char *start = *set + strlen("problem.");
         const char *value = strchr(start, '=') + 1;
@@ -134,10 +134,10 @@ bool mb_refuse_listing(mb_error *error, const char *problem, const GPtrArray *jo
         g_string_append(list, "\n  ");
         mb_escape_line(list, title);
     }
-    return mb_refuse(
-        error,
-        "%s. Choose with --device, -L, --set workload=NAME or --set problem.KEY=VALUE among:%s%s",
-        problem, list->str, jobs->len > LISTED_JOBS ? "\n  …" : "");
+    return mb_refuse(error,
+                     "%s" MB_REMEDY "Choose with --device, -L, --set workload=NAME or --set "
+                     "problem.KEY=VALUE among:%s%s",
+                     problem, list->str, jobs->len > LISTED_JOBS ? "\n  …" : "");
 }
 
 static void notice_gaps(const mb_results *results)
@@ -169,7 +169,9 @@ GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb
     if (results->jobs->len)
         mb_refuse_listing(error, problem, results->jobs);
     else
-        mb_refuse(error, "%s holds no results. Run a config first, or name a result folder", path);
+        mb_refuse(error,
+                  "%s holds no results" MB_REMEDY "Run a config first, or name a result folder",
+                  path);
     return NULL;
 }
 

@@ -67,11 +67,11 @@ static bool share(const GPtrArray *group, mb_error *error)
     const char *knobs = least_worst(group, tables);
     mb_choice *worst = group->pdata[0];
     if (!knobs)
-        return mb_fail(
-            error,
-            "no variant was timed in all %u of these results. Name result folders, which "
-            "hold more than winners, or tune again with `knobs` narrowed to the winners",
-            group->len);
+        return mb_fail(error,
+                       "no variant was timed in all %u of these results" MB_REMEDY
+                       "Name result folders, which hold more than winners, or tune again with "
+                       "`knobs` narrowed to the winners",
+                       group->len);
     for (size_t i = 0; i < group->len; i++) {
         mb_choice *choice = group->pdata[i];
         choice->candidate = g_hash_table_lookup(tables->pdata[i], knobs);

@@ -26,7 +26,8 @@ static bool read_times(mb_recorded_space *recording, size_t column, const char *
     double least = INFINITY;
     for (size_t row = 0; row < mb_csv_rows(recording->table); row++) {
         if (times[row] <= 0) {
-            mb_refuse(error, "a time must be above zero. Write 'invalid' for a failed variant");
+            mb_refuse(error,
+                      "a time must be above zero" MB_REMEDY "Write 'invalid' for a failed variant");
             return mb_csv_locate(recording->table, row, column, error);
         }
         if (times[row] < least) {
@@ -35,7 +36,8 @@ static bool read_times(mb_recorded_space *recording, size_t column, const char *
         }
     }
     return isfinite(least) ||
-           mb_refuse(error, "%s has no row with a time. Record at least one variant", path);
+           mb_refuse(error, "%s has no row with a time" MB_REMEDY "Record at least one variant",
+                     path);
 }
 
 /* An integer that sorts as the number does, so that a knob like 0.25, 0.5, 1 keeps its order. */
@@ -64,7 +66,7 @@ static bool add_knob(const mb_csv *table, size_t column, json_t *rows, mb_error 
     for (size_t row = 0; row < mb_csv_rows(table); row++) {
         const char *cell = mb_csv_cell(table, row, column);
         if (!*cell || mb_is_spreadsheet_error(cell)) {
-            mb_refuse(error, "the value is %.80s. Fill it in, or remove the row",
+            mb_refuse(error, "the value is %.80s" MB_REMEDY "Fill it in, or remove the row",
                       *cell ? cell : "missing");
             return mb_csv_locate(table, row, column, error);
         }
@@ -102,7 +104,7 @@ mb_recorded_space *mb_recorded_space_read(const char *path, mb_error *error)
     if (!table)
         return NULL;
     if (mb_csv_rows(table) > MB_SPACE_MAX_POINTS) {
-        mb_refuse(error, "%s has more rows than the limit of %d. Remove some", path,
+        mb_refuse(error, "%s has more rows than the limit of %d" MB_REMEDY "Remove some", path,
                   MB_SPACE_MAX_POINTS);
         return NULL;
     }

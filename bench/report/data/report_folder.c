@@ -38,8 +38,8 @@ bool mb_report_folder_check(const char *folder, const char *file, mb_error *erro
     g_autofree char *own = marker ? g_build_filename(folder, marker, NULL) : NULL;
     return !own || (file && mb_same_file(own, file)) ||
            mb_refuse(error,
-                     "%s holds a run of its own, which must not be mixed with another. Give --out "
-                     "another folder",
+                     "%s holds a run of its own, which must not be mixed with another" MB_REMEDY
+                     "Give --out another folder",
                      folder);
 }
 
@@ -105,7 +105,7 @@ bool mb_report_folder_check_vacant(const char *folder, mb_error *error)
     g_autofree char *page = read_page(folder);
     return !page || mb_refuse(error,
                               "%s holds another run's report, which must not be mixed with this "
-                              "run. Give --out another folder",
+                              "run" MB_REMEDY "Give --out another folder",
                               folder);
 }
 

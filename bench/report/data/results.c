@@ -246,10 +246,10 @@ mb_results *mb_results_read(const char *const *paths, mb_error *error)
         if (resolved && !g_hash_table_add(seen, resolved))
             continue;
         if (mb_simulation_folder(*paths)) {
-            mb_refuse(
-                error,
-                "%s holds a simulation, which times no variants. Give the folder of a tuning run",
-                *paths);
+            mb_refuse(error,
+                      "%s holds a simulation, which times no variants" MB_REMEDY
+                      "Give the folder of a tuning run",
+                      *paths);
             return NULL;
         }
         json_auto_t *records = mb_journal_read(*paths, error);

@@ -156,7 +156,8 @@ static bool check_options(const mb_choice *choice, mb_error *error)
     return (*choice->options && !choice->options[strspn(choice->options, plain)]) ||
            mb_refuse(error,
                      "%s: the winner's build options are missing, or hold characters that "
-                     "muca-bench never writes. Copy the journal again from where it was made",
+                     "muca-bench never writes" MB_REMEDY
+                     "Copy the journal again from where it was made",
                      choice->job->origin->path);
 }
 
@@ -264,7 +265,7 @@ bool mb_launch_kernel(const GPtrArray *choices, GString *out, mb_error *error)
     g_autofree char *source = mb_choice_source(choice);
     if (!source)
         return mb_fail(error, "the kernel source of this winner is not this program's, and was not "
-                              "kept. Name the folder of its run, or tune again");
+                              "kept" MB_REMEDY "Name the folder of its run, or tune again");
     if (!check_options(choice, error))
         return false;
     g_autoptr(GString) defines = g_string_new("");

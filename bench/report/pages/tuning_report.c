@@ -328,7 +328,7 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
     GThread *tables = g_thread_new("tables", write_tables_in_thread, &task);
     g_autoptr(mb_plots) plots = mb_plots_draw(results, output, columns, error);
     if (!g_thread_join(tables))
-        return mb_fail(error, "%s", task.error.text);
+        return mb_error_copy(error, &task.error);
     if (!plots || !mb_table_publish(plots->fixed, output, "held-fixed", error) ||
         !write_page(&all, plots, output, error))
         return false;

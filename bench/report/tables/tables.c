@@ -119,15 +119,9 @@ mb_table *mb_phases_table(const mb_results *results)
 typedef struct {
     const mb_recorded_job *job;
     const json_t *example;
-    char *cause;
+    const char *cause;
     int64_t count;
 } failure_group;
-
-static void free_group(void *group)
-{
-    g_free(((failure_group *)group)->cause);
-    g_free(group);
-}
 
 /* What a device merely declined comes last. */
 static int gravest_first(const void *left, const void *right)
@@ -145,14 +139,13 @@ static void group_failures(const mb_recorded_job *job, GPtrArray *groups, GHashT
         const json_t *candidate = job->candidates->pdata[i];
         if (mb_candidate_ok(candidate))
             continue;
-        const char *reason = mb_text(candidate, "reason");
-        g_autofree char *cause = g_strndup(reason, strcspn(reason, ":"));
+        const char *cause = mb_text(candidate, "reason_key");
         g_autofree char *key =
             g_strjoin("\n", mb_candidate_status(candidate), cause, job->device_name, NULL);
         failure_group *group = g_hash_table_lookup(by_key, key);
         if (!group) {
             group = g_new(failure_group, 1);
-            *group = (failure_group){job, candidate, g_steal_pointer(&cause), 0};
+            *group = (failure_group){job, candidate, cause, 0};
             g_ptr_array_add(groups, group);
             g_hash_table_insert(by_key, g_steal_pointer(&key), group);
         }
@@ -162,7 +155,7 @@ static void group_failures(const mb_recorded_job *job, GPtrArray *groups, GHashT
 
 mb_table *mb_failures_table(const mb_results *results)
 {
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(free_group);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < results->jobs->len; i++)
         group_failures(results->jobs->pdata[i], groups, by_key);

@@ -151,7 +151,8 @@ mb_communicator *mb_mpi_open(mb_alarm *alarm, mb_error *error)
     int provided = MPI_THREAD_SINGLE;
     if (MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided) != MPI_SUCCESS ||
         provided < MPI_THREAD_SERIALIZED) {
-        mb_fail(error, "MPI did not start with MPI_THREAD_SERIALIZED. Use a library that has it");
+        mb_fail(error, "MPI did not start with MPI_THREAD_SERIALIZED" MB_REMEDY
+                       "Use a library that has it");
         return NULL;
     }
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);

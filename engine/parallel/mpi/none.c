@@ -8,8 +8,10 @@ char *mb_mpi_name(void)
 
 mb_communicator *mb_mpi_open(G_GNUC_UNUSED mb_alarm *alarm, mb_error *error)
 {
-    mb_refuse(error, "this muca-bench was built without MPI. Install libopenmpi-dev or "
-                     "libmpich-dev, or load your MPI module, and run make again");
+    mb_refuse(
+        error,
+        "this muca-bench was built without MPI" MB_REMEDY
+        "Install libopenmpi-dev or libmpich-dev, or load your MPI module, and run make again");
     return NULL;
 }
 

@@ -126,8 +126,9 @@ bool mb_job_plan(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
         plan->width * job->device->units > walkers &&
         (!job->workload->work || plan->global / plan->local < job->device->units))
         return mb_fail(reason,
-                       "too wide: groups of %" PRIu64 " walkers leave some of the %u compute units "
-                       "idle at %" PRIu64 " walkers. Set a larger `walkers` to try it",
+                       "too wide" MB_CAUSE "groups of %" PRIu64 " walkers leave some of the %u "
+                       "compute units idle at %" PRIu64 " walkers" MB_REMEDY
+                       "Set a larger `walkers` to try it",
                        plan->width, job->device->units, walkers);
     return true;
 }

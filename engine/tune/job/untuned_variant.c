@@ -60,7 +60,7 @@ json_t *mb_starting_variant(const mb_worker_setup *setup, const mb_tuner_job *jo
     json_auto_t *plain =
         mb_variant_runnable(job, baseline ? baseline : json_array_get(job->starts, 0));
     if (!plain) {
-        mb_fail(error, "%s accepts no variant for %s. 'muca-bench verify' tells why",
+        mb_fail(error, "%s accepts no variant for %s" MB_REMEDY "'muca-bench verify' tells why",
                 job->device->label, job->label);
         return NULL;
     }
@@ -77,6 +77,6 @@ json_t *mb_starting_variant(const mb_worker_setup *setup, const mb_tuner_job *jo
         return start;
     if (plain_passes || (!plain_first && mb_verify_variant(setup, job, plain, &failure)))
         return json_incref(plain);
-    mb_fail(error, "%s", failure.text);
+    mb_error_copy(error, &failure);
     return NULL;
 }

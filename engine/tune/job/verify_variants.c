@@ -40,7 +40,7 @@ void mb_verify_variants(const mb_worker_setup *setup, const mb_tuner_job *job, c
 static void keep_failure(void *error, G_GNUC_UNUSED const json_t *knobs, const json_t *answer)
 {
     if (!mb_succeeded(answer))
-        mb_fail(error, "%s", mb_text(answer, "reason"));
+        mb_error_of_answer(error, answer);
 }
 
 bool mb_verify_variant(const mb_worker_setup *setup, const mb_tuner_job *job, json_t *knobs,
@@ -50,6 +50,9 @@ bool mb_verify_variant(const mb_worker_setup *setup, const mb_tuner_job *job, js
     json_auto_t *list = json_pack("[O]", knobs);
     mb_verify_variants(setup, job, list, false, keep_failure, &failure);
     g_autofree char *name = mb_job_variant_name(job, knobs);
-    return !failure.fault || mb_fail(error, "variant %s cannot be used on %s: %s", name,
-                                     job->device->label, failure.text);
+    if (!failure.fault)
+        return true;
+    failure.fault = MB_FAILED;
+    mb_error_prefix(&failure, "variant %s cannot be used on %s: ", name, job->device->label);
+    return mb_error_copy(error, &failure);
 }

@@ -18,8 +18,8 @@ struct mb_journal {
 
 static bool cannot_write(const mb_journal *journal, mb_error *error)
 {
-    return mb_fail(error, "cannot write %s: %s. Free some space, then continue with --resume",
-                   journal->path, g_strerror(errno));
+    return mb_fail(error, "cannot write %s: %s" MB_REMEDY "Free some space, then %s", journal->path,
+                   g_strerror(errno), mb_phrase->resume);
 }
 
 /* The length of the whole lines. `cut` says whether a part of a record follows them, rather than a

@@ -126,12 +126,13 @@ static bool check_format(const json_t *run, const char *name, size_t line, mb_er
 {
     int64_t format = mb_int(run, "format");
     if (format < 1)
-        return mb_refuse(error, "%s:%zu: the run has no format number. Is it the right file?", name,
-                         line);
+        return mb_refuse(error,
+                         "%s:%zu: the run has no format number" MB_REMEDY "Is it the right file?",
+                         name, line);
     if (format > MB_JOURNAL_FORMAT)
         return mb_refuse(error,
-                         "%s:%zu: the journal has format %lld, and this program reads up to %d. "
-                         "Use a newer muca-bench",
+                         "%s:%zu: the journal has format %lld, and this program reads up to "
+                         "%d" MB_REMEDY "Use a newer muca-bench",
                          name, line, (long long)format, MB_JOURNAL_FORMAT);
     return true;
 }
@@ -157,8 +158,8 @@ static bool refuse_start(const reader *self, const journal_line *line, mb_error 
                              : *mb_text(line->record, "type") ? g_strdup("it is no `run` record")
                                                               : cause_of(line);
     return mb_refuse(error,
-                     "%s:%zu: no journal starts here: %s. Give the folder of a tuning run. If this "
-                     "is one, the line is damaged, or was not saved as UTF-8. %s",
+                     "%s:%zu: no journal starts here: %s" MB_REMEDY "Give the folder of a tuning "
+                     "run. If this is one, the line is damaged, or was not saved as UTF-8. %s",
                      self->name, line ? line->number : 1, cause, REMEDY);
 }
 
@@ -182,6 +183,14 @@ static void note_damage(void *context, size_t line, const char *cause)
     warn(self, text);
 }
 
+/* An older journal's candidates have their reason's key only at the start of its text. */
+static void migrate_reason(json_t *record)
+{
+    const char *reason = mb_text(record, "reason");
+    if (*reason && mb_is(record, "type", "candidate") && !json_object_get(record, "reason_key"))
+        json_object_set_new(record, "reason_key", json_stringn(reason, strcspn(reason, ":")));
+}
+
 static bool take_line(reader *self, const journal_line *line, mb_error *error)
 {
     bool run = mb_is(line->record, "type", "run");
@@ -190,6 +199,7 @@ static bool take_line(reader *self, const journal_line *line, mb_error *error)
     if (run && !check_format(line->record, self->name, line->number, error))
         return false;
     if (*mb_text(line->record, "type")) {
+        migrate_reason(line->record);
         json_array_append(self->records, line->record);
         g_array_append_val(self->numbers, line->number);
     } else if (line->ended || line->record || (*line->start && *line->start != '{')) {
@@ -197,7 +207,9 @@ static bool take_line(reader *self, const journal_line *line, mb_error *error)
         note_damage(self, line->number, cause);
     }
     return self->damaged <= MOST_DAMAGED ||
-           mb_refuse(error, "%s:%zu: from here on, more lines are damaged than the limit of %d. %s",
+           mb_refuse(error,
+                     "%s:%zu: from here on, more lines are damaged than the limit of %d" MB_REMEDY
+                     "%s",
                      self->name, self->first_damaged, MOST_DAMAGED, REMEDY);
 }
 
@@ -214,7 +226,8 @@ static bool take_block(reader *self, const char *bytes, size_t size, bool last, 
     g_string_erase(self->pending, 0, (gssize)used);
     return self->pending->len <= (size_t)LONGEST_LINE_MIB << 20 ||
            mb_refuse(error,
-                     "%s:%zu: the line is longer than the limit of %d MiB. Is it the right file?",
+                     "%s:%zu: the line is longer than the limit of %d MiB" MB_REMEDY
+                     "Is it the right file?",
                      self->name, self->lines + 1, LONGEST_LINE_MIB);
 }
 

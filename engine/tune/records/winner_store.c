@@ -166,7 +166,8 @@ bool mb_store_put(const json_t *key, const json_t *winner, uint64_t saturation, 
     g_autofree char *path = path_of(key, CURRENT);
     g_autofree char *folder = g_path_get_dirname(path);
     if (access(folder, W_OK) != 0)
-        return mb_fail(error, "%s cannot be written. Set XDG_DATA_HOME to a folder that can",
+        return mb_fail(error,
+                       "%s cannot be written" MB_REMEDY "Set XDG_DATA_HOME to a folder that can",
                        folder);
     g_autofree char *text = mb_json_text(entry);
     if (!mb_write_file(path, text, strlen(text), error))

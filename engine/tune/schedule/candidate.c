@@ -16,8 +16,8 @@ json_t *mb_candidate_new(const mb_tuner_job *job, const json_t *knobs, uint64_t 
                             ? json_pack("{ss ss sI sI so*}", "options", plan.options, "kernel",
                                         plan.kernel, "global", (json_int_t)plan.global, "local",
                                         (json_int_t)plan.local, "shape", mb_plan_shape(&plan))
-                            : json_pack("{ss ss}", "status", mb_status_name(MB_STATUS_DECLINED),
-                                        "reason", reason.text);
+                            : mb_failure_answer(MB_STATUS_DECLINED, &reason);
+    json_object_del(more, "error");
     json_object_update(record, more);
     return record;
 }
@@ -30,7 +30,7 @@ static void add_seconds(json_t *record, const char *member, double seconds)
 bool mb_candidate_add_answer(json_t *record, const json_t *answer, double seconds)
 {
     static const char *const facts[] = {"local_bytes", "private_bytes", "state_bytes", "steps"};
-    static const char *const failure[] = {"status", "reason", "log"};
+    static const char *const failure[] = {"status", "reason", "reason_key", "log"};
     add_seconds(record, "wall_s", seconds);
     add_seconds(record, "build_s", mb_real(answer, "build_s"));
     add_seconds(record, "kernel_s", mb_real(answer, "kernel_s"));
@@ -55,9 +55,8 @@ static json_t *call_worker(mb_device_tuner *device_tuner, const json_t *request,
         device_tuner->failed_starts++;
         if (mb_must_stop(device_tuner)) {
             mb_warn(device_tuner, NULL, "device",
-                    "%s cannot be used: %s. Check it with 'muca-bench devices', then continue with "
-                    "--resume",
-                    device_tuner->device->label, mb_text(answer, "reason"));
+                    "%s cannot be used: %s. Check it with 'muca-bench devices', then %s",
+                    device_tuner->device->label, mb_text(answer, "reason"), mb_phrase->resume);
             return json_incref(answer);
         }
     }

@@ -19,9 +19,9 @@ typedef struct {
     json_t *first;      /* knobs to propose before the search's own */
 } search_loop;
 
-static bool new_cause(search_loop *self, const char *reason)
+static bool new_cause(search_loop *self, const char *key)
 {
-    return g_hash_table_add(self->causes, g_strndup(reason, strcspn(reason, ":")));
+    return g_hash_table_add(self->causes, g_strdup(key));
 }
 
 static void tell_results(search_loop *self)
@@ -34,7 +34,7 @@ static void tell_results(search_loop *self)
             continue;
         self->known[point] = true;
         if (mb_has_status(record, MB_STATUS_DECLINED)) {
-            new_cause(self, mb_text(record, "reason"));
+            new_cause(self, mb_text(record, "reason_key"));
             mb_search_exclude(self->search, (size_t)point);
         } else {
             mb_search_tell(self->search, (size_t)point,
@@ -54,7 +54,8 @@ static bool exclude_if_declined(search_loop *self, size_t point)
         return false;
     self->known[point] = true;
     mb_search_exclude(self->search, point);
-    if (new_cause(self, reason.text) || mb_space_size(job->space) <= SMALL_SPACE)
+    if (new_cause(self, *reason.key ? reason.key : reason.cause) ||
+        mb_space_size(job->space) <= SMALL_SPACE)
         json_array_append(self->first, knobs);
     return true;
 }

@@ -121,7 +121,8 @@ static bool add_constraints(walk *w, const json_t *texts, mb_error *error)
         constraint *c = &w->constraints[i];
         c->text = json_string_value(json_array_get(texts, i));
         if (!c->text)
-            return mb_refuse(error, "constraint %zu is not text. Put it in quotes", i + 1);
+            return mb_refuse(error, "constraint %zu is not text" MB_REMEDY "Put it in quotes",
+                             i + 1);
         c->expression = mb_expression_new(c->text, w->variables, w->variable_count, error);
         if (!c->expression)
             return mb_error_prefix(error, "constraint '%.200s': ", c->text);
@@ -185,7 +186,8 @@ static bool refuse_empty(walk *w, mb_error *error)
         w->constraints[i].ignored = false;
         g_string_append_printf(culprits, "%s'%s'", count++ ? " and " : "", w->constraints[i].text);
     }
-    return mb_refuse(error, "no variant meets the constraint%s %.1500s. Allow more knob values",
+    return mb_refuse(error,
+                     "no variant meets the constraint%s %.1500s" MB_REMEDY "Allow more knob values",
                      count > 1 ? "s" : "", culprits->str);
 }
 
@@ -237,10 +239,11 @@ bool mb_space_enumerate(const json_t *description, const json_t *knobs, const js
     if (explore(&w, points, MB_SPACE_MAX_POINTS, MB_SPACE_MAX_TRIALS))
         return w.found > 0 || refuse_empty(&w, error);
     if (w.found > MB_SPACE_MAX_POINTS)
-        return mb_refuse(error, "more variants than the limit of %d. Give the knobs fewer values",
-                         MB_SPACE_MAX_POINTS);
+        return mb_refuse(
+            error, "more variants than the limit of %d" MB_REMEDY "Give the knobs fewer values",
+            MB_SPACE_MAX_POINTS);
     return mb_refuse(error,
-                     "more combinations to check against the constraints than the limit of %d. "
-                     "Give the knobs fewer values",
+                     "more combinations to check against the constraints than the limit of "
+                     "%d" MB_REMEDY "Give the knobs fewer values",
                      MB_SPACE_MAX_TRIALS);
 }

@@ -48,7 +48,8 @@ static mb_space *space_with_knobs(const json_t *named, mb_error *error)
 {
     size_t count = json_object_size(named);
     if (count < 1 || count > MB_SPACE_MAX_KNOBS) {
-        mb_refuse(error, "there are %zu knobs. Give from 1 to %d", count, MB_SPACE_MAX_KNOBS);
+        mb_refuse(error, "there are %zu knobs" MB_REMEDY "Give from 1 to %d", count,
+                  MB_SPACE_MAX_KNOBS);
         return NULL;
     }
     mb_space *space = g_new0(mb_space, 1);
@@ -77,7 +78,8 @@ static bool add_value(mb_space *space, size_t knob, json_t *value, mb_error *err
                          space->names[knob]);
     size_t place = json_array_size(values);
     if (place == MB_SPACE_MAX_VALUES)
-        return mb_refuse(error, "knob '%s' has more values than the limit of %d. Give it fewer",
+        return mb_refuse(error,
+                         "knob '%s' has more values than the limit of %d" MB_REMEDY "Give it fewer",
                          space->names[knob], MB_SPACE_MAX_VALUES);
     for (; place > 0 && json_is_integer(value); place--) {
         const json_t *before = json_array_get(values, place - 1);
@@ -96,12 +98,13 @@ static bool add_narrowed_values(mb_space *space, size_t knob, const json_t *desc
     const json_t *only = json_object_get(json_object_get(description, "only"), name);
     const json_t *values = only ? only : declared;
     if (json_array_size(values) == 0)
-        return mb_refuse(error, "knob '%s' has no values. List at least one", name);
+        return mb_refuse(error, "knob '%s' has no values" MB_REMEDY "List at least one", name);
     for (size_t i = 0; i < json_array_size(values); i++) {
         json_t *value = json_array_get(values, i);
         if (json_is_string(value) && index_of(declared, value) < 0)
-            return mb_refuse(error, "knob '%s' has no value '%s'. Use one that it declares", name,
-                             json_string_value(value));
+            return mb_refuse(error,
+                             "knob '%s' has no value '%s'" MB_REMEDY "Use one that it declares",
+                             name, json_string_value(value));
         if (!add_value(space, knob, value, error))
             return false;
     }
@@ -203,7 +206,7 @@ static bool add_rows(mb_space *space, const json_t *rows, mb_error *error)
     const uint32_t *sorted = &g_array_index(space->sorted, uint32_t, 0);
     for (size_t i = 1; i < space->sorted->len; i++)
         if (compare_points(&sorted[i - 1], &sorted[i], space) == 0)
-            return mb_refuse(error, "rows %u and %u have the same knobs. Remove one",
+            return mb_refuse(error, "rows %u and %u have the same knobs" MB_REMEDY "Remove one",
                              sorted[i - 1] + 1, sorted[i] + 1);
     return true;
 }
@@ -211,8 +214,8 @@ static bool add_rows(mb_space *space, const json_t *rows, mb_error *error)
 mb_space *mb_space_from_rows(const json_t *rows, mb_error *error)
 {
     if (json_array_size(rows) < 1 || json_array_size(rows) > MB_SPACE_MAX_POINTS) {
-        mb_refuse(error, "there are %zu variants. Give from 1 to %d", json_array_size(rows),
-                  MB_SPACE_MAX_POINTS);
+        mb_refuse(error, "there are %zu variants" MB_REMEDY "Give from 1 to %d",
+                  json_array_size(rows), MB_SPACE_MAX_POINTS);
         return NULL;
     }
     g_autoptr(mb_space) space = space_with_knobs(json_array_get(rows, 0), error);

@@ -188,7 +188,7 @@ static mb_status sample(const variant *self, json_t *answer, mb_error *reason)
     if (status != MB_STATUS_OK)
         return status;
     if (!(timing.seconds > 0 && timing.seconds < 1.1 * wall + 1e-3)) {
-        mb_fail(reason, "no credible time: %g s for a launch that returned after %g s",
+        mb_fail(reason, "no credible time" MB_CAUSE "%g s for a launch that returned after %g s",
                 timing.seconds, wall);
         return MB_STATUS_FAILED;
     }
@@ -279,7 +279,7 @@ mb_status mb_timer_sample(mb_timer *timer, json_t *answer, mb_error *reason)
 {
     if (timer->prepared && timer->prepared->steps > 0)
         return sample(timer->prepared, answer, reason);
-    mb_fail(reason, "bad request: the worker cannot 'sample' now");
+    mb_fail(reason, "bad request" MB_CAUSE "the worker cannot 'sample' now");
     return MB_STATUS_FAILED;
 }
 

@@ -189,19 +189,22 @@ static json_t *failure(mb_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    mb_error reason;
+    mb_refuse_va(&reason, format, arguments);
     va_end(arguments);
-    return json_pack("{ss so}", "status", mb_status_name(status), "reason", mb_json_string(reason));
+    reason.fault = MB_FAILED;
+    return mb_failure_answer(status, &reason);
 }
 
 static json_t *crash_answer(mb_client *client, stage now)
 {
     int status = end_process(client, EXIT_DEADLINE);
     if (WIFSIGNALED(status))
-        return failure(MB_STATUS_CRASHED, "crash while %s: signal %d (%s)", now.doing,
+        return failure(MB_STATUS_CRASHED, "crash while %s" MB_CAUSE "signal %d (%s)", now.doing,
                        WTERMSIG(status), g_strsignal(WTERMSIG(status)));
-    return failure(MB_STATUS_CRASHED, "exit while %s: the driver ended the worker with status %d",
-                   now.doing, WEXITSTATUS(status));
+    return failure(MB_STATUS_CRASHED,
+                   "exit while %s" MB_CAUSE "the driver ended the worker with status %d", now.doing,
+                   WEXITSTATUS(status));
 }
 
 static json_t *timeout_answer(mb_client *client, stage now, double waited)
@@ -209,10 +212,12 @@ static json_t *timeout_answer(mb_client *client, stage now, double waited)
     end_process(client, 0);
     if (waited < now.deadline)
         return failure(MB_STATUS_TIMEOUT,
-                       "timeout while %s: dropped after %.0f s, far longer than others took",
+                       "timeout while %s" MB_CAUSE "dropped after %.0f s, far longer than others "
+                       "took",
                        now.doing, waited);
-    return failure(MB_STATUS_TIMEOUT, "timeout while %s: no answer in %g s%s%s", now.doing,
-                   now.deadline, now.setting ? ". If it is only slow, raise " : "",
+    return failure(MB_STATUS_TIMEOUT,
+                   "timeout while %s" MB_CAUSE "no answer in %g s" MB_REMEDY "%s%s", now.doing,
+                   now.deadline, now.setting ? "If it is only slow, raise " : "",
                    now.setting ? now.setting : "");
 }
 
@@ -239,7 +244,8 @@ static json_t *next_message(mb_client *client)
     size_t length = (size_t)(end - client->received->str);
     json_t *message = json_loadb(client->received->str, length, 0, NULL);
     g_string_erase(client->received, 0, (gssize)length + 1);
-    return message ? message : failure(MB_STATUS_CRASHED, "crash: the worker's answer is garbled");
+    return message ? message
+                   : failure(MB_STATUS_CRASHED, "crash" MB_CAUSE "the worker's answer is garbled");
 }
 
 /* Waits for up to one tick. False once the worker has closed its socket. */
@@ -275,7 +281,7 @@ static json_t *exchange(mb_client *client, const json_t *request, double deadlin
         if (!alive)
             return crash_answer(client, now);
         if (given_up(client))
-            return failure(MB_STATUS_FAILED, "interrupted: while %s", now.doing);
+            return failure(MB_STATUS_FAILED, "interrupted" MB_CAUSE "while %s", now.doing);
         if (in_stage >= now.deadline || (deadline_s > 0 && in_all >= deadline_s))
             return timeout_answer(client, now, in_stage >= now.deadline ? in_stage : in_all);
         double began = mb_now();
@@ -309,16 +315,17 @@ static json_t *start(mb_client *client)
         json_pack("{ss si so sb sb}", "op", "open", "device", client->device->index, "name",
                   mb_json_string(client->device->name), "image_r", client->device->image_r, "pin",
                   client->pin && !client->own);
-    json_auto_t *answer = cause ? failure(MB_STATUS_FAILED, "no worker: cannot start %s: %s",
-                                          client->setup->program, g_strerror(cause))
-                                : exchange(client, request, 0);
+    json_auto_t *answer =
+        cause ? failure(MB_STATUS_FAILED, "no worker" MB_CAUSE "cannot start %s: %s",
+                        client->setup->program, g_strerror(cause))
+              : exchange(client, request, 0);
     return mb_succeeded(answer) ? NULL : mb_json_with(answer, "unreachable", json_true());
 }
 
 json_t *mb_client_call(mb_client *client, const json_t *request, double deadline_s)
 {
     if (given_up(client))
-        return failure(MB_STATUS_FAILED, "interrupted: before it began");
+        return failure(MB_STATUS_FAILED, "interrupted" MB_CAUSE "before it began");
     g_string_truncate(client->printed, 0);
     json_t *answer = has_worker(client) ? NULL : start(client);
     if (!answer)

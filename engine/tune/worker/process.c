@@ -61,7 +61,7 @@ static int take_socket(mb_error *error)
 {
     struct stat input;
     if (fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
-        mb_refuse(error, "only the tuner starts workers. See 'muca-bench --help'");
+        mb_refuse(error, "only the tuner starts workers" MB_REMEDY "See 'muca-bench --help'");
         return -1;
     }
     int socket = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);

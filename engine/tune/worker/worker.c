@@ -31,7 +31,8 @@ static bool open_device(mb_worker *self, const json_t *request, mb_error *reason
         return false;
     size_t index = (size_t)mb_int(request, "device");
     if (index >= self->devices.count || !mb_is(request, "name", self->devices.items[index].name))
-        return mb_fail(reason, "device lost: %s is no longer listed", mb_text(request, "name"));
+        return mb_fail(reason, "device lost" MB_CAUSE "%s is no longer listed",
+                       mb_text(request, "name"));
     self->devices.items[index].image_r = mb_flag(request, "image_r");
     if (mb_flag(request, "pin"))
         mb_pin_near(&self->devices.items[index]);
@@ -219,7 +220,7 @@ static mb_status serve(mb_worker *self, const json_t *request, json_t *answer, m
         mb_timer_release(self->timer, mb_flag(request, "all"));
         return MB_STATUS_OK;
     }
-    mb_fail(reason, "bad request: the worker cannot '%s' now", mb_text(request, "op"));
+    mb_fail(reason, "bad request" MB_CAUSE "the worker cannot '%s' now", mb_text(request, "op"));
     return MB_STATUS_FAILED;
 }
 
@@ -235,11 +236,10 @@ json_t *mb_worker_answer(mb_worker *self, const json_t *request)
     json_t *answer = json_object();
     mb_error reason = {0};
     mb_status status = serve(self, request, answer, &reason);
-    json_object_set_new(answer, "status", json_string(mb_status_name(status)));
-    if (status != MB_STATUS_OK)
-        json_object_set_new(answer, "reason", mb_json_string(reason.text));
-    if (status == MB_STATUS_FAILED && reason.fault == MB_BAD_INPUT)
-        json_object_set_new(answer, "bad_input", json_true());
+    json_auto_t *outcome = status == MB_STATUS_OK
+                               ? json_pack("{ss}", "status", mb_status_name(status))
+                               : mb_failure_answer(status, &reason);
+    json_object_update(answer, outcome);
     return answer;
 }
 

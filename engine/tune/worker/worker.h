@@ -22,8 +22,8 @@
  *
  * For a user's kernel, `workload` comes with its description, `custom`.
  *
- * An answer has `status` and, unless that is "ok", `reason`, and `bad_input` if the fault is the
- * user's and not the variant's. Before it may come any number of
+ * An answer has `status` and, unless that is "ok", the members of mb_failure_answer. Its error is
+ * bad input if the fault is the user's and not the variant's. Before it may come any number of
  * {"stage": "verify" | "run"}, as the work moves on. */
 #ifndef MB_WORKER_WORKER_H
 #define MB_WORKER_WORKER_H

@@ -59,11 +59,13 @@ bool mb_spin_plan(const mb_spin_model *model, const json_t *problem, const json_
     const mb_spin_layout layout = mb_spin_layout_of(&shape, problem, knobs);
     const uint64_t lanes = (uint64_t)mb_int(knobs, "lanes");
     if (lanes & (lanes - 1))
-        return mb_fail(reason, "no such vector: lanes must be a power of two");
+        return mb_fail(reason, "no such vector" MB_CAUSE "lanes must be a power of two");
     if (lanes > 1 && (layout.mixed || layout.local))
-        return mb_fail(reason, "no vectors: mixed sublattices and local tiles need one lane");
+        return mb_fail(reason,
+                       "no vectors" MB_CAUSE "mixed sublattices and local tiles need one lane");
     if (layout.words * sizeof(uint32_t) > device->max_alloc_bytes)
-        return mb_fail(reason, "lattices too large: they exceed the device's largest allocation");
+        return mb_fail(reason,
+                       "lattices too large" MB_CAUSE "they exceed the device's largest allocation");
 
     plan->kernel = "sweep";
     plan->local = (size_t)mb_int(knobs, "work_group");

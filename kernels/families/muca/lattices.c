@@ -42,15 +42,17 @@ static bool lattices_fit(const json_t *knobs, const mb_walk_layout *layout, cons
     uint64_t room = mb_walk_room(device);
     if (bytes > room)
         return mb_fail(reason,
-                       "lattices too large: need %.0f MiB, and the device has room for %.0f",
+                       "lattices too large" MB_CAUSE "need %.0f MiB, and the device has room for "
+                       "%.0f",
                        (double)bytes / 0x1p20, (double)room / 0x1p20);
     if (layout->item_bytes * (uint64_t)mb_int(knobs, "work_group") >
         INT32_MAX) /* as kernels index them */
-        return mb_fail(reason, "work-group too wide: its lattices exceed 2 GiB");
+        return mb_fail(reason, "work-group too wide" MB_CAUSE "its lattices exceed 2 GiB");
     uint64_t cells = layout->item_bytes / sizeof(uint32_t) / (uint64_t)mb_int(knobs, "lanes");
     if (mb_is(knobs, "home", "registers") && cells > MOST_REGISTER_CELLS)
         return mb_fail(reason,
-                       "too few registers: the lattices need %" PRIu64 ", and the limit is %d",
+                       "too few registers" MB_CAUSE "the lattices need %" PRIu64 ", and the limit "
+                       "is %d",
                        cells, MOST_REGISTER_CELLS);
     return true;
 }
@@ -63,9 +65,11 @@ static bool processor_fits(const json_t *knobs, const mb_device *device, mb_erro
         return true;
     bool wide = mb_int(knobs, "lanes") == 16;
     if (!(device->cpu_features & (wide ? MB_AVX512 : MB_AVX2)))
-        return mb_fail(reason, "instructions missing: needs %s", wide ? "AVX-512" : "AVX2");
+        return mb_fail(reason, "instructions missing" MB_CAUSE "needs %s",
+                       wide ? "AVX-512" : "AVX2");
     if (strcmp(device->runtime, "PoCL") != 0 && strcmp(device->runtime, "Intel") != 0)
-        return mb_fail(reason, "instructions out of reach: needs PoCL or Intel's runtime");
+        return mb_fail(reason,
+                       "instructions out of reach" MB_CAUSE "needs PoCL or Intel's runtime");
     return true;
 }
 
@@ -79,12 +83,15 @@ static bool knobs_make_sense(const json_t *knobs, unsigned site_bits, mb_error *
 {
     if (!power_of_two_up_to(mb_int(knobs, "lanes"), 16) ||
         !power_of_two_up_to(mb_int(knobs, "depth"), 8))
-        return mb_fail(reason, "no such vectors: lanes is a power of two up to 16, depth up to 8");
+        return mb_fail(reason, "no such vectors" MB_CAUSE
+                               "lanes is a power of two up to 16, depth up to 8");
     if (mb_is(knobs, "lattice", "bits") && site_bits * mb_int(knobs, "depth") > 32)
-        return mb_fail(reason, "no such packing: a word holds %u sites, so depth goes up to that",
+        return mb_fail(reason,
+                       "no such packing" MB_CAUSE "a word holds %u sites, so depth goes up to that",
                        32 / site_bits);
     if (mb_int(knobs, "work_group") < 1 || mb_int(knobs, "work_group") > MOST_WORK_ITEMS)
-        return mb_fail(reason, "no such size: work_group goes from 1 to %d", MOST_WORK_ITEMS);
+        return mb_fail(reason, "no such size" MB_CAUSE "work_group goes from 1 to %d",
+                       MOST_WORK_ITEMS);
     return true;
 }
 

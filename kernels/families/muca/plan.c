@@ -38,15 +38,16 @@ bool mb_walk_check(const mb_walk_model *model, const json_t *problem, const mb_d
     uint64_t room = mb_walk_room(device);
     if (tally_bytes(shape) > MIN(room, most_indexed_bytes))
         return mb_refuse(error,
-                         "group_size: %zu groups need %.0f MiB of counters, and the limit is %.0f "
-                         "MiB. Use larger groups",
+                         "group_size" MB_CAUSE "%zu groups need %.0f MiB of counters, and the "
+                         "limit is %.0f MiB" MB_REMEDY "Use larger groups",
                          shape.groups, mebibytes(tally_bytes(shape)),
                          mebibytes(MIN(room, most_indexed_bytes)));
     uint64_t lattice_bytes = shape.words * sizeof(uint32_t);
     if (device && walkers * lattice_bytes > room)
         return mb_refuse(error,
-                         "walkers: %" PRIu64 " lattices of L = %zu need %.0f MiB, and %s "
-                         "has room for %.0f MiB. Use at most %" PRIu64 " walkers, or a smaller L",
+                         "walkers" MB_CAUSE "%" PRIu64 " lattices of L = %zu need %.0f MiB, and "
+                         "%s has room for %.0f MiB" MB_REMEDY "Use at most %" PRIu64
+                         " walkers, or a smaller L",
                          walkers, shape.L, mebibytes(walkers * lattice_bytes), device->name,
                          mebibytes(room), room / lattice_bytes);
     return true;
@@ -104,19 +105,21 @@ static bool tables_fit(mb_walk_view shape, const json_t *knobs, const mb_walk_ta
                        const mb_device *device, mb_error *reason)
 {
     if (sizes->totals * sizeof(uint64_t) > MIN(mb_walk_room(device), most_indexed_bytes))
-        return mb_fail(reason, "work-group too wide: its counters exceed 2 GiB");
+        return mb_fail(reason, "work-group too wide" MB_CAUSE "its counters exceed 2 GiB");
     uint64_t bytes = shape.entries * sizeof(uint32_t);
     if (mb_is(knobs, "weights", "constant") && bytes > device->constant_bytes)
         return mb_fail(reason,
-                       "constant memory too small: needs %" PRIu64
-                       " bytes, and the device has %" PRIu64,
+                       "constant memory too small" MB_CAUSE "needs %" PRIu64 " bytes, and the "
+                       "device has %" PRIu64,
                        bytes, device->constant_bytes);
     if (!mb_is(knobs, "weights", "image2d"))
         return true;
     if (!device->image_width)
-        return mb_fail(reason, "no images: the device does not support them");
+        return mb_fail(reason, "no images" MB_CAUSE "the device does not support them");
     if (sizes->image_width > device->image_width || sizes->image_height > device->image_height)
-        return mb_fail(reason, "image too large: needs %zu x %zu, and the device allows %zu x %zu",
+        return mb_fail(reason,
+                       "image too large" MB_CAUSE "needs %zu x %zu, and the device allows %zu x "
+                       "%zu",
                        sizes->image_width, sizes->image_height, device->image_width,
                        device->image_height);
     return true;
@@ -129,8 +132,8 @@ static bool private_table_fits(uint64_t bytes, uint64_t work_group, const mb_dev
                                            : GPU_PRIVATE_BYTES_PER_ITEM;
     if (bytes > room)
         return mb_fail(reason,
-                       "private memory too large: needs %" PRIu64 " bytes per work-item, and the "
-                       "limit is %" PRIu64,
+                       "private memory too large" MB_CAUSE "needs %" PRIu64 " bytes per "
+                       "work-item, and the limit is %" PRIu64,
                        bytes, room);
     return true;
 }
@@ -139,9 +142,10 @@ static bool private_table_fits(uint64_t bytes, uint64_t work_group, const mb_dev
 static bool knobs_make_sense(const json_t *knobs, mb_walk_view shape, mb_error *reason)
 {
     if (mb_int(knobs, "copies") < 1 || mb_int(knobs, "copies") > MOST_COPIES)
-        return mb_fail(reason, "no such size: copies goes from 1 to %d", MOST_COPIES);
+        return mb_fail(reason, "no such size" MB_CAUSE "copies goes from 1 to %d", MOST_COPIES);
     if ((uint64_t)mb_int(knobs, "window") >= shape.bins - 1)
-        return mb_fail(reason, "no such window: it has from 0 to %zu bins", shape.bins - 2);
+        return mb_fail(reason, "no such window" MB_CAUSE "it has from 0 to %zu bins",
+                       shape.bins - 2);
     return true;
 }
 

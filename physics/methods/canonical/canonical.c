@@ -21,7 +21,9 @@ json_t *mb_canonical_problem(const json_t *given, const json_t *settings, uint64
                              mb_error *error)
 {
     if (json_array_size(json_object_get(settings, "betas")) > MB_MAX_TEMPERATURES) {
-        mb_refuse(error, "simulation.betas: the limit is %d temperatures. Split the run",
+        mb_refuse(error,
+                  "simulation.betas" MB_CAUSE "the limit is %d temperatures" MB_REMEDY
+                  "Split the run",
                   MB_MAX_TEMPERATURES);
         return NULL;
     }
@@ -81,8 +83,8 @@ static bool add_arrays(mb_canonical *self, mb_checkpoint *checkpoint, mb_error *
     size_t sums = self->temperatures * mb_row_sums(self);
     if (sums + self->at_once * self->model.chains * MB_SERIES * 2 * USUAL_LEVELS > MAX_DOUBLES)
         return mb_refuse(error,
-                         "problem.walkers: the sums of %zu chains at %zu temperatures would take "
-                         "more than 2 GiB. Use fewer of either",
+                         "problem.walkers" MB_CAUSE "the sums of %zu chains at %zu temperatures "
+                         "would take more than 2 GiB" MB_REMEDY "Use fewer of either",
                          self->model.chains, self->temperatures);
     self->progress = mb_checkpoint_array(checkpoint, "schedule", sizeof *self->progress, 1);
     self->rows = mb_checkpoint_list(checkpoint, "rows", sizeof(mb_row));

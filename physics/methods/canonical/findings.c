@@ -179,8 +179,8 @@ void mb_canonical_analyse(const void *method, mb_findings *findings)
         withheld += explain(self, published, verdict, findings);
     if (withheld)
         mb_fail(&findings->failure,
-                "there is no result at %zu of %zu temperatures. The column status of thermo.csv "
-                "gives each cause",
+                "there is no result at %zu of %zu temperatures" MB_REMEDY
+                "The column status of thermo.csv gives each cause",
                 withheld, mb_result_table_rows(table));
 
     mb_findings_note(findings, "temperatures", (double)mb_result_table_rows(table));

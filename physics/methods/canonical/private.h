@@ -14,9 +14,9 @@ enum {
 };
 
 #define MB_AUTOMATIC UINT64_MAX
-#define MB_OTHER_LADDER                                                                           \
-  "simulation.betas: a ladder can change only if it gains temperatures. Restore it, add the new " \
-  "ones to it, or start afresh in another folder"
+#define MB_OTHER_LADDER                                                                     \
+  "simulation.betas" MB_CAUSE "a ladder can change only if it gains temperatures" MB_REMEDY \
+  "Restore it, add the new ones to it, or start afresh in another folder"
 
 /* Checkpoints store the values of these three enums. The model's own reasons to withhold a row are
  * numbered from MB_VERDICTS on. */

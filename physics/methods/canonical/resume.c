@@ -39,13 +39,14 @@ static bool keeps_steps_made(const mb_canonical *self, const mb_checkpoint *chec
     }
     if (self->measurements < taken)
         return mb_refuse(error,
-                         "simulation.measurements: the run has taken %" PRIu64 " already. Give "
-                         "at least as many, or start afresh in another folder",
+                         "simulation.measurements" MB_CAUSE "the run has taken %" PRIu64 " "
+                         "already" MB_REMEDY
+                         "Give at least as many, or start afresh in another folder",
                          taken);
     return !changed || self->thermalisation >= thermalised ||
            mb_refuse(error,
-                     "%s: the run has made %" PRIu64 " steps of it already. Give at least as many, "
-                     "or start afresh in another folder",
+                     "%s" MB_CAUSE "the run has made %" PRIu64 " steps of it already" MB_REMEDY
+                     "Give at least as many, or start afresh in another folder",
                      key, thermalised);
 }
 
@@ -66,8 +67,8 @@ static bool refuse_temperatures(const mb_canonical *self, double beta, mb_error 
                              ? "Keep it in the list"
                              : "With restart: false, add temperatures only at the end of the list";
     return mb_refuse(error,
-                     "simulation.betas: the run has begun at beta = %.10g, which has lost its "
-                     "place. %s, or start afresh in another folder",
+                     "simulation.betas" MB_CAUSE "the run has begun at beta = %.10g, which has "
+                     "lost its place" MB_REMEDY "%s, or start afresh in another folder",
                      beta, remedy);
 }
 

@@ -120,8 +120,9 @@ bool mb_rounding_check(const mb_spin_rule *rules, size_t count, const json_t *se
     }
     return biased->len == 0 ||
            mb_refuse(error,
-                     "problem.bits: %u are too few for this precision. Use %d. Rounding would move "
-                     "the results by more than their errors at beta = %s%s%s",
+                     "problem.bits" MB_CAUSE "%u are too few for this precision" MB_REMEDY
+                     "Use %d. Rounding would move the results by more than their errors at beta = "
+                     "%s%s%s",
                      rules->bits, MOST_BITS, biased->str,
                      maybe_biased->len ? ", and perhaps at " : "", maybe_biased->str);
 }

@@ -82,8 +82,8 @@ bool mb_muca_change_blocks(mb_muca *self, mb_segment *under_way, mb_error *error
         longest = MAX(longest, steps_in(self, block));
     if (wanted_steps(self) < longest)
         return mb_refuse(error,
-                         "-p: this run has blocks of %" PRIu64 " updates. Ask for at least %" PRIu64
-                         ", or start afresh in another folder",
+                         "-p" MB_CAUSE "this run has blocks of %" PRIu64 " updates" MB_REMEDY
+                         "Ask for at least %" PRIu64 ", or start afresh in another folder",
                          longest, longest * MB_CUDAMUCA_BLOCKS);
     if (progress->end > 0)
         progress->end = progress->begin + MB_CUDAMUCA_BLOCKS * wanted_steps(self);

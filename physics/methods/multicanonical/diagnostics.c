@@ -167,16 +167,17 @@ static void judge(const mb_muca *self, const mb_muca_checks *checks, mb_findings
         g_autofree char *cause = describe_non_equilibrium(checks);
         mb_density_withhold(findings, "not in equilibrium");
         mb_fail(&findings->failure,
-                "%s, so the walkers were not in equilibrium and there are no results. Raise "
-                "simulation.thermalisation above %" PRIu64 ", and continue with --resume",
-                cause, self->progress->begin);
+                "%s, so the walkers were not in equilibrium and there are no results" MB_REMEDY
+                "Raise simulation.thermalisation above %" PRIu64 ", and %s",
+                cause, self->progress->begin, mb_phrase->resume);
     } else if (checks->tau_is_unresolved && !mb_muca_given(self, "production")) {
         mb_density_withhold(findings, "autocorrelation time not resolved");
         mb_fail(&findings->failure,
                 "the autocorrelation time is at least %.2g steps, which the longest automatic "
-                "production cannot resolve, so there are no results. Raise simulation.production "
-                "above %.0f, and continue with --resume",
-                checks->tau, 2 * production_steps(self) * (double)self->groups.walkers);
+                "production cannot resolve, so there are no results" MB_REMEDY
+                "Raise simulation.production above %.0f, and %s",
+                checks->tau, 2 * production_steps(self) * (double)self->groups.walkers,
+                mb_phrase->resume);
     }
 }
 

@@ -45,9 +45,10 @@ static void add_convergence(const mb_muca *self, mb_findings *findings)
     if (!self->progress->converged)
         mb_fail(&findings->failure,
                 "the weights did not converge in %zu iterations: %zu reachable energies were not "
-                "visited in the last, and its histogram is off flat by up to %.0f%%. Raise "
-                "simulation.max_iterations, and continue with --resume",
-                mb_muca_iterations(self), flatness.unvisited, 100 * flatness.deviation);
+                "visited in the last, and its histogram is off flat by up to %.0f%%" MB_REMEDY
+                "Raise simulation.max_iterations, and %s",
+                mb_muca_iterations(self), flatness.unvisited, 100 * flatness.deviation,
+                mb_phrase->resume);
 }
 
 static void add_weights(const mb_muca *self, mb_findings *findings)
@@ -95,17 +96,18 @@ static void add_production(const mb_muca *self, mb_findings *findings)
     if (isnan(error)) {
         add_empty_rows(self, "production too short", findings);
         mb_fail(&findings->failure,
-                "production was too short to link all energies, so ln g is not "
-                "known. Raise simulation.production, and continue with --resume");
+                "production was too short to link all energies, so ln g is not known" MB_REMEDY
+                "Raise simulation.production, and %s",
+                mb_phrase->resume);
         return;
     }
     mb_findings_note(findings, "rms_error", error);
     double target = mb_real(self->settings, "target_error");
     if (target > 0 && error > target)
         mb_fail(&findings->failure,
-                "the error of ln g is %.3g, above the target of %g. Raise the limit "
-                "simulation.production or set it to auto, and continue with --resume",
-                error, target);
+                "the error of ln g is %.3g, above the target of %g" MB_REMEDY
+                "Raise the limit simulation.production or set it to auto, and %s",
+                error, target, mb_phrase->resume);
 
     g_auto(mb_muca_sample) sample = mb_muca_sample_of(self, self->model.tally, NULL);
     add_density(&sample, findings);

@@ -171,9 +171,9 @@ static bool change_thermalisation(mb_muca *self, mb_error *error)
     const uint64_t made = MIN(progress->position, progress->begin);
     if (wanted < made)
         return mb_refuse(error,
-                         "simulation.thermalisation: this run has made %" PRIu64
-                         " steps of it. Ask for at least that many, or start afresh in another "
-                         "folder",
+                         "simulation.thermalisation" MB_CAUSE "this run has made %" PRIu64 " "
+                         "steps of it" MB_REMEDY
+                         "Ask for at least that many, or start afresh in another folder",
                          made);
     if (wanted != progress->begin)
         begin_at(self, MAX(wanted, progress->position), progress->end - progress->begin);
@@ -196,8 +196,8 @@ bool mb_muca_change_lengths(mb_muca *self, const json_t *recorded, mb_error *err
     const bool none = mb_muca_given(self, "production") && !mb_int(self->settings, "production");
     if (none || most_steps(self) < taken)
         return mb_refuse(error,
-                         "simulation.production: this run has made %" PRIu64
-                         " updates of it. Ask for more, or start afresh in another folder",
+                         "simulation.production" MB_CAUSE "this run has made %" PRIu64 " updates "
+                         "of it" MB_REMEDY "Ask for more, or start afresh in another folder",
                          taken * self->groups.walkers);
     if (differs(self, recorded, "production") || differs(self, recorded, "target_error"))
         resize(self, MAX(taken, fewest_steps(self)));

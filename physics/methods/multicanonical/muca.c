@@ -50,11 +50,13 @@ static double bound(const json_t *settings, const char *key, double fallback)
 static bool settings_agree(const json_t *settings, mb_error *error)
 {
     if (mb_is(settings, "method", "cudamuca") && mb_real(settings, "flatness") != FLATNESS)
-        return mb_refuse(error, "simulation.flatness: method cudamuca has its own test of "
-                                "flatness. Remove this, or use method transitions");
+        return mb_refuse(error,
+                         "simulation.flatness" MB_CAUSE "method cudamuca has its own test of "
+                         "flatness" MB_REMEDY "Remove this, or use method transitions");
     if (mb_real(settings, "target_error") > 0 && bound(settings, "production", 1) == 0)
-        return mb_refuse(error, "simulation.target_error: it cannot be met with production: 0. "
-                                "Remove one of the two");
+        return mb_refuse(error,
+                         "simulation.target_error" MB_CAUSE "it cannot be met with production: "
+                         "0" MB_REMEDY "Remove one of the two");
     return true;
 }
 
@@ -70,8 +72,8 @@ json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *e
         groups.size = 0;
     } else if (count < 2 || count > MB_MAX_GROUPS) {
         mb_refuse(error,
-                  "problem.%s: errors need 2 to %d groups, and %" PRIu64
-                  " walkers in groups of %" PRIu64 " make %zu. %s",
+                  "problem.%s" MB_CAUSE "errors need 2 to %d groups, and %" PRIu64 " walkers in "
+                  "groups of %" PRIu64 " make %zu" MB_REMEDY "%s",
                   groups.walkers == 1 ? "walkers" : "group_size", MB_MAX_GROUPS, groups.walkers,
                   groups.size, count, groups.walkers == 1 ? "Use more" : "Leave group_size out");
         return NULL;
@@ -104,8 +106,8 @@ static bool apply_window(mb_muca *self, mb_error *error)
     if (open >= FEWEST_BINS)
         return true;
     return mb_refuse(error,
-                     "simulation.%s: the window holds %zu energies, and needs %d. Widen it: "
-                     "energies run from %.0f to %.0f in steps of %" PRId64,
+                     "simulation.%s" MB_CAUSE "the window holds %zu energies, and needs "
+                     "%d" MB_REMEDY "Widen it: energies run from %.0f to %.0f in steps of %" PRId64,
                      self->cut_below ? "energy_min" : "energy_max", open, FEWEST_BINS,
                      mb_energy(spectrum, 0), mb_energy(spectrum, spectrum->bins - 1),
                      spectrum->spacing);
@@ -175,11 +177,11 @@ bool mb_muca_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *u
     mb_muca_progress *progress = self->progress;
     if (mb_muca_given(self, "max_iterations") &&
         (uint64_t)mb_int(self->settings, "max_iterations") < progress->iterations)
-        return mb_refuse(
-            error,
-            "simulation.max_iterations: this run has made %" PRIu64
-            " iterations. Ask for at least that many, or start afresh in another folder",
-            progress->iterations);
+        return mb_refuse(error,
+                         "simulation.max_iterations" MB_CAUSE "this run has made %" PRIu64 " "
+                         "iterations" MB_REMEDY
+                         "Ask for at least that many, or start afresh in another folder",
+                         progress->iterations);
     if (mb_flag(self->settings, MB_MUCA_BLOCKS))
         return mb_muca_change_blocks(self, under_way, error);
     if (progress->end == 0)

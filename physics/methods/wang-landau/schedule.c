@@ -49,8 +49,9 @@ static bool follows_time(const json_t *settings)
 static bool settings_agree(const mb_wl_model *model, const json_t *settings, mb_error *error)
 {
     if (mb_real(settings, "target_error") > 0 && !follows_time(settings))
-        return mb_refuse(error, "simulation.target_error: under the flatness schedule the error "
-                                "stops falling. Use the schedule 1/t, or leave the target out");
+        return mb_refuse(
+            error, "simulation.target_error" MB_CAUSE "under the flatness schedule the "
+                   "error stops falling" MB_REMEDY "Use the schedule 1/t, or leave the target out");
     return mb_density_check_target(settings, (size_t)mb_int(settings, "runs"), "runs", error) &&
            mb_density_check(settings, model->transition, error);
 }
@@ -76,8 +77,8 @@ json_t *mb_wl_problem(const mb_wl_model *model, const json_t *given, const json_
     if (walkers >= teams)
         return mb_json_with(given, "walkers", json_integer((json_int_t)walkers));
     mb_refuse(error,
-              "problem.walkers: %" PRId64 " runs of %zu windows need at least %" PRIu64
-              " walkers. Use that many, fewer runs, or wider windows",
+              "problem.walkers" MB_CAUSE "%" PRId64 " runs of %zu windows need at least %" PRIu64
+              " walkers" MB_REMEDY "Use that many, fewer runs, or wider windows",
               mb_int(settings, "runs"), model->windows(given).count, teams);
     return NULL;
 }
@@ -228,16 +229,17 @@ bool mb_wl_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *und
     const uint64_t most = (uint64_t)mb_int(self->settings, "max_steps");
     if (most > 0 && most < made)
         return mb_refuse(error,
-                         "simulation.max_steps: this run has made %" PRIu64
-                         " steps. Ask for at least that many, or start afresh in another folder",
+                         "simulation.max_steps" MB_CAUSE "this run has made %" PRIu64 " "
+                         "steps" MB_REMEDY
+                         "Ask for at least that many, or start afresh in another folder",
                          made);
     const double final = mb_real(self->settings, "final_ln_f");
     const GArray *rows = self->schedule;
     const double used = rows->len ? g_array_index(rows, double, rows->len - 1) : 1;
     if (final > used && final != mb_real(checkpoint->recorded, "simulation.final_ln_f"))
         return mb_refuse(error,
-                         "simulation.final_ln_f: this run has come down to %.3g. Ask for less, or "
-                         "start afresh in another folder",
+                         "simulation.final_ln_f" MB_CAUSE "this run has come down to "
+                         "%.3g" MB_REMEDY "Ask for less, or start afresh in another folder",
                          used);
     if (most > 0 && most < progress->steps) {
         progress->steps = most;
@@ -284,15 +286,15 @@ char *mb_wl_describe(const void *method, uint64_t left, double *fraction)
     return g_strdup_printf("ln f = %.2g", progress->ln_f);
 }
 
-static const char *remedy_of(const mb_wl *self)
+static void add_remedy(const mb_wl *self, mb_error *failure)
 {
     if (!converged(self))
-        return self->inverse_time ? "Raise simulation.max_steps, and continue with --resume"
-                                  : "Raise simulation.max_steps or simulation.flatness, and "
-                                    "continue with --resume";
-    if (final_ln_f(self) > SMALLEST_LN_F)
-        return "Lower simulation.final_ln_f, and continue with --resume";
-    return "In another folder, use the schedule 1/t with more walkers";
+        mb_error_add_remedy(failure, "Raise simulation.max_steps%s, and %s",
+                            self->inverse_time ? "" : " or simulation.flatness", mb_phrase->resume);
+    else if (final_ln_f(self) > SMALLEST_LN_F)
+        mb_error_add_remedy(failure, "Lower simulation.final_ln_f, and %s", mb_phrase->resume);
+    else
+        mb_error_add_remedy(failure, "In another folder, use the schedule 1/t with more walkers");
 }
 
 static void fail_unconverged(const mb_wl *self, mb_findings *findings)
@@ -302,8 +304,9 @@ static void fail_unconverged(const mb_wl *self, mb_findings *findings)
         progress->switched ? g_strdup("")
                            : g_strdup_printf(", and %" PRIu64 " of %zu histograms are not flat",
                                              progress->uneven, self->teams);
-    mb_fail(&findings->failure, "ln f is still %.2g after %" PRIu64 " steps%s. %s", progress->ln_f,
-            progress->steps, uneven, remedy_of(self));
+    mb_fail(&findings->failure, "ln f is still %.2g after %" PRIu64 " steps%s", progress->ln_f,
+            progress->steps, uneven);
+    add_remedy(self, &findings->failure);
 }
 
 static void judge(const mb_wl *self, mb_findings *findings)
@@ -317,19 +320,21 @@ static void judge(const mb_wl *self, mb_findings *findings)
         mb_density_withhold(findings, "not converged");
     } else if (!progress->older_steps || (self->inverse_time && !progress->switched)) {
         mb_density_withhold(findings, "ln f too large");
-        mb_fail(&findings->failure, "the run ended before %s, so there are no results. %s",
-                progress->older_steps ? "ln f met 1/t" : "ln g could be tested for a bias",
-                remedy_of(self));
+        mb_fail(&findings->failure, "the run ended before %s, so there are no results",
+                progress->older_steps ? "ln f met 1/t" : "ln g could be tested for a bias");
+        add_remedy(self, &findings->failure);
     } else if (drifts(quality, DRIFT_LIMIT)) {
         mb_density_withhold(findings, "ln g still drifts");
         mb_fail(&findings->failure,
                 "ln g still drifts, by %.1f times the error of the change, so it has a bias of "
-                "about %.2g and there are no results. %s",
-                quality.drift_sigma, quality.bias, remedy_of(self));
+                "about %.2g and there are no results",
+                quality.drift_sigma, quality.bias);
+        add_remedy(self, &findings->failure);
     } else if (target_of(self) > 0 && error_with_bias(quality) > target_of(self)) {
         mb_fail(&findings->failure,
-                "the error of ln g is %.3g with its bias, above the target of %g. %s",
-                error_with_bias(quality), target_of(self), remedy_of(self));
+                "the error of ln g is %.3g with its bias, above the target of %g",
+                error_with_bias(quality), target_of(self));
+        add_remedy(self, &findings->failure);
     }
 }
 
