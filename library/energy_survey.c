@@ -135,6 +135,19 @@ static bool explore(walk *self, mb_error *error)
                       self->found, FEWEST_ENERGIES));
 }
 
+static GArray *stray_cells(const mb_survey *survey)
+{
+    const size_t moves = 2 * survey->reach + 1;
+    GArray *cells = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t cell = 0; cell < survey->bins * moves; cell++) {
+        size_t from = cell / moves;
+        size_t to = from + cell % moves - survey->reach;
+        if (survey->visits[from] && (to >= survey->bins || !survey->visits[to]))
+            g_array_append_val(cells, cell);
+    }
+    return cells;
+}
+
 bool mb_survey_make(const mb_user_model *model, mb_survey *survey, mb_error *error)
 {
     g_autofree walk *self = g_new0(walk, 1);
@@ -153,6 +166,7 @@ bool mb_survey_make(const mb_user_model *model, mb_survey *survey, mb_error *err
     };
     memcpy(survey->visits, self->visits + self->lowest, bins * sizeof *self->visits);
     memcpy(survey->states, self->states + self->lowest, bins * sizeof *self->states);
+    survey->strays = stray_cells(survey);
     return ok;
 }
 
@@ -162,4 +176,5 @@ void mb_survey_clear(mb_survey *survey)
         g_free(survey->states[bin]);
     g_free(survey->states);
     g_free(survey->visits);
+    g_clear_pointer(&survey->strays, g_array_unref);
 }

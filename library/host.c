@@ -1,11 +1,9 @@
 /* A model's walkers on a device. library/muca-bench.cl has the kernel's side of the contract. */
-#include "engine/workload/host_helpers.h"
 #include "engine/workload/knob_macros.h"
 #include "library/model.h"
 #include "physics/random/random.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #define KERNEL "walk"
 
@@ -15,34 +13,31 @@ typedef struct {
 } kernel_launch;
 
 typedef struct {
-    mb_queue *queue;
-    mb_program *program;
-    mb_plan plan;
-    uint32_t seed, first, count;
-    uint64_t step;
-    mb_buffer *states, *bins, *counts, *limits, *table;
+    size_t work_group;
+    uint64_t depth; /* 0 if the model has no such knob */
+} variant_values;
 
-    /* The device counts in 32 bits, so its counts are moved here before they can overflow. */
-    size_t cells;
-    uint32_t *staging;
-    uint64_t *totals;
-    uint64_t unread_steps;
-} walkers;
+static const mb_knob knobs[] = {
+    MB_KNOB(variant_values, work_group), MB_KNOB(variant_values, depth), {0}};
 
-static size_t count_cells(const json_t *problem)
+enum { STATES, BINS, COUNTS, LIMITS, TABLE };
+
+/* The device counts in 32 bits. */
+static size_t count_bytes(const mb_problem *problem)
 {
-    return mb_user_model_cells(mb_user_model_of(problem)) *
-           mb_divide_up((uint64_t)mb_int(problem, "walkers"),
-                        (uint64_t)mb_int(problem, "group_size"));
+    const mb_user_values *values = problem->values;
+    return mb_divide_up(problem->walkers, values->group_size) *
+           mb_user_model_cells(problem->workload->model) * sizeof(uint32_t);
 }
 
-static bool check(const json_t *problem, const mb_device *device, mb_error *error)
+static bool check(const mb_problem *problem, const mb_device *device, mb_error *error)
 {
-    if (!mb_stream_check(problem, error))
+    const mb_user_model *model = problem->workload->model;
+    const mb_user_values *values = problem->values;
+    if (!mb_stream_check(values->rounds, error))
         return false;
-    const mb_user_model *model = mb_user_model_of(problem);
-    uint64_t states = (uint64_t)mb_int(problem, "walkers") * model->shape.state_bytes;
-    uint64_t counts = count_cells(problem) * sizeof(uint32_t);
+    uint64_t states = problem->walkers * model->shape.state_bytes;
+    uint64_t counts = count_bytes(problem);
     return !device ||
            (MAX(MAX(states, counts), model->shape.table_bytes) <= device->max_alloc_bytes &&
             states + counts + model->shape.table_bytes <= device->global_bytes) ||
@@ -52,23 +47,26 @@ static bool check(const json_t *problem, const mb_device *device, mb_error *erro
                      (states + counts) >> 20, device->label);
 }
 
-static bool make_plan(const json_t *problem, const json_t *knobs,
-                      G_GNUC_UNUSED const mb_device *device, mb_plan *plan,
-                      G_GNUC_UNUSED mb_error *reason)
+static bool make_plan(mb_variant *variant, G_GNUC_UNUSED mb_error *reason)
 {
-    const mb_user_model *model = mb_user_model_of(problem);
+    const mb_problem *problem = variant->problem;
+    const mb_user_model *model = problem->workload->model;
+    const mb_user_values *values = problem->values;
+    const variant_values *chosen = variant->values;
+    mb_plan *plan = &variant->plan;
     plan->kernel = KERNEL;
-    plan->local = (size_t)mb_int(knobs, "work_group");
-    plan->width = plan->local * (uint64_t)MAX(mb_int(knobs, "depth"), 1);
-    plan->global = mb_divide_up((uint64_t)mb_int(problem, "walkers"), plan->width) * plan->local;
-    plan->max_steps = UINT32_MAX / (uint64_t)mb_int(problem, "group_size");
+    plan->local = chosen->work_group;
+    plan->width = plan->local * MAX(chosen->depth, 1);
+    plan->global = mb_divide_up(problem->walkers, plan->width) * plan->local;
+    plan->max_steps = UINT32_MAX / values->group_size;
+    plan->narrow_tallies = true;
 
     g_autoptr(GString) options = g_string_new("");
     g_string_printf(options,
                     "-DMUCA_BINS=%zu -DMUCA_SPACING=%" PRId64 " -DMUCA_REACH=%zu "
-                    "-DMUCA_GROUP_SIZE=%" PRId64 " -DMUCA_ROUNDS=%" PRId64,
+                    "-DMUCA_GROUP_SIZE=%" PRIu64 " -DMUCA_ROUNDS=%u",
                     model->survey.bins, model->shape.spacing, model->survey.reach,
-                    mb_int(problem, "group_size"), mb_int(problem, "rounds"));
+                    values->group_size, values->rounds);
     for (size_t i = 0; i < model->parameter_count; i++) {
         g_autofree char *macro = g_ascii_strup(model->given->parameters[i].name, -1);
         g_string_append_printf(options, " -D%s=%d", macro, model->values[i]);
@@ -78,120 +76,57 @@ static bool make_plan(const json_t *problem, const json_t *knobs,
     return true;
 }
 
-static void destroy(void *pointer)
+static void add_counts(G_GNUC_UNUSED const mb_host *host, const mb_transfer *transfer)
 {
-    walkers *self = pointer;
-    mb_buffer *buffers[] = {self->states, self->bins, self->counts, self->limits, self->table};
-    for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
-        mb_buffer_free(buffers[i]);
-    g_free(self->staging);
-    g_free(self->totals);
-    g_free(self);
+    const uint32_t *counts = transfer->packed;
+    uint64_t *sums = transfer->field;
+    for (size_t cell = 0; cell < transfer->bytes / sizeof *counts; cell++)
+        sums[cell] += counts[cell];
 }
 
-static void *create(mb_queue *queue, mb_program *program, const json_t *problem,
-                    G_GNUC_UNUSED const json_t *knobs, const mb_plan *plan, mb_error *error)
+static mb_buffers buffers(const mb_variant *variant)
 {
-    const mb_user_model *model = mb_user_model_of(problem);
-    walkers *self = g_new(walkers, 1);
-    *self = (walkers){queue,
-                      program,
-                      *plan,
-                      (uint32_t)mb_int(problem, "seed"),
-                      .count = (uint32_t)mb_int(problem, "walkers"),
-                      .cells = count_cells(problem)};
-    self->staging = g_try_new(uint32_t, self->cells);
-    self->totals = g_try_new0(uint64_t, self->cells);
-    if (!self->staging || !self->totals) {
-        mb_fail(error,
-                "the host has no room for the counts" MB_REMEDY "Use a larger problem.group_size");
-        destroy(self);
-        return NULL;
-    }
-    self->states = mb_buffer_new(queue, self->count * model->shape.state_bytes);
-    self->bins = mb_buffer_new(queue, self->count * sizeof(uint32_t));
-    self->counts = mb_buffer_new(queue, self->cells * sizeof(uint32_t));
-    self->limits = mb_buffer_new(queue, mb_user_model_cells(model) * sizeof(uint32_t));
-    self->table = mb_buffer_new(queue, model->shape.table_bytes);
-    mb_buffer_write(self->table, 0, model->problem.table, model->shape.table_bytes);
-    return self;
+    const mb_user_model *model = variant->problem->workload->model;
+    return (mb_buffers){{
+        [STATES] = {MB_HOLDS(MB_CHAIN_STATE)},
+        [BINS] = {MB_HOLDS(MB_CHAIN_BIN)},
+        [COUNTS] = {MB_HOLDS(MB_CHAIN_COUNTS), .bytes = count_bytes(variant->problem),
+                    .pack = add_counts},
+        [LIMITS] = {MB_HOLDS(MB_CHAIN_LIMITS)},
+        [TABLE] = {MAX(model->shape.table_bytes, 1), .contents = model->problem.table},
+    }};
 }
 
-static bool load(void *pointer, const mb_state *state, unsigned roles, mb_error *error)
+static void launch(mb_host *host, uint64_t steps)
 {
-    walkers *self = pointer;
-    mb_send_field(self->limits, state, "limits", roles);
-    mb_send_field(self->bins, state, "bin", roles);
-    mb_send_field(self->states, state, "state", roles);
-    if (roles & MB_SHARED) {
-        self->first = (uint32_t)state->first;
-        self->step = state->step;
-    }
-    if (roles & MB_TALLY) {
-        mb_buffer_zero(self->counts);
-        memset(self->totals, 0, self->cells * sizeof *self->totals);
-        self->unread_steps = 0;
-    }
-    return mb_queue_ok(self->queue, error);
-}
-
-static void drain(walkers *self)
-{
-    if (!mb_buffer_read(self->counts, 0, self->staging, self->cells * sizeof *self->staging))
-        return;
-    for (size_t cell = 0; cell < self->cells; cell++)
-        self->totals[cell] += self->staging[cell];
-    mb_buffer_zero(self->counts);
-    self->unread_steps = 0;
-}
-
-static bool launch(void *pointer, uint64_t steps, mb_error *error)
-{
-    walkers *self = pointer;
-    if (self->unread_steps + steps > self->plan.max_steps)
-        drain(self);
-    self->unread_steps += steps;
+    const mb_user_values *values = host->problem->values;
+    const mb_argument *buffer = host->buffers;
     while (steps > 0) {
-        uint64_t word = MB_WORDS_PER_STEP * self->step;
+        uint64_t word = MB_WORDS_PER_STEP * host->step;
         uint32_t taken = (uint32_t)MIN(steps, mb_stream_room(word) / MB_WORDS_PER_STEP);
-        kernel_launch facts = {self->count, taken, self->first,
-                               mb_stream_counter(self->seed, 0, word)};
-        MB_LAUNCH(self->program, KERNEL, self->plan.global, self->plan.local,
-                  MB_BUFFER(self->states), MB_BUFFER(self->bins), MB_BUFFER(self->counts),
-                  MB_BUFFER(self->limits), MB_BUFFER(self->table), MB_VALUE(facts));
-        self->step += taken;
+        kernel_launch facts = {(uint32_t)host->problem->walkers, taken, (uint32_t)host->first,
+                               mb_stream_counter(values->seed, 0, word)};
+        MB_LAUNCH(host, KERNEL, host->plan->global, buffer[STATES], buffer[BINS], buffer[COUNTS],
+                  buffer[LIMITS], buffer[TABLE], MB_VALUE(facts));
+        host->step += taken;
         steps -= taken;
     }
-    return mb_queue_ok(self->queue, error);
-}
-
-static bool save(void *pointer, mb_state *state, unsigned roles, mb_error *error)
-{
-    walkers *self = pointer;
-    mb_fetch_field(self->bins, state, "bin", roles);
-    mb_fetch_field(self->states, state, "state", roles);
-    if (roles & MB_TALLY) {
-        drain(self);
-        uint64_t *counts = mb_state_field(state, "counts")->data;
-        for (size_t cell = 0; cell < self->cells; cell++)
-            counts[cell] += self->totals[cell];
-        memset(self->totals, 0, self->cells * sizeof *self->totals);
-    }
-    state->step = self->step;
-    return mb_queue_ok(self->queue, error);
 }
 
 const mb_workload mb_user_model_workload = {
     .summary = "a multicanonical model defined through the library",
+    .kind = MB_SMALL_WALKERS,
     .unit = "update",
+    .simulation = &mb_user_model_simulation,
+    .problem_size = sizeof(mb_user_values),
     .check = check,
-    .plan = make_plan,
+    .fields = mb_chain_fields,
     .typical = mb_chain_typical,
     .reference = mb_chain_reference,
     .audit = mb_chain_audit,
-    .create = create,
-    .load = load,
+    .knobs = knobs,
+    .variant_size = sizeof(variant_values),
+    .plan = make_plan,
+    .buffers = buffers,
     .launch = launch,
-    .save = save,
-    .destroy = destroy,
 };

@@ -64,7 +64,7 @@ static bool read_settings(muca_job *job, const char *const *settings, mb_error *
         ok = mb_yaml_assign(document, ORIGIN, *settings, error);
     config->values = ok ? read_keys(document->root, error) : NULL;
     if (!config->values || !read_section(config, "problem", mb_user_model_settings(model), error) ||
-        !read_section(config, "simulation", model->simulation.settings, error))
+        !read_section(config, "simulation", model->workload.simulation->settings, error))
         return false;
     json_t *only =
         mb_variants_narrowing(config->space, mb_node_get(document->root, "knobs"), error);
@@ -78,9 +78,9 @@ static bool resolve_problem(muca_job *job, mb_error *error)
 {
     mb_config *config = job->config;
     json_auto_t *given = json_copy(json_object_get(config->values, "problem"));
+    const json_t *settings = json_object_get(config->values, "simulation");
     json_t *problem = mb_user_model_resolve(job->model, given, error)
-                          ? job->model->simulation.problem(
-                                given, json_object_get(config->values, "simulation"), error)
+                          ? mb_simulated_problem(config->workload, given, settings, error)
                           : NULL;
     config->problems = problem ? json_pack("[o]", problem) : NULL;
     return problem != NULL;
@@ -96,7 +96,7 @@ static bool choose_device(muca_job *job, mb_error *error)
     if (g_str_equal(job->device->runtime, "PoCL") && !mb_check_pocl_cache(error))
         return false;
     mb_device_probe_images(job->hardware.chosen.devices->pdata[0]);
-    return job->model->workload.check(mb_problem_of(job), job->device, error) ||
+    return mb_workload_check(&job->model->workload, mb_problem_of(job), job->device, error) ||
            mb_error_in_section(error, "problem");
 }
 

@@ -12,23 +12,18 @@
 
 enum { MAX_STATE_BYTES = 1 << 20, MAX_TABLE_BYTES = 1 << 30, MAX_REACH = 1024 };
 
-static const mb_setting shared_settings[] = {
-    {"walkers", MB_INTEGER, "auto", 2, 1 << 26, .words = "auto"},
-    MB_STREAM_SETTINGS,
-    {"group_size", MB_INTEGER, "0", 0, 1 << 26, .compiled = true},
-    {0},
+/* A model's table of settings has these, then its parameters, and then the shared ones. */
+static const mb_setting hidden_settings[] = {
+    {"model", MB_PATH, .compiled = true},
+    {MB_SETTING(mb_user_values, measure), MB_PATH},
 };
 
-/* A workload's functions are given only the problem, so they look their model up. */
-static GSList *resolved_models;
-
-const mb_user_model *mb_user_model_of(const json_t *problem)
-{
-    const GSList *link = resolved_models;
-    while (!mb_is(problem, "model", ((const mb_user_model *)link->data)->fingerprint))
-        link = link->next;
-    return link->data;
-}
+static const mb_setting shared_settings[] = {
+    {"walkers", MB_INTEGER, "auto", 2, 1 << 26, .words = "auto"},
+    MB_STREAM_SETTINGS(mb_user_values),
+    {MB_SETTING(mb_user_values, group_size), MB_INTEGER, "0", 0, 1 << 26, .compiled = true},
+    {0},
+};
 
 static bool matches(const char *pattern, const char *text)
 {
@@ -55,17 +50,30 @@ static bool is_taken(const char *name, const mb_setting *settings)
     for (; settings->name; settings++)
         if (mb_same_word(name, settings->name))
             return true;
-    return mb_same_word(name, "device") || mb_same_word(name, "measure");
+    return mb_same_word(name, "device");
 }
 
-/* The table is `model`, the parameters, and the shared settings. */
+static mb_setting setting_of(const muca_parameter *given, size_t index)
+{
+    mb_setting setting = {given->name,
+                          MB_INTEGER,
+                          g_strdup_printf("%d", given->fallback),
+                          given->low,
+                          given->high,
+                          .compiled = true,
+                          .member = MB_MEMBER_OF(mb_user_values, parameters[0])};
+    setting.member.offset += index * setting.member.size;
+    return setting;
+}
+
 static bool list_settings(mb_user_model *model, mb_error *error)
 {
-    model->settings = g_new0(mb_setting, 1 + MB_MAX_PARAMETERS + G_N_ELEMENTS(shared_settings));
-    mb_setting *next = model->settings;
-    *next++ = (mb_setting){"model", MB_PATH, .compiled = true};
+    model->settings = g_new0(mb_setting, G_N_ELEMENTS(hidden_settings) + MB_MAX_PARAMETERS +
+                                             G_N_ELEMENTS(shared_settings));
+    memcpy(model->settings, hidden_settings, sizeof hidden_settings);
+    mb_setting *next = model->settings + G_N_ELEMENTS(hidden_settings);
     for (const muca_parameter *given = model->given->parameters; given && given->name; given++) {
-        if (next - model->settings > MB_MAX_PARAMETERS)
+        if (model->parameter_count == MB_MAX_PARAMETERS)
             return mb_refuse(
                 error, "more than the limit of %d parameters" MB_REMEDY "End their table with {0}",
                 MB_MAX_PARAMETERS);
@@ -75,9 +83,7 @@ static bool list_settings(mb_user_model *model, mb_error *error)
                              "'%.80s' cannot name a parameter" MB_REMEDY "Use up to 24 letters, "
                              "digits and _, and no name that another setting has",
                              given->name);
-        *next++ = (mb_setting){given->name, MB_INTEGER,  g_strdup_printf("%d", given->fallback),
-                               given->low,  given->high, .compiled = true};
-        model->parameter_count++;
+        *next++ = setting_of(given, model->parameter_count++);
     }
     memcpy(next, shared_settings, sizeof shared_settings);
     return true;
@@ -85,7 +91,7 @@ static bool list_settings(mb_user_model *model, mb_error *error)
 
 const mb_setting *mb_user_model_settings(const mb_user_model *model)
 {
-    return model->settings + 1;
+    return model->settings + G_N_ELEMENTS(hidden_settings);
 }
 
 static bool check_knobs(const mb_user_model *model, mb_error *error)
@@ -146,10 +152,9 @@ mb_user_model *mb_user_model_new(const muca_workload *given, mb_error *error)
         return NULL;
     model->workload = mb_user_model_workload;
     model->workload.name = given->name;
+    model->workload.model = model;
     model->workload.settings = model->settings;
     model->workload.source_text = model->source;
-    model->simulation = mb_user_model_simulation;
-    model->simulation.workload = &model->workload;
     return g_steal_pointer(&model);
 }
 
@@ -157,7 +162,6 @@ void mb_user_model_free(mb_user_model *model)
 {
     if (!model)
         return;
-    resolved_models = g_slist_remove(resolved_models, model);
     for (size_t i = 0; i < model->parameter_count; i++)
         g_free((char *)mb_user_model_settings(model)[i].fallback);
     g_free(model->settings);
@@ -229,12 +233,12 @@ static char *fingerprint_of(const mb_user_model *model)
 
 bool mb_user_model_resolve(mb_user_model *model, json_t *problem, mb_error *error)
 {
-    for (size_t i = 0; i < model->parameter_count; i++)
-        model->values[i] = (int32_t)mb_int(problem, mb_user_model_settings(model)[i].name);
+    mb_user_values values = {0};
+    mb_settings_fill(model->settings, problem, &values);
+    memcpy(model->values, values.parameters, sizeof model->values);
     if (!take_shape(model, error) || !mb_survey_make(model, &model->survey, error))
         return mb_error_prefix(error, "%s: ", model->given->name);
     model->fingerprint = fingerprint_of(model);
     json_object_set_new(problem, "model", json_string(model->fingerprint));
-    resolved_models = g_slist_prepend(resolved_models, model);
     return true;
 }

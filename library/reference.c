@@ -11,54 +11,48 @@
 
 enum { START_EPOCH = 1 };
 
-static void *field(const mb_state *state, const char *name)
+static mb_block draw(const mb_user_values *values, uint32_t epoch, uint64_t walker, uint64_t step)
 {
-    return mb_state_field(state, name)->data;
+    return mb_stream_block(values->rounds, (uint32_t)walker,
+                           mb_stream_counter(values->seed, epoch, MB_WORDS_PER_STEP * step));
 }
 
-static mb_block draw(unsigned rounds, uint32_t seed, uint32_t epoch, uint64_t walker, uint64_t step)
+mb_fields mb_chain_fields(const mb_problem *problem)
 {
-    return mb_stream_block(rounds, (uint32_t)walker,
-                           mb_stream_counter(seed, epoch, MB_WORDS_PER_STEP * step));
+    const mb_user_model *model = problem->workload->model;
+    const mb_user_values *values = problem->values;
+    const size_t cells = mb_user_model_cells(model);
+    return (mb_fields){{
+        [MB_CHAIN_LIMITS] = {MB_FIELD("limits", MB_SHARED, uint32_t, cells)},
+        [MB_CHAIN_BIN] = {MB_FIELD("bin", MB_SUMMARY, uint32_t, 1)},
+        [MB_CHAIN_STATE] = {MB_FIELD("state", MB_LATTICE, uint8_t, model->shape.state_bytes)},
+        [MB_CHAIN_COUNTS] = {MB_FIELD("counts", MB_TALLY, uint64_t, cells),
+                             .group = values->group_size},
+    }};
 }
 
-mb_state *mb_chain_state(const json_t *problem, mb_error *error)
+void mb_chain_spread(const mb_problem *problem, mb_state *state, const bool *open)
 {
-    const mb_user_model *model = mb_user_model_of(problem);
-    g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
-    bool ok = mb_state_add(state, "limits", MB_SHARED, 4, mb_user_model_cells(model), error) &&
-              mb_state_add(state, "bin", MB_SUMMARY, 4, 1, error) &&
-              mb_state_add(state, "state", MB_LATTICE, 1, model->shape.state_bytes, error) &&
-              mb_state_add_groups(state, "counts", (uint64_t)mb_int(problem, "group_size"),
-                                  mb_user_model_cells(model), error);
-    return ok ? g_steal_pointer(&state) : NULL;
-}
-
-void mb_chain_spread(const json_t *problem, mb_state *state, const bool *open)
-{
-    const mb_user_model *model = mb_user_model_of(problem);
-    const size_t bytes = model->shape.state_bytes;
+    const mb_user_model *model = problem->workload->model;
     g_autofree uint32_t *choices = g_new0(uint32_t, model->survey.bins);
     uint64_t count = 0;
     for (uint32_t bin = 0; bin < model->survey.bins; bin++)
         if (open[bin])
             choices[count++] = bin;
-    uint32_t *bins = field(state, "bin");
-    uint8_t *states = field(state, "state");
-    const unsigned rounds = (unsigned)mb_int(problem, "rounds");
-    const uint32_t seed = (uint32_t)mb_int(problem, "seed");
+    uint32_t *bins = mb_data(state, MB_CHAIN_BIN);
     for (uint64_t w = 0; w < state->walkers; w++) {
-        bins[w] =
-            choices[draw(rounds, seed, START_EPOCH, state->first + w, 0).word[0] * count >> 32];
-        memcpy(states + w * bytes, model->survey.states[bins[w]], bytes);
+        mb_block random = draw(problem->values, START_EPOCH, state->first + w, 0);
+        bins[w] = choices[random.word[0] * count >> 32];
+        memcpy(mb_chain_walker(model, state, w), model->survey.states[bins[w]],
+               model->shape.state_bytes);
     }
 }
 
-void mb_chain_set_weights(const json_t *problem, mb_state *state, const double *ln_w)
+void mb_chain_set_weights(const mb_problem *problem, mb_state *state, const double *ln_w)
 {
-    const mb_user_model *model = mb_user_model_of(problem);
+    const mb_user_model *model = problem->workload->model;
     const mb_survey *survey = &model->survey;
-    uint32_t *limit = field(state, "limits");
+    uint32_t *limit = mb_data(state, MB_CHAIN_LIMITS);
     for (size_t from = 0; from < survey->bins; from++) {
         for (size_t move = 0; move < mb_user_model_moves(model); move++) {
             size_t to = from + move - survey->reach; /* wraps round below bin 0 */
@@ -68,12 +62,10 @@ void mb_chain_set_weights(const json_t *problem, mb_state *state, const double *
     }
 }
 
-mb_state *mb_chain_typical(const json_t *problem, mb_error *error)
+void mb_chain_typical(const mb_problem *problem, mb_state *state)
 {
-    const mb_survey *survey = &mb_user_model_of(problem)->survey;
-    mb_state *state = mb_chain_state(problem, error);
-    if (!state)
-        return NULL;
+    const mb_user_model *model = problem->workload->model;
+    const mb_survey *survey = &model->survey;
     g_autofree double *ln_w = g_new0(double, survey->bins);
     g_autofree bool *open = g_new0(bool, survey->bins);
     for (size_t bin = 0; bin < survey->bins; bin++) {
@@ -82,24 +74,21 @@ mb_state *mb_chain_typical(const json_t *problem, mb_error *error)
     }
     mb_chain_set_weights(problem, state, ln_w);
     mb_chain_spread(problem, state, open);
-    return state;
 }
 
-void mb_chain_reference(const json_t *problem, mb_state *state, uint64_t steps)
+void mb_chain_reference(const mb_problem *problem, mb_state *state, uint64_t steps)
 {
-    const mb_user_model *model = mb_user_model_of(problem);
+    const mb_user_model *model = problem->workload->model;
+    const mb_user_values *values = problem->values;
     const int64_t reach = (int64_t)model->survey.reach;
-    const unsigned rounds = (unsigned)mb_int(problem, "rounds");
-    const uint32_t seed = (uint32_t)mb_int(problem, "seed");
-    const uint64_t group_size = (uint64_t)mb_int(problem, "group_size");
-    const uint32_t *limits = field(state, "limits");
-    uint32_t *bins = field(state, "bin");
+    const uint32_t *limits = mb_data(state, MB_CHAIN_LIMITS);
+    uint32_t *bins = mb_data(state, MB_CHAIN_BIN);
     for (uint64_t w = 0; w < state->walkers; w++) {
-        void *own = (uint8_t *)field(state, "state") + w * model->shape.state_bytes;
-        uint64_t *counts =
-            (uint64_t *)field(state, "counts") + w / group_size * mb_user_model_cells(model);
+        void *own = mb_chain_walker(model, state, w);
+        uint64_t *counts = mb_data(state, MB_CHAIN_COUNTS);
+        counts += w / values->group_size * mb_user_model_cells(model);
         for (uint64_t step = state->step; step != state->step + steps; step++) {
-            mb_block random = draw(rounds, seed, 0, state->first + w, step);
+            mb_block random = draw(values, 0, state->first + w, step);
             int64_t move =
                 model->given->propose(&model->problem, own, random.word) / model->shape.spacing;
             if (move < -reach || move > reach)
@@ -112,14 +101,14 @@ void mb_chain_reference(const json_t *problem, mb_state *state, uint64_t steps)
             }
         }
     }
-    state->step += steps;
 }
 
-bool mb_chain_audit(const json_t *problem, const mb_state *state, uint64_t steps, mb_error *error)
+bool mb_chain_audit(const mb_problem *problem, const mb_state *state, uint64_t steps,
+                    mb_error *error)
 {
-    const mb_user_model *model = mb_user_model_of(problem);
-    const uint64_t group_size = (uint64_t)mb_int(problem, "group_size");
-    const uint64_t *count = field(state, "counts");
+    const mb_user_model *model = problem->workload->model;
+    const uint64_t group_size = ((const mb_user_values *)problem->values)->group_size;
+    const uint64_t *count = mb_data(state, MB_CHAIN_COUNTS);
     for (uint64_t first = 0; first < state->walkers; first += group_size) {
         uint64_t expected = MIN(group_size, state->walkers - first) * steps;
         uint64_t total = 0;
@@ -131,7 +120,7 @@ bool mb_chain_audit(const json_t *problem, const mb_state *state, uint64_t steps
                            " proposals, but walkers x steps is %" PRIu64,
                            first / group_size, total, expected);
     }
-    const uint32_t *bins = field(state, "bin");
+    const uint32_t *bins = mb_data(state, MB_CHAIN_BIN);
     for (uint64_t w = 0; w < state->walkers; w++)
         if (bins[w] >= model->survey.bins)
             return mb_fail(error, "walker %" PRIu64 " has left the range of energies", w);

@@ -14,7 +14,7 @@ static bool keep_running(const mb_run *run, void *data)
 {
     muca_job *job = data;
     double fraction = NAN;
-    g_autofree char *what = run->simulation->describe(run->method, run->segment.steps, &fraction);
+    g_autofree char *what = run->method->describe(run->method_data, run->segment.steps, &fraction);
     g_autofree char *text =
         isfinite(fraction) ? g_strdup_printf("%s, %.0f%%", what, 100 * fraction) : g_strdup(what);
     mb_notify_listener(job, text, false);
@@ -36,9 +36,9 @@ static bool restore_or_start(const mb_session *session, mb_error *error)
         return true;
     if (!mb_simulation_check_folder(session, error))
         return false;
-    const char *path = mb_text(run->settings, run->simulation->start_setting);
+    const char *path = mb_text(run->settings, run->method->start_setting);
     g_autofree char *text = *path ? mb_read_text(path, START_FILE_LIMIT, error) : NULL;
-    return !*path || (text && (run->simulation->start_from(run->method, text, error) ||
+    return !*path || (text && (run->method->start_from(run->method_data, text, error) ||
                                mb_error_prefix(error, "%s:", path)));
 }
 
@@ -77,8 +77,10 @@ static bool sample(muca_job *job, mb_session *session, json_t *record, mb_error 
 
 static bool conclude(muca_job *job, const mb_session *session, json_t *record, mb_error *error)
 {
-    mb_findings *findings = job->findings = mb_findings_new();
-    session->run->simulation->analyse(session->run->method, findings);
+    mb_findings *findings = job->findings =
+        mb_run_analyse(session->run, session->notice_sink, error);
+    if (!findings)
+        return false;
     for (size_t i = 0; i < json_array_size(findings->warnings); i++)
         mb_notify_listener(job, json_string_value(json_array_get(findings->warnings, i)), true);
     job->stop = 0; /* there is nothing left to stop */
@@ -91,7 +93,7 @@ static bool simulate(muca_job *job, const char *path, mb_error *error)
     double started = mb_now();
     if (!path)
         return mb_refuse(error, "a simulation needs a folder, for its checkpoints and results");
-    g_autoptr(mb_run) run = mb_run_new(&job->model->simulation, mb_problem_of(job),
+    g_autoptr(mb_run) run = mb_run_new(&job->model->workload, mb_problem_of(job),
                                        json_object_get(job->config->values, "simulation"), error);
     g_autoptr(mb_folder) folder =
         run ? mb_folder_claim(path, NULL, MB_SIMULATION_FILE, true, error) : NULL;

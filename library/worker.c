@@ -56,8 +56,7 @@ static mb_user_model *parents_model(mb_error *error)
     return NULL;
 }
 
-static bool decline(G_GNUC_UNUSED const json_t *problem, G_GNUC_UNUSED const mb_device *device,
-                    mb_error *reason)
+static bool decline(G_GNUC_UNUSED mb_variant *variant, mb_error *reason)
 {
     return mb_fail(reason, "no model" MB_CAUSE "%s", trouble.text);
 }
@@ -65,7 +64,7 @@ static bool decline(G_GNUC_UNUSED const json_t *problem, G_GNUC_UNUSED const mb_
 /* The survey waits for the first build, whose deadline the user can raise. */
 static const mb_workload *workload_named(const char *name)
 {
-    static const mb_workload unavailable = {.name = "unavailable", .supported = decline};
+    static const mb_workload unavailable = {.name = "unavailable", .plan = decline};
     if (strcmp(name, arguments[NAME]) != 0)
         return NULL;
     if (!own_model && !trouble.fault)

@@ -2,7 +2,6 @@
 #include "physics/methods/multicanonical/cudamuca.h"
 #include "bench/cli/command.h"
 #include "bench/cudamuca/folder.h"
-#include "bench/registry/simulations.h"
 #include "bench/session/launch_ranks.h"
 #include "bench/session/stop_signals.h"
 #include "bench/session/variant_choice.h"
@@ -190,7 +189,7 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
     bool ended = mb_cudamuca_folder_open(&session, folder, resume, &files, error) &&
                  mb_session_run(&session, update_files, &files, error) &&
                  mb_cudamuca_files_update(&files, error);
-    bool converged = ended && mb_muca_converged(session.run->method);
+    bool converged = ended && mb_muca_converged(session.run->method_data);
     mb_cudamuca_folder_tidy(&session, converged);
     if (!ended || converged)
         return converged;
@@ -199,7 +198,7 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
                    "production" MB_REMEDY "Continue with --resume and a higher --set "
                    "simulation.max_iterations, or begin again with --set "
                    "simulation.start_from=%s/" MB_CUDAMUCA_HISTORY,
-                   mb_muca_iterations(session.run->method), folder);
+                   mb_muca_iterations(session.run->method_data), folder);
 }
 
 static bool run(const mb_arguments *arguments, mb_error *error)

@@ -1,6 +1,7 @@
 /* The `exact` command, which prints exact results for the 2D Ising model. */
 #include "bench/cli/command.h"
-#include "bench/registry/exact_ising_cache.h"
+#include "bench/folders/output.h"
+#include "physics/exact/ising_cache.h"
 
 #include <stdio.h>
 
@@ -35,7 +36,7 @@ static bool print_thermodynamics(size_t L, char **words, mb_error *error)
 
 static bool print_density(size_t L, mb_error *error)
 {
-    g_autoptr(mb_exact_dos) dos = mb_exact_cached(L, error);
+    g_autoptr(mb_exact_dos) dos = mb_exact_cached(L, mb_standard_error, error);
     if (!dos)
         return false;
     g_autofree char *rows = logarithm ? NULL : mb_exact_rows(dos);

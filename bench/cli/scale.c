@@ -1,6 +1,5 @@
 /* The `scale` command, which measures a simulation's strong and weak scaling. */
 #include "bench/cli/command.h"
-#include "bench/registry/simulations.h"
 #include "bench/report/pages/scaling_report.h"
 #include "bench/session/launch_ranks.h"
 #include "bench/session/session.h"
@@ -57,7 +56,7 @@ static bool has_time(const mb_run *run, G_GNUC_UNUSED void *data)
 static bool check_state(study *self, const mb_scaling_point *point, mb_error *error)
 {
     const mb_run *run = self->session.run;
-    if (point->weak || run->simulation->workload->verified_steps)
+    if (point->weak || run->workload->verified_steps)
         return true;
     if (!self->one_device_state)
         return (self->one_device_state = mb_state_slice(run->checkpoint.state, 0,
@@ -89,7 +88,7 @@ static bool measure(study *self, mb_scaling_point *point, size_t round, mb_error
     point->rank_devices = json_incref(session->devices);
     point->walkers = mb_int(run->problem, "walkers");
     point->steps = run->steps;
-    point->ns[round] = 1e9 * run->wall_s / mb_run_updates(run);
+    point->ns[round] = 1e9 * run->wall_s / run->updates;
     point->kernel_s += run->kernel_s;
     point->reduction_s += run->reduction_s;
     point->wall_s += run->wall_s;

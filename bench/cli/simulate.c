@@ -1,7 +1,6 @@
 /* The `simulate` command, which runs a config's simulation and writes its results. */
 #include "bench/cli/command.h"
 #include "bench/config/yaml.h"
-#include "bench/registry/simulations.h"
 #include "bench/report/pages/simulation_report.h"
 #include "bench/session/launch_ranks.h"
 #include "bench/session/simulation_files.h"
@@ -28,16 +27,6 @@ typedef struct {
     size_t rows_kept;       /* the run's, when its rows were last looked at */
 } partial_results;
 
-static mb_findings *findings_of(const mb_session *session, mb_error *error)
-{
-    const mb_run *run = session->run;
-    const mb_simulation_entry *entry = mb_simulation_for(session->config->workload);
-    g_autoptr(mb_findings) findings = mb_findings_new();
-    run->simulation->analyse(run->method, findings);
-    return !entry->check || entry->check(run->problem, findings, error) ? g_steal_pointer(&findings)
-                                                                        : NULL;
-}
-
 static size_t rows_in_folder(const mb_session *session)
 {
     g_autofree char *path = g_build_filename(session->folder->path, "thermo.csv", NULL);
@@ -51,10 +40,10 @@ static bool write_rows(partial_results *self, const mb_session *session, mb_erro
 {
     const mb_run *run = session->run;
     if (run->finished || run->rows_kept == self->rows_kept ||
-        run->rows_kept != run->simulation->rows_done(run->method))
+        run->rows_kept != run->method->rows_done(run->method_data))
         return true;
     self->rows_kept = run->rows_kept;
-    g_autoptr(mb_findings) findings = findings_of(session, error);
+    g_autoptr(mb_findings) findings = mb_run_analyse(session->run, mb_standard_error, error);
     if (!findings)
         return false;
     const mb_result_table *thermo = mb_findings_find(findings, "thermo");
@@ -82,7 +71,7 @@ static bool conclude(mb_session *session, json_t *record, mb_error *error)
         folder);
     mb_abort_on_stop_signals(unsaved);
     mb_session_watch_walltime(session, "analysing the finished run");
-    g_autoptr(mb_findings) findings = findings_of(session, error);
+    g_autoptr(mb_findings) findings = mb_run_analyse(session->run, mb_standard_error, error);
     if (!findings || !mb_simulation_record_write(record, session, findings, error))
         return false;
 

@@ -3,6 +3,7 @@
 #define MB_CONFIG_CONFIG_H
 
 #include "bench/config/options.h"
+#include "engine/custom_kernel/custom.h"
 #include "engine/tune/job/job.h"
 
 typedef struct mb_config {
@@ -37,6 +38,7 @@ extern const mb_setting mb_config_keys[];
 
 /* The settings of the `simulation` section for a workload, or NULL if it has none. */
 typedef const mb_setting *mb_simulation_settings(const mb_workload *workload);
+mb_simulation_settings mb_simulation_keys;
 
 /* If `simulation` is NULL, that section is passed over; otherwise `methods` are refused.
  * `arguments` may be NULL. With no `path` the config is made of the arguments alone, and named

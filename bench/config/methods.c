@@ -1,7 +1,6 @@
 #include "bench/config/methods.h"
 
 #include "bench/config/settings.h"
-#include "bench/registry/simulations.h"
 #include "bench/registry/workloads.h"
 #include "engine/base/text.h"
 

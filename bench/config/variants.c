@@ -242,5 +242,10 @@ json_t *mb_variants_read(const mb_workload *workload, mb_error *error)
         mb_fail(error, "%s was not built into the program" MB_REMEDY "Add it and run make", file);
         return NULL;
     }
-    return mb_variants_parse(file, text, workload->settings, error);
+    json_auto_t *space = mb_variants_parse(file, text, workload->settings, error);
+    if (space && !mb_knobs_check(workload->knobs, json_object_get(space, "knobs"), error))
+        mb_error_prefix(error, "%s: ", file);
+    else if (space)
+        return json_incref(space);
+    return NULL;
 }

@@ -1,6 +1,7 @@
 #include "bench/cudamuca/files.h"
 
 #include "bench/folders/folder.h"
+#include "kernels/families/muca/walk.h"
 #include "physics/density_of_states/flatness.h"
 #include "physics/methods/multicanonical/cudamuca.h"
 #include "physics/methods/multicanonical/muca.h"
@@ -48,7 +49,7 @@ static void append_rows(GString *text, const void *method, size_t index)
 /* Appended, so that the file can be watched as it grows. A resumed run writes it anew. */
 static bool write_iteration(const mb_cudamuca_files *files, size_t k, mb_error *error)
 {
-    const void *method = files->run->method;
+    const void *method = files->run->method_data;
     mb_flatness flatness =
         mb_flatness_of(mb_muca_spectrum(method), mb_muca_record_at(method, k).histogram);
     g_autoptr(GString) text = g_string_new("");
@@ -61,8 +62,9 @@ static bool write_iteration(const mb_cudamuca_files *files, size_t k, mb_error *
 static bool write_block(const mb_cudamuca_files *files, size_t index, mb_error *error)
 {
     g_autoptr(GString) text = g_string_new("");
-    append_rows(text, files->run->method, index);
-    g_autofree char *name = mb_cudamuca_block_name(index - mb_muca_iterations(files->run->method));
+    append_rows(text, files->run->method_data, index);
+    g_autofree char *name =
+        mb_cudamuca_block_name(index - mb_muca_iterations(files->run->method_data));
     return mb_output_write(files->output, name, text, error);
 }
 
@@ -72,55 +74,61 @@ static double clock_before(const mb_cudamuca_files *files, size_t index)
     return index ? g_array_index(files->clock, double, index - 1) : 0;
 }
 
+bool mb_cudamuca_produces(const mb_run *run)
+{
+    const mb_muca_values *settings = run->typed_settings;
+    return settings->production > 0;
+}
+
 char *mb_cudamuca_parameters(const mb_run *run)
 {
+    const mb_walk *walk = mb_walk_of(run->typed_problem);
+    const mb_muca_values *settings = run->typed_settings;
+    const uint64_t walkers = run->typed_problem->walkers;
+    const uint64_t production = settings->production / walkers;
     GString *text = g_string_new("");
-    int64_t walkers = mb_int(run->problem, "walkers");
-    int64_t production = mb_int(run->settings, "production") / walkers;
-    g_string_append_printf(text,
-                           "Simulation parameters: \nL = %" PRId64 "\nseed = %" PRId64
-                           "\nMODIFY = %s\nPRODUCTION = %s\n",
-                           mb_int(run->problem, "L"), mb_int(run->problem, "seed"),
-                           mb_flag(run->settings, "extrapolate") ? "ON" : "OFF",
-                           production ? "ON" : "OFF");
+    g_string_append_printf(
+        text,
+        "Simulation parameters: \nL = %zu\nseed = %" PRIu32 "\nMODIFY = %s\nPRODUCTION = %s\n",
+        walk->L, walk->seed, settings->extrapolate ? "ON" : "OFF", production ? "ON" : "OFF");
     if (production)
-        g_string_append_printf(text, "UPDATES PRODUCTION = %" PRId64 "\n", production);
-    g_string_append_printf(text, "NUM_WORKERS = %" PRId64 "\n", walkers);
+        g_string_append_printf(text, "UPDATES PRODUCTION = %" PRIu64 "\n", production);
+    g_string_append_printf(text, "NUM_WORKERS = %" PRIu64 "\n", walkers);
     return g_string_free(text, FALSE);
 }
 
 static void append_times(GString *text, const mb_cudamuca_files *files)
 {
     const mb_run *run = files->run;
-    size_t count = mb_muca_iterations(run->method);
+    size_t count = mb_muca_iterations(run->method_data);
     double thermalisation = 0;
     double measured = 0;
     g_string_append(text, "#iter | time in nsec\n--------------------\n");
     for (size_t k = 0; k < count; k++) {
-        thermalisation += (double)mb_muca_record_at(run->method, k).thermalisation;
-        measured += (double)mb_muca_record_at(run->method, k).steps;
+        thermalisation += (double)mb_muca_record_at(run->method_data, k).thermalisation;
+        measured += (double)mb_muca_record_at(run->method_data, k).steps;
         g_string_append_printf(text, "%5zu | %10.5g\n", k + 1,
                                1e9 * (clock_before(files, k + 1) - clock_before(files, k)));
     }
     double total = 1e9 * clock_before(files, count);
-    g_string_append_printf(text,
-                           "\nSimulation finished after %zu iterations.\n"
-                           "Total simulation time: %.5g nsec\n"
-                           "Average time per spin flip: %.5g nsec\n"
-                           "total number of thermalization steps/Worker : %.5g\n"
-                           "total number of iteration updates   /Worker : %.5g\n"
-                           "total number of all updates         /Worker : %.5g\n",
-                           count, total,
-                           total / (mb_real(run->problem, "walkers") * (thermalisation + measured)),
-                           thermalisation, measured, thermalisation + measured);
+    g_string_append_printf(
+        text,
+        "\nSimulation finished after %zu iterations.\n"
+        "Total simulation time: %.5g nsec\n"
+        "Average time per spin flip: %.5g nsec\n"
+        "total number of thermalization steps/Worker : %.5g\n"
+        "total number of iteration updates   /Worker : %.5g\n"
+        "total number of all updates         /Worker : %.5g\n",
+        count, total, total / ((double)run->typed_problem->walkers * (thermalisation + measured)),
+        thermalisation, measured, thermalisation + measured);
 }
 
 /* The first block's time holds the thermalisation, which cudamuca leaves out; the mean of the
  * others stands in for it. */
 static char *production_lines(const mb_cudamuca_files *files)
 {
-    size_t first = mb_muca_iterations(files->run->method);
-    uint64_t steps = mb_muca_record_at(files->run->method, first).steps;
+    size_t first = mb_muca_iterations(files->run->method_data);
+    uint64_t steps = mb_muca_record_at(files->run->method_data, first).steps;
     double others =
         clock_before(files, first + MB_CUDAMUCA_BLOCKS) - clock_before(files, first + 1);
     return g_strdup_printf(
@@ -131,7 +139,7 @@ static char *production_lines(const mb_cudamuca_files *files)
 
 static bool write_statistics(const mb_cudamuca_files *files, bool produced, mb_error *error)
 {
-    const void *method = files->run->method;
+    const void *method = files->run->method_data;
     g_autofree char *parameters = mb_cudamuca_parameters(files->run);
     g_autoptr(GString) text = g_string_new(parameters);
     g_string_append_printf(text, "UPDATES PER WORKER = %" PRIu64 "\n\n",
@@ -141,7 +149,7 @@ static bool write_statistics(const mb_cudamuca_files *files, bool produced, mb_e
         g_autofree char *lines = production_lines(files);
         g_string_append(text, lines);
         fputs(lines, stdout);
-    } else if (mb_muca_converged(method) && mb_int(files->run->settings, "production")) {
+    } else if (mb_muca_converged(method) && mb_cudamuca_produces(files->run)) {
         puts("start production run ...");
     }
     return mb_output_write(files->output, MB_CUDAMUCA_STATS, text, error);
@@ -150,8 +158,8 @@ static bool write_statistics(const mb_cudamuca_files *files, bool produced, mb_e
 /* What is there under a name that the run has not reached is an earlier run's, or is outdated. */
 static bool free_later_names(const mb_cudamuca_files *files, bool iterated, mb_error *error)
 {
-    size_t iterations = mb_muca_iterations(files->run->method);
-    size_t blocks = mb_muca_records(files->run->method) - iterations;
+    size_t iterations = mb_muca_iterations(files->run->method_data);
+    size_t blocks = mb_muca_records(files->run->method_data) - iterations;
     size_t reached = iterated ? FIRST_BLOCK + blocks : iterations ? STATISTICS : HISTORY;
     g_auto(GStrv) names = mb_cudamuca_names();
     for (size_t i = reached; i < NAMES; i++)
@@ -163,19 +171,19 @@ static bool free_later_names(const mb_cudamuca_files *files, bool iterated, mb_e
 bool mb_cudamuca_files_update(mb_cudamuca_files *files, mb_error *error)
 {
     const mb_run *run = files->run;
-    size_t iterations = mb_muca_iterations(run->method);
-    bool iterated = run->finished || mb_muca_converged(run->method);
+    size_t iterations = mb_muca_iterations(run->method_data);
+    bool iterated = run->finished || mb_muca_converged(run->method_data);
     if (!files->begun && !free_later_names(files, iterated, error))
         return false;
     files->begun = true;
-    while (files->clock->len < mb_muca_records(run->method))
+    while (files->clock->len < mb_muca_records(run->method_data))
         g_array_append_val(files->clock, run->wall_s);
     while (files->written < iterations)
         if (!write_iteration(files, files->written++, error) ||
             (iterated && files->written == iterations && !write_statistics(files, false, error)))
             return false;
-    for (size_t index = iterations; index < mb_muca_records(run->method); index++) {
-        const uint64_t steps = mb_muca_record_at(run->method, index).steps;
+    for (size_t index = iterations; index < mb_muca_records(run->method_data); index++) {
+        const uint64_t steps = mb_muca_record_at(run->method_data, index).steps;
         if (files->block_steps[index - iterations] != steps && !write_block(files, index, error))
             return false;
         files->block_steps[index - iterations] = steps;

@@ -37,4 +37,7 @@ char *mb_cudamuca_parameters(const mb_run *run);
  * and frees the names of the rest. */
 bool mb_cudamuca_files_update(mb_cudamuca_files *files, mb_error *error);
 
+/* Whether the command asks for a production run. */
+bool mb_cudamuca_produces(const mb_run *run);
+
 #endif

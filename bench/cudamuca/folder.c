@@ -6,6 +6,7 @@
 #include "bench/session/resumed_settings.h"
 #include "engine/base/files.h"
 #include "physics/methods/multicanonical/cudamuca.h"
+#include "physics/methods/multicanonical/muca.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -38,7 +39,7 @@ bool mb_cudamuca_folder_finished(const mb_run *run, const char *folder)
     g_autofree char *statistics = statistics_in(folder);
     g_autofree char *parameters = mb_cudamuca_parameters(run);
     return statistics && !mb_folder_run(checkpoints) && strstr(statistics, parameters) &&
-           (!mb_int(run->settings, "production") || strstr(statistics, MB_CUDAMUCA_PRODUCED)) &&
+           (!mb_cudamuca_produces(run) || strstr(statistics, MB_CUDAMUCA_PRODUCED)) &&
            converged_in(folder);
 }
 
@@ -56,7 +57,7 @@ static bool is_replaced_by_new_run(const mb_session *session, const char *folder
     if (!statistics || converged_in(folder))
         return false;
     json_auto_t *identity = mb_checkpoint_identity(session->folder->path);
-    const char *start = mb_text(session->run->settings, "start_from");
+    const char *start = mb_text(session->run->settings, mb_muca_method.start_setting);
     return !resume || (*start && !mb_is(identity, "simulation.start_from", start));
 }
 
@@ -65,7 +66,7 @@ static bool starts_from_own_file(const mb_run *run, const char *folder)
     g_auto(GStrv) names = mb_cudamuca_names();
     for (char **name = names; *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
-        if (mb_same_file(path, mb_text(run->settings, "start_from")))
+        if (mb_same_file(path, mb_text(run->settings, mb_muca_method.start_setting)))
             return true;
     }
     return false;
@@ -109,11 +110,11 @@ static bool checkpoint_from_files(mb_session *session, const char *folder, GArra
         return true;
     *rebuilt = converged_in(folder) ? strstr(statistics, MB_CUDAMUCA_PRODUCED) ||
                                           strstr(statistics, "PRODUCTION = OFF")
-                                    : !*mb_text(run->settings, "start_from");
+                                    : !*mb_text(run->settings, mb_muca_method.start_setting);
     if (!*rebuilt)
         return true;
     if (!mb_cudamuca_resume(run, clock, folder, statistics, error) ||
-        !run->simulation->resume(run->method, &run->checkpoint, &run->segment, error))
+        !run->method->resume(run->method_data, &run->checkpoint, &run->segment, error))
         return false;
     json_decref(run->checkpoint.notes);
     run->checkpoint.notes =

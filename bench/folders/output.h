@@ -8,15 +8,11 @@
 #define MB_FOLDERS_OUTPUT_H
 
 #include "engine/base/error.h"
+#include "engine/base/notice.h"
 
 typedef struct mb_output mb_output;
 
-/* Receives the notices of what has been set aside. The library must not print, so it has its own.
- */
-typedef struct {
-    void (*hear)(void *listener, const char *sentence);
-    void *listener;
-} mb_notice_sink;
+/* The commands' sink. The library must not print, so it has its own. */
 extern const mb_notice_sink mb_standard_error;
 
 /* Begin to write files of one `kind`, such as "report", for the run that the text `run` identifies.

@@ -35,12 +35,12 @@ static void add_settings(GPtrArray *words, const char *section, const json_t *va
 
 static void add_workload(GPtrArray *words, const mb_workload *workload)
 {
-    if (!workload->custom) {
+    if (!mb_custom_of(workload)) {
         g_ptr_array_add(words, g_strdup("--set"));
         g_ptr_array_add(words, g_strconcat("workload=", workload->name, NULL));
         return;
     }
-    const json_t *origin = json_object_get(mb_custom_description(workload->custom), "origin");
+    const json_t *origin = json_object_get(mb_custom_description(mb_custom_of(workload)), "origin");
     g_ptr_array_add(words, g_strdup(mb_text(origin, "config")));
     size_t i = 0;
     const json_t *assignment = NULL;

@@ -49,7 +49,7 @@ bool mb_session_adopt_recorded_settings(mb_session *session, mb_error *error)
     json_auto_t *identity = mb_checkpoint_identity(session->folder->path);
     if (!mb_is(identity, "workload", config->workload->name))
         return true;
-    const mb_simulation *simulation = session->run->simulation;
+    const mb_simulation *simulation = config->workload->simulation;
     json_t *given = json_array_get(config->problems, 0);
     json_t *settings = json_object_get(config->values, "simulation");
     bool changed = false;
@@ -60,9 +60,9 @@ bool mb_session_adopt_recorded_settings(mb_session *session, mb_error *error)
         return false;
     if (!changed)
         return true;
-    json_auto_t *problem = simulation->problem(given, settings, error);
+    json_auto_t *problem = mb_simulated_problem(config->workload, given, settings, error);
     g_clear_pointer(&session->run, mb_run_free);
-    session->run = problem ? mb_run_new(simulation, problem, settings, error) : NULL;
+    session->run = problem ? mb_run_new(config->workload, problem, settings, error) : NULL;
     if (!session->run)
         return mb_config_locate(config, error);
     if (mb_int(problem, "walkers") < session->rank_devices->len)

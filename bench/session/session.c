@@ -1,6 +1,5 @@
 #include "bench/session/session.h"
 
-#include "bench/registry/simulations.h"
 #include "bench/session/resumed_settings.h"
 #include "bench/session/stop_signals.h"
 #include "bench/session/variant_choice.h"
@@ -125,8 +124,7 @@ bool mb_session_plan(mb_session *session, mb_error *error)
 {
     const mb_config *config = session->config;
     session->notice_sink = mb_standard_error;
-    const mb_simulation_entry *entry = mb_simulation_for(config->workload);
-    if (!entry) {
+    if (!config->workload->simulation) {
         mb_refuse(error, "workload" MB_CAUSE "%s can be tuned, but has no simulation",
                   config->workload->name);
         return locate(config, error);
@@ -140,22 +138,22 @@ bool mb_session_plan(mb_session *session, mb_error *error)
         return locate(config, error);
     }
     json_t *settings = json_object_get(config->values, "simulation");
-    json_auto_t *problem =
-        entry->simulation->problem(json_array_get(config->problems, 0), settings, error);
+    json_auto_t *problem = mb_simulated_problem(
+        config->workload, json_array_get(config->problems, 0), settings, error);
     if (!problem)
         return locate(config, error);
     mb_session_watch_walltime(session, "setting up the run");
     if (!assign_devices(session, problem, error))
         return false;
     session->device = &rank_devices_of(session)->device;
-    session->run = mb_run_new(entry->simulation, problem, settings, error);
+    session->run = mb_run_new(config->workload, problem, settings, error);
     return session->run || locate(config, error);
 }
 
 static bool read_start(const mb_session *session, mb_error *error)
 {
     const mb_run *run = session->run;
-    const char *setting = run->simulation->start_setting;
+    const char *setting = run->method->start_setting;
     const char *path = setting ? mb_text(run->settings, setting) : "";
     if (!*path)
         return true;
@@ -163,17 +161,16 @@ static bool read_start(const mb_session *session, mb_error *error)
     if (!text)
         return mb_error_blame(error, "simulation.%s", setting) ||
                mb_config_locate(session->config, error);
-    return run->simulation->start_from(run->method, text, error) ||
+    return run->method->start_from(run->method_data, text, error) ||
            mb_error_prefix(error, "%s:", path);
 }
 
 bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error)
 {
     const mb_config *config = session->config;
-    const mb_simulation *simulation = mb_simulation_for(config->workload)->simulation;
     json_t *settings = json_object_get(config->values, "simulation");
     const json_t *given = json_array_get(config->problems, 0);
-    json_auto_t *plain = simulation->problem(given, settings, error);
+    json_auto_t *plain = mb_simulated_problem(config->workload, given, settings, error);
     json_int_t walkers = factor * mb_int(plain, "walkers");
     for (const mb_setting *setting = config->workload->settings; setting->name; setting++)
         if (g_str_equal(setting->name, "walkers") && (double)walkers > setting->high)
@@ -182,11 +179,11 @@ bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error)
                              setting->high) ||
                    locate(config, error);
     json_auto_t *larger = mb_json_with(given, "walkers", json_integer(walkers));
-    json_auto_t *problem = simulation->problem(larger, settings, error);
+    json_auto_t *problem = mb_simulated_problem(config->workload, larger, settings, error);
     if (problem && !mb_workload_check(config->workload, problem, NULL, error))
         return mb_error_in_section(error, "problem") || locate(config, error);
     mb_run_free(session->run);
-    session->run = problem ? mb_run_new(simulation, problem, settings, error) : NULL;
+    session->run = problem ? mb_run_new(config->workload, problem, settings, error) : NULL;
     return session->run ? read_start(session, error) : locate(config, error);
 }
 
@@ -228,7 +225,7 @@ typedef struct {
 static void show_progress(monitor *self, const mb_run *run, double now)
 {
     double fraction = NAN;
-    g_autofree char *what = run->simulation->describe(run->method, run->segment.steps, &fraction);
+    g_autofree char *what = run->method->describe(run->method_data, run->segment.steps, &fraction);
     g_autoptr(GString) line = g_string_new(what);
     if (!(fraction >= self->fraction_since)) {
         self->since = run->wall_s;
@@ -241,7 +238,7 @@ static void show_progress(monitor *self, const mb_run *run, double now)
                                (run->wall_s - self->since) * (1 - fraction) /
                                    (fraction - self->fraction_since));
     fprintf(stderr, self->terminal ? "\r%s; %.3g %ss\033[K" : "%s; %.3g %ss\n", line->str,
-            mb_run_updates(run), run->simulation->workload->unit);
+            run->updates, run->workload->unit);
     self->shown = now;
 }
 
@@ -307,7 +304,7 @@ mb_all_devices *mb_session_start_devices(mb_session *session, size_t count, mb_e
 /* Identical devices have the same variant. */
 static bool repeats_bits(const mb_session *session)
 {
-    return !session->run->simulation->workload->verified_steps ||
+    return !session->run->workload->verified_steps ||
            !mb_rank_devices_mixed(rank_devices_of(session), session->rank_devices->len);
 }
 

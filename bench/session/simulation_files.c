@@ -41,7 +41,7 @@ bool mb_simulation_check_folder(const mb_session *session, mb_error *error)
                          folder,
                          earlier ? "the results of a finished run"
                                  : "a run whose " MB_SIMULATION_FILE " cannot be read");
-    const char *setting = run->simulation->start_setting;
+    const char *setting = run->method->start_setting;
     const char *input = setting ? mb_text(run->settings, setting) : "";
     g_autoptr(GPtrArray) paths = result_paths(folder);
     for (guint i = 0; i < paths->len; i++) {

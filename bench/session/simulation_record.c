@@ -43,18 +43,18 @@ json_t *mb_simulation_record_new(const mb_session *session)
     if (json_array_size(json_object_get(run->settings, "betas")))
         json_object_del(problem, "beta"); /* they ran in its place */
     json_auto_t *settings = json_copy(run->settings);
-    if (run->simulation->drop_unused)
-        run->simulation->drop_unused(problem, settings);
+    if (run->workload->simulation->drop_unused)
+        run->workload->simulation->drop_unused(problem, settings);
     /* Without a checkpoint this is a new run, unless the earlier one never got under way. */
     bool same = run->restored || (mb_int(earlier, "steps") == 0 &&
                                   json_equal(problem, json_object_get(earlier, "problem")));
     json_t *sessions = same ? json_object_get(earlier, "sessions") : NULL;
-    return json_pack(
-        "{si ss ss ss so so sO sO so}", "format", FORMAT, "version", MB_VERSION, "workload",
-        run->simulation->workload->name, "unit", run->simulation->workload->unit, "config_name",
-        mb_json_string(session->config->name), "config_text", mb_json_string(session->config->text),
-        "problem", problem, "simulation", settings, "sessions",
-        json_is_array(sessions) ? json_incref(sessions) : json_array());
+    return json_pack("{si ss ss ss so so sO sO so}", "format", FORMAT, "version", MB_VERSION,
+                     "workload", run->workload->name, "unit", run->workload->unit, "config_name",
+                     mb_json_string(session->config->name), "config_text",
+                     mb_json_string(session->config->text), "problem", problem, "simulation",
+                     settings, "sessions",
+                     json_is_array(sessions) ? json_incref(sessions) : json_array());
 }
 
 void mb_simulation_record_session(json_t *record, const mb_session *session)
@@ -110,7 +110,7 @@ static bool write_files(json_t *record, const mb_run *run, const mb_findings *fi
                                                      : "ok";
     json_auto_t *changes =
         json_pack("{ss sI sf sf sf sf sf}", "status", status, "steps", (json_int_t)run->steps,
-                  "updates", mb_run_updates(run), "kernel_s", run->kernel_s, "host_clock_s",
+                  "updates", run->updates, "kernel_s", run->kernel_s, "host_clock_s",
                   run->host_clock_s, "reduction_s", run->reduction_s, "wall_s", run->wall_s);
     json_object_update(record, changes);
     if (findings) {

@@ -142,7 +142,7 @@ bool mb_kernel_buffers_held(const mb_kernel_buffers *buffers)
     return buffers->holders > 0;
 }
 
-const mb_buffer *mb_kernel_buffers_get(const mb_kernel_buffers *buffers, size_t argument)
+mb_buffer *mb_kernel_buffers_get(const mb_kernel_buffers *buffers, size_t argument)
 {
     return buffers->slots[argument].working;
 }

@@ -30,7 +30,7 @@ bool mb_kernel_buffers_held(const mb_kernel_buffers *buffers);
  * mb_kernel_buffers_inspect reports them. */
 
 /* The buffer of a global argument. */
-const mb_buffer *mb_kernel_buffers_get(const mb_kernel_buffers *buffers, size_t argument);
+mb_buffer *mb_kernel_buffers_get(const mb_kernel_buffers *buffers, size_t argument);
 
 /* Enqueue the copies that undo a launch. Earlier inspections have shown which buffers are
  * written. */

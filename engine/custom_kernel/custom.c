@@ -90,6 +90,22 @@ static mb_setting *settings_table(const json_t *settings)
     return table;
 }
 
+static bool check(const mb_problem *problem, const mb_device *device, mb_error *error)
+{
+    return mb_custom_check(problem->workload->model, problem->json, device, error);
+}
+
+static bool plan(mb_variant *variant, mb_error *reason)
+{
+    return mb_custom_plan(variant->problem->workload->model, variant->problem->json, variant->json,
+                          variant->device, &variant->plan, reason);
+}
+
+const mb_custom *mb_custom_of(const mb_workload *workload)
+{
+    return workload->plan == plan ? workload->model : NULL;
+}
+
 mb_custom *mb_custom_new(const json_t *description, mb_error *error)
 {
     g_autoptr(mb_custom) custom = g_new0(mb_custom, 1);
@@ -101,9 +117,10 @@ mb_custom *mb_custom_new(const json_t *description, mb_error *error)
                                      .unit = mb_text(custom->description, "unit"),
                                      .settings = custom->settings,
                                      .source_text = mb_text(custom->description, "source"),
-                                     .custom = custom,
-                                     .custom_check = mb_custom_check,
-                                     .custom_plan = mb_custom_plan};
+                                     .kind = MB_OPERATOR,
+                                     .model = custom,
+                                     .check = check,
+                                     .plan = plan};
     mb_formulas_init(custom);
     return add_everything(custom, error) ? g_steal_pointer(&custom) : NULL;
 }

@@ -23,12 +23,17 @@
 /* The types of arguments, separated by spaces. */
 #define MB_CUSTOM_TYPES "char uchar short ushort int uint long ulong float double"
 
+typedef struct mb_custom mb_custom;
+
 mb_custom *mb_custom_new(const json_t *description, mb_error *error);
 void mb_custom_free(mb_custom *custom);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_custom, mb_custom_free)
 
 /* It has a name, a unit, settings, the `custom` members and, once sealed, a source. */
 const mb_workload *mb_custom_workload(const mb_custom *custom);
+
+/* NULL unless the workload is a user's kernel. */
+const mb_custom *mb_custom_of(const mb_workload *workload);
 
 /* Read the source and the data files of these problems, which have passed mb_custom_check. From
  * then on the description holds the source and the files' digests, and the source ends with a

@@ -67,13 +67,14 @@ bool mb_buffer_copy(mb_buffer *to, const mb_buffer *from);
 
 /* A kernel argument: a buffer, or else `size` bytes at `value`, or else of local memory. */
 typedef struct {
-    const mb_buffer *buffer;
+    mb_buffer *buffer;
     const void *value;
     size_t size;
 } mb_argument;
 
 #define MB_BUFFER(b) ((mb_argument){.buffer = (b)})
 #define MB_VALUE(v) ((mb_argument){.value = &(v), .size = sizeof(v)})
+#define MB_UINT(number) MB_VALUE((uint32_t){(uint32_t)(number)})
 
 /* Enqueue a one-dimensional launch. `local` may be 0, for the driver's choice. */
 bool mb_launch(mb_program *program, const char *name, const mb_argument *arguments, size_t count,
@@ -96,6 +97,7 @@ typedef struct {
     double event_seconds; /* the sum of the launches' end − start; meaningless if not credible */
     double host_seconds;  /* from the first enqueue to the end of the last launch */
     bool host_clock;      /* the events were not credible */
+    double work;          /* the units that the launches did, for those who know it */
 } mb_timing;
 
 /* Wait for the launches since the last call, and time them. `timing` may be NULL. */

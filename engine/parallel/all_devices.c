@@ -274,7 +274,7 @@ static mb_request_elapsed estimated_time(const mb_all_devices *devices, uint64_t
     const double rest_s =
         fmax(sum->wall_s - sum->kernel_s, 0) / (double)MAX(devices->timed_requests, 1);
     return (mb_request_elapsed){part * sum->kernel_s + rest_s, part * sum->kernel_s,
-                                part * sum->host_clock_s};
+                                .host_clock_s = part * sum->host_clock_s};
 }
 
 /* Add the devices' elapsed times, for a request that took `wall_s`, to the measurements. */
@@ -295,7 +295,7 @@ static mb_request_elapsed record_times(mb_all_devices *devices, uint64_t steps, 
         devices->timed.kernel_s += longest->kernel_s;
         devices->timed.host_clock_s += longest->host_clock_s;
     }
-    return (mb_request_elapsed){wall_s, longest->kernel_s, longest->host_clock_s};
+    return (mb_request_elapsed){wall_s, longest->kernel_s, .host_clock_s = longest->host_clock_s};
 }
 
 bool mb_all_devices_work(mb_all_devices *devices, mb_step_request request, mb_request_elapsed *took,
@@ -320,6 +320,8 @@ bool mb_all_devices_work(mb_all_devices *devices, mb_step_request request, mb_re
         *took = estimated_time(devices, request.steps);
     else
         *took = record_times(devices, request.steps, mb_all_devices_clock(devices) - began);
+    for (size_t i = 0; i < devices->count; i++)
+        took->work += devices->elapsed_times[i].work;
     devices->warm |= request.steps > 0;
     return true;
 }

@@ -37,6 +37,7 @@ uint64_t mb_all_devices_steps_per_request(const mb_all_devices *devices);
 typedef struct {
     double wall_s;
     double kernel_s, host_clock_s; /* those of the device which took longest */
+    double work;                   /* of all devices */
 } mb_request_elapsed;
 
 /* Like mb_local_devices_work. If a rank was suspended meanwhile, the request's time is unknown, and

@@ -126,6 +126,7 @@ static bool advance(mb_device_runner *runner)
         if (!mb_instance_advance(runner->instance, steps, &timing, &runner->error))
             return false;
         runner->launched = true;
+        runner->elapsed.work += timing.work;
         runner->elapsed.kernel_s += timing.seconds;
         runner->elapsed.host_clock_s += timing.host_clock ? timing.seconds : 0;
     }

@@ -45,7 +45,7 @@ GArray *mb_gather_offers(mb_ranks *ranks, const mb_run_spec *spec, mb_error *err
 static bool supports(const mb_workload *workload, const json_t *problem,
                      const mb_rank_device *rank_device, mb_error *reason)
 {
-    return !workload->supported || workload->supported(problem, &rank_device->device, reason);
+    return mb_workload_supported(workload, problem, &rank_device->device, reason);
 }
 
 bool mb_drop_unsupported(const mb_ranks *ranks, const mb_run_spec *spec, GArray *offers,

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     double kernel_s, launch_s; /* mb_timing's seconds, and the same work on the host's clock */
     double host_clock_s;       /* the part of `kernel_s` for which the events were not credible */
+    double work;               /* that the launches have reported */
     uint64_t steps_per_launch; /* mb_instance_steps_per_launch afterwards */
 } mb_device_elapsed;
 

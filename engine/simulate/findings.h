@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/json.h"
+#include "engine/base/notice.h"
 
 /* A table of numbers. NaN stands for a value that is not known. */
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     json_t *warnings;  /* an array of sentences, each with its remedy */
     GPtrArray *series; /* of mb_result_table */
     mb_error failure;  /* why the run missed its aim, if `fault` is set; the rest is still true */
+    mb_notice_sink notices; /* for what concerns this analysis, and not its results */
 } mb_findings;
 
 mb_findings *mb_findings_new(void);

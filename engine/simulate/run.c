@@ -43,20 +43,10 @@ static json_t *identity_of(const mb_run *run)
     json_auto_t *settings = json_copy(run->settings);
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
         json_object_del(settings, own[i].name);
-    json_t *identity = json_pack("{ss}", "workload", run->simulation->workload->name);
+    json_t *identity = json_pack("{ss}", "workload", run->workload->name);
     add_members(identity, "problem", run->problem);
     add_members(identity, "simulation", settings);
     return identity;
-}
-
-static json_t *changeable_of(const mb_run *run)
-{
-    json_t *changeable = json_object();
-    for (const char *const *name = run->simulation->changeable_settings; name && *name; name++) {
-        g_autofree char *key = g_strconcat(strchr(*name, '.') ? "" : "simulation.", *name, NULL);
-        json_object_set(changeable, key, json_object_get(run->checkpoint.identity, key));
-    }
-    return changeable;
 }
 
 static bool is_default(const mb_setting *setting, const json_t *value)
@@ -69,65 +59,80 @@ static bool is_default(const mb_setting *setting, const json_t *value)
                         number == json_number_value(value)));
 }
 
-/* A checkpoint that was written before a setting existed ran with the setting's `formerly`, or else
- * with its default. */
-static void add_defaults(mb_checkpoint *kept, const char *section, const mb_setting *settings)
+/* Note which settings a resumed run may change. A checkpoint that was written before a setting
+ * existed ran with the setting's `formerly`, or else with its default. */
+static void describe_settings(mb_checkpoint *kept, const char *section, const mb_setting *settings)
 {
     for (; settings && settings->name; settings++) {
         g_autofree char *key = g_strconcat(section, ".", settings->name, NULL);
         json_t *value = json_object_get(kept->identity, key);
+        if (value && settings->changeable)
+            json_object_set(kept->changeable, key, value);
         if (value && is_default(settings, value))
             json_object_set(kept->defaults, key, value);
     }
 }
 
-mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *settings,
-                   mb_error *error)
+mb_run *mb_run_new(const mb_workload *workload, json_t *problem, json_t *settings, mb_error *error)
 {
-    g_autoptr(mb_run) run = g_new0(mb_run, 1);
-    run->simulation = simulation;
-    run->problem = json_incref(problem);
-    run->settings = json_incref(settings);
-    run->checkpoint.identity = identity_of(run);
-    run->checkpoint.changeable = changeable_of(run);
-    run->checkpoint.defaults = json_object();
-    add_defaults(&run->checkpoint, "problem", simulation->workload->settings);
-    add_defaults(&run->checkpoint, "simulation", simulation->settings);
-    run->method = simulation->create(problem, settings, &run->checkpoint, error);
-    return run->method ? g_steal_pointer(&run) : NULL;
+    const mb_simulation *simulation = workload->simulation;
+    g_autoptr(mb_run) run = g_new(mb_run, 1);
+    *run = (mb_run){workload,
+                    simulation->method,
+                    json_incref(problem),
+                    json_incref(settings),
+                    mb_problem_new(workload, problem),
+                    .typed_settings = mb_simulation_values(simulation, settings)};
+    mb_checkpoint *kept = &run->checkpoint;
+    kept->identity = identity_of(run);
+    kept->changeable = json_object();
+    kept->defaults = json_object();
+    describe_settings(kept, "problem", workload->settings);
+    describe_settings(kept, "simulation", simulation->settings);
+    kept->state = mb_blank_state(run->typed_problem, MB_EVERYTHING, error);
+    if (kept->state)
+        run->method_data = simulation->create(run->typed_problem, run->typed_settings, kept, error);
+    return run->method_data ? g_steal_pointer(&run) : NULL;
 }
 
 void mb_run_free(mb_run *run)
 {
     if (!run)
         return;
-    if (run->method)
-        run->simulation->destroy(run->method);
+    if (run->method_data)
+        run->method->destroy(run->method_data);
     mb_checkpoint_clear(&run->checkpoint);
+    mb_problem_free(run->typed_problem);
+    g_free(run->typed_settings);
     json_decref(run->problem);
     json_decref(run->settings);
     g_free(run);
 }
 
-double mb_run_updates(const mb_run *run)
+mb_findings *mb_run_analyse(const mb_run *run, mb_notice_sink notices, mb_error *error)
 {
-    return (double)run->steps * (double)run->checkpoint.state->walkers *
-           (double)mb_workload_work(run->simulation->workload, run->problem);
+    const mb_simulation *simulation = run->workload->simulation;
+    g_autoptr(mb_findings) findings = mb_findings_new();
+    findings->notices = notices;
+    run->method->analyse(run->method_data, findings);
+    return !simulation->compare || simulation->compare(run->typed_problem, findings, error)
+               ? g_steal_pointer(&findings)
+               : NULL;
 }
 
 static json_t *notes_of(const mb_run *run)
 {
-    return json_pack("{sb sI si sI sI sf sf sf sf}", "finished", run->finished, "left",
+    return json_pack("{sb sI si sI sI sf sf sf sf sf}", "finished", run->finished, "left",
                      (json_int_t)run->segment.steps, "save", (int)run->segment.save, "steps",
-                     (json_int_t)run->steps, "counted", (json_int_t)run->counted, "kernel_s",
-                     run->kernel_s, "host_clock_s", run->host_clock_s, "reduction_s",
-                     run->reduction_s, "wall_s", run->wall_s);
+                     (json_int_t)run->steps, "counted", (json_int_t)run->counted, "updates",
+                     run->updates, "kernel_s", run->kernel_s, "host_clock_s", run->host_clock_s,
+                     "reduction_s", run->reduction_s, "wall_s", run->wall_s);
 }
 
 /* Plan the next segment. Returns the roles that the next request must load. */
 static unsigned plan_segment(mb_run *run)
 {
-    run->segment = run->simulation->next(run->method);
+    run->segment = run->method->next(run->method_data);
     run->finished = run->segment.steps == 0;
     if (run->segment.load & MB_TALLY) {
         mb_state_clear_tallies(run->checkpoint.state);
@@ -146,13 +151,17 @@ static bool restore(mb_run *run, const char *folder, mb_error *error)
                                 .save = (unsigned)mb_int(notes, "save")};
     run->steps = (uint64_t)mb_int(notes, "steps");
     run->counted = (uint64_t)mb_int(notes, "counted");
+    run->updates = json_object_get(notes, "updates") /* format 1 does not store them */
+                       ? mb_real(notes, "updates")
+                       : (double)run->steps * (double)run->typed_problem->walkers *
+                             (double)run->typed_problem->work;
     run->kernel_s = mb_real(notes, "kernel_s");
     run->host_clock_s = mb_real(notes, "host_clock_s");
     run->reduction_s = mb_real(notes, "reduction_s");
     run->wall_s = mb_real(notes, "wall_s");
-    if (!run->restored || !run->simulation->resume)
+    if (!run->restored || !run->method->resume)
         return true;
-    if (!run->simulation->resume(run->method, &run->checkpoint, &run->segment, error))
+    if (!run->method->resume(run->method_data, &run->checkpoint, &run->segment, error))
         return false;
     run->finished = false;
     if (run->segment.steps == 0)
@@ -162,7 +171,7 @@ static bool restore(mb_run *run, const char *folder, mb_error *error)
 
 bool mb_run_outgrows(const mb_run *run, const json_t *identity, const char *key)
 {
-    const char *const *shaping = run->simulation->shaping_settings;
+    const char *const *shaping = run->workload->simulation->shaping_settings;
     return shaping && g_strv_contains(shaping, key) && json_object_get(identity, *shaping) &&
            mb_int(run->checkpoint.identity, *shaping) > mb_int(identity, *shaping);
 }
@@ -186,16 +195,16 @@ static json_t *as_recorded(const mb_run *run, const json_t *identity, const char
 
 bool mb_run_restore(mb_run *run, const char *folder, mb_error *error)
 {
-    const mb_simulation *simulation = run->simulation;
-    json_auto_t *identity = simulation->inherit ? mb_checkpoint_identity(folder) : NULL;
-    if (!identity || !mb_run_outgrows(run, identity, *simulation->shaping_settings))
+    const char *const *shaping = run->workload->simulation->shaping_settings;
+    json_auto_t *identity = shaping ? mb_checkpoint_identity(folder) : NULL;
+    if (!identity || !mb_run_outgrows(run, identity, *shaping))
         return restore(run, folder, error);
     json_auto_t *problem = as_recorded(run, identity, "problem", run->problem);
     json_auto_t *settings = as_recorded(run, identity, "simulation", run->settings);
-    g_autoptr(mb_run) earlier = mb_run_new(simulation, problem, settings, error);
+    g_autoptr(mb_run) earlier = mb_run_new(run->workload, problem, settings, error);
     if (!earlier || !restore(earlier, folder, error))
         return false;
-    simulation->inherit(run->method, earlier->method);
+    run->method->inherit(run->method_data, earlier->method_data);
     run->restored = true;
     return true;
 }
@@ -208,7 +217,7 @@ static double elapsed(const loop *self)
 
 static size_t rows_done(const mb_run *run)
 {
-    return run->simulation->rows_done ? run->simulation->rows_done(run->method) : 0;
+    return run->method->rows_done ? run->method->rows_done(run->method_data) : 0;
 }
 
 /* Carry out one request. Tallies are audited before they reach the method or a checkpoint. */
@@ -224,13 +233,14 @@ static bool work(loop *self, uint64_t steps, unsigned save, mb_error *error)
     run->segment.steps -= steps;
     run->steps += steps;
     run->counted += steps;
+    run->updates += took.work;
     run->kernel_s += took.kernel_s;
     run->host_clock_s += took.host_clock_s;
     run->reduction_s += fmax(took.wall_s - took.kernel_s, 0);
     run->wall_s = began + took.wall_s;
     self->clock = mb_all_devices_clock(self->all_devices);
     if (!(save & MB_TALLY) ||
-        run->simulation->workload->audit(run->problem, run->checkpoint.state, run->counted, error))
+        mb_audit(run->typed_problem, run->checkpoint.state, run->counted, error))
         return true;
     mb_error_prefix(error, "the device miscounted: ");
     return mb_error_add_remedy(error, "Use another variant or device");

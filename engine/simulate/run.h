@@ -7,9 +7,12 @@
 #include "engine/simulate/simulation.h"
 
 typedef struct {
-    const mb_simulation *simulation;
-    json_t *problem, *settings;
-    void *method;
+    const mb_workload *workload;
+    const mb_method *method;
+    json_t *problem, *settings; /* as they are stored */
+    mb_problem *typed_problem;
+    void *typed_settings;
+    void *method_data;
     mb_checkpoint checkpoint; /* the state, and all else that a checkpoint holds */
 
     /* These carry over through checkpoints. */
@@ -17,6 +20,7 @@ typedef struct {
     mb_segment segment;  /* with the steps that remain */
     uint64_t steps;      /* in all */
     uint64_t counted;    /* since the tallies were cleared */
+    double updates;      /* the units of work that the launches have reported */
     double kernel_s;     /* mb_timing's seconds: for each request, the slowest device's */
     double host_clock_s; /* the part of them that the host timed, for lack of credible events */
     double reduction_s;  /* the rest of the requests' time: waking, transfers, messages and sums */
@@ -26,14 +30,13 @@ typedef struct {
     size_t rows_kept; /* the method's `rows_done` at the last checkpoint that this process wrote */
 } mb_run;
 
-/* `problem` comes from the simulation's own `problem`; `settings` has a value for each setting. */
-mb_run *mb_run_new(const mb_simulation *simulation, json_t *problem, json_t *settings,
-                   mb_error *error);
+/* `problem` comes from mb_simulated_problem; `settings` has a value for each setting. */
+mb_run *mb_run_new(const mb_workload *workload, json_t *problem, json_t *settings, mb_error *error);
 void mb_run_free(mb_run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_run, mb_run_free)
 
-/* The units of work done so far. */
-double mb_run_updates(const mb_run *run);
+/* The method's results so far, with the exact ones for comparison. */
+mb_findings *mb_run_analyse(const mb_run *run, mb_notice_sink notices, mb_error *error);
 
 /* Whether the run raises the first of the method's `shaping_settings` above its value in a
  * checkpoint with this identity, and `key`, such as "problem.temperatures", is one of those

@@ -16,6 +16,10 @@ typedef struct {
     unsigned save;  /* the roles that it will read afterwards, besides MB_SUMMARY */
 } mb_segment;
 
+/* What `auto` gives a length for which 0 is a valid value. */
+#define MB_AUTOMATIC UINT64_MAX
+#define MB_OR_AUTOMATIC .words = "auto", .as_word = -1
+
 /* The loop's own settings, which never change the answer. Every method's table includes them. */
 #define MB_RUN_SETTINGS                                                               \
   {"checkpoint_every", MB_SECONDS, "5m", 0, 1e9, .help = "time between checkpoints"}, \
@@ -24,41 +28,24 @@ typedef struct {
         .help = "write a checkpoint and stop before this much time has passed"        \
   }
 
+/* A Monte Carlo method. The functions get the data that a simulation's `create` has returned. */
 typedef struct {
-    const mb_workload *workload;
-    const mb_setting *settings;
-    /* The settings that a resumed run may change, as `resume` applies them or only `analyse` reads
-     * them. One of the problem's is named as "problem.beta". Ends with NULL, and may be NULL. */
-    const char *const *changeable_settings;
-
-    /* The problem that the method runs, with a fixed number of walkers, from the user's. An error
-     * starts with the key at fault, such as "simulation.energy_min", and a colon. */
-    json_t *(*problem)(const json_t *given, const json_t *settings, mb_error *error);
-
-    /* Delete, from copies for the record, the keys that others have overridden. May be NULL. */
-    void (*drop_unused)(json_t *problem, json_t *settings);
-
-    /* Put the first state and the method's arrays in `kept`, and return the method's own data.
-     * The arguments outlive it. */
-    void *(*create)(const json_t *problem, const json_t *settings, mb_checkpoint *kept,
-                    mb_error *error);
+    /* Settings that no config offers, but a command may set. May be NULL. */
+    const mb_setting *internal_settings;
 
     /* Before the first segment, take the start from the text of the file that the setting
-     * `start_setting` names, if it names one. An error starts with a line number and a colon. */
+     * `start_setting` names, if it names one. An error's place is a line number. */
     const char *start_setting; /* NULL if the method reads no file */
     bool (*start_from)(void *method, const char *text, mb_error *error);
 
     /* After `kept` has been read from a file: apply the settings that differ from its `recorded`
      * ones, and migrate an earlier format. `under_way` is what remains of the last segment, and may
      * be changed. If it has no steps, `next` is called, also for a run that had finished. An error
-     * starts with the key at fault. May be NULL. */
+     * has the key at fault. May be NULL. */
     bool (*resume)(void *method, const mb_checkpoint *kept, mb_segment *under_way, mb_error *error);
 
-    /* The settings that shape the state, named with their sections. The first is a count, such as
-     * the number of temperatures of a ladder. If a resumed run raises it, they may all change. The
-     * run then begins anew, and `inherit` copies what is to be kept from `earlier`, which has
-     * resumed the checkpoint with the recorded settings. Both may be NULL. */
-    const char *const *shaping_settings;
+    /* For a simulation's `shaping_settings`: copy what is to be kept from `earlier`, which has
+     * resumed the checkpoint with the recorded settings. */
     void (*inherit)(void *method, const void *earlier);
 
     /* Process the results of the segment that has ended, if any, and plan the next. */
@@ -76,6 +63,43 @@ typedef struct {
     void (*analyse)(const void *method, mb_findings *findings);
 
     void (*destroy)(void *method);
-} mb_simulation;
+} mb_method;
+
+/* A method applied to a workload. `settings` below is the struct that its table fills. Errors have
+ * the key at fault with its section, such as "simulation.energy_min". */
+struct mb_simulation {
+    const mb_method *method;
+    const void *model; /* for callbacks that serve several simulations */
+    const mb_setting *settings;
+    size_t settings_size;
+
+    /* Turn the user's problem into the one that the method runs, with a number of walkers. */
+    bool (*fix)(mb_problem *problem, const void *settings, mb_error *error);
+
+    /* Make the first state of the blank one in `checkpoint`, add the method's arrays, and return
+     * the method's own data. The arguments outlive it. */
+    void *(*create)(const mb_problem *problem, const void *settings, mb_checkpoint *checkpoint,
+                    mb_error *error);
+
+    /* The members below may be NULL. */
+
+    /* Add exact results to the method's, for comparison. */
+    bool (*compare)(const mb_problem *problem, mb_findings *findings, mb_error *error);
+
+    /* Delete, from copies for the record, the keys that others have overridden. */
+    void (*drop_unused)(json_t *problem, json_t *settings);
+
+    /* The settings that shape the state, named with their sections. The first is a count, such as
+     * the number of temperatures of a ladder. If a resumed run raises it, they may all change. The
+     * run then begins anew, with the method's `inherit`. */
+    const char *const *shaping_settings;
+};
+
+/* The struct of a simulation's settings, which borrows from `settings`. Release with g_free. */
+void *mb_simulation_values(const mb_simulation *simulation, const json_t *settings);
+
+/* The problem that the workload's simulation makes of the user's: a new reference. */
+json_t *mb_simulated_problem(const mb_workload *workload, const json_t *given,
+                             const json_t *settings, mb_error *error);
 
 #endif

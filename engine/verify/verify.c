@@ -25,7 +25,7 @@ enum {
 
 /* A problem with its typical state, and room for what a variant makes of that. */
 typedef struct {
-    json_t *problem;
+    mb_problem *problem;
     uint64_t steps;
     mb_state *typical, *got;
     mb_state *expected; /* every walker advanced by the reference; made on first use */
@@ -50,19 +50,20 @@ static void announce_stage(const mb_verifier *verifier, const char *stage)
         verifier->announce(stage, verifier->context);
 }
 
-static mb_state *make_typical(const mb_verifier *verifier, const json_t *problem, mb_error *error)
+static mb_state *make_typical(const mb_verifier *verifier, const mb_problem *problem,
+                              mb_error *error)
 {
     announce_stage(verifier, "reference");
-    mb_state *state = verifier->workload->typical(problem, error);
+    mb_state *state = mb_typical_state(problem, error);
     announce_stage(verifier, "verify");
     return state;
 }
 
-static void run_reference(const mb_verifier *verifier, const json_t *problem, mb_state *state,
+static void run_reference(const mb_verifier *verifier, const mb_problem *problem, mb_state *state,
                           uint64_t steps)
 {
     announce_stage(verifier, "reference");
-    verifier->workload->reference(problem, state, steps);
+    mb_reference(problem, state, steps);
     announce_stage(verifier, "verify");
 }
 
@@ -71,7 +72,7 @@ static void free_case(void *pointer)
     test_case *test = pointer;
     if (!test)
         return;
-    json_decref(test->problem);
+    mb_problem_free(test->problem);
     mb_state_free(test->typical);
     mb_state_free(test->got);
     mb_state_free(test->expected);
@@ -90,10 +91,10 @@ static char *digest_of(const mb_state *state)
 
 /* Whether to keep only a digest. So few walkers are never sampled, and a digest works only where
  * results are exact. */
-static bool is_huge(const mb_workload *workload, const json_t *problem)
+static bool is_huge(const mb_problem *problem)
 {
-    return !workload->agree && mb_workload_work(workload, problem) >= HUGE_WORK &&
-           mb_int(problem, "walkers") <= 1 + LARGE_ODD_WALKERS;
+    return !problem->workload->agree && problem->work >= HUGE_WORK &&
+           problem->walkers <= 1 + LARGE_ODD_WALKERS;
 }
 
 static void keep_digest_only(const mb_verifier *verifier, test_case *test)
@@ -109,12 +110,13 @@ static test_case *new_case(const mb_verifier *verifier, const json_t *problem, u
                            mb_error *error)
 {
     test_case *test = g_new0(test_case, 1);
-    test->problem = json_deep_copy(problem);
+    json_auto_t *own = json_deep_copy(problem);
+    test->problem = mb_problem_new(verifier->workload, own);
     test->steps = steps;
     test->typical = make_typical(verifier, test->problem, error);
     if (test->typical) {
         mb_state_clear_tallies(test->typical);
-        if (is_huge(verifier->workload, problem))
+        if (is_huge(test->problem))
             keep_digest_only(verifier, test);
         else
             test->got = mb_state_slice(test->typical, 0, test->typical->walkers, error);
@@ -127,8 +129,8 @@ static test_case *new_case(const mb_verifier *verifier, const json_t *problem, u
 static uint64_t steps_to_check(const mb_workload *workload, const json_t *problem)
 {
     uint64_t steps = STEPS;
-    if (workload->work) {
-        uint64_t work = workload->work(problem) * (uint64_t)mb_int(problem, "walkers");
+    if (workload->kind == MB_LARGE_WALKERS) {
+        uint64_t work = mb_workload_work(workload, problem) * (uint64_t)mb_int(problem, "walkers");
         steps = CLAMP(SWEEPS_WORK / work, FEWEST_SWEEPS, MOST_SWEEPS);
     }
     return workload->verified_steps ? MIN(steps, workload->verified_steps) : steps;
@@ -197,16 +199,15 @@ static mb_status advance(const mb_verifier *verifier, test_case *test, mb_instan
         !mb_instance_advance(instance, test->steps - first - second, NULL, reason) ||
         !mb_instance_save(instance, test->got, MB_LATTICE | MB_SUMMARY | MB_TALLY, reason))
         return MB_STATUS_FAILED;
-    return verifier->workload->audit(test->problem, test->got, test->steps, reason)
-               ? MB_STATUS_OK
-               : wrong(reason, "wrong totals");
+    return mb_audit(test->problem, test->got, test->steps, reason) ? MB_STATUS_OK
+                                                                   : wrong(reason, "wrong totals");
 }
 
-static mb_status compare(mb_verifier *verifier, const json_t *problem, const mb_state *expected,
+static mb_status compare(mb_verifier *verifier, const mb_problem *problem, const mb_state *expected,
                          const mb_state *got, unsigned roles, mb_error *reason)
 {
     verifier->exact &= mb_state_equal(expected, got, roles, NULL);
-    return mb_workload_agree(verifier->workload, problem, expected, got, roles, reason)
+    return mb_agree(problem, expected, got, roles, reason)
                ? MB_STATUS_OK
                : wrong(reason, "differs from the reference");
 }
@@ -254,7 +255,7 @@ static mb_status compare_samples(mb_verifier *verifier, uint64_t width, mb_error
     for (size_t i = 4; i < G_N_ELEMENTS(centres); i++)
         centres[i] = (uint64_t)(g_rand_double(random) * (double)walkers);
     mb_status status = MB_STATUS_OK;
-    bool large = verifier->workload->work != NULL;
+    bool large = verifier->workload->kind == MB_LARGE_WALKERS;
     size_t patches = large ? LARGE_PATCHES : G_N_ELEMENTS(centres);
     for (size_t i = 0; i < patches && status == MB_STATUS_OK; i++)
         status = compare_patch(verifier, centres[i], large ? 1 : PATCH, verifier->full->steps,
@@ -266,10 +267,11 @@ static mb_status compare_samples(mb_verifier *verifier, uint64_t width, mb_error
  * variants share the reference's results. */
 static uint64_t awkward_count(const mb_workload *workload, uint64_t width)
 {
-    uint64_t count = workload->work ? 1 : 64;
+    const bool large = workload->kind == MB_LARGE_WALKERS;
+    uint64_t count = large ? 1 : 64;
     while (count < width && count < MAX_WHOLE)
         count *= 2;
-    return count + (workload->work ? LARGE_ODD_WALKERS : ODD_WALKERS);
+    return count + (large ? LARGE_ODD_WALKERS : ODD_WALKERS);
 }
 
 /* Whether there are too many walkers for the reference to advance them all. */
@@ -278,7 +280,8 @@ static bool needs_sampling(const mb_verifier *verifier, uint64_t width)
     const mb_workload *workload = verifier->workload;
     uint64_t walkers = verifier->full->typical->walkers;
     return walkers > awkward_count(workload, width) &&
-           (!workload->work || walkers * workload->work(verifier->full->problem) > MAX_WHOLE_WORK);
+           (workload->kind != MB_LARGE_WALKERS ||
+            walkers * verifier->full->problem->work > MAX_WHOLE_WORK);
 }
 
 static test_case *other_case(mb_verifier *verifier, const json_t *problem, uint64_t steps,
@@ -286,7 +289,7 @@ static test_case *other_case(mb_verifier *verifier, const json_t *problem, uint6
 {
     for (guint i = 0; i < verifier->others->len; i++) {
         test_case *test = verifier->others->pdata[i];
-        if (json_equal(test->problem, problem))
+        if (json_equal(test->problem->json, problem))
             return test;
     }
     test_case *test = new_case(verifier, problem, steps, error);
@@ -302,8 +305,9 @@ static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_prog
 {
     const mb_workload *workload = verifier->workload;
     const test_case *full = verifier->full;
-    json_auto_t *small = mb_json_with(
-        full->problem, "walkers", json_integer((json_int_t)awkward_count(workload, plan->width)));
+    json_auto_t *small =
+        mb_json_with(full->problem->json, "walkers",
+                     json_integer((json_int_t)awkward_count(workload, plan->width)));
     mb_plan small_plan;
     bool serves =
         mb_workload_check(workload, small, NULL, NULL) &&
@@ -312,9 +316,9 @@ static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_prog
     uint64_t few_steps = CLAMP((uint64_t)STEPS * MAX_WHOLE / full->typical->walkers, 9, STEPS);
     test_case *test =
         serves ? other_case(verifier, small, full->steps, reason)
-               : other_case(verifier, full->problem, MIN(few_steps, full->steps), reason);
+               : other_case(verifier, full->problem->json, MIN(few_steps, full->steps), reason);
     g_autoptr(mb_instance) instance =
-        test ? mb_instance_new(queue, program, workload, test->problem, knobs, reason) : NULL;
+        test ? mb_instance_new(queue, program, workload, test->problem->json, knobs, reason) : NULL;
     mb_status status = instance ? advance(verifier, test, instance, reason) : MB_STATUS_FAILED;
     return status == MB_STATUS_OK ? compare_whole(verifier, test, reason) : status;
 }
@@ -340,7 +344,8 @@ mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *
     mb_plan plan;
     *instance = NULL;
     verifier->exact = true;
-    if (!mb_workload_plan(workload, full->problem, knobs, mb_queue_device(queue), &plan, reason))
+    if (!mb_workload_plan(workload, full->problem->json, knobs, mb_queue_device(queue), &plan,
+                          reason))
         return MB_STATUS_DECLINED;
     bool sampled = needs_sampling(verifier, plan.width);
     mb_status status = check_limits(program, &plan, reason);
@@ -350,7 +355,7 @@ mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *
         return status;
 
     g_autoptr(mb_instance) checked =
-        mb_instance_new(queue, program, workload, full->problem, knobs, reason);
+        mb_instance_new(queue, program, workload, full->problem->json, knobs, reason);
     status = checked ? advance(verifier, full, checked, reason) : MB_STATUS_FAILED;
     if (status == MB_STATUS_OK)
         status = sampled ? compare_samples(verifier, plan.width, reason)
@@ -365,12 +370,8 @@ mb_instance *mb_verified_instance(const mb_verifier *verifier, mb_queue *queue, 
                                   const json_t *knobs, mb_error *error)
 {
     const test_case *test = verifier->full;
-    g_autoptr(mb_instance) instance =
-        mb_instance_new(queue, program, verifier->workload, test->problem, knobs, error);
-    const mb_state *state = test->digest ? test->got : test->typical;
-    return instance && mb_instance_load(instance, state, MB_EVERYTHING, error)
-               ? g_steal_pointer(&instance)
-               : NULL;
+    return mb_instance_holding(test->digest ? test->got : test->typical, queue, program,
+                               test->problem, knobs, error);
 }
 
 uint64_t mb_verifier_bytes(const mb_verifier *verifier)
@@ -384,7 +385,7 @@ uint64_t mb_verifier_bytes(const mb_verifier *verifier)
 
 mb_status mb_verify(mb_verifier *verifier, mb_queue *queue, const json_t *knobs, mb_error *reason)
 {
-    const json_t *problem = verifier->full->problem;
+    const json_t *problem = verifier->full->problem->json;
     mb_plan plan;
     if (!mb_workload_plan(verifier->workload, problem, knobs, mb_queue_device(queue), &plan,
                           reason))
@@ -405,7 +406,7 @@ mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64
     mb_state_clear_tallies(test->got);
     if (!mb_instance_save(instance, test->got, MB_TALLY, reason))
         return MB_STATUS_FAILED;
-    if (verifier->workload->audit(test->problem, test->got, steps, &audit))
+    if (mb_audit(test->problem, test->got, steps, &audit))
         return MB_STATUS_OK;
     mb_fail(reason,
             "wrong totals in a long launch" MB_CAUSE "after %" PRIu64 " steps, %s" MB_REMEDY
@@ -421,8 +422,7 @@ mb_status mb_verify_replay(mb_verifier *verifier, mb_instance *instance, mb_erro
     if (!mb_instance_save(instance, test->got, MB_SUMMARY, reason))
         return MB_STATUS_FAILED;
     uint64_t steps = test->got->step - test->typical->step;
-    if (!verifier->exact || test->digest ||
-        steps > MAX_REPLAY_WORK / mb_workload_work(verifier->workload, test->problem))
+    if (!verifier->exact || test->digest || steps > MAX_REPLAY_WORK / test->problem->work)
         return MB_STATUS_OK;
     return compare_patch(verifier, test->typical->walkers, 2, steps, MB_SUMMARY, reason);
 }

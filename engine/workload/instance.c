@@ -1,14 +1,15 @@
 #include "engine/workload/instance.h"
 
+#include "engine/workload/device_state.h"
+
 #include <inttypes.h>
 
 struct mb_instance {
-    const mb_workload *workload;
-    mb_queue *queue;
+    mb_problem *problem;
+    json_t *knobs;
+    mb_variant variant;
     mb_program *own_program;
-    json_t *problem, *knobs; /* kept alive for the workload */
-    mb_plan plan;
-    void *walkers;
+    mb_device_state device;
     mb_launch_length launch_length;
 };
 
@@ -28,58 +29,107 @@ mb_instance *mb_instance_new(mb_queue *queue, mb_program *program, const mb_work
                              const json_t *problem, const json_t *knobs, mb_error *error)
 {
     g_autoptr(mb_instance) instance = g_new0(mb_instance, 1);
-    instance->workload = workload;
-    instance->queue = queue;
-    instance->problem = json_deep_copy(problem);
+    json_auto_t *own = json_deep_copy(problem); /* it may move to another thread */
+    instance->problem = mb_problem_new(workload, own);
     instance->knobs = json_deep_copy(knobs);
-    if (!mb_workload_plan(workload, problem, knobs, mb_queue_device(queue), &instance->plan, error))
+    if (!mb_variant_plan(&instance->variant, instance->problem, instance->knobs,
+                         mb_queue_device(queue), error))
         return NULL;
     if (!program)
         program = instance->own_program =
             mb_instance_build(queue, workload, problem, knobs, NULL, error);
-    if (!program)
-        return NULL;
-    instance->launch_length = mb_launch_length_start(instance->plan.max_steps);
-    instance->walkers = workload->create(queue, program, instance->problem, instance->knobs,
-                                         &instance->plan, error);
-    return mb_queue_ok(queue, error) && instance->walkers ? g_steal_pointer(&instance) : NULL;
+    instance->launch_length = mb_launch_length_start(instance->variant.plan.max_steps);
+    return program && mb_device_state_init(&instance->device, &instance->variant, queue, program,
+                                           error)
+               ? g_steal_pointer(&instance)
+               : NULL;
+}
+
+mb_instance *mb_instance_holding(const mb_state *state, mb_queue *queue, mb_program *program,
+                                 const mb_problem *problem, const json_t *knobs, mb_error *error)
+{
+    g_autoptr(mb_instance) instance =
+        state ? mb_instance_new(queue, program, problem->workload, problem->json, knobs, error)
+              : NULL;
+    return instance && mb_instance_load(instance, state, MB_EVERYTHING, error)
+               ? g_steal_pointer(&instance)
+               : NULL;
 }
 
 void mb_instance_free(mb_instance *instance)
 {
     if (!instance)
         return;
-    if (instance->walkers)
-        instance->workload->destroy(instance->walkers);
+    mb_device_state_clear(&instance->device);
     mb_program_free(instance->own_program);
-    json_decref(instance->problem);
+    mb_variant_clear(&instance->variant);
+    mb_problem_free(instance->problem);
     json_decref(instance->knobs);
     g_free(instance);
+}
+
+mb_host *mb_instance_host(mb_instance *instance)
+{
+    return &instance->device.host;
 }
 
 /* Load and save wait for the queue, so that a kernel which they use does not count towards the next
  * launch's time. */
 bool mb_instance_load(mb_instance *instance, const mb_state *state, unsigned roles, mb_error *error)
 {
-    bool ok = instance->workload->load(instance->walkers, state, roles, error);
-    return mb_queue_finish(instance->queue, NULL, error) && ok;
+    bool ok = mb_device_state_load(&instance->device, state, roles, error);
+    return mb_queue_finish(instance->device.host.queue, NULL, error) && ok;
 }
 
 bool mb_instance_save(mb_instance *instance, mb_state *state, unsigned roles, mb_error *error)
 {
-    bool ok = instance->workload->save(instance->walkers, state, roles, error);
-    return mb_queue_finish(instance->queue, NULL, error) && ok;
+    bool ok = mb_device_state_save(&instance->device, state, roles, error);
+    return mb_queue_finish(instance->device.host.queue, NULL, error) && ok;
+}
+
+/* With `seconds`, it waits after each phase, and adds that phase's time. */
+static void launch_phases(mb_host *host, double *seconds)
+{
+    const mb_phase *phases = host->problem->workload->phases;
+    const uint64_t next = host->step + 1;
+    for (size_t i = 0; phases[i].name; i++) {
+        phases[i].launch(host);
+        mb_timing timing;
+        if (seconds && mb_queue_finish(host->queue, &timing, NULL))
+            seconds[i] += timing.seconds;
+    }
+    host->step = next;
+}
+
+static bool launch(mb_instance *instance, uint64_t steps, double *phase_seconds, mb_timing *timing,
+                   mb_error *error)
+{
+    mb_host *host = &instance->device.host;
+    const mb_problem *problem = host->problem;
+    const uint64_t end = host->step + steps;
+    if (!mb_device_state_make_room(&instance->device, steps, error))
+        return false;
+    host->work = (double)steps * (double)problem->walkers * (double)problem->work;
+    if (problem->workload->launch && steps > 0)
+        problem->workload->launch(host, steps);
+    while (problem->workload->phases && host->step < end)
+        launch_phases(host, phase_seconds);
+    host->step = end;
+    host->tallied += steps;
+    const bool ok = mb_queue_finish(host->queue, timing, error);
+    timing->work = host->work;
+    return ok;
 }
 
 bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing, mb_error *error)
 {
-    if (steps > instance->plan.max_steps)
+    const uint64_t most = instance->variant.plan.max_steps;
+    if (steps > most)
         return mb_fail(error,
                        "launch too long" MB_CAUSE "%" PRIu64 " steps, and the limit is %" PRIu64,
-                       steps, instance->plan.max_steps);
-    mb_timing measured = {0};
-    bool ok = steps == 0 || instance->workload->launch(instance->walkers, steps, error);
-    if (!mb_queue_finish(instance->queue, &measured, error) || !ok)
+                       steps, most);
+    mb_timing measured;
+    if (!launch(instance, steps, NULL, &measured, error))
         return false;
     if (steps > 0)
         mb_launch_length_learn(&instance->launch_length, steps, &measured);
@@ -111,6 +161,7 @@ bool mb_instance_advance(mb_instance *instance, uint64_t steps, mb_timing *total
             total->event_seconds += timing.event_seconds;
             total->host_seconds += timing.host_seconds;
             total->host_clock |= timing.host_clock;
+            total->work += timing.work;
         }
     }
     return true;
@@ -118,12 +169,5 @@ bool mb_instance_advance(mb_instance *instance, uint64_t steps, mb_timing *total
 
 bool mb_instance_step_in_phases(mb_instance *instance, double *seconds, mb_error *error)
 {
-    for (size_t phase = 0; instance->workload->phases[phase]; phase++) {
-        mb_timing timing = {0};
-        bool ok = instance->workload->launch_phase(instance->walkers, phase, error);
-        if (!mb_queue_finish(instance->queue, &timing, error) || !ok)
-            return false;
-        seconds[phase] += timing.seconds;
-    }
-    return true;
+    return launch(instance, 1, seconds, &(mb_timing){0}, error);
 }

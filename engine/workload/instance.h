@@ -16,8 +16,15 @@ mb_program *mb_instance_build(mb_queue *queue, const mb_workload *workload, cons
  * has the same options; if it is NULL, the instance builds its own. */
 mb_instance *mb_instance_new(mb_queue *queue, mb_program *program, const mb_workload *workload,
                              const json_t *problem, const json_t *knobs, mb_error *error);
+
+/* The same with a state loaded. It fails without a new error if `state` is NULL. */
+mb_instance *mb_instance_holding(const mb_state *state, mb_queue *queue, mb_program *program,
+                                 const mb_problem *problem, const json_t *knobs, mb_error *error);
 void mb_instance_free(mb_instance *instance);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_instance, mb_instance_free)
+
+/* What the workload's host code is given. */
+mb_host *mb_instance_host(mb_instance *instance);
 
 /* Copy the fields with these roles to the device. The first load must name them all. Naming
  * MB_TALLY drops what the device has counted since the last save; the state's tallies stay. */

@@ -2,41 +2,30 @@
 
 #include "engine/workload/instance.h"
 
-#include <math.h>
-
-mb_precision mb_precision_of(const json_t *problem)
+void mb_precision_derive(mb_precision *precision, mb_problem *problem)
 {
-    if (mb_is(problem, "precision", "double"))
-        return (mb_precision){"-DPRECISION=PRECISION_DOUBLE", sizeof(double), 0x1p-53, false};
-    if (mb_is(problem, "precision", "fast"))
-        return (mb_precision){"-DPRECISION=PRECISION_FAST", sizeof(float), 0x1p-24, true};
-    return (mb_precision){"-DPRECISION=PRECISION_SINGLE", sizeof(float), 0x1p-24, false};
+    static const mb_precision all[] = {
+        {MB_DOUBLE, "-DPRECISION=PRECISION_DOUBLE", sizeof(double), 0x1p-53},
+        {MB_SINGLE, "-DPRECISION=PRECISION_SINGLE", sizeof(float), 0x1p-24},
+        {MB_FAST, "-DPRECISION=PRECISION_FAST", sizeof(float), 0x1p-24},
+    };
+    *precision = all[MIN(precision->kind, MB_FAST)];
+    problem->needs_fp64 = precision->kind == MB_DOUBLE;
 }
 
-bool mb_precision_supported(const json_t *problem, const mb_device *device, mb_error *reason)
+bool mb_reference_deviation(mb_state_distance *distance, const mb_task *task,
+                            mb_tradeoff_value *found, mb_error *error)
 {
-    return device->fp64 || !mb_is(problem, "precision", "double") ||
-           mb_refuse(reason, "precision" MB_CAUSE "double needs cl_khr_fp64, which the device "
-                             "lacks" MB_REMEDY "Use single or fast");
-}
-
-bool mb_reference_deviation(mb_state_distance *distance, const mb_workload *workload,
-                            mb_queue *queue, const json_t *problem, const json_t *knobs,
-                            double *value, double *uncertainty, mb_error *error)
-{
-    uint64_t walkers = CLAMP((1U << 20) / mb_workload_work(workload, problem), 1,
-                             (uint64_t)mb_int(problem, "walkers"));
-    json_auto_t *few = mb_json_with(problem, "walkers", json_integer((json_int_t)walkers));
-    g_autoptr(mb_state) expected = workload->typical(few, error);
+    const uint64_t walkers = CLAMP((1U << 20) / task->problem->work, 1, task->problem->walkers);
+    g_autoptr(mb_problem) few = mb_problem_with_walkers(task->problem, walkers);
+    g_autoptr(mb_state) expected = mb_typical_state(few, error);
     g_autoptr(mb_state) got = expected ? mb_state_slice(expected, 0, walkers, error) : NULL;
     g_autoptr(mb_instance) instance =
-        got ? mb_instance_new(queue, NULL, workload, few, knobs, error) : NULL;
-    if (!instance || !mb_instance_load(instance, got, MB_EVERYTHING, error) ||
-        !mb_instance_advance(instance, 1, NULL, error) ||
+        mb_instance_holding(got, task->queue, NULL, few, task->knobs, error);
+    if (!instance || !mb_instance_advance(instance, 1, NULL, error) ||
         !mb_instance_save(instance, got, MB_LATTICE, error))
         return false;
-    workload->reference(few, expected, 1);
-    *value = distance(expected, got);
-    *uncertainty = NAN;
+    mb_reference(few, expected, 1);
+    found->value = distance(expected, got);
     return true;
 }

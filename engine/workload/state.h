@@ -26,7 +26,7 @@ typedef struct {
     uint64_t group; /* of a tally with a row for each group of walkers: their size. Else 0 */
 } mb_field;
 
-enum { MB_MAX_FIELDS = 8 };
+enum { MB_MAX_FIELDS = 64 };
 
 typedef struct {
     uint64_t first, walkers; /* walker numbers first … first + walkers − 1 */
@@ -49,6 +49,12 @@ bool mb_state_add(mb_state *state, const char *name, unsigned role, size_t size,
  * the walkers. */
 bool mb_state_add_groups(mb_state *state, const char *name, uint64_t group, size_t count,
                          mb_error *error);
+
+/* The elements of the field with this index. */
+static inline void *mb_data(const mb_state *state, size_t field)
+{
+    return state->fields[field].data;
+}
 
 /* The named field, which must exist. */
 const mb_field *mb_state_field(const mb_state *state, const char *name);

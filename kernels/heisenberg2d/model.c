@@ -4,26 +4,35 @@
 
 #include <math.h>
 
-mb_heisenberg mb_heisenberg_of(const json_t *problem)
+enum { PART_SITES = 1 << 13, MAX_PARTS = 1024 };
+
+void mb_heisenberg_derive(mb_problem *problem)
 {
-    size_t L = (size_t)mb_int(problem, "L");
-    unsigned hits = (unsigned)mb_int(problem, "hits");
-    const mb_precision precision = mb_precision_of(problem);
-    double rounding = 64 * precision.roundoff;
-    return (mb_heisenberg){
-        .L = L,
-        .sites = L * L,
-        .rounds = (unsigned)mb_int(problem, "rounds"),
-        .hits = hits,
-        .seed = (uint32_t)mb_int(problem, "seed"),
-        .tile_width = hits > 1 ? (size_t)mb_int(problem, "tile_width") : L,
-        .tile_height = hits > 1 ? (size_t)mb_int(problem, "tile_height") : L,
-        .passes = hits > 1 ? 4 * hits : 2,
-        .real_bytes = precision.bytes,
-        .roundoff = precision.roundoff,
-        .rounding = rounding,
-        .tolerance = precision.native ? 3 * MB_NATIVE_ERROR : rounding,
-    };
+    mb_heisenberg *model = problem->values;
+    mb_precision_derive(&model->precision, problem);
+    model->sites = model->L * model->L;
+    if (model->hits == 1)
+        model->tile_width = model->tile_height = model->L;
+    model->passes = model->hits > 1 ? 4 * model->hits : 2;
+    model->parts = CLAMP(model->sites / PART_SITES, 1, MAX_PARTS);
+    model->rounding = 64 * model->precision.roundoff;
+    model->tolerance = model->precision.kind == MB_FAST ? 3 * MB_NATIVE_ERROR : model->rounding;
+    problem->work = model->sites * model->hits;
+}
+
+mb_fields mb_heisenberg_fields(const mb_problem *problem)
+{
+    const mb_heisenberg *model = problem->values;
+    const size_t schedule_words = sizeof(mb_heisenberg_schedule) / sizeof(uint64_t);
+    return (mb_fields){{
+        [MB_HEISENBERG_BETA] = {MB_FIELD("beta", MB_SHARED, double, 1)},
+        [MB_HEISENBERG_SCHEDULE] = {MB_FIELD("schedule", MB_SHARED, uint64_t, schedule_words)},
+        [MB_HEISENBERG_SPINS] = {MB_FIELD("spins", MB_LATTICE, double, 3 * model->sites)},
+        [MB_HEISENBERG_SUMS] = {MB_FIELD("sums", MB_SUMMARY, int64_t, MB_SUMS)},
+        [MB_HEISENBERG_PASSES] = {MB_COUNTER("passes", model->passes)},
+        [MB_HEISENBERG_BOUNDS] = {MB_FIELD("bounds", MB_LATTICE, float, model->sites),
+                                  .for_verifying = true},
+    }};
 }
 
 /* At low temperature a spin strays from its field by 1/√(4β) along each axis, and moves about twice

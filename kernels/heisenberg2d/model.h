@@ -1,13 +1,4 @@
-/* What the files of the Heisenberg workload share.
- *
- * A state has these fields:
- *     beta      MB_SHARED   a double
- *     schedule  MB_SHARED   an mb_heisenberg_schedule
- *     spins     MB_LATTICE  three doubles per site, row by row, whatever the precision
- *     sums      MB_SUMMARY  the int64_t of format.h
- *     passes    MB_TALLY    the passes over its tile that every work-group has made
- *     bounds    MB_LATTICE  only for verifying: a float per site, in which the reference keeps how
- *                           far a device's spin may lie from its own, in units of `tolerance` */
+/* What the files of the Heisenberg workload share. */
 #ifndef MB_HEISENBERG2D_MODEL_H
 #define MB_HEISENBERG2D_MODEL_H
 
@@ -18,15 +9,29 @@
 
 typedef struct {
     size_t L, sites;
-    unsigned rounds, hits;
+    double beta;
+    unsigned rounds, hits, measure_every;
     uint32_t seed;
+    mb_precision precision;
     size_t tile_width, tile_height; /* the whole lattice if there is one hit */
     unsigned passes;                /* per step */
-    size_t real_bytes;              /* on the device */
-    double roundoff;                /* of such a real */
+    size_t parts;                   /* the work-groups that share the measurement of one walker */
     double rounding;                /* bounds the error of a term of the sums */
     double tolerance;               /* bounds the error of a random direction */
 } mb_heisenberg;
+
+/* The fields of a state. */
+enum {
+    MB_HEISENBERG_BETA,
+    MB_HEISENBERG_SCHEDULE,
+    MB_HEISENBERG_SPINS,  /* three doubles per site, row by row, whatever the precision */
+    MB_HEISENBERG_SUMS,   /* those of format.h */
+    MB_HEISENBERG_PASSES, /* over its tile, that every work-group has made */
+
+    /* For each site, the reference keeps here how far a device's spin may lie from its own, in
+     * units of `tolerance`. */
+    MB_HEISENBERG_BOUNDS,
+};
 
 typedef struct {
     uint64_t threshold; /* a step over-relaxes if its random word is below this */
@@ -43,11 +48,17 @@ enum { MB_HEISENBERG_VERIFIED_STEPS = 3 };
 
 /* model.c */
 
-mb_heisenberg mb_heisenberg_of(const json_t *problem);
+void mb_heisenberg_derive(mb_problem *problem);
+mb_fields mb_heisenberg_fields(const mb_problem *problem);
+
+static inline double *mb_heisenberg_beta(const mb_state *state)
+{
+    return mb_data(state, MB_HEISENBERG_BETA);
+}
 
 static inline mb_heisenberg_schedule *mb_heisenberg_schedule_of(const mb_state *state)
 {
-    return mb_state_field(state, "schedule")->data;
+    return mb_data(state, MB_HEISENBERG_SCHEDULE);
 }
 
 /* The old spin's weight κ in a proposal, beside a random direction's weight of 1. */
@@ -58,28 +69,25 @@ mb_heisenberg_step mb_heisenberg_step_at(const mb_heisenberg *model,
 
 /* reference.c */
 
-/* Random lattices at the problem's `beta`, with Metropolis steps alone and without `bounds`. */
-mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error);
-mb_state *mb_heisenberg_fields(const json_t *problem, mb_error *error); /* all zeros */
+/* Give a blank state random lattices at the problem's `beta`, with Metropolis steps alone. */
+void mb_heisenberg_first_state(const mb_problem *problem, mb_state *state);
 
 /* Make the lattices and their sums anew, as a function of the state's step. */
-void mb_heisenberg_start(const json_t *problem, mb_state *state, bool ordered);
+void mb_heisenberg_start(const mb_heisenberg *model, mb_state *state, bool ordered);
 
-void mb_heisenberg_reference(const json_t *problem, mb_state *state, uint64_t steps);
+void mb_heisenberg_reference(const mb_problem *problem, mb_state *state, uint64_t steps);
 
 /* One lattice's magnetisation and energy, in the order of format.h, as plain numbers. */
 void mb_heisenberg_totals(const mb_heisenberg *model, const double *spins, double *totals);
 
 /* The same per site, from a walker's summary. */
-void mb_heisenberg_means(const json_t *problem, const mb_state *state, size_t index, double *means);
+void mb_heisenberg_means(const mb_heisenberg *model, const mb_state *state, size_t index,
+                         double *means);
 
 /* tolerance.c */
 
-mb_state *mb_heisenberg_typical(const json_t *problem, mb_error *error);
-mb_state *mb_heisenberg_blank(const json_t *problem, mb_error *error);
-bool mb_heisenberg_audit(const json_t *problem, const mb_state *state, uint64_t steps,
-                         mb_error *error);
-bool mb_heisenberg_agree(const json_t *problem, const mb_state *expected, const mb_state *got,
+void mb_heisenberg_typical(const mb_problem *problem, mb_state *state);
+bool mb_heisenberg_agree(const mb_problem *problem, const mb_state *expected, const mb_state *got,
                          unsigned roles, mb_error *error);
 
 /* The share of the reference's spins whose bounds near ties have made too wide to be useful. */
@@ -96,22 +104,28 @@ typedef struct {
     bool interleaved; /* `colour` is the stride of x mod 2 */
 } mb_spin_strides;
 
-mb_spin_strides mb_heisenberg_strides(size_t L, const json_t *knobs);
+typedef struct {
+    struct {
+        bool triples, quads, planes;
+    } layout;
+    struct {
+        bool local;
+    } memory;
+    size_t work_group, lanes, group_width, group_height;
+    mb_spin_strides strides;
+} mb_heisenberg_variant;
 
-/* The work-groups that share the measurement of one walker. */
-size_t mb_heisenberg_parts(const mb_heisenberg *model);
-
-bool mb_heisenberg_check(const json_t *problem, const mb_device *device, mb_error *error);
-bool mb_heisenberg_plan(const json_t *problem, const json_t *knobs, const mb_device *device,
-                        mb_plan *plan, mb_error *reason);
+bool mb_heisenberg_check(const mb_problem *problem, const mb_device *device, mb_error *error);
+bool mb_heisenberg_plan(mb_variant *variant, mb_error *reason);
 
 /* host.c */
 
-void *mb_heisenberg_create(mb_queue *queue, mb_program *program, const json_t *problem,
-                           const json_t *knobs, const mb_plan *plan, mb_error *error);
-bool mb_heisenberg_load(void *walkers, const mb_state *state, unsigned roles, mb_error *error);
-bool mb_heisenberg_launch(void *walkers, uint64_t steps, mb_error *error);
-bool mb_heisenberg_save(void *walkers, mb_state *state, unsigned roles, mb_error *error);
-void mb_heisenberg_destroy(void *walkers);
+mb_buffers mb_heisenberg_buffers(const mb_variant *variant);
+void mb_heisenberg_launch(mb_host *host, uint64_t steps);
+void mb_heisenberg_measure(mb_host *host);
+
+/* simulation.c */
+
+extern const mb_simulation mb_heisenberg_simulation;
 
 #endif

@@ -46,7 +46,7 @@ typedef struct {
 /* README.md derives the bounds on a device's errors. A loaded spin has been rounded once. */
 static double error_at(const walker *self, size_t site)
 {
-    return self->bounds[site] * self->model->tolerance + self->model->roundoff;
+    return self->bounds[site] * self->model->tolerance + self->model->precision.roundoff;
 }
 
 static void set_error(const walker *self, size_t site, double error)
@@ -65,7 +65,7 @@ static double find_field(const walker *self, size_t x, size_t y, double *field)
 {
     size_t neighbours[4];
     find_neighbours(self->model->L, x, y, neighbours);
-    double error = 8 * self->model->roundoff;
+    double error = 8 * self->model->precision.roundoff;
     memset(field, 0, 3 * sizeof *field);
     for (size_t i = 0; i < 4; i++) {
         for (size_t a = 0; a < 3; a++)
@@ -85,8 +85,9 @@ static double error_after(const walker *self, size_t site, const move *made)
 {
     const mb_heisenberg *model = self->model;
     const double staying = error_at(self, site);
-    const double of_sum = self->narrowness * (staying + model->roundoff) + model->tolerance;
-    const double moving = direction_error(made->sum, of_sum) + 20 * model->roundoff;
+    const double of_sum =
+        self->narrowness * (staying + model->precision.roundoff) + model->tolerance;
+    const double moving = direction_error(made->sum, of_sum) + 20 * model->precision.roundoff;
     const double change = length(made->change);
     const double of_energy = (staying + moving) * (length(made->field) + made->field_error) +
                              change * made->field_error + model->rounding;
@@ -130,7 +131,7 @@ static void reflect(const walker *self, size_t x, size_t y)
     if (self->bounds)
         set_error(self, site,
                   error_at(self, site) + 2 * direction_error(field, field_error) +
-                      40 * self->model->roundoff);
+                      40 * self->model->precision.roundoff);
 }
 
 static void relax(const walker *self, unsigned colour)
@@ -197,74 +198,64 @@ void mb_heisenberg_totals(const mb_heisenberg *model, const double *spins, doubl
     }
 }
 
-void mb_heisenberg_means(const json_t *problem, const mb_state *state, size_t index, double *means)
+void mb_heisenberg_means(const mb_heisenberg *model, const mb_state *state, size_t index,
+                         double *means)
 {
-    const int64_t *sums = mb_state_field(state, "sums")->data;
-    double L = mb_real(problem, "L");
+    const int64_t *sums = mb_data(state, MB_HEISENBERG_SUMS);
     for (size_t k = 0; k < MB_SUMS; k++)
-        means[k] = (double)sums[MB_SUMS * index + k] / MB_SUM_UNIT / (L * L);
-}
-
-static float *bounds_of(const mb_state *state)
-{
-    for (size_t i = 0; i < state->field_count; i++)
-        if (strcmp(state->fields[i].name, "bounds") == 0)
-            return state->fields[i].data;
-    return NULL;
+        means[k] = (double)sums[MB_SUMS * index + k] / MB_SUM_UNIT / (double)model->sites;
 }
 
 static walker walker_at(const mb_heisenberg *model, const mb_state *state, size_t index)
 {
-    float *bounds = bounds_of(state);
-    const double beta = *(const double *)mb_state_field(state, "beta")->data;
+    float *bounds =
+        state->field_count > MB_HEISENBERG_BOUNDS ? mb_data(state, MB_HEISENBERG_BOUNDS) : NULL;
+    const double beta = *mb_heisenberg_beta(state);
     return (walker){
         .model = model,
         .beta = beta,
         .narrowness = mb_heisenberg_narrowness(beta),
         .first_cell = (uint32_t)((state->first + index) * (model->sites / 2)),
-        .spins = (double *)mb_state_field(state, "spins")->data + 3 * model->sites * index,
+        .spins = (double *)mb_data(state, MB_HEISENBERG_SPINS) + 3 * model->sites * index,
         .bounds = bounds ? bounds + model->sites * index : NULL,
     };
 }
 
 static void summarise(const walker *self, mb_state *state, size_t index)
 {
-    int64_t *sums = mb_state_field(state, "sums")->data;
+    int64_t *sums = mb_data(state, MB_HEISENBERG_SUMS);
     double totals[MB_SUMS];
     mb_heisenberg_totals(self->model, self->spins, totals);
     for (size_t k = 0; k < MB_SUMS; k++)
         sums[MB_SUMS * index + k] = llround(totals[k] * MB_SUM_UNIT);
 }
 
-void mb_heisenberg_reference(const json_t *problem, mb_state *state, uint64_t steps)
+void mb_heisenberg_reference(const mb_problem *problem, mb_state *state, uint64_t steps)
 {
-    const mb_heisenberg model = mb_heisenberg_of(problem);
+    const mb_heisenberg *model = problem->values;
     for (size_t w = 0; w < state->walkers; w++) {
-        const walker self = walker_at(&model, state, w);
+        const walker self = walker_at(model, state, w);
         for (uint64_t i = 0; i < steps; i++)
             step(&self, mb_heisenberg_schedule_of(state), state->step + i);
         summarise(&self, state, w);
     }
-    *(uint64_t *)mb_state_field(state, "passes")->data += steps * model.passes * state->walkers;
-    state->step += steps;
 }
 
 /* A cell's block gives both of its sites a direction. */
-void mb_heisenberg_start(const json_t *problem, mb_state *state, bool ordered)
+void mb_heisenberg_start(const mb_heisenberg *model, mb_state *state, bool ordered)
 {
     static const double up[] = {0, 0, 1, 0, 0, 1};
-    const mb_heisenberg model = mb_heisenberg_of(problem);
-    const mb_block counter = mb_sweep_counter(MB_START_TAG, model.seed, state->step, 0);
+    const mb_block counter = mb_sweep_counter(MB_START_TAG, model->seed, state->step, 0);
     for (size_t w = 0; w < state->walkers; w++) {
-        const walker self = walker_at(&model, state, w);
-        for (size_t cell = 0; cell < model.sites / 2; cell++) {
+        const walker self = walker_at(model, state, w);
+        for (size_t cell = 0; cell < model->sites / 2; cell++) {
             double *pair = &self.spins[6 * cell];
             if (ordered) {
                 memcpy(pair, up, sizeof up);
                 continue;
             }
             mb_block random =
-                mb_stream_block(model.rounds, self.first_cell + (uint32_t)cell, counter);
+                mb_stream_block(model->rounds, self.first_cell + (uint32_t)cell, counter);
             direction(random.word[0], random.word[1], pair);
             direction(random.word[2], random.word[3], pair + 3);
         }
@@ -272,25 +263,9 @@ void mb_heisenberg_start(const json_t *problem, mb_state *state, bool ordered)
     }
 }
 
-mb_state *mb_heisenberg_fields(const json_t *problem, mb_error *error)
+void mb_heisenberg_first_state(const mb_problem *problem, mb_state *state)
 {
-    g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
-    size_t sites = mb_heisenberg_of(problem).sites;
-    if (!mb_state_add(state, "beta", MB_SHARED, sizeof(double), 1, error) ||
-        !mb_state_add(state, "schedule", MB_SHARED, 8, sizeof(mb_heisenberg_schedule) / 8, error) ||
-        !mb_state_add(state, "spins", MB_LATTICE, sizeof(double), 3 * sites, error) ||
-        !mb_state_add(state, "sums", MB_SUMMARY, sizeof(int64_t), MB_SUMS, error) ||
-        !mb_state_add(state, "passes", MB_TALLY, sizeof(uint64_t), 1, error))
-        return NULL;
-    return g_steal_pointer(&state);
-}
-
-mb_state *mb_heisenberg_state(const json_t *problem, mb_error *error)
-{
-    g_autoptr(mb_state) state = mb_heisenberg_fields(problem, error);
-    if (!state)
-        return NULL;
-    *(double *)mb_state_field(state, "beta")->data = mb_real(problem, "beta");
-    mb_heisenberg_start(problem, state, false);
-    return g_steal_pointer(&state);
+    const mb_heisenberg *model = problem->values;
+    *mb_heisenberg_beta(state) = model->beta;
+    mb_heisenberg_start(model, state, false);
 }

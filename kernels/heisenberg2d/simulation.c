@@ -4,8 +4,13 @@
 
 #include <math.h>
 
+typedef struct {
+    mb_canonical_values canonical;
+    double over_relaxation; /* NaN for `auto` */
+} own_values;
+
 static const mb_setting own_settings[] = {
-    {"over_relaxation", MB_REAL, "auto", 0, 1e4, .words = "auto",
+    {MB_SETTING(own_values, over_relaxation), MB_REAL, "auto", 0, 1e4, .words = "auto",
      .help = "steps of over-relaxation for each Metropolis step, on average; auto follows β and L"},
     MB_CANONICAL_SETTINGS,
     {0},
@@ -13,7 +18,7 @@ static const mb_setting own_settings[] = {
 
 static void start(const mb_canonical_model *model, bool ordered)
 {
-    mb_heisenberg_start(model->problem, model->state, ordered);
+    mb_heisenberg_start(model->problem->values, model->state, ordered);
 }
 
 /* Metropolis steps spread a change by diffusion, and over-relaxation as a wave. The wave should
@@ -26,11 +31,11 @@ static double automatic_over_relaxation(double beta, double L)
 
 static void set_beta(const mb_canonical_model *model, double beta)
 {
-    const json_t *chosen = model->data;
-    const double ratio = mb_is(chosen, "over_relaxation", "auto")
-                             ? automatic_over_relaxation(beta, mb_real(model->problem, "L"))
-                             : mb_real(chosen, "over_relaxation");
-    *(double *)mb_state_field(model->state, "beta")->data = beta;
+    const mb_heisenberg *lattice = model->problem->values;
+    double ratio = ((const own_values *)model->data)->over_relaxation;
+    if (isnan(ratio))
+        ratio = automatic_over_relaxation(beta, (double)lattice->L);
+    *mb_heisenberg_beta(model->state) = beta;
     mb_heisenberg_schedule_of(model->state)->threshold = (uint64_t)(0x1p32 * ratio / (1 + ratio));
 }
 
@@ -38,24 +43,25 @@ static void measure(const mb_canonical_model *model, size_t chain, G_GNUC_UNUSED
                     double *moments)
 {
     double means[MB_SUMS];
-    mb_heisenberg_means(model->problem, model->state, chain, means);
+    mb_heisenberg_means(model->problem->values, model->state, chain, means);
     double order = sqrt(means[0] * means[0] + means[1] * means[1] + means[2] * means[2]);
     mb_magnet_moments(means[MB_SUM_ENERGY], order, moments);
 }
 
-static json_t *fix_problem(const json_t *given, const json_t *settings, mb_error *error)
+static bool fix(mb_problem *problem, const void *settings, mb_error *error)
 {
-    return mb_canonical_problem(given, settings, mb_heisenberg_of(given).sites, error);
+    const mb_heisenberg *lattice = problem->values;
+    return mb_canonical_fix(problem, settings, lattice->sites, error);
 }
 
-static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *checkpoint,
+static void *create(const mb_problem *problem, const void *settings, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
-    checkpoint->state = mb_heisenberg_state(problem, error);
-    if (!checkpoint->state)
-        return NULL;
-    mb_canonical_model model =
-        mb_magnet_model(problem, checkpoint->state, 2, mb_heisenberg_of(problem).sites);
+    const mb_heisenberg *lattice = problem->values;
+    mb_heisenberg_first_state(problem, checkpoint->state);
+    mb_canonical_model model = mb_magnet_model(problem, checkpoint->state, 2, lattice->sites);
+    model.beta = lattice->beta;
+    model.measure_every = lattice->measure_every;
     model.data = settings;
     model.algorithm = "checkerboard sweeps of Metropolis updates and of over-relaxation";
     model.start = start;
@@ -65,10 +71,10 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
     return mb_canonical_new(&model, settings, checkpoint, error);
 }
 
-const mb_simulation mb_heisenberg2d_simulation = {
-    .workload = &mb_heisenberg2d,
+const mb_simulation mb_heisenberg_simulation = {
+    .method = &mb_canonical_method,
     .settings = own_settings,
-    .problem = fix_problem,
+    .settings_size = sizeof(own_values),
+    .fix = fix,
     .create = create,
-    MB_CANONICAL_MEMBERS,
 };

@@ -1,6 +1,5 @@
 /* Compares a device's rounded Heisenberg spins with the reference's, within a tolerance. A *near
  * tie* is a decision so close that rounding may reverse it. README.md derives the bounds. */
-#include "engine/workload/host_helpers.h"
 #include "kernels/heisenberg2d/model.h"
 
 #include <inttypes.h>
@@ -11,43 +10,19 @@ static const double MOST_NEAR_TIES = 0.75; /* of the sites, for a comparison to 
 static const float WIDEST_BOUND = 32;      /* in tolerances, of a spin that no near tie affects */
 
 /* Whether near ties are so rare that their effects cannot cover the lattice during a check. */
-static bool near_ties_stay_rare(const json_t *problem)
+static bool near_ties_stay_rare(const mb_heisenberg *model)
 {
-    const int smallest = mb_is(problem, "precision", "double") ? 4
-                         : mb_is(problem, "precision", "fast") ? 64
-                                                               : 16;
-    return mb_int(problem, "hits") == 1 && mb_int(problem, "L") >= smallest;
-}
-
-static bool add_bounds(const json_t *problem, mb_state *state, mb_error *error)
-{
-    const size_t sites = mb_heisenberg_of(problem).sites;
-    return mb_state_add(state, "bounds", MB_LATTICE, sizeof(float), sites, error);
-}
-
-mb_state *mb_heisenberg_blank(const json_t *problem, mb_error *error)
-{
-    g_autoptr(mb_state) state = mb_heisenberg_fields(problem, error);
-    return state && add_bounds(problem, state, error) ? g_steal_pointer(&state) : NULL;
+    static const size_t smallest[] = {[MB_DOUBLE] = 4, [MB_SINGLE] = 16, [MB_FAST] = 64};
+    return model->hits == 1 && model->L >= smallest[model->precision.kind];
 }
 
 /* The kernel has no branch that depends on spins or on β, so any state is typical of its speed. */
-mb_state *mb_heisenberg_typical(const json_t *problem, mb_error *error)
+void mb_heisenberg_typical(const mb_problem *problem, mb_state *state)
 {
-    g_autoptr(mb_state) state = mb_heisenberg_state(problem, error);
-    if (!state || !add_bounds(problem, state, error))
-        return NULL;
+    const mb_heisenberg *model = problem->values;
+    mb_heisenberg_start(model, state, false);
     mb_heisenberg_schedule_of(state)->scripted = true;
-    double *beta = mb_state_field(state, "beta")->data;
-    *beta = near_ties_stay_rare(problem) ? MAX(*beta, HOT_BETA) : HOT_BETA;
-    return g_steal_pointer(&state);
-}
-
-bool mb_heisenberg_audit(const json_t *problem, const mb_state *state, uint64_t steps,
-                         mb_error *error)
-{
-    return mb_audit_count(state, "passes",
-                          steps * mb_heisenberg_of(problem).passes * state->walkers, error);
+    *mb_heisenberg_beta(state) = near_ties_stay_rare(model) ? MAX(model->beta, HOT_BETA) : HOT_BETA;
 }
 
 static double distance(const double *a, const double *b)
@@ -60,7 +35,7 @@ static double distance(const double *a, const double *b)
 
 double mb_heisenberg_near_ties(const mb_state *expected)
 {
-    const mb_field *bounds = mb_state_field(expected, "bounds");
+    const mb_field *bounds = &expected->fields[MB_HEISENBERG_BOUNDS];
     size_t affected = 0;
     for (size_t site = 0; site < bounds->count; site++)
         affected += ((const float *)bounds->data)[site] > WIDEST_BOUND;
@@ -69,9 +44,9 @@ double mb_heisenberg_near_ties(const mb_state *expected)
 
 double mb_heisenberg_deviation(const mb_state *expected, const mb_state *got)
 {
-    const mb_field *bounds = mb_state_field(expected, "bounds");
-    const double *want = mb_state_field(expected, "spins")->data;
-    const double *have = mb_state_field(got, "spins")->data;
+    const mb_field *bounds = &expected->fields[MB_HEISENBERG_BOUNDS];
+    const double *want = mb_data(expected, MB_HEISENBERG_SPINS);
+    const double *have = mb_data(got, MB_HEISENBERG_SPINS);
     double largest = 0;
     for (size_t site = 0; site < bounds->count; site++)
         if (((const float *)bounds->data)[site] <= WIDEST_BOUND)
@@ -88,7 +63,7 @@ static bool spin_agrees(const mb_heisenberg *model, const double *want, const do
     if (!(length_error <= model->rounding))
         return mb_fail(error, "%.3g from the unit sphere, and the tolerance is %.3g", length_error,
                        model->rounding);
-    const double allowed = bound * model->tolerance + model->roundoff;
+    const double allowed = bound * model->tolerance + model->precision.roundoff;
     return distance(have, want) <= allowed ||
            mb_fail(error, "%.3g from the reference's, and the tolerance is %.3g",
                    distance(have, want), allowed);
@@ -97,9 +72,9 @@ static bool spin_agrees(const mb_heisenberg *model, const double *want, const do
 static bool spins_agree(const mb_heisenberg *model, const mb_state *expected, const mb_state *got,
                         mb_error *error)
 {
-    const float *bounds = mb_state_field(expected, "bounds")->data;
-    const double *want = mb_state_field(expected, "spins")->data;
-    const double *have = mb_state_field(got, "spins")->data;
+    const float *bounds = mb_data(expected, MB_HEISENBERG_BOUNDS);
+    const double *want = mb_data(expected, MB_HEISENBERG_SPINS);
+    const double *have = mb_data(got, MB_HEISENBERG_SPINS);
     for (size_t site = 0; site < expected->walkers * model->sites; site++)
         if (!spin_agrees(model, &want[3 * site], &have[3 * site], bounds[site], error))
             return mb_error_prefix(error, "walker %" PRIu64 ": spin %zu lies ",
@@ -113,17 +88,16 @@ static bool spins_agree(const mb_heisenberg *model, const mb_state *expected, co
 }
 
 /* Sums are compared with those of the device's own spins, so near ties do not matter. */
-static bool sums_agree(const json_t *problem, const mb_heisenberg *model, const mb_state *got,
-                       mb_error *error)
+static bool sums_agree(const mb_heisenberg *model, const mb_state *got, mb_error *error)
 {
     static const char *const names[MB_SUMS] = {"m_x", "m_y", "m_z", "the energy per site"};
-    const double *spins = mb_state_field(got, "spins")->data;
+    const double *spins = mb_data(got, MB_HEISENBERG_SPINS);
     const double allowed = model->rounding + 1 / MB_SUM_UNIT;
     for (size_t w = 0; w < got->walkers; w++) {
         double totals[MB_SUMS];
         double means[MB_SUMS];
         mb_heisenberg_totals(model, spins + 3 * model->sites * w, totals);
-        mb_heisenberg_means(problem, got, w, means);
+        mb_heisenberg_means(model, got, w, means);
         for (size_t k = 0; k < MB_SUMS; k++)
             if (!(fabs(means[k] - totals[k] / (double)model->sites) <= allowed))
                 return mb_fail(error, "walker %" PRIu64 ": %s is %.10f, and its spins give %.10f",
@@ -134,13 +108,13 @@ static bool sums_agree(const json_t *problem, const mb_heisenberg *model, const 
 }
 
 /* A summary alone is compared only with a variant that has so far given the reference's bits. */
-bool mb_heisenberg_agree(const json_t *problem, const mb_state *expected, const mb_state *got,
+bool mb_heisenberg_agree(const mb_problem *problem, const mb_state *expected, const mb_state *got,
                          unsigned roles, mb_error *error)
 {
-    const mb_heisenberg model = mb_heisenberg_of(problem);
+    const mb_heisenberg *model = problem->values;
     if (!(roles & MB_LATTICE))
         return mb_state_equal(expected, got, roles, error);
     return mb_state_equal(expected, got, roles & MB_TALLY, error) &&
-           spins_agree(&model, expected, got, error) &&
-           (!(roles & MB_SUMMARY) || sums_agree(problem, &model, got, error));
+           spins_agree(model, expected, got, error) &&
+           (!(roles & MB_SUMMARY) || sums_agree(model, got, error));
 }

@@ -2,9 +2,8 @@
 #ifndef MB_HEISENBERG2D_WORKLOAD_H
 #define MB_HEISENBERG2D_WORKLOAD_H
 
-#include "engine/simulate/simulation.h"
+#include "engine/workload/workload.h"
 
 extern const mb_workload mb_heisenberg2d;
-extern const mb_simulation mb_heisenberg2d_simulation;
 
 #endif

@@ -1,5 +1,8 @@
-/* The multicanonical Ising model on the host: its moves, bins and state. */
+/* The multicanonical Ising model on the host: its moves, its energies, and lattices that have them.
+ */
 #include "kernels/muca-ising2d/model.h"
+
+#include <math.h>
 
 int mb_ising_move(const uint32_t *spins, size_t L, size_t site)
 {
@@ -13,8 +16,9 @@ int mb_ising_move(const uint32_t *spins, size_t L, size_t site)
     return 2 - (int)unlike;
 }
 
-uint32_t mb_ising_bin_of(const uint32_t *spins, size_t L)
+static uint32_t bin_of(const mb_walk *walk, const uint32_t *spins)
 {
+    const size_t L = walk->L;
     uint32_t broken = 0;
     for (size_t y = 0; y < L; y++) {
         size_t above = y + 1 == L ? 0 : y + 1;
@@ -27,49 +31,55 @@ uint32_t mb_ising_bin_of(const uint32_t *spins, size_t L)
     return broken / 2;
 }
 
-static bool reachable(const mb_walk_view *shape, size_t bin)
+static bool reachable(const mb_walk *walk, size_t bin)
 {
-    return bin != 1 && bin != shape->sites - 1;
+    return bin != 1 && bin != walk->sites - 1;
 }
 
-static uint32_t bin_of(const mb_walk_view *shape, const uint32_t *spins)
+static mb_proposal propose(const mb_walk *walk, const uint32_t *spins, size_t site, uint32_t word)
 {
-    return mb_ising_bin_of(spins, shape->L);
+    return (mb_proposal){mb_ising_spin(spins, site) ^ 1, mb_ising_move(spins, walk->L, site), word};
 }
 
-static mb_proposal propose(const mb_walk_view *shape, const uint32_t *spins, size_t site,
-                           uint32_t word)
+/* From the nearer ordered lattice, flip random spins that lead no further from the target. Cooling
+ * a random lattice instead would freeze in stripes. */
+static uint32_t construct(const mb_walk *walk, const bool *open, size_t target,
+                          mb_walk_draws *draws, uint32_t *spins)
 {
-    return (mb_proposal){mb_ising_spin(spins, site) ^ 1, mb_ising_move(spins, shape->L, site),
-                         word};
+    const size_t L = walk->L;
+    const long aim = (long)target;
+    long bin = 2 * target > walk->sites ? (long)walk->sites : 0;
+    for (size_t site = 0; bin > 0 && site < walk->sites; site++)
+        if ((site / L + site % L) % 2)
+            mb_ising_flip(spins, site);
+    while (!open[bin] || labs(bin - aim) > 1) {
+        size_t site = mb_walk_draw(draws, walk->sites);
+        long next = bin + mb_ising_move(spins, L, site);
+        if (labs(next - aim) <= labs(bin - aim)) {
+            mb_ising_flip(spins, site);
+            bin = next;
+        }
+    }
+    return (uint32_t)bin;
+}
+
+static double order(const mb_walk *walk, const uint32_t *spins)
+{
+    long up = 0;
+    for (size_t word = 0; word < walk->words; word++)
+        up += __builtin_popcount(spins[word]);
+    return fabs(2 * (double)up / (double)walk->sites - 1);
 }
 
 const mb_walk_model mb_ising_model = {
+    .states = 2,
     .bins_per_site = 1,
-    .reach = MB_ISING_MOVES / 2,
+    .spacing = 4,
+    .reach = 2,
     .parked = -2,
     .reachable = reachable,
     .bin_of = bin_of,
     .propose = propose,
+    .construct = construct,
+    .order = order,
 };
-
-mb_ising_view mb_ising_shape(const json_t *problem, uint64_t walkers)
-{
-    return mb_walk_shape(&mb_ising_model, problem, walkers);
-}
-
-mb_ising_view mb_ising_view_of(const json_t *problem, const mb_state *state)
-{
-    return mb_walk_view_of(&mb_ising_model, problem, state);
-}
-
-mb_state *mb_ising_state_new(const json_t *problem, mb_error *error)
-{
-    return mb_walk_state_new(&mb_ising_model, problem, error);
-}
-
-void mb_ising_set_weights(const json_t *problem, mb_state *state, const double *ln_weight)
-{
-    const mb_ising_view view = mb_ising_view_of(problem, state);
-    mb_walk_set_weights(&view, ln_weight, false);
-}

@@ -9,11 +9,7 @@
 #include "kernels/families/muca/simulation.h"
 #include "kernels/muca-ising2d/workload.h"
 
-enum { MB_ISING_MOVES = 5 }; /* a row of transitions has one column per move, −2 … 2 */
-
 /* Site y·L + x is bit (site mod 32) of word site/32 of `spins`; a set bit is +1. */
-typedef mb_walk_view mb_ising_view;
-
 static inline uint32_t mb_ising_spin(const uint32_t *spins, size_t site)
 {
     return spins[site / 32] >> (site % 32) & 1;
@@ -31,50 +27,35 @@ extern const mb_walk_model mb_ising_model;
 /* The change of bin if `site` were flipped. */
 int mb_ising_move(const uint32_t *spins, size_t L, size_t site);
 
-/* The bin of one lattice. */
-uint32_t mb_ising_bin_of(const uint32_t *spins, size_t L);
-
-/* The sizes of a view, without its pointers. */
-mb_ising_view mb_ising_shape(const json_t *problem, uint64_t walkers);
-
-mb_ising_view mb_ising_view_of(const json_t *problem, const mb_state *state);
-
-/* Walkers 0 … walkers − 1 in the ground state with all spins −1, equal weights, the problem's
- * seed, epoch 0 and step 0. */
-mb_state *mb_ising_state_new(const json_t *problem, mb_error *error);
-
-/* Set the weights from N + 1 values of ln W; those of the unreachable bins are ignored. A bin at
- * −INFINITY is never entered from one that is not. */
-void mb_ising_set_weights(const json_t *problem, mb_state *state, const double *ln_weight);
-
 /* typical.c and tolerance.c */
 
 /* The N + 1 values of ln W of the typical state, which are nearly flat. Release with g_free. */
 double *mb_ising_onsager_weights(size_t L);
 
 /* The members of mb_workload of the same names. */
-mb_state *mb_ising_typical(const json_t *problem, mb_error *error);
-bool mb_ising_agree(const json_t *problem, const mb_state *expected, const mb_state *got,
+void mb_ising_typical(const mb_problem *problem, mb_state *state);
+bool mb_ising_agree(const mb_problem *problem, const mb_state *expected, const mb_state *got,
                     unsigned roles, mb_error *error);
 
 /* simulation.c */
 
-/* The member `construct` of mb_walk_method. */
-uint32_t mb_ising_construct(const mb_walk_view *shape, const bool *open, size_t target,
-                            mb_walk_draws *draws, uint32_t *spins);
+extern const mb_simulation mb_muca_ising2d_simulation;
 
 /* Steps in which a walker forgets its start: about two autocorrelation times. */
 double mb_ising_relaxation(size_t L);
 
 /* time_to_sample.c and time_to_error.c */
 
+/* The walkers that occupy each compute unit, but at least `fewest`, and then at most the task's. It
+ * is 0 after a failure. */
+uint64_t mb_ising_busy_walkers(const mb_task *task, uint64_t fewest, mb_error *error);
+
 /* Measures the work for one independent sample at the critical point, for MB_INDEPENDENT_SAMPLE. */
-bool mb_ising_independent_sample(const mb_solution_task *task, mb_solution *solution,
-                                 mb_error *error);
+bool mb_ising_independent_sample(const mb_task *task, mb_solution *solution, mb_error *error);
 
 /* Times a simulation with one seed after another, for MB_LN_G_ERROR. The simulation has `usual`
  * walkers for `auto`, and their number must be a multiple of `alignment`. */
-bool mb_ising_time_to_error(const mb_simulation *simulation, uint64_t usual, uint64_t alignment,
-                            const mb_solution_task *task, mb_solution *solution, mb_error *error);
+bool mb_ising_time_to_error(uint64_t usual, uint64_t alignment, const mb_task *task,
+                            mb_solution *solution, mb_error *error);
 
 #endif

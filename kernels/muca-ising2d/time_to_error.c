@@ -1,6 +1,5 @@
 /* Measures the time that a whole simulation takes to bring the error of ln g down to a target. */
 #include "engine/base/clock.h"
-#include "engine/base/integers.h"
 #include "engine/simulate/run.h"
 #include "engine/tune/timing/estimates.h"
 #include "engine/verify/verify.h"
@@ -13,8 +12,8 @@ enum { FEWEST_RUNS = 6, MOST_RUNS = 32, LARGEST_CHECKED_L = 64 };
 static const double GOOD_ENOUGH = 0.03; /* a relative error that needs no more runs */
 
 typedef struct {
-    const mb_simulation *simulation;
-    json_t *problem, *settings;
+    mb_problem *problem; /* with the next run's seed */
+    json_t *settings;
     mb_program *program;
     mb_instance *instance;
     mb_exact_dos *exact; /* or NULL */
@@ -30,38 +29,34 @@ static void clear_timed_runs(timed_runs *self)
     g_clear_pointer(&self->instance, mb_instance_free);
     g_clear_pointer(&self->program, mb_program_free);
     g_clear_pointer(&self->exact, mb_exact_dos_free);
-    json_decref(self->problem);
+    mb_problem_free(self->problem);
     json_decref(self->settings);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(timed_runs, clear_timed_runs)
 
 /* The simulation's problem is not quite the one that was tuned, so it is verified again. */
-static bool prepare(timed_runs *self, const mb_solution_task *task, const json_t *given,
-                    mb_error *error)
+static bool prepare(timed_runs *self, const mb_task *task, const mb_problem *given, mb_error *error)
 {
+    const mb_workload *workload = given->workload;
     self->settings = mb_json_with(task->simulation, "target_error", json_real(task->target));
     json_object_del(self->settings, "walltime");
-    if (*mb_text(self->settings, "start_from"))
-        return mb_fail(error, "simulation.start_from" MB_CAUSE
-                              "methods are ranked from nothing" MB_REMEDY "Remove it");
-    self->problem = self->simulation->problem(given, self->settings, error);
-    if (!self->problem)
+    json_auto_t *fixed = mb_simulated_problem(workload, given->json, self->settings, error);
+    if (!fixed)
         return false;
-    const char *measure = mb_text(self->problem, "measure");
-    if (!g_str_equal(measure, mb_text(given, "measure")))
+    self->problem = mb_problem_new(workload, fixed);
+    const mb_walk *walk = self->problem->values;
+    if (walk->measure != mb_walk_of(given)->measure)
         return mb_fail(error,
                        "the simulation runs another kernel than was tuned" MB_REMEDY
                        "Set problem.measure to %s",
-                       measure);
-    g_autoptr(mb_verifier) verifier = mb_verifier_new(task->workload, self->problem, error);
+                       walk->measure == MB_WALK_HISTOGRAM ? "histogram" : "transitions");
+    g_autoptr(mb_verifier) verifier = mb_verifier_new(workload, fixed, error);
     if (verifier)
-        self->program =
-            mb_instance_build(task->queue, task->workload, self->problem, task->knobs, NULL, error);
+        self->program = mb_instance_build(task->queue, workload, fixed, task->knobs, NULL, error);
     if (!self->program || mb_verify_program(verifier, task->queue, self->program, task->knobs,
                                             &self->instance, error) != MB_STATUS_OK)
         return false;
-    const size_t L = (size_t)mb_int(given, "L");
-    self->exact = L <= LARGEST_CHECKED_L ? mb_beale(L) : NULL;
+    self->exact = walk->L <= LARGEST_CHECKED_L ? mb_beale(walk->L) : NULL;
     return true;
 }
 
@@ -74,9 +69,10 @@ static bool keep_running(G_GNUC_UNUSED const mb_run *run, void *data)
 
 static bool try_next_seed(timed_runs *self, mb_error *error)
 {
-    const uint32_t seed = (uint32_t)mb_int(self->problem, "seed") + (uint32_t)self->count;
-    json_auto_t *problem = mb_json_with(self->problem, "seed", json_integer(seed));
-    g_autoptr(mb_run) run = mb_run_new(self->simulation, problem, self->settings, error);
+    mb_problem *problem = self->problem;
+    g_autoptr(mb_run) run = mb_run_new(problem->workload, problem->json, self->settings, error);
+    const uint32_t *seed = &mb_walk_of(problem)->seed;
+    mb_problem_set(problem, seed, json_integer(*seed + 1U));
     const mb_run_control control = {.should_continue = keep_running, .data = self};
     if (!run || !mb_run_continue(run, self->instance, &control, error))
         return false;
@@ -86,7 +82,7 @@ static bool try_next_seed(timed_runs *self, mb_error *error)
                        "Raise the budget or target_error, or lower L",
                        run->wall_s);
     g_autoptr(mb_findings) findings = mb_findings_new();
-    self->simulation->analyse(run->method, findings);
+    run->method->analyse(run->method_data, findings);
     if (findings->failure.fault)
         return mb_error_copy(error, &findings->failure);
     if (!mb_findings_find(findings, "dos"))
@@ -96,7 +92,7 @@ static bool try_next_seed(timed_runs *self, mb_error *error)
         mb_exact_compare(self->exact->L, self->exact, findings);
     self->squares += pow(mb_real(findings->summary, "rms_deviation"), 2);
     self->seconds[self->count] = run->wall_s;
-    self->work[self->count++] = mb_run_updates(run);
+    self->work[self->count++] = run->updates;
     return true;
 }
 
@@ -119,27 +115,32 @@ static bool meets_claimed_error(const timed_runs *self, double target, mb_error 
                    target, sqrt(self->squares / count));
 }
 
-/* Every walker pays for forgetting its start, so there are more than usual only to occupy each
- * compute unit. */
-static json_t *with_walkers(const mb_solution_task *task, uint64_t usual, uint64_t alignment,
-                            mb_error *error)
+uint64_t mb_ising_busy_walkers(const mb_task *task, uint64_t fewest, mb_error *error)
 {
     const mb_device *device = mb_queue_device(task->queue);
-    mb_plan plan;
-    if (!mb_workload_plan(task->workload, task->problem, task->knobs, device, &plan, error))
-        return NULL;
-    const uint64_t wanted = MAX(usual, plan.width * device->units);
-    const uint64_t walkers = MIN(wanted, (uint64_t)mb_int(task->problem, "walkers"));
-    return mb_json_with(task->problem, "walkers",
-                        json_integer((json_int_t)mb_round_up(walkers, alignment)));
+    g_auto(mb_variant) variant = {0};
+    if (!mb_variant_plan(&variant, task->problem, task->knobs, device, error))
+        return 0;
+    return MIN(MAX(fewest, variant.plan.width * device->units), task->problem->walkers);
 }
 
-bool mb_ising_time_to_error(const mb_simulation *simulation, uint64_t usual, uint64_t alignment,
-                            const mb_solution_task *task, mb_solution *solution, mb_error *error)
+bool mb_ising_time_to_error(uint64_t usual, uint64_t alignment, const mb_task *task,
+                            mb_solution *solution, mb_error *error)
 {
-    g_auto(timed_runs) self = {.simulation = simulation};
-    json_auto_t *problem = with_walkers(task, usual, alignment, error);
-    if (!problem || !prepare(&self, task, problem, error))
+    const char *start = task->problem->workload->simulation->method->start_setting;
+    if (start && *mb_text(task->simulation, start))
+        return mb_fail(
+            error, "simulation.%s" MB_CAUSE "methods are ranked from nothing" MB_REMEDY "Remove it",
+            start);
+    /* Every walker pays for forgetting its start, so there are more than usual only to occupy each
+     * compute unit. */
+    const uint64_t walkers = mb_ising_busy_walkers(task, usual, error);
+    if (!walkers)
+        return false;
+    g_autoptr(mb_problem) problem =
+        mb_problem_with_walkers(task->problem, mb_round_up(walkers, alignment));
+    g_auto(timed_runs) self = {0};
+    if (!prepare(&self, task, problem, error))
         return false;
     self.end = mb_now() + task->seconds;
     for (bool enough = false; !enough;) {

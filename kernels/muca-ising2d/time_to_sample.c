@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     mb_instance *instance;
     mb_state *state;
-    mb_ising_view view;
+    const mb_walk *walk;
     reweighted *bins;
     walker_sums *sums;
     double variance;       /* of the canonical energy */
@@ -37,11 +37,11 @@ typedef struct {
 
 static void reweight(sampler *self)
 {
-    const double beta = log(1 + G_SQRT2) / 2, sites = (double)self->view.sites;
-    const mb_thermo exact = mb_kaufman(self->view.L, beta);
-    g_autofree double *ln_weight = mb_ising_onsager_weights(self->view.L);
+    const double beta = log(1 + G_SQRT2) / 2, sites = (double)self->walk->sites;
+    const mb_thermo exact = mb_kaufman(self->walk->L, beta);
+    g_autofree double *ln_weight = mb_ising_onsager_weights(self->walk->L);
     const size_t centre = (size_t)((exact.energy + 2) * sites / 4);
-    for (size_t bin = 0; bin < self->view.bins; bin++) {
+    for (size_t bin = 0; bin < self->walk->bins; bin++) {
         double w =
             exp(ln_weight[centre] - ln_weight[bin] - 4 * beta * ((double)bin - (double)centre));
         self->bins[bin] = (reweighted){w, w * (4 * (double)bin - (exact.energy + 2) * sites)};
@@ -52,13 +52,14 @@ static void reweight(sampler *self)
 static bool measure_block(sampler *self, mb_error *error)
 {
     const size_t walkers = self->state->walkers;
+    const uint32_t *bin = mb_data(self->state, MB_WALK_BIN);
     for (uint64_t measurement = 0; measurement < self->measurements; measurement++) {
-        if (!mb_instance_advance(self->instance, self->view.sites, NULL, error) ||
+        if (!mb_instance_advance(self->instance, self->walk->sites, NULL, error) ||
             !mb_instance_save(self->instance, self->state, MB_SUMMARY, error))
             return false;
         for (size_t i = 0; i < walkers; i++) {
-            self->sums[i].block += self->bins[self->view.bin[i]].x;
-            self->sums[i].weight += self->bins[self->view.bin[i]].w;
+            self->sums[i].block += self->bins[bin[i]].x;
+            self->sums[i].weight += self->bins[bin[i]].w;
         }
     }
     for (walker_sums *own = self->sums; own < self->sums + walkers; own++) {
@@ -90,8 +91,8 @@ static mb_solution estimate(const sampler *self)
             pow(growth(self, &self->sums[i]) / mean - 2 * self->sums[i].weight / weight + 1, 2);
     const double w = weight / (double)(self->blocks * self->measurements);
     return (mb_solution){
-        .work =
-            mean / (double)self->measurements / (w * w * self->variance) * (double)self->view.sites,
+        .work = mean / (double)self->measurements / (w * w * self->variance) *
+                (double)self->walk->sites,
         .relative_error = sqrt(scatter / (double)(walkers * (walkers - 1))),
     };
 }
@@ -101,7 +102,7 @@ static bool thermalise(sampler *self, double seconds, mb_error *error)
 {
     const double start = mb_now();
     for (uint64_t measurement = 1; measurement <= self->measurements; measurement++) {
-        if (!mb_instance_advance(self->instance, self->view.sites, NULL, error))
+        if (!mb_instance_advance(self->instance, self->walk->sites, NULL, error))
             return false;
         double spent = mb_now() - start;
         double needed = FEWEST_BLOCKS * spent * (double)self->measurements / (double)measurement;
@@ -131,36 +132,25 @@ static bool sample(sampler *self, double seconds, mb_solution *solution, mb_erro
                           "Raise the budget");
 }
 
-/* What is needed is a long series, so there are only as many walkers as keep the device busy. */
-static json_t *with_few_walkers(const mb_solution_task *task, mb_error *error)
+bool mb_ising_independent_sample(const mb_task *task, mb_solution *solution, mb_error *error)
 {
-    const mb_device *device = mb_queue_device(task->queue);
-    mb_plan plan;
-    if (!mb_workload_plan(task->workload, task->problem, task->knobs, device, &plan, error))
-        return NULL;
-    uint64_t walkers = MIN(plan.width * device->units, (uint64_t)mb_int(task->problem, "walkers"));
-    return mb_json_with(task->problem, "walkers",
-                        json_integer((json_int_t)MAX(walkers, FEWEST_WALKERS)));
-}
-
-bool mb_ising_independent_sample(const mb_solution_task *task, mb_solution *solution,
-                                 mb_error *error)
-{
-    json_auto_t *problem = with_few_walkers(task, error);
-    g_autoptr(mb_state) state = problem ? mb_ising_typical(problem, error) : NULL;
-    g_autoptr(mb_instance) instance =
-        state ? mb_instance_new(task->queue, NULL, task->workload, problem, task->knobs, error)
-              : NULL;
-    if (!instance || !mb_instance_load(instance, state, MB_EVERYTHING, error) ||
-        !mb_instance_advance(instance, 1, NULL, error)) /* some drivers compile only now */
+    /* What is needed is a long series, so there are only as many walkers as keep the device busy.
+     */
+    const uint64_t busy = mb_ising_busy_walkers(task, 1, error);
+    if (!busy)
         return false;
-    const mb_ising_view view = mb_ising_view_of(problem, state);
-    g_autofree reweighted *bins = g_new0(reweighted, view.bins);
+    g_autoptr(mb_problem) problem =
+        mb_problem_with_walkers(task->problem, MAX(busy, FEWEST_WALKERS));
+    g_autoptr(mb_state) state = mb_typical_state(problem, error);
+    g_autoptr(mb_instance) instance =
+        mb_instance_holding(state, task->queue, NULL, problem, task->knobs, error);
+    if (!instance || !mb_instance_advance(instance, 1, NULL, error)) /* drivers may compile now */
+        return false;
+    const mb_walk *walk = problem->values;
+    g_autofree reweighted *bins = g_new0(reweighted, walk->bins);
     g_autofree walker_sums *sums = g_new0(walker_sums, state->walkers);
-    sampler self = {
-        instance, state,
-        view,     bins,
-        sums,     .measurements = (uint64_t)(mb_ising_relaxation(view.L) / (double)view.sites)};
+    const uint64_t sweeps = (uint64_t)(mb_ising_relaxation(walk->L) / (double)walk->sites);
+    sampler self = {instance, state, walk, bins, sums, .measurements = sweeps};
     reweight(&self);
     return sample(&self, task->seconds, solution, error);
 }

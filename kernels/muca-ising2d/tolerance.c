@@ -11,15 +11,18 @@
  * still equal the reference, and those that do not must at least know their own energy. */
 static const double most_diverged = 0.02;
 
-static bool walkers_agree(const mb_ising_view *want, const mb_ising_view *have, uint64_t walkers,
+static bool walkers_agree(const mb_walk *walk, const mb_state *expected, const mb_state *got,
                           mb_error *error)
 {
+    const uint64_t walkers = got->walkers;
+    const uint32_t *bin = mb_data(got, MB_WALK_BIN);
     uint64_t diverged = 0;
     for (uint64_t w = 0; w < walkers; w++) {
-        const uint32_t *spins = have->spins + w * have->words;
-        if (have->bin[w] != mb_ising_bin_of(spins, have->L))
+        const uint32_t *spins = mb_walk_spins(walk, got, w);
+        if (bin[w] != walk->model->bin_of(walk, spins))
             return mb_fail(error, "a walker's energy does not match its spins");
-        diverged += memcmp(spins, want->spins + w * want->words, want->words * sizeof *spins) != 0;
+        diverged +=
+            memcmp(spins, mb_walk_spins(walk, expected, w), walk->words * sizeof *spins) != 0;
     }
     if ((double)diverged > ceil(most_diverged * (double)walkers))
         return mb_fail(error, "%" PRIu64 " of %" PRIu64 " walkers left the reference's chain",
@@ -27,32 +30,29 @@ static bool walkers_agree(const mb_ising_view *want, const mb_ising_view *have, 
     return true;
 }
 
-static bool tallies_agree(const mb_field *expected, const mb_field *got, uint64_t walkers,
-                          mb_error *error)
+static bool tallies_agree(const mb_state *expected, const mb_state *got, mb_error *error)
 {
-    const uint64_t *want = expected->data;
-    const uint64_t *have = got->data;
+    const double walkers = (double)got->walkers;
+    const uint64_t *want = mb_data(expected, MB_WALK_TALLY);
+    const uint64_t *have = mb_data(got, MB_WALK_TALLY);
     double total = 0;
     double moved = 0;
-    for (size_t i = 0; i < expected->count; i++) {
+    for (size_t i = 0; i < expected->fields[MB_WALK_TALLY].count; i++) {
         total += (double)want[i];
         moved += fabs((double)want[i] - (double)have[i]) / 2;
     }
-    if (moved > ceil(most_diverged * (double)walkers) / (double)walkers * total)
+    if (moved > ceil(most_diverged * walkers) / walkers * total)
         return mb_fail(error, "%.1f%% of the histogram differs from the reference's",
                        100 * moved / total);
     return true;
 }
 
-bool mb_ising_agree(const json_t *problem, const mb_state *expected, const mb_state *got,
+bool mb_ising_agree(const mb_problem *problem, const mb_state *expected, const mb_state *got,
                     unsigned roles, mb_error *error)
 {
-    if (mb_is(problem, "acceptance", "threshold"))
+    const mb_walk *walk = problem->values;
+    if (walk->acceptance == MB_WALK_THRESHOLDS)
         return mb_state_equal(expected, got, roles, error);
-    mb_ising_view want = mb_ising_view_of(problem, expected);
-    mb_ising_view have = mb_ising_view_of(problem, got);
-    if ((roles & MB_LATTICE) && !walkers_agree(&want, &have, got->walkers, error))
-        return false;
-    return !(roles & MB_TALLY) || tallies_agree(mb_state_field(expected, "tally"),
-                                                mb_state_field(got, "tally"), got->walkers, error);
+    return (!(roles & MB_LATTICE) || walkers_agree(walk, expected, got, error)) &&
+           (!(roles & MB_TALLY) || tallies_agree(expected, got, error));
 }

@@ -64,12 +64,12 @@ double *mb_ising_onsager_weights(size_t L)
 }
 
 /* Sweeps a lattice under a demon that holds the bins still missing to `target`. */
-static uint32_t warm_to(uint32_t *spins, const mb_ising_view *view, uint32_t bin, uint32_t target,
+static uint32_t warm_to(uint32_t *spins, const mb_walk *walk, uint32_t bin, uint32_t target,
                         GRand *random)
 {
-    for (size_t i = 0; i < SWEEPS_PER_SAMPLE * view->sites; i++) {
-        size_t site = (size_t)((uint64_t)g_rand_int(random) * view->sites >> 32);
-        uint32_t next = bin + (uint32_t)mb_ising_move(spins, view->L, site);
+    for (size_t i = 0; i < SWEEPS_PER_SAMPLE * walk->sites; i++) {
+        size_t site = (size_t)((uint64_t)g_rand_int(random) * walk->sites >> 32);
+        uint32_t next = bin + (uint32_t)mb_ising_move(spins, walk->L, site);
         if (next <= target) {
             mb_ising_flip(spins, site);
             bin = next;
@@ -87,36 +87,30 @@ static void mirror(uint32_t *spins, size_t L)
 }
 
 /* `count` lattices, an even number, at evenly spread energies. */
-static uint32_t *spread_lattices(const mb_ising_view *view, size_t count, uint32_t *bins)
+static uint32_t *spread_lattices(const mb_walk *walk, size_t count, uint32_t *bins)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(view->stream->seed);
-    const size_t bytes = view->words * sizeof(uint32_t);
+    g_autoptr(GRand) random = g_rand_new_with_seed(walk->seed);
+    const size_t bytes = walk->words * sizeof(uint32_t);
     uint32_t *lattices = g_malloc0_n(count, bytes);
     g_autofree uint32_t *spins = g_malloc0(bytes);
     uint32_t bin = 0;
     for (size_t low = 0, high = count - 1; low < high; low++, high--) {
-        bin = warm_to(spins, view, bin, (uint32_t)((low + 1) * view->sites / count), random);
-        memcpy(lattices + low * view->words, spins, bytes);
-        memcpy(lattices + high * view->words, spins, bytes);
-        mirror(lattices + high * view->words, view->L);
+        bin = warm_to(spins, walk, bin, (uint32_t)((low + 1) * walk->sites / count), random);
+        memcpy(lattices + low * walk->words, spins, bytes);
+        memcpy(lattices + high * walk->words, spins, bytes);
+        mirror(lattices + high * walk->words, walk->L);
         bins[low] = bin;
-        bins[high] = (uint32_t)view->sites - bin;
+        bins[high] = (uint32_t)walk->sites - bin;
     }
     return lattices;
 }
 
-mb_state *mb_ising_typical(const json_t *problem, mb_error *error)
+void mb_ising_typical(const mb_problem *problem, mb_state *state)
 {
-    mb_state *state = mb_ising_state_new(problem, error);
-    if (!state)
-        return NULL;
-    const mb_ising_view view = mb_ising_view_of(problem, state);
-    g_autofree double *ln_weight = mb_ising_onsager_weights(view.L);
-    mb_ising_set_weights(problem, state, ln_weight);
-
-    const size_t count = MIN(view.sites, MOST_SAMPLES);
+    const mb_walk *walk = problem->values;
+    const size_t count = MIN(walk->sites, MOST_SAMPLES);
     uint32_t bins[MOST_SAMPLES] = {0};
-    g_autofree uint32_t *lattices = spread_lattices(&view, count, bins);
-    mb_walk_copy_lattices(&view, state->walkers, lattices, bins, count);
-    return state;
+    g_autofree uint32_t *lattices = spread_lattices(walk, count, bins);
+    g_autofree double *ln_weight = mb_ising_onsager_weights(walk->L);
+    mb_walk_make_typical(walk, state, ln_weight, lattices, bins, count);
 }

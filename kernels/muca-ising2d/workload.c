@@ -1,39 +1,47 @@
 /* The multicanonical Ising workload's settings, floors and table of functions. */
+#include "kernels/families/muca/workload.h"
 #include "kernels/floors/floors.h"
 #include "kernels/muca-ising2d/model.h"
 
 static const mb_setting settings[] = {
-    {"L", MB_INTEGER, NULL, 4, 1024, .compiled = true, .help = "side of the lattice; even"},
+    {MB_SETTING(mb_walk, L), MB_INTEGER, NULL, 4, 1024, .compiled = true,
+     .help = "side of the lattice; even"},
     MB_WALK_SETTINGS,
-    {"acceptance", MB_CHOICE, "threshold", .words = "threshold exp native_exp", .compiled = true,
+    {MB_SETTING(mb_walk, acceptance), MB_CHOICE, "threshold", .words = "threshold exp native_exp",
+     .compiled = true,
      .help = "integer thresholds, or float weights and an exponential on the device"},
     {0},
 };
 
-static bool check(const json_t *problem, const mb_device *device, mb_error *error)
+static const mb_knob knobs[] = {
+    MB_WALK_KNOBS,
+    MB_KNOB_WORD(mb_walk_layout, home, registers),
+    MB_KNOB_WORD(mb_walk_layout, lookup, permute),
+    MB_KNOB_WORD(mb_walk_variant, counting, quads),
+    {0},
+};
+
+static bool check(const mb_problem *problem, const mb_device *device, mb_error *error)
 {
-    int L = (int)mb_int(problem, "L");
+    int L = (int)mb_walk_of(problem)->L;
     if (L % 2)
         return mb_refuse(error,
                          "L" MB_CAUSE "%d is odd, and an odd torus has other energy "
                          "levels" MB_REMEDY "Use %d or %d",
                          L, L - 1, L + 1);
-    return mb_walk_check(&mb_ising_model, problem, device, error);
+    return mb_walk_check(problem, device, error);
 }
 
-MB_WALK_MEMBERS_OF(mb_ising_model)
-
-static size_t floors(const json_t *problem, const mb_device *device, mb_floor *found)
+static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
-    found[0] = mb_random_floor((unsigned)mb_int(problem, "rounds"), 1);
+    found[0] = mb_random_floor(mb_walk_of(problem)->rounds, 1);
     found[1] = mb_bandwidth_floor(device, 6.0 / 8); /* five spins read and one written, as bits */
     return 2;
 }
 
-static bool time_to_error(const mb_solution_task *task, mb_solution *solution, mb_error *error)
+static bool time_to_error(const mb_task *task, mb_solution *solution, mb_error *error)
 {
-    return mb_ising_time_to_error(&mb_muca_ising2d_simulation, MB_MUCA_WALKERS, 1, task, solution,
-                                  error);
+    return mb_ising_time_to_error(MB_MUCA_WALKERS, 1, task, solution, error);
 }
 
 static const mb_solution_timer solution_timers[] = {
@@ -45,9 +53,11 @@ static const mb_solution_timer solution_timers[] = {
 const mb_workload mb_muca_ising2d = {
     .name = "muca-ising2d",
     .summary = "multicanonical sampling of the 2D Ising model",
-    .unit = "flip",
     .source = "kernels/muca-ising2d/kernel.cl",
+    .model = &mb_ising_model,
+    .simulation = &mb_muca_ising2d_simulation,
     .settings = settings,
+    .knobs = knobs,
     .solution_timers = solution_timers,
     .check = check,
     .typical = mb_ising_typical,

@@ -2,9 +2,8 @@
 #ifndef MB_MUCA_ISING2D_WORKLOAD_H
 #define MB_MUCA_ISING2D_WORKLOAD_H
 
-#include "engine/simulate/simulation.h"
+#include "engine/workload/workload.h"
 
 extern const mb_workload mb_muca_ising2d;
-extern const mb_simulation mb_muca_ising2d_simulation;
 
 #endif

@@ -10,11 +10,9 @@
 #include "physics/exact/baxter.h"
 
 extern const mb_walk_model mb_muca_potts_model;
+extern const mb_simulation mb_muca_potts2d_simulation;
 
-/* The members of mb_walk_method and mb_workload of the same names. `open` may be NULL for all
- * reachable bins. */
-uint32_t mb_muca_potts_construct(const mb_walk_view *shape, const bool *open, size_t target,
-                                 mb_walk_draws *draws, uint32_t *spins);
-mb_state *mb_muca_potts_typical(const json_t *problem, mb_error *error);
+/* The member `typical` of mb_workload. */
+void mb_muca_potts_typical(const mb_problem *problem, mb_state *state);
 
 #endif

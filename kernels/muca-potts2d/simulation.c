@@ -3,46 +3,49 @@
 
 #include <math.h>
 
-static double order(const mb_walk_view *shape, const uint32_t *spins)
-{
-    uint32_t counts[256] = {0};
-    uint32_t most = 0;
-    for (size_t site = 0; site < shape->sites; site++)
-        counts[mb_walk_site(shape, spins, site)]++;
-    for (unsigned state = 0; state < shape->states; state++)
-        most = MAX(most, counts[state]);
-    return ((double)shape->states * most / (double)shape->sites - 1) / (shape->states - 1);
-}
-
-static double relaxation(double L, double q)
-{
-    return pow(L, 4.5) * (q - 1) / 2;
-}
-
-static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *checkpoint,
+static void *create(const mb_problem *problem, const void *settings, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
-    static const mb_walk_method method = {&mb_muca_potts_model, mb_muca_potts_construct, order};
-    mb_muca_model model;
-    if (!mb_walk_muca_model(&method, problem, checkpoint, &model, error))
-        return NULL;
-    unsigned q = (unsigned)mb_int(problem, "q");
-    model.spectrum.lowest = -2 * (int64_t)model.spectrum.sites;
-    model.spectrum.spacing = 1;
-    model.relaxation = relaxation(mb_real(problem, "L"), q);
+    const double L = (double)mb_walk_of(problem)->L;
+    const unsigned q = mb_walk_of(problem)->states;
     const mb_potts_transition infinite = mb_potts_transition_of(q);
+    mb_muca_model model = mb_walk_muca_model(problem, checkpoint->state);
+    model.relaxation = pow(L, 4.5) * (q - 1) / 2;
     /* The valley is two interfaces deep, and half as much again allows for a finite lattice. */
-    model.transition =
-        (mb_transition){.last_beta = 2 * infinite.beta,
-                        .ordered_phases = q > 4 ? q : 0,
-                        .beta = infinite.beta,
-                        .barrier = 3 * infinite.interface_tension * mb_real(problem, "L")};
+    model.transition = (mb_transition){.last_beta = 2 * infinite.beta,
+                                       .ordered_phases = q > 4 ? q : 0,
+                                       .beta = infinite.beta,
+                                       .barrier = 3 * infinite.interface_tension * L};
     return mb_muca_new(&model, settings, checkpoint, error);
 }
 
+/* Give each quantity of the findings' `coexistence` its exact value on the infinite lattice. */
+static bool compare(const mb_problem *problem, mb_findings *findings, G_GNUC_UNUSED mb_error *error)
+{
+    const mb_potts_transition exact = mb_potts_transition_of(mb_walk_of(problem)->states);
+    const struct {
+        const char *name;
+        double value;
+    } limits[] = {
+        {"beta_equal_weight", exact.beta},
+        {"ordered_energy", exact.ordered_energy},
+        {"disordered_energy", exact.disordered_energy},
+        {"latent_heat", exact.disordered_energy - exact.ordered_energy},
+        {"beta_equal_height", exact.beta},
+        {"ordered_peak", exact.ordered_energy},
+        {"disordered_peak", exact.disordered_energy},
+        {"interface_tension", exact.interface_tension},
+    };
+    const json_t *found = json_object_get(findings->summary, "coexistence");
+    for (size_t i = 0; found && i < G_N_ELEMENTS(limits); i++)
+        json_object_set_new(json_object_get(found, limits[i].name), "infinite",
+                            json_real(limits[i].value));
+    return true;
+}
+
 const mb_simulation mb_muca_potts2d_simulation = {
-    .workload = &mb_muca_potts2d,
-    .problem = mb_muca_problem,
-    .create = create,
     MB_MUCA_MEMBERS,
+    .fix = mb_walk_fix,
+    .create = create,
+    .compare = compare,
 };

@@ -32,53 +32,47 @@ static double like_share(double q, double beta, const mb_potts_transition *exact
 }
 
 /* The slope of ln g, which between the two phases is the transition's β. */
-static double slope_at(const mb_walk_view *shape, double bin, const mb_potts_transition *exact)
+static double slope_at(const mb_walk *walk, double bin, const mb_potts_transition *exact)
 {
     double hot = -16;
     double cold = 16;
     for (int i = 0; i < 24; i++) {
         double beta = (hot + cold) / 2;
-        double unlike = 2 * (double)shape->sites * (1 - like_share(shape->states, beta, exact));
+        double unlike = 2 * (double)walk->sites * (1 - like_share(walk->states, beta, exact));
         *(unlike > bin ? &hot : &cold) = beta;
     }
     return hot;
 }
 
 /* ln W = −ln g. Two interfaces lower g between the phases, and there are q ordered ones. */
-static double *rough_weights(const mb_walk_view *shape)
+static double *rough_weights(const mb_walk *walk)
 {
-    const mb_potts_transition exact = mb_potts_transition_of(shape->states);
-    const double barrier = 2 * exact.interface_tension * (double)shape->L;
+    const mb_potts_transition exact = mb_potts_transition_of(walk->states);
+    const double barrier = 2 * exact.interface_tension * (double)walk->L;
     const double latent_heat = exact.disordered_energy - exact.ordered_energy;
-    double *ln_weight = g_new0(double, shape->bins);
+    double *ln_weight = g_new0(double, walk->bins);
     double entropy = 0;
-    for (size_t bin = 1; bin < shape->bins; bin++) {
-        entropy += slope_at(shape, (double)bin - 0.5, &exact);
+    for (size_t bin = 1; bin < walk->bins; bin++) {
+        entropy += slope_at(walk, (double)bin - 0.5, &exact);
         ln_weight[bin] = -entropy;
-        double above = (double)bin / (double)shape->sites - 2 - exact.ordered_energy;
+        double above = (double)bin / (double)walk->sites - 2 - exact.ordered_energy;
         double melted = above <= 0 ? 0 : above >= latent_heat ? 1 : above / latent_heat;
-        ln_weight[bin] += barrier * sin(G_PI * melted) + melted * log(shape->states);
+        ln_weight[bin] += barrier * sin(G_PI * melted) + melted * log(walk->states);
     }
     return ln_weight;
 }
 
-mb_state *mb_muca_potts_typical(const json_t *problem, mb_error *error)
+void mb_muca_potts_typical(const mb_problem *problem, mb_state *state)
 {
-    mb_state *state = mb_walk_state_new(&mb_muca_potts_model, problem, error);
-    if (!state)
-        return NULL;
-    const mb_walk_view view = mb_walk_view_of(&mb_muca_potts_model, problem, state);
-    g_autofree double *ln_weight = rough_weights(&view);
-    mb_walk_set_weights(&view, ln_weight, false);
-
-    const size_t count = CLAMP(SAMPLED_SITES / view.sites, 16, MOST_SAMPLES);
+    const mb_walk *walk = problem->values;
+    const size_t count = CLAMP(SAMPLED_SITES / walk->sites, 16, MOST_SAMPLES);
     uint32_t bins[MOST_SAMPLES];
-    g_autofree uint32_t *lattices = g_new0(uint32_t, count * view.words);
+    g_autofree uint32_t *lattices = g_new0(uint32_t, count * walk->words);
     for (size_t i = 0; i < count; i++) {
-        mb_walk_draws draws = mb_walk_draws_of(problem, i);
-        bins[i] = mb_muca_potts_construct(&view, NULL, (2 * i + 1) * view.bins / (2 * count),
-                                          &draws, lattices + i * view.words);
+        mb_walk_draws draws = mb_walk_draws_of(walk, i);
+        bins[i] = walk->model->construct(walk, NULL, (2 * i + 1) * walk->bins / (2 * count), &draws,
+                                         lattices + i * walk->words);
     }
-    mb_walk_copy_lattices(&view, state->walkers, lattices, bins, count);
-    return state;
+    g_autofree double *ln_weight = rough_weights(walk);
+    mb_walk_make_typical(walk, state, ln_weight, lattices, bins, count);
 }

@@ -151,14 +151,19 @@ static bool refuse_stray(const mb_lattice *lattice, const listed_bond *bond, int
     for (size_t end = 0; end < 2; end++)
         if (!on_lattice(lattice, bond->site[end], base))
             return mb_refuse(error,
-                             "%zu: there is no site %" PRId64 ": they run from %" PRId64 " to "
+                             "there is no site %" PRId64 ": they run from %" PRId64 " to "
                              "%" PRId64 MB_REMEDY "Correct it, or problem.L and problem.dimensions",
-                             bond->line, bond->site[end], base, base + (int64_t)lattice->sites - 1);
+                             bond->site[end], base, base + (int64_t)lattice->sites - 1);
     return mb_refuse(error,
-                     "%zu: sites %" PRId64 " and %" PRId64 " are not neighbours on the periodic "
+                     "sites %" PRId64 " and %" PRId64 " are not neighbours on the periodic "
                      "%uD lattice of side %zu" MB_REMEDY
                      "Number the sites row by row, or correct problem.L and problem.dimensions",
-                     bond->line, bond->site[0], bond->site[1], lattice->dimensions, lattice->L);
+                     bond->site[0], bond->site[1], lattice->dimensions, lattice->L);
+}
+
+static bool at_line(size_t line, mb_error *error)
+{
+    return mb_error_prefix(error, "%zu: ", line);
 }
 
 /* Every bond of the lattice must be listed once. `end` is the number of the last line. */
@@ -173,11 +178,12 @@ static bool place_bonds(const mb_glass *glass, const GArray *bonds, size_t end, 
         const listed_bond *bond = &g_array_index(bonds, listed_bond, i);
         int64_t number = bond_number(lattice, bond, base);
         if (number < 0)
-            return refuse_stray(lattice, bond, base, error);
+            return refuse_stray(lattice, bond, base, error) || at_line(bond->line, error);
         if (lines[number])
             return mb_refuse(error,
-                             "%zu: line %zu has this bond already" MB_REMEDY "List each bond once",
-                             bond->line, lines[number]);
+                             "line %zu has this bond already" MB_REMEDY "List each bond once",
+                             lines[number]) ||
+                   at_line(bond->line, error);
         lines[number] = bond->line;
         size_t site = (size_t)number % lattice->sites;
         signs[(size_t)number / lattice->sites * glass->words + site / 32] |=
@@ -188,10 +194,11 @@ static bool place_bonds(const mb_glass *glass, const GArray *bonds, size_t end, 
         size_t next = mb_site_neighbour(lattice, site, (unsigned)(number / lattice->sites * 2));
         if (!lines[number])
             return mb_refuse(error,
-                             "%zu: the file ends after %u of the %zu bonds, without the one "
+                             "the file ends after %u of the %zu bonds, without the one "
                              "between sites %zu and %zu" MB_REMEDY
                              "List them all, also across the boundaries",
-                             end, bonds->len, wanted, site + (size_t)base, next + (size_t)base);
+                             bonds->len, wanted, site + (size_t)base, next + (size_t)base) ||
+                   at_line(end, error);
     }
     return true;
 }
@@ -215,7 +222,7 @@ bool mb_glass_read_bonds(const mb_glass *glass, const char *text, mb_state *stat
     if (!place_bonds(glass, bonds, rows->line, signs, error))
         return bonds->len < glass->lattice.dimensions * glass->lattice.sites &&
                mb_table_reader_note_skipped_title(rows, error);
-    uint32_t *all = mb_glass_view_of(state).bonds;
+    uint32_t *all = mb_data(state, MB_GLASS_BONDS_FIELD);
     for (size_t sample = 0; sample < state->walkers; sample++)
         memcpy(all + sample * words, signs, words * sizeof *signs);
     return true;

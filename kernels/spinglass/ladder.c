@@ -15,16 +15,16 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static bool take_listed(const json_t *listed, mb_glass_ladder *ladder, mb_error *error)
+static bool take_listed(mb_reals listed, mb_glass_ladder *ladder, mb_error *error)
 {
     double *betas = ladder->betas;
-    ladder->rungs = json_array_size(listed);
+    ladder->rungs = listed.count;
     if (ladder->rungs > MB_GLASS_MAX_TEMPERATURES)
         return mb_refuse(
             error, "simulation.betas" MB_CAUSE "the limit is %d temperatures" MB_REMEDY "Use fewer",
             MB_GLASS_MAX_TEMPERATURES);
     for (size_t t = 0; t < ladder->rungs; t++)
-        betas[t] = json_number_value(json_array_get(listed, t));
+        betas[t] = mb_reals_at(listed, t);
     qsort(betas, ladder->rungs, sizeof *betas, ascending);
     for (size_t t = 1; t < ladder->rungs; t++)
         if (betas[t] == betas[t - 1])
@@ -34,18 +34,16 @@ static bool take_listed(const json_t *listed, mb_glass_ladder *ladder, mb_error 
     return true;
 }
 
-static bool take_even(const json_t *problem, const json_t *settings, mb_glass_ladder *ladder,
-                      mb_error *error)
+static bool take_even(const mb_glass *glass, const mb_glass_settings *settings,
+                      mb_glass_ladder *ladder, mb_error *error)
 {
-    const double hottest = mb_real(settings, "beta_min");
-    const double coldest = mb_real(settings, "beta_max");
-    ladder->rungs = (size_t)mb_int(problem, "temperatures");
-    if (ladder->rungs > 1 && hottest >= coldest)
+    ladder->rungs = glass->wanted;
+    if (ladder->rungs > 1 && settings->beta_min >= settings->beta_max)
         return mb_refuse(error,
                          "simulation.beta_min" MB_CAUSE "the ladder has no length" MB_REMEDY
                          "Use less than beta_max, which is %g",
-                         coldest);
-    mb_glass_even_ladder(hottest, coldest, ladder->rungs, ladder->betas);
+                         settings->beta_max);
+    mb_glass_even_ladder(settings->beta_min, settings->beta_max, ladder->rungs, ladder->betas);
     return true;
 }
 
@@ -98,23 +96,20 @@ static void bridge_gaps(const mb_lattice *lattice, size_t most, mb_glass_ladder 
             insert_helper(ladder, -log(starts[gap] - lengths[gap] * part / parts[gap]) / DECAY);
 }
 
-bool mb_glass_make_ladder(const json_t *problem, const json_t *settings, mb_glass_ladder *ladder,
-                          mb_error *error)
+bool mb_glass_make_ladder(const mb_glass *glass, const mb_glass_settings *settings,
+                          mb_glass_ladder *ladder, mb_error *error)
 {
-    const json_t *listed = json_object_get(settings, "betas");
+    const mb_reals listed = settings->canonical.betas;
     *ladder = (mb_glass_ladder){0};
-    if (json_array_size(listed) ? !take_listed(listed, ladder, error)
-                                : !take_even(problem, settings, ladder, error))
+    if (listed.count ? !take_listed(listed, ladder, error)
+                     : !take_even(glass, settings, ladder, error))
         return false;
-    size_t most = MB_GLASS_MAX_TEMPERATURES - ladder->rungs;
-    if (!mb_is(problem, "helper_temperatures", "auto"))
-        most = MIN(most, (size_t)mb_int(problem, "helper_temperatures"));
+    const size_t most = MIN(MB_GLASS_MAX_TEMPERATURES - ladder->rungs, glass->helpers);
     if (most == 0 || ladder->betas[ladder->rungs - 1] <= MB_GLASS_WARM)
         return true;
     const double hot_end = ladder->betas[mb_glass_hot_end(ladder->betas, ladder->rungs)];
     if (hot_end < HOTTEST_END || hot_end > MB_GLASS_WARM)
         insert_helper(ladder, (HOTTEST_END + MB_GLASS_WARM) / 2);
-    const mb_lattice lattice = mb_glass_of(problem).lattice;
-    bridge_gaps(&lattice, most, ladder);
+    bridge_gaps(&glass->lattice, most, ladder);
     return true;
 }

@@ -7,36 +7,36 @@
 
 #include <math.h>
 
-mb_glass mb_glass_of(const json_t *problem)
+void mb_glass_derive(mb_problem *problem)
 {
-    mb_lattice lattice =
-        mb_lattice_of((unsigned)mb_int(problem, "dimensions"), (size_t)mb_int(problem, "L"));
-    bool heat_bath = mb_is(problem, "update", "heat_bath");
-    return (mb_glass){
-        .lattice = lattice,
-        .words = (lattice.sites + 31) / 32,
-        .temperatures =
-            (size_t)(mb_int(problem, "temperatures") + mb_int(problem, "helper_temperatures")),
-        .seed = (uint32_t)mb_int(problem, "seed"),
-        .bond_seed =
-            (uint32_t)mb_int(problem, mb_is(problem, "bond_seed", "auto") ? "seed" : "bond_seed"),
-        .share = (uint32_t)mb_int(problem, "share"),
-        .rounds = (unsigned)mb_int(problem, "rounds"),
-        .bits = (unsigned)mb_int(problem, "bits"),
-        .levels = heat_bath ? 2 * lattice.dimensions + 1 : lattice.dimensions + 1,
-        .swap_every = (uint64_t)mb_int(problem, "swap_every"),
-        .heat_bath = heat_bath,
-    };
+    mb_glass *glass = problem->values;
+    const unsigned dimensions = glass->lattice.dimensions;
+    glass->lattice = mb_lattice_of(dimensions, glass->lattice.L);
+    glass->words = (glass->lattice.sites + 31) / 32;
+    glass->temperatures = glass->wanted + (glass->helpers == MB_AUTOMATIC ? 0 : glass->helpers);
+    if (glass->bond_seed == MB_AUTOMATIC)
+        glass->bond_seed = glass->seed;
+    glass->levels = glass->heat_bath ? 2 * dimensions + 1 : dimensions + 1;
+    problem->work = MB_GLASS_REPLICAS * glass->temperatures * glass->lattice.sites;
 }
 
-mb_glass_view mb_glass_view_of(const mb_state *state)
+mb_fields mb_glass_fields(const mb_problem *problem)
 {
-    return (mb_glass_view){
-        mb_state_field(state, "table")->data, mb_state_field(state, "spins")->data,
-        mb_state_field(state, "bonds")->data, mb_state_field(state, "readings")->data,
-        mb_state_field(state, "trips")->data, mb_state_field(state, "sweeps")->data,
-        mb_state_field(state, "swaps")->data, mb_state_field(state, "tries")->data,
-    };
+    const mb_glass *glass = problem->values;
+    const size_t rungs = glass->temperatures;
+    const size_t spins = rungs * MB_GLASS_REPLICAS * glass->words;
+    const size_t bonds = glass->lattice.dimensions * glass->words;
+    const size_t readings = rungs * sizeof(mb_glass_reading) / sizeof(uint32_t);
+    return (mb_fields){{
+        [MB_GLASS_TABLE_FIELD] = {MB_FIELD("table", MB_SHARED, uint32_t, (rungs * MB_GLASS_TABLE))},
+        [MB_GLASS_SPINS_FIELD] = {MB_FIELD("spins", MB_LATTICE, uint32_t, spins)},
+        [MB_GLASS_BONDS_FIELD] = {MB_FIELD("bonds", MB_LATTICE, uint32_t, bonds)},
+        [MB_GLASS_READINGS_FIELD] = {MB_FIELD("readings", MB_SUMMARY, uint32_t, readings)},
+        [MB_GLASS_TRIPS_FIELD] = {MB_FIELD("trips", MB_SUMMARY, uint32_t, 1)},
+        [MB_GLASS_SWEEPS_FIELD] = {MB_COUNTER("sweeps", 1)},
+        [MB_GLASS_SWAPS_FIELD] = {MB_FIELD("swaps", MB_TALLY, uint64_t, rungs)},
+        [MB_GLASS_TRIES_FIELD] = {MB_FIELD("tries", MB_TALLY, uint64_t, rungs)},
+    }};
 }
 
 void mb_glass_even_ladder(double first, double last, size_t count, double *betas)
@@ -91,7 +91,7 @@ static void fill_swaps(double beta_gap, uint32_t *table)
 
 void mb_glass_set_ladder(const mb_glass *glass, const double *betas, mb_state *state)
 {
-    uint32_t *table = mb_glass_view_of(state).table;
+    uint32_t *table = mb_data(state, MB_GLASS_TABLE_FIELD);
     table[MB_GLASS_HOT_END] = (uint32_t)mb_glass_hot_end(betas, glass->temperatures);
     for (size_t t = 0; t < glass->temperatures; t++) {
         fill_flips(glass, betas[t], table + t * MB_GLASS_TABLE);
@@ -101,10 +101,10 @@ void mb_glass_set_ladder(const mb_glass *glass, const double *betas, mb_state *s
 }
 
 /* Each sample's lattices in the field take the words of its stream in turn. */
-static void fill_randomly(const mb_glass *glass, mb_state *state, const char *name, uint32_t tag,
+static void fill_randomly(const mb_glass *glass, mb_state *state, size_t index, uint32_t tag,
                           uint32_t seed)
 {
-    const mb_field *field = mb_state_field(state, name);
+    const mb_field *field = &state->fields[index];
     const uint32_t last_bits = UINT32_MAX >> (32 * glass->words - glass->lattice.sites);
     uint32_t *word = field->data;
     for (uint64_t sample = state->first; sample < state->first + state->walkers; sample++) {
@@ -120,37 +120,11 @@ static void fill_randomly(const mb_glass *glass, mb_state *state, const char *na
 
 void mb_glass_randomise(const mb_glass *glass, mb_state *state)
 {
-    fill_randomly(glass, state, "spins", MB_START_TAG, glass->seed);
+    fill_randomly(glass, state, MB_GLASS_SPINS_FIELD, MB_START_TAG, glass->seed);
 }
 
-mb_state *mb_glass_blank(const json_t *problem, mb_error *error)
+void mb_glass_first_state(const mb_glass *glass, const double *betas, mb_state *state)
 {
-    const mb_glass glass = mb_glass_of(problem);
-    const size_t rungs = glass.temperatures;
-    const size_t word = sizeof(uint32_t);
-    g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
-    if (!mb_state_add(state, "table", MB_SHARED, word, rungs * MB_GLASS_TABLE, error) ||
-        !mb_state_add(state, "spins", MB_LATTICE, word, rungs * MB_GLASS_REPLICAS * glass.words,
-                      error) ||
-        !mb_state_add(state, "bonds", MB_LATTICE, word, glass.lattice.dimensions * glass.words,
-                      error) ||
-        !mb_state_add(state, "readings", MB_SUMMARY, word, rungs * sizeof(mb_glass_reading) / word,
-                      error) ||
-        !mb_state_add(state, "trips", MB_SUMMARY, word, 1, error) ||
-        !mb_state_add(state, "sweeps", MB_TALLY, sizeof(uint64_t), 1, error) ||
-        !mb_state_add(state, "swaps", MB_TALLY, sizeof(uint64_t), rungs, error) ||
-        !mb_state_add(state, "tries", MB_TALLY, sizeof(uint64_t), rungs, error))
-        return NULL;
-    return g_steal_pointer(&state);
-}
-
-mb_state *mb_glass_state_new(const json_t *problem, const double *betas, mb_error *error)
-{
-    g_autoptr(mb_state) state = mb_glass_blank(problem, error);
-    if (!state)
-        return NULL;
-    const mb_glass glass = mb_glass_of(problem);
-    mb_glass_set_ladder(&glass, betas, state);
-    fill_randomly(&glass, state, "bonds", MB_BONDS_TAG, glass.bond_seed);
-    return g_steal_pointer(&state);
+    mb_glass_set_ladder(glass, betas, state);
+    fill_randomly(glass, state, MB_GLASS_BONDS_FIELD, MB_BONDS_TAG, (uint32_t)glass->bond_seed);
 }

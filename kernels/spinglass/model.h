@@ -2,38 +2,37 @@
 #ifndef MB_SPINGLASS_MODEL_H
 #define MB_SPINGLASS_MODEL_H
 
-#include "engine/workload/workload.h"
+#include "engine/simulate/simulation.h"
 #include "kernels/spinglass/format.h"
 #include "physics/lattice/checkerboard.h"
 
 enum { MB_GLASS_REPLICAS = 2, MB_GLASS_MAX_TEMPERATURES = 256 };
 
-/* A problem's settings. */
 typedef struct {
     mb_lattice lattice;
     size_t words;        /* that hold a bit for each site */
-    size_t temperatures; /* with the helpers */
-    uint32_t seed, bond_seed, share;
+    size_t wanted;       /* the setting `temperatures` */
+    uint64_t helpers;    /* may be MB_AUTOMATIC, which is none outside a simulation */
+    size_t temperatures; /* both together */
+    uint32_t seed, share;
+    uint64_t bond_seed;
     unsigned rounds, bits;
     unsigned levels; /* of broken bonds, each with a threshold. Higher counts have the last */
-    uint64_t swap_every;
+    uint64_t swap_every, measure_every;
     bool heat_bath;
 } mb_glass;
 
-mb_glass mb_glass_of(const json_t *problem);
-
 /* The fields of a state. A set bit is a spin or a bond of −1. Temperature 0 is the hottest. */
-typedef struct {
-    uint32_t *table;            /* shared: [temperature][MB_GLASS_TABLE] */
-    uint32_t *spins;            /* lattice: [sample][temperature][replica][words] */
-    uint32_t *bonds;            /* lattice: [sample][axis][words], from each site to the next */
-    mb_glass_reading *readings; /* summary: [sample][temperature] */
-    uint32_t *trips;            /* summary: [sample], the round trips since the start */
-    uint64_t *sweeps;           /* tally: the steps of all samples */
-    uint64_t *swaps, *tries;    /* tallies: [the hotter temperature], of both replicas */
-} mb_glass_view;
-
-mb_glass_view mb_glass_view_of(const mb_state *state);
+enum {
+    MB_GLASS_TABLE_FIELD,    /* [temperature][MB_GLASS_TABLE] */
+    MB_GLASS_SPINS_FIELD,    /* [sample][temperature][replica][words] */
+    MB_GLASS_BONDS_FIELD,    /* [sample][axis][words], from each site to the next */
+    MB_GLASS_READINGS_FIELD, /* [sample][temperature], each an mb_glass_reading */
+    MB_GLASS_TRIPS_FIELD,    /* [sample], the round trips since the start */
+    MB_GLASS_SWEEPS_FIELD,   /* the steps of all samples */
+    MB_GLASS_SWAPS_FIELD,    /* [the hotter temperature], of both replicas */
+    MB_GLASS_TRIES_FIELD,    /* likewise */
+};
 
 static inline unsigned mb_glass_bit(const uint32_t *words, size_t site)
 {
@@ -52,9 +51,9 @@ double mb_glass_flip_chance(const mb_glass *glass, double beta, unsigned broken)
 /* The largest rounding error of a flip's probability. */
 double mb_glass_rounding(const mb_glass *glass, double beta);
 
-/* A state with the bonds of `bond_seed` and ordered spins. `betas` must ascend. */
-mb_state *mb_glass_state_new(const json_t *problem, const double *betas, mb_error *error);
-mb_state *mb_glass_blank(const json_t *problem, mb_error *error); /* all zeros */
+/* Give a blank state its table and the bonds of `bond_seed`. Its spins stay ordered. `betas` must
+ * ascend. */
+void mb_glass_first_state(const mb_glass *glass, const double *betas, mb_state *state);
 
 /* Fill the table for these inverse temperatures. */
 void mb_glass_set_ladder(const mb_glass *glass, const double *betas, mb_state *state);
@@ -64,38 +63,37 @@ void mb_glass_randomise(const mb_glass *glass, mb_state *state);
 /* The hottest temperature that tries a swap in the round that follows this many steps. */
 unsigned mb_glass_parity(const mb_glass *glass, uint64_t step);
 
-/* Give every sample the bonds of a file with lines `i j J`. An error starts with a line number and
- * a colon, and leaves the state as it was. */
+/* Give every sample the bonds of a file with lines `i j J`. An error's place is a line number,
+ * and it leaves the state as it was. */
 bool mb_glass_read_bonds(const mb_glass *glass, const char *text, mb_state *state, mb_error *error);
 
-/* How a variant lays out a problem; kernels/spinglass/lattice.cl explains the terms. */
+/* The knobs, and how the variant lays out a problem; lattice.cl explains the terms. */
 typedef struct {
-    size_t word, lanes, tiles;
+    size_t word, lanes, tiles, work_group;
+    struct {
+        bool local;
+    } home;
+    struct {
+        bool dealt; /* the sites of the blocks are interleaved */
+    } order;
     size_t pack, packs; /* samples in a pack, and packs */
-    size_t vector_bytes;
     size_t block_sites, blocks, layer;
-    bool dealt; /* `order: dealt`: the sites of the blocks are interleaved */
-} mb_glass_layout;
+    size_t vector_bytes, lattice_bytes; /* of a pack: at one site, and at all */
+} mb_glass_variant;
 
-mb_glass_layout mb_glass_layout_of(const json_t *problem, const json_t *knobs);
-
-/* Move the field "spins" or "bonds" between a state and a buffer. */
-void mb_glass_upload(const mb_glass *glass, const mb_glass_layout *layout, const mb_state *state,
-                     const char *field, mb_buffer *buffer);
-void mb_glass_download(const mb_glass *glass, const mb_glass_layout *layout, mb_state *state,
-                       const char *field, mb_buffer *buffer);
+/* The `pack` of the spins' buffer and of the bonds'. A unit is a pack's lattices. */
+void mb_glass_pack(const mb_host *host, const mb_transfer *transfer);
 
 /* Members of mb_workload. */
+extern const mb_simulation mb_glass_simulation;
 extern const mb_tradeoff mb_glass_tradeoffs[];
-bool mb_glass_check(const json_t *problem, const mb_device *device, mb_error *error);
-bool mb_glass_plan(const json_t *problem, const json_t *knobs, const mb_device *device,
-                   mb_plan *plan, mb_error *reason);
-void mb_glass_reference(const json_t *problem, mb_state *state, uint64_t steps);
-void *mb_glass_create(mb_queue *queue, mb_program *program, const json_t *problem,
-                      const json_t *knobs, const mb_plan *plan, mb_error *error);
-bool mb_glass_load(void *walkers, const mb_state *state, unsigned roles, mb_error *error);
-bool mb_glass_launch(void *walkers, uint64_t steps, mb_error *error);
-bool mb_glass_save(void *walkers, mb_state *state, unsigned roles, mb_error *error);
-void mb_glass_destroy(void *walkers);
+void mb_glass_derive(mb_problem *problem);
+bool mb_glass_check(const mb_problem *problem, const mb_device *device, mb_error *error);
+mb_fields mb_glass_fields(const mb_problem *problem);
+void mb_glass_reference(const mb_problem *problem, mb_state *state, uint64_t steps);
+bool mb_glass_plan(mb_variant *variant, mb_error *reason);
+mb_buffers mb_glass_buffers(const mb_variant *variant);
+void mb_glass_launch(mb_host *host, uint64_t steps);
+void mb_glass_measure(mb_host *host);
 
 #endif

@@ -7,39 +7,26 @@
 /* One pack of one field, in both forms. */
 typedef struct {
     const mb_glass *glass;
-    const mb_glass_layout *layout;
-    size_t lattices;     /* per sample */
-    size_t sample_words; /* in the state */
-    size_t bytes;        /* of a pack on the device */
-    size_t *offsets;     /* in bytes, of each site's vector within a lattice */
+    const mb_glass_variant *own;
+    const size_t *offsets; /* in bytes, of each site's vector within a lattice */
+    size_t sample_words;   /* in the state */
+    size_t samples;        /* in this pack */
     uint8_t *packed;
     uint32_t *plain;
-    size_t samples; /* in this pack */
 } packer;
 
-static void packer_clear(packer *self)
+/* Release with g_free. */
+static size_t *offsets_of(const mb_lattice *lattice, const mb_glass_variant *own)
 {
-    g_free(self->offsets);
-    g_free(self->packed);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(packer, packer_clear)
-
-static packer packer_of(const mb_glass *glass, const mb_glass_layout *layout, const mb_state *state,
-                        const mb_field *field)
-{
-    packer self = {glass, layout, .sample_words = field->count / state->walkers};
-    self.lattices = self.sample_words / glass->words;
-    self.bytes = self.lattices * 2 * layout->layer * layout->vector_bytes;
-    self.packed = g_malloc0(self.bytes);
-    self.offsets = g_new(size_t, glass->lattice.sites);
-    for (size_t site = 0; site < glass->lattice.sites; site++) {
+    size_t *offsets = g_new(size_t, lattice->sites);
+    for (size_t site = 0; site < lattice->sites; site++) {
         size_t place = site / 2;
-        if (layout->dealt)
-            place = place % layout->block_sites * layout->blocks + place / layout->block_sites;
-        place += mb_site_colour(&glass->lattice, site) * layout->layer;
-        self.offsets[site] = place * layout->vector_bytes;
+        if (own->order.dealt)
+            place = place % own->block_sites * own->blocks + place / own->block_sites;
+        place += mb_site_colour(lattice, site) * own->layer;
+        offsets[site] = place * own->vector_bytes;
     }
-    return self;
+    return offsets;
 }
 
 /* Bit j of word i trades places with bit i of word j. */
@@ -61,7 +48,7 @@ static void transpose(uint32_t words[32])
  * sample s is bit s of the vector whatever their width. */
 static void put(const packer *self, uint8_t *vector, size_t first, size_t count, uint32_t bits)
 {
-    if (self->layout->word > 1)
+    if (self->own->word > 1)
         memcpy(vector + first / 8, &bits, sizeof bits);
     else
         for (size_t i = 0; i < count; i++)
@@ -71,7 +58,7 @@ static void put(const packer *self, uint8_t *vector, size_t first, size_t count,
 static uint32_t get(const packer *self, const uint8_t *vector, size_t first, size_t count)
 {
     uint32_t bits = 0;
-    if (self->layout->word > 1)
+    if (self->own->word > 1)
         memcpy(&bits, vector + first / 8, sizeof bits);
     else
         for (size_t i = 0; i < count; i++)
@@ -86,7 +73,7 @@ static void move_square(const packer *self, size_t first, size_t index, bool to_
     const size_t samples = MIN(32, self->samples - first);
     const size_t sites = MIN(32, self->glass->lattice.sites - index % words * 32);
     const size_t *offsets = self->offsets + index % words * 32;
-    uint8_t *lattice = self->packed + index / words * (self->bytes / self->lattices);
+    uint8_t *lattice = self->packed + index / words * self->own->lattice_bytes;
     uint32_t *plain = self->plain + first * self->sample_words + index;
     uint32_t square[32] = {0};
     if (to_device) {
@@ -104,33 +91,21 @@ static void move_square(const packer *self, size_t first, size_t index, bool to_
     }
 }
 
-/* The padding samples of the last pack keep whatever the pack before left in their place. */
-static void move_field(const mb_glass *glass, const mb_glass_layout *layout, const mb_state *state,
-                       const char *name, mb_buffer *buffer, bool to_device)
+void mb_glass_pack(const mb_host *host, const mb_transfer *transfer)
 {
-    const mb_field *field = mb_state_field(state, name);
-    g_auto(packer) self = packer_of(glass, layout, state, field);
-    for (size_t pack = 0; pack < layout->packs; pack++) {
-        self.plain = (uint32_t *)field->data + pack * layout->pack * self.sample_words;
-        self.samples = MIN(layout->pack, state->walkers - pack * layout->pack);
-        if (!to_device)
-            mb_buffer_read(buffer, pack * self.bytes, self.packed, self.bytes);
+    const mb_glass *glass = host->problem->values;
+    const mb_glass_variant *own = host->values;
+    const size_t pack_bytes = transfer->bytes / transfer->count;
+    g_autofree size_t *offsets = offsets_of(&glass->lattice, own);
+    packer self = {glass, own, offsets,
+                   .sample_words = pack_bytes / own->lattice_bytes * glass->words};
+    for (size_t i = 0; i < transfer->count; i++) {
+        const size_t start = (transfer->first + i) * own->pack;
+        self.samples = MIN(own->pack, host->problem->walkers - start);
+        self.packed = (uint8_t *)transfer->packed + i * pack_bytes;
+        self.plain = (uint32_t *)transfer->field + start * self.sample_words;
         for (size_t first = 0; first < self.samples; first += 32)
             for (size_t index = 0; index < self.sample_words; index++)
-                move_square(&self, first, index, to_device);
-        if (to_device)
-            mb_buffer_write(buffer, pack * self.bytes, self.packed, self.bytes);
+                move_square(&self, first, index, transfer->to_device);
     }
-}
-
-void mb_glass_upload(const mb_glass *glass, const mb_glass_layout *layout, const mb_state *state,
-                     const char *field, mb_buffer *buffer)
-{
-    move_field(glass, layout, state, field, buffer, true);
-}
-
-void mb_glass_download(const mb_glass *glass, const mb_glass_layout *layout, mb_state *state,
-                       const char *field, mb_buffer *buffer)
-{
-    move_field(glass, layout, state, field, buffer, false);
 }

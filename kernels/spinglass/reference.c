@@ -9,14 +9,17 @@ typedef struct {
 /* One sample of a state. */
 typedef struct {
     const mb_glass *glass;
-    mb_glass_view view; /* its per-sample members start at this sample */
+    const uint32_t *table;
+    uint64_t *swaps, *tries; /* of all samples */
     uint32_t number;
     const bond *bonds; /* [site][direction] */
+    uint32_t *spins, *trips;
+    mb_glass_reading *readings;
 } sample;
 
 static uint32_t *replica_of(const sample *self, size_t temperature, unsigned replica)
 {
-    return self->view.spins + (temperature * MB_GLASS_REPLICAS + replica) * self->glass->words;
+    return self->spins + (temperature * MB_GLASS_REPLICAS + replica) * self->glass->words;
 }
 
 static void list_bonds(const mb_glass *glass, const uint32_t *signs, bond *bonds)
@@ -45,7 +48,7 @@ static void update_colour(const sample *self, size_t temperature, unsigned repli
                           uint64_t step)
 {
     const mb_glass *glass = self->glass;
-    const uint32_t *limits = self->view.table + temperature * MB_GLASS_TABLE + MB_GLASS_FLIP;
+    const uint32_t *limits = self->table + temperature * MB_GLASS_TABLE + MB_GLASS_FLIP;
     const uint32_t key = self->number / glass->share * 2 + replica;
     uint32_t *spins = replica_of(self, temperature, replica);
     mb_block block = {0};
@@ -75,7 +78,7 @@ static void take_reading(const sample *self, size_t temperature)
         ends[1] += broken_at(self, second, site);
         different += mb_glass_bit(first, site) ^ mb_glass_bit(second, site);
     }
-    mb_glass_reading *reading = &self->view.readings[temperature];
+    mb_glass_reading *reading = &self->readings[temperature];
     reading->broken[0] = ends[0] / 2;
     reading->broken[1] = ends[1] / 2;
     reading->different = different;
@@ -84,12 +87,12 @@ static void take_reading(const sample *self, size_t temperature)
 static void try_swap(const sample *self, size_t hot, unsigned replica, uint64_t step)
 {
     const mb_glass *glass = self->glass;
-    const uint32_t *table = self->view.table + hot * MB_GLASS_TABLE;
-    mb_glass_reading *found = self->view.readings + hot;
+    const uint32_t *table = self->table + hot * MB_GLASS_TABLE;
+    mb_glass_reading *found = self->readings + hot;
     mb_block block =
         mb_stream_block(glass->rounds, self->number,
                         mb_sweep_counter(MB_SWAPS_TAG, glass->seed, step, MB_GLASS_BLOCK(hot, 0)));
-    self->view.tries[hot]++;
+    self->tries[hot]++;
     if (found[0].broken[replica] > found[1].broken[replica]) {
         unsigned gained = found[0].broken[replica] - found[1].broken[replica];
         uint64_t chance = (uint64_t)table[MB_GLASS_SWAP_FINE + gained % MB_GLASS_DIGIT] *
@@ -97,7 +100,7 @@ static void try_swap(const sample *self, size_t hot, unsigned replica, uint64_t 
         if (block.word[replica] >> 1 >= chance >> 31)
             return;
     }
-    self->view.swaps[hot]++;
+    self->swaps[hot]++;
     uint32_t *hotter = replica_of(self, hot, replica);
     uint32_t *colder = replica_of(self, hot + 1, replica);
     for (size_t i = 0; i < glass->words; i++) {
@@ -112,10 +115,10 @@ static void try_swap(const sample *self, size_t hot, unsigned replica, uint64_t 
 
 static void turn_at_the_ends(const sample *self, unsigned replica)
 {
-    const size_t hot_end = self->view.table[MB_GLASS_HOT_END];
-    unsigned short *hottest = &self->view.readings[hot_end].heading[replica];
-    unsigned short *coldest = &self->view.readings[self->glass->temperatures - 1].heading[replica];
-    *self->view.trips += *hottest == MB_GLASS_WARMING;
+    const size_t hot_end = self->table[MB_GLASS_HOT_END];
+    unsigned short *hottest = &self->readings[hot_end].heading[replica];
+    unsigned short *coldest = &self->readings[self->glass->temperatures - 1].heading[replica];
+    *self->trips += *hottest == MB_GLASS_WARMING;
     if (*coldest == MB_GLASS_COOLING)
         *coldest = MB_GLASS_WARMING;
     *hottest = MB_GLASS_COOLING;
@@ -139,26 +142,34 @@ static void take_step(const sample *self, uint64_t step)
         for (unsigned replica = 0; replica < MB_GLASS_REPLICAS; replica++)
             for (unsigned colour = 0; colour < 2; colour++)
                 update_colour(self, t, replica, colour, step);
-    ++*self->view.sweeps;
     if ((step + 1) % self->glass->swap_every == 0)
         temper(self, step + 1);
 }
 
-void mb_glass_reference(const json_t *problem, mb_state *state, uint64_t steps)
+void mb_glass_reference(const mb_problem *problem, mb_state *state, uint64_t steps)
 {
-    const mb_glass glass = mb_glass_of(problem);
-    g_autofree bond *bonds = g_new0(bond, glass.lattice.sites * 2 * glass.lattice.dimensions);
-    sample self = {&glass, mb_glass_view_of(state), (uint32_t)state->first, bonds};
+    const mb_glass *glass = problem->values;
+    g_autofree bond *bonds = g_new0(bond, glass->lattice.sites * 2 * glass->lattice.dimensions);
+    const uint32_t *signs = mb_data(state, MB_GLASS_BONDS_FIELD);
+    sample self = {.glass = glass,
+                   .table = mb_data(state, MB_GLASS_TABLE_FIELD),
+                   .swaps = mb_data(state, MB_GLASS_SWAPS_FIELD),
+                   .tries = mb_data(state, MB_GLASS_TRIES_FIELD),
+                   .number = (uint32_t)state->first,
+                   .bonds = bonds,
+                   .spins = mb_data(state, MB_GLASS_SPINS_FIELD),
+                   .trips = mb_data(state, MB_GLASS_TRIPS_FIELD),
+                   .readings = mb_data(state, MB_GLASS_READINGS_FIELD)};
     for (; self.number < state->first + state->walkers; self.number++) {
-        list_bonds(&glass, self.view.bonds, bonds);
+        list_bonds(glass, signs, bonds);
         for (uint64_t step = state->step; step < state->step + steps; step++)
             take_step(&self, step);
-        for (size_t t = 0; (state->step + steps) % glass.swap_every && t < glass.temperatures; t++)
+        for (size_t t = 0; (state->step + steps) % glass->swap_every && t < glass->temperatures;
+             t++)
             take_reading(&self, t);
-        self.view.spins += glass.temperatures * MB_GLASS_REPLICAS * glass.words;
-        self.view.bonds += glass.lattice.dimensions * glass.words;
-        self.view.readings += glass.temperatures;
-        self.view.trips++;
+        self.spins += glass->temperatures * MB_GLASS_REPLICAS * glass->words;
+        signs += glass->lattice.dimensions * glass->words;
+        self.readings += glass->temperatures;
+        self.trips++;
     }
-    state->step += steps;
 }

@@ -1,8 +1,6 @@
 /* What the canonical method needs to know of the spin glass. */
-#include "engine/base/integers.h"
 #include "kernels/spinglass/ladder.h"
 #include "kernels/spinglass/tempering.h"
-#include "kernels/spinglass/workload.h"
 #include "physics/methods/canonical/rounding.h"
 
 #include <math.h>
@@ -18,79 +16,75 @@ enum {
 static const double FROZEN_BETA = 1.2;
 
 static const mb_setting settings_table[] = {
-    {"beta_min", MB_REAL, "0.5", 0, 100,
+    {MB_SETTING(mb_glass_settings, beta_min), MB_REAL, "0.5", 0, 100,
      .help = "the hottest of evenly spaced inverse temperatures"},
-    {"beta_max", MB_REAL, "1", 0, 100, .help = "the coldest of evenly spaced inverse temperatures"},
-    {"betas", MB_REAL, "", 0, 100, .list = true,
+    {MB_SETTING(mb_glass_settings, beta_max), MB_REAL, "1", 0, 100,
+     .help = "the coldest of evenly spaced inverse temperatures"},
+    {MB_SETTING(mb_canonical_values, betas), MB_REAL, "", 0, 100, .list = true, .changeable = true,
      .help = "inverse temperatures in any order, in place of evenly spaced ones"},
-    {"bonds", MB_PATH, "", .help = "a file of lines `i j J`: every walker runs this one sample"},
+    {MB_SETTING(mb_glass_settings, bonds), MB_PATH, "",
+     .help = "a file of lines `i j J`: every walker runs this one sample"},
     MB_CANONICAL_LENGTHS,
     {0},
 };
 
-static bool bonds_from_file(const json_t *settings)
+static bool is_one_sample(const mb_problem *problem, const mb_glass_settings *settings)
 {
-    return *mb_text(settings, "bonds");
+    return *settings->bonds || problem->walkers == 1;
 }
 
-static bool is_one_sample(const json_t *problem, const json_t *settings)
+static mb_spin_rule rule_of(const mb_problem *problem, double beta)
 {
-    return bonds_from_file(settings) || mb_int(problem, "walkers") == 1;
-}
-
-static mb_spin_rule rule_of(const json_t *problem, double beta)
-{
-    const mb_glass glass = mb_glass_of(problem);
-    const unsigned dimensions = glass.lattice.dimensions;
+    const mb_glass *glass = problem->values;
+    const unsigned dimensions = glass->lattice.dimensions;
     mb_spin_rule rule = {.beta = beta,
                          .dimensions = dimensions,
                          .states = 2,
-                         .bits = glass.bits,
-                         .sites = glass.lattice.sites,
+                         .bits = glass->bits,
+                         .sites = glass->lattice.sites,
                          .bond_energy = 2,
-                         .heat_bath = glass.heat_bath,
+                         .heat_bath = glass->heat_bath,
                          .frustrated = true};
     for (size_t level = 1; level <= dimensions; level++)
-        rule.chance[2 * level] = mb_glass_flip_chance(&glass, beta, dimensions - (unsigned)level);
+        rule.chance[2 * level] = mb_glass_flip_chance(glass, beta, dimensions - (unsigned)level);
     return rule;
 }
 
-static bool check_bits(const json_t *problem, const json_t *settings, const mb_glass_ladder *ladder,
-                       mb_error *error)
+static bool check_bits(const mb_problem *problem, const mb_glass_settings *settings,
+                       const mb_glass_ladder *ladder, mb_error *error)
 {
+    const mb_glass *glass = problem->values;
     g_autofree mb_spin_rule *rules = g_new(mb_spin_rule, ladder->rungs);
     size_t count = 0;
     for (size_t t = 0; t < ladder->rungs; t++)
         if (!ladder->helpers[t])
             rules[count++] = rule_of(problem, ladder->betas[t]);
-    const uint64_t walkers = (uint64_t)mb_int(problem, "walkers");
-    const uint64_t sets = mb_divide_up(walkers, (uint64_t)mb_int(problem, "share"));
-    return mb_rounding_check(rules, count, settings, MB_GLASS_REPLICAS * sets,
-                             is_one_sample(problem, settings) ? 0 : walkers, error);
+    const uint64_t sets = mb_divide_up(problem->walkers, glass->share);
+    return mb_rounding_check(rules, count, &settings->canonical, MB_GLASS_REPLICAS * sets,
+                             is_one_sample(problem, settings) ? 0 : problem->walkers, error);
 }
 
-static json_t *problem_of(const json_t *given, const json_t *settings, mb_error *error)
+static bool fix(mb_problem *problem, const void *values, mb_error *error)
 {
+    const mb_glass *glass = problem->values;
+    const mb_glass_settings *settings = values;
     mb_glass_ladder ladder;
-    if (!mb_glass_make_ladder(given, settings, &ladder, error))
-        return NULL;
-    const mb_glass glass = mb_glass_of(given);
-    if (bonds_from_file(settings) && glass.share > 1) {
-        mb_refuse(error,
-                  "problem.share" MB_CAUSE "with simulation.bonds all walkers are the same "
-                  "sample, and shared random numbers would make them the same chain" MB_REMEDY
-                  "Use 1");
-        return NULL;
-    }
+    if (!mb_glass_make_ladder(glass, settings, &ladder, error))
+        return false;
+    if (*settings->bonds && glass->share > 1)
+        return mb_refuse(
+            error,
+            "problem.share" MB_CAUSE "with simulation.bonds all walkers are the same "
+            "sample, and shared random numbers would make them the same chain" MB_REMEDY "Use 1");
     const json_int_t helpers = (json_int_t)ladder.helper_count;
-    json_auto_t *problem = mb_json_with(given, "helper_temperatures", json_integer(helpers));
-    json_object_set_new(problem, "temperatures", json_integer((json_int_t)ladder.rungs - helpers));
-    json_object_set_new(problem, "bond_seed", json_integer(glass.bond_seed));
-    int64_t walkers =
-        bonds_from_file(settings) ? AUTO_COPIES : MAX(AUTO_SAMPLES, FEWEST_SHARES * glass.share);
-    if (mb_is(given, "walkers", "auto"))
-        json_object_set_new(problem, "walkers", json_integer(walkers));
-    return check_bits(problem, settings, &ladder, error) ? json_incref(problem) : NULL;
+    mb_problem_set(problem, &glass->helpers, json_integer(helpers));
+    mb_problem_set(problem, &glass->wanted, json_integer((json_int_t)ladder.rungs - helpers));
+    mb_problem_set(problem, &glass->bond_seed, json_integer((json_int_t)glass->bond_seed));
+    const json_int_t walkers =
+        *settings->bonds ? AUTO_COPIES : MAX(AUTO_SAMPLES, FEWEST_SHARES * glass->share);
+    if (!problem->walkers)
+        mb_problem_set(problem, &problem->walkers, json_integer(walkers));
+    return check_bits(problem, settings, &ladder, error);
 }
 
 static void drop_unused(json_t *problem, json_t *settings)
@@ -100,22 +94,20 @@ static void drop_unused(json_t *problem, json_t *settings)
         json_object_del(settings, "beta_max");
     if (listed || mb_int(problem, "temperatures") == 1)
         json_object_del(settings, "beta_min");
-    if (bonds_from_file(settings))
+    if (*mb_text(settings, "bonds"))
         json_object_del(problem, "bond_seed");
 }
 
 /* A new state's spins are ordered already, and a ladder starts only once. */
 static void start(const mb_canonical_model *model, bool ordered)
 {
-    const mb_glass glass = mb_glass_of(model->problem);
     if (!ordered)
-        mb_glass_randomise(&glass, model->state);
+        mb_glass_randomise(model->problem->values, model->state);
 }
 
 static void migrate_shared(const mb_canonical_model *model, G_GNUC_UNUSED double beta)
 {
-    const mb_glass glass = mb_glass_of(model->problem);
-    mb_glass_set_ladder(&glass, model->ladder, model->state);
+    mb_glass_set_ladder(model->problem->values, model->ladder, model->state);
 }
 
 enum { ENERGY, ABS_Q, ENERGY_VARIANCE, Q2, Q4, MOMENTS };
@@ -124,8 +116,8 @@ enum { ENERGY, ABS_Q, ENERGY_VARIANCE, Q2, Q4, MOMENTS };
  * without the bias of ⟨e²⟩ − ⟨e⟩². */
 static void measure(const mb_canonical_model *model, size_t chain, size_t rung, double *moments)
 {
-    const mb_glass_reading *reading =
-        (const mb_glass_reading *)model->data + chain * model->rungs + rung;
+    const mb_glass_reading *readings = mb_data(model->state, MB_GLASS_READINGS_FIELD);
+    const mb_glass_reading *reading = &readings[chain * model->rungs + rung];
     const double per_site = 1 / (double)model->sites;
     double gap = 2 * ((double)reading->broken[0] - reading->broken[1]) * per_site;
     double q = 1 - 2 * per_site * reading->different;
@@ -217,29 +209,29 @@ static void conclude(const mb_canonical_model *model, mb_findings *findings)
                                          mb_text(findings->summary, "errors_from")));
 }
 
-static void *create(const json_t *problem, const json_t *settings, mb_checkpoint *checkpoint,
+static void *create(const mb_problem *problem, const void *values, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
-    const mb_glass glass = mb_glass_of(problem);
+    const mb_glass *glass = problem->values;
+    const mb_glass_settings *settings = values;
     const bool one_sample = is_one_sample(problem, settings);
+    const bool strict = settings->canonical.thermalisation == MB_AUTOMATIC;
     mb_glass_ladder ladder;
-    if (!mb_glass_make_ladder(problem, settings, &ladder, error))
+    if (!mb_glass_make_ladder(glass, settings, &ladder, error))
         return NULL;
     if (!mb_glass_check(problem, NULL, error)) {
         mb_error_in_section(error, "problem");
         return NULL;
     }
-    checkpoint->state = mb_glass_state_new(problem, ladder.betas, error);
-    if (!checkpoint->state)
-        return NULL;
+    mb_glass_first_state(glass, ladder.betas, checkpoint->state);
     const mb_canonical_model model = {
         .problem = problem,
         .state = checkpoint->state,
-        .data = mb_glass_view_of(checkpoint->state).readings,
-        .dimensions = glass.lattice.dimensions,
-        .sites = glass.lattice.sites,
+        .measure_every = glass->measure_every,
+        .dimensions = glass->lattice.dimensions,
+        .sites = glass->lattice.sites,
         .chains = checkpoint->state->walkers,
-        .related = glass.share,
+        .related = glass->share,
         .disordered = !one_sample,
         .ok_status = one_sample ? "one sample: errors are thermal only" : NULL,
         .ladder = ladder.betas,
@@ -254,19 +246,17 @@ static void *create(const json_t *problem, const json_t *settings, mb_checkpoint
         .excitation = excitation,
         .reasons = reasons,
         .reason_count = REASONS,
-        .reason_to_withhold = mb_is(settings, "thermalisation", "auto") ? strict_reason_to_withhold
-                                                                        : reason_to_withhold,
+        .reason_to_withhold = strict ? strict_reason_to_withhold : reason_to_withhold,
         .error_factor = error_factor,
         .conclude = conclude,
     };
-    return mb_canonical_new(&model, settings, checkpoint, error);
+    return mb_canonical_new(&model, &settings->canonical, checkpoint, error);
 }
 
 static bool read_bonds(void *method, const char *text, mb_error *error)
 {
     const mb_canonical_model *model = mb_canonical_model_of(method);
-    const mb_glass glass = mb_glass_of(model->problem);
-    return mb_glass_read_bonds(&glass, text, model->state, error);
+    return mb_glass_read_bonds(model->problem->values, text, model->state, error);
 }
 
 static const char *const ladder_settings[] = {
@@ -276,21 +266,25 @@ static const char *const ladder_settings[] = {
 
 static void inherit(void *method, const void *earlier)
 {
-    const mb_field *from = mb_state_field(mb_canonical_model_of(earlier)->state, "bonds");
-    memcpy(mb_glass_view_of(mb_canonical_model_of(method)->state).bonds, from->data,
-           from->count * sizeof(uint32_t));
+    const mb_field *from = &mb_canonical_model_of(earlier)->state->fields[MB_GLASS_BONDS_FIELD];
+    memcpy(mb_data(mb_canonical_model_of(method)->state, MB_GLASS_BONDS_FIELD), from->data,
+           from->count * from->size);
     mb_canonical_inherit(method, earlier);
 }
 
-const mb_simulation mb_spinglass_simulation = {
-    .workload = &mb_spinglass,
-    .settings = settings_table,
-    .problem = problem_of,
-    .drop_unused = drop_unused,
-    .create = create,
+static const mb_method tempering = {
+    MB_CANONICAL_MEMBERS,
     .start_setting = "bonds",
     .start_from = read_bonds,
-    .shaping_settings = ladder_settings,
     .inherit = inherit,
-    MB_CANONICAL_MEMBERS,
+};
+
+const mb_simulation mb_glass_simulation = {
+    .method = &tempering,
+    .settings = settings_table,
+    .settings_size = sizeof(mb_glass_settings),
+    .fix = fix,
+    .create = create,
+    .drop_unused = drop_unused,
+    .shaping_settings = ladder_settings,
 };

@@ -16,37 +16,40 @@ static size_t configurations_of(const mb_canonical_model *model)
  * the rest, and k of n that are off by twice the samples' spread move a mean by 2k/√n errors. */
 bool mb_glass_has_enough_round_trips(const mb_canonical_model *model, bool before_measuring)
 {
-    const mb_glass_view view = mb_glass_view_of(model->state);
-    const double measured = (double)*view.sweeps / (double)model->chains;
+    const uint64_t *sweeps = mb_data(model->state, MB_GLASS_SWEEPS_FIELD);
+    const uint32_t *trips = mb_data(model->state, MB_GLASS_TRIPS_FIELD);
+    const double measured = (double)*sweeps / (double)model->chains;
     const double share = before_measuring ? 1 - measured / (double)model->state->step : 1;
     const double configurations = (double)configurations_of(model);
     size_t slow = 0;
     for (size_t chain = 0; chain < model->chains; chain++)
-        slow += share * view.trips[chain] < configurations;
+        slow += share * trips[chain] < configurations;
     return model->rungs == 1 || (double)slow <= sqrt((double)model->chains) / 4;
 }
 
 bool mb_glass_is_blocked(const mb_canonical_model *model)
 {
     enum { MISSED = 3 }; /* so that a few tries prove nothing */
-    const mb_glass_view view = mb_glass_view_of(model->state);
+    const uint64_t *swaps = mb_data(model->state, MB_GLASS_SWAPS_FIELD);
+    const uint64_t *tries = mb_data(model->state, MB_GLASS_TRIES_FIELD);
     for (size_t t = mb_glass_hot_end(model->ladder, model->rungs); t + 1 < model->rungs; t++)
-        if ((double)(view.swaps[t] + MISSED) < LOWEST_SWAP_RATE * (double)view.tries[t])
+        if ((double)(swaps[t] + MISSED) < LOWEST_SWAP_RATE * (double)tries[t])
             return true;
     return false;
 }
 
 static void report_swaps(const mb_canonical_model *model, mb_findings *findings)
 {
-    const mb_glass_view view = mb_glass_view_of(model->state);
+    const uint64_t *swaps = mb_data(model->state, MB_GLASS_SWAPS_FIELD);
+    const uint64_t *tries = mb_data(model->state, MB_GLASS_TRIES_FIELD);
     const size_t hot_end = mb_glass_hot_end(model->ladder, model->rungs);
     mb_result_table *table =
         mb_findings_add_table(findings, "swaps", "beta,next_beta,tries,swap_rate");
     double lowest = NAN;
     for (size_t t = 0; t + 1 < model->rungs; t++) {
-        double tries = (double)view.tries[t];
-        double rate = (double)view.swaps[t] / tries;
-        mb_result_table_add(table, (double[]){model->ladder[t], model->ladder[t + 1], tries, rate});
+        double tried = (double)tries[t];
+        double rate = (double)swaps[t] / tried;
+        mb_result_table_add(table, (double[]){model->ladder[t], model->ladder[t + 1], tried, rate});
         lowest = t < hot_end ? lowest : fmin(lowest, rate);
     }
     mb_findings_note(findings, "lowest_swap_rate", lowest);
@@ -54,7 +57,7 @@ static void report_swaps(const mb_canonical_model *model, mb_findings *findings)
 
 static void report_trips(const mb_canonical_model *model, mb_findings *findings)
 {
-    const uint32_t *trips = mb_glass_view_of(model->state).trips;
+    const uint32_t *trips = mb_data(model->state, MB_GLASS_TRIPS_FIELD);
     mb_result_table *table = mb_findings_add_table(findings, "round_trips", "walker,round_trips");
     double all = 0;
     for (size_t chain = 0; chain < model->chains; chain++) {

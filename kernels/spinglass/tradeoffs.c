@@ -7,18 +7,14 @@
 #include <inttypes.h>
 #include <math.h>
 
-static bool rounding(G_GNUC_UNUSED const mb_workload *workload, G_GNUC_UNUSED mb_queue *queue,
-                     const json_t *problem, G_GNUC_UNUSED const json_t *knobs,
-                     G_GNUC_UNUSED double seconds, double *value, double *uncertainty,
-                     G_GNUC_UNUSED mb_error *error)
+static bool rounding(const mb_task *task, mb_tradeoff_value *found, G_GNUC_UNUSED mb_error *error)
 {
-    const mb_glass glass = mb_glass_of(problem);
+    const mb_glass *glass = task->problem->values;
     double betas[MB_GLASS_MAX_TEMPERATURES];
-    mb_glass_typical_ladder(&glass, betas);
-    *value = 0;
-    for (size_t t = 0; t < glass.temperatures; t++)
-        *value = fmax(*value, mb_glass_rounding(&glass, betas[t]));
-    *uncertainty = NAN;
+    mb_glass_typical_ladder(glass, betas);
+    found->value = 0;
+    for (size_t t = 0; t < glass->temperatures; t++)
+        found->value = fmax(found->value, mb_glass_rounding(glass, betas[t]));
     return true;
 }
 
@@ -29,13 +25,14 @@ typedef struct {
     double pending[MB_MAX_LEVELS], squares[MB_MAX_LEVELS];
 } noise;
 
-static void add_noise(void *context, const json_t *problem, const mb_state *state, uint64_t round)
+static void add_noise(void *context, const mb_problem *problem, const mb_state *state,
+                      uint64_t round)
 {
     noise *sums = context;
     if (round == 0)
         *sums = (noise){0};
-    const size_t temperatures = mb_glass_of(problem).temperatures;
-    const mb_glass_reading *readings = mb_glass_view_of(state).readings;
+    const size_t temperatures = ((const mb_glass *)problem->values)->temperatures;
+    const mb_glass_reading *readings = mb_data(state, MB_GLASS_READINGS_FIELD);
     double together = 0;
     for (size_t t = 0; t < temperatures; t++) {
         double sum = 0;
@@ -62,23 +59,19 @@ static void estimate_noise(const void *context, uint64_t rounds, mb_pilot_result
 }
 
 /* The thermal variance of one set's mean energy, over that of as many independent samples. */
-static bool shared_noise(const mb_workload *workload, mb_queue *queue, const json_t *problem,
-                         const json_t *knobs, double seconds, double *value, double *uncertainty,
-                         mb_error *error)
+static bool shared_noise(const mb_task *task, mb_tradeoff_value *found, mb_error *error)
 {
-    const mb_glass glass = mb_glass_of(problem);
-    *value = 1;
-    *uncertainty = NAN;
-    if (glass.share == 1)
+    const mb_glass *glass = task->problem->values;
+    found->value = 1;
+    if (glass->share == 1)
         return true;
     noise sums = {0};
-    const mb_pilot pilot = {glass.share, glass.swap_every, add_noise, estimate_noise, &sums};
-    const mb_solution_task task = {workload, queue, problem, knobs, .seconds = seconds};
+    const mb_pilot pilot = {glass->share,      glass->swap_every, .sweeps = 1,
+                            .take = add_noise, estimate_noise,    &sums};
     mb_pilot_result factor = {0};
-    if (!mb_pilot_run(&pilot, &task, &factor, error))
+    if (!mb_pilot_run(&pilot, task, &factor, error))
         return false;
-    *value = factor.value;
-    *uncertainty = factor.error;
+    *found = (mb_tradeoff_value){factor.value, factor.error};
     return mb_pilot_is_precise(&factor) ||
            mb_fail(error,
                    "%" PRIu64 " steps are too few to measure how much noise the samples "

@@ -3,9 +3,8 @@
 #ifndef MB_SPINGLASS_WORKLOAD_H
 #define MB_SPINGLASS_WORKLOAD_H
 
-#include "engine/simulate/simulation.h"
+#include "engine/workload/workload.h"
 
 extern const mb_workload mb_spinglass;
-extern const mb_simulation mb_spinglass_simulation;
 
 #endif

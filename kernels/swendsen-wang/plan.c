@@ -1,5 +1,4 @@
 /* Plans a Swendsen-Wang variant from its knobs: tiles, launch sizes and build options. */
-#include "engine/base/integers.h"
 #include "kernels/swendsen-wang/model.h"
 
 enum {
@@ -8,56 +7,62 @@ enum {
     MOST_RELAXATIONS = 1024,
 };
 
-mb_cluster_layout mb_cluster_layout_of(const json_t *problem, const json_t *knobs)
+const mb_knob mb_cluster_knobs[] = {
+    MB_KNOB(mb_cluster_layout, work_group),
+    MB_KNOB(mb_cluster_layout, lanes),
+    MB_KNOB(mb_cluster_layout, depth),
+    MB_KNOB(mb_cluster_layout, tile_width),
+    MB_KNOB(mb_cluster_layout, tile_height),
+    MB_KNOB_WORD(mb_cluster_layout, labelling, breadth_first),
+    MB_KNOB_WORD(mb_cluster_layout, joining, sewing),
+    MB_KNOB_WORD(mb_cluster_layout, joining, union_find),
+    MB_KNOB_WORD(mb_cluster_layout, joining, relaxation),
+    MB_KNOB_WORD(mb_cluster_layout, tiles, local),
+    {0},
+};
+
+static void lay_out(const mb_cluster_shape *shape, uint64_t walkers, mb_cluster_layout *layout)
 {
-    const mb_cluster_shape shape = mb_cluster_shape_of(problem);
-    const size_t group = (size_t)mb_int(knobs, "work_group");
-    const size_t group_cells = group * (size_t)(mb_int(knobs, "lanes") * mb_int(knobs, "depth"));
-    mb_cluster_layout layout = {
-        .tile_columns = MIN(mb_divide_up((size_t)mb_int(knobs, "tile_width"), 32), shape.row_cells),
-        .tile_rows = MIN((size_t)mb_int(knobs, "tile_height"), shape.L),
-        .cell_items =
-            group * mb_divide_up(shape.cells * (size_t)mb_int(problem, "walkers"), group_cells),
-        .joining = MB_UNION_FIND,
-    };
-    layout.across = mb_divide_up(shape.row_cells, layout.tile_columns);
-    layout.down = mb_divide_up(shape.L, layout.tile_rows);
-    if (mb_is(knobs, "joining", "sewing")) {
-        layout.joining = MB_SEWING;
-        layout.rounds = g_bit_storage(MAX(layout.across, layout.down) - 1);
-    } else if (mb_is(knobs, "joining", "relaxation")) {
-        /* About as many as a label needs to wind through a critical cluster. */
-        layout.joining = MB_RELAXATION;
-        layout.rounds = (uint32_t)MIN(2 * (layout.across + layout.down - 2), MOST_RELAXATIONS);
-    }
-    return layout;
+    const size_t group = layout->work_group;
+    layout->tile_columns = MIN(mb_divide_up(layout->tile_width, 32), shape->row_cells);
+    layout->tile_rows = MIN(layout->tile_height, shape->magnet.L);
+    layout->across = mb_divide_up(shape->row_cells, layout->tile_columns);
+    layout->down = mb_divide_up(shape->magnet.L, layout->tile_rows);
+    layout->cells = walkers * shape->cells;
+    layout->all_tiles = walkers * layout->across * layout->down;
+    layout->cell_items = group * mb_divide_up(layout->cells, group * layout->lanes * layout->depth);
+    if (layout->joining.sewing)
+        layout->rounds = g_bit_storage(MAX(layout->across, layout->down) - 1);
+    /* About as many as a label needs to wind through a critical cluster. */
+    if (layout->joining.relaxation)
+        layout->rounds = (uint32_t)MIN(2 * (layout->across + layout->down - 2), MOST_RELAXATIONS);
 }
 
-bool mb_cluster_plan(const json_t *problem, const json_t *knobs,
-                     G_GNUC_UNUSED const mb_device *device, mb_plan *plan, mb_error *reason)
+bool mb_cluster_plan(mb_variant *variant, mb_error *reason)
 {
-    const mb_cluster_shape shape = mb_cluster_shape_of(problem);
-    const mb_cluster_layout layout = mb_cluster_layout_of(problem, knobs);
-    const int64_t lanes = mb_int(knobs, "lanes");
-    const bool local = mb_is(knobs, "tiles", "local");
-    if (lanes & (lanes - 1))
+    const mb_cluster_shape *shape = variant->problem->values;
+    const mb_discrete_magnet *magnet = &shape->magnet;
+    mb_cluster_layout *layout = variant->values;
+    const bool local = layout->tiles.local;
+    if (layout->lanes & (layout->lanes - 1))
         return mb_fail(reason, "no such vector" MB_CAUSE "lanes must be a power of two");
-    if (local && mb_is(knobs, "labelling", "breadth_first"))
+    if (local && layout->labelling.breadth_first)
         return mb_fail(reason,
                        "no parallel search" MB_CAUSE "breadth-first labelling needs tiles: global");
 
-    const size_t tiles = layout.across * layout.down * (size_t)mb_int(problem, "walkers");
+    lay_out(shape, variant->problem->walkers, layout);
+    mb_plan *plan = &variant->plan;
     plan->kernel = "label";
-    plan->local = (size_t)mb_int(knobs, "work_group");
-    plan->global = plan->local * (local ? tiles : mb_divide_up(tiles, plan->local));
-    plan->width = 1;
-    plan->max_steps = MAX_COMMANDS / (STEP_COMMANDS + layout.rounds);
-    size_t tile_labels = local ? 32 * layout.tile_columns * layout.tile_rows : 0;
-    plan->local_bytes = sizeof(uint32_t) * MAX(tile_labels + 1, shape.states);
+    plan->local = layout->work_group;
+    plan->global =
+        local ? layout->all_tiles * plan->local : mb_round_up(layout->all_tiles, plan->local);
+    plan->max_steps = MAX_COMMANDS / (STEP_COMMANDS + layout->rounds);
+    size_t tile_labels = local ? 32 * layout->tile_columns * layout->tile_rows : 0;
+    plan->local_bytes = sizeof(uint32_t) * MAX(tile_labels + 1, magnet->states);
     g_snprintf(plan->options, sizeof plan->options,
                "-DL=%zu -DSTATES=%u -DPLANES=%u -DROUNDS=%u -DSLICES=%zu -DTILE_COLUMNS=%zu "
                "-DTILE_ROWS=%zu",
-               shape.L, shape.states, shape.planes, shape.rounds, shape.slices, layout.tile_columns,
-               layout.tile_rows);
+               magnet->L, magnet->states, magnet->planes, magnet->rounds, shape->slices,
+               layout->tile_columns, layout->tile_rows);
     return true;
 }

@@ -2,9 +2,8 @@
 #ifndef MB_SWENDSEN_WANG_WORKLOAD_H
 #define MB_SWENDSEN_WANG_WORKLOAD_H
 
-#include "engine/simulate/simulation.h"
+#include "engine/workload/workload.h"
 
 extern const mb_workload mb_swendsen_wang;
-extern const mb_simulation mb_swendsen_wang_simulation;
 
 #endif

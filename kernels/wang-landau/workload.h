@@ -2,9 +2,8 @@
 #ifndef MB_WANG_LANDAU_WORKLOAD_H
 #define MB_WANG_LANDAU_WORKLOAD_H
 
-#include "engine/simulate/simulation.h"
+#include "engine/workload/workload.h"
 
 extern const mb_workload mb_wang_landau;
-extern const mb_simulation mb_wang_landau_simulation;
 
 #endif

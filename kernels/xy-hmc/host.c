@@ -1,295 +1,228 @@
-/* The host's side of the XY lattices on a device: buffers, transfers and launches. */
-#include "engine/workload/host_helpers.h"
+/* The host's side of the XY lattices on a device: buffers, packing and launches. */
 #include "kernels/xy-hmc/model.h"
 
 #include <math.h>
 
-enum { COPIES = 3 };
-
-typedef struct {
-    mb_xy model;
-    mb_xy_layout layout;
-    bool resident, fused;
-    mb_queue *queue;
-    mb_program *program;
-    size_t walkers, local;
-    /* No kernel reads and writes the same image, so the copies take turns. Resident variants have
-     * one, and no momenta. */
-    mb_buffer *angles[COPIES], *momenta;
-    mb_buffer *ends, *outcomes, *sums, *counts;
-
-    unsigned current; /* the copy that holds the lattices */
-    uint32_t first;
-    uint64_t step;
-    mb_xy_motion motion;
-    bool measured; /* `sums` belongs to the present angles */
-} lattices;
-
-void *mb_xy_create(mb_queue *queue, mb_program *program, const json_t *problem, const json_t *knobs,
-                   const mb_plan *plan, G_GNUC_UNUSED mb_error *error)
-{
-    lattices *self = g_new0(lattices, 1);
-    const mb_xy_layout layout = self->layout = mb_xy_layout_of(problem, knobs);
-    self->model = mb_xy_of(problem);
-    self->resident = mb_is(knobs, "fusion", "resident");
-    self->fused = mb_is(knobs, "fusion", "fused");
-    self->queue = queue;
-    self->program = program;
-    self->walkers = (size_t)mb_int(problem, "walkers");
-    self->local = plan->local;
-
-    const size_t totals = layout.packs * layout.lanes * sizeof(int64_t);
-    for (size_t i = 0; i < (self->resident ? 1 : COPIES); i++)
-        self->angles[i] = layout.image_width ? mb_writable_image_new(queue, layout.image_width,
-                                                                     layout.image_height)
-                                             : mb_buffer_new(queue, layout.packs * layout.bytes);
-    if (!self->resident) {
-        self->momenta = mb_buffer_new(queue, layout.packs * layout.bytes);
-        self->ends = mb_buffer_new(queue, totals * layout.parts * MB_XY_ENDS);
-    }
-    self->outcomes = mb_buffer_new(queue, totals * MB_XY_OUTCOMES);
-    self->sums = mb_buffer_new(queue, totals * layout.parts * MB_XY_SUMS);
-    self->counts = mb_buffer_new(queue, layout.packs * sizeof(uint64_t));
-    return self;
-}
-
-void mb_xy_destroy(void *walkers)
-{
-    lattices *self = walkers;
-    for (size_t i = 0; i < COPIES; i++)
-        mb_buffer_free(self->angles[i]);
-    mb_buffer_free(self->momenta);
-    mb_buffer_free(self->ends);
-    mb_buffer_free(self->outcomes);
-    mb_buffer_free(self->sums);
-    mb_buffer_free(self->counts);
-    g_free(self);
-}
+/* No kernel reads and writes the same image, so a trajectory goes back and forth between two more
+ * copies of the angles. Resident variants have neither these, nor momenta, nor ends. */
+enum { ANGLES, FIRST_COPY, SECOND_COPY, MOMENTA, ENDS, OUTCOMES, SUMS, COUNTS };
 
 /* Launch a kernel with `parts` work-groups for each pack. */
-#define LAUNCH(self, name, parts, ...)                                                           \
-  MB_LAUNCH((self)->program, name, (self)->layout.packs *(parts) * (self)->local, (self)->local, \
-            __VA_ARGS__)
+#define LAUNCH(host, name, parts, ...) \
+  MB_LAUNCH(host, name, variant_of(host)->packs *(parts) * (host)->plan->local, __VA_ARGS__)
 
-typedef enum { TO_DEVICE, TO_HOST } transfer_direction;
-
-/* Between the state's walker `index` and its words among packs that begin with `first_pack`. */
-static void rearrange(const lattices *self, transfer_direction direction, uint64_t *plain,
-                      size_t index, void *packs, size_t first_pack)
+static const mb_xy_variant *variant_of(const mb_host *host)
 {
-    const mb_xy_layout *layout = &self->layout;
-    const size_t start = (index / layout->width - first_pack) * layout->cells * layout->lanes;
-    const bool wide = self->model.precision.bytes == sizeof(uint64_t);
-    for (size_t lane = index % layout->width; lane < layout->lanes; lane += layout->width) {
-        for (size_t cell = 0; cell < layout->cells; cell++, plain++) {
-            size_t at = start + cell * layout->lanes + lane;
-            if (direction == TO_HOST)
-                *plain = wide ? ((uint64_t *)packs)[at] : (uint64_t)((uint32_t *)packs)[at] << 32;
-            else if (wide)
-                ((uint64_t *)packs)[at] = *plain;
-            else
-                ((uint32_t *)packs)[at] = (uint32_t)(*plain >> 32);
-        }
+    return host->values;
+}
+
+static void copy_angle(const mb_transfer *transfer, bool wide, uint64_t *plain, size_t at)
+{
+    void *packs = transfer->packed;
+    if (!transfer->to_device)
+        *plain = wide ? ((uint64_t *)packs)[at] : (uint64_t)((uint32_t *)packs)[at] << 32;
+    else if (wide)
+        ((uint64_t *)packs)[at] = *plain;
+    else
+        ((uint32_t *)packs)[at] = (uint32_t)(*plain >> 32);
+}
+
+/* A unit is one pack. */
+static void pack_angles(const mb_host *host, const mb_transfer *transfer)
+{
+    const mb_xy *model = host->problem->values;
+    const mb_xy_variant *own = host->values;
+    const bool wide = model->precision.kind == MB_DOUBLE;
+    const size_t first = transfer->first * own->width;
+    const size_t walkers = MIN(transfer->count * own->width, host->problem->walkers - first);
+    uint64_t *plain = (uint64_t *)transfer->field + first * model->sites;
+    for (size_t w = 0; w < walkers; w++) {
+        const size_t start = w / own->width * own->cells * own->lanes;
+        for (size_t lane = w % own->width; lane < own->lanes; lane += own->width)
+            for (size_t cell = 0; cell < own->cells; cell++)
+                copy_angle(transfer, wide, plain++, start + cell * own->lanes + lane);
     }
 }
 
-/* Small lattices travel in batches, as each transfer waits for the device. Those of an image pass
- * through the momenta, which mean nothing between trajectories. */
-static bool transfer(const lattices *self, transfer_direction direction, const mb_state *state,
-                     mb_error *error)
+/* A load fills every copy, as a new image may hold what another variant left, which could pass a
+ * check. */
+static void relay_angles(mb_host *host, const mb_transfer *transfer)
 {
-    const mb_xy_layout *layout = &self->layout;
-    const size_t batch = CLAMP(((size_t)16 << 20) / layout->bytes, 1, layout->packs);
-    g_autofree void *packs = g_try_malloc0_n(batch, layout->bytes);
-    if (!packs)
-        return mb_fail(error, "the host has no room to pack a lattice" MB_REMEDY "Use a smaller L");
-    uint64_t *angles = mb_state_field(state, "angles")->data;
-    mb_buffer *own = self->angles[self->current];
-    mb_buffer *buffer = layout->image_width ? self->momenta : own;
-    if (buffer != own && direction == TO_HOST)
-        LAUNCH(self, "from_image", layout->parts, MB_BUFFER(own), MB_BUFFER(buffer));
-    for (size_t pack = 0; pack < layout->packs; pack += batch) {
-        size_t count = MIN(batch, layout->packs - pack);
-        if (direction == TO_HOST)
-            mb_buffer_read(buffer, pack * layout->bytes, packs, count * layout->bytes);
-        size_t end = MIN((pack + count) * layout->width, self->walkers);
-        for (size_t w = pack * layout->width; w < end; w++)
-            rearrange(self, direction, angles + self->model.sites * w, w, packs, pack);
-        if (direction == TO_DEVICE)
-            mb_buffer_write(buffer, pack * layout->bytes, packs, count * layout->bytes);
-    }
-    /* Every copy, as a new image may hold what another variant left, which could pass a check. */
-    for (size_t i = 0; buffer != own && direction == TO_DEVICE && i < COPIES; i++)
-        LAUNCH(self, "to_image", layout->parts, MB_BUFFER(buffer), MB_BUFFER(self->angles[i]));
-    return true;
+    const size_t parts = variant_of(host)->parts;
+    if (!transfer->to_device)
+        LAUNCH(host, "from_image", parts, host->buffers[ANGLES], host->buffers[MOMENTA]);
+    for (size_t copy = ANGLES; transfer->to_device && copy <= SECOND_COPY; copy++)
+        LAUNCH(host, "to_image", parts, host->buffers[MOMENTA], host->buffers[copy]);
 }
 
-bool mb_xy_load(void *walkers, const mb_state *state, unsigned roles, mb_error *error)
+/* Each walker's `count` totals, from vectors by pack, part and total. */
+static void gather(const mb_host *host, const mb_transfer *transfer, size_t parts, size_t count)
 {
-    lattices *self = walkers;
-    if (roles & MB_SHARED) {
-        self->first = (uint32_t)state->first;
-        self->step = state->step;
-        self->motion = *mb_xy_motion_of(state);
-    }
-    if (roles & MB_LATTICE) {
-        self->measured = false;
-        if (!transfer(self, TO_DEVICE, state, error))
-            return false;
-    }
-    if (roles & MB_TALLY)
-        mb_buffer_zero(self->counts);
-    return mb_queue_ok(self->queue, error);
-}
-
-#define REAL(self, real) MB_REAL_VALUE((self)->model.precision.bytes, real)
-
-/* From a force to a momentum's word, for a leap of this time. */
-static mb_kernel_real kick_of(const lattices *self, double time)
-{
-    int bits = 8 * (int)self->model.precision.bytes;
-    return mb_kernel_real_of(ldexp(time * self->motion.beta, bits - MB_XY_MOMENTUM_BITS));
-}
-
-/* From a momentum's word to an angle's. */
-static mb_kernel_real drift_of(double time)
-{
-    return mb_kernel_real_of(ldexp(time / (2 * G_PI), MB_XY_MOMENTUM_BITS - MB_XY_DRIFT_BITS));
-}
-
-/* A copy that holds neither the lattices nor `busy`. */
-static unsigned unused_copy(const lattices *self, unsigned busy)
-{
-    unsigned next = (busy + 1) % COPIES;
-    return next == self->current ? (next + 1) % COPIES : next;
-}
-
-/* Returns the copy in which the trajectory ends. */
-static unsigned integrate(const lattices *self, unsigned from, double size)
-{
-    const unsigned leaps = self->model.leaps;
-    for (unsigned leap = 0; leap <= leaps; leap++) {
-        const unsigned to = unused_copy(self, from);
-        const mb_kernel_real kick = kick_of(self, leap == 0 || leap == leaps ? size / 2 : size);
-        const mb_kernel_real drift = drift_of(leap < leaps ? size : 0);
-        LAUNCH(self, "leap", self->layout.parts, MB_BUFFER(self->angles[from]),
-               MB_BUFFER(self->angles[to]), MB_BUFFER(self->momenta), REAL(self, kick),
-               REAL(self, drift));
-        if (leap < leaps && !self->fused)
-            LAUNCH(self, "coast", self->layout.parts, MB_BUFFER(self->angles[from]),
-                   MB_BUFFER(self->angles[to]), MB_BUFFER(self->momenta), REAL(self, drift));
-        from = leap < leaps ? to : from;
-    }
-    return from;
-}
-
-static void trajectory(lattices *self, bool and_back)
-{
-    const mb_block counter = mb_sweep_counter(MB_SWEEP_TAG, self->model.seed, self->step, 0);
-    const double size = mb_xy_jittered(&self->model, &self->motion, self->step);
-    const int64_t min_margins[] = {mb_xy_min_margin(&self->motion, false),
-                                   mb_xy_min_margin(&self->motion, true)};
-    const uint32_t turn = (uint32_t)(self->step % 3);
-    const mb_kernel_real beta = mb_kernel_real_of(self->motion.beta);
-    const size_t parts = self->layout.parts;
-    const mb_buffer *start = self->angles[self->current];
-    self->step++;
-    self->measured = false;
-    if (self->resident) {
-        const uint32_t leaps = self->model.leaps;
-        const mb_kernel_real kick = kick_of(self, size);
-        const mb_kernel_real drift = drift_of(size);
-        LAUNCH(self, "trajectory", 1, MB_BUFFER(start), MB_VALUE(leaps), REAL(self, kick),
-               REAL(self, drift), MB_BUFFER(self->outcomes), MB_BUFFER(self->counts),
-               MB_VALUE(self->first), MB_VALUE(counter), REAL(self, beta), MB_VALUE(min_margins),
-               MB_VALUE(turn));
-        return;
-    }
-    LAUNCH(self, "begin", parts, MB_BUFFER(start), MB_BUFFER(self->momenta), MB_BUFFER(self->ends),
-           MB_VALUE(self->first), MB_VALUE(counter));
-    unsigned end = integrate(self, self->current, size);
-    if (and_back)
-        end = integrate(self, end, -size);
-    LAUNCH(self, "finish", parts, MB_BUFFER(self->angles[end]), MB_BUFFER(self->momenta),
-           MB_BUFFER(self->ends));
-    LAUNCH(self, "decide", 1, MB_BUFFER(self->ends), MB_BUFFER(self->outcomes),
-           MB_BUFFER(self->counts), MB_VALUE(self->first), MB_VALUE(counter), REAL(self, beta),
-           MB_VALUE(min_margins), MB_VALUE(turn));
-    self->current = unused_copy(self, end);
-    LAUNCH(self, "settle", parts, MB_BUFFER(start), MB_BUFFER(self->angles[end]),
-           MB_BUFFER(self->angles[self->current]), MB_BUFFER(self->outcomes));
-}
-
-void mb_xy_there_and_back(void *walkers)
-{
-    lattices *self = walkers;
-    g_assert(!self->resident);
-    trajectory(self, true);
-}
-
-static void measure(lattices *self)
-{
-    LAUNCH(self, "measure", self->layout.parts, MB_BUFFER(self->angles[self->current]),
-           MB_BUFFER(self->sums));
-    self->measured = true;
-}
-
-bool mb_xy_launch(void *walkers, uint64_t steps, mb_error *error)
-{
-    lattices *self = walkers;
-    for (uint64_t i = 0; i < steps; i++) {
-        trajectory(self, false);
-        if (self->step % self->model.measure_every == 0)
-            measure(self);
-    }
-    return mb_queue_ok(self->queue, error);
-}
-
-/* Each walker's `count` totals, from a buffer of vectors by pack, part and total. */
-static void gather(const lattices *self, mb_buffer *buffer, size_t parts, size_t count,
-                   int64_t *totals)
-{
-    const mb_xy_layout *layout = &self->layout;
-    const size_t words = layout->packs * parts * count * layout->lanes;
-    g_autofree int64_t *found = g_new0(int64_t, words);
-    mb_buffer_read(buffer, 0, found, words * sizeof *found);
-    for (size_t w = 0; w < self->walkers; w++) {
+    const mb_xy_variant *own = host->values;
+    const uint64_t *found = transfer->packed;
+    int64_t *totals = transfer->field;
+    for (size_t w = 0; w < host->problem->walkers; w++) {
         for (size_t k = 0; k < count; k++) {
             uint64_t total = 0;
             for (size_t part = 0; part < parts; part++) {
-                size_t vector = (w / layout->width * parts + part) * count + k;
-                total += (uint64_t)found[vector * layout->lanes + w % layout->width];
+                size_t vector = (w / own->width * parts + part) * count + k;
+                total += found[vector * own->lanes + w % own->width];
             }
             totals[w * count + k] = (int64_t)total;
         }
     }
 }
 
-static void save_count(const lattices *self, mb_state *state)
+static void gather_sums(const mb_host *host, const mb_transfer *transfer)
 {
-    g_autofree uint64_t *counts = g_new0(uint64_t, self->layout.packs);
-    mb_buffer_read(self->counts, 0, counts, self->layout.packs * sizeof *counts);
-    mb_buffer_zero(self->counts);
-    uint64_t *tally = mb_state_field(state, "trajectories")->data;
-    for (size_t w = 0; w < self->walkers; w++)
-        *tally += counts[w / self->layout.width];
+    gather(host, transfer, variant_of(host)->parts, MB_XY_SUMS);
 }
 
-bool mb_xy_save(void *walkers, mb_state *state, unsigned roles, mb_error *error)
+static void gather_outcomes(const mb_host *host, const mb_transfer *transfer)
 {
-    lattices *self = walkers;
-    state->step = self->step;
-    if ((roles & MB_LATTICE) && !transfer(self, TO_HOST, state, error))
-        return false;
-    if (roles & MB_SUMMARY) {
-        if (!self->measured)
-            measure(self);
-        gather(self, self->sums, self->layout.parts, MB_XY_SUMS, mb_xy_sums(state, 0));
-        gather(self, self->outcomes, 1, MB_XY_OUTCOMES, mb_xy_outcome(state, 0));
-        for (size_t w = 0; w < self->walkers; w++)
-            mb_xy_outcome(state, w)[MB_XY_MOVED] = mb_xy_outcome(state, w)[MB_XY_MOVED] != 0;
+    gather(host, transfer, 1, MB_XY_OUTCOMES);
+    for (size_t w = 0; w < host->problem->walkers; w++) {
+        int64_t *outcome = mb_xy_outcome(transfer->state, w);
+        outcome[MB_XY_MOVED] = outcome[MB_XY_MOVED] != 0;
     }
-    if (roles & MB_TALLY)
-        save_count(self, state);
-    return mb_queue_ok(self->queue, error);
+}
+
+/* Each pack has one count. */
+static void add_counts(const mb_host *host, const mb_transfer *transfer)
+{
+    const uint64_t *counts = transfer->packed;
+    for (size_t w = 0; w < host->problem->walkers; w++)
+        *(uint64_t *)transfer->field += counts[w / variant_of(host)->width];
+}
+
+mb_buffers mb_xy_buffers(const mb_variant *variant)
+{
+    const mb_xy_variant *own = variant->values;
+    const size_t lattices = own->packs * own->bytes;
+    const size_t totals = own->packs * own->lanes * sizeof(int64_t);
+    const mb_buffer_row copy = {lattices, .image = {own->image_width, own->image_height, 0}};
+    mb_buffers table = {{
+        [ANGLES] = {lattices, MB_HOLDS(MB_XY_ANGLES_FIELD), .pack = pack_angles,
+                    .unit = own->bytes},
+        [OUTCOMES] = {totals * MB_XY_OUTCOMES, MB_HOLDS(MB_XY_OUTCOME_FIELD), .output = true,
+                      .pack = gather_outcomes},
+        [SUMS] = {totals * own->parts * MB_XY_SUMS, MB_HOLDS(MB_XY_SUMS_FIELD), .output = true,
+                  .pack = gather_sums},
+        [COUNTS] = {own->packs * sizeof(uint64_t), MB_HOLDS(MB_XY_TRAJECTORIES_FIELD),
+                    .pack = add_counts},
+    }};
+    if (!own->fusion.resident) {
+        table.rows[FIRST_COPY] = table.rows[SECOND_COPY] = copy;
+        table.rows[MOMENTA].bytes = lattices;
+        table.rows[ENDS].bytes = totals * own->parts * MB_XY_ENDS;
+    }
+    /* An image's angles pass through the momenta, which mean nothing between trajectories. */
+    if (own->storage.image) {
+        table.rows[MOMENTA] = table.rows[ANGLES];
+        table.rows[MOMENTA].relay = relay_angles;
+        table.rows[ANGLES] = copy;
+    }
+    return table;
+}
+
+#define REAL(host, number) \
+  MB_REAL_VALUE(((const mb_xy *)(host)->problem->values)->precision, number)
+
+/* From a force to a momentum's word, for a leap of this time. */
+static double kick_of(const mb_host *host, double time)
+{
+    const mb_xy *model = host->problem->values;
+    int bits = 8 * (int)model->precision.bytes;
+    return ldexp(time * mb_xy_motion_of(host->shared)->beta, bits - MB_XY_MOMENTUM_BITS);
+}
+
+/* From a momentum's word to an angle's. */
+static double drift_of(double time)
+{
+    return ldexp(time / (2 * G_PI), MB_XY_MOMENTUM_BITS - MB_XY_DRIFT_BITS);
+}
+
+static unsigned unused_copy(unsigned busy)
+{
+    return busy == FIRST_COPY ? SECOND_COPY : FIRST_COPY;
+}
+
+/* Returns the copy in which the trajectory ends. */
+static unsigned integrate(const mb_host *host, unsigned leaps, unsigned from, double size)
+{
+    const mb_xy_variant *own = host->values;
+    const mb_argument *buffers = host->buffers;
+    for (unsigned leap = 0; leap <= leaps; leap++) {
+        const unsigned to = unused_copy(from);
+        const double kick = kick_of(host, leap == 0 || leap == leaps ? size / 2 : size);
+        const double drift = drift_of(leap < leaps ? size : 0);
+        LAUNCH(host, "leap", own->parts, buffers[from], buffers[to], buffers[MOMENTA],
+               REAL(host, kick), REAL(host, drift));
+        if (leap < leaps && !own->fusion.fused)
+            LAUNCH(host, "coast", own->parts, buffers[from], buffers[to], buffers[MOMENTA],
+                   REAL(host, drift));
+        from = leap < leaps ? to : from;
+    }
+    return from;
+}
+
+/* Make each walker's angles those that its verdict has chosen. */
+static void settle(mb_host *host, unsigned end)
+{
+    mb_argument *buffers = host->buffers;
+    const mb_argument settled = buffers[unused_copy(end)];
+    LAUNCH(host, "settle", variant_of(host)->parts, buffers[ANGLES], buffers[end], settled,
+           buffers[OUTCOMES]);
+    buffers[unused_copy(end)] = buffers[ANGLES];
+    buffers[ANGLES] = settled;
+}
+
+static void trajectory(mb_host *host, bool and_back)
+{
+    const mb_xy *model = host->problem->values;
+    const mb_xy_variant *own = host->values;
+    const mb_argument *buffers = host->buffers;
+    const mb_xy_motion *motion = mb_xy_motion_of(host->shared);
+    const mb_block counter = mb_sweep_counter(MB_SWEEP_TAG, model->seed, host->step, 0);
+    const double size = mb_xy_jittered(model, motion, host->step);
+    const int64_t min_margins[] = {mb_xy_min_margin(motion, false), mb_xy_min_margin(motion, true)};
+    const uint32_t turn = (uint32_t)(host->step++ % 3);
+    if (own->fusion.resident) {
+        LAUNCH(host, "trajectory", 1, buffers[ANGLES], MB_UINT(model->leaps),
+               REAL(host, kick_of(host, size)), REAL(host, drift_of(size)), buffers[OUTCOMES],
+               buffers[COUNTS], MB_UINT(host->first), MB_VALUE(counter), REAL(host, motion->beta),
+               MB_VALUE(min_margins), MB_VALUE(turn));
+        return;
+    }
+    LAUNCH(host, "begin", own->parts, buffers[ANGLES], buffers[MOMENTA], buffers[ENDS],
+           MB_UINT(host->first), MB_VALUE(counter));
+    unsigned end = integrate(host, model->leaps, ANGLES, size);
+    if (and_back)
+        end = integrate(host, model->leaps, end, -size);
+    LAUNCH(host, "finish", own->parts, buffers[end], buffers[MOMENTA], buffers[ENDS]);
+    LAUNCH(host, "decide", 1, buffers[ENDS], buffers[OUTCOMES], buffers[COUNTS],
+           MB_UINT(host->first), MB_VALUE(counter), REAL(host, motion->beta), MB_VALUE(min_margins),
+           MB_VALUE(turn));
+    settle(host, end);
+}
+
+void mb_xy_there_and_back(mb_host *host)
+{
+    g_assert(!variant_of(host)->fusion.resident);
+    trajectory(host, true);
+}
+
+void mb_xy_launch_measure(mb_host *host)
+{
+    LAUNCH(host, "measure", variant_of(host)->parts, host->buffers[ANGLES], host->buffers[SUMS]);
+}
+
+void mb_xy_launch(mb_host *host, uint64_t steps)
+{
+    const mb_xy *model = host->problem->values;
+    for (uint64_t i = 0; i < steps; i++) {
+        trajectory(host, false);
+        if (host->step % model->measure_every == 0)
+            mb_host_measure(host);
+    }
 }

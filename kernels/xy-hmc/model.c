@@ -9,32 +9,34 @@ static const double FIRST_STEP = 0.9;
 enum { USUAL_LEAPS = 20, USUAL_INTERVAL = 10 };
 static const double MOST_UPDATES = 0x1p26; /* of an automatic trajectory, which must be verified */
 
-static unsigned count_or(const json_t *problem, const char *name, unsigned automatic)
+void mb_xy_derive(mb_problem *problem)
 {
-    return mb_is(problem, name, "auto") ? automatic : (unsigned)mb_int(problem, name);
+    mb_xy *model = problem->values;
+    mb_precision_derive(&model->precision, problem);
+    model->sites = model->L * model->L;
+    model->quads = (model->sites + 3) / 4;
+    model->leaps = model->given_leaps ? model->given_leaps : USUAL_LEAPS;
+    model->measure_every = model->given_measure_every ? model->given_measure_every : USUAL_INTERVAL;
+    problem->work = model->sites * model->leaps;
 }
 
-mb_xy mb_xy_of(const json_t *problem)
+mb_fields mb_xy_fields(const mb_problem *problem)
 {
-    size_t L = (size_t)mb_int(problem, "L");
-    return (mb_xy){
-        .L = L,
-        .sites = L * L,
-        .quads = (L * L + 3) / 4,
-        .rounds = (unsigned)mb_int(problem, "rounds"),
-        .leaps = count_or(problem, "leapfrog_steps", USUAL_LEAPS),
-        .measure_every = count_or(problem, "measure_every", USUAL_INTERVAL),
-        .seed = (uint32_t)mb_int(problem, "seed"),
-        .jitter = mb_real(problem, "jitter"),
-        .precision = mb_precision_of(problem),
-    };
+    const mb_xy *model = problem->values;
+    return (mb_fields){{
+        [MB_XY_MOTION_FIELD] = {MB_FIELD("motion", MB_SHARED, uint64_t, sizeof(mb_xy_motion) / 8)},
+        [MB_XY_ANGLES_FIELD] = {MB_FIELD("angles", MB_LATTICE, uint64_t, model->sites)},
+        [MB_XY_SUMS_FIELD] = {MB_FIELD("sums", MB_SUMMARY, int64_t, MB_XY_SUMS)},
+        [MB_XY_OUTCOME_FIELD] = {MB_FIELD("outcome", MB_SUMMARY, int64_t, MB_XY_OUTCOMES)},
+        [MB_XY_TRAJECTORIES_FIELD] = {MB_COUNTER("trajectories", 1)},
+    }};
 }
 
 /* A wave of wave number k turns by about √β k ε in each leap, and the slowest should turn by 0.6
  * radians in all. The correlation length has Kosterlitz's form, and need only be rough. */
-unsigned mb_xy_mixing_leaps(const json_t *problem, double beta)
+unsigned mb_xy_mixing_leaps(const mb_xy *model, double beta)
 {
-    const double L = mb_real(problem, "L");
+    const double L = (double)model->L;
     const double correlation_length =
         beta < MB_XY_CRITICAL_BETA ? 0.2 * exp(1.78 / sqrt(MB_XY_CRITICAL_BETA - beta)) : INFINITY;
     const double wave_number = fmax(2 * G_PI / L, 1 / correlation_length);
@@ -51,27 +53,27 @@ double mb_xy_delta_h(const mb_state *state, size_t index)
 }
 
 /* The stiffest mode has the frequency √(8β), and leapfrog is stable up to 2 over that. */
-double mb_xy_largest_step(const json_t *problem, double beta)
+double mb_xy_largest_step(const mb_xy *model, double beta)
 {
-    return 1 / sqrt(fmax(2 * beta, 1)) / (1 + mb_real(problem, "jitter"));
+    return 1 / sqrt(fmax(2 * beta, 1)) / (1 + model->jitter);
 }
 
-bool mb_xy_check_step(const json_t *problem, double beta, mb_error *error)
+bool mb_xy_check_step(const mb_xy *model, double beta, mb_error *error)
 {
-    double largest = mb_xy_largest_step(problem, beta);
-    return mb_real(problem, "step_size") <= largest ||
+    double largest = mb_xy_largest_step(model, beta);
+    return isnan(model->step_size) || model->step_size <= largest ||
            mb_refuse(error,
                      "step_size" MB_CAUSE "at beta = %g and this jitter, the limit for stable "
                      "trajectories is %g" MB_REMEDY "Use no more, or auto",
                      beta, floor(1e4 * largest) / 1e4);
 }
 
-mb_xy_motion mb_xy_first_motion(const json_t *problem, double beta)
+mb_xy_motion mb_xy_first_motion(const mb_xy *model, double beta)
 {
-    double step = mb_real(problem, "step_size");
-    if (mb_is(problem, "step_size", "auto"))
-        step = FIRST_STEP / sqrt(fmax(beta * mb_real(problem, "L"), 0.25));
-    return (mb_xy_motion){beta, fmin(step, mb_xy_largest_step(problem, beta)), MB_XY_METROPOLIS};
+    double step = model->step_size;
+    if (isnan(step))
+        step = FIRST_STEP / sqrt(fmax(beta * (double)model->L, 0.25));
+    return (mb_xy_motion){beta, fmin(step, mb_xy_largest_step(model, beta)), MB_XY_METROPOLIS};
 }
 
 /* Multiples of the golden ratio spread evenly, and never repeat. */

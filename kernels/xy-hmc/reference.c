@@ -109,7 +109,7 @@ static void find_terms(const phase_point *self, int64_t *kinetic, int64_t *energ
 
 static uint64_t *angles_of(const mb_xy *model, const mb_state *state, size_t index)
 {
-    return (uint64_t *)mb_state_field(state, "angles")->data + model->sites * index;
+    return (uint64_t *)mb_data(state, MB_XY_ANGLES_FIELD) + model->sites * index;
 }
 
 static void trajectory(const phase_point *self, mb_state *state, size_t index, uint64_t step)
@@ -143,56 +143,39 @@ static void trajectory(const phase_point *self, mb_state *state, size_t index, u
         angles[site] = angle_of(self->angles[site]);
 }
 
-void mb_xy_reference(const json_t *problem, mb_state *state, uint64_t steps)
+void mb_xy_reference(const mb_problem *problem, mb_state *state, uint64_t steps)
 {
-    const mb_xy model = mb_xy_of(problem);
-    g_autofree double *angles = g_new0(double, model.sites);
-    g_autofree double *momenta = g_new0(double, 4 * model.quads);
-    const phase_point self = {&model, angles, momenta};
+    const mb_xy *model = problem->values;
+    g_autofree double *angles = g_new0(double, model->sites);
+    g_autofree double *momenta = g_new0(double, 4 * model->quads);
+    const phase_point self = {model, angles, momenta};
     for (size_t w = 0; w < state->walkers; w++) {
         for (uint64_t i = 0; i < steps; i++)
             trajectory(&self, state, w, state->step + i);
-        mb_xy_measure(&model, angles_of(&model, state, w), mb_xy_sums(state, w));
+        mb_xy_measure(model, angles_of(model, state, w), mb_xy_sums(state, w));
     }
-    *(uint64_t *)mb_state_field(state, "trajectories")->data += steps * state->walkers;
-    state->step += steps;
 }
 
-void mb_xy_start(const json_t *problem, mb_state *state, bool ordered)
+void mb_xy_start(const mb_xy *model, mb_state *state, bool ordered)
 {
-    const mb_xy model = mb_xy_of(problem);
-    const mb_block counter = mb_sweep_counter(MB_START_TAG, model.seed, state->step, 0);
+    const mb_block counter = mb_sweep_counter(MB_START_TAG, model->seed, state->step, 0);
     for (size_t w = 0; w < state->walkers; w++) {
-        uint64_t *angles = angles_of(&model, state, w);
+        uint64_t *angles = angles_of(model, state, w);
         mb_block random = {{0}};
-        for (size_t site = 0; site < model.sites; site++) {
+        for (size_t site = 0; site < model->sites; site++) {
             if (!ordered && site % 4 == 0)
-                random = mb_stream_block(
-                    model.rounds, (uint32_t)((state->first + w) * model.quads + site / 4), counter);
+                random = mb_stream_block(model->rounds,
+                                         (uint32_t)((state->first + w) * model->quads + site / 4),
+                                         counter);
             angles[site] = (uint64_t)random.word[site % 4] << 32;
         }
-        mb_xy_measure(&model, angles, mb_xy_sums(state, w));
+        mb_xy_measure(model, angles, mb_xy_sums(state, w));
     }
 }
 
-mb_state *mb_xy_blank(const json_t *problem, mb_error *error)
+void mb_xy_first_state(const mb_problem *problem, mb_state *state)
 {
-    g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
-    if (!mb_state_add(state, "motion", MB_SHARED, 8, sizeof(mb_xy_motion) / 8, error) ||
-        !mb_state_add(state, "angles", MB_LATTICE, 8, mb_xy_of(problem).sites, error) ||
-        !mb_state_add(state, "sums", MB_SUMMARY, 8, MB_XY_SUMS, error) ||
-        !mb_state_add(state, "outcome", MB_SUMMARY, 8, MB_XY_OUTCOMES, error) ||
-        !mb_state_add(state, "trajectories", MB_TALLY, 8, 1, error))
-        return NULL;
-    return g_steal_pointer(&state);
-}
-
-mb_state *mb_xy_state(const json_t *problem, mb_error *error)
-{
-    g_autoptr(mb_state) state = mb_xy_blank(problem, error);
-    if (!state)
-        return NULL;
-    *mb_xy_motion_of(state) = mb_xy_first_motion(problem, mb_real(problem, "beta"));
-    mb_xy_start(problem, state, false);
-    return g_steal_pointer(&state);
+    const mb_xy *model = problem->values;
+    *mb_xy_motion_of(state) = mb_xy_first_motion(model, model->beta);
+    mb_xy_start(model, state, false);
 }

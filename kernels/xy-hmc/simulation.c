@@ -46,8 +46,13 @@ static const mb_withholding reasons[] = {
     [UNBALANCED] = {"the mean of exp(-dH) is not 1", NULL, true},
 };
 
+typedef struct {
+    mb_canonical_values canonical;
+    double acceptance; /* NaN for `none` */
+} own_values;
+
 static const mb_setting settings[] = {
-    {"acceptance", MB_REAL, "0.8", 0.4, 0.99, .words = "none",
+    {MB_SETTING(own_values, acceptance), MB_REAL, "0.8", 0.4, 0.99, .words = "none",
      .help = "the share of accepted trajectories to which the thermalisation adapts the step size"},
     MB_CANONICAL_SETTINGS,
     {0},
@@ -55,12 +60,12 @@ static const mb_setting settings[] = {
 
 static void start(const mb_canonical_model *model, bool ordered)
 {
-    mb_xy_start(model->problem, model->state, ordered);
+    mb_xy_start(model->problem->values, model->state, ordered);
 }
 
 static void set_beta(const mb_canonical_model *model, double beta)
 {
-    *mb_xy_motion_of(model->state) = mb_xy_first_motion(model->problem, beta);
+    *mb_xy_motion_of(model->state) = mb_xy_first_motion(model->problem->values, beta);
 }
 
 static double chance_of(double change)
@@ -72,19 +77,18 @@ static double chance_of(double change)
  * quarter has none. Then the step size follows the acceptance, with a gain that dies away. */
 static void adapt(const mb_canonical_model *model, uint64_t round, uint64_t rounds)
 {
-    const json_t *chosen = model->data;
+    const own_values *chosen = model->data;
     const uint64_t untested = (rounds + 3) / 4;
     mb_xy_motion *motion = mb_xy_motion_of(model->state);
     motion->rule = round < untested ? MB_XY_ALWAYS : MB_XY_METROPOLIS;
-    if (round <= untested || mb_is(chosen, "acceptance", "none"))
+    if (round <= untested || isnan(chosen->acceptance))
         return;
     double chance = 0;
     for (size_t w = 0; w < model->chains; w++)
         chance += chance_of(mb_xy_delta_h(model->state, w)) / (double)model->chains;
     double gain = 1 / sqrt((double)(round - untested + 3));
-    motion->step_size =
-        fmin(motion->step_size * exp(gain * (chance - mb_real(chosen, "acceptance"))),
-             mb_xy_largest_step(model->problem, motion->beta));
+    motion->step_size = fmin(motion->step_size * exp(gain * (chance - chosen->acceptance)),
+                             mb_xy_largest_step(model->problem->values, motion->beta));
 }
 
 static void measure(const mb_canonical_model *model, size_t chain, G_GNUC_UNUSED size_t rung,
@@ -138,33 +142,30 @@ static void conclude(G_GNUC_UNUSED const mb_canonical_model *model, mb_findings 
             g_array_index(thermo->cells, double, cell) = NAN;
 }
 
-static json_t *fix_problem(const json_t *given, const json_t *chosen, mb_error *error)
+static bool fix(mb_problem *problem, const void *chosen, mb_error *error)
 {
-    const json_t *betas = json_object_get(chosen, "betas");
-    double coldest = json_array_size(betas) ? 0 : mb_real(given, "beta");
-    for (size_t i = 0; i < json_array_size(betas); i++)
-        coldest = fmax(coldest, json_number_value(json_array_get(betas, i)));
-    if (!mb_xy_check_step(given, coldest, error)) {
-        mb_error_in_section(error, "problem");
-        return NULL;
-    }
-    json_t *problem = mb_canonical_problem(given, chosen, mb_xy_of(given).sites, error);
-    if (problem && mb_is(given, "leapfrog_steps", "auto"))
-        json_object_set_new(problem, "leapfrog_steps",
-                            json_integer(mb_xy_mixing_leaps(given, coldest)));
-    if (problem && mb_is(given, "measure_every", "auto"))
-        json_object_set_new(problem, "measure_every", json_integer(INTERVAL));
-    return problem;
+    const mb_xy *xy = problem->values;
+    const mb_reals betas = ((const own_values *)chosen)->canonical.betas;
+    double coldest = betas.count ? 0 : xy->beta;
+    for (size_t i = 0; i < betas.count; i++)
+        coldest = fmax(coldest, mb_reals_at(betas, i));
+    if (!mb_xy_check_step(xy, coldest, error))
+        return mb_error_in_section(error, "problem");
+    if (!xy->given_leaps)
+        mb_problem_set(problem, &xy->given_leaps, json_integer(mb_xy_mixing_leaps(xy, coldest)));
+    if (!xy->given_measure_every)
+        mb_problem_set(problem, &xy->given_measure_every, json_integer(INTERVAL));
+    return mb_canonical_fix(problem, chosen, xy->sites, error);
 }
 
-static void *create(const json_t *problem, const json_t *chosen, mb_checkpoint *checkpoint,
+static void *create(const mb_problem *problem, const void *chosen, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
-    checkpoint->state = mb_xy_state(problem, error);
-    if (!checkpoint->state)
-        return NULL;
-    mb_canonical_model model =
-        mb_magnet_model(problem, checkpoint->state, 2, mb_xy_of(problem).sites);
+    const mb_xy *xy = problem->values;
+    mb_xy_first_state(problem, checkpoint->state);
+    mb_canonical_model model = mb_magnet_model(problem, checkpoint->state, 2, xy->sites);
+    model.beta = xy->beta;
+    model.measure_every = xy->measure_every;
     model.data = chosen;
     model.algorithm = "hybrid Monte Carlo trajectories";
     model.moments = MOMENTS;
@@ -182,10 +183,10 @@ static void *create(const json_t *problem, const json_t *chosen, mb_checkpoint *
     return mb_canonical_new(&model, chosen, checkpoint, error);
 }
 
-const mb_simulation mb_xy_hmc_simulation = {
-    .workload = &mb_xy_hmc,
+const mb_simulation mb_xy_simulation = {
+    .method = &mb_canonical_method,
     .settings = settings,
-    .problem = fix_problem,
+    .settings_size = sizeof(own_values),
+    .fix = fix,
     .create = create,
-    MB_CANONICAL_MEMBERS,
 };

@@ -1,6 +1,5 @@
 /* Compares a device's rounded XY trajectories with the reference's, within a tolerance. README.md
  * derives the bounds. */
-#include "engine/workload/host_helpers.h"
 #include "kernels/xy-hmc/model.h"
 
 #include <inttypes.h>
@@ -10,16 +9,13 @@ static const double LARGEST_DRAW = 6.7; /* √(−2 ln 2⁻³²) */
 
 /* Trajectories are chaotic, so these are short: the stiffest mode turns by one radian. The kernels
  * have no branch that depends on angles or on the motion, so their speed is the same. */
-mb_state *mb_xy_typical(const json_t *problem, mb_error *error)
+void mb_xy_typical(const mb_problem *problem, mb_state *state)
 {
-    mb_state *state = mb_xy_state(problem, error);
-    if (!state)
-        return NULL;
-    const mb_xy model = mb_xy_of(problem);
-    double beta = fmax(mb_real(problem, "beta"), 1);
-    double step = 1 / (sqrt(8 * beta) * model.leaps * (1 + model.jitter));
+    const mb_xy *model = problem->values;
+    double beta = fmax(model->beta, 1);
+    double step = 1 / (sqrt(8 * beta) * model->leaps * (1 + model->jitter));
     *mb_xy_motion_of(state) = (mb_xy_motion){beta, step, MB_XY_SCRIPTED};
-    return state;
+    mb_xy_start(model, state, false);
 }
 
 /* The errors of an angle and of a momentum follow the trajectory, each at its worst. */
@@ -29,7 +25,7 @@ mb_xy_tolerance mb_xy_tolerance_of(const mb_xy *model, const mb_xy_motion *motio
     const double bit = ldexp(1, -8 * (int)model->precision.bytes);
     const double step = motion->step_size * (1 + model->jitter);
     const double fastest = LARGEST_DRAW + 4 * motion->beta * step * model->leaps;
-    const double of_sine = model->precision.native ? MB_NATIVE_ERROR : 16 * u;
+    const double of_sine = model->precision.kind == MB_FAST ? MB_NATIVE_ERROR : 16 * u;
     const double per_kick = ldexp(bit, MB_XY_MOMENTUM_BITS) + 4 * 0x1p-53 * fastest;
     const double per_drift =
         2 * G_PI * ldexp(bit, MB_XY_DRIFT_BITS) + 3 * u * step * fastest + 8 * 0x1p-53;
@@ -54,25 +50,19 @@ mb_xy_tolerance mb_xy_tolerance_of(const mb_xy *model, const mb_xy_motion *motio
                              .drawn = LARGEST_DRAW * of_draw + unit};
 }
 
-bool mb_xy_audit(G_GNUC_UNUSED const json_t *problem, const mb_state *state, uint64_t steps,
-                 mb_error *error)
-{
-    return mb_audit_count(state, "trajectories", steps * state->walkers, error);
-}
-
 static double apart(const mb_state *expected, const mb_state *got, size_t site)
 {
-    const uint64_t *want = mb_state_field(expected, "angles")->data;
-    const uint64_t *have = mb_state_field(got, "angles")->data;
+    const uint64_t *want = mb_data(expected, MB_XY_ANGLES_FIELD);
+    const uint64_t *have = mb_data(got, MB_XY_ANGLES_FIELD);
     return fabs(mb_xy_radians(have[site] - want[site]));
 }
 
 /* The site, counted through all walkers, whose angles differ most. */
 static size_t worst_site(const mb_state *expected, const mb_state *got)
 {
-    const mb_field *field = mb_state_field(expected, "angles");
+    const mb_field *field = &expected->fields[MB_XY_ANGLES_FIELD];
     const uint64_t *want = field->data;
-    const uint64_t *have = mb_state_field(got, "angles")->data;
+    const uint64_t *have = mb_data(got, MB_XY_ANGLES_FIELD);
     size_t worst = 0;
     uint64_t largest = 0;
     for (size_t site = 0; site < field->count; site++) {
@@ -100,7 +90,7 @@ static bool sums_agree(const mb_xy *model, const mb_xy_tolerance *bound, const m
 {
     static const char *const names[MB_XY_SUMS] = {"the energy", "M_x", "M_y", "the current along x",
                                                   "the current along y"};
-    const uint64_t *angles = mb_state_field(got, "angles")->data;
+    const uint64_t *angles = mb_data(got, MB_XY_ANGLES_FIELD);
     int64_t own[MB_XY_SUMS];
     mb_xy_measure(model, angles + model->sites * index, own);
     for (size_t k = 0; k < MB_XY_SUMS; k++)
@@ -146,25 +136,25 @@ static bool outcomes_agree(const mb_xy *model, const mb_xy_tolerance *bound,
 }
 
 /* A summary alone is compared only with a variant that has so far given the reference's bits. */
-bool mb_xy_agree(const json_t *problem, const mb_state *expected, const mb_state *got,
+bool mb_xy_agree(const mb_problem *problem, const mb_state *expected, const mb_state *got,
                  unsigned roles, mb_error *error)
 {
     if (!(roles & MB_LATTICE))
         return mb_state_equal(expected, got, roles, error);
     if (!mb_state_equal(expected, got, roles & MB_TALLY, error))
         return false;
-    const mb_xy model = mb_xy_of(problem);
-    const mb_xy_tolerance bound = mb_xy_tolerance_of(&model, mb_xy_motion_of(expected));
+    const mb_xy *model = problem->values;
+    const mb_xy_tolerance bound = mb_xy_tolerance_of(model, mb_xy_motion_of(expected));
     const size_t site = worst_site(expected, got);
     if (apart(expected, got, site) > bound.angle)
         return mb_fail(error,
                        "walker %" PRIu64 ": angle %zu lies %.3g from the reference's, and the "
                        "tolerance is %.3g",
-                       expected->first + site / model.sites, site % model.sites,
+                       expected->first + site / model->sites, site % model->sites,
                        apart(expected, got, site), bound.angle);
     for (size_t w = 0; (roles & MB_SUMMARY) && w < got->walkers; w++)
-        if (!sums_agree(&model, &bound, got, w, error) ||
-            !outcomes_agree(&model, &bound, expected, got, w, error))
+        if (!sums_agree(model, &bound, got, w, error) ||
+            !outcomes_agree(model, &bound, expected, got, w, error))
             return mb_error_prefix(error, "walker %" PRIu64 ": ", got->first + w);
     return true;
 }

@@ -7,16 +7,11 @@
 static const double usual_first_beta = 0.01;
 static const double edge_probability = 1e-6;
 
-static bool is_given(const json_t *settings, const char *key)
+bool mb_density_check(mb_beta_range betas, mb_transition transition, mb_error *error)
 {
-    return json_is_number(json_object_get(settings, key));
-}
-
-bool mb_density_check(const json_t *settings, mb_transition transition, mb_error *error)
-{
-    bool given = is_given(settings, "beta_max");
-    double last = given ? mb_real(settings, "beta_max") : transition.last_beta;
-    return (!given && last == 0) || mb_real(settings, "beta_min") <= last ||
+    bool given = !isnan(betas.max);
+    double last = given ? betas.max : transition.last_beta;
+    return (!given && last == 0) || !(betas.min > last) ||
            mb_refuse(error,
                      "simulation.beta_min" MB_CAUSE "it is above beta_max, which is %g" MB_REMEDY
                      "Lower the one or raise the other",
@@ -62,32 +57,30 @@ static double beyond_the_peak(const mb_spectrum *spectrum, const double *ln_g)
 
 static double last_beta(const mb_density *density, const double *ln_g)
 {
-    if (is_given(density->settings, "beta_max"))
-        return mb_real(density->settings, "beta_max");
+    if (!isnan(density->betas.max))
+        return density->betas.max;
     if (density->transition.last_beta > 0)
         return density->transition.last_beta;
-    return fmax(ln_g ? beyond_the_peak(density->spectrum, ln_g) : 1,
-                2 * mb_real(density->settings, "beta_min"));
+    return fmax(ln_g ? beyond_the_peak(density->spectrum, ln_g) : 1, 2 * density->betas.min);
 }
 
 GArray *mb_density_betas(const mb_density *density, const double *ln_g)
 {
-    const json_t *settings = density->settings;
-    const size_t points = (size_t)mb_int(settings, "beta_points");
+    const mb_beta_range given = density->betas;
+    const size_t points = given.points;
     const double high = last_beta(density, ln_g);
-    const double low = is_given(settings, "beta_min") ? mb_real(settings, "beta_min")
-                                                      : fmin(usual_first_beta, high / 100);
+    const double low = isnan(given.min) ? fmin(usual_first_beta, high / 100) : given.min;
     const double step = (high - low) / (double)MAX(points - 1, 1);
     size_t first = 0;
     size_t end = points;
-    while (ln_g && !is_given(settings, "beta_min") && first < end &&
+    while (ln_g && isnan(given.min) && first < end &&
            !mb_density_fits_window(density, ln_g, low + (double)first * step))
         first++;
-    while (ln_g && !is_given(settings, "beta_max") && first < end &&
+    while (ln_g && isnan(given.max) && first < end &&
            !mb_density_fits_window(density, ln_g, low + (double)(end - 1) * step))
         end--;
     /* What the user asked for has a row, even if it stays empty. */
-    if (first == end && (is_given(settings, "beta_min") || is_given(settings, "beta_max"))) {
+    if (first == end && (!isnan(given.min) || !isnan(given.max))) {
         first = 0;
         end = points;
     }

@@ -206,10 +206,8 @@ static void add_row(mb_result_table *thermo, double beta, size_t known, const do
 
 static bool some_temperature_fits(const mb_density *density, const double *ln_g)
 {
-    json_auto_t *settings = mb_json_with(density->settings, "beta_min", json_string("auto"));
-    json_object_set_new(settings, "beta_max", json_string("auto"));
     mb_density automatic = *density;
-    automatic.settings = settings;
+    automatic.betas.min = automatic.betas.max = NAN;
     g_autoptr(GArray) betas = mb_density_betas(&automatic, ln_g);
     return betas->len > 0;
 }
@@ -217,7 +215,7 @@ static bool some_temperature_fits(const mb_density *density, const double *ln_g)
 static void report_gaps(const mb_density *density, const double *ln_g, size_t rows, size_t outside,
                         size_t unsampled, mb_findings *findings)
 {
-    const size_t points = (size_t)mb_int(density->settings, "beta_points");
+    const size_t points = density->betas.points;
     if (rows < points)
         mb_findings_warn(findings,
                          "thermo.csv leaves out %zu of %zu temperatures, at which P(E) reaches "
@@ -280,11 +278,10 @@ void mb_density_add_thermodynamics(const mb_density *density, mb_findings *findi
         add_distributions_around(density, ln_g, peak, findings);
 }
 
-bool mb_density_check_target(const json_t *settings, size_t groups, const char *what,
-                             mb_error *error)
+bool mb_density_check_target(double target_error, size_t groups, const char *what, mb_error *error)
 {
     enum { FEWEST = 4 }; /* fewer widen the errors so much that a run would hardly end */
-    return !(mb_real(settings, "target_error") > 0) || groups >= FEWEST ||
+    return !(target_error > 0) || groups >= FEWEST ||
            mb_refuse(error,
                      "simulation.target_error" MB_CAUSE "the errors from %zu %s are too uncertain "
                      "to meet a target" MB_REMEDY

@@ -6,17 +6,25 @@
 #include "physics/density_of_states/spectrum.h"
 #include "physics/statistics/jackknife.h"
 
-/* The temperatures of the table `thermo`, for a table of settings. */
+/* The temperatures of the table `thermo`. An end that is `auto` is NaN. */
+typedef struct {
+    double min, max;
+    size_t points;
+} mb_beta_range;
+
+/* For the table of a method whose struct has the member `mb_beta_range betas`. */
 /* clang-format off */
-#define MB_DENSITY_SETTINGS                                                                    \
-    {"beta_min", MB_REAL, "auto", 0, 100, "auto",                                              \
-     .help = "the first inverse temperature of thermo.csv; auto is 0.01, or beta_max / 100 "   \
-             "if that is less"},                                                               \
-    {"beta_max", MB_REAL, "auto", 0, 100, "auto",                                              \
-     .help = "the last such value; auto is 1, or twice that of a Potts transition"},           \
-    {"beta_points", MB_INTEGER, "100", 1, 10000, .help = "the number of rows of thermo.csv"}
+#define MB_DENSITY_SETTINGS(type)                                                                  \
+    {MB_SETTING_IN("beta_min", type, betas.min), MB_REAL, "auto", 0, 100, "auto",                  \
+     .changeable = true,                                                                           \
+     .help = "the first inverse temperature of thermo.csv; auto is 0.01, or beta_max / 100 "       \
+             "if that is less"},                                                                   \
+    {MB_SETTING_IN("beta_max", type, betas.max), MB_REAL, "auto", 0, 100, "auto",                  \
+     .changeable = true,                                                                           \
+     .help = "the last such value; auto is 1, or twice that of a Potts transition"},               \
+    {MB_SETTING_IN("beta_points", type, betas.points), MB_INTEGER, "100", 1, 10000,                \
+     .changeable = true, .help = "the number of rows of thermo.csv"}
 /* clang-format on */
-#define MB_DENSITY_SETTING_NAMES "beta_min", "beta_max", "beta_points"
 
 enum { MB_MOMENTS = 4 }; /* the number of samples, and the sums of |m|, m² and m⁴ */
 
@@ -34,7 +42,7 @@ typedef struct {
     const mb_spectrum *spectrum;
     bool cut_below, cut_above; /* the window leaves out reachable bins there */
     mb_transition transition;
-    const json_t *settings;
+    mb_beta_range betas;
 
     mb_groups groups;
     /* A value per bin, normalised unless the window is cut below. NULL if the run has none. */
@@ -45,8 +53,8 @@ typedef struct {
 
 /* beta_range.c */
 
-/* Refuse temperatures that make no sense. The error starts with the key and a colon. */
-bool mb_density_check(const json_t *settings, mb_transition transition, mb_error *error);
+/* Refuse temperatures that make no sense. */
+bool mb_density_check(mb_beta_range betas, mb_transition transition, mb_error *error);
 
 /* ln g from all groups. Release with g_free. */
 double *mb_density_ln_g(const mb_density *density);
@@ -76,8 +84,7 @@ void mb_density_add_distribution(const mb_density *density, double beta, mb_find
 
 /* For errors from few `groups`, which the method calls `what`: refuse a target that they cannot
  * meet, and say by how much they are widened. */
-bool mb_density_check_target(const json_t *settings, size_t groups, const char *what,
-                             mb_error *error);
+bool mb_density_check_target(double target_error, size_t groups, const char *what, mb_error *error);
 void mb_density_note_widening(size_t groups, const char *what, const char *remedy,
                               mb_findings *findings);
 

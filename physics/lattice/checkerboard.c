@@ -48,11 +48,9 @@ size_t mb_longest_tile(size_t L, size_t most, size_t multiple)
     return extent;
 }
 
-bool mb_tile_check(const json_t *problem, const char *key, size_t multiple, bool may_span,
+bool mb_tile_check(size_t L, const char *key, size_t extent, size_t multiple, bool may_span,
                    mb_error *error)
 {
-    size_t L = (size_t)mb_int(problem, "L");
-    size_t extent = (size_t)mb_int(problem, key);
     if (extent == 0 || (may_span && extent == L) || tiles_axis(L, extent, multiple))
         return true;
     char rule[64] = "";
@@ -70,23 +68,17 @@ bool mb_tile_check(const json_t *problem, const char *key, size_t multiple, bool
                      key, extent, L, may_span ? "be L, or " : "", rule, remedy);
 }
 
-bool mb_lattice_check(const json_t *problem, const mb_device *device, uint64_t cells,
-                      uint64_t bytes, mb_error *error)
+bool mb_checkerboard_check(size_t L, mb_error *error)
 {
-    int64_t L = mb_int(problem, "L");
-    if (L % 2)
-        return mb_refuse(error,
-                         "L" MB_CAUSE "a checkerboard needs an even side" MB_REMEDY "Use %" PRId64
-                         " or %" PRId64,
-                         L - 1, L + 1);
-    return mb_lattice_fits(problem, device, cells, bytes, error);
+    return L % 2 == 0 ||
+           mb_refuse(error,
+                     "L" MB_CAUSE "a checkerboard needs an even side" MB_REMEDY "Use %zu or %zu",
+                     L - 1, L + 1);
 }
 
-bool mb_lattice_fits(const json_t *problem, const mb_device *device, uint64_t cells, uint64_t bytes,
+bool mb_lattices_fit(uint64_t walkers, uint64_t cells, uint64_t bytes, const mb_device *device,
                      mb_error *error)
 {
-    if (!mb_stream_check(problem, error))
-        return false;
     uint64_t room = MAX_CELLS / cells;
     if (device)
         room = MIN(room, device->max_alloc_bytes / bytes);
@@ -95,7 +87,7 @@ bool mb_lattice_fits(const json_t *problem, const mb_device *device, uint64_t ce
                          "L" MB_CAUSE "one lattice takes %.0f MiB, which is too much for one "
                          "buffer" MB_REMEDY "Use a smaller L or another device",
                          (double)bytes / (1 << 20));
-    if ((uint64_t)mb_int(problem, "walkers") > room)
+    if (walkers > room)
         return mb_refuse(error,
                          "walkers" MB_CAUSE "there is room for %" PRIu64 " lattices of this "
                          "size" MB_REMEDY "Use no more",

@@ -34,19 +34,16 @@ mb_block mb_sweep_counter(uint32_t tag, uint32_t seed, uint64_t step, uint32_t b
  * a multiple of `multiple`, or 0. */
 size_t mb_longest_tile(size_t L, size_t most, size_t multiple);
 
-/* Refuse a setting that is no such extent. A word such as `auto` passes, and so does L if a tile
- * `may_span` the lattice. */
-bool mb_tile_check(const json_t *problem, const char *key, size_t multiple, bool may_span,
+/* Refuse the setting `key` if it is no such extent. 0, which stands for `auto`, passes. So does L
+ * if a tile `may_span` the lattice. */
+bool mb_tile_check(size_t L, const char *key, size_t extent, size_t multiple, bool may_span,
                    mb_error *error);
 
-/* For a workload's `check`. Refuses an odd L, untested `rounds`, more cells than there are keys,
- * and, if `device` is not NULL, lattices that do not fit in one buffer. `cells` and `bytes` are per
- * walker. */
-bool mb_lattice_check(const json_t *problem, const mb_device *device, uint64_t cells,
-                      uint64_t bytes, mb_error *error);
-
-/* The same for a model that has no colours, and so may have an odd L. */
-bool mb_lattice_fits(const json_t *problem, const mb_device *device, uint64_t cells, uint64_t bytes,
+/* For a workload's `check`. The first refuses an odd L. The second refuses more cells than there
+ * are keys and, if `device` is not NULL, lattices that do not fit in one buffer. `cells` and
+ * `bytes` are per walker. */
+bool mb_checkerboard_check(size_t L, mb_error *error);
+bool mb_lattices_fit(uint64_t walkers, uint64_t cells, uint64_t bytes, const mb_device *device,
                      mb_error *error);
 
 #endif

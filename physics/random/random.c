@@ -4,11 +4,10 @@
 
 #include <Random123/philox.h>
 
-bool mb_stream_check(const json_t *problem, mb_error *error)
+bool mb_stream_check(unsigned rounds, mb_error *error)
 {
-    int rounds = (int)mb_int(problem, "rounds");
     return rounds == 7 || rounds == 10 ||
-           mb_refuse(error, "rounds" MB_CAUSE "%d is not offered" MB_REMEDY "Use 10, or 7", rounds);
+           mb_refuse(error, "rounds" MB_CAUSE "%u is not offered" MB_REMEDY "Use 10, or 7", rounds);
 }
 
 mb_block mb_stream_counter(uint32_t seed, uint32_t epoch, uint64_t step)

@@ -2,20 +2,17 @@
 #ifndef MB_RANDOM_RANDOM_H
 #define MB_RANDOM_RANDOM_H
 
-#include "engine/base/error.h"
-#include "engine/base/json.h"
+#include "engine/workload/setting.h"
 
 #include <stdint.h>
 
-/* For a workload's table of settings. */
-#define MB_STREAM_SETTINGS                                                                       \
-  {"seed", MB_INTEGER, "1000", 0, UINT32_MAX, .help = "seed of the random streams"},             \
-  {                                                                                              \
-    "rounds", MB_INTEGER, "10", 7, 10, .compiled = true, .help = "rounds of Philox4x32: 10 or 7" \
-  }
+/* For the table of a workload whose struct has the members `seed` and `rounds`. */
+#define MB_STREAM_SETTINGS(type) \
+  {MB_SETTING(type, seed), MB_INTEGER, "1000", 0, UINT32_MAX, .help = "seed of the random streams"}, \
+  {MB_SETTING(type, rounds), MB_INTEGER, "10", 7, 10, .compiled = true, .help = "rounds of Philox4x32: 10 or 7"}
 
 /* For its `check`: refuses a number of rounds that is not tested. */
-bool mb_stream_check(const json_t *problem, mb_error *error);
+bool mb_stream_check(unsigned rounds, mb_error *error);
 
 typedef struct {
     uint32_t word[4];

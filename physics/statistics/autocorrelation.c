@@ -1,7 +1,6 @@
 #include "physics/statistics/autocorrelation.h"
 
 #include "physics/statistics/binning.h"
-#include "physics/statistics/pilot_run.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,7 +15,7 @@ typedef struct {
     double squares[MB_MAX_LEVELS];
 } series;
 
-static void take(void *context, const json_t *problem, const mb_state *state, uint64_t number)
+static void take(void *context, const mb_problem *problem, const mb_state *state, uint64_t number)
 {
     series *self = context;
     if (number == 0)
@@ -35,16 +34,17 @@ static void estimate(const void *context, uint64_t length, mb_pilot_result *resu
 }
 
 /* In measurements, which are `interval` steps apart. */
-static bool measure(mb_observable *observable, const mb_solution_task *task, uint64_t interval,
+static bool measure(mb_observed_chain chain, const mb_task *task, uint64_t interval,
                     mb_pilot_result *tau, mb_error *error)
 {
     uint64_t work =
         MIN(STEP_WORK, COMPUTE_UNIT_WORK * (uint64_t)mb_queue_device(task->queue)->units);
-    uint64_t walkers = CLAMP(work / mb_workload_work(task->workload, task->problem), 1,
-                             (uint64_t)mb_int(task->problem, "walkers"));
+    uint64_t walkers = CLAMP(work / task->problem->work, 1, task->problem->walkers);
     g_autofree double *pending = g_new0(double, (MB_MAX_LEVELS * walkers));
-    series self = {observable, walkers, pending, {0}};
-    return mb_pilot_run(&(mb_pilot){walkers, interval, take, estimate, &self}, task, tau, error);
+    series self = {chain.observable, walkers, pending, {0}};
+    return mb_pilot_run(
+        &(mb_pilot){walkers, interval, chain.sweeps, chain.start, take, estimate, &self}, task, tau,
+        error);
 }
 
 static bool too_short(const mb_pilot_result *tau, mb_error *error)
@@ -55,29 +55,24 @@ static bool too_short(const mb_pilot_result *tau, mb_error *error)
                    tau->steps);
 }
 
-bool mb_autocorrelation(mb_observable *observable, const mb_workload *workload, mb_queue *queue,
-                        const json_t *problem, const json_t *knobs, double seconds, double *value,
-                        double *uncertainty, mb_error *error)
+bool mb_autocorrelation(mb_observed_chain chain, const mb_task *task, mb_tradeoff_value *found,
+                        mb_error *error)
 {
-    const mb_solution_task task = {workload, queue, problem, knobs, .seconds = seconds};
     mb_pilot_result tau = {0};
-    if (!measure(observable, &task, 1, &tau, error))
+    if (!measure(chain, task, 1, &tau, error))
         return false;
-    double sweeps = (double)MAX(mb_int(problem, "hits"), 1);
-    *value = tau.value * sweeps;
-    *uncertainty = tau.error * sweeps;
+    const double sweeps = (double)chain.sweeps;
+    *found = (mb_tradeoff_value){tau.value * sweeps, tau.error * sweeps};
     return mb_pilot_is_precise(&tau) || too_short(&tau, error);
 }
 
-bool mb_independent_sample(mb_observable *energy, const mb_solution_task *task,
+bool mb_independent_sample(mb_observed_chain chain, uint64_t interval, const mb_task *task,
                            mb_solution *solution, mb_error *error)
 {
-    const uint64_t interval = (uint64_t)mb_int(task->problem, "measure_every");
     mb_pilot_result tau = {0};
-    if (!measure(energy, task, interval, &tau, error))
+    if (!measure(chain, task, interval, &tau, error))
         return false;
-    solution->work =
-        2 * tau.value * (double)interval * (double)mb_workload_work(task->workload, task->problem);
+    solution->work = 2 * tau.value * (double)interval * (double)task->problem->work;
     solution->relative_error = tau.error / tau.value;
     return tau.value > 0 || too_short(&tau, error);
 }

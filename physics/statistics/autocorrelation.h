@@ -3,22 +3,28 @@
 #ifndef MB_STATISTICS_AUTOCORRELATION_H
 #define MB_STATISTICS_AUTOCORRELATION_H
 
-#include "engine/workload/workload.h"
+#include "physics/statistics/pilot_run.h"
 
 /* A walker's observable, from MB_SUMMARY. */
-typedef double mb_observable(const json_t *problem, const mb_state *state, size_t walker);
+typedef double mb_observable(const mb_problem *problem, const mb_state *state, size_t walker);
+
+/* A chain, and what is measured on it. */
+typedef struct {
+    mb_observable *observable;
+    uint64_t sweeps; /* in a step */
+    mb_start *start; /* NULL for the typical state */
+} mb_observed_chain;
 
 #define MB_AUTOCORRELATION_TRADEOFF "autocorrelation time in sweeps"
 
 /* The body of an mb_tradeoff's `measure`: the observable's integrated autocorrelation time, in
- * sweeps (a step holds the problem's `hits`, if it has that setting), from a run of pilot_run.h. */
-bool mb_autocorrelation(mb_observable *observable, const mb_workload *workload, mb_queue *queue,
-                        const json_t *problem, const json_t *knobs, double seconds, double *value,
-                        double *uncertainty, mb_error *error);
+ * sweeps, from a run of pilot_run.h. */
+bool mb_autocorrelation(mb_observed_chain chain, const mb_task *task, mb_tradeoff_value *found,
+                        mb_error *error);
 
 /* The body of an mb_solution_timer for MB_INDEPENDENT_SAMPLE: the work of 2τ measurements of the
- * energy, which are `measure_every` steps apart. */
-bool mb_independent_sample(mb_observable *energy, const mb_solution_task *task,
+ * energy, which are `interval` steps apart. */
+bool mb_independent_sample(mb_observed_chain chain, uint64_t interval, const mb_task *task,
                            mb_solution *solution, mb_error *error);
 
 #endif

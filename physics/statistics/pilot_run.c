@@ -16,23 +16,23 @@ enum { LEAST_SWEEPS = 1 << 10, LEAST_WORK = 1 << 25 };
 static const double GOOD_ENOUGH = 0.03;
 static const double TOLERABLE = 0.25;
 
-static uint64_t least_length(const mb_pilot *pilot, const mb_solution_task *task)
+static uint64_t least_length(const mb_pilot *pilot, const mb_task *task)
 {
-    uint64_t work = mb_workload_work(task->workload, task->problem) * pilot->walkers;
-    uint64_t sweeps = (uint64_t)MAX(mb_int(task->problem, "hits"), 1);
-    return MIN(LEAST_SWEEPS / sweeps, LEAST_WORK / work) / pilot->interval;
+    return MIN(LEAST_SWEEPS / pilot->sweeps, LEAST_WORK / (task->problem->work * pilot->walkers)) /
+           pilot->interval;
 }
 
-bool mb_pilot_run(const mb_pilot *pilot, const mb_solution_task *task, mb_pilot_result *result,
+bool mb_pilot_run(const mb_pilot *pilot, const mb_task *task, mb_pilot_result *result,
                   mb_error *error)
 {
-    json_auto_t *small =
-        mb_json_with(task->problem, "walkers", json_integer((json_int_t)pilot->walkers));
-    g_autoptr(mb_state) state = task->workload->typical(small, error);
+    g_autoptr(mb_problem) small = mb_problem_with_walkers(task->problem, pilot->walkers);
+    g_autoptr(mb_state) state =
+        pilot->start ? mb_blank_state(small, MB_EVERYTHING, error) : mb_typical_state(small, error);
+    if (state && pilot->start)
+        pilot->start(small, state);
     g_autoptr(mb_instance) instance =
-        state ? mb_instance_new(task->queue, NULL, task->workload, small, task->knobs, error)
-              : NULL;
-    if (!instance || !mb_instance_load(instance, state, MB_EVERYTHING, error) ||
+        mb_instance_holding(state, task->queue, NULL, small, task->knobs, error);
+    if (!instance ||
         !mb_instance_advance(instance, pilot->interval, NULL, error)) /* it may compile only now */
         return false;
 

@@ -79,12 +79,13 @@ static void assert_exports_match_reference(const char *source, int L)
     json_auto_t *problem =
         json_pack("{si si si si ss si ss}", "L", L, "walkers", WALKERS, "seed", SEED, "rounds", 10,
                   "measure", "histogram", "group_size", 0, "acceptance", "threshold");
-    g_autoptr(mb_state) state = mb_muca_ising2d.typical(problem, NULL);
+    g_autoptr(mb_problem) typed = mb_problem_new(&mb_muca_ising2d, problem);
+    g_autoptr(mb_state) state = mb_typical_state(typed, NULL);
     write_field(state, "spins");
     write_field(state, "bin");
     write_field(state, "table");
     shell(0, "./walk %d %d %d", L, STEPS, SEED);
-    mb_muca_ising2d.reference(problem, state, STEPS);
+    mb_reference(typed, state, STEPS);
     assert_field_left(state, "spins");
     assert_field_left(state, "bin");
     assert_field_left(state, "tally");

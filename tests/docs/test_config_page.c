@@ -2,7 +2,6 @@
 #include "bench/config/config.h"
 #include "bench/config/kernel.h"
 #include "bench/config/settings.h"
-#include "bench/registry/simulations.h"
 #include "bench/registry/workloads.h"
 #include "engine/base/files.h"
 

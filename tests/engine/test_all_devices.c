@@ -1,8 +1,7 @@
 /* Every simulation gives the same bits on several devices, however its walkers are distributed. */
 #include "bench/config/config.h"
-#include "bench/registry/simulations.h"
 #include "bench/registry/workloads.h"
-#include "kernels/muca-ising2d/model.h"
+#include "kernels/muca-ising2d/workload.h"
 #include "tests/support/simulate.h"
 #include "tests/support/testing.h"
 
@@ -13,7 +12,7 @@ static mb_all_devices *all_devices_of(const mb_run *run, const mb_device *device
 {
     json_auto_t *knobs = mb_test_starting_knobs(run);
     mb_local_devices *local_devices =
-        mb_local_devices_new(run->simulation->workload, run->problem, (mb_deadlines){0});
+        mb_local_devices_new(run->workload, run->problem, (mb_deadlines){0});
     for (size_t i = 0; i < count; i++)
         mb_local_devices_add(local_devices, &devices[i], knobs, run->checkpoint.state->walkers);
     mb_all_devices *all_devices = mb_all_devices_new(local_devices, NULL, NULL);
@@ -25,9 +24,9 @@ static mb_all_devices *all_devices_of(const mb_run *run, const mb_device *device
 static void assert_as_on_one_device(const mb_run *distributed)
 {
     mb_error error = {0};
-    const mb_workload *workload = mb_workload_named(distributed->simulation->workload->name);
-    g_autoptr(mb_run) whole = mb_run_new(mb_simulation_for(workload)->simulation,
-                                         distributed->problem, distributed->settings, &error);
+    const mb_workload *workload = mb_workload_named(distributed->workload->name);
+    g_autoptr(mb_run) whole =
+        mb_run_new(workload, distributed->problem, distributed->settings, &error);
     g_autoptr(mb_instance) instance = mb_test_instance(whole);
     const mb_run_control control = {.most_steps = distributed->steps};
     assert_ok(mb_run_continue(whole, instance, &control, &error), error);
@@ -64,19 +63,18 @@ static void every_workload_can_be_cut(G_GNUC_UNUSED void **state)
 {
     const mb_device devices[] = {*mb_test_device(), *mb_test_device(), *mb_test_device()};
     for (const mb_workload *const *workload = mb_workloads; *workload; workload++) {
-        if (!mb_simulation_for(*workload))
+        if (!(*workload)->simulation)
             continue;
         print_message("%s\n", (*workload)->name);
-        const mb_simulation *simulation = mb_simulation_for(*workload)->simulation;
         g_autoptr(mb_config) config = config_for(*workload);
         json_t *settings = json_object_get(config->values, "simulation");
         if (json_is_integer(json_object_get(settings, "thermalisation")))
             json_object_set_new(settings, "thermalisation", json_integer(THERMALISATION));
         mb_error error = {0};
         json_auto_t *problem =
-            simulation->problem(json_array_get(config->problems, 0), settings, &error);
+            mb_simulated_problem(*workload, json_array_get(config->problems, 0), settings, &error);
         assert_ok(problem, error);
-        g_autoptr(mb_run) run = mb_run_new(simulation, problem, settings, &error);
+        g_autoptr(mb_run) run = mb_run_new(*workload, problem, settings, &error);
         assert_ok(run, error);
         g_autoptr(mb_all_devices) all_devices = all_devices_of(run, devices, G_N_ELEMENTS(devices));
         assert_true(mb_all_devices_walkers(all_devices, 0) > 0 &&
@@ -92,19 +90,10 @@ static void every_workload_can_be_cut(G_GNUC_UNUSED void **state)
 
 /* A workload whose launches sleep, on a device that says for how long: `index` µs for each walker.
  */
-static _Thread_local uint64_t microseconds;
-
-static void *create_drowsy(mb_queue *queue, mb_program *program, const json_t *problem,
-                           const json_t *knobs, const mb_plan *plan, mb_error *error)
+static void launch_drowsy(mb_host *host, uint64_t steps)
 {
-    microseconds = (uint64_t)(mb_queue_device(queue)->index * mb_int(problem, "walkers"));
-    return mb_muca_ising2d_simulation.workload->create(queue, program, problem, knobs, plan, error);
-}
-
-static bool launch_drowsy(void *walkers, uint64_t steps, mb_error *error)
-{
-    g_usleep(microseconds);
-    return mb_muca_ising2d_simulation.workload->launch(walkers, steps, error);
+    g_usleep((gulong)mb_queue_device(host->queue)->index * host->problem->walkers);
+    mb_muca_ising2d.launch(host, steps);
 }
 
 /* A fifth is 410. A loaded machine may take several partitions to come near. */
@@ -116,18 +105,15 @@ static bool is_undecided(const mb_run *run, void *all_devices)
 
 static void shares_follow_speed(G_GNUC_UNUSED void **state)
 {
-    mb_workload drowsy = *mb_muca_ising2d_simulation.workload;
-    drowsy.create = create_drowsy;
+    mb_workload drowsy = mb_muca_ising2d;
     drowsy.launch = launch_drowsy;
-    mb_simulation simulation = mb_muca_ising2d_simulation;
-    simulation.workload = &drowsy;
     mb_device devices[] = {*mb_test_device(), *mb_test_device()};
     devices[0].index = 200;
     devices[1].index = 800;
 
     /* Two groups, so that the slower device gets only part of one. */
-    g_autoptr(mb_run) run = mb_test_run_of(&simulation, "{'L': 8, 'group_size': 1024}",
-                                           "{'production': 1000000000000000}");
+    g_autoptr(mb_run) run =
+        mb_test_run_of(&drowsy, "{'L': 8, 'group_size': 1024}", "{'production': 1000000000000000}");
     g_autoptr(mb_all_devices) all_devices = all_devices_of(run, devices, 2);
     assert_int_equal(mb_all_devices_walkers(all_devices, 1), 1024);
     mb_error error = {0};

@@ -16,21 +16,21 @@ static json_t *problem_of(const mb_workload *workload, int L)
     return problem;
 }
 
-static void a_blank_state_has_the_typical_fields(G_GNUC_UNUSED void **unused)
+static void planning_knows_the_size_of_a_typical_walker(G_GNUC_UNUSED void **unused)
 {
     int checked = 0;
     for (const mb_workload *const *each = mb_workloads; *each; each++) {
-        if (!(*each)->blank)
+        if (!mb_setting_named((*each)->settings, "L"))
             continue;
-        json_auto_t *problem = problem_of(*each, 16);
-        g_autoptr(mb_state) blank = (*each)->blank(problem, &error);
-        g_autoptr(mb_state) typical = (*each)->typical(problem, &error);
-        assert_ok(blank && typical, error);
-        for (size_t i = 0; i < typical->field_count; i++) {
-            const mb_field *field = &typical->fields[i];
-            if (field->role & (MB_LATTICE | MB_SUMMARY))
-                assert_int_equal(mb_state_field(blank, field->name)->count, field->count);
-        }
+        json_auto_t *settings = problem_of(*each, 16);
+        g_autoptr(mb_problem) problem = mb_problem_new(*each, settings);
+        g_autoptr(mb_state) typical = mb_typical_state(problem, &error);
+        assert_ok(typical, error);
+        uint64_t bytes = 0;
+        for (size_t i = 0; i < typical->field_count; i++)
+            if (typical->fields[i].role & (MB_LATTICE | MB_SUMMARY))
+                bytes += typical->fields[i].count * typical->fields[i].size;
+        assert_int_equal(mb_walker_bytes(problem) * typical->walkers, bytes);
         checked++;
     }
     assert_true(checked >= 9);
@@ -96,7 +96,7 @@ static void no_variant_that_runs_is_nearer_than_the_nearest(G_GNUC_UNUSED void *
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_blank_state_has_the_typical_fields),
+        cmocka_unit_test(planning_knows_the_size_of_a_typical_walker),
         cmocka_unit_test(problems_share_a_space_only_if_it_is_the_same),
         cmocka_unit_test(no_variant_that_runs_is_nearer_than_the_nearest),
     };

@@ -98,9 +98,9 @@ static void test_long_launches_are_audited_and_replayed(void **state)
 
 static uint64_t claimed_work;
 
-static uint64_t work(G_GNUC_UNUSED const json_t *problem)
+static void claim_work(mb_problem *problem)
 {
-    return claimed_work;
+    problem->work = claimed_work;
 }
 
 static void test_large_walkers_are_checked_whole_sampled_or_by_digest(void **state)
@@ -120,7 +120,8 @@ static void test_large_walkers_are_checked_whole_sampled_or_by_digest(void **sta
         {1 << 28, 3, MB_TOY_MISPLACED, "checksums"},
     };
     mb_workload large = mb_toy;
-    large.work = work;
+    large.kind = MB_LARGE_WALKERS;
+    large.derive = claim_work;
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(bench) self = {.workload = &large};
         claimed_work = cases[i].work;
@@ -139,17 +140,17 @@ static void note_stage(const char *name, G_GNUC_UNUSED void *context)
     stage = name;
 }
 
-static void announced_reference(const json_t *problem, mb_state *state, uint64_t steps)
+static void announced_reference(const mb_problem *problem, mb_state *state, uint64_t steps)
 {
     assert_string_equal(stage, "reference");
     references++;
     mb_toy.reference(problem, state, steps);
 }
 
-static bool announced_launch(void *walkers, uint64_t steps, mb_error *error)
+static void announced_launch(mb_host *host, uint64_t steps)
 {
     assert_string_equal(stage, "verify");
-    return mb_toy.launch(walkers, steps, error);
+    mb_toy.launch(host, steps);
 }
 
 static void test_the_reference_is_distinguished_from_the_device(void **state)

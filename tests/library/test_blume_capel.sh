@@ -86,3 +86,10 @@ sed -i 's/random.y & 1/random.y >> 31/' blume-capel.cl
 run 2 ./blume-capel simulate window "${problem[@]}" "${pinned[@]}" problem.D=2 \
     simulation.production=5e7 simulation.energy_max=30
 assert_has "$err" "belongs to another run: problem.model"
+
+# A worker declines a model that is not its parent's.
+sed -i -e 's/^enum { SIDE, FIELD };/&\nstatic int late;/' -e 's/^    return twice \/ 2/& + late/' \
+    -e 's/^    signal(SIGINT, interrupt);/    late = 1;/' blume-capel.c
+MAKEFLAGS='' PKG_CONFIG_PATH=$tmp/prefix/lib/pkgconfig run 0 make
+run 1 ./blume-capel simulate late "${problem[@]}" "${pinned[@]}"
+assert_has "$err" "the workload behaves differently in a worker"

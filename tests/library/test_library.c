@@ -265,10 +265,11 @@ static void counts_and_streams_carry_on(G_GNUC_UNUSED void **state)
     g_autoptr(mb_instance) instance =
         mb_instance_new(queue, NULL, &job->model->workload, problem, knobs, &error);
     assert_ok(instance, error);
-    g_autoptr(mb_state) got = mb_chain_typical(problem, &error);
+    g_autoptr(mb_problem) typed = mb_problem_new(&job->model->workload, problem);
+    g_autoptr(mb_state) got = mb_typical_state(typed, &error);
     got->step = (UINT64_C(1) << 32) - 101; /* the counter's first word is about to wrap */
     g_autoptr(mb_state) expected = mb_state_slice(got, 0, got->walkers, &error);
-    mb_chain_reference(problem, expected, 300);
+    mb_reference(typed, expected, 300);
     assert_ok(mb_instance_load(instance, got, MB_EVERYTHING, &error) &&
                   mb_instance_advance(instance, 300, NULL, &error) &&
                   mb_instance_save(instance, got, MB_EVERYTHING, &error) &&
@@ -315,6 +316,7 @@ static void bad_settings_are_refused(G_GNUC_UNUSED void **state)
         {"problem.flaw=5", "sites must be"},
         {"problem.group_size=64", "errors need 2 to"},
         {"problem.rounds=8", "problem.rounds: 8 is not offered"},
+        {"problem.measure=transitions", "unknown problem key"},
         {"workload=ising2d", "unknown key"},
         {"knobs.lanes=1", "unknown knob"},
         {"simulation.method=cudamuca", "only transitions"},

@@ -16,19 +16,19 @@ static size_t follow(const char *acceptance)
     json_auto_t *problem = mb_test_problem("{'L': 16}");
     json_object_set_new(problem, "walkers", json_integer(WALKERS));
     json_object_set_new(problem, "acceptance", json_string(acceptance));
+    g_autoptr(mb_problem) typed = mb_problem_new(&mb_muca_ising2d, problem);
+    const mb_walk *walk = mb_walk_of(typed);
     mb_queue *queues[2];
     mb_state *states[2];
     mb_instance *instances[2];
     for (size_t i = 0; i < 2; i++) {
         json_auto_t *knobs = mb_test_start(problem, &devices.items[i]);
         queues[i] = mb_queue_open(&devices.items[i], &error);
-        states[i] = mb_muca_ising2d.typical(problem, &error);
+        states[i] = mb_typical_state(typed, &error);
         assert_ok(queues[i], error);
         assert_ok(states[i], error);
         instances[i] = mb_test_walkers(queues[i], problem, knobs, states[i]);
     }
-    const mb_ising_view a = mb_ising_view_of(problem, states[0]);
-    const mb_ising_view b = mb_ising_view_of(problem, states[1]);
     size_t parted = 0;
     for (uint64_t done = 0, steps = 1024; steps <= MOST_STEPS; done = steps, steps *= 4) {
         for (size_t i = 0; i < 2; i++)
@@ -37,7 +37,8 @@ static size_t follow(const char *acceptance)
                       error);
         parted = 0;
         for (size_t w = 0; w < WALKERS; w++)
-            parted += memcmp(a.spins + w * a.words, b.spins + w * b.words, 4 * a.words) != 0;
+            parted += memcmp(mb_walk_spins(walk, states[0], w), mb_walk_spins(walk, states[1], w),
+                             4 * walk->words) != 0;
         print_message("%s: %zu of %d walkers apart after %d steps\n", acceptance, parted, WALKERS,
                       (int)steps);
     }

@@ -17,7 +17,7 @@ static mb_segment next_with_recorded_weights(void *method)
 {
     mb_muca *muca = method;
     size_t before = mb_muca_iterations(method);
-    mb_segment segment = mb_muca_next(method);
+    mb_segment segment = mb_muca_method.next(method);
     size_t k = mb_muca_iterations(method);
     if (k > before && segment.steps > 0) {
         mb_error error = {0};
@@ -49,16 +49,16 @@ static void all_histograms_agree(G_GNUC_UNUSED void **state)
     g_autoptr(mb_run) run =
         mb_test_run("{'L': 16, 'walkers': 26624, 'rounds': 7}",
                     "{'method': 'cudamuca', 'production': 0, 'max_iterations': 85}");
-    static mb_simulation fed;
-    fed = *run->simulation;
+    static mb_method fed;
+    fed = *run->method;
     fed.next = next_with_recorded_weights;
-    run->simulation = &fed;
+    run->method = &fed;
     mb_findings_free(mb_test_finish(run));
-    assert_int_equal(mb_muca_iterations(run->method), ITERATIONS);
+    assert_int_equal(mb_muca_iterations(run->method_data), ITERATIONS);
 
     double worst = 0;
     for (size_t k = 0; k < ITERATIONS; k++) {
-        double apart = distance(blocks[k + 1], mb_muca_record_at(run->method, k).histogram);
+        double apart = distance(blocks[k + 1], mb_muca_record_at(run->method_data, k).histogram);
         assert_true(k < EXACT_ITERATIONS ? apart == 0 : isfinite(apart));
         worst = fmax(worst, apart);
     }

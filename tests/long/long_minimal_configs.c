@@ -4,7 +4,6 @@
  * MINIMAL_WORKLOADS=potts2d,xy-hmc and MINIMAL_DRAWS=0..149 select a part, and MINIMAL_SEED=2 gives
  * other draws. Any 30 draws in a row cover every system. */
 #include "bench/config/config.h"
-#include "bench/registry/simulations.h"
 #include "bench/registry/workloads.h"
 #include "engine/base/files.h"
 #include "engine/base/text.h"
@@ -180,7 +179,7 @@ static json_t *knobs_of(const spin_system *system, const mb_run *run)
 {
     if (system->model != HEISENBERG || mb_test_device()->type != MB_CPU)
         return mb_test_starting_knobs(run);
-    json_auto_t *description = mb_variants_read(run->simulation->workload, NULL);
+    json_auto_t *description = mb_variants_read(run->workload, NULL);
     json_auto_t *narrow =
         json_pack("{ss si}", "layout", "planes", "lanes", system->L % 4 ? 1 : (int)system->L / 2);
     return mb_space_complete(description, narrow);
@@ -190,7 +189,7 @@ static char *config_of(const draw *drawn)
 {
     const spin_system *system = drawn->system;
     const mb_workload *workload = mb_workload_named(system->workload);
-    const mb_simulation *simulation = mb_simulation_for(workload)->simulation;
+    const mb_simulation *simulation = workload->simulation;
     g_autoptr(GString) problem = g_string_new(NULL);
     g_autoptr(GString) settings = g_string_new(NULL);
     g_string_printf(problem, "{\"L\": %u, \"seed\": %u", system->L, drawn->seed);
@@ -209,7 +208,7 @@ static char *config_of(const draw *drawn)
     g_string_append_c(problem, '}');
     g_string_append_c(g_string_prepend_c(settings, '{'), '}');
 
-    g_autoptr(mb_run) run = mb_test_run_of(simulation, problem->str, settings->str);
+    g_autoptr(mb_run) run = mb_test_run_of(workload, problem->str, settings->str);
     json_auto_t *knobs = knobs_of(system, run);
     g_autofree char *pinned = mb_json_text(knobs);
     return g_strdup_printf(
@@ -402,7 +401,7 @@ static size_t workload_index(const char *name)
 static void test_every_simulation_is_drawn(G_GNUC_UNUSED void **state)
 {
     for (const mb_workload *const *workload = mb_workloads; *workload; workload++)
-        if (mb_simulation_for(*workload))
+        if ((*workload)->simulation)
             workload_index((*workload)->name);
 }
 

@@ -10,15 +10,14 @@ static mb_error error;
 /* Walled in at the ground state, all walkers count in one bin. */
 static void count_past_32_bits(const json_t *problem, const json_t *knobs)
 {
-    g_autoptr(mb_state) state = mb_ising_state_new(problem, &error);
-    double ln_weight[17] = {0, 0, -INFINITY};
-    mb_ising_set_weights(problem, state, ln_weight);
+    g_autoptr(mb_problem) typed = mb_problem_new(&mb_muca_ising2d, problem);
+    g_autoptr(mb_state) state = mb_test_ground_state(typed, (double[17]){0, 0, -INFINITY});
     g_autoptr(mb_queue) queue = mb_test_queue();
     g_autoptr(mb_instance) instance = mb_test_walkers(queue, problem, knobs, state);
     uint64_t steps = (UINT64_C(1) << 32) / state->walkers + 1001;
     assert_ok(mb_instance_advance(instance, steps, NULL, &error), error);
     assert_ok(mb_instance_save(instance, state, MB_TALLY, &error), error);
-    assert_int_equal(mb_ising_view_of(problem, state).tally[0], steps * state->walkers);
+    assert_int_equal(*(uint64_t *)mb_data(state, MB_WALK_TALLY), steps * state->walkers);
 }
 
 static void totals_carry(G_GNUC_UNUSED void **unused)

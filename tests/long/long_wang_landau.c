@@ -11,7 +11,7 @@ static mb_findings *simulate(int L, int window, int seed, const char *settings)
 {
     g_autofree char *problem =
         g_strdup_printf("{'L': %d, 'window': %d, 'seed': %d}", L, window, seed);
-    g_autoptr(mb_run) run = mb_test_run_of(&mb_wang_landau_simulation, problem, settings);
+    g_autoptr(mb_run) run = mb_test_run_of(&mb_wang_landau, problem, settings);
     mb_findings *findings = mb_test_finish(run);
     assert_ok(!findings->failure.fault, findings->failure);
     mb_wang_landau_accuracy(findings);

@@ -22,7 +22,7 @@ static void known_values(const char *problem, int measurements, double stiffness
 {
     g_autofree char *settings = g_strdup_printf(
         "{'betas': [0.3, 1.1199], 'thermalisation': 1000, 'measurements': %d}", measurements);
-    g_autoptr(mb_run) run = mb_test_run_of(&mb_xy_hmc_simulation, problem, settings);
+    g_autoptr(mb_run) run = mb_test_run_of(&mb_xy_hmc, problem, settings);
     g_autoptr(mb_findings) findings = mb_test_finish(run);
     print_message("%s\n", problem);
     holds(findings, 0, "energy", -2 * 0.155087, 1e-6, largest_error / 2);
@@ -70,8 +70,8 @@ static void test_a_million_sites(G_GNUC_UNUSED void **state)
     g_autofree char *settings =
         g_strdup_printf("{'thermalisation': %d, 'measurements': %d}", SETTLING, WATCHED);
     g_autoptr(mb_run) run = mb_test_run_of(
-        &mb_xy_hmc_simulation,
-        "{'L': 1024, 'walkers': 1, 'measure_every': 1, 'leapfrog_steps': 20}", settings);
+        &mb_xy_hmc, "{'L': 1024, 'walkers': 1, 'measure_every': 1, 'leapfrog_steps': 20}",
+        settings);
     g_autoptr(mb_instance) instance = mb_test_instance(run);
     double means[2] = {0};
     mb_error error = {0};
@@ -87,7 +87,7 @@ static void test_a_million_sites(G_GNUC_UNUSED void **state)
                       mb_instance_advance(instance, 1, NULL, &error) &&
                       mb_instance_save(instance, got, MB_LATTICE | MB_SUMMARY, &error),
                   error);
-        mb_xy_reference(run->problem, expected, 1);
+        mb_reference(run->typed_problem, expected, 1);
         print_message("change %.5f, and the reference's %.5f\n", mb_xy_delta_h(got, 0),
                       mb_xy_delta_h(expected, 0));
         assert_true(fabs(mb_xy_delta_h(got, 0) - mb_xy_delta_h(expected, 0)) < 2e-3);

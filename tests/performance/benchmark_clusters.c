@@ -7,14 +7,14 @@
 #include "tests/support/side_by_side.h"
 #include "tests/support/testing.h"
 
-static void print_phases(const json_t *problem)
+static void print_phases(const mb_problem *problem)
 {
     mb_error error = {0};
     json_auto_t *space = mb_variants_read(&mb_swendsen_wang, &error);
     const json_t *starts = json_object_get(json_object_get(space, "start"), "cpu");
     json_auto_t *knobs = mb_space_complete(space, json_array_get(starts, 0));
     g_autoptr(mb_queue) queue = mb_test_queue();
-    json_auto_t *times = mb_time_phases(&mb_swendsen_wang, queue, problem, knobs, 1, &error);
+    json_auto_t *times = mb_time_phases(&(mb_task){problem, knobs, queue, .seconds = 1}, &error);
     assert_ok(times, error);
     const char *phase = NULL;
     const json_t *ns = NULL;
@@ -28,10 +28,11 @@ static void assert_lead(json_t *q)
                                    "walkers", (int)mb_test_device()->units);
     json_auto_t *problem = mb_settings_complete(mb_swendsen_wang.settings, given, NULL);
     mb_error error = {0};
-    g_autoptr(mb_state) lattices = mb_swendsen_wang.typical(problem, &error);
+    g_autoptr(mb_problem) typed = mb_problem_new(&mb_swendsen_wang, problem);
+    g_autoptr(mb_state) lattices = mb_typical_state(typed, &error);
     assert_ok(lattices, error);
     const double lead = mb_test_lead_per_core(&mb_swendsen_wang, problem, lattices);
-    print_phases(problem);
+    print_phases(typed);
     assert_true(lead >= 1.5);
 }
 

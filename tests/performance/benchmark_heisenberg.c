@@ -12,8 +12,10 @@ static void test_single_precision_against_the_reference(G_GNUC_UNUSED void **sta
         json_pack("{si si}", "L", 1024, "walkers", 1 + (int)mb_test_device()->units / 8);
     json_auto_t *problem = mb_settings_complete(mb_heisenberg2d.settings, given, NULL);
     mb_error error = {0};
-    g_autoptr(mb_state) lattices = mb_heisenberg_state(problem, &error);
+    g_autoptr(mb_problem) typed = mb_problem_new(&mb_heisenberg2d, problem);
+    g_autoptr(mb_state) lattices = mb_blank_state(typed, MB_EVERYTHING, &error);
     assert_ok(lattices, error);
+    mb_heisenberg_first_state(typed, lattices);
     assert_true(mb_test_lead_per_core(&mb_heisenberg2d, problem, lattices) >= 4);
 }
 

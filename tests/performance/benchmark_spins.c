@@ -13,7 +13,8 @@ static void race_floor(const char *name, int L, double target)
     const mb_workload *workload = mb_workload_named(name);
     json_auto_t *given = json_pack("{si}", "L", L);
     json_auto_t *problem = mb_settings_complete(workload->settings, given, NULL);
-    uint64_t walkers = FLIPS_PER_UNIT / workload->work(problem) * mb_test_device()->units;
+    uint64_t walkers =
+        FLIPS_PER_UNIT / mb_workload_work(workload, problem) * mb_test_device()->units;
     json_object_set_new(problem, "walkers", json_integer((json_int_t)walkers));
 
     json_auto_t *every_bit = json_pack("{ss}", "draws", "all");

@@ -1,7 +1,7 @@
 /* On a CPU device a Wang-Landau flip costs at most three of muca's. Each side is the fastest of its
  * starting variants. */
 #include "bench/config/config.h"
-#include "kernels/muca-ising2d/model.h"
+#include "kernels/muca-ising2d/workload.h"
 #include "kernels/wang-landau/workload.h"
 #include "tests/support/side_by_side.h"
 #include "tests/support/testing.h"

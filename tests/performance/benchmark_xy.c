@@ -11,8 +11,10 @@ static void assert_lead(int L, int walkers)
     json_auto_t *given = json_pack("{si si}", "L", L, "walkers", walkers);
     json_auto_t *problem = mb_settings_complete(mb_xy_hmc.settings, given, NULL);
     mb_error error = {0};
-    g_autoptr(mb_state) lattices = mb_xy_state(problem, &error);
+    g_autoptr(mb_problem) typed = mb_problem_new(&mb_xy_hmc, problem);
+    g_autoptr(mb_state) lattices = mb_blank_state(typed, MB_EVERYTHING, &error);
     assert_ok(lattices, error);
+    mb_xy_first_state(typed, lattices);
     assert_true(mb_test_lead_per_core(&mb_xy_hmc, problem, lattices) >= 4);
 }
 

@@ -21,17 +21,19 @@ typedef struct {
     GRand *random;
 } noise;
 
-static double *field_of(const mb_state *state, const char *name)
+enum { VALUES, TRAPS };
+
+static double *field_of(const mb_state *state, size_t field)
 {
-    return mb_state_field(state, name)->data;
+    return mb_data(state, field);
 }
 
 static void start(const mb_canonical_model *model, bool ordered)
 {
     const noise *self = model->data;
     for (size_t chain = 0; chain < model->chains; chain++) {
-        field_of(model->state, "values")[chain] = ordered ? -FAR : FAR;
-        field_of(model->state, "traps")[chain] = ordered ? -self->trap : self->trap;
+        field_of(model->state, VALUES)[chain] = ordered ? -FAR : FAR;
+        field_of(model->state, TRAPS)[chain] = ordered ? -self->trap : self->trap;
     }
 }
 
@@ -42,7 +44,7 @@ static void set_beta(G_GNUC_UNUSED const mb_canonical_model *model, G_GNUC_UNUSE
 static void advance(const noise *self, mb_state *state, uint64_t steps)
 {
     const double kept = pow((2 * self->tau - 1) / (2 * self->tau + 1), (double)steps);
-    double *values = field_of(state, "values");
+    double *values = field_of(state, VALUES);
     for (size_t chain = 0; chain < state->walkers; chain++)
         values[chain] = self->rate > 0 ? g_rand_double(self->random) < self->rate
                                        : kept * values[chain] +
@@ -54,10 +56,10 @@ static void measure(const mb_canonical_model *model, size_t chain, G_GNUC_UNUSED
                     double *moments)
 {
     const noise *self = model->data;
-    const double value = field_of(model->state, "values")[chain];
+    const double value = field_of(model->state, VALUES)[chain];
     const double shift = self->drift * (double)model->state->step +
                          (chain % 2 ? self->disorder : -self->disorder) +
-                         field_of(model->state, "traps")[chain];
+                         field_of(model->state, TRAPS)[chain];
     mb_magnet_moments(value + shift, 2 * FAR + value, moments);
 }
 
@@ -77,26 +79,28 @@ static mb_findings *run(noise series, size_t repeats, const char *given, uint64_
     json_auto_t *settings = mb_settings_complete(mb_canonical_settings, chosen, NULL);
     for (size_t i = 0; i < repeats; i++)
         json_array_append_new(json_object_get(settings, "betas"), json_real(1));
-    json_auto_t *problem = json_pack("{si}", "measure_every", INTERVAL);
+    mb_canonical_values values = {0};
+    mb_settings_fill(mb_canonical_settings, settings, &values);
     g_auto(mb_checkpoint) kept = {.state = mb_state_new(0, series.chains)};
     assert_true(mb_state_add(kept.state, "values", MB_SUMMARY, 8, 1, NULL) &&
                 mb_state_add(kept.state, "traps", MB_SUMMARY, 8, 1, NULL));
-    mb_canonical_model model = mb_magnet_model(problem, kept.state, 1, 1);
+    mb_canonical_model model = mb_magnet_model(NULL, kept.state, 1, 1);
+    model.measure_every = INTERVAL;
     model.data = &series;
     model.disordered = series.samples;
     model.start = start;
     model.set_beta = set_beta;
     model.measure = measure;
     model.excitation = series.rate > 0 ? excitation : NULL;
-    void *method = mb_canonical_new(&model, settings, &kept, NULL);
-    for (mb_segment segment; (segment = mb_canonical_next(method)).steps > 0;)
+    void *method = mb_canonical_new(&model, &values, &kept, NULL);
+    for (mb_segment segment; (segment = mb_canonical_method.next(method)).steps > 0;)
         advance(&series, kept.state, segment.steps);
-    assert_int_equal(mb_canonical_rows_done(method), repeats);
+    assert_int_equal(mb_canonical_method.rows_done(method), repeats);
     if (steps)
         *steps = kept.state->step;
     mb_findings *findings = mb_findings_new();
-    mb_canonical_analyse(method, findings);
-    mb_canonical_free(method);
+    mb_canonical_method.analyse(method, findings);
+    mb_canonical_method.destroy(method);
     return findings;
 }
 

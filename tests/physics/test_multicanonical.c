@@ -1,4 +1,5 @@
 /* The physics of the multicanonical method, and the loop that runs it. All runs are seeded. */
+#include "kernels/families/muca/walk.h"
 #include "physics/exact/exact.h"
 #include "physics/methods/multicanonical/private.h"
 #include "tests/support/enumeration.h"
@@ -17,6 +18,11 @@ static mb_findings *simulate(const char *problem, const char *settings)
 {
     g_autoptr(mb_run) run = mb_test_run(problem, settings);
     return mb_test_finish(run);
+}
+
+static mb_muca_values *settings_of(const mb_run *run)
+{
+    return run->typed_settings;
 }
 
 static void assert_exact_within_errors(const mb_findings *findings)
@@ -99,7 +105,7 @@ static void every_column_agrees_with_enumeration_at_any_temperature(G_GNUC_UNUSE
         mb_test_run(TINY, "{'magnetisation': true, 'production': 30000000, 'beta_points': 1}");
     static const double betas[] = {1e-6, 0.01, 0.25, 0.5, 1, 2, 4, 5, 12, 60, 88, 100};
     for (size_t i = 0; i < G_N_ELEMENTS(betas); i++) {
-        json_object_set_new(run->settings, "beta_min", json_real(betas[i]));
+        settings_of(run)->betas.min = betas[i];
         g_autoptr(mb_findings) findings = mb_test_finish(run);
         assert_enumerated(findings, 0);
     }
@@ -164,13 +170,12 @@ static void failures_give_no_density(G_GNUC_UNUSED void **state)
 }
 
 static mb_run *chilled;
-static const mb_simulation *unchanged;
 
 /* After the last iteration, put every walker in the ground state. */
 static mb_segment next_from_a_cold_start(void *method)
 {
     bool converged = mb_muca_converged(method);
-    mb_segment segment = unchanged->next(method);
+    mb_segment segment = mb_muca_method.next(method);
     if (converged || !mb_muca_converged(method))
         return segment;
     for (size_t i = 0; i < chilled->checkpoint.state->field_count; i++) {
@@ -185,12 +190,11 @@ static mb_segment next_from_a_cold_start(void *method)
 static mb_findings *finish_from_a_cold_start(mb_run *run)
 {
     chilled = run;
-    unchanged = run->simulation;
-    mb_simulation changed = *unchanged;
+    mb_method changed = mb_muca_method;
     changed.next = next_from_a_cold_start;
-    run->simulation = &changed;
+    run->method = &changed;
     mb_findings *findings = mb_test_finish(run);
-    run->simulation = unchanged;
+    run->method = &mb_muca_method;
     return findings;
 }
 
@@ -205,9 +209,11 @@ too_little_thermalisation_gives_no_results_until_it_is_raised(G_GNUC_UNUSED void
     assert_true(mb_real(hasty->summary, "balance_sigma") > 3);
 
     mb_error error = {0};
-    run->checkpoint.recorded = json_incref(run->checkpoint.identity);
-    json_object_set_new(run->settings, "thermalisation", json_integer(1));
-    assert_ok(mb_muca_resume(run->method, &run->checkpoint, &run->segment, &error), error);
+    run->checkpoint.recorded = json_copy(run->checkpoint.identity);
+    json_object_set_new(run->checkpoint.identity, "simulation.thermalisation", json_integer(1));
+    settings_of(run)->thermalisation = 1;
+    assert_ok(run->method->resume(run->method_data, &run->checkpoint, &run->segment, &error),
+              error);
     run->finished = false;
     g_autoptr(mb_findings) patient = mb_test_finish(run);
     assert_exact_within_errors(patient);
@@ -219,10 +225,10 @@ too_little_thermalisation_gives_no_results_until_it_is_raised(G_GNUC_UNUSED void
 static mb_findings *simulate_with_a_guess(double relaxation)
 {
     g_autoptr(mb_run) run = mb_test_run(SMALL, "{}");
-    mb_muca_model *model = &((mb_muca *)run->method)->model;
+    mb_muca_model *model = &((mb_muca *)run->method_data)->model;
     model->relaxation = relaxation;
     model->relaxation_is_known = false;
-    json_object_set_new(run->settings, "flatness", json_real(0.9));
+    settings_of(run)->flatness = 0.9;
     return finish_from_a_cold_start(run);
 }
 
@@ -244,7 +250,8 @@ static void an_automatic_production_covers_the_magnetisation(G_GNUC_UNUSED void 
 {
     g_autoptr(mb_run) run = mb_test_run("{'L': 8, 'walkers': 32, 'group_size': 2}",
                                         "{'magnetisation': true, 'target_error': 10}");
-    ((mb_muca *)run->method)->model.relaxation = 1024; /* a pilot of 16 samples for each walker */
+    ((mb_muca *)run->method_data)->model.relaxation =
+        1024; /* a pilot of 16 samples for each walker */
     g_autoptr(mb_findings) findings = mb_test_finish(run);
     assert_ok(!findings->failure.fault, findings->failure);
     assert_true(mb_real(findings->summary, "production_steps") > 20000);
@@ -312,7 +319,7 @@ static void a_run_cut_anywhere_gives_the_same_bits(G_GNUC_UNUSED void **state)
 
 static bool add_a_count(const mb_run *run, G_GNUC_UNUSED void *data)
 {
-    ++*(uint64_t *)mb_state_field(run->checkpoint.state, "tally")->data;
+    ++*(uint64_t *)mb_data(run->checkpoint.state, MB_WALK_TALLY);
     return true;
 }
 

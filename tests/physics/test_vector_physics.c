@@ -48,9 +48,9 @@ static void holds_to(const mb_findings *findings, size_t row, const mb_oracle *o
                               known->error + known->rounding, 0.05 * fabs(known->value) + 1e-3);
 }
 
-static void mixes(const mb_simulation *simulation, unsigned components, const char *problem)
+static void mixes(const mb_workload *workload, unsigned components, const char *problem)
 {
-    g_autoptr(mb_run) run = mb_test_run_of(simulation, problem, "{'betas': [1e-6, 1.5, 100]}");
+    g_autoptr(mb_run) run = mb_test_run_of(workload, problem, "{'betas': [1e-6, 1.5, 100]}");
     g_autoptr(mb_findings) findings = mb_test_finish(run);
     for (size_t row = 0; row < ROWS; row++) {
         assert_true(mb_test_thermo(findings, row, "tau_energy") < 20);
@@ -67,17 +67,17 @@ static void mixes(const mb_simulation *simulation, unsigned components, const ch
 
 static void heisenberg_mixes(G_GNUC_UNUSED void **state)
 {
-    mixes(&mb_heisenberg2d_simulation, 3, "{'L': 16, 'walkers': 32, 'measure_every': 2}");
+    mixes(&mb_heisenberg2d, 3, "{'L': 16, 'walkers': 32, 'measure_every': 2}");
 }
 
 static void xy_mixes(G_GNUC_UNUSED void **state)
 {
-    mixes(&mb_xy_hmc_simulation, 2, "{'L': 16, 'walkers': 16}");
+    mixes(&mb_xy_hmc, 2, "{'L': 16, 'walkers': 16}");
 }
 
 static int64_t leaps_for(const char *problem, const char *settings)
 {
-    g_autoptr(mb_run) run = mb_test_run_of(&mb_xy_hmc_simulation, problem, settings);
+    g_autoptr(mb_run) run = mb_test_run_of(&mb_xy_hmc, problem, settings);
     return mb_int(run->problem, "leapfrog_steps");
 }
 
@@ -98,7 +98,7 @@ static const char *status_of(const mb_findings *findings)
 /* What a random start sometimes ends in: the angles wind once round the lattice. */
 static void start_wound(const mb_canonical_model *model, bool ordered)
 {
-    mb_xy_start(model->problem, model->state, true);
+    mb_xy_start(model->problem->values, model->state, true);
     const mb_field *angles = mb_state_field(model->state, "angles");
     for (size_t site = 0; !ordered && site < angles->count; site++)
         ((uint64_t *)angles->data)[site] = site % L * (UINT64_MAX / L);
@@ -124,13 +124,13 @@ static void unbalance(mb_canonical_model *model)
 static mb_findings *tampered_run(void (*tamper)(mb_canonical_model *model), const char *settings)
 {
     g_autoptr(mb_run) run = mb_test_run_of(
-        &mb_xy_hmc_simulation, "{'L': 16, 'walkers': 8, 'beta': 10, 'measure_every': 1}", settings);
-    tamper((mb_canonical_model *)mb_canonical_model_of(run->method));
+        &mb_xy_hmc, "{'L': 16, 'walkers': 8, 'beta': 10, 'measure_every': 1}", settings);
+    tamper((mb_canonical_model *)mb_canonical_model_of(run->method_data));
     g_autoptr(mb_instance) instance = mb_test_instance(run);
     mb_error error = {0};
     assert_ok(mb_run_continue(run, instance, &(mb_run_control){0}, &error), error);
     mb_findings *findings = mb_findings_new();
-    run->simulation->analyse(run->method, findings);
+    run->method->analyse(run->method_data, findings);
     return findings;
 }
 

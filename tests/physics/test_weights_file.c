@@ -1,7 +1,7 @@
 /* Starting weights from tables: their forms, and whether they hold ln W, ln g or counts. */
-#include "bench/registry/exact_ising_cache.h"
 #include "engine/base/text.h"
 #include "physics/density_of_states/weights_file.h"
+#include "physics/exact/ising_cache.h"
 #include "tests/support/enumeration.h"
 #include "tests/support/testing.h"
 

@@ -28,6 +28,23 @@ json_t *mb_test_knobs(const char *knobs)
     return mb_space_complete(description, given);
 }
 
+mb_problem *mb_test_ising(const char *settings)
+{
+    json_auto_t *problem = mb_test_problem(settings);
+    return mb_problem_new(&mb_muca_ising2d, problem);
+}
+
+mb_state *mb_test_ground_state(const mb_problem *problem, const double *ln_weight)
+{
+    mb_error error = {0};
+    const mb_walk *walk = mb_walk_of(problem);
+    mb_state *state = mb_blank_state(problem, MB_EVERYTHING, &error);
+    assert_ok(state, error);
+    g_autofree uint32_t *ordered = g_new0(uint32_t, walk->words);
+    mb_walk_make_typical(walk, state, ln_weight, ordered, (uint32_t[]){0}, 1);
+    return state;
+}
+
 json_t *mb_test_start(const json_t *problem, const mb_device *device)
 {
     mb_error error = {0};

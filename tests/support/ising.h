@@ -9,6 +9,12 @@
 json_t *mb_test_problem(const char *settings);
 json_t *mb_test_knobs(const char *knobs);
 
+/* The typed form of mb_test_problem. */
+mb_problem *mb_test_ising(const char *settings);
+
+/* Walkers of either multicanonical model, with all sites in state 0, under these weights. */
+mb_state *mb_test_ground_state(const mb_problem *problem, const double *ln_weight);
+
 /* The first starting variant that the device accepts. */
 json_t *mb_test_start(const json_t *problem, const mb_device *device);
 

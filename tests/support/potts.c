@@ -43,7 +43,7 @@ double *mb_test_potts_states(size_t L, unsigned q)
 
 mb_findings *mb_test_potts(const char *problem, const char *settings)
 {
-    g_autoptr(mb_run) run = mb_test_run_of(&mb_muca_potts2d_simulation, problem, settings);
+    g_autoptr(mb_run) run = mb_test_run_of(&mb_muca_potts2d, problem, settings);
     mb_findings *findings = mb_test_finish(run);
     assert_ok(!findings->failure.fault, findings->failure);
     return findings;

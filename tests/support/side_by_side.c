@@ -93,7 +93,8 @@ mb_runner_range mb_contest_enter_floor(mb_contest *contest, const mb_workload *w
 {
     const mb_device *device = mb_test_device();
     mb_floor floors[MB_MAX_FLOORS];
-    size_t count = workload->floors(problem, device, floors);
+    g_autoptr(mb_problem) typed = mb_problem_new(workload, problem);
+    size_t count = workload->floors(typed, device, floors);
     assert_string_equal(floors[0].name, "random");
     json_object_set_new(floors[0].problem, "walkers",
                         json_integer(FLOOR_STREAMS_PER_UNIT * (json_int_t)device->units));
@@ -157,11 +158,12 @@ double mb_test_lead_per_core(const mb_workload *workload, const json_t *problem,
     json_auto_t *starts = starts_of(workload, problem);
     g_auto(mb_contest) contest = {0};
     mb_contest_enter(&contest, workload, problem, json_array_get(starts, 0));
+    g_autoptr(mb_problem) typed = mb_problem_new(workload, problem);
     double plain[ROUNDS];
     double tuned[ROUNDS];
     for (size_t round = 0; round < ROUNDS; round++) {
         double began = mb_now();
-        workload->reference(problem, state, REFERENCE_STEPS);
+        mb_reference(typed, state, REFERENCE_STEPS);
         plain[round] = 1e9 * (mb_now() - began) / (REFERENCE_STEPS * contest.runners[0].units);
         sample(contest.runners, 0, &tuned[round]);
     }

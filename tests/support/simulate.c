@@ -2,7 +2,7 @@
 
 #include "bench/config/config.h"
 #include "engine/tune/space/space.h"
-#include "kernels/muca-ising2d/model.h"
+#include "kernels/muca-ising2d/workload.h"
 #include "kernels/wang-landau/workload.h"
 #include "physics/exact/exact.h"
 #include "tests/support/testing.h"
@@ -20,21 +20,21 @@ static json_t *complete(const mb_setting *settings, const char *text)
     return values;
 }
 
-mb_run *mb_test_run_of(const mb_simulation *simulation, const char *problem, const char *settings)
+mb_run *mb_test_run_of(const mb_workload *workload, const char *problem, const char *settings)
 {
     mb_error error = {0};
-    json_auto_t *given = complete(simulation->workload->settings, problem);
-    json_auto_t *chosen = complete(simulation->settings, settings);
-    json_auto_t *fixed = simulation->problem(given, chosen, &error);
+    json_auto_t *given = complete(workload->settings, problem);
+    json_auto_t *chosen = complete(workload->simulation->settings, settings);
+    json_auto_t *fixed = mb_simulated_problem(workload, given, chosen, &error);
     assert_ok(fixed, error);
-    mb_run *run = mb_run_new(simulation, fixed, chosen, &error);
+    mb_run *run = mb_run_new(workload, fixed, chosen, &error);
     assert_ok(run, error);
     return run;
 }
 
 mb_run *mb_test_run(const char *problem, const char *settings)
 {
-    return mb_test_run_of(&mb_muca_ising2d_simulation, problem, settings);
+    return mb_test_run_of(&mb_muca_ising2d, problem, settings);
 }
 
 /* The first that suits the problem. */
@@ -62,12 +62,12 @@ static json_t *starting_knobs(const mb_workload *workload, const json_t *problem
 json_t *mb_test_starting_knobs(const mb_run *run)
 {
     mb_plan plan;
-    return starting_knobs(run->simulation->workload, run->problem, &plan);
+    return starting_knobs(run->workload, run->problem, &plan);
 }
 
 mb_instance *mb_test_instance(const mb_run *run)
 {
-    const mb_workload *workload = run->simulation->workload;
+    const mb_workload *workload = run->workload;
     const json_t *problem = run->problem;
     static mb_queue *queue;
     static GHashTable *programs;
@@ -96,9 +96,9 @@ mb_findings *mb_test_finish(mb_run *run)
     g_autoptr(mb_instance) instance = mb_test_instance(run);
     assert_ok(mb_run_continue(run, instance, &(mb_run_control){0}, &error), error);
     mb_findings *findings = mb_findings_new();
-    run->simulation->analyse(run->method, findings);
-    const mb_workload *workload = run->simulation->workload;
-    if ((workload == mb_muca_ising2d_simulation.workload || workload == &mb_wang_landau) &&
+    run->method->analyse(run->method_data, findings);
+    const mb_workload *workload = run->workload;
+    if ((workload == &mb_muca_ising2d || workload == &mb_wang_landau) &&
         mb_findings_find(findings, "dos")) {
         g_autoptr(mb_exact_dos) exact = mb_beale((size_t)mb_int(run->problem, "L"));
         mb_exact_compare(exact->L, exact, findings);

@@ -6,7 +6,7 @@
 
 /* A run from two objects in JSON, such as "{'L': 8}", in which single quotes stand for double ones.
  * What they leave out has its default. */
-mb_run *mb_test_run_of(const mb_simulation *simulation, const char *problem, const char *settings);
+mb_run *mb_test_run_of(const mb_workload *workload, const char *problem, const char *settings);
 
 /* The same for muca-ising2d. */
 mb_run *mb_test_run(const char *problem, const char *settings);

@@ -4,129 +4,128 @@
 #include <string.h>
 
 enum { LEVELS = 16 };
+enum { CELLS, VALUES, COUNTS }; /* the fields, and their buffers */
 
 mb_toy_bug mb_toy_current_bug;
 bool mb_toy_options_by_count;
 
 typedef struct {
-    mb_state *state;
-    uint64_t width;
-} walkers;
+    size_t size;
+} toy_problem;
+
+typedef struct {
+    size_t work_group, lanes;
+} toy_variant;
 
 static const mb_setting settings[] = {
-    {"size", MB_INTEGER, "1", 1, 1 << 20, .compiled = true},
-    {"walkers", MB_INTEGER, "auto", 1, 1 << 30, .words = "auto"},
+    {MB_SETTING(toy_problem, size), MB_INTEGER, "1", 1, 1 << 20, .compiled = true},
+    MB_WALKERS_SETTING(1 << 30, NULL),
     {0},
 };
 
-static bool check(const json_t *problem, const mb_device *device, mb_error *error)
+static const mb_knob knobs[] = {MB_KNOB(toy_variant, work_group), MB_KNOB(toy_variant, lanes), {0}};
+
+static size_t size_of(const mb_problem *problem)
 {
-    uint64_t bytes = 4 * (uint64_t)(mb_int(problem, "size") * mb_int(problem, "walkers"));
-    return !device || bytes <= device->global_bytes || mb_refuse(error, "walkers: too many");
+    return ((const toy_problem *)problem->values)->size;
 }
 
-static bool make_plan(const json_t *problem, const json_t *knobs,
-                      G_GNUC_UNUSED const mb_device *device, mb_plan *plan, mb_error *reason)
+static bool check(const mb_problem *problem, const mb_device *device, mb_error *error)
 {
-    uint64_t count = (uint64_t)mb_int(problem, "walkers");
+    return !device || 4 * size_of(problem) * problem->walkers <= device->global_bytes ||
+           mb_refuse(error, "walkers" MB_CAUSE "too many");
+}
+
+static bool make_plan(mb_variant *variant, mb_error *reason)
+{
+    const toy_variant *chosen = variant->values;
+    const uint64_t count = variant->problem->walkers;
+    mb_plan *plan = &variant->plan;
     plan->kernel = "toy";
-    plan->local = (size_t)mb_int(knobs, "work_group");
-    plan->width = plan->local * (uint64_t)mb_int(knobs, "lanes");
-    plan->global = (count + plan->width - 1) / plan->width * plan->local;
+    plan->local = chosen->work_group;
+    plan->width = plan->local * chosen->lanes;
+    plan->global = mb_divide_up(count, plan->width) * plan->local;
     plan->max_steps = 1 << 20;
-    g_snprintf(plan->options, sizeof plan->options, "-DSIZE=%" PRId64 " -DCOUNT=%" PRIu64,
-               mb_int(problem, "size"), mb_toy_options_by_count ? count : 0);
-    return !mb_is(knobs, "table", "huge") || mb_fail(reason, "table too large: for any device");
+    g_snprintf(plan->options, sizeof plan->options, "-DSIZE=%zu -DCOUNT=%" PRIu64,
+               size_of(variant->problem), mb_toy_options_by_count ? count : 0);
+    return !mb_is(variant->json, "table", "huge") ||
+           mb_fail(reason, "table too large" MB_CAUSE "for any device");
 }
 
-static mb_state *typical(const json_t *problem, mb_error *error)
+static mb_fields fields(const mb_problem *problem)
 {
-    g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
-    bool ok = mb_state_add(state, "cells", MB_LATTICE, 4, (size_t)mb_int(problem, "size"), error) &&
-              mb_state_add(state, "value", MB_SUMMARY, 4, 1, error) &&
-              mb_state_add(state, "levels", MB_TALLY, 8, LEVELS, error);
-    return ok ? g_steal_pointer(&state) : NULL;
+    return (mb_fields){{
+        [CELLS] = {MB_FIELD("cells", MB_LATTICE, uint32_t, size_of(problem))},
+        [VALUES] = {MB_FIELD("value", MB_SUMMARY, uint32_t, 1)},
+        [COUNTS] = {MB_FIELD("levels", MB_TALLY, uint64_t, LEVELS)},
+    }};
 }
 
-static void advance(mb_state *state, uint64_t steps, mb_toy_bug bug)
+static void advance(const mb_state *range, uint32_t *values, uint64_t *levels, uint64_t steps,
+                    mb_toy_bug bug)
 {
-    uint32_t *values = mb_state_field(state, "value")->data;
-    uint64_t *levels = mb_state_field(state, "levels")->data;
-    uint64_t first = bug == MB_TOY_UNEVEN_LAUNCH ? state->step / 4 * 4 : state->step;
+    uint64_t first = bug == MB_TOY_UNEVEN_LAUNCH ? range->step / 4 * 4 : range->step;
     uint64_t made = bug == MB_TOY_SHORT_LOOPS ? MIN(steps, 1000) : steps;
-    for (uint64_t w = 0; w < state->walkers; w++)
+    for (uint64_t w = 0; w < range->walkers; w++)
         for (uint64_t step = first; step < first + made; step++) {
-            values[w] = values[w] * 2654435761U + (uint32_t)(state->first + w + step) +
+            values[w] = values[w] * 2654435761U + (uint32_t)(range->first + w + step) +
                         (bug == MB_TOY_LATE_DEPARTURE && step == 1000);
             levels[((values[w] >> 28) + (bug == MB_TOY_MISPLACED)) % LEVELS]++;
         }
-    state->step += steps;
 }
 
-static void reference(G_GNUC_UNUSED const json_t *problem, mb_state *state, uint64_t steps)
+static void reference(G_GNUC_UNUSED const mb_problem *problem, mb_state *state, uint64_t steps)
 {
-    advance(state, steps, MB_TOY_NO_BUG);
+    advance(state, mb_data(state, VALUES), mb_data(state, COUNTS), steps, MB_TOY_NO_BUG);
 }
 
-static bool audit(G_GNUC_UNUSED const json_t *problem, const mb_state *state, uint64_t steps,
+static bool audit(G_GNUC_UNUSED const mb_problem *problem, const mb_state *state, uint64_t steps,
                   mb_error *error)
 {
-    const uint64_t *levels = mb_state_field(state, "levels")->data;
+    const uint64_t *levels = mb_data(state, COUNTS);
     uint64_t total = 0;
     for (size_t i = 0; i < LEVELS; i++)
         total += levels[i];
     return total == steps * state->walkers || mb_fail(error, "%" PRIu64 " counts", total);
 }
 
-static void *create(G_GNUC_UNUSED mb_queue *queue, G_GNUC_UNUSED mb_program *program,
-                    G_GNUC_UNUSED const json_t *problem, G_GNUC_UNUSED const json_t *knobs,
-                    const mb_plan *plan, G_GNUC_UNUSED mb_error *error)
+static void pack_values(const mb_host *host, const mb_transfer *transfer)
 {
-    walkers *self = g_new0(walkers, 1);
-    self->width = plan->width;
-    return self;
-}
-
-static bool load(void *pointer, const mb_state *state, G_GNUC_UNUSED unsigned roles,
-                 mb_error *error)
-{
-    walkers *self = pointer;
-    mb_state_free(self->state);
-    self->state = mb_state_slice(state, 0, state->walkers, error);
-    return self->state != NULL;
-}
-
-static bool launch(void *pointer, uint64_t steps, G_GNUC_UNUSED mb_error *error)
-{
-    advance(((walkers *)pointer)->state, steps, mb_toy_current_bug);
-    return true;
-}
-
-static bool save(void *pointer, mb_state *state, unsigned roles, G_GNUC_UNUSED mb_error *error)
-{
-    walkers *self = pointer;
-    mb_toy_bug bug = mb_toy_current_bug;
-    for (size_t i = 0; i < state->field_count; i++) {
-        mb_field *field = &state->fields[i];
-        if ((field->role & roles) && (bug != MB_TOY_IDLE || field->role == MB_TALLY))
-            memcpy(field->data, self->state->fields[i].data, field->count * field->size);
+    const mb_toy_bug bug = mb_toy_current_bug;
+    const uint64_t walkers = host->problem->walkers;
+    if (transfer->to_device) {
+        memcpy(transfer->packed, transfer->field, transfer->bytes);
+        return;
     }
-    if ((bug == MB_TOY_PARTIAL_GROUP && state->walkers % self->width) ||
-        (bug == MB_TOY_LARGE_COUNT && state->walkers > 1000))
-        ((uint32_t *)mb_state_field(state, "value")->data)[state->walkers - 1] ^= 1;
-    if (roles & MB_TALLY)
-        mb_state_clear_tallies(self->state);
-    state->step = self->state->step;
-    return true;
+    if (bug != MB_TOY_IDLE)
+        memcpy(transfer->field, transfer->packed, transfer->bytes);
+    if ((bug == MB_TOY_PARTIAL_GROUP && walkers % host->plan->width) ||
+        (bug == MB_TOY_LARGE_COUNT && walkers > 1000))
+        ((uint32_t *)transfer->field)[walkers - 1] ^= 1;
 }
 
-static void destroy(void *pointer)
+static mb_buffers buffers(G_GNUC_UNUSED const mb_variant *variant)
 {
-    mb_state_free(((walkers *)pointer)->state);
-    g_free(pointer);
+    return (mb_buffers){{
+        [CELLS] = {MB_HOLDS(CELLS)},
+        [VALUES] = {MB_HOLDS(VALUES), .pack = pack_values},
+        [COUNTS] = {MB_HOLDS(COUNTS)},
+    }};
 }
 
-static size_t floors(G_GNUC_UNUSED const json_t *problem, G_GNUC_UNUSED const mb_device *device,
+static void launch(mb_host *host, uint64_t steps)
+{
+    const mb_state range = {host->first, host->problem->walkers, .step = host->step};
+    g_autofree uint32_t *values = g_new0(uint32_t, range.walkers);
+    uint64_t levels[LEVELS] = {0};
+    mb_buffer_read(host->buffers[VALUES].buffer, 0, values, range.walkers * sizeof *values);
+    mb_buffer_read(host->buffers[COUNTS].buffer, 0, levels, sizeof levels);
+    advance(&range, values, levels, steps, mb_toy_current_bug);
+    mb_buffer_write(host->buffers[VALUES].buffer, 0, values, range.walkers * sizeof *values);
+    mb_buffer_write(host->buffers[COUNTS].buffer, 0, levels, sizeof levels);
+}
+
+static size_t floors(G_GNUC_UNUSED const mb_problem *problem, G_GNUC_UNUSED const mb_device *device,
                      mb_floor *found)
 {
     json_t *problem_of_floor = json_pack("{si ss}", "size", 1, "walkers", "auto");
@@ -135,10 +134,11 @@ static size_t floors(G_GNUC_UNUSED const json_t *problem, G_GNUC_UNUSED const mb
 }
 
 /* The source is only ever hashed, so any embedded file serves. */
-#define TOY_MEMBERS                                                                                \
-  .unit = "step", .source = "Random123/array.h", .settings = settings, .check = check,             \
-  .plan = make_plan, .typical = typical, .reference = reference, .audit = audit, .create = create, \
-  .load = load, .launch = launch, .save = save, .destroy = destroy
+#define TOY_MEMBERS                                                                              \
+  .kind = MB_SMALL_WALKERS, .unit = "step", .source = "Random123/array.h", .settings = settings, \
+  .problem_size = sizeof(toy_problem), .check = check, .fields = fields, .reference = reference, \
+  .audit = audit, .knobs = knobs, .variant_size = sizeof(toy_variant), .plan = make_plan,        \
+  .buffers = buffers, .launch = launch
 
 const mb_workload mb_toy = {.name = "toy", .floors = floors, TOY_MEMBERS};
 const mb_workload mb_toy_floor = {.name = "toy-floor", TOY_MEMBERS};

@@ -1,4 +1,4 @@
-/* A workload that runs on the host, with bugs that tests can switch on.
+/* A workload whose steps are made on the host, with bugs that tests can switch on.
  *
  * Settings: `size` (words per walker) and `walkers`. Knobs: `work_group` and `lanes`, whose product
  * is the width, and `table`, whose value "huge" every device declines. Its kernel is named "toy".

@@ -176,11 +176,10 @@ static int run(const mb_workload *workload, int64_t L, size_t index, uint64_t st
     need(mb_workload_plan(workload, single, knobs, mb_test_device(), &plan, &error));
     json_auto_t *problem = problem_of(workload, L, plan.width);
     g_autoptr(mb_queue) queue = mb_test_queue();
-    g_autoptr(mb_state) state = workload->typical(problem, &error);
-    g_autoptr(mb_instance) instance =
-        mb_instance_new(queue, NULL, workload, problem, knobs, &error);
-    need(state && instance && mb_instance_load(instance, state, MB_EVERYTHING, &error) &&
-         mb_instance_launch(instance, steps, NULL, &error));
+    g_autoptr(mb_problem) typed = mb_problem_new(workload, problem);
+    g_autoptr(mb_state) state = mb_typical_state(typed, &error);
+    g_autoptr(mb_instance) instance = mb_instance_holding(state, queue, NULL, typed, knobs, &error);
+    need(instance && mb_instance_launch(instance, steps, NULL, &error));
     printf("variant %s %.0f ", plan.kernel, (double)(plan.width * steps));
     print_knobs(knobs);
     printf("\n");

@@ -13,10 +13,11 @@ static bool matches_reference(mb_queue *queue, int work_group, mb_error *error)
     json_auto_t *knobs = mb_test_knobs("{'weights': 'local', 'histogram': 'local', 'copies': 4, "
                                        "'lattice': 'bits', 'home': 'local', 'sites': 'shared'}");
     json_object_set_new(knobs, "work_group", json_integer(work_group));
-    g_autoptr(mb_state) expected = mb_muca_ising2d.typical(problem, error);
-    g_autoptr(mb_state) got = mb_muca_ising2d.typical(problem, error);
+    g_autoptr(mb_problem) typed = mb_problem_new(&mb_muca_ising2d, problem);
+    g_autoptr(mb_state) expected = mb_typical_state(typed, error);
+    g_autoptr(mb_state) got = mb_typical_state(typed, error);
     g_autoptr(mb_instance) instance = mb_test_walkers(queue, problem, knobs, got);
-    mb_muca_ising2d.reference(problem, expected, steps);
+    mb_reference(typed, expected, steps);
     return mb_instance_launch(instance, steps, NULL, error) &&
            mb_instance_save(instance, got, MB_EVERYTHING, error) &&
            mb_state_equal(expected, got, MB_EVERYTHING, error);

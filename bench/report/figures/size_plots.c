@@ -3,7 +3,7 @@
 
 #include "bench/report/data/comparable.h"
 #include "bench/report/tables/time_to_solution.h"
-#include "engine/workload/time_to_solution.h"
+#include "engine/workload/measurements.h"
 
 #include <inttypes.h>
 #include <string.h>

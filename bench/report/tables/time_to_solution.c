@@ -2,7 +2,7 @@
 
 #include "bench/report/tables/tables.h"
 #include "bench/text/prose.h"
-#include "engine/workload/time_to_solution.h"
+#include "engine/workload/measurements.h"
 
 #include <inttypes.h>
 #include <math.h>

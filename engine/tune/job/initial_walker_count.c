@@ -14,17 +14,11 @@ static const uint64_t BYTES_FOR_HEADROOM = (uint64_t)64 << 20;
 static const uint64_t BYTES_FOR_THE_WIDEST = (uint64_t)320 << 20;
 static const uint64_t BYTES_FOR_SATURATION = (uint64_t)1024 << 20;
 
-static uint64_t bytes_per_walker(const mb_tuner_job *job, mb_error *error)
+static uint64_t bytes_per_walker(const mb_tuner_job *job)
 {
-    json_auto_t *problem = mb_job_problem(job, 1);
-    const mb_workload *workload = job->workload;
-    g_autoptr(mb_state) state =
-        workload->blank ? workload->blank(problem, error) : workload->typical(problem, error);
-    uint64_t bytes = state ? 1 : 0;
-    for (size_t i = 0; state && i < state->field_count; i++)
-        if (state->fields[i].role & (MB_LATTICE | MB_SUMMARY))
-            bytes += state->fields[i].count * state->fields[i].size;
-    return bytes;
+    json_auto_t *single = mb_job_problem(job, 1);
+    g_autoptr(mb_problem) problem = mb_problem_new(job->workload, single);
+    return 1 + mb_walker_bytes(problem);
 }
 
 /* 0 if the variant is outside the space, is declined, or has a group larger than `most_local`. */
@@ -94,17 +88,15 @@ static void count_large_walkers(mb_tuner_job *job)
 {
     json_auto_t *problem = mb_job_problem(job, 1);
     uint64_t per_unit = job->device->type == MB_GPU ? GPU_UNIT_WORK : CPU_UNIT_WORK;
-    uint64_t wanted = job->device->units * per_unit / job->workload->work(problem);
+    uint64_t wanted = job->device->units * per_unit / mb_workload_work(job->workload, problem);
     job->walkers = 1;
     grow(job, MAX(wanted, job->start_width), job->most_walkers);
 }
 
-bool mb_initial_walker_count(mb_tuner_job *job, mb_error *error)
+void mb_initial_walker_count(mb_tuner_job *job)
 {
-    uint64_t bytes = bytes_per_walker(job, error);
-    if (bytes == 0)
-        return false;
-
+    const bool large = job->workload->kind == MB_LARGE_WALKERS;
+    const uint64_t bytes = bytes_per_walker(job);
     uint64_t widest = 1;
     job->start_width = 1;
     size_t i = 0;
@@ -117,21 +109,20 @@ bool mb_initial_walker_count(mb_tuner_job *job, mb_error *error)
     }
 
     uint64_t units = MAX(job->device->units, 1);
-    job->most_walkers = job->workload->work ? 1 : units;
+    job->most_walkers = large ? 1 : units;
     while (job->most_walkers > 1 && !fits(job, job->most_walkers))
         job->most_walkers /= 2;
     while (2 * job->most_walkers * bytes <= BYTES_FOR_SATURATION &&
            fits(job, 2 * job->most_walkers))
         job->most_walkers *= 2;
 
-    if (job->workload->work) {
+    if (large) {
         count_large_walkers(job);
-        return true;
+        return;
     }
     job->walkers = MIN(units, job->most_walkers);
     grow(job, units * job->start_width, job->most_walkers);
     grow(job, units * widest, BYTES_FOR_THE_WIDEST / bytes);
     if (job->device->type == MB_GPU) /* it hides latency better with several groups on each unit */
         grow(job, 2 * units * widest, BYTES_FOR_HEADROOM / bytes);
-    return true;
 }

@@ -7,6 +7,6 @@
 /* Set the job's `start_width`, `most_walkers` and `walkers`: the compute units times a power of
  * two, enough for the widest sensible variant to give each unit work. Where one walker spans many
  * work-groups, the count is a plain power of two. */
-bool mb_initial_walker_count(mb_tuner_job *job, mb_error *error);
+void mb_initial_walker_count(mb_tuner_job *job);
 
 #endif

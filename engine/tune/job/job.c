@@ -59,8 +59,8 @@ static mb_tuner_job *plan_job(mb_tuner_job *begun, const json_t *problem, const 
     job->walkers = (uint64_t)mb_int(problem, "walkers");
     job->automatic = job->walkers == 0;
     job->counted = !job->automatic;
-    if (job->automatic && !mb_initial_walker_count(job, error))
-        return NULL;
+    if (job->automatic)
+        mb_initial_walker_count(job);
     add_substitute_starts(job);
     return g_steal_pointer(&job);
 }
@@ -124,7 +124,8 @@ bool mb_job_plan(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers,
         return false;
     if (job->automatic && walkers == job->walkers && plan->width > job->start_width &&
         plan->width * job->device->units > walkers &&
-        (!job->workload->work || plan->global / plan->local < job->device->units))
+        (job->workload->kind != MB_LARGE_WALKERS ||
+         plan->global / plan->local < job->device->units))
         return mb_fail(reason,
                        "too wide" MB_CAUSE "groups of %" PRIu64 " walkers leave some of the %u "
                        "compute units idle at %" PRIu64 " walkers" MB_REMEDY

@@ -30,7 +30,7 @@ json_t *mb_store_key(const mb_workload *workload, const json_t *problem, const m
     return json_pack("{ss ss ss so so so so*}", "workload", workload->name, "unit", workload->unit,
                      "source_hash", source_hash, "device", mb_device_json(device), "problem",
                      json_deep_copy(problem), "compiled", compiled, "custom",
-                     workload->custom ? mb_custom_provenance(workload->custom) : NULL);
+                     mb_custom_of(workload) ? mb_custom_provenance(mb_custom_of(workload)) : NULL);
 }
 
 static const json_t *problem_of(const json_t *entry)

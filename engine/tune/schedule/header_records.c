@@ -6,7 +6,7 @@
 static json_t *source_record(const mb_tuner_job *job, mb_error *error)
 {
     g_autofree char *text = mb_workload_source(job->workload, error);
-    const mb_custom *custom = job->workload->custom;
+    const mb_custom *custom = mb_custom_of(job->workload);
     return text ? json_pack("{ss ss ss so sO so*}", "type", "source", "workload",
                             job->workload->name, "hash", job->source_hash, "text",
                             mb_json_string(text), "space", job->description, "custom",

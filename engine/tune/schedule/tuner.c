@@ -92,7 +92,8 @@ static bool add_floors(mb_tuner *tuner, mb_tuner_job *job, mb_error *error)
     if (!tuner->tuning->floor_space || !job->workload->floors)
         return true;
     json_auto_t *problem = mb_job_problem(job, job->walkers);
-    job->floor_count = job->workload->floors(problem, job->device, floors);
+    g_autoptr(mb_problem) typed = mb_problem_new(job->workload, problem);
+    job->floor_count = job->workload->floors(typed, job->device, floors);
     bool ok = true;
     for (size_t i = 0; i < job->floor_count; i++) {
         job->floors[i].name = floors[i].name;
@@ -109,7 +110,7 @@ static bool skip(mb_tuner *tuner, const mb_workload *workload, const json_t *pro
                  const char *label, const mb_device *device)
 {
     mb_error reason = {0};
-    if (!workload->supported || workload->supported(problem, device, &reason))
+    if (mb_workload_supported(workload, problem, device, &reason))
         return false;
     g_autofree char *text =
         g_strdup_printf("%s is skipped on %s. %s", label, device->label, reason.text);

@@ -15,24 +15,26 @@ static uint64_t time_steps(mb_instance *instance, double duration, double *secon
     return steps;
 }
 
-json_t *mb_time_phases(const mb_workload *workload, mb_queue *queue, const json_t *problem,
-                       const json_t *knobs, double seconds, mb_error *error)
+json_t *mb_time_phases(const mb_task *task, mb_error *error)
 {
-    const size_t count = g_strv_length((char **)workload->phases);
+    const mb_problem *problem = task->problem;
+    const mb_phase *phases = problem->workload->phases;
+    size_t count = 0;
+    while (phases[count].name)
+        count++;
     g_autofree double *warming = g_new0(double, count);
     g_autofree double *spent = g_new0(double, count);
-    g_autoptr(mb_state) state = workload->typical(problem, error);
+    g_autoptr(mb_state) state = mb_typical_state(problem, error);
     g_autoptr(mb_instance) instance =
-        state ? mb_instance_new(queue, NULL, workload, problem, knobs, error) : NULL;
-    if (!instance || !mb_instance_load(instance, state, MB_EVERYTHING, error) ||
-        !time_steps(instance, WARM_UP * seconds, warming, error))
+        mb_instance_holding(state, task->queue, NULL, problem, task->knobs, error);
+    if (!instance || !time_steps(instance, WARM_UP * task->seconds, warming, error))
         return NULL;
-    uint64_t steps = time_steps(instance, (1 - WARM_UP) * seconds, spent, error);
+    uint64_t steps = time_steps(instance, (1 - WARM_UP) * task->seconds, spent, error);
     if (!steps)
         return NULL;
-    double units = (double)steps * (double)(state->walkers * mb_workload_work(workload, problem));
+    double units = (double)steps * (double)(problem->walkers * problem->work);
     json_t *times = json_object();
     for (size_t i = 0; i < count; i++)
-        json_object_set_new(times, workload->phases[i], json_real(1e9 * spent[i] / units));
+        json_object_set_new(times, phases[i].name, json_real(1e9 * spent[i] / units));
     return times;
 }

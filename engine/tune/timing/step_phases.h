@@ -6,7 +6,6 @@
 
 /* An object with the ns per unit of work of each of the workload's phases, in their order. It is
  * measured in about `seconds`, on an instance of its own. */
-json_t *mb_time_phases(const mb_workload *workload, mb_queue *queue, const json_t *problem,
-                       const json_t *knobs, double seconds, mb_error *error);
+json_t *mb_time_phases(const mb_task *task, mb_error *error);
 
 #endif

@@ -242,8 +242,8 @@ static mb_status verify(mb_timer *timer, const mb_timer_target *target, variant 
     const mb_workload *workload = target->workload;
     const json_t *problem = problem_of(target);
     announce_stage(timer, "verify");
-    if (workload->custom) {
-        self->units = (double)mb_custom_updates(workload->custom, problem, NULL);
+    if (mb_custom_of(workload)) {
+        self->units = (double)mb_custom_updates(mb_custom_of(workload), problem, NULL);
         return mb_kernel_verifier_verify(target->kernel_verifier, self->program, problem,
                                          knobs_of(target), &self->verified_kernel, reason);
     }
@@ -293,7 +293,7 @@ bool mb_timer_knows(mb_timer *timer, const mb_timer_target *target)
 static mb_status load(mb_timer *timer, const mb_timer_target *target, variant *self,
                       mb_error *reason)
 {
-    if (target->workload->custom)
+    if (mb_custom_of(target->workload))
         return self->verified_kernel ? MB_STATUS_OK : verify(timer, target, self, reason);
     self->verifier = verifier_for(timer, target, reason);
     if (self->verifier && !self->instance)

@@ -55,7 +55,8 @@ mb_client *mb_client_new(const mb_worker_setup *setup, const mb_device *device, 
 json_t *mb_request(const char *op, const mb_workload *workload, const json_t *problem,
                    const json_t *knobs)
 {
-    const json_t *custom = workload->custom ? mb_custom_description(workload->custom) : NULL;
+    const json_t *custom =
+        mb_custom_of(workload) ? mb_custom_description(mb_custom_of(workload)) : NULL;
     return json_pack("{ss ss so so so*}", "op", op, "workload", workload->name, "problem",
                      json_deep_copy(problem), "knobs", json_deep_copy(knobs), "custom",
                      json_deep_copy(custom));

@@ -57,7 +57,7 @@ static mb_status build(const mb_worker *self, const mb_workload *workload, const
     json_object_set_new(answer, "log", mb_json_string(log));
     if (!*program)
         return MB_STATUS_BUILD_FAILED;
-    if (workload->custom &&
+    if (mb_custom_of(workload) &&
         !mb_kernel_verifier_check_signature(self->kernel_verifier, *program, reason))
         return MB_STATUS_FAILED;
     mb_kernel_info info;
@@ -73,7 +73,7 @@ static void launch_once(const mb_worker *self, const mb_workload *workload, mb_p
                         const json_t *request)
 {
     const json_t *full = json_object_get(request, "problem");
-    json_int_t few = workload->work ? 1 : MIN(mb_int(full, "walkers"), 64);
+    json_int_t few = workload->kind == MB_LARGE_WALKERS ? 1 : MIN(mb_int(full, "walkers"), 64);
     json_auto_t *problem = mb_json_with(full, "walkers", json_integer(few));
     const json_t *knobs = json_object_get(request, "knobs");
     const mb_device *device = mb_queue_device(self->queue);
@@ -84,12 +84,12 @@ static void launch_once(const mb_worker *self, const mb_workload *workload, mb_p
         !mb_workload_plan(workload, problem, knobs, device, &plans[1], NULL) ||
         strcmp(plans[0].options, plans[1].options) != 0)
         return;
-    mb_error ignored = {0};
-    g_autoptr(mb_state) state = workload->typical(problem, &ignored);
+    g_autoptr(mb_problem) typed = mb_problem_new(workload, problem);
+    g_autoptr(mb_state) state = mb_typical_state(typed, NULL);
     g_autoptr(mb_instance) instance =
-        mb_instance_new(self->queue, program, workload, problem, knobs, &ignored);
-    if (state && instance && mb_instance_load(instance, state, MB_EVERYTHING, &ignored))
-        mb_instance_launch(instance, 1, NULL, &ignored);
+        mb_instance_holding(state, self->queue, program, typed, knobs, NULL);
+    if (instance)
+        mb_instance_launch(instance, 1, NULL, NULL);
 }
 
 static mb_status build_ahead(const mb_worker *self, const mb_workload *workload,
@@ -100,7 +100,7 @@ static mb_status build_ahead(const mb_worker *self, const mb_workload *workload,
     mb_status status = build(self, workload, request, &program, answer, reason);
     if (status == MB_STATUS_OK && mb_flag(request, "launch")) {
         announce(self, "verify");
-        if (workload->custom)
+        if (mb_custom_of(workload))
             mb_kernel_verifier_warm(self->kernel_verifier, program,
                                     json_object_get(request, "problem"),
                                     json_object_get(request, "knobs"));
@@ -129,54 +129,58 @@ static mb_status visit(const mb_worker *self, const mb_timer_target *target, jso
     return status == MB_STATUS_OK ? mb_timer_visit(self->timer, target, answer, reason) : status;
 }
 
-static mb_status measure_tradeoff(const mb_worker *self, const mb_workload *workload,
-                                  const json_t *request, json_t *answer, mb_error *reason)
+static bool measure_tradeoff(const mb_task *task, const char *name, json_t *answer,
+                             mb_error *reason)
 {
-    const mb_tradeoff *tradeoff = workload->tradeoffs;
-    while (tradeoff->name && !mb_is(request, "name", tradeoff->name))
+    const mb_tradeoff *tradeoff = task->problem->workload->tradeoffs;
+    while (tradeoff->name && strcmp(name, tradeoff->name) != 0)
         tradeoff++;
-    double value = NAN;
-    double uncertainty = NAN;
-    announce(self, "verify");
-    if (!tradeoff->name ||
-        !tradeoff->measure(workload, self->queue, json_object_get(request, "problem"),
-                           json_object_get(request, "knobs"), mb_real(request, "seconds"), &value,
-                           &uncertainty, reason))
-        return MB_STATUS_FAILED;
-    json_object_set_new(answer, "value", json_real(value)); /* NaN leaves a member out */
-    json_object_set_new(answer, "uncertainty", json_real(uncertainty));
-    return MB_STATUS_OK;
+    mb_tradeoff_value found = {NAN, NAN};
+    if (!tradeoff->name || !tradeoff->measure(task, &found, reason))
+        return false;
+    json_object_set_new(answer, "value", json_real(found.value)); /* NaN leaves a member out */
+    json_object_set_new(answer, "uncertainty", json_real(found.uncertainty));
+    return true;
 }
 
-static mb_status time_phases(const mb_worker *self, const mb_workload *workload,
-                             const json_t *request, json_t *answer, mb_error *reason)
+static bool measure_time_to_solution(const mb_task *task, const char *goal, json_t *answer,
+                                     mb_error *reason)
 {
-    announce(self, "verify");
-    json_t *times =
-        mb_time_phases(workload, self->queue, json_object_get(request, "problem"),
-                       json_object_get(request, "knobs"), mb_real(request, "seconds"), reason);
-    return json_object_set_new(answer, "ns", times) == 0 ? MB_STATUS_OK : MB_STATUS_FAILED;
-}
-
-static mb_status measure_time_to_solution(const mb_worker *self, const mb_workload *workload,
-                                          const json_t *request, json_t *answer, mb_error *reason)
-{
-    const mb_solution_task task = {workload,
-                                   self->queue,
-                                   json_object_get(request, "problem"),
-                                   json_object_get(request, "knobs"),
-                                   json_object_get(request, "simulation"),
-                                   mb_real(request, "target"),
-                                   mb_real(request, "seconds")};
     mb_solution found = {0};
-    if (!mb_solution_timer_for(workload, mb_text(request, "goal"))->measure(&task, &found, reason))
-        return MB_STATUS_FAILED;
+    if (!mb_solution_timer_for(task->problem->workload, goal)->measure(task, &found, reason))
+        return false;
     json_object_set_new(answer, "work", json_real(found.work));
     if (found.seconds > 0)
         json_object_set_new(answer, "seconds", json_real(found.seconds));
     if (found.relative_error > 0)
         json_object_set_new(answer, "relative_error", json_real(found.relative_error));
-    return MB_STATUS_OK;
+    return true;
+}
+
+static bool offers_measurement(const mb_workload *workload, const json_t *request)
+{
+    return (mb_is(request, "op", "cost") && workload->tradeoffs) ||
+           (mb_is(request, "op", "phases") && workload->phases) ||
+           (mb_is(request, "op", "solve") &&
+            mb_solution_timer_for(workload, mb_text(request, "goal")));
+}
+
+static bool measure(const mb_worker *self, const mb_workload *workload, const json_t *request,
+                    json_t *answer, mb_error *reason)
+{
+    g_autoptr(mb_problem) problem = mb_problem_new(workload, json_object_get(request, "problem"));
+    const mb_task task = {problem,
+                          json_object_get(request, "knobs"),
+                          self->queue,
+                          mb_real(request, "seconds"),
+                          json_object_get(request, "simulation"),
+                          mb_real(request, "target")};
+    if (mb_is(request, "op", "solve"))
+        return measure_time_to_solution(&task, mb_text(request, "goal"), answer, reason);
+    announce(self, "verify");
+    return mb_is(request, "op", "cost")
+               ? measure_tradeoff(&task, mb_text(request, "name"), answer, reason)
+               : json_object_set_new(answer, "ns", mb_time_phases(&task, reason)) == 0;
 }
 
 static const mb_workload *workload_named(const mb_worker *self, const char *name)
@@ -207,13 +211,8 @@ static mb_status serve(mb_worker *self, const json_t *request, json_t *answer, m
         return prepare(self, &target, answer, reason);
     if (mb_is(request, "op", "visit") && self->queue && workload)
         return visit(self, &target, answer, reason);
-    if (mb_is(request, "op", "cost") && self->queue && workload && workload->tradeoffs)
-        return measure_tradeoff(self, workload, request, answer, reason);
-    if (mb_is(request, "op", "phases") && self->queue && workload && workload->phases)
-        return time_phases(self, workload, request, answer, reason);
-    if (mb_is(request, "op", "solve") && self->queue && workload &&
-        mb_solution_timer_for(workload, mb_text(request, "goal")))
-        return measure_time_to_solution(self, workload, request, answer, reason);
+    if (self->queue && workload && offers_measurement(workload, request))
+        return measure(self, workload, request, answer, reason) ? MB_STATUS_OK : MB_STATUS_FAILED;
     if (mb_is(request, "op", "sample") && self->queue)
         return mb_timer_sample(self->timer, answer, reason);
     if (mb_is(request, "op", "release") && self->queue) {

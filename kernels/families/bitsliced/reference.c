@@ -1,5 +1,5 @@
 /* The reference for the bit-sliced models: their Markov chain in plain C, one site at a time. */
-#include "kernels/families/bitsliced/private.h"
+#include "kernels/families/bitsliced/workload.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ unsigned mb_site_bit(const mb_site *site, unsigned block, unsigned word)
     struct mb_cell_draws *draws = site->draws;
     for (; draws->count <= block; draws->counter.word[0]++)
         draws->blocks[draws->count++] =
-            mb_stream_block(site->shape->rounds, draws->key, draws->counter);
+            mb_stream_block(site->shape->magnet.rounds, draws->key, draws->counter);
     return draws->blocks[block].word[word] >> site->bit & 1;
 }
 
@@ -37,7 +37,7 @@ bool mb_site_below(const mb_site *site, unsigned level)
 int mb_site_unlike(const mb_site *site, unsigned state)
 {
     int count = 0;
-    for (unsigned n = 0; n < 2 * site->shape->lattice.dimensions; n++)
+    for (unsigned n = 0; n < 2 * site->shape->magnet.dimensions; n++)
         count += site->neighbours[n] != state;
     return count;
 }
@@ -59,13 +59,14 @@ static uint8_t *line_of(const row_view *view, size_t number)
 static void unpack(const row_view *view, size_t line, unsigned colour, size_t y, size_t z)
 {
     const mb_spin_shape *shape = view->shape;
-    const size_t L = shape->lattice.L;
+    const size_t L = shape->magnet.L;
     const uint32_t *word =
         mb_cell_planes(shape, view->spins, 0, colour, (z % L * L + y % L) * shape->row_cells);
     uint8_t *sites = line_of(view, line);
-    for (size_t cell = 0; cell < shape->row_cells; cell++, word += shape->planes, sites += 32) {
+    for (size_t cell = 0; cell < shape->row_cells;
+         cell++, word += shape->magnet.planes, sites += 32) {
         uint8_t found[32] = {0};
-        for (unsigned p = 0; p < shape->planes; p++)
+        for (unsigned p = 0; p < shape->magnet.planes; p++)
             for (unsigned bit = 0; bit < 32; bit++)
                 found[bit] |= (uint8_t)((word[p] >> bit & 1) << p);
         memcpy(sites, found, sizeof found);
@@ -74,7 +75,7 @@ static void unpack(const row_view *view, size_t line, unsigned colour, size_t y,
 
 static void open_row(row_view *view, unsigned colour, size_t row)
 {
-    const size_t L = view->shape->lattice.L;
+    const size_t L = view->shape->magnet.L;
     const size_t y = row % L;
     const size_t z = row / L;
     *view = (row_view){view->shape, view->spins, row, y, z, colour, view->lines};
@@ -90,13 +91,13 @@ static void open_row(row_view *view, unsigned colour, size_t row)
 
 static void look_at(const row_view *view, size_t index, mb_site *site)
 {
-    const size_t L = view->shape->lattice.L;
+    const size_t L = view->shape->magnet.L;
     const size_t x = 2 * index + (view->colour + view->y + view->z) % 2;
     site->bit = index % 32;
     site->spin = line_of(view, 0)[index];
     site->neighbours[0] = line_of(view, 1)[(x == L - 1 ? 0 : x + 1) / 2];
     site->neighbours[1] = line_of(view, 1)[(x == 0 ? L - 1 : x - 1) / 2];
-    for (unsigned n = 2; n < 2 * view->shape->lattice.dimensions; n++)
+    for (unsigned n = 2; n < 2 * view->shape->magnet.dimensions; n++)
         site->neighbours[n] = line_of(view, n)[index];
 }
 
@@ -109,7 +110,7 @@ static void update_cell(const row_view *view, size_t column, struct mb_cell_draw
     for (unsigned bit = 0, sites = mb_cell_sites(shape, column); bit < sites; bit++) {
         look_at(view, 32 * column + bit, &site);
         uint32_t change = site.spin ^ shape->model->update(&site);
-        for (unsigned p = 0; p < shape->planes; p++)
+        for (unsigned p = 0; p < shape->magnet.planes; p++)
             planes[p] ^= (change >> p & 1) << bit;
     }
 }
@@ -119,7 +120,7 @@ static void make_pass(row_view *view, mb_tile tile, unsigned tile_colour, unsign
                       const struct mb_cell_draws *first)
 {
     const mb_spin_shape *shape = view->shape;
-    for (size_t row = 0; row < shape->lattice.L * shape->sheets; row++) {
+    for (size_t row = 0; row < shape->magnet.L * shape->sheets; row++) {
         open_row(view, colour, row);
         for (size_t column = 0; column < shape->row_cells; column++) {
             if ((column / tile.cells + view->y / tile.rows + view->z / tile.sheets) % 2 !=
@@ -136,11 +137,11 @@ static void summarise(row_view *view, uint32_t *summary)
 {
     const mb_spin_shape *shape = view->shape;
     uint32_t unlike = 0;
-    memset(summary, 0, shape->states * sizeof *summary);
+    memset(summary, 0, shape->magnet.states * sizeof *summary);
     mb_site site = {.shape = shape};
-    for (size_t row = 0; row < shape->lattice.L * shape->sheets; row++) {
+    for (size_t row = 0; row < shape->magnet.L * shape->sheets; row++) {
         open_row(view, 0, row);
-        for (size_t index = 0; index < shape->lattice.L / 2; index++) {
+        for (size_t index = 0; index < shape->magnet.L / 2; index++) {
             look_at(view, index, &site);
             unlike += (uint32_t)mb_site_unlike(&site, site.spin);
             summary[site.spin]++;
@@ -150,29 +151,25 @@ static void summarise(row_view *view, uint32_t *summary)
     summary[0] = unlike;
 }
 
-void mb_spin_reference(const mb_spin_model *model, const json_t *problem, mb_state *state,
-                       uint64_t steps)
+void mb_spin_reference(const mb_problem *problem, mb_state *state, uint64_t steps)
 {
-    const mb_spin_shape shape = mb_spin_shape_of(model, problem);
-    const mb_spin_view fields = mb_spin_view_of(state);
-    const mb_tile tile = mb_spin_tile(&shape, problem, 0);
-    g_autofree uint8_t *lines = g_malloc0(shape.row_cells * 32 * MB_MAX_NEIGHBOURS);
+    const mb_spin_shape *shape = problem->values;
+    const mb_tile tile = mb_spin_tile(shape, 0);
+    uint32_t *spins = mb_data(state, MB_SPINS), *summary = mb_data(state, MB_SPIN_SUMMARY);
+    g_autofree uint8_t *lines = g_malloc0(shape->row_cells * 32 * MB_MAX_NEIGHBOURS);
     for (size_t walker = 0; walker < state->walkers; walker++) {
-        row_view view = {&shape, mb_cell_planes(&shape, fields.spins, walker, 0, 0),
-                         .lines = lines};
-        struct mb_cell_draws draws = {.thresholds = fields.thresholds,
-                                      .key = (uint32_t)((state->first + walker) * shape.cells)};
+        row_view view = {shape, mb_cell_planes(shape, spins, walker, 0, 0), .lines = lines};
+        struct mb_cell_draws draws = {.thresholds = mb_data(state, MB_SPIN_THRESHOLDS),
+                                      .key = (uint32_t)((state->first + walker) * shape->cells)};
         for (uint64_t step = state->step; step < state->step + steps; step++) {
             for (unsigned tile_colour = 0; tile_colour < MIN(tile.count, 2); tile_colour++) {
-                for (unsigned pass = 0; pass < 2 * shape.hits; pass++) {
-                    draws.counter = mb_sweep_counter(MB_SWEEP_TAG, *fields.seed, step,
+                for (unsigned pass = 0; pass < 2 * shape->hits; pass++) {
+                    draws.counter = mb_sweep_counter(MB_SWEEP_TAG, mb_spin_seed(state), step,
                                                      MB_SWEEP_BLOCK(0, pass % 2, pass / 2));
                     make_pass(&view, tile, tile_colour, pass % 2, &draws);
                 }
             }
         }
-        summarise(&view, fields.summary + walker * shape.states);
+        summarise(&view, summary + walker * shape->magnet.states);
     }
-    state->step += steps;
-    *fields.passes += 2 * steps * shape.hits * state->walkers;
 }

@@ -1,45 +1,43 @@
-/* The walkers' lattices on a device, in the layouts of kernels/families/muca/cells.cl. The knobs
- * that count are lanes, depth, work_group, lattice, home, sites and lookup. */
+/* The walkers' lattices on a device, in the layouts of kernels/families/muca/cells.cl. These serve
+ * any workload whose problem begins with an mb_walk, and whose variant with an mb_walk_layout. */
 #ifndef MB_MUCA_LATTICES_H
 #define MB_MUCA_LATTICES_H
 
 #include "kernels/families/muca/walk.h"
 
+/* clang-format off */
 typedef struct {
-    uint64_t item_walkers, group_walkers;
+    uint64_t lanes, depth, work_group;
+    struct { bool bytes; } lattice;
+    struct { bool local, registers; } home;
+    struct { bool shared; } sites;
+    struct { bool lanes, permute; } lookup;
+
+    uint64_t item_walkers;
     uint64_t padded_walkers; /* rounded up to whole work-groups */
     uint64_t item_bytes;     /* of one work-item's lattices */
 } mb_walk_layout;
 
-mb_walk_layout mb_walk_layout_of(const mb_walk_model *model, const json_t *problem,
-                                 const json_t *knobs);
+/* A workload that offers `registers` or `permute` adds their rows. */
+#define MB_WALK_LAYOUT_KNOBS                                                                       \
+    MB_KNOB(mb_walk_layout, lanes), MB_KNOB(mb_walk_layout, depth),                                \
+    MB_KNOB(mb_walk_layout, work_group), MB_KNOB_WORD(mb_walk_layout, lattice, bytes),             \
+    MB_KNOB_WORD(mb_walk_layout, home, local), MB_KNOB_WORD(mb_walk_layout, sites, shared),        \
+    MB_KNOB_WORD(mb_walk_layout, lookup, lanes)
+/* clang-format on */
 
 /* The most bytes that one buffer may have. `device` may be NULL. */
 uint64_t mb_walk_room(const mb_device *device);
 
-/* Fill in the launch sizes, the width, and the local memory of lattices and sites, or decline. */
-bool mb_walk_plan_lattices(const mb_walk_model *model, const json_t *problem, const json_t *knobs,
-                           const mb_device *device, mb_plan *plan, mb_error *reason);
+/* Fill in the rest of the layout, the launch sizes, the width, and the local memory of lattices and
+ * sites, or decline. */
+bool mb_walk_plan_lattices(mb_variant *variant, mb_error *reason);
 
-typedef struct {
-    mb_buffer *cells;
+/* The first buffers of a workload. The plain lattices of the state pass through the second, and the
+ * kernel of convert.cl carries them on. Padding lanes get all sites in state 0. */
+enum { MB_WALK_CELLS, MB_WALK_STAGING, MB_WALK_OWN_BUFFERS };
 
-    mb_queue *queue;
-    mb_program *program; /* it has the kernel of convert.cl */
-    mb_walk_layout layout;
-    uint64_t walkers, words;
-    mb_buffer *staging; /* plain lattices of `staged_items` work-items */
-    uint64_t staged_items;
-} mb_walk_lattices;
-
-/* A failure stays with the queue. */
-mb_walk_lattices mb_walk_lattices_new(const mb_walk_model *model, mb_queue *queue,
-                                      mb_program *program, const json_t *problem,
-                                      const json_t *knobs);
-void mb_walk_lattices_clear(mb_walk_lattices *lattices);
-
-/* Copy them from or to `spins`, and wait for that. Padding lanes get all sites in state 0. */
-bool mb_walk_lattices_transfer(const mb_walk_lattices *lattices, uint32_t *spins, bool to_host,
-                               mb_error *error);
+/* A table with these two rows, for the lattices in the state's `field`. */
+mb_buffers mb_walk_lattice_buffers(const mb_variant *variant, size_t field);
 
 #endif

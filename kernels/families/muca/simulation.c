@@ -2,105 +2,84 @@
 
 #include <math.h>
 
-/* cudamuca raises its counter before the first use, so its streams begin at this step. */
-enum { FIRST_STEP = 4 };
-
-#define START_EPOCH 0xBADCAB1EU
-
-mb_walk_draws mb_walk_draws_of(const json_t *problem, uint64_t walker)
+bool mb_walk_fix(mb_problem *problem, const void *settings, mb_error *error)
 {
-    return (mb_walk_draws){(unsigned)mb_int(problem, "rounds"), (uint32_t)mb_int(problem, "seed"),
-                           (uint32_t)walker, .step = FIRST_STEP};
-}
-
-size_t mb_walk_draw(mb_walk_draws *draws, uint64_t count)
-{
-    if (draws->step % 4 == 0)
-        draws->block = mb_stream_block(draws->rounds, draws->walker,
-                                       mb_stream_counter(draws->seed, START_EPOCH, draws->step));
-    return draws->block.word[draws->step++ % 4] * count >> 32;
-}
-
-static const mb_walk_method *method_of(const mb_muca_model *model)
-{
-    return model->data;
-}
-
-static mb_walk_view view_of(const mb_muca_model *model)
-{
-    return mb_walk_view_of(method_of(model)->walk, model->problem, model->state);
+    const mb_walk *walk = problem->values;
+    if (walk->acceptance != MB_WALK_THRESHOLDS)
+        return mb_refuse(error,
+                         "problem.acceptance" MB_CAUSE "with an exponential on the device, a "
+                         "resumed run would not repeat its bits" MB_REMEDY "Use threshold");
+    return mb_muca_fix(problem, &walk->group_size, &walk->measure, settings, error);
 }
 
 static void randomise(const mb_muca_model *model)
 {
-    const mb_walk_view view = view_of(model);
+    const mb_walk *walk = model->problem->values;
+    uint32_t *bin = mb_data(model->state, MB_WALK_BIN);
     for (size_t walker = 0; walker < model->state->walkers; walker++) {
-        mb_walk_draws draws = mb_walk_draws_of(model->problem, model->state->first + walker);
-        uint32_t *spins = view.spins + walker * view.words;
-        for (size_t site = 0; site < view.sites; site++)
-            mb_walk_set_site(&view, spins, site,
-                             view.states - 1 - (uint32_t)mb_walk_draw(&draws, view.states));
-        view.bin[walker] = view.model->bin_of(&view, spins);
+        mb_walk_draws draws = mb_walk_draws_of(walk, model->state->first + walker);
+        uint32_t *spins = mb_walk_spins(walk, model->state, walker);
+        for (size_t site = 0; site < walk->sites; site++)
+            mb_walk_set_site(walk, spins, site,
+                             walk->states - 1 - (uint32_t)mb_walk_draw(&draws, walk->states));
+        bin[walker] = walk->model->bin_of(walk, spins);
     }
 }
 
 static void spread(const mb_muca_model *model)
 {
-    const mb_walk_view view = view_of(model);
+    const mb_walk *walk = model->problem->values;
+    uint32_t *bin = mb_data(model->state, MB_WALK_BIN);
     size_t first = mb_first_open(&model->spectrum);
     size_t width = mb_last_open(&model->spectrum) - first + 1;
     for (size_t walker = 0; walker < model->state->walkers; walker++) {
-        mb_walk_draws draws = mb_walk_draws_of(model->problem, model->state->first + walker);
+        mb_walk_draws draws = mb_walk_draws_of(walk, model->state->first + walker);
         size_t target = first + mb_walk_draw(&draws, width);
-        view.bin[walker] = method_of(model)->construct(&view, model->spectrum.open, target, &draws,
-                                                       view.spins + walker * view.words);
+        bin[walker] = walk->model->construct(walk, model->spectrum.open, target, &draws,
+                                             mb_walk_spins(walk, model->state, walker));
     }
 }
 
 static void restart_stream(const mb_muca_model *model, uint32_t seed_offset, uint32_t epoch)
 {
-    *view_of(model).stream = (mb_walk_stream){
-        (uint32_t)mb_int(model->problem, "seed") + seed_offset, epoch, .float_sites = 1};
-    model->state->step = FIRST_STEP;
+    const mb_walk *walk = model->problem->values;
+    mb_walk_stream *stream = mb_data(model->state, MB_WALK_STREAM);
+    *stream = (mb_walk_stream){walk->seed + seed_offset, epoch, .float_sites = 1};
+    model->state->step = MB_WALK_FIRST_STEP;
 }
 
 static void set_weights(const mb_muca_model *model, const double *ln_w, bool floats)
 {
-    const mb_walk_view view = view_of(model);
-    mb_walk_set_weights(&view, ln_w, floats);
+    mb_walk_set_weights(model->problem->values, model->state, ln_w, floats);
 }
 
 static void order(const mb_muca_model *model, size_t first, size_t count, double *values)
 {
-    const mb_walk_view view = view_of(model);
+    const mb_walk *walk = model->problem->values;
     for (size_t i = 0; i < count; i++)
-        values[i] = method_of(model)->order(&view, view.spins + (first + i) * view.words);
+        values[i] = walk->model->order(walk, mb_walk_spins(walk, model->state, first + i));
 }
 
-bool mb_walk_muca_model(const mb_walk_method *method, const json_t *problem,
-                        mb_checkpoint *checkpoint, mb_muca_model *model, mb_error *error)
+mb_muca_model mb_walk_muca_model(const mb_problem *problem, mb_state *state)
 {
-    checkpoint->state = mb_walk_state_new(method->walk, problem, error);
-    if (!checkpoint->state)
-        return false;
-    const mb_walk_view view = mb_walk_view_of(method->walk, problem, checkpoint->state);
-    bool *open = g_new(bool, view.bins);
-    for (size_t bin = 0; bin < view.bins; bin++)
-        open[bin] = method->walk->reachable(&view, bin);
-    *model = (mb_muca_model){
+    const mb_walk *walk = problem->values;
+    mb_walk_stream *stream = mb_data(state, MB_WALK_STREAM);
+    stream->seed = walk->seed;
+    g_autofree double *equal = g_new0(double, walk->bins);
+    mb_walk_set_weights(walk, state, equal, false);
+    return (mb_muca_model){
         .problem = problem,
-        .state = checkpoint->state,
-        .data = method,
-        .spectrum = {view.bins, method->walk->reach, .sites = view.sites, .open = open},
-        .ln_states = (double)view.sites * log(view.states),
-        .ln_ground_states = log(view.states),
-        .bin = view.bin,
-        .tally = view.tally,
+        .state = state,
+        .group_size = walk->group_size,
+        .spectrum = mb_walk_spectrum(walk),
+        .ln_states = (double)walk->sites * log(walk->states),
+        .ln_ground_states = log(walk->states),
+        .bin = mb_data(state, MB_WALK_BIN),
+        .tally = mb_data(state, MB_WALK_TALLY),
         .spread = spread,
         .set_weights = set_weights,
         .order = order,
         .randomise = randomise,
         .restart_stream = restart_stream,
     };
-    return true;
 }

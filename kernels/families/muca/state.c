@@ -1,79 +1,79 @@
 /* The walkers' state on the host: lattices, bins and the acceptance table. */
-#include "engine/base/integers.h"
 #include "kernels/families/muca/walk.h"
 
 #include <math.h>
 #include <string.h>
 
-mb_walk_view mb_walk_shape(const mb_walk_model *model, const json_t *problem, uint64_t walkers)
+#define START_EPOCH 0xBADCAB1EU
+
+void mb_walk_derive(mb_problem *problem)
 {
-    size_t L = (size_t)mb_int(problem, "L");
-    uint64_t group_size = (uint64_t)mb_int(problem, "group_size");
-    mb_walk_view shape = {
-        .model = model,
-        .L = L,
-        .sites = L * L,
-        .bins = model->bins_per_site * L * L + 1,
-        .states = model->states_setting ? (unsigned)mb_int(problem, model->states_setting) : 2,
-        .site_bits = 1,
-        .thresholds = !*mb_text(problem, "acceptance") || mb_is(problem, "acceptance", "threshold"),
-        .groups = group_size ? mb_divide_up(walkers, group_size) : 1,
-        .columns = mb_is(problem, "measure", "transitions") ? 2 * model->reach + 1 : 1,
-    };
-    while (shape.states > 1U << shape.site_bits)
-        shape.site_bits *= 2;
-    shape.words = (shape.sites * shape.site_bits + 31) / 32;
-    shape.entries = shape.thresholds ? (2 * shape.bins - 1) * (model->reach / 2) : shape.bins + 1;
-    return shape;
+    mb_walk *walk = problem->values;
+    const mb_walk_model *model = walk->model = problem->workload->model;
+    if (model->states)
+        walk->states = model->states;
+    walk->sites = walk->L * walk->L;
+    walk->bins = model->bins_per_site * walk->sites + 1;
+    walk->site_bits = walk->states > 16 ? 8 : walk->states > 4 ? 4 : walk->states > 2 ? 2 : 1;
+    walk->words = mb_divide_up(walk->sites * walk->site_bits, 32);
+    walk->entries = walk->acceptance == MB_WALK_THRESHOLDS
+                        ? (2 * walk->bins - 1) * (model->reach / 2)
+                        : walk->bins + 1;
+    walk->columns = walk->measure == MB_WALK_TRANSITIONS ? 2 * model->reach + 1 : 1;
 }
 
-mb_walk_view mb_walk_view_of(const mb_walk_model *model, const json_t *problem,
-                             const mb_state *state)
+mb_fields mb_walk_fields(const mb_problem *problem)
 {
-    mb_walk_view view = mb_walk_shape(model, problem, state->walkers);
-    view.stream = mb_state_field(state, "stream")->data;
-    view.table = mb_state_field(state, "table")->data;
-    view.spins = mb_state_field(state, "spins")->data;
-    view.bin = mb_state_field(state, "bin")->data;
-    view.tally = mb_state_field(state, "tally")->data;
-    return view;
+    const mb_walk *walk = problem->values;
+    return (mb_fields){{
+        [MB_WALK_STREAM] = {MB_FIELD("stream", MB_SHARED, uint32_t, sizeof(mb_walk_stream) / 4)},
+        [MB_WALK_TABLE] = {MB_FIELD("table", MB_SHARED, uint32_t, walk->entries)},
+        [MB_WALK_BIN] = {MB_FIELD("bin", MB_SUMMARY, uint32_t, 1)},
+        [MB_WALK_SPINS] = {MB_FIELD("spins", MB_LATTICE, uint32_t, walk->words)},
+        [MB_WALK_TALLY] = {MB_FIELD("tally", MB_TALLY, uint64_t, walk->bins * walk->columns),
+                           .group = walk->group_size},
+    }};
 }
 
-mb_state *mb_walk_blank(const mb_walk_model *model, const json_t *problem, mb_error *error)
+mb_spectrum mb_walk_spectrum(const mb_walk *walk)
 {
-    g_autoptr(mb_state) state = mb_state_new(0, (uint64_t)mb_int(problem, "walkers"));
-    mb_walk_view shape = mb_walk_shape(model, problem, state->walkers);
-    if (!mb_state_add(state, "stream", MB_SHARED, 4, sizeof(mb_walk_stream) / 4, error) ||
-        !mb_state_add(state, "table", MB_SHARED, 4, shape.entries, error) ||
-        !mb_state_add(state, "bin", MB_SUMMARY, 4, 1, error) ||
-        !mb_state_add(state, "spins", MB_LATTICE, 4, shape.words, error) ||
-        !mb_state_add_groups(state, "tally", (uint64_t)mb_int(problem, "group_size"),
-                             shape.bins * shape.columns, error))
-        return NULL;
-    return g_steal_pointer(&state);
+    bool *open = g_new(bool, walk->bins);
+    for (size_t bin = 0; bin < walk->bins; bin++)
+        open[bin] = walk->model->reachable(walk, bin);
+    return (mb_spectrum){walk->bins,
+                         walk->model->reach,
+                         .lowest = -2 * (int64_t)walk->sites,
+                         .spacing = walk->model->spacing,
+                         .sites = walk->sites,
+                         .open = open};
 }
 
-mb_state *mb_walk_state_new(const mb_walk_model *model, const json_t *problem, mb_error *error)
+mb_walk_draws mb_walk_draws_of(const mb_walk *walk, uint64_t walker)
 {
-    g_autoptr(mb_state) state = mb_walk_blank(model, problem, error);
-    if (!state)
-        return NULL;
-    const mb_walk_view view = mb_walk_view_of(model, problem, state);
-    view.stream->seed = (uint32_t)mb_int(problem, "seed");
-    g_autofree double *equal = g_new0(double, view.bins);
-    mb_walk_set_weights(&view, equal, false);
-    return g_steal_pointer(&state);
+    return (mb_walk_draws){walk->rounds, walk->seed, (uint32_t)walker, .step = MB_WALK_FIRST_STEP};
 }
 
-void mb_walk_copy_lattices(const mb_walk_view *view, uint64_t walkers, const uint32_t *lattices,
-                           const uint32_t *bins, size_t count)
+size_t mb_walk_draw(mb_walk_draws *draws, uint64_t count)
 {
-    for (uint64_t w = 0; w < walkers; w++) {
+    if (draws->step % 4 == 0)
+        draws->block = mb_stream_block(draws->rounds, draws->walker,
+                                       mb_stream_counter(draws->seed, START_EPOCH, draws->step));
+    return draws->block.word[draws->step++ % 4] * count >> 32;
+}
+
+void mb_walk_make_typical(const mb_walk *walk, mb_state *state, const double *ln_weight,
+                          const uint32_t *lattices, const uint32_t *bins, size_t count)
+{
+    mb_walk_stream *stream = mb_data(state, MB_WALK_STREAM);
+    uint32_t *bin = mb_data(state, MB_WALK_BIN);
+    stream->seed = walk->seed;
+    mb_walk_set_weights(walk, state, ln_weight, false);
+    for (uint64_t w = 0; w < state->walkers; w++) {
         /* Steps of the golden ratio. */
         size_t sample = (size_t)((uint64_t)(uint32_t)(w * 0x9E3779B9U) * count >> 32);
-        memcpy(view->spins + w * view->words, lattices + sample * view->words,
-               view->words * sizeof(uint32_t));
-        view->bin[w] = bins[sample];
+        memcpy(mb_walk_spins(walk, state, w), lattices + sample * walk->words,
+               walk->words * sizeof(uint32_t));
+        bin[w] = bins[sample];
     }
 }
 
@@ -95,29 +95,27 @@ static uint32_t threshold_of(double from, double to, bool floats)
 }
 
 /* The entry after the last bin stops padding lanes, if they are parked within reach of it. */
-static void set_floats(const mb_walk_view *view, const double *ln_weight)
+static void set_floats(const mb_walk *walk, float *table, const double *ln_weight)
 {
-    for (size_t bin = 0; bin <= view->bins; bin++) {
-        float value = bin == view->bins                   ? -INFINITY
-                      : view->model->reachable(view, bin) ? (float)ln_weight[bin]
-                                                          : 0;
-        memcpy(&view->table[bin], &value, sizeof value);
-    }
+    for (size_t bin = 0; bin < walk->bins; bin++)
+        table[bin] = walk->model->reachable(walk, bin) ? (float)ln_weight[bin] : 0;
+    table[walk->bins] = -INFINITY;
 }
 
-void mb_walk_set_weights(const mb_walk_view *view, const double *ln_weight, bool floats)
+void mb_walk_set_weights(const mb_walk *walk, mb_state *state, const double *ln_weight, bool floats)
 {
-    const mb_walk_model *model = view->model;
-    if (!view->thresholds) {
-        set_floats(view, ln_weight);
+    if (walk->acceptance != MB_WALK_THRESHOLDS) {
+        set_floats(walk, mb_data(state, MB_WALK_TABLE), ln_weight);
         return;
     }
-    for (size_t lower = 0; lower < view->bins; lower++)
-        for (size_t upper = lower + 1; upper < MIN(lower + model->reach + 1, view->bins); upper++)
-            view->table[mb_walk_entry(view, lower, upper)] =
-                model->reachable(view, lower) && model->reachable(view, upper)
+    const mb_walk_model *model = walk->model;
+    uint32_t *table = mb_data(state, MB_WALK_TABLE);
+    for (size_t lower = 0; lower < walk->bins; lower++)
+        for (size_t upper = lower + 1; upper < MIN(lower + model->reach + 1, walk->bins); upper++)
+            table[mb_walk_entry(walk, lower, upper)] =
+                model->reachable(walk, lower) && model->reachable(walk, upper)
                     ? threshold_of(ln_weight[lower], ln_weight[upper], floats)
                     : MB_WALK_CERTAIN;
-    size_t parked = mb_walk_parked(view);
-    view->table[mb_walk_entry(view, parked, parked + model->reach)] = 0;
+    size_t parked = mb_walk_parked(walk);
+    table[mb_walk_entry(walk, parked, parked + model->reach)] = 0;
 }

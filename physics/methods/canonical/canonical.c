@@ -17,35 +17,33 @@ static const uint64_t CAP_SITES = UINT64_C(1) << 37;
 
 const mb_setting mb_canonical_settings[] = {MB_CANONICAL_SETTINGS, {0}};
 
-json_t *mb_canonical_problem(const json_t *given, const json_t *settings, uint64_t sites,
-                             mb_error *error)
+bool mb_canonical_fix(mb_problem *problem, const mb_canonical_values *settings, uint64_t sites,
+                      mb_error *error)
 {
-    if (json_array_size(json_object_get(settings, "betas")) > MB_MAX_TEMPERATURES) {
-        mb_refuse(error,
-                  "simulation.betas" MB_CAUSE "the limit is %d temperatures" MB_REMEDY
-                  "Split the run",
-                  MB_MAX_TEMPERATURES);
-        return NULL;
-    }
-    if (!mb_is(given, "walkers", "auto"))
-        return json_deep_copy(given);
-    uint64_t walkers = CLAMP(AUTO_SITES / sites, 2, AUTO_WALKERS); /* one for each start */
-    return mb_json_with(given, "walkers", json_integer((json_int_t)walkers));
+    if (settings->betas.count > MB_MAX_TEMPERATURES)
+        return mb_refuse(error,
+                         "simulation.betas" MB_CAUSE "the limit is %d temperatures" MB_REMEDY
+                         "Split the run",
+                         MB_MAX_TEMPERATURES);
+    const uint64_t walkers = CLAMP(AUTO_SITES / sites, 2, AUTO_WALKERS); /* one for each start */
+    if (!problem->walkers)
+        mb_problem_set(problem, &problem->walkers, json_integer((json_int_t)walkers));
+    return true;
 }
 
 static void choose_temperatures(mb_canonical *self)
 {
     mb_canonical_model *model = &self->model;
-    const json_t *listed = json_object_get(self->settings, "betas");
+    const mb_reals listed = self->settings->betas;
     self->at_once = model->ladder ? model->rungs : 1;
-    self->stages = model->ladder ? 1 : MAX(json_array_size(listed), 1);
+    self->stages = model->ladder ? 1 : MAX(listed.count, 1);
     self->temperatures = self->stages * self->at_once;
     self->betas = g_new(double, self->temperatures);
     self->helpers = g_new(bool, self->temperatures);
     for (size_t i = 0; i < self->temperatures; i++) {
-        self->betas[i] = model->ladder             ? model->ladder[i]
-                         : json_array_size(listed) ? json_number_value(json_array_get(listed, i))
-                                                   : mb_real(model->problem, "beta");
+        self->betas[i] = model->ladder  ? model->ladder[i]
+                         : listed.count ? mb_reals_at(listed, i)
+                                        : model->beta;
         self->helpers[i] = model->helper_rungs && model->helper_rungs[i];
     }
     if (model->ladder) {
@@ -54,20 +52,15 @@ static void choose_temperatures(mb_canonical *self)
     }
 }
 
-static uint64_t length_of(const json_t *settings, const char *key)
-{
-    return mb_is(settings, key, "auto") ? MB_AUTOMATIC : (uint64_t)mb_int(settings, key);
-}
-
 static void choose_lengths(mb_canonical *self)
 {
     const mb_canonical_model *model = &self->model;
-    self->interval = (uint64_t)mb_int(model->problem, "measure_every");
-    self->thermalisation = length_of(self->settings, "thermalisation");
+    self->interval = model->measure_every;
+    self->thermalisation = self->settings->thermalisation;
     if (self->thermalisation != MB_AUTOMATIC)
         self->thermalisation = mb_round_up(self->thermalisation, self->interval);
-    self->measurements = length_of(self->settings, "measurements");
-    self->cap = length_of(self->settings, "max_steps");
+    self->measurements = self->settings->measurements;
+    self->cap = self->settings->max_steps;
     if (self->cap == MB_AUTOMATIC) {
         uint64_t steps = CAP_SITES / (model->sites * model->chains * self->at_once);
         steps = CLAMP(steps, LOWEST_CAP, HIGHEST_CAP);
@@ -97,7 +90,15 @@ static bool add_arrays(mb_canonical *self, mb_checkpoint *checkpoint, mb_error *
     return true;
 }
 
-void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings,
+void mb_canonical_free(void *method)
+{
+    mb_canonical *self = method;
+    g_free(self->betas);
+    g_free(self->helpers);
+    g_free(self);
+}
+
+void *mb_canonical_new(const mb_canonical_model *model, const mb_canonical_values *settings,
                        mb_checkpoint *checkpoint, mb_error *error)
 {
     mb_canonical *self = g_new0(mb_canonical, 1);
@@ -113,19 +114,13 @@ void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings,
         return NULL;
     }
     if (model->ladder)
-        model->start(&self->model, mb_is(settings, "start", "ordered"));
+        model->start(&self->model, settings->ordered_ladder);
     return self;
-}
-
-void mb_canonical_free(void *method)
-{
-    mb_canonical *self = method;
-    g_free(self->betas);
-    g_free(self->helpers);
-    g_free(self);
 }
 
 const mb_canonical_model *mb_canonical_model_of(const void *method)
 {
     return &((const mb_canonical *)method)->model;
 }
+
+const mb_method mb_canonical_method = {MB_CANONICAL_MEMBERS};

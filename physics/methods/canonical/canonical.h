@@ -15,52 +15,52 @@ enum { MB_MAX_MOMENTS = 16, MB_MAX_TEMPERATURES = 1024 };
 /* For the workload's table of settings. The method reads MB_SUMMARY whenever the state's step is a
  * multiple of this, so a launch should measure at those steps too: then what is timed is what runs.
  * For short periods it also reads after other steps. */
-#define MB_MEASURE_EVERY_SETTING                                                    \
-  {                                                                                 \
-    "measure_every", MB_INTEGER, "10", 1, 1e6, .help = "steps between measurements" \
+#define MB_MEASURE_EVERY_SETTING(type)                         \
+  {                                                            \
+    MB_SETTING(type, measure_every), MB_INTEGER, "10", 1, 1e6, \
+        .help = "steps between measurements"                   \
   }
 
-#define MB_CANONICAL_STEPS                                                                    \
-  {"thermalisation",                                                                          \
-   MB_INTEGER,                                                                                \
-   "auto",                                                                                    \
-   0,                                                                                         \
-   1e12,                                                                                      \
-   "auto",                                                                                    \
-   .help = "steps before measuring, at each temperature; `auto` is as many as it takes"},     \
-      {"measurements",                                                                        \
-       MB_INTEGER,                                                                            \
-       "auto",                                                                                \
-       2,                                                                                     \
-       1e12,                                                                                  \
-       "auto",                                                                                \
-       .help = "measurements per walker and temperature; `auto` is 1024, or more if needed"}, \
-  {                                                                                           \
-    "max_steps", MB_INTEGER, "auto", 1, 1e15, "auto",                                         \
-        .help = "the cap on automatic lengths, in steps at each temperature"                  \
-  }
+/* The method's settings. A simulation that has more puts this struct first in its own. */
+typedef struct {
+    mb_reals betas;
+    uint64_t thermalisation, measurements, max_steps; /* each may be MB_AUTOMATIC */
+    enum { MB_BOTH_STARTS, MB_ORDERED_START, MB_RANDOM_START } start;
+    bool restart;
+    bool ordered_ladder; /* a ladder has this in place of those two */
+} mb_canonical_values;
+
+/* clang-format off */
+#define MB_CANONICAL_STEPS                                                                         \
+    {MB_SETTING(mb_canonical_values, thermalisation), MB_INTEGER, "auto", 0, 1e12,                 \
+     MB_OR_AUTOMATIC, .changeable = true,                                                          \
+     .help = "steps before measuring, at each temperature; `auto` is as many as it takes"},        \
+    {MB_SETTING(mb_canonical_values, measurements), MB_INTEGER, "auto", 2, 1e12,                   \
+     MB_OR_AUTOMATIC, .changeable = true,                                                          \
+     .help = "measurements per walker and temperature; `auto` is 1024, or more if needed"},        \
+    {MB_SETTING(mb_canonical_values, max_steps), MB_INTEGER, "auto", 1, 1e15,                      \
+     MB_OR_AUTOMATIC, .changeable = true,                                                          \
+     .help = "the cap on automatic lengths, in steps at each temperature"}
 
 /* The settings of a simulation with a ladder of temperatures, for parallel tempering. */
-#define MB_CANONICAL_LENGTHS                                                                      \
-  MB_CANONICAL_STEPS,                                                                             \
-      {"start", MB_CHOICE, "random", .words = "random ordered", .help = "the starting lattices"}, \
-      MB_RUN_SETTINGS
+#define MB_CANONICAL_LENGTHS                                                                       \
+    MB_CANONICAL_STEPS,                                                                            \
+    {MB_SETTING_IN("start", mb_canonical_values, ordered_ladder), MB_CHOICE, "random",             \
+     .words = "random ordered", .help = "the starting lattices"},                                  \
+    MB_RUN_SETTINGS
 
 /* The settings of one without a ladder. mb_canonical_settings has just these. */
-#define MB_CANONICAL_SETTINGS                                                                  \
-  {"betas",                                                                                    \
-   MB_REAL,                                                                                    \
-   "",                                                                                         \
-   0,                                                                                          \
-   100,                                                                                        \
-   .list = true,                                                                               \
-   .help = "inverse temperatures, in the order in which they run; by default `problem.beta`"}, \
-      MB_CANONICAL_STEPS,                                                                      \
-      {"start", MB_CHOICE, "auto", .words = "auto ordered random",                             \
-       .help = "the starting lattices; `auto` uses both kinds, and compares them"},            \
-      {"restart", MB_BOOLEAN, "true",                                                          \
-       .help = "start anew at each temperature, rather than continue from the one before"},    \
-      MB_RUN_SETTINGS
+#define MB_CANONICAL_SETTINGS                                                                      \
+    {MB_SETTING(mb_canonical_values, betas), MB_REAL, "", 0, 100, .list = true,                    \
+     .changeable = true,                                                                           \
+     .help = "inverse temperatures, in the order in which they run; by default `problem.beta`"},   \
+    MB_CANONICAL_STEPS,                                                                            \
+    {MB_SETTING(mb_canonical_values, start), MB_CHOICE, "auto", .words = "auto ordered random",    \
+     .help = "the starting lattices; `auto` uses both kinds, and compares them"},                  \
+    {MB_SETTING(mb_canonical_values, restart), MB_BOOLEAN, "true",                                 \
+     .help = "start anew at each temperature, rather than continue from the one before"},          \
+    MB_RUN_SETTINGS
+/* clang-format on */
 extern const mb_setting mb_canonical_settings[];
 
 /* A reason to withhold a row. */
@@ -81,10 +81,12 @@ typedef struct {
 typedef struct mb_canonical_model mb_canonical_model;
 
 struct mb_canonical_model {
-    const json_t *problem;
+    const mb_problem *problem;
     mb_state *state;       /* the checkpoint's */
     const void *data;      /* the model's own; borrowed */
     const char *algorithm; /* for the report's paragraph; NULL means "checkerboard sweeps" */
+    double beta;           /* the problem's, whose setting is `changeable`; unused with a ladder */
+    uint64_t measure_every;
     unsigned dimensions;
     uint64_t sites;
     size_t chains;
@@ -164,32 +166,40 @@ void mb_magnet_moments(double energy, double order, double *moments);
 void mb_magnet_derive(const mb_canonical_model *model, double beta, const double *means,
                       double *observables);
 
-/* A magnet with a chain for each walker. It still needs `start`, `set_beta` and `measure`. */
-mb_canonical_model mb_magnet_model(const json_t *problem, mb_state *state, unsigned dimensions,
+/* A magnet with a chain for each walker. It still needs `beta`, `measure_every`, `start`,
+ * `set_beta` and `measure`. */
+mb_canonical_model mb_magnet_model(const mb_problem *problem, mb_state *state, unsigned dimensions,
                                    uint64_t sites);
 
-/* Members of mb_simulation. `problem` turns `walkers: auto` into a count that depends on the
- * lattice's `sites` alone. `new` copies the model. `analyse` writes the table `thermo`: beta,
- * temperature, each observable, tau_energy and tau_order in steps and a magnet's
- * susceptibility_hot, each with a <name>_error, and then the lengths and the status. */
-json_t *mb_canonical_problem(const json_t *given, const json_t *settings, uint64_t sites,
-                             mb_error *error);
-void *mb_canonical_new(const mb_canonical_model *model, const json_t *settings,
-                       mb_checkpoint *checkpoint, mb_error *error);
-extern const char *const mb_canonical_changeable[];
+/* Its `analyse` writes the table `thermo`: beta, temperature, each observable, tau_energy and
+ * tau_order in steps and a magnet's susceptibility_hot, each with a <name>_error, and then the
+ * lengths and the status. */
+extern const mb_method mb_canonical_method;
+
+/* Its members, for a simulation that adds to them. */
 bool mb_canonical_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
                          mb_error *error);
-void mb_canonical_inherit(void *method, const void *earlier); /* the results of a shorter ladder */
-size_t mb_canonical_rows_done(const void *method);
 mb_segment mb_canonical_next(void *method);
 char *mb_canonical_describe(const void *method, uint64_t left, double *fraction);
+size_t mb_canonical_rows_done(const void *method);
 void mb_canonical_analyse(const void *method, mb_findings *findings);
 void mb_canonical_free(void *method);
+#define MB_CANONICAL_MEMBERS                                                                   \
+  .resume = mb_canonical_resume, .next = mb_canonical_next, .describe = mb_canonical_describe, \
+  .rows_done = mb_canonical_rows_done, .analyse = mb_canonical_analyse,                        \
+  .destroy = mb_canonical_free
 
-#define MB_CANONICAL_MEMBERS                                                                     \
-  .next = mb_canonical_next, .describe = mb_canonical_describe, .analyse = mb_canonical_analyse, \
-  .destroy = mb_canonical_free, .changeable_settings = mb_canonical_changeable,                  \
-  .resume = mb_canonical_resume, .rows_done = mb_canonical_rows_done
+/* For its `inherit`: takes the results of a shorter ladder. */
+void mb_canonical_inherit(void *method, const void *earlier);
+
+/* For a simulation's `fix`: turns `walkers: auto` into a count that depends on the lattice's
+ * `sites` alone. */
+bool mb_canonical_fix(mb_problem *problem, const mb_canonical_values *settings, uint64_t sites,
+                      mb_error *error);
+
+/* For its `create`. It copies the model. */
+void *mb_canonical_new(const mb_canonical_model *model, const mb_canonical_values *settings,
+                       mb_checkpoint *checkpoint, mb_error *error);
 
 /* The method's copy of the model. */
 const mb_canonical_model *mb_canonical_model_of(const void *method);

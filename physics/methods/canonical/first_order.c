@@ -63,17 +63,14 @@ static bool one_phase_suffices(const mb_canonical_model *model, double beta)
     return fabs(rough_log_odds(model, beta)) > NEGLIGIBLE_LOG + log((double)model->sites);
 }
 
-static bool restarts(const mb_canonical *self)
-{
-    return self->model.ladder || mb_flag(self->settings, "restart");
-}
-
-mb_start mb_start_at(const mb_canonical *self, double beta)
+mb_start_kind mb_start_at(const mb_canonical *self, double beta)
 {
     const mb_canonical_model *model = &self->model;
-    if (!mb_is(self->settings, "start", "auto"))
-        return mb_is(self->settings, "start", "ordered") ? MB_START_ORDERED : MB_START_RANDOM;
-    const bool several = model->chains > 1 && restarts(self);
+    if (model->ladder)
+        return self->settings->ordered_ladder ? MB_START_ORDERED : MB_START_RANDOM;
+    if (self->settings->start != MB_BOTH_STARTS)
+        return self->settings->start == MB_ORDERED_START ? MB_START_ORDERED : MB_START_RANDOM;
+    const bool several = model->chains > 1 && self->settings->restart;
     if (!model->transition.ordered_phases)
         return several && !(model->coldest_quench > 0 && beta > model->coldest_quench)
                    ? MB_START_UNLIKE
@@ -86,7 +83,7 @@ mb_start mb_start_at(const mb_canonical *self, double beta)
 bool mb_follows_branch(const mb_canonical *self)
 {
     return self->model.transition.ordered_phases &&
-           (!mb_is(self->settings, "start", "auto") || !restarts(self));
+           (self->settings->start != MB_BOTH_STARTS || !self->settings->restart);
 }
 
 static double variance_of(const double *means)

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-mb_canonical_model mb_magnet_model(const json_t *problem, mb_state *state, unsigned dimensions,
+mb_canonical_model mb_magnet_model(const mb_problem *problem, mb_state *state, unsigned dimensions,
                                    uint64_t sites)
 {
     return (mb_canonical_model){

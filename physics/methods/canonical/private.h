@@ -13,7 +13,6 @@ enum {
     MB_MAX_OBSERVABLES = MB_MAX_MOMENTS + 1,
 };
 
-#define MB_AUTOMATIC UINT64_MAX
 #define MB_OTHER_LADDER                                                                     \
   "simulation.betas" MB_CAUSE "a ladder can change only if it gains temperatures" MB_REMEDY \
   "Restore it, add the new ones to it, or start afresh in another folder"
@@ -82,7 +81,7 @@ typedef struct {
 
 typedef struct {
     mb_canonical_model model;
-    const json_t *settings;
+    const mb_canonical_values *settings;
     double *betas;
     bool *helpers;
     size_t temperatures, stages, at_once, observables;
@@ -135,8 +134,8 @@ double mb_part_means(const mb_canonical *self, size_t temperature, size_t chain,
                      size_t parts, double *means);
 
 /* first_order.c. How the chains start at one temperature. */
-typedef enum { MB_START_ORDERED, MB_START_RANDOM, MB_START_UNLIKE } mb_start;
-mb_start mb_start_at(const mb_canonical *self, double beta);
+typedef enum { MB_START_ORDERED, MB_START_RANDOM, MB_START_UNLIKE } mb_start_kind;
+mb_start_kind mb_start_at(const mb_canonical *self, double beta);
 
 /* Whether the user has asked for one branch of a first-order transition. */
 bool mb_follows_branch(const mb_canonical *self);

@@ -4,10 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-const char *const mb_canonical_changeable[] = {
-    "thermalisation", "measurements", "max_steps", "betas", "problem.beta", NULL,
-};
-
 static bool rows_fit(const mb_canonical *self)
 {
     const mb_canonical_progress *at = self->progress;
@@ -53,7 +49,7 @@ static bool keeps_steps_made(const mb_canonical *self, const mb_checkpoint *chec
 /* Where a stored row goes among the temperatures that no other has `taken`, or past them all. */
 static size_t place_of(const mb_canonical *self, size_t stored, const bool *taken)
 {
-    const bool in_order = !mb_flag(self->settings, "restart");
+    const bool in_order = !self->settings->restart;
     for (size_t t = 0; t < self->temperatures; t++)
         if (!taken[t] && self->betas[t] == mb_row_at(self, stored)->beta &&
             (!in_order || t == stored))
@@ -63,7 +59,7 @@ static size_t place_of(const mb_canonical *self, size_t stored, const bool *take
 
 static bool refuse_temperatures(const mb_canonical *self, double beta, mb_error *error)
 {
-    const char *remedy = mb_flag(self->settings, "restart")
+    const char *remedy = self->settings->restart
                              ? "Keep it in the list"
                              : "With restart: false, add temperatures only at the end of the list";
     return mb_refuse(error,

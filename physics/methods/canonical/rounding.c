@@ -102,12 +102,12 @@ static void predict_bias(const mb_spin_rule *rule, double site_samples, uint64_t
     }
 }
 
-bool mb_rounding_check(const mb_spin_rule *rules, size_t count, const json_t *settings,
+bool mb_rounding_check(const mb_spin_rule *rules, size_t count, const mb_canonical_values *settings,
                        uint64_t lattices, uint64_t samples, mb_error *error)
 {
-    const double measurements = mb_is(settings, "measurements", "auto")
+    const double measurements = settings->measurements == MB_AUTOMATIC
                                     ? AUTOMATIC_MEASUREMENTS
-                                    : mb_real(settings, "measurements");
+                                    : (double)settings->measurements;
     g_autoptr(GString) biased = g_string_new(NULL);
     g_autoptr(GString) maybe_biased = g_string_new(NULL);
     for (size_t i = 0; i < count && rules[i].bits < MOST_BITS; i++) {

@@ -23,7 +23,7 @@ typedef struct {
 
 /* Refuse the temperatures whose results rounding is sure to bias. The run has `lattices` with
  * random numbers of their own, and averages over `samples` of the disorder, or none. */
-bool mb_rounding_check(const mb_spin_rule *rules, size_t count, const json_t *settings,
+bool mb_rounding_check(const mb_spin_rule *rules, size_t count, const mb_canonical_values *settings,
                        uint64_t lattices, uint64_t samples, mb_error *error);
 
 /* For a model's `reason_to_withhold` and `error_factor`. The observables begin with the energy and

@@ -170,7 +170,7 @@ static unsigned advance(const mb_canonical *self)
 static void start_lattices(const mb_canonical *self, double beta)
 {
     const mb_canonical_model *model = &self->model;
-    const mb_start start = mb_start_at(self, beta);
+    const mb_start_kind start = mb_start_at(self, beta);
     model->start(model, start != MB_START_RANDOM);
     if (start != MB_START_UNLIKE)
         return;
@@ -189,7 +189,7 @@ static unsigned enter_stage(const mb_canonical *self, size_t stage)
     if (self->model.ladder)
         return 0;
     self->model.set_beta(&self->model, self->betas[stage]);
-    if (stage > 0 && !mb_flag(self->settings, "restart"))
+    if (stage > 0 && !self->settings->restart)
         return MB_SHARED;
     start_lattices(self, self->betas[stage]);
     return MB_SHARED | MB_LATTICE | MB_SUMMARY;
@@ -203,7 +203,7 @@ static size_t next_stage(const mb_canonical *self)
     for (size_t i = first; i < first + self->stages; i++) {
         if (!mb_stage_needs_steps(self, i % self->stages))
             continue;
-        if (mb_flag(self->settings, "restart"))
+        if (self->settings->restart)
             return i % self->stages;
         return i < self->stages ? first : 0;
     }

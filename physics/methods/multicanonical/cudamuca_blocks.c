@@ -8,8 +8,7 @@ enum { THERMALISATION_SEED = 1000, PRODUCTION_SEED = 2000 }; /* cudamuca adds th
 
 static uint64_t wanted_steps(const mb_muca *self)
 {
-    return (uint64_t)mb_int(self->settings, "production") / self->groups.walkers /
-           MB_CUDAMUCA_BLOCKS;
+    return self->settings->production / self->groups.walkers / MB_CUDAMUCA_BLOCKS;
 }
 
 static uint64_t steps_in(const mb_muca *self, size_t block)

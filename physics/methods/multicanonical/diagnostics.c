@@ -170,7 +170,7 @@ static void judge(const mb_muca *self, const mb_muca_checks *checks, mb_findings
                 "%s, so the walkers were not in equilibrium and there are no results" MB_REMEDY
                 "Raise simulation.thermalisation above %" PRIu64 ", and %s",
                 cause, self->progress->begin, mb_phrase->resume);
-    } else if (checks->tau_is_unresolved && !mb_muca_given(self, "production")) {
+    } else if (checks->tau_is_unresolved && self->settings->production == MB_AUTOMATIC) {
         mb_density_withhold(findings, "autocorrelation time not resolved");
         mb_fail(&findings->failure,
                 "the autocorrelation time is at least %.2g steps, which the longest automatic "

@@ -103,7 +103,7 @@ mb_density mb_muca_density(const mb_muca *self, const mb_muca_sample *sample)
                         .cut_below = self->cut_below,
                         .cut_above = self->cut_above,
                         .transition = self->model.transition,
-                        .settings = self->settings,
+                        .betas = self->settings->betas,
                         .groups = self->groups,
                         .ln_g = sample ? mb_muca_ln_g : NULL,
                         .data = sample,

@@ -102,7 +102,7 @@ static void add_production(const mb_muca *self, mb_findings *findings)
         return;
     }
     mb_findings_note(findings, "rms_error", error);
-    double target = mb_real(self->settings, "target_error");
+    double target = self->settings->target_error;
     if (target > 0 && error > target)
         mb_fail(&findings->failure,
                 "the error of ln g is %.3g, above the target of %g" MB_REMEDY

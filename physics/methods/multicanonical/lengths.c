@@ -17,8 +17,8 @@ enum {
 
 static uint64_t first_thermalisation(const mb_muca *self)
 {
-    if (mb_muca_given(self, "thermalisation"))
-        return (uint64_t)mb_int(self->settings, "thermalisation");
+    if (self->settings->thermalisation != MB_AUTOMATIC)
+        return self->settings->thermalisation;
     if (self->cudamuca)
         return (uint64_t)pow((double)self->model.spectrum.sites, MB_CUDAMUCA_EXPONENT);
     /* What is left of the start must stay below an error that falls as 1/√walkers. */
@@ -34,8 +34,9 @@ static uint64_t per_walker(const mb_muca *self, double updates)
 
 static uint64_t most_steps(const mb_muca *self)
 {
-    return per_walker(
-        self, mb_muca_given(self, "production") ? mb_real(self->settings, "production") : 1e18);
+    return per_walker(self, self->settings->production != MB_AUTOMATIC
+                                ? (double)self->settings->production
+                                : 1e18);
 }
 
 static uint64_t usual_steps(const mb_muca *self)
@@ -51,9 +52,9 @@ static uint64_t pilot_steps(const mb_muca *self)
 
 static uint64_t fewest_steps(const mb_muca *self)
 {
-    if (mb_muca_given(self, "target_error"))
+    if (self->settings->target_error > 0)
         return MIN(pilot_steps(self), most_steps(self));
-    return mb_muca_given(self, "production") ? most_steps(self) : usual_steps(self);
+    return self->settings->production != MB_AUTOMATIC ? most_steps(self) : usual_steps(self);
 }
 
 /* The interval only ever widens. */
@@ -115,10 +116,10 @@ static void resize(mb_muca *self, uint64_t steps)
 /* The error falls as 1/√steps. */
 static uint64_t steps_for_target(mb_muca *self, double error)
 {
-    if (!mb_muca_given(self, "target_error"))
+    if (isnan(self->settings->target_error))
         return fewest_steps(self);
     self->progress->last_error = error;
-    double excess = error / mb_real(self->settings, "target_error");
+    double excess = error / self->settings->target_error;
     double factor = excess <= 1 ? 0 : isnan(excess) ? 4 : CLAMP(1.1 * excess * excess, 1.2, 4);
     return MIN((uint64_t)ceil(factor * (double)steps_taken(self)), most_steps(self));
 }
@@ -131,7 +132,7 @@ static uint64_t steps_for_checks(const mb_muca *self)
 
 static bool may_thermalise_longer(const mb_muca *self)
 {
-    return !mb_muca_given(self, "thermalisation") &&
+    return self->settings->thermalisation == MB_AUTOMATIC &&
            self->progress->begin < MOST_GROWTH * MAX(first_thermalisation(self), 1);
 }
 
@@ -158,10 +159,10 @@ void mb_muca_review_lengths(mb_muca *self)
         resize(self, steps);
 }
 
-static bool differs(const mb_muca *self, const json_t *recorded, const char *key)
+static bool differs(const mb_checkpoint *checkpoint, const char *key)
 {
-    g_autofree char *path = g_strconcat("simulation.", key, NULL);
-    return !json_equal(json_object_get(self->settings, key), json_object_get(recorded, path));
+    return !json_equal(json_object_get(checkpoint->identity, key),
+                       json_object_get(checkpoint->recorded, key));
 }
 
 static bool change_thermalisation(mb_muca *self, mb_error *error)
@@ -180,26 +181,27 @@ static bool change_thermalisation(mb_muca *self, mb_error *error)
     return true;
 }
 
-bool mb_muca_change_lengths(mb_muca *self, const json_t *recorded, mb_error *error)
+bool mb_muca_change_lengths(mb_muca *self, const mb_checkpoint *checkpoint, mb_error *error)
 {
     const mb_muca_progress *progress = self->progress;
     if (*self->order_interval == 0) { /* format 1 does not store it */
         uint64_t steps = progress->end - progress->begin;
-        bool aimed = mb_real(recorded, "simulation.target_error") > 0;
+        bool aimed = mb_real(checkpoint->recorded, "simulation.target_error") > 0;
         space_order_samples(self, aimed ? MIN(steps, pilot_steps(self)) : steps,
                             FEWEST_ORDER_SAMPLES);
     }
-    if (mb_muca_given(self, "thermalisation") && differs(self, recorded, "thermalisation") &&
-        !change_thermalisation(self, error))
+    if (self->settings->thermalisation != MB_AUTOMATIC &&
+        differs(checkpoint, "simulation.thermalisation") && !change_thermalisation(self, error))
         return false;
     const uint64_t taken = steps_taken(self);
-    const bool none = mb_muca_given(self, "production") && !mb_int(self->settings, "production");
+    const bool none = self->settings->production == 0;
     if (none || most_steps(self) < taken)
         return mb_refuse(error,
                          "simulation.production" MB_CAUSE "this run has made %" PRIu64 " updates "
                          "of it" MB_REMEDY "Ask for more, or start afresh in another folder",
                          taken * self->groups.walkers);
-    if (differs(self, recorded, "production") || differs(self, recorded, "target_error"))
+    if (differs(checkpoint, "simulation.production") ||
+        differs(checkpoint, "simulation.target_error"))
         resize(self, MAX(taken, fewest_steps(self)));
     return true;
 }

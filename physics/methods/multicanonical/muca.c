@@ -10,94 +10,88 @@ enum { FEWEST_BINS = 8 };
 #define FLATNESS 0.2
 
 const mb_setting mb_muca_settings[] = {
-    {"method", MB_CHOICE, "transitions", .words = "transitions cudamuca",
+    {MB_SETTING(mb_muca_values, method), MB_CHOICE, "transitions", .words = "transitions cudamuca",
      .help = "how the weights are found, and ln g estimated"},
-    {"energy_min", MB_INTEGER, "none", -1e15, 1e15, "none", .help = "the lowest energy sampled"},
-    {"energy_max", MB_INTEGER, "none", -1e15, 1e15, "none", .help = "the highest energy sampled"},
+    {MB_SETTING(mb_muca_values, energy_min), MB_INTEGER, "none", -1e15, 1e15, "none",
+     .help = "the lowest energy sampled"},
+    {MB_SETTING(mb_muca_values, energy_max), MB_INTEGER, "none", -1e15, 1e15, "none",
+     .help = "the highest energy sampled"},
     {"start_from", MB_PATH, "",
      .help = "starting weights: a table of ln W, ln g or counts, such as weights.csv"},
-    {"flatness", MB_REAL, G_STRINGIFY(FLATNESS), 0.001, 0.9,
+    {MB_SETTING(mb_muca_values, flatness), MB_REAL, G_STRINGIFY(FLATNESS), 0.001, 0.9,
      .help =
          "method transitions stops iterating when every bin is within this fraction of the mean"},
-    {"extrapolate", MB_BOOLEAN, "false",
+    {MB_SETTING(mb_muca_values, extrapolate), MB_BOOLEAN, "false",
      .help = "method cudamuca continues its weights linearly past the visited range"},
-    {"max_iterations", MB_INTEGER, "auto", 1, 10000, "auto",
-     .help = "give up after this many weight iterations"},
-    {"thermalisation", MB_INTEGER, "auto", 0, 1e15, "auto",
-     .help = "updates of each walker before production"},
-    {"production", MB_INTEGER, "auto", 0, 1e18, "auto",
+    {MB_SETTING(mb_muca_values, max_iterations), MB_INTEGER, "auto", 1, 10000, "auto",
+     .changeable = true, .help = "give up after this many weight iterations"},
+    {MB_SETTING(mb_muca_values, thermalisation), MB_INTEGER, "auto", 0, 1e15, MB_OR_AUTOMATIC,
+     .changeable = true, .help = "updates of each walker before production"},
+    {MB_SETTING(mb_muca_values, production), MB_INTEGER, "auto", 0, 1e18, MB_OR_AUTOMATIC,
+     .changeable = true,
      .help = "updates of all walkers together; with a target error, the most allowed"},
-    {"target_error", MB_REAL, "none", 1e-7, 10, "none",
-     .help = "continue production until the RMS error of ln g is this small"},
-    {"magnetisation", MB_BOOLEAN, "false",
+    {MB_SETTING(mb_muca_values, target_error), MB_REAL, "none", 1e-7, 10, "none",
+     .changeable = true, .help = "continue production until the RMS error of ln g is this small"},
+    {MB_SETTING(mb_muca_values, magnetisation), MB_BOOLEAN, "false",
      .help = "also give |m|, susceptibility and Binder cumulant"},
-    MB_DENSITY_SETTINGS,
+    MB_DENSITY_SETTINGS(mb_muca_values),
     MB_RUN_SETTINGS,
     {0},
 };
 
-const char *const mb_muca_changeable_settings[] = {
-    "max_iterations", "thermalisation",         "production",
-    "target_error",   MB_DENSITY_SETTING_NAMES, NULL};
-
-static double bound(const json_t *settings, const char *key, double fallback)
-{
-    return json_is_integer(json_object_get(settings, key)) ? mb_real(settings, key) : fallback;
-}
+static const mb_setting internal_settings[] = {
+    {MB_SETTING_IN(MB_MUCA_BLOCKS, mb_muca_values, in_blocks), MB_BOOLEAN},
+    {0},
+};
 
 /* A setting that could have no effect is refused, so that the user does not believe that it was
  * met. */
-static bool settings_agree(const json_t *settings, mb_error *error)
+static bool settings_agree(const mb_muca_values *settings, mb_error *error)
 {
-    if (mb_is(settings, "method", "cudamuca") && mb_real(settings, "flatness") != FLATNESS)
+    if (settings->method == MB_AS_CUDAMUCA && settings->flatness != FLATNESS)
         return mb_refuse(error,
                          "simulation.flatness" MB_CAUSE "method cudamuca has its own test of "
                          "flatness" MB_REMEDY "Remove this, or use method transitions");
-    if (mb_real(settings, "target_error") > 0 && bound(settings, "production", 1) == 0)
+    if (settings->target_error > 0 && settings->production == 0)
         return mb_refuse(error,
                          "simulation.target_error" MB_CAUSE "it cannot be met with production: "
                          "0" MB_REMEDY "Remove one of the two");
     return true;
 }
 
-json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *error)
+bool mb_muca_fix(mb_problem *problem, const uint64_t *group_size, const void *measure,
+                 const mb_muca_values *settings, mb_error *error)
 {
     if (!settings_agree(settings, error))
-        return NULL;
-    mb_groups groups = {(uint64_t)mb_int(given, "walkers"), (uint64_t)mb_int(given, "group_size")};
-    groups.walkers = groups.walkers ? groups.walkers : MB_MUCA_WALKERS;
+        return false;
+    mb_groups groups = {problem->walkers ? problem->walkers : MB_MUCA_WALKERS, *group_size};
     groups.size = groups.size ? groups.size : mb_default_group_size(groups.walkers);
     size_t count = mb_group_count(groups);
-    if (mb_flag(settings, MB_MUCA_BLOCKS)) {
+    if (settings->in_blocks)
         groups.size = 0;
-    } else if (count < 2 || count > MB_MAX_GROUPS) {
-        mb_refuse(error,
-                  "problem.%s" MB_CAUSE "errors need 2 to %d groups, and %" PRIu64 " walkers in "
-                  "groups of %" PRIu64 " make %zu" MB_REMEDY "%s",
-                  groups.walkers == 1 ? "walkers" : "group_size", MB_MAX_GROUPS, groups.walkers,
-                  groups.size, count, groups.walkers == 1 ? "Use more" : "Leave group_size out");
-        return NULL;
-    } else if (!mb_density_check_target(settings, count, "groups of walkers", error)) {
-        return NULL;
-    }
-    json_t *problem = json_deep_copy(given);
-    json_object_set_new(problem, "walkers", json_integer((json_int_t)groups.walkers));
-    json_object_set_new(problem, "group_size", json_integer((json_int_t)groups.size));
-    json_object_set_new(
-        problem, "measure",
-        json_string(mb_is(settings, "method", "cudamuca") ? "histogram" : "transitions"));
-    return problem;
+    else if (count < 2 || count > MB_MAX_GROUPS)
+        return mb_refuse(
+            error,
+            "problem.%s" MB_CAUSE "errors need 2 to %d groups, and %" PRIu64 " walkers in "
+            "groups of %" PRIu64 " make %zu" MB_REMEDY "%s",
+            groups.walkers == 1 ? "walkers" : "group_size", MB_MAX_GROUPS, groups.walkers,
+            groups.size, count, groups.walkers == 1 ? "Use more" : "Leave group_size out");
+    else if (!mb_density_check_target(settings->target_error, count, "groups of walkers", error))
+        return false;
+    mb_problem_set(problem, &problem->walkers, json_integer((json_int_t)groups.walkers));
+    mb_problem_set(problem, group_size, json_integer((json_int_t)groups.size));
+    mb_problem_set(problem, measure,
+                   json_string(settings->method == MB_AS_CUDAMUCA ? "histogram" : "transitions"));
+    return true;
 }
 
 static bool apply_window(mb_muca *self, mb_error *error)
 {
     const mb_spectrum *spectrum = &self->model.spectrum;
-    double low = bound(self->settings, "energy_min", -INFINITY);
-    double high = bound(self->settings, "energy_max", INFINITY);
     size_t open = 0;
     for (size_t bin = 0; bin < spectrum->bins; bin++) {
-        bool below = mb_energy(spectrum, bin) < low;
-        bool above = mb_energy(spectrum, bin) > high;
+        bool below = mb_energy(spectrum, bin) < self->settings->energy_min;
+        bool above = mb_energy(spectrum, bin) > self->settings->energy_max;
         self->cut_below |= spectrum->open[bin] && below;
         self->cut_above |= spectrum->open[bin] && above;
         spectrum->open[bin] &= !below && !above;
@@ -121,7 +115,7 @@ static void add_arrays(mb_muca *self, mb_checkpoint *checkpoint)
     self->ln_w = mb_checkpoint_array(checkpoint, "ln_w", 8, spectrum->bins);
     self->faded = mb_checkpoint_array(checkpoint, "faded", 8, spectrum->bins * mb_moves(spectrum));
     self->early = mb_checkpoint_array(checkpoint, "early", 8, groups * mb_muca_group_cells(self));
-    if (mb_flag(self->settings, "magnetisation"))
+    if (self->settings->magnetisation)
         self->moments =
             mb_checkpoint_array(checkpoint, "moments", 8, groups * spectrum->bins * MB_MOMENTS);
     self->order_interval = mb_checkpoint_array(checkpoint, "order_interval", 8, 1);
@@ -131,19 +125,27 @@ static void add_arrays(mb_muca *self, mb_checkpoint *checkpoint)
     self->histograms = mb_checkpoint_list(checkpoint, "histograms", 8);
 }
 
-void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpoint *checkpoint,
-                  mb_error *error)
+static void destroy(void *method)
+{
+    mb_muca *self = method;
+    g_free(self->model.spectrum.open);
+    g_free(self);
+}
+
+void *mb_muca_new(const mb_muca_model *model, const mb_muca_values *settings,
+                  mb_checkpoint *checkpoint, mb_error *error)
 {
     uint64_t walkers = model->state->walkers;
-    uint64_t group_size = (uint64_t)mb_int(model->problem, "group_size");
+    uint64_t group_size = model->group_size;
     mb_muca *self = g_new(mb_muca, 1);
     *self = (mb_muca){.model = *model,
                       .settings = settings,
-                      .cudamuca = mb_is(settings, "method", "cudamuca"),
+                      .cudamuca = settings->method == MB_AS_CUDAMUCA,
                       .groups = {walkers, group_size ? group_size : walkers}};
     self->columns = self->cudamuca ? 1 : mb_moves(&model->spectrum);
-    if (!mb_density_check(settings, model->transition, error) || !apply_window(self, error)) {
-        mb_muca_free(self);
+    if (!mb_density_check(settings->betas, model->transition, error) ||
+        !apply_window(self, error)) {
+        destroy(self);
         return NULL;
     }
     add_arrays(self, checkpoint);
@@ -152,14 +154,7 @@ void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpo
     return self;
 }
 
-void mb_muca_free(void *method)
-{
-    mb_muca *self = method;
-    g_free(self->model.spectrum.open);
-    g_free(self);
-}
-
-bool mb_muca_start_from(void *method, const char *text, mb_error *error)
+static bool start_from(void *method, const char *text, mb_error *error)
 {
     mb_muca *self = method;
     if (!mb_weights_parse(&self->model.spectrum, text, self->ln_w, error))
@@ -170,19 +165,18 @@ bool mb_muca_start_from(void *method, const char *text, mb_error *error)
     return true;
 }
 
-bool mb_muca_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
-                    mb_error *error)
+static bool resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
+                   mb_error *error)
 {
     mb_muca *self = method;
     mb_muca_progress *progress = self->progress;
-    if (mb_muca_given(self, "max_iterations") &&
-        (uint64_t)mb_int(self->settings, "max_iterations") < progress->iterations)
+    if (self->settings->max_iterations && self->settings->max_iterations < progress->iterations)
         return mb_refuse(error,
                          "simulation.max_iterations" MB_CAUSE "this run has made %" PRIu64 " "
                          "iterations" MB_REMEDY
                          "Ask for at least that many, or start afresh in another folder",
                          progress->iterations);
-    if (mb_flag(self->settings, MB_MUCA_BLOCKS))
+    if (self->settings->in_blocks)
         return mb_muca_change_blocks(self, under_way, error);
     if (progress->end == 0)
         return true;
@@ -190,18 +184,20 @@ bool mb_muca_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *u
     progress->position -= under_way->steps;
     progress->phase = MB_IDLE;
     under_way->steps = 0;
-    return mb_muca_change_lengths(self, checkpoint->recorded, error);
+    return mb_muca_change_lengths(self, checkpoint, error);
 }
 
-mb_segment mb_muca_next(void *method)
+static mb_segment next(void *method)
 {
     mb_muca *self = method;
     mb_segment segment = {0};
+    if (self->model.is_sound && !self->model.is_sound(&self->model, false, NULL))
+        return segment;
     if (!self->progress->converged)
         segment = mb_muca_iterate(self);
     else if (self->progress->end == 0)
         segment = mb_muca_begin_production(self);
-    else if (mb_flag(self->settings, MB_MUCA_BLOCKS))
+    else if (self->settings->in_blocks)
         segment = mb_muca_produce_blocks(self);
     else
         segment = mb_muca_produce(self);
@@ -210,7 +206,7 @@ mb_segment mb_muca_next(void *method)
     return segment;
 }
 
-char *mb_muca_describe(const void *method, uint64_t left, double *fraction)
+static char *describe(const void *method, uint64_t left, double *fraction)
 {
     const mb_muca *self = method;
     const mb_muca_progress *progress = self->progress;
@@ -225,14 +221,27 @@ char *mb_muca_describe(const void *method, uint64_t left, double *fraction)
     return g_strdup(progress->phase == MB_THERMALISING ? "thermalisation" : "production");
 }
 
+static void analyse(const void *method, mb_findings *findings)
+{
+    const mb_muca_model *model = &((const mb_muca *)method)->model;
+    if (!model->is_sound || model->is_sound(model, true, &findings->failure))
+        mb_muca_analyse(method, findings);
+}
+
+const mb_method mb_muca_method = {
+    .internal_settings = internal_settings,
+    .start_setting = "start_from",
+    .start_from = start_from,
+    .resume = resume,
+    .next = next,
+    .describe = describe,
+    .analyse = analyse,
+    .destroy = destroy,
+};
+
 size_t mb_muca_group_cells(const mb_muca *self)
 {
     return self->model.spectrum.bins * self->columns;
-}
-
-bool mb_muca_given(const mb_muca *self, const char *key)
-{
-    return json_is_number(json_object_get(self->settings, key));
 }
 
 bool mb_muca_windowed(const mb_muca *self)

@@ -1,15 +1,24 @@
 /* Multicanonical simulation of any model with discrete energies: the weight iteration, production
- * and analysis. docs/multicanonical.md describes the method. A model's mb_simulation supplies
- * `problem` and `create`, with the help of the first two functions, and takes the others as they
- * are. */
+ * and analysis. docs/multicanonical.md describes the method. A model's mb_simulation supplies `fix`
+ * and `create`, with the help of mb_muca_fix and mb_muca_new. */
 #ifndef MB_MULTICANONICAL_MUCA_H
 #define MB_MULTICANONICAL_MUCA_H
 
 #include "engine/simulate/simulation.h"
 #include "physics/density_of_states/density.h"
 
+/* The method's settings. A real that is `none` is NaN. */
+typedef struct {
+    enum { MB_BY_TRANSITIONS, MB_AS_CUDAMUCA } method;
+    double energy_min, energy_max, flatness, target_error;
+    bool extrapolate, magnetisation, in_blocks;
+    uint64_t max_iterations;             /* 0 for `auto` */
+    uint64_t thermalisation, production; /* each may be MB_AUTOMATIC */
+    mb_beta_range betas;
+} mb_muca_values;
+
 extern const mb_setting mb_muca_settings[];
-extern const char *const mb_muca_changeable_settings[];
+extern const mb_method mb_muca_method;
 
 enum { MB_MUCA_WALKERS = 2048 }; /* for `walkers: auto` */
 
@@ -20,8 +29,9 @@ enum { MB_MUCA_WALKERS = 2048 }; /* for `walkers: auto` */
 typedef struct mb_muca_model mb_muca_model;
 
 struct mb_muca_model {
-    const json_t *problem;
+    const mb_problem *problem;
     mb_state *state;
+    uint64_t group_size;      /* the problem's */
     const void *data;         /* the model's own */
     mb_spectrum spectrum;     /* `open` marks the reachable bins, and comes from g_malloc */
     double ln_states;         /* ln of the number of all states */
@@ -44,29 +54,24 @@ struct mb_muca_model {
     /* For `method: cudamuca`: its random start, and the stream of one of its launches. */
     void (*randomise)(const mb_muca_model *model);
     void (*restart_stream)(const mb_muca_model *model, uint32_t seed_offset, uint32_t epoch);
+
+    /* Asked before each segment, and with `finished` before the analysis. A failure ends the run
+     * without results. May be NULL. */
+    bool (*is_sound)(const mb_muca_model *model, bool finished, mb_error *error);
 };
 
-/* The problem with `walkers`, `group_size` and `measure` as the method needs them. */
-json_t *mb_muca_problem(const json_t *given, const json_t *settings, mb_error *error);
+/* Set `walkers`, `group_size` and `measure` as the method needs them. The last two are members of
+ * the problem's `values`. */
+bool mb_muca_fix(mb_problem *problem, const uint64_t *group_size, const void *measure,
+                 const mb_muca_values *settings, mb_error *error);
 
-/* Takes over the model's `open`, also on failure. Its state must be that of `kept`. */
-void *mb_muca_new(const mb_muca_model *model, const json_t *settings, mb_checkpoint *checkpoint,
-                  mb_error *error);
+/* Takes over the model's `open`, also on failure. Its state must be that of `checkpoint`. */
+void *mb_muca_new(const mb_muca_model *model, const mb_muca_values *settings,
+                  mb_checkpoint *checkpoint, mb_error *error);
 
-bool mb_muca_start_from(void *method, const char *text, mb_error *error);
-bool mb_muca_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
-                    mb_error *error);
-mb_segment mb_muca_next(void *method);
-char *mb_muca_describe(const void *method, uint64_t left, double *fraction);
-void mb_muca_analyse(const void *method, mb_findings *findings);
-void mb_muca_free(void *method);
-
-/* All members of an mb_simulation but `workload`, `problem` and `create`. */
-#define MB_MUCA_MEMBERS                                                                      \
-  .settings = mb_muca_settings, .changeable_settings = mb_muca_changeable_settings,          \
-  .start_setting = "start_from", .start_from = mb_muca_start_from, .resume = mb_muca_resume, \
-  .next = mb_muca_next, .describe = mb_muca_describe, .analyse = mb_muca_analyse,            \
-  .destroy = mb_muca_free
+/* The members of an mb_simulation that are the method's. */
+#define MB_MUCA_MEMBERS \
+  .method = &mb_muca_method, .settings = mb_muca_settings, .settings_size = sizeof(mb_muca_values)
 
 /* One finished iteration, or block of production. */
 typedef struct {

@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     mb_muca_model model;
-    const json_t *settings;
+    const mb_muca_values *settings;
     bool cudamuca;
     bool cut_below, cut_above; /* the window leaves out reachable bins there */
     mb_groups groups;
@@ -56,8 +56,8 @@ mb_muca_record mb_muca_record_histogram(mb_muca *self, const uint64_t *histogram
 /* The steps of each walker that a histogram holds, or 0 if that is no whole number. */
 uint64_t mb_muca_steps_in(const mb_muca *self, const uint64_t *histogram);
 
-/* Whether the user has given the setting a number. */
-bool mb_muca_given(const mb_muca *self, const char *key);
+/* findings.c */
+void mb_muca_analyse(const void *method, mb_findings *findings);
 
 /* weight_iteration.c */
 mb_segment mb_muca_iterate(mb_muca *self);
@@ -70,7 +70,7 @@ void mb_muca_plan_lengths(mb_muca *self);
  */
 void mb_muca_review_lengths(mb_muca *self);
 /* Adopt the lengths that a resumed run gives, when `position` is what the walkers have done. */
-bool mb_muca_change_lengths(mb_muca *self, const json_t *recorded, mb_error *error);
+bool mb_muca_change_lengths(mb_muca *self, const mb_checkpoint *checkpoint, mb_error *error);
 /* Note the tallies so far as the first half of production. */
 void mb_muca_keep_first_half(mb_muca *self);
 

@@ -82,11 +82,10 @@ static mb_segment plan_segment(mb_muca *self)
 
 mb_segment mb_muca_begin_production(mb_muca *self)
 {
-    if (mb_muca_given(self, "production") && mb_int(self->settings, "production") == 0)
+    if (self->settings->production == 0)
         return (mb_segment){0};
     mb_muca_plan_lengths(self);
-    return mb_flag(self->settings, MB_MUCA_BLOCKS) ? mb_muca_begin_blocks(self)
-                                                   : plan_segment(self);
+    return self->settings->in_blocks ? mb_muca_begin_blocks(self) : plan_segment(self);
 }
 
 static void take_in_segment(mb_muca *self)

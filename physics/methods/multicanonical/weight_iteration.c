@@ -17,7 +17,7 @@ static const double jagged_stiffness = 0.02;
 /* Beyond this length, more steps cannot be what a histogram lacks for being flat. */
 static double longest_iteration(const mb_muca *self)
 {
-    double flatness = mb_real(self->settings, "flatness");
+    double flatness = self->settings->flatness;
     double relaxations = 40 / (flatness * flatness * (double)self->groups.walkers);
     return self->model.relaxation * fmax(2, relaxations);
 }
@@ -89,13 +89,13 @@ static bool is_flat(const mb_muca *self, const uint64_t *histogram)
         return flatness.unvisited == 0 && flatness.kullback < MB_CUDAMUCA_FLAT;
     /* Walkers start evenly spread, so the first histograms are flat whatever the weights. */
     const mb_cudamuca_schedule *schedule = &self->progress->schedule;
-    return flatness.deviation <= mb_real(self->settings, "flatness") &&
+    return flatness.deviation <= self->settings->flatness &&
            (double)schedule->steps >= self->model.relaxation / 8;
 }
 
 static uint64_t most_iterations(const mb_muca *self)
 {
-    uint64_t given = (uint64_t)mb_int(self->settings, "max_iterations");
+    uint64_t given = self->settings->max_iterations;
     return given ? given : self->cudamuca ? MB_CUDAMUCA_ITERATIONS : DEFAULT_ITERATIONS;
 }
 
@@ -116,7 +116,7 @@ static void take_in_iteration(mb_muca *self, const uint64_t *histogram)
     if (progress->converged)
         return;
     if (self->cudamuca)
-        mb_cudamuca_update(&self->model.spectrum, histogram, mb_flag(self->settings, "extrapolate"),
+        mb_cudamuca_update(&self->model.spectrum, histogram, self->settings->extrapolate,
                            self->ln_w);
     else
         update_from_transitions(self);

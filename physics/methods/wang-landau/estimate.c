@@ -150,7 +150,7 @@ void mb_wl_add_estimates(const mb_wl *self, mb_findings *findings)
 
     const mb_density density = {.spectrum = &self->spectrum,
                                 .transition = self->model->transition,
-                                .settings = self->settings,
+                                .betas = self->settings->betas,
                                 .groups = groups_of(self),
                                 .ln_g = estimate_ln_g,
                                 .data = &now};

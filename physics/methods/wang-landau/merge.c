@@ -81,7 +81,7 @@ void mb_wl_merge(mb_wl *self)
 
 size_t mb_wl_uneven_teams(mb_wl *self)
 {
-    const double flatness = mb_real(self->settings, "flatness");
+    const double flatness = self->settings->flatness;
     size_t uneven = 0;
     for (size_t team = 0; team < self->teams; team++) {
         const mb_spectrum window = window_of(self, team);

@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct {
     const mb_wl_model *model;
-    const json_t *problem, *settings;
+    const mb_problem *problem;
+    const mb_wl_values *settings;
     mb_state *state;
     mb_wl_view view;
     mb_spectrum spectrum;

@@ -22,43 +22,41 @@ enum {
 static const double usual_final_ln_f = 4e-6;
 
 const mb_setting mb_wl_settings[] = {
-    {"schedule", MB_CHOICE, "1/t", .words = "1/t flatness",
+    {MB_SETTING(mb_wl_values, schedule), MB_CHOICE, "1/t", .words = "1/t flatness",
      .help = "halve ln f at each flat histogram until it meets 1/t, or to the end"},
-    {"flatness", MB_REAL, "0.2", 0.001, 0.9,
+    {MB_SETTING(mb_wl_values, flatness), MB_REAL, "0.2", 0.001, 0.9, .changeable = true,
      .help = "under the schedule `flatness`, every bin must be within this fraction of the mean"},
-    {"final_ln_f", MB_REAL, "auto", SMALLEST_LN_F, 0.1, "auto",
-     .help = "stop when ln f falls below this"},
-    {"target_error", MB_REAL, "none", 1e-7, 10, "none",
+    {MB_SETTING(mb_wl_values, final_ln_f), MB_REAL, "auto", SMALLEST_LN_F, 0.1, "auto",
+     .changeable = true, .help = "stop when ln f falls below this"},
+    {MB_SETTING(mb_wl_values, target_error), MB_REAL, "none", 1e-7, 10, "none", .changeable = true,
      .help = "stop when the RMS error of ln g, with its bias, is this small"},
-    {"runs", MB_INTEGER, "16", 2, MB_MAX_GROUPS, .help = "independent runs, which give the errors"},
-    {"max_steps", MB_INTEGER, "auto", 1, 1e11, "auto",
+    {MB_SETTING(mb_wl_values, runs), MB_INTEGER, "16", 2, MB_MAX_GROUPS,
+     .help = "independent runs, which give the errors"},
+    {MB_SETTING(mb_wl_values, max_steps), MB_INTEGER, "auto", 1, 1e11, "auto", .changeable = true,
      .help = "give up after this many updates of each walker"},
-    MB_DENSITY_SETTINGS,
+    MB_DENSITY_SETTINGS(mb_wl_values),
     MB_RUN_SETTINGS,
     {0},
 };
 
-const char *const mb_wl_changeable_settings[] = {
-    "flatness", "final_ln_f", "target_error", "max_steps", MB_DENSITY_SETTING_NAMES, NULL};
-
-static bool follows_time(const json_t *settings)
+static const mb_wl_model *model_of(const mb_problem *problem)
 {
-    return mb_is(settings, "schedule", "1/t");
+    return problem->workload->simulation->model;
 }
 
-static bool settings_agree(const mb_wl_model *model, const json_t *settings, mb_error *error)
+static bool settings_agree(const mb_wl_model *model, const mb_wl_values *settings, mb_error *error)
 {
-    if (mb_real(settings, "target_error") > 0 && !follows_time(settings))
+    if (settings->target_error > 0 && settings->schedule != MB_INVERSE_TIME)
         return mb_refuse(
             error, "simulation.target_error" MB_CAUSE "under the flatness schedule the "
                    "error stops falling" MB_REMEDY "Use the schedule 1/t, or leave the target out");
-    return mb_density_check_target(settings, (size_t)mb_int(settings, "runs"), "runs", error) &&
-           mb_density_check(settings, model->transition, error);
+    return mb_density_check_target(settings->target_error, settings->runs, "runs", error) &&
+           mb_density_check(settings->betas, model->transition, error);
 }
 
-uint64_t mb_wl_teams(const mb_wl_model *model, const json_t *problem, const json_t *settings)
+uint64_t mb_wl_teams(const mb_problem *problem, const mb_wl_values *settings)
 {
-    return model->windows(problem).count * (uint64_t)mb_int(settings, "runs");
+    return model_of(problem)->windows(problem).count * settings->runs;
 }
 
 uint64_t mb_wl_usual_walkers(uint64_t teams)
@@ -66,32 +64,31 @@ uint64_t mb_wl_usual_walkers(uint64_t teams)
     return MAX(mb_round_up(AUTO_WALKERS, teams), AUTO_TEAM * teams);
 }
 
-json_t *mb_wl_problem(const mb_wl_model *model, const json_t *given, const json_t *settings,
-                      mb_error *error)
+bool mb_wl_fix(mb_problem *problem, const void *values, mb_error *error)
 {
-    if (!settings_agree(model, settings, error))
-        return NULL;
-    const uint64_t teams = mb_wl_teams(model, given, settings);
-    uint64_t walkers = (uint64_t)mb_int(given, "walkers");
-    walkers = walkers ? walkers : mb_wl_usual_walkers(teams);
-    if (walkers >= teams)
-        return mb_json_with(given, "walkers", json_integer((json_int_t)walkers));
-    mb_refuse(error,
-              "problem.walkers" MB_CAUSE "%" PRId64 " runs of %zu windows need at least %" PRIu64
-              " walkers" MB_REMEDY "Use that many, fewer runs, or wider windows",
-              mb_int(settings, "runs"), model->windows(given).count, teams);
-    return NULL;
+    const mb_wl_values *settings = values;
+    if (!settings_agree(model_of(problem), settings, error))
+        return false;
+    const uint64_t teams = mb_wl_teams(problem, settings);
+    if (!problem->walkers)
+        mb_problem_set(problem, &problem->walkers,
+                       json_integer((json_int_t)mb_wl_usual_walkers(teams)));
+    return problem->walkers >= teams ||
+           mb_refuse(error,
+                     "problem.walkers" MB_CAUSE "%zu runs of %" PRIu64
+                     " windows need at least %" PRIu64 " walkers" MB_REMEDY
+                     "Use that many, fewer runs, or wider windows",
+                     settings->runs, teams / settings->runs, teams);
 }
 
-void *mb_wl_new(const mb_wl_model *model, const json_t *problem, const json_t *settings,
-                mb_checkpoint *checkpoint, mb_error *error)
+void *mb_wl_new(const mb_problem *problem, const void *values, mb_checkpoint *checkpoint,
+                G_GNUC_UNUSED mb_error *error)
 {
-    checkpoint->state = model->state_new(problem, error);
-    if (!checkpoint->state)
-        return NULL;
+    const mb_wl_values *settings = values;
+    const mb_wl_model *model = model_of(problem);
     const mb_wl_view view = model->view(problem, checkpoint->state);
     const size_t bins = view.windows.bins;
-    const size_t runs = (size_t)mb_int(settings, "runs");
+    const size_t runs = settings->runs;
     mb_wl *self = g_new(mb_wl, 1);
     *self = (mb_wl){.model = model,
                     .problem = problem,
@@ -101,7 +98,7 @@ void *mb_wl_new(const mb_wl_model *model, const json_t *problem, const json_t *s
                     .spectrum = model->spectrum(problem),
                     .runs = runs,
                     .teams = runs * view.windows.count,
-                    .inverse_time = follows_time(settings)};
+                    .inverse_time = settings->schedule == MB_INVERSE_TIME};
     const size_t cells = self->teams * view.windows.width;
     self->progress = mb_checkpoint_array(checkpoint, "progress", 8, sizeof *self->progress / 8);
     self->ln_g = mb_checkpoint_array(checkpoint, "team_ln_g", 8, cells);
@@ -116,7 +113,7 @@ void *mb_wl_new(const mb_wl_model *model, const json_t *problem, const json_t *s
     return self;
 }
 
-void mb_wl_free(void *method)
+static void destroy(void *method)
 {
     mb_wl *self = method;
     g_free(self->spectrum.open);
@@ -125,18 +122,18 @@ void mb_wl_free(void *method)
 
 static double target_of(const mb_wl *self)
 {
-    return mb_real(self->settings, "target_error");
+    return fmax(self->settings->target_error, 0);
 }
 
 /* Whether the run ends at the usual ln f, unless ln g still drifts there. */
 static bool ends_as_usual(const mb_wl *self)
 {
-    return self->inverse_time && target_of(self) == 0 && mb_real(self->settings, "final_ln_f") == 0;
+    return self->inverse_time && target_of(self) == 0 && isnan(self->settings->final_ln_f);
 }
 
 static double final_ln_f(const mb_wl *self)
 {
-    double given = mb_real(self->settings, "final_ln_f");
+    double given = self->settings->final_ln_f;
     if (given > 0)
         return given;
     return ends_as_usual(self) ? usual_final_ln_f / MOST_GROWTH : SMALLEST_LN_F;
@@ -145,10 +142,10 @@ static double final_ln_f(const mb_wl *self)
 /* What 1/t takes to its end, and far more than the halvings should. */
 static uint64_t most_steps(const mb_wl *self)
 {
-    uint64_t given = (uint64_t)mb_int(self->settings, "max_steps");
+    uint64_t given = self->settings->max_steps;
     double width = (double)self->view.windows.width;
     double crossing = width * (double)self->spectrum.sites * (double)self->view.L;
-    double flatness = mb_real(self->settings, "flatness");
+    double flatness = self->settings->flatness;
     double timed = self->inverse_time ? 2 * width / final_ln_f(self) : 0;
     return given ? given : (uint64_t)fmin(timed + 100 * crossing / pow(flatness, 2), 1e11);
 }
@@ -220,20 +217,20 @@ static void end_segment(mb_wl *self)
         mb_wl_keep_estimate(self);
 }
 
-bool mb_wl_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
-                  mb_error *error)
+static bool resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
+                   mb_error *error)
 {
     mb_wl *self = method;
     mb_wl_progress *progress = self->progress;
     const uint64_t made = progress->steps - under_way->steps;
-    const uint64_t most = (uint64_t)mb_int(self->settings, "max_steps");
+    const uint64_t most = self->settings->max_steps;
     if (most > 0 && most < made)
         return mb_refuse(error,
                          "simulation.max_steps" MB_CAUSE "this run has made %" PRIu64 " "
                          "steps" MB_REMEDY
                          "Ask for at least that many, or start afresh in another folder",
                          made);
-    const double final = mb_real(self->settings, "final_ln_f");
+    const double final = self->settings->final_ln_f;
     const GArray *rows = self->schedule;
     const double used = rows->len ? g_array_index(rows, double, rows->len - 1) : 1;
     if (final > used && final != mb_real(checkpoint->recorded, "simulation.final_ln_f"))
@@ -248,13 +245,13 @@ bool mb_wl_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *und
     return true;
 }
 
-mb_segment mb_wl_next(void *method)
+static mb_segment next(void *method)
 {
     mb_wl *self = method;
     mb_wl_progress *progress = self->progress;
     const bool first = progress->steps == 0;
     if (first)
-        self->model->spread(self->problem, self->state, self->state->walkers);
+        self->model->start(self->problem, self->state, self->state->walkers);
     else if (has_new_segment(self))
         end_segment(self);
     check_target(self);
@@ -270,7 +267,7 @@ mb_segment mb_wl_next(void *method)
     return (mb_segment){steps, first ? MB_EVERYTHING : MB_SHARED | MB_SUMMARY | MB_TALLY, MB_TALLY};
 }
 
-char *mb_wl_describe(const void *method, uint64_t left, double *fraction)
+static char *describe(const void *method, uint64_t left, double *fraction)
 {
     const mb_wl *self = method;
     const mb_wl_progress *progress = self->progress;
@@ -338,7 +335,7 @@ static void judge(const mb_wl *self, mb_findings *findings)
     }
 }
 
-void mb_wl_analyse(const void *method, mb_findings *findings)
+static void analyse(const void *method, mb_findings *findings)
 {
     const mb_wl *self = method;
     const mb_wl_progress *progress = self->progress;
@@ -357,10 +354,13 @@ void mb_wl_analyse(const void *method, mb_findings *findings)
         judge(self, findings);
     } else { /* some energies may not have been found */
         const mb_density none = {&self->spectrum, .transition = self->model->transition,
-                                 .settings = self->settings};
+                                 .betas = self->settings->betas};
         mb_density_add_thermodynamics(&none, findings);
         mb_density_withhold(findings, "not converged");
     }
     if (!converged(self) && !findings->failure.fault)
         fail_unconverged(self, findings);
 }
+
+const mb_method mb_wl_method = {
+    .resume = resume, .next = next, .describe = describe, .analyse = analyse, .destroy = destroy};

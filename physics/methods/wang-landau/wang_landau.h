@@ -1,6 +1,5 @@
 /* Wang-Landau sampling in overlapping energy windows: the schedule of ln f, the merging of the
- * walkers' tables, and the analysis. kernels/wang-landau/README.md describes the method. A model's
- * mb_simulation forwards to these functions. */
+ * walkers' tables, and the analysis. kernels/wang-landau/README.md describes the method. */
 #ifndef MB_WANG_LANDAU_WANG_LANDAU_H
 #define MB_WANG_LANDAU_WANG_LANDAU_H
 
@@ -28,47 +27,49 @@ typedef struct {
     uint32_t seed, increment, shift;
 } mb_wl_rule;
 
-/* A state's fields, by name. */
+/* What the method sees of a problem and its state. */
 typedef struct {
-    size_t L, words; /* of a lattice */
+    size_t L;
     mb_windows windows;
     mb_wl_rule *rule;
-    uint32_t *spins;
-    uint32_t *place;    /* of each walker; it must match the spins */
-    uint32_t *ln_g;     /* [walker][place], modulo 2³² */
-    uint64_t *deposits; /* what all tables together have gained */
+    uint32_t *ln_g; /* [walker][place], modulo 2³² */
 } mb_wl_view;
 
 /* What the method needs to know of a model. */
 typedef struct {
     mb_transition transition;
     double ln_states_per_site;
-    mb_windows (*windows)(const json_t *problem);
-    mb_spectrum (*spectrum)(const json_t *problem); /* the caller releases its `open` */
-    mb_state *(*state_new)(const json_t *problem, mb_error *error);
-    mb_wl_view (*view)(const json_t *problem, const mb_state *state);
+    mb_windows (*windows)(const mb_problem *problem);
+    mb_spectrum (*spectrum)(const mb_problem *problem); /* the caller releases its `open` */
+    mb_wl_view (*view)(const mb_problem *problem, const mb_state *state);
 
-    /* Put each of the first `count` walkers at a random energy of its window. */
-    void (*spread)(const json_t *problem, mb_state *state, uint64_t count);
+    /* Seed a blank state, and put each of its first `count` walkers at a random energy of its
+     * window. */
+    void (*start)(const mb_problem *problem, mb_state *state, uint64_t count);
 } mb_wl_model;
 
+/* The method's settings. A real that is `auto` or `none` is NaN. */
+typedef struct {
+    enum { MB_INVERSE_TIME, MB_HALVING } schedule;
+    double flatness, final_ln_f, target_error;
+    size_t runs;
+    uint64_t max_steps; /* 0 for `auto` */
+    mb_beta_range betas;
+} mb_wl_values;
+
 /* The number of teams, which is runs times windows, and the walkers that `auto` gives them. */
-uint64_t mb_wl_teams(const mb_wl_model *model, const json_t *problem, const json_t *settings);
+uint64_t mb_wl_teams(const mb_problem *problem, const mb_wl_values *settings);
 uint64_t mb_wl_usual_walkers(uint64_t teams);
 
-/* The members of mb_simulation of the same names. The model is borrowed. */
+/* The members of an mb_simulation, whose `model` is an mb_wl_model. */
+#define MB_WL_MEMBERS                                                                         \
+  .method = &mb_wl_method, .settings = mb_wl_settings, .settings_size = sizeof(mb_wl_values), \
+  .fix = mb_wl_fix, .create = mb_wl_new
+extern const mb_method mb_wl_method;
 extern const mb_setting mb_wl_settings[];
-extern const char *const mb_wl_changeable_settings[];
-json_t *mb_wl_problem(const mb_wl_model *model, const json_t *given, const json_t *settings,
-                      mb_error *error);
-void *mb_wl_new(const mb_wl_model *model, const json_t *problem, const json_t *settings,
-                mb_checkpoint *checkpoint, mb_error *error);
-bool mb_wl_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
-                  mb_error *error);
-mb_segment mb_wl_next(void *method);
-char *mb_wl_describe(const void *method, uint64_t left, double *fraction);
-void mb_wl_analyse(const void *method, mb_findings *findings);
-void mb_wl_free(void *method);
+bool mb_wl_fix(mb_problem *problem, const void *values, mb_error *error);
+void *mb_wl_new(const mb_problem *problem, const void *values, mb_checkpoint *checkpoint,
+                mb_error *error);
 
 /* Add the table `accuracy`: the RMS error of each estimate on the way and, if mb_exact_compare has
  * added the exact ln g, its RMS deviation from that. */

@@ -11,10 +11,9 @@
 
 #include <math.h>
 
-static mb_findings *simulate(const mb_simulation *simulation, const char *problem,
-                             const char *settings)
+static mb_findings *simulate(const mb_workload *workload, const char *problem, const char *settings)
 {
-    g_autoptr(mb_run) run = mb_test_run_of(simulation, problem, settings);
+    g_autoptr(mb_run) run = mb_test_run_of(workload, problem, settings);
     return mb_test_finish(run);
 }
 
@@ -25,7 +24,7 @@ static size_t temperatures(const mb_findings *findings)
 
 static void assert_kaufman(size_t L, const char *problem, const char *settings)
 {
-    g_autoptr(mb_findings) found = simulate(&mb_ising2d_simulation, problem, settings);
+    g_autoptr(mb_findings) found = simulate(&mb_ising2d, problem, settings);
     for (size_t row = 0; row < temperatures(found); row++) {
         mb_thermo exact = mb_kaufman(L, mb_test_thermo(found, row, "beta"));
         mb_test_within_errors(found, row, "energy", exact.energy, 0, 2e-3);
@@ -44,9 +43,9 @@ static void metropolis_mixes_a_hot_lattice(G_GNUC_UNUSED void **state)
 {
     const char *hot =
         "{'betas': [0, 1e-9, 1e-5, 0.01], 'thermalisation': 200, 'measurements': 400}";
-    g_autoptr(mb_findings) square = simulate(&mb_ising2d_simulation, "{'L': 4}", hot);
-    g_autoptr(mb_findings) cube = simulate(&mb_ising3d_simulation, "{'L': 4}", hot);
-    g_autoptr(mb_findings) potts = simulate(&mb_potts2d_simulation, "{'L': 4, 'q': 2}", hot);
+    g_autoptr(mb_findings) square = simulate(&mb_ising2d, "{'L': 4}", hot);
+    g_autoptr(mb_findings) cube = simulate(&mb_ising3d, "{'L': 4}", hot);
+    g_autoptr(mb_findings) potts = simulate(&mb_potts2d, "{'L': 4, 'q': 2}", hot);
     for (size_t row = 0; row < 4; row++) {
         double beta = mb_test_thermo(square, row, "beta");
         mb_test_within_errors(square, row, "energy", -2 * tanh(beta), 0, 2e-3);
@@ -59,7 +58,7 @@ static void metropolis_mixes_a_hot_lattice(G_GNUC_UNUSED void **state)
 static void few_bits_leave_no_wrong_row(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) found =
-        simulate(&mb_ising2d_simulation, "{'L': 4, 'bits': 12, 'measure_every': 3}",
+        simulate(&mb_ising2d, "{'L': 4, 'bits': 12, 'measure_every': 3}",
                  "{'betas': [0.1, 0.3, 0.44, 0.5, 0.6, 0.7, 0.8], 'measurements': 1024}");
     size_t withheld = 0;
     for (size_t row = 0; row < temperatures(found); row++) {
@@ -89,7 +88,7 @@ static void several_hits_give_kaufman(G_GNUC_UNUSED void **state)
 static void the_cubic_lattice_has_its_critical_energy(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) found =
-        simulate(&mb_ising3d_simulation, "{'L': 16, 'walkers': 16}", "{'measurements': 1024}");
+        simulate(&mb_ising3d, "{'L': 16, 'walkers': 16}", "{'measurements': 1024}");
     mb_test_within_errors(found, 0, "energy", -1.0347, 2e-4, 2e-3);
 }
 
@@ -156,7 +155,7 @@ static void potts_gives_the_enumeration(G_GNUC_UNUSED void **state)
     static census states;
     enumerate(states);
     g_autoptr(mb_findings) found =
-        simulate(&mb_potts2d_simulation, "{'L': 4, 'q': 3, 'walkers': 1024, 'measure_every': 4}",
+        simulate(&mb_potts2d, "{'L': 4, 'q': 3, 'walkers': 1024, 'measure_every': 4}",
                  "{'betas': [0, 0.6, 1, 1.3], 'thermalisation': 300, 'measurements': 500, "
                  "'start': 'random'}");
     for (size_t row = 0; row < temperatures(found); row++)
@@ -166,8 +165,8 @@ static void potts_gives_the_enumeration(G_GNUC_UNUSED void **state)
 /* δ = (1 + ss′) / 2, so β doubles and the energy per site is u / 2 − 1. */
 static void two_states_are_ising(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(mb_findings) potts = simulate(&mb_potts2d_simulation, "{'L': 16, 'q': 2}", "{}");
-    g_autoptr(mb_findings) ising = simulate(&mb_ising2d_simulation, "{'L': 16}", "{}");
+    g_autoptr(mb_findings) potts = simulate(&mb_potts2d, "{'L': 16, 'q': 2}", "{}");
+    g_autoptr(mb_findings) ising = simulate(&mb_ising2d, "{'L': 16}", "{}");
     mb_thermo exact = mb_kaufman(16, mb_test_thermo(ising, 0, "beta"));
     mb_test_within_errors(potts, 0, "energy", exact.energy / 2 - 1, 0, 1e-3);
     mb_test_within_errors(potts, 0, "specific_heat", exact.specific_heat, 0, 0.02);
@@ -179,8 +178,8 @@ static void two_states_are_ising(G_GNUC_UNUSED void **state)
 static void twenty_states_keep_the_phase_they_start_in(G_GNUC_UNUSED void **state)
 {
     const char *problem = "{'L': 64, 'q': 20, 'walkers': 16}";
-    g_autoptr(mb_findings) cold = simulate(&mb_potts2d_simulation, problem, "{'start': 'ordered'}");
-    g_autoptr(mb_findings) hot = simulate(&mb_potts2d_simulation, problem, "{'start': 'random'}");
+    g_autoptr(mb_findings) cold = simulate(&mb_potts2d, problem, "{'start': 'ordered'}");
+    g_autoptr(mb_findings) hot = simulate(&mb_potts2d, problem, "{'start': 'random'}");
     mb_test_within_errors(cold, 0, "energy", -1.820684, 0, 2e-3);
     mb_test_within_errors(hot, 0, "energy", -0.626529, 0, 2e-3);
     assert_true(mb_test_thermo(cold, 0, "abs_m") > 0.8 && mb_test_thermo(hot, 0, "abs_m") < 0.1);
@@ -189,9 +188,8 @@ static void twenty_states_keep_the_phase_they_start_in(G_GNUC_UNUSED void **stat
 /* With this seed the quench ends in a slab, whose e is −2.66 where it should be −2.968. */
 static void a_lone_walker_in_a_slab_gives_no_result(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(mb_findings) found =
-        simulate(&mb_ising3d_simulation, "{'L': 16, 'walkers': 1, 'seed': 4}",
-                 "{'betas': [0.5], 'start': 'random'}");
+    g_autoptr(mb_findings) found = simulate(&mb_ising3d, "{'L': 16, 'walkers': 1, 'seed': 4}",
+                                            "{'betas': [0.5], 'start': 'random'}");
     assert_string_equal(mb_result_table_status(mb_findings_find(found, "thermo"), 0),
                         "the walkers are trapped in domains");
     assert_true(isnan(mb_test_thermo(found, 0, "energy")) && found->failure.fault);
@@ -202,17 +200,17 @@ static bool count_down(G_GNUC_UNUSED const mb_run *run, void *launches)
     return (*(int *)launches)-- > 0;
 }
 
-static void assert_cuts_change_nothing(const mb_simulation *simulation)
+static void assert_cuts_change_nothing(const mb_workload *workload)
 {
-    const char *folder = simulation->workload->name;
+    const char *folder = workload->name;
     assert_int_equal(g_mkdir_with_parents(folder, 0700), 0);
     const char *problem = "{'L': 16, 'walkers': 3, 'measure_every': 37}";
     const char *settings =
         "{'betas': [0.3, 0.5], 'thermalisation': 100, 'measurements': 9, 'start': 'random'}";
-    g_autoptr(mb_findings) whole = simulate(simulation, problem, settings);
+    g_autoptr(mb_findings) whole = simulate(workload, problem, settings);
     mb_error error = {0};
     for (int sessions = 0;; sessions++) {
-        g_autoptr(mb_run) run = mb_test_run_of(simulation, problem, settings);
+        g_autoptr(mb_run) run = mb_test_run_of(workload, problem, settings);
         assert_ok(mb_run_restore(run, folder, &error), error);
         if (run->finished) {
             g_autoptr(mb_findings) cut = mb_test_finish(run);
@@ -231,10 +229,10 @@ static void assert_cuts_change_nothing(const mb_simulation *simulation)
 
 static void a_run_cut_everywhere_gives_the_same_bits(G_GNUC_UNUSED void **state)
 {
-    assert_cuts_change_nothing(&mb_ising2d_simulation);
-    assert_cuts_change_nothing(&mb_heisenberg2d_simulation);
-    assert_cuts_change_nothing(&mb_swendsen_wang_simulation);
-    assert_cuts_change_nothing(&mb_xy_hmc_simulation);
+    assert_cuts_change_nothing(&mb_ising2d);
+    assert_cuts_change_nothing(&mb_heisenberg2d);
+    assert_cuts_change_nothing(&mb_swendsen_wang);
+    assert_cuts_change_nothing(&mb_xy_hmc);
 }
 
 int main(void)

@@ -12,25 +12,26 @@
 static const mb_walk_model *const model = &mb_muca_potts_model;
 static mb_error error;
 
-static json_t *problem_of(size_t L, unsigned q, int walkers)
+static mb_problem *problem_of(size_t L, unsigned q, int walkers)
 {
-    return json_pack("{sI si si si si}", "L", (json_int_t)L, "q", (int)q, "walkers", walkers,
-                     "seed", 1000, "rounds", 10);
+    json_auto_t *settings = json_pack("{sI si si si si}", "L", (json_int_t)L, "q", (int)q,
+                                      "walkers", walkers, "seed", 1000, "rounds", 10);
+    return mb_problem_new(&mb_muca_potts2d, settings);
 }
 
 static void the_reachable_energies_are_those_of_the_enumeration(G_GNUC_UNUSED void **unused)
 {
     const unsigned cases[][2] = {{3, 3}, {3, 4}, {3, 5}, {3, 10}, {3, 255}, {4, 2}, {4, 3}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        json_auto_t *problem = problem_of(cases[i][0], cases[i][1], 1);
-        const mb_walk_view shape = mb_walk_shape(model, problem, 1);
-        g_autofree double *states = mb_test_potts_states(shape.L, shape.states);
+        g_autoptr(mb_problem) problem = problem_of(cases[i][0], cases[i][1], 1);
+        const mb_walk *walk = mb_walk_of(problem);
+        g_autofree double *states = mb_test_potts_states(walk->L, walk->states);
         double all = 0;
-        for (size_t bin = 0; bin < shape.bins; bin++) {
-            assert_int_equal(model->reachable(&shape, bin), states[bin] > 0);
+        for (size_t bin = 0; bin < walk->bins; bin++) {
+            assert_int_equal(model->reachable(walk, bin), states[bin] > 0);
             all += states[bin];
         }
-        assert_near(all / pow(shape.states, (double)shape.sites), 1, 1e-12);
+        assert_near(all / pow(walk->states, (double)walk->sites), 1, 1e-12);
     }
 }
 
@@ -38,17 +39,17 @@ static void larger_lattices_have_every_energy_called_reachable(G_GNUC_UNUSED voi
 {
     for (size_t L = 4; L <= 9; L++) {
         for (unsigned q = 2 + L % 2; q <= 5; q++) {
-            json_auto_t *problem = problem_of(L, q, 1);
-            const mb_walk_view shape = mb_walk_shape(model, problem, 1);
-            for (size_t bin = 0; bin < shape.bins; bin++) {
-                if (!model->reachable(&shape, bin))
+            g_autoptr(mb_problem) problem = problem_of(L, q, 1);
+            const mb_walk *walk = mb_walk_of(problem);
+            for (size_t bin = 0; bin < walk->bins; bin++) {
+                if (!model->reachable(walk, bin))
                     continue;
-                g_autofree bool *only = g_new0(bool, shape.bins);
-                g_autofree uint32_t *spins = g_new0(uint32_t, shape.words);
-                mb_walk_draws draws = mb_walk_draws_of(problem, bin);
+                g_autofree bool *only = g_new0(bool, walk->bins);
+                g_autofree uint32_t *spins = g_new0(uint32_t, walk->words);
+                mb_walk_draws draws = mb_walk_draws_of(walk, bin);
                 only[bin] = true;
-                mb_muca_potts_construct(&shape, only, bin, &draws, spins);
-                assert_int_equal(model->bin_of(&shape, spins), bin);
+                model->construct(walk, only, bin, &draws, spins);
+                assert_int_equal(model->bin_of(walk, spins), bin);
             }
         }
     }
@@ -56,39 +57,40 @@ static void larger_lattices_have_every_energy_called_reachable(G_GNUC_UNUSED voi
 
 static void two_states_give_the_ising_chain(G_GNUC_UNUSED void **unused)
 {
-    json_auto_t *ising_problem = mb_test_problem("{'L': 6, 'walkers': 20}");
-    json_auto_t *problem = problem_of(6, 2, 20);
-    g_autoptr(mb_state) ising = mb_ising_state_new(ising_problem, &error);
-    g_autoptr(mb_state) potts = mb_walk_state_new(model, problem, &error);
-    const mb_walk_view view = mb_walk_view_of(model, problem, potts);
+    g_autoptr(mb_problem) ising_problem = mb_test_ising("{'L': 6, 'walkers': 20}");
+    g_autoptr(mb_problem) problem = problem_of(6, 2, 20);
     double halved[37];
     double ln_weight[73] = {0};
     for (size_t bin = 0; bin <= 36; bin++)
         ln_weight[2 * bin] = halved[bin] = 0.08 * pow((double)bin - 18, 2);
-    mb_ising_set_weights(ising_problem, ising, halved);
-    mb_walk_set_weights(&view, ln_weight, false);
-    mb_muca_ising2d.reference(ising_problem, ising, 20000);
-    mb_muca_potts2d.reference(problem, potts, 20000);
+    g_autoptr(mb_state) ising = mb_test_ground_state(ising_problem, halved);
+    g_autoptr(mb_state) potts = mb_test_ground_state(problem, ln_weight);
+    mb_reference(ising_problem, ising, 20000);
+    mb_reference(problem, potts, 20000);
     assert_ok(mb_state_equal(ising, potts, MB_LATTICE, &error), error);
+    const uint64_t *ising_tally = mb_data(ising, MB_WALK_TALLY);
+    const uint64_t *tally = mb_data(potts, MB_WALK_TALLY);
     for (size_t bin = 0; bin <= 36; bin++)
-        assert_int_equal(view.tally[2 * bin], mb_ising_view_of(ising_problem, ising).tally[bin]);
-    assert_true(view.tally[0] > 0 && view.tally[72] > 0);
+        assert_int_equal(tally[2 * bin], ising_tally[bin]);
+    assert_true(tally[0] > 0 && tally[72] > 0);
 }
 
 /* Every eighth of the spectrum keeps between a third and three times its share of the steps. */
 static void the_timed_state_still_covers_the_spectrum(G_GNUC_UNUSED void **unused)
 {
-    json_auto_t *problem = problem_of(12, 10, 64);
-    g_autoptr(mb_state) state = mb_muca_potts2d.typical(problem, &error);
-    const mb_walk_view view = mb_walk_view_of(model, problem, state);
-    mb_muca_potts2d.reference(problem, state, 200000);
+    g_autoptr(mb_problem) problem = problem_of(12, 10, 64);
+    g_autoptr(mb_state) state = mb_typical_state(problem, &error);
+    const mb_walk *walk = mb_walk_of(problem);
+    const uint32_t *bins = mb_data(state, MB_WALK_BIN);
+    const uint64_t *tally = mb_data(state, MB_WALK_TALLY);
+    mb_reference(problem, state, 200000);
     uint64_t eighths[8] = {0};
-    for (size_t bin = 0; bin < view.bins; bin++)
-        eighths[bin * 8 / view.bins] += view.tally[bin];
+    for (size_t bin = 0; bin < walk->bins; bin++)
+        eighths[bin * 8 / walk->bins] += tally[bin];
     for (size_t i = 0; i < 8; i++)
         assert_in_range(eighths[i], 64 * 200000 / 24, 64 * 200000 * 3 / 8);
     for (size_t w = 0; w < state->walkers; w++)
-        assert_int_equal(view.bin[w], model->bin_of(&view, view.spins + w * view.words));
+        assert_int_equal(bins[w], model->bin_of(walk, mb_walk_spins(walk, state, w)));
 }
 
 static void assert_enumerated(size_t L, unsigned q, const char *settings)

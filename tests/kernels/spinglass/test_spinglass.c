@@ -39,7 +39,7 @@ static char *bond_file(int base, int replaced, const char *stand_in)
 
 static mb_run *glass_run(const char *problem, const char *settings)
 {
-    return mb_test_run_of(&mb_spinglass_simulation, problem, settings);
+    return mb_test_run_of(&mb_spinglass, problem, settings);
 }
 
 typedef struct {
@@ -140,7 +140,7 @@ static void test_a_tempered_sample_matches_enumeration(void **state)
                   "{'betas': [1.8, 0.3, 0.6, 0.9, 1.3], 'bonds': 'sample', 'measurements': 600}");
     g_autofree char *text = bond_file(0, 0, NULL);
     mb_error error = {0};
-    assert_ok(mb_spinglass_simulation.start_from(run->method, text, &error), error);
+    assert_ok(run->method->start_from(run->method_data, text, &error), error);
     g_autoptr(mb_findings) findings = mb_test_finish(run);
     for (size_t t = 0; t < G_N_ELEMENTS(betas); t++) {
         const exact_values exact = enumerate(betas[t]);
@@ -199,7 +199,7 @@ static bool same_bonds(const char *one, const char *other)
     g_autoptr(mb_run) first = glass_run(one, "{}");
     g_autoptr(mb_run) second = glass_run(other, "{}");
     const mb_field *bonds = mb_state_field(first->checkpoint.state, "bonds");
-    return !memcmp(bonds->data, mb_glass_view_of(second->checkpoint.state).bonds,
+    return !memcmp(bonds->data, mb_data(second->checkpoint.state, MB_GLASS_BONDS_FIELD),
                    bonds->count * sizeof(uint32_t));
 }
 
@@ -270,10 +270,10 @@ static void test_a_ladder_that_fails_gives_no_cold_rows(void **state)
 static uint32_t read_bonds(const char *text, mb_error *error)
 {
     g_autoptr(mb_run) run = glass_run("{'dimensions': 2, 'L': 4}", "{'bonds': 'sample'}");
-    if (!mb_spinglass_simulation.start_from(run->method, text, error))
+    if (!run->method->start_from(run->method_data, text, error))
         return 0;
-    const uint32_t *last =
-        mb_glass_view_of(run->checkpoint.state).bonds + 2 * (run->checkpoint.state->walkers - 1);
+    const uint32_t *bonds = mb_data(run->checkpoint.state, MB_GLASS_BONDS_FIELD);
+    const uint32_t *last = bonds + 2 * (run->checkpoint.state->walkers - 1);
     uint32_t negative = 0;
     for (unsigned bond = 0; bond < BONDS; bond++)
         negative |= mb_glass_bit(last + bond % 2, bond / 2) << bond;

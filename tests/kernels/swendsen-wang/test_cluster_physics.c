@@ -9,7 +9,7 @@
 
 static mb_findings *simulate(const char *problem, const char *settings)
 {
-    g_autoptr(mb_run) run = mb_test_run_of(&mb_swendsen_wang_simulation, problem, settings);
+    g_autoptr(mb_run) run = mb_test_run_of(&mb_swendsen_wang, problem, settings);
     return mb_test_finish(run);
 }
 

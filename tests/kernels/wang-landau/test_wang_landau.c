@@ -1,7 +1,6 @@
 /* Wang-Landau sampling: its arithmetic, its windows, and its physics. All runs are seeded. */
 #include "bench/config/config.h"
 #include "engine/tune/space/space.h"
-#include "kernels/muca-ising2d/model.h"
 #include "kernels/wang-landau/model.h"
 #include "physics/methods/wang-landau/private.h"
 #include "tests/support/simulate.h"
@@ -15,7 +14,7 @@
 
 static mb_run *new_run(const char *problem, const char *settings)
 {
-    return mb_test_run_of(&mb_wang_landau_simulation, problem, settings);
+    return mb_test_run_of(&mb_wang_landau, problem, settings);
 }
 
 static mb_findings *simulate(const char *problem, const char *settings)
@@ -52,8 +51,9 @@ static void windows_cover_the_spectrum_and_overlap(G_GNUC_UNUSED void **state)
     for (int L = 4; L <= 20; L += 2) {
         for (int width = 8; width < 90; width++) {
             for (int tenths = 0; tenths < 10; tenths++) {
-                json_auto_t *problem =
+                json_auto_t *settings =
                     json_pack("{si si sf}", "L", L, "window", width, "overlap", tenths / 10.0);
+                g_autoptr(mb_problem) problem = mb_problem_new(&mb_wang_landau, settings);
                 const mb_windows windows = mb_windows_of(problem);
                 assert_int_equal(windows.width, MIN(width, L * L + 1));
                 assert_int_equal(mb_window_start(windows, windows.count - 1) + windows.width,
@@ -71,23 +71,28 @@ static void windows_cover_the_spectrum_and_overlap(G_GNUC_UNUSED void **state)
 static void walkers_keep_to_their_windows_and_tables_may_wrap(G_GNUC_UNUSED void **state)
 {
     enum { STEPS = 3000, WIDTH = 9 };
-    json_auto_t *problem = json_pack("{si si si sf si}", "L", 6, "walkers", 40, "window", WIDTH,
-                                     "overlap", 0.9, "rounds", 10);
-    g_autoptr(mb_state) plain = mb_wl_typical(problem, NULL);
-    g_autoptr(mb_state) lifted = mb_wl_typical(problem, NULL);
-    const mb_wl_view view = mb_wl_view_of(problem, lifted);
+    json_auto_t *settings = json_pack("{si si si sf si}", "L", 6, "walkers", 40, "window", WIDTH,
+                                      "overlap", 0.9, "rounds", 10);
+    g_autoptr(mb_problem) problem = mb_problem_new(&mb_wang_landau, settings);
+    g_autoptr(mb_state) plain = mb_typical_state(problem, NULL);
+    g_autoptr(mb_state) lifted = mb_typical_state(problem, NULL);
+    const mb_walk *walk = mb_walk_of(problem);
+    const mb_windows windows = mb_windows_of(problem);
+    const uint32_t *spins = mb_data(lifted, MB_WL_SPINS);
+    const uint32_t *places = mb_data(lifted, MB_WL_PLACE);
+    uint32_t *ln_g = mb_data(lifted, MB_WL_LN_G);
     for (size_t cell = 0; cell < lifted->walkers * WIDTH; cell++)
-        view.ln_g[cell] += 0xFEDCBA98U;
-    mb_wl_reference(problem, plain, STEPS);
-    mb_wl_reference(problem, lifted, STEPS);
+        ln_g[cell] += 0xFEDCBA98U;
+    mb_reference(problem, plain, STEPS);
+    mb_reference(problem, lifted, STEPS);
     assert_true(mb_state_equal(plain, lifted, MB_LATTICE | MB_TALLY, NULL));
     for (size_t w = 0; w < lifted->walkers; w++) {
-        assert_in_range(view.place[w], 0, WIDTH - 1);
-        assert_int_equal(mb_ising_bin_of(view.spins + w * view.words, view.L),
-                         mb_window_start(view.windows, w % view.windows.count) + view.place[w]);
+        assert_in_range(places[w], 0, WIDTH - 1);
+        assert_int_equal(walk->model->bin_of(walk, spins + w * walk->words),
+                         mb_window_start(windows, w % windows.count) + places[w]);
     }
-    assert_true(mb_wl_audit(problem, plain, STEPS, NULL));
-    assert_false(mb_wl_audit(problem, plain, STEPS + 1, NULL));
+    assert_true(mb_audit(problem, plain, STEPS, NULL));
+    assert_false(mb_audit(problem, plain, STEPS + 1, NULL));
 }
 
 /* Launches are split where a walker's deposits would pass 2³², and where the counter carries. */
@@ -96,12 +101,12 @@ static void split_launches_equal_the_reference(G_GNUC_UNUSED void **state)
     enum { STEPS = 301 };
     mb_error error = {0};
     g_autoptr(mb_run) run = new_run(SMALL, "{}");
-    g_autoptr(mb_state) got = mb_wl_typical(run->problem, &error);
+    g_autoptr(mb_state) got = mb_typical_state(run->typed_problem, &error);
     got->first = 1000;
     got->step = (UINT64_C(1) << 34) - 103;
-    *mb_wl_view_of(run->problem, got).rule = (mb_wl_rule){7, .increment = 77777777, .shift = 0};
+    *(mb_wl_rule *)mb_data(got, MB_WL_RULE) = (mb_wl_rule){7, .increment = 77777777, .shift = 0};
     g_autoptr(mb_state) expected = mb_state_slice(got, 0, got->walkers, &error);
-    mb_wl_reference(run->problem, expected, STEPS);
+    mb_reference(run->typed_problem, expected, STEPS);
     g_autoptr(mb_instance) instance = mb_test_instance(run);
     assert_ok(mb_instance_load(instance, got, MB_EVERYTHING, &error) &&
                   mb_instance_launch(instance, STEPS, NULL, &error) &&
@@ -114,7 +119,7 @@ static void a_merge_adds_the_mean_deposit_in_any_unit(G_GNUC_UNUSED void **state
 {
     g_autoptr(mb_run) run =
         new_run("{'L': 4, 'walkers': 5}", "{'runs': 2, 'schedule': 'flatness'}");
-    mb_wl *method = run->method;
+    mb_wl *method = run->method_data;
     const size_t width = method->view.windows.width;
     const int64_t steep = (INT64_C(1) << 40) + 12345;
     method->ln_g[3] = steep;
@@ -146,7 +151,7 @@ static void joining_undoes_the_windows_offsets(G_GNUC_UNUSED void **state)
         g_autofree char *problem =
             g_strdup_printf("{'L': 6, 'window': 8, 'overlap': %s}", *overlap);
         g_autoptr(mb_run) run = new_run(problem, "{'runs': 2}");
-        mb_wl *method = run->method;
+        mb_wl *method = run->method_data;
         const mb_windows windows = method->view.windows;
         for (size_t team = 0; team < method->teams; team++) {
             for (size_t place = 0; place < windows.width; place++) {
@@ -232,7 +237,7 @@ static void an_automatic_run_outlasts_its_drift(G_GNUC_UNUSED void **state)
 
 static void analyse_with_a_bias(const void *method, mb_findings *findings)
 {
-    mb_wang_landau_simulation.analyse(method, findings);
+    mb_wl_method.analyse(method, findings);
     const mb_result_table *dos = mb_findings_find(findings, "dos");
     for (size_t row = 0; row < mb_result_table_rows(dos); row++)
         g_array_index(dos->cells, double, 3 * row + 1) += 0.15;
@@ -245,13 +250,18 @@ static void a_method_that_understates_its_error_is_not_ranked(G_GNUC_UNUSED void
     json_auto_t *description = mb_variants_read(&mb_wang_landau, NULL);
     json_auto_t *none = json_object();
     json_auto_t *knobs = mb_space_complete(description, none);
-    const mb_solution_task task = {&mb_wang_landau, queue, run->problem, knobs,
-                                   run->settings,   0.05,  1e9};
-    mb_simulation biased = mb_wang_landau_simulation;
-    biased.analyse = analyse_with_a_bias;
+    mb_method method = mb_wl_method;
+    mb_simulation simulation = mb_wang_landau_simulation;
+    mb_workload biased = mb_wang_landau;
+    method.analyse = analyse_with_a_bias;
+    simulation.method = &method;
+    biased.simulation = &simulation;
+    g_autoptr(mb_problem) problem = mb_problem_new(&biased, run->problem);
+    const mb_task task = {problem,       knobs, queue, .seconds = 1e9, .simulation = run->settings,
+                          .target = 0.05};
     mb_solution solution = {0};
     mb_error error = {0};
-    assert_false(mb_ising_time_to_error(&biased, 16, 1, &task, &solution, &error));
+    assert_false(mb_ising_time_to_error(16, 1, &task, &solution, &error));
     assert_contains(error.text, "runs that claim an error of 0.05 are off the exact ln g by 0.1");
 }
 

@@ -10,28 +10,28 @@
 
 static const mb_workload *const workload = &mb_xy_hmc;
 
-static json_t *problem_of(const char *precision, int walkers, int leaps)
+static mb_problem *problem_of(const char *precision, int walkers, int leaps)
 {
     json_auto_t *given = json_pack("{ss si si si}", "precision", precision, "L", 16, "walkers",
                                    walkers, "leapfrog_steps", leaps);
     mb_error error = {0};
-    json_t *problem = mb_settings_complete(workload->settings, given, &error);
-    assert_ok(problem && workload->check(problem, NULL, &error), error);
-    return problem;
+    json_auto_t *problem = mb_settings_complete(workload->settings, given, &error);
+    assert_ok(problem && mb_workload_check(workload, problem, NULL, &error), error);
+    return mb_problem_new(workload, problem);
 }
 
 static uint64_t *angles_of(const mb_state *state)
 {
-    return mb_state_field(state, "angles")->data;
+    return mb_data(state, MB_XY_ANGLES_FIELD);
 }
 
 /* The typical state after the reference's steps, with β changed by a fraction. */
-static mb_state *advanced(const json_t *problem, double beta_error)
+static mb_state *advanced(const mb_problem *problem, double beta_error)
 {
-    mb_state *state = workload->typical(problem, NULL);
+    mb_state *state = mb_typical_state(problem, NULL);
     assert_non_null(state);
     mb_xy_motion_of(state)->beta *= 1 + beta_error;
-    workload->reference(problem, state, MB_XY_VERIFIED_STEPS);
+    mb_reference(problem, state, MB_XY_VERIFIED_STEPS);
     return state;
 }
 
@@ -42,23 +42,23 @@ static void test_planted_errors_break_the_tolerance(G_GNUC_UNUSED void **state)
         double beta_error, shift;
     } cases[] = {{"double", 1e-11, 2e-13}, {"single", 1e-3, 3e-5}, {"fast", 1e-2, 6e-4}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        json_auto_t *problem = problem_of(cases[i].precision, 3, 20);
+        g_autoptr(mb_problem) problem = problem_of(cases[i].precision, 3, 20);
         g_autoptr(mb_state) expected = advanced(problem, 0);
         g_autoptr(mb_state) colder = advanced(problem, cases[i].beta_error);
-        assert_caught(workload, problem, expected, colder, "from the reference's");
+        assert_caught(problem, expected, colder, "from the reference's");
 
         g_autoptr(mb_state) got = advanced(problem, 0);
         const uint64_t half = (uint64_t)(cases[i].shift / 2 / G_PI * 0x1p63);
         angles_of(got)[300] += half;
-        assert_true(workload->agree(problem, expected, got, MB_LATTICE, NULL));
+        assert_true(mb_agree(problem, expected, got, MB_LATTICE, NULL));
         angles_of(got)[300] += half;
-        assert_caught(workload, problem, expected, got, "walker 1: angle 44 lies");
+        assert_caught(problem, expected, got, "walker 1: angle 44 lies");
     }
 }
 
 static void test_every_sum_and_outcome_is_checked(G_GNUC_UNUSED void **state)
 {
-    json_auto_t *problem = problem_of("single", 3, 20);
+    g_autoptr(mb_problem) problem = problem_of("single", 3, 20);
     g_autoptr(mb_state) expected = advanced(problem, 0);
     g_autoptr(mb_state) got = advanced(problem, 0);
     for (size_t w = 0; w < 3; w++) {
@@ -66,13 +66,13 @@ static void test_every_sum_and_outcome_is_checked(G_GNUC_UNUSED void **state)
             int64_t *value =
                 k < MB_XY_SUMS ? &mb_xy_sums(got, w)[k] : &mb_xy_outcome(got, w)[k - MB_XY_SUMS];
             *value += MB_XY_UNIT / 1000;
-            assert_caught(workload, problem, expected, got, "walker");
+            assert_caught(problem, expected, got, "walker");
             *value -= MB_XY_UNIT / 1000;
         }
     }
-    assert_true(workload->agree(problem, expected, got, ROLES, NULL));
-    assert_true(workload->audit(problem, got, MB_XY_VERIFIED_STEPS, NULL));
-    assert_false(workload->audit(problem, got, MB_XY_VERIFIED_STEPS + 1, NULL));
+    assert_true(mb_agree(problem, expected, got, ROLES, NULL));
+    assert_true(mb_audit(problem, got, MB_XY_VERIFIED_STEPS, NULL));
+    assert_false(mb_audit(problem, got, MB_XY_VERIFIED_STEPS + 1, NULL));
 }
 
 /* One variant, built once: no other setting here is compiled. */
@@ -82,13 +82,13 @@ static mb_program *program;
 
 static int build(G_GNUC_UNUSED void **state)
 {
-    json_auto_t *problem = problem_of("single", 1, 1);
+    g_autoptr(mb_problem) problem = problem_of("single", 1, 1);
     json_auto_t *description = mb_variants_read(workload, NULL);
     json_auto_t *named = json_pack("{ss ss si si si}", "fusion", "fused", "packing", "replicas",
                                    "lanes", 8, "tile_width", 16, "tile_height", 4);
     knobs = mb_space_complete(description, named);
     queue = mb_test_queue();
-    program = mb_instance_build(queue, workload, problem, knobs, NULL, NULL);
+    program = mb_instance_build(queue, workload, problem->json, knobs, NULL, NULL);
     return !program;
 }
 
@@ -100,20 +100,26 @@ static int release(G_GNUC_UNUSED void **state)
     return 0;
 }
 
-static void advance(const json_t *problem, mb_state *state, uint64_t steps)
+static void advance(const mb_problem *problem, mb_state *state, uint64_t steps)
 {
     mb_error error = {0};
     g_autoptr(mb_instance) instance =
-        mb_instance_new(queue, program, workload, problem, knobs, &error);
-    assert_ok(instance && mb_instance_load(instance, state, MB_EVERYTHING, &error) &&
-                  mb_instance_advance(instance, steps, NULL, &error) &&
+        mb_instance_holding(state, queue, program, problem, knobs, &error);
+    assert_ok(instance && mb_instance_advance(instance, steps, NULL, &error) &&
                   mb_instance_save(instance, state, ROLES, &error),
               error);
 }
 
-static mb_state *thermalised(const json_t *problem)
+static mb_state *first_state(const mb_problem *problem)
 {
-    mb_state *state = mb_xy_state(problem, NULL);
+    mb_state *state = mb_blank_state(problem, MB_EVERYTHING, NULL);
+    mb_xy_first_state(problem, state);
+    return state;
+}
+
+static mb_state *thermalised(const mb_problem *problem)
+{
+    mb_state *state = first_state(problem);
     advance(problem, state, 100);
     return state;
 }
@@ -126,11 +132,11 @@ static mb_state *copy_of(const mb_state *state)
 /* Verification scripts the verdicts. These are real ones, after trajectories of full length. */
 static void test_verdicts_are_the_references(G_GNUC_UNUSED void **state)
 {
-    json_auto_t *problem = problem_of("single", 101, 20);
+    g_autoptr(mb_problem) problem = problem_of("single", 101, 20);
     g_autoptr(mb_state) got = thermalised(problem);
     g_autoptr(mb_state) expected = copy_of(got);
     advance(problem, got, 1);
-    workload->reference(problem, expected, 1);
+    mb_reference(problem, expected, 1);
     int64_t moved = 0;
     for (size_t w = 0; w < got->walkers; w++) {
         assert_true(fabs(mb_xy_delta_h(got, w) - mb_xy_delta_h(expected, w)) < 1e-3);
@@ -145,25 +151,23 @@ static void test_verdicts_are_the_references(G_GNUC_UNUSED void **state)
 /* The way out is so long that the reference ends somewhere else altogether. */
 static void test_trajectories_run_back_to_the_bit(G_GNUC_UNUSED void **state)
 {
-    json_auto_t *problem = problem_of("single", 8, 1000);
-    g_autoptr(mb_state) start = mb_xy_state(problem, NULL);
+    g_autoptr(mb_problem) problem = problem_of("single", 8, 1000);
+    g_autoptr(mb_state) start = first_state(problem);
     mb_xy_motion_of(start)->rule = MB_XY_ALWAYS;
     g_autoptr(mb_state) out = copy_of(start);
     g_autoptr(mb_state) elsewhere = copy_of(start);
     advance(problem, out, 1);
-    workload->reference(problem, elsewhere, 1);
+    mb_reference(problem, elsewhere, 1);
     assert_true(mb_xy_deviation(start, out) > 3 && mb_xy_deviation(elsewhere, out) > 3);
 
     mb_error error = {0};
-    mb_plan plan;
-    assert_ok(mb_workload_plan(workload, problem, knobs, mb_test_device(), &plan, &error), error);
-    void *walkers = workload->create(queue, program, problem, knobs, &plan, &error);
-    assert_ok(workload->load(walkers, start, MB_EVERYTHING, &error), error);
-    mb_xy_there_and_back(walkers);
-    assert_ok(workload->save(walkers, out, ROLES, &error) && mb_queue_finish(queue, NULL, &error) &&
+    g_autoptr(mb_instance) instance =
+        mb_instance_holding(start, queue, program, problem, knobs, &error);
+    assert_ok(instance, error);
+    mb_xy_there_and_back(mb_instance_host(instance));
+    assert_ok(mb_instance_save(instance, out, ROLES, &error) &&
                   mb_state_equal(start, out, MB_LATTICE, &error),
               error);
-    workload->destroy(walkers);
     for (size_t w = 0; w < out->walkers; w++)
         assert_true(mb_xy_outcome(out, w)[MB_XY_MOVED] == 1 && mb_xy_delta_h(out, w) == 0);
 }
@@ -171,12 +175,12 @@ static void test_trajectories_run_back_to_the_bit(G_GNUC_UNUSED void **state)
 static void test_the_change_falls_as_the_step_squared(G_GNUC_UNUSED void **state)
 {
     enum { WALKERS = 128 };
-    json_auto_t *usual = problem_of("single", WALKERS, 20);
+    g_autoptr(mb_problem) usual = problem_of("single", WALKERS, 20);
     g_autoptr(mb_state) warm = thermalised(usual);
     double before = NAN;
     for (int leaps = 16; leaps <= 256; leaps *= 2) {
-        json_auto_t *problem = problem_of("single", WALKERS, leaps);
-        json_object_set_new(problem, "jitter", json_real(0));
+        g_autoptr(mb_problem) problem = problem_of("single", WALKERS, leaps);
+        mb_problem_set(problem, &((mb_xy *)problem->values)->jitter, json_real(0));
         g_autoptr(mb_state) moved = copy_of(warm);
         mb_xy_motion_of(moved)->step_size = 2.0 / leaps;
         advance(problem, moved, 1);
@@ -199,7 +203,7 @@ static void test_the_series_and_the_transition(G_GNUC_UNUSED void **state)
 {
     const double betas[] = {0, 0.3, 1.1199};
     g_autoptr(mb_run) run =
-        mb_test_run_of(&mb_xy_hmc_simulation, "{'L': 16, 'walkers': 128, 'measure_every': 2}",
+        mb_test_run_of(workload, "{'L': 16, 'walkers': 128, 'measure_every': 2}",
                        "{'betas': [0, 0.3, 1.1199], 'thermalisation': 300, 'measurements': 600}");
     g_autoptr(mb_findings) findings = mb_test_finish(run);
     for (size_t row = 0; row < 3; row++) {
@@ -222,9 +226,9 @@ static bool watch(const mb_run *run, void *step_sizes)
 
 static void test_the_step_adapts_only_while_thermalising(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(mb_run) run = mb_test_run_of(
-        &mb_xy_hmc_simulation, "{'L': 16, 'walkers': 16, 'measure_every': 1, 'step_size': 0.5}",
-        "{'thermalisation': 400, 'measurements': 400, 'acceptance': 0.6}");
+    g_autoptr(mb_run) run =
+        mb_test_run_of(workload, "{'L': 16, 'walkers': 16, 'measure_every': 1, 'step_size': 0.5}",
+                       "{'thermalisation': 400, 'measurements': 400, 'acceptance': 0.6}");
     g_autoptr(mb_instance) instance = mb_test_instance(run);
     g_autoptr(GArray) sizes = g_array_new(false, false, sizeof(double));
     mb_error error = {0};
@@ -236,7 +240,7 @@ static void test_the_step_adapts_only_while_thermalising(G_GNUC_UNUSED void **st
         assert_true(changed == (step > 100 && step <= 400));
     }
     g_autoptr(mb_findings) findings = mb_findings_new();
-    run->simulation->analyse(run->method, findings);
+    run->method->analyse(run->method_data, findings);
     mb_test_within_errors(findings, 0, "acceptance", 0.6, 0.015, 0.01);
 }
 

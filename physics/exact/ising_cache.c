@@ -1,8 +1,7 @@
-#include "bench/registry/exact_ising_cache.h"
+#include "physics/exact/ising_cache.h"
 
 #include "engine/base/files.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { FILE_LIMIT = 1 << 27, SLOW_L = 48, LARGEST_UNASKED_L = 64 };
@@ -45,14 +44,14 @@ static mb_exact_dos *read_cache(const char *path, size_t L)
     return mb_exact_dos_complete(dos) ? g_steal_pointer(&dos) : NULL;
 }
 
-static void write_cache(const char *path, const mb_exact_dos *dos)
+static void write_cache(const char *path, const mb_exact_dos *dos, mb_notice_sink notices)
 {
     g_autofree char *rows = mb_exact_rows(dos);
     g_autofree char *first = heading(dos->L, rows);
     g_autofree char *text = g_strconcat(first, rows, NULL);
     mb_error error = {0};
     if (!mb_write_file(path, text, strlen(text), &error))
-        fprintf(stderr, "warning: the exact result is not cached: %s\n", error.text);
+        mb_notify(notices, "warning: the exact result is not cached: %s", error.text);
 }
 
 static char *cache_path(size_t L)
@@ -61,14 +60,14 @@ static char *cache_path(size_t L)
     return g_strdup_printf("%s/L%zu.dat", folder, L);
 }
 
-mb_exact_dos *mb_exact_cached(size_t L, mb_error *error)
+mb_exact_dos *mb_exact_cached(size_t L, mb_notice_sink notices, mb_error *error)
 {
     g_autofree char *path = cache_path(L);
     g_autoptr(mb_exact_dos) dos = read_cache(path, L);
     if (dos)
         return g_steal_pointer(&dos);
     if (L >= SLOW_L)
-        fprintf(stderr, "Computing the exact density of states for L=%zu, once\n", L);
+        mb_notify(notices, "Computing the exact density of states for L=%zu, once", L);
     dos = mb_beale(L);
     if (!mb_exact_dos_complete(dos)) {
         mb_fail(error,
@@ -76,18 +75,17 @@ mb_exact_dos *mb_exact_cached(size_t L, mb_error *error)
                 L);
         return NULL;
     }
-    write_cache(path, dos);
+    write_cache(path, dos, notices);
     return g_steal_pointer(&dos);
 }
 
-bool mb_exact_check(const json_t *problem, mb_findings *findings, mb_error *error)
+bool mb_exact_check(size_t L, mb_findings *findings, mb_error *error)
 {
     if (!mb_findings_find(findings, "dos"))
         return true;
-    size_t L = (size_t)mb_int(problem, "L");
     g_autofree char *path = cache_path(L);
     g_autoptr(mb_exact_dos) dos =
-        L <= LARGEST_UNASKED_L ? mb_exact_cached(L, error) : read_cache(path, L);
+        L <= LARGEST_UNASKED_L ? mb_exact_cached(L, findings->notices, error) : read_cache(path, L);
     if (!dos && L <= LARGEST_UNASKED_L)
         return false;
     mb_exact_compare(L, dos, findings);
