@@ -236,8 +236,9 @@ static bool is_unchanged(json_t *digests, const char *name, const char *bytes, s
 }
 
 static GBytes *read_elements(const mb_scope *scope, const mb_type *type, const char *name,
-                             size_t wanted, json_t *digests, mb_error *error)
+                             size_t wanted, mb_error *error)
 {
+    json_t *digests = json_object_get(scope->custom->description, "digests");
     g_autofree char *path = mb_absolute_path(name, mb_text(scope->custom->description, "folder"));
     size_t size = 0;
     g_autofree char *bytes = mb_read_regular_file(path, MAX_FILE_BYTES, &size, error);
@@ -250,17 +251,20 @@ static GBytes *read_elements(const mb_scope *scope, const mb_type *type, const c
                                            : from_text(type, name, bytes, size, wanted, error);
 }
 
-GBytes *mb_data_read(const mb_scope *scope, const mb_parameter *buffer, const char *key,
-                     json_t *digests, mb_error *error)
+bool mb_data_read(const mb_scope *scope, const mb_parameter *buffer, const char *key, void *into,
+                  mb_error *error)
 {
+    if (!mb_given(buffer->keys, key))
+        return true;
     g_autoptr(GRegex) setting = g_regex_new("\\$[A-Za-z0-9_]+", 0, 0, NULL);
     g_autofree char *name = g_regex_replace_eval(setting, mb_text(buffer->keys, key), -1, 0, 0,
                                                  put_setting, (void *)scope->problem, NULL);
     const mb_type *type = buffer->type;
     size_t wanted = mb_data_size(scope, buffer, NULL);
-    g_autoptr(GBytes) elements = read_elements(scope, type, name, wanted, digests, error);
-    if (elements && fills_buffer(type, name, g_bytes_get_size(elements), wanted, error))
-        return g_steal_pointer(&elements);
-    mb_prefix_argument_error(buffer, key, error);
-    return NULL;
+    g_autoptr(GBytes) elements = read_elements(scope, type, name, wanted, error);
+    if (!elements || !fills_buffer(type, name, g_bytes_get_size(elements), wanted, error))
+        return mb_prefix_argument_error(buffer, key, error);
+    if (into)
+        memcpy(into, g_bytes_get_data(elements, NULL), wanted);
+    return true;
 }

@@ -90,20 +90,9 @@ static mb_setting *settings_table(const json_t *settings)
     return table;
 }
 
-static bool check(const mb_problem *problem, const mb_device *device, mb_error *error)
-{
-    return mb_custom_check(problem->workload->model, problem->json, device, error);
-}
-
-static bool plan(mb_variant *variant, mb_error *reason)
-{
-    return mb_custom_plan(variant->problem->workload->model, variant->problem->json, variant->json,
-                          variant->device, &variant->plan, reason);
-}
-
 const mb_custom *mb_custom_of(const mb_workload *workload)
 {
-    return workload->plan == plan ? workload->model : NULL;
+    return workload->plan == mb_custom_plan ? workload->model : NULL;
 }
 
 mb_custom *mb_custom_new(const json_t *description, mb_error *error)
@@ -119,8 +108,18 @@ mb_custom *mb_custom_new(const json_t *description, mb_error *error)
                                      .source_text = mb_text(custom->description, "source"),
                                      .kind = MB_OPERATOR,
                                      .model = custom,
-                                     .check = check,
-                                     .plan = plan};
+                                     .derive = mb_custom_derive,
+                                     .check = mb_custom_check,
+                                     .fields = mb_custom_fields,
+                                     .read_inputs = mb_custom_read_inputs,
+                                     .expect = mb_custom_expect,
+                                     .variant_size = sizeof(mb_custom_variant),
+                                     .plan = mb_custom_plan,
+                                     .check_kernel = mb_signature_check,
+                                     .buffers = mb_custom_buffers,
+                                     .launch = mb_custom_launch};
+    custom->reference = custom->workload;
+    custom->reference.plan = mb_custom_plan_reference;
     mb_formulas_init(custom);
     return add_everything(custom, error) ? g_steal_pointer(&custom) : NULL;
 }
@@ -173,20 +172,13 @@ json_t *mb_custom_provenance(const mb_custom *custom)
                      check);
 }
 
-static bool read_files(const mb_custom *custom, const json_t *problem, json_t *digests,
-                       mb_error *error)
+static bool read_files(const mb_custom *custom, const json_t *problem, mb_error *error)
 {
-    static const char *const keys[] = {"file", "expect"};
     const mb_scope scope = {.custom = custom, .problem = problem};
     for (size_t i = 0; i < custom->parameter_count; i++)
-        for (size_t k = 0; k < G_N_ELEMENTS(keys); k++) {
-            if (!mb_given(custom->parameters[i].keys, keys[k]))
-                continue;
-            g_autoptr(GBytes) data =
-                mb_data_read(&scope, &custom->parameters[i], keys[k], digests, error);
-            if (!data)
-                return false;
-        }
+        if (!mb_data_read(&scope, &custom->parameters[i], "file", NULL, error) ||
+            !mb_data_read(&scope, &custom->parameters[i], "expect", NULL, error))
+            return false;
     return true;
 }
 
@@ -212,8 +204,7 @@ bool mb_custom_seal(mb_custom *custom, const json_t *problems, mb_error *error)
         return false;
     json_object_set_new(description, "digests", json_object());
     for (size_t i = 0; i < json_array_size(problems); i++)
-        if (!read_files(custom, json_array_get(problems, i),
-                        json_object_get(description, "digests"), error))
+        if (!read_files(custom, json_array_get(problems, i), error))
             return false;
     g_autofree char *digest = digest_of(custom);
     g_autofree char *source =

@@ -1,6 +1,5 @@
 /* A workload that is described rather than programmed: a user's kernel. docs/own-kernel.md is its
- * manual. It has no walkers of its own and no chain. A step is one launch, and every launch starts
- * from the same buffers, so every launch has the same right answer.
+ * manual. It is an MB_OPERATOR, whose step is one launch of that kernel.
  *
  * The description is a JSON object, the checked form of a config's `kernel` section:
  *
@@ -29,13 +28,13 @@ mb_custom *mb_custom_new(const json_t *description, mb_error *error);
 void mb_custom_free(mb_custom *custom);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_custom, mb_custom_free)
 
-/* It has a name, a unit, settings, the `custom` members and, once sealed, a source. */
+/* It has a source only once it is sealed. */
 const mb_workload *mb_custom_workload(const mb_custom *custom);
 
 /* NULL unless the workload is a user's kernel. */
 const mb_custom *mb_custom_of(const mb_workload *workload);
 
-/* Read the source and the data files of these problems, which have passed mb_custom_check. From
+/* Read the source and the data files of these problems, which have passed its `check`. From
  * then on the description holds the source and the files' digests, and the source ends with a
  * digest of all else that decides a result. So one hash shows whether anything was edited. */
 bool mb_custom_seal(mb_custom *custom, const json_t *problems, mb_error *error);
@@ -49,14 +48,5 @@ json_t *mb_custom_summary(const mb_custom *custom);
 /* What a job and a stored winner keep: `origin`, and `check`, a phrase for what results are checked
  * against. A new reference. */
 json_t *mb_custom_provenance(const mb_custom *custom);
-
-/* The units of work in one launch, or 0. */
-uint64_t mb_custom_updates(const mb_custom *custom, const json_t *problem, mb_error *error);
-
-/* As a workload's `check` and `plan`. */
-bool mb_custom_check(const mb_custom *custom, const json_t *problem, const mb_device *device,
-                     mb_error *error);
-bool mb_custom_plan(const mb_custom *custom, const json_t *problem, const json_t *knobs,
-                    const mb_device *device, mb_plan *plan, mb_error *reason);
 
 #endif

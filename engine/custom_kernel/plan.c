@@ -59,25 +59,29 @@ static bool plan_shape(const mb_scope *scope, const char *path, const json_t *si
     return true;
 }
 
-static bool scalar_fits(const mb_scope *scope, const mb_parameter *scalar, mb_error *error)
+static bool scalar_fits(const mb_scope *scope, const mb_parameter *scalar, uint64_t *value,
+                        mb_error *error)
 {
-    return mb_value_of(scope, mb_text(scalar->keys, "value"), scalar->type, &(uint64_t){0},
-                       error) ||
+    return mb_value_of(scope, mb_text(scalar->keys, "value"), scalar->type, value, error) ||
            mb_prefix_argument_error(scalar, "value", error);
 }
 
-static bool plan_arguments(const mb_scope *scope, mb_plan *plan, mb_error *error)
+static bool plan_arguments(const mb_scope *scope, mb_variant *variant, mb_error *error)
 {
+    mb_custom_variant *values = variant->values;
     for (size_t i = 0; i < scope->custom->parameter_count; i++) {
         const mb_parameter *parameter = &scope->custom->parameters[i];
-        if (parameter->kind == MB_SCALAR && !scalar_fits(scope, parameter, error))
-            return false;
-        if (parameter->kind != MB_LOCAL_BUFFER)
-            continue;
-        uint64_t bytes = mb_data_size(scope, parameter, error);
-        if (bytes == 0)
-            return false;
-        plan->local_bytes += bytes;
+        mb_argument *argument = &values->arguments[i];
+        if (parameter->kind == MB_SCALAR) {
+            *argument = (mb_argument){.value = &values->scalars[i], .size = parameter->type->size};
+            if (!scalar_fits(scope, parameter, &values->scalars[i], error))
+                return false;
+        } else if (parameter->kind == MB_LOCAL_BUFFER) {
+            argument->size = mb_data_size(scope, parameter, error);
+            if (argument->size == 0)
+                return false;
+            variant->plan.local_bytes += argument->size;
+        }
     }
     return true;
 }
@@ -96,33 +100,44 @@ static bool meets_constraints(const mb_scope *scope, mb_error *reason)
     return true;
 }
 
-bool mb_custom_plan(const mb_custom *custom, const json_t *problem, const json_t *knobs,
-                    const mb_device *device, mb_plan *plan, mb_error *reason)
+static mb_scope scope_of(const mb_variant *variant)
 {
-    const mb_scope scope = {custom, problem, knobs, device};
-    plan->width = 1;
-    plan->max_steps = 1 << 12;
-    return meets_constraints(&scope, reason) && plan_options(&scope, plan, reason) &&
-           plan_shape(&scope, "kernel", custom->description, plan, reason) &&
-           plan_arguments(&scope, plan, reason);
+    return (mb_scope){variant->problem->workload->model, variant->problem->json, variant->json,
+                      variant->device};
 }
 
-bool mb_custom_plan_reference(const mb_custom *custom, const json_t *problem,
-                              const mb_device *device, mb_plan *plan, mb_error *error)
+bool mb_custom_plan(mb_variant *variant, mb_error *reason)
 {
-    const json_t *reference = json_object_get(custom->description, "reference");
-    const mb_scope scope = {custom, problem, json_object_get(custom->description, "baseline"),
-                            device};
-    *plan = (mb_plan){0};
-    if (!plan_options(&scope, plan, error))
-        return false;
-    bool is_variant = mb_is(custom->description, "name", mb_text(reference, "name"));
-    if (reference && (!plan_shape(&scope, "kernel.reference", reference, plan, error) ||
-                      !plan_arguments(&scope, plan, error)))
-        return false;
-    if ((!is_variant || meets_constraints(&scope, error)) &&
-        mb_plan_complete(plan, scope.knobs, device, error))
+    const mb_scope scope = scope_of(variant);
+    variant->plan.max_steps = 1 << 12;
+    return meets_constraints(&scope, reason) && plan_options(&scope, &variant->plan, reason) &&
+           plan_shape(&scope, "kernel", scope.custom->description, &variant->plan, reason) &&
+           plan_arguments(&scope, variant, reason);
+}
+
+bool mb_custom_plan_reference(mb_variant *variant, mb_error *reason)
+{
+    const mb_scope scope = scope_of(variant);
+    const json_t *reference = json_object_get(scope.custom->description, "reference");
+    const bool is_variant = mb_is(scope.custom->description, "name", mb_text(reference, "name"));
+    return plan_options(&scope, &variant->plan, reason) &&
+           (!reference ||
+            (plan_shape(&scope, "kernel.reference", reference, &variant->plan, reason) &&
+             plan_arguments(&scope, variant, reason))) &&
+           (!is_variant || meets_constraints(&scope, reason));
+}
+
+/* A formula that has no value is bad input, and has named its key. */
+static bool reference_fits(const mb_scope *scope, mb_error *error)
+{
+    const mb_custom *custom = scope->custom;
+    mb_plan plan;
+    if (mb_workload_plan(&custom->reference, scope->problem,
+                         json_object_get(custom->description, "baseline"), scope->device, &plan,
+                         error))
         return true;
+    if (error && error->fault == MB_BAD_INPUT)
+        return false;
     mb_error_prefix(error, "it takes the knobs of `baseline`, which must suit it: ");
     return mb_error_blame(error, "kernel.reference");
 }
@@ -153,29 +168,34 @@ static bool makes_sense(const mb_scope *scope, const mb_parameter *parameter, mb
 {
     if (parameter->kind == MB_SCALAR)
         return mb_formula_varies(scope->custom, mb_text(parameter->keys, "value")) ||
-               scalar_fits(scope, parameter, error);
+               scalar_fits(scope, parameter, &(uint64_t){0}, error);
     return parameter->kind == MB_LOCAL_BUFFER || (mb_data_size(scope, parameter, error) > 0 &&
                                                   (!mb_is(parameter->keys, "fill", "random") ||
                                                    mb_data_draw(scope, parameter, NULL, 0, error)));
 }
 
-uint64_t mb_custom_updates(const mb_custom *custom, const json_t *problem, mb_error *error)
+static uint64_t updates(const mb_problem *problem, mb_error *error)
 {
-    return mb_formula_count(&(mb_scope){.custom = custom, .problem = problem},
-                            mb_text(custom->description, "updates"), INT64_MAX, error);
+    const mb_scope scope = mb_scope_of(problem);
+    return mb_formula_count(&scope, mb_text(scope.custom->description, "updates"), INT64_MAX,
+                            error);
 }
 
-bool mb_custom_check(const mb_custom *custom, const json_t *problem, const mb_device *device,
-                     mb_error *error)
+void mb_custom_derive(mb_problem *problem)
 {
-    const mb_scope scope = {.custom = custom, .problem = problem, .device = device};
-    if (!mb_custom_updates(custom, problem, error))
+    problem->work = updates(problem, NULL);
+}
+
+bool mb_custom_check(const mb_problem *problem, const mb_device *device, mb_error *error)
+{
+    const mb_custom *custom = problem->workload->model;
+    const mb_scope scope = {custom, problem->json, .device = device};
+    if (!updates(problem, error))
         return mb_error_blame(error, "kernel.updates");
     uint64_t total = 0;
     for (size_t i = 0; i < custom->parameter_count; i++)
         if (!makes_sense(&scope, &custom->parameters[i], error) ||
             (device && !fits_device(&scope, &custom->parameters[i], &total, error)))
             return false;
-    mb_plan plan;
-    return !device || mb_custom_plan_reference(custom, problem, device, &plan, error);
+    return !device || reference_fits(&scope, error);
 }

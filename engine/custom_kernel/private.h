@@ -28,6 +28,7 @@ struct mb_custom {
     char *name;
     mb_setting *settings;
     mb_workload workload;
+    mb_workload reference; /* the same, with the reference kernel as its only variant */
     mb_parameter parameters[MB_CUSTOM_MAX_ARGUMENTS];
     size_t parameter_count;
 
@@ -35,6 +36,12 @@ struct mb_custom {
     GArray *variables;    /* mb_variable: the knobs, `device`, and the integer settings */
     GHashTable *formulas; /* by their text */
 };
+
+/* The values of a variant: its scalar and local arguments. */
+typedef struct {
+    uint64_t scalars[MB_CUSTOM_MAX_ARGUMENTS];
+    mb_argument arguments[MB_CUSTOM_MAX_ARGUMENTS];
+} mb_custom_variant;
 
 /* Whether the member is there, and neither "" nor []. */
 static inline bool mb_given(const json_t *keys, const char *key)
@@ -57,6 +64,11 @@ typedef struct {
     const json_t *knobs;     /* NULL will do for formulas that do not vary */
     const mb_device *device; /* likewise */
 } mb_scope;
+
+static inline mb_scope mb_scope_of(const mb_problem *problem)
+{
+    return (mb_scope){problem->workload->model, .problem = problem->json};
+}
 
 void mb_formulas_init(mb_custom *custom);
 bool mb_formula_add(mb_custom *custom, const char *text, unsigned flags, mb_error *error);
@@ -86,35 +98,15 @@ bool mb_value_store(const mb_type *type, const json_t *number, void *place, mb_e
 bool mb_value_of(const mb_scope *scope, const char *text, const mb_type *type, void *place,
                  mb_error *error);
 
-typedef struct {
-    const mb_type *type;
-    double absolute, relative;
-} mb_tolerance;
-
-mb_tolerance mb_tolerance_of(const mb_parameter *buffer);
-
-/* Whether one element is as expected. Never true of a NaN. */
-bool mb_value_agrees(const mb_tolerance *tolerance, const char *want, const char *have);
-
-/* Put a value at `place` that does not agree with `want`, nor does their sum. An integer is as
- * small as can be, since it may serve as an index, unless it is to lie `beyond` the one that is
- * wanted. */
-void mb_value_unlike(const mb_tolerance *tolerance, const char *want, bool beyond, char *place);
-
-/* Whether a buffer's contents are as expected. `initial`, which may be NULL, lets the error say
- * that elements were not written. */
-bool mb_values_agree(const mb_parameter *buffer, GBytes *expected, const void *got,
-                     const void *initial, mb_error *error);
-
 /* buffer_data.c. `key` is "file" or "expect". */
 
 /* The size in bytes of a global or local buffer, or 0. */
 uint64_t mb_data_size(const mb_scope *scope, const mb_parameter *buffer, mb_error *error);
 
-/* A file's contents as the buffer's type. Its digest is added to `digests` or, if it is there
- * already, must be the same. */
-GBytes *mb_data_read(const mb_scope *scope, const mb_parameter *buffer, const char *key,
-                     json_t *digests, mb_error *error);
+/* Read that file, if the buffer has one, as the buffer's type. `into` may be NULL. The file's
+ * digest is added to the description or, if it is there already, must be the same. */
+bool mb_data_read(const mb_scope *scope, const mb_parameter *buffer, const char *key, void *into,
+                  mb_error *error);
 
 /* Fill `count` elements of a buffer that has `fill: random`. With 0, only check the bounds. */
 bool mb_data_draw(const mb_scope *scope, const mb_parameter *buffer, void *elements, size_t count,
@@ -123,11 +115,22 @@ bool mb_data_draw(const mb_scope *scope, const mb_parameter *buffer, void *eleme
 /* Prefix an error with an argument's key. Returns false. */
 bool mb_prefix_argument_error(const mb_parameter *parameter, const char *key, mb_error *error);
 
-/* plan.c */
+/* plan.c: the workload's members of these names. The reference's plan has the baseline's knobs, and
+ * only the build options if there is no reference. */
+void mb_custom_derive(mb_problem *problem);
+bool mb_custom_check(const mb_problem *problem, const mb_device *device, mb_error *error);
+bool mb_custom_plan(mb_variant *variant, mb_error *reason);
+bool mb_custom_plan_reference(mb_variant *variant, mb_error *reason);
 
-/* The reference's launch, with the baseline's knobs. Without one, only the build options. */
-bool mb_custom_plan_reference(const mb_custom *custom, const json_t *problem,
-                              const mb_device *device, mb_plan *plan, mb_error *error);
+/* host.c: likewise. A field and a buffer have the index of their argument. */
+mb_fields mb_custom_fields(const mb_problem *problem);
+bool mb_custom_read_inputs(const mb_problem *problem, mb_state *state, mb_error *error);
+mb_buffers mb_custom_buffers(const mb_variant *variant);
+void mb_custom_launch(mb_host *host, uint64_t steps);
+
+/* expectation.c: likewise. */
+bool mb_custom_expect(const mb_problem *problem, const mb_state *inputs, mb_queue *queue,
+                      mb_expectation *expected, mb_error *error);
 
 /* unused_knobs.c: refuse a knob, a macro or a problem key that does not reach the kernel. */
 bool mb_refuse_unused_knobs(const mb_custom *custom, const json_t *problems, const char *source,
@@ -135,7 +138,7 @@ bool mb_refuse_unused_knobs(const mb_custom *custom, const json_t *problems, con
 
 /* signature.c: check the description's arguments against a kernel's, as far as the driver reports
  * them. */
-bool mb_signature_check(const mb_custom *custom, mb_program *program, const char *kernel,
+bool mb_signature_check(const mb_workload *workload, mb_program *program, const char *kernel,
                         mb_error *error);
 
 #endif

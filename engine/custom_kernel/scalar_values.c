@@ -1,8 +1,7 @@
-/* Stores, compares and prints values of any of OpenCL's scalar types. */
+/* Stores values of any of OpenCL's scalar types. */
 #include "engine/custom_kernel/private.h"
 
 #include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -56,110 +55,4 @@ bool mb_value_of(const mb_scope *scope, const char *text, const mb_type *type, v
 {
     json_auto_t *number = mb_formula_value(scope, text, error);
     return number && mb_value_store(type, number, place, error);
-}
-
-/* An integer, widened. */
-static uint64_t bits_at(const mb_type *type, const char *place)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, place, type->size);
-    uint64_t sign = UINT64_C(1) << (8 * type->size - 1);
-    return type->is_signed ? (bits ^ sign) - sign : bits;
-}
-
-static double value_at(const mb_type *type, const char *place)
-{
-    if (!type->real)
-        return type->is_signed ? (double)(int64_t)bits_at(type, place)
-                               : (double)bits_at(type, place);
-    float single = 0;
-    double value = 0;
-    memcpy(type->size == sizeof single ? (void *)&single : &value, place, type->size);
-    return type->size == sizeof single ? single : value;
-}
-
-static char *text_at(const mb_type *type, const char *place)
-{
-    char real[G_ASCII_DTOSTR_BUF_SIZE];
-    if (type->real)
-        return g_strdup(g_ascii_formatd(real, sizeof real, type->size == 4 ? "%.9g" : "%.17g",
-                                        value_at(type, place)));
-    return type->is_signed ? g_strdup_printf("%" PRId64, (int64_t)bits_at(type, place))
-                           : g_strdup_printf("%" PRIu64, bits_at(type, place));
-}
-
-mb_tolerance mb_tolerance_of(const mb_parameter *buffer)
-{
-    return (mb_tolerance){buffer->type, mb_real(buffer->keys, "tolerance"),
-                          mb_real(buffer->keys, "relative_tolerance")};
-}
-
-static double allowance(const mb_tolerance *tolerance, double expected)
-{
-    return tolerance->absolute + tolerance->relative * fabs(expected);
-}
-
-/* Integers are subtracted as such, since a double would round them. */
-bool mb_value_agrees(const mb_tolerance *tolerance, const char *want, const char *have)
-{
-    const mb_type *type = tolerance->type;
-    double expected = value_at(type, want);
-    double allowed = allowance(tolerance, expected);
-    if (type->real)
-        return expected == value_at(type, have) ||
-               (isfinite(expected) && fabs(value_at(type, have) - expected) <= allowed);
-    uint64_t a = bits_at(type, want);
-    uint64_t b = bits_at(type, have);
-    bool rising = type->is_signed ? (int64_t)a < (int64_t)b : a < b;
-    return (double)(rising ? b - a : a - b) <= allowed;
-}
-
-/* A real is finite, so that a kernel may multiply it by 0. */
-void mb_value_unlike(const mb_tolerance *tolerance, const char *want, bool beyond, char *place)
-{
-    const mb_type *type = tolerance->type;
-    double expected = value_at(type, want);
-    double gap = 2 * allowance(tolerance, expected) + 1;
-    if (type->real) {
-        double value = copysign(2 * fabs(expected) + gap, expected);
-        bool single = type->size == sizeof(float);
-        value = fabs(value) <= (single ? FLT_MAX : DBL_MAX) ? value : 1;
-        memcpy(place, single ? (const void *)&(float){(float)value} : &value, type->size);
-        return;
-    }
-    uint64_t bits = (uint64_t)fmin(gap, 0x1p62);
-    if (beyond)
-        bits = bits_at(type, want) + (expected < 0 ? -bits : bits);
-    else if (mb_value_agrees(tolerance, want, (const char *)&bits))
-        bits *= 2;
-    memcpy(place, &bits, type->size);
-}
-
-bool mb_values_agree(const mb_parameter *buffer, GBytes *expected, const void *got,
-                     const void *initial, mb_error *error)
-{
-    const mb_type *type = buffer->type;
-    size_t size = 0;
-    const char *want = g_bytes_get_data(expected, &size);
-    const char *have = got;
-    if (!type->real && memcmp(want, have, size) == 0)
-        return true;
-    const mb_tolerance tolerance = mb_tolerance_of(buffer);
-    size_t first = 0;
-    size_t differing = 0;
-    bool unwritten = initial != NULL;
-    for (size_t at = 0; at < size; at += type->size) {
-        if (mb_value_agrees(&tolerance, want + at, have + at))
-            continue;
-        first = differing++ == 0 ? at : first;
-        unwritten = unwritten && memcmp(have + at, (const char *)initial + at, type->size) == 0;
-    }
-    if (differing == 0)
-        return true;
-    g_autofree char *wanted = text_at(type, want + first);
-    g_autofree char *had = text_at(type, have + first);
-    return mb_fail(error, "%s[%zu] is %s where %s is expected; %zu of %zu elements differ%s%s",
-                   buffer->name, first / type->size, had, wanted, differing, size / type->size,
-                   allowance(&tolerance, 1) > 0 ? " by more than the tolerance" : "",
-                   unwritten ? ", and seem unwritten: they hold what the buffer began with" : "");
 }

@@ -46,9 +46,10 @@ static bool check_parameter(const mb_custom *custom, size_t index, const char *k
     return mb_prefix_argument_error(ours, "type", error);
 }
 
-bool mb_signature_check(const mb_custom *custom, mb_program *program, const char *kernel,
+bool mb_signature_check(const mb_workload *workload, mb_program *program, const char *kernel,
                         mb_error *error)
 {
+    const mb_custom *custom = workload->model;
     if (!mb_program_has_kernel(program, kernel))
         return mb_refuse(error,
                          "kernel.%sname" MB_CAUSE "%s has no kernel '%s'" MB_REMEDY

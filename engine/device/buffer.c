@@ -104,7 +104,7 @@ bool mb_buffer_write(mb_buffer *buffer, size_t offset, const void *bytes, size_t
         status = clEnqueueWriteBuffer(commands, buffer->memory, CL_TRUE, offset, size, bytes, 0,
                                       NULL, NULL);
     }
-    return mb_queue_check(buffer->queue, status, "copy to the device");
+    return mb_queue_check_wait(buffer->queue, status, "copy to the device");
 }
 
 bool mb_buffer_read(mb_buffer *buffer, size_t offset, void *bytes, size_t size)
@@ -114,7 +114,7 @@ bool mb_buffer_read(mb_buffer *buffer, size_t offset, void *bytes, size_t size)
     cl_int status = size == 0 ? CL_SUCCESS
                               : clEnqueueReadBuffer(buffer->queue->commands, buffer->memory,
                                                     CL_TRUE, offset, size, bytes, 0, NULL, NULL);
-    return mb_queue_check(buffer->queue, status, "copy from the device");
+    return mb_queue_check_wait(buffer->queue, status, "copy from the device");
 }
 
 bool mb_buffer_zero(mb_buffer *buffer)
@@ -129,7 +129,7 @@ bool mb_buffer_zero(mb_buffer *buffer)
     /* Left in the queue, it would count towards the host's time for the next launch. */
     if (status == CL_SUCCESS)
         status = clFinish(queue->commands);
-    return mb_queue_check(queue, status, "clear a buffer");
+    return mb_queue_check_wait(queue, status, "clear a buffer");
 }
 
 bool mb_buffer_copy(mb_buffer *to, const mb_buffer *from)

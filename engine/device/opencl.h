@@ -29,6 +29,9 @@ struct mb_queue {
     double first_enqueue;
 
     mb_clock_trust trust;
+
+    void (*heartbeat)(void *context);
+    void *heartbeat_context;
 };
 
 /* "CL_OUT_OF_RESOURCES (-5)", and what that usually means. Release with g_free. */
@@ -36,6 +39,9 @@ char *mb_opencl_error_text(cl_int status);
 
 /* Whether `status` is success. If not, it becomes the queue's sticky error: "cannot <action>". */
 bool mb_queue_check(mb_queue *queue, cl_int status, const char *action);
+
+/* The same for a call that has waited for the device. It gives the heartbeat. */
+bool mb_queue_check_wait(mb_queue *queue, cl_int status, const char *action);
 
 cl_mem mb_buffer_handle(const mb_buffer *buffer);
 

@@ -13,6 +13,19 @@ bool mb_queue_check(mb_queue *queue, cl_int status, const char *action)
     return !queue->error.fault;
 }
 
+bool mb_queue_check_wait(mb_queue *queue, cl_int status, const char *action)
+{
+    if (status == CL_SUCCESS && queue->heartbeat)
+        queue->heartbeat(queue->heartbeat_context);
+    return mb_queue_check(queue, status, action);
+}
+
+void mb_queue_set_heartbeat(mb_queue *queue, void (*heartbeat)(void *context), void *context)
+{
+    queue->heartbeat = heartbeat;
+    queue->heartbeat_context = context;
+}
+
 bool mb_queue_ok(const mb_queue *queue, mb_error *error)
 {
     if (queue->error.fault && error)
@@ -107,11 +120,13 @@ static mb_timing time_launches(mb_queue *queue, double host_seconds)
 bool mb_queue_finish(mb_queue *queue, mb_timing *timing, mb_error *error)
 {
     mb_timing measured = {0};
-    if (mb_queue_ok(queue, NULL) &&
-        mb_queue_check(queue, clFinish(queue->commands), "run a kernel")) {
-        double host_seconds = mb_now() - queue->first_enqueue;
-        check_outcomes(queue);
-        measured = time_launches(queue, host_seconds);
+    if (mb_queue_ok(queue, NULL)) {
+        const cl_int status = clFinish(queue->commands);
+        const double host_seconds = mb_now() - queue->first_enqueue;
+        if (mb_queue_check_wait(queue, status, "run a kernel")) {
+            check_outcomes(queue);
+            measured = time_launches(queue, host_seconds);
+        }
     }
     if (timing)
         *timing = measured;

@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_queue, mb_queue_close)
 const mb_device *mb_queue_device(const mb_queue *queue);
 bool mb_queue_ok(const mb_queue *queue, mb_error *error);
 
+/* From now on, call `heartbeat` whenever a wait for the device has ended well. */
+void mb_queue_set_heartbeat(mb_queue *queue, void (*heartbeat)(void *context), void *context);
+
 /* Build a flattened source, through the binary cache. A failed build is no sticky error.
  * If `log` is not NULL it receives the build log, also on failure; release it with g_free. */
 mb_program *mb_program_build(mb_queue *queue, const char *source, const char *options, char **log,
@@ -97,7 +100,10 @@ typedef struct {
     double event_seconds; /* the sum of the launches' end − start; meaningless if not credible */
     double host_seconds;  /* from the first enqueue to the end of the last launch */
     bool host_clock;      /* the events were not credible */
-    double work;          /* the units that the launches did, for those who know it */
+
+    /* These two are for those who know them. */
+    double work;            /* the units that the launches did */
+    double untimed_seconds; /* spent on restoring an operator's inputs */
 } mb_timing;
 
 /* Wait for the launches since the last call, and time them. `timing` may be NULL. */

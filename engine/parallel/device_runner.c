@@ -56,8 +56,15 @@ mb_device_capacity mb_device_runner_capacity(const mb_device_runner *runner)
 static void set_deadline(mb_device_runner *runner, bool launch)
 {
     const mb_deadlines *deadlines = runner->deadlines;
-    runner->ticks_left = mb_ticks(deadlines->run_deadline +
-                                  (launch && runner->launched ? 0 : deadlines->compile_deadline));
+    runner->ticks_left = runner->ticks_allowed = mb_ticks(
+        deadlines->run_deadline + (launch && runner->launched ? 0 : deadlines->compile_deadline));
+}
+
+static void restart_deadline(void *context)
+{
+    mb_device_runner *runner = context;
+    if (runner->ticks_left)
+        runner->ticks_left = runner->ticks_allowed;
 }
 
 void mb_device_runner_watch(mb_device_runner *runner)
@@ -107,6 +114,8 @@ void mb_device_runner_prepare(mb_device_runner *runner)
     runner->launched = false;
     if (runner->state && !runner->queue) {
         runner->queue = mb_queue_open(runner->device, &runner->error);
+        if (runner->queue)
+            mb_queue_set_heartbeat(runner->queue, restart_deadline, runner);
         mb_pin_near(runner->device);
     }
     json_auto_t *problem = runner->state ? problem_with(runner, runner->state->walkers) : NULL;

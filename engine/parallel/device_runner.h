@@ -28,6 +28,7 @@ typedef struct {
     mb_device_elapsed elapsed;
     mb_error error;
     atomic_int ticks_left; /* until the driver's deadline; 0 while there is none */
+    int ticks_allowed;     /* what a heartbeat sets that back to */
 } mb_device_runner;
 
 void mb_device_runner_clear(mb_device_runner *runner);

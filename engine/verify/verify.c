@@ -1,5 +1,7 @@
 #include "engine/verify/verify.h"
 
+#include "engine/verify/operator.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -40,31 +42,31 @@ struct mb_verifier {
     test_case *full;
     GPtrArray *others; /* test_case: the same problem at other sizes */
     bool exact;        /* the variant checked last gave exactly the reference's bits */
+    uint64_t bytes;
+    mb_operator_case *operator_case; /* made on first use */
     void (*announce)(const char *stage, void *context);
     void *context;
 };
 
-static void announce_stage(const mb_verifier *verifier, const char *stage)
+static void keep_quiet(G_GNUC_UNUSED const char *stage, G_GNUC_UNUSED void *context)
 {
-    if (verifier->announce)
-        verifier->announce(stage, verifier->context);
 }
 
 static mb_state *make_typical(const mb_verifier *verifier, const mb_problem *problem,
                               mb_error *error)
 {
-    announce_stage(verifier, "reference");
+    verifier->announce("reference", verifier->context);
     mb_state *state = mb_typical_state(problem, error);
-    announce_stage(verifier, "verify");
+    verifier->announce("verify", verifier->context);
     return state;
 }
 
 static void run_reference(const mb_verifier *verifier, const mb_problem *problem, mb_state *state,
                           uint64_t steps)
 {
-    announce_stage(verifier, "reference");
+    verifier->announce("reference", verifier->context);
     mb_reference(problem, state, steps);
-    announce_stage(verifier, "verify");
+    verifier->announce("verify", verifier->context);
 }
 
 static void free_case(void *pointer)
@@ -93,8 +95,8 @@ static char *digest_of(const mb_state *state)
  * results are exact. */
 static bool is_huge(const mb_problem *problem)
 {
-    return !problem->workload->agree && problem->work >= HUGE_WORK &&
-           problem->walkers <= 1 + LARGE_ODD_WALKERS;
+    return problem->workload->kind != MB_OPERATOR && !problem->workload->agree &&
+           problem->work >= HUGE_WORK && problem->walkers <= 1 + LARGE_ODD_WALKERS;
 }
 
 static void keep_digest_only(const mb_verifier *verifier, test_case *test)
@@ -146,16 +148,21 @@ mb_verifier *mb_verifier_new_with_progress(const mb_workload *workload, const js
                                            void *context, mb_error *error)
 {
     g_autoptr(mb_verifier) verifier = g_new(mb_verifier, 1);
-    *verifier = (mb_verifier){workload, .announce = announce, .context = context};
+    *verifier =
+        (mb_verifier){workload, .announce = announce ? announce : keep_quiet, .context = context};
     verifier->others = g_ptr_array_new_with_free_func(free_case);
     verifier->full = new_case(verifier, problem, steps_to_check(workload, problem), error);
-    return verifier->full ? g_steal_pointer(&verifier) : NULL;
+    if (!verifier->full)
+        return NULL;
+    verifier->bytes = mb_state_bytes(verifier->full->problem);
+    return g_steal_pointer(&verifier);
 }
 
 void mb_verifier_free(mb_verifier *verifier)
 {
     if (!verifier)
         return;
+    mb_operator_case_free(verifier->operator_case);
     free_case(verifier->full);
     g_ptr_array_unref(verifier->others);
     g_free(verifier);
@@ -279,7 +286,7 @@ static bool needs_sampling(const mb_verifier *verifier, uint64_t width)
 {
     const mb_workload *workload = verifier->workload;
     uint64_t walkers = verifier->full->typical->walkers;
-    return walkers > awkward_count(workload, width) &&
+    return workload->kind != MB_OPERATOR && walkers > awkward_count(workload, width) &&
            (workload->kind != MB_LARGE_WALKERS ||
             walkers * verifier->full->problem->work > MAX_WHOLE_WORK);
 }
@@ -323,43 +330,76 @@ static mb_status compare_tallies(mb_verifier *verifier, mb_queue *queue, mb_prog
     return status == MB_STATUS_OK ? compare_whole(verifier, test, reason) : status;
 }
 
-/* A built kernel may need so many registers that its groups must be smaller than the device's. */
-static mb_status check_limits(mb_program *program, const mb_plan *plan, mb_error *reason)
+/* A built kernel may need so many registers that its groups must be smaller than the device's. Some
+ * drivers abort when local memory overflows. */
+mb_status mb_verify_built(const mb_workload *workload, mb_program *program, const mb_plan *plan,
+                          const mb_device *device, mb_error *reason)
 {
     mb_kernel_info info;
-    if (!mb_program_kernel_info(program, plan->kernel, &info, reason))
+    if ((workload->check_kernel &&
+         !workload->check_kernel(workload, program, plan->kernel, reason)) ||
+        !mb_program_kernel_info(program, plan->kernel, &info, reason))
         return MB_STATUS_FAILED;
-    if (plan->local <= info.max_group)
-        return MB_STATUS_OK;
-    mb_fail(reason, "work-group too large" MB_CAUSE "%zu, and the built kernel allows %zu",
-            plan->local, info.max_group);
-    return MB_STATUS_DECLINED;
+    if (plan->local > info.max_group) {
+        mb_fail(reason, "work-group too large" MB_CAUSE "%zu, and the built kernel allows %zu",
+                plan->local, info.max_group);
+        return MB_STATUS_DECLINED;
+    }
+    mb_plan built = *plan;
+    built.local_bytes += workload->kind == MB_OPERATOR ? info.local_bytes : 0;
+    return mb_plan_fits(&built, device, reason) ? MB_STATUS_OK : MB_STATUS_DECLINED;
+}
+
+/* Find what an operator must give, unless that is known. */
+static bool learn_operator(mb_verifier *verifier, mb_queue *queue, mb_error *error)
+{
+    if (verifier->workload->kind != MB_OPERATOR || verifier->operator_case)
+        return true;
+    const test_case *test = verifier->full;
+    mb_operator_case *learnt = verifier->operator_case = g_new(mb_operator_case, 1);
+    *learnt = (mb_operator_case){test->problem, test->typical, test->got, verifier->announce,
+                                 .context = verifier->context};
+    if (!mb_operator_learn(learnt, queue, error))
+        g_clear_pointer(&verifier->operator_case, mb_operator_case_free);
+    return verifier->operator_case != NULL;
+}
+
+static mb_status verify_walkers(mb_verifier *verifier, mb_instance *instance, mb_error *reason)
+{
+    const uint64_t width = mb_instance_host(instance)->plan->width;
+    const mb_status status = advance(verifier, verifier->full, instance, reason);
+    if (status != MB_STATUS_OK)
+        return status;
+    return needs_sampling(verifier, width) ? compare_samples(verifier, width, reason)
+                                           : compare_whole(verifier, verifier->full, reason);
 }
 
 mb_status mb_verify_program(mb_verifier *verifier, mb_queue *queue, mb_program *program,
                             const json_t *knobs, mb_instance **instance, mb_error *reason)
 {
     const mb_workload *workload = verifier->workload;
-    test_case *full = verifier->full;
+    const json_t *problem = verifier->full->problem->json;
+    const mb_device *device = mb_queue_device(queue);
     mb_plan plan;
     *instance = NULL;
     verifier->exact = true;
-    if (!mb_workload_plan(workload, full->problem->json, knobs, mb_queue_device(queue), &plan,
-                          reason))
+    if (!mb_workload_plan(workload, problem, knobs, device, &plan, reason))
         return MB_STATUS_DECLINED;
-    bool sampled = needs_sampling(verifier, plan.width);
-    mb_status status = check_limits(program, &plan, reason);
-    if (status == MB_STATUS_OK && sampled)
+    if (!learn_operator(verifier, queue, reason))
+        return MB_STATUS_FAILED;
+    mb_status status = mb_verify_built(workload, program, &plan, device, reason);
+    if (status == MB_STATUS_OK && needs_sampling(verifier, plan.width))
         status = compare_tallies(verifier, queue, program, knobs, &plan, reason);
     if (status != MB_STATUS_OK)
         return status;
 
     g_autoptr(mb_instance) checked =
-        mb_instance_new(queue, program, workload, full->problem->json, knobs, reason);
-    status = checked ? advance(verifier, full, checked, reason) : MB_STATUS_FAILED;
-    if (status == MB_STATUS_OK)
-        status = sampled ? compare_samples(verifier, plan.width, reason)
-                         : compare_whole(verifier, full, reason);
+        mb_instance_new(queue, program, workload, problem, knobs, reason);
+    if (!checked)
+        return MB_STATUS_FAILED;
+    status = workload->kind == MB_OPERATOR
+                 ? mb_operator_verify(verifier->operator_case, checked, reason)
+                 : verify_walkers(verifier, checked, reason);
     if (status == MB_STATUS_OK)
         *instance = g_steal_pointer(&checked);
     return status;
@@ -376,11 +416,7 @@ mb_instance *mb_verified_instance(const mb_verifier *verifier, mb_queue *queue, 
 
 uint64_t mb_verifier_bytes(const mb_verifier *verifier)
 {
-    const mb_state *state = verifier->full->got;
-    uint64_t bytes = 0;
-    for (size_t i = 0; state && i < state->field_count; i++)
-        bytes += state->fields[i].count * state->fields[i].size;
-    return bytes;
+    return verifier->bytes;
 }
 
 mb_status mb_verify(mb_verifier *verifier, mb_queue *queue, const json_t *knobs, mb_error *reason)
@@ -398,9 +434,11 @@ mb_status mb_verify(mb_verifier *verifier, mb_queue *queue, const json_t *knobs,
     return mb_verify_program(verifier, queue, program, knobs, &instance, reason);
 }
 
-mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64_t steps,
-                            mb_error *reason)
+mb_status mb_verify_launch(mb_verifier *verifier, mb_instance *instance, uint64_t steps,
+                           mb_error *reason)
 {
+    if (verifier->workload->kind == MB_OPERATOR)
+        return mb_operator_verify_again(verifier->operator_case, instance, reason);
     test_case *test = verifier->full;
     mb_error audit = {0};
     mb_state_clear_tallies(test->got);
@@ -419,6 +457,8 @@ mb_status mb_verify_tallies(mb_verifier *verifier, mb_instance *instance, uint64
 mb_status mb_verify_replay(mb_verifier *verifier, mb_instance *instance, mb_error *reason)
 {
     test_case *test = verifier->full;
+    if (verifier->workload->kind == MB_OPERATOR)
+        return MB_STATUS_OK;
     if (!mb_instance_save(instance, test->got, MB_SUMMARY, reason))
         return MB_STATUS_FAILED;
     uint64_t steps = test->got->step - test->typical->step;

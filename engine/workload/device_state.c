@@ -6,17 +6,34 @@
 /* Each transfer waits for the device, so small units travel together. */
 enum { BATCH_BYTES = 16 << 20 };
 
+/* After each buffer of an operator comes a guard, which shows writes past the end. */
+enum { GUARD_BYTES = 4096, GUARD_PATTERN = 0xA5 };
+
 static size_t bytes_of(const mb_field *field)
 {
     return field->count * field->size;
 }
 
-static mb_buffer *allocate(mb_queue *queue, mb_buffer_row *row)
+/* A guard must not push a buffer past a limit, nor hide bad reads from Oclgrind. */
+static size_t guard_of(const mb_host *host, const mb_buffer_row *row)
 {
+    if (host->problem->workload->kind != MB_OPERATOR || row->image.width || !row->bytes)
+        return 0;
+    const mb_device *device = mb_queue_device(host->queue);
+    const size_t guarded = row->bytes + GUARD_BYTES;
+    const bool crosses_limit =
+        (row->bytes <= device->constant_bytes && guarded > device->constant_bytes) ||
+        guarded > device->max_alloc_bytes;
+    return crosses_limit || strcmp(device->runtime, "Oclgrind") == 0 ? 0 : GUARD_BYTES;
+}
+
+static mb_buffer *allocate(const mb_host *host, mb_buffer_row *row)
+{
+    mb_queue *queue = host->queue;
     const size_t width = row->image.width, height = row->image.height;
     const unsigned channels = row->image.channels;
     if (!width)
-        return row->bytes ? mb_buffer_new(queue, row->bytes) : NULL;
+        return row->bytes ? mb_buffer_new(queue, row->bytes + guard_of(host, row)) : NULL;
     row->bytes = width * height * channels * sizeof(uint32_t);
     return channels ? mb_image_new(queue, width, height, channels, false)
                     : mb_writable_image_new(queue, width, height);
@@ -37,15 +54,14 @@ bool mb_device_state_init(mb_device_state *self, const mb_variant *variant, mb_q
     const mb_fields fields = problem->workload->fields(problem);
     *self = (mb_device_state){{problem, variant->values, &variant->plan, queue, program,
                                .shared = mb_blank_state(problem, MB_SHARED, error)},
-                              problem->workload->buffers(variant),
-                              NULL};
+                              .table = problem->workload->buffers(variant)};
     if (!self->host.shared)
         return false;
     for (size_t i = 0; i < MB_MAX_BUFFERS; i++) {
         mb_buffer_row *row = &self->table.rows[i];
         if (row->holds_field && !row->bytes)
             row->bytes = mb_field_row_bytes(&fields.rows[row->field], problem->walkers);
-        self->host.buffers[i].buffer = allocate(queue, row);
+        self->host.buffers[i].buffer = allocate(&self->host, row);
         if (row->contents)
             mb_buffer_write(self->host.buffers[i].buffer, 0, row->contents, row->bytes);
     }
@@ -54,8 +70,10 @@ bool mb_device_state_init(mb_device_state *self, const mb_variant *variant, mb_q
 
 void mb_device_state_clear(mb_device_state *self)
 {
-    for (size_t i = 0; i < MB_MAX_BUFFERS; i++)
+    for (size_t i = 0; i < MB_MAX_BUFFERS; i++) {
         mb_buffer_free(self->host.buffers[i].buffer);
+        mb_buffer_free(self->pristine[i]);
+    }
     mb_state_free(self->host.shared);
     mb_state_free(self->drained);
 }
@@ -169,6 +187,21 @@ static bool move(mb_device_state *self, const mb_state *state, unsigned roles, b
     return true;
 }
 
+/* Set an operator's guards, and note the buffers that it may change. */
+static void begin_applications(mb_device_state *self, const mb_state *state)
+{
+    unsigned char guard[GUARD_BYTES];
+    memset(guard, GUARD_PATTERN, sizeof guard);
+    for (size_t i = 0; i < MB_MAX_BUFFERS; i++) {
+        const mb_buffer_row *row = &self->table.rows[i];
+        if (guard_of(&self->host, row))
+            mb_buffer_write(self->host.buffers[i].buffer, row->bytes, guard, sizeof guard);
+        self->changed[i] = row->holds_field ? state->fields[row->field].role == MB_RESULT
+                                            : row->bytes && !row->image.width && !row->contents;
+    }
+    self->untouched = true;
+}
+
 bool mb_device_state_load(mb_device_state *self, const mb_state *state, unsigned roles,
                           mb_error *error)
 {
@@ -192,6 +225,8 @@ bool mb_device_state_load(mb_device_state *self, const mb_state *state, unsigned
         g_clear_pointer(&self->drained, mb_state_free);
     if (!move(self, state, roles, true, error))
         return false;
+    if (host->problem->workload->kind == MB_OPERATOR && (roles & MB_RESULT))
+        begin_applications(self, state);
     if (host->problem->workload->loaded)
         host->problem->workload->loaded(host, roles);
     return true;
@@ -227,4 +262,42 @@ bool mb_device_state_make_room(mb_device_state *self, uint64_t steps, mb_error *
     if (!self->drained)
         self->drained = mb_blank_state(host->problem, MB_TALLY, error);
     return self->drained && move(self, self->drained, MB_TALLY, false, error);
+}
+
+void mb_device_state_restore(mb_device_state *self)
+{
+    const mb_host *host = &self->host;
+    for (size_t i = 0; i < MB_MAX_BUFFERS; i++) {
+        const mb_buffer_row *row = &self->table.rows[i];
+        if (!self->changed[i])
+            continue;
+        if (!self->pristine[i])
+            self->pristine[i] = mb_buffer_new(host->queue, row->bytes + guard_of(host, row));
+        if (self->untouched)
+            mb_buffer_copy(self->pristine[i], host->buffers[i].buffer);
+        mb_buffer_copy(host->buffers[i].buffer, self->pristine[i]);
+    }
+    self->untouched = false;
+}
+
+bool mb_device_state_in_bounds(const mb_device_state *self, const mb_state *state, mb_error *error)
+{
+    for (size_t i = 0; i < MB_MAX_BUFFERS; i++) {
+        const mb_buffer_row *row = &self->table.rows[i];
+        const mb_field *field = &state->fields[row->field];
+        unsigned char guard[GUARD_BYTES];
+        if (!row->holds_field || !guard_of(&self->host, row))
+            continue;
+        if (!mb_buffer_read(self->host.buffers[i].buffer, row->bytes, guard, sizeof guard))
+            return mb_queue_ok(self->host.queue, error);
+        for (size_t at = 0; at < sizeof guard; at++)
+            if (guard[at] != GUARD_PATTERN)
+                return mb_fail(
+                    error,
+                    "writes past the end" MB_CAUSE "of %s, at element %zu, and its count "
+                    "is %zu" MB_REMEDY "Global sizes are rounded up to whole "
+                    "work-groups, so test the work-item's id",
+                    field->name, (row->bytes + at) / field->size, row->bytes / field->size);
+    }
+    return true;
 }

@@ -9,6 +9,11 @@ typedef struct {
     mb_host host;
     mb_buffers table;  /* with every row's `bytes` */
     mb_state *drained; /* tallies that were taken from the device before they could overflow */
+
+    /* For an operator: copies of the buffers that an application may change. */
+    mb_buffer *pristine[MB_MAX_BUFFERS];
+    bool changed[MB_MAX_BUFFERS];
+    bool untouched; /* the buffers are as they were loaded, and are yet to be copied */
 } mb_device_state;
 
 /* The arguments are borrowed. It is to be cleared also after a failure. */
@@ -23,5 +28,11 @@ bool mb_device_state_save(mb_device_state *self, mb_state *state, unsigned roles
 
 /* Make room in the device's tallies for so many more steps. */
 bool mb_device_state_make_room(mb_device_state *self, uint64_t steps, mb_error *error);
+
+/* Call this before each application of an operator. It enqueues the copies that undo the last. */
+void mb_device_state_restore(mb_device_state *self);
+
+/* As mb_instance_in_bounds. */
+bool mb_device_state_in_bounds(const mb_device_state *self, const mb_state *state, mb_error *error);
 
 #endif

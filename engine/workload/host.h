@@ -71,7 +71,7 @@ typedef struct {
 
     bool holds_field;
     size_t field;
-    bool output; /* it is only saved */
+    bool output; /* it is only saved. Not for an operator, whose results are loaded too */
 
     /* Convert between the field's layout and the device's. For a tally, add to the field. Without
      * it, the field lies at the start of the buffer as it is, and a tally's ulongs are added. */

@@ -6,8 +6,6 @@
 #include "engine/workload/launch_length.h"
 #include "engine/workload/workload.h"
 
-typedef struct mb_instance mb_instance;
-
 /* Plan a variant and build its program. `log` is as for mb_program_build. */
 mb_program *mb_instance_build(mb_queue *queue, const mb_workload *workload, const json_t *problem,
                               const json_t *knobs, char **log, mb_error *error);
@@ -35,7 +33,8 @@ bool mb_instance_load(mb_instance *instance, const mb_state *state, unsigned rol
  * the device has counted is *added* to the state's tallies, and the device starts again at zero. */
 bool mb_instance_save(mb_instance *instance, mb_state *state, unsigned roles, mb_error *error);
 
-/* One launch of at most the plan's max_steps. Waits for it. `timing` may be NULL. */
+/* One launch of at most the plan's max_steps. Waits for it. `timing` may be NULL. An operator's
+ * steps each start from the buffers as they were loaded, and each is timed by itself. */
 bool mb_instance_launch(mb_instance *instance, uint64_t steps, mb_timing *timing, mb_error *error);
 
 /* The steps that take about 75 ms, judging by the launches so far. It starts at a few steps and
@@ -52,5 +51,15 @@ bool mb_instance_advance(mb_instance *instance, uint64_t steps, mb_timing *total
 /* One step, which waits after each of the workload's phases and adds its time to `seconds`. Gaps
  * within a phase count, and those between phases do not. */
 bool mb_instance_step_in_phases(mb_instance *instance, double *seconds, mb_error *error);
+
+/* For an operator: load a state, make one step, and save all its arrays into it. */
+bool mb_instance_apply(mb_instance *instance, mb_state *state, mb_error *error);
+
+/* Whether an operator has written nothing just past the end of a buffer. `state` names them. */
+bool mb_instance_in_bounds(const mb_instance *instance, const mb_state *state, mb_error *error);
+
+/* Test the device's clock before an operator is timed. The queue needs some milliseconds to
+ * distinguish a slow clock from the cost of launching, and a single step may be shorter. */
+bool mb_instance_test_clock(mb_instance *instance, mb_error *error);
 
 #endif

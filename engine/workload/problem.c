@@ -95,20 +95,33 @@ mb_state *mb_blank_state(const mb_problem *problem, unsigned roles, mb_error *er
 
 mb_state *mb_typical_state(const mb_problem *problem, mb_error *error)
 {
-    mb_state *state = zeroed_state(problem, MB_EVERYTHING, true, error);
-    if (state && problem->workload->typical)
-        problem->workload->typical(problem, state);
-    return state;
+    const mb_workload *workload = problem->workload;
+    g_autoptr(mb_state) state = zeroed_state(problem, MB_EVERYTHING, true, error);
+    if (!state || (workload->read_inputs && !workload->read_inputs(problem, state, error)))
+        return NULL;
+    if (workload->typical)
+        workload->typical(problem, state);
+    return g_steal_pointer(&state);
 }
 
-uint64_t mb_walker_bytes(const mb_problem *problem)
+static uint64_t bytes_in(const mb_problem *problem, unsigned roles, uint64_t walkers)
 {
     const mb_fields fields = problem->workload->fields(problem);
     uint64_t bytes = 0;
     for (size_t i = 0; i < MB_MAX_FIELDS; i++)
-        if (fields.rows[i].role & (MB_LATTICE | MB_SUMMARY))
-            bytes += mb_field_row_bytes(&fields.rows[i], 1);
+        if (fields.rows[i].role & roles)
+            bytes += mb_field_row_bytes(&fields.rows[i], walkers);
     return bytes;
+}
+
+uint64_t mb_walker_bytes(const mb_problem *problem)
+{
+    return bytes_in(problem, MB_LATTICE | MB_SUMMARY, 1);
+}
+
+uint64_t mb_state_bytes(const mb_problem *problem)
+{
+    return bytes_in(problem, MB_EVERYTHING, problem->walkers);
 }
 
 void mb_reference(const mb_problem *problem, mb_state *state, uint64_t steps)

@@ -44,6 +44,14 @@ typedef struct {
     uint64_t group;     /* as for mb_state_add_groups */
     uint64_t per_step;  /* of an MB_COUNTER */
     bool for_verifying; /* only the typical state has it. Such fields come last */
+
+    /* How an operator's array is compared with what is expected, element by element. */
+    bool real, is_signed;
+    double tolerance, relative_tolerance; /* the difference allowed is their sum */
+    bool scratch;                         /* it is not compared */
+    bool output;    /* it begins as zeros, yet variants must write what the reference overwrites */
+    bool atomic;    /* kernels may change it with atomics, and so add to those zeros */
+    bool from_file; /* for messages: what is expected comes from a file */
 } mb_field_row;
 
 /* In the order of the model's enum of fields. */
@@ -52,10 +60,13 @@ typedef struct {
 } mb_fields;
 
 /* These begin a row. A counter is a tally of loop iterations, which shows a driver that ends long
- * loops early. Each step of each walker must add `each` to it. */
+ * loops early. Each step of each walker must add `each` to it. An array is an operator's MB_INPUT
+ * or MB_RESULT. */
 #define MB_FIELD(key, its_role, type, elements) \
   .name = (key), .role = (its_role), .size = sizeof(type), .count = (elements)
 #define MB_COUNTER(key, each) MB_FIELD(key, MB_TALLY, uint64_t, 1), .per_step = (each)
+#define MB_ARRAY(key, its_role, type, elements) \
+  MB_FIELD(key, its_role, type, elements), .real = (type)0.5 > 0, .is_signed = (type)-1 < 1
 
 /* The size of such a field in a state of walkers 0 … walkers − 1. */
 size_t mb_field_row_bytes(const mb_field_row *row, uint64_t walkers);
@@ -67,8 +78,9 @@ mb_state *mb_blank_state(const mb_problem *problem, unsigned roles, mb_error *er
 /* The state from which variants are verified and timed. */
 mb_state *mb_typical_state(const mb_problem *problem, mb_error *error);
 
-/* What one walker takes of that state. */
+/* What one walker takes of that state, and what all of it takes. */
 uint64_t mb_walker_bytes(const mb_problem *problem);
+uint64_t mb_state_bytes(const mb_problem *problem);
 
 /* The workload's members of these names, with the engine's part of each. */
 void mb_reference(const mb_problem *problem, mb_state *state, uint64_t steps);

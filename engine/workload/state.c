@@ -168,11 +168,9 @@ void mb_state_clear_tallies(mb_state *state)
 
 static uint64_t element(const mb_field *field, size_t index)
 {
-    if (field->size == 8)
-        return ((const uint64_t *)field->data)[index];
-    if (field->size == 4)
-        return ((const uint32_t *)field->data)[index];
-    return ((const uint8_t *)field->data)[index];
+    uint64_t value = 0;
+    memcpy(&value, (const char *)field->data + index * field->size, field->size);
+    return value;
 }
 
 bool mb_state_equal(const mb_state *expected, const mb_state *got, unsigned roles, mb_error *error)

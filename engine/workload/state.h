@@ -14,13 +14,16 @@ enum {
     MB_LATTICE = 2, /* per walker, large */
     MB_SUMMARY = 4, /* per walker, small: the energy */
     MB_TALLY = 8,   /* uint64_t sums over walkers and steps */
-    MB_EVERYTHING = 15,
+    MB_INPUT = 16,  /* of an operator, which leaves it as it is */
+    MB_RESULT =
+        32, /* of an operator, which changes it. The verifier moves inputs here if need be */
+    MB_EVERYTHING = 63,
 };
 
 typedef struct {
     const char *name; /* a string literal */
     unsigned role;
-    size_t size;  /* bytes per element: 1, 4 or 8 */
+    size_t size;  /* bytes per element: 1, 2, 4 or 8 */
     size_t count; /* elements in all. Per-walker fields hold one walker after another */
     void *data;
     uint64_t group; /* of a tally with a row for each group of walkers: their size. Else 0 */

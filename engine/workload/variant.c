@@ -3,22 +3,6 @@
 
 #include <inttypes.h>
 
-bool mb_variant_plan(mb_variant *variant, const mb_problem *problem, const json_t *knobs,
-                     const mb_device *device, mb_error *reason)
-{
-    const mb_workload *workload = problem->workload;
-    *variant = (mb_variant){problem, device, g_malloc0(workload->variant_size), knobs,
-                            .plan = {.width = 1, .max_steps = INT32_MAX}};
-    mb_knobs_fill(workload->knobs, knobs, variant->values);
-    return mb_problem_supported(problem, device, reason) && workload->plan(variant, reason) &&
-           mb_plan_complete(&variant->plan, knobs, device, reason);
-}
-
-void mb_variant_clear(mb_variant *variant)
-{
-    g_clear_pointer(&variant->values, g_free);
-}
-
 bool mb_plan_fits(const mb_plan *plan, const mb_device *device, mb_error *reason)
 {
     if (plan->local > device->max_group)
@@ -32,10 +16,8 @@ bool mb_plan_fits(const mb_plan *plan, const mb_device *device, mb_error *reason
     return true;
 }
 
-bool mb_plan_complete(mb_plan *plan, const json_t *knobs, const mb_device *device, mb_error *reason)
+static bool add_knob_options(mb_plan *plan, const json_t *knobs, mb_error *reason)
 {
-    if (!mb_plan_fits(plan, device, reason))
-        return false;
     g_autoptr(GString) options = g_string_new("-cl-std=CL1.2 ");
     g_string_append(options, plan->options);
     mb_define_knobs(options, knobs);
@@ -43,6 +25,23 @@ bool mb_plan_complete(mb_plan *plan, const json_t *knobs, const mb_device *devic
         return mb_fail(reason, "build options too long" MB_CAUSE "the limit is %zu characters",
                        sizeof plan->options - 1);
     return true;
+}
+
+bool mb_variant_plan(mb_variant *variant, const mb_problem *problem, const json_t *knobs,
+                     const mb_device *device, mb_error *reason)
+{
+    const mb_workload *workload = problem->workload;
+    *variant = (mb_variant){problem, device, g_malloc0(workload->variant_size), knobs,
+                            .plan = {.width = 1, .max_steps = INT32_MAX}};
+    mb_knobs_fill(workload->knobs, knobs, variant->values);
+    return mb_problem_supported(problem, device, reason) && workload->plan(variant, reason) &&
+           mb_plan_fits(&variant->plan, device, reason) &&
+           add_knob_options(&variant->plan, knobs, reason);
+}
+
+void mb_variant_clear(mb_variant *variant)
+{
+    g_clear_pointer(&variant->values, g_free);
 }
 
 json_t *mb_plan_shape(const mb_plan *plan)

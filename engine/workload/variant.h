@@ -14,7 +14,7 @@ typedef struct {
     uint64_t alignment;   /* unless 0, the first walker's number must be a multiple of it */
     uint64_t max_steps;   /* per launch; INT32_MAX at first */
     bool narrow_tallies;  /* the device's tallies, too, can hold only `max_steps` steps */
-    uint64_t local_bytes; /* per work-group */
+    uint64_t local_bytes; /* per work-group. An operator counts only its `local` arguments */
     mb_shape shape;       /* if it has dimensions, `global` and `local` are its products */
 } mb_plan;
 
@@ -34,10 +34,7 @@ bool mb_variant_plan(mb_variant *variant, const mb_problem *problem, const json_
 void mb_variant_clear(mb_variant *variant);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_variant, mb_variant_clear)
 
-/* Parts of mb_variant_plan. mb_plan_fits checks a plan against the device's limits, and
- * mb_plan_complete also adds the knobs' options. */
-bool mb_plan_complete(mb_plan *plan, const json_t *knobs, const mb_device *device,
-                      mb_error *reason);
+/* Whether a plan is within the device's limits. */
 bool mb_plan_fits(const mb_plan *plan, const mb_device *device, mb_error *reason);
 
 static inline size_t mb_plan_groups(const mb_plan *plan)

@@ -15,6 +15,7 @@
 #include "engine/workload/measurements.h"
 
 typedef struct mb_simulation mb_simulation;
+typedef struct mb_instance mb_instance;
 
 typedef enum {
     /* Many Markov chains, whose step is one update. They are verified over hundreds of steps. */
@@ -24,9 +25,23 @@ typedef enum {
      * are verified over few steps, the fewer the larger. */
     MB_LARGE_WALKERS,
 
-    /* No chain: a step is one application to fixed inputs, so each has the same right answer. */
+    /* No chain: a step is one application to fixed inputs, so each has the same right answer.
+     * `reference` and `launch` get one step at a time. The fields are MB_ARRAYs, whose rows take
+     * the place of `audit` and `agree`. `work` is that of a whole application, and `walkers` is a
+     * number that only tables show. */
     MB_OPERATOR,
 } mb_kind;
+
+/* The right answer of an operator on one problem. The verifier frees its parts. */
+typedef struct {
+    mb_state *results; /* at first a copy of the inputs */
+    mb_fields fields;  /* at first the workload's */
+
+    /* These show which elements of an output must be written. Each may stay NULL. */
+    mb_instance *reference; /* that made the results */
+    const json_t *baseline; /* borrowed knobs. If this variant adds to an output, so may all */
+    mb_program *program;    /* of both */
+} mb_expectation;
 
 struct mb_workload {
     const char *name;
@@ -75,6 +90,12 @@ struct mb_workload {
     /* If rounding makes chains diverge quickly, the most steps to verify: 3 or more (optional). */
     uint64_t verified_steps;
 
+    /* For an operator that has these in place of `typical` and `reference`, because its data come
+     * from files or its reference is a kernel. */
+    bool (*read_inputs)(const mb_problem *problem, mb_state *state, mb_error *error);
+    bool (*expect)(const mb_problem *problem, const mb_state *inputs, mb_queue *queue,
+                   mb_expectation *expected, mb_error *error);
+
     /* The chain on a device. */
 
     const mb_knob *knobs;
@@ -84,13 +105,18 @@ struct mb_workload {
      * and calls no driver. */
     bool (*plan)(mb_variant *variant, mb_error *reason);
 
+    /* Refuse a program whose kernel does not take the arguments that it gets (optional). */
+    bool (*check_kernel)(const mb_workload *workload, mb_program *program, const char *kernel,
+                         mb_error *error);
+
     mb_buffers (*buffers)(const mb_variant *variant);
 
     /* Called when the fields with these roles have been loaded (optional). */
     void (*loaded)(mb_host *host, unsigned roles);
 
     /* Make these steps from `host->step` on. It may launch any number of kernels, and may wait for
-     * their results by reading a buffer. A failure stays with the queue. */
+     * their results by reading a buffer. Each wait that ends starts the deadlines again. A failure
+     * stays with the queue. */
     void (*launch)(mb_host *host, uint64_t steps);
 
     /* In place of `launch`, if the parts of a step are worth timing apart. */

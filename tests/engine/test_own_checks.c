@@ -1,7 +1,6 @@
 /* Each check of a user's kernel catches what it is meant for, on a device. Faults are planted
  * through an argument, so that few programs are built. */
-#include "engine/custom_kernel/verify_and_time.h"
-#include "engine/workload/instance.h"
+#include "engine/verify/verify.h"
 #include "physics/random/random.h"
 #include "tests/support/home.h"
 #include "tests/support/own_kernel.h"
@@ -24,20 +23,17 @@ static mb_status outcome(const mb_config *config)
     g_autoptr(mb_program) program =
         mb_instance_build(queue, config->workload, problem, knobs, NULL, &error);
     assert_ok(program, error);
-    mb_kernel_verifier *verifier =
-        mb_kernel_verifier_new(mb_custom_description(config->custom), queue, &error);
-    mb_verified_kernel *verified = NULL;
-    mb_status status =
-        mb_kernel_verifier_check_signature(verifier, program, &error)
-            ? mb_kernel_verifier_verify(verifier, program, problem, knobs, &verified, &error)
-            : MB_STATUS_FAILED;
+    g_autoptr(mb_verifier) verifier = mb_verifier_new(config->workload, problem, &error);
+    g_autoptr(mb_instance) verified = NULL;
+    mb_status status = verifier
+                           ? mb_verify_program(verifier, queue, program, knobs, &verified, &error)
+                           : MB_STATUS_FAILED;
     mb_timing timing = {0};
     if (status == MB_STATUS_OK) {
-        assert_ok(mb_verified_kernel_run(verified, 3, &timing, &error) == MB_STATUS_OK, error);
+        assert_ok(mb_instance_launch(verified, 3, &timing, &error), error);
+        assert_ok(mb_verify_launch(verifier, verified, 3, &error) == MB_STATUS_OK, error);
         assert_true(timing.seconds > 0);
     }
-    mb_verified_kernel_free(verified);
-    mb_kernel_verifier_free(verifier);
     return status;
 }
 

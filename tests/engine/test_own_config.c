@@ -117,11 +117,9 @@ static void assert_holds_the_four(const char *sets)
     assert_ok(config, error);
     const mb_scope scope = {.custom = config->custom,
                             .problem = json_array_get(config->problems, 0)};
-    json_auto_t *digests = json_object();
-    g_autoptr(GBytes) data =
-        mb_data_read(&scope, &config->custom->parameters[0], "file", digests, &error);
-    assert_ok(data, error);
-    assert_memory_equal(g_bytes_get_data(data, NULL), four, sizeof four);
+    int32_t data[G_N_ELEMENTS(four)] = {0};
+    assert_ok(mb_data_read(&scope, &config->custom->parameters[0], "file", data, &error), error);
+    assert_memory_equal(data, four, sizeof four);
 }
 
 static void write_numpy(const char *path, const char *dtype)

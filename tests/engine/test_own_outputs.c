@@ -1,7 +1,6 @@
 /* A variant must write its outputs in full, and may still add to zeros where its kernel is meant
  * to. An argument chooses what the kernels do, so that few programs are built. */
-#include "engine/custom_kernel/verify_and_time.h"
-#include "engine/workload/instance.h"
+#include "engine/verify/verify.h"
 #include "tests/support/home.h"
 #include "tests/support/own_kernel.h"
 #include "tests/support/testing.h"
@@ -73,16 +72,14 @@ static mb_config *config_for(const char *file, const char *type, const output_ca
     return config;
 }
 
-static mb_status verify(mb_kernel_verifier *verifier, mb_program *program, const mb_config *config,
-                        int changed, mb_verified_kernel **verified)
+static mb_status verify(mb_verifier *verifier, mb_queue *queue, mb_program *program, int changed)
 {
     json_auto_t *knobs = json_pack("{si}", "changed", changed);
-    return mb_kernel_verifier_verify(verifier, program, json_array_get(config->problems, 0), knobs,
-                                     verified, &error);
+    g_autoptr(mb_instance) verified = NULL;
+    return mb_verify_program(verifier, queue, program, knobs, &verified, &error);
 }
 
-/* Each verdict is asked for twice. Meanwhile the baseline holds the buffers, and must stay right.
- */
+/* Each verdict is asked for twice, and the baseline must stay right. */
 static void run_cases(const char *type, const char *file, const char *lines,
                       const output_case *cases, size_t count)
 {
@@ -100,24 +97,19 @@ static void run_cases(const char *type, const char *file, const char *lines,
         /* One source for all, so that the driver compiles the reference once. */
         json_auto_t *description = json_deep_copy(mb_custom_description(config->custom));
         json_object_set_new(description, "source", json_string(source));
-        mb_kernel_verifier *verifier = mb_kernel_verifier_new(description, queue, &error);
-        mb_verified_kernel *baseline = NULL;
-        verify(verifier, program, config, 0, &baseline);
+        g_autoptr(mb_custom) custom = mb_custom_new(description, &error);
+        g_autoptr(mb_verifier) verifier = mb_verifier_new(
+            mb_custom_workload(custom), json_array_get(config->problems, 0), &error);
+        assert_ok(verifier, error);
+        verify(verifier, queue, program, 0);
         for (int visit = 0; visit < 2; visit++) {
-            mb_verified_kernel *variant = NULL;
-            mb_status status = verify(verifier, program, config, 1, &variant);
+            mb_status status = verify(verifier, queue, program, 1);
             if (status != (t->reason ? MB_STATUS_WRONG : MB_STATUS_OK))
                 fail_msg("case %td is %s: %s", t - cases, mb_status_name(status), error.text);
             assert_contains(error.text, t->reason ? t->reason : "");
-            mb_verified_kernel_free(variant);
         }
-        if (t->baseline != t->variant) {
-            mb_verified_kernel *again = NULL;
-            assert_ok(verify(verifier, program, config, 0, &again) == MB_STATUS_OK, error);
-            mb_verified_kernel_free(again);
-        }
-        mb_verified_kernel_free(baseline);
-        mb_kernel_verifier_free(verifier);
+        if (t->baseline != t->variant)
+            assert_ok(verify(verifier, queue, program, 0) == MB_STATUS_OK, error);
     }
 }
 

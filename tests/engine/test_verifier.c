@@ -81,7 +81,7 @@ static mb_status launch_long(bench *self, mb_toy_bug bug)
 {
     assert_int_equal(verify(self, 256, bug), MB_STATUS_OK);
     assert_ok(mb_instance_launch(self->instance, 2000, NULL, &self->reason), self->reason);
-    mb_status status = mb_verify_tallies(self->verifier, self->instance, 2000, &self->reason);
+    mb_status status = mb_verify_launch(self->verifier, self->instance, 2000, &self->reason);
     return status ? status : mb_verify_replay(self->verifier, self->instance, &self->reason);
 }
 

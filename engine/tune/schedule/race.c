@@ -1,7 +1,6 @@
 #include "engine/tune/schedule/race.h"
 
 #include "engine/base/clock.h"
-#include "engine/custom_kernel/verify_and_time.h"
 #include "engine/tune/timing/verify_and_time.h"
 
 /* A shorter race, in seconds, may lie within one slow or fast period of the machine. It is good for
@@ -74,7 +73,7 @@ guint mb_race_group_end(const GPtrArray *jobs, guint first)
 {
     double bytes = state_bytes(jobs->pdata[first]);
     guint end = first + 1;
-    for (; end < MIN(jobs->len, first + MB_KEPT_PROBLEMS); end++) {
+    for (; end < MIN(jobs->len, first + MB_RACE_PROBLEMS); end++) {
         bytes += state_bytes(jobs->pdata[end]);
         if (bytes > (double)MB_RACE_BYTES)
             break;

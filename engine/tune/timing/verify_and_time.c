@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { KEPT_PROGRAMS = 256, FEWEST_VERIFIERS = 4, MAX_RAMP = 24, WARM_UP_FRACTION = 8 };
+enum { KEPT_PROGRAMS = 256, MAX_RAMP = 24, WARM_UP_FRACTION = 8 };
 
 /* Where a small state lies in memory changes its time by a few percent, so each visit places it
  * anew. A large one lies everywhere, and takes long to load, so it stays while there is room. */
@@ -21,14 +21,14 @@ typedef struct {
 typedef struct {
     json_t *key; /* [workload, problem, knobs] */
     mb_program *program;
-    double units; /* of work in one step */
+    bool is_operator;
     uint64_t steps;
     bool has_full_length;           /* `steps` is a full launch */
     mb_launch_length launch_length; /* which outlives the instances */
+    mb_timing timing;               /* of the last launch */
 
     mb_verifier *verifier; /* borrowed, and set anew for each use */
     mb_instance *instance;
-    mb_verified_kernel *verified_kernel; /* for a user's kernel, in place of those two */
 } variant;
 
 struct mb_timer {
@@ -75,7 +75,12 @@ static void *find_and_move_to_front(GQueue *kept, const json_t *key)
 static void unload(variant *self)
 {
     g_clear_pointer(&self->instance, mb_instance_free);
-    g_clear_pointer(&self->verified_kernel, mb_verified_kernel_free);
+}
+
+static void unload_all(const mb_timer *timer)
+{
+    for (GList *link = timer->variants.head; link; link = link->next)
+        unload(link->data);
 }
 
 static void free_variant(void *pointer)
@@ -105,7 +110,20 @@ static bool keeps_too_much(const mb_timer *timer)
         total += bytes;
         largest = MAX(largest, bytes);
     }
-    return timer->verifiers.length > FEWEST_VERIFIERS && total > 2 * (largest + MB_RACE_BYTES);
+    return timer->verifiers.length > MB_RACE_PROBLEMS && total > 2 * (largest + MB_RACE_BYTES);
+}
+
+/* An operator's verifier has learnt what its variants change. The next must check them anew. */
+static void forget_verifier(mb_timer *timer, kept_verifier *kept)
+{
+    for (GList *link = timer->variants.head; link; link = link->next) {
+        variant *self = link->data;
+        if (self->is_operator && self->verifier == kept->verifier) {
+            self->has_full_length = false;
+            unload(self);
+        }
+    }
+    free_verifier(kept);
 }
 
 /* The prepared variant borrows its verifier, so nothing is forgotten while there is one. */
@@ -114,15 +132,15 @@ static void forget_oldest(mb_timer *timer)
     while (!timer->prepared && timer->variants.length > KEPT_PROGRAMS)
         free_variant(g_queue_pop_tail(&timer->variants));
     while (!timer->prepared && keeps_too_much(timer))
-        free_verifier(g_queue_pop_tail(&timer->verifiers));
+        forget_verifier(timer, g_queue_pop_tail(&timer->verifiers));
 }
 
 void mb_timer_release(mb_timer *timer, bool all)
 {
     if (timer->prepared)
         unload(g_steal_pointer(&timer->prepared));
-    for (GList *link = timer->variants.head; all && link; link = link->next)
-        unload(link->data);
+    if (all)
+        unload_all(timer);
     forget_oldest(timer);
 }
 
@@ -159,48 +177,38 @@ static mb_verifier *verifier_for(mb_timer *timer, const mb_timer_target *target,
     return verifier;
 }
 
-static mb_status launch_and_check(const variant *self, uint64_t steps, mb_timing *timing,
-                                  double *wall, mb_error *reason)
+static mb_status launch_and_check(variant *self, uint64_t steps, double *wall, mb_error *reason)
 {
     double began = mb_now();
-    mb_status status = MB_STATUS_OK;
-    if (self->verified_kernel)
-        status = mb_verified_kernel_run(self->verified_kernel, steps, timing, reason);
-    else if (!mb_instance_launch(self->instance, steps, timing, reason))
-        status = MB_STATUS_FAILED;
+    if (!mb_instance_launch(self->instance, steps, &self->timing, reason))
+        return MB_STATUS_FAILED;
     *wall = mb_now() - began;
-    return status == MB_STATUS_OK && self->instance
-               ? mb_verify_tallies(self->verifier, self->instance, steps, reason)
-               : status;
+    return mb_verify_launch(self->verifier, self->instance, steps, reason);
 }
 
-static uint64_t steps_per_launch(const variant *self)
+static mb_status sample(variant *self, json_t *answer, mb_error *reason)
 {
-    return self->verified_kernel ? mb_verified_kernel_launches_per_sample(self->verified_kernel)
-                                 : mb_instance_steps_per_launch(self->instance);
-}
-
-static mb_status sample(const variant *self, json_t *answer, mb_error *reason)
-{
-    mb_timing timing = {0};
+    const mb_timing *timing = &self->timing;
     double wall = 0;
-    mb_status status = launch_and_check(self, self->steps, &timing, &wall, reason);
+    mb_status status = launch_and_check(self, self->steps, &wall, reason);
     if (status != MB_STATUS_OK)
         return status;
-    if (!(timing.seconds > 0 && timing.seconds < 1.1 * wall + 1e-3)) {
+    if (!(timing->seconds > 0 && timing->seconds < 1.1 * wall + 1e-3)) {
         mb_fail(reason, "no credible time" MB_CAUSE "%g s for a launch that returned after %g s",
-                timing.seconds, wall);
+                timing->seconds, wall);
         return MB_STATUS_FAILED;
     }
-    double per_unit = 1e9 / ((double)self->steps * self->units);
+    if (!(timing->work > 0)) {
+        mb_fail(reason, "no credible time" MB_CAUSE "the launch reported no work");
+        return MB_STATUS_FAILED;
+    }
+    double per_unit = 1e9 / timing->work;
     json_auto_t *times =
-        json_pack("{sf sf sI sf sb}", "ns", per_unit * timing.seconds, "event_sum_ns",
-                  per_unit * timing.event_seconds, "steps", (json_int_t)self->steps, "kernel_s",
-                  mb_real(answer, "kernel_s") + timing.seconds, "host_clock", timing.host_clock);
+        json_pack("{sf sf sI sf sb sI}", "ns", per_unit * timing->seconds, "event_sum_ns",
+                  per_unit * timing->event_seconds, "steps", (json_int_t)self->steps, "kernel_s",
+                  mb_real(answer, "kernel_s") + timing->seconds, "host_clock", timing->host_clock,
+                  "state_bytes", (json_int_t)mb_verifier_bytes(self->verifier));
     json_object_update(answer, times);
-    if (self->instance)
-        json_object_set_new(answer, "state_bytes",
-                            json_integer((json_int_t)mb_verifier_bytes(self->verifier)));
     return MB_STATUS_OK;
 }
 
@@ -210,48 +218,61 @@ static mb_status sample(const variant *self, json_t *answer, mb_error *reason)
 static mb_status find_launch_length(const mb_timer *timer, variant *self, double rival,
                                     json_t *answer, mb_error *reason)
 {
+    announce_stage(timer, "run");
+    if (self->is_operator && !mb_instance_test_clock(self->instance, reason))
+        return MB_STATUS_FAILED;
     double before = NAN;
     bool hopeless = false;
     for (int launches = 0; launches < MAX_RAMP; launches++) {
-        announce_stage(timer, "run");
-        uint64_t steps = self->steps = steps_per_launch(self);
+        uint64_t steps = self->steps = mb_instance_steps_per_launch(self->instance);
         mb_status status = sample(self, answer, reason);
         if (status != MB_STATUS_OK)
             return status;
         double ns = mb_real(answer, "ns");
-        double seconds = 1e-9 * ns * (double)steps * self->units;
-        hopeless = rival > 0 && ns > 4 * rival && ns > 0.8 * before && seconds > 0.01;
+        hopeless = rival > 0 && ns > 4 * rival && ns > 0.8 * before && self->timing.seconds > 0.01;
         if (hopeless)
             break;
         before = ns;
-        self->steps = steps_per_launch(self);
+        self->steps = mb_instance_steps_per_launch(self->instance);
         if (self->steps <= steps + steps / 4)
             break;
     }
-    mb_status status =
-        self->instance ? mb_verify_replay(self->verifier, self->instance, reason) : MB_STATUS_OK;
-    if (self->instance)
-        self->launch_length = mb_instance_launch_length(self->instance);
+    mb_status status = mb_verify_replay(self->verifier, self->instance, reason);
+    self->launch_length = mb_instance_launch_length(self->instance);
     self->has_full_length = status == MB_STATUS_OK && !hopeless;
     return status;
+}
+
+/* An operator's arrays may fill half of the device, and its results are there twice. So other
+ * variants give way, even the prepared one. */
+static void make_room(const mb_timer *timer, const variant *self)
+{
+    if (self->is_operator &&
+        mb_buffers_bytes(timer->queue) + 2 * mb_verifier_bytes(self->verifier) >
+            mb_queue_device(timer->queue)->global_bytes / 2)
+        unload_all(timer);
 }
 
 static mb_status verify(mb_timer *timer, const mb_timer_target *target, variant *self,
                         mb_error *reason)
 {
-    const mb_workload *workload = target->workload;
-    const json_t *problem = problem_of(target);
     announce_stage(timer, "verify");
-    if (mb_custom_of(workload)) {
-        self->units = (double)mb_custom_updates(mb_custom_of(workload), problem, NULL);
-        return mb_kernel_verifier_verify(target->kernel_verifier, self->program, problem,
-                                         knobs_of(target), &self->verified_kernel, reason);
-    }
-    self->units = mb_real(problem, "walkers") * (double)mb_workload_work(workload, problem);
     self->verifier = verifier_for(timer, target, reason);
-    return self->verifier ? mb_verify_program(self->verifier, timer->queue, self->program,
-                                              knobs_of(target), &self->instance, reason)
-                          : MB_STATUS_FAILED;
+    if (!self->verifier)
+        return MB_STATUS_FAILED;
+    make_room(timer, self);
+    return mb_verify_program(self->verifier, timer->queue, self->program, knobs_of(target),
+                             &self->instance, reason);
+}
+
+static bool load(const mb_timer *timer, variant *self, mb_error *reason)
+{
+    if (self->instance)
+        return true;
+    make_room(timer, self);
+    self->instance = mb_verified_instance(self->verifier, timer->queue, self->program,
+                                          json_array_get(self->key, 2), reason);
+    return self->instance != NULL;
 }
 
 mb_status mb_timer_prepare(mb_timer *timer, const mb_timer_target *target, mb_program *program,
@@ -261,7 +282,9 @@ mb_status mb_timer_prepare(mb_timer *timer, const mb_timer_target *target, mb_pr
     if (!visit)
         mb_timer_release(timer, false);
     variant *self = g_new(variant, 1);
-    *self = (variant){.key = variant_key(target), .program = program};
+    *self = (variant){.key = variant_key(target),
+                      .program = program,
+                      .is_operator = target->workload->kind == MB_OPERATOR};
     mb_status status = verify(timer, target, self, reason);
     if (status == MB_STATUS_OK && (visit || mb_flag(target->request, "pace")))
         status = find_launch_length(timer, self, mb_real(target->request, "rival"), answer, reason);
@@ -278,7 +301,8 @@ mb_status mb_timer_prepare(mb_timer *timer, const mb_timer_target *target, mb_pr
 mb_status mb_timer_sample(mb_timer *timer, json_t *answer, mb_error *reason)
 {
     if (timer->prepared && timer->prepared->steps > 0)
-        return sample(timer->prepared, answer, reason);
+        return load(timer, timer->prepared, reason) ? sample(timer->prepared, answer, reason)
+                                                    : MB_STATUS_FAILED;
     mb_fail(reason, "bad request" MB_CAUSE "the worker cannot 'sample' now");
     return MB_STATUS_FAILED;
 }
@@ -290,41 +314,23 @@ bool mb_timer_knows(mb_timer *timer, const mb_timer_target *target)
     return self && self->has_full_length;
 }
 
-static mb_status load(mb_timer *timer, const mb_timer_target *target, variant *self,
-                      mb_error *reason)
-{
-    if (mb_custom_of(target->workload))
-        return self->verified_kernel ? MB_STATUS_OK : verify(timer, target, self, reason);
-    self->verifier = verifier_for(timer, target, reason);
-    if (self->verifier && !self->instance)
-        self->instance = mb_verified_instance(self->verifier, timer->queue, self->program,
-                                              knobs_of(target), reason);
-    return self->verifier && self->instance ? MB_STATUS_OK : MB_STATUS_FAILED;
-}
-
-/* The variants of a user's kernel share their buffers, so in a race there is nothing to place anew.
- */
 static bool stays_loaded(const mb_timer *timer, const variant *self)
 {
     const mb_device *device = mb_queue_device(timer->queue);
     uint64_t room = device->global_bytes / ROOM_FRACTION;
     if (device->type == MB_CPU)
         room = MIN(room, ROOM_ON_A_CPU);
-    return self == timer->prepared || (self->verified_kernel && !timer->prepared) ||
-           (self->instance && mb_verifier_bytes(self->verifier) >= LARGE_STATE &&
-            mb_buffers_bytes(timer->queue) <= room);
+    return self == timer->prepared || (mb_verifier_bytes(self->verifier) >= LARGE_STATE &&
+                                       mb_buffers_bytes(timer->queue) <= room);
 }
 
 /* As in a simulation, each launch sets the next one's length. A length that was measured out once,
  * in a period in which the machine was slow, would make a variant pay more for loading and saving
  * than its rivals do. */
-static void update_launch_length(variant *self, const json_t *answer)
+static void update_launch_length(variant *self)
 {
-    const mb_timing timing = {.seconds =
-                                  1e-9 * mb_real(answer, "ns") * (double)self->steps * self->units};
-    if (self->instance)
-        mb_launch_length_learn(&self->launch_length, self->steps, &timing);
-    self->steps = self->instance ? self->launch_length.steps : steps_per_launch(self);
+    mb_launch_length_learn(&self->launch_length, self->steps, &self->timing);
+    self->steps = self->launch_length.steps;
 }
 
 mb_status mb_timer_visit(mb_timer *timer, const mb_timer_target *target, json_t *answer,
@@ -332,16 +338,17 @@ mb_status mb_timer_visit(mb_timer *timer, const mb_timer_target *target, json_t 
 {
     json_auto_t *key = variant_key(target);
     variant *self = find_and_move_to_front(&timer->variants, key);
-    mb_status status = load(timer, target, self, reason);
+    self->verifier = verifier_for(timer, target, reason);
+    mb_status status =
+        self->verifier && load(timer, self, reason) ? MB_STATUS_OK : MB_STATUS_FAILED;
     announce_stage(timer, "run");
-    mb_timing unused = {0};
     double wall = 0;
     if (status == MB_STATUS_OK && self->steps >= WARM_UP_FRACTION)
-        status = launch_and_check(self, self->steps / WARM_UP_FRACTION, &unused, &wall, reason);
+        status = launch_and_check(self, self->steps / WARM_UP_FRACTION, &wall, reason);
     if (status == MB_STATUS_OK)
         status = sample(self, answer, reason);
     if (status == MB_STATUS_OK)
-        update_launch_length(self, answer);
+        update_launch_length(self);
     if (status != MB_STATUS_OK || !stays_loaded(timer, self))
         unload(self);
     forget_oldest(timer);

@@ -4,9 +4,11 @@
 #ifndef MB_TIMING_VERIFY_AND_TIME_H
 #define MB_TIMING_VERIFY_AND_TIME_H
 
-#include "engine/custom_kernel/verify_and_time.h"
+#include "engine/verify/status.h"
+#include "engine/workload/workload.h"
 
-/* The problems of one race should have states of at most this size between them. */
+/* One race should have at most so many problems, with states of at most this size between them. */
+enum { MB_RACE_PROBLEMS = 4 };
 #define MB_RACE_BYTES ((uint64_t)200 << 20)
 
 typedef struct mb_timer mb_timer;
@@ -16,10 +18,9 @@ mb_timer *mb_timer_new(mb_queue *queue, void (*announce)(const char *stage, void
                        void *context);
 void mb_timer_free(mb_timer *timer);
 
-/* What a request is about. `kernel_verifier` is set for a user's kernel. */
+/* What a request is about. */
 typedef struct {
     const mb_workload *workload;
-    mb_kernel_verifier *kernel_verifier;
     const json_t *request;
 } mb_timer_target;
 

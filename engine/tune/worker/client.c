@@ -275,7 +275,8 @@ static json_t *exchange(mb_client *client, const json_t *request, double deadlin
         if (message && !json_object_get(message, "stage"))
             return json_incref(message);
         if (message) {
-            now = stage_named(client->setup, mb_text(message, "stage"));
+            if (!mb_is(message, "stage", "heartbeat"))
+                now = stage_named(client->setup, mb_text(message, "stage"));
             in_stage = 0;
             continue;
         }

@@ -11,7 +11,7 @@
 typedef struct {
     const char *program;                   /* the file to execute */
     const char *const *argv;               /* its arguments, from the 0th; ends with NULL */
-    double compile_deadline, run_deadline; /* seconds, per build and per launch */
+    double compile_deadline, run_deadline; /* seconds, per build and per wait for the device */
     bool echo;              /* what drivers print goes to our standard error, not into `log` */
     const atomic_int *stop; /* once it is set, calls give up at once; may be NULL */
     double until;           /* so they do from this mb_now on, unless it is 0 */

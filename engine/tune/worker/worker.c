@@ -1,28 +1,40 @@
 #include "engine/tune/worker/worker.h"
 
 #include "engine/base/clock.h"
+#include "engine/custom_kernel/custom.h"
 #include "engine/device/topology.h"
 #include "engine/tune/timing/step_phases.h"
 #include "engine/tune/timing/verify_and_time.h"
-#include "engine/workload/instance.h"
+#include "engine/verify/verify.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MAX_WORK_AHEAD = 1 << 22 };
+enum { MAX_WORK_AHEAD = 1 << 22, MAX_BYTES_AHEAD = 64 << 20 };
+static const double HEARTBEAT_SECONDS = 0.05; /* the least time between two that are sent */
 
 struct mb_worker {
     mb_worker_hooks host;
     mb_devices devices;
     mb_queue *queue;
     mb_timer *timer;
-    mb_kernel_verifier *kernel_verifier; /* once a request has described a user's kernel */
+    double last_heartbeat;
+    mb_custom *custom; /* once a request has described a user's kernel */
 };
 
 static void announce(const mb_worker *self, const char *stage)
 {
     if (self->host.announce)
         self->host.announce(stage, self->host.context);
+}
+
+static void heartbeat(void *context)
+{
+    mb_worker *self = context;
+    if (mb_now() - self->last_heartbeat < HEARTBEAT_SECONDS)
+        return;
+    self->last_heartbeat = mb_now();
+    announce(self, "heartbeat");
 }
 
 static bool open_device(mb_worker *self, const json_t *request, mb_error *reason)
@@ -37,9 +49,11 @@ static bool open_device(mb_worker *self, const json_t *request, mb_error *reason
     if (mb_flag(request, "pin"))
         mb_pin_near(&self->devices.items[index]);
     self->queue = mb_queue_open(&self->devices.items[index], reason);
-    if (self->queue)
-        self->timer = mb_timer_new(self->queue, self->host.announce, self->host.context);
-    return self->queue != NULL;
+    if (!self->queue)
+        return false;
+    mb_queue_set_heartbeat(self->queue, heartbeat, self);
+    self->timer = mb_timer_new(self->queue, self->host.announce, self->host.context);
+    return true;
 }
 
 static mb_status build(const mb_worker *self, const mb_workload *workload, const json_t *request,
@@ -57,34 +71,35 @@ static mb_status build(const mb_worker *self, const mb_workload *workload, const
     json_object_set_new(answer, "log", mb_json_string(log));
     if (!*program)
         return MB_STATUS_BUILD_FAILED;
-    if (mb_custom_of(workload) &&
-        !mb_kernel_verifier_check_signature(self->kernel_verifier, *program, reason))
-        return MB_STATUS_FAILED;
+    const mb_status status =
+        mb_verify_built(workload, *program, &plan, mb_queue_device(self->queue), reason);
     mb_kernel_info info;
-    if (!mb_program_kernel_info(*program, plan.kernel, &info, reason))
+    if (status == MB_STATUS_FAILED || !mb_program_kernel_info(*program, plan.kernel, &info, reason))
         return MB_STATUS_FAILED;
     json_object_set_new(answer, "local_bytes", json_integer((json_int_t)info.local_bytes));
     json_object_set_new(answer, "private_bytes", json_integer((json_int_t)info.private_bytes));
-    return MB_STATUS_OK;
+    return status;
 }
 
-/* One step of a few walkers. If it fails, `prepare` will say why. */
+/* One step of a few walkers, or of a small operator. If it fails, `prepare` will say why. */
 static void launch_once(const mb_worker *self, const mb_workload *workload, mb_program *program,
                         const json_t *request)
 {
     const json_t *full = json_object_get(request, "problem");
     json_int_t few = workload->kind == MB_LARGE_WALKERS ? 1 : MIN(mb_int(full, "walkers"), 64);
-    json_auto_t *problem = mb_json_with(full, "walkers", json_integer(few));
+    const bool is_operator = workload->kind == MB_OPERATOR;
+    json_auto_t *problem =
+        is_operator ? json_deep_copy(full) : mb_json_with(full, "walkers", json_integer(few));
+    g_autoptr(mb_problem) typed = mb_problem_new(workload, problem);
     const json_t *knobs = json_object_get(request, "knobs");
     const mb_device *device = mb_queue_device(self->queue);
     mb_plan plans[2];
-    if (mb_workload_work(workload, problem) > MAX_WORK_AHEAD ||
+    if ((is_operator ? mb_state_bytes(typed) > MAX_BYTES_AHEAD : typed->work > MAX_WORK_AHEAD) ||
         !mb_workload_check(workload, problem, NULL, NULL) ||
         !mb_workload_plan(workload, full, knobs, device, &plans[0], NULL) ||
         !mb_workload_plan(workload, problem, knobs, device, &plans[1], NULL) ||
         strcmp(plans[0].options, plans[1].options) != 0)
         return;
-    g_autoptr(mb_problem) typed = mb_problem_new(workload, problem);
     g_autoptr(mb_state) state = mb_typical_state(typed, NULL);
     g_autoptr(mb_instance) instance =
         mb_instance_holding(state, self->queue, program, typed, knobs, NULL);
@@ -100,12 +115,7 @@ static mb_status build_ahead(const mb_worker *self, const mb_workload *workload,
     mb_status status = build(self, workload, request, &program, answer, reason);
     if (status == MB_STATUS_OK && mb_flag(request, "launch")) {
         announce(self, "verify");
-        if (mb_custom_of(workload))
-            mb_kernel_verifier_warm(self->kernel_verifier, program,
-                                    json_object_get(request, "problem"),
-                                    json_object_get(request, "knobs"));
-        else
-            launch_once(self, workload, program, request);
+        launch_once(self, workload, program, request);
     }
     json_object_set_new(answer, "build_s", json_real(mb_now() - began));
     return status == MB_STATUS_OK && !mb_queue_ok(self->queue, reason) ? MB_STATUS_FAILED : status;
@@ -194,15 +204,15 @@ static const mb_workload *workload_of(mb_worker *self, const json_t *request)
     const json_t *description = json_object_get(request, "custom");
     if (!description)
         return workload_named(self, mb_text(request, "workload"));
-    if (!self->kernel_verifier && self->queue)
-        self->kernel_verifier = mb_kernel_verifier_new(description, self->queue, NULL);
-    return self->kernel_verifier ? mb_kernel_verifier_workload(self->kernel_verifier) : NULL;
+    if (!self->custom)
+        self->custom = mb_custom_new(description, NULL);
+    return self->custom ? mb_custom_workload(self->custom) : NULL;
 }
 
 static mb_status serve(mb_worker *self, const json_t *request, json_t *answer, mb_error *reason)
 {
     const mb_workload *workload = workload_of(self, request);
-    const mb_timer_target target = {workload, self->kernel_verifier, request};
+    const mb_timer_target target = {workload, request};
     if (mb_is(request, "op", "open") && !self->queue)
         return open_device(self, request, reason) ? MB_STATUS_OK : MB_STATUS_FAILED;
     if (mb_is(request, "op", "build") && self->queue && workload)
@@ -247,7 +257,7 @@ void mb_worker_free(mb_worker *self)
     if (!self)
         return;
     mb_timer_free(self->timer);
-    mb_kernel_verifier_free(self->kernel_verifier);
+    mb_custom_free(self->custom);
     mb_queue_close(self->queue);
     mb_devices_clear(&self->devices);
     g_free(self);

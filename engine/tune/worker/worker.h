@@ -24,7 +24,8 @@
  *
  * An answer has `status` and, unless that is "ok", the members of mb_failure_answer. Its error is
  * bad input if the fault is the user's and not the variant's. Before it may come any number of
- * {"stage": "verify" | "run"}, as the work moves on. */
+ * {"stage": "reference" | "verify" | "run"}, as the work moves on, and of {"stage": "heartbeat"},
+ * which says that the device has answered and the stage goes on. */
 #ifndef MB_WORKER_WORKER_H
 #define MB_WORKER_WORKER_H
 
