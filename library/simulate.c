@@ -1,5 +1,4 @@
 /* Running a job's simulation into a folder, as `muca-bench simulate --resume` would. */
-#include "bench/session/simulation_files.h"
 #include "bench/session/simulation_record.h"
 #include "engine/base/clock.h"
 #include "engine/base/text.h"
@@ -34,7 +33,7 @@ static bool restore_or_start(const mb_session *session, mb_error *error)
         return false;
     if (run->restored)
         return true;
-    if (!mb_simulation_check_folder(session, error))
+    if (!mb_simulation_check_folder(session, NULL, error))
         return false;
     const char *path = mb_text(run->settings, run->method->start_setting);
     g_autofree char *text = *path ? mb_read_text(path, START_FILE_LIMIT, error) : NULL;

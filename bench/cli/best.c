@@ -2,7 +2,6 @@
 #include "bench/cli/command.h"
 
 #include "bench/report/data/filter.h"
-#include "bench/report/data/report_folder.h"
 #include "bench/report/export/launch_parameters.h"
 #include "bench/session/tuning.h"
 #include "engine/base/text.h"
@@ -136,7 +135,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
         !forms[format].append(choices, text, error))
         return false;
     g_autoptr(mb_output) output =
-        arguments->out ? mb_report_folder_open(arguments->out, "best", results, NULL, error) : NULL;
+        arguments->out ? mb_results_output(arguments->out, "best", results, NULL, error) : NULL;
     return (output || !arguments->out) &&
            mb_print_or_write(text, output, forms[format].file, error);
 }

@@ -5,7 +5,6 @@
 #include "bench/report/data/comparison.h"
 #include "bench/report/data/cudamuca_stats.h"
 #include "bench/report/data/filter.h"
-#include "bench/report/data/report_folder.h"
 #include "bench/report/tables/tables.h"
 #include "bench/text/escape.h"
 #include "engine/base/text.h"
@@ -304,9 +303,8 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     append_context(text, &a, &b, pairings);
     fputs(text->str, stdout);
     g_autoptr(mb_output) output =
-        arguments->out
-            ? mb_report_folder_open(arguments->out, "compare", a.results, b.results, error)
-            : NULL;
+        arguments->out ? mb_results_output(arguments->out, "compare", a.results, b.results, error)
+                       : NULL;
     if (arguments->out && (!output || !mb_table_publish(table, output, "comparison", error)))
         return false;
     return isnan(limit) || check_slowdown(&a, &b, pairings, limit, error);

@@ -2,7 +2,6 @@
 #include "bench/cli/command.h"
 
 #include "bench/report/data/filter.h"
-#include "bench/report/data/report_folder.h"
 #include "bench/report/export/other_tuners.h"
 #include "engine/base/text.h"
 
@@ -80,7 +79,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
         return false;
     if (arguments->out) {
         g_autoptr(mb_output) output =
-            mb_report_folder_open(arguments->out, "export", results, NULL, error);
+            mb_results_output(arguments->out, "export", results, NULL, error);
         return output && write_each(jobs, &forms[format], output, error);
     }
     if (forms[format].single && jobs->len > 1)

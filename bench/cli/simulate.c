@@ -1,9 +1,9 @@
 /* The `simulate` command, which runs a config's simulation and writes its results. */
 #include "bench/cli/command.h"
 #include "bench/config/yaml.h"
+#include "bench/registry/workloads.h"
 #include "bench/report/pages/simulation_report.h"
 #include "bench/session/launch_ranks.h"
-#include "bench/session/simulation_files.h"
 #include "bench/session/simulation_record.h"
 #include "bench/session/stop_signals.h"
 #include "bench/session/variant_choice.h"
@@ -75,13 +75,7 @@ static bool conclude(mb_session *session, json_t *record, mb_error *error)
     if (!findings || !mb_simulation_record_write(record, session, findings, error))
         return false;
 
-    g_autoptr(mb_table) summary = mb_simulation_summary(record);
-    mb_table_print(summary, MB_TERMINAL);
-    g_autoptr(mb_table) observables = mb_simulation_observables(findings);
-    if (observables) {
-        putchar('\n');
-        mb_table_print(observables, MB_TERMINAL);
-    }
+    mb_simulation_print(session->run->method->report, record, findings);
     (void)fflush(stdout);
     for (size_t i = 0; i < json_array_size(findings->warnings); i++)
         fprintf(stderr, "warning: %s\n", json_string_value(json_array_get(findings->warnings, i)));
@@ -115,7 +109,7 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
     session.config = mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
     if (!session.config || !mb_session_plan(&session, error) ||
         !mb_session_open(&session, arguments->out, resume, error) ||
-        !mb_simulation_check_folder(&session, error))
+        !mb_simulation_check_folder(&session, mb_workloads, error))
         return false;
     mb_catch_stop_signals();
     session.policy =

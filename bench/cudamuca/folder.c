@@ -2,7 +2,7 @@
 
 #include "bench/cudamuca/resume.h"
 #include "bench/folders/manifest.h"
-#include "bench/report/data/report_folder.h"
+#include "bench/folders/report_folder.h"
 #include "bench/session/resumed_settings.h"
 #include "engine/base/files.h"
 #include "physics/methods/multicanonical/cudamuca.h"

@@ -2,11 +2,20 @@
 #ifndef MB_SESSION_SIMULATION_RECORD_H
 #define MB_SESSION_SIMULATION_RECORD_H
 
-#include "bench/report/tables/table.h"
 #include "bench/session/session.h"
 
 /* The folder's record. One of a newer format is refused. */
 json_t *mb_simulation_record_read(const char *folder, mb_error *error);
+
+/* Refuse a start without a checkpoint in a folder that holds results, or where a file that the run
+ * does not own has the name of one. That includes the tables of the simulations of `others`, which
+ * is NULL or ends with NULL. */
+bool mb_simulation_check_folder(const mb_session *session, const mb_workload *const *others,
+                                mb_error *error);
+
+/* Open an output into `out`, for the run in `folder` that has this record. */
+mb_output *mb_simulation_output(const json_t *record, const char *folder, const char *out,
+                                const char *kind, mb_notice_sink notice_sink, mb_error *error);
 
 /* The record of a session, which takes over the earlier sessions of a resumed run. */
 json_t *mb_simulation_record_new(const mb_session *session);
@@ -18,11 +27,5 @@ void mb_simulation_record_session(json_t *record, const mb_session *session);
  * that this outdates is discarded, with its figures. */
 bool mb_simulation_record_write(json_t *record, const mb_session *session,
                                 const mb_findings *findings, mb_error *error);
-
-/* The main figures of a record, as rows of a name and a value. */
-mb_table *mb_simulation_summary(const json_t *record);
-
-/* The observables at each temperature of a canonical run, with their errors; else NULL. */
-mb_table *mb_simulation_observables(const mb_findings *findings);
 
 #endif

@@ -27,6 +27,7 @@ void mb_findings_free(mb_findings *findings)
     json_decref(findings->summary);
     json_decref(findings->warnings);
     g_ptr_array_unref(findings->series);
+    g_free(findings->bias_remedy);
     g_free(findings);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     json_t *warnings;  /* an array of sentences, each with its remedy */
     GPtrArray *series; /* of mb_result_table */
     mb_error failure;  /* why the run missed its aim, if `fault` is set; the rest is still true */
+    char *bias_remedy; /* the method's, should its ln g prove to be off an exact one */
     mb_notice_sink notices; /* for what concerns this analysis, and not its results */
 } mb_findings;
 

@@ -8,6 +8,7 @@
 
 #include "engine/simulate/checkpoint.h"
 #include "engine/simulate/findings.h"
+#include "engine/simulate/report.h"
 #include "engine/workload/workload.h"
 
 typedef struct {
@@ -30,6 +31,8 @@ typedef struct {
 
 /* A Monte Carlo method. The functions get the data that a simulation's `create` has returned. */
 typedef struct {
+    const mb_method_report *report;
+
     /* Settings that no config offers, but a command may set. May be NULL. */
     const mb_setting *internal_settings;
 
@@ -62,6 +65,9 @@ typedef struct {
      * earlier, and then gives only the rows that are final. */
     void (*analyse)(const void *method, mb_findings *findings);
 
+    /* Delete, from copies for the record, the keys that others have overridden. May be NULL. */
+    void (*drop_unused)(json_t *problem, json_t *settings);
+
     void (*destroy)(void *method);
 } mb_method;
 
@@ -85,9 +91,6 @@ struct mb_simulation {
 
     /* Add exact results to the method's, for comparison. */
     bool (*compare)(const mb_problem *problem, mb_findings *findings, mb_error *error);
-
-    /* Delete, from copies for the record, the keys that others have overridden. */
-    void (*drop_unused)(json_t *problem, json_t *settings);
 
     /* The settings that shape the state, named with their sections. The first is a count, such as
      * the number of temperatures of a ladder. If a resumed run raises it, they may all change. The

@@ -273,10 +273,8 @@ static void inherit(void *method, const void *earlier)
 }
 
 static const mb_method tempering = {
-    MB_CANONICAL_MEMBERS,
-    .start_setting = "bonds",
-    .start_from = read_bonds,
-    .inherit = inherit,
+    MB_CANONICAL_MEMBERS, .start_setting = "bonds",   .start_from = read_bonds,
+    .inherit = inherit,   .drop_unused = drop_unused,
 };
 
 const mb_simulation mb_glass_simulation = {
@@ -285,6 +283,5 @@ const mb_simulation mb_glass_simulation = {
     .settings_size = sizeof(mb_glass_settings),
     .fix = fix,
     .create = create,
-    .drop_unused = drop_unused,
     .shaping_settings = ladder_settings,
 };

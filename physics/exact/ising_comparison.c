@@ -43,19 +43,11 @@ static void compare_density(const mb_exact_dos *exact, const mb_result_table *do
     mb_findings_note(findings, "rms_sigma", sigma);
     if (!(sigma > SIGMA_LIMIT))
         return;
-    g_autofree char *remedy =
-        json_object_get(findings->summary, "last_ln_f")
-            ? g_strdup_printf("Under the schedule 1/t, lower simulation.final_ln_f and %s; "
-                              "or run 1/t with a wider problem.window in another folder",
-                              mb_phrase->resume)
-            : g_strdup_printf("Raise simulation.thermalisation above %.0f, and %s",
-                              mb_real(findings->summary, "thermalisation_steps"),
-                              mb_phrase->resume);
     mb_density_withhold(findings, "off the exact result");
     mb_fail(&findings->failure,
             "ln g is off the exact result by %.1f times its error, so there are no "
             "results" MB_REMEDY "%s",
-            sigma, remedy);
+            sigma, findings->bias_remedy);
 }
 
 void mb_exact_compare(size_t L, const mb_exact_dos *exact, mb_findings *findings)

@@ -202,7 +202,6 @@ exact_and_simulated() {
     cp tests/data/formats/simulation-1/muca-ising2d/{simulation.json,dos.csv,thermo.csv} "$dir"
     cp "$dir/dos.csv" "$dir/exact_dos.csv" # thermo.csv has no exact values beside it
     printf '%s\n' beta,E,p,error {0.3,0.4,0.5},{-8,0,8},0.3,0.01 >"$dir/distributions.csv"
-    printf '%s\n' updates,error,deviation 10,0.1,0.2 100,0.03,0.02 >"$dir/accuracy.csv"
     printf '%s\n' iteration,E,count {0,1},{-8,0,8},5 >"$dir/histograms.csv"
     run 0 bench report "$dir"
     assert_lacks "$err" "gnuplot "
@@ -215,20 +214,26 @@ powers() {
 }
 
 logarithmic_axes_span_whole_decades() {
-    assert_equal '-2 -1 0 1 2' "$(powers accuracy)"
-    assert_equal '0 1' "$(powers histograms)"
-    printf '%s\n' updates,ln_f 20,1 70,2e-12 >"$dir/schedule.csv"
     printf '%s\n' iteration,updates,deviation,kullback_leibler 0,100,0, >"$dir/convergence.csv"
     run 0 bench report "$dir"
-    assert_equal '-12 -10 -8 -6 -4 -2 0 1 2' "$(powers schedule)"
+    assert_equal '0 1' "$(powers histograms)"
     assert_equal '0 1 2 3' "$(powers convergence)"
+    dir=$tmp/wang-landau
+    mkdir "$dir"
+    cp tests/data/formats/simulation-1/wang-landau/simulation.json "$dir"
+    printf '%s\n' updates,error,deviation 10,0.1,0.2 100,0.03,0.02 >"$dir/accuracy.csv"
+    printf '%s\n' updates,ln_f 20,1 70,2e-12 >"$dir/schedule.csv"
+    run 0 bench report "$dir"
+    assert_lacks "$err" "gnuplot "
+    assert_equal '-2 -1 0 1 2' "$(powers accuracy)"
+    assert_equal '-12 -10 -8 -6 -4 -2 0 1 2' "$(powers schedule)"
 }
 
 no_label_is_clipped() {
     run 0 bench report "$tmp/two"
     run 0 bench report "$tmp/h100" --columns 1 --out "$tmp/narrow"
     local svg
-    for svg in "$tmp"/{h100,narrow,two,simulation}/figures/*.svg; do
+    for svg in "$tmp"/{h100,narrow,two,simulation,wang-landau}/figures/*.svg; do
         echo "<div id='${svg#"$tmp/"}'>$(tail -n +2 "$svg")</div>"
     done >"$tmp/labels.html"
     echo "<script>$(<tests/support/labels.js)</script>" >>"$tmp/labels.html"

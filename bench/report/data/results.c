@@ -2,6 +2,7 @@
 #include "bench/report/data/results.h"
 
 #include "bench/folders/folder.h"
+#include "engine/base/lists.h"
 #include "engine/tune/records/journal.h"
 #include "engine/tune/records/winner_store.h"
 
@@ -297,4 +298,37 @@ mb_results *mb_results_from_store(void)
         append_entry(records, json_array_get(entries, i), (json_int_t)i);
     json_array_append_new(records, json_pack("{ss sb}", "type", "end", "complete", true));
     return mb_results_from_records("the store", records);
+}
+
+static char *file_of(const mb_result_source *origin)
+{
+    return g_file_test(origin->path, G_FILE_TEST_IS_DIR)
+               ? g_build_filename(origin->path, MB_JOURNAL_FILE, NULL)
+               : g_strdup(origin->path);
+}
+
+mb_output *mb_results_output(const char *folder, const char *kind, const mb_results *results,
+                             const mb_results *others, mb_error *error)
+{
+    g_autoptr(GPtrArray) origins = g_ptr_array_new();
+    mb_add_all(origins, results->origins);
+    if (others)
+        mb_add_all(origins, others->origins);
+    g_autoptr(GString) runs = g_string_new("");
+    bool allowed = false;
+    for (guint i = 0; i < origins->len; i++) {
+        const mb_result_source *origin = origins->pdata[i];
+        g_autofree char *file = file_of(origin);
+        /* The store, which is no file, has the winners of every run. */
+        allowed |=
+            !g_file_test(file, G_FILE_TEST_EXISTS) || mb_report_folder_check(folder, file, NULL);
+        bool journal = json_object_get(origin->header, "format");
+        g_autofree char *run =
+            mb_run_identity(folder, file, journal ? origin->header : origin->records);
+        g_string_append(runs, run);
+    }
+    allowed &= origins->len == 1 || !g_str_equal(kind, MB_REPORT_KIND);
+    return allowed || mb_report_folder_check(folder, NULL, error)
+               ? mb_output_open_in_turn(folder, kind, runs->str, mb_standard_error, error)
+               : NULL;
 }

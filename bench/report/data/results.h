@@ -3,8 +3,7 @@
 #ifndef MB_DATA_RESULTS_H
 #define MB_DATA_RESULTS_H
 
-#include "engine/base/error.h"
-#include "engine/base/json.h"
+#include "bench/folders/report_folder.h"
 #include "engine/tune/timing/estimates.h"
 
 /* One journal. */
@@ -69,6 +68,11 @@ mb_results *mb_results_from_records(const char *path, json_t *records);
 
 void mb_results_free(mb_results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_results, mb_results_free)
+
+/* Open an output for what is made from these results, and from `others` unless that is NULL. A
+ * folder that holds a run takes only what is made from that run, and no report of several. */
+mb_output *mb_results_output(const char *folder, const char *kind, const mb_results *results,
+                             const mb_results *others, mb_error *error);
 
 /* Give the jobs their distinct names and their order. Reading does this. */
 void mb_results_name(mb_results *results);

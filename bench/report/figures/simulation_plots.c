@@ -6,50 +6,6 @@
 
 enum { DIGITS = 10, MOST_CURVES = 20, MOST_POINTS = 260 };
 
-/* A figure of estimates with error bars, from the first column of a file and one other. */
-typedef struct {
-    const char *name, *file, *column, *error_column;
-    const char *xlabel, *ylabel, *caption;
-    bool deviation; /* from the exact values, rather than beside them */
-} estimate;
-
-static const estimate estimates[] = {
-    {"ln_g", "dos", "ln_g", "error", "{/:Italic E}", "ln {/:Italic g}({/:Italic E})",
-     .caption = "The density of states."},
-    {"deviation", "dos", "ln_g", "error", "{/:Italic E}", "ln {/:Italic g} − exact",
-     "The deviation from the exact density of states, with one standard error. Neighbouring "
-     "energies deviate together.",
-     .deviation = true},
-    {"energy", "thermo", "energy", "energy_error", "β", "energy per site, {/:Italic u}",
-     .caption = "The energy per site."},
-    {"specific_heat", "thermo", "specific_heat", "specific_heat_error", "β",
-     "specific heat per site, {/:Italic C}", .caption = "The specific heat per site."},
-    {"abs_m", "thermo", "abs_m", "abs_m_error", "β", "magnetisation, |{/:Italic m}|",
-     .caption = "The absolute magnetisation per site."},
-    {"susceptibility", "thermo", "susceptibility", "susceptibility_error", "β", "susceptibility, χ",
-     .caption = "The susceptibility, βN(⟨m²⟩ − ⟨|m|⟩²)."},
-    {"susceptibility_hot", "thermo", "susceptibility_hot", "susceptibility_hot_error", "β",
-     "susceptibility of the hot phase", .caption = "The susceptibility of the hot phase, βN⟨m²⟩."},
-    {"tau_energy", "thermo", "tau_energy", "tau_energy_error", "β", "autocorrelation time, steps",
-     .caption = "The integrated autocorrelation time of the energy, where the run could tell it."},
-    {"binder", "thermo", "binder", "binder_error", "β", "Binder cumulant",
-     .caption = "The Binder cumulant, 1 − ⟨m⁴⟩ / 3⟨m²⟩²."},
-    {"helicity", "thermo", "helicity", "helicity_error", "β", "helicity modulus, Υ",
-     .caption =
-         "The helicity modulus. On a large lattice it jumps at the transition, from 0 to 2/πβ."},
-    {"acceptance", "thermo", "acceptance", "acceptance_error", "β", "trajectories accepted",
-     .caption = "The share of the measured trajectories that were accepted."},
-    {"abs_q", "thermo", "abs_q", "abs_q_error", "β", "overlap, |{/:Italic q}|",
-     .caption = "The absolute overlap of two replicas."},
-    {"glass_susceptibility", "thermo", "glass_susceptibility", "glass_susceptibility_error", "β",
-     "spin-glass susceptibility", .caption = "The spin-glass susceptibility, N[⟨q²⟩]."},
-    {"glass_binder", "thermo", "glass_binder", "glass_binder_error", "β",
-     "Binder ratio of the overlap",
-     .caption = "The Binder ratio of the overlap, (3 − [⟨q⁴⟩] / [⟨q²⟩]²) / 2."},
-    {"swap_rate", "swaps", "swap_rate", "swap_rate_error", "β", "swaps accepted",
-     .caption = "The share of swaps with the next colder temperature that were accepted."},
-};
-
 /* A table that the run did not write, or that is empty, is NULL. So is a damaged one, with a
  * notice. */
 static mb_csv *read_table(const mb_simulation_plots *self, const char *name, const char *key)
@@ -75,35 +31,39 @@ static double number_at(const mb_csv *csv, size_t row, int column)
     return end == text || *end ? NAN : value;
 }
 
-static bool add(const mb_simulation_plots *self, const mb_figure *figure, const char *caption,
+static bool add(const mb_simulation_plots *self, const mb_method_figure *wanted, mb_figure figure,
                 mb_error *error)
 {
     const json_t *problem = json_object_get(self->record, "problem");
     g_autofree char *heading =
         g_strdup_printf("%s, L=%.0f, %.0f walkers", mb_text(self->record, "workload"),
                         mb_real(problem, "L"), mb_real(problem, "walkers"));
-    json_auto_t *variables = mb_json_with(figure->variables, "heading", mb_json_string(heading));
-    g_autofree char *script = g_strconcat("plot/problem.gp ", figure->script, NULL);
-    mb_figure headed = *figure;
-    headed.variables = variables;
-    headed.script = script;
-    json_object_set_new(self->captions, figure->name, json_string(caption));
-    return mb_figures_add(self->figures, &headed, error);
+    json_auto_t *variables = mb_json_with(figure.variables, "heading", mb_json_string(heading));
+    g_autofree char *script = g_strconcat("plot/problem.gp ", figure.script, NULL);
+    figure.variables = variables;
+    figure.script = script;
+    const json_t *results = json_object_get(self->record, "results");
+    const bool other = wanted->other_if && json_object_get(results, wanted->other_if);
+    json_object_set_new(self->captions, figure.name,
+                        json_string(other ? wanted->other_caption : wanted->caption));
+    return mb_figures_add(self->figures, &figure, error);
 }
 
-static bool add_estimate(const mb_simulation_plots *self, const estimate *wanted, mb_error *error)
+static bool add_estimates(const mb_simulation_plots *self, const mb_method_figure *wanted,
+                          const mb_csv *csv, mb_error *error)
 {
-    const char *key = g_str_equal(wanted->file, "dos") ? "E" : "beta";
-    g_autoptr(mb_csv) csv = read_table(self, wanted->file, key);
-    g_autofree char *exact_name = g_strconcat("exact_", wanted->file, NULL);
-    g_autoptr(mb_csv) exact = read_table(self, exact_name, key);
-    int value = csv ? mb_csv_column(csv, wanted->column) : -1;
-    int known = exact ? mb_csv_column(exact, wanted->column) : -1;
-    if (value < 0 || (wanted->deviation && known < 0))
+    g_autofree char *exact_name = g_strconcat("exact_", wanted->table, NULL);
+    g_autoptr(mb_csv) exact = read_table(self, exact_name, wanted->key);
+    const bool deviation = wanted->kind == MB_DEVIATIONS;
+    int value = mb_csv_column(csv, wanted->y);
+    int known = exact ? mb_csv_column(exact, wanted->y) : -1;
+    if (value < 0 || (deviation && known < 0))
         return true;
-    int uncertainty = mb_csv_column(csv, wanted->error_column);
-    g_autoptr(mb_table) data =
-        mb_table_new(mb_csv_name(csv, 0), wanted->column, "error", "exact", NULL);
+    g_autofree char *error_name = g_strconcat(wanted->y, "_error", NULL);
+    int uncertainty = mb_csv_column(csv, error_name);
+    if (uncertainty < 0)
+        uncertainty = mb_csv_column(csv, "error");
+    g_autoptr(mb_table) data = mb_table_new(mb_csv_name(csv, 0), wanted->y, "error", "exact", NULL);
     bool any = false;
     for (size_t row = 0; row < mb_csv_rows(csv); row++) {
         any |= isfinite(number_at(csv, row, value));
@@ -113,16 +73,14 @@ static bool add_estimate(const mb_simulation_plots *self, const estimate *wanted
         mb_table_real(data, number_at(exact, row, known), DIGITS);
     }
     json_auto_t *variables =
-        json_pack("{si ss ss sb sI}", "x_column", 1, "x_label", wanted->xlabel, "y_label",
-                  wanted->ylabel, "has_exact", known >= 0, "rows", (json_int_t)mb_csv_rows(csv));
-    const mb_figure figure = {wanted->name,
-                              wanted->deviation ? "plot/few_tics.gp plot/deviation.gp"
-                                                : "plot/few_tics.gp plot/estimate.gp",
-                              data,
-                              variables,
-                              .key_entries = 1 + (known >= 0) + wanted->deviation,
-                              .key_length = 9};
-    return !any || add(self, &figure, wanted->caption, error);
+        json_pack("{si ss ss sb sI}", "x_column", 1, "x_label", wanted->x_label, "y_label",
+                  wanted->y_label, "has_exact", known >= 0, "rows", (json_int_t)mb_csv_rows(csv));
+    const char *script =
+        deviation ? "plot/few_tics.gp plot/deviation.gp" : "plot/few_tics.gp plot/estimate.gp";
+    const mb_figure figure = {
+        wanted->name,   script, data, variables, .key_entries = 1 + (known >= 0) + deviation,
+        .key_length = 9};
+    return !any || add(self, wanted, figure, error);
 }
 
 /* A file's numbers as they are, and its statuses. */
@@ -166,88 +124,69 @@ static json_t *decades_of(const mb_csv *csv, int first, int columns)
     return json_pack("[ii]", lowest, (int)fmax(ceil(high), lowest + 1));
 }
 
-/* A figure that has the name of its file and of its script. Whatever is drawn against the work done
- * has logarithmic axes, and its columns follow that of the work. */
-static bool add_whole(const mb_simulation_plots *self, const char *name, const char *key,
-                      int key_entries, const char *caption, mb_error *error)
+/* Whatever is drawn against the work done has logarithmic axes, and its columns follow that of the
+ * work. */
+static bool add_whole(const mb_simulation_plots *self, const mb_method_figure *wanted,
+                      const mb_csv *csv, mb_error *error)
 {
-    g_autoptr(mb_csv) csv = read_table(self, name, key);
-    if (!csv)
-        return true;
     g_autoptr(mb_table) data = table_of(csv, DIGITS);
     int work = mb_csv_column(csv, "updates");
     g_autofree char *script =
-        g_strdup_printf("%splot/%s.gp", work < 0 ? "" : "plot/decades.gp ", name);
+        g_strdup_printf("%splot/%s.gp", work < 0 ? "" : "plot/decades.gp ", wanted->name);
     json_auto_t *variables =
         json_pack("{so ss sI}", "runs", runs_of(csv), "unit", mb_text(self->record, "unit"), "rows",
                   (json_int_t)mb_csv_rows(csv));
+    const int entries = wanted->key_entries;
     if (work >= 0) {
         json_object_set_new(variables, "x_decades", decades_of(csv, work, 1));
-        json_object_set_new(variables, "y_decades", decades_of(csv, work + 1, MAX(key_entries, 1)));
+        json_object_set_new(variables, "y_decades", decades_of(csv, work + 1, MAX(entries, 1)));
     }
-    const mb_figure figure = {name,
+    const mb_figure figure = {wanted->name,
                               script,
                               data,
                               variables,
-                              .key_entries = key_entries,
-                              .key_length = key_entries == 2 ? 17 : 10};
-    return add(self, &figure, caption, error);
+                              .key_entries = entries,
+                              .key_length = wanted->key_length};
+    return add(self, wanted, figure, error);
 }
 
-/* Every few iterations, counted back from the last, at every few energies. */
-static bool add_histograms(const mb_simulation_plots *self, mb_error *error)
+/* Every few curves, counted back from the last, at every few points. */
+static bool add_curves(const mb_simulation_plots *self, const mb_method_figure *wanted,
+                       const mb_csv *csv, mb_error *error)
 {
-    g_autoptr(mb_csv) csv = read_table(self, "histograms", "iteration");
-    if (!csv)
-        return true;
     json_auto_t *runs = runs_of(csv);
     size_t curves = json_array_size(runs);
     size_t points = mb_csv_rows(csv) / curves;
     size_t stride = (curves - 1) / MOST_CURVES + 1;
-    int count = mb_csv_column(csv, "count");
-    g_autoptr(mb_table) data = mb_table_new("iteration", "E", "count", NULL);
+    int x = mb_csv_column(csv, wanted->x), y = mb_csv_column(csv, wanted->y);
+    g_autoptr(mb_table) data = mb_table_new(wanted->key, wanted->x, wanted->y, NULL);
     json_t *shown = json_array();
     for (size_t curve = (curves - 1) % stride; curve < curves; curve += stride) {
         json_array_append(shown, json_array_get(runs, curve));
         for (size_t point = 0; point < points; point += (points - 1) / MOST_POINTS + 1) {
             mb_table_real(data, number_at(csv, curve * points + point, 0), DIGITS);
-            mb_table_real(data, number_at(csv, curve * points + point, 1), DIGITS);
-            mb_table_real(data, number_at(csv, curve * points + point, count), DIGITS);
+            mb_table_real(data, number_at(csv, curve * points + point, x), DIGITS);
+            mb_table_real(data, number_at(csv, curve * points + point, y), DIGITS);
         }
     }
-    json_auto_t *variables = json_pack("{si so so}", "x_column", 2, "runs", shown, "y_decades",
-                                       decades_of(csv, count, 1));
-    const mb_figure figure = {"histograms", "plot/few_tics.gp plot/decades.gp plot/histograms.gp",
-                              data, .variables = variables};
-    return add(self, &figure,
-               "The histogram of each iteration, or of every few. The iterations grow longer.",
-               error);
+    json_auto_t *variables =
+        json_pack("{si so so}", "x_column", 2, "runs", shown, "y_decades", decades_of(csv, y, 1));
+    g_autofree char *script =
+        g_strdup_printf("plot/few_tics.gp plot/decades.gp plot/%s.gp", wanted->name);
+    const mb_figure figure = {wanted->name, script, data, .variables = variables};
+    return add(self, wanted, figure, error);
 }
 
 bool mb_simulation_plots_add_all(const mb_simulation_plots *self, mb_error *error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(estimates); i++)
-        if (!add_estimate(self, &estimates[i], error))
+    for (const mb_method_figure *wanted = self->method->figures; wanted->name; wanted++) {
+        g_autoptr(mb_csv) csv = read_table(self, wanted->table, wanted->key);
+        if (csv && !(wanted->kind == MB_WHOLE_TABLE ? add_whole(self, wanted, csv, error)
+                     : wanted->kind == MB_CURVES    ? add_curves(self, wanted, csv, error)
+                                                    : add_estimates(self, wanted, csv, error)))
             return false;
-    bool coexist = json_object_get(json_object_get(self->record, "results"), "coexistence");
-    return add_whole(
-               self, "distributions", "beta", 3,
-               coexist
-                   ? "The canonical distribution of the energy where its peaks have equal height, "
-                     "and where each ordered phase has the weight of the disordered one."
-                   : "The canonical distribution of the energy, at the peak of the specific heat "
-                     "and to either side.",
-               error) &&
-           add_whole(self, "accuracy", "updates", 2,
-                     "The error of ln g as the run went on and, where that is known, its deviation "
-                     "from the exact density of states.",
-                     error) &&
-           add_whole(self, "schedule", "updates", 0, "What each visit added to ln g.", error) &&
-           add_histograms(self, error) &&
-           add_whole(self, "convergence", "iteration", 2,
-                     "How far each iteration's histogram is from flat: the largest |H / mean − 1|, "
-                     "and the Kullback–Leibler distance. Unvisited energies count in both.",
-                     error);
+    }
+    return true;
 }
 
 mb_table *mb_simulation_plots_table(const mb_simulation_plots *self, const char *name,

@@ -3,15 +3,17 @@
 #define MB_FIGURES_SIMULATION_PLOTS_H
 
 #include "bench/report/figures/figure.h"
+#include "engine/simulate/report.h"
 
 typedef struct {
     const char *folder;
     const json_t *record;
+    const mb_method_report *method;
     mb_figures *figures;
     json_t *captions; /* by the figure's name, in the page's order */
 } mb_simulation_plots;
 
-/* Add every figure for which there is data, with its caption. */
+/* Add each of the method's figures for which there is data, with its caption. */
 bool mb_simulation_plots_add_all(const mb_simulation_plots *self, mb_error *error);
 
 /* The numbers of NAME.csv, which has the column `key`; NULL if there are none. */

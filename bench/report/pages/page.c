@@ -1,6 +1,6 @@
 #include "bench/report/pages/page.h"
 
-#include "bench/report/data/report_folder.h"
+#include "bench/folders/report_folder.h"
 #include "bench/text/escape.h"
 #include "engine/base/embedded.h"
 #include "engine/base/version.h"

@@ -1,6 +1,6 @@
 #include "bench/report/pages/scaling_report.h"
 #include "bench/folders/folder.h"
-#include "bench/report/data/report_folder.h"
+#include "bench/folders/report_folder.h"
 #include "bench/report/figures/chart.h"
 #include "bench/report/pages/page.h"
 #include "engine/base/clock.h"

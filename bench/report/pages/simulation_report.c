@@ -1,10 +1,149 @@
 #include "bench/report/pages/simulation_report.h"
 
-#include "bench/report/data/report_folder.h"
+#include "bench/folders/report_folder.h"
+#include "bench/registry/workloads.h"
 #include "bench/report/figures/simulation_plots.h"
 #include "bench/report/pages/page.h"
-#include "bench/session/simulation_files.h"
 #include "bench/session/simulation_record.h"
+
+#include <math.h>
+
+enum { COUNT_DIGITS = 15 };
+
+/* A row for a number of `object`, if it has one. */
+static void add_number(mb_table *table, const json_t *object, const char *key, const char *label,
+                       int digits)
+{
+    if (!json_is_number(json_object_get(object, key)))
+        return;
+    mb_table_text(table, label);
+    mb_table_real(table, mb_real(object, key), digits);
+}
+
+/* As in 1.2345(67) or 1.2345(67)e-12, where the error applies to the last digits. */
+static void add_estimate(mb_table *table, double value, double error)
+{
+    if (!isnormal(error)) {
+        mb_table_real(table, value, 7);
+        return;
+    }
+    const double size = fmax(fabs(value), error);
+    const int exponent = size < 1e-4 ? (int)floor(log10(size)) : 0;
+    const double unit = pow(10, exponent);
+    const int decimals = mb_decimals(error / unit, 2);
+    g_autofree char *suffix = exponent ? g_strdup_printf("e%d", exponent) : g_strdup("");
+    mb_table_textf(table, "%.*f(%.0f)%s", decimals, value / unit,
+                   fmax(1, error / unit * pow(10, decimals)), suffix);
+}
+
+static void add_estimates(mb_table *table, json_t *estimates)
+{
+    const char *name = NULL;
+    const json_t *found = NULL;
+    json_object_foreach (estimates, name, found) {
+        g_autofree char *label = g_strdelimit(g_strdup(name), "_", ' ');
+        if (json_object_get(found, "infinite"))
+            mb_table_textf(table, "%s (%.6f at infinite L)", label, mb_real(found, "infinite"));
+        else
+            mb_table_text(table, label);
+        add_estimate(table, mb_real(found, "value"), mb_real(found, "error"));
+    }
+}
+
+static void add_result(mb_table *table, const json_t *results, const mb_summary_row *row)
+{
+    if (!row->label) {
+        add_estimates(table, json_object_get(results, row->key));
+        return;
+    }
+    const bool bound = row->at_least && mb_flag(results, row->at_least);
+    g_autofree char *label = g_strconcat(row->label, bound ? ", at least" : "", NULL);
+    add_number(table, results, row->key, label, row->digits ? row->digits : COUNT_DIGITS);
+}
+
+/* A few launches always meet a host that is busy elsewhere. */
+static const char *clock_label(const json_t *record)
+{
+    const double share = mb_real(record, "host_clock_s") / mb_real(record, "kernel_s");
+    return share > 0.95 ? ", by the wall clock" : share > 0.05 ? ", partly by the wall clock" : "";
+}
+
+static mb_table *summary_of(const mb_method_report *method, const json_t *record)
+{
+    mb_table *table = mb_table_new("quantity", "value", NULL);
+    mb_table_text(table, "status");
+    mb_table_text(table, mb_text(record, "status"));
+    add_number(table, json_object_get(record, "problem"), "L", "L", COUNT_DIGITS);
+    add_number(table, json_object_get(record, "problem"), "q", "q", COUNT_DIGITS);
+    add_number(table, json_object_get(record, "problem"), "walkers", "walkers", COUNT_DIGITS);
+    for (const mb_summary_row *row = method->rows; row->key; row++)
+        add_result(table, json_object_get(record, "results"), row);
+    g_autofree char *updates = g_strdup_printf("%ss in all", mb_text(record, "unit"));
+    add_number(table, record, "updates", updates, 3);
+    add_number(table, record, "wall_s", "seconds of sampling", 3);
+    add_number(table, record, "kernel_s", "seconds in kernels", 3);
+    add_number(table, record, "reduction_s", "seconds in launches, transfers and sums", 3);
+    mb_table_textf(table, "ns per %s in kernels%s", mb_text(record, "unit"), clock_label(record));
+    mb_table_real(table, 1e9 * mb_real(record, "kernel_s") / mb_real(record, "updates"), 3);
+    return table;
+}
+
+/* The columns that have an error, with it. */
+static mb_table *observables_of(const mb_result_table *thermo)
+{
+    char **names = thermo->columns;
+    mb_table *table = mb_table_new(names[0], NULL);
+    for (size_t i = 1; names[i]; i++)
+        if (g_str_has_suffix(names[i], "_error"))
+            mb_table_column(table, "%s", names[i - 1]);
+    mb_table_column(table, "status");
+    for (size_t row = 0; row < mb_result_table_rows(thermo); row++) {
+        const double *cells = mb_result_table_row(thermo, row);
+        mb_table_real(table, cells[0], 7);
+        for (size_t i = 1; names[i]; i++)
+            if (g_str_has_suffix(names[i], "_error"))
+                add_estimate(table, cells[i - 1], cells[i]);
+        const char *status = mb_result_table_status(thermo, row);
+        mb_table_text(table, status ? status : MB_ROW_OK);
+    }
+    return table;
+}
+
+void mb_simulation_print(const mb_method_report *method, const json_t *record,
+                         const mb_findings *findings)
+{
+    g_autoptr(mb_table) summary = summary_of(method, record);
+    mb_table_print(summary, MB_TERMINAL);
+    if (!method->prints_thermo)
+        return;
+    g_autoptr(mb_table) observables = observables_of(mb_findings_find(findings, "thermo"));
+    putchar('\n');
+    mb_table_print(observables, MB_TERMINAL);
+}
+
+/* How many of the record's settings are this simulation's. */
+static size_t settings_known(const mb_simulation *simulation, const json_t *record)
+{
+    size_t count = 0;
+    for (const mb_setting *setting = simulation->settings; setting->name; setting++)
+        count += json_object_get(json_object_get(record, "simulation"), setting->name) != NULL;
+    return count;
+}
+
+/* That of the record's workload. But a user's model in the library has any name, even a workload's,
+ * so a simulation that knows more of the recorded settings comes first. */
+static const mb_method_report *method_of(const json_t *record)
+{
+    const mb_workload *named = mb_workload_named(mb_text(record, "workload"));
+    const mb_simulation *best = named ? named->simulation : NULL;
+    for (const mb_workload *const *workload = mb_workloads; *workload; workload++) {
+        const mb_simulation *other = (*workload)->simulation;
+        if (other && (!best || settings_known(other, record) > settings_known(best, record)))
+            best = other;
+    }
+    g_assert(best);
+    return best->method->report;
+}
 
 static void add_verdict(mb_page *page, const json_t *record)
 {
@@ -17,67 +156,6 @@ static void add_verdict(mb_page *page, const json_t *record)
         g_autofree char *text = mb_json_text(json_array_get(warnings, i));
         mb_page_warning(page, "Warning: %s.", text);
     }
-}
-
-static void add_canonical_method(mb_page *page, const json_t *record)
-{
-    const json_t *problem = json_object_get(record, "problem");
-    const json_t *results = json_object_get(record, "results");
-    if (!json_object_get(results, "errors_from"))
-        return;
-    const char *algorithm = mb_text(results, "algorithm");
-    mb_page_paragraph(
-        page,
-        "The averages were found with muca-bench %s by %s of %.0f walkers, with "
-        "the generator Philox4x32-%.0f. At each temperature, up to %.0f steps of thermalisation "
-        "were "
-        "followed by up to %.0f steps, with a measurement every %.0f; the table has each "
-        "temperature's own. Errors are one standard error, by "
-        "the jackknife over %s. Autocorrelation times are from binning.",
-        mb_text(record, "version"), *algorithm ? algorithm : "checkerboard sweeps",
-        mb_real(problem, "walkers"), mb_real(problem, "rounds"),
-        mb_real(results, "thermalisation_steps"), mb_real(results, "production_steps"),
-        mb_real(problem, "measure_every"), mb_text(results, "errors_from"));
-}
-
-static void add_wang_landau_method(mb_page *page, const json_t *record)
-{
-    const json_t *problem = json_object_get(record, "problem");
-    const json_t *results = json_object_get(record, "results");
-    if (!json_object_get(results, "last_ln_f"))
-        return;
-    mb_page_paragraph(
-        page,
-        "The density of states was found with muca-bench %s by Wang-Landau sampling, with %.0f "
-        "walkers and the generator Philox4x32-%.0f, in %.0f independent runs of %.0f energy "
-        "windows each. ln f was halved %.0f times at a flat histogram%s, down to %.2g. Each walker "
-        "made %.3g steps. Errors are one standard error, by the jackknife over the runs.",
-        mb_text(record, "version"), mb_real(problem, "walkers"), mb_real(problem, "rounds"),
-        mb_real(results, "runs"), mb_real(results, "windows"), mb_real(results, "halvings"),
-        json_object_get(results, "switch_steps") ? " and then fell as 1/t" : "",
-        mb_real(results, "last_ln_f"), mb_real(record, "steps"));
-}
-
-static void add_method(mb_page *page, const json_t *record)
-{
-    const json_t *problem = json_object_get(record, "problem");
-    const json_t *results = json_object_get(record, "results");
-    if (!json_object_get(results, "rms_error") || !json_object_get(results, "iterations"))
-        return;
-    bool cudamuca = mb_is(json_object_get(record, "simulation"), "method", "cudamuca");
-    mb_page_paragraph(
-        page,
-        "The density of states was found with muca-bench %s by parallel multicanonical sampling "
-        "(Gross, Zierenberg, Weigel and Janke, Comput. Phys. Commun. 224, 387 (2018)), with %.0f "
-        "walkers and the generator Philox4x32-%.0f. The weights took %.0f iterations of %s. Each "
-        "walker then made %.3g steps of thermalisation and %.3g of production, from whose %s ln g "
-        "was estimated. Errors are one standard error, by the jackknife over %.0f groups of "
-        "walkers.",
-        mb_text(record, "version"), mb_real(problem, "walkers"), mb_real(problem, "rounds"),
-        mb_real(results, "iterations"),
-        cudamuca ? "those authors' recursion" : "a transition-matrix recursion",
-        mb_real(results, "thermalisation_steps"), mb_real(results, "production_steps"),
-        cudamuca ? "histogram" : "counts of proposed moves", mb_real(results, "groups"));
 }
 
 /* A row for each device. A session that lists none had one, with all the walkers. */
@@ -121,11 +199,11 @@ static void add_provenance(mb_page *page, const json_t *record)
 static bool write_page(const mb_simulation_plots *self, mb_output *out, mb_error *error)
 {
     const json_t *record = self->record;
+    const json_t *problem = json_object_get(record, "problem");
     g_autofree char *title = g_strdup_printf("%s: %s, L = %.0f", mb_text(record, "config_name"),
-                                             mb_text(record, "workload"),
-                                             mb_real(json_object_get(record, "problem"), "L"));
+                                             mb_text(record, "workload"), mb_real(problem, "L"));
     g_autoptr(mb_page) page = mb_page_new(title);
-    g_autoptr(mb_table) summary = mb_simulation_summary(record);
+    g_autoptr(mb_table) summary = summary_of(self->method, record);
     mb_page_section(page, "Summary");
     add_verdict(page, record);
     mb_page_table(page, summary);
@@ -140,9 +218,10 @@ static bool write_page(const mb_simulation_plots *self, mb_output *out, mb_error
         mb_page_table(page, thermo);
     }
     mb_page_section(page, "Method");
-    add_method(page, record);
-    add_wang_landau_method(page, record);
-    add_canonical_method(page, record);
+    g_autofree char *paragraph =
+        self->method->paragraph(record, problem, json_object_get(record, "results"));
+    if (paragraph)
+        mb_page_paragraph(page, "%s", paragraph);
     add_provenance(page, record);
     return mb_table_publish(summary, out, "summary", error) &&
            (!thermo || mb_table_publish(thermo, out, "thermo", error)) &&
@@ -161,7 +240,7 @@ bool mb_simulation_report(const char *folder, const char *out, int columns, doub
     g_autoptr(mb_figures) figures = mb_figures_new(output, columns);
     mb_figures_limit(figures, until);
     json_auto_t *captions = json_object();
-    const mb_simulation_plots self = {folder, record, figures, captions};
+    const mb_simulation_plots self = {folder, record, method_of(record), figures, captions};
     return mb_simulation_plots_add_all(&self, error) && mb_figures_draw(figures, error) &&
            write_page(&self, output, error);
 }

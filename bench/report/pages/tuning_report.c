@@ -1,7 +1,7 @@
 #include "bench/report/pages/tuning_report.h"
 
+#include "bench/folders/report_folder.h"
 #include "bench/report/data/experiment.h"
-#include "bench/report/data/report_folder.h"
 #include "bench/report/figures/plots.h"
 #include "bench/report/pages/methodology.h"
 #include "bench/report/pages/page.h"
@@ -301,8 +301,7 @@ static bool write_page(const contents *all, const mb_plots *plots, mb_output *ou
 
 bool mb_report(const mb_results *results, const char *folder, int columns, mb_error *error)
 {
-    g_autoptr(mb_output) output =
-        mb_report_folder_open(folder, MB_REPORT_KIND, results, NULL, error);
+    g_autoptr(mb_output) output = mb_results_output(folder, MB_REPORT_KIND, results, NULL, error);
     if (!output)
         return false;
     g_auto(contents) all = {

@@ -123,4 +123,10 @@ const mb_canonical_model *mb_canonical_model_of(const void *method)
     return &((const mb_canonical *)method)->model;
 }
 
-const mb_method mb_canonical_method = {MB_CANONICAL_MEMBERS};
+static void drop_unused(json_t *problem, json_t *settings)
+{
+    if (json_array_size(json_object_get(settings, "betas")))
+        json_object_del(problem, "beta"); /* they ran in its place */
+}
+
+const mb_method mb_canonical_method = {MB_CANONICAL_MEMBERS, .drop_unused = drop_unused};

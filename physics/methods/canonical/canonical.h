@@ -184,10 +184,11 @@ char *mb_canonical_describe(const void *method, uint64_t left, double *fraction)
 size_t mb_canonical_rows_done(const void *method);
 void mb_canonical_analyse(const void *method, mb_findings *findings);
 void mb_canonical_free(void *method);
+extern const mb_method_report mb_canonical_report;
 #define MB_CANONICAL_MEMBERS                                                                   \
   .resume = mb_canonical_resume, .next = mb_canonical_next, .describe = mb_canonical_describe, \
   .rows_done = mb_canonical_rows_done, .analyse = mb_canonical_analyse,                        \
-  .destroy = mb_canonical_free
+  .destroy = mb_canonical_free, .report = &mb_canonical_report
 
 /* For its `inherit`: takes the results of a shorter ladder. */
 void mb_canonical_inherit(void *method, const void *earlier);

@@ -111,6 +111,8 @@ static void add_production(const mb_muca *self, mb_findings *findings)
 
     g_auto(mb_muca_sample) sample = mb_muca_sample_of(self, self->model.tally, NULL);
     add_density(&sample, findings);
+    findings->bias_remedy = g_strdup_printf("Raise simulation.thermalisation above %.0f, and %s",
+                                            (double)progress->begin, mb_phrase->resume);
     const mb_density density = mb_muca_density(self, &sample);
     mb_density_add_thermodynamics(&density, findings);
     mb_muca_diagnose(&sample, findings);

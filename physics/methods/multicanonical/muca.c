@@ -229,6 +229,7 @@ static void analyse(const void *method, mb_findings *findings)
 }
 
 const mb_method mb_muca_method = {
+    .report = &mb_muca_report,
     .internal_settings = internal_settings,
     .start_setting = "start_from",
     .start_from = start_from,

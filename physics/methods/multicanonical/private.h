@@ -123,4 +123,6 @@ mb_muca_checks mb_muca_check(const mb_muca_sample *sample);
 /* Add the checks to the findings, and withhold the results if they fail. */
 void mb_muca_diagnose(const mb_muca_sample *sample, mb_findings *findings);
 
+extern const mb_method_report mb_muca_report;
+
 #endif

@@ -142,6 +142,10 @@ void mb_wl_add_estimates(const mb_wl *self, mb_findings *findings)
         mb_result_table_add(weights, (double[]){row[ENERGY], -row[LN_G]});
     }
     json_object_set_new(findings->summary, "normalisation", json_string("all_states"));
+    findings->bias_remedy =
+        g_strdup_printf("Under the schedule 1/t, lower simulation.final_ln_f and %s; or run 1/t "
+                        "with a wider problem.window in another folder",
+                        mb_phrase->resume);
 
     mb_result_table *estimates = mb_findings_add_table(findings, "estimates", ESTIMATE_COLUMNS);
     g_array_append_vals(estimates->cells, self->estimates->data, self->estimates->len);

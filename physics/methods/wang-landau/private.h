@@ -78,4 +78,6 @@ mb_wl_quality mb_wl_quality_of(const mb_wl *self);
 /* Add the tables `dos`, `weights`, `estimates`, `thermo` and `distributions`. */
 void mb_wl_add_estimates(const mb_wl *self, mb_findings *findings);
 
+extern const mb_method_report mb_wl_report;
+
 #endif

@@ -362,5 +362,5 @@ static void analyse(const void *method, mb_findings *findings)
         fail_unconverged(self, findings);
 }
 
-const mb_method mb_wl_method = {
-    .resume = resume, .next = next, .describe = describe, .analyse = analyse, .destroy = destroy};
+const mb_method mb_wl_method = {&mb_wl_report,        .resume = resume,   .next = next,
+                                .describe = describe, .analyse = analyse, .destroy = destroy};

@@ -1,9 +1,9 @@
 /* The folder that a report, a comparison or an export goes to. */
-#ifndef MB_DATA_REPORT_FOLDER_H
-#define MB_DATA_REPORT_FOLDER_H
+#ifndef MB_FOLDERS_REPORT_FOLDER_H
+#define MB_FOLDERS_REPORT_FOLDER_H
 
 #include "bench/folders/output.h"
-#include "bench/report/data/results.h"
+#include "engine/base/json.h"
 
 #define MB_PAGE_FILE "report.html"
 
@@ -19,11 +19,6 @@ bool mb_report_folder_check(const char *folder, const char *file, mb_error *erro
 
 /* Refuse a folder that holds any run, or the report of one. */
 bool mb_report_folder_check_vacant(const char *folder, mb_error *error);
-
-/* Open an output for what is made from these results, and from `others` unless that is NULL. A
- * folder that holds a run takes only what is made from that run, and no report of several. */
-mb_output *mb_report_folder_open(const char *folder, const char *kind, const mb_results *results,
-                                 const mb_results *others, mb_error *error);
 
 /* Discard the folder's page, with the figures and tables that belong to it. */
 bool mb_report_folder_discard_report(mb_output *output, mb_error *error);
