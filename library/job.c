@@ -1,11 +1,10 @@
-/* Opening a job: its settings and its device. */
+/* Opening a job: its settings, its device and its listener. */
 #include "library/job.h"
 
 #include "bench/config/settings.h"
 #include "bench/config/variants.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
-#include "engine/device/cache_fallback.h"
 
 #include <string.h>
 
@@ -77,39 +76,75 @@ static bool read_settings(muca_job *job, const char *const *settings, mb_error *
 static bool resolve_problem(muca_job *job, mb_error *error)
 {
     mb_config *config = job->config;
-    json_auto_t *given = json_copy(json_object_get(config->values, "problem"));
+    json_t *given = json_copy(json_object_get(config->values, "problem"));
+    job->given = json_pack("[o]", given);
     const json_t *settings = json_object_get(config->values, "simulation");
     json_t *problem = mb_user_model_resolve(job->model, given, error)
                           ? mb_simulated_problem(config->workload, given, settings, error)
                           : NULL;
     config->problems = problem ? json_pack("[o]", problem) : NULL;
-    return problem != NULL;
+    return problem && (mb_workload_check(config->workload, problem, NULL, error) ||
+                       mb_error_in_section(error, "problem"));
 }
 
-static bool choose_device(muca_job *job, mb_error *error)
+static void tell(muca_job *job, const char *text, bool is_warning)
 {
-    if (!mb_devices_find(&job->hardware.all, error) ||
-        !mb_select_configured(&job->hardware.all, job->config->values, &job->hardware.chosen,
-                              error))
-        return false;
-    job->device = job->hardware.chosen.devices->pdata[0];
-    if (g_str_equal(job->device->runtime, "PoCL") && !mb_check_pocl_cache(error))
-        return false;
-    mb_device_probe_images(job->hardware.chosen.devices->pdata[0]);
-    return mb_workload_check(&job->model->workload, mb_problem_of(job), job->device, error) ||
-           mb_error_in_section(error, "problem");
+    g_rec_mutex_lock(&job->calling);
+    if (job->callback && !job->callback(text, is_warning, job->callback_data))
+        job->stop = MB_STOPPED_BY_LISTENER;
+    g_rec_mutex_unlock(&job->calling);
+}
+
+static void warn(void *job, const char *text)
+{
+    tell(job, text, true);
+}
+
+static void tell_record(void *data, json_t *record, G_GNUC_UNUSED const mb_tuner_job *tuned)
+{
+    const muca_job *job = data;
+    if (mb_is(record, "type", "warning"))
+        warn(data, mb_text(record, "text"));
+    if (mb_is_failed_candidate(record))
+        mb_notify(job->listener.warnings, "variant %s is marked %s: %s", mb_text(record, "variant"),
+                  mb_text(record, "status"), mb_text(record, "reason"));
+}
+
+static void tell_tuning(void *job, const mb_progress *progress)
+{
+    g_autofree char *text =
+        g_strdup_printf("tuning: %s, %zu tried, %.0f s left", progress->phase,
+                        json_array_size(progress->job->results), MAX(progress->seconds_left, 0));
+    tell(job, text, false);
+}
+
+static void tell_sampling(void *job, const mb_run *run)
+{
+    double fraction = 0;
+    g_autoptr(GString) text = mb_run_describe(run, &fraction);
+    tell(job, text->str, false);
 }
 
 muca_job *muca_open(const muca_workload *workload, const char *const *settings, muca_error *error)
 {
-    static const mb_phrases phrases = {"simulate into the folder again", "", "", "devices="};
+    static const mb_phrases phrases = {
+        "simulate into the folder again",   "simulate into it again", "", "", "devices=",
+        "The listener's warnings tell more"};
     mb_phrase = &phrases;
     mb_error cause = {0};
     muca_job *job = g_new0(muca_job, 1);
     job->texts = g_string_chunk_new(1024);
+    job->listener = (mb_listener){.warnings = {warn, job},
+                                  .file_warnings = {warn, job},
+                                  .stop = &job->stop,
+                                  .record = tell_record,
+                                  .tuning = tell_tuning,
+                                  .sampling = tell_sampling,
+                                  .data = job};
+    g_rec_mutex_init(&job->calling);
     job->model = mb_user_model_new(workload, &cause);
     if (job->model && read_settings(job, settings, &cause) && resolve_problem(job, &cause) &&
-        choose_device(job, &cause))
+        mb_hardware_find(job->config, true, job->listener.warnings, &job->hardware, &cause))
         return job;
     muca_close(job);
     mb_to_public_error(&cause, false, error);
@@ -122,7 +157,9 @@ void muca_close(muca_job *job)
         return;
     mb_findings_free(job->findings);
     g_string_chunk_free(job->texts);
-    json_decref(job->knobs);
+    json_decref(job->choice);
+    json_decref(job->given);
+    g_rec_mutex_clear(&job->calling);
     mb_hardware_clear(&job->hardware);
     mb_config_free(job->config);
     mb_user_model_free(job->model);
@@ -131,16 +168,10 @@ void muca_close(muca_job *job)
 
 void muca_listen(muca_job *job, muca_listener *listener, void *data)
 {
-    job->listener = listener;
-    job->listener_data = data;
+    job->callback = listener;
+    job->callback_data = data;
     if (job->hardware.chosen.notice)
-        mb_notify_listener(job, job->hardware.chosen.notice, true);
-}
-
-void mb_notify_listener(muca_job *job, const char *text, bool is_warning)
-{
-    if (job->listener && !job->listener(text, is_warning, job->listener_data))
-        job->stop = 1;
+        warn(job, job->hardware.chosen.notice);
 }
 
 bool mb_to_public_error(const mb_error *cause, bool stopped, muca_error *error)

@@ -2,21 +2,23 @@
 #ifndef MB_LIBRARY_JOB_H
 #define MB_LIBRARY_JOB_H
 
-#include "bench/session/tuning.h"
+#include "bench/session/variant_choice.h"
+#include "engine/base/stop_signal_set.h"
 #include "library/model.h"
 
 struct muca_job {
     mb_user_model *model;
-    mb_config *config; /* with one problem, as the simulation runs it */
-    mb_hardware hardware;
-    const mb_device *device; /* the first that was chosen */
+    mb_config *config;    /* with one problem, as the simulation runs it */
+    json_t *given;        /* an array of that problem, with `auto` left as it was given */
+    mb_hardware hardware; /* with one chosen device */
 
-    muca_listener *listener;
-    void *listener_data;
-    atomic_int stop; /* the listener has asked for it, during this call */
+    mb_listener listener; /* passes on to the next two */
+    muca_listener *callback;
+    void *callback_data;
+    GRecMutex calling; /* a late launch is reported on another thread */
+    atomic_int stop;   /* the callback has asked for it, during this call */
 
-    json_t *knobs; /* NULL until there is a variant */
-    bool untuned;  /* it is a starting variant, which serves one simulation */
+    json_t *choice; /* as from mb_choose_variant; NULL until there is a variant */
     muca_variant variant;
     GStringChunk *texts; /* the variant's */
     mb_findings *findings;
@@ -27,15 +29,18 @@ static inline json_t *mb_problem_of(const muca_job *job)
     return json_array_get(job->config->problems, 0);
 }
 
-/* job.c */
+static inline const mb_device *mb_device_of(const muca_job *job)
+{
+    return job->hardware.chosen.devices->pdata[0];
+}
 
-/* Tell the listener, and note if it wants to stop. */
-void mb_notify_listener(muca_job *job, const char *text, bool is_warning);
-
-/* Turn an internal error into the caller's `muca_error`. Returns false. */
+/* job.c: turn an internal error into the caller's `muca_error`. Returns false. */
 bool mb_to_public_error(const mb_error *cause, bool stopped, muca_error *error);
 
 /* worker.c */
+
+/* Whether muca_serve was given the job's workload. */
+bool mb_is_served(const muca_job *job);
 
 /* Workers for the job's model: copies of this program if muca_serve allows that, or else calls
  * within this process. */
@@ -43,8 +48,8 @@ mb_worker_setup mb_workers_for(const muca_job *job);
 void mb_workers_clear(mb_worker_setup *setup);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_worker_setup, mb_workers_clear)
 
-/* tune.c: as muca_best. If it must end by the mb_now `until`, which is 0 for never, and a tuning
- * would take much of that time, it takes a starting variant. */
-bool mb_find_variant(muca_job *job, double until, mb_error *error);
+/* tune.c: the `choose_variant` of mb_rank_hooks, for the muca_job `context`. It gives muca_best's
+ * variant, or a starting variant if a tuning would take much of the time. */
+json_t *mb_variant_for(void *context, const mb_variant_request *request, mb_error *error);
 
 #endif

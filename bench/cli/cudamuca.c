@@ -2,9 +2,10 @@
 #include "physics/methods/multicanonical/cudamuca.h"
 #include "bench/cli/command.h"
 #include "bench/cudamuca/folder.h"
-#include "bench/session/launch_ranks.h"
-#include "bench/session/stop_signals.h"
-#include "bench/session/variant_choice.h"
+#include "bench/terminal/command_line.h"
+#include "bench/terminal/launch_ranks.h"
+#include "bench/terminal/stop_signals.h"
+#include "bench/terminal/terminal.h"
 #include "engine/base/embedded.h"
 #include "engine/device/select.h"
 #include "physics/methods/multicanonical/muca.h"
@@ -170,9 +171,10 @@ static char *tuning_command(const mb_session *session)
 static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
 {
     const mb_arguments *arguments = data;
-    g_auto(mb_session) session = {.ranks = ranks, .started = ranks->started};
-    session.config = check_flags(arguments, error) ? config_of(arguments, error) : NULL;
-    if (!session.config || !mb_session_plan(&session, error))
+    g_autoptr(mb_config) config =
+        check_flags(arguments, error) ? config_of(arguments, error) : NULL;
+    g_auto(mb_session) session = {config, &mb_terminal, .ranks = ranks};
+    if (!config || !mb_session_plan(&session, error))
         return false;
     session.policy = (mb_variant_policy){tuning_command(&session), .defer_tuning = resume};
     const char *given = arguments->out ? arguments->out : ".";
@@ -187,8 +189,9 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
     mb_catch_stop_signals();
     g_auto(mb_cudamuca_files) files = {0};
     bool ended = mb_cudamuca_folder_open(&session, folder, resume, &files, error) &&
-                 mb_session_run(&session, update_files, &files, error) &&
-                 mb_cudamuca_files_update(&files, error);
+                 mb_session_run(&session, update_files, &files, error);
+    mb_terminal_clear();
+    ended = ended && mb_cudamuca_files_update(&files, error);
     bool converged = ended && mb_muca_converged(session.run->method_data);
     mb_cudamuca_folder_tidy(&session, converged);
     if (!ended || converged)

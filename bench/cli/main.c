@@ -1,8 +1,8 @@
 /* The program's entry point, which finds the command, parses its options and prints errors. */
 #include "bench/cli/command.h"
 #include "bench/folders/lease.h"
-#include "bench/session/command_line.h"
-#include "bench/session/stop_signals.h"
+#include "bench/terminal/command_line.h"
+#include "bench/terminal/stop_signals.h"
 #include "bench/text/escape.h"
 #include "engine/base/os.h"
 #include "engine/base/text.h"

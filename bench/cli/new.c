@@ -1,6 +1,6 @@
 /* The `new` command, which writes a kernel and a config for a user to start from. */
 #include "bench/cli/command.h"
-#include "bench/session/command_line.h"
+#include "bench/terminal/command_line.h"
 #include "engine/base/embedded.h"
 #include "engine/base/files.h"
 

@@ -1,9 +1,10 @@
 /* The `scale` command, which measures a simulation's strong and weak scaling. */
 #include "bench/cli/command.h"
 #include "bench/report/pages/scaling_report.h"
-#include "bench/session/launch_ranks.h"
 #include "bench/session/session.h"
-#include "bench/session/stop_signals.h"
+#include "bench/terminal/launch_ranks.h"
+#include "bench/terminal/stop_signals.h"
+#include "bench/terminal/terminal.h"
 #include "engine/base/clock.h"
 
 #include <stdio.h>
@@ -98,7 +99,6 @@ static bool measure(study *self, mb_scaling_point *point, size_t round, mb_error
 /* The largest problem, and the largest share, before any time is spent. */
 static bool check_sizes(mb_session *session, mb_error *error)
 {
-    const mb_rank_device *rank_devices = &g_array_index(session->rank_devices, mb_rank_device, 0);
     const size_t count = session->rank_devices->len;
     if (count < 2)
         return mb_refuse(error, "scaling needs two devices or more, and as many walkers" MB_REMEDY
@@ -108,10 +108,9 @@ static bool check_sizes(mb_session *session, mb_error *error)
                          "Set it to none");
         return mb_config_locate(session->config, error);
     }
-    return mb_walkers_fit_devices(session->config, session->run->problem, rank_devices, 1, error) &&
+    return mb_session_fits(session, session->run->problem, 1, error) &&
            mb_session_renew(session, (int64_t)count, error) &&
-           mb_walkers_fit_devices(session->config, session->run->problem, rank_devices, count,
-                                  error);
+           mb_session_fits(session, session->run->problem, count, error);
 }
 
 static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
@@ -122,14 +121,14 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
         return mb_refuse(error, "--seconds is %g" MB_REMEDY "Give more than 0", seconds);
     if (rounds < 1 || rounds > MB_MOST_ROUNDS)
         return mb_refuse(error, "--rounds is %d" MB_REMEDY "Give 1 to %d", rounds, MB_MOST_ROUNDS);
-    g_auto(study) self = {.session = {.ranks = ranks, .started = ranks->started},
-                          .scaling = {.rounds = (size_t)rounds}};
-    mb_session *session = &self.session;
-    self.scaling.config = session->config =
+    g_autoptr(mb_config) config =
         mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
-    if (!session->config || !mb_session_plan(session, error) || !check_sizes(session, error))
+    g_auto(study) self = {.session = {config, &mb_terminal, .ranks = ranks},
+                          .scaling = {.config = config, .rounds = (size_t)rounds}};
+    mb_session *session = &self.session;
+    if (!config || !mb_session_plan(session, error) || !check_sizes(session, error))
         return false;
-    session->folder = mb_folder_claim(arguments->out, session->config->name, NULL, false, error);
+    session->folder = mb_folder_claim(arguments->out, config->name, NULL, false, error);
     if (!session->folder)
         return false;
     plan_points(&self.scaling, session->rank_devices);

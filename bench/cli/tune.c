@@ -1,49 +1,28 @@
 /* The `tune` command, which tunes a config's problems into a result folder and reports on them. */
 #include "bench/cli/command.h"
-#include "bench/folders/folder.h"
 #include "bench/report/pages/tuning_report.h"
-#include "bench/session/command_line.h"
-#include "bench/session/stop_signals.h"
 #include "bench/session/tuning.h"
-#include "bench/session/tuning_progress.h"
-#include "bench/text/escape.h"
+#include "bench/terminal/command_line.h"
+#include "bench/terminal/stop_signals.h"
+#include "bench/terminal/terminal.h"
 #include "bench/text/prose.h"
 #include "engine/base/clock.h"
-#include "engine/base/stop_signal_set.h"
 #include "engine/parallel/ranks.h"
 #include "engine/tune/job/variant_lists.h"
-#include "engine/tune/records/journal.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 static gboolean dry_run, resume;
-static const atomic_int *stop;
 
-typedef struct {
-    mb_journal *journal;
-    mb_display display;
-    char trouble[1024]; /* why a device was given up */
-} listener;
-
-static bool take_record(void *context, json_t *record, const mb_tuner_job *job, mb_error *error)
+static void take_record(G_GNUC_UNUSED void *data, json_t *record, const mb_tuner_job *job)
 {
-    listener *self = context;
-    bool failed = mb_is(record, "type", "candidate") && !mb_succeeded(record);
-    if (failed && !mb_has_status(record, MB_STATUS_DECLINED)) {
-        g_autofree char *command =
-            mb_reproduce_command(job, mb_knobs_of(record), (uint64_t)mb_int(record, "walkers"));
-        json_object_set_new(record, "reproduce", mb_json_string(command));
-    }
-    if (mb_is(record, "cause", "device"))
-        g_strlcpy(self->trouble, mb_text(record, "text"), sizeof self->trouble);
-    mb_display_record(&self->display, record, job);
-    return mb_journal_write(self->journal, record, error);
-}
-
-static void take_progress(void *context, const mb_progress *progress)
-{
-    mb_display_progress(&((listener *)context)->display, progress);
+    if (!mb_is_failed_candidate(record))
+        return;
+    g_autofree char *command =
+        mb_reproduce_command(job, mb_knobs_of(record), mb_walkers_of(record));
+    json_object_set_new(record, "reproduce", mb_json_string(command));
+    mb_terminal_show_failure(record, job);
 }
 
 static void print_entry(const char *phase, const char *text)
@@ -106,125 +85,48 @@ static void print_plan(const mb_config *config, const mb_tuning *tuning, const G
     }
 }
 
-/* A run that was killed in its first line has left nothing to resume. */
-static bool resume_from_journal(mb_tuner *tuner, const char *folder, mb_error *error)
+static bool tune(mb_tuning_session *session, mb_error *error)
 {
-    if (mb_journal_lacks_first_record(folder))
-        return true;
-    json_auto_t *records = mb_journal_read(folder, error);
-    bool damaged = false;
-    for (size_t i = 0; i < json_array_size(records); i++) {
-        const char *damage = mb_journal_damage(json_array_get(records, i));
-        if (damage)
-            mb_notice("%s", damage);
-        damaged |= damage != NULL;
-    }
-    if (!records || mb_tuner_resume(tuner, records, error))
-        return records != NULL;
-    g_autofree char *cause = g_strdup(error->text);
-    return mb_refuse(error, "cannot resume the run in %s: %s, so none of its results can be reused",
-                     folder, damaged ? "its damaged journal does not match the plan" : cause);
-}
-
-static bool all_done(const GPtrArray *jobs)
-{
-    for (guint i = 0; i < jobs->len; i++)
-        if (!((const mb_tuner_job *)jobs->pdata[i])->verdict)
-            return false;
-    return true;
-}
-
-static mb_folder *choose_folder(const mb_arguments *arguments, const mb_config *config,
-                                mb_tuner *tuner, mb_error *error)
-{
-    g_autoptr(mb_folder) folder =
-        mb_folder_claim(arguments->out, config->name, MB_JOURNAL_FILE, resume, error);
-    if (folder && resume && !folder->resumed)
-        fprintf(stderr, "There is no run to resume, so a new one begins in %s\n", folder->path);
-    if (!folder || !folder->resumed)
-        return g_steal_pointer(&folder);
-    if (resume_from_journal(tuner, folder->path, error)) {
-        fprintf(stderr,
-                all_done(mb_tuner_jobs(tuner))
-                    ? "The run in %s is finished. To tune again, leave out --resume\n"
-                    : "Resuming the run in %s\n",
-                folder->path);
-        return g_steal_pointer(&folder);
-    }
-    g_autofree char *cause = g_strdup(error->text);
-    if (arguments->out) {
-        mb_refuse(error, "%s" MB_REMEDY "Begin a new run in another folder with --out", cause);
-        return NULL;
-    }
-    fprintf(stderr, "muca-bench: %s. A new run begins\n", cause);
-    return mb_folder_claim(NULL, config->name, MB_JOURNAL_FILE, false, error);
-}
-
-static bool check_outcome(const listener *observer, const GPtrArray *jobs, const char *folder,
-                          mb_error *error)
-{
-    if (!all_done(jobs) && !*stop)
-        return mb_fail(error, "%s", observer->trouble);
-    if (!all_done(jobs))
-        return mb_fail(error,
-                       "interrupted by %s" MB_REMEDY "Add --resume to continue with the run in %s",
-                       mb_stop_signal_name(*stop), folder);
-    for (guint i = 0; i < jobs->len; i++) {
-        const mb_tuner_job *job = jobs->pdata[i];
-        if (!job->floor_of && !mb_job_verdict_candidate(job, "winner"))
-            return mb_fail(error,
-                           "no verified winner for %s on %s: %s" MB_REMEDY
-                           "Every candidate's reason is in %s/measurements.csv",
-                           job->label, job->device->label, mb_job_failure_reason(job), folder);
-    }
-    return true;
-}
-
-static bool tune(const mb_config *config, mb_tuner *tuner, listener *observer, const char *folder,
-                 double began, mb_error *error)
-{
-    mb_catch_stop_signals();
-    g_autoptr(mb_journal) journal = observer->journal = mb_journal_open(folder, error);
+    const char *folder = session->folder->path;
     g_autofree char *command = mb_command_line(mb_argv);
-    if (!journal ||
-        !mb_journal_begin(journal, command, config->name, config->text, config->values, error))
+    mb_catch_stop_signals();
+    const bool ok = mb_tuning_run(session, command, error);
+    mb_terminal_clear();
+    if (!ok || !mb_report_run(folder, error))
         return false;
-    bool ok = mb_tuner_run(tuner, error);
-    mb_display_clear(&observer->display);
-    const GPtrArray *jobs = mb_tuner_jobs(tuner);
-    return ok && mb_journal_end(journal, mb_now() - began, all_done(jobs), error) &&
-           mb_report_run(folder, error) && check_outcome(observer, jobs, folder, error);
+    if (mb_tuning_succeeded(session, error))
+        return true;
+    if (mb_tuning_complete(session))
+        return mb_error_add_remedy(error, "Every candidate's reason is in %s/measurements.csv",
+                                   folder);
+    return mb_stop_signal &&
+           mb_error_add_remedy(error, "Add --resume to continue with the run in %s", folder);
 }
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
     double began = mb_now();
-    stop = mb_catch_stop_signals();
     mb_abort_on_stop_signals(" before the run began");
     if (!mb_refuse_several_ranks("tune", error))
         return false;
     g_autoptr(mb_config) config = mb_config_read(arguments->words[0], arguments, NULL, error);
     g_auto(mb_hardware) hardware = {0};
     if (!config || !mb_config_as_simulated(config, error) ||
-        !mb_hardware_find(config, &hardware, error))
+        !mb_hardware_find(config, false, mb_terminal.warnings, &hardware, error))
         return false;
-    listener observer = {0};
-    mb_tuning tuning = mb_tuning_of(config, &hardware);
-    tuning.worker.stop = stop;
-    tuning.record = take_record;
-    tuning.progress = take_progress;
-    tuning.context = &observer;
-    g_autoptr(mb_tuner) tuner = mb_plan_tuning(&tuning, error);
-    if (!tuner)
+    mb_listener listener = mb_terminal;
+    listener.record = take_record;
+    g_auto(mb_tuning_session)
+        session = {mb_tuning_of(config, &hardware), &listener, config, .started = began};
+    session.tuning.worker.stop = listener.stop;
+    if (!mb_tuning_plan(&session, error))
         return false;
     if (dry_run) {
-        print_plan(config, &tuning, mb_tuner_jobs(tuner));
+        print_plan(config, &session.tuning, mb_tuner_jobs(session.tuner));
         return true;
     }
-    if (!mb_try_users_kernel(config, &tuning, tuner, error))
-        return false;
-    g_autoptr(mb_folder) folder = choose_folder(arguments, config, tuner, error);
-    return folder && tune(config, tuner, &observer, folder->path, began, error);
+    return mb_tuning_try_users_kernel(&session, error) &&
+           mb_tuning_open(&session, arguments->out, resume, error) && tune(&session, error);
 }
 
 static const GOptionEntry options[] = {

@@ -1,6 +1,7 @@
 /* The `verify` command, which checks variants against the reference without timing them. */
 #include "bench/cli/command.h"
 #include "bench/session/tuning.h"
+#include "bench/terminal/terminal.h"
 #include "engine/tune/job/variant_lists.h"
 #include "engine/tune/job/verify_variants.h"
 
@@ -51,24 +52,24 @@ static bool run(const mb_arguments *arguments, mb_error *error)
                                 "See 'muca-bench verify --help'");
     g_autoptr(mb_config) config = mb_config_read(arguments->words[0], arguments, NULL, error);
     g_auto(mb_hardware) hardware = {0};
-    if (!config || !mb_hardware_find(config, &hardware, error))
+    if (!config || !mb_hardware_find(config, false, mb_terminal.warnings, &hardware, error))
         return false;
-    mb_tuning tuning = mb_tuning_of(config, &hardware);
-    tuning.floor_space = NULL;
-    tuning.worker.echo = true; /* Oclgrind's findings, for one, are printed by the driver */
-    g_autoptr(mb_tuner) plan = mb_plan_tuning(&tuning, error);
-    if (!plan || !mb_try_users_kernel(config, &tuning, plan, error))
+    g_auto(mb_tuning_session)
+        session = {mb_tuning_of(config, &hardware), &mb_terminal, .config = config};
+    session.tuning.floor_space = NULL;
+    session.tuning.worker.echo = true; /* Oclgrind's findings, for one, are printed by the driver */
+    if (!mb_tuning_plan(&session, error) || !mb_tuning_try_users_kernel(&session, error))
         return false;
 
     score total = {0};
     const mb_tuner_job *unchecked = NULL;
-    for (guint i = 0; i < mb_tuner_jobs(plan)->len; i++) {
-        mb_tuner_job *job = mb_tuner_jobs(plan)->pdata[i];
+    for (guint i = 0; i < mb_tuner_jobs(session.tuner)->len; i++) {
+        mb_tuner_job *job = mb_tuner_jobs(session.tuner)->pdata[i];
         job->automatic = false; /* nothing is too wide to be checked */
         json_auto_t *list = all ? every_point(job) : mb_variants_cover(job);
         printf("%s, %s, %" PRIu64 " walkers:\n", job->device->label, job->label, job->walkers);
         size_t passed_before = total.passed;
-        mb_verify_variants(&tuning.worker, job, list, long_launches, print_outcome, &total);
+        mb_verify_variants(&session.tuning.worker, job, list, long_launches, print_outcome, &total);
         unchecked = total.passed == passed_before ? job : unchecked;
     }
     printf("%zu ok, %zu declined, %zu failed\n", total.passed, total.declined, total.failed);

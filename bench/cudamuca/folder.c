@@ -3,7 +3,6 @@
 #include "bench/cudamuca/resume.h"
 #include "bench/folders/manifest.h"
 #include "bench/folders/report_folder.h"
-#include "bench/session/resumed_settings.h"
 #include "engine/base/files.h"
 #include "physics/methods/multicanonical/cudamuca.h"
 #include "physics/methods/multicanonical/muca.h"

@@ -88,18 +88,17 @@ bool mb_cudamuca_resume(mb_run *run, GArray *clock, const char *folder, const ch
                         mb_error *error)
 {
     const size_t blocks = strstr(statistics, MB_CUDAMUCA_PRODUCED) ? MB_CUDAMUCA_BLOCKS : 0;
-    mb_error cause = {0};
     bool ok = restore_file(run->method_data, folder, MB_CUDAMUCA_HISTORY, mb_muca_restore_iteration,
-                           SIZE_MAX, &cause);
+                           SIZE_MAX, error);
     for (size_t block = 0; ok && block < blocks; block++) {
         g_autofree char *name = mb_cudamuca_block_name(block);
-        ok = restore_file(run->method_data, folder, name, mb_muca_restore_block, 1, &cause);
+        ok = restore_file(run->method_data, folder, name, mb_muca_restore_block, 1, error);
     }
-    if (!ok)
-        return mb_refuse(error,
-                         "cannot continue with the run in %s: %s" MB_REMEDY
-                         "Restore the file, or leave out --resume to begin again",
-                         folder, cause.text);
+    if (!ok) {
+        error->fault = MB_BAD_INPUT;
+        mb_error_prefix(error, "cannot continue with the run in %s: ", folder);
+        return mb_error_add_remedy(error, "Restore the file, or leave out --resume to begin again");
+    }
     restore_clock(run->method_data, clock, statistics);
     return true;
 }

@@ -1,8 +1,6 @@
-#include "bench/session/resumed_settings.h"
-
+/* A resumed run keeps the settings that its checkpoint recorded. */
 #include "bench/config/settings.h"
-
-#include <stdio.h>
+#include "bench/session/session.h"
 
 /* The text of the value that a setting is to take, or NULL if it keeps its own. */
 static char *recorded_text(const mb_session *session, const char *section,
@@ -37,7 +35,8 @@ static bool take_section(const mb_session *session, const char *section, const m
         if (json_equal(json_object_get(values, setting->name),
                        json_object_get(session->run->checkpoint.identity, key)))
             continue;
-        fprintf(stderr, "The run continues with %s=%s, as its checkpoint recorded\n", key, text);
+        mb_notify(session->listener->warnings,
+                  "The run continues with %s=%s, as its checkpoint recorded", key, text);
         *changed = true;
     }
     return true;
@@ -50,8 +49,7 @@ bool mb_session_adopt_recorded_settings(mb_session *session, mb_error *error)
     if (!mb_is(identity, "workload", config->workload->name))
         return true;
     const mb_simulation *simulation = config->workload->simulation;
-    json_t *given = json_array_get(config->problems, 0);
-    json_t *settings = json_object_get(config->values, "simulation");
+    json_t *given = session->given, *settings = session->settings;
     bool changed = false;
     if (!take_section(session, "problem", config->workload->settings, given, identity, &changed,
                       error) ||

@@ -1,67 +1,52 @@
 #include "bench/session/session.h"
 
-#include "bench/session/resumed_settings.h"
-#include "bench/session/stop_signals.h"
-#include "bench/session/variant_choice.h"
+#include "bench/session/tuning.h"
 #include "engine/base/clock.h"
 #include "engine/base/stop_signal_set.h"
 #include "engine/base/text.h"
 #include "engine/simulate/walltime.h"
 
-#include <math.h>
-#include <signal.h>
-#include <string.h>
-#include <unistd.h>
-
-enum { START_FILE_LIMIT = 1 << 30, LOG_SECONDS = 30, DEVICES_SHOWN = 8 };
+enum { START_FILE_LIMIT = 1 << 30, DEVICES_SHOWN = 8 };
 
 /* Of the time that equal devices work, below which the user is warned. */
 static const double LEAST_FILL = 0.8;
 
-/* Seconds before the walltime ends, in which the process can still exit. */
-static const double EXIT_SECONDS = 0.15;
-
 /* A deferred tuning is given up if less time than this is left. */
 static const double SECONDS_WORTH_TUNING = 120;
 
-static const json_t *settings_of(const mb_session *session)
+static bool report_stop(const mb_session *session, const char *cause, mb_error *error)
 {
-    return json_object_get(session->config->values, "simulation");
+    return mb_fail(error, "stopped by %s, with a checkpoint in %s" MB_REMEDY "To continue, %s",
+                   cause, session->folder->path, mb_phrase->repeat);
 }
 
-static void give_up(void *message)
+void mb_session_watch_walltime(const mb_session *session, const char *doing)
 {
-    mb_abort_all_ranks(message);
-}
-
-void mb_session_watch_walltime(mb_session *session, const char *doing)
-{
-    g_clear_pointer(&session->guard, mb_ticker_stop);
-    const double end = doing ? mb_walltime_end(settings_of(session), session->started) : 0;
-    if (!end)
+    if (!session->listener->guard)
         return;
-    if (session->sampled)
-        mb_fail(&session->overdue,
-                "stopped by the walltime while %s, with a checkpoint in %s" MB_REMEDY
-                "To continue, repeat the command with --resume",
-                doing, session->folder->path);
-    else
-        mb_walltime_too_short(settings_of(session), doing, &session->overdue);
-    session->guard =
-        mb_ticker_start_after(end - EXIT_SECONDS - mb_now(), give_up, session->overdue.text);
+    const double end = doing ? mb_walltime_end(session->settings, session->ranks->started) : 0;
+    g_autofree char *cause = g_strconcat("the walltime while ", doing, NULL);
+    mb_error overdue = {0};
+    if (end && session->sampled)
+        report_stop(session, cause, &overdue);
+    else if (end)
+        mb_walltime_too_short(session->settings, doing, &overdue);
+    session->listener->guard(end, &overdue);
 }
 
 void mb_session_clear(mb_session *session)
 {
     mb_session_watch_walltime(session, NULL);
     g_free(session->policy.tuning_command);
+    json_decref(session->given);
+    json_decref(session->settings);
     mb_run_free(session->run);
-    mb_config_free(session->config);
     mb_folder_release(session->folder);
     if (session->rank_devices)
         g_array_unref(session->rank_devices);
     json_decref(session->knobs);
     json_decref(session->devices);
+    json_decref(session->record);
 }
 
 static bool locate(const mb_config *config, mb_error *error)
@@ -90,11 +75,12 @@ static mb_run_spec spec_of(const mb_config *config, const json_t *problem)
     return (mb_run_spec){config->workload, problem, config->space, config->values};
 }
 
-bool mb_walkers_fit_devices(const mb_config *config, const json_t *problem,
-                            const mb_rank_device *rank_devices, size_t count, mb_error *error)
+bool mb_session_fits(const mb_session *session, const json_t *problem, size_t count,
+                     mb_error *error)
 {
+    const mb_rank_device *rank_devices = rank_devices_of(session);
     json_auto_t *problems = json_pack("[o]", mb_equal_share(problem, count));
-    mb_config shared = *config;
+    mb_config shared = *session->config;
     shared.problems = problems;
     g_autofree size_t *first_identical = mb_rank_devices_first_identical(rank_devices, count);
     for (size_t i = 0; i < count; i++) {
@@ -116,14 +102,12 @@ static bool assign_devices(mb_session *session, const json_t *problem, mb_error 
         return locate(session->config, error);
     session->rank_devices = mb_assign_devices(session->ranks, &spec, offers, error);
     return session->rank_devices &&
-           mb_walkers_fit_devices(session->config, problem, rank_devices_of(session),
-                                  session->rank_devices->len, error);
+           mb_session_fits(session, problem, session->rank_devices->len, error);
 }
 
 bool mb_session_plan(mb_session *session, mb_error *error)
 {
     const mb_config *config = session->config;
-    session->notice_sink = mb_standard_error;
     if (!config->workload->simulation) {
         mb_refuse(error, "workload" MB_CAUSE "%s can be tuned, but has no simulation",
                   config->workload->name);
@@ -137,9 +121,9 @@ bool mb_session_plan(mb_session *session, mb_error *error)
                   swept, swept);
         return locate(config, error);
     }
-    json_t *settings = json_object_get(config->values, "simulation");
-    json_auto_t *problem = mb_simulated_problem(
-        config->workload, json_array_get(config->problems, 0), settings, error);
+    session->given = json_copy(json_array_get(config->problems, 0));
+    json_t *settings = session->settings = json_copy(json_object_get(config->values, "simulation"));
+    json_auto_t *problem = mb_simulated_problem(config->workload, session->given, settings, error);
     if (!problem)
         return locate(config, error);
     mb_session_watch_walltime(session, "setting up the run");
@@ -168,9 +152,8 @@ static bool read_start(const mb_session *session, mb_error *error)
 bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error)
 {
     const mb_config *config = session->config;
-    json_t *settings = json_object_get(config->values, "simulation");
-    const json_t *given = json_array_get(config->problems, 0);
-    json_auto_t *plain = mb_simulated_problem(config->workload, given, settings, error);
+    json_t *settings = session->settings;
+    json_auto_t *plain = mb_simulated_problem(config->workload, session->given, settings, error);
     json_int_t walkers = factor * mb_int(plain, "walkers");
     for (const mb_setting *setting = config->workload->settings; setting->name; setting++)
         if (g_str_equal(setting->name, "walkers") && (double)walkers > setting->high)
@@ -178,7 +161,7 @@ bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error)
                              "problem.walkers" MB_CAUSE "the limit is %.0f" MB_REMEDY "Use fewer",
                              setting->high) ||
                    locate(config, error);
-    json_auto_t *larger = mb_json_with(given, "walkers", json_integer(walkers));
+    json_auto_t *larger = mb_json_with(session->given, "walkers", json_integer(walkers));
     json_auto_t *problem = mb_simulated_problem(config->workload, larger, settings, error);
     if (problem && !mb_workload_check(config->workload, problem, NULL, error))
         return mb_error_in_section(error, "problem") || locate(config, error);
@@ -193,8 +176,9 @@ bool mb_session_restore(mb_session *session, bool resume, mb_error *error)
         return false;
     const bool found = session->run->restored;
     if (resume)
-        fprintf(stderr, found ? "Resuming the run in %s\n" : "There is no checkpoint in %s\n",
-                session->folder->path);
+        mb_notify(session->listener->notices,
+                  found ? "Resuming the run in %s" : "There is no checkpoint in %s",
+                  session->folder->path);
     return found || read_start(session, error);
 }
 
@@ -212,57 +196,32 @@ typedef struct {
     mb_session *session;
     mb_watcher *watch;
     void *data;
-    const atomic_int *caught;
-    mb_error failure; /* the watcher's */
-    bool terminal;
-    double shown;                 /* when progress was last shown */
-    double since, fraction_since; /* the start of the span from which time left is judged */
-    uint64_t first_step;          /* when the devices were last started */
-    double first_s;               /* the run's wall_s then */
-    bool paused;                  /* for a deferred tuning */
+    mb_error failure;    /* the watcher's */
+    uint64_t first_step; /* when the devices were last started */
+    double first_s;      /* the run's wall_s then */
+    bool paused;         /* for a deferred tuning */
 } monitor;
-
-static void show_progress(monitor *self, const mb_run *run, double now)
-{
-    double fraction = NAN;
-    g_autofree char *what = run->method->describe(run->method_data, run->segment.steps, &fraction);
-    g_autoptr(GString) line = g_string_new(what);
-    if (!(fraction >= self->fraction_since)) {
-        self->since = run->wall_s;
-        self->fraction_since = fraction;
-    }
-    if (isfinite(fraction))
-        g_string_append_printf(line, ", %.0f%%", 100 * fraction);
-    if (fraction > self->fraction_since)
-        g_string_append_printf(line, ", %.0f s left",
-                               (run->wall_s - self->since) * (1 - fraction) /
-                                   (fraction - self->fraction_since));
-    fprintf(stderr, self->terminal ? "\r%s; %.3g %ss\033[K" : "%s; %.3g %ss\n", line->str,
-            run->updates, run->workload->unit);
-    self->shown = now;
-}
 
 /* Once it has sampled for as long as a tuning takes, a run has shown that it is not killed early.
  */
-static bool tuning_due(const monitor *self, double now)
+static bool tuning_due(const monitor *self)
 {
     const mb_variant_policy *policy = &self->session->policy;
     return self->session->device_starts == 1 && policy->untuned &&
            self->session->run->wall_s - self->first_s >= MB_BRIEF_BUDGET &&
-           (!policy->until || policy->until - now >= SECONDS_WORTH_TUNING);
+           (!policy->until || policy->until - mb_now() >= SECONDS_WORTH_TUNING);
 }
 
 static bool keep_running(const mb_run *run, void *data)
 {
     monitor *self = data;
-    double now = mb_now();
-    if (now - self->shown >= (self->terminal ? 0.25 : LOG_SECONDS))
-        show_progress(self, run, now);
+    const mb_listener *listener = self->session->listener;
+    listener->sampling(listener->data, run);
     if (run->steps > self->first_step) /* from here on, the loop keeps to the walltime */
         mb_session_watch_walltime(self->session, NULL);
-    self->paused = tuning_due(self, now);
-    return (!self->watch || self->watch(self->session, self->data, &self->failure)) &&
-           !*self->caught && !self->paused;
+    self->paused = tuning_due(self);
+    return self->watch(self->session, self->data, &self->failure) && !*listener->stop &&
+           !self->paused;
 }
 
 void mb_session_record_walkers(const mb_session *session, const mb_all_devices *all_devices)
@@ -276,7 +235,7 @@ mb_all_devices *mb_session_start_devices(mb_session *session, size_t count, mb_e
 {
     const mb_rank_device *rank_devices = rank_devices_of(session);
     const mb_run *run = session->run;
-    session->policy.until = mb_walltime_last_launch(run->settings, session->started);
+    session->policy.until = mb_walltime_last_launch(run->settings, session->ranks->started);
     const mb_run_spec spec = spec_of(session->config, run->problem);
     json_auto_t *variants = mb_choose_device_variants(session->ranks, &spec, rank_devices, count,
                                                       &session->policy, error);
@@ -310,52 +269,51 @@ static bool repeats_bits(const mb_session *session)
 
 static void announce(const mb_session *session, const mb_all_devices *all_devices)
 {
+    const mb_notice_sink notices = session->listener->notices;
     const size_t count = mb_all_devices_count(all_devices);
     const long long walkers = mb_int(session->run->problem, "walkers");
     if (count == 1) {
-        fprintf(stderr, "Simulating with %lld walkers on %s\n", walkers, session->device->label);
+        mb_notify(notices, "Simulating with %lld walkers on %s", walkers, session->device->label);
         return;
     }
-    fprintf(stderr, "Simulating with %lld walkers on %zu devices\n", walkers, count);
+    mb_notify(notices, "Simulating with %lld walkers on %zu devices", walkers, count);
     uint64_t most = 0;
     for (size_t i = 0; i < count; i++) {
         const mb_rank_device *rank_device = &rank_devices_of(session)[i];
         most = MAX(most, mb_all_devices_walkers(all_devices, i));
         if (i < DEVICES_SHOWN)
-            fprintf(stderr, "  rank %d on %s: %s\n", rank_device->rank, rank_device->host,
-                    rank_device->device.label);
+            mb_notify(notices, "  rank %d on %s: %s", rank_device->rank, rank_device->host,
+                      rank_device->device.label);
     }
     if (count > DEVICES_SHOWN)
-        fprintf(stderr, "  and %zu more\n", count - DEVICES_SHOWN);
+        mb_notify(notices, "  and %zu more", count - DEVICES_SHOWN);
     double fill = (double)walkers / (double)(most * count);
     if (fill < LEAST_FILL)
-        fprintf(stderr,
-                "The walkers divide so coarsely that equal devices would work %.0f%% of the time. "
-                "Use more walkers, or groups of them that divide among the devices\n",
-                100 * fill);
+        mb_notify(
+            session->listener->warnings,
+            "The walkers divide so coarsely that equal devices would work %.0f%% of the time. "
+            "Use more walkers, or groups of them that divide among the devices",
+            100 * fill);
     if (!repeats_bits(session))
-        fputs("These devices round differently, and their shares follow their speed, so another "
-              "run will agree with this one only within its errors\n",
-              stderr);
-    fprintf(stderr, "If the job is killed, --resume continues from the checkpoint in %s\n",
-            session->folder->path);
+        mb_notify(
+            session->listener->warnings,
+            "These devices round differently, and their shares follow their speed, so another "
+            "run will agree with this one only within its errors");
+    mb_notify(notices, "If the job is killed, --resume continues from the checkpoint in %s",
+              session->folder->path);
 }
 
 static bool run_on(mb_session *session, mb_all_devices *all_devices, monitor *watching,
                    mb_error *error)
 {
-    watching->caught = session->ranks->service.hooks.stop;
-    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is then an error like a full disk */
     announce(session, all_devices);
     mb_session_watch_walltime(session, "making the first launch and checkpoint");
-    const mb_run_control control = {session->folder->path, session->started, keep_running,
+    const mb_run_control control = {session->folder->path, session->ranks->started, keep_running,
                                     .data = watching};
     bool ok = mb_run_on_devices(session->run, all_devices, &control, error);
     mb_session_watch_walltime(session, NULL);
     session->sampled = true;
     mb_session_record_walkers(session, all_devices);
-    if (watching->terminal)
-        fputs("\r\033[K", stderr);
     return ok || mb_error_add_remedy(
                      error, "Checkpoints already written to %s are whole: %s, on any devices",
                      session->folder->path, mb_phrase->resume);
@@ -369,26 +327,17 @@ static bool start_devices_and_run(mb_session *session, mb_watcher *watch, void *
     mb_session_watch_walltime(session, "compiling and verifying a variant");
     g_autoptr(mb_all_devices) all_devices =
         mb_session_start_devices(session, session->rank_devices->len, error);
-    monitor watching = {session,
-                        watch,
-                        data,
-                        .terminal = isatty(STDERR_FILENO),
-                        .shown = mb_now(),
-                        .fraction_since = NAN,
-                        .first_step = run->steps,
-                        .first_s = run->wall_s};
+    monitor watching = {session, watch, data, .first_step = run->steps, .first_s = run->wall_s};
     if (!all_devices || !run_on(session, all_devices, &watching, error))
         return false;
     if (watching.failure.fault)
         return mb_error_copy(error, &watching.failure);
-    int caught = *watching.caught ? *watching.caught : mb_all_devices_stop_signal(all_devices);
-    const char *cause = caught ? mb_stop_signal_name(caught) : "the walltime";
-    *paused = watching.paused && !caught;
-    return run->finished || *paused ||
-           mb_fail(error,
-                   "stopped by %s, with a checkpoint in %s" MB_REMEDY
-                   "To continue, repeat the command with --resume",
-                   cause, session->folder->path);
+    const int own = *session->listener->stop;
+    const int stop = own ? own : mb_all_devices_stop_signal(all_devices);
+    *paused = watching.paused && !stop;
+    session->stopped = !run->finished && !*paused;
+    return !session->stopped ||
+           report_stop(session, stop ? mb_stop_signal_name(stop) : "the walltime", error);
 }
 
 bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error *error)

@@ -3,6 +3,7 @@
 #include "bench/folders/report_folder.h"
 #include "engine/base/clock.h"
 #include "engine/base/files.h"
+#include "engine/base/table.h"
 #include "engine/base/version.h"
 
 #include <math.h>
@@ -60,10 +61,11 @@ bool mb_simulation_check_folder(const mb_session *session, const mb_workload *co
     if (g_file_test(record, G_FILE_TEST_EXISTS) && !mb_is(earlier, "status", "unfinished"))
         return mb_refuse(error,
                          "%s holds %s, and no checkpoint to continue from" MB_REMEDY
-                         "Choose another folder with --out",
+                         "Choose another folder%s",
                          folder,
                          earlier ? "the results of a finished run"
-                                 : "a run whose " MB_SIMULATION_FILE " cannot be read");
+                                 : "a run whose " MB_SIMULATION_FILE " cannot be read",
+                         mb_phrase->folder_option);
     const char *setting = run->method->start_setting;
     const char *input = setting ? mb_text(run->settings, setting) : "";
     g_auto(GStrv) names = reserved_names(run->method, others);
@@ -72,8 +74,8 @@ bool mb_simulation_check_folder(const mb_session *session, const mb_workload *co
         if (resumed ? mb_same_file(path, input) : g_file_test(path, G_FILE_TEST_EXISTS))
             return mb_refuse(error,
                              "%s has the name of a simulation's own file" MB_REMEDY
-                             "Rename it, or choose another folder with --out",
-                             path);
+                             "Rename it, or choose another folder%s",
+                             path, mb_phrase->folder_option);
     }
     return true;
 }
@@ -93,7 +95,8 @@ mb_output *mb_simulation_output(const json_t *record, const char *folder, const 
     return mb_output_open(out, NULL, kind, run, notice_sink, error);
 }
 
-json_t *mb_simulation_record_new(const mb_session *session)
+/* It takes over the earlier sessions of a resumed run. */
+static json_t *new_record(const mb_session *session)
 {
     const mb_run *run = session->run;
     json_auto_t *earlier = mb_simulation_record_read(session->folder->path, NULL);
@@ -113,10 +116,10 @@ json_t *mb_simulation_record_new(const mb_session *session)
                      json_is_array(sessions) ? json_incref(sessions) : json_array());
 }
 
-void mb_simulation_record_session(json_t *record, const mb_session *session)
+static void add_session(const mb_session *session)
 {
     g_autofree char *date = mb_date();
-    json_array_append_new(json_object_get(record, "sessions"),
+    json_array_append_new(json_object_get(session->record, "sessions"),
                           json_pack("{ss sI so sO sO*}", "started", date, "first_step",
                                     (json_int_t)session->run->steps, "device",
                                     mb_device_json(session->device), "knobs", session->knobs,
@@ -194,11 +197,75 @@ static bool write_files(json_t *record, const mb_run *run, const mb_findings *fi
     return publish(output, MB_SIMULATION_FILE, text, error);
 }
 
-bool mb_simulation_record_write(json_t *record, const mb_session *session,
-                                const mb_findings *findings, mb_error *error)
+/* Bring the record up to date, and write it. With `findings`, write their tables first. */
+static bool write_record(const mb_session *session, const mb_findings *findings, mb_error *error)
 {
     const char *folder = session->folder->path;
-    g_autoptr(mb_output) output =
-        mb_simulation_output(record, folder, folder, "results", session->notice_sink, error);
-    return output && write_files(record, session->run, findings, output, error);
+    g_autoptr(mb_output) output = mb_simulation_output(session->record, folder, folder, "results",
+                                                       session->listener->file_warnings, error);
+    return output && write_files(session->record, session->run, findings, output, error);
+}
+
+/* What the folder shows of a run that is under way. */
+typedef struct {
+    unsigned device_starts; /* that are on record */
+    size_t rows_kept;       /* the run's, when its rows were last looked at */
+} partial_results;
+
+static size_t rows_in_folder(const mb_session *session)
+{
+    g_autofree char *path = g_build_filename(session->folder->path, "thermo.csv", NULL);
+    g_autoptr(mb_csv) csv = mb_csv_read(path, "beta", NULL);
+    return csv ? mb_csv_rows(csv) : 0;
+}
+
+/* Only rows that a checkpoint holds are written, so a resumed run repeats them. A run that is being
+ * lengthened keeps its earlier table until it has as many rows again. */
+static bool write_rows(partial_results *self, const mb_session *session, mb_error *error)
+{
+    const mb_run *run = session->run;
+    if (run->finished || run->rows_kept == self->rows_kept ||
+        run->rows_kept != run->method->rows_done(run->method_data))
+        return true;
+    self->rows_kept = run->rows_kept;
+    g_autoptr(mb_findings) findings =
+        mb_run_analyse(session->run, session->listener->file_warnings, error);
+    if (!findings)
+        return false;
+    const mb_result_table *thermo = mb_findings_find(findings, "thermo");
+    return !thermo || mb_result_table_rows(thermo) < MAX(rows_in_folder(session), 1) ||
+           write_record(session, findings, error);
+}
+
+/* The device and the variant are on record before the first launch, in case the run is killed. */
+static bool keep_record(const mb_session *session, void *data, mb_error *error)
+{
+    partial_results *self = data;
+    if (self->device_starts == session->device_starts)
+        return write_rows(self, session, error);
+    self->device_starts = session->device_starts;
+    add_session(session);
+    return write_record(session, NULL, error);
+}
+
+bool mb_simulation_sample(mb_session *session, mb_error *error)
+{
+    session->record = new_record(session);
+    partial_results shown = {0};
+    if (mb_session_run(session, keep_record, &shown, error))
+        return true;
+    mb_error unwritten = {0};
+    if (!write_rows(&shown, session, &unwritten))
+        mb_notify(session->listener->warnings, "%s", unwritten.text);
+    if (session->knobs)
+        write_record(session, NULL, NULL);
+    return false;
+}
+
+mb_findings *mb_simulation_conclude(const mb_session *session, mb_error *error)
+{
+    mb_session_watch_walltime(session, "analysing the finished run");
+    g_autoptr(mb_findings) findings =
+        mb_run_analyse(session->run, session->listener->file_warnings, error);
+    return findings && write_record(session, findings, error) ? g_steal_pointer(&findings) : NULL;
 }

@@ -17,15 +17,11 @@ bool mb_simulation_check_folder(const mb_session *session, const mb_workload *co
 mb_output *mb_simulation_output(const json_t *record, const char *folder, const char *out,
                                 const char *kind, mb_notice_sink notice_sink, mb_error *error);
 
-/* The record of a session, which takes over the earlier sessions of a resumed run. */
-json_t *mb_simulation_record_new(const mb_session *session);
-
-/* Add this session's devices and variants. */
-void mb_simulation_record_session(json_t *record, const mb_session *session);
-
-/* Bring the record up to date, and write it. With `findings`, write their tables first. A page
+/* As mb_session_run, and keep the folder's record and the rows that are final up to date. A page
  * that this outdates is discarded, with its figures. */
-bool mb_simulation_record_write(json_t *record, const mb_session *session,
-                                const mb_findings *findings, mb_error *error);
+bool mb_simulation_sample(mb_session *session, mb_error *error);
+
+/* After that, analyse the finished run and write its results. The findings may hold a `failure`. */
+mb_findings *mb_simulation_conclude(const mb_session *session, mb_error *error);
 
 #endif

@@ -1,176 +1,171 @@
 #include "bench/session/variant_choice.h"
 
-#include "bench/session/command_line.h"
-#include "bench/session/tuning.h"
-#include "bench/session/tuning_progress.h"
 #include "engine/base/clock.h"
-#include "engine/base/stopwatch.h"
-#include "engine/base/ticker.h"
 #include "engine/simulate/walltime.h"
 #include "engine/tune/job/stored_variant.h"
-#include "engine/tune/job/untuned_variant.h"
+#include "engine/tune/job/variant_lists.h"
 #include "engine/tune/job/verify_variants.h"
 
-#include <stdio.h>
+#include <math.h>
 
-typedef struct {
-    mb_display display;
-    const atomic_int *signalled;
-    double began;
-    mb_stopwatch *stopwatch;
-    atomic_int stop;
-} brief_tuning;
+/* With less time than this, the plain layout is verified before a faster variant is tried. */
+static const double SHORT_SECONDS = 30;
 
-/* A tuning that has slept through much of its budget would store a hasty winner. */
-static void stop_if_due(void *context)
+/* It tunes only if so many times the budget are left. */
+static const double BUDGETS_TO_TUNE = 5;
+
+static double seconds_left(const mb_worker_setup *setup)
 {
-    brief_tuning *self = context;
-    const double awake = mb_stopwatch_read(self->stopwatch).seconds;
-    if (*self->signalled || mb_now() - self->began - awake > MB_BRIEF_BUDGET / 4.0)
-        self->stop = 1;
+    return setup->until ? setup->until - mb_now() : INFINITY;
 }
 
-static bool take_record(void *context, json_t *record, const mb_tuner_job *job, mb_error *error)
+/* The same workers, but they give up when half of their time has passed. */
+static mb_worker_setup half_time(const mb_worker_setup *setup)
 {
-    (void)error;
-    stop_if_due(context);
-    mb_display *display = &((brief_tuning *)context)->display;
-    mb_display_record(display, record, job);
-    if (mb_is(record, "cause", "device") || mb_is(record, "cause", "store")) {
-        mb_display_clear(display);
-        fprintf(stderr, "%s\n", mb_text(record, "text"));
+    mb_worker_setup halved = *setup;
+    if (setup->until)
+        halved.until -= fmax(seconds_left(setup), 0) / 2;
+    return halved;
+}
+
+/* A start is meant for a full device, so it is narrowed like a winner with very many walkers. */
+static json_t *fitted_start(const mb_tuner_job *job, json_t *start)
+{
+    json_auto_t *entry = json_pack("{sO si s{si}}", "knobs", start, "global", G_MAXINT, "problem",
+                                   "walkers", G_MAXINT);
+    return mb_fitted_winner(job, entry);
+}
+
+static json_t *first_passing_start(const mb_worker_setup *setup, const mb_tuner_job *job,
+                                   json_t *plain)
+{
+    json_auto_t *tried = json_pack("[O]", plain);
+    size_t i = 0;
+    json_t *start = NULL;
+    json_array_foreach (job->starts, i, start) {
+        json_auto_t *knobs = mb_workers_stopped(setup) ? NULL : fitted_start(job, start);
+        if (json_equal(knobs, plain))
+            break;
+        if (mb_variants_add(tried, json_incref(knobs)) &&
+            mb_verify_variant(setup, job, knobs, NULL))
+            return json_incref(knobs);
     }
-    return true;
+    return NULL;
 }
 
-static void take_progress(void *context, const mb_progress *progress)
+/* The first of the job's starts that passes within half of the time, or else the plain layout,
+ * which compiles soonest. */
+static json_t *starting_variant(const mb_worker_setup *setup, const mb_tuner_job *job,
+                                mb_error *error)
 {
-    mb_display_progress(&((brief_tuning *)context)->display, progress);
-}
-
-char *mb_tuning_command(const char *path, const mb_arguments *arguments)
-{
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    g_ptr_array_add(words, mb_argv[0]);
-    g_ptr_array_add(words, "tune");
-    g_ptr_array_add(words, (char *)path);
-    if (arguments->device) {
-        g_ptr_array_add(words, "--device");
-        g_ptr_array_add(words, arguments->device);
+    json_auto_t *baseline = mb_job_baseline(job, NULL);
+    json_auto_t *plain =
+        mb_variant_runnable(job, baseline ? baseline : json_array_get(job->starts, 0));
+    if (!plain) {
+        mb_fail(error, "%s accepts no variant for %s" MB_REMEDY "%s", job->device->label,
+                job->label, mb_phrase->tells_more);
+        return NULL;
     }
-    for (char **set = arguments->sets; set && *set; set++) {
-        g_ptr_array_add(words, "--set");
-        g_ptr_array_add(words, *set);
-    }
-    g_ptr_array_add(words, NULL);
-    return mb_command_line((char *const *)words->pdata);
+    const bool plain_first = seconds_left(setup) < SHORT_SECONDS;
+    const double began = mb_now();
+    mb_error failure = {0};
+    bool plain_passes = plain_first && mb_verify_variant(setup, job, plain, &failure);
+    const mb_worker_setup brief = half_time(setup);
+    /* A start would take longer still, and within this process no build can be cut short. */
+    if (plain_passes && (seconds_left(&brief) < mb_now() - began || setup->in_process))
+        return json_incref(plain);
+    json_t *start = first_passing_start(&brief, job, plain);
+    if (start)
+        return start;
+    if (plain_passes || (!plain_first && mb_verify_variant(setup, job, plain, &failure)))
+        return json_incref(plain);
+    mb_error_copy(error, &failure);
+    return NULL;
 }
 
-static json_t *stored_knobs(const mb_worker_setup *workers, const mb_tuner_job *job,
-                            const char *command)
+static json_t *tuned_variant(mb_tuning_session *session, const mb_tuner_job *job, mb_error *error)
 {
-    g_auto(mb_stored_choice) stored = mb_stored_variant(workers, job);
-    for (guint i = 0; i < stored.failures->len; i++)
-        fprintf(stderr, "%s\n", (const char *)stored.failures->pdata[i]);
-    if (stored.origin)
-        fprintf(stderr,
-                "Borrowing %s: it is verified here on %s. To tune for this problem, run %s\n",
-                stored.origin, job->device->label, command);
-    else if (stored.knobs)
-        fprintf(stderr, "Using the stored variant, tuned on %s, for %s\n", stored.date,
-                job->device->label);
-    return json_deep_copy(stored.knobs);
-}
-
-static json_t *tuned_knobs(mb_tuner *tuner, const mb_tuner_job *job, brief_tuning *brief,
-                           mb_error *error)
-{
-    fprintf(stderr,
-            "No variant is stored that serves this device and problem: tuning for about %d s\n",
-            MB_BRIEF_BUDGET);
-    G_GNUC_UNUSED g_autoptr(mb_stopwatch) stopwatch = brief->stopwatch = mb_stopwatch_start();
-    brief->began = mb_now();
-    mb_ticker *ticker = mb_ticker_start(stop_if_due, brief);
-    bool ok = mb_tuner_run(tuner, error);
-    mb_ticker_stop(ticker);
-    mb_display_clear(&brief->display);
+    const mb_notice_sink notices = session->listener->notices;
+    mb_notify(notices,
+              "No variant is stored that serves this device and problem: tuning for about %g s",
+              session->tuning.budget);
+    bool ok = mb_tuning_run_awake(session, error);
     const json_t *winner = mb_job_verdict_candidate(job, "winner");
     if (ok && !winner)
-        mb_fail(error,
-                "no verified variant for %s on %s: %s" MB_REMEDY "'muca-bench verify' tells more",
-                job->label, job->device->label, mb_job_failure_reason(job));
+        mb_fail(error, "no verified variant for %s on %s: %s" MB_REMEDY "%s", job->label,
+                job->device->label, mb_job_failure_reason(job), mb_phrase->tells_more);
     if (!ok || !winner)
         return NULL;
-    fprintf(stderr, "Using the winner, at %.3g ns/%s%s, on %s\n", mb_real(winner, "ns"),
-            job->workload->unit, mb_is(winner, "clock", "host") ? " by the wall clock" : "",
-            job->device->label);
-    return json_deep_copy(mb_knobs_of(winner));
+    mb_notify(notices, "Using the winner, at %.3g ns/%s%s, on %s", mb_real(winner, "ns"),
+              job->workload->unit, mb_is(winner, "clock", "host") ? " by the wall clock" : "",
+              job->device->label);
+    return json_deep_copy(winner);
 }
 
-static json_t *starting_knobs(const mb_variant_request *request, const mb_worker_setup *workers,
-                              const mb_tuner_job *job, mb_error *error)
+static json_t *choice_of(const mb_tuner_job *job, json_t *knobs, bool untuned)
 {
-    json_t *knobs = mb_starting_variant(workers, job, error);
-    if (knobs)
-        fprintf(stderr,
-                "Starting with a variant that is verified on %s, but not tuned. To tune for this "
-                "problem, run %s\n",
-                job->device->label, request->tuning_command);
-    return knobs;
+    g_autofree char *name = mb_job_variant_name(job, knobs);
+    json_t *choice = json_pack("{sO ss sb}", "knobs", knobs, "variant", name, "untuned", untuned);
+    json_auto_t *timed = untuned ? NULL : mb_stored_time(job, knobs);
+    json_object_update_missing(choice, timed);
+    return choice;
 }
 
 /* What is stored, and then a tuning, may each take half of the time that is left. */
-static json_t *choose(const mb_variant_request *request, mb_tuning *tuning, mb_tuner *tuner,
-                      bool *untuned, mb_error *error)
+static json_t *choose(const mb_variant_request *request, mb_tuning_session *session,
+                      const mb_worker_setup *workers, mb_error *error)
 {
-    const mb_tuner_job *job = mb_tuner_jobs(tuner)->pdata[0];
-    const mb_worker_setup workers = tuning->worker;
+    const mb_listener *listener = session->listener;
+    const mb_tuner_job *job = mb_tuner_jobs(session->tuner)->pdata[0];
     if (mb_space_size(job->space) == 1) {
         json_auto_t *only = mb_space_knobs(job->space, 0);
-        return mb_verify_variant(&workers, job, only, error) ? json_incref(only) : NULL;
+        return mb_verify_variant(workers, job, only, error) ? choice_of(job, only, false) : NULL;
     }
-    tuning->worker = mb_half_time(&workers);
-    json_t *knobs = stored_knobs(&tuning->worker, job, request->tuning_command);
-    if (knobs)
-        return knobs;
-    if (!request->defer_tuning && mb_has_time_to_tune(&workers, MB_BRIEF_BUDGET)) {
-        brief_tuning *brief = tuning->context;
-        tuning->worker = mb_half_time(&workers);
-        tuning->worker.stop = &brief->stop;
-        mb_error failure = {0};
-        knobs = tuned_knobs(tuner, job, brief, &failure);
-        if (knobs)
-            return knobs;
-        if (!mb_workers_stopped(&tuning->worker)) {
-            *error = failure;
-            return NULL;
-        }
+    mb_worker_setup *hurried = &session->tuning.worker;
+    *hurried = half_time(workers);
+    json_auto_t *stored = mb_stored_variant(hurried, job, request->tuning_command,
+                                            listener->notices, listener->warnings);
+    if (stored)
+        return choice_of(job, stored, false);
+    if (!request->defer_tuning &&
+        seconds_left(workers) >= BUDGETS_TO_TUNE * session->tuning.budget) {
+        *hurried = half_time(workers);
+        json_t *winner = tuned_variant(session, job, error);
+        if (winner || !mb_workers_stopped(hurried))
+            return winner;
     }
-    *untuned = true;
-    return starting_knobs(request, &workers, job, error);
+    json_auto_t *start = starting_variant(workers, job, error);
+    if (!start)
+        return NULL;
+    mb_notify(listener->warnings,
+              "Starting with a variant that is verified on %s, but not tuned. To tune for this "
+              "problem, run %s",
+              job->device->label, request->tuning_command);
+    return choice_of(job, start, true);
 }
 
-json_t *mb_choose_variant(const mb_variant_request *request, bool *untuned, mb_error *error)
+json_t *mb_choose_variant(const mb_variant_request *request, mb_tuning search,
+                          const mb_listener *listener, mb_error *error)
 {
     json_auto_t *problems = json_pack("[o]", json_deep_copy(request->problem));
-    brief_tuning brief = {.signalled = request->stop};
-    mb_worker_setup workers = mb_own_workers(request->values);
-    workers.until = request->until;
-    mb_tuning tuning = {.workload = request->workload,
-                        .problems = problems,
-                        .space = request->space,
-                        .devices = &request->device,
-                        .device_count = 1,
-                        .budget = MB_BRIEF_BUDGET,
-                        .strategy = MB_SEARCH_LEARNING,
-                        .worker = workers,
-                        .record = take_record,
-                        .progress = take_progress,
-                        .context = &brief};
-    g_autoptr(mb_tuner) tuner = mb_tuner_new(&tuning, error);
-    json_t *knobs = tuner ? choose(request, &tuning, tuner, untuned, error) : NULL;
-    if (tuner && !knobs && mb_workers_stopped(&workers))
+    search.worker.until = request->until;
+    g_auto(mb_tuning_session) session = {.tuning = {.workload = request->workload,
+                                                    .problems = problems,
+                                                    .space = request->space,
+                                                    .devices = &request->device,
+                                                    .device_count = 1,
+                                                    .budget = search.budget,
+                                                    .evaluations = search.evaluations,
+                                                    .strategy = search.strategy,
+                                                    .seed = search.seed},
+                                         .listener = listener};
+    if (!mb_tuning_plan(&session, error))
+        return NULL;
+    json_t *choice = choose(request, &session, &search.worker, error);
+    if (!choice && search.worker.stop && *search.worker.stop)
+        mb_fail(error, "the listener stopped the choice of a variant");
+    else if (!choice && mb_workers_stopped(&search.worker))
         mb_walltime_too_short(json_object_get(request->values, "simulation"),
                               "compiling and verifying a variant", error);
-    return knobs;
+    return choice;
 }

@@ -5,8 +5,12 @@
 #include <stdarg.h>
 #include <string.h>
 
-static const mb_phrases program_phrases = {"continue with --resume", " with --out",
-                                           ", or continue with --resume", "--device "};
+static const mb_phrases program_phrases = {"continue with --resume",
+                                           "repeat the command with --resume",
+                                           " with --out",
+                                           ", or continue with --resume",
+                                           "--device ",
+                                           "'muca-bench verify' tells more"};
 const mb_phrases *_Atomic mb_phrase = &program_phrases;
 
 /* Takes over `text`. */

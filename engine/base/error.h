@@ -57,9 +57,11 @@ bool mb_error_from_json(mb_error *error, const json_t *fields);
 /* The parts of remedies that differ between the program and the library. */
 typedef struct {
     const char *resume;        /* "continue with --resume" */
+    const char *repeat;        /* what follows "To continue,": "repeat the command with --resume" */
     const char *folder_option; /* what follows "Choose another folder": " with --out" */
     const char *or_resume;     /* what follows that, if the run in the folder can be resumed */
     const char *device_option; /* what precedes a selector: "--device " */
+    const char *tells_more;    /* where to learn why no variant passed */
 } mb_phrases;
 
 /* The program's, until the library sets its own. */

@@ -1,7 +1,7 @@
 #include "engine/base/json.h"
 
-#include <glib.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,4 +72,28 @@ json_t *mb_json_with(const json_t *object, const char *key, json_t *value)
     json_t *copy = json_copy((json_t *)object);
     json_object_set_new(copy, key, value);
     return copy;
+}
+
+void mb_append_assignment(GString *text, const char *key, const json_t *value)
+{
+    g_string_append_c(g_string_append(text, key), '=');
+    if (json_is_integer(value)) { /* far quicker than the general case, and the commonest */
+        char digits[24];
+        (void)snprintf(digits, sizeof digits, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        g_string_append(text, digits);
+    } else {
+        g_autofree char *shown = mb_json_text(value);
+        g_string_append(text, shown);
+    }
+}
+
+char *mb_assignments(const json_t *object, const char *const *except)
+{
+    GString *text = g_string_sized_new(200);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)object, key, value)
+        if (!except || !g_strv_contains(except, key))
+            mb_append_assignment(g_string_append(text, text->len ? ", " : ""), key, value);
+    return g_string_free(text, FALSE);
 }

@@ -2,6 +2,7 @@
 #ifndef MB_BASE_JSON_H
 #define MB_BASE_JSON_H
 
+#include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -24,6 +25,13 @@ json_t *mb_json_reals(const double *values, size_t count); /* an array of such *
 
 /* A string's own text, "" for null, or compact JSON for anything else. Release with g_free. */
 char *mb_json_text(const json_t *value);
+
+/* Append "key=value". */
+void mb_append_assignment(GString *text, const char *key, const json_t *value);
+
+/* "a=1, b=x" for an object of knobs or settings, leaving out the keys in `except`, which is NULL or
+ * ends with NULL. Release with g_free. */
+char *mb_assignments(const json_t *object, const char *const *except);
 
 /* A shallow copy of an object, with one member set to `value`, whose reference it takes. */
 json_t *mb_json_with(const json_t *object, const char *key, json_t *value);

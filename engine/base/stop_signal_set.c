@@ -22,5 +22,5 @@ const char *mb_stop_signal_name(int number)
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         if (signals[i].number == number)
             return signals[i].name;
-    return "a signal";
+    return number == MB_STOPPED_BY_LISTENER ? "the listener" : "a signal";
 }

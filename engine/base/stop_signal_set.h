@@ -6,7 +6,10 @@
 
 sigset_t mb_stop_signals(void);
 
-/* Such as "SIGTERM", for one of them. */
+/* Stands in for a signal's number if the caller of the library has asked for the stop. */
+enum { MB_STOPPED_BY_LISTENER = -1 };
+
+/* Such as "SIGTERM", for one of these numbers. */
 const char *mb_stop_signal_name(int number);
 
 #endif

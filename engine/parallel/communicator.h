@@ -7,11 +7,12 @@
 typedef struct mb_communicator mb_communicator;
 
 /* Messages arrive in order, and both ends know their size. A call returns when its buffer may be
- * used again. It never fails: a broken connection calls the mb_alarm, which ends the process. */
+ * used again. It never fails: a broken connection raises an alarm, which ends the process. */
 struct mb_communicator {
     int rank, size;
     void (*send)(mb_communicator *communicator, int peer, const void *bytes, size_t size);
     void (*receive)(mb_communicator *communicator, int peer, void *bytes, size_t size);
+    void (*set_deadline)(double seconds); /* how long a rank may be silent */
 };
 
 /* `message` is an object or an array. */

@@ -1,13 +1,13 @@
-/* What happens when a device or a rank stops answering. */
+/* What happens when a device stops answering. */
 #ifndef MB_PARALLEL_DEADLINES_H
 #define MB_PARALLEL_DEADLINES_H
 
-/* Called on another thread when a device or a rank has missed its deadline or is lost. It must end
- * the process. */
-typedef void mb_alarm(const char *text);
+#include "engine/base/notice.h"
 
 typedef struct {
-    mb_alarm *alarm;                       /* NULL for no deadlines */
+    /* Hears on another thread that a device has missed its deadline. The call of the driver cannot
+     * be interrupted, short of ending the process. Without an alarm there are no deadlines. */
+    mb_notice_sink alarm;
     double compile_deadline, run_deadline; /* seconds. Builds and transfers may take their sum */
 } mb_deadlines;
 

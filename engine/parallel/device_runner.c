@@ -73,10 +73,9 @@ void mb_device_runner_watch(mb_device_runner *runner)
     if (left == 0 || !atomic_compare_exchange_strong(&runner->ticks_left, &left, left - 1) ||
         left > 1)
         return;
-    g_autofree char *text = g_strdup_printf(
-        "%s has given no answer for %g s or more. If it is only slow, raise run_deadline",
-        runner->device->label, runner->deadlines->run_deadline);
-    runner->deadlines->alarm(text);
+    mb_notify(runner->deadlines->alarm,
+              "%s has given no answer for %g s or more. If it is only slow, raise run_deadline",
+              runner->device->label, runner->deadlines->run_deadline);
 }
 
 static bool verify(mb_device_runner *runner, const json_t *problem)
@@ -116,7 +115,8 @@ void mb_device_runner_prepare(mb_device_runner *runner)
         runner->queue = mb_queue_open(runner->device, &runner->error);
         if (runner->queue)
             mb_queue_set_heartbeat(runner->queue, restart_deadline, runner);
-        mb_pin_near(runner->device);
+        if (runner->pin)
+            mb_pin_near(runner->device);
     }
     json_auto_t *problem = runner->state ? problem_with(runner, runner->state->walkers) : NULL;
     if (problem && runner->queue && build(runner, problem))

@@ -13,6 +13,7 @@ typedef struct {
     const mb_device *device; /* NULL if the instance is borrowed */
     json_t *knobs;
     uint64_t verified; /* the number of walkers for which the variant was verified */
+    bool pin;          /* its thread is kept on the cores nearest the device */
 
     mb_queue *queue;
     mb_program *program;

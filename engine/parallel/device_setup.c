@@ -1,14 +1,42 @@
 #include "engine/parallel/device_setup.h"
 
 #include "engine/base/clock.h"
-#include "engine/parallel/mpi_communicator.h"
 
-/* The number of ranks that have the same host and the same processors as `one`. */
-static int count_sharers(const json_t *info, const json_t *one)
+/* Put a request, or null for none, to each rank, and return the array of their answers. */
+static json_t *ask_ranks(mb_ranks *ranks, const json_t *requests, mb_error *error)
+{
+    const int count = ranks->service.ranks;
+    for (int rank = 1; rank < count; rank++)
+        if (json_is_object(json_array_get(requests, (size_t)rank)))
+            mb_communicator_send_json(ranks->communicator, rank,
+                                      json_array_get(requests, (size_t)rank));
+    json_auto_t *answers = json_array();
+    for (int rank = 0; rank < count; rank++) {
+        const json_t *request = json_array_get(requests, (size_t)rank);
+        json_array_append_new(
+            answers, !json_is_object(request) ? json_null()
+                     : rank == 0              ? mb_rank_service_answer(&ranks->service, request)
+                                 : mb_communicator_receive_json(ranks->communicator, rank));
+    }
+    for (size_t rank = 0; rank < json_array_size(answers); rank++) {
+        const json_t *answer = json_array_get(answers, rank);
+        if (!mb_int(answer, "fault"))
+            continue;
+        mb_error_from_json(error, answer);
+        if (count > 1)
+            mb_error_prefix(error, "rank %zu on %s: ", rank,
+                            mb_text(json_array_get(ranks->info, rank), "host"));
+        return NULL;
+    }
+    return json_incref(answers);
+}
+
+/* The number of ranks that have the same host and the same processors as this one. */
+static int count_sharers(const json_t *info, size_t rank)
 {
     int count = 0;
     for (size_t i = 0; i < json_array_size(info); i++)
-        count += json_equal(json_array_get(info, i), one);
+        count += json_equal(json_array_get(info, i), json_array_get(info, rank));
     return count;
 }
 
@@ -16,36 +44,29 @@ static int count_sharers(const json_t *info, const json_t *one)
 static void notify_once(const mb_ranks *ranks, GHashTable *shown, const char *text)
 {
     if (*text && g_hash_table_add(shown, g_strdup(text)))
-        ranks->service.hooks.notify(text);
+        mb_notify(ranks->service.hooks.warnings, "%s", text);
 }
 
 GArray *mb_gather_offers(mb_ranks *ranks, const mb_run_spec *spec, mb_error *error)
 {
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (ranks->communicator)
-        mb_mpi_set_deadline(mb_real(spec->values, "run_deadline"));
+        ranks->communicator->set_deadline(mb_real(spec->values, "run_deadline"));
     json_auto_t *requests = json_array();
-    size_t rank = 0;
-    const json_t *each = NULL;
-    json_array_foreach (ranks->info, rank, each)
+    for (size_t rank = 0; rank < (size_t)ranks->service.ranks; rank++)
         json_array_append_new(requests,
                               json_pack("{ss sO si}", "op", "offer", "values", spec->values,
-                                        "sharers", count_sharers(ranks->info, each)));
-    json_auto_t *answers = mb_ranks_ask(ranks, requests, error);
+                                        "sharers", count_sharers(ranks->info, rank)));
+    json_auto_t *answers = ask_ranks(ranks, requests, error);
     GArray *offers = answers ? g_array_new(FALSE, FALSE, sizeof(mb_rank_device)) : NULL;
-    json_array_foreach (answers, rank, each) {
+    for (size_t rank = 0; rank < json_array_size(answers); rank++) {
+        const json_t *each = json_array_get(answers, rank);
         gsize size = 0;
         g_autofree guchar *bytes = g_base64_decode(mb_text(each, "offers"), &size);
         g_array_append_vals(offers, bytes, (guint)(size / sizeof(mb_rank_device)));
         notify_once(ranks, shown, mb_text(each, "notice"));
     }
     return offers;
-}
-
-static bool supports(const mb_workload *workload, const json_t *problem,
-                     const mb_rank_device *rank_device, mb_error *reason)
-{
-    return mb_workload_supported(workload, problem, &rank_device->device, reason);
 }
 
 bool mb_drop_unsupported(const mb_ranks *ranks, const mb_run_spec *spec, GArray *offers,
@@ -55,13 +76,13 @@ bool mb_drop_unsupported(const mb_ranks *ranks, const mb_run_spec *spec, GArray 
     mb_error reason = {0};
     bool any = false;
     for (guint i = 0; i < offers->len; i++)
-        any |= supports(spec->workload, spec->problem, &g_array_index(offers, mb_rank_device, i),
-                        &reason);
+        any |= mb_workload_supported(spec->workload, spec->problem,
+                                     &g_array_index(offers, mb_rank_device, i).device, &reason);
     if (!any)
         return mb_error_copy(error, &reason) || mb_error_in_section(error, "problem");
     for (guint i = offers->len; i-- > 0;) {
         const mb_rank_device *rank_device = &g_array_index(offers, mb_rank_device, i);
-        if (supports(spec->workload, spec->problem, rank_device, &reason))
+        if (mb_workload_supported(spec->workload, spec->problem, &rank_device->device, &reason))
             continue;
         g_autofree char *text =
             g_strdup_printf("%s is left out. %s", rank_device->device.label, reason.text);
@@ -101,7 +122,7 @@ static bool probe_rank_devices(mb_ranks *ranks, const mb_run_spec *spec,
     for (size_t i = 0; i < count; i++)
         json_array_append_new(tasks_of(requests, &rank_devices[i], common),
                               json_pack("{si}", "device", rank_devices[i].device.index));
-    json_auto_t *answers = mb_ranks_ask(ranks, requests, error);
+    json_auto_t *answers = ask_ranks(ranks, requests, error);
     for (size_t i = 0; answers && i < count; i++) {
         json_auto_t *flag = take_result(answers, &rank_devices[i], "image_r");
         rank_devices[i].device.image_r = json_is_true(flag);
@@ -117,10 +138,10 @@ GArray *mb_assign_devices(mb_ranks *ranks, const mb_run_spec *spec, const GArray
     for (guint i = 1; i < rank_devices->len; i++)
         idle -= g_array_index(rank_devices, mb_rank_device, i).rank !=
                 g_array_index(rank_devices, mb_rank_device, i - 1).rank;
-    g_autofree char *advice = g_strdup_printf(
-        "%d of %d ranks found no free device. Start one rank for each", idle, ranks->service.ranks);
     if (idle > 0)
-        ranks->service.hooks.notify(advice);
+        mb_notify(ranks->service.hooks.warnings,
+                  "%d of %d ranks found no free device. Start one rank for each", idle,
+                  ranks->service.ranks);
     g_array_set_size(rank_devices, (guint)MIN(rank_devices->len, mb_int(spec->problem, "walkers")));
     return probe_rank_devices(ranks, spec, &g_array_index(rank_devices, mb_rank_device, 0),
                               rank_devices->len, error)
@@ -190,7 +211,7 @@ json_t *mb_choose_device_variants(mb_ranks *ranks, const mb_run_spec *spec,
                     tasks_of(requests, &rank_devices[i], common),
                     json_pack("{si so}", "device", rank_devices[i].device.index, "space",
                               narrowed(spec->space, json_array_get(variants, first_identical[i]))));
-        json_auto_t *answers = mb_ranks_ask(ranks, requests, error);
+        json_auto_t *answers = ask_ranks(ranks, requests, error);
         if (!answers)
             return NULL;
         for (size_t i = 0; i < count; i++) {

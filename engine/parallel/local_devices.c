@@ -64,7 +64,7 @@ mb_local_devices *mb_local_devices_new(const mb_workload *workload, const json_t
 }
 
 void mb_local_devices_add(mb_local_devices *devices, const mb_device *device, const json_t *knobs,
-                          uint64_t verified)
+                          uint64_t verified, bool pin)
 {
     runner_thread *added = g_new0(runner_thread, 1);
     added->runner = (mb_device_runner){.workload = devices->workload,
@@ -72,7 +72,8 @@ void mb_local_devices_add(mb_local_devices *devices, const mb_device *device, co
                                        .deadlines = &devices->deadlines,
                                        .device = device,
                                        .knobs = json_deep_copy(knobs),
-                                       .verified = verified};
+                                       .verified = verified,
+                                       .pin = pin};
     added->wake = g_async_queue_new();
     added->done = g_async_queue_new();
     g_ptr_array_add(devices->runners, added);
@@ -81,7 +82,7 @@ void mb_local_devices_add(mb_local_devices *devices, const mb_device *device, co
 mb_local_devices *mb_local_devices_of(mb_instance *instance)
 {
     mb_local_devices *devices = mb_local_devices_new(NULL, NULL, (mb_deadlines){0});
-    mb_local_devices_add(devices, NULL, NULL, 0);
+    mb_local_devices_add(devices, NULL, NULL, 0, false);
     runner_at(devices, 0)->instance = instance;
     return devices;
 }
@@ -138,7 +139,7 @@ static void watch(void *devices)
 bool mb_local_devices_distribute(mb_local_devices *devices, mb_state *state, const uint64_t *shares,
                                  mb_error *error)
 {
-    if (devices->deadlines.alarm && !devices->watchdog)
+    if (devices->deadlines.alarm.hear && !devices->watchdog)
         devices->watchdog = mb_ticker_start(watch, devices);
     devices->state = state;
     uint64_t offset = 0;

@@ -35,9 +35,11 @@ void mb_local_devices_free(mb_local_devices *devices);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_local_devices, mb_local_devices_free)
 
 /* Add a borrowed device, with a variant that has been verified for `verified` walkers. If another
- * count needs another program, that one is verified before it runs. Calls no driver. */
+ * count needs another program, that one is verified before it runs. `pin` keeps the thread that
+ * drives it, which is the caller's if there is one device, on the nearest cores. Calls no driver.
+ */
 void mb_local_devices_add(mb_local_devices *devices, const mb_device *device, const json_t *knobs,
-                          uint64_t verified);
+                          uint64_t verified, bool pin);
 
 size_t mb_local_devices_count(const mb_local_devices *devices);
 

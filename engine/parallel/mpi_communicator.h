@@ -4,19 +4,16 @@
 #define MB_PARALLEL_MPI_COMMUNICATOR_H
 
 #include "engine/base/error.h"
+#include "engine/base/notice.h"
 #include "engine/parallel/communicator.h"
-#include "engine/parallel/deadlines.h"
 
 /* The MPI library's name and version, or NULL in a build without one. Release with g_free. */
 char *mb_mpi_name(void);
 
 /* Join the job, once. Each rank then expects heartbeats from the one before it, whatever either is
- * doing, and calls `alarm` after a minute without one. Waiting for a message leaves the core
- * free. */
-mb_communicator *mb_mpi_open(mb_alarm *alarm, mb_error *error);
-
-/* Change how long a rank may be silent. */
-void mb_mpi_set_deadline(double seconds);
+ * doing, and tells `alarm`, which must end the process, after a minute without one. Waiting for a
+ * message leaves the core free. */
+mb_communicator *mb_mpi_open(mb_notice_sink alarm, mb_error *error);
 
 /* Leave the job. Every rank must call this. */
 void mb_mpi_close(void);

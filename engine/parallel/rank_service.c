@@ -27,8 +27,20 @@ static bool is_peer(const mb_device *device, const mb_device *best)
            device->integrated == best->integrated && strcmp(device->platform, best->platform) == 0;
 }
 
+static json_t *offer_answer(const GArray *offers, const char *notice)
+{
+    g_autofree char *encoded =
+        g_base64_encode((guchar *)offers->data, offers->len * sizeof(mb_rank_device));
+    return json_pack("{ss so}", "offers", encoded, "notice", mb_json_string(notice));
+}
+
 static json_t *offer(mb_rank_service *service, const json_t *request)
 {
+    g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(mb_rank_device));
+    if (service->guest.device) {
+        add_offer(offers, service, service->guest.device, false);
+        return offer_answer(offers, NULL);
+    }
     mb_error error = {0};
     g_auto(mb_selection) chosen = {0};
     mb_limit_cpu_threads((unsigned)mb_int(request, "sharers"));
@@ -39,15 +51,18 @@ static json_t *offer(mb_rank_service *service, const json_t *request)
 
     /* Every rank's best device may be the same one, so `any` then means any device like it. */
     bool one_of = service->ranks > 1 && g_ascii_strcasecmp(chosen.selector, "any") == 0;
-    g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(mb_rank_device));
     for (guint i = 0; i < chosen.devices->len; i++)
         add_offer(offers, service, chosen.devices->pdata[i], one_of);
     for (size_t i = 0; one_of && i < service->devices.count; i++)
         if (is_peer(&service->devices.items[i], chosen.devices->pdata[0]))
             add_offer(offers, service, &service->devices.items[i], true);
-    g_autofree char *encoded =
-        g_base64_encode((guchar *)offers->data, offers->len * sizeof(mb_rank_device));
-    return json_pack("{ss so}", "offers", encoded, "notice", mb_json_string(chosen.notice));
+    return offer_answer(offers, chosen.notice);
+}
+
+static const mb_workload *workload_of(const mb_rank_service *service, const json_t *request)
+{
+    return service->guest.workload ? service->guest.workload
+                                   : service->hooks.workload_named(mb_text(request, "workload"));
 }
 
 static mb_device *device_of(const mb_rank_service *service, const json_t *task)
@@ -72,16 +87,16 @@ typedef struct {
     const mb_rank_hooks *hooks;
     mb_variant_request request;
     GThread *thread;
-    bool untuned;
     mb_error error;
 } choice_task;
 
 static void *choose_for_device(void *data)
 {
     choice_task *self = data;
-    return self->hooks->choose_variant(&self->request, &self->untuned, &self->error);
+    return self->hooks->choose_variant(self->hooks->context, &self->request, &self->error);
 }
 
+/* The first task stays on the caller's thread. */
 static json_t *choose(const mb_rank_service *service, const json_t *request)
 {
     const json_t *tasks = json_object_get(request, "tasks");
@@ -91,25 +106,25 @@ static json_t *choose(const mb_rank_service *service, const json_t *request)
     for (size_t i = 0; i < count; i++) {
         const json_t *task = json_array_get(tasks, i);
         all[i].hooks = &service->hooks;
-        all[i].request = (mb_variant_request){
-            .workload = service->hooks.workload_named(mb_text(request, "workload")),
-            .space = json_object_get(task, "space"),
-            .problem = json_object_get(request, "problem"),
-            .device = device_of(service, task),
-            .values = json_object_get(request, "values"),
-            .tuning_command = mb_text(request, "tuning_command"),
-            .until = seconds ? mb_now() + json_number_value(seconds) : 0,
-            .defer_tuning = mb_flag(request, "defer_tuning"),
-            .stop = service->hooks.stop};
-        all[i].thread = g_thread_new("choose", choose_for_device, &all[i]);
+        all[i].request =
+            (mb_variant_request){.workload = workload_of(service, request),
+                                 .space = json_object_get(task, "space"),
+                                 .problem = json_object_get(request, "problem"),
+                                 .device = device_of(service, task),
+                                 .values = json_object_get(request, "values"),
+                                 .tuning_command = mb_text(request, "tuning_command"),
+                                 .until = seconds ? mb_now() + json_number_value(seconds) : 0,
+                                 .defer_tuning = mb_flag(request, "defer_tuning")};
+        all[i].thread = i ? g_thread_new("choose", choose_for_device, &all[i]) : NULL;
     }
     json_auto_t *knobs = json_array();
     const mb_error *first = NULL;
     bool untuned = false;
     for (size_t i = 0; i < count; i++) {
-        if (json_array_append_new(knobs, g_thread_join(all[i].thread)) != 0 && !first)
+        json_auto_t *choice = i ? g_thread_join(all[i].thread) : choose_for_device(&all[i]);
+        if (json_array_append(knobs, json_object_get(choice, "knobs")) != 0 && !first)
             first = &all[i].error;
-        untuned |= all[i].untuned;
+        untuned |= mb_flag(choice, "untuned");
     }
     return first ? mb_error_json(first) : json_pack("{sO sb}", "knobs", knobs, "untuned", untuned);
 }
@@ -125,14 +140,14 @@ mb_local_devices *mb_rank_service_devices(const mb_rank_service *service, const 
 {
     const json_t *values = json_object_get(request, "values");
     mb_local_devices *local_devices = mb_local_devices_new(
-        service->hooks.workload_named(mb_text(request, "workload")),
-        json_object_get(request, "problem"),
+        workload_of(service, request), json_object_get(request, "problem"),
         (mb_deadlines){service->hooks.alarm, mb_real(values, "compile_deadline"),
                        mb_real(values, "run_deadline")});
     size_t i = 0;
     const json_t *task = NULL;
     json_array_foreach (json_object_get(request, "tasks"), i, task)
         mb_local_devices_add(local_devices, device_of(service, task),
-                             json_object_get(task, "knobs"), (uint64_t)mb_int(request, "verified"));
+                             json_object_get(task, "knobs"), (uint64_t)mb_int(request, "verified"),
+                             !service->guest.device);
     return local_devices;
 }

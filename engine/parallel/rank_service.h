@@ -32,19 +32,19 @@ typedef struct {
     const char *tuning_command; /* to be shown beside a variant that is not this problem's winner */
     double until;               /* the mb_now time at which to give up; 0 for never */
     bool defer_tuning;
-    const atomic_int *stop; /* ends a tuning */
 } mb_variant_request;
 
-/* What the program supplies, since the engine knows no workload and prints nothing. */
+/* What the caller supplies, since the engine knows no workload and prints nothing. */
 typedef struct {
     const mb_workload *(*workload_named)(const char *name);
 
-    /* The knobs of a verified variant, as a new reference. Sets `untuned` if it is only a starting
-     * variant. */
-    json_t *(*choose_variant)(const mb_variant_request *request, bool *untuned, mb_error *error);
+    /* A new object with the `knobs` of a verified variant, and `untuned` if a tuning should follow.
+     * With several devices it is called on several threads at once. */
+    json_t *(*choose_variant)(void *context, const mb_variant_request *request, mb_error *error);
+    void *context;
 
-    void (*notify)(const char *sentence);
-    mb_alarm *alarm;
+    mb_notice_sink warnings;
+    mb_notice_sink alarm;   /* as for mb_deadlines and mb_mpi_open */
     const atomic_int *stop; /* a signal has asked the job to stop */
     const char *arguments;  /* of the command line, which all ranks must share */
 } mb_rank_hooks;
@@ -53,6 +53,13 @@ typedef struct {
     int rank, ranks;
     mb_rank_hooks hooks;
     mb_devices devices;
+
+    /* A guest in another program's process brings its one workload, and its one device among
+     * `devices`. The environment and the threads' affinity are then left as they are. */
+    struct {
+        const mb_workload *workload;
+        const mb_device *device;
+    } guest;
 } mb_rank_service;
 
 /* The answer to `offer`, `probe` or `choose`. A failure is an answer with `fault` and `error`. */

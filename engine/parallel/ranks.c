@@ -90,7 +90,7 @@ static void follow(mb_ranks *ranks)
         json_auto_t *request = mb_communicator_receive_json(communicator, LEADER);
         if (mb_is(request, "op", "quit"))
             return;
-        mb_mpi_set_deadline(mb_real(json_object_get(request, "values"), "run_deadline"));
+        communicator->set_deadline(mb_real(json_object_get(request, "values"), "run_deadline"));
         if (mb_is(request, "op", "serve")) {
             g_autoptr(mb_local_devices) local_devices =
                 mb_rank_service_devices(&ranks->service, request);
@@ -100,34 +100,6 @@ static void follow(mb_ranks *ranks)
             mb_communicator_send_json(communicator, LEADER, answer);
         }
     }
-}
-
-json_t *mb_ranks_ask(mb_ranks *ranks, const json_t *requests, mb_error *error)
-{
-    const int count = ranks->service.ranks;
-    for (int rank = 1; rank < count; rank++)
-        if (json_is_object(json_array_get(requests, (size_t)rank)))
-            mb_communicator_send_json(ranks->communicator, rank,
-                                      json_array_get(requests, (size_t)rank));
-    json_auto_t *answers = json_array();
-    for (int rank = 0; rank < count; rank++) {
-        const json_t *request = json_array_get(requests, (size_t)rank);
-        json_array_append_new(
-            answers, !json_is_object(request) ? json_null()
-                     : rank == LEADER         ? mb_rank_service_answer(&ranks->service, request)
-                                      : mb_communicator_receive_json(ranks->communicator, rank));
-    }
-    for (size_t rank = 0; rank < json_array_size(answers); rank++) {
-        const json_t *answer = json_array_get(answers, rank);
-        if (!mb_int(answer, "fault"))
-            continue;
-        mb_error_from_json(error, answer);
-        if (count > 1)
-            mb_error_prefix(error, "rank %zu on %s: ", rank,
-                            mb_text(json_array_get(ranks->info, rank), "host"));
-        return NULL;
-    }
-    return json_incref(answers);
 }
 
 bool mb_ranks_run(const mb_rank_hooks *hooks, mb_leader *lead, const void *data, mb_error *error)

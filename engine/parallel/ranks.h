@@ -9,7 +9,7 @@
 typedef struct {
     mb_communicator *communicator; /* NULL if the process is alone */
     mb_rank_service service;
-    json_t *info;   /* for each rank: build, command, host, binding */
+    json_t *info;   /* for each rank: build, command, host, binding. NULL for a guest */
     double started; /* the mb_now time at which the command began */
 } mb_ranks;
 
@@ -20,8 +20,5 @@ bool mb_ranks_run(const mb_rank_hooks *hooks, mb_leader *lead, const void *data,
 
 /* For a command that times devices by itself: refuse if a launcher has started several of it. */
 bool mb_refuse_several_ranks(const char *command, mb_error *error);
-
-/* Put a request, or null for none, to each rank, and return the array of their answers. */
-json_t *mb_ranks_ask(mb_ranks *ranks, const json_t *requests, mb_error *error);
 
 #endif

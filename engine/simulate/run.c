@@ -109,6 +109,16 @@ void mb_run_free(mb_run *run)
     g_free(run);
 }
 
+GString *mb_run_describe(const mb_run *run, double *fraction)
+{
+    *fraction = NAN;
+    g_autofree char *what = run->method->describe(run->method_data, run->segment.steps, fraction);
+    GString *text = g_string_new(what);
+    if (isfinite(*fraction))
+        g_string_append_printf(text, ", %.0f%%", 100 * *fraction);
+    return text;
+}
+
 mb_findings *mb_run_analyse(const mb_run *run, mb_notice_sink notices, mb_error *error)
 {
     const mb_simulation *simulation = run->workload->simulation;

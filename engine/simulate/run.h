@@ -35,6 +35,9 @@ mb_run *mb_run_new(const mb_workload *workload, json_t *problem, json_t *setting
 void mb_run_free(mb_run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_run, mb_run_free)
 
+/* What the method is doing, such as "production, 40%". `fraction` gets that part, or NaN. */
+GString *mb_run_describe(const mb_run *run, double *fraction);
+
 /* The method's results so far, with the exact ones for comparison. */
 mb_findings *mb_run_analyse(const mb_run *run, mb_notice_sink notices, mb_error *error);
 

@@ -14,7 +14,8 @@ static mb_all_devices *all_devices_of(const mb_run *run, const mb_device *device
     mb_local_devices *local_devices =
         mb_local_devices_new(run->workload, run->problem, (mb_deadlines){0});
     for (size_t i = 0; i < count; i++)
-        mb_local_devices_add(local_devices, &devices[i], knobs, run->checkpoint.state->walkers);
+        mb_local_devices_add(local_devices, &devices[i], knobs, run->checkpoint.state->walkers,
+                             true);
     mb_all_devices *all_devices = mb_all_devices_new(local_devices, NULL, NULL);
     mb_error error = {0};
     assert_ok(mb_all_devices_distribute(all_devices, run->checkpoint.state, &error), error);

@@ -211,7 +211,7 @@ static void a_neighbours_winner_is_borrowed_without_its_time(G_GNUC_UNUSED void 
     muca_listen(job, keep_warning, heard);
     const muca_variant *best = muca_best(job, &error);
     assert_ok(best, error);
-    assert_contains(heard->str, "borrowing the winner for bits=12:");
+    assert_contains(heard->str, "Borrowing the winner for bits=12:");
     assert_contains(best->options, "-DBITS=14");
     assert_string_equal(muca_knob(job, "depth"), "3");
     assert_true(isnan(best->ns) && isnan(best->ci_low) && isnan(best->ci_high));
@@ -226,14 +226,54 @@ static void a_short_walltime_is_not_spent_on_tuning(G_GNUC_UNUSED void **state)
     g_autoptr(GString) heard = g_string_new("");
     muca_listen(job, keep_warning, heard);
     assert_ok(muca_simulate(job, "brief", &error), error);
-    assert_contains(heard->str, "verified but not tuned");
+    assert_contains(heard->str, "but not tuned");
     g_autofree char *store = g_build_filename(g_get_user_data_dir(), "muca-bench/winners", NULL);
     g_autoptr(GDir) winners = g_dir_open(store, 0, NULL);
     assert_true(!winners || !g_dir_read_name(winners));
     muca_close(job);
 }
 
-/* So large a group leaves 63 steps between two readings of the device's counts. */
+static bool check_thread(G_GNUC_UNUSED const char *text, G_GNUC_UNUSED bool is_warning, void *own)
+{
+    return g_thread_self() == own;
+}
+
+static void the_callers_thread_and_environment_are_kept(G_GNUC_UNUSED void **state)
+{
+    muca_error error;
+    mb_test_empty_store();
+    g_unsetenv("POCL_MAX_PTHREAD_COUNT");
+    g_unsetenv("POCL_CPU_MAX_CU_COUNT");
+    muca_job *job = open_bits(SETTINGS("simulation.production=1e5", "budget=0.001"));
+    muca_listen(job, check_thread, g_thread_self());
+    assert_ok(muca_simulate(job, "threads", &error), error);
+    assert_null(g_getenv("POCL_MAX_PTHREAD_COUNT"));
+    muca_close(job);
+}
+
+static void a_resumed_run_keeps_its_walkers(G_GNUC_UNUSED void **state)
+{
+    muca_error error;
+    muca_job *job = open_bits(SETTINGS("knobs.depth=1", "simulation.production=1e7"));
+    int launches = 0;
+    muca_listen(job, stop_in_production, &launches);
+    assert_false(muca_simulate(job, "fewer", &error));
+    muca_close(job);
+
+    job = open_bits(SETTINGS("knobs.depth=1", "simulation.production=1e7", "problem.walkers=auto"));
+    g_autoptr(GString) heard = g_string_new("");
+    muca_listen(job, keep_warning, heard);
+    assert_ok(muca_simulate(job, "fewer", &error), error);
+    assert_contains(heard->str, "problem.walkers=64, as its checkpoint recorded");
+    g_autofree char *unbroken = dos_text("whole");
+    g_autofree char *got = dos_text("fewer");
+    assert_string_equal(unbroken, got);
+    const muca_variant *best = muca_best(job, &error);
+    assert_ok(best, error);
+    assert_int_equal(best->global, 2048);
+    muca_close(job);
+}
+
 static void a_users_table_survives(G_GNUC_UNUSED void **state)
 {
     muca_error error;
@@ -255,6 +295,7 @@ static void a_users_table_survives(G_GNUC_UNUSED void **state)
     muca_close(job);
 }
 
+/* So large a group leaves 63 steps between two readings of the device's counts. */
 static void counts_and_streams_carry_on(G_GNUC_UNUSED void **state)
 {
     muca_job *job = open_bits(SETTINGS("knobs.depth=3"));
@@ -353,6 +394,8 @@ int main(void)
         cmocka_unit_test(a_finished_run_can_be_extended),
         cmocka_unit_test(a_neighbours_winner_is_borrowed_without_its_time),
         cmocka_unit_test(a_short_walltime_is_not_spent_on_tuning),
+        cmocka_unit_test(the_callers_thread_and_environment_are_kept),
+        cmocka_unit_test(a_resumed_run_keeps_its_walkers),
         cmocka_unit_test(a_users_table_survives),
         cmocka_unit_test(counts_and_streams_carry_on),
         cmocka_unit_test(what_short_checks_miss_gives_no_results),

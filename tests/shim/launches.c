@@ -44,11 +44,13 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
         return shim_violation(CL_OUT_OF_RESOURCES, "constant memory");
     char name[64] = "";
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
+    shim_program *program = shim_program_of(kernel);
+    if (strcmp(name, "launch") == 0) /* the library's muca_launch, whose second word is the steps */
+        program->most_steps = MAX(program->most_steps, ((const cl_uint *)value)[1]);
     if (strcmp(name, "steps") != 0 && strcmp(name, "end") != 0)
         return REAL(clSetKernelArg)(kernel, index, size, value);
 
     /* This argument bounds the kernel's loop. */
-    shim_program *program = shim_program_of(kernel);
     cl_ulong steps = 0;
     memcpy(&steps, value, size);
     program->most_steps = MAX(program->most_steps, steps);

@@ -142,13 +142,6 @@ const char *mb_candidate_status(const json_t *candidate);
  * with `between` them. Release with g_free. */
 char *mb_launch_size(const json_t *shape, const char *which, int64_t product, const char *between);
 
-/* Append "key=value". */
-void mb_append_assignment(GString *text, const char *key, const json_t *value);
-
-/* "a=1, b=x" for an object of knobs or settings, leaving out the keys in `except`, which is NULL or
- * ends with NULL. Release with g_free. */
-char *mb_assignments(const json_t *object, const char *const *except);
-
 /* The same for a candidate's knobs. */
 char *mb_candidate_knobs(const json_t *candidate, const char *const *except);
 

@@ -17,7 +17,7 @@ enum { PIECE_BYTES = 4 << 20, FIRST_DEADLINE = 60 };
 
 static struct {
     mb_communicator communicator;
-    mb_alarm *alarm;
+    mb_notice_sink alarm;
     atomic_bool open;
     GRecMutex lock; /* held during every call of MPI */
 
@@ -45,9 +45,7 @@ static void check(int status, int peer)
     char cause[MPI_MAX_ERROR_STRING] = "";
     int length = 0;
     MPI_Error_string(status, cause, &length);
-    g_autofree char *text =
-        g_strdup_printf("rank %d is lost: %.*s", peer, (int)strcspn(cause, "\n"), cause);
-    job.alarm(text);
+    mb_notify(job.alarm, "rank %d is lost: %.*s", peer, (int)strcspn(cause, "\n"), cause);
 }
 
 static bool is_done(MPI_Request *request, int peer)
@@ -133,17 +131,22 @@ static void tick(G_GNUC_UNUSED void *context)
 {
     g_rec_mutex_lock(&job.lock);
     exchange_heartbeats();
-    if (++job.silent_ticks > mb_ticks(job.deadline)) {
-        g_autofree char *text =
-            g_strdup_printf("rank %d has been silent for %g s. If it is only slow, raise "
-                            "run_deadline",
-                            neighbour(-1), job.deadline);
-        job.alarm(text);
-    }
+    if (++job.silent_ticks > mb_ticks(job.deadline))
+        mb_notify(job.alarm,
+                  "rank %d has been silent for %g s. If it is only slow, raise run_deadline",
+                  neighbour(-1), job.deadline);
     g_rec_mutex_unlock(&job.lock);
 }
 
-mb_communicator *mb_mpi_open(mb_alarm *alarm, mb_error *error)
+static void set_deadline(double seconds)
+{
+    g_rec_mutex_lock(&job.lock);
+    job.deadline = seconds;
+    job.silent_ticks = 0;
+    g_rec_mutex_unlock(&job.lock);
+}
+
+mb_communicator *mb_mpi_open(mb_notice_sink alarm, mb_error *error)
 {
     /* While MVAPICH binds each rank to a core, as it does by default, it allows only one thread. */
     g_setenv("MV2_ENABLE_AFFINITY", "0", TRUE);
@@ -156,7 +159,8 @@ mb_communicator *mb_mpi_open(mb_alarm *alarm, mb_error *error)
         return NULL;
     }
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-    job.communicator = (mb_communicator){.send = send_bytes, .receive = receive_bytes};
+    job.communicator = (mb_communicator){
+        .send = send_bytes, .receive = receive_bytes, .set_deadline = set_deadline};
     MPI_Comm_rank(MPI_COMM_WORLD, &job.communicator.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &job.communicator.size);
     job.alarm = alarm;
@@ -166,14 +170,6 @@ mb_communicator *mb_mpi_open(mb_alarm *alarm, mb_error *error)
     expect_heartbeat();
     job.ticker = mb_ticker_start(tick, NULL);
     return &job.communicator;
-}
-
-void mb_mpi_set_deadline(double seconds)
-{
-    g_rec_mutex_lock(&job.lock);
-    job.deadline = seconds;
-    job.silent_ticks = 0;
-    g_rec_mutex_unlock(&job.lock);
 }
 
 void mb_mpi_close(void)

@@ -6,17 +6,13 @@ char *mb_mpi_name(void)
     return NULL;
 }
 
-mb_communicator *mb_mpi_open(G_GNUC_UNUSED mb_alarm *alarm, mb_error *error)
+mb_communicator *mb_mpi_open(G_GNUC_UNUSED mb_notice_sink alarm, mb_error *error)
 {
     mb_refuse(
         error,
         "this muca-bench was built without MPI" MB_REMEDY
         "Install libopenmpi-dev or libmpich-dev, or load your MPI module, and run make again");
     return NULL;
-}
-
-void mb_mpi_set_deadline(G_GNUC_UNUSED double seconds)
-{
 }
 
 void mb_mpi_close(void)

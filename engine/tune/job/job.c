@@ -194,6 +194,12 @@ const json_t *mb_job_result(const mb_tuner_job *job, const json_t *knobs, uint64
     return last_result(job, knobs, walkers, phase, false);
 }
 
+bool mb_is_failed_candidate(const json_t *record)
+{
+    return mb_is(record, "type", "candidate") && !mb_succeeded(record) &&
+           !mb_has_status(record, MB_STATUS_DECLINED);
+}
+
 const json_t *mb_job_screening(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers)
 {
     return last_result(job, knobs, walkers, NULL, true);

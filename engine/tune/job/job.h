@@ -92,6 +92,9 @@ const json_t *mb_job_result(const mb_tuner_job *job, const json_t *knobs, uint64
 /* Whether a candidate was timed in a race, rather than screened. */
 bool mb_was_raced(const json_t *record);
 
+/* Whether the record is of a candidate that neither passed nor was declined. */
+bool mb_is_failed_candidate(const json_t *record);
+
 /* The last screening of these knobs at this count, or NULL. */
 const json_t *mb_job_screening(const mb_tuner_job *job, const json_t *knobs, uint64_t walkers);
 

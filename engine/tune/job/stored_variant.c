@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <string.h>
 
 /* Each variant that is verified costs a build, and after a few of those tuning is as quick. */
 enum { ENTRIES_CONSIDERED = 16, VARIANTS_VERIFIED = 4 };
@@ -130,21 +129,18 @@ static char *origin_of(const mb_tuner_job *job, const json_t *key, const json_t 
     return g_string_free(text, FALSE);
 }
 
-/* Verify `knobs`, unless they are NULL or in `tried`, and take them if they pass. */
-static bool take(mb_stored_choice *stored, const mb_worker_setup *setup, const mb_tuner_job *job,
-                 const json_t *entry, json_t *knobs, json_t *tried)
+/* Verify `knobs`, unless they are NULL or in `tried`. */
+static bool passes(const mb_worker_setup *setup, const mb_tuner_job *job, json_t *knobs,
+                   json_t *tried, mb_notice_sink warnings)
 {
     if (!knobs || !mb_variants_add(tried, json_incref(knobs)))
         return false;
     mb_error error = {0};
-    if (!mb_verify_variant(setup, job, knobs, &error)) {
-        if (!mb_workers_stopped(setup))
-            g_ptr_array_add(stored->failures, g_strconcat("The stored ", error.text, NULL));
-        return false;
-    }
-    stored->knobs = json_incref(knobs);
-    stored->date = g_strndup(mb_text(entry, "date"), strlen("YYYY-MM-DD"));
-    return true;
+    if (mb_verify_variant(setup, job, knobs, &error))
+        return true;
+    if (!mb_workers_stopped(setup))
+        mb_notify(warnings, "The stored %s", error.text);
+    return false;
 }
 
 /* The entry's own knobs, completed, if they are a point of the job's space; or else NULL. */
@@ -154,37 +150,42 @@ static json_t *unchanged(const mb_tuner_job *job, const json_t *entry)
     return point < 0 ? NULL : mb_space_knobs(job->space, (size_t)point);
 }
 
-mb_stored_choice mb_stored_variant(const mb_worker_setup *setup, const mb_tuner_job *job)
+json_t *mb_stored_variant(const mb_worker_setup *setup, const mb_tuner_job *job,
+                          const char *tuning_command, mb_notice_sink notices,
+                          mb_notice_sink warnings)
 {
-    mb_stored_choice stored = {.failures = g_ptr_array_new_with_free_func(g_free)};
     json_auto_t *tried = json_array();
     json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
     json_auto_t *own = mb_store_find(key);
     json_auto_t *own_knobs = unchanged(job, own);
-    if (take(&stored, setup, job, own, own_knobs, tried)) {
-        stored.timed = mb_store_walkers(own) == job->walkers ? json_incref(own) : NULL;
-        return stored;
+    if (passes(setup, job, own_knobs, tried, warnings)) {
+        mb_notify(notices, "Using the stored variant, tuned on %.10s, for %s", mb_text(own, "date"),
+                  job->device->label);
+        return json_incref(own_knobs);
     }
-    /* A space of one point leaves nothing to learn from other problems. */
-    json_auto_t *all = mb_space_size(job->space) > 1 ? mb_store_entries() : NULL;
+    json_auto_t *all = mb_store_entries();
     json_auto_t *entries = mb_store_nearest(all, key, ENTRIES_CONSIDERED);
     for (size_t i = 0; i < json_array_size(entries) && json_array_size(tried) < VARIANTS_VERIFIED;
          i++) {
         const json_t *entry = json_array_get(entries, i);
         json_auto_t *knobs = mb_fitted_winner(job, entry);
-        if (take(&stored, setup, job, entry, knobs, tried)) {
-            stored.origin = origin_of(job, key, entry, !json_equal(knobs, mb_knobs_of(entry)));
-            break;
-        }
+        if (!passes(setup, job, knobs, tried, warnings))
+            continue;
+        g_autofree char *origin =
+            origin_of(job, key, entry, !json_equal(knobs, mb_knobs_of(entry)));
+        mb_notify(warnings,
+                  "Borrowing %s: it is verified here on %s. To tune for this problem, run %s",
+                  origin, job->device->label, tuning_command);
+        return json_incref(knobs);
     }
-    return stored;
+    return NULL;
 }
 
-void mb_stored_choice_clear(mb_stored_choice *stored)
+json_t *mb_stored_time(const mb_tuner_job *job, const json_t *knobs)
 {
-    json_decref(stored->knobs);
-    json_decref(stored->timed);
-    g_free(stored->date);
-    g_free(stored->origin);
-    g_ptr_array_unref(stored->failures);
+    json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
+    json_auto_t *own = mb_store_find(key);
+    json_auto_t *own_knobs = unchanged(job, own);
+    return json_equal(own_knobs, knobs) && mb_store_walkers(own) == job->walkers ? json_incref(own)
+                                                                                 : NULL;
 }

@@ -97,7 +97,8 @@ bool mb_tuner_resume(mb_tuner *tuner, const json_t *records, mb_error *error)
             continue;
         const char *cause = difference(record, json_array_get(tuner->headers, found++));
         if (cause)
-            return mb_refuse(error, "it was made with %s", cause);
+            return mb_refuse(error, "it was made with %s, so none of its results can be reused",
+                             cause);
     }
     while (found-- > 0)
         json_array_remove(tuner->headers, 0);

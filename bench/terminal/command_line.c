@@ -1,4 +1,4 @@
-#include "bench/session/command_line.h"
+#include "bench/terminal/command_line.h"
 
 #include "engine/custom_kernel/custom.h"
 
@@ -20,6 +20,24 @@ char *mb_command_line(char *const *words)
         g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
     }
     return g_string_free(line, FALSE);
+}
+
+char *mb_tuning_command(const char *path, const mb_arguments *arguments)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_ptr_array_add(words, mb_argv[0]);
+    g_ptr_array_add(words, "tune");
+    g_ptr_array_add(words, (char *)path);
+    if (arguments->device) {
+        g_ptr_array_add(words, "--device");
+        g_ptr_array_add(words, arguments->device);
+    }
+    for (char **set = arguments->sets; set && *set; set++) {
+        g_ptr_array_add(words, "--set");
+        g_ptr_array_add(words, *set);
+    }
+    g_ptr_array_add(words, NULL);
+    return mb_command_line((char *const *)words->pdata);
 }
 
 static void add_settings(GPtrArray *words, const char *section, const json_t *values)

@@ -1,7 +1,7 @@
 /* The signals are blocked in every thread, and one waits for them. A handler would not last: the
  * LLVM within an OpenCL driver installs its own when it first compiles, and swallows SIGUSR1. MPI
  * libraries install theirs too. */
-#include "bench/session/stop_signals.h"
+#include "bench/terminal/stop_signals.h"
 
 #include "bench/folders/lease.h"
 #include "engine/base/clock.h"
@@ -17,8 +17,9 @@ enum { ABORT_SECONDS = 5 };
 /* Launchers and `timeout` may deliver one signal twice, in less than these seconds. */
 static const double ECHO_SECONDS = 0.5;
 
+atomic_int mb_stop_signal;
+
 static bool nohup;
-static atomic_int caught;
 static GMutex mutex;
 static char *abort_text; /* NULL while signals are only caught */
 
@@ -41,10 +42,10 @@ void mb_note_nohup(void)
 static void abort_if_due(void)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
-    if (!caught || !abort_text)
+    if (!mb_stop_signal || !abort_text)
         return;
     g_autofree char *message =
-        g_strconcat("stopped by ", mb_stop_signal_name(caught), abort_text, NULL);
+        g_strconcat("stopped by ", mb_stop_signal_name(mb_stop_signal), abort_text, NULL);
     mb_abort_all_ranks(message);
 }
 
@@ -66,13 +67,13 @@ static void *await_signals(G_GNUC_UNUSED void *data)
         int number = 0;
         if (sigwait(&signals, &number) != 0 || (number == SIGHUP && nohup))
             continue;
-        if (caught && number == SIGINT && mb_now() - first > ECHO_SECONDS)
+        if (mb_stop_signal && number == SIGINT && mb_now() - first > ECHO_SECONDS)
             die_of(number);
-        if (caught)
+        if (mb_stop_signal)
             continue;
         (void)signal(SIGPIPE, SIG_IGN); /* the same signal may have ended a `tee` */
         first = mb_now();
-        caught = number;
+        mb_stop_signal = number;
         abort_if_due();
     }
     return NULL;
@@ -94,10 +95,9 @@ static void set_abort_text(const char *text)
     abort_text = g_strdup(text);
 }
 
-const atomic_int *mb_catch_stop_signals(void)
+void mb_catch_stop_signals(void)
 {
     set_abort_text(NULL);
-    return &caught;
 }
 
 void mb_abort_on_stop_signals(const char *rest)
