@@ -108,11 +108,11 @@ static json_t *new_record(const mb_session *session)
     bool same = run->restored || (mb_int(earlier, "steps") == 0 &&
                                   json_equal(problem, json_object_get(earlier, "problem")));
     json_t *sessions = same ? json_object_get(earlier, "sessions") : NULL;
-    return json_pack("{si ss ss ss so so sO sO so}", "format", FORMAT, "version", MB_VERSION,
-                     "workload", run->workload->name, "unit", run->workload->unit, "config_name",
-                     mb_json_string(session->config->name), "config_text",
-                     mb_json_string(session->config->text), "problem", problem, "simulation",
-                     settings, "sessions",
+    return json_pack("{si ss ss ss ss so so sO sO so}", "format", FORMAT, "version", MB_VERSION,
+                     "workload", run->workload->name, "method", run->method->report->name, "unit",
+                     run->workload->unit, "config_name", mb_json_string(session->config->name),
+                     "config_text", mb_json_string(session->config->text), "problem", problem,
+                     "simulation", settings, "sessions",
                      json_is_array(sessions) ? json_incref(sessions) : json_array());
 }
 

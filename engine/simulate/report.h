@@ -32,6 +32,7 @@ typedef struct {
 } mb_method_figure;
 
 typedef struct {
+    const char *name;   /* by which a record finds this */
     const char *tables; /* the files of all that its findings may have: "thermo.csv dos.csv" */
     const mb_summary_row *rows;
     const mb_method_figure *figures;

@@ -28,15 +28,15 @@ static char *paragraph(const json_t *record, const json_t *problem, const json_t
                            mb_real(problem, "walkers"), mb_text(results, "rule"));
 }
 
-static const mb_method_report breeding = {"lineage.csv absent.csv", rows, figures,
+static const mb_method_report breeding = {"breeding", "lineage.csv absent.csv", rows, figures,
                                           .paragraph = paragraph};
-static const mb_method_report waiting = {"thermo.csv", &rows[G_N_ELEMENTS(rows) - 1],
-                                         &figures[G_N_ELEMENTS(figures) - 1],
-                                         .paragraph = paragraph};
+static const mb_method_report waiting = {
+    "multicanonical", "thermo.csv", &rows[G_N_ELEMENTS(rows) - 1],
+    &figures[G_N_ELEMENTS(figures) - 1], .paragraph = paragraph};
 
 static const mb_simulation simulations[] = {
-    {&(mb_method){.report = &waiting}, .settings = (mb_setting[]){{.name = "patience"}, {0}}},
-    {&(mb_method){.report = &breeding}, .settings = (mb_setting[]){{.name = "litter"}, {0}}},
+    {&(mb_method){.report = &waiting}, .settings = NULL},
+    {&(mb_method){.report = &breeding}, .settings = NULL},
 };
 
 /* These two take the place of the program's registry. */
@@ -72,18 +72,24 @@ static void assert_file_has(const char *folder, const char *name, const char *pa
         assert_null(strstr(text, part));
 }
 
-/* The folder of a made-up run, with its report. JSON is given with single quotes. */
-static char *reported(const char *workload, const char *settings, const char *more_results)
+/* The folder of a made-up run. JSON is given with single quotes. */
+static char *recorded(const char *workload, const char *members, const char *more_results)
 {
     char *folder = g_mkdtemp(g_strdup("run-XXXXXX"));
     g_autofree char *record = g_strdup_printf(
         "{'format': 1, 'version': '9', 'workload': '%s', 'problem': {'walkers': 12}, "
-        "'simulation': {%s}, 'results': {%s 'rule': '<b>%%s', 'descendants': 1234567, "
+        "%s 'results': {%s 'rule': '<b>%%s', 'descendants': 1234567, "
         "'age': 3.14, 'fits': {'growth_rate': {'value': 1.2345, 'error': 0.0067}}}}",
-        workload, settings, more_results);
+        workload, members, more_results);
     write_file(folder, "simulation.json", g_strdelimit(record, "'", '"'));
     write_file(folder, "lineage.csv", "generation,alive,alive_error\n0,12,0\n1,7,2\n");
     write_file(folder, "exact_lineage.csv", "generation,alive\n0,12\n1,8\n");
+    return folder;
+}
+
+static char *reported(const char *workload, const char *members, const char *more_results)
+{
+    char *folder = recorded(workload, members, more_results);
     mb_error error = {0};
     assert_ok(mb_simulation_report(folder, folder, 0, 0, &error), error);
     return folder;
@@ -110,15 +116,25 @@ static void results_choose_labels_and_captions(G_GNUC_UNUSED void **state)
 }
 
 /* The library lets a user's model have any name. */
-static void the_settings_tell_the_method_where_the_name_does_not(G_GNUC_UNUSED void **state)
+static void the_record_names_its_method(G_GNUC_UNUSED void **state)
 {
     for (const char **name = (const char *[]){"hares", "floor", "stones", NULL}; *name; name++) {
-        g_autofree char *run = reported(*name, "'litter': 4", "");
+        g_autofree char *run = reported(*name, "'method': 'breeding',", "");
         assert_file_has(run, "report.html", "living descendants", true);
     }
-    g_autofree char *other = reported("stones", "'patience': 4", "");
-    assert_file_has(other, "report.html", "living descendants", false);
-    assert_file_has(other, "report.html", "Families", false);
+    g_autofree char *newer = recorded("rabbits", "'method': 'cloning',", "");
+    mb_error error = {0};
+    assert_false(mb_simulation_report(newer, newer, 0, 0, &error));
+    assert_contains(error.text, "simulation.json: method: this program does not know 'cloning'");
+}
+
+static void an_older_record_of_the_library_is_multicanonical(G_GNUC_UNUSED void **state)
+{
+    for (const char **name = (const char *[]){"hares", "floor", "rabbits", NULL}; *name; name++) {
+        g_autofree char *run = reported(*name, "'simulation': {'method': 'transitions'},", "");
+        assert_file_has(run, "report.html", "Version 9", true);
+        assert_file_has(run, "report.html", "living descendants", false);
+    }
 }
 
 int main(void)
@@ -128,7 +144,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_rows_and_figures_reach_the_report),
         cmocka_unit_test(results_choose_labels_and_captions),
-        cmocka_unit_test(the_settings_tell_the_method_where_the_name_does_not),
+        cmocka_unit_test(the_record_names_its_method),
+        cmocka_unit_test(an_older_record_of_the_library_is_multicanonical),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

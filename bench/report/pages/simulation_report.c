@@ -121,28 +121,31 @@ void mb_simulation_print(const mb_method_report *method, const json_t *record,
     mb_table_print(observables, MB_TERMINAL);
 }
 
-/* How many of the record's settings are this simulation's. */
-static size_t settings_known(const mb_simulation *simulation, const json_t *record)
+/* Older records name no method. It is then their workload's, unless they are the library's: its
+ * models may have any name, and are multicanonical, which alone has `simulation.method`. */
+static const char *method_name(const json_t *record)
 {
-    size_t count = 0;
-    for (const mb_setting *setting = simulation->settings; setting->name; setting++)
-        count += json_object_get(json_object_get(record, "simulation"), setting->name) != NULL;
-    return count;
+    const mb_workload *workload = mb_workload_named(mb_text(record, "workload"));
+    if (*mb_text(record, "method"))
+        return mb_text(record, "method");
+    return workload && workload->simulation &&
+                   !json_object_get(json_object_get(record, "simulation"), "method")
+               ? workload->simulation->method->report->name
+               : "multicanonical";
 }
 
-/* That of the record's workload. But a user's model in the library has any name, even a workload's,
- * so a simulation that knows more of the recorded settings comes first. */
-static const mb_method_report *method_of(const json_t *record)
+static const mb_method_report *method_of(const json_t *record, const char *folder, mb_error *error)
 {
-    const mb_workload *named = mb_workload_named(mb_text(record, "workload"));
-    const mb_simulation *best = named ? named->simulation : NULL;
-    for (const mb_workload *const *workload = mb_workloads; *workload; workload++) {
-        const mb_simulation *other = (*workload)->simulation;
-        if (other && (!best || settings_known(other, record) > settings_known(best, record)))
-            best = other;
-    }
-    g_assert(best);
-    return best->method->report;
+    const char *name = method_name(record);
+    for (const mb_workload *const *each = mb_workloads; *each; each++)
+        if ((*each)->simulation && g_str_equal((*each)->simulation->method->report->name, name))
+            return (*each)->simulation->method->report;
+    mb_refuse(error,
+              "method" MB_CAUSE "this program does not know '%s'" MB_REMEDY
+              "Use the one that wrote the file",
+              name);
+    mb_error_prefix(error, "%s/" MB_SIMULATION_FILE ": ", folder);
+    return NULL;
 }
 
 static void add_verdict(mb_page *page, const json_t *record)
@@ -232,15 +235,16 @@ bool mb_simulation_report(const char *folder, const char *out, int columns, doub
                           mb_error *error)
 {
     json_auto_t *record = mb_simulation_record_read(folder, error);
+    const mb_method_report *method = record ? method_of(record, folder, error) : NULL;
     g_autoptr(mb_output) output =
-        record ? mb_simulation_output(record, folder, out, MB_REPORT_KIND, mb_standard_error, error)
+        method ? mb_simulation_output(record, folder, out, MB_REPORT_KIND, mb_standard_error, error)
                : NULL;
     if (!output || !mb_report_folder_discard_report(output, error))
         return false;
     g_autoptr(mb_figures) figures = mb_figures_new(output, columns);
     mb_figures_limit(figures, until);
     json_auto_t *captions = json_object();
-    const mb_simulation_plots self = {folder, record, method_of(record), figures, captions};
+    const mb_simulation_plots self = {folder, record, method, figures, captions};
     return mb_simulation_plots_add_all(&self, error) && mb_figures_draw(figures, error) &&
            write_page(&self, output, error);
 }

@@ -49,5 +49,6 @@ static char *paragraph(const json_t *record, const json_t *problem, const json_t
         cudamuca ? "histogram" : "counts of proposed moves", mb_real(results, "groups"));
 }
 
-const mb_method_report mb_muca_report = {MB_DENSITY_TABLES " histograms.csv convergence.csv", rows,
+const mb_method_report mb_muca_report = {"multicanonical",
+                                         MB_DENSITY_TABLES " histograms.csv convergence.csv", rows,
                                          figures, .paragraph = paragraph};
