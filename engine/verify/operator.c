@@ -37,7 +37,7 @@ bool mb_operator_agrees(const mb_operator_case *self, unsigned roles, const char
     for (size_t i = 0; i < self->got->field_count; i++) {
         const mb_field_row *row = &self->expected.fields.rows[i];
         if ((self->got->fields[i].role & roles) && !row->scratch &&
-            !mb_elements_agree(row, mb_data(self->expected.results, i), mb_data(self->got, i),
+            !mb_elements_agree(row, mb_operator_expected(self, i), mb_data(self->got, i),
                                mb_data(self->inputs, i), reason))
             return mb_error_blame(reason, "differs from the %s%s",
                                   row->from_file ? "expected file" : "reference", when);
@@ -99,6 +99,9 @@ bool mb_operator_learn(mb_operator_case *self, mb_queue *queue, mb_error *error)
     if (!found)
         return false;
     note_changes(self, expected->results);
+    for (size_t i = 0; i < self->inputs->field_count; i++)
+        if (self->inputs->fields[i].role == MB_INPUT || expected->fields.rows[i].scratch)
+            g_clear_pointer(&expected->results->fields[i].data, g_free);
     if (!reference)
         reference = verified_baseline(self, queue);
     return (!reference && !workload->reference) || mb_outputs_learn(self, reference, error);

@@ -18,6 +18,13 @@ typedef struct {
     bool may_add[MB_MAX_FIELDS];
 } mb_operator_case;
 
+/* What a field must hold after a step. Results that equal the inputs are not kept twice. */
+static inline const char *mb_operator_expected(const mb_operator_case *self, size_t field)
+{
+    const char *own = mb_data(self->expected.results, field);
+    return own ? own : mb_data(self->inputs, field);
+}
+
 /* operator.c */
 
 /* Find the expected results. The case is to be freed also after a failure. */

@@ -28,7 +28,7 @@ static bool is_zero(const mb_field_row *row, const char *element)
 static char *make_poison(const mb_operator_case *self, size_t field, bool beyond, mb_error *error)
 {
     const mb_field_row *row = &self->expected.fields.rows[field];
-    const char *expected = mb_data(self->expected.results, field), *before = self->poison[field];
+    const char *expected = mb_operator_expected(self, field), *before = self->poison[field];
     char *poison = g_try_malloc0_n(row->count, row->size);
     if (!poison)
         mb_fail(error, "the host has no room to check %s" MB_REMEDY "Choose a smaller problem",
@@ -81,8 +81,8 @@ static bool try_poison(mb_operator_case *self, mb_instance *instance, size_t fie
 {
     if (!poison || !mb_operator_apply(self, instance, field, poison, error))
         return false;
-    *found = (trial){&self->expected.fields.rows[field], mb_data(self->expected.results, field),
-                     poison, .got = mb_data(self->got, field)};
+    *found = (trial){&self->expected.fields.rows[field], mb_operator_expected(self, field), poison,
+                     .got = mb_data(self->got, field)};
     found->all_right = mb_elements_agree(found->row, found->expected, found->got, NULL, NULL) &&
                        mb_operator_agrees(self, MB_RESULT, "", NULL);
     if (!found->all_right)

@@ -120,6 +120,8 @@ static test_case *new_case(const mb_verifier *verifier, const json_t *problem, u
         mb_state_clear_tallies(test->typical);
         if (is_huge(test->problem))
             keep_digest_only(verifier, test);
+        else if (verifier->workload->kind == MB_OPERATOR) /* zeros take no memory until used */
+            test->got = mb_blank_state(test->problem, MB_EVERYTHING, error);
         else
             test->got = mb_state_slice(test->typical, 0, test->typical->walkers, error);
     }
