@@ -214,7 +214,7 @@ static void a_worker_lives_while_its_device_answers(G_GNUC_UNUSED void **unused)
 
 static atomic_int alarms;
 
-static void count_alarm(G_GNUC_UNUSED const char *text)
+static void count_alarm(G_GNUC_UNUSED void *listener, G_GNUC_UNUSED const char *text)
 {
     alarms++;
 }
@@ -225,9 +225,9 @@ static int alarms_of_a_simulation(int pauses)
     json_auto_t *knobs = json_object();
     g_autoptr(mb_problem) problem = mb_problem_new(&solver, values);
     g_autoptr(mb_state) state = mb_typical_state(problem, &error);
-    g_autoptr(mb_local_devices) devices =
-        mb_local_devices_new(&solver, values, (mb_deadlines){count_alarm, 60, RUN_DEADLINE});
-    mb_local_devices_add(devices, mb_test_device(), knobs, WALKERS);
+    g_autoptr(mb_local_devices) devices = mb_local_devices_new(
+        &solver, values, (mb_deadlines){{count_alarm, NULL}, 60, RUN_DEADLINE});
+    mb_local_devices_add(devices, mb_test_device(), knobs, WALKERS, false);
     mb_device_elapsed elapsed;
     alarms = 0;
     assert_ok(mb_local_devices_distribute(devices, state, &(uint64_t){WALKERS}, &error) &&
