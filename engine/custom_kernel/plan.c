@@ -1,11 +1,9 @@
 /* Plans the launch of a user's kernel: its build options and launch sizes. Also checks that a
  * problem makes sense and fits the device. */
 #include "engine/base/integers.h"
-#include "engine/base/text.h"
 #include "engine/custom_kernel/private.h"
 #include "engine/workload/knob_macros.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static const uint64_t MAX_WORK_ITEMS = UINT64_C(1) << 40;

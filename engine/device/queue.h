@@ -75,7 +75,6 @@ typedef struct {
     size_t size;
 } mb_argument;
 
-#define MB_BUFFER(b) ((mb_argument){.buffer = (b)})
 #define MB_VALUE(v) ((mb_argument){.value = &(v), .size = sizeof(v)})
 #define MB_UINT(number) MB_VALUE((uint32_t){(uint32_t)(number)})
 

@@ -5,7 +5,6 @@
 #include "engine/simulate/walltime.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A checkpoint comes sooner than `checkpoint_every` only after so many times its own cost: when
  * rows have become final, or early in a run. */

@@ -64,9 +64,6 @@ typedef struct {
 #define MB_SETTING(type, member_name) MB_SETTING_IN(#member_name, type, member_name)
 #define MB_SETTING_IN(key, type, member_name) .member = MB_MEMBER_OF(type, member_name), .name = key
 
-/* The row of a table, which may be NULL, that has this name; or NULL. */
-const mb_setting *mb_setting_named(const mb_setting *settings, const char *name);
-
 /* Fill a struct from checked values. Members whose keys are absent stay as they are. Texts and
  * lists are borrowed. */
 void mb_settings_fill(const mb_setting *settings, const json_t *values, void *into);

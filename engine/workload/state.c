@@ -69,15 +69,6 @@ static size_t row_length(const mb_state *state, const mb_field *field)
            (per_walker(field->role) ? state->walkers : groups_spanned(state, field->group));
 }
 
-const mb_field *mb_state_field(const mb_state *state, const char *name)
-{
-    size_t i = 0;
-    while (i < state->field_count && strcmp(state->fields[i].name, name) != 0)
-        i++;
-    g_assert(i < state->field_count);
-    return &state->fields[i];
-}
-
 mb_state *mb_state_slice(const mb_state *state, uint64_t offset, uint64_t count, mb_error *error)
 {
     g_assert(offset + count <= state->walkers);
@@ -177,7 +168,7 @@ bool mb_state_equal(const mb_state *expected, const mb_state *got, unsigned role
 {
     for (size_t i = 0; i < expected->field_count; i++) {
         const mb_field *want = &expected->fields[i];
-        const mb_field *have = mb_state_field(got, want->name);
+        const mb_field *have = &got->fields[i];
         if (!(want->role & roles))
             continue;
         if (want->count != have->count)

@@ -59,9 +59,6 @@ static inline void *mb_data(const mb_state *state, size_t field)
     return state->fields[field].data;
 }
 
-/* The named field, which must exist. */
-const mb_field *mb_state_field(const mb_state *state, const char *name);
-
 /* A copy that holds `count` walkers from index `offset`, and all other fields whole. */
 mb_state *mb_state_slice(const mb_state *state, uint64_t offset, uint64_t count, mb_error *error);
 
@@ -78,7 +75,7 @@ mb_state *mb_state_from_layout(const json_t *layout, uint64_t first, uint64_t wa
 
 void mb_state_clear_tallies(mb_state *state);
 
-/* Whether the fields with these roles are equal. If not, `error` names the first difference. */
+/* Whether one workload's fields with these roles are equal. `error` names the first difference. */
 bool mb_state_equal(const mb_state *expected, const mb_state *got, unsigned roles, mb_error *error);
 
 #endif

@@ -39,6 +39,23 @@ mb_queue *mb_test_queue(void)
     return queue;
 }
 
+const mb_field *mb_state_field(const mb_state *state, const char *name)
+{
+    size_t i = 0;
+    while (i < state->field_count && strcmp(state->fields[i].name, name) != 0)
+        i++;
+    g_assert(i < state->field_count);
+    return &state->fields[i];
+}
+
+const mb_setting *mb_setting_named(const mb_setting *settings, const char *name)
+{
+    for (; settings && settings->name; settings++)
+        if (strcmp(settings->name, name) == 0)
+            return settings;
+    return NULL;
+}
+
 double mb_test_gaussian(GRand *random)
 {
     const double radius = sqrt(-2 * log(1 - g_rand_double(random)));

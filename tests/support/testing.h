@@ -3,6 +3,7 @@
 #define MB_SUPPORT_TESTING_H
 
 #include "engine/device/queue.h"
+#include "engine/workload/problem.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -15,6 +16,15 @@ const mb_device *mb_test_device(void);
 
 /* A new queue on that device. */
 mb_queue *mb_test_queue(void);
+
+/* A kernel argument. */
+#define MB_BUFFER(b) ((mb_argument){.buffer = (b)})
+
+/* The named field, which must exist. */
+const mb_field *mb_state_field(const mb_state *state, const char *name);
+
+/* The row of a table, which may be NULL, that has this name; or NULL. */
+const mb_setting *mb_setting_named(const mb_setting *settings, const char *name);
 
 /* A draw from the standard normal distribution. It uses two numbers of `random`. */
 double mb_test_gaussian(GRand *random);

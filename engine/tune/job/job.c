@@ -7,7 +7,6 @@
 #include "engine/verify/status.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static const double VISIT_SECONDS = 0.1; /* until one has been timed */
 

@@ -5,7 +5,6 @@
 #include "engine/tune/schedule/private.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { SMALL_SPACE = 64 }; /* in such a space, every declined point is recorded */
 
