@@ -1,5 +1,6 @@
 /* An operator with a plain C reference goes through the verifier and the timer. */
 #include "engine/tune/timing/verify_and_time.h"
+#include "engine/verify/operator.h"
 #include "engine/verify/verify.h"
 #include "tests/support/testing.h"
 
@@ -129,6 +130,24 @@ static void wrong_variants_are_caught(G_GNUC_UNUSED void **state)
     }
 }
 
+static void ignore(G_GNUC_UNUSED const char *stage, G_GNUC_UNUSED void *context)
+{
+}
+
+static void unchanged_inputs_are_kept_once(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *json = json_pack("{si}", "walkers", 1);
+    g_autoptr(mb_problem) problem = mb_problem_new(&rise, json);
+    g_autoptr(mb_state) inputs = mb_typical_state(problem, &error);
+    g_autoptr(mb_state) got = mb_blank_state(problem, MB_EVERYTHING, &error);
+    mb_operator_case *learnt = g_new(mb_operator_case, 1);
+    *learnt = (mb_operator_case){problem, inputs, got, .announce = ignore};
+    assert_ok(mb_operator_learn(learnt, NULL, &error), error);
+    assert_ptr_equal(mb_operator_expected(learnt, IN), mb_data(inputs, IN));
+    assert_ptr_not_equal(mb_operator_expected(learnt, SUMS), mb_data(inputs, SUMS));
+    mb_operator_case_free(learnt);
+}
+
 static void prepare(mb_timer *timer, mb_queue *queue, const json_t *request)
 {
     json_auto_t *answer = json_object();
@@ -183,6 +202,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_variants_are_caught),
+        cmocka_unit_test(unchanged_inputs_are_kept_once),
         cmocka_unit_test(samples_are_timed_and_checked),
         cmocka_unit_test(variants_take_turns_on_a_full_device),
     };
