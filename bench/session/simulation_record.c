@@ -103,7 +103,7 @@ static json_t *new_record(const mb_session *session)
     json_auto_t *problem = json_copy(run->problem);
     json_auto_t *settings = json_copy(run->settings);
     if (run->method->drop_unused)
-        run->method->drop_unused(problem, settings);
+        run->method->drop_unused(run->typed_problem, run->typed_settings, problem, settings);
     /* Without a checkpoint this is a new run, unless the earlier one never got under way. */
     bool same = run->restored || (mb_int(earlier, "steps") == 0 &&
                                   json_equal(problem, json_object_get(earlier, "problem")));

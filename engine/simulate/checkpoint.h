@@ -40,6 +40,12 @@ typedef struct {
 void mb_checkpoint_clear(mb_checkpoint *checkpoint);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_checkpoint, mb_checkpoint_clear)
 
+static inline bool mb_checkpoint_differs(const mb_checkpoint *checkpoint, const char *key)
+{
+    return !json_equal(json_object_get(checkpoint->identity, key),
+                       json_object_get(checkpoint->recorded, key));
+}
+
 /* Add `count` zeroed items of `size` bytes. They never move. */
 void *mb_checkpoint_array(mb_checkpoint *checkpoint, const char *name, size_t size, size_t count);
 

@@ -29,6 +29,12 @@ typedef struct {
         .help = "write a checkpoint and stop before this much time has passed"        \
   }
 
+/* Whether a resumed run has changed a member of its settings, and the value that was recorded. */
+#define MB_CHANGED(kept, type, name) \
+  mb_checkpoint_differs(kept, ((void)MB_KEY(type, name), "simulation." #name))
+#define MB_RECORDED_REAL(kept, type, name) \
+  mb_real((kept)->recorded, ((void)MB_KEY(type, name), "simulation." #name))
+
 /* A Monte Carlo method. The functions get the data that a simulation's `create` has returned. */
 typedef struct {
     const mb_method_report *report;
@@ -66,7 +72,8 @@ typedef struct {
     void (*analyse)(const void *method, mb_findings *findings);
 
     /* Delete, from copies for the record, the keys that others have overridden. May be NULL. */
-    void (*drop_unused)(json_t *problem, json_t *settings);
+    void (*drop_unused)(const mb_problem *problem, const void *settings, json_t *stored_problem,
+                        json_t *stored_settings);
 
     void (*destroy)(void *method);
 } mb_method;

@@ -64,6 +64,9 @@ typedef struct {
 #define MB_SETTING(type, member_name) MB_SETTING_IN(#member_name, type, member_name)
 #define MB_SETTING_IN(key, type, member_name) .member = MB_MEMBER_OF(type, member_name), .name = key
 
+/* For code that edits stored settings: the key of such a member. */
+#define MB_KEY(type, member_name) ((void)offsetof(type, member_name), #member_name)
+
 /* Fill a struct from checked values. Members whose keys are absent stay as they are. Texts and
  * lists are borrowed. */
 void mb_settings_fill(const mb_setting *settings, const json_t *values, void *into);

@@ -87,15 +87,18 @@ static bool fix(mb_problem *problem, const void *values, mb_error *error)
     return check_bits(problem, settings, &ladder, error);
 }
 
-static void drop_unused(json_t *problem, json_t *settings)
+static void drop_unused(const mb_problem *problem, const void *values, json_t *stored_problem,
+                        json_t *stored_settings)
 {
-    const bool listed = json_array_size(json_object_get(settings, "betas")) > 0;
+    const mb_glass *glass = problem->values;
+    const mb_glass_settings *settings = values;
+    const bool listed = ((const mb_canonical_values *)values)->betas.count > 0;
     if (listed)
-        json_object_del(settings, "beta_max");
-    if (listed || mb_int(problem, "temperatures") == 1)
-        json_object_del(settings, "beta_min");
-    if (*mb_text(settings, "bonds"))
-        json_object_del(problem, "bond_seed");
+        json_object_del(stored_settings, MB_KEY(mb_glass_settings, beta_max));
+    if (listed || glass->wanted == 1)
+        json_object_del(stored_settings, MB_KEY(mb_glass_settings, beta_min));
+    if (*settings->bonds)
+        json_object_del(stored_problem, MB_KEY(mb_glass, bond_seed));
 }
 
 /* A new state's spins are ordered already, and a ladder starts only once. */

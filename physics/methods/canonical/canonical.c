@@ -123,10 +123,11 @@ const mb_canonical_model *mb_canonical_model_of(const void *method)
     return &((const mb_canonical *)method)->model;
 }
 
-static void drop_unused(json_t *problem, json_t *settings)
+static void drop_unused(G_GNUC_UNUSED const mb_problem *problem, const void *settings,
+                        json_t *stored_problem, G_GNUC_UNUSED json_t *stored_settings)
 {
-    if (json_array_size(json_object_get(settings, "betas")))
-        json_object_del(problem, "beta"); /* they ran in its place */
+    if (((const mb_canonical_values *)settings)->betas.count)
+        json_object_del(stored_problem, "beta"); /* they ran in its place */
 }
 
 const mb_method mb_canonical_method = {MB_CANONICAL_MEMBERS, .drop_unused = drop_unused};

@@ -21,9 +21,7 @@ static bool rows_fit(const mb_canonical *self)
 static bool keeps_steps_made(const mb_canonical *self, const mb_checkpoint *checkpoint,
                              mb_error *error)
 {
-    const char *key = "simulation.thermalisation";
-    const bool changed = !json_equal(json_object_get(checkpoint->recorded, key),
-                                     json_object_get(checkpoint->identity, key));
+    const bool changed = MB_CHANGED(checkpoint, mb_canonical_values, thermalisation);
     uint64_t taken = 0;
     uint64_t thermalised = 0;
     for (size_t t = 0; t < (self->model.ladder ? 1 : self->rows->len); t++) {
@@ -41,9 +39,10 @@ static bool keeps_steps_made(const mb_canonical *self, const mb_checkpoint *chec
                          taken);
     return !changed || self->thermalisation >= thermalised ||
            mb_refuse(error,
-                     "%s" MB_CAUSE "the run has made %" PRIu64 " steps of it already" MB_REMEDY
+                     "simulation.thermalisation" MB_CAUSE "the run has made %" PRIu64
+                     " steps of it already" MB_REMEDY
                      "Give at least as many, or start afresh in another folder",
-                     key, thermalised);
+                     thermalised);
 }
 
 /* Where a stored row goes among the temperatures that no other has `taken`, or past them all. */

@@ -159,12 +159,6 @@ void mb_muca_review_lengths(mb_muca *self)
         resize(self, steps);
 }
 
-static bool differs(const mb_checkpoint *checkpoint, const char *key)
-{
-    return !json_equal(json_object_get(checkpoint->identity, key),
-                       json_object_get(checkpoint->recorded, key));
-}
-
 static bool change_thermalisation(mb_muca *self, mb_error *error)
 {
     const mb_muca_progress *progress = self->progress;
@@ -186,12 +180,13 @@ bool mb_muca_change_lengths(mb_muca *self, const mb_checkpoint *checkpoint, mb_e
     const mb_muca_progress *progress = self->progress;
     if (*self->order_interval == 0) { /* format 1 does not store it */
         uint64_t steps = progress->end - progress->begin;
-        bool aimed = mb_real(checkpoint->recorded, "simulation.target_error") > 0;
+        bool aimed = MB_RECORDED_REAL(checkpoint, mb_muca_values, target_error) > 0;
         space_order_samples(self, aimed ? MIN(steps, pilot_steps(self)) : steps,
                             FEWEST_ORDER_SAMPLES);
     }
     if (self->settings->thermalisation != MB_AUTOMATIC &&
-        differs(checkpoint, "simulation.thermalisation") && !change_thermalisation(self, error))
+        MB_CHANGED(checkpoint, mb_muca_values, thermalisation) &&
+        !change_thermalisation(self, error))
         return false;
     const uint64_t taken = steps_taken(self);
     const bool none = self->settings->production == 0;
@@ -200,8 +195,8 @@ bool mb_muca_change_lengths(mb_muca *self, const mb_checkpoint *checkpoint, mb_e
                          "simulation.production" MB_CAUSE "this run has made %" PRIu64 " updates "
                          "of it" MB_REMEDY "Ask for more, or start afresh in another folder",
                          taken * self->groups.walkers);
-    if (differs(checkpoint, "simulation.production") ||
-        differs(checkpoint, "simulation.target_error"))
+    if (MB_CHANGED(checkpoint, mb_muca_values, production) ||
+        MB_CHANGED(checkpoint, mb_muca_values, target_error))
         resize(self, MAX(taken, fewest_steps(self)));
     return true;
 }

@@ -233,7 +233,7 @@ static bool resume(void *method, const mb_checkpoint *checkpoint, mb_segment *un
     const double final = self->settings->final_ln_f;
     const GArray *rows = self->schedule;
     const double used = rows->len ? g_array_index(rows, double, rows->len - 1) : 1;
-    if (final > used && final != mb_real(checkpoint->recorded, "simulation.final_ln_f"))
+    if (final > used && final != MB_RECORDED_REAL(checkpoint, mb_wl_values, final_ln_f))
         return mb_refuse(error,
                          "simulation.final_ln_f" MB_CAUSE "this run has come down to "
                          "%.3g" MB_REMEDY "Ask for less, or start afresh in another folder",
