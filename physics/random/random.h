@@ -7,18 +7,13 @@
 #include <stdint.h>
 
 /* For the table of a workload whose struct has the members `seed` and `rounds`. */
-#define MB_STREAM_SETTINGS(type)                                                               \
-  {                                                                                            \
-      MB_SETTING(type, seed),                                                                  \
-      MB_INTEGER,                                                                              \
-      "1000",                                                                                  \
-      0,                                                                                       \
-      UINT32_MAX,                                                                              \
-      .help = "seed of the random streams"},                                                   \
-  {                                                                                            \
-    MB_SETTING(type, rounds), MB_INTEGER, "10", 7, 10, .compiled = true,                       \
-                                                       .help = "rounds of Philox4x32: 10 or 7" \
-  }
+/* clang-format off */
+#define MB_STREAM_SETTINGS(type)                                                                   \
+    {MB_SETTING(type, seed), MB_INTEGER, "1000", 0, UINT32_MAX,                                    \
+     .help = "seed of the random streams"},                                                        \
+    {MB_SETTING(type, rounds), MB_INTEGER, "10", 7, 10, .compiled = true,                          \
+     .help = "rounds of Philox4x32: 10 or 7"}
+/* clang-format on */
 
 /* For its `check`: refuses a number of rounds that is not tested. */
 bool mb_stream_check(unsigned rounds, mb_error *error);
