@@ -164,9 +164,9 @@ bool mb_remote_await(mb_remote *remote, mb_step_request request, mb_device_elaps
     communicator->receive(communicator, remote->rank, &received, sizeof received);
     remote->stop = received.stop;
     if (received.failed) {
-        communicator->receive(communicator, remote->rank, error, sizeof *error);
-        error->fault = MB_FAILED;
-        return mb_error_prefix(error, "rank %d: ", remote->rank);
+        mb_error failure;
+        communicator->receive(communicator, remote->rank, &failure, sizeof failure);
+        return mb_error_copy(error, &failure) || mb_error_prefix(error, "rank %d: ", remote->rank);
     }
     communicator->receive(communicator, remote->rank, elapsed_times,
                           remote->device_count * sizeof *elapsed_times);

@@ -47,6 +47,8 @@ if use_mpi mpich; then
     faulty lost-device "${mpirun[@]}" 1 env -u SHIM_FAULTS "$program" "${cards[@]}" --out "$tmp/lost" \
         --resume --set run_deadline=2s : -np 1 "$program"
     assert_matches "$err" "rank 1: .*6800 XT.*driver error"
+    faulty lost-device "${mpirun[@]}" 2 "$program" # both fail, and the first failure is told
+    assert_matches "$err" "^muca-bench: [^:]*6800 XT.*driver error"
 
     # The card at 83 hangs from the second core. With `any`, ranks still take a card each.
     if taskset -c 0 true && taskset -c 1 true; then
