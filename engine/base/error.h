@@ -19,7 +19,7 @@ typedef struct {
      * such as "work-group too large", by which reports group them. */
     char key[256];
     char cause[2048];
-    char remedy[1024];
+    char remedy[2048];
     char text[2048]; /* all of these as one message */
 } mb_error;
 

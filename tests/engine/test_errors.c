@@ -69,6 +69,13 @@ static void a_long_cause_is_cut_between_characters(G_GNUC_UNUSED void **state)
     assert_string_equal(error.remedy, "Shorten it");
 }
 
+static void a_remedy_may_fill_the_message(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *choices = g_strnfill(sizeof error.text - 100, 'x');
+    mb_refuse(&error, "nothing matches" MB_REMEDY "Choose among %s", choices);
+    assert_contains(error.text, choices);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -77,6 +84,7 @@ int main(void)
         cmocka_unit_test(a_new_key_makes_the_old_one_part_of_the_cause),
         cmocka_unit_test(fields_survive_json),
         cmocka_unit_test(a_long_cause_is_cut_between_characters),
+        cmocka_unit_test(a_remedy_may_fill_the_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
