@@ -276,7 +276,7 @@ bool mb_checkpoint_parse(mb_checkpoint *checkpoint, FILE *stream, mb_error *erro
         void *data =
             destination_of(checkpoint, section_for(checkpoint, sections, i), name, size, count);
         if (count > 0 && fread(data, size, count, stream) != count)
-            return mb_fail(error, "its array '%.80s' cannot be read", name);
+            return mb_refuse(error, "its array '%.80s' cannot be read", name);
     }
     checkpoint->format = (int)mb_int(header, "format");
     json_decref(checkpoint->recorded);
@@ -326,17 +326,16 @@ bool mb_checkpoint_restore(mb_checkpoint *checkpoint, const char *folder, bool *
     *found = stream || errno != ENOENT;
     if (!*found)
         return true;
-    mb_error cause = {0};
-    bool ok = stream ? mb_checkpoint_parse(checkpoint, stream, &cause)
-                     : mb_refuse(&cause, "%s", g_strerror(errno));
+    bool ok = stream ? mb_checkpoint_parse(checkpoint, stream, error)
+                     : mb_refuse(error, "%s", g_strerror(errno));
     if (stream)
         (void)fclose(stream);
     if (ok)
         return true;
     if (!g_str_equal(path, previous) && acceptable(checkpoint, previous))
-        return mb_refuse(error,
-                         "cannot resume from %s: %s" MB_REMEDY "The one before it, %s, is whole: "
-                         "to continue from there, remove %s and resume again",
-                         path, cause.text, previous, path);
-    return mb_refuse(error, "cannot resume from %s: %s", path, cause.text);
+        mb_error_add_remedy(error,
+                            "The one before it, %s, is whole: to continue from there, remove %s "
+                            "and resume again",
+                            previous, path);
+    return mb_error_prefix(error, "cannot resume from %s: ", path);
 }
