@@ -155,12 +155,12 @@ bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error)
     json_t *settings = session->settings;
     json_auto_t *plain = mb_simulated_problem(config->workload, session->given, settings, error);
     json_int_t walkers = factor * mb_int(plain, "walkers");
-    for (const mb_setting *setting = config->workload->settings; setting->name; setting++)
-        if (g_str_equal(setting->name, "walkers") && (double)walkers > setting->high)
-            return mb_refuse(error,
-                             "problem.walkers" MB_CAUSE "the limit is %.0f" MB_REMEDY "Use fewer",
-                             setting->high) ||
-                   locate(config, error);
+    const double most = mb_setting_named(config->workload->settings, "walkers")->high;
+    if ((double)walkers > most)
+        return mb_refuse(error,
+                         "problem.walkers" MB_CAUSE "the limit is %.0f" MB_REMEDY "Use fewer",
+                         most) ||
+               locate(config, error);
     json_auto_t *larger = mb_json_with(session->given, "walkers", json_integer(walkers));
     json_auto_t *problem = mb_simulated_problem(config->workload, larger, settings, error);
     if (problem && !mb_workload_check(config->workload, problem, NULL, error))

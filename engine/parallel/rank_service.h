@@ -62,7 +62,7 @@ typedef struct {
     } guest;
 } mb_rank_service;
 
-/* The answer to `offer`, `probe` or `choose`. A failure is an answer with `fault` and `error`. */
+/* The answer to `offer`, `probe` or `choose`. A failure is answered with mb_error_json. */
 json_t *mb_rank_service_answer(mb_rank_service *service, const json_t *request);
 
 /* The local devices that a `serve` request asks for. */

@@ -5,6 +5,14 @@
 #include <math.h>
 #include <string.h>
 
+const mb_setting *mb_setting_named(const mb_setting *settings, const char *name)
+{
+    for (; settings && settings->name; settings++)
+        if (strcmp(settings->name, name) == 0)
+            return settings;
+    return NULL;
+}
+
 static void put_integer(mb_member member, int64_t value, void *into)
 {
     void *place = (char *)into + member.offset;

@@ -64,6 +64,9 @@ typedef struct {
 #define MB_SETTING(type, member_name) MB_SETTING_IN(#member_name, type, member_name)
 #define MB_SETTING_IN(key, type, member_name) .member = MB_MEMBER_OF(type, member_name), .name = key
 
+/* The row of a table, which may be NULL, that has this name; or NULL. */
+const mb_setting *mb_setting_named(const mb_setting *settings, const char *name);
+
 /* For code that edits stored settings: the key of such a member. */
 #define MB_KEY(type, member_name) ((void)offsetof(type, member_name), #member_name)
 

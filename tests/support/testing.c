@@ -48,14 +48,6 @@ const mb_field *mb_state_field(const mb_state *state, const char *name)
     return &state->fields[i];
 }
 
-const mb_setting *mb_setting_named(const mb_setting *settings, const char *name)
-{
-    for (; settings && settings->name; settings++)
-        if (strcmp(settings->name, name) == 0)
-            return settings;
-    return NULL;
-}
-
 double mb_test_gaussian(GRand *random)
 {
     const double radius = sqrt(-2 * log(1 - g_rand_double(random)));

@@ -23,9 +23,6 @@ mb_queue *mb_test_queue(void);
 /* The named field, which must exist. */
 const mb_field *mb_state_field(const mb_state *state, const char *name);
 
-/* The row of a table, which may be NULL, that has this name; or NULL. */
-const mb_setting *mb_setting_named(const mb_setting *settings, const char *name);
-
 /* A draw from the standard normal distribution. It uses two numbers of `random`. */
 double mb_test_gaussian(GRand *random);
 

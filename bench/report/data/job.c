@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 static const mb_estimate unknown = {NAN, NAN, NAN};
 
