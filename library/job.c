@@ -89,10 +89,8 @@ static bool resolve_problem(muca_job *job, mb_error *error)
 
 static void tell(muca_job *job, const char *text, bool is_warning)
 {
-    g_rec_mutex_lock(&job->calling);
     if (job->callback && !job->callback(text, is_warning, job->callback_data))
         job->stop = MB_STOPPED_BY_LISTENER;
-    g_rec_mutex_unlock(&job->calling);
 }
 
 static void warn(void *job, const char *text)
@@ -141,7 +139,6 @@ muca_job *muca_open(const muca_workload *workload, const char *const *settings, 
                                   .tuning = tell_tuning,
                                   .sampling = tell_sampling,
                                   .data = job};
-    g_rec_mutex_init(&job->calling);
     job->model = mb_user_model_new(workload, &cause);
     if (job->model && read_settings(job, settings, &cause) && resolve_problem(job, &cause) &&
         mb_hardware_find(job->config, true, job->listener.warnings, &job->hardware, &cause))
@@ -159,7 +156,6 @@ void muca_close(muca_job *job)
     g_string_chunk_free(job->texts);
     json_decref(job->choice);
     json_decref(job->given);
-    g_rec_mutex_clear(&job->calling);
     mb_hardware_clear(&job->hardware);
     mb_config_free(job->config);
     mb_user_model_free(job->model);

@@ -15,8 +15,7 @@ struct muca_job {
     mb_listener listener; /* passes on to the next two */
     muca_listener *callback;
     void *callback_data;
-    GRecMutex calling; /* a late launch is reported on another thread */
-    atomic_int stop;   /* the callback has asked for it, during this call */
+    atomic_int stop; /* the callback has asked for it, during this call */
 
     json_t *choice; /* as from mb_choose_variant; NULL until there is a variant */
     muca_variant variant;
@@ -38,9 +37,6 @@ static inline const mb_device *mb_device_of(const muca_job *job)
 bool mb_to_public_error(const mb_error *cause, bool stopped, muca_error *error);
 
 /* worker.c */
-
-/* Whether muca_serve was given the job's workload. */
-bool mb_is_served(const muca_job *job);
 
 /* Workers for the job's model: copies of this program if muca_serve allows that, or else calls
  * within this process. */

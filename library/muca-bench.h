@@ -97,8 +97,7 @@ typedef struct muca_job muca_job;
 muca_job *muca_open(const muca_workload *workload, const char *const *settings, muca_error *error);
 void muca_close(muca_job *job);
 
-/* Gets progress between launches, and warnings. Returning false stops the call under way. Only the
- * warning of a launch that has missed its deadline comes on another thread. */
+/* Gets progress between launches, and warnings. Returning false stops the call under way. */
 typedef bool muca_listener(const char *text, bool is_warning, void *data);
 void muca_listen(muca_job *job, muca_listener *listener, void *data);
 

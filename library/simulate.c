@@ -4,14 +4,11 @@
 #include "engine/base/text.h"
 #include "library/job.h"
 
-/* The library has no MPI, and cannot end the process: a launch that hangs only gives a warning. */
+/* The library has no MPI. It has no alarm either, which would come on another thread. */
 static mb_ranks only_rank(muca_job *job)
 {
-    const mb_rank_hooks hooks = {.choose_variant = mb_variant_for,
-                                 .context = job,
-                                 .warnings = job->listener.warnings,
-                                 .alarm = mb_is_served(job) ? job->listener.warnings
-                                                            : (mb_notice_sink){0}};
+    const mb_rank_hooks hooks = {
+        .choose_variant = mb_variant_for, .context = job, .warnings = job->listener.warnings};
     return (mb_ranks){.service = {.ranks = 1,
                                   .hooks = hooks,
                                   .devices = job->hardware.all,

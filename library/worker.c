@@ -83,18 +83,13 @@ bool muca_serve(int argc, char **argv, const muca_workload *const *workloads)
     return true;
 }
 
-bool mb_is_served(const muca_job *job)
-{
-    return served_as(job->model->given->name) == job->model->given;
-}
-
 mb_worker_setup mb_workers_for(const muca_job *job)
 {
     const mb_user_model *model = job->model;
     mb_worker_setup setup = {.compile_deadline = mb_real(job->config->values, "compile_deadline"),
                              .run_deadline = mb_real(job->config->values, "run_deadline"),
                              .stop = &job->stop};
-    if (!mb_is_served(job)) {
+    if (served_as(model->given->name) != model->given) {
         setup.in_process = &model->workload;
         return setup;
     }

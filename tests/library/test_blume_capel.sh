@@ -59,18 +59,6 @@ if [[ -f /etc/OpenCL/vendors/pocl.icd ]]; then
     run 1 env POCL_CACHE_DIR=/dev/null/cache OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd \
         ./blume-capel simulate homeless "${brief[@]}"
     assert_has "$err" "Set POCL_CACHE_DIR"
-
-    # A launch that hangs cannot be ended, but the listener hears of it.
-    SHIM_STEPS=1000 SHIM_FAULTS=kernel-hang on_shim gfx1030 bash -c 'echo $$ >pid; exec "$@"' - \
-        ./blume-capel simulate hung "${brief[@]}" devices=gpu simulation.production=1e12 \
-        run_deadline=2s compile_deadline=60s 2>"$err" &
-    for _ in {1..1200}; do
-        ! grep -q "no answer" "$err" || break
-        sleep 0.1
-    done
-    kill -KILL "$(cat pid)"
-    wait
-    assert_matches "$err" "^warning: .* has given no answer for 2 s"
 fi
 
 # A wrong variant and one that crashes are caught in workers, and the right one still wins.
