@@ -136,7 +136,7 @@ static mb_config *config_of(const mb_arguments *arguments, mb_error *error)
     mb_config *config = mb_config_read(NULL, &all, mb_simulation_keys, error);
     if (!config) {
         /* The user typed flags, and knows of no --set. */
-        if (!arguments->sets && *error->key)
+        if (!arguments->sets && *error->key && !g_str_equal(error->key, "devices"))
             mb_error_drop_place(error);
         return NULL;
     }
