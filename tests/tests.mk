@@ -24,7 +24,7 @@ SHIM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/shim/*.c))
 SHIM := $(BUILD)/tests/shim.so
 $(SHIM_OBJECTS): ALL_CFLAGS += -fvisibility=default
 $(SHIM): $(SHIM_OBJECTS)
-	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ $(shell $(PKG_CONFIG) --libs OpenCL glib-2.0) -ldl
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ $(shell $(PKG_CONFIG) --libs OpenCL glib-2.0) -ldl -lm
 $(BUILD)/tests/engine/test_drivers: $(SHIM_OBJECTS)
 $(BUILD)/tests/engine/test_drivers: LIBS += -ldl
 

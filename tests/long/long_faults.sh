@@ -22,7 +22,9 @@ done
 SHIM_FAULTS=watchdog tune 0 gfx1030 quick problem.walkers=20000
 assert_all true '.status == "ok" or .status == "declined"'
 
-SHIM_FAULTS=throttle SHIM_DRIFT=0.5 tune 0 gfx1030 quick "${one[@]}"
+# The finals of one variant have too few samples to show a drift.
+SHIM_FAULTS=throttle SHIM_DRIFT=0.5 tune 0 gfx1030 quick "${plain[@]}" knobs.work_group=4,8,16,32 \
+    budget=6s
 assert_says "may be throttling"
 
 SHIM_FAULTS=wrong-results tune 1 gfx1030 quick

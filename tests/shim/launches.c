@@ -2,6 +2,7 @@
 #include "engine/base/clock.h"
 #include "tests/shim/shim.h"
 
+#include <math.h>
 #include <string.h>
 
 static const double APPLE_TICK = 125.0 / 3; /* nanoseconds */
@@ -87,7 +88,7 @@ static void throttle(double seconds)
     static double began;
     if (began == 0)
         began = mb_now();
-    slowdown = MIN(1 + shim_number("SHIM_DRIFT", 0.2) * (mb_now() - began), 8);
+    slowdown = MIN(exp(shim_number("SHIM_DRIFT", 0.2) * (mb_now() - began)), 1000);
     g_usleep((gulong)(1e6 * seconds * (slowdown - 1)));
 }
 
