@@ -4,7 +4,8 @@ source tests/support/variants.sh
 
 for runtime in pocl intel; do
     verify $runtime xy-hmc L=32 walkers=5
-    verify $runtime xy-hmc L=32 walkers=5 'precision=[double,fast]' 'work_group=[1,32]' \
+    # At L=32, 16 replicas in double precision do not fit the local memory of Intel's runtime.
+    verify $runtime xy-hmc L=16 walkers=5 'precision=[double,fast]' 'work_group=[1,32]' \
         'tile_width=[2,256]' tile_height=4
 done
 verify oclgrind xy-hmc L=16 walkers=2 leapfrog_steps=1
