@@ -10,8 +10,7 @@ for runtime in pocl intel; do
 done
 verify oclgrind xy-hmc L=16 walkers=2 leapfrog_steps=1
 
-short=(L=16 walkers=7 'simulation.betas=[1]' simulation.thermalisation=100
-    simulation.measurements=100 --no-figures)
+short=(L=16 walkers=7 'simulation.betas=[0.7]' --no-figures)
 run 0 simulate_into "$tmp/plain" xy-hmc "${short[@]}"
 while read -ra variant; do
     run 0 simulate_into "$tmp/other" xy-hmc "${short[@]}" "${variant[@]}" </dev/null
