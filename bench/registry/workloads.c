@@ -1,5 +1,6 @@
 #include "bench/registry/workloads.h"
 
+#include "kernels/dos-ising/workload.h"
 #include "kernels/floors/floors.h"
 #include "kernels/heisenberg2d/workload.h"
 #include "kernels/ising/workload.h"
@@ -24,6 +25,8 @@ const mb_workload *const mb_workloads[] = {
     &mb_wang_landau,
     &mb_xy_hmc,
     &mb_swendsen_wang,
+    &mb_dos_ising2d,
+    &mb_dos_ising3d,
     &mb_floor_random,
     &mb_floor_bandwidth,
     NULL,

@@ -66,6 +66,22 @@ bool mb_density_fits_window(const mb_density *density, const double *ln_g, doubl
  * until P(E) fits the window. `ln_g` may be NULL. */
 GArray *mb_density_betas(const mb_density *density, const double *ln_g);
 
+/* errors.c */
+
+/* The root mean square of the errors of ln g; NaN if that is not yet determined. With `findings`,
+ * it also adds the table `dos`. */
+double mb_density_error(const mb_density *density, mb_findings *findings);
+
+/* Add that table and its summary. The findings fail if the error is above the target, which may be
+ * NaN. Returns false, with empty rows of `thermo`, if ln g is not determined. */
+bool mb_density_add_ln_g(const mb_density *density, double target_error, mb_findings *findings);
+
+/* Add a table `thermo` whose rows have only this status. */
+void mb_density_add_nothing(const mb_density *density, const char *status, mb_findings *findings);
+
+/* Refuse groups of walkers that cannot give errors, or cannot meet the target. */
+bool mb_density_check_groups(mb_groups groups, double target_error, mb_error *error);
+
 /* density.c */
 
 /* Add the tables `thermo` and `distributions`, and what mb_add_coexistence adds. Cells that the

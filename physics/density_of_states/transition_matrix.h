@@ -9,6 +9,9 @@
 
 #include "physics/density_of_states/spectrum.h"
 
+/* Far less than one count, so that a result rests on the counts alone. */
+#define MB_NO_STIFFNESS 1e-9
+
 /* Fill the open bins of `ln_g`, up to a constant, from counts[bin][move].
  *
  * `stiffness` > 0 is the weight, in counts, of a prior that the slope does not change from bin to

@@ -15,6 +15,7 @@
 #define MB_START_TAG 0x20000000U /* first lattices */
 #define MB_BONDS_TAG 0x30000000U /* quenched disorder */
 #define MB_SWAPS_TAG 0x40000000U /* exchanges of temperatures */
+#define MB_DEMON_TAG 0x50000000U /* heat for demons; kernels/dos-ising has its own keys */
 
 /* Up to 256 blocks for each update. `hit` counts the sweeps of a multi-hit step. */
 #define MB_SWEEP_BLOCK(block, colour, hit) ((block) + 256U * (colour) + 512U * (hit))

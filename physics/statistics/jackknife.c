@@ -51,3 +51,42 @@ void mb_jackknife(mb_groups groups, mb_estimator *estimator, const void *data, s
     for (size_t i = 0; i < count; i++)
         errors[i] /= sqrt((double)n) / mb_error_widening(n);
 }
+
+double mb_rms_sigmas(mb_groups groups, mb_estimator *estimator, const void *data, size_t count)
+{
+    g_autofree double *values = g_new(double, count);
+    g_autofree double *errors = g_new(double, count);
+    mb_jackknife(groups, estimator, data, count, values, errors);
+    double squares = 0;
+    double known = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (errors[i] > 0) {
+            squares += pow(values[i] / errors[i], 2);
+            known++;
+        }
+    }
+    return known > 0 ? sqrt(squares / known) : NAN;
+}
+
+typedef struct {
+    mb_estimator *estimator;
+    const void *early, *late;
+    size_t count;
+} two_samples;
+
+static void estimate_drift(const void *data, size_t omitted, double *drift)
+{
+    const two_samples *both = data;
+    g_autofree double *before = g_new(double, both->count);
+    both->estimator(both->early, omitted, before);
+    both->estimator(both->late, omitted, drift);
+    for (size_t i = 0; i < both->count; i++)
+        drift[i] -= before[i];
+}
+
+double mb_drift_sigmas(mb_groups groups, mb_estimator *estimator, const void *early,
+                       const void *late, size_t count)
+{
+    return mb_rms_sigmas(groups, estimate_drift, &(two_samples){estimator, early, late, count},
+                         count);
+}

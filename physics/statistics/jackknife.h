@@ -29,4 +29,11 @@ double mb_error_widening(size_t groups);
 void mb_jackknife(mb_groups groups, mb_estimator *estimator, const void *data, size_t count,
                   double *values, double *errors);
 
+/* For `count` values that should vanish: the RMS of each over its error; NaN if none is known. */
+double mb_rms_sigmas(mb_groups groups, mb_estimator *estimator, const void *data, size_t count);
+
+/* The same for the differences between the estimates from two parts of the groups' data. */
+double mb_drift_sigmas(mb_groups groups, mb_estimator *estimator, const void *early,
+                       const void *late, size_t count);
+
 #endif

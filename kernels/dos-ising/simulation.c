@@ -1,0 +1,93 @@
+/* What the ladder method needs to know of the Ising model. */
+#include "kernels/dos-ising/model.h"
+#include "physics/exact/ising_cache.h"
+#include "physics/methods/ladder/ladder.h"
+
+#include <math.h>
+
+enum { FILLING_CELLS = 1 << 19 }; /* of all walkers, to fill a large GPU */
+
+/* README.md says how these were measured. */
+static mb_ladder_scales scales_of(const mb_problem *problem)
+{
+    const mb_dos_model *model = problem->values;
+    const double sites = (double)model->lattice.sites;
+    const bool cubic = model->lattice.dimensions == 3;
+    return (mb_ladder_scales){model->lattice.sites, problem->work,
+                              .relaxation = 10 + 0.003 * pow((double)model->L, cubic ? 2.03 : 2.17),
+                              .unit_flips = 2 * sites * sites,
+                              .filling_walkers = FILLING_CELLS / model->cells};
+}
+
+static bool fix(mb_problem *problem, const void *settings, mb_error *error)
+{
+    const mb_dos_model *model = problem->values;
+    return mb_ladder_fix(problem, &model->group_size, scales_of(problem), settings, error);
+}
+
+/* A lone flipped spin has 2d unlike bonds, and a pair 4d − 2. Every larger even number occurs. */
+static mb_spectrum spectrum_of(const mb_dos_model *model)
+{
+    const size_t d = model->lattice.dimensions;
+    const size_t sites = model->lattice.sites;
+    bool *open = g_new(bool, model->bins);
+    for (size_t bin = 0; bin < model->bins; bin++) {
+        const size_t from_end = MIN(bin, model->bins - 1 - bin);
+        open[bin] = from_end == 0 || from_end == d || from_end >= 2 * d - 1;
+    }
+    return (mb_spectrum){model->bins, d, -(int64_t)(d * sites), 4, sites, open};
+}
+
+static double *moments(const mb_problem *problem, const mb_state *state)
+{
+    const mb_dos_model *model = problem->values;
+    const size_t rows = state->fields[MB_DOS_ORDER].count / MB_DOS_POWERS;
+    const double unit = 2 / (double)model->lattice.sites;
+    const double high_unit = ldexp(1, 2 * (int)model->order_bits);
+    const uint64_t *sums = mb_data(state, MB_DOS_ORDER);
+    double *all = g_new(double, rows *MB_MOMENTS);
+    for (double *row = all; row < all + rows * MB_MOMENTS; row += MB_MOMENTS, sums += MB_DOS_POWERS) {
+        row[0] = (double)sums[MB_DOS_SAMPLES];
+        row[1] = (double)sums[MB_DOS_FIRST] * unit;
+        row[2] = (double)sums[MB_DOS_SECOND] * unit * unit;
+        row[3] = ((double)sums[MB_DOS_FOURTH_LOW] + (double)sums[MB_DOS_FOURTH_HIGH] * high_unit) *
+                 (unit * unit * unit * unit);
+    }
+    return all;
+}
+
+static void *create(const mb_problem *problem, const void *settings, mb_checkpoint *checkpoint,
+                    mb_error *error)
+{
+    const mb_dos_model *model = problem->values;
+    mb_state *state = checkpoint->state;
+    const mb_ladder_model made = {
+        .problem = problem,
+        .state = state,
+        .group_size = model->group_size,
+        .scales = scales_of(problem),
+        .spectrum = spectrum_of(model),
+        .ln_states = (double)model->lattice.sites * G_LN2,
+        .transition = {.last_beta = model->lattice.dimensions == 2 ? 1 : 0.5},
+        .levels = 1U << MB_DOS_DIGITS,
+        .rungs = mb_data(state, MB_DOS_RUNG),
+        .tally = mb_data(state, MB_DOS_MOVES),
+        .order_lattices = mb_dos_order_lattices,
+        .moments = moments};
+    return mb_ladder_new(&made, settings, checkpoint, error);
+}
+
+static bool compare(const mb_problem *problem, mb_findings *findings, mb_error *error)
+{
+    const mb_dos_model *model = problem->values;
+    return model->lattice.dimensions != 2 || mb_exact_check(model->L, findings, error);
+}
+
+const mb_simulation mb_dos_simulation = {
+    .method = &mb_ladder_method,
+    .settings = mb_ladder_settings,
+    .settings_size = sizeof(mb_ladder_values),
+    .fix = fix,
+    .create = create,
+    .compare = compare,
+};

@@ -1,0 +1,112 @@
+/* Gives each walker its temperature. This decides only how soon the error falls: every mixture of
+ * temperatures is uniform within an energy, and so gives the same ln g. */
+#include "physics/density_of_states/reweight.h"
+#include "physics/density_of_states/transition_matrix.h"
+#include "physics/methods/ladder/private.h"
+
+#include <math.h>
+#include <stdlib.h>
+static double env(const char *n, double d) { return getenv(n) ? atof(getenv(n)) : d; }
+
+enum { WALKERS_PER_WIDTH = 3 }; /* at least, in each standard deviation of the energy */
+static const double pilot_stiffness = 1;
+
+double mb_ladder_beta(const mb_ladder *self, uint32_t rung)
+{
+    return log((double)(self->model.levels - rung) / rung) / (double)self->model.spectrum.spacing;
+}
+
+/* There, the ground state outweighs its lowest excitations. The last rung is its mirror image. */
+static uint32_t first_rung(const mb_ladder *self)
+{
+    const mb_spectrum *spectrum = &self->model.spectrum;
+    const double factor = pow(2.0 * (double)spectrum->sites, -1.0 / (double)spectrum->reach);
+    return (uint32_t)fmax(round(self->model.levels * factor / (1 + factor)), 1);
+}
+
+/* Walkers take the quantiles of `shares`, which has a number for each rung. They are dealt out to
+ * the groups in turn, so that every group spans the ladder. */
+static void deal(const mb_ladder *self, const double *shares)
+{
+    const uint32_t first = first_rung(self);
+    const uint32_t last = self->model.levels - first;
+    double total = 0;
+    for (uint32_t rung = first; rung <= last; rung++)
+        total += shares[rung];
+    uint32_t rung = first;
+    double passed = shares[first];
+    double rank = 0;
+    for (uint64_t place = 0; place < self->groups.size; place++) {
+        for (uint64_t walker = place; walker < self->groups.walkers; walker += self->groups.size) {
+            const double quantile = rank++ / (double)(self->groups.walkers - 1);
+            while (rung < last && passed < quantile * total)
+                passed += shares[++rung];
+            self->model.rungs[walker] = rung;
+        }
+    }
+}
+
+void mb_ladder_space_evenly(const mb_ladder *self)
+{
+    g_autofree double *shares = g_new(double, self->model.levels);
+    for (uint32_t rung = 0; rung < self->model.levels; rung++)
+        shares[rung] = 1;
+    deal(self, shares);
+}
+
+static double *pilot_ln_g(const mb_ladder *self)
+{
+    const mb_spectrum *spectrum = &self->model.spectrum;
+    const size_t cells = spectrum->bins * mb_moves(spectrum);
+    g_autofree double *counts = g_new0(double, cells);
+    const uint64_t *count = self->model.tally;
+    for (size_t group = 0; group < mb_group_count(self->groups); group++)
+        for (size_t cell = 0; cell < cells; cell++)
+            counts[cell] += (double)*count++;
+    double *ln_g = g_new0(double, spectrum->bins);
+    mb_ln_g_from_transitions(spectrum, counts, pilot_stiffness, ln_g);
+    return ln_g;
+}
+
+/* How many walkers a standard deviation of the energy deserves. A high specific heat marks the slow
+ * rungs, and an error in the middle is inherited by all the energies beyond. */
+static double urgency(const mb_spectrum *spectrum, mb_thermo thermo)
+{
+    const double order = fabs(thermo.energy * (double)spectrum->sites / (double)spectrum->lowest);
+    return (env("FL", 0.1) + pow(thermo.specific_heat, env("TILT", 1.25))) * pow(1.1 - order, env("PW", .5));
+}
+
+void mb_ladder_space_by_pilot(const mb_ladder *self)
+{
+    const mb_spectrum *spectrum = &self->model.spectrum;
+    const uint32_t levels = self->model.levels;
+    g_autofree double *ln_g = pilot_ln_g(self);
+    g_autofree double *probability = g_new(double, spectrum->bins);
+    g_autofree double *lengths = g_new0(double, levels); /* to the next rung, in those deviations */
+    g_autofree double *shares = g_new0(double, levels);
+    double length = 0;
+    double total = 0;
+    double walked = 1; /* since the last look at ln g */
+    double deviation = 0;
+    double share = 0;
+    for (uint32_t rung = first_rung(self); rung <= levels - first_rung(self); rung++) {
+        const double beta = mb_ladder_beta(self, rung);
+        if (walked >= 0.5 && beta != 0) {
+            const mb_thermo thermo = mb_reweight(spectrum, ln_g, beta, probability);
+            deviation = sqrt(fmax(thermo.specific_heat, 1e-3 * beta * beta) * (double)spectrum->sites) / fabs(beta);
+            share = urgency(spectrum, thermo);
+            walked = 0;
+        }
+        const double spacing = (mb_ladder_beta(self, rung - (rung > 1)) -
+                                mb_ladder_beta(self, rung + (rung < levels - 1))) / 2;
+        lengths[rung] = deviation * spacing;
+        shares[rung] = share * lengths[rung];
+        walked += lengths[rung];
+        length += lengths[rung];
+        total += shares[rung];
+    }
+    const double evenly = fmin(env("WPW", WALKERS_PER_WIDTH) * length / (double)self->groups.walkers, 1);
+    for (uint32_t rung = 0; rung < levels; rung++)
+        shares[rung] = evenly * lengths[rung] / length + (1 - evenly) * shares[rung] / total;
+    deal(self, shares);
+}
