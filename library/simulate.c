@@ -33,7 +33,7 @@ static bool simulate(muca_job *job, const char *folder, mb_error *error)
     mb_ranks ranks = only_rank(job);
     mb_config as_given = *job->config;
     as_given.problems = job->given;
-    g_auto(mb_session) session = {&as_given, &job->listener, &ranks,
+    g_auto(mb_session) session = {&as_given, &job->listener, &ranks, .to_resume = folder,
                                   .policy = {.tuning_command = g_strdup("muca_tune")}};
     if (mb_session_plan(&session, error) && mb_session_open(&session, folder, true, error) &&
         mb_simulation_check_folder(&session, NULL, error) && mb_simulation_sample(&session, error))

@@ -67,8 +67,10 @@ static bool run_on_leader(mb_ranks *ranks, const void *data, mb_error *error)
         mb_config_read(arguments->words[0], arguments, mb_simulation_keys, error);
     if (!config)
         return false;
+    g_autofree char *earlier =
+        resume ? mb_folder_to_resume(arguments->out, config->name, MB_SIMULATION_FILE) : NULL;
     g_auto(mb_session)
-        session = {config, &mb_terminal, ranks,
+        session = {config, &mb_terminal, ranks, .to_resume = earlier,
                    .policy = {tuning_command(config, arguments), .defer_tuning = resume}};
     if (!mb_session_plan(&session, error) ||
         !mb_session_open(&session, arguments->out, resume, error) ||

@@ -231,6 +231,14 @@ static guint64 last_run(const char *name, const char *marker)
     return last;
 }
 
+char *mb_folder_to_resume(const char *out, const char *name, const char *marker)
+{
+    if (out)
+        return g_strdup(out);
+    guint64 last = last_run(name, marker);
+    return last ? numbered(name, last) : NULL;
+}
+
 mb_folder *mb_folder_claim(const char *out, const char *name, const char *marker, bool resume,
                            mb_error *error)
 {

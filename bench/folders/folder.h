@@ -40,6 +40,9 @@ bool mb_simulation_folder(const char *folder);
 mb_folder *mb_folder_claim(const char *out, const char *name, const char *marker, bool resume,
                            mb_error *error);
 
+/* The path that mb_folder_claim would try to resume, or NULL. Release with g_free. */
+char *mb_folder_to_resume(const char *out, const char *name, const char *marker);
+
 /* As with an `out` and `resume`. If another run is using the folder, it sets `busy` and no error.
  */
 mb_folder *mb_folder_try(const char *path, const char *marker, bool *busy, mb_error *error);

@@ -2,6 +2,30 @@
 #include "bench/config/settings.h"
 #include "bench/session/session.h"
 
+static void announce(const mb_session *session, const char *key, const char *text)
+{
+    mb_notify(session->listener->warnings,
+              "The run continues with %s=%s, as its checkpoint recorded", key, text);
+}
+
+void mb_session_keep_walkers(mb_session *session)
+{
+    static const char key[] = "problem.walkers";
+    const mb_workload *workload = session->config->workload;
+    if (!session->to_resume || !mb_is(session->given, "walkers", "auto"))
+        return;
+    json_auto_t *identity = mb_checkpoint_identity(session->to_resume);
+    const json_int_t walkers = mb_int(identity, key);
+    if (!mb_is(identity, "workload", workload->name) || walkers < 1 ||
+        (double)walkers > mb_setting_named(workload->settings, "walkers")->high)
+        return;
+    json_auto_t *fresh = mb_simulated_problem(workload, session->given, session->settings, NULL);
+    json_object_set_new(session->given, "walkers", json_integer(walkers));
+    g_autofree char *text = mb_json_text(json_object_get(identity, key));
+    if (mb_int(fresh, "walkers") != walkers)
+        announce(session, key, text);
+}
+
 /* The text of the value that a setting is to take, or NULL if it keeps its own. */
 static char *recorded_text(const mb_session *session, const char *section,
                            const mb_setting *setting, const json_t *values, const json_t *identity)
@@ -35,8 +59,7 @@ static bool take_section(const mb_session *session, const char *section, const m
         if (json_equal(json_object_get(values, setting->name),
                        json_object_get(session->run->checkpoint.identity, key)))
             continue;
-        mb_notify(session->listener->warnings,
-                  "The run continues with %s=%s, as its checkpoint recorded", key, text);
+        announce(session, key, text);
         *changed = true;
     }
     return true;

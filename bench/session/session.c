@@ -123,6 +123,7 @@ bool mb_session_plan(mb_session *session, mb_error *error)
     }
     session->given = json_copy(json_array_get(config->problems, 0));
     json_t *settings = session->settings = json_copy(json_object_get(config->values, "simulation"));
+    mb_session_keep_walkers(session);
     json_auto_t *problem = mb_simulated_problem(config->workload, session->given, settings, error);
     if (!problem)
         return locate(config, error);

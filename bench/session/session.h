@@ -15,6 +15,7 @@ typedef struct {
     const mb_listener *listener;
     mb_ranks *ranks;
     mb_variant_policy policy;
+    const char *to_resume; /* the folder whose run it is to continue, if known; or NULL */
 
     json_t *given, *settings; /* copies of the config's problem and of its `simulation` section */
     mb_run *run;
@@ -47,6 +48,10 @@ bool mb_session_plan(mb_session *session, mb_error *error);
 
 /* Replace the run with a new one of `factor` times the config's walkers, from its start file. */
 bool mb_session_renew(mb_session *session, int64_t factor, mb_error *error);
+
+/* For `walkers: auto`, take the count from the checkpoint in `to_resume`. mb_session_plan does this
+ * first, so that the count which a new run would choose is never checked or allocated. */
+void mb_session_keep_walkers(mb_session *session);
 
 /* Where the config leaves a setting automatic, take the value from the checkpoint in the session's
  * folder, and set up the run anew. A `simulation` setting that is given as `auto` stays so. */
