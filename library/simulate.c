@@ -1,5 +1,6 @@
 /* Running a job's simulation into a folder, as `muca-bench simulate --resume` would. */
 #include "bench/session/simulation_record.h"
+#include "bench/session/walker_advice.h"
 #include "engine/base/clock.h"
 #include "engine/base/text.h"
 #include "library/job.h"
@@ -22,6 +23,8 @@ static bool conclude(muca_job *job, const mb_session *session, mb_error *error)
     for (size_t i = 0; findings && i < json_array_size(findings->warnings); i++)
         mb_notify(job->listener.warnings, "%s",
                   json_string_value(json_array_get(findings->warnings, i)));
+    if (findings)
+        mb_advise_on_walkers(session, findings);
     job->stop = 0; /* there is nothing left to stop */
     return findings && (!findings->failure.fault || mb_error_copy(error, &findings->failure));
 }

@@ -4,6 +4,7 @@
 #include "bench/registry/workloads.h"
 #include "bench/report/pages/simulation_report.h"
 #include "bench/session/simulation_record.h"
+#include "bench/session/walker_advice.h"
 #include "bench/terminal/command_line.h"
 #include "bench/terminal/launch_ranks.h"
 #include "bench/terminal/stop_signals.h"
@@ -37,6 +38,7 @@ static bool conclude(const mb_session *session, mb_error *error)
     (void)fflush(stdout);
     for (size_t i = 0; i < json_array_size(findings->warnings); i++)
         fprintf(stderr, "warning: %s\n", json_string_value(json_array_get(findings->warnings, i)));
+    mb_advise_on_walkers(session, findings);
     mb_session_watch_walltime(session, "writing the report");
     const double until = mb_walltime_last_launch(session->run->settings, session->ranks->started);
     if (!no_figures && !mb_simulation_report(folder, folder, 0, until, error))

@@ -17,6 +17,11 @@ static const uint64_t CAP_SITES = UINT64_C(1) << 37;
 
 const mb_setting mb_canonical_settings[] = {MB_CANONICAL_SETTINGS, {0}};
 
+static uint64_t default_walkers(uint64_t sites)
+{
+    return CLAMP(AUTO_SITES / sites, 2, AUTO_WALKERS); /* one for each start */
+}
+
 bool mb_canonical_fix(mb_problem *problem, const mb_canonical_values *settings, uint64_t sites,
                       mb_error *error)
 {
@@ -25,9 +30,9 @@ bool mb_canonical_fix(mb_problem *problem, const mb_canonical_values *settings, 
                          "simulation.betas" MB_CAUSE "the limit is %d temperatures" MB_REMEDY
                          "Split the run",
                          MB_MAX_TEMPERATURES);
-    const uint64_t walkers = CLAMP(AUTO_SITES / sites, 2, AUTO_WALKERS); /* one for each start */
     if (!problem->walkers)
-        mb_problem_set(problem, &problem->walkers, json_integer((json_int_t)walkers));
+        mb_problem_set(problem, &problem->walkers,
+                       json_integer((json_int_t)default_walkers(sites)));
     return true;
 }
 
@@ -71,10 +76,16 @@ static void choose_lengths(mb_canonical *self)
         self->parts *= 2;
 }
 
+static size_t bookkeeping_doubles(const mb_canonical *self)
+{
+    return self->temperatures * mb_row_sums(self) +
+           self->at_once * self->model.chains * MB_SERIES * 2 * USUAL_LEVELS;
+}
+
 static bool add_arrays(mb_canonical *self, mb_checkpoint *checkpoint, mb_error *error)
 {
     size_t sums = self->temperatures * mb_row_sums(self);
-    if (sums + self->at_once * self->model.chains * MB_SERIES * 2 * USUAL_LEVELS > MAX_DOUBLES)
+    if (bookkeeping_doubles(self) > MAX_DOUBLES)
         return mb_refuse(error,
                          "problem.walkers" MB_CAUSE "the sums of %zu chains at %zu temperatures "
                          "would take more than 2 GiB" MB_REMEDY "Use fewer of either",
@@ -123,6 +134,35 @@ const mb_canonical_model *mb_canonical_model_of(const void *method)
     return &((const mb_canonical *)method)->model;
 }
 
+/* Only walkers that are independent and alike can take over each other's measurements, and only if
+ * one value of `measurements` serves every temperature. A production as long as the thermalisation
+ * passes the checks as the longer one did. Below the default count, launches and reads take much of
+ * a step's time, so fewer walkers gain little. */
+static bool split_steps(const void *method, mb_step_split *split)
+{
+    const mb_canonical *self = method;
+    const mb_canonical_model *model = &self->model;
+    if (model->disordered || model->ladder || model->related > 1)
+        return false;
+    const uint64_t taken = mb_row_at(self, 0)->taken;
+    uint64_t least = MB_FIRST_MEASUREMENTS * self->interval;
+    for (size_t t = 0; t < self->temperatures; t++) {
+        const mb_row *row = mb_row_at(self, t);
+        if (row->taken != taken)
+            return false;
+        split->fixed += (double)row->thermalised;
+        least = MAX(least, row->thermalised);
+    }
+    const uint64_t production = taken * self->interval;
+    split->shared = (double)production * (double)(self->temperatures * model->chains);
+    split->least = (double)MIN(least, production) * (double)self->temperatures;
+    split->fewest_walkers = MAX(default_walkers(model->sites), MB_MANY_CHAINS);
+    split->most_walkers = model->chains * (MAX_DOUBLES / bookkeeping_doubles(self));
+    split->length_setting = "measurements";
+    split->length = taken;
+    return true;
+}
+
 static void drop_unused(G_GNUC_UNUSED const mb_problem *problem, const void *settings,
                         json_t *stored_problem, G_GNUC_UNUSED json_t *stored_settings)
 {
@@ -130,4 +170,5 @@ static void drop_unused(G_GNUC_UNUSED const mb_problem *problem, const void *set
         json_object_del(stored_problem, "beta"); /* they ran in its place */
 }
 
-const mb_method mb_canonical_method = {MB_CANONICAL_MEMBERS, .drop_unused = drop_unused};
+const mb_method mb_canonical_method = {MB_CANONICAL_MEMBERS, .split_steps = split_steps,
+                                       .drop_unused = drop_unused};

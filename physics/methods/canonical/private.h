@@ -9,6 +9,7 @@ enum {
     MB_TIMED_MOMENTS = 2,
     MB_SERIES = 2 * MB_TIMED_MOMENTS, /* each at the measurements, and then at single steps */
     MB_MANY_CHAINS = 16,              /* from here on, their spread alone gives the errors */
+    MB_FIRST_MEASUREMENTS = 1024,     /* of an automatic production; powers of two fill the bins */
     MB_MAX_BLOCKS = 64,
     MB_MAX_OBSERVABLES = MB_MAX_MOMENTS + 1,
 };

@@ -10,8 +10,7 @@
 #include <math.h>
 
 enum {
-    FIRST_STEPS = 1000,        /* of an automatic thermalisation */
-    FIRST_MEASUREMENTS = 1024, /* powers of two fill the bins */
+    FIRST_STEPS = 1000, /* of an automatic thermalisation */
     PILOT_MEASUREMENTS = 256,
     ADAPTING_ROUNDS = 100, /* at least, if there are so many steps */
     FINE_INTERVALS = 128,  /* of the series at single steps, at least */
@@ -24,7 +23,7 @@ static uint64_t first_production(const mb_canonical *self, uint64_t thermalised)
 {
     if (self->measurements != MB_AUTOMATIC)
         return self->measurements;
-    uint64_t count = FIRST_MEASUREMENTS;
+    uint64_t count = MB_FIRST_MEASUREMENTS;
     while (self->thermalisation == MB_AUTOMATIC && 2 * count * self->interval <= thermalised)
         count *= 2;
     return count;
