@@ -96,9 +96,11 @@ void mb_dos_order_lattices(const mb_problem *problem, mb_state *state)
     }
     for (size_t index = 0; index < state->walkers; index++) {
         uint32_t *planes = mb_dos_planes(model, state, index);
-        memset(planes, 0, MB_DOS_PLANES * plane_bytes);
+        const bool negative = rungs[index] > 1U << (MB_DOS_DIGITS - 1);
+        memset(planes, 0, 2 * plane_bytes);
+        memset(planes + MB_DOS_LOW_DEMONS * model->cells, negative ? 0xFF : 0, 2 * plane_bytes);
         memcpy(planes, all_up, plane_bytes);
-        if (rungs[index] <= 1U << (MB_DOS_DIGITS - 1))
+        if (!negative)
             memcpy(planes + model->cells, all_up, plane_bytes);
     }
 }

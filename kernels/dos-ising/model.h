@@ -56,7 +56,7 @@ mb_dos_place mb_dos_place_of(const mb_dos_model *model, size_t site);
 /* The planes of the state's walker with this index. */
 uint32_t *mb_dos_planes(const mb_dos_model *model, const mb_state *state, size_t index);
 
-/* Give each walker the ground state of its rung's sign, and demons without energy. */
+/* Give each walker's spins and demons their lowest energy or, at a negative β, their highest. */
 void mb_dos_order_lattices(const mb_problem *problem, mb_state *state);
 
 /* The members of mb_workload of the same names. */
