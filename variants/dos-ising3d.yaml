@@ -26,6 +26,7 @@ baseline: {home: global, lanes: 1, counts: global}
 start:
   cpu:
     - {lanes: 8, counts: own, popcount: bytes}
+    - {lanes: 16, counts: own, popcount: builtin}
     - {lanes: 16, counts: own, popcount: bytes}
     - {lanes: 4, counts: own, popcount: bytes}
   gpu:

@@ -51,6 +51,17 @@ INLINE uint opaque_one(void)
 #  define shift_left(words, count) ((words) << (count))
 #endif
 
+/* popcount. Processors with VBMI have an instruction for it, which PoCL's target may lack. */
+INLINE uintv bits_set(uintv words)
+{
+#if X86_NATIVE == 512 && defined(X86_VBMI)
+    __asm__("vpopcntd %1, %0" : "=v"(words) : "v"(words));
+    return words;
+#else
+    return popcount(words);
+#endif
+}
+
 #if X86_NATIVE
 INLINE intv gather(ulong table, intv index)
 {

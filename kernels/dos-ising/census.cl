@@ -15,7 +15,7 @@ typedef struct {
 
 #if POPCOUNT == POPCOUNT_BUILTIN
 
-#  define partial_count popcount
+#  define partial_count bits_set
 #  define whole_count(partial) (partial)
 
 #else

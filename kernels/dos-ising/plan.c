@@ -77,6 +77,8 @@ static void write_options(mb_variant *variant, teams team)
     const unsigned needed = own->lanes == 8 ? MB_AVX2 : own->lanes == 16 ? MB_AVX512 : 0;
     if (device->cpu_features & needed) {
         g_string_append_printf(options, " -DBYTE_LANES=%zu", 4 * own->lanes);
+        if (device->cpu_features & MB_AVX512_VBMI)
+            g_string_append(options, " -DX86_VBMI");
         if (strcmp(device->runtime, "Intel") == 0)
             g_string_append(options, " -DX86_INTRINSICS");
     }

@@ -12,10 +12,13 @@ static mb_ladder_scales scales_of(const mb_problem *problem)
 {
     const mb_dos_model *model = problem->values;
     const double sites = (double)model->lattice.sites;
+    const double L = (double)model->L;
     const bool cubic = model->lattice.dimensions == 3;
-    return (mb_ladder_scales){model->lattice.sites, problem->work,
-                              .relaxation = 10 + 0.003 * pow((double)model->L, cubic ? 2.03 : 2.17),
-                              .unit_flips = 2 * sites * sites,
+    /* The demons must bring in the heat, and the spins slow down at the critical point. */
+    const double heating = cubic ? 8 * sqrt(L) : 8;
+    const double slowing = cubic ? pow(L, 2.03) / 300 : pow(L, 2.17) / 700;
+    return (mb_ladder_scales){model->lattice.sites, problem->work, heating + slowing,
+                              .unit_flips = (cubic ? 0.125 : 0.07) * L * sites * sites,
                               .filling_walkers = FILLING_CELLS / model->cells};
 }
 

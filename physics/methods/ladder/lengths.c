@@ -8,7 +8,7 @@
 
 enum {
     WALKER_UNIT = 16 * MB_LADDER_GROUPS, /* each group then fills the widest vectors */
-    FEWEST_STEPS = 8,                    /* of an automatic production */
+    FEWEST_STEPS = 8,                    /* of an automatic production, or half of the pilot */
     MOST_GROWTH = 64,                    /* of an automatic length, for the sake of the checks */
 };
 
@@ -23,7 +23,7 @@ uint64_t mb_ladder_fewest_walkers(mb_ladder_scales scales)
 
 uint64_t mb_ladder_pilot_steps(mb_ladder_scales scales)
 {
-    return (uint64_t)ceil(8 + scales.relaxation / 8);
+    return (uint64_t)fmax(ceil(scales.relaxation / 2), FEWEST_STEPS);
 }
 
 static double steps_to_target(mb_ladder_scales scales, double target_error)
@@ -34,8 +34,7 @@ static double steps_to_target(mb_ladder_scales scales, double target_error)
 /* What is left of the start must stay below an error that falls as 1/√walkers. */
 static uint64_t usual_thermalisation(mb_ladder_scales scales, uint64_t walkers)
 {
-    const double excess = fmax((double)walkers / (16 * sqrt((double)scales.sites)), 1);
-    return (uint64_t)ceil(scales.relaxation * (3 + log(excess) / 2));
+    return (uint64_t)ceil(scales.relaxation * (1.5 + log((double)walkers) / 2));
 }
 
 uint64_t mb_ladder_walkers(mb_ladder_scales scales, double target_error)

@@ -5,10 +5,8 @@
 #include "physics/methods/ladder/private.h"
 
 #include <math.h>
-#include <stdlib.h>
-static double env(const char *n, double d) { return getenv(n) ? atof(getenv(n)) : d; }
 
-enum { WALKERS_PER_WIDTH = 3 }; /* at least, in each standard deviation of the energy */
+enum { WALKERS_PER_WIDTH = 2 }; /* at least, in each standard deviation of the energy */
 static const double pilot_stiffness = 1;
 
 double mb_ladder_beta(const mb_ladder *self, uint32_t rung)
@@ -68,44 +66,52 @@ static double *pilot_ln_g(const mb_ladder *self)
     return ln_g;
 }
 
-/* How many walkers a standard deviation of the energy deserves. A high specific heat marks the slow
- * rungs, and an error in the middle is inherited by all the energies beyond. */
-static double urgency(const mb_spectrum *spectrum, mb_thermo thermo)
+/* The standard deviation of the energy at one β, and how many walkers so wide a stretch of the
+ * ladder deserves, in any unit. */
+typedef struct {
+    double width, urgency;
+} stretch;
+
+/* A high specific heat marks the slow rungs, and an error near E = 0 is inherited by all the
+ * energies beyond. The exponents matter little. A flaw in the pilot cannot make a width vanish. */
+static stretch stretch_at(const mb_spectrum *spectrum, const double *ln_g, double beta)
 {
-    const double order = fabs(thermo.energy * (double)spectrum->sites / (double)spectrum->lowest);
-    return (env("FL", 0.1) + pow(thermo.specific_heat, env("TILT", 1.25))) * pow(1.1 - order, env("PW", .5));
+    g_autofree double *probability = g_new(double, spectrum->bins);
+    const mb_thermo thermo = mb_reweight(spectrum, ln_g, beta, probability);
+    const double sites = (double)spectrum->sites;
+    const double order = fabs(thermo.energy * sites / (double)spectrum->lowest);
+    return (stretch){fmax(sqrt(thermo.specific_heat * sites) / fabs(beta), 1),
+                     (0.15 + pow(thermo.specific_heat, 1.5)) * sqrt(1.1 - order)};
+}
+
+/* The part of β's axis that is nearest to a rung. */
+static double span_of(const mb_ladder *self, uint32_t rung)
+{
+    const double levels = self->model.levels;
+    return levels / rung / (levels - rung) / (double)self->model.spectrum.spacing;
 }
 
 void mb_ladder_space_by_pilot(const mb_ladder *self)
 {
-    const mb_spectrum *spectrum = &self->model.spectrum;
     const uint32_t levels = self->model.levels;
     g_autofree double *ln_g = pilot_ln_g(self);
-    g_autofree double *probability = g_new(double, spectrum->bins);
-    g_autofree double *lengths = g_new0(double, levels); /* to the next rung, in those deviations */
+    g_autofree double *lengths = g_new0(double, levels); /* of the rungs' spans, in widths */
     g_autofree double *shares = g_new0(double, levels);
     double length = 0;
     double total = 0;
-    double walked = 1; /* since the last look at ln g */
-    double deviation = 0;
-    double share = 0;
+    double next_look = 0;
+    stretch here = {0};
     for (uint32_t rung = first_rung(self); rung <= levels - first_rung(self); rung++) {
-        const double beta = mb_ladder_beta(self, rung);
-        if (walked >= 0.5 && beta != 0) {
-            const mb_thermo thermo = mb_reweight(spectrum, ln_g, beta, probability);
-            deviation = sqrt(fmax(thermo.specific_heat, 1e-3 * beta * beta) * (double)spectrum->sites) / fabs(beta);
-            share = urgency(spectrum, thermo);
-            walked = 0;
+        if (length >= next_look && 2 * rung != levels) {
+            here = stretch_at(&self->model.spectrum, ln_g, mb_ladder_beta(self, rung));
+            next_look = length + 0.5;
         }
-        const double spacing = (mb_ladder_beta(self, rung - (rung > 1)) -
-                                mb_ladder_beta(self, rung + (rung < levels - 1))) / 2;
-        lengths[rung] = deviation * spacing;
-        shares[rung] = share * lengths[rung];
-        walked += lengths[rung];
+        lengths[rung] = here.width * span_of(self, rung);
+        shares[rung] = here.urgency * lengths[rung];
         length += lengths[rung];
         total += shares[rung];
     }
-    const double evenly = fmin(env("WPW", WALKERS_PER_WIDTH) * length / (double)self->groups.walkers, 1);
+    const double evenly = fmin(WALKERS_PER_WIDTH * length / (double)self->groups.walkers, 1);
     for (uint32_t rung = 0; rung < levels; rung++)
         shares[rung] = evenly * lengths[rung] / length + (1 - evenly) * shares[rung] / total;
     deal(self, shares);
