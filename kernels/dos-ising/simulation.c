@@ -18,7 +18,7 @@ static mb_ladder_scales scales_of(const mb_problem *problem)
     const double heating = cubic ? 8 * sqrt(L) : 8;
     const double slowing = cubic ? pow(L, 2.03) / 300 : pow(L, 2.17) / 700;
     return (mb_ladder_scales){model->lattice.sites, problem->work, heating + slowing,
-                              .unit_flips = (cubic ? 0.125 : 0.07) * L * sites * sites,
+                              .unit_flips = (cubic ? 0.35 * sqrt(L) : 0.07 * L) * sites * sites,
                               .filling_walkers = FILLING_CELLS / model->cells};
 }
 
@@ -63,6 +63,7 @@ static void *create(const mb_problem *problem, const void *settings, mb_checkpoi
                     mb_error *error)
 {
     const mb_dos_model *model = problem->values;
+    const bool cubic = model->lattice.dimensions == 3;
     mb_state *state = checkpoint->state;
     const mb_ladder_model made = {
         .problem = problem,
@@ -71,7 +72,10 @@ static void *create(const mb_problem *problem, const void *settings, mb_checkpoi
         .scales = scales_of(problem),
         .spectrum = spectrum_of(model),
         .ln_states = (double)model->lattice.sites * G_LN2,
-        .transition = {.last_beta = model->lattice.dimensions == 2 ? 1 : 0.5},
+        .transition = MB_ISING_TRANSITION,
+        /* Three flipped spins in a row are the only states there, and get rarer as L⁻⁴. */
+        .rare_bin = cubic ? 7 : 0,
+        .rare_share = cubic ? fmin((double)model->L / 200, 0.25) : 0,
         .levels = 1U << MB_DOS_DIGITS,
         .rungs = mb_data(state, MB_DOS_RUNG),
         .tally = mb_data(state, MB_DOS_MOVES),

@@ -33,6 +33,10 @@ typedef struct {
     double ln_states;     /* ln of the number of all states */
     mb_transition transition;
 
+    /* A bin that walkers seldom visit, counted from either end, and the share of them that is to
+     * wait for it. Both may be 0. */
+    double rare_bin, rare_share;
+
     /* On rung r, a move up by one bin has the Boltzmann factor r / (levels − r). */
     uint32_t levels;
     uint32_t *rungs;       /* of each walker: an MB_SUMMARY field of the state */

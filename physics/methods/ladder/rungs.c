@@ -14,12 +14,18 @@ double mb_ladder_beta(const mb_ladder *self, uint32_t rung)
     return log((double)(self->model.levels - rung) / rung) / (double)self->model.spectrum.spacing;
 }
 
-/* There, the ground state outweighs its lowest excitations. The last rung is its mirror image. */
-static uint32_t first_rung(const mb_ladder *self)
+/* The cold rung on which a lattice has so many lone flipped spins, on average. */
+static uint32_t rung_with(const mb_ladder *self, double lone_spins)
 {
     const mb_spectrum *spectrum = &self->model.spectrum;
-    const double factor = pow(2.0 * (double)spectrum->sites, -1.0 / (double)spectrum->reach);
+    const double factor = pow(lone_spins / (double)spectrum->sites, 1 / (double)spectrum->reach);
     return (uint32_t)fmax(round(self->model.levels * factor / (1 + factor)), 1);
+}
+
+/* There, the ground state outweighs the next level. The last rung is its mirror image. */
+static uint32_t first_rung(const mb_ladder *self)
+{
+    return rung_with(self, 0.5);
 }
 
 /* Walkers take the quantiles of `shares`, which has a number for each rung. They are dealt out to
@@ -112,7 +118,11 @@ void mb_ladder_space_by_pilot(const mb_ladder *self)
         total += shares[rung];
     }
     const double evenly = fmin(WALKERS_PER_WIDTH * length / (double)self->groups.walkers, 1);
+    const double rare = fmin(self->model.rare_share, 1 - evenly);
     for (uint32_t rung = 0; rung < levels; rung++)
-        shares[rung] = evenly * lengths[rung] / length + (1 - evenly) * shares[rung] / total;
+        shares[rung] = evenly * lengths[rung] / length + (1 - evenly - rare) * shares[rung] / total;
+    const uint32_t cold = rung_with(self, self->model.rare_bin / (double)self->model.spectrum.reach);
+    shares[cold] += rare / 2;
+    shares[levels - cold] += rare / 2;
     deal(self, shares);
 }
