@@ -15,21 +15,9 @@
 #include <string.h>
 
 const mb_workload *const mb_workloads[] = {
-    &mb_muca_ising2d,
-    &mb_ising2d,
-    &mb_ising3d,
-    &mb_potts2d,
-    &mb_heisenberg2d,
-    &mb_spinglass,
-    &mb_muca_potts2d,
-    &mb_wang_landau,
-    &mb_xy_hmc,
-    &mb_swendsen_wang,
-    &mb_dos_ising2d,
-    &mb_dos_ising3d,
-    &mb_floor_random,
-    &mb_floor_bandwidth,
-    NULL,
+    &mb_muca_ising2d, &mb_ising2d,      &mb_ising3d,      &mb_potts2d,         &mb_heisenberg2d,
+    &mb_spinglass,    &mb_muca_potts2d, &mb_wang_landau,  &mb_xy_hmc,          &mb_swendsen_wang,
+    &mb_dos_ising2d,  &mb_dos_ising3d,  &mb_floor_random, &mb_floor_bandwidth, NULL,
 };
 
 const mb_workload *mb_workload_named(const char *name)

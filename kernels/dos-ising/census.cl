@@ -54,7 +54,8 @@ INLINE census counted_pass(walker self, uint colour)
     census found = {{0}};
     EACH_BLOCK (first) {
         census partial = {{0}};
-        IN_BLOCK (turn, first, self) {
+        IN_BLOCK(turn, first, self)
+        {
             const unlike_digits unlike = update(self, turn, colour, ~0U);
             partial.sites[ONES] += partial_count(unlike.ones);
             partial.sites[MB_DOS_TWOS] += partial_count(unlike.twos);
@@ -80,8 +81,8 @@ INLINE uintv bin_of(census found)
 INLINE uintv spins_up(walker self)
 {
     uintv up = 0;
-    EACH_TURN (turn, self)
-        up += popcount(self.spins[cell_of(self, turn)]) +
-              popcount(self.spins[CELLS + cell_of(self, turn)]);
+    EACH_TURN(turn, self)
+    up += popcount(self.spins[cell_of(self, turn)]) +
+          popcount(self.spins[CELLS + cell_of(self, turn)]);
     return up;
 }

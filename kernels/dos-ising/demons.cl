@@ -7,11 +7,6 @@ INLINE uintv majority(uintv a, uintv b, uintv c)
     return (a & b) | ((a ^ b) & c);
 }
 
-INLINE uintv turned(uintv word, uint places)
-{
-    return word << places | word >> (32 - places);
-}
-
 /* The binary digits of each site's number of unlike neighbours. */
 typedef struct {
     uintv ones, twos, fours;
@@ -69,8 +64,8 @@ INLINE unlike_digits update(walker self, uint turn, uint colour, uintv taking_pa
     const uintv high_flips = (unlike.twos ^ carry) & flips;
 #endif
     self.spins[colour * CELLS + cell] ^= flips;
-    self.low[demons_of(self, turn)] = turned(low ^ low_flips, MB_DOS_LOW_TURN);
-    self.high[demons_of(self, turn)] = turned(high ^ high_flips, MB_DOS_HIGH_TURN);
+    self.low[demons_of(self, turn)] = rotate(low ^ low_flips, (uintv)MB_DOS_LOW_TURN);
+    self.high[demons_of(self, turn)] = rotate(high ^ high_flips, (uintv)MB_DOS_HIGH_TURN);
     return unlike;
 }
 
@@ -78,7 +73,8 @@ INLINE unlike_digits update(walker self, uint turn, uint colour, uintv taking_pa
 INLINE void heat(walker self, uint4 counter, uintv numbers, uintv rung)
 {
     const random_stream stream = open_stream(counter, numbers);
-    EACH_TURN (turn, self) {
+    EACH_TURN(turn, self)
+    {
         random_block random[MB_DOS_BLOCKS];
         UNROLLED_FOR (uint block = 0; block < MB_DOS_BLOCKS; block++) {
             counter.x = MB_DOS_BLOCKS * cell_of(self, turn) + block;

@@ -47,7 +47,7 @@ enum {
 
 /* The parts of the square of k² = upper × 2^bits + lower. */
 #define MB_DOS_SQUARE_LOW(upper, lower, bits) \
-  (((2 * (upper) * (lower)&((1U << (bits)) - 1)) << (bits)) + (lower) * (lower))
+  (((2 * (upper) * (lower) & ((1U << (bits)) - 1)) << (bits)) + (lower) * (lower))
 #define MB_DOS_SQUARE_HIGH(upper, lower, bits) \
   ((upper) * (upper) + (2 * (upper) * (lower) >> (bits)))
 

@@ -15,7 +15,8 @@ static void add_moves(const mb_dos_model *model, size_t bin, const uint64_t *row
     sites[4] = row[MB_DOS_FOURS] - sites[5] - sites[6];
     sites[2] = row[MB_DOS_TWOS] - sites[3] - sites[6];
     sites[1] = ones - sites[3] - sites[5];
-    sites[0] = row[MB_DOS_VISITS] * (model->lattice.sites / 2) - ones - sites[2] - sites[4] - sites[6];
+    sites[0] =
+        row[MB_DOS_VISITS] * (model->lattice.sites / 2) - ones - sites[2] - sites[4] - sites[6];
     for (size_t unlike = 0; unlike < model->moves; unlike++)
         moves[model->moves - 1 - unlike] += sites[unlike];
 }
@@ -27,7 +28,8 @@ static void add_counts(const mb_host *host, const mb_transfer *transfer)
     const mb_dos_variant *own = host->values;
     const uint64_t *row = transfer->packed;
     for (size_t table = transfer->first; table < transfer->first + transfer->count; table++) {
-        uint64_t *moves = (uint64_t *)transfer->field + table / own->tables * model->bins * model->moves;
+        uint64_t *moves =
+            (uint64_t *)transfer->field + table / own->tables * model->bins * model->moves;
         for (size_t bin = 0; bin <= model->bins; bin++, row += own->columns)
             if (bin < model->bins && row[MB_DOS_VISITS])
                 add_moves(model, bin, row, moves + bin * model->moves);

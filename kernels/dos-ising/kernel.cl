@@ -149,14 +149,15 @@ GROUP_KERNEL demons(global uint *lattices, global const uint *rungs, global uint
     const uint group = get_group_id(0) / parts;
     const size_t table = COUNTS == COUNTS_OWN ? get_group_id(0) : group;
     const uint team = get_local_id(0) / TEAM;
-    task own = {lattices,
-                rungs,
-                bins,
-                {counts + table * TABLE_ROWS * COLUMNS, powers + table * TABLE_ROWS * MB_DOS_POWERS},
-                first_number,
-                seed,
-                step,
-                steps};
+    task own = {
+        lattices,
+        rungs,
+        bins,
+        {counts + table * TABLE_ROWS * COLUMNS, powers + table * TABLE_ROWS * MB_DOS_POWERS},
+        first_number,
+        seed,
+        step,
+        steps};
     own.member = get_local_id(0) % TEAM;
 #if COUNTS == COUNTS_LOCAL
     local uint near[TABLE_ROWS * COLUMNS];

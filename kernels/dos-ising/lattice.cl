@@ -22,14 +22,16 @@
 
 /* A member's cells are numbered by `turn`, and taken in unrolled blocks. */
 #define EACH_BLOCK(first) ROLLED_FOR (uint first = 0; first < MEMBER_CELLS; first += BLOCK)
-#define IN_BLOCK(turn, first, walker)                          \
-  UNROLLED_FOR (uint offset = 0; offset < BLOCK; offset++)     \
+#define IN_BLOCK(turn, first, walker)                      \
+  UNROLLED_FOR (uint offset = 0; offset < BLOCK; offset++) \
     for (uint turn = first + offset, once = has_turn(walker, turn); once; once = 0)
 
 /* A GPU keeps in registers only what unrolled loops index. Vectors on a CPU are in memory anyway.
  */
 #if LANES == 1
-#  define EACH_TURN(turn, walker) EACH_BLOCK (first) IN_BLOCK (turn, first, walker)
+#  define EACH_TURN(turn, walker) \
+    EACH_BLOCK (first)            \
+    IN_BLOCK(turn, first, walker)
 #else
 #  define EACH_TURN(turn, walker) ROLLED_FOR (uint turn = 0; turn < CELLS; turn++)
 #endif
@@ -87,6 +89,12 @@ INLINE uint sites_of(uint cell)
     return ~0U >> (32 - width_of(cell % ROW_CELLS));
 }
 
+/* Two plain shifts would compile to a funnel shift, which Oclgrind cannot run. */
+INLINE uintv shifted_up(uintv word, uint places)
+{
+    return rotate(word, (uintv)places) & ~0U << places;
+}
+
 /* The neighbours along x that the other colour does not have in the same bits. */
 INLINE uintv beside(SPIN_SPACE const uintv *other, uint cell, uint colour)
 {
@@ -95,10 +103,10 @@ INLINE uintv beside(SPIN_SPACE const uintv *other, uint cell, uint colour)
     const uint first = cell - column;
     if ((colour + row + (DIMENSIONS == 3 ? row / ROWS : 0)) % 2) {
         const uintv next = other[first + (column + 1) % ROW_CELLS];
-        return (other[cell] >> FOLDS | next << (width_of(column) - FOLDS)) & sites_of(cell);
+        return (other[cell] >> FOLDS | shifted_up(next, width_of(column) - FOLDS)) & sites_of(cell);
     }
     const uint before = (column + ROW_CELLS - 1) % ROW_CELLS;
-    return (other[cell] << FOLDS | other[first + before] >> (width_of(before) - FOLDS)) &
+    return (shifted_up(other[cell], FOLDS) | other[first + before] >> (width_of(before) - FOLDS)) &
            sites_of(cell);
 }
 
@@ -154,7 +162,8 @@ INLINE void store_lanes(global uint *words, uint stride, vector_place place, uin
 INLINE void load_walker(walker self, global const uint *lattices, vector_place place)
 {
 #if HOME != HOME_GLOBAL
-    EACH_TURN (turn, self) {
+    EACH_TURN(turn, self)
+    {
         const uint cell = cell_of(self, turn);
         global const uint *words = lattices + cell;
         self.spins[cell] = load_lanes(words, WALKER_WORDS, place);
@@ -168,7 +177,8 @@ INLINE void load_walker(walker self, global const uint *lattices, vector_place p
 INLINE void store_walker(walker self, global uint *lattices, vector_place place)
 {
 #if HOME != HOME_GLOBAL
-    EACH_TURN (turn, self) {
+    EACH_TURN(turn, self)
+    {
         const uint cell = cell_of(self, turn);
         global uint *words = lattices + cell;
         store_lanes(words, WALKER_WORDS, place, self.spins[cell]);

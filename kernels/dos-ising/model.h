@@ -14,11 +14,12 @@ typedef struct {
     unsigned rounds;
 
     mb_lattice lattice;
-    size_t bins, moves; /* bin b has 2b unlike bonds; a flip goes up to `dimensions` bins each way */
+    size_t bins,
+        moves; /* bin b has 2b unlike bonds; a flip goes up to `dimensions` bins each way */
     unsigned order_bits; /* |M| / 2 ≤ 2^order_bits */
 
-    size_t folds;  /* the parts of the last axis that share each cell */
-    size_t sheets; /* the length of such a part */
+    size_t folds;            /* the parts of the last axis that share each cell */
+    size_t sheets;           /* the length of such a part */
     size_t row_cells, cells; /* of one colour */
 } mb_dos_model;
 
@@ -71,5 +72,8 @@ bool mb_dos_plan(mb_variant *variant, mb_error *reason);
 mb_buffers mb_dos_buffers(const mb_variant *variant);
 void mb_dos_launch(mb_host *host, uint64_t steps);
 extern const mb_simulation mb_dos_simulation;
+
+/* For MB_LN_G_ERROR, in two dimensions. */
+bool mb_dos_time_to_error(const mb_task *task, mb_solution *solution, mb_error *error);
 
 #endif

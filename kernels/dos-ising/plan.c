@@ -4,8 +4,8 @@
 #include <string.h>
 
 enum {
-    ROUND = 16,          /* passes whose counts a team keeps in local memory, and then records */
-    PARTS_PER_UNIT = 8,  /* work-groups with tables of their own, to keep compute units level */
+    ROUND = 16,         /* passes whose counts a team keeps in local memory, and then records */
+    PARTS_PER_UNIT = 8, /* work-groups with tables of their own, to keep compute units level */
     CPU_PRIVATE_BYTES_PER_GROUP = 3 << 20, /* on a thread's stack */
     GPU_PRIVATE_BYTES_PER_ITEM = 1 << 10,  /* beyond which registers give out */
 };
@@ -112,9 +112,11 @@ bool mb_dos_plan(mb_variant *variant, mb_error *reason)
         plan->max_steps = UINT32_MAX / (plan->width * problem->work);
     write_options(variant, team);
 
-    const uint64_t table_bytes = (model->bins + 1) * MAX(own->columns, MB_DOS_POWERS) * sizeof(uint64_t);
+    const uint64_t table_bytes =
+        (model->bins + 1) * MAX(own->columns, MB_DOS_POWERS) * sizeof(uint64_t);
     if (own->groups * own->tables * table_bytes > variant->device->max_alloc_bytes)
-        return mb_fail(reason, "counts too large" MB_CAUSE "they exceed the device's largest allocation");
+        return mb_fail(reason,
+                       "counts too large" MB_CAUSE "they exceed the device's largest allocation");
     if (plan->max_steps == 0)
         return mb_fail(reason, "work-group too wide" MB_CAUSE "one step overflows its counts");
     return private_memory_fits(variant, team, reason);

@@ -15,8 +15,8 @@ typedef struct {
 
     /* Of the walker under way. */
     uint32_t number, rung;
-    uint8_t *spins; /* by site number */
-    uint32_t *low, *high; /* its planes of demons */
+    uint8_t *spins;        /* by site number */
+    uint32_t *low, *high;  /* its planes of demons */
     uint32_t *taking_part; /* by cell, the sites that the next pass updates */
 } chain;
 

@@ -2,6 +2,7 @@
 #include "kernels/dos-ising/model.h"
 #include "physics/exact/ising_cache.h"
 #include "physics/methods/ladder/ladder.h"
+#include "physics/methods/time_to_error.h"
 
 #include <math.h>
 
@@ -49,7 +50,8 @@ static double *moments(const mb_problem *problem, const mb_state *state)
     const double high_unit = ldexp(1, 2 * (int)model->order_bits);
     const uint64_t *sums = mb_data(state, MB_DOS_ORDER);
     double *all = g_new(double, rows *MB_MOMENTS);
-    for (double *row = all; row < all + rows * MB_MOMENTS; row += MB_MOMENTS, sums += MB_DOS_POWERS) {
+    for (double *row = all; row < all + rows * MB_MOMENTS;
+         row += MB_MOMENTS, sums += MB_DOS_POWERS) {
         row[0] = (double)sums[MB_DOS_SAMPLES];
         row[1] = (double)sums[MB_DOS_FIRST] * unit;
         row[2] = (double)sums[MB_DOS_SECOND] * unit * unit;
@@ -98,3 +100,9 @@ const mb_simulation mb_dos_simulation = {
     .create = create,
     .compare = compare,
 };
+
+bool mb_dos_time_to_error(const mb_task *task, mb_solution *solution, mb_error *error)
+{
+    const uint64_t usual = mb_ladder_walkers(scales_of(task->problem), task->target);
+    return mb_ising_time_to_error(usual, usual, task, solution, error);
+}

@@ -15,8 +15,9 @@ static uint32_t noise(const mb_dos_model *model, uint64_t walker, size_t word)
 {
     const int hottest = 1 << (MB_DOS_DIGITS - 1);
     const int coldness = 4 * abs((int)rung_of(walker) - hottest) / (hottest + 1);
-    const mb_block random = mb_stream_block(
-        model->rounds, (uint32_t)walker, mb_sweep_counter(MB_START_TAG, model->seed, 0, (uint32_t)word));
+    const mb_block random =
+        mb_stream_block(model->rounds, (uint32_t)walker,
+                        mb_sweep_counter(MB_START_TAG, model->seed, 0, (uint32_t)word));
     uint32_t bits = UINT32_MAX;
     for (int i = 0; i <= coldness; i++)
         bits &= random.word[i];
@@ -34,7 +35,8 @@ void mb_dos_typical(const mb_problem *problem, mb_state *state)
         uint32_t *planes = mb_dos_planes(model, state, index);
         for (size_t cell = 0; cell < model->cells; cell++) {
             const uint32_t sites = planes[cell];
-            for (size_t plane = 0, word = cell; plane < MB_DOS_PLANES; plane++, word += model->cells)
+            for (size_t plane = 0, word = cell; plane < MB_DOS_PLANES;
+                 plane++, word += model->cells)
                 planes[word] ^= noise(model, state->first + index, word) & sites;
         }
     }

@@ -37,19 +37,20 @@ static size_t floors(const mb_problem *problem, G_GNUC_UNUSED const mb_device *d
     return 1;
 }
 
-#define DOS_MEMBERS                                                                             \
-  .kind = MB_LARGE_WALKERS, .unit = "flip", .source = "kernels/dos-ising/kernel.cl",            \
-  .simulation = &mb_dos_simulation, .problem_size = sizeof(mb_dos_model),                       \
-  .derive = mb_dos_derive, .check = mb_dos_check, .fields = mb_dos_fields,                      \
-  .typical = mb_dos_typical, .reference = mb_dos_reference, .audit = mb_dos_audit,              \
-  .knobs = knobs, .variant_size = sizeof(mb_dos_variant), .plan = mb_dos_plan,                  \
-  .buffers = mb_dos_buffers, .launch = mb_dos_launch, .floors = floors
+#define DOS_MEMBERS                                                                                \
+  .kind = MB_LARGE_WALKERS, .unit = "flip", .source = "kernels/dos-ising/kernel.cl",               \
+  .simulation = &mb_dos_simulation, .problem_size = sizeof(mb_dos_model), .derive = mb_dos_derive, \
+  .check = mb_dos_check, .fields = mb_dos_fields, .typical = mb_dos_typical,                       \
+  .reference = mb_dos_reference, .audit = mb_dos_audit, .knobs = knobs,                            \
+  .variant_size = sizeof(mb_dos_variant), .plan = mb_dos_plan, .buffers = mb_dos_buffers,          \
+  .launch = mb_dos_launch, .floors = floors
 
 const mb_workload mb_dos_ising2d = {
     .name = "dos-ising2d",
     .summary = "the density of states of the 2D Ising model, from a ladder of temperatures",
     .settings = DOS_SETTINGS(512),
     .model = &(const unsigned){2},
+    .solution_timers = (const mb_solution_timer[]){{MB_LN_G_ERROR, mb_dos_time_to_error}, {0}},
     DOS_MEMBERS,
 };
 

@@ -44,18 +44,9 @@ extern const mb_simulation mb_muca_ising2d_simulation;
 /* Steps in which a walker forgets its start: about two autocorrelation times. */
 double mb_ising_relaxation(size_t L);
 
-/* time_to_sample.c and time_to_error.c */
-
-/* The walkers that occupy each compute unit, but at least `fewest`, and then at most the task's. It
- * is 0 after a failure. */
-uint64_t mb_ising_busy_walkers(const mb_task *task, uint64_t fewest, mb_error *error);
+/* time_to_sample.c */
 
 /* Measures the work for one independent sample at the critical point, for MB_INDEPENDENT_SAMPLE. */
 bool mb_ising_independent_sample(const mb_task *task, mb_solution *solution, mb_error *error);
-
-/* Times a simulation with one seed after another, for MB_LN_G_ERROR. The simulation has `usual`
- * walkers for `auto`, and their number must be a multiple of `alignment`. */
-bool mb_ising_time_to_error(uint64_t usual, uint64_t alignment, const mb_task *task,
-                            mb_solution *solution, mb_error *error);
 
 #endif

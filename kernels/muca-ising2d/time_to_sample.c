@@ -9,6 +9,7 @@
 #include "engine/workload/instance.h"
 #include "kernels/muca-ising2d/model.h"
 #include "physics/exact/exact.h"
+#include "physics/methods/time_to_error.h"
 
 #include <math.h>
 

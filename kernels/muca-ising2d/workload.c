@@ -2,6 +2,7 @@
 #include "kernels/families/muca/workload.h"
 #include "kernels/floors/floors.h"
 #include "kernels/muca-ising2d/model.h"
+#include "physics/methods/time_to_error.h"
 
 static const mb_setting settings[] = {
     {MB_SETTING(mb_walk, L), MB_INTEGER, NULL, 4, 1024, .compiled = true,

@@ -2,6 +2,7 @@
  * functions. */
 #include "kernels/floors/floors.h"
 #include "kernels/wang-landau/model.h"
+#include "physics/methods/time_to_error.h"
 
 #include <inttypes.h>
 

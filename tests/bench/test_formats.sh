@@ -117,7 +117,7 @@ written() {
 }
 assert test -d "$kept/tuning-$(written MB_JOURNAL_FORMAT engine/tune/records/journal.h)"
 assert test -d "$kept/store-$(written MB_STORE_FORMAT engine/tune/records/winner_store.h)"
-for config in configs/simulate-*.yaml; do
+for config in configs/{simulate-*,dos,dos3d}.yaml; do
     workload=$(sed -n 's/^workload: *\([^ ]*\).*/\1/p' "$config")
     assert test -d "$kept/simulation-$(written FORMAT bench/session/simulation_record.c)/$workload"
 done

@@ -50,13 +50,13 @@ static mb_config *config_for(const mb_workload *workload)
     g_autoptr(GDir) listing = g_dir_open("configs", 0, NULL);
     for (const char *name = NULL; (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename("configs", name, NULL);
-        g_autoptr(mb_config) config = g_str_has_prefix(name, "simulate-")
+        g_autoptr(mb_config) config = g_regex_match_simple("^(simulate-|dos(3d)?[.])", name, 0, 0)
                                           ? mb_config_read(path, NULL, mb_simulation_keys, NULL)
                                           : NULL;
         if (config && config->workload == workload)
             return g_steal_pointer(&config);
     }
-    fail_msg("no configs/simulate-*.yaml runs %s", workload->name);
+    fail_msg("no shipped simulation runs %s", workload->name);
     return NULL;
 }
 

@@ -2,7 +2,7 @@
  * This draws 300 of them, runs the program on each, and compares thermo.csv with an oracle.
  *
  * MINIMAL_WORKLOADS=potts2d,xy-hmc and MINIMAL_DRAWS=0..149 select a part, and MINIMAL_SEED=2 gives
- * other draws. Any 30 draws in a row cover every system. */
+ * other draws. Any 32 draws in a row cover every system. */
 #include "bench/config/config.h"
 #include "bench/registry/workloads.h"
 #include "engine/base/files.h"
@@ -48,6 +48,8 @@ static const spin_system systems[] = {
     {"muca-ising2d", ISING, .L = 4, .magnetisation = true},
     {"muca-potts2d", POTTS, .L = 4, .q = 50},
     {"wang-landau", ISING, .L = 4},
+    {"dos-ising2d", ISING, .L = 6},
+    {"dos-ising3d", CUBIC_ISING, .L = 4},
 
     {"ising2d", ISING, .L = 8},
     {"ising3d", CUBIC_ISING, .L = 4},
@@ -72,7 +74,7 @@ static const spin_system systems[] = {
     {"muca-potts2d", POTTS, .L = 4, .q = 10, .magnetisation = true},
 };
 
-enum { SYSTEMS = G_N_ELEMENTS(systems), WORKLOADS = 10 /* the first systems have one each */ };
+enum { SYSTEMS = G_N_ELEMENTS(systems), WORKLOADS = 12 /* the first systems have one each */ };
 
 typedef struct {
     unsigned number;

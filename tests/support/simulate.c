@@ -2,6 +2,7 @@
 
 #include "bench/config/config.h"
 #include "engine/tune/space/space.h"
+#include "kernels/dos-ising/workload.h"
 #include "kernels/muca-ising2d/workload.h"
 #include "kernels/wang-landau/workload.h"
 #include "physics/exact/exact.h"
@@ -98,7 +99,8 @@ mb_findings *mb_test_finish(mb_run *run)
     mb_findings *findings = mb_findings_new();
     run->method->analyse(run->method_data, findings);
     const mb_workload *workload = run->workload;
-    if ((workload == &mb_muca_ising2d || workload == &mb_wang_landau) &&
+    if ((workload == &mb_muca_ising2d || workload == &mb_wang_landau ||
+         workload == &mb_dos_ising2d) &&
         mb_findings_find(findings, "dos")) {
         g_autoptr(mb_exact_dos) exact = mb_beale((size_t)mb_int(run->problem, "L"));
         mb_exact_compare(exact->L, exact, findings);

@@ -60,10 +60,13 @@ verify() {
 }
 
 # simulation FOLDER WORKLOAD WORD...: fills the array `command` with a run of one variant, from
-# configs/simulate-WORKLOAD.yaml. simulate_into runs it.
+# the workload's shipped simulation. simulate_into runs it.
 simulation() {
     choose "${@:2}" pinned
-    command=("$MUCA_BENCH" simulate "configs/simulate-$2.yaml" --device cpu --out "$1" "${sets[@]}")
+    local config=simulate-$2
+    [[ $2 != dos-ising2d ]] || config=dos
+    [[ $2 != dos-ising3d ]] || config=dos3d
+    command=("$MUCA_BENCH" simulate "configs/$config.yaml" --device cpu --out "$1" "${sets[@]}")
 }
 
 simulate_into() {

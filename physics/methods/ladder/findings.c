@@ -45,7 +45,8 @@ static void add_rungs(const mb_ladder *self, mb_findings *findings)
     mb_result_table *table = mb_findings_add_table(findings, "ladder", "beta,walkers");
     for (uint32_t rung = self->model.levels - 1; rung > 0; rung--)
         if (walkers[rung])
-            mb_result_table_add(table, (double[]){mb_ladder_beta(self, rung), (double)walkers[rung]});
+            mb_result_table_add(table,
+                                (double[]){mb_ladder_beta(self, rung), (double)walkers[rung]});
     mb_findings_note(findings, "temperatures", (double)mb_result_table_rows(table));
 }
 
@@ -64,8 +65,9 @@ void mb_ladder_analyse(const void *method, mb_findings *findings)
     if (!mb_density_add_ln_g(&estimate.density, self->settings->target_error, findings))
         return;
     mb_density_add_thermodynamics(&estimate.density, findings);
-    findings->bias_remedy = g_strdup_printf(
-        "Raise simulation.thermalisation above %" PRIu64 ", and %s", progress->begin, mb_phrase->resume);
+    findings->bias_remedy =
+        g_strdup_printf("Raise simulation.thermalisation above %" PRIu64 ", and %s",
+                        progress->begin, mb_phrase->resume);
     const double sigma = mb_ladder_halves_sigma(self);
     mb_findings_note(findings, "halves_sigma", sigma);
     if (sigma > MB_LADDER_SIGMA_LIMIT) {
@@ -75,6 +77,13 @@ void mb_ladder_analyse(const void *method, mb_findings *findings)
                 "were not in equilibrium and there are no results" MB_REMEDY "%s",
                 sigma, findings->bias_remedy);
     }
+    const uint64_t usual = mb_ladder_thermalisation(self->model.scales, self->groups.walkers);
+    if (progress->begin < usual)
+        mb_findings_warn(findings,
+                         "a thermalisation of %" PRIu64 " steps may leave a bias that the halves "
+                         "of production do not show. Raise simulation.thermalisation to %" PRIu64
+                         ", and %s",
+                         progress->begin, usual, mb_phrase->resume);
     mb_density_note_widening(mb_group_count(self->groups), "groups of walkers",
                              "use a smaller problem.group_size", findings);
 }

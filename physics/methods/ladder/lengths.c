@@ -10,6 +10,7 @@ enum {
     WALKER_UNIT = 16 * MB_LADDER_GROUPS, /* each group then fills the widest vectors */
     FEWEST_STEPS = 8,                    /* of an automatic production, or half of the pilot */
     MOST_GROWTH = 64,                    /* of an automatic length, for the sake of the checks */
+    MOST_RESTARTS = 4,                   /* of a production whose halves differ, at most */
 };
 
 /* The share of the flips that default walkers may spend before production, to fill a GPU. */
@@ -32,7 +33,7 @@ static double steps_to_target(mb_ladder_scales scales, double target_error)
 }
 
 /* What is left of the start must stay below an error that falls as 1/√walkers. */
-static uint64_t usual_thermalisation(mb_ladder_scales scales, uint64_t walkers)
+uint64_t mb_ladder_thermalisation(mb_ladder_scales scales, uint64_t walkers)
 {
     return (uint64_t)ceil(scales.relaxation * (1.5 + log((double)walkers) / 2));
 }
@@ -40,8 +41,10 @@ static uint64_t usual_thermalisation(mb_ladder_scales scales, uint64_t walkers)
 uint64_t mb_ladder_walkers(mb_ladder_scales scales, double target_error)
 {
     uint64_t walkers = mb_round_up(4 * mb_ladder_fewest_walkers(scales), WALKER_UNIT);
-    for (uint64_t more = 2 * walkers; target_error > 0 && more <= scales.filling_walkers; more *= 2) {
-        const uint64_t before = 2 * mb_ladder_pilot_steps(scales) + usual_thermalisation(scales, more);
+    for (uint64_t more = 2 * walkers; target_error > 0 && more <= scales.filling_walkers;
+         more *= 2) {
+        const uint64_t before =
+            2 * mb_ladder_pilot_steps(scales) + mb_ladder_thermalisation(scales, more);
         if ((double)(more * before) <= affordable_overhead * steps_to_target(scales, target_error))
             walkers = more;
     }
@@ -52,7 +55,7 @@ static uint64_t first_thermalisation(const mb_ladder *self)
 {
     return self->settings->thermalisation != MB_AUTOMATIC
                ? self->settings->thermalisation
-               : usual_thermalisation(self->model.scales, self->groups.walkers);
+               : mb_ladder_thermalisation(self->model.scales, self->groups.walkers);
 }
 
 /* Each half needs a step. */
@@ -71,9 +74,9 @@ static uint64_t first_steps(const mb_ladder *self)
     const double target = self->settings->target_error;
     if (isnan(target) && self->settings->production != MB_AUTOMATIC)
         return most_steps(self);
-    const double steps = target > 0 ? steps_to_target(self->model.scales, target) / 2 /
-                                          (double)self->groups.walkers
-                                    : 16 * self->model.scales.relaxation;
+    const double steps =
+        target > 0 ? steps_to_target(self->model.scales, target) / 2 / (double)self->groups.walkers
+                   : 16 * self->model.scales.relaxation;
     return (uint64_t)fmin(fmax(steps, FEWEST_STEPS), (double)most_steps(self));
 }
 
@@ -109,8 +112,8 @@ static void resize(mb_ladder *self, uint64_t steps)
     mb_ladder_progress *progress = self->progress;
     const uint64_t taken = steps_taken(self);
     progress->end = progress->begin + steps;
-    if (progress->early_steps == 0 || 4 * taken <= 3 * steps)
-        progress->half = progress->begin + MAX(taken, steps / 2);
+    const bool anew = progress->early_steps == 0 || 4 * taken <= 3 * steps;
+    progress->half = progress->begin + (anew ? MAX(taken, steps / 2) : progress->early_steps);
 }
 
 /* The error falls as 1/√steps. */
@@ -140,7 +143,7 @@ static void review(mb_ladder *self)
     if (steps > taken)
         resize(self, steps);
     else if (self->settings->thermalisation == MB_AUTOMATIC &&
-             progress->begin < MOST_GROWTH * (first_thermalisation(self) + taken) / 16 &&
+             progress->begin < MOST_RESTARTS * (first_thermalisation(self) + taken) &&
              mb_ladder_halves_sigma(self) > MB_LADDER_SIGMA_LIMIT)
         begin_at(self, MAX(progress->position, 2 * progress->begin), taken);
 }
@@ -158,7 +161,8 @@ mb_segment mb_ladder_produce(mb_ladder *self)
         return (mb_segment){.steps = progress->begin - from};
     }
     progress->position = from < progress->half ? progress->half : progress->end;
-    return (mb_segment){progress->position - from, from == progress->begin ? MB_TALLY : 0, MB_TALLY};
+    return (mb_segment){progress->position - from, from == progress->begin ? MB_TALLY : 0,
+                        MB_TALLY};
 }
 
 bool mb_ladder_resume(void *method, const mb_checkpoint *kept, mb_segment *under_way,
@@ -190,10 +194,10 @@ bool mb_ladder_resume(void *method, const mb_checkpoint *kept, mb_segment *under
                          "simulation.production" MB_CAUSE "this run has made %" PRIu64 " flips "
                          "of it" MB_REMEDY "Ask for more, or start afresh in another folder",
                          taken * self->groups.walkers * self->model.scales.step_flips);
-    /* Without a first half, a run that stopped here would have nothing to compare. */
+    const bool has_halves = progress->early_steps > 0 && progress->early_steps < taken;
     if (MB_CHANGED(kept, mb_ladder_values, production) ||
         MB_CHANGED(kept, mb_ladder_values, target_error))
-        resize(self, MAX(taken + (progress->early_steps == 0), first_steps(self)));
+        resize(self, MAX(taken + !has_halves, first_steps(self)));
     return true;
 }
 
@@ -204,10 +208,9 @@ bool mb_ladder_split_steps(const void *method, mb_step_split *split)
     /* Without a target or a length, each walker makes the same steps however many there are. */
     if (isnan(self->settings->target_error) && self->settings->production == MB_AUTOMATIC)
         return false;
-    *split = (mb_step_split){
-        .fixed = (double)(progress->pilot_steps + first_thermalisation(self)),
-        .shared = (double)steps_taken(self) * (double)self->groups.walkers,
-        .least = FEWEST_STEPS,
-        .fewest_walkers = mb_ladder_walkers(self->model.scales, NAN)};
+    *split = (mb_step_split){.fixed = (double)(progress->pilot_steps + first_thermalisation(self)),
+                             .shared = (double)steps_taken(self) * (double)self->groups.walkers,
+                             .least = FEWEST_STEPS,
+                             .fewest_walkers = mb_ladder_walkers(self->model.scales, NAN)};
     return true;
 }

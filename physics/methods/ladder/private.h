@@ -44,6 +44,8 @@ void mb_ladder_space_by_pilot(const mb_ladder *self);
 uint64_t mb_ladder_fewest_walkers(mb_ladder_scales scales);
 /* The steps of each of the pilot's two segments. */
 uint64_t mb_ladder_pilot_steps(mb_ladder_scales scales);
+/* The steps that `thermalisation: auto` begins with. */
+uint64_t mb_ladder_thermalisation(mb_ladder_scales scales, uint64_t walkers);
 void mb_ladder_plan_lengths(mb_ladder *self);
 /* Plan the next segment after the pilot. At the end of production, first extend that or begin it
  * anew, if the target or the checks call for it. */

@@ -121,7 +121,8 @@ void mb_ladder_space_by_pilot(const mb_ladder *self)
     const double rare = fmin(self->model.rare_share, 1 - evenly);
     for (uint32_t rung = 0; rung < levels; rung++)
         shares[rung] = evenly * lengths[rung] / length + (1 - evenly - rare) * shares[rung] / total;
-    const uint32_t cold = rung_with(self, self->model.rare_bin / (double)self->model.spectrum.reach);
+    const uint32_t cold =
+        rung_with(self, self->model.rare_bin / (double)self->model.spectrum.reach);
     shares[cold] += rare / 2;
     shares[levels - cold] += rare / 2;
     deal(self, shares);

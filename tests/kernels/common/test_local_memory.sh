@@ -12,6 +12,7 @@ for sites in shared batch; do
     verify pocl muca-ising2d "${words[@]}" weights=local histogram=local
     verify pocl wang-landau "${words[@]}" table=local
 done
+verify pocl dos-ising2d pinned L=6 walkers=77 work_group=32 home=local counts=local
 find "$POCL_CACHE_DIR" -name '*.so' -exec nm {} + >"$tmp/symbols"
 assert_has "$tmp/symbols" _pocl_kernel_wang_landau
-assert_equal "" "$(grep -E ' [bBdD] (muca|wang_landau)\.' "$tmp/symbols" || true)"
+assert_equal "" "$(grep -E ' [bBdD] (muca|wang_landau|demons)\.' "$tmp/symbols" || true)"

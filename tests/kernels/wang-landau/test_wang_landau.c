@@ -2,6 +2,7 @@
 #include "bench/config/config.h"
 #include "engine/tune/space/space.h"
 #include "kernels/wang-landau/model.h"
+#include "physics/methods/time_to_error.h"
 #include "physics/methods/wang-landau/private.h"
 #include "tests/support/simulate.h"
 #include "tests/support/testing.h"

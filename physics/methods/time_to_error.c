@@ -1,9 +1,9 @@
-/* Measures the time that a whole simulation takes to bring the error of ln g down to a target. */
+#include "physics/methods/time_to_error.h"
+
 #include "engine/base/clock.h"
 #include "engine/simulate/run.h"
 #include "engine/tune/timing/estimates.h"
 #include "engine/verify/verify.h"
-#include "kernels/muca-ising2d/model.h"
 #include "physics/exact/exact.h"
 
 #include <math.h>
@@ -12,7 +12,8 @@ enum { FEWEST_RUNS = 6, MOST_RUNS = 32, LARGEST_CHECKED_L = 64 };
 static const double GOOD_ENOUGH = 0.03; /* a relative error that needs no more runs */
 
 typedef struct {
-    mb_problem *problem; /* with the next run's seed */
+    const mb_workload *workload;
+    json_t *problem; /* with the first run's seed */
     json_t *settings;
     mb_program *program;
     mb_instance *instance;
@@ -29,7 +30,7 @@ static void clear_timed_runs(timed_runs *self)
     g_clear_pointer(&self->instance, mb_instance_free);
     g_clear_pointer(&self->program, mb_program_free);
     g_clear_pointer(&self->exact, mb_exact_dos_free);
-    mb_problem_free(self->problem);
+    json_decref(self->problem);
     json_decref(self->settings);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(timed_runs, clear_timed_runs)
@@ -37,26 +38,26 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(timed_runs, clear_timed_runs)
 /* The simulation's problem is not quite the one that was tuned, so it is verified again. */
 static bool prepare(timed_runs *self, const mb_task *task, const mb_problem *given, mb_error *error)
 {
-    const mb_workload *workload = given->workload;
+    const mb_workload *workload = self->workload = given->workload;
     self->settings = mb_json_with(task->simulation, "target_error", json_real(task->target));
     json_object_del(self->settings, "walltime");
-    json_auto_t *fixed = mb_simulated_problem(workload, given->json, self->settings, error);
+    json_t *fixed = self->problem =
+        mb_simulated_problem(workload, given->json, self->settings, error);
     if (!fixed)
         return false;
-    self->problem = mb_problem_new(workload, fixed);
-    const mb_walk *walk = self->problem->values;
-    if (walk->measure != mb_walk_of(given)->measure)
+    if (!g_str_equal(mb_text(fixed, "measure"), mb_text(given->json, "measure")))
         return mb_fail(error,
                        "the simulation runs another kernel than was tuned" MB_REMEDY
                        "Set problem.measure to %s",
-                       walk->measure == MB_WALK_HISTOGRAM ? "histogram" : "transitions");
+                       mb_text(fixed, "measure"));
     g_autoptr(mb_verifier) verifier = mb_verifier_new(workload, fixed, error);
     if (verifier)
         self->program = mb_instance_build(task->queue, workload, fixed, task->knobs, NULL, error);
     if (!self->program || mb_verify_program(verifier, task->queue, self->program, task->knobs,
                                             &self->instance, error) != MB_STATUS_OK)
         return false;
-    self->exact = walk->L <= LARGEST_CHECKED_L ? mb_beale(walk->L) : NULL;
+    const size_t L = (size_t)mb_int(fixed, "L");
+    self->exact = L <= LARGEST_CHECKED_L ? mb_beale(L) : NULL;
     return true;
 }
 
@@ -69,10 +70,9 @@ static bool keep_running(G_GNUC_UNUSED const mb_run *run, void *data)
 
 static bool try_next_seed(timed_runs *self, mb_error *error)
 {
-    mb_problem *problem = self->problem;
-    g_autoptr(mb_run) run = mb_run_new(problem->workload, problem->json, self->settings, error);
-    const uint32_t *seed = &mb_walk_of(problem)->seed;
-    mb_problem_set(problem, seed, json_integer(*seed + 1U));
+    const uint32_t seed = (uint32_t)mb_int(self->problem, "seed") + (uint32_t)self->count;
+    json_auto_t *problem = mb_json_with(self->problem, "seed", json_integer(seed));
+    g_autoptr(mb_run) run = mb_run_new(self->workload, problem, self->settings, error);
     const mb_run_control control = {.should_continue = keep_running, .data = self};
     if (!run || !mb_run_continue(run, self->instance, &control, error))
         return false;
