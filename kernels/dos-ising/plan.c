@@ -95,7 +95,7 @@ bool mb_dos_plan(mb_variant *variant, mb_error *reason)
         return false;
     const teams team = teams_of(model, own);
     own->columns = mb_round_up(model->moves - 1, 4);
-    own->group_size = MIN(problem->walkers, model->group_size ? model->group_size : SIZE_MAX);
+    own->group_size = CLAMP(problem->walkers, 1, model->group_size ? model->group_size : SIZE_MAX);
     own->groups = mb_divide_up(problem->walkers, own->group_size);
 
     plan->kernel = "demons";

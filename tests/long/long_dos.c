@@ -76,7 +76,7 @@ static void a_large_lattice_agrees_with_kaufman(G_GNUC_UNUSED void **state)
     g_autoptr(mb_instance) instance = mb_test_instance(run);
     assert_ok(mb_run_continue(run, instance, &(mb_run_control){0}, &error), error);
     g_autoptr(mb_findings) findings = mb_run_analyse(run, (mb_notice_sink){0}, &error);
-    assert_ok(findings, error);
+    g_assert_nonnull(findings);
     assert_ok(!findings->failure.fault, findings->failure);
     assert_true(mb_test_chi_square(findings, "thermo", "energy") < 4);
     assert_true(mb_test_chi_square(findings, "thermo", "specific_heat") < 4);
