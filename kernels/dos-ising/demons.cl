@@ -29,8 +29,8 @@ INLINE unlike_digits classify(walker self, uint cell, uint colour)
                                   (both_along ^ both_across) | (one_along & one_across),
                                   both_along & both_across};
 #else
-    const uintv front = in_sheet(other, cell, ROW_CELLS);
-    const uintv back = in_sheet(other, cell, SHEET_CELLS - ROW_CELLS);
+    const uintv front = other[around(cell, ROW_CELLS, SHEET_CELLS)];
+    const uintv back = other[around(cell, SHEET_CELLS - ROW_CELLS, SHEET_CELLS)];
     const uintv odd_first = here ^ side ^ front;
     const uintv ones = odd_first ^ above ^ below ^ back;
     const uintv carry = (odd_first ^ own) & ~ones;

@@ -79,14 +79,21 @@ INLINE uint demons_of(walker self, uint turn)
 }
 
 /* The bits in use. Only a row's last cell may have fewer than 32, and the rest stay 0. */
-INLINE uint width_of(uint column)
+INLINE uint width_of(uint cell)
 {
-    return column == ROW_CELLS - 1 ? (ROW_SITES - 32 * (ROW_CELLS - 1)) * FOLDS : 32;
+    return cell % ROW_CELLS == ROW_CELLS - 1 ? (ROW_SITES - 32 * (ROW_CELLS - 1)) * FOLDS : 32;
 }
 
 INLINE uint sites_of(uint cell)
 {
-    return ~0U >> (32 - width_of(cell % ROW_CELLS));
+    return ~0U >> (32 - width_of(cell));
+}
+
+/* The cell that lies so many further on, round a row or a sheet of `period` cells. The remainder of
+ * a sum would compile to 2-bit integers, which Oclgrind does not wrap. */
+INLINE uint around(uint cell, uint ahead, uint period)
+{
+    return cell + ahead - (cell % period >= period - ahead ? period : 0);
 }
 
 /* Two plain shifts would compile to a funnel shift, which Oclgrind cannot run. */
@@ -98,22 +105,14 @@ INLINE uintv shifted_up(uintv word, uint places)
 /* The neighbours along x that the other colour does not have in the same bits. */
 INLINE uintv beside(SPIN_SPACE const uintv *other, uint cell, uint colour)
 {
-    const uint column = cell % ROW_CELLS;
     const uint row = cell / ROW_CELLS;
-    const uint first = cell - column;
     if ((colour + row + (DIMENSIONS == 3 ? row / ROWS : 0)) % 2) {
-        const uintv next = other[first + (column + 1) % ROW_CELLS];
-        return (other[cell] >> FOLDS | shifted_up(next, width_of(column) - FOLDS)) & sites_of(cell);
+        const uintv next = other[around(cell, 1, ROW_CELLS)];
+        return (other[cell] >> FOLDS | shifted_up(next, width_of(cell) - FOLDS)) & sites_of(cell);
     }
-    const uint before = (column + ROW_CELLS - 1) % ROW_CELLS;
-    return (shifted_up(other[cell], FOLDS) | other[first + before] >> (width_of(before) - FOLDS)) &
+    const uint before = around(cell, ROW_CELLS - 1, ROW_CELLS);
+    return (shifted_up(other[cell], FOLDS) | other[before] >> (width_of(before) - FOLDS)) &
            sites_of(cell);
-}
-
-/* The neighbours in a row that lies so many cells further on, round the sheet. */
-INLINE uintv in_sheet(SPIN_SPACE const uintv *other, uint cell, uint ahead)
-{
-    return other[cell - cell % SHEET_CELLS + (cell + ahead) % SHEET_CELLS];
 }
 
 /* The neighbours along the last axis. Past the last sheet comes the first of the next fold. */

@@ -30,7 +30,7 @@ static bool knobs_make_sense(const mb_dos_variant *own, mb_error *reason)
     if (own->work_group < 1 || own->unroll < 1 || own->unroll > 16)
         return mb_fail(reason, "no such size" MB_CAUSE
                                "work_group begins at 1, and unroll goes from 1 to 16");
-    if (own->lanes & (own->lanes - 1))
+    if (own->lanes < 1 || own->lanes & (own->lanes - 1))
         return mb_fail(reason, "no such vector" MB_CAUSE "lanes must be a power of two");
     if ((own->lanes > 1 && !own->home.private) || (own->home.private && own->item_cells))
         return mb_fail(reason, "no such layout" MB_CAUSE
@@ -95,8 +95,9 @@ bool mb_dos_plan(mb_variant *variant, mb_error *reason)
         return false;
     const teams team = teams_of(model, own);
     own->columns = mb_round_up(model->moves - 1, 4);
-    own->group_size = CLAMP(problem->walkers, 1, model->group_size ? model->group_size : SIZE_MAX);
-    own->groups = mb_divide_up(problem->walkers, own->group_size);
+    own->group_size =
+        model->group_size ? MIN(model->group_size, problem->walkers) : problem->walkers;
+    own->groups = model->group_size ? mb_divide_up(problem->walkers, model->group_size) : 1;
 
     plan->kernel = "demons";
     plan->width = team.count * own->lanes;
