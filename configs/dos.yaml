@@ -7,5 +7,5 @@ problem:
   L: 32                     # any even side from 4 to 512
   seed: 1000
 simulation:
-  target_error: 0.01        # RMS error of ln g; the time grows as L^4 / target_error^2
+  target_error: 0.01        # RMS error of ln g; the time grows as L^5 / target_error^2
   # walltime: 23h50m        # stop with a checkpoint; continue with --resume

@@ -7,5 +7,5 @@ problem:
   L: 8                      # any even side from 4 to 64
   seed: 1000
 simulation:
-  target_error: 0.01        # RMS error of ln g; the time grows as L^6 / target_error^2
+  target_error: 0.01        # RMS error of ln g; the time grows as L^6.5 / target_error^2
   # walltime: 23h50m        # stop with a checkpoint; continue with --resume

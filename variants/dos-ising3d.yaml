@@ -19,6 +19,7 @@ constraints:
   - work_group > 1 || item_cells == 0
   # Combinations that cost a long build and cannot win.
   - device != gpu || (lanes == 1 && work_group >= 32)
+  - device != gpu || work_group > 64 || L <= 32
   - device != cpu || work_group == 1 || lanes == 1
 
 baseline: {home: global, lanes: 1, counts: global}
@@ -30,9 +31,9 @@ start:
     - {lanes: 16, counts: own, popcount: bytes}
     - {lanes: 4, counts: own, popcount: bytes}
   gpu:
-    - {home: local, item_cells: 2, work_group: 256, unroll: 16}
+    - {home: local, item_cells: 2, work_group: 64, unroll: 16}
     - {home: local, item_cells: 1, work_group: 256, unroll: 16}
-    - {home: local, item_cells: 8, work_group: 256, unroll: 16}
+    - {home: local, item_cells: 4, work_group: 256, unroll: 16}
     - {home: global, item_cells: 4, work_group: 256}
 
 pairs: [home, counts]

@@ -143,6 +143,8 @@ void mb_advise_on_walkers(const mb_session *session, const mb_findings *findings
     if (split.length_setting)
         g_string_append_printf(text, " and simulation.%s=%" PRIu64, split.length_setting,
                                quicker.length);
+    if (split.target_error > 0)
+        g_string_append_printf(text, " and simulation.target_error=%.2g", split.target_error);
     mb_notify(session->listener->warnings, "%s would reach the same errors about %.*f times sooner",
               text->str, quicker.gain < 10, quicker.gain);
 }

@@ -50,6 +50,9 @@ typedef struct {
      * in this run. NULL if the method adapts the production itself. */
     const char *length_setting;
     uint64_t length;
+
+    /* The `simulation.target_error` that a run needs to reach the same errors, or 0. */
+    double target_error;
 } mb_step_split;
 
 /* A Monte Carlo method. The functions get the data that a simulation's `create` has returned. */

@@ -164,8 +164,8 @@ GROUP_KERNEL demons(global uint *lattices, global const uint *rungs, global uint
     own.sums.near = GROUP_ARRAY(near);
 #endif
 #if HOME == HOME_LOCAL
-    local uint spins[TEAMS * 2 * CELLS];
-    own.spins = GROUP_ARRAY(spins) + team * 2 * CELLS;
+    local uint spins[TEAMS * SPIN_STRIDE];
+    own.spins = GROUP_ARRAY(spins) + team * SPIN_STRIDE;
 #endif
 #if TEAM > 1
     local uint shares[TEAMS * SHARE_WORDS];

@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum {
+    BANKS = 32,         /* of local memory */
     ROUND = 16,         /* passes whose counts a team keeps in local memory, and then records */
     PARTS_PER_UNIT = 8, /* work-groups with tables of their own, to keep compute units level */
     CPU_PRIVATE_BYTES_PER_GROUP = 3 << 20, /* on a thread's stack */
@@ -14,6 +15,7 @@ enum {
 typedef struct {
     size_t size, count; /* of a work-group's teams */
     size_t item_cells;
+    size_t spin_stride;  /* in local memory. Small teams are padded, to lie in different banks */
     unsigned count_bits; /* that hold the count of a colour's sites */
 } teams;
 
@@ -22,6 +24,7 @@ static teams teams_of(const mb_dos_model *model, const mb_dos_variant *own)
     const size_t wanted = own->item_cells ? mb_divide_up(model->cells, own->item_cells) : 1;
     const size_t size = MIN(wanted, own->work_group);
     return (teams){size, own->work_group / size, mb_divide_up(model->cells, size),
+                   2 * model->cells + (size < BANKS ? size : 0),
                    model->lattice.sites / 2 <= UINT16_MAX ? 16 : 32};
 }
 
@@ -57,7 +60,7 @@ static uint64_t local_bytes(const mb_dos_model *model, const mb_dos_variant *own
 {
     uint64_t words = own->counts.local ? (model->bins + 1) * own->columns : 0;
     if (own->home.local)
-        words += team.count * 2 * model->cells;
+        words += team.count * team.spin_stride;
     if (team.size > 1)
         words += team.count * (ROUND * (model->moves - 1) * team.count_bits / 32 + 1);
     return words * sizeof(uint32_t);
@@ -71,9 +74,10 @@ static void write_options(mb_variant *variant, teams team)
     g_autoptr(GString) options = g_string_new("");
     g_string_printf(options,
                     "-DL=%zu -DDIMENSIONS=%u -DROUNDS=%u -DDEPTH=1 -DFOLDS=%zu -DORDER_BITS=%u "
-                    "-DTEAM=%zu -DROUND=%d -DCOUNT_BITS=%u -DCOLUMNS=%zu",
+                    "-DTEAM=%zu -DSPIN_STRIDE=%zu -DROUND=%d -DCOUNT_BITS=%u -DCOLUMNS=%zu",
                     model->L, model->lattice.dimensions, model->rounds, model->folds,
-                    model->order_bits, team.size, ROUND, team.count_bits, own->columns);
+                    model->order_bits, team.size, team.spin_stride, ROUND, team.count_bits,
+                    own->columns);
     const unsigned needed = own->lanes == 8 ? MB_AVX2 : own->lanes == 16 ? MB_AVX512 : 0;
     if (device->cpu_features & needed) {
         g_string_append_printf(options, " -DBYTE_LANES=%zu", 4 * own->lanes);

@@ -11,7 +11,7 @@
          .help = "side of the lattice; even"},                                                     \
         MB_WALKERS_SETTING(1 << 24, "number of lattices, each at its own temperature"),            \
         {MB_SETTING(mb_dos_model, group_size), MB_INTEGER, "0", 0, 1 << 24,                        \
-         .help = "walkers that share a table of counts; with 0, a simulation makes 32 groups"},    \
+         .help = "walkers that share a table of counts; 0 gives a simulation up to 32 groups"},    \
         MB_STREAM_SETTINGS(mb_dos_model),                                                          \
         {0}}
 /* clang-format on */

@@ -39,7 +39,7 @@ static void errors_are_honest(G_GNUC_UNUSED void **state)
     assert_honest(8, "16384", 40, 0.01);
     assert_honest(20, "'auto'", 20, 0.01);
     assert_honest(20, "16384", 20, 0.01);
-    assert_honest(20, "80", 20, 0.02); /* the fewest that are allowed */
+    assert_honest(20, "161", 20, 0.02); /* about the fewest allowed, with a smaller last group */
 }
 
 static void assert_as_census(const mb_findings *findings, const mb_census *census)

@@ -32,6 +32,12 @@ bool mb_ladder_fix(mb_problem *problem, const uint64_t *group_size, mb_ladder_sc
                          groups.walkers, mb_ladder_fewest_walkers(scales));
     if (!mb_density_check_groups(groups, settings->target_error, error))
         return false;
+    if (2 * (groups.walkers - groups.size) < mb_ladder_fewest_walkers(scales))
+        return mb_refuse(error,
+                         "problem.group_size" MB_CAUSE "errors come from leaving out one group, "
+                         "and the other %" PRIu64 " walkers do not cover the ladder" MB_REMEDY
+                         "Leave group_size out",
+                         groups.walkers - groups.size);
     mb_problem_set(problem, &problem->walkers, json_integer((json_int_t)groups.walkers));
     mb_problem_set(problem, group_size, json_integer((json_int_t)groups.size));
     return true;

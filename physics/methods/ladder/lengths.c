@@ -16,10 +16,11 @@ enum {
 /* The share of the flips that default walkers may spend before production, to fill a GPU. */
 static const double affordable_overhead = 0.06;
 
-/* The ladder is about 2.7 √sites standard deviations of the energy long. */
+/* The ladder is about 2.7 √sites standard deviations of the energy long. With fewer than three
+ * walkers in each, the error at one energy rests on too few groups, and is now and then far off. */
 uint64_t mb_ladder_fewest_walkers(mb_ladder_scales scales)
 {
-    return (uint64_t)fmax(4 * sqrt((double)scales.sites), 2 * MB_LADDER_GROUPS);
+    return (uint64_t)fmax(8 * sqrt((double)scales.sites), 2 * MB_LADDER_GROUPS);
 }
 
 uint64_t mb_ladder_pilot_steps(mb_ladder_scales scales)
@@ -40,7 +41,7 @@ uint64_t mb_ladder_thermalisation(mb_ladder_scales scales, uint64_t walkers)
 
 uint64_t mb_ladder_walkers(mb_ladder_scales scales, double target_error)
 {
-    uint64_t walkers = mb_round_up(4 * mb_ladder_fewest_walkers(scales), WALKER_UNIT);
+    uint64_t walkers = mb_round_up(2 * mb_ladder_fewest_walkers(scales), WALKER_UNIT);
     for (uint64_t more = 2 * walkers; target_error > 0 && more <= scales.filling_walkers;
          more *= 2) {
         const uint64_t before =
@@ -127,7 +128,9 @@ static uint64_t steps_for_target(const mb_ladder *self, double error)
 static uint64_t steps_for_checks(const mb_ladder *self)
 {
     const uint64_t usual = MAX(first_steps(self), (uint64_t)(16 * self->model.scales.relaxation));
-    return MIN(2 * steps_taken(self), MIN(MOST_GROWTH * usual, most_steps(self)));
+    const uint64_t cap =
+        self->settings->production == MB_AUTOMATIC ? MOST_GROWTH * usual : UINT64_MAX;
+    return MIN(2 * steps_taken(self), MIN(cap, most_steps(self)));
 }
 
 static void review(mb_ladder *self)
@@ -176,8 +179,9 @@ bool mb_ladder_resume(void *method, const mb_checkpoint *kept, mb_segment *under
     progress->position -= under_way->steps;
     under_way->steps = 0;
 
-    const uint64_t wanted = self->settings->thermalisation;
-    if (wanted != MB_AUTOMATIC && MB_CHANGED(kept, mb_ladder_values, thermalisation)) {
+    if (MB_CHANGED(kept, mb_ladder_values, thermalisation)) {
+        const uint64_t least = self->settings->thermalisation == MB_AUTOMATIC ? progress->begin : 0;
+        const uint64_t wanted = MAX(first_thermalisation(self), least);
         const uint64_t made = MIN(progress->position, progress->begin);
         if (wanted < made)
             return mb_refuse(error,
@@ -205,12 +209,11 @@ bool mb_ladder_split_steps(const void *method, mb_step_split *split)
 {
     const mb_ladder *self = method;
     const mb_ladder_progress *progress = self->progress;
-    /* Without a target or a length, each walker makes the same steps however many there are. */
-    if (isnan(self->settings->target_error) && self->settings->production == MB_AUTOMATIC)
-        return false;
-    *split = (mb_step_split){.fixed = (double)(progress->pilot_steps + first_thermalisation(self)),
-                             .shared = (double)steps_taken(self) * (double)self->groups.walkers,
-                             .least = FEWEST_STEPS,
-                             .fewest_walkers = mb_ladder_walkers(self->model.scales, NAN)};
+    *split = (mb_step_split){
+        .fixed = (double)(progress->pilot_steps + first_thermalisation(self)),
+        .shared = (double)steps_taken(self) * (double)self->groups.walkers,
+        .least = FEWEST_STEPS,
+        .fewest_walkers = mb_ladder_walkers(self->model.scales, NAN),
+        .target_error = self->settings->production == MB_AUTOMATIC ? progress->last_error : 0};
     return true;
 }

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { WALKERS_PER_WIDTH = 2 }; /* at least, in each standard deviation of the energy */
+enum { WALKERS_PER_WIDTH = 3 }; /* at least, in each standard deviation of the energy */
 static const double pilot_stiffness = 1;
 
 double mb_ladder_beta(const mb_ladder *self, uint32_t rung)
@@ -28,24 +28,26 @@ static uint32_t first_rung(const mb_ladder *self)
     return rung_with(self, 0.5);
 }
 
-/* Walkers take the quantiles of `shares`, which has a number for each rung. They are dealt out to
- * the groups in turn, so that every group spans the ladder. */
+/* Walkers take the quantiles of `shares`, which has a number for each rung. Every group spans the
+ * ladder, also a smaller last one, and each is shifted a little against the one before. */
 static void deal(const mb_ladder *self, const double *shares)
 {
     const uint32_t first = first_rung(self);
     const uint32_t last = self->model.levels - first;
+    const size_t groups = mb_group_count(self->groups);
     double total = 0;
     for (uint32_t rung = first; rung <= last; rung++)
         total += shares[rung];
-    uint32_t rung = first;
-    double passed = shares[first];
-    double rank = 0;
-    for (uint64_t place = 0; place < self->groups.size; place++) {
-        for (uint64_t walker = place; walker < self->groups.walkers; walker += self->groups.size) {
-            const double quantile = rank++ / (double)(self->groups.walkers - 1);
+    uint32_t *rungs = self->model.rungs;
+    for (size_t group = 0; group < groups; group++) {
+        const uint64_t count = mb_group_walkers(self->groups, group);
+        uint32_t rung = first;
+        double passed = shares[first];
+        for (uint64_t place = 0; place < count; place++) {
+            const double quantile = (double)(place * groups + group) / (double)(count * groups - 1);
             while (rung < last && passed < quantile * total)
                 passed += shares[++rung];
-            self->model.rungs[walker] = rung;
+            *rungs++ = rung;
         }
     }
 }

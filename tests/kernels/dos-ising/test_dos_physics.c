@@ -85,6 +85,16 @@ static void fourth_powers_are_exact_on_the_largest_lattice(G_GNUC_UNUSED void **
     mpz_clears(sum, power, NULL);
 }
 
+static void a_smaller_last_group_spans_the_ladder(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_run) run =
+        mb_test_run_of(&mb_dos_ising2d, "{'L': 8, 'walkers': 210, 'group_size': 20}", "{}");
+    run->method->next(run->method_data);
+    const uint32_t *rungs = mb_data(run->checkpoint.state, MB_DOS_RUNG);
+    assert_true(rungs[200] < 400);
+    assert_int_equal(rungs[209], (1 << MB_DOS_DIGITS) - rungs[0]);
+}
+
 static uint64_t default_walkers(const char *problem, const char *settings)
 {
     g_autoptr(mb_run) run = mb_test_run_of(&mb_dos_ising2d, problem, settings);
@@ -107,6 +117,7 @@ int main(void)
         cmocka_unit_test(walkers_that_still_warm_up_give_no_results),
         cmocka_unit_test(cold_walkers_of_both_signs_never_melt),
         cmocka_unit_test(fourth_powers_are_exact_on_the_largest_lattice),
+        cmocka_unit_test(a_smaller_last_group_spans_the_ladder),
         cmocka_unit_test(default_walkers_grow_with_the_lattice_and_the_precision),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

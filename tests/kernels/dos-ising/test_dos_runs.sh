@@ -4,8 +4,9 @@ source tests/support/simulate.sh
 
 refuses "Use 6 or 8" dos-ising2d L=7
 refuses "from 4 to 64" dos-ising3d L=66
-refuses "Use auto, or at least 256" dos-ising2d L=64 walkers=255
+refuses "Use auto, or at least 512" dos-ising2d L=64 walkers=511
 refuses "errors need 2 to 100 groups" dos-ising2d group_size=2
+refuses "the other 12 walkers do not cover the ladder" dos-ising2d group_size=500
 
 small=(dos-ising2d L=6 lanes=8 counts=own popcount=bytes simulation.beta_points=5 --no-figures)
 run 0 simulate_into "$tmp/whole" "${small[@]}" simulation.target_error=none simulation.production=6e7
@@ -37,5 +38,9 @@ run 0 simulate_into "${short[@]}" simulation.thermalisation=20
 assert_matches "$err" "may leave a bias.*thermalisation to 38"
 run 2 simulate_into "${short[@]}" simulation.thermalisation=10 --resume
 assert_has "$err" "has made 20 steps of it"
-run 0 simulate_into "${short[@]}" simulation.thermalisation=38 --resume
+run 0 simulate_into "${short[@]}" simulation.thermalisation=auto --resume
 assert_lacks "$err" "may leave a bias"
+
+# So many walkers overshoot the target, and the advice says by how much.
+run 0 simulate_into "$tmp/many" "${small[@]}" walkers=16384
+assert_matches "$err" "problem.walkers=[0-9]+ and simulation.target_error=0.00[0-9]+ would reach"
