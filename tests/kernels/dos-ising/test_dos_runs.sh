@@ -6,7 +6,8 @@ refuses "Use 6 or 8" dos-ising2d L=7
 refuses "from 4 to 64" dos-ising3d L=66
 refuses "Use auto, or at least 512" dos-ising2d L=64 walkers=511
 refuses "errors need 2 to 100 groups" dos-ising2d group_size=2
-refuses "the other 12 walkers do not cover the ladder" dos-ising2d group_size=500
+refuses "the other 12 walkers do not cover the ladder" dos-ising2d group_size=500 \
+    simulation.target_error=none
 
 small=(dos-ising2d L=6 lanes=8 counts=own popcount=bytes simulation.beta_points=5 --no-figures)
 run 0 simulate_into "$tmp/whole" "${small[@]}" simulation.target_error=none simulation.production=6e7
