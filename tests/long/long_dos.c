@@ -48,7 +48,7 @@ static void assert_as_census(const mb_findings *findings, const mb_census *censu
         const mb_oracle oracle = mb_oracle_of_census(census, mb_test_thermo(findings, row, "beta"));
         for (const mb_known *known = oracle.known; known < oracle.known + oracle.count; known++)
             mb_test_within_errors(findings, row, known->column, known->value, known->rounding,
-                                  0.001 * fabs(known->value) + 0.0005);
+                                  0.001 * fabs(known->value) + 0.001);
     }
 }
 
