@@ -35,6 +35,23 @@ typedef struct {
 #define MB_RECORDED_REAL(kept, type, name) \
   mb_real((kept)->recorded, ((void)MB_KEY(type, name), "simulation." #name))
 
+/* How the length of a finished run depends on its number of walkers. To reach the same errors with
+ * w walkers, each would make about `fixed` + max(`least`, `shared` / w) steps. */
+typedef struct {
+    double fixed;  /* steps of each walker before production, such as a pilot and thermalisation */
+    double shared; /* steps of production that all walkers together need */
+    double least;  /* steps of production that each walker makes, however many there are */
+
+    /* The counts for which that holds and which `create` accepts; 0 for no limit. Those that `fix`
+     * or the workload's `check` refuses need not be excluded. */
+    uint64_t fewest_walkers, most_walkers;
+
+    /* A `simulation` setting that the user must scale with each walker's production, and its value
+     * in this run. NULL if the method adapts the production itself. */
+    const char *length_setting;
+    uint64_t length;
+} mb_step_split;
+
 /* A Monte Carlo method. The functions get the data that a simulation's `create` has returned. */
 typedef struct {
     const mb_method_report *report;
@@ -70,6 +87,11 @@ typedef struct {
     /* Compute the results, after the last segment. If there is a `rows_done` it is also called
      * earlier, and then gives only the rows that are final. */
     void (*analyse)(const void *method, mb_findings *findings);
+
+    /* After a run that has finished without a failure, fill in the zeroed `split`. It serves only
+     * to tell the user of a quicker number of walkers. Returns false if the method cannot tell what
+     * another number would need. May be NULL. */
+    bool (*split_steps)(const void *method, mb_step_split *split);
 
     /* Delete, from copies for the record, the keys that others have overridden. May be NULL. */
     void (*drop_unused)(const mb_problem *problem, const void *settings, json_t *stored_problem,
