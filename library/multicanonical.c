@@ -38,7 +38,8 @@ static bool fix(mb_problem *problem, const void *simulation, mb_error *error)
         return mb_refuse(error,
                          "simulation.energy_max" MB_CAUSE "this window is normalised by the "
                          "number of ground states" MB_REMEDY "Set `ground_states` in the shape");
-    return mb_muca_fix(problem, &values->group_size, &values->measure, settings, error);
+    const mb_muca_cost cost = {.variance = 2, .walker_bytes = model->shape.state_bytes};
+    return mb_muca_fix(problem, &values->group_size, &values->measure, cost, settings, error);
 }
 
 static int64_t energy_of(const mb_user_model *model, size_t bin)

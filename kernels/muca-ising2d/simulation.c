@@ -9,12 +9,19 @@ double mb_ising_relaxation(size_t L)
     return (double)(L * L * L * L) * sqrt((double)L) / 2;
 }
 
+static bool fix(mb_problem *problem, const void *settings, mb_error *error)
+{
+    return mb_walk_fix(problem, 0.8, settings, error);
+}
+
 static void *create(const mb_problem *problem, const void *settings, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
     mb_muca_model model = mb_walk_muca_model(problem, checkpoint->state);
     model.relaxation = mb_ising_relaxation(mb_walk_of(problem)->L);
     model.relaxation_is_known = true;
+    if (mb_walk_of(problem)->site_order == MB_WALK_CHECKERBOARD)
+        model.least_thermalisation = model.relaxation / 4;
     model.transition = MB_ISING_TRANSITION;
     return mb_muca_new(&model, settings, checkpoint, error);
 }
@@ -26,7 +33,7 @@ static bool compare(const mb_problem *problem, mb_findings *findings, mb_error *
 
 const mb_simulation mb_muca_ising2d_simulation = {
     MB_MUCA_MEMBERS,
-    .fix = mb_walk_fix,
+    .fix = fix,
     .create = create,
     .compare = compare,
 };

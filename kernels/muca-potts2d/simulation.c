@@ -3,6 +3,22 @@
 
 #include <math.h>
 
+static bool fix(mb_problem *problem, const void *settings, mb_error *error)
+{
+    return mb_walk_fix(problem, 2, settings, error);
+}
+
+/* Most of the error arises where droplets of the ordered phase form and evaporate, on the
+ * disordered side of the valley. The numbers are empirical, and affect only the run's length. */
+static double visits(const mb_muca_model *model, size_t bin)
+{
+    const double root = sqrt(mb_walk_of(model->problem)->states);
+    const double energy = mb_energy(&model->spectrum, bin) / (double)model->spectrum.sites;
+    const double centre = -0.45 - 2.2 / root;
+    const double width = 0.5 - 0.83 / root;
+    return 1 + 3 * exp(-pow((energy - centre) / width, 2) / 2);
+}
+
 static void *create(const mb_problem *problem, const void *settings, mb_checkpoint *checkpoint,
                     mb_error *error)
 {
@@ -11,6 +27,10 @@ static void *create(const mb_problem *problem, const void *settings, mb_checkpoi
     const mb_potts_transition infinite = mb_potts_transition_of(q);
     mb_muca_model model = mb_walk_muca_model(problem, checkpoint->state);
     model.relaxation = pow(L, 4.5) * (q - 1) / 2;
+    if (q > 4 && mb_muca_iterates_briefly(settings)) {
+        model.visits = visits;
+        model.least_thermalisation = model.relaxation / 3;
+    }
     /* The valley is two interfaces deep, and half as much again allows for a finite lattice. */
     model.transition = (mb_transition){.last_beta = 2 * infinite.beta,
                                        .ordered_phases = q > 4 ? q : 0,
@@ -45,7 +65,7 @@ static bool compare(const mb_problem *problem, mb_findings *findings, G_GNUC_UNU
 
 const mb_simulation mb_muca_potts2d_simulation = {
     MB_MUCA_MEMBERS,
-    .fix = mb_walk_fix,
+    .fix = fix,
     .create = create,
     .compare = compare,
 };

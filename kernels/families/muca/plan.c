@@ -142,6 +142,8 @@ static void write_options(mb_variant *variant)
     if (!walk->model->states)
         g_string_append_printf(options, " -DSTATES=%u -DSITE_BITS=%u", walk->states,
                                walk->site_bits);
+    if (walk->site_order == MB_WALK_CHECKERBOARD)
+        g_string_append(options, " -DCHECKERBOARD_ORDER");
     if (own->weights.image2d)
         g_string_append_printf(options, " -DIMAGE_WIDTH=%d -DIMAGE_CHANNELS=%u",
                                MB_WALK_IMAGE_WIDTH, own->image_channels);

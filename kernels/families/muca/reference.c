@@ -1,5 +1,6 @@
 /* The reference for the multicanonical models: their Markov chain in plain C, and the audit of what
  * a device has counted. */
+#include "kernels/families/muca/format.h"
 #include "kernels/families/muca/walk.h"
 #include "physics/random/stream.h"
 
@@ -11,8 +12,19 @@ static float uniform(uint32_t word)
     return (float)(1 | word >> 8) * 0x1p-24F;
 }
 
-static size_t site_of(const mb_walk *walk, const mb_walk_stream *stream, uint32_t word)
+/* A sweep takes the sites with an even x + y row by row, and then the others. */
+static size_t checkerboard_site(const mb_walk *walk, uint32_t step)
 {
+    const size_t twice = 2 * (step % walk->sites);
+    const size_t site = twice % walk->sites;
+    return walk->L % 2 ? site : site + (site / walk->L + twice / walk->sites) % 2;
+}
+
+static size_t site_of(const mb_walk *walk, const mb_walk_stream *stream, uint64_t step,
+                      uint32_t word)
+{
+    if (walk->site_order == MB_WALK_CHECKERBOARD && word % MB_WALK_STEPS_PER_RANDOM_SITE)
+        return checkerboard_site(walk, (uint32_t)step);
     if (stream->float_sites)
         return (size_t)(uniform(word) * (float)walk->sites);
     return (size_t)((uint64_t)word * walk->sites >> 32);
@@ -51,7 +63,7 @@ void mb_walk_reference(const mb_problem *problem, mb_state *state, uint64_t step
                 own = mb_stream_block(walk->rounds, (uint32_t)(state->first + w), counter);
                 shared = mb_stream_block(walk->rounds, MB_SHARED_WALKER, counter);
             }
-            size_t site = site_of(walk, stream, shared.word[step % 4]);
+            size_t site = site_of(walk, stream, step, shared.word[step % 4]);
             mb_proposal trial = walk->model->propose(walk, spins, site, own.word[step % 4]);
             uint32_t from = bin[w];
             uint32_t to = from + (uint32_t)trial.move;

@@ -2,14 +2,19 @@
 
 #include <math.h>
 
-bool mb_walk_fix(mb_problem *problem, const void *settings, mb_error *error)
+bool mb_walk_fix(mb_problem *problem, double variance, const mb_muca_values *settings,
+                 mb_error *error)
 {
     const mb_walk *walk = problem->values;
     if (walk->acceptance != MB_WALK_THRESHOLDS)
         return mb_refuse(error,
                          "problem.acceptance" MB_CAUSE "with an exponential on the device, a "
                          "resumed run would not repeat its bits" MB_REMEDY "Use threshold");
-    return mb_muca_fix(problem, &walk->group_size, &walk->measure, settings, error);
+    if (walk->site_order == MB_WALK_AUTO_ORDER)
+        mb_problem_set(problem, &walk->site_order,
+                       json_string(settings->method == MB_AS_CUDAMUCA ? "random" : "checkerboard"));
+    return mb_muca_fix(problem, &walk->group_size, &walk->measure,
+                       (mb_muca_cost){variance, walk->words * sizeof(uint32_t)}, settings, error);
 }
 
 static void randomise(const mb_muca_model *model)

@@ -5,8 +5,9 @@
 #include "kernels/families/muca/walk.h"
 #include "physics/methods/multicanonical/muca.h"
 
-/* The member `fix` of mb_simulation. */
-bool mb_walk_fix(mb_problem *problem, const void *settings, mb_error *error);
+/* For the member `fix` of mb_simulation. `variance` is that of mb_muca_cost. */
+bool mb_walk_fix(mb_problem *problem, double variance, const mb_muca_values *settings,
+                 mb_error *error);
 
 /* Give a blank state the problem's seed and equal weights, and fill in all of the model but
  * `relaxation` and the optional members. */

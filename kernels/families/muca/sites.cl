@@ -1,7 +1,8 @@
-/* Draws the random sequence of sites, which all walkers share. Knob: sites. */
+/* Draws the sequence of sites, which all walkers share. Knob: sites. Problem: site_order. */
 
 #include "kernels/common/philox.cl"
 #include "kernels/families/muca/cells.cl"
+#include "kernels/families/muca/format.h"
 #include "physics/random/stream.h"
 
 #define SITES_OWN 1    /* every work-item works out each step as it comes */
@@ -46,11 +47,24 @@ typedef stencil stencilv;
 #  define convert_realv convert_float
 #endif
 
-INLINE stencilv make_stencil(step_range run, sitev step, sitev word)
+INLINE sitev site_of(step_range run, sitev step, sitev word)
 {
     sitev site = run.float_sites
                      ? convert_sitev(convert_realv(1 | word >> 8) * 0x1p-24f * (float)VOLUME)
                      : convert_sitev(widen_sitev(word) * (ulong)VOLUME >> 32);
+#ifdef CHECKERBOARD_ORDER
+    sitev twice = 2 * ((4 * run.counter.x + step) % VOLUME);
+    sitev in_turn = twice % VOLUME;
+    if (L % 2 == 0)
+        in_turn += (in_turn / L + twice / VOLUME) % 2;
+    site = word % MB_WALK_STEPS_PER_RANDOM_SITE == 0 ? site : in_turn;
+#endif
+    return site;
+}
+
+INLINE stencilv make_stencil(step_range run, sitev step, sitev word)
+{
+    sitev site = site_of(run, step, word);
     sitev x = site % L;
     const sitev sites[5] = {site, x == 0 ? site + L - 1 : site - 1,
                             x == L - 1 ? site + 1 - L : site + 1, (site + VOLUME - L) % VOLUME,

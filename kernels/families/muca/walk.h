@@ -22,6 +22,9 @@ typedef struct {
     uint64_t group_size; /* walkers per tally, counted from the state's first; 0 is one for all */
     enum { MB_WALK_THRESHOLDS, MB_WALK_EXP, MB_WALK_NATIVE_EXP } acceptance;
 
+    /* `auto` is random, unless a simulation's `fix` has replaced it. */
+    enum { MB_WALK_AUTO_ORDER, MB_WALK_RANDOM, MB_WALK_CHECKERBOARD } site_order;
+
     const mb_walk_model *model;
     size_t sites, bins;
     unsigned site_bits; /* 1, 2, 4 or 8 */
@@ -43,7 +46,11 @@ static inline const mb_walk *mb_walk_of(const mb_problem *problem)
     {MB_SETTING(mb_walk, measure), MB_CHOICE, "histogram", .words = "histogram transitions",   \
      .compiled = true, .help = "count each step's bin, or its bin and the move proposed"},     \
     {MB_SETTING(mb_walk, group_size), MB_INTEGER, "0", 0, 1 << 26, .compiled = true,           \
-     .help = "walkers per separate tally; 0 for one tally"}
+     .help = "walkers per separate tally; 0 for one tally"},                                   \
+    {MB_SETTING(mb_walk, site_order), MB_CHOICE, "auto", .words = "auto random checkerboard",  \
+     .compiled = true, .formerly = "random",                                                   \
+     .help = "the order in which sites are visited; auto is checkerboard in a simulation by "  \
+             "method transitions, and else random"}
 /* clang-format on */
 
 /* The fields of the state. */

@@ -5,10 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum {
-    RELIABLE_GROUPS = 10,
-    TAUS_TO_RESOLVE = 5, /* a far shorter production reads τ as half of its own length */
-};
+enum { RELIABLE_GROUPS = 10 };
 
 /* Neighbouring bins move together, so this is about three standard deviations of one number. */
 static const double sigma_limit = 3;
@@ -123,8 +120,8 @@ mb_muca_checks mb_muca_check(const mb_muca_sample *sample)
         .halves_sigma = compare_halves(self),
         .balance_sigma = self->columns > 1 ? sigmas_of(self, estimate_imbalance, sample) : NAN,
         .tau = autocorrelation_time(sample)};
-    checks.tau_is_unresolved =
-        !self->model.relaxation_is_known && production_steps(self) < TAUS_TO_RESOLVE * checks.tau;
+    checks.tau_is_unresolved = !self->model.relaxation_is_known &&
+                               production_steps(self) < MB_MUCA_TAUS_TO_RESOLVE * checks.tau;
     checks.equilibrium = checks.halves_sigma > sigma_limit            ? MB_HALVES_DIFFER
                          : checks.balance_sigma > sigma_limit         ? MB_UNBALANCED
                          : remembers_start(self, checks.tau / leeway) ? MB_SHORTER_THAN_TAU

@@ -8,7 +8,7 @@
 
 enum {
     DEFAULT_RELAXATIONS = 10000, /* of production, over all walkers */
-    MANY_WALKERS = 16384,        /* walkers, beyond which thermalisation grows */
+    MANY_WALKERS = 16384,        /* that thermalise for one relaxation time */
     MOST_GROWTH = 64,            /* of an automatic length, for the sake of the checks */
     SWEEPS_PER_ORDER_SAMPLE = 64,
     FEWEST_ORDER_SAMPLES = 16,
@@ -22,8 +22,11 @@ static uint64_t first_thermalisation(const mb_muca *self)
     if (self->cudamuca)
         return (uint64_t)pow((double)self->model.spectrum.sites, MB_CUDAMUCA_EXPONENT);
     /* What is left of the start must stay below an error that falls as 1/√walkers. */
-    double walker_ratio = fmax(1, (double)self->groups.walkers / MANY_WALKERS);
-    return (uint64_t)(self->model.relaxation * (1 + log(walker_ratio) / 4));
+    const mb_muca_model *model = &self->model;
+    const double least =
+        model->least_thermalisation ? model->least_thermalisation : model->relaxation;
+    const double walker_ratio = (double)self->groups.walkers / MANY_WALKERS;
+    return (uint64_t)fmax(least, model->relaxation * (1 + log(walker_ratio) / 4));
 }
 
 /* Each half needs a step. */

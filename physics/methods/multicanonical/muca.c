@@ -7,8 +7,6 @@
 
 enum { FEWEST_BINS = 8 };
 
-#define FLATNESS 0.2
-
 const mb_setting mb_muca_settings[] = {
     {MB_SETTING(mb_muca_values, method), MB_CHOICE, "transitions", .words = "transitions cudamuca",
      .help = "how the weights are found, and ln g estimated"},
@@ -18,9 +16,10 @@ const mb_setting mb_muca_settings[] = {
      .help = "the highest energy sampled"},
     {"start_from", MB_PATH, "",
      .help = "starting weights: a table of ln W, ln g or counts, such as weights.csv"},
-    {MB_SETTING(mb_muca_values, flatness), MB_REAL, G_STRINGIFY(FLATNESS), 0.001, 0.9,
-     .help =
-         "method transitions stops iterating when every bin is within this fraction of the mean"},
+    {MB_SETTING(mb_muca_values, flatness), MB_REAL, "auto", 0.001, 0.9, "auto",
+     .formerly = G_STRINGIFY(MB_MUCA_FLATNESS),
+     .help = "method transitions iterates until every bin is within this fraction of the mean; "
+             "auto stops once the weights will do for production"},
     {MB_SETTING(mb_muca_values, extrapolate), MB_BOOLEAN, "false",
      .help = "method cudamuca continues its weights linearly past the visited range"},
     {MB_SETTING(mb_muca_values, max_iterations), MB_INTEGER, "auto", 1, 10000, "auto",
@@ -48,7 +47,7 @@ static const mb_setting internal_settings[] = {
  * met. */
 static bool settings_agree(const mb_muca_values *settings, mb_error *error)
 {
-    if (settings->method == MB_AS_CUDAMUCA && settings->flatness != FLATNESS)
+    if (settings->method == MB_AS_CUDAMUCA && mb_muca_flatness(settings) != MB_MUCA_FLATNESS)
         return mb_refuse(error,
                          "simulation.flatness" MB_CAUSE "method cudamuca has its own test of "
                          "flatness" MB_REMEDY "Remove this, or use method transitions");
@@ -60,11 +59,13 @@ static bool settings_agree(const mb_muca_values *settings, mb_error *error)
 }
 
 bool mb_muca_fix(mb_problem *problem, const uint64_t *group_size, const void *measure,
-                 const mb_muca_values *settings, mb_error *error)
+                 mb_muca_cost cost, const mb_muca_values *settings, mb_error *error)
 {
     if (!settings_agree(settings, error))
         return false;
-    mb_groups groups = {problem->walkers ? problem->walkers : MB_MUCA_WALKERS, *group_size};
+    mb_groups groups = {problem->walkers, *group_size};
+    if (!groups.walkers) /* a given group size may suit no other count */
+        groups.walkers = groups.size ? MB_MUCA_WALKERS : mb_muca_default_walkers(cost, settings);
     groups.size = groups.size ? groups.size : mb_default_group_size(groups.walkers);
     size_t count = mb_group_count(groups);
     if (settings->in_blocks)
@@ -237,6 +238,7 @@ const mb_method mb_muca_method = {
     .next = next,
     .describe = describe,
     .analyse = analyse,
+    .split_steps = mb_muca_split_steps,
     .destroy = destroy,
 };
 

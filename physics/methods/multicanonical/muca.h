@@ -20,7 +20,11 @@ typedef struct {
 extern const mb_setting mb_muca_settings[];
 extern const mb_method mb_muca_method;
 
-enum { MB_MUCA_WALKERS = 2048 }; /* for `walkers: auto` */
+enum { MB_MUCA_WALKERS = 2048 }; /* for `walkers: auto` without a target error */
+
+/* Whether the iteration ends once the weights will do for production, rather than when the
+ * histogram is flat. */
+bool mb_muca_iterates_briefly(const mb_muca_values *settings);
 
 /* A setting that no config offers. If true, production is cudamuca's: a hundred blocks in time,
  * which join the iterations in the history, and are not analysed. */
@@ -41,6 +45,11 @@ struct mb_muca_model {
     bool jagged;              /* ln g may jump from bin to bin, so a prior must not smooth it */
     mb_transition transition; /* optional */
 
+    /* Optional: the steps of thermalisation that few walkers need, if less than `relaxation`. */
+    double least_thermalisation;
+    /* Optional: how often a bin is to be visited, at least 1 and relative to the others. */
+    double (*visits)(const mb_muca_model *model, size_t bin);
+
     const uint32_t *bin;   /* of each walker, in the state */
     const uint64_t *tally; /* [group][bin][move], or [group][bin] for `measure: histogram` */
 
@@ -60,10 +69,16 @@ struct mb_muca_model {
     bool (*is_sound)(const mb_muca_model *model, bool finished, mb_error *error);
 };
 
+/* What `walkers: auto` goes by. */
+typedef struct {
+    double variance; /* roughly that of ln g, from one walker in one relaxation time */
+    size_t walker_bytes;
+} mb_muca_cost;
+
 /* Set `walkers`, `group_size` and `measure` as the method needs them. The last two are members of
  * the problem's `values`. */
 bool mb_muca_fix(mb_problem *problem, const uint64_t *group_size, const void *measure,
-                 const mb_muca_values *settings, mb_error *error);
+                 mb_muca_cost cost, const mb_muca_values *settings, mb_error *error);
 
 /* Takes over the model's `open`, also on failure. Its state must be that of `checkpoint`. */
 void *mb_muca_new(const mb_muca_model *model, const mb_muca_values *settings,

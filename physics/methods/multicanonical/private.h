@@ -2,9 +2,14 @@
 #ifndef MB_MULTICANONICAL_PRIVATE_H
 #define MB_MULTICANONICAL_PRIVATE_H
 
+#include "physics/density_of_states/flatness.h"
 #include "physics/methods/multicanonical/cudamuca.h"
 #include "physics/methods/multicanonical/muca.h"
 #include "physics/statistics/jackknife.h"
+
+#define MB_MUCA_FLATNESS 0.2 /* where `flatness: auto` asks for a flat histogram */
+
+enum { MB_MUCA_TAUS_TO_RESOLVE = 5 }; /* a far shorter production reads τ as half of its length */
 
 /* What the segment under way is for; MB_IDLE if there is none to take in, as at the end. The values
  * are stored in checkpoints. */
@@ -61,6 +66,16 @@ void mb_muca_analyse(const void *method, mb_findings *findings);
 
 /* weight_iteration.c */
 mb_segment mb_muca_iterate(mb_muca *self);
+/* The setting `flatness`, with a number in place of `auto`. */
+double mb_muca_flatness(const mb_muca_values *settings);
+/* How far a histogram is from the visits that the model asks for. */
+mb_flatness mb_muca_compare_visits(const mb_muca *self, const uint64_t *histogram);
+/* Of each walker, in all iterations. */
+double mb_muca_iteration_steps(const mb_muca *self);
+
+/* walker_count.c */
+uint64_t mb_muca_default_walkers(mb_muca_cost cost, const mb_muca_values *settings);
+bool mb_muca_split_steps(const void *method, mb_step_split *split);
 
 /* lengths.c */
 

@@ -1,9 +1,10 @@
-/* Iterates the multicanonical weights until the histogram is flat. */
-#include "physics/density_of_states/flatness.h"
+/* Iterates the multicanonical weights until they will do for production, or until the histogram is
+ * flat. */
 #include "physics/density_of_states/transition_matrix.h"
 #include "physics/methods/multicanonical/private.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { DEFAULT_ITERATIONS = 100 };
 
@@ -14,10 +15,52 @@ static const double fading = 0.5;
 static const double stiffness = 20;
 static const double jagged_stiffness = 0.02;
 
+/* Weights will do for production if the histogram's Kullback-Leibler divergence from its aim, and
+ * the change that the counts call for, are within these. The transition counts get that far long
+ * before the histogram of a few walkers is flat in every bin. */
+static const double rough_kullback = 0.05;
+static const double rough_change = 0.7;
+
+/* With `production: 0`, the weights are the result. */
+bool mb_muca_iterates_briefly(const mb_muca_values *settings)
+{
+    return settings->method == MB_BY_TRANSITIONS && isnan(settings->flatness) &&
+           settings->production != 0;
+}
+
+double mb_muca_flatness(const mb_muca_values *settings)
+{
+    return isnan(settings->flatness) ? MB_MUCA_FLATNESS : settings->flatness;
+}
+
+static double visits(const mb_muca *self, size_t bin)
+{
+    return self->model.visits ? self->model.visits(&self->model, bin) : 1;
+}
+
+mb_flatness mb_muca_compare_visits(const mb_muca *self, const uint64_t *histogram)
+{
+    const mb_spectrum *spectrum = &self->model.spectrum;
+    g_autofree uint64_t *levelled = g_new(uint64_t, spectrum->bins);
+    for (size_t bin = 0; bin < spectrum->bins; bin++)
+        levelled[bin] = (uint64_t)ceil((double)histogram[bin] / visits(self, bin));
+    return mb_flatness_of(spectrum, levelled);
+}
+
+double mb_muca_iteration_steps(const mb_muca *self)
+{
+    double steps = 0;
+    for (size_t k = 0; k < self->progress->iterations; k++) {
+        const mb_muca_record record = mb_muca_record_at(self, k);
+        steps += (double)(record.thermalisation + record.steps);
+    }
+    return steps;
+}
+
 /* Beyond this length, more steps cannot be what a histogram lacks for being flat. */
 static double longest_iteration(const mb_muca *self)
 {
-    double flatness = self->settings->flatness;
+    double flatness = mb_muca_flatness(self->settings);
     double relaxations = 40 / (flatness * flatness * (double)self->groups.walkers);
     return self->model.relaxation * fmax(2, relaxations);
 }
@@ -40,7 +83,7 @@ static void plan_transitions(mb_muca *self, bool first)
     schedule->steps = (uint64_t)schedule->run + 1;
 }
 
-static void update_from_transitions(mb_muca *self)
+static void weights_from_transitions(mb_muca *self, double *ln_w)
 {
     const mb_spectrum *spectrum = &self->model.spectrum;
     size_t cells = mb_muca_group_cells(self);
@@ -51,10 +94,10 @@ static void update_from_transitions(mb_muca *self)
     bool weak_prior =
         self->model.jagged && self->progress->schedule.run >= self->model.relaxation / 16;
     mb_ln_g_from_transitions(spectrum, self->faded, weak_prior ? jagged_stiffness : stiffness,
-                             self->ln_w);
+                             ln_w);
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         if (spectrum->open[bin])
-            self->ln_w[bin] = 0 - self->ln_w[bin];
+            ln_w[bin] = log(visits(self, bin)) - ln_w[bin];
 }
 
 static mb_segment measure(mb_muca *self, unsigned load)
@@ -82,15 +125,53 @@ static mb_segment begin_iteration(mb_muca *self, const uint64_t *histogram)
     return (mb_segment){progress->schedule.thermalisation, load, 0};
 }
 
-static bool is_flat(const mb_muca *self, const uint64_t *histogram)
+/* The most by which other weights would change the ratio of two bins' visits, as a logarithm. */
+static double largest_change(const mb_muca *self, const double *ln_w)
 {
-    mb_flatness flatness = mb_flatness_of(&self->model.spectrum, histogram);
-    if (self->cudamuca)
-        return flatness.unvisited == 0 && flatness.kullback < MB_CUDAMUCA_FLAT;
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t bin = 0; bin < self->model.spectrum.bins; bin++) {
+        if (self->model.spectrum.open[bin]) {
+            low = fmin(low, ln_w[bin] - self->ln_w[bin]);
+            high = fmax(high, ln_w[bin] - self->ln_w[bin]);
+        }
+    }
+    return high - low;
+}
+
+static bool weights_will_do(const mb_muca *self, const uint64_t *histogram, const double *next_ln_w)
+{
     /* Walkers start evenly spread, so the first histograms are flat whatever the weights. */
-    const mb_cudamuca_schedule *schedule = &self->progress->schedule;
-    return flatness.deviation <= self->settings->flatness &&
-           (double)schedule->steps >= self->model.relaxation / 8;
+    if ((double)self->progress->schedule.steps < self->model.relaxation / 8)
+        return false;
+    const mb_flatness flatness = mb_muca_compare_visits(self, histogram);
+    if (flatness.deviation <= mb_muca_flatness(self->settings))
+        return true;
+    return mb_muca_iterates_briefly(self->settings) && flatness.unvisited == 0 &&
+           flatness.kullback <= rough_kullback && largest_change(self, next_ln_w) <= rough_change;
+}
+
+/* These return whether the iteration has converged. The weights then stay as they are, and so does
+ * the walkers' progress toward equilibrium. */
+static bool update_from_transitions(mb_muca *self, const uint64_t *histogram)
+{
+    const size_t bytes = self->model.spectrum.bins * sizeof(double);
+    g_autofree double *next_ln_w = memcpy(g_malloc(bytes), self->ln_w, bytes);
+    weights_from_transitions(self, next_ln_w);
+    if (weights_will_do(self, histogram, next_ln_w))
+        return true;
+    memcpy(self->ln_w, next_ln_w, bytes);
+    return false;
+}
+
+static bool update_as_cudamuca(mb_muca *self, const uint64_t *histogram)
+{
+    const mb_spectrum *spectrum = &self->model.spectrum;
+    const mb_flatness flatness = mb_flatness_of(spectrum, histogram);
+    if (flatness.unvisited == 0 && flatness.kullback < MB_CUDAMUCA_FLAT)
+        return true;
+    mb_cudamuca_update(spectrum, histogram, self->settings->extrapolate, self->ln_w);
+    return false;
 }
 
 static uint64_t most_iterations(const mb_muca *self)
@@ -107,19 +188,11 @@ static mb_segment iterate_again(mb_muca *self)
     return begin_iteration(self, mb_muca_record_at(self, made - 1).histogram);
 }
 
-/* Flat weights stay as they are, and so does the walkers' progress toward equilibrium. */
 static void take_in_iteration(mb_muca *self, const uint64_t *histogram)
 {
-    mb_muca_progress *progress = self->progress;
-    progress->iterations++;
-    progress->converged = is_flat(self, histogram);
-    if (progress->converged)
-        return;
-    if (self->cudamuca)
-        mb_cudamuca_update(&self->model.spectrum, histogram, self->settings->extrapolate,
-                           self->ln_w);
-    else
-        update_from_transitions(self);
+    self->progress->iterations++;
+    self->progress->converged = self->cudamuca ? update_as_cudamuca(self, histogram)
+                                               : update_from_transitions(self, histogram);
 }
 
 static mb_segment end_iteration(mb_muca *self)
