@@ -36,6 +36,7 @@ baseline: {weights: global, histogram: global, lanes: 1, depth: 1, lattice: byte
 start:
   cpu:
     - {histogram: private, lanes: 16, depth: 4, lattice: bits, sites: batch, lookup: gather}
+    - {histogram: private, lanes: 8, depth: 8, lattice: bits, sites: batch}
     - {histogram: private, lanes: 8, depth: 4, lattice: bits, sites: batch, lookup: gather}
     - {histogram: private, lanes: 4, depth: 4, lattice: bits, sites: batch}
     - {lanes: 4, depth: 4, lattice: bits, counting: runs, sites: batch}

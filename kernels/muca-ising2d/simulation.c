@@ -11,7 +11,7 @@ double mb_ising_relaxation(size_t L)
 
 static bool fix(mb_problem *problem, const void *settings, mb_error *error)
 {
-    return mb_walk_fix(problem, 0.8, settings, error);
+    return mb_walk_fix(problem, 0.7, settings, error);
 }
 
 static void *create(const mb_problem *problem, const void *settings, mb_checkpoint *checkpoint,

@@ -166,26 +166,56 @@ INLINE void end_runs(tally sums, pending_counts *pending, intv key)
     pending->key = key;
 }
 
-/* Counts step `phase` (0 … 3) of a block, which proposed `move` and led from `before` to `after`.
- */
-INLINE void count_step(tally sums, pending_counts *pending, int phase, intv before, intv move,
-                       intv after)
+INLINE intv place_of(const pending_counts *pending, intv before, intv move, intv after)
 {
-    intv place =
-        pending->row + (MEASURE == MEASURE_TRANSITIONS ? MOVES * before + move + MAX_MOVE : after);
-    if (COUNTING == COUNTING_RUNS) {
-        end_runs(sums, pending, place);
-        return;
-    }
+    return pending->row +
+           (MEASURE == MEASURE_TRANSITIONS ? MOVES * before + move + MAX_MOVE : after);
+}
+
+/* Returns whether the key is whole. */
+INLINE bool extend_key(pending_counts *pending, int phase, intv before, intv move, intv after)
+{
     if (phase % KEY_STEPS == 0)
-        pending->key = place;
+        pending->key = place_of(pending, before, move, after);
     else if (MEASURE == MEASURE_TRANSITIONS)
         pending->key = DIGIT * pending->key + pending->carried + move + MAX_MOVE;
     else
         pending->key = DIGIT * pending->key + after - before + MAX_MOVE;
     pending->carried = after == before ? (intv)0 : (intv)MOVES;
-    if (phase % KEY_STEPS == KEY_STEPS - 1)
+    return phase % KEY_STEPS == KEY_STEPS - 1;
+}
+
+/* Counts step `phase` (0 … 3) of a block, which proposed `move` and led from `before` to `after`.
+ */
+INLINE void count_step(tally sums, pending_counts *pending, int phase, intv before, intv move,
+                       intv after)
+{
+    if (COUNTING == COUNTING_RUNS)
+        end_runs(sums, pending, place_of(pending, before, move, after));
+    else if (extend_key(pending, phase, before, move, after))
         add_keys(sums, pending->key);
+}
+
+/* The same for all vectors. Wide ones spill all their keys before the first is read back. */
+INLINE void count_all(tally sums, pending_counts pending[DEPTH], int phase,
+                      const intv before[DEPTH], const intv move[DEPTH], const intv after[DEPTH])
+{
+#if LANES >= 8 && HISTOGRAM == HISTOGRAM_PRIVATE && COUNTING != COUNTING_RUNS
+    volatile lanes keys[DEPTH];
+    bool whole;
+    EACH_VECTOR (v)
+        if ((whole = extend_key(&pending[v], phase, before[v], move[v], after[v])))
+            spill(&keys[v], pending[v].key);
+    if (!whole)
+        return;
+    const uint one = opaque_one();
+    EACH_VECTOR (v)
+        EACH_LANE (l)
+            add_key(sums, keys[v].lane[l], one);
+#else
+    EACH_VECTOR (v)
+        count_step(sums, &pending[v], phase, before[v], move[v], after[v]);
+#endif
 }
 
 /* Steps outside the launch are counted like moves of 0, which keeps keys whole. This takes `count`

@@ -112,20 +112,51 @@ INLINE intv entries(TABLE table, table_copy copy, intv index)
 #endif
 }
 
+/* Opposite moves share an entry. */
+INLINE intv entry_of(intv bin, intv move)
+{
+    intv sum = bin + bin + move;
+    if (MAX_MOVE == 2)
+        return sum;
+    return as_uintv(move + 2) > 4 ? sum + sum + 1 : sum + sum;
+}
+
+/* The entry's top bit lifts the limit for one of the two moves. */
+INLINE intv passes(intv threshold, intv move, uintv word)
+{
+    return (word >> 2 < as_uintv(threshold ^ (move & INT_MIN))) | (move == 0);
+}
+
 /* Whether each walker in `bin` accepts its `move`, given its random word. */
 INLINE intv accepts(TABLE table, table_copy copy, intv bin, intv move, uintv word)
 {
 #if ACCEPTANCE == ACCEPTANCE_THRESHOLD
-    /* Opposite moves share an entry. Its top bit lifts the limit for one of them. */
-    intv index = bin + bin + move;
-    if (MAX_MOVE == 4)
-        index += index + as_intv((abs(move) + 1) >> 2);
-    uintv limit = as_uintv(entries(table, copy, index) ^ (move & INT_MIN));
-    return (word >> 2 < limit) | (move == 0);
+    return passes(entries(table, copy, entry_of(bin, move)), move, word);
 #else
     floatv gain =
         as_floatv(entries(table, copy, bin + move)) - as_floatv(entries(table, copy, bin));
     floatv uniform = convert_floatv(1 | word >> 8) * 0x1p-24f;
     return uniform < (ACCEPTANCE == ACCEPTANCE_EXP ? exp(gain) : native_exp(gain));
+#endif
+}
+
+/* The same for all vectors. Wide ones spill all their indices before the first is read back, so
+ * that no load waits for its store. */
+INLINE void all_accept(TABLE table, table_copy copy, const intv bin[DEPTH], const intv move[DEPTH],
+                       const uintv word[DEPTH], intv accepted[DEPTH])
+{
+#if ACCEPTANCE == ACCEPTANCE_THRESHOLD && LANES >= 8 && LOOKUP == LOOKUP_LANES
+    volatile lanes index[DEPTH];
+    EACH_VECTOR (v)
+        spill(&index[v], entry_of(bin[v], move[v]));
+    EACH_VECTOR (v) {
+        lanes found;
+        EACH_LANE (l)
+            found.lane[l] = entry(table, copy, index[v].lane[l]);
+        accepted[v] = passes(found.all, move[v], word[v]);
+    }
+#else
+    EACH_VECTOR (v)
+        accepted[v] = accepts(table, copy, bin[v], move[v], word[v]);
 #endif
 }
