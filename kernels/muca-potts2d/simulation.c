@@ -12,11 +12,13 @@ static bool fix(mb_problem *problem, const void *settings, mb_error *error)
  * disordered side of the valley. The numbers are empirical, and affect only the run's length. */
 static double visits(const mb_muca_model *model, size_t bin)
 {
-    const double root = sqrt(mb_walk_of(model->problem)->states);
+    const mb_walk *walk = mb_walk_of(model->problem);
+    const double root = sqrt(walk->states);
     const double energy = mb_energy(&model->spectrum, bin) / (double)model->spectrum.sites;
     const double centre = -0.45 - 2.2 / root;
     const double width = 0.5 - 0.83 / root;
-    return 1 + 3 * exp(-pow((energy - centre) / width, 2) / 2);
+    const double height = fmin((double)walk->L / 5, 4);
+    return 1 + height * exp(-pow((energy - centre) / width, 2) / 2);
 }
 
 static void *create(const mb_problem *problem, const void *settings, mb_checkpoint *checkpoint,

@@ -10,7 +10,8 @@ small=("${verify[@]}" --set problem.L=6)
 large=("${verify[@]}" --set problem.L=24 --set problem.measure=transitions --set problem.rounds=7
     --set problem.group_size=10 --set 'knobs.work_group=[1, 4]' --set 'knobs.lanes=[1, 8, 16]'
     --set 'knobs.depth=[1, 4]' --set 'knobs.weights=[global, local]' --set knobs.copies=1
-    --set 'knobs.window=[0, 100]' --set knobs.home=global --set knobs.lattice=bits)
+    --set 'knobs.window=[0, 100]' --set knobs.home=global --set knobs.lattice=bits
+    --set problem.site_order=checkerboard)
 
 check_all() {
     run 0 "$@" "${small[@]}"

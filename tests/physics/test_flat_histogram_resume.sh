@@ -16,14 +16,15 @@ last_updates() {
 }
 
 # Iterations, then production, in pieces: each costs only itself, and the sum is the unbroken run.
-run 0 muca "$tmp/whole" --set simulation.production=4e7
-run 1 muca "$tmp/parts" --set simulation.max_iterations=10 --set simulation.production=0
+flat=(--set simulation.flatness=0.2)
+run 0 muca "$tmp/whole" --set simulation.production=4e7 "${flat[@]}"
+run 1 muca "$tmp/parts" --set simulation.max_iterations=10 --set simulation.production=0 "${flat[@]}"
 assert_has "$err" "Raise simulation.max_iterations, and continue with --resume"
 assert_equal "weights not converged" "$(statuses "$tmp/parts")"
 run 2 muca "$tmp/parts" --resume --set simulation.max_iterations=9
 assert_has "$err" "has made 10 iterations. Ask for at least that many"
 run 0 muca "$tmp/parts" --resume --set simulation.max_iterations=100 --set simulation.production=0
-run 1 muca "$tmp/parts" --resume --set simulation.production=1 --set simulation.thermalisation=5792
+run 1 muca "$tmp/parts" --resume --set simulation.production=1 --set simulation.thermalisation=1448
 assert_has "$err" "Raise simulation.production, and continue with --resume"
 assert_equal "production too short" "$(statuses "$tmp/parts")"
 run 0 muca "$tmp/parts" --resume --set simulation.production=1e7
@@ -65,7 +66,7 @@ assert_equal ok "$(statuses "$tmp/window")"
 
 # With more thermalisation, production so far counts toward it, and begins anew.
 run 0 muca "${window[@]}" --set simulation.thermalisation=30000
-assert_true "$(last_updates "$tmp/window") == 512 * (30000 - 5792)"
+assert_true "$(last_updates "$tmp/window") == 512 * (30000 - 1448)"
 run 2 muca "${window[@]}" --set simulation.thermalisation=100
 assert_has "$err" "has made 30000 steps of it"
 

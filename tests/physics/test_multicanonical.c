@@ -48,6 +48,66 @@ static void the_default_method_finds_the_exact_results(G_GNUC_UNUSED void **stat
     assert_in_range(tau, 500, 3000);
 }
 
+static double steps_before_production(const mb_findings *findings)
+{
+    return mb_real(findings->summary, "iteration_steps") +
+           mb_real(findings->summary, "thermalisation_steps");
+}
+
+static double last_deviation_from_flat(const mb_findings *findings)
+{
+    const size_t last = (size_t)mb_real(findings->summary, "iterations") - 1;
+    return *mb_test_cell(findings, "convergence", last, "deviation");
+}
+
+static void few_walkers_spend_most_flips_on_production(G_GNUC_UNUSED void **state)
+{
+    const char *const few = "{'L': 8, 'walkers': 256, 'group_size': 64}";
+    g_autoptr(mb_findings) brief = simulate(few, "{'production': 4000000}");
+    assert_ok(!brief->failure.fault, brief->failure);
+    assert_true(steps_before_production(brief) < mb_real(brief->summary, "production_steps") / 2);
+    assert_true(last_deviation_from_flat(brief) > 0.2);
+
+    g_autoptr(mb_findings) asked = simulate(few, "{'production': 4000000, 'flatness': 0.2}");
+    assert_true(last_deviation_from_flat(asked) <= 0.2);
+    g_autoptr(mb_findings) weights_alone = simulate(few, "{'production': 0}");
+    assert_true(last_deviation_from_flat(weights_alone) <= 0.2);
+}
+
+static void the_problem_follows_from_the_settings(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        const char *problem, *settings;
+        int walkers;
+        const char *site_order;
+    } cases[] = {
+        {"{'L': 8}", "{}", 2048, "checkerboard"},
+        {"{'L': 8, 'site_order': 'random'}", "{'target_error': 0.04}", 256, "random"},
+        {"{'L': 8}", "{'target_error': 0.005}", 4096, "checkerboard"},
+        {"{'L': 8}", "{'target_error': 0.0001}", 65536, "checkerboard"},
+        {"{'L': 128}", "{'target_error': 0.0001}", 32768, "checkerboard"},
+        {"{'L': 8}", "{'target_error': 0.0001, 'energy_max': -30}", 2048, "checkerboard"},
+        {"{'L': 8}", "{'target_error': 0.0001, 'production': 1000000}", 2048, "checkerboard"},
+        {"{'L': 8, 'group_size': 128}", "{'target_error': 0.04}", 2048, "checkerboard"},
+        {"{'L': 8}", "{'target_error': 0.04, 'method': 'cudamuca'}", 2048, "random"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(mb_run) run = mb_test_run(cases[i].problem, cases[i].settings);
+        assert_int_equal(mb_int(run->problem, "walkers"), cases[i].walkers);
+        assert_string_equal(mb_text(run->problem, "site_order"), cases[i].site_order);
+    }
+}
+
+static void the_split_of_steps_adds_up_to_the_run(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_run) run = mb_test_run(TINY, "{}");
+    g_autoptr(mb_findings) findings = mb_test_finish(run);
+    mb_step_split split = {0};
+    assert_true(run->method->split_steps(run->method_data, &split));
+    assert_near(split.fixed, steps_before_production(findings), 0);
+    assert_near(split.fixed + split.shared / 2000, (double)run->steps, 0);
+}
+
 static void cudamucas_method_finds_them_too(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) findings = simulate(TINY, "{'method': 'cudamuca'}");
@@ -228,6 +288,7 @@ static mb_findings *simulate_with_a_guess(double relaxation)
     mb_muca_model *model = &((mb_muca *)run->method_data)->model;
     model->relaxation = relaxation;
     model->relaxation_is_known = false;
+    model->least_thermalisation = 0;
     settings_of(run)->flatness = 0.9;
     return finish_from_a_cold_start(run);
 }
@@ -337,6 +398,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_method_finds_the_exact_results),
+        cmocka_unit_test(few_walkers_spend_most_flips_on_production),
+        cmocka_unit_test(the_problem_follows_from_the_settings),
+        cmocka_unit_test(the_split_of_steps_adds_up_to_the_run),
         cmocka_unit_test(cudamucas_method_finds_them_too),
         cmocka_unit_test(every_column_agrees_with_enumeration_at_any_temperature),
         cmocka_unit_test(windows_hold_only_what_they_can_know),

@@ -118,7 +118,8 @@ INLINE intv entry_of(intv bin, intv move)
     intv sum = bin + bin + move;
     if (MAX_MOVE == 2)
         return sum;
-    return as_uintv(move + 2) > 4 ? sum + sum + 1 : sum + sum;
+    /* 1 beyond two bins. PoCL's abs() is slow, and Oclgrind would widen a comparison to 255. */
+    return sum + sum + as_intv(as_uintv((2 + move) | (2 - move)) >> 31);
 }
 
 /* The entry's top bit lifts the limit for one of the two moves. */

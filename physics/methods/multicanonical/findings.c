@@ -1,4 +1,5 @@
 /* The tables and summary of a finished multicanonical run. */
+#include "physics/density_of_states/flatness.h"
 #include "physics/methods/multicanonical/private.h"
 
 #include <math.h>
@@ -25,13 +26,14 @@ static void add_histograms(const mb_muca *self, mb_findings *findings)
 
 static void add_convergence(const mb_muca *self, mb_findings *findings)
 {
+    const mb_spectrum *spectrum = &self->model.spectrum;
     mb_result_table *convergence = mb_findings_add_table(
         findings, "convergence", "iteration,updates,deviation,kullback_leibler,unvisited");
     double steps = 0;
     mb_flatness flatness = {0};
     for (size_t k = 0; k < self->progress->iterations; k++) {
         mb_muca_record record = mb_muca_record_at(self, k);
-        flatness = mb_muca_compare_visits(self, record.histogram);
+        flatness = mb_flatness_of(spectrum, record.histogram);
         steps += (double)(record.thermalisation + record.steps);
         mb_result_table_add(convergence, (double[]){(double)k, steps * (double)self->groups.walkers,
                                                     flatness.deviation, flatness.kullback,

@@ -2,7 +2,6 @@
 #ifndef MB_MULTICANONICAL_PRIVATE_H
 #define MB_MULTICANONICAL_PRIVATE_H
 
-#include "physics/density_of_states/flatness.h"
 #include "physics/methods/multicanonical/cudamuca.h"
 #include "physics/methods/multicanonical/muca.h"
 #include "physics/statistics/jackknife.h"
@@ -68,10 +67,6 @@ void mb_muca_analyse(const void *method, mb_findings *findings);
 mb_segment mb_muca_iterate(mb_muca *self);
 /* The setting `flatness`, with a number in place of `auto`. */
 double mb_muca_flatness(const mb_muca_values *settings);
-/* How far a histogram is from the visits that the model asks for. */
-mb_flatness mb_muca_compare_visits(const mb_muca *self, const uint64_t *histogram);
-/* Of each walker, in all iterations. */
-double mb_muca_iteration_steps(const mb_muca *self);
 
 /* walker_count.c */
 uint64_t mb_muca_default_walkers(mb_muca_cost cost, const mb_muca_values *settings);

@@ -38,11 +38,14 @@ static char *paragraph(const json_t *record, const json_t *problem, const json_t
     return g_strdup_printf(
         "The density of states was found with muca-bench %s by parallel multicanonical sampling "
         "(Gross, Zierenberg, Weigel and Janke, Comput. Phys. Commun. 224, 387 (2018)), with %.0f "
-        "walkers and the generator Philox4x32-%.0f. The weights took %.0f iterations of %s. Each "
+        "walkers and the generator Philox4x32-%.0f. %sThe weights took %.0f iterations of %s. Each "
         "walker then made %.3g steps of thermalisation and %.3g of production, from whose %s ln g "
         "was estimated. Errors are one standard error, by the jackknife over %.0f groups of "
         "walkers.",
         mb_text(record, "version"), mb_real(problem, "walkers"), mb_real(problem, "rounds"),
+        mb_is(problem, "site_order", "checkerboard")
+            ? "Sites were updated in checkerboard order, interspersed with random ones. "
+            : "",
         mb_real(results, "iterations"),
         cudamuca ? "those authors' recursion" : "a transition-matrix recursion",
         mb_real(results, "thermalisation_steps"), mb_real(results, "production_steps"),

@@ -33,7 +33,11 @@ bool mb_muca_split_steps(const void *method, mb_step_split *split)
     const mb_muca_progress *progress = self->progress;
     if (self->cudamuca || progress->end == 0)
         return false;
-    split->fixed = mb_muca_iteration_steps(self) + (double)progress->begin;
+    split->fixed = (double)progress->begin;
+    for (size_t k = 0; k < progress->iterations; k++) {
+        const mb_muca_record record = mb_muca_record_at(self, k);
+        split->fixed += (double)(record.thermalisation + record.steps);
+    }
     split->shared = (double)(progress->end - progress->begin) * (double)self->groups.walkers;
     split->fewest_walkers = MIN(FEWEST_WALKERS, self->groups.walkers);
     if (!self->model.relaxation_is_known && self->settings->production == MB_AUTOMATIC) {

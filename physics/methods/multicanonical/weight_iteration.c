@@ -1,5 +1,6 @@
 /* Iterates the multicanonical weights until they will do for production, or until the histogram is
  * flat. */
+#include "physics/density_of_states/flatness.h"
 #include "physics/density_of_states/transition_matrix.h"
 #include "physics/methods/multicanonical/private.h"
 
@@ -38,23 +39,14 @@ static double visits(const mb_muca *self, size_t bin)
     return self->model.visits ? self->model.visits(&self->model, bin) : 1;
 }
 
-mb_flatness mb_muca_compare_visits(const mb_muca *self, const uint64_t *histogram)
+/* How far a histogram is from the visits that the model asks for. */
+static mb_flatness compare_visits(const mb_muca *self, const uint64_t *histogram)
 {
     const mb_spectrum *spectrum = &self->model.spectrum;
     g_autofree uint64_t *levelled = g_new(uint64_t, spectrum->bins);
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         levelled[bin] = (uint64_t)ceil((double)histogram[bin] / visits(self, bin));
     return mb_flatness_of(spectrum, levelled);
-}
-
-double mb_muca_iteration_steps(const mb_muca *self)
-{
-    double steps = 0;
-    for (size_t k = 0; k < self->progress->iterations; k++) {
-        const mb_muca_record record = mb_muca_record_at(self, k);
-        steps += (double)(record.thermalisation + record.steps);
-    }
-    return steps;
 }
 
 /* Beyond this length, more steps cannot be what a histogram lacks for being flat. */
@@ -144,7 +136,7 @@ static bool weights_will_do(const mb_muca *self, const uint64_t *histogram, cons
     /* Walkers start evenly spread, so the first histograms are flat whatever the weights. */
     if ((double)self->progress->schedule.steps < self->model.relaxation / 8)
         return false;
-    const mb_flatness flatness = mb_muca_compare_visits(self, histogram);
+    const mb_flatness flatness = compare_visits(self, histogram);
     if (flatness.deviation <= mb_muca_flatness(self->settings))
         return true;
     return mb_muca_iterates_briefly(self->settings) && flatness.unvisited == 0 &&

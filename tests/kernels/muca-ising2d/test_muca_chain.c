@@ -8,9 +8,9 @@
 static mb_error error;
 
 /* The histogram is proportional to W(E) g(E), with g from all 2¹⁶ lattices. */
-static void the_reference_samples_the_weighted_density(G_GNUC_UNUSED void **unused)
+static void assert_weighted_density(const char *given)
 {
-    g_autoptr(mb_problem) problem = mb_test_ising("{'L': 4, 'walkers': 8}");
+    g_autoptr(mb_problem) problem = mb_test_ising(given);
     double states[17] = {0};
     for (uint32_t spins = 0; spins < 1 << 16; spins++)
         states[mb_ising_model.bin_of(mb_walk_of(problem), &spins)]++;
@@ -30,6 +30,27 @@ static void the_reference_samples_the_weighted_density(G_GNUC_UNUSED void **unus
     }
 }
 
+static void the_reference_samples_the_weighted_density(G_GNUC_UNUSED void **unused)
+{
+    assert_weighted_density("{'L': 4, 'walkers': 8}");
+    assert_weighted_density("{'L': 4, 'walkers': 8, 'site_order': 'checkerboard'}");
+}
+
+/* With equal weights every flip is accepted, so strict half sweeps would lead from the lowest
+ * energy to the highest and back. */
+static void checkerboard_order_takes_one_colour_and_a_few_other_sites(G_GNUC_UNUSED void **unused)
+{
+    g_autoptr(mb_problem) problem =
+        mb_test_ising("{'L': 32, 'walkers': 1, 'site_order': 'checkerboard'}");
+    const double equal[1025] = {0};
+    g_autoptr(mb_state) state = mb_test_ground_state(problem, equal);
+    const uint32_t *bin = mb_data(state, MB_WALK_BIN);
+    mb_reference(problem, state, 512);
+    assert_in_range(*bin, 900, 1000);
+    mb_reference(problem, state, 512);
+    assert_in_range(*bin, 50, 220);
+}
+
 static void assert_follows_reference(const mb_problem *problem, mb_state *state,
                                      const uint64_t *cuts)
 {
@@ -47,9 +68,9 @@ static void assert_follows_reference(const mb_problem *problem, mb_state *state,
     assert_int_equal(state->step, expected->step);
 }
 
-static void cuts_and_64_bit_steps_leave_the_chain_alone(G_GNUC_UNUSED void **unused)
+static void assert_cuts_do_not_matter(const char *given)
 {
-    g_autoptr(mb_problem) problem = mb_test_ising("{'L': 16, 'walkers': 131}");
+    g_autoptr(mb_problem) problem = mb_test_ising(given);
     const uint64_t starts[] = {0, (UINT64_C(1) << 32) - 101, (UINT64_C(5) << 34) - 101};
     for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
         g_autoptr(mb_state) state = mb_typical_state(problem, &error);
@@ -58,6 +79,12 @@ static void cuts_and_64_bit_steps_leave_the_chain_alone(G_GNUC_UNUSED void **unu
         ((mb_walk_stream *)mb_data(state, MB_WALK_STREAM))->float_sites = i % 2;
         assert_follows_reference(problem, state, (uint64_t[]){1, 1, 3, 2, 70, 4, 255, 1, 0});
     }
+}
+
+static void cuts_and_64_bit_steps_leave_the_chain_alone(G_GNUC_UNUSED void **unused)
+{
+    assert_cuts_do_not_matter("{'L': 16, 'walkers': 131}");
+    assert_cuts_do_not_matter("{'L': 6, 'walkers': 131, 'site_order': 'checkerboard'}");
 }
 
 /* Tables that keep only leading bits must not rely on smooth weights, or on rare ties. */
@@ -177,6 +204,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_samples_the_weighted_density),
+        cmocka_unit_test(checkerboard_order_takes_one_colour_and_a_few_other_sites),
         cmocka_unit_test(cuts_and_64_bit_steps_leave_the_chain_alone),
         cmocka_unit_test(rough_weights_and_walls_leave_the_chain_alone),
         cmocka_unit_test(totals_that_are_collected_on_the_way_add_up),

@@ -9,7 +9,8 @@ run 0 on_pocl "$MUCA_BENCH" verify --set workload=muca-ising2d --set problem.L=6
 assert_matches "$out" '^[1-9][0-9] ok, [0-9] declined, 0 failed'
 
 # L = 24 needs buckets and has windows.
-large=(muca-ising2d pinned L=24 measure=transitions rounds=7 group_size=10 lattice=bits)
+large=(muca-ising2d pinned L=24 measure=transitions rounds=7 group_size=10 lattice=bits
+    site_order=checkerboard)
 window=(weights=local histogram=local window=100 work_group=4)
 bytes=(lookup=permute lanes=8 depth=4 sites=batch)
 for runtime in pocl intel; do

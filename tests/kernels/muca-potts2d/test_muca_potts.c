@@ -242,6 +242,24 @@ static void a_peak_may_be_a_single_level(G_GNUC_UNUSED void **unused)
     assert_near(*mb_test_coexistence(found, "ordered_peak"), -2, 1e-9);
 }
 
+/* The visits of bin 56 of 128, in the valley, over those of bin 120, as the weights give them. */
+static double valley_preference(const char *settings)
+{
+    g_autoptr(mb_findings) found = mb_test_potts("{'L': 8, 'walkers': 1024}", settings);
+    const size_t rows[] = {56 - 4, 120 - 4}; /* four lower bins cannot be reached */
+    double ln_visits[2];
+    for (size_t i = 0; i < 2; i++)
+        ln_visits[i] = *mb_test_cell(found, "dos", rows[i], "ln_g") +
+                       *mb_test_cell(found, "weights", rows[i], "ln_w");
+    return exp(ln_visits[0] - ln_visits[1]);
+}
+
+static void the_valley_gets_more_visits_unless_flatness_is_given(G_GNUC_UNUSED void **unused)
+{
+    assert_near(valley_preference("{'production': 30000000}"), 2.6, 0.7);
+    assert_near(valley_preference("{'production': 30000000, 'flatness': 0.5}"), 1, 0.3);
+}
+
 /* The values for q = 10 are those that the literature quotes. */
 static void the_infinite_lattice_has_baxters_energies(G_GNUC_UNUSED void **unused)
 {
@@ -265,6 +283,7 @@ int main(void)
         cmocka_unit_test(two_known_peaks_are_measured),
         cmocka_unit_test(a_window_does_not_pass_one_phase_for_both),
         cmocka_unit_test(a_peak_may_be_a_single_level),
+        cmocka_unit_test(the_valley_gets_more_visits_unless_flatness_is_given),
         cmocka_unit_test(the_infinite_lattice_has_baxters_energies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,11 +7,13 @@ need jq
 fast=(histogram=private lanes=16 depth=4 lattice=bits sites=batch)
 verify pocl muca-potts2d L=5 walkers=77 'lanes=[1, 2, 4]' 'work_group=[1, 8, 64]'
 verify pocl muca-potts2d pinned L=7 q=17 walkers=77 measure=transitions group_size=10 weights=local \
-    histogram=local window=30 work_group=4 depth=2 lattice=bits
-verify intel muca-potts2d pinned L=6 walkers=131 measure=transitions "${fast[@]}" depth=8 counting=pairs
+    histogram=local window=30 work_group=4 depth=2 lattice=bits site_order=checkerboard
+verify intel muca-potts2d pinned L=6 walkers=131 measure=transitions "${fast[@]}" depth=8 counting=pairs \
+    site_order=checkerboard
 verify oclgrind muca-potts2d pinned L=3 q=3 walkers=21 measure=transitions weights=local \
     histogram=local work_group=4 depth=4 lattice=bits sites=shared home=local
-verify oclgrind muca-potts2d pinned L=3 walkers=3 lanes=2
+verify oclgrind muca-potts2d pinned L=3 walkers=3 lanes=8 depth=2 histogram=private \
+    site_order=checkerboard
 
 refuses "from 2 to 255" muca-potts2d q=256
 refuses "with q = 2 an odd torus" muca-potts2d q=2 L=7
