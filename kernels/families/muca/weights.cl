@@ -119,7 +119,7 @@ INLINE intv entry_of(intv bin, intv move)
     if (MAX_MOVE == 2)
         return sum;
     /* 1 beyond two bins. PoCL's abs() is slow, and Oclgrind would widen a comparison to 255. */
-    return sum + sum + as_intv(as_uintv((2 + move) | (2 - move)) >> 31);
+    return sum + sum + ((move * move + 7) >> 4);
 }
 
 /* The entry's top bit lifts the limit for one of the two moves. */
