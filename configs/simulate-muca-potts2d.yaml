@@ -7,7 +7,7 @@ devices: [gpu, any]         # the first selector that matches wins
 problem:
   L: 16
   q: 10
-  walkers: auto             # 2048 on every device; a large GPU wants 26624 or more
+  walkers: auto             # 2048, or to suit a target_error; a large GPU wants 26624 or more
   seed: 1000
 simulation:
   production: auto          # flips of all walkers together

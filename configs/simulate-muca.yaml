@@ -5,7 +5,7 @@ workload: muca-ising2d
 devices: [gpu, any]         # the first selector that matches wins
 problem:
   L: 16
-  walkers: auto             # 2048 on every device; a large GPU wants 26624 or more
+  walkers: auto             # 2048, or to suit a target_error; a large GPU wants 26624 or more
   seed: 1000
 simulation:
   production: auto          # flips of all walkers together: 1.3e9 at L=16, or more if needed
