@@ -14,6 +14,19 @@
 #include <math.h>
 #include <string.h>
 
+/* A job that is older than a setting lacks it, and is the same problem as one that leaves it at
+ * `auto`. Returns `settings`, without those that are `auto`. */
+static json_t *without_automatic(json_t *settings)
+{
+    const char *name = NULL;
+    json_t *value = NULL;
+    void *next = NULL;
+    json_object_foreach_safe (settings, next, name, value)
+        if (mb_is(settings, name, "auto"))
+            json_object_del(settings, name);
+    return settings;
+}
+
 char *mb_compiled_settings(const mb_recorded_job *job)
 {
     json_auto_t *settings = json_object();
@@ -23,7 +36,7 @@ char *mb_compiled_settings(const mb_recorded_job *job)
         if (name)
             json_object_set(settings, name, json_object_get(job->problem, name));
     }
-    return mb_assignments(settings, (const char *[]){"L", NULL});
+    return mb_assignments(without_automatic(settings), (const char *[]){"L", NULL});
 }
 
 char *mb_tuned_settings(const mb_recorded_job *job)
@@ -111,8 +124,8 @@ static bool same_but_for_size(const mb_recorded_job *a, const mb_recorded_job *b
 
 static bool same_problem(const mb_recorded_job *a, const mb_recorded_job *b)
 {
-    json_auto_t *left = mb_store_settings(a->record);
-    json_auto_t *right = mb_store_settings(b->record);
+    json_auto_t *left = without_automatic(mb_store_settings(a->record));
+    json_auto_t *right = without_automatic(mb_store_settings(b->record));
     return a->L == b->L && json_equal(left, right) && same_but_for_size(a, b);
 }
 
