@@ -36,11 +36,13 @@ sed -i "s/$hash/0123456789abcdef/; /\"type\":\"\(verdict\|end\)\"/d" "$tmp/run/j
 run 0 on_pocl "${tune[@]}" --resume
 assert_equal "true true false" "$(best "$tmp/run")"
 
-# A winner from before the setting site_order existed is one for the same problem.
-mkdir "$tmp/older"
-sed 's/,"site_order":"auto"//; s/,"site_order"//' "$tmp/run/journal.jsonl" >"$tmp/older/journal.jsonl"
+# A winner from before a setting existed is one for the problem that leaves it at auto.
+mkdir "$tmp/older" "$tmp/newer"
+sed 's/"site_order":"checkerboard"/"site_order":"auto"/' "$tmp/run/journal.jsonl" >"$tmp/newer/journal.jsonl"
+sed 's/,"site_order":"auto"//; s/,"site_order",/,/' "$tmp/newer/journal.jsonl" >"$tmp/older/journal.jsonl"
+assert_has "$tmp/newer/journal.jsonl" '"site_order":"auto"'
 assert_lacks "$tmp/older/journal.jsonl" '"site_order":"auto"'
-run 0 on_pocl "$MUCA_BENCH" best --format json "$tmp/older" "$tmp/run"
+run 0 on_pocl "$MUCA_BENCH" best --format json "$tmp/older" "$tmp/newer"
 assert_equal 1 "$(jq '.best | length' "$out")"
 
 # After a change of the code, the winner is verified again and used, but has no time.

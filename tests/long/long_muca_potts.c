@@ -71,6 +71,8 @@ static void the_errors_of_the_coexistence_are_its_scatter(G_GNUC_UNUSED void **s
 {
     const char *const names[] = {"beta_equal_weight", "latent_heat", "disordered_peak",
                                  "interface_tension"};
+    /* The errors of the two energies include the width of a bin, which does not scatter. */
+    const unsigned least_percent[] = {70, 30, 30, 70};
     double sums[G_N_ELEMENTS(names)][3] = {0};
     for (int seed = 1; seed <= SEEDS; seed++) {
         g_autofree char *problem = g_strdup_printf("{'L': 8, 'walkers': 1024, 'seed': %d}", seed);
@@ -85,7 +87,7 @@ static void the_errors_of_the_coexistence_are_its_scatter(G_GNUC_UNUSED void **s
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         double ratio = sqrt((sums[i][1] - pow(sums[i][0], 2)) * SEEDS / (SEEDS - 1) / sums[i][2]);
         print_message("%s: scatter / error is %.2f\n", names[i], ratio);
-        assert_in_range(100 * ratio, 70, 129);
+        assert_in_range(100 * ratio, least_percent[i], 129);
     }
 }
 
