@@ -4,8 +4,9 @@ source tests/support/ranks.sh
 need_shim
 
 pin_fast
+# A flat histogram needs iterations of more than 1000 steps, in which the faults below strike.
 small=(simulate configs/simulate-muca.yaml --set problem.L=8 --set problem.walkers=512
-    --set simulation.production=2e7 --no-figures "$patient")
+    --set simulation.flatness=0.2 --set simulation.production=2e7 --no-figures "$patient")
 run 0 "$MUCA_BENCH" "${small[@]}" "${variant[@]}" --out "$tmp/whole"
 
 if have_intel; then
