@@ -10,22 +10,6 @@ enum { RELIABLE_GROUPS = 10 };
 /* Neighbouring bins move together, so this is about three standard deviations of one number. */
 static const double sigma_limit = 3;
 
-typedef struct {
-    mb_estimator *estimator;
-    const mb_muca_sample *early, *late;
-} halves;
-
-static void estimate_drift(const void *data, size_t omitted, double *drift)
-{
-    const halves *both = data;
-    size_t bins = both->early->muca->model.spectrum.bins;
-    g_autofree double *before = g_new(double, bins);
-    both->estimator(both->early, omitted, before);
-    both->estimator(both->late, omitted, drift);
-    for (size_t bin = 0; bin < bins; bin++)
-        drift[bin] -= before[bin];
-}
-
 /* The share of each bin's visits, less the share that ln g and the weights give it in equilibrium.
  */
 static void estimate_imbalance(const void *data, size_t omitted, double *imbalance)
@@ -43,32 +27,14 @@ static void estimate_imbalance(const void *data, size_t omitted, double *imbalan
         imbalance[bin] -= expected[bin];
 }
 
-/* The RMS over the bins of an estimate that should vanish, in units of its error; NaN if unknown.
- */
-static double sigmas_of(const mb_muca *self, mb_estimator *estimator, const void *data)
-{
-    size_t bins = self->model.spectrum.bins;
-    g_autofree double *values = g_new(double, bins);
-    g_autofree double *errors = g_new(double, bins);
-    mb_jackknife(self->groups, estimator, data, bins, values, errors);
-    double squares = 0;
-    double known = 0;
-    for (size_t bin = 0; bin < bins; bin++) {
-        if (errors[bin] > 0) {
-            squares += pow(values[bin] / errors[bin], 2);
-            known++;
-        }
-    }
-    return known > 0 ? sqrt(squares / known) : NAN;
-}
-
 /* The histogram shows walkers that are still spreading long before ln g does. */
 static double compare_halves(const mb_muca *self)
 {
     g_auto(mb_muca_sample) early = mb_muca_sample_of(self, self->early, NULL);
     g_auto(mb_muca_sample) late = mb_muca_sample_of(self, self->model.tally, self->early);
-    return fmax(sigmas_of(self, estimate_drift, &(halves){mb_muca_ln_g, &early, &late}),
-                sigmas_of(self, estimate_drift, &(halves){mb_muca_shares, &early, &late}));
+    const size_t bins = self->model.spectrum.bins;
+    return fmax(mb_drift_sigmas(self->groups, mb_muca_ln_g, &early, &late, bins),
+                mb_drift_sigmas(self->groups, mb_muca_shares, &early, &late, bins));
 }
 
 static void estimate_mean_bin(const void *data, size_t omitted, double *moments)
@@ -116,10 +82,12 @@ mb_muca_checks mb_muca_check(const mb_muca_sample *sample)
     const mb_muca *self = sample->muca;
     /* The τ from a handful of groups is often far off by chance. */
     const double leeway = pow(fmax(1, RELIABLE_GROUPS / (double)mb_group_count(self->groups)), 2);
-    mb_muca_checks checks = {
-        .halves_sigma = compare_halves(self),
-        .balance_sigma = self->columns > 1 ? sigmas_of(self, estimate_imbalance, sample) : NAN,
-        .tau = autocorrelation_time(sample)};
+    mb_muca_checks checks = {.halves_sigma = compare_halves(self),
+                             .balance_sigma = self->columns > 1
+                                                  ? mb_rms_sigmas(self->groups, estimate_imbalance,
+                                                                  sample, self->model.spectrum.bins)
+                                                  : NAN,
+                             .tau = autocorrelation_time(sample)};
     checks.tau_is_unresolved = !self->model.relaxation_is_known &&
                                production_steps(self) < MB_MUCA_TAUS_TO_RESOLVE * checks.tau;
     checks.equilibrium = checks.halves_sigma > sigma_limit            ? MB_HALVES_DIFFER

@@ -6,9 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Far less than one count, so that the result rests on the counts alone. */
-static const double no_stiffness = 1e-9;
-
 static void add_group(const mb_muca_sample *sample, size_t group, double sign, double *sums)
 {
     size_t cells = mb_muca_group_cells(sample->muca);
@@ -63,7 +60,7 @@ void mb_muca_ln_g(const void *sample, size_t omitted, double *ln_g)
     g_autofree double *counts = counts_without(sample, omitted);
     bool known = self->columns == 1
                      ? ln_g_from_histogram(self, counts, ln_g)
-                     : mb_ln_g_from_transitions(spectrum, counts, no_stiffness, ln_g);
+                     : mb_ln_g_from_transitions(spectrum, counts, MB_NO_STIFFNESS, ln_g);
     double excess = known ? excess_of(self, ln_g) : 0;
     for (size_t bin = 0; bin < spectrum->bins; bin++)
         ln_g[bin] = known && spectrum->open[bin] ? ln_g[bin] - excess : NAN;
@@ -83,18 +80,9 @@ void mb_muca_shares(const void *sample, size_t omitted, double *shares)
 
 double mb_muca_error(const mb_muca *self)
 {
-    const mb_spectrum *spectrum = &self->model.spectrum;
     g_auto(mb_muca_sample) sample = mb_muca_sample_of(self, self->model.tally, NULL);
-    g_autofree double *ln_g = g_new(double, spectrum->bins);
-    g_autofree double *errors = g_new(double, spectrum->bins);
-    mb_jackknife(self->groups, mb_muca_ln_g, &sample, spectrum->bins, ln_g, errors);
-    double squares = 0;
-    double open = 0;
-    for (size_t bin = 0; bin < spectrum->bins; bin++) {
-        squares += spectrum->open[bin] ? errors[bin] * errors[bin] : 0;
-        open += spectrum->open[bin];
-    }
-    return sqrt(squares / open);
+    const mb_density density = mb_muca_density(self, &sample);
+    return mb_density_error(&density, NULL);
 }
 
 mb_density mb_muca_density(const mb_muca *self, const mb_muca_sample *sample)

@@ -60,30 +60,6 @@ static void add_weights(const mb_muca *self, mb_findings *findings)
             mb_result_table_add(weights, (double[]){mb_energy(spectrum, bin), self->ln_w[bin]});
 }
 
-static void add_density(const mb_muca_sample *sample, mb_findings *findings)
-{
-    const mb_muca *self = sample->muca;
-    const mb_spectrum *spectrum = &self->model.spectrum;
-    g_autofree double *ln_g = g_new(double, spectrum->bins);
-    g_autofree double *errors = g_new(double, spectrum->bins);
-    mb_jackknife(self->groups, mb_muca_ln_g, sample, spectrum->bins, ln_g, errors);
-    mb_result_table *dos = mb_findings_add_table(findings, "dos", "E,ln_g,error");
-    for (size_t bin = 0; bin < spectrum->bins; bin++)
-        if (spectrum->open[bin])
-            mb_result_table_add(dos, (double[]){mb_energy(spectrum, bin), ln_g[bin], errors[bin]});
-    const char *normalisation = self->cut_below   ? "window"
-                                : self->cut_above ? "ground_state"
-                                                  : "all_states";
-    json_object_set_new(findings->summary, "normalisation", json_string(normalisation));
-}
-
-static void add_empty_rows(const mb_muca *self, const char *status, mb_findings *findings)
-{
-    const mb_density density = mb_muca_density(self, NULL);
-    mb_density_add_thermodynamics(&density, findings);
-    mb_density_withhold(findings, status);
-}
-
 static void add_production(const mb_muca *self, mb_findings *findings)
 {
     const mb_muca_progress *progress = self->progress;
@@ -92,28 +68,12 @@ static void add_production(const mb_muca *self, mb_findings *findings)
     mb_findings_note(findings, "production_steps", (double)(progress->end - progress->begin));
     if (self->moments)
         mb_findings_note(findings, "magnetisation_interval", (double)*self->order_interval);
-    double error = mb_muca_error(self);
-    if (isnan(error)) {
-        add_empty_rows(self, "production too short", findings);
-        mb_fail(&findings->failure,
-                "production was too short to link all energies, so ln g is not known" MB_REMEDY
-                "Raise simulation.production, and %s",
-                mb_phrase->resume);
-        return;
-    }
-    mb_findings_note(findings, "rms_error", error);
-    double target = self->settings->target_error;
-    if (target > 0 && error > target)
-        mb_fail(&findings->failure,
-                "the error of ln g is %.3g, above the target of %g" MB_REMEDY
-                "Raise the limit simulation.production or set it to auto, and %s",
-                error, target, mb_phrase->resume);
-
     g_auto(mb_muca_sample) sample = mb_muca_sample_of(self, self->model.tally, NULL);
-    add_density(&sample, findings);
+    const mb_density density = mb_muca_density(self, &sample);
+    if (!mb_density_add_ln_g(&density, self->settings->target_error, findings))
+        return;
     findings->bias_remedy = g_strdup_printf("Raise simulation.thermalisation above %.0f, and %s",
                                             (double)progress->begin, mb_phrase->resume);
-    const mb_density density = mb_muca_density(self, &sample);
     mb_density_add_thermodynamics(&density, findings);
     mb_muca_diagnose(&sample, findings);
 }
@@ -124,8 +84,9 @@ void mb_muca_analyse(const void *method, mb_findings *findings)
     add_convergence(self, findings);
     add_histograms(self, findings);
     add_weights(self, findings);
+    const mb_density unknown = mb_muca_density(self, NULL);
     if (self->progress->end > 0)
         add_production(self, findings);
     else if (!self->progress->converged)
-        add_empty_rows(self, "weights not converged", findings);
+        mb_density_add_nothing(&unknown, "weights not converged", findings);
 }

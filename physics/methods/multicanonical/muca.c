@@ -67,17 +67,9 @@ bool mb_muca_fix(mb_problem *problem, const uint64_t *group_size, const void *me
     if (!groups.walkers) /* a given group size may suit no other count */
         groups.walkers = groups.size ? MB_MUCA_WALKERS : mb_muca_default_walkers(cost, settings);
     groups.size = groups.size ? groups.size : mb_default_group_size(groups.walkers);
-    size_t count = mb_group_count(groups);
     if (settings->in_blocks)
         groups.size = 0;
-    else if (count < 2 || count > MB_MAX_GROUPS)
-        return mb_refuse(
-            error,
-            "problem.%s" MB_CAUSE "errors need 2 to %d groups, and %" PRIu64 " walkers in "
-            "groups of %" PRIu64 " make %zu" MB_REMEDY "%s",
-            groups.walkers == 1 ? "walkers" : "group_size", MB_MAX_GROUPS, groups.walkers,
-            groups.size, count, groups.walkers == 1 ? "Use more" : "Leave group_size out");
-    else if (!mb_density_check_target(settings->target_error, count, "groups of walkers", error))
+    else if (!mb_density_check_groups(groups, settings->target_error, error))
         return false;
     mb_problem_set(problem, &problem->walkers, json_integer((json_int_t)groups.walkers));
     mb_problem_set(problem, group_size, json_integer((json_int_t)groups.size));
