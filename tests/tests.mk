@@ -32,7 +32,7 @@ $(BUILD)/tests/engine/test_drivers: LIBS += -ldl
 $(BUILD)/tests/cluster.so: tests/shim/compute_node/imitation.c
 	@mkdir -p $(@D)
 	@$(CC) $(ALL_CFLAGS) -fvisibility=default $(LDFLAGS) -shared -o $@ $< -ldl -pthread
-check test-programs: $(BUILD)/tests/cluster.so
+check check-long test-programs: $(BUILD)/tests/cluster.so
 
 # The program without MPI, and with each of Debian's two that is installed.
 MPI_PROGRAMS := $(addprefix $(BUILD)/tests/muca-bench-,plain \
@@ -40,7 +40,7 @@ MPI_PROGRAMS := $(addprefix $(BUILD)/tests/muca-bench-,plain \
 $(MPI_PROGRAMS): $(BUILD)/tests/muca-bench-%: $(PROGRAM_PARTS)
 	@mkdir -p $(@D)
 	@$(call link_program,$(if $(filter-out plain,$*),mpicc.$*))
-check benchmark test-programs: $(MPI_PROGRAMS)
+check check-long benchmark test-programs: $(MPI_PROGRAMS)
 
 run_tests = MUCA_BENCH=$(abspath $(PROGRAM)) BUILD=$(abspath $(BUILD)) tests/run $(1)
 
@@ -72,7 +72,8 @@ test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 UNSANITIZED := $(notdir $(filter %_variants.sh %_runs.sh,$(TESTS))) \
     test_amd_scratch.sh test_blume_capel.sh test_cluster_labels test_cluster_physics test_all_devices \
     test_examples.sh test_install.sh test_new_workload.sh test_several_devices.sh test_own_kernel.sh \
-    test_job_arrays.sh test_mpi_ranks.sh test_released_names.sh test_spin_physics test_standalone test_vendors.sh
+    test_first_order test_spinglass test_local_memory.sh \
+    test_mpi_ranks.sh test_released_names.sh test_spin_physics test_standalone test_vendors.sh
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0
