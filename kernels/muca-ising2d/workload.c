@@ -44,9 +44,11 @@ static bool time_to_error(const mb_task *task, mb_solution *solution, mb_error *
 {
     json_auto_t *open = mb_json_with(task->problem->json, "walkers", json_string("auto"));
     json_auto_t *aimed = mb_json_with(task->simulation, "target_error", json_real(task->target));
-    json_auto_t *usual = mb_simulated_problem(&mb_muca_ising2d, open, aimed, error);
-    return usual &&
-           mb_ising_time_to_error((uint64_t)mb_int(usual, "walkers"), 1, task, solution, error);
+    /* A given group size may not suit the default walkers, and yet suit the fewer that were timed.
+     */
+    json_auto_t *usual = mb_simulated_problem(&mb_muca_ising2d, open, aimed, NULL);
+    const uint64_t walkers = usual ? (uint64_t)mb_int(usual, "walkers") : MB_MUCA_WALKERS;
+    return mb_ising_time_to_error(walkers, 1, task, solution, error);
 }
 
 static const mb_solution_timer solution_timers[] = {

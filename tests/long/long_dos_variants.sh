@@ -6,7 +6,7 @@ source tests/support/variants.sh
 for runtime in ${RUNTIMES:-pocl intel oclgrind}; do
     if [[ $runtime == oclgrind ]]; then
         verify oclgrind dos-ising2d L=20 walkers=3 group_size=2
-        verify oclgrind dos-ising3d L=4 walkers=3 group_size=2
+        OCLGRIND_LOCAL_MEM_SIZE=65536 verify oclgrind dos-ising3d L=4 walkers=3 group_size=2
         continue
     fi
     verify "$runtime" dos-ising2d L=34 walkers=77 group_size=20
