@@ -13,4 +13,6 @@ demanding potts2d '{L: 1024, q: 255, hits: [1, 10]}'
 demanding spinglass '{L: 10, update: [metropolis, heat_bath], bits: [16, 32], share: [1, 32]}'
 demanding heisenberg2d '{L: 1024, precision: [double, single], hits: 10}'
 demanding xy-hmc '{L: [32, 1024], precision: [double, single, fast]}'
+demanding dos-ising2d '{L: [32, 256, 512]}'
+demanding dos-ising3d '{L: [8, 32, 64]}'
 tools/amd-resources 16 configs/{ising2d,ising3d,potts2d,spinglass,heisenberg2d}.yaml "$tmp"/*.yaml
