@@ -71,8 +71,8 @@ static void the_errors_of_the_coexistence_are_its_scatter(G_GNUC_UNUSED void **s
 {
     const char *const names[] = {"beta_equal_weight", "latent_heat", "disordered_peak",
                                  "interface_tension"};
-    /* The errors of the two energies include the width of a bin, which does not scatter. */
-    const unsigned least_percent[] = {70, 30, 30, 70};
+    /* The error of a peak includes the width of a bin, which does not scatter. */
+    const unsigned least_percent[] = {70, 70, 30, 70};
     double sums[G_N_ELEMENTS(names)][3] = {0};
     for (int seed = 1; seed <= SEEDS; seed++) {
         g_autofree char *problem = g_strdup_printf("{'L': 8, 'walkers': 1024, 'seed': %d}", seed);
