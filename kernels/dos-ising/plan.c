@@ -1,7 +1,6 @@
 /* Plans a variant: who holds which walkers and cells, the launch sizes, and the build options. */
+#include "engine/device/x86_options.h"
 #include "kernels/dos-ising/model.h"
-
-#include <string.h>
 
 enum {
     BANKS = 32,         /* of local memory */
@@ -79,13 +78,8 @@ static void write_options(mb_variant *variant, teams team)
                     model->order_bits, team.size, team.spin_stride, ROUND, team.count_bits,
                     own->columns);
     const unsigned needed = own->lanes == 8 ? MB_AVX2 : own->lanes == 16 ? MB_AVX512 : 0;
-    if (device->cpu_features & needed) {
-        g_string_append_printf(options, " -DBYTE_LANES=%zu", 4 * own->lanes);
-        if (device->cpu_features & MB_AVX512_VBMI)
-            g_string_append(options, " -DX86_VBMI");
-        if (strcmp(device->runtime, "Intel") == 0)
-            g_string_append(options, " -DX86_INTRINSICS");
-    }
+    if (device->cpu_features & needed)
+        mb_append_x86_options(options, device, own->lanes);
     g_strlcpy(variant->plan.options, options->str, sizeof variant->plan.options);
 }
 

@@ -1,9 +1,9 @@
 /* What a variant of a multicanonical model needs from a device, worked out before anything is
  * built. */
+#include "engine/device/x86_options.h"
 #include "kernels/families/muca/workload.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum {
     MOST_COPIES = 8192,
@@ -147,13 +147,8 @@ static void write_options(mb_variant *variant)
     if (own->weights.image2d)
         g_string_append_printf(options, " -DIMAGE_WIDTH=%d -DIMAGE_CHANNELS=%u",
                                MB_WALK_IMAGE_WIDTH, own->image_channels);
-    if (own->layout.lookup.permute) {
-        g_string_append_printf(options, " -DBYTE_LANES=%" PRIu64, 4 * own->layout.lanes);
-        if (device->cpu_features & MB_AVX512_VBMI)
-            g_string_append(options, " -DX86_VBMI");
-        if (device->type == MB_CPU && strcmp(device->runtime, "Intel") == 0)
-            g_string_append(options, " -DX86_INTRINSICS");
-    }
+    if (own->layout.lookup.permute)
+        mb_append_x86_options(options, device, own->layout.lanes);
     g_strlcpy(variant->plan.options, options->str, sizeof variant->plan.options);
 }
 
