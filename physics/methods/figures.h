@@ -1,4 +1,4 @@
-/* Rows of mb_method_figure that several methods have. */
+/* Rows of mb_method_figure and mb_summary_row that several methods have. */
 #ifndef MB_METHODS_FIGURES_H
 #define MB_METHODS_FIGURES_H
 
@@ -24,6 +24,10 @@
 #define MB_DENSITY_TABLES \
     "thermo.csv dos.csv weights.csv distributions.csv coexistence.csv exact_dos.csv " \
     "exact_thermo.csv"
+#define MB_DENSITY_ROWS                                                                            \
+    {"rms_error", "RMS error of ln g", .digits = 3},                                               \
+    {"rms_deviation", "RMS deviation from the exact ln g", .digits = 3},                           \
+    {"rms_sigma", "RMS of deviation / error", .digits = 3}
 #define MB_DENSITY_FIGURES                                                                         \
     {"ln_g", "dos", "E", .y = "ln_g", .x_label = "{/:Italic E}",                                   \
      .y_label = "ln {/:Italic g}({/:Italic E})", .caption = "The density of states."},             \

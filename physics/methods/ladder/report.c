@@ -8,9 +8,7 @@ static const mb_summary_row rows[] = {
     {"thermalisation_steps", .label = "steps of thermalisation"},
     {"production_steps", .label = "steps of production"},
     {"groups", .label = "groups of walkers"},
-    {"rms_error", "RMS error of ln g", .digits = 3},
-    {"rms_deviation", "RMS deviation from the exact ln g", .digits = 3},
-    {"rms_sigma", "RMS of deviation / error", .digits = 3},
+    MB_DENSITY_ROWS,
     {"halves_sigma", "difference of the halves / error", .digits = 3},
     {0},
 };
