@@ -68,12 +68,11 @@ GArray *mb_density_betas(const mb_density *density, const double *ln_g);
 
 /* errors.c */
 
-/* The root mean square of the errors of ln g; NaN if that is not yet determined. With `findings`,
- * it also adds the table `dos`. */
-double mb_density_error(const mb_density *density, mb_findings *findings);
+/* The root mean square of the errors of ln g; NaN if that is not yet determined. */
+double mb_density_error(const mb_density *density);
 
-/* Add that table and its summary. The findings fail if the error is above the target, which may be
- * NaN. Returns false, with empty rows of `thermo`, if ln g is not determined. */
+/* Add the table `dos` and its summary. The findings fail if the error is above the target, which
+ * may be NaN. Returns false, with empty rows of `thermo`, if ln g is not determined. */
 bool mb_density_add_ln_g(const mb_density *density, double target_error, mb_findings *findings);
 
 /* Add a table `thermo` whose rows have only this status. */

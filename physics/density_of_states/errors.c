@@ -4,36 +4,44 @@
 #include <inttypes.h>
 #include <math.h>
 
-double mb_density_error(const mb_density *density, mb_findings *findings)
+/* Fill a value and an error for each bin, and return the RMS of the open bins' errors. */
+static double estimate(const mb_density *density, double *ln_g, double *errors)
 {
     const mb_spectrum *spectrum = density->spectrum;
-    g_autofree double *ln_g = g_new(double, spectrum->bins);
-    g_autofree double *errors = g_new(double, spectrum->bins);
     mb_jackknife(density->groups, density->ln_g, density->data, spectrum->bins, ln_g, errors);
-    mb_result_table *dos = findings ? mb_findings_add_table(findings, "dos", "E,ln_g,error") : NULL;
     double squares = 0;
     double open = 0;
     for (size_t bin = 0; bin < spectrum->bins; bin++) {
-        if (!spectrum->open[bin])
-            continue;
-        squares += errors[bin] * errors[bin];
-        open++;
-        if (dos)
-            mb_result_table_add(dos, (double[]){mb_energy(spectrum, bin), ln_g[bin], errors[bin]});
+        squares += spectrum->open[bin] ? errors[bin] * errors[bin] : 0;
+        open += spectrum->open[bin];
     }
     return sqrt(squares / open);
 }
 
+double mb_density_error(const mb_density *density)
+{
+    g_autofree double *ln_g = g_new(double, density->spectrum->bins);
+    g_autofree double *errors = g_new(double, density->spectrum->bins);
+    return estimate(density, ln_g, errors);
+}
+
 bool mb_density_add_ln_g(const mb_density *density, double target_error, mb_findings *findings)
 {
-    if (isnan(mb_density_error(density, NULL))) {
+    const mb_spectrum *spectrum = density->spectrum;
+    g_autofree double *ln_g = g_new(double, spectrum->bins);
+    g_autofree double *errors = g_new(double, spectrum->bins);
+    const double error = estimate(density, ln_g, errors);
+    if (isnan(error)) {
         mb_density_add_nothing(density, "production too short", findings);
         return mb_fail(&findings->failure,
                        "production was too short to link all energies, so ln g is not "
                        "known" MB_REMEDY "Raise simulation.production, and %s",
                        mb_phrase->resume);
     }
-    const double error = mb_density_error(density, findings);
+    mb_result_table *dos = mb_findings_add_table(findings, "dos", "E,ln_g,error");
+    for (size_t bin = 0; bin < spectrum->bins; bin++)
+        if (spectrum->open[bin])
+            mb_result_table_add(dos, (double[]){mb_energy(spectrum, bin), ln_g[bin], errors[bin]});
     mb_findings_note(findings, "rms_error", error);
     const char *normalisation = density->cut_below   ? "window"
                                 : density->cut_above ? "ground_state"

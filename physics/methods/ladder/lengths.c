@@ -139,7 +139,7 @@ static void review(mb_ladder *self)
     const uint64_t taken = steps_taken(self);
     g_auto(mb_ladder_estimate) estimate = {0};
     mb_ladder_estimate_init(&estimate, self);
-    const double error = progress->last_error = mb_density_error(&estimate.density, NULL);
+    const double error = progress->last_error = mb_density_error(&estimate.density);
     uint64_t steps = steps_for_target(self, error);
     if (steps <= taken && (isnan(error) || mb_density_lacks_samples(&estimate.density)))
         steps = steps_for_checks(self);

@@ -82,7 +82,7 @@ double mb_muca_error(const mb_muca *self)
 {
     g_auto(mb_muca_sample) sample = mb_muca_sample_of(self, self->model.tally, NULL);
     const mb_density density = mb_muca_density(self, &sample);
-    return mb_density_error(&density, NULL);
+    return mb_density_error(&density);
 }
 
 mb_density mb_muca_density(const mb_muca *self, const mb_muca_sample *sample)
