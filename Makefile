@@ -48,7 +48,8 @@ KERNELS := $(call files_in,kernels,*.cl) library/muca-bench.cl
 KERNEL_HEADERS := $(call headers_of,$(KERNELS))
 EMBEDDED := $(sort $(filter kernels/%,$(KERNELS)) $(KERNEL_HEADERS) \
     $(call headers_of,$(KERNEL_HEADERS)) $(wildcard variants/*.yaml configs/*.yaml plot/*.gp \
-    bench/report/*/*.css bench/report/*/*.js bench/report/*/*.in bench/cli/templates/*))
+    bench/report/*/*.css bench/report/*/*.js bench/report/*/*.in bench/cli/templates/* \
+    cuda/*.cu))
 EMBEDDED_RANDOM123 := $(addprefix Random123/,philox.h threefry.h u01fixedpt.h array.h features/compilerfeatures.h \
     features/openclfeatures.h features/sse.h)
 
@@ -83,13 +84,14 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c
 # `make lint FILES='a.c b.sh'` checks only those.
 FILES :=
 lint: | dependencies
-	@TIDY_FLAGS='$(ALL_CFLAGS) -Ilibrary $(call system_cflags,cmocka) $(MPI_INCLUDES)' tools/lint $(FILES)
+	@TIDY_FLAGS='$(ALL_CFLAGS) -Ilibrary -Itests/shim/cuda $(call system_cflags,cmocka) $(MPI_INCLUDES)' tools/lint $(FILES)
 
 clean:
 	rm -rf '$(BUILD)'
-	rm -f '$(PROGRAM)'
+	rm -f '$(PROGRAM)' '$(PROGRAM)-cuda'
 
 include install.mk
+-include cuda/cuda.mk
 -include tests/tests.mk
 -include tests/fuzz/fuzz.mk
 -include $(OBJECTS:.o=.d)

@@ -24,6 +24,7 @@ extern const mb_command mb_command_verify;
 extern const mb_command mb_command_new;
 extern const mb_command mb_command_simulate;
 extern const mb_command mb_command_cudamuca;
+extern const mb_command mb_command_cuda;
 extern const mb_command mb_command_scale;
 extern const mb_command mb_command_exact;
 extern const mb_command mb_command_best;

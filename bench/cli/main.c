@@ -28,6 +28,7 @@ static const mb_command *const commands[] = {
     &mb_command_simulate,
 
     &mb_command_cudamuca,
+    &mb_command_cuda,
     &mb_command_scale,
 
     &mb_command_exact,

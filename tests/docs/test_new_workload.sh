@@ -7,7 +7,7 @@ need make
 # With the objects and their dates, so that only what is new is compiled.
 tree=$tmp/tree
 mkdir -p "$tree/build"
-cp -pR Makefile ./*.mk bench configs docs engine kernels library physics plot tools variants "$tree"
+cp -pR Makefile ./*.mk bench configs cuda docs engine kernels library physics plot tools variants "$tree"
 cp -pR "$BUILD"/{bench,engine,kernels,library,physics} "$tree/build"
 while read -r kind block _ name; do
     [[ $kind != file ]] || install -D -m 644 "$block" "$tree/$name"

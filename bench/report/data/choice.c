@@ -2,6 +2,7 @@
 
 #include "bench/config/config.h"
 #include "bench/report/data/comparable.h"
+#include "bench/report/data/cuda_runs.h"
 #include "bench/report/data/current_workload.h"
 #include "bench/report/data/filter.h"
 #include "bench/text/escape.h"
@@ -354,7 +355,9 @@ GPtrArray *mb_choose_variants(const GPtrArray *jobs, const mb_best_request *requ
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_recorded_job *job = jobs->pdata[i];
         g_autofree char *title = mb_recorded_job_title(job);
-        if (job->winner)
+        if (mb_recorded_job_is_cuda(job))
+            mb_notice("%s is left out, since it is not OpenCL", title);
+        else if (job->winner)
             add_or_replace_choice(choices, job, request);
         else if (!request->L || request->L == job->L)
             mb_notice("%s has no winner: %s", title,

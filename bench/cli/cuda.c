@@ -1,0 +1,190 @@
+/* The `cuda` command, which times the same variants in OpenCL and in CUDA on one card. */
+#include "bench/cli/command.h"
+#include "bench/report/pages/tuning_report.h"
+#include "bench/session/cuda_program.h"
+#include "bench/session/tuning.h"
+#include "bench/terminal/command_line.h"
+#include "bench/terminal/stop_signals.h"
+#include "bench/terminal/terminal.h"
+#include "engine/base/clock.h"
+#include "engine/base/text.h"
+#include "engine/parallel/ranks.h"
+#include "engine/tune/schedule/side_by_side.h"
+#include "kernels/muca-ising2d/workload.h"
+
+/* Most of NVIDIA's cards hold so many threads on each compute unit. */
+enum { USUAL_THREADS_PER_UNIT = 2048 };
+
+typedef struct {
+    mb_tuning_session session;
+    mb_cuda_program cuda; /* without a `card` if CUDA is not measured */
+    mb_error why_not;
+    const mb_device *devices[2];
+    mb_tuning untouched; /* for the session's own way of taking a record */
+    unsigned failures;
+} cuda_run;
+
+static void clear_run(cuda_run *self)
+{
+    mb_tuning_session_clear(&self->session);
+    mb_cuda_program_clear(&self->cuda);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cuda_run, clear_run)
+
+/* The report's table has a row for each L, `weights` and `histogram`. */
+static bool check_config(const mb_config *config, mb_error *error)
+{
+    if (config->workload != &mb_muca_ising2d || config->parts)
+        return mb_refuse(error, "workload" MB_CAUSE "only muca-ising2d has a CUDA kernel" MB_REMEDY
+                                "Leave out the config, or start from configs/cuda.yaml") ||
+               mb_config_locate(config, error);
+    const char *name = NULL;
+    const json_t *values = NULL;
+    json_object_foreach (json_object_get(config->values, "problem"), name, values)
+        if (json_array_size(values) > 1 && !g_str_equal(name, "L"))
+            return mb_refuse(error,
+                             "problem.%s" MB_CAUSE "`cuda` takes a list only for L" MB_REMEDY
+                             "Run it once for each value",
+                             name) ||
+                   mb_config_locate(config, error);
+    json_object_foreach (json_object_get(config->space, "knobs"), name, values)
+        if (json_array_size(json_object_get(json_object_get(config->space, "only"), name)) != 1 &&
+            !g_str_equal(name, "weights") && !g_str_equal(name, "histogram"))
+            return mb_refuse(error,
+                             "knobs.%s" MB_CAUSE
+                             "`cuda` varies only weights and histogram" MB_REMEDY
+                             "Give this knob one value, as configs/cuda.yaml does",
+                             name) ||
+                   mb_config_locate(config, error);
+    return true;
+}
+
+/* As in cudamuca, `auto` is as many threads as the card can hold at once. */
+static void count_walkers(const mb_config *config, const mb_device *device, const json_t *card)
+{
+    const json_int_t per_unit = card ? mb_int(card, "threads_per_unit") : USUAL_THREADS_PER_UNIT;
+    size_t i = 0;
+    json_t *problem = NULL;
+    json_array_foreach (config->problems, i, problem)
+        if (mb_is(problem, "walkers", "auto"))
+            json_object_set_new(problem, "walkers", json_integer(device->units * per_unit));
+}
+
+static bool write_cuda_records(const cuda_run *self, const json_t *opencl_source, mb_error *error)
+{
+    const json_t *card = self->cuda.card;
+    json_auto_t *outcome =
+        card ? json_pack("{ss ss ss sb}", "type", "cuda", "toolkit", mb_text(card, "toolkit"),
+                         "driver", mb_text(card, "driver"), "interleaved",
+                         !mb_flag(card, "exclusive"))
+             : json_pack("{ss ss}", "type", "cuda", "reason", self->why_not.text);
+    g_autofree char *hash = mb_text_hash(mb_text(card, "source"));
+    json_auto_t *source = mb_json_with(opencl_source, "hash", json_string(hash));
+    json_object_set_new(source, "text", json_string(mb_text(card, "source")));
+    return mb_journal_write(self->session.journal, outcome, error) &&
+           (!card || mb_journal_write(self->session.journal, source, error));
+}
+
+/* The tuner has planned CUDA's jobs as OpenCL's, so they still lack their own source. */
+static bool take_record(void *context, json_t *record, const mb_tuner_job *job, mb_error *error)
+{
+    cuda_run *self = context;
+    if (mb_is(record, "type", "job") && mb_int(record, "device") == 1) {
+        g_autofree char *hash = mb_text_hash(mb_text(self->cuda.card, "source"));
+        json_object_set_new(record, "source_hash", json_string(hash));
+    }
+    if (job && job->device == &self->cuda.device)
+        json_object_del(record, "options");
+    else if (job && mb_is_failed_candidate(record)) {
+        g_autofree char *command = mb_reproduce_command(job, mb_knobs_of(record), job->walkers);
+        json_object_set_new(record, "reproduce", mb_json_string(command));
+    }
+    self->failures += mb_is_failed_candidate(record);
+    return self->untouched.record(self->untouched.context, record, job, error) &&
+           (!mb_is(record, "type", "source") || write_cuda_records(self, record, error));
+}
+
+static void take_progress(void *context, const mb_progress *progress)
+{
+    const cuda_run *self = context;
+    self->untouched.progress(self->untouched.context, progress);
+}
+
+static bool measure(cuda_run *self, mb_error *error)
+{
+    mb_tuning_session *session = &self->session;
+    const mb_config *config = session->config;
+    const mb_worker_setup workers[] = {session->tuning.worker, self->cuda.worker};
+    g_autofree char *command = mb_command_line(mb_argv);
+    self->untouched = session->tuning;
+    session->tuning.record = take_record;
+    session->tuning.progress = take_progress;
+    session->tuning.context = self;
+    mb_catch_stop_signals();
+    mb_journal *journal = session->journal = mb_journal_open(session->folder->path, error);
+    const bool ok =
+        journal &&
+        mb_journal_begin(journal, command, config->name, config->text, config->values, error) &&
+        mb_tuner_run_side_by_side(session->tuner, workers, mb_flag(self->cuda.card, "exclusive"),
+                                  error) &&
+        mb_journal_end(journal, mb_now() - session->started, mb_tuning_complete(session), error);
+    mb_terminal_clear();
+    return ok;
+}
+
+static bool judge(const cuda_run *self, mb_error *error)
+{
+    if (!mb_tuning_complete(&self->session))
+        return mb_tuning_succeeded(&self->session, error);
+    return self->failures == 0 ||
+           mb_fail(error,
+                   "%u variant%s failed, and so ha%s no time" MB_REMEDY
+                   "The reasons are in %s/measurements.csv",
+                   self->failures, self->failures > 1 ? "s" : "", self->failures > 1 ? "ve" : "s",
+                   self->session.folder->path);
+}
+
+static bool run(const mb_arguments *arguments, mb_error *error)
+{
+    const double began = mb_now();
+    mb_abort_on_stop_signals(" before the run began");
+    if (!mb_refuse_several_ranks("cuda", error))
+        return false;
+    const char *path = arguments->word_count ? arguments->words[0] : "configs/cuda.yaml";
+    g_autoptr(mb_config) config = mb_config_read(path, arguments, NULL, error);
+    g_auto(mb_hardware) hardware = {0};
+    if (!config || !check_config(config, error) ||
+        !mb_hardware_find(config, false, mb_terminal.warnings, &hardware, error))
+        return false;
+    const mb_device *opencl = hardware.chosen.devices->pdata[0];
+    if (hardware.chosen.devices->len > 1)
+        mb_notify(
+            mb_terminal.notices,
+            "Several devices match, and only the first is used. Choose another with --device");
+
+    g_auto(cuda_run) self = {
+        .session = {mb_tuning_of(config, &hardware), &mb_terminal, config, .started = began}};
+    mb_tuning *tuning = &self.session.tuning;
+    tuning->worker.stop = mb_terminal.stop;
+    const bool both = mb_cuda_program_find(opencl, &tuning->worker, &self.cuda, &self.why_not);
+    if (!both)
+        mb_notify(mb_terminal.warnings, "CUDA is not measured: %s", self.why_not.text);
+    self.devices[0] = opencl;
+    self.devices[1] = &self.cuda.device;
+    tuning->devices = self.devices;
+    tuning->device_count = both ? 2 : 1;
+    tuning->floor_space = NULL;
+    count_walkers(config, opencl, self.cuda.card);
+    return mb_config_fits(config, opencl, error) && mb_tuning_plan(&self.session, error) &&
+           mb_tuning_open(&self.session, arguments->out, false, error) && measure(&self, error) &&
+           mb_report_run(self.session.folder->path, error) && judge(&self, error);
+}
+
+const mb_command mb_command_cuda = {
+    .name = "cuda",
+    .usage = "[CONFIG]",
+    .summary = "Time the same variants in OpenCL and in CUDA on one card",
+    .max_words = 1,
+    .run = run,
+};

@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# `muca-bench cuda` on an imitated card, with every fault that the imitation has; and its build.
+source tests/support/cuda.sh
+need jq
+need_shim
+one=(knobs.weights=global knobs.histogram=global)
+
+against 0 "$imitated" problem.L=[8,16] problem.walkers=auto
+assert_equal timed,timed,timed,timed,timed,timed,timed,timed "$(cuda_cells)"
+assert_equal "656" "$(journal 'map(select(.type == "candidate") | .walkers) | unique | join(" ")')"
+assert_equal true "$(journal 'map(select(.type == "candidate")) | length == 16 and
+    all(.phase == "final" and .ci_low <= .ns and .ns <= .ci_high and (.samples | length) >= 6)')"
+assert_lacks "$err" "did not finish"
+assert test ! -e "$XDG_DATA_HOME/muca-bench/winners"
+
+# not_measured PROGRAM REASON
+not_measured() {
+    against 0 "$1" "${one[@]}"
+    assert_equal "not measured" "$(cuda_cells)"
+    numbers "$folder/tables/opencl-cuda.csv" "OpenCL ns/flip" >/dev/null
+    assert_says "$2"
+    assert_equal 1 "$(journal 'map(select(.type == "device")) | length')"
+}
+not_measured none "make cuda"
+not_measured /bin/false "ended the worker"
+SHIM_CUDA=no-driver not_measured "$imitated" "no CUDA driver"
+SHIM_CUDA=old-driver not_measured "$imitated" "of version 11.4, is too old"
+SHIM_CUDA=other-card not_measured "$imitated" "none of CUDA's cards"
+SHIM_CUDA=partitioned not_measured "$imitated" "none of CUDA's cards"
+SHIM_CUDA=no-code not_measured "$imitated" "CUDA_ARCH=sm_86"
+
+run 0 "$MUCA_BENCH" cuda --device cpu --out "$tmp/cpu" --set problem.L=8 --set budget=1ms
+assert_says "which is not an NVIDIA card"
+folder=$tmp/cpu
+assert_equal "not measured,not measured,not measured,not measured" "$(cuda_cells)"
+
+# What CUDA has no kernel for is timed in OpenCL alone.
+for setting in problem.L=12 problem.rounds=10 problem.site_order=checkerboard knobs.work_group=64; do
+    against 0 "$imitated" "${one[@]}" "$setting"
+    assert_equal "not measured" "$(cuda_cells)"
+    assert_has "$folder/measurements.csv" "has none for ${setting#*.}"
+done
+
+# A variant that fails has no time, and costs no other variant its own. The first is the anchor.
+SHIM_CUDA=crash against 1 "$imitated"
+assert_equal crashed,timed,timed,timed "$(cuda_cells)"
+SHIM_CUDA=hang against 1 "$imitated" knobs.weights=global run_deadline=2s compile_deadline=10s
+assert_equal timeout,timed "$(cuda_cells)"
+SHIM_CUDA=lost-card against 1 "$imitated" knobs.weights=global
+assert_equal failed,timed "$(cuda_cells)"
+assert_equal true "$(journal 'map(select(.status == "failed")) | .[0] | .steps > 0 and .ns == null')"
+SHIM_CUDA=out-of-memory against 1 "$imitated" "${one[@]}"
+assert_equal failed "$(cuda_cells)"
+plant 's/(texture, index) :/(texture, index - (index > 40)) :/'
+against 1 "$planted"
+assert_equal timed,timed,wrong,wrong "$(cuda_cells)"
+assert_equal "null null" "$(journal 'map(select(.status == "wrong") | "\(.ns)") | join(" ")')"
+SHIM_FAULTS=compiler-error:WEIGHTS_IMAGE2D against 1 "$imitated" knobs.histogram=global
+assert_equal timed,timed "$(cuda_cells)"
+assert_has "$folder/tables/opencl-cuda.csv" "texture,global,build_failed,,"
+
+SHIM_CUDA=events-zero against 0 "$imitated" "${one[@]}"
+assert_equal "events host" "$(journal 'map(select(.type == "candidate") | .clock) | join(" ")')"
+SHIM_CUDA=exclusive SHIM_FAULTS=exclusive against 0 "$imitated" "${one[@]}"
+assert_equal timed "$(cuda_cells)"
+assert_has "$folder/report.html" "CUDA was timed after OpenCL"
+
+# An nvcc that fails does not fail `make`, and is not tried again.
+cat >"$tmp/nvcc" <<END
+#!/bin/sh
+echo called >>"$tmp/calls"
+echo "unsupported GNU version" >&2
+exit 1
+END
+chmod +x "$tmp/nvcc"
+mkdir "$tmp/build"
+cp -pR "$BUILD"/{bench,engine,kernels,library,physics,embedded.?,everything.a} "$tmp/build"
+there=(BUILD="$tmp/build" PROGRAM="$tmp/muca-bench")
+make_there "${there[@]}" NVCC="$tmp/nvcc"
+assert_says "could not be built"
+assert_has "$tmp/build/cuda.log" "unsupported GNU version"
+assert test -x "$tmp/muca-bench" -a ! -e "$tmp/muca-bench-cuda"
+rm "$tmp/calls"
+make_there "${there[@]}" NVCC="$tmp/nvcc"
+assert test ! -e "$tmp/calls"
+MAKEFLAGS='' run 2 make -s "${there[@]}" NVCC= cuda
+assert_says "There is no nvcc"
+
+have nvcc || skip "nvcc is not installed"
+rm "$tmp/build/cuda.log"
+make_there "${there[@]}"
+run 2 "$tmp/muca-bench-cuda"
+assert_has "$err" "muca-bench-cuda verify"
