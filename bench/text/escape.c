@@ -79,30 +79,6 @@ void mb_escape_markdown(GString *out, const char *text)
     append_as(out, text, &markdown);
 }
 
-void mb_escape_latex(GString *out, const char *text)
-{
-    /* Braces keep '[' and '*' from being taken as arguments of the \\ before them. */
-    static const language latex = {{['\\'] = "\\textbackslash{}",
-                                    ['~'] = "\\textasciitilde{}",
-                                    ['^'] = "\\textasciicircum{}",
-                                    ['<'] = "\\textless{}",
-                                    ['>'] = "\\textgreater{}",
-                                    ['|'] = "\\textbar{}",
-                                    ['`'] = "\\textasciigrave{}",
-                                    ['"'] = "\\texttt{\\char34}",
-                                    ['{'] = "\\{",
-                                    ['}'] = "\\}",
-                                    ['$'] = "\\$",
-                                    ['&'] = "\\&",
-                                    ['#'] = "\\#",
-                                    ['%'] = "\\%",
-                                    ['_'] = "\\_",
-                                    ['['] = "{[}",
-                                    ['*'] = "{*}"},
-                                   false};
-    append_as(out, text, &latex);
-}
-
 void mb_escape_html(GString *out, const char *text)
 {
     static const language html = {

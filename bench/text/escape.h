@@ -1,5 +1,5 @@
 /* Text of any origin, written so that it stays text in each language that we produce.
- * Each function appends to `out`. Bytes that are not UTF-8 are replaced. */
+ * Each function appends to `out`. Bytes that are not UTF-8 are replaced. latex.h has LaTeX. */
 #ifndef MB_TEXT_ESCAPE_H
 #define MB_TEXT_ESCAPE_H
 
@@ -13,7 +13,6 @@ void mb_escape_line(GString *out, const char *text);
 void mb_escape_csv(GString *out, const char *text);
 
 void mb_escape_markdown(GString *out, const char *text);
-void mb_escape_latex(GString *out, const char *text);
 
 /* For an element or a quoted attribute. Line breaks are kept. */
 void mb_escape_html(GString *out, const char *text);

@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { MOST_AT_ONCE = 8, LARGEST_SVG = 64 << 20 };
+enum { SVG_PIXELS_PER_INCH = 144 }; /* as in plot/style.gp */
 
 static const char *const formats[] = {"svg", "pdf", "png"};
 
@@ -19,6 +20,7 @@ struct mb_figures {
     int columns;
     double until;
     GPtrArray *names;
+    json_t *panel_rows; /* by name */
 };
 
 mb_figures *mb_figures_new(mb_output *output, int columns)
@@ -29,6 +31,7 @@ mb_figures *mb_figures_new(mb_output *output, int columns)
     figures->gnuplot = g_find_program_in_path("gnuplot");
     figures->columns = columns;
     figures->names = g_ptr_array_new_with_free_func(g_free);
+    figures->panel_rows = json_object();
     return figures;
 }
 
@@ -39,6 +42,7 @@ void mb_figures_free(mb_figures *figures)
     g_free(figures->folder);
     g_free(figures->gnuplot);
     g_ptr_array_unref(figures->names);
+    json_decref(figures->panel_rows);
     g_free(figures);
 }
 
@@ -153,6 +157,11 @@ bool mb_figures_add(mb_figures *figures, const mb_figure *figure, mb_error *erro
     g_autofree char *file = g_strdup_printf("figures/%s.gp", figure->name);
     g_autoptr(GString) script = script_of(figures, figure);
     g_ptr_array_add(figures->names, g_strdup(figure->name));
+    /* As in plot/layout.gp. */
+    const int across = mb_figures_columns(figures, figure->columns);
+    const int panels = (int)json_array_size(json_object_get(figure->variables, "headings"));
+    json_object_set_new(figures->panel_rows, figure->name,
+                        json_integer(figure->panels ? (panels + across - 1) / across : 1));
     return for_images(figures, figure->name, mb_output_reserve, error) &&
            mb_table_write(figure->data, MB_CSV, figures->output, data, error) &&
            mb_output_write(figures->output, file, script, error);
@@ -228,4 +237,21 @@ char *mb_figures_svg(const mb_figures *figures, const char *name)
 {
     g_autofree char *path = path_of(figures, name, "svg");
     return mb_read_file(path, LARGEST_SVG, NULL, NULL);
+}
+
+static double svg_inches(const char *svg, const char *attribute)
+{
+    const char *found = strstr(svg, attribute);
+    return found ? g_ascii_strtod(found + strlen(attribute), NULL) / SVG_PIXELS_PER_INCH : 0;
+}
+
+/* The SVG has the same size, and says it in plain text. */
+mb_figure_size mb_figures_pdf_size(const mb_figures *figures, const char *name)
+{
+    g_autofree char *pdf = path_of(figures, name, "pdf");
+    g_autofree char *svg = mb_figures_svg(figures, name);
+    if (!svg || !g_file_test(pdf, G_FILE_TEST_IS_REGULAR))
+        return (mb_figure_size){0};
+    return (mb_figure_size){svg_inches(svg, "width=\""), svg_inches(svg, "height=\""),
+                            (int)mb_int(figures->panel_rows, name)};
 }

@@ -48,4 +48,12 @@ bool mb_figures_draw(mb_figures *figures, mb_error *error);
 /* The text of a drawn figure's SVG, or NULL. Release with g_free. */
 char *mb_figures_svg(const mb_figures *figures, const char *name);
 
+typedef struct {
+    double width, height; /* in inches */
+    int panel_rows;       /* which are all equally high */
+} mb_figure_size;
+
+/* The size of a figure's PDF. All is 0 if there is none. */
+mb_figure_size mb_figures_pdf_size(const mb_figures *figures, const char *name);
+
 #endif

@@ -1,16 +1,21 @@
 #include "bench/report/pages/page.h"
 
 #include "bench/folders/report_folder.h"
+#include "bench/report/pages/latex_page.h"
 #include "bench/text/escape.h"
 #include "engine/base/embedded.h"
 #include "engine/base/version.h"
 
 #include <string.h>
 
+#define WARNING "<p class=\"warning\">"
+
 struct mb_page {
     char *title;
     GString *contents, *body;
     int sections;
+    mb_latex_page *latex;
+    bool html_only;
 };
 
 mb_page *mb_page_new(const char *title)
@@ -19,6 +24,7 @@ mb_page *mb_page_new(const char *title)
     page->title = g_strdup(title);
     page->contents = g_string_new("");
     page->body = g_string_new("");
+    page->latex = mb_latex_page_new();
     return page;
 }
 
@@ -29,7 +35,13 @@ void mb_page_free(mb_page *page)
     g_free(page->title);
     g_string_free(page->contents, TRUE);
     g_string_free(page->body, TRUE);
+    mb_latex_page_free(page->latex);
     g_free(page);
+}
+
+void mb_page_html_only(mb_page *page, bool only)
+{
+    page->html_only = only;
 }
 
 static void enclose(GString *out, const char *open, const char *text, const char *close)
@@ -46,25 +58,32 @@ void mb_page_section(mb_page *page, const char *heading)
     enclose(page->contents, ">", heading, "</a>\n");
     g_string_append_printf(page->body, "<h2 id=\"section-%d\"", page->sections);
     enclose(page->body, ">", heading, "</h2>\n");
+    if (!page->html_only)
+        mb_latex_page_section(page->latex, heading);
 }
 
 void mb_page_subheading(mb_page *page, const char *heading)
 {
     enclose(page->body, "<h3>", heading, "</h3>\n");
+    if (!page->html_only)
+        mb_latex_page_subheading(page->latex, heading);
 }
 
 G_GNUC_PRINTF(3, 0)
-static void paragraph(mb_page *page, const char *open, const char *format, va_list arguments)
+static void paragraph(mb_page *page, bool warning, const char *format, va_list arguments)
 {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
-    enclose(page->body, open, text, "</p>\n");
+    enclose(page->body, warning ? WARNING : "<p>", text, "</p>\n");
+    if (!page->html_only)
+        mb_latex_page_paragraph(
+            page->latex, warning && !g_str_has_prefix(text, "Warning") ? "Warning:" : NULL, text);
 }
 
 void mb_page_paragraph(mb_page *page, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    paragraph(page, "<p>", format, arguments);
+    paragraph(page, false, format, arguments);
     va_end(arguments);
 }
 
@@ -72,20 +91,25 @@ void mb_page_warning(mb_page *page, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    paragraph(page, "<p class=\"warning\">", format, arguments);
+    paragraph(page, true, format, arguments);
     va_end(arguments);
 }
 
 void mb_page_code(mb_page *page, const char *text)
 {
     enclose(page->body, "<pre>", text, "</pre>\n");
+    if (!page->html_only)
+        mb_latex_page_code(page->latex, text);
 }
 
-void mb_page_table(mb_page *page, const mb_table *table)
+void mb_page_table(mb_page *page, const mb_table *table, const char *caption)
 {
+    enclose(page->body, "<p class=\"caption\">", caption, "</p>\n");
     g_string_append(page->body, "<div class=\"table\">");
     mb_table_append(table, MB_HTML, page->body);
     g_string_append(page->body, "</div>\n");
+    if (!page->html_only)
+        mb_latex_page_table(page->latex, table, caption);
 }
 
 void mb_page_figure(mb_page *page, const mb_figures *figures, const char *name, const char *caption)
@@ -98,10 +122,13 @@ void mb_page_figure(mb_page *page, const mb_figures *figures, const char *name, 
         g_string_append_printf(page->body, "<img src=\"data:image/svg+xml;base64,%s\"", encoded);
         enclose(page->body, " alt=\"", name, "\">");
     } else {
-        mb_page_warning(page, "This figure needs gnuplot. Its data is in figures/%s.csv.", name);
+        enclose(page->body, WARNING "This figure needs gnuplot. Its data is in figures/", name,
+                ".csv.</p>\n");
     }
     enclose(page->body, "<figcaption>", caption, "");
     enclose(page->body, " <code>figures/", name, ".gp</code></figcaption></figure>\n");
+    if (!page->html_only)
+        mb_latex_page_figure(page->latex, figures, name, caption);
 }
 
 bool mb_page_write(const mb_page *page, mb_output *output, mb_error *error)
@@ -118,5 +145,6 @@ bool mb_page_write(const mb_page *page, mb_output *output, mb_error *error)
     g_string_append_printf(html, "<nav>\n%s</nav>\n%s<script>\n%s</script>\n</body>\n</html>\n",
                            page->contents->str, page->body->str,
                            mb_embedded("bench/report/pages/page.js"));
-    return mb_output_write(output, MB_PAGE_FILE, html, error);
+    return mb_output_write(output, MB_PAGE_FILE, html, error) &&
+           mb_latex_page_write(page->latex, page->title, output, error);
 }

@@ -141,7 +141,9 @@ static bool write_page(const mb_scaling *scaling, const mb_table *table, const m
         mb_page_warning(page, BRIEF);
     g_autofree char *devices = devices_text(scaling);
     mb_page_paragraph(page, "%s " WALL_CLOCK, devices);
-    mb_page_table(page, table);
+    mb_page_table(page, table,
+                  "Time and efficiency against the number of devices, with the efficiency's 95% "
+                  "confidence interval and the shares of the time.");
     mb_page_figure(page, figures, "efficiency", EFFICIENCY);
     mb_page_figure(page, figures, "time_split",
                    "Where the time goes: kernels on the slowest device; launches, transfers, "

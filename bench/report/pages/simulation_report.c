@@ -186,7 +186,7 @@ static void add_provenance(mb_page *page, const json_t *record)
     json_t *value = NULL;
     json_array_foreach (json_object_get(record, "sessions"), index, value)
         add_session(sessions, value, json_object_get(record, "problem"));
-    mb_page_table(page, sessions);
+    mb_page_table(page, sessions, "The devices and variants of each session.");
     g_autoptr(mb_table) settings = mb_table_new("setting", "value", NULL);
     for (const char *const *section = (const char *[]){"problem", "simulation", NULL}; *section;
          section++) {
@@ -196,7 +196,7 @@ static void add_provenance(mb_page *page, const json_t *record)
             mb_table_json(settings, value);
         }
     }
-    mb_page_table(page, settings);
+    mb_page_table(page, settings, "The settings of the run.");
 }
 
 static bool write_page(const mb_simulation_plots *self, mb_output *out, mb_error *error)
@@ -209,7 +209,7 @@ static bool write_page(const mb_simulation_plots *self, mb_output *out, mb_error
     g_autoptr(mb_table) summary = summary_of(self->method, record);
     mb_page_section(page, "Summary");
     add_verdict(page, record);
-    mb_page_table(page, summary);
+    mb_page_table(page, summary, "The run in figures. Brackets hold the error of the last digits.");
     mb_page_section(page, "Figures");
     const char *name = NULL;
     json_t *caption = NULL;
@@ -218,7 +218,8 @@ static bool write_page(const mb_simulation_plots *self, mb_output *out, mb_error
     g_autoptr(mb_table) thermo = mb_simulation_plots_table(self, "thermo", "beta", 7);
     if (thermo) {
         mb_page_section(page, "Thermodynamics");
-        mb_page_table(page, thermo);
+        mb_page_table(page, thermo,
+                      "Observables against the inverse temperature, as in thermo.csv.");
     }
     mb_page_section(page, "Method");
     g_autofree char *paragraph =

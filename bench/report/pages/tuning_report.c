@@ -180,20 +180,23 @@ static void add_recommendation(mb_page *page, const contents *all)
             mb_page_paragraph(page, "%s", (const char *)verdict->pdata[j]);
     }
     mb_page_subheading(page, "The winners");
-    mb_page_paragraph(page,
-                      "The fastest verified variant for each device and problem. The speed-up "
-                      "is over the plain layout, the baseline. Ties are finalists that the "
-                      "measurement cannot tell from the winner.");
-    mb_page_table(page, all->summary);
+    mb_page_table(page, all->summary,
+                  "The fastest verified variant for each device and problem. The speed-up "
+                  "is over the plain layout, the baseline. Ties are finalists that the "
+                  "measurement cannot tell from the winner.");
     for (size_t i = 0; i < all->cautions->len; i++)
         mb_page_warning(page, "%s", (const char *)all->cautions->pdata[i]);
     if (mb_table_rows(all->settings)) {
         mb_page_subheading(page, "Speed against the problem's settings");
-        mb_page_table(page, all->settings);
+        mb_page_table(page, all->settings,
+                      "Each winner's time against the settings that differ. The relative speed is "
+                      "that over the first row of the same device and size.");
     }
     if (mb_table_rows(all->phases)) {
         mb_page_subheading(page, "Time by phase");
-        mb_page_table(page, all->phases);
+        mb_page_table(page, all->phases,
+                      "Each winner's time in the phases of a step. The host waits after every "
+                      "phase, so their sum need not be the winner's time.");
     }
 }
 
@@ -227,15 +230,9 @@ static void add_ranking(mb_page *page, const contents *all, const mb_plots *plot
     for (size_t i = 0; i < all->method_verdicts->len; i++)
         mb_page_paragraph(page, "%s", (const char *)all->method_verdicts->pdata[i]);
     add_figures(page, plots, (const char *[]){"ranking", NULL});
-    mb_page_paragraph(page, "Methods share a rank where the measurement cannot tell them apart. "
-                            "Where a time is missing, a warning below says why.");
-    mb_page_table(page, all->solutions);
-}
-
-static void add_rows(mb_page *page, const mb_table *table)
-{
-    if (mb_table_rows(table))
-        mb_page_table(page, table);
+    mb_page_table(page, all->solutions,
+                  "Each method's time to solution. Methods share a rank where the measurement "
+                  "cannot tell them apart. Where a time is missing, a warning says why.");
 }
 
 static void add_evidence(mb_page *page, const contents *all, const mb_plots *plots)
@@ -251,7 +248,10 @@ static void add_evidence(mb_page *page, const contents *all, const mb_plots *plo
     add_figures(page, plots, (const char *[]){"scaling", "walkers", NULL});
     mb_page_section(page, "Distance from the floor");
     add_figures(page, plots, (const char *[]){"floor", NULL});
-    add_rows(page, all->floors);
+    if (mb_table_rows(all->floors))
+        mb_page_table(page, all->floors,
+                      "The floors, which are the times of kernels that do only a part of the work, "
+                      "and each winner's time over them. The slowest floor binds.");
     mb_page_section(page, "Search");
     add_figures(page, plots, (const char *[]){"search", NULL});
 
@@ -262,19 +262,22 @@ static void add_evidence(mb_page *page, const contents *all, const mb_plots *plo
     }
 
     mb_page_section(page, "Failures");
-    mb_page_paragraph(page, "%s",
-                      mb_table_rows(all->failures)
-                          ? "By cause. A declined variant is one that the device cannot run."
-                          : "Every candidate was verified and timed.");
-    add_rows(page, all->failures);
+    if (mb_table_rows(all->failures))
+        mb_page_table(page, all->failures,
+                      "The candidates that failed, by cause. A declined variant is one that the "
+                      "device cannot run.");
+    else
+        mb_page_paragraph(page, "Every candidate was verified and timed.");
 
+    mb_page_html_only(page, true);
     mb_page_section(page, "Candidates");
-    mb_page_paragraph(page,
-                      "The fastest variants of each device and problem, up to %d in all; "
-                      "measurements.csv has every trial. Only those of the final phase have an "
-                      "interval: the others are rough screening times. Click a heading to sort.",
-                      RANKED_ROWS);
-    mb_page_table(page, all->ranking);
+    g_autofree char *caption =
+        g_strdup_printf("The fastest variants of each device and problem, up to %d in all; "
+                        "measurements.csv has every trial. Only those of the final phase have an "
+                        "interval: the others are rough screening times. Click a heading to sort.",
+                        RANKED_ROWS);
+    mb_page_table(page, all->ranking, caption);
+    mb_page_html_only(page, false);
 }
 
 static bool write_page(const contents *all, const mb_plots *plots, mb_output *output,
@@ -295,7 +298,9 @@ static bool write_page(const contents *all, const mb_plots *plots, mb_output *ou
         g_autofree char *method = mb_methodology_paragraph(all->results, origins->pdata[i]);
         mb_page_paragraph(page, "%s", method);
     }
-    mb_page_table(page, all->devices);
+    mb_page_table(
+        page, all->devices,
+        "The devices, with their cores or compute units, and the hash of each kernel source.");
     return mb_page_write(page, output, error);
 }
 

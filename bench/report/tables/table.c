@@ -1,5 +1,6 @@
 #include "bench/report/tables/table.h"
 
+#include "bench/report/tables/latex_table.h"
 #include "bench/text/escape.h"
 #include "bench/text/prose.h"
 
@@ -125,8 +126,17 @@ static const cell *cell_at(const mb_table *table, size_t line, size_t column)
     return &g_array_index(table->cells, cell, line * table->columns + column);
 }
 
-/* Columns of numbers are set flush right. */
-static bool is_numeric(const mb_table *table, size_t column)
+size_t mb_table_columns(const mb_table *table)
+{
+    return table->columns;
+}
+
+const char *mb_table_cell(const mb_table *table, size_t row, size_t column)
+{
+    return cell_at(table, row, column)->text;
+}
+
+bool mb_table_is_numeric(const mb_table *table, size_t column)
 {
     bool any = false;
     for (size_t line = 1; line <= mb_table_rows(table); line++) {
@@ -170,29 +180,26 @@ static void append_markdown(const mb_table *table, GString *out)
     const layout how = {"| ", " | ", " |\n", mb_escape_markdown};
     append_lines(table, 0, 0, &how, out);
     for (size_t column = 0; column < table->columns; column++)
-        g_string_append(out, is_numeric(table, column) ? "|--:" : "|---");
+        g_string_append(out, mb_table_is_numeric(table, column) ? "|--:" : "|---");
     g_string_append(out, "|\n");
     append_lines(table, 1, mb_table_rows(table), &how, out);
 }
 
 static void append_latex(const mb_table *table, GString *out)
 {
-    const layout how = {"", " & ", " \\\\\n", mb_escape_latex};
-    g_string_append(out, "% Needs \\usepackage{booktabs}\n\\begin{tabular}{");
-    for (size_t column = 0; column < table->columns; column++)
-        g_string_append_c(out, is_numeric(table, column) ? 'r' : 'l');
-    g_string_append(out, "}\n\\toprule\n");
-    append_lines(table, 0, 0, &how, out);
-    g_string_append(out, "\\midrule\n");
-    append_lines(table, 1, mb_table_rows(table), &how, out);
-    g_string_append(out, "\\bottomrule\n\\end{tabular}\n");
+    g_autoptr(GPtrArray) tabulars = mb_latex_tabulars(table, MB_ARTICLE_EMS);
+    g_string_append(out, "% Needs \\usepackage{booktabs}\n");
+    for (guint i = 0; i < tabulars->len; i++)
+        g_string_append_printf(out, "%s\\noindent%s", i ? "\\par\\medskip\n" : "",
+                               (const char *)tabulars->pdata[i]);
+    g_string_append(out, "\\par\n");
 }
 
 static void append_html(const mb_table *table, GString *out)
 {
     g_string_append(out, "<table>\n<thead><tr>");
     for (size_t column = 0; column < table->columns; column++) {
-        g_string_append(out, is_numeric(table, column) ? "<th class=\"number\">" : "<th>");
+        g_string_append(out, mb_table_is_numeric(table, column) ? "<th class=\"number\">" : "<th>");
         mb_escape_html(out, cell_at(table, 0, column)->text);
         g_string_append(out, "</th>");
     }
@@ -261,7 +268,7 @@ static void append_terminal_rows(const mb_table *table, const int *widths, GStri
 {
     g_autofree bool *numeric = g_new0(bool, table->columns);
     for (size_t column = 0; column < table->columns; column++)
-        numeric[column] = is_numeric(table, column);
+        numeric[column] = mb_table_is_numeric(table, column);
     for (size_t line = 0; line <= mb_table_rows(table); line++)
         append_terminal_row(table, line, widths, numeric, out);
 }
@@ -285,7 +292,7 @@ static bool is_shared_text(const mb_table *table, size_t column)
     for (size_t line = 2; line <= mb_table_rows(table); line++)
         if (strcmp(cell_at(table, line, column)->text, cell_at(table, 1, column)->text) != 0)
             return false;
-    return !is_blank(table, column) && !is_numeric(table, column);
+    return !is_blank(table, column) && !mb_table_is_numeric(table, column);
 }
 
 void mb_table_append_fitted(const mb_table *table, GString *out)

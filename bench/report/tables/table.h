@@ -32,9 +32,16 @@ void mb_table_json(mb_table *table, const json_t *value);
 int mb_decimals(double value, int digits);
 
 size_t mb_table_rows(const mb_table *table);
+size_t mb_table_columns(const mb_table *table);
+
+/* A cell's text. Columns count from 0 and rows from 1; the row 0 has the columns' names. */
+const char *mb_table_cell(const mb_table *table, size_t row, size_t column);
+
+/* Whether the column has numbers and no text. It is then set flush right. */
+bool mb_table_is_numeric(const mb_table *table, size_t column);
 
 /* Append the table. In CSV, text that a spreadsheet would run gets a leading apostrophe. LaTeX is
- * a booktabs tabular, and HTML a table that an mb_page makes sortable. */
+ * as in latex_table.h, for an A4 article, and HTML a table that an mb_page makes sortable. */
 void mb_table_append(const mb_table *table, mb_table_format format, GString *out);
 
 /* The same for a terminal of MB_TERMINAL_WIDTH columns. If the table is wider, text that all rows

@@ -1,0 +1,324 @@
+#include "bench/report/tables/latex_table.h"
+
+#include "bench/text/latex.h"
+
+#include <math.h>
+#include <string.h>
+
+/* In ems: between columns; of text that goes under its row; of text that does not wrap; of the row
+ * numbers; and before the text under a row. */
+static const double GAP = 1, LONG_TEXT = 20, SHORT_TEXT = 9, ROW_NUMBER = 3, INDENT = 1;
+static const double BOLD = 1.2; /* its width over that of upright text */
+
+enum { MOST_LINES = 30, MOST_HEADING_LINES = 4 }; /* of a tabular's body, and of its headings */
+
+typedef enum { IN_COLUMN, LEFT_OUT, HEADS_GROUPS, ABOVE, UNDER_ROW } placement;
+
+typedef struct {
+    placement place;
+    bool numeric, shared;
+    double cells, width; /* of its widest cell, and what it is given */
+    double heading;      /* the least that its heading needs */
+} column;
+
+/* Of the rows `first` to `last`, which count from 1. */
+typedef struct {
+    const mb_table *table;
+    size_t first, last, count;
+    double ems;
+    column *columns;
+} layout;
+
+static void clear_layout(layout *self)
+{
+    g_free(self->columns);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(layout, clear_layout)
+
+static bool same_cells(const mb_table *table, size_t a, size_t b, size_t index)
+{
+    return strcmp(mb_table_cell(table, a, index), mb_table_cell(table, b, index)) == 0;
+}
+
+static double longest_word(const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    double longest = 0;
+    for (char **word = words; *word; word++)
+        longest = fmax(longest, mb_latex_width(*word));
+    return longest;
+}
+
+static column measure(const layout *self, size_t index)
+{
+    const char *heading = mb_table_cell(self->table, 0, index);
+    column own = {.numeric = mb_table_is_numeric(self->table, index), .shared = true};
+    for (size_t row = self->first; row <= self->last; row++) {
+        own.cells = fmax(own.cells, mb_latex_width(mb_table_cell(self->table, row, index)));
+        own.shared &= same_cells(self->table, row, self->first, index);
+    }
+    own.place = own.cells > 0 || self->last < self->first ? IN_COLUMN : LEFT_OUT;
+    own.width = fmax(own.cells, mb_latex_width(heading));
+    own.heading = fmin(fmax(longest_word(heading), mb_latex_width(heading) / 2), SHORT_TEXT);
+    return own;
+}
+
+static bool fits(const layout *self)
+{
+    double total = -GAP;
+    for (size_t i = 0; i < self->count; i++)
+        total += self->columns[i].place == IN_COLUMN ? self->columns[i].width + GAP : 0;
+    return total <= self->ems;
+}
+
+/* Or NULL. The last column that is left stays as it is. */
+static column *widest_text(const layout *self, double wider_than)
+{
+    column *widest = NULL;
+    size_t left = 0;
+    for (column *own = self->columns; own < self->columns + self->count; own++) {
+        left += own->place == IN_COLUMN;
+        if (own->place == IN_COLUMN && !own->numeric && own->width > wider_than &&
+            (!widest || own->width > widest->width))
+            widest = own;
+    }
+    return left > 1 ? widest : NULL;
+}
+
+static layout lay_out(const mb_table *table, size_t first, size_t last, double ems)
+{
+    const size_t count = mb_table_columns(table);
+    layout self = {table, first, last, count, ems, g_new(column, count)};
+    column *columns = self.columns;
+    for (size_t i = 0; i < count; i++)
+        columns[i] = measure(&self, i);
+    const bool narrowed = !fits(&self);
+    for (size_t i = 0; narrowed && i < count; i++)
+        columns[i].width = fmax(columns[i].cells, columns[i].heading);
+    if (!fits(&self) && count > 2 && !columns[0].numeric && columns[0].cells > 0)
+        columns[0].place = HEADS_GROUPS;
+    for (size_t i = count; i-- > 2 && !fits(&self);)
+        if (columns[i].place == IN_COLUMN && columns[i].shared && !columns[i].numeric &&
+            last > first && columns[i].cells < LONG_TEXT)
+            columns[i].place = ABOVE;
+    for (column *own = NULL; count > 2 && !fits(&self) && (own = widest_text(&self, LONG_TEXT));)
+        own->place = UNDER_ROW;
+    for (column *own = NULL; !fits(&self) && (own = widest_text(&self, SHORT_TEXT));)
+        own->width = fmax(SHORT_TEXT, own->width * 0.95);
+    for (size_t i = 0; i < count; i++)
+        columns[i].width = fmin(columns[i].width, ems / 2 + (fits(&self) ? ems / 2 : -ROW_NUMBER));
+    return self;
+}
+
+/* Some of the columns, which are set side by side. */
+typedef struct {
+    const layout *all;
+    GArray *indices;
+    bool numbered; /* a column of row numbers goes first, to match the rows of several parts */
+    bool last;     /* it has the texts that go under the rows */
+} part;
+
+static size_t index_at(const part *self, guint place)
+{
+    return g_array_index(self->indices, size_t, place);
+}
+
+/* Lines of "heading: text" across the table. An \hbox warns if they do not fit. */
+static void add_spanning(const part *self, size_t row, size_t index, GPtrArray *lines)
+{
+    const mb_table *table = self->all->table;
+    const placement place = self->all->columns[index].place;
+    if (!*mb_table_cell(table, row, index))
+        return;
+    g_autofree char *text =
+        g_strconcat(mb_table_cell(table, 0, index), ": ", mb_table_cell(table, row, index), NULL);
+    g_autoptr(GPtrArray) wrapped =
+        place == HEADS_GROUPS
+            ? mb_latex_wrap(mb_table_cell(table, row, index), self->all->ems / BOLD)
+            : mb_latex_wrap(text, self->all->ems - INDENT);
+    for (guint i = 0; i < wrapped->len; i++) {
+        GString *line = g_string_new("\\rlap{\\hbox to\\linewidth{");
+        g_string_append(line, place == HEADS_GROUPS ? "\\bfseries " : "\\quad ");
+        mb_escape_latex(line, wrapped->pdata[i]);
+        g_ptr_array_add(lines, g_string_free(g_string_append(line, "\\hfil}} \\\\\n"), FALSE));
+    }
+}
+
+/* The row 0, of headings, is aligned at its bottom. */
+static void add_cells(const part *self, size_t row, GPtrArray *lines)
+{
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    guint height = 1;
+    for (guint i = 0; i < self->indices->len; i++) {
+        GPtrArray *wrapped = mb_latex_wrap(mb_table_cell(self->all->table, row, index_at(self, i)),
+                                           self->all->columns[index_at(self, i)].width);
+        if (row == 0 && wrapped->len > MOST_HEADING_LINES) {
+            g_ptr_array_remove_range(wrapped, MOST_HEADING_LINES - 2,
+                                     wrapped->len - MOST_HEADING_LINES + 1);
+            g_ptr_array_insert(wrapped, MOST_HEADING_LINES - 2, g_strdup("…"));
+        }
+        height = MAX(height, wrapped->len);
+        g_ptr_array_add(cells, wrapped);
+    }
+    for (guint level = 0; level < height; level++) {
+        GString *line =
+            g_string_new(self->numbered && row == 0 && level + 1 == height ? "row" : "");
+        if (self->numbered && row > 0 && level == 0)
+            g_string_append_printf(line, "%zu", row);
+        for (guint i = 0; i < cells->len; i++) {
+            const GPtrArray *wrapped = cells->pdata[i];
+            const guint above = row == 0 ? height - wrapped->len : 0;
+            g_string_append(line, i || self->numbered ? " & " : "");
+            if (level >= above && level - above < wrapped->len)
+                mb_escape_latex(line, wrapped->pdata[level - above]);
+        }
+        g_ptr_array_add(lines, g_string_free(g_string_append(line, " \\\\\n"), FALSE));
+    }
+}
+
+static bool has_place(const layout *self, placement place)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (self->columns[i].place == place)
+            return true;
+    return false;
+}
+
+static void append_lines(GString *out, const GPtrArray *lines)
+{
+    for (guint i = 0; i < lines->len; i++)
+        g_string_append(out, lines->pdata[i]);
+}
+
+static bool has_spanning(const layout *self)
+{
+    return has_place(self, HEADS_GROUPS) || has_place(self, ABOVE) || has_place(self, UNDER_ROW);
+}
+
+/* Spanning lines start in the first column, which must then be flush left. */
+static GString *begin_tabular(const part *self)
+{
+    const layout *all = self->all;
+    GString *out = g_string_new("{\\footnotesize\\setlength{\\tabcolsep}{0.5em}%\n");
+    g_string_append(out, has_spanning(all)
+                             ? "\\begin{tabular*}{\\linewidth}{@{\\extracolsep{\\fill}}"
+                             : "\\begin{tabular}{@{}");
+    g_string_append(out, self->numbered ? "l" : "");
+    for (guint i = 0; i < self->indices->len; i++) {
+        const bool leftmost = i == 0 && !self->numbered && has_spanning(all);
+        g_string_append_c(out, all->columns[index_at(self, i)].numeric && !leftmost ? 'r' : 'l');
+    }
+    g_string_append(out, self->indices->len || self->numbered ? "@{}}\n" : "l@{}}\n");
+    g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
+    add_cells(self, 0, headings);
+    g_string_append(out, "\\toprule\n");
+    append_lines(out, headings);
+    return g_string_append(out, "\\midrule\n");
+}
+
+static void end_tabular(const part *self, GString *out, GPtrArray *tabulars)
+{
+    g_string_append_printf(out, "\\bottomrule\n\\end{tabular%s}}%%\n",
+                           has_spanning(self->all) ? "*" : "");
+    g_ptr_array_add(tabulars, g_string_free(out, FALSE));
+}
+
+/* A row's lines. The first of a tabular or a group comes after what its rows share. */
+static GPtrArray *lines_of(const part *self, size_t row, bool opens)
+{
+    const layout *all = self->all;
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    if (all->columns[0].place == HEADS_GROUPS &&
+        (opens || !same_cells(all->table, row, row - 1, 0)))
+        add_spanning(self, row, 0, lines);
+    for (size_t i = 0; opens && i < all->count; i++)
+        if (all->columns[i].place == ABOVE)
+            add_spanning(self, row, i, lines);
+    add_cells(self, row, lines);
+    for (size_t i = 0; self->last && i < all->count; i++)
+        if (all->columns[i].place == UNDER_ROW)
+            add_spanning(self, row, i, lines);
+    return lines;
+}
+
+/* A row is divided between tabulars only if it is longer than one. */
+static void add_part(const part *self, GPtrArray *tabulars)
+{
+    GString *out = begin_tabular(self);
+    guint used = 0;
+    for (size_t row = self->all->first; row <= self->all->last; row++) {
+        g_autoptr(GPtrArray) lines = lines_of(self, row, used == 0);
+        if (used > 0 && used + lines->len > MOST_LINES) {
+            g_ptr_array_unref(lines);
+            lines = lines_of(self, row, true);
+            used = MOST_LINES;
+        } else if (used > 0 && lines->len > 1) {
+            g_string_append(out, "\\addlinespace[0.4em]\n");
+        }
+        for (guint i = 0; i < lines->len; i++, used++) {
+            if (used == MOST_LINES) {
+                end_tabular(self, out, tabulars);
+                out = begin_tabular(self);
+                used = 0;
+            }
+            g_string_append(out, lines->pdata[i]);
+        }
+    }
+    end_tabular(self, out, tabulars);
+}
+
+/* Whether the column's cells tell the rows apart. */
+static bool is_key(const layout *self, size_t index)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t row = self->first; row <= self->last; row++)
+        if (!g_hash_table_add(seen, (char *)mb_table_cell(self->table, row, index)))
+            return false;
+    return true;
+}
+
+/* Each part begins with the first column if that tells the rows apart, or else with their numbers.
+ */
+static void add_parts(const layout *self, GPtrArray *tabulars)
+{
+    size_t key = 0;
+    while (key + 1 < self->count && self->columns[key].place != IN_COLUMN)
+        key++;
+    const bool whole = fits(self), numbered = !whole && !is_key(self, key);
+    const double room = self->ems - (numbered ? ROW_NUMBER : self->columns[key].width);
+    size_t next = numbered ? key : key + 1;
+    do {
+        g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(size_t));
+        if (!numbered)
+            g_array_append_val(indices, key);
+        for (double used = 0; next < self->count; next++) {
+            if (self->columns[next].place != IN_COLUMN)
+                continue;
+            if (!whole && used > 0 && used + GAP + self->columns[next].width > room)
+                break;
+            used += GAP + self->columns[next].width;
+            g_array_append_val(indices, next);
+        }
+        add_part(&(part){self, indices, numbered, next == self->count}, tabulars);
+    } while (next < self->count);
+}
+
+GPtrArray *mb_latex_tabulars(const mb_table *table, double ems)
+{
+    GPtrArray *tabulars = g_ptr_array_new_with_free_func(g_free);
+    const size_t rows = mb_table_rows(table);
+    g_auto(layout) whole = lay_out(table, 1, rows, ems);
+    if (fits(&whole) || whole.columns[0].place != HEADS_GROUPS) {
+        add_parts(&whole, tabulars);
+        return tabulars;
+    }
+    /* A group alone may have fewer columns, as each workload has its own knobs. */
+    for (size_t first = 1, last = 1; first <= rows; first = ++last) {
+        while (last < rows && same_cells(table, first, last + 1, 0))
+            last++;
+        g_auto(layout) group = lay_out(table, first, last, ems);
+        add_parts(&group, tabulars);
+    }
+    return tabulars;
+}
