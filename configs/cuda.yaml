@@ -4,7 +4,7 @@ workload: muca-ising2d
 devices: [nvidia-gpu, any]  # the first selector that matches wins
 problem:
   L: [8, 16, 32]
-  walkers: auto             # here: as many threads as the card can hold at once
+  walkers: auto             # here: 6144 for each compute unit
   rounds: 7
   acceptance: exp
 budget: 1m30s

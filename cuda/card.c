@@ -83,9 +83,8 @@ json_t *mb_cuda_open(const json_t *wanted, mb_error *error)
                         "opening the card", error) ||
             !use_card(index, &card, error))
             return NULL;
-        return json_pack("{so so so si sb}", "name", mb_json_string(card.name), "driver",
-                         version_text(driver), "toolkit", version_text(toolkit), "threads_per_unit",
-                         card.maxThreadsPerMultiProcessor, "exclusive",
+        return json_pack("{so so so sb}", "name", mb_json_string(card.name), "driver",
+                         version_text(driver), "toolkit", version_text(toolkit), "exclusive",
                          mode != cudaComputeModeDefault);
     }
     mb_fail(error, "none of CUDA's cards has the UUID or the PCI address, and the size, of the "

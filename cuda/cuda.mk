@@ -11,6 +11,7 @@ CUDA_OBJECTS := $(CUDA_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/cuda/kernel.o
 # 11.5 there is no such option, and the driver compiles the PTX of nvcc's default architecture.
 CUDA_ARCH = $(findstring all-major,$(shell $(NVCC) --help))
 NVCCFLAGS :=
+nvcc_threads = $(if $(findstring --threads,$(shell $(NVCC) --help)),--threads 0)
 
 # The folders that nvcc would pass to the host's compiler as its INCLUDES or LIBRARIES.
 nvcc_folders = $(shell $(NVCC) $(NVCCFLAGS) --dryrun -c cuda/kernel.cu 2>&1 | sed -n 's/^.. $(1)=//p')
@@ -20,8 +21,8 @@ KERNEL_CU := cuda/kernel.cu cuda/kernel.h physics/random/stream.h cuda/cuda.mk
 $(BUILD)/cuda/kernel.o: $(KERNEL_CU) | dependencies
 	@mkdir -p $(@D)
 	@echo "NVCC $<"
-	@$(NVCC) $(addprefix -arch=,$(CUDA_ARCH)) -I. -Xcompiler -fPIC,-idirafter,$(RANDOM123) \
-	    $(NVCCFLAGS) -c -o $@ $<
+	@$(NVCC) $(addprefix -arch=,$(CUDA_ARCH)) $(nvcc_threads) -I. \
+	    -Xcompiler -fPIC,-idirafter,$(RANDOM123) $(NVCCFLAGS) -c -o $@ $<
 
 $(CUDA_PROGRAM): $(CUDA_OBJECTS) $(ARCHIVE)
 	@echo "LINK $@"
@@ -52,10 +53,10 @@ $(BUILD)/tests/imitated/%.o: %.c Makefile | dependencies
 $(IMITATED_CUDA).o: $(IMITATED_KERNEL) $(KERNEL_CU) $(wildcard tests/shim/cuda/*.h)
 	@mkdir -p $(@D)
 	@$(CXX) -x c++ -include tests/shim/cuda/language.h -I. -idirafter $(RANDOM123) -fPIC \
-	    -ffp-contract=off -fno-exceptions -Wall -Wextra -Wno-unknown-pragmas $(CPPFLAGS) -O1 -c -o $@ $<
+	    -ffp-contract=off -DR123_USE_SSE=0 -Wall -Wextra -Wno-unknown-pragmas $(CPPFLAGS) -O1 -c -o $@ $<
 
 $(IMITATED_CUDA): $(IMITATED_CUDA).o $(IMITATED_OBJECTS) $(ARCHIVE)
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lstdc++
 check check-long test-programs: $(if $(shell command -v $(CXX) 2>/dev/null),$(IMITATED_CUDA))
 
 -include $(IMITATED_OBJECTS:.o=.d)

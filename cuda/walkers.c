@@ -17,20 +17,58 @@ struct mb_cuda_walkers {
     mb_clock_trust trust;
 };
 
-static size_t place_of(const mb_walk *walk, size_t walker, size_t site)
+static size_t block_bytes(const mb_walk *walk)
 {
-    return (walker / MB_CUDA_BLOCK * walk->sites + site) * MB_CUDA_BLOCK + walker % MB_CUDA_BLOCK;
+    return MB_CUDA_BLOCK * walk->sites;
 }
 
-static uint8_t *new_lattices(const mb_cuda_start *start, mb_error *error)
+static size_t totals_bytes(const mb_walk *walk)
 {
-    uint8_t *lattices = g_try_malloc0_n(start->threads, mb_walk_of(start->problem)->sites);
-    if (!lattices)
-        mb_fail(error, "out of memory" MB_CAUSE "for the lattices" MB_REMEDY "Use fewer walkers");
-    return lattices;
+    return 2 * walk->bins * sizeof(uint32_t);
 }
 
-/* Threads without a walker are parked where nothing moves them. */
+static bool allocate(void **buffer, size_t bytes, mb_error *error)
+{
+    return mb_cuda_ok(cudaMalloc(buffer, bytes), "allocating a buffer", error);
+}
+
+static bool copy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
+                 mb_error *error)
+{
+    return mb_cuda_ok(cudaMemcpy(to, from, bytes, kind), "copying a buffer", error);
+}
+
+static bool new_copy(void **buffer, const void *from, size_t bytes, enum cudaMemcpyKind kind,
+                     mb_error *error)
+{
+    return allocate(buffer, bytes, error) && copy(*buffer, from, bytes, kind, error);
+}
+
+/* Threads without a walker have all spins down, and are parked where nothing moves them. */
+static bool upload_start(mb_cuda_start *start, mb_error *error)
+{
+    const mb_walk *walk = mb_walk_of(start->problem);
+    const size_t walkers = start->state->walkers;
+    g_autofree uint32_t *bins = g_new(uint32_t, start->threads);
+    memcpy(bins, mb_data(start->state, MB_WALK_BIN), walkers * sizeof *bins);
+    for (size_t w = walkers; w < start->threads; w++)
+        bins[w] = (uint32_t)mb_walk_parked(walk);
+    bool ok = new_copy(&start->bins, bins, start->threads * sizeof *bins, cudaMemcpyHostToDevice,
+                       error) &&
+              allocate(&start->lattices, start->threads * walk->sites, error);
+    for (size_t first = 0; ok && first < walkers; first += MB_CUDA_BLOCK) {
+        g_autofree uint8_t *block = g_malloc0(block_bytes(walk));
+        for (size_t thread = 0; thread < MIN(MB_CUDA_BLOCK, walkers - first); thread++) {
+            const uint32_t *spins = mb_walk_spins(walk, start->state, first + thread);
+            for (size_t site = 0; site < walk->sites; site++)
+                block[site * MB_CUDA_BLOCK + thread] = (uint8_t)mb_ising_spin(spins, site);
+        }
+        ok = copy((uint8_t *)start->lattices + first * walk->sites, block, block_bytes(walk),
+                  cudaMemcpyHostToDevice, error);
+    }
+    return ok;
+}
+
 mb_cuda_start *mb_cuda_start_new(const json_t *problem, mb_error *error)
 {
     g_autoptr(mb_cuda_start) start = g_new0(mb_cuda_start, 1);
@@ -38,20 +76,7 @@ mb_cuda_start *mb_cuda_start_new(const json_t *problem, mb_error *error)
     start->problem = mb_problem_new(&mb_muca_ising2d, own);
     start->threads = mb_round_up(start->problem->walkers, MB_CUDA_BLOCK);
     start->state = mb_typical_state(start->problem, error);
-    start->lattices = start->state ? new_lattices(start, error) : NULL;
-    if (!start->lattices)
-        return NULL;
-    const mb_walk *walk = mb_walk_of(start->problem);
-    const uint32_t *bins = mb_data(start->state, MB_WALK_BIN);
-    start->bins = g_new(uint32_t, start->threads);
-    for (size_t w = 0; w < start->threads; w++)
-        start->bins[w] = w < start->state->walkers ? bins[w] : (uint32_t)mb_walk_parked(walk);
-    for (size_t w = 0; w < start->state->walkers; w++) {
-        const uint32_t *spins = mb_walk_spins(walk, start->state, w);
-        for (size_t site = 0; site < walk->sites; site++)
-            start->lattices[place_of(walk, w, site)] = (uint8_t)mb_ising_spin(spins, site);
-    }
-    return g_steal_pointer(&start);
+    return start->state && upload_start(start, error) ? g_steal_pointer(&start) : NULL;
 }
 
 void mb_cuda_start_free(mb_cuda_start *start)
@@ -60,22 +85,9 @@ void mb_cuda_start_free(mb_cuda_start *start)
         return;
     mb_problem_free(start->problem);
     mb_state_free(start->state);
-    g_free(start->lattices);
-    g_free(start->bins);
+    (void)cudaFree(start->lattices);
+    (void)cudaFree(start->bins);
     g_free(start);
-}
-
-static size_t totals_bytes(const mb_walk *walk)
-{
-    return 2 * walk->bins * sizeof(uint32_t);
-}
-
-/* `from` may be NULL. */
-static bool new_buffer(void **buffer, const void *from, size_t bytes, mb_error *error)
-{
-    return mb_cuda_ok(cudaMalloc(buffer, bytes), "allocating a buffer", error) &&
-           (!from || mb_cuda_ok(cudaMemcpy(*buffer, from, bytes, cudaMemcpyHostToDevice),
-                                "copying to the card", error));
 }
 
 /* A texture over the table's own buffer, whose words it returns as they are. */
@@ -102,14 +114,16 @@ mb_cuda_walkers *mb_cuda_walkers_new(const mb_cuda_kernel *kernel, const mb_cuda
     const size_t table_bytes = walk->entries * sizeof(uint32_t);
     g_autoptr(mb_cuda_walkers) self = g_new(mb_cuda_walkers, 1);
     *self = (mb_cuda_walkers){.kernel = kernel, .start = start, .step = start->state->step};
-    const bool ok =
-        new_buffer(&self->lattices, start->lattices, start->threads * walk->sites, error) &&
-        new_buffer(&self->bins, start->bins, start->threads * sizeof *start->bins, error) &&
-        new_buffer(&self->table, mb_data(start->state, MB_WALK_TABLE), table_bytes, error) &&
-        new_buffer(&self->totals, NULL, totals_bytes(walk), error) &&
-        (!kernel->texture || new_texture(self, table_bytes, error)) &&
-        mb_cuda_ok(cudaEventCreate(&self->began), "making an event", error) &&
-        mb_cuda_ok(cudaEventCreate(&self->ended), "making an event", error);
+    const bool ok = new_copy(&self->lattices, start->lattices, start->threads * walk->sites,
+                             cudaMemcpyDeviceToDevice, error) &&
+                    new_copy(&self->bins, start->bins, start->threads * sizeof(uint32_t),
+                             cudaMemcpyDeviceToDevice, error) &&
+                    new_copy(&self->table, mb_data(start->state, MB_WALK_TABLE), table_bytes,
+                             cudaMemcpyHostToDevice, error) &&
+                    allocate(&self->totals, totals_bytes(walk), error) &&
+                    (!kernel->texture || new_texture(self, table_bytes, error)) &&
+                    mb_cuda_ok(cudaEventCreate(&self->began), "making an event", error) &&
+                    mb_cuda_ok(cudaEventCreate(&self->ended), "making an event", error);
     return ok ? g_steal_pointer(&self) : NULL;
 }
 
@@ -186,10 +200,9 @@ bool mb_cuda_launch(mb_cuda_walkers *walkers, uint64_t steps, mb_state *into, mb
     /* Copies and cudaMemset may return early, and must not be timed. */
     if (!mb_cuda_ok(cudaMemset(walkers->totals, 0, totals_bytes(walk)), "clearing the histogram",
                     error) ||
-        !mb_cuda_ok(cudaDeviceSynchronize(), "copying to the card", error) ||
+        !mb_cuda_ok(cudaDeviceSynchronize(), "copying a buffer", error) ||
         !run_kernel(walkers, steps, timing, error) ||
-        !mb_cuda_ok(cudaMemcpy(words, walkers->totals, totals_bytes(walk), cudaMemcpyDeviceToHost),
-                    "copying from the card", error))
+        !copy(words, walkers->totals, totals_bytes(walk), cudaMemcpyDeviceToHost, error))
         return false;
     uint64_t *tally = mb_data(into, MB_WALK_TALLY);
     for (size_t bin = 0; bin < walk->bins; bin++)
@@ -202,20 +215,18 @@ bool mb_cuda_launch(mb_cuda_walkers *walkers, uint64_t steps, mb_state *into, mb
 bool mb_cuda_save(const mb_cuda_walkers *walkers, mb_state *into, mb_error *error)
 {
     const mb_walk *walk = mb_walk_of(walkers->start->problem);
-    g_autofree uint8_t *lattices = new_lattices(walkers->start, error);
-    if (!lattices ||
-        !mb_cuda_ok(cudaMemcpy(lattices, walkers->lattices, walkers->start->threads * walk->sites,
-                               cudaMemcpyDeviceToHost),
-                    "copying from the card", error) ||
-        !mb_cuda_ok(cudaMemcpy(mb_data(into, MB_WALK_BIN), walkers->bins,
-                               into->walkers * sizeof(uint32_t), cudaMemcpyDeviceToHost),
-                    "copying from the card", error))
-        return false;
-    for (size_t w = 0; w < into->walkers; w++) {
-        uint32_t *spins = mb_walk_spins(walk, into, w);
-        memset(spins, 0, walk->words * sizeof *spins);
-        for (size_t site = 0; site < walk->sites; site++)
-            spins[site / 32] |= (uint32_t)lattices[place_of(walk, w, site)] << site % 32;
+    g_autofree uint8_t *block = g_malloc(block_bytes(walk));
+    for (size_t first = 0; first < into->walkers; first += MB_CUDA_BLOCK) {
+        if (!copy(block, (const uint8_t *)walkers->lattices + first * walk->sites,
+                  block_bytes(walk), cudaMemcpyDeviceToHost, error))
+            return false;
+        for (size_t thread = 0; thread < MIN(MB_CUDA_BLOCK, into->walkers - first); thread++) {
+            uint32_t *spins = mb_walk_spins(walk, into, first + thread);
+            memset(spins, 0, walk->words * sizeof *spins);
+            for (size_t site = 0; site < walk->sites; site++)
+                spins[site / 32] |= (uint32_t)block[site * MB_CUDA_BLOCK + thread] << site % 32;
+        }
     }
-    return true;
+    return copy(mb_data(into, MB_WALK_BIN), walkers->bins, into->walkers * sizeof(uint32_t),
+                cudaMemcpyDeviceToHost, error);
 }

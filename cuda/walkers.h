@@ -6,13 +6,13 @@
 #include "engine/device/queue.h"
 #include "engine/workload/problem.h"
 
-/* A problem's typical state, also in the kernel's layout, which fills up the last block. */
+/* A problem's typical state. Its lattices and bins are on the card too, in the kernel's layout,
+ * which fills up the last block. */
 typedef struct {
     mb_problem *problem;
     mb_state *state;
     size_t threads;
-    uint8_t *lattices;
-    uint32_t *bins;
+    void *lattices, *bins;
 } mb_cuda_start;
 
 mb_cuda_start *mb_cuda_start_new(const json_t *problem, mb_error *error);
@@ -21,7 +21,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_cuda_start, mb_cuda_start_free)
 
 typedef struct mb_cuda_walkers mb_cuda_walkers;
 
-/* Copy `start`, which is borrowed, to the card. */
+/* A copy of `start`, which is borrowed. */
 mb_cuda_walkers *mb_cuda_walkers_new(const mb_cuda_kernel *kernel, const mb_cuda_start *start,
                                      mb_error *error);
 void mb_cuda_walkers_free(mb_cuda_walkers *walkers);

@@ -12,8 +12,9 @@
 #include "engine/tune/schedule/side_by_side.h"
 #include "kernels/muca-ising2d/workload.h"
 
-/* Most of NVIDIA's cards hold so many threads on each compute unit. */
-enum { USUAL_THREADS_PER_UNIT = 2048 };
+/* A card's compute unit holds 4, 6 or 8 groups of 256 at once, according to a kernel's registers.
+ * With 24 of them, no kernel is slowed by a last wave that is partly empty. */
+enum { WALKERS_PER_UNIT = 24 * 256 };
 
 typedef struct {
     mb_tuning_session session;
@@ -60,15 +61,14 @@ static bool check_config(const mb_config *config, mb_error *error)
     return true;
 }
 
-/* As in cudamuca, `auto` is as many threads as the card can hold at once. */
-static void count_walkers(const mb_config *config, const mb_device *device, const json_t *card)
+static void count_walkers(const mb_config *config, const mb_device *device)
 {
-    const json_int_t per_unit = card ? mb_int(card, "threads_per_unit") : USUAL_THREADS_PER_UNIT;
     size_t i = 0;
     json_t *problem = NULL;
     json_array_foreach (config->problems, i, problem)
         if (mb_is(problem, "walkers", "auto"))
-            json_object_set_new(problem, "walkers", json_integer(device->units * per_unit));
+            json_object_set_new(problem, "walkers",
+                                json_integer((json_int_t)device->units * WALKERS_PER_UNIT));
 }
 
 static bool write_cuda_records(const cuda_run *self, const json_t *opencl_source, mb_error *error)
@@ -175,7 +175,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     tuning->devices = self.devices;
     tuning->device_count = both ? 2 : 1;
     tuning->floor_space = NULL;
-    count_walkers(config, opencl, self.cuda.card);
+    count_walkers(config, opencl);
     return mb_config_fits(config, opencl, error) && mb_tuning_plan(&self.session, error) &&
            mb_tuning_open(&self.session, arguments->out, false, error) && measure(&self, error) &&
            mb_report_run(self.session.folder->path, error) && judge(&self, error);

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # `muca-bench cuda` on an imitated card, with every fault that the imitation has; and its build.
+# shellcheck disable=SC2016 # the variables are jq's
 source tests/support/cuda.sh
 need jq
 need_shim
 one=(knobs.weights=global knobs.histogram=global)
 
-against 0 "$imitated" problem.L=[8,16] problem.walkers=auto
+against 0 "$imitated" problem.L=[8,16]
 assert_equal timed,timed,timed,timed,timed,timed,timed,timed "$(cuda_cells)"
-assert_equal "656" "$(journal 'map(select(.type == "candidate") | .walkers) | unique | join(" ")')"
 assert_equal true "$(journal 'map(select(.type == "candidate")) | length == 16 and
     all(.phase == "final" and .ci_low <= .ns and .ns <= .ci_high and (.samples | length) >= 6)')"
 assert_lacks "$err" "did not finish"
@@ -32,6 +32,8 @@ SHIM_CUDA=no-code not_measured "$imitated" "CUDA_ARCH=sm_86"
 run 0 "$MUCA_BENCH" cuda --device cpu --out "$tmp/cpu" --set problem.L=8 --set budget=1ms
 assert_says "which is not an NVIDIA card"
 folder=$tmp/cpu
+assert_equal true "$(journal '(.[].info.units // empty) as $units | map(.problem.walkers // empty) ==
+    [6144 * $units]')"
 assert_equal "not measured,not measured,not measured,not measured" "$(cuda_cells)"
 
 # What CUDA has no kernel for is timed in OpenCL alone.

@@ -3,6 +3,7 @@
 #include "bench/folders/report_folder.h"
 #include "bench/report/data/experiment.h"
 #include "bench/report/figures/plots.h"
+#include "bench/report/pages/cuda_section.h"
 #include "bench/report/pages/methodology.h"
 #include "bench/report/pages/page.h"
 #include "bench/report/pages/verdict.h"
@@ -159,6 +160,7 @@ static void print_winners(const contents *all)
     print_table(text, "The winners, with their speed-up over the baseline", all->summary);
     print_table(text, "Speed against the problem's settings", all->settings);
     print_table(text, "The winners' time by phase", all->phases);
+    mb_append_cuda_section(text, all->results);
     for (size_t i = 0; i < all->cautions->len; i++) {
         g_autofree char *warning = g_strconcat("Warning: ", all->cautions->pdata[i], NULL);
         mb_append_wrapped(text, warning);
@@ -290,6 +292,8 @@ static bool write_page(const contents *all, const mb_plots *plots, mb_output *ou
             title, "%s %s", i ? "," : ":",
             mb_text(((mb_result_source *)origins->pdata[i])->header, "config_name"));
     g_autoptr(mb_page) page = mb_page_new(title->str);
+    if (!mb_add_cuda_section(page, all->results, output, error))
+        return false;
     add_ranking(page, all, plots);
     add_recommendation(page, all);
     add_evidence(page, all, plots);

@@ -37,6 +37,7 @@ static bool visit_variant(timed_job *self, timed_variant *variant, double *ns)
     const int64_t fewest = variant->launches.count ? mb_int(record, "steps") : INT64_MAX;
     json_auto_t *answer =
         mb_succeeded(record) ? mb_candidate_call(device_tuner, record, request, 0) : NULL;
+    mb_client_release(device_tuner->client, true); /* so that every visit starts from one state */
     mb_switch_job(device_tuner, NULL);
     if (!answer) {
         mb_candidate_record(device_tuner, self->job, record);

@@ -20,7 +20,11 @@ typedef enum {
 
 enum { cudaComputeModeDefault, cudaComputeModeExclusiveProcess };
 enum cudaDeviceAttr { cudaDevAttrComputeMode };
-enum cudaMemcpyKind { cudaMemcpyHostToDevice = 1, cudaMemcpyDeviceToHost };
+enum cudaMemcpyKind {
+    cudaMemcpyHostToDevice = 1,
+    cudaMemcpyDeviceToHost,
+    cudaMemcpyDeviceToDevice
+};
 
 typedef struct {
     unsigned x, y, z;
@@ -34,7 +38,7 @@ struct cudaDeviceProp {
     struct {
         char bytes[16];
     } uuid;
-    int major, minor, multiProcessorCount, maxThreadsPerMultiProcessor;
+    int major, minor, multiProcessorCount;
     int pciBusID, pciDeviceID, pciDomainID;
 };
 

@@ -65,7 +65,6 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *card, int index)
                                     .major = 8,
                                     .minor = 6,
                                     .multiProcessorCount = has_fault("partitioned") ? 14 : 82,
-                                    .maxThreadsPerMultiProcessor = 8,
                                     .pciBusID = bus};
     return cudaSuccess;
 }
@@ -111,9 +110,16 @@ cudaError_t cudaMalloc(void **buffer, size_t bytes)
     return sticky;
 }
 
-static bool holds(const void *buffer, size_t bytes)
+static gboolean contains(void *buffer, void *bytes, void *range)
 {
-    return bytes <= GPOINTER_TO_SIZE(g_hash_table_lookup(buffers, buffer));
+    const uintptr_t *ends = range;
+    return ends[0] >= (uintptr_t)buffer && ends[1] <= (uintptr_t)buffer + GPOINTER_TO_SIZE(bytes);
+}
+
+static bool holds(const void *address, size_t bytes)
+{
+    uintptr_t range[] = {(uintptr_t)address, (uintptr_t)address + bytes};
+    return g_hash_table_find(buffers, contains, range) != NULL;
 }
 
 cudaError_t cudaFree(void *buffer)
@@ -127,7 +133,8 @@ cudaError_t cudaFree(void *buffer)
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
 {
-    if (!holds(kind == cudaMemcpyHostToDevice ? to : from, bytes))
+    if (holds(to, bytes) != (kind != cudaMemcpyDeviceToHost) ||
+        holds(from, bytes) != (kind != cudaMemcpyHostToDevice))
         return cudaErrorInvalidValue;
     memcpy(to, from, bytes);
     return sticky;
