@@ -62,8 +62,8 @@ static bool use_card(int index, const struct cudaDeviceProp *card, mb_error *err
     return (status == cudaErrorNoKernelImageForDevice ||
             status == cudaErrorInvalidDeviceFunction) &&
            mb_error_add_remedy(error,
-                               "Run 'make clean cuda CUDA_ARCH=sm_%d%d' with an nvcc that knows "
-                               "this card",
+                               "Run 'make clean', and then 'make CUDA_ARCH=sm_%d%d' with an nvcc "
+                               "that knows this card",
                                card->major, card->minor);
 }
 

@@ -34,10 +34,13 @@ cuda: $(if $(NVCC),$(CUDA_PROGRAM))
 	@test -n '$(NVCC)' || { echo "There is no nvcc. Put it in PATH, or name it with NVCC=."; exit 1; }
 
 # The log is also the mark of the last attempt, so that a failure is not repeated by every `make`.
-all: $(if $(NVCC),$(if $(filter cuda,$(MAKECMDGOALS)),,$(BUILD)/cuda.log))
+# `make -n` would run this recipe too, as it calls make.
+DRY_RUN := $(findstring n,$(firstword -$(MAKEFLAGS)))
+all: $(if $(NVCC),$(if $(DRY_RUN)$(filter cuda,$(MAKECMDGOALS)),,$(BUILD)/cuda.log))
 $(BUILD)/cuda.log: $(wildcard cuda/*) $(ARCHIVE)
-	@if $(MAKE) -s cuda >$@ 2>&1; then cat $@; else rm -f '$(CUDA_PROGRAM)'; echo \
-	    "Only $(CUDA_PROGRAM) could not be built, so 'muca-bench cuda' will time OpenCL alone. See $@"; fi
+	@echo "CUDA $(CUDA_PROGRAM)"
+	@$(MAKE) -s cuda >$@ 2>&1 || { rm -f '$(CUDA_PROGRAM)'; echo \
+	    "Only $(CUDA_PROGRAM) could not be built, so 'muca-bench cuda' will time OpenCL alone. See $@"; }
 
 -include $(CUDA_OBJECTS:.o=.d)
 

@@ -14,8 +14,9 @@ struct mb_cuda_walkers {
     void *lattices, *bins, *table, *totals;
     cudaTextureObject_t texture;
     cudaEvent_t began, ended;
-    mb_clock_trust trust;
 };
+
+static mb_clock_trust trust; /* of the card's events */
 
 static size_t block_bytes(const mb_walk *walk)
 {
@@ -179,7 +180,7 @@ static bool run_kernel(mb_cuda_walkers *self, uint64_t steps, mb_timing *timing,
                     "timing the kernel", error))
         return false;
     mb_event_times_add(&reading, 0, 1e-3 * milliseconds, false);
-    const bool credible = mb_events_credible(&reading, &self->trust);
+    const bool credible = mb_events_credible(&reading, &trust);
     *timing = (mb_timing){.seconds = credible ? reading.span : reading.host,
                           .event_seconds = reading.events,
                           .host_seconds = reading.host,

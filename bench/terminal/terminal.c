@@ -78,8 +78,9 @@ static void show_tuning(G_GNUC_UNUSED void *data, const mb_progress *progress)
         g_string_printf(line, "[%u:%02u left] ", left / 60, left % 60);
     else
         g_string_assign(line, "[finishing] ");
-    g_string_append_printf(line, "%s: %s, %zu tried", job->label, progress->phase,
-                           json_array_size(job->results));
+    g_string_append_printf(line, "%s: %s", job->label, progress->phase);
+    if (json_array_size(job->results) > 0)
+        g_string_append_printf(line, ", %zu tried", json_array_size(job->results));
     const json_t *best = mb_job_best(job, MB_CONTENDERS);
     if (best)
         g_string_append_printf(line, ", best so far %.3g ns/%s", mb_real(best, "ns"),

@@ -126,7 +126,10 @@ static void record_times(timed_job *self, size_t which)
 
 static void warn_of_disturbance(const timed_job *self)
 {
-    const mb_disturbance seen = mb_find_disturbance(self->series, 1);
+    size_t whole = 1;
+    while (whole < self->working->len && !self->series[whole].failed)
+        whole++;
+    const mb_disturbance seen = mb_find_disturbance(self->series, whole);
     if (seen.drift != 0)
         mb_warn(self->device_tuner, self->job, seen.drift > 0 ? "throttling" : "drift",
                 "launches became %.0f%% %s during the rounds. Fix the device's clocks, and check "
