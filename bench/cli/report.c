@@ -1,70 +1,122 @@
-/* The `report` command, which rebuilds the tables, figures and page of result folders. */
+/* The `report` command, which rebuilds the tables, figures and pages of result folders. */
 #include "bench/cli/command.h"
 #include "bench/folders/folder.h"
 
+#include "bench/report/data/filter.h"
+#include "bench/report/data/inputs.h"
 #include "bench/report/pages/simulation_report.h"
 #include "bench/report/pages/tuning_report.h"
 #include "bench/text/escape.h"
+#include "engine/base/files.h"
 
-static int columns;
+static struct {
+    int columns;
+    char *sizes;
+} given_options;
 
 static const GOptionEntry options[] = {
-    {"columns", 0, 0, G_OPTION_ARG_INT, &columns,
+    {"columns", 0, 0, G_OPTION_ARG_INT, &given_options.columns,
      "Size every figure for one or two columns of a journal's page", "1|2"},
+    {"L", 'L', 0, G_OPTION_ARG_FILENAME, &given_options.sizes, "Only these lattice sizes",
+     "8,16,32"},
     {0},
 };
 
 static bool report_simulation(const char *own, const char *out, mb_error *error)
 {
     const char *folder = out ? out : own;
-    if (!mb_simulation_report(own, folder, columns, 0, error))
+    if (!mb_simulation_report(own, folder, given_options.columns, 0, error))
         return false;
     mb_notice("tables and figures are in %s; open report.html there", folder);
     return true;
 }
 
-/* `paths` ends with NULL. */
-static bool report_tuning(const char *const *paths, const char *out, mb_error *error)
+/* One input stays in its own folder, unless it has a label or is cudamuca's. Release with g_free.
+ */
+static char *default_folder(const mb_results *results, const char *const *words)
 {
-    g_autoptr(mb_results) results = mb_results_read(paths, error);
+    const mb_result_source *first = results->origins->pdata[0];
+    bool alone = !first->stats || first->merged;
+    for (guint i = 1; i < results->origins->len; i++)
+        alone &= g_str_equal(((mb_result_source *)results->origins->pdata[i])->file, first->file);
+    for (; *words; words++)
+        alone &= mb_input_path(*words) == *words;
+    return alone ? g_path_get_dirname(first->file) : g_strdup("results/report");
+}
+
+static bool report_filtered(const mb_results *results, const mb_filter *filter, const char *folder,
+                            mb_error *error)
+{
+    for (guint i = 0; i < results->origins->len; i++) {
+        const mb_result_source *origin = results->origins->pdata[i];
+        g_autofree char *own = g_path_get_dirname(origin->file);
+        if ((!origin->stats || origin->merged) && mb_same_file(own, folder))
+            return mb_refuse(error,
+                             "%s is an input, and a filtered report must not replace its whole "
+                             "one" MB_REMEDY "Give --out another folder",
+                             folder);
+    }
+    g_autoptr(mb_results) chosen = mb_filter_results(filter, results, error);
+    return chosen && mb_report(chosen, folder, given_options.columns, error);
+}
+
+/* `words` ends with NULL. */
+static bool report_tuning(const char *const *words, const mb_filter *filter, const char *out,
+                          mb_error *error)
+{
+    g_autoptr(mb_results) results = mb_results_read(words, error);
     if (!results)
         return false;
-    g_autofree char *own = g_file_test(paths[0], G_FILE_TEST_IS_DIR) ? g_strdup(paths[0])
-                                                                     : g_path_get_dirname(paths[0]);
-    bool several = results->origins->len > 1;
-    const char *folder = out ? out : several ? "results/report" : own;
-    return mb_report(results, folder, columns, error);
+    if (mb_filter_narrows(filter))
+        return report_filtered(results, filter, out ? out : "results/report-filtered", error);
+    g_autofree char *folder = out ? g_strdup(out) : default_folder(results, words);
+    return mb_report(results, folder, given_options.columns, error);
+}
+
+static bool check_simulation(const char *path, const mb_arguments *arguments,
+                             const mb_filter *filter, mb_error *error)
+{
+    if (mb_filter_narrows(filter))
+        return mb_refuse(error,
+                         "%s is a simulation, which has one problem" MB_REMEDY
+                         "Leave out -L, --device and --set",
+                         path);
+    return !arguments->out || arguments->word_count == 1 ||
+           mb_refuse(error,
+                     "%s is a simulation, which has a page to itself" MB_REMEDY
+                     "Leave out --out, or report it alone",
+                     path);
 }
 
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
-    if (columns < 0 || columns > 2)
-        return mb_refuse(error, "--columns is %d" MB_REMEDY "Give 1 or 2", columns);
+    if (given_options.columns < 0 || given_options.columns > 2)
+        return mb_refuse(error, "--columns is %d" MB_REMEDY "Give 1 or 2", given_options.columns);
+    g_auto(mb_filter) filter = {0};
+    if (!mb_filter_parse_sizes(arguments, given_options.sizes, &filter, error))
+        return false;
+    filter.tuned_only = false;
     g_autoptr(GPtrArray) tunings = g_ptr_array_new();
     for (char **path = arguments->words; *path; path++) {
         if (!mb_simulation_folder(*path))
             g_ptr_array_add(tunings, *path);
-        else if (arguments->out && arguments->word_count > 1)
-            return mb_refuse(error,
-                             "%s is a simulation, which has a page to itself" MB_REMEDY
-                             "Leave out --out, or report it alone",
-                             *path);
+        else if (!check_simulation(*path, arguments, &filter, error))
+            return false;
     }
     for (char **path = arguments->words; *path; path++)
         if (mb_simulation_folder(*path) && !report_simulation(*path, arguments->out, error))
             return false;
     g_ptr_array_add(tunings, NULL);
     return !tunings->pdata[0] ||
-           report_tuning((const char *const *)tunings->pdata, arguments->out, error);
+           report_tuning((const char *const *)tunings->pdata, &filter, arguments->out, error);
 }
 
 const mb_command mb_command_report = {
     .name = "report",
-    .usage = "DIR...",
-    .summary = "Rebuild the tables, figures and page of result folders",
+    .usage = "[LABEL=]DIR...",
+    .summary = "Make the tables, figures and reports of runs and of cudamuca's stats.dat",
     .options = options,
     .min_words = 1,
     .max_words = -1,
-    .unused_options = MB_DEVICE | MB_SET,
     .run = run,
 };

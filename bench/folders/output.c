@@ -138,14 +138,15 @@ static bool discard_tidily(mb_output *output, const char *name, mb_error *error)
     return ok;
 }
 
-static bool discard_listed(mb_output *output, const char *kind, bool own_too, mb_error *error)
+static bool discard_listed(mb_output *output, const char *kind, bool own_too, const char *spared,
+                           mb_error *error)
 {
     json_auto_t *entries = json_copy(output->entries);
     const char *name = NULL;
     json_t *entry = NULL;
     json_object_foreach (entries, name, entry) {
         bool wanted = mb_is(entry, "kind", kind) && (own_too || !mb_is(entry, "run", output->run));
-        if (wanted && !discard_tidily(output, name, error))
+        if (wanted && g_strcmp0(name, spared) != 0 && !discard_tidily(output, name, error))
             return false;
     }
     return true;
@@ -164,8 +165,9 @@ mb_output *mb_output_open(const char *folder, const char *manifest_folder, const
     output->run[RUN_DIGITS] = '\0';
     output->unreported = g_ptr_array_new_with_free_func(g_free);
     output->entries = mb_manifest_read(output->manifest_folder, error);
-    return output->entries && discard_listed(output, kind, false, error) ? g_steal_pointer(&output)
-                                                                         : NULL;
+    return output->entries && discard_listed(output, kind, false, NULL, error)
+               ? g_steal_pointer(&output)
+               : NULL;
 }
 
 /* NULL with errno set if the folder is missing or cannot be written. */
@@ -303,8 +305,9 @@ bool mb_output_discard(mb_output *output, const char *name, mb_error *error)
     return discard_tidily(output, name, error);
 }
 
-bool mb_output_discard_kind(mb_output *output, const char *kind, mb_error *error)
+bool mb_output_discard_kind(mb_output *output, const char *kind, const char *spared,
+                            mb_error *error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
-    return discard_listed(output, kind, true, error);
+    return discard_listed(output, kind, true, spared, error);
 }

@@ -52,8 +52,10 @@ bool mb_output_append(mb_output *output, const char *name, const GString *text, 
 bool mb_output_reserve(mb_output *output, const char *name, mb_error *error);
 bool mb_output_record(mb_output *output, const char *name, mb_error *error);
 
-/* Free a name, or those of all the listed files of a kind, by deleting or setting aside. */
+/* Free a name, or those of all the listed files of a kind but `spared`, by deleting or setting
+ * aside. `spared` may be NULL. */
 bool mb_output_discard(mb_output *output, const char *name, mb_error *error);
-bool mb_output_discard_kind(mb_output *output, const char *kind, mb_error *error);
+bool mb_output_discard_kind(mb_output *output, const char *kind, const char *spared,
+                            mb_error *error);
 
 #endif

@@ -74,7 +74,22 @@ bool mb_report_folder_check_vacant(const char *folder, mb_error *error)
                               folder);
 }
 
-/* A report that no manifest lists is known by its page, which names its figures. */
+/* The files whose stems the pattern's group finds in the page. */
+static bool discard_named(mb_output *output, const char *page, const char *pattern,
+                          const char *suffixes, mb_error *error)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (bool found = g_regex_match(regex, page, 0, &match); found;
+         found = g_match_info_next(match, NULL)) {
+        g_autofree char *stem = g_match_info_fetch(match, 1);
+        if (!discard_forms(output, stem, suffixes, error))
+            return false;
+    }
+    return true;
+}
+
+/* A report that no manifest lists is known by its page, which names most of its files. */
 static bool discard_unlisted_report(mb_output *output, mb_error *error)
 {
     static const char *const tables[] = {"summary",    "thermo",  "ranking",  "settings",
@@ -83,15 +98,11 @@ static bool discard_unlisted_report(mb_output *output, mb_error *error)
     g_autofree char *page = read_page(mb_output_folder(output));
     if (!page)
         return true;
-    g_autoptr(GRegex) script =
-        g_regex_new("<code>(figures/[\\w-]+)\\.gp</code>", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (bool found = g_regex_match(script, page, 0, &match); found;
-         found = g_match_info_next(match, NULL)) {
-        g_autofree char *stem = g_match_info_fetch(match, 1);
-        if (!discard_forms(output, stem, "gp csv svg pdf png", error))
-            return false;
-    }
+    if (!discard_named(output, page, "<code>(figures/[\\w-]+)\\.gp</code>", "gp csv svg pdf png",
+                       error) ||
+        !discard_named(output, page, "is in (tables/[\\w-]+)\\.csv", "csv md tex", error) ||
+        !discard_named(output, page, "<!-- (sections/[\\w-]+|report)\\.tex -->", "tex", error))
+        return false;
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         g_autofree char *stem = g_strconcat("tables/", tables[i], NULL);
         if (!discard_forms(output, stem, "csv md tex", error))
@@ -100,12 +111,13 @@ static bool discard_unlisted_report(mb_output *output, mb_error *error)
     bool of_tuning = strstr(page, "measurements.csv has every trial");
     return (!of_tuning || (mb_output_discard(output, "best.csv", error) &&
                            mb_output_discard(output, "measurements.csv", error) &&
-                           mb_output_discard(output, "floor-measurements.csv", error))) &&
+                           mb_output_discard(output, "floor-measurements.csv", error) &&
+                           mb_output_discard(output, MB_MERGED_FILE, error))) &&
            mb_output_discard(output, MB_PAGE_FILE, error);
 }
 
 bool mb_report_folder_discard_report(mb_output *output, mb_error *error)
 {
     return (mb_output_lists(output, MB_PAGE_FILE) || discard_unlisted_report(output, error)) &&
-           mb_output_discard_kind(output, MB_REPORT_KIND, error);
+           mb_output_discard_kind(output, MB_REPORT_KIND, MB_MERGED_FILE, error);
 }

@@ -6,6 +6,8 @@
 #include "engine/base/json.h"
 
 #define MB_PAGE_FILE "report.html"
+#define MB_LATEX_FILE "report.tex"
+#define MB_MERGED_FILE "merged.json"
 
 #define MB_REPORT_KIND "report"
 
@@ -20,7 +22,8 @@ bool mb_report_folder_check(const char *folder, const char *file, mb_error *erro
 /* Refuse a folder that holds any run, or the report of one. */
 bool mb_report_folder_check_vacant(const char *folder, mb_error *error);
 
-/* Discard the folder's page, with the figures and tables that belong to it. */
+/* Discard the folder's page, with the figures and tables that belong to it. Its own MB_MERGED_FILE
+ * stays, as that may be all that is left of the runs. */
 bool mb_report_folder_discard_report(mb_output *output, mb_error *error);
 
 #endif

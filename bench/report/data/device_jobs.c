@@ -1,5 +1,7 @@
 #include "bench/report/data/device_jobs.h"
 
+#include "bench/report/data/comparable.h"
+
 #include <string.h>
 
 static void free_device_jobs(void *pointer)
@@ -14,7 +16,7 @@ static bool related(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     return (a->origin == b->origin || strcmp(a->series, b->series) == 0) &&
            strcmp(a->device_name, b->device_name) == 0 && strcmp(a->workload, b->workload) == 0 &&
-           strcmp(a->unit, b->unit) == 0 && strcmp(a->method, b->method) == 0;
+           mb_same_unit(a, b) && strcmp(a->method, b->method) == 0;
 }
 
 static bool starts_with_parts(const char *series, const char *name)
@@ -36,6 +38,8 @@ GPtrArray *mb_jobs_by_device(const mb_results *results, size_t most_jobs)
     GPtrArray *by_device = g_ptr_array_new_with_free_func(free_device_jobs);
     for (size_t i = 0; i < results->jobs->len; i++) {
         mb_recorded_job *job = results->jobs->pdata[i];
+        if (job->origin->stats)
+            continue;
         mb_device_jobs *device_jobs = NULL;
         for (size_t j = 0; j < by_device->len && !device_jobs; j++) {
             mb_device_jobs *known = by_device->pdata[j];

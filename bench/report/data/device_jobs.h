@@ -11,7 +11,7 @@ typedef struct {
 } mb_device_jobs;
 
 /* The results' jobs as an array of mb_device_jobs, each split so that it has at most `most_jobs`.
- */
+ * A stats.dat has no variants, and is left out. */
 GPtrArray *mb_jobs_by_device(const mb_results *results, size_t most_jobs);
 
 /* What tells a job from the others of its group: "rounds=7, L=16", or "". Release with g_free. */

@@ -19,10 +19,12 @@ bool mb_positive_option(const char *option, const char *text, int64_t *value, mb
                      option, text, UINT32_MAX);
 }
 
-bool mb_filter_parse(const mb_arguments *arguments, const char *size, mb_filter *filter,
-                     mb_error *error)
+/* Without -L, `size` gets the value of --set problem.L. */
+static bool parse_sets(const mb_arguments *arguments, const char **size, mb_filter *filter,
+                       mb_error *error)
 {
-    *filter = (mb_filter){.device = arguments->device, .settings = json_object()};
+    *filter =
+        (mb_filter){.device = arguments->device, .settings = json_object(), .tuned_only = true};
     for (char **set = arguments->sets; set && *set; set++) {
         if (g_str_has_prefix(*set, "workload=")) {
             filter->workload = *set + strlen("workload=");
@@ -38,15 +40,47 @@ bool mb_filter_parse(const mb_arguments *arguments, const char *size, mb_filter 
         const char *value = strchr(start, '=') + 1;
         g_autofree char *key = g_strndup(start, (size_t)(value - 1 - start));
         if (strcmp(key, "L") == 0)
-            size = size ? size : value;
+            *size = *size ? *size : value;
         else
             json_object_set_new(filter->settings, key, mb_json_string(value));
     }
-    return mb_positive_option("-L", size, &filter->L, error);
+    return true;
+}
+
+bool mb_filter_parse(const mb_arguments *arguments, const char *size, mb_filter *filter,
+                     mb_error *error)
+{
+    return parse_sets(arguments, &size, filter, error) &&
+           mb_positive_option("-L", size, &filter->L, error);
+}
+
+bool mb_filter_parse_sizes(const mb_arguments *arguments, const char *sizes, mb_filter *filter,
+                           mb_error *error)
+{
+    if (!parse_sets(arguments, &sizes, filter, error))
+        return false;
+    if (!sizes)
+        return true;
+    filter->sizes = json_array();
+    g_auto(GStrv) parts = g_strsplit(*sizes ? sizes : " ", ",", -1);
+    for (char **part = parts; *part; part++) {
+        int64_t L = 0;
+        if (!mb_positive_option("-L", g_strstrip(*part), &L, error))
+            return false;
+        json_array_append_new(filter->sizes, json_integer(L));
+    }
+    return true;
+}
+
+bool mb_filter_narrows(const mb_filter *filter)
+{
+    return filter->device || filter->workload || filter->L || filter->sizes ||
+           json_object_size(filter->settings);
 }
 
 void mb_filter_clear(mb_filter *filter)
 {
+    json_decref(filter->sizes);
     json_decref(filter->settings);
 }
 
@@ -109,6 +143,14 @@ static bool names_a_device(const GPtrArray *jobs, const char *selector)
     return false;
 }
 
+static bool has_size(const mb_filter *filter, const mb_recorded_job *job)
+{
+    bool listed = !filter->sizes;
+    for (size_t i = 0; i < json_array_size(filter->sizes); i++)
+        listed |= json_integer_value(json_array_get(filter->sizes, i)) == job->L;
+    return listed && (!filter->L || job->L == filter->L);
+}
+
 static bool passes(const mb_filter *filter, const mb_recorded_job *job, bool whole_name)
 {
     const char *key = NULL;
@@ -116,12 +158,14 @@ static bool passes(const mb_filter *filter, const mb_recorded_job *job, bool who
     json_object_foreach (filter->settings, key, typed)
         if (!has_setting(job, key, json_string_value(typed)))
             return false;
-    if ((filter->L && job->L != filter->L) ||
+    if (!has_size(filter, job) || (filter->tuned_only && job->origin->stats) ||
         (filter->workload && strcmp(filter->workload, job->workload) != 0))
         return false;
     if (!filter->device)
         return true;
     mb_device device = mb_recorded_job_device(job);
+    if (job->origin->stats)
+        device.name[0] = '\0'; /* it is made up, and could match by chance */
     return whole_name ? strcmp(job->device_name, filter->device) == 0
                       : mb_device_matches(&device, filter->device);
 }
@@ -154,6 +198,14 @@ static void notice_gaps(const mb_results *results)
     }
 }
 
+static bool only_stats(const mb_results *results)
+{
+    for (size_t i = 0; i < results->origins->len; i++)
+        if (!((const mb_result_source *)results->origins->pdata[i])->stats)
+            return false;
+    return true;
+}
+
 GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb_error *error)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
@@ -164,15 +216,70 @@ GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb
             g_ptr_array_add(jobs, results->jobs->pdata[i]);
     if (jobs->len)
         return g_steal_pointer(&jobs);
-    const char *path = ((const mb_result_source *)results->origins->pdata[0])->path;
+    const mb_result_source *first = results->origins->pdata[0];
+    const char *path = first->merged ? first->file : first->path;
     g_autofree char *problem = g_strdup_printf("nothing in %s matches", path);
-    if (results->jobs->len)
+    if (filter->tuned_only && only_stats(results))
+        mb_refuse(error,
+                  "%s has a time of cudamuca's, but no variants" MB_REMEDY
+                  "Give the folder of a tuning run",
+                  path);
+    else if (results->jobs->len)
         mb_refuse_listing(error, problem, results->jobs);
     else
         mb_refuse(error,
                   "%s holds no results" MB_REMEDY "Run a config first, or name a result folder",
                   path);
     return NULL;
+}
+
+/* "-L 8,16 --device gpu". Release with g_free. */
+static char *filter_text(const mb_filter *filter)
+{
+    g_autoptr(GString) text = g_string_new("");
+    for (size_t i = 0; i < json_array_size(filter->sizes); i++)
+        g_string_append_printf(text, "%s%" JSON_INTEGER_FORMAT, i ? "," : " -L ",
+                               json_integer_value(json_array_get(filter->sizes, i)));
+    if (filter->device)
+        g_string_append_printf(text, " --device %s", filter->device);
+    if (filter->workload)
+        g_string_append_printf(text, " --set workload=%s", filter->workload);
+    const char *key = NULL;
+    json_t *typed = NULL;
+    json_object_foreach (filter->settings, key, typed)
+        g_string_append_printf(text, " --set problem.%s=%s", key, json_string_value(typed));
+    return g_strdup(g_strchug(text->str));
+}
+
+static void notice_unmatched(const mb_filter *filter, const mb_results *results,
+                             const GPtrArray *jobs)
+{
+    for (size_t i = 0; i < json_array_size(filter->sizes); i++) {
+        const json_int_t L = json_integer_value(json_array_get(filter->sizes, i));
+        bool found = false;
+        for (size_t j = 0; j < jobs->len; j++)
+            found |= ((const mb_recorded_job *)jobs->pdata[j])->L == L;
+        if (!found)
+            mb_notice("nothing matches at L=%" JSON_INTEGER_FORMAT, L);
+    }
+    for (size_t i = 0; i < results->origins->len; i++) {
+        const mb_result_source *origin = results->origins->pdata[i];
+        bool found = false;
+        for (size_t j = 0; j < jobs->len; j++)
+            found |= ((const mb_recorded_job *)jobs->pdata[j])->origin == origin;
+        if (!found)
+            mb_notice("nothing in %s matches, so it is left out", origin->path);
+    }
+}
+
+mb_results *mb_filter_results(const mb_filter *filter, const mb_results *results, mb_error *error)
+{
+    g_autoptr(GPtrArray) jobs = mb_filter_jobs(filter, results, error);
+    if (!jobs)
+        return NULL;
+    notice_unmatched(filter, results, jobs);
+    g_autofree char *text = filter_text(filter);
+    return mb_results_narrowed(results, jobs, text);
 }
 
 bool mb_print_or_write(const GString *text, mb_output *output, const char *name, mb_error *error)

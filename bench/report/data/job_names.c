@@ -1,5 +1,7 @@
 /* Gives jobs the shortest names that tell them apart. */
 #include "bench/report/data/results.h"
+
+#include "bench/report/data/cudamuca_stats.h"
 #include "engine/device/names.h"
 
 #include <string.h>
@@ -37,6 +39,8 @@ GPtrArray *mb_knob_names(const GPtrArray *jobs)
 
 static const char *label_of(const mb_recorded_job *job)
 {
+    if (job->origin->stats)
+        return mb_stats_folder(job->origin->records);
     const char *label = mb_text(job->device, "label");
     label = *label ? label : mb_text(job->device, "name");
     return *label ? label : "unknown device";
@@ -45,6 +49,11 @@ static const char *label_of(const mb_recorded_job *job)
 static bool same_device(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     static const char *const members[] = {"name", "runtime", "driver", "units", "pci", "uuid"};
+    if (strcmp(a->origin->label, b->origin->label) != 0 || a->origin->stats != b->origin->stats)
+        return false;
+    /* A stats.dat names no device, so only a label can say that two are of one. */
+    if (a->origin->stats)
+        return *a->origin->label || a->origin == b->origin;
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
         const json_t *left = json_object_get(a->device, members[i]);
         const json_t *right = json_object_get(b->device, members[i]);
@@ -57,22 +66,34 @@ static bool same_device(const mb_recorded_job *a, const mb_recorded_job *b)
            (!one_listing || mb_int(a->device, "index") == mb_int(b->device, "index"));
 }
 
-/* `devices` holds one job of each device. */
-static char *device_name(const GPtrArray *devices, size_t index)
+/* `devices` holds one job of each device. The user's label names a device alone, unless it is given
+ * to several. Release with g_free. */
+static char *plain_name(const GPtrArray *devices, const mb_recorded_job *job)
 {
-    const mb_recorded_job *job = devices->pdata[index];
-    const char *driver = mb_text(job->device, "driver");
+    const char *given = job->origin->label;
+    int sharing = 0;
+    for (size_t i = 0; i < devices->len; i++)
+        sharing += strcmp(((const mb_recorded_job *)devices->pdata[i])->origin->label, given) == 0;
+    if (*given && (sharing == 1 || job->origin->stats))
+        return g_strdup(given);
+    return g_strconcat(given, *given ? ": " : "", label_of(job), NULL);
+}
+
+static char *device_name(const GPtrArray *devices, const GPtrArray *plain, size_t index)
+{
+    const char *driver =
+        mb_text(((const mb_recorded_job *)devices->pdata[index])->device, "driver");
     int namesakes = 0, same_driver = 0, place = 0;
     for (size_t i = 0; i < devices->len; i++) {
         const mb_recorded_job *other = devices->pdata[i];
-        if (strcmp(label_of(other), label_of(job)) != 0)
+        if (strcmp(plain->pdata[i], plain->pdata[index]) != 0)
             continue;
         namesakes++;
         same_driver += strcmp(mb_text(other->device, "driver"), driver) == 0;
         place = i == index ? same_driver : place;
     }
-    GString *name = g_string_new(label_of(job));
-    if (namesakes > same_driver)
+    GString *name = g_string_new(plain->pdata[index]);
+    if (namesakes > same_driver && *driver)
         g_string_append_printf(name, " [%s]", driver);
     if (same_driver > 1)
         g_string_append_printf(name, " #%d", place);
@@ -93,9 +114,12 @@ static void name_devices(GPtrArray *jobs)
     g_autoptr(GPtrArray) devices = g_ptr_array_new();
     for (size_t i = 0; i < jobs->len; i++)
         (void)device_place(devices, jobs->pdata[i]);
+    g_autoptr(GPtrArray) plain = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < devices->len; i++)
+        g_ptr_array_add(plain, plain_name(devices, devices->pdata[i]));
     for (size_t i = 0; i < jobs->len; i++) {
         mb_recorded_job *job = jobs->pdata[i];
-        job->device_name = device_name(devices, device_place(devices, job));
+        job->device_name = device_name(devices, plain, device_place(devices, job));
     }
 }
 
@@ -174,13 +198,14 @@ static void split_series(GPtrArray *jobs, char *(*detail)(const mb_recorded_job 
             continue;
         g_autofree char *before = job->series;
         g_autofree char *added = detail(job);
-        job->series = g_strconcat(before, ", ", added, NULL);
+        job->series = g_strconcat(before, *added ? ", " : "", added, NULL);
     }
 }
 
 static char *folder_detail(const mb_recorded_job *job)
 {
-    return g_filename_display_basename(job->origin->path);
+    return job->origin->stats ? g_strdup(label_of(job))
+                              : g_filename_display_basename(job->origin->path);
 }
 
 static char *date_detail(const mb_recorded_job *job)
@@ -191,6 +216,11 @@ static char *date_detail(const mb_recorded_job *job)
 static char *path_detail(const mb_recorded_job *job)
 {
     return g_filename_display_name(job->origin->path);
+}
+
+static char *merged_detail(const mb_recorded_job *job)
+{
+    return job->origin->merged ? g_filename_display_name(job->origin->file) : g_strdup("");
 }
 
 static int by_series_then_size(const void *left, const void *right, void *places)
@@ -205,6 +235,8 @@ static int by_series_then_size(const void *left, const void *right, void *places
 /* The clock follows a method's name, but goes before other settings, with what series share. */
 static char *series_of(const mb_recorded_job *job)
 {
+    if (job->origin->stats)
+        return g_strconcat(job->device_name, ", cudamuca, wall clock", NULL);
     const char *clock = mb_recorded_job_wall_clock(job) ? ", wall clock" : "";
     return g_strconcat(job->device_name, *job->method ? "" : clock, *job->settings ? ", " : "",
                        job->settings, *job->method ? clock : "", NULL);
@@ -212,16 +244,22 @@ static char *series_of(const mb_recorded_job *job)
 
 static void name_series(GPtrArray *jobs)
 {
-    const char *const left_out[] = {"L", walkers_are_swept(jobs) ? NULL : "walkers", NULL};
-    json_auto_t *shared = shared_settings(jobs);
+    g_autoptr(GPtrArray) tuned = g_ptr_array_new();
+    for (size_t i = 0; i < jobs->len; i++)
+        if (!((const mb_recorded_job *)jobs->pdata[i])->origin->stats)
+            g_ptr_array_add(tuned, jobs->pdata[i]);
+    const char *const left_out[] = {"L", walkers_are_swept(tuned) ? NULL : "walkers", NULL};
+    json_auto_t *shared = shared_settings(tuned);
     for (size_t i = 0; i < jobs->len; i++) {
         mb_recorded_job *job = jobs->pdata[i];
-        job->settings = distinct_settings(shared, job, left_out);
+        job->settings =
+            job->origin->stats ? g_strdup("") : distinct_settings(shared, job, left_out);
         job->series = series_of(job);
     }
     split_series(jobs, folder_detail);
     split_series(jobs, date_detail);
     split_series(jobs, path_detail);
+    split_series(jobs, merged_detail);
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = jobs->len; i-- > 0;)
         g_hash_table_insert(places, ((mb_recorded_job *)jobs->pdata[i])->series,

@@ -1,13 +1,13 @@
 /* Turns a journal's records into jobs. */
 #include "bench/report/data/results.h"
 
-#include "bench/folders/folder.h"
+#include "bench/report/data/cudamuca_stats.h"
+#include "bench/report/data/inputs.h"
+#include "engine/base/files.h"
 #include "engine/base/lists.h"
-#include "engine/tune/records/journal.h"
 #include "engine/tune/records/winner_store.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* What the records so far have defined. A resumed run may define a number again. */
@@ -47,8 +47,7 @@ static void free_job(void *pointer)
 static void free_origin(void *pointer)
 {
     mb_result_source *origin = pointer;
-    g_free(origin->path);
-    json_decref(origin->records);
+    json_decref(origin->input);
     g_ptr_array_unref(origin->warnings);
     g_free(origin);
 }
@@ -193,11 +192,22 @@ static bool begun_again(const GPtrArray *jobs, size_t index)
     return false;
 }
 
-static void add_journal(mb_results *results, const char *path, json_t *records)
+static void add_run(mb_results *results, json_t *input)
 {
+    json_t *records = json_object_get(input, "records");
     mb_result_source *origin = g_new(mb_result_source, 1);
-    *origin = (mb_result_source){g_strdup(path), json_incref(records), json_array_get(records, 0),
-                                 g_ptr_array_new(), false};
+    *origin = (mb_result_source){
+        .input = json_incref(input),
+        .path = mb_text(input, "path"),
+        .file = mb_text(input, "file"),
+        .label = mb_text(input, "label"),
+        .filter = mb_text(input, "filter"),
+        .records = records,
+        .stats = *mb_stats_folder(records) != '\0',
+        .merged = json_object_get(input, "identity") != NULL,
+        .header = json_array_get(records, 0),
+        .warnings = g_ptr_array_new(),
+    };
     g_ptr_array_add(results->origins, origin);
     g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
@@ -238,25 +248,32 @@ void mb_results_free(mb_results *results)
     g_free(results);
 }
 
-mb_results *mb_results_read(const char *const *paths, mb_error *error)
+/* A run may be named twice, or be in a merged report as well. */
+static bool has_run(const mb_results *results, const json_t *input)
+{
+    for (guint i = 0; i < results->origins->len; i++) {
+        const mb_result_source *known = results->origins->pdata[i];
+        if (!g_str_equal(known->label, mb_text(input, "label")))
+            continue;
+        if (!known->merged && mb_same_file(known->file, mb_text(input, "file")))
+            return true;
+        if (mb_is(input, "path", known->path) &&
+            json_equal(known->records, json_object_get(input, "records")))
+            return true;
+    }
+    return false;
+}
+
+mb_results *mb_results_read(const char *const *words, mb_error *error)
 {
     g_autoptr(mb_results) results = no_results();
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-    for (; *paths; paths++) {
-        char *resolved = realpath(*paths, NULL);
-        if (resolved && !g_hash_table_add(seen, resolved))
-            continue;
-        if (mb_simulation_folder(*paths)) {
-            mb_refuse(error,
-                      "%s holds a simulation, which times no variants" MB_REMEDY
-                      "Give the folder of a tuning run",
-                      *paths);
+    for (; *words; words++) {
+        json_auto_t *runs = mb_input_read(*words, error);
+        if (!runs)
             return NULL;
-        }
-        json_auto_t *records = mb_journal_read(*paths, error);
-        if (!records)
-            return NULL;
-        add_journal(results, *paths, records);
+        for (size_t i = 0; i < json_array_size(runs); i++)
+            if (!has_run(results, json_array_get(runs, i)))
+                add_run(results, json_array_get(runs, i));
     }
     mb_results_name(results);
     return g_steal_pointer(&results);
@@ -265,9 +282,76 @@ mb_results *mb_results_read(const char *const *paths, mb_error *error)
 mb_results *mb_results_from_records(const char *path, json_t *records)
 {
     mb_results *results = no_results();
-    add_journal(results, path, records);
+    json_auto_t *input = json_pack("{so so sO}", "path", mb_json_string(path), "file",
+                                   json_string_nocheck(path), "records", records);
+    add_run(results, input);
     mb_results_name(results);
     return results;
+}
+
+/* The `job` records of the chosen jobs that are of this origin, and of their devices' floors. */
+static GPtrArray *chosen_records(const mb_results *results, const mb_result_source *origin,
+                                 const GPtrArray *jobs)
+{
+    GPtrArray *records = g_ptr_array_new();
+    g_autoptr(GHashTable) devices = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < jobs->len; i++) {
+        const mb_recorded_job *job = jobs->pdata[i];
+        if (job->origin != origin)
+            continue;
+        g_ptr_array_add(records, (json_t *)job->record);
+        g_hash_table_add(devices, job->device_name);
+    }
+    for (guint i = 0; i < results->floor_jobs->len; i++) {
+        const mb_recorded_job *floor = results->floor_jobs->pdata[i];
+        if (floor->origin == origin && g_hash_table_contains(devices, floor->device_name))
+            g_ptr_array_add(records, (json_t *)floor->record);
+    }
+    return records;
+}
+
+static gboolean equal_records(const void *a, const void *b)
+{
+    return json_equal(a, b);
+}
+
+/* The records that concern no job, or one of the `chosen`. */
+static json_t *records_of(const mb_result_source *origin, GPtrArray *chosen)
+{
+    json_t *kept = json_array();
+    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
+    size_t index = 0;
+    json_t *record = NULL;
+    json_array_foreach (origin->records, index, record) {
+        const json_t *number = json_object_get(record, "job");
+        if (mb_is(record, "type", "job"))
+            g_hash_table_insert(
+                wanted, key_of(number),
+                g_ptr_array_find_with_equal_func(chosen, record, equal_records, NULL) ? record
+                                                                                      : NULL);
+        if (!json_is_integer(number) || numbered(wanted, number))
+            json_array_append(kept, record);
+    }
+    return kept;
+}
+
+mb_results *mb_results_narrowed(const mb_results *results, const GPtrArray *jobs,
+                                const char *filter)
+{
+    mb_results *narrowed = no_results();
+    for (guint i = 0; i < results->origins->len; i++) {
+        const mb_result_source *origin = results->origins->pdata[i];
+        g_autoptr(GPtrArray) chosen = chosen_records(results, origin, jobs);
+        if (!chosen->len)
+            continue;
+        json_auto_t *input = mb_json_with(origin->input, "records", records_of(origin, chosen));
+        g_autofree char *filters =
+            g_strconcat(origin->filter, *origin->filter ? ", then " : "", filter, NULL);
+        json_object_set_new(input, "filter", mb_json_string(filters));
+        add_run(narrowed, input);
+    }
+    mb_results_name(narrowed);
+    return narrowed;
 }
 
 /* An entry has the members of both a job and its winner. */
@@ -300,11 +384,17 @@ mb_results *mb_results_from_store(void)
     return mb_results_from_records("the store", records);
 }
 
-static char *file_of(const mb_result_source *origin)
+/* A merged report that is made again in its own folder is the same report, wherever its runs are.
+ */
+char *mb_result_source_identity(const mb_result_source *origin, const char *folder)
 {
-    return g_file_test(origin->path, G_FILE_TEST_IS_DIR)
-               ? g_build_filename(origin->path, MB_JOURNAL_FILE, NULL)
-               : g_strdup(origin->path);
+    g_autofree char *merged = g_build_filename(folder, MB_MERGED_FILE, NULL);
+    if (origin->merged && mb_same_file(origin->file, merged))
+        return g_strdup(mb_text(origin->input, "identity"));
+    const bool journal = json_object_get(origin->header, "format");
+    g_autofree char *identity =
+        mb_run_identity(folder, origin->file, journal ? origin->header : origin->records);
+    return g_utf8_make_valid(identity, -1);
 }
 
 mb_output *mb_results_output(const char *folder, const char *kind, const mb_results *results,
@@ -315,19 +405,17 @@ mb_output *mb_results_output(const char *folder, const char *kind, const mb_resu
     if (others)
         mb_add_all(origins, others->origins);
     g_autoptr(GString) runs = g_string_new("");
-    bool allowed = false;
+    bool allowed = false, altered = false;
     for (guint i = 0; i < origins->len; i++) {
         const mb_result_source *origin = origins->pdata[i];
-        g_autofree char *file = file_of(origin);
         /* The store, which is no file, has the winners of every run. */
-        allowed |=
-            !g_file_test(file, G_FILE_TEST_EXISTS) || mb_report_folder_check(folder, file, NULL);
-        bool journal = json_object_get(origin->header, "format");
-        g_autofree char *run =
-            mb_run_identity(folder, file, journal ? origin->header : origin->records);
+        allowed |= !g_file_test(origin->file, G_FILE_TEST_EXISTS) ||
+                   mb_report_folder_check(folder, origin->file, NULL);
+        altered |= *origin->label || *origin->filter;
+        g_autofree char *run = mb_result_source_identity(origin, folder);
         g_string_append(runs, run);
     }
-    allowed &= origins->len == 1 || !g_str_equal(kind, MB_REPORT_KIND);
+    allowed &= (origins->len == 1 && !altered) || !g_str_equal(kind, MB_REPORT_KIND);
     return allowed || mb_report_folder_check(folder, NULL, error)
                ? mb_output_open_in_turn(folder, kind, runs->str, mb_standard_error, error)
                : NULL;

@@ -6,10 +6,14 @@
 #include "bench/folders/report_folder.h"
 #include "engine/tune/timing/estimates.h"
 
-/* One journal. */
+/* One journal, or one stats.dat of cudamuca. */
 typedef struct {
-    char *path;
+    json_t *input;              /* as from mb_input_read. It holds the next five */
+    const char *path;           /* as the user gave it, if need be to the report that merged it */
+    const char *file;           /* that it was read from */
+    const char *label, *filter; /* the user's name for it, and what narrowed it; or "" */
     json_t *records;
+    bool stats, merged;   /* it is a stats.dat; it was read from a merged.json */
     const json_t *header; /* its first `run` record */
     GPtrArray *warnings;  /* the records that concern no job */
     bool complete;
@@ -45,7 +49,7 @@ typedef struct {
     GPtrArray *variants;
 
     /* Names that are distinct within the results. */
-    char *device_name; /* the label, and more if two devices share it */
+    char *device_name; /* the user's label or the device's, and more if two devices share it */
     char *settings;    /* those besides L that differ between jobs, "rounds=7"; or "" */
     char *series;      /* both, "wall clock" and the folder if need be: with L, it names one job */
 } mb_recorded_job;
@@ -57,8 +61,13 @@ typedef struct {
     const char *unit;      /* the jobs' unit of work, or "unit" if they have several */
 } mb_results;
 
-/* Read folders or journal files; `paths` ends with NULL. */
-mb_results *mb_results_read(const char *const *paths, mb_error *error);
+/* Read folders and files, which inputs.h describes; `words` ends with NULL. */
+mb_results *mb_results_read(const char *const *words, mb_error *error);
+
+/* New results with only these of their jobs, and the floors of their devices. `filter` says in
+ * words what chose them. */
+mb_results *mb_results_narrowed(const mb_results *results, const GPtrArray *jobs,
+                                const char *filter);
 
 /* The user's store of winners, as jobs with one candidate each. */
 mb_results *mb_results_from_store(void);
@@ -73,6 +82,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_results, mb_results_free)
  * folder that holds a run takes only what is made from that run, and no report of several. */
 mb_output *mb_results_output(const char *folder, const char *kind, const mb_results *results,
                              const mb_results *others, mb_error *error);
+
+/* What identifies a run to such an output in `folder`. Release with g_free. */
+char *mb_result_source_identity(const mb_result_source *origin, const char *folder);
 
 /* Give the jobs their distinct names and their order. Reading does this. */
 void mb_results_name(mb_results *results);

@@ -1,5 +1,7 @@
 #include "bench/report/figures/plots.h"
 
+#include "bench/report/data/comparable.h"
+#include "bench/report/data/cudamuca_stats.h"
 #include "bench/text/prose.h"
 #include "engine/base/lists.h"
 
@@ -37,8 +39,12 @@ static void append_devices(GString *caption, const GPtrArray *jobs)
     g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) summed = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) by_host = g_ptr_array_new_with_free_func(g_free);
+    bool stats = false;
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_recorded_job *job = jobs->pdata[i];
+        stats |= job->origin->stats;
+        if (job->origin->stats)
+            continue;
         g_autofree char *units = mb_recorded_job_units(job);
         mb_add_distinct_phrase(devices,
                                g_strconcat(units, *units ? " of " : "", job->device_name, NULL));
@@ -51,6 +57,7 @@ static void append_devices(GString *caption, const GPtrArray *jobs)
         caption, " Times are sums of kernel events, without the gaps between them, on ", summed);
     mb_append_sentence(caption, " Series marked \"wall clock\" were timed by the host, on ",
                        by_host);
+    g_string_append(caption, stats ? " " MB_STATS_CAVEAT : "");
 }
 
 bool mb_plots_add(mb_plots *plots, mb_chart *chart, mb_plot_name name, const char *subject,
@@ -91,7 +98,8 @@ static bool plot_batches(mb_plots *plots, mb_error *error)
 {
     g_autoptr(GPtrArray) by_device = mb_jobs_by_device(plots->results, MOST_SERIES);
     g_ptr_array_sort(by_device, by_workload);
-    plots->unshown = plots->results->jobs->len;
+    for (size_t i = 0; i < by_device->len; i++)
+        plots->unshown += ((const mb_device_jobs *)by_device->pdata[i])->jobs->len;
     size_t next = 0;
     for (int number = 1; number <= MOST_BATCHES && next < by_device->len; number++) {
         g_autoptr(GPtrArray) members = g_ptr_array_new();
@@ -100,14 +108,25 @@ static bool plot_batches(mb_plots *plots, mb_error *error)
             mb_device_jobs *device_jobs = by_device->pdata[next++];
             g_ptr_array_add(members, device_jobs);
             mb_add_all(jobs, device_jobs->jobs);
-        } while (next < by_device->len && members->len < MOST_PANELS &&
-                 by_workload(&members->pdata[0], &by_device->pdata[next]) == 0);
+        } while (
+            next < by_device->len && members->len < MOST_PANELS &&
+            by_workload(&members->pdata[0], &by_device->pdata[next]) == 0 &&
+            mb_same_unit(jobs->pdata[0], ((const mb_device_jobs *)by_device->pdata[next])->first));
         const mb_plot_batch batch = {plots, members, jobs, jobs->pdata[0], number};
         if (!mb_plot_experiments(&batch, error) || !mb_plot_search(&batch, error))
             return false;
         plots->unshown -= jobs->len;
     }
     return true;
+}
+
+static guint count_workloads(const GPtrArray *jobs)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < jobs->len; i++)
+        if (!((const mb_recorded_job *)jobs->pdata[i])->origin->stats)
+            g_hash_table_add(seen, (char *)((const mb_recorded_job *)jobs->pdata[i])->workload);
+    return g_hash_table_size(seen);
 }
 
 static void free_plot(void *pointer)
@@ -121,10 +140,13 @@ static void free_plot(void *pointer)
 mb_plots *mb_plots_draw(const mb_results *results, mb_output *output, int columns, mb_error *error)
 {
     g_autoptr(mb_plots) plots = g_new(mb_plots, 1);
-    *plots = (mb_plots){results, mb_figures_new(output, columns),
+    *plots = (mb_plots){results,
+                        mb_figures_new(output, columns),
                         g_ptr_array_new_with_free_func(free_plot),
-                        mb_table_new("device", "L", "varied", "held fixed", NULL), 0};
-    if (!mb_plot_sizes(plots, error) || !plot_batches(plots, error) ||
+                        mb_table_new("device", "L", "varied", "held fixed", NULL),
+                        0,
+                        count_workloads(results->jobs) > MOST_BATCHES};
+    if (!mb_plot_sizes(plots, error) || (!plots->overview && !plot_batches(plots, error)) ||
         !mb_figures_draw(plots->figures, error))
         return NULL;
     return g_steal_pointer(&plots);

@@ -17,6 +17,8 @@ typedef struct {
     GPtrArray *made; /* mb_plot */
     mb_table *fixed; /* what the experiments hold fixed, a row per job and figure */
     size_t unshown;  /* jobs beyond the last figure of a topic that has a panel per device */
+    /* There are too many workloads for each to have those figures, so none has. */
+    bool overview;
 } mb_plots;
 
 /* Write the data and scripts, and draw them. */

@@ -6,11 +6,13 @@
 #include "engine/workload/measurements.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { SERIES_WITH_BASELINES = 3 }; /* more leave no room for baselines and floors */
 
 #define SIZE_LABEL "lattice size L"
+#define FLOOR_LABEL "time of winner / floor"
 
 typedef mb_point point_function(const mb_recorded_job *job);
 
@@ -102,7 +104,9 @@ static void begin_panel(mb_chart *chart, const GPtrArray *jobs)
                                one_device(jobs) ? " " : ": ");
         append_resources(note, jobs, job);
         const bool summed = job->format_1 && !mb_recorded_job_wall_clock(job);
-        g_string_append(note, summed ? "; sums of kernel events." : ".");
+        g_string_append(note, job->origin->stats ? "; a whole iteration, by the wall clock."
+                              : summed           ? "; sums of kernel events."
+                                                 : ".");
     }
     const mb_recorded_job *first = job_at(jobs, 0);
     mb_chart_panel(chart,
@@ -116,7 +120,9 @@ static void begin_panel(mb_chart *chart, const GPtrArray *jobs)
 static void add_curves(mb_chart *chart, const mb_results *results, const GPtrArray *jobs,
                        mb_series_kind kind, point_function *point_of)
 {
-    const bool alone = count_series(jobs, jobs->len) == 1;
+    /* The data names a baseline or a floor after what it is of. */
+    const bool alone = count_series(jobs, jobs->len) == 1 && kind == MB_MAIN_SERIES &&
+                       !job_at(jobs, 0)->origin->stats;
     for (size_t i = 0; i < jobs->len; i++) {
         const mb_recorded_job *job = job_at(jobs, i);
         guint place = 0;
@@ -172,14 +178,67 @@ static bool plot_scaling(mb_plots *plots, const GPtrArray *jobs, int number, mb_
                         "The fastest verified variant at each lattice size.", jobs, error);
 }
 
-static bool plot_floor(mb_plots *plots, mb_error *error)
+static mb_chart *floor_curves(const mb_results *results, const GPtrArray *jobs)
 {
-    const GPtrArray *jobs = plots->results->jobs;
-    g_autoptr(mb_chart) chart =
-        mb_chart_new(MB_CURVES, "L", SIZE_LABEL, "over_floor", "time of winner / floor");
+    mb_chart *chart = mb_chart_new(MB_CURVES, "L", SIZE_LABEL, "over_floor", FLOOR_LABEL);
     mb_chart_mark_one(chart);
     begin_panel(chart, jobs);
-    add_curves(chart, plots->results, jobs, MB_MAIN_SERIES, over_floor);
+    add_curves(chart, results, jobs, MB_MAIN_SERIES, over_floor);
+    return chart;
+}
+
+static bool same_device(const mb_recorded_job *a, const mb_recorded_job *b)
+{
+    return strcmp(a->device_name, b->device_name) == 0;
+}
+
+/* The place of the job's problem among `rows`, from 1. A new one is added to them and the chart. */
+static guint row_of(mb_chart *chart, GPtrArray *rows, const mb_recorded_job *job)
+{
+    guint row = 0;
+    while (row < rows->len && (job_at(rows, row)->L != job->L ||
+                               strcmp(job_at(rows, row)->settings, job->settings) != 0))
+        row++;
+    if (row == rows->len) {
+        g_autofree char *size = job->L ? g_strdup_printf("L=%" PRId64, job->L) : g_strdup("");
+        json_auto_t *values = json_pack("[s]", size);
+        mb_chart_add_rows(chart, *job->method ? job->method : job->workload, values);
+        g_ptr_array_add(rows, (void *)job);
+    }
+    return row + 1;
+}
+
+/* Many workloads have sizes that cannot be compared, so each problem gets a row. */
+static mb_chart *floor_rows(const GPtrArray *jobs)
+{
+    mb_chart *chart = mb_chart_new(MB_ROWS, "row", "", "over_floor", FLOOR_LABEL);
+    mb_chart_panel(chart, "", "Each problem has its own winner. The axis is stretched near 1.");
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    int devices = 0;
+    for (size_t i = 0; i < jobs->len; i++) {
+        g_autoptr(GPtrArray) own = jobs_like(jobs, job_at(jobs, i), same_device);
+        if (own->pdata[0] != jobs->pdata[i])
+            continue;
+        mb_chart_series(chart, job_at(own, 0)->device_name, MB_MAIN_SERIES, ++devices);
+        for (size_t j = 0; j < own->len; j++) {
+            mb_point point = over_floor(job_at(own, j));
+            point.x = isfinite(point.y.value) ? row_of(chart, rows, job_at(own, j)) : 0;
+            mb_chart_point(chart, point);
+        }
+    }
+    return chart;
+}
+
+static bool plot_floor(mb_plots *plots, mb_error *error)
+{
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    for (size_t i = 0; i < plots->results->jobs->len; i++)
+        if (!job_at(plots->results->jobs, i)->origin->stats)
+            g_ptr_array_add(jobs, plots->results->jobs->pdata[i]);
+    if (!jobs->len)
+        return true;
+    g_autoptr(mb_chart) chart =
+        plots->overview ? floor_rows(jobs) : floor_curves(plots->results, jobs);
     return mb_plots_add(plots, chart, (mb_plot_name){"floor", 1, 1},
                         "The winner's time over that of the floor that binds. Only a variant that "
                         "skips a part of the floor's work can go below 1.",
@@ -205,6 +264,11 @@ static bool plot_ranking(mb_plots *plots, const mb_recorded_job *goal, int numbe
                         error);
 }
 
+static bool same_work(const mb_recorded_job *a, const mb_recorded_job *b)
+{
+    return strcmp(a->workload, b->workload) == 0 && mb_same_unit(a, b);
+}
+
 bool mb_plot_sizes(mb_plots *plots, mb_error *error)
 {
     const mb_results *results = plots->results;
@@ -214,11 +278,14 @@ bool mb_plot_sizes(mb_plots *plots, mb_error *error)
             return false;
     int number = 0;
     for (size_t i = 0; i < results->jobs->len; i++) {
-        g_autoptr(GPtrArray) jobs =
-            jobs_like(results->jobs, job_at(results->jobs, i), mb_same_unit);
-        if (jobs->pdata[0] == results->jobs->pdata[i] &&
-            !plot_scaling(plots, jobs, ++number, error))
+        g_autoptr(GPtrArray) jobs = jobs_like(results->jobs, job_at(results->jobs, i),
+                                              plots->overview ? same_work : mb_same_unit);
+        /* In an overview, the tables say all that a figure of single points would. */
+        if (jobs->pdata[0] != results->jobs->pdata[i] ||
+            (plots->overview && count_series(jobs, jobs->len) == (int)jobs->len))
+            continue;
+        if (!plot_scaling(plots, jobs, ++number, error))
             return false;
     }
-    return !results->jobs->len || plot_floor(plots, error);
+    return plot_floor(plots, error);
 }

@@ -1,5 +1,6 @@
 #include "bench/report/pages/latex_page.h"
 
+#include "bench/folders/report_folder.h"
 #include "bench/report/tables/latex_table.h"
 #include "bench/text/latex.h"
 #include "engine/base/version.h"
@@ -105,7 +106,7 @@ static char *section_name(const mb_latex_page *page, const char *heading)
     return name;
 }
 
-void mb_latex_page_section(mb_latex_page *page, const char *heading)
+const char *mb_latex_page_section(mb_latex_page *page, const char *heading)
 {
     section *added = g_new(section, 1);
     *added = (section){section_name(page, heading), g_string_new("")};
@@ -114,6 +115,7 @@ void mb_latex_page_section(mb_latex_page *page, const char *heading)
     g_autoptr(GString) source = g_string_new("");
     append_heading(source, "\\section{", heading, "}\n\n");
     add(page, source);
+    return added->name;
 }
 
 void mb_latex_page_subheading(mb_latex_page *page, const char *heading)
@@ -264,5 +266,5 @@ bool mb_latex_page_write(const mb_latex_page *page, const char *title, mb_output
         "\\begin{document}\n" STRETCH);
     append_heading(source, "{\\centering\\LARGE ", title, "\\par}\n\n");
     g_string_append_printf(source, "%s\\end{document}\n", page->body->str);
-    return mb_output_write(output, "report.tex", source, error);
+    return mb_output_write(output, MB_LATEX_FILE, source, error);
 }

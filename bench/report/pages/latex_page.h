@@ -9,8 +9,10 @@ typedef struct mb_latex_page mb_latex_page;
 mb_latex_page *mb_latex_page_new(void);
 void mb_latex_page_free(mb_latex_page *page);
 
+/* Returns the stem of the section's file, which belongs to the page. */
+const char *mb_latex_page_section(mb_latex_page *page, const char *heading);
+
 /* These follow page.h. A paragraph begins with `lead` in bold, unless that is NULL. */
-void mb_latex_page_section(mb_latex_page *page, const char *heading);
 void mb_latex_page_subheading(mb_latex_page *page, const char *heading);
 void mb_latex_page_paragraph(mb_latex_page *page, const char *lead, const char *text);
 void mb_latex_page_code(mb_latex_page *page, const char *text);

@@ -59,7 +59,8 @@ void mb_page_section(mb_page *page, const char *heading)
     g_string_append_printf(page->body, "<h2 id=\"section-%d\"", page->sections);
     enclose(page->body, ">", heading, "</h2>\n");
     if (!page->html_only)
-        mb_latex_page_section(page->latex, heading);
+        g_string_append_printf(page->body, "<!-- sections/%s.tex -->\n",
+                               mb_latex_page_section(page->latex, heading));
 }
 
 void mb_page_subheading(mb_page *page, const char *heading)
@@ -137,7 +138,8 @@ bool mb_page_write(const mb_page *page, mb_output *output, mb_error *error)
         g_string_new("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                      "<meta name=\"generator\" content=\"muca-bench " MB_VERSION "\">\n"
-                     "<link rel=\"icon\" href=\"data:,\">\n");
+                     "<link rel=\"icon\" href=\"data:,\">\n"
+                     "<!-- " MB_LATEX_FILE " -->\n");
     enclose(html, "<title>", page->title, "</title>\n");
     g_string_append_printf(html, "<style>\n%s</style>\n</head>\n<body>\n",
                            mb_embedded("bench/report/pages/page.css"));

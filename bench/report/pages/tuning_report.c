@@ -1,10 +1,13 @@
 #include "bench/report/pages/tuning_report.h"
 
+#include "bench/folders/folder.h"
 #include "bench/folders/report_folder.h"
 #include "bench/report/data/experiment.h"
+#include "bench/report/data/merged_runs.h"
 #include "bench/report/figures/plots.h"
 #include "bench/report/pages/methodology.h"
 #include "bench/report/pages/page.h"
+#include "bench/report/pages/ratio_section.h"
 #include "bench/report/pages/verdict.h"
 #include "bench/report/tables/tables.h"
 #include "bench/report/tables/time_to_solution.h"
@@ -21,7 +24,7 @@ enum { RANKED_ROWS = 3000 };
 typedef struct {
     const mb_results *results;
     mb_table *summary, *solutions, *settings, *phases, *floors, *failures, *ranking, *devices;
-    GPtrArray *by_device, *method_verdicts, *cautions; /* the last two hold sentences */
+    GPtrArray *ratios, *by_device, *method_verdicts, *cautions; /* the last two hold sentences */
 } contents;
 
 static void clear_contents(contents *all)
@@ -34,6 +37,7 @@ static void clear_contents(contents *all)
     mb_table_free(all->failures);
     mb_table_free(all->ranking);
     mb_table_free(all->devices);
+    g_ptr_array_unref(all->ratios);
     g_ptr_array_unref(all->by_device);
     g_ptr_array_unref(all->method_verdicts);
     g_ptr_array_unref(all->cautions);
@@ -48,6 +52,9 @@ static bool write_tables(const contents *all, mb_output *output, mb_error *error
     g_autoptr(mb_table) best = mb_best_table(results);
     g_autoptr(mb_table) measurements = mb_measurements_table(results->jobs, results->unit);
     g_autoptr(mb_table) floors = mb_measurements_table(results->floor_jobs, "unit");
+    for (size_t i = 0; i < all->ratios->len; i++)
+        if (!mb_ratio_table_publish(all->ratios->pdata[i], output, error))
+            return false;
     return mb_table_write(best, MB_CSV, output, "best.csv", error) &&
            mb_table_write(measurements, MB_CSV, output, "measurements.csv", error) &&
            mb_table_write(floors, MB_CSV, output, "floor-measurements.csv", error) &&
@@ -99,7 +106,7 @@ static GString *launches(const mb_results *results)
     GString *text = g_string_new("");
     for (size_t i = 0; i < results->jobs->len; i++) {
         const mb_recorded_job *job = results->jobs->pdata[i];
-        if (!job->winner)
+        if (!job->winner || job->origin->stats)
             continue;
         g_autofree char *title = mb_recorded_job_title(job);
         g_string_append(text, text->len ? "\n" : "");
@@ -235,26 +242,56 @@ static void add_ranking(mb_page *page, const contents *all, const mb_plots *plot
                   "cannot tell them apart. Where a time is missing, a warning says why.");
 }
 
-static void add_evidence(mb_page *page, const contents *all, const mb_plots *plots)
+static bool has_figure(const mb_plots *plots, const char *topic)
+{
+    for (size_t i = 0; i < plots->made->len; i++)
+        if (strcmp(((const mb_plot *)plots->made->pdata[i])->topic, topic) == 0)
+            return true;
+    return false;
+}
+
+static void add_floors(mb_page *page, const contents *all, const mb_plots *plots)
+{
+    mb_page_section(page, "Distance from the floor");
+    add_figures(page, plots, (const char *[]){"floor", NULL});
+    if (mb_table_rows(all->floors))
+        mb_page_table(page, all->floors,
+                      "The floors, which are the times of kernels that do only a part of the "
+                      "work, and each winner's time over them. The slowest floor binds.");
+}
+
+static void add_overview(mb_page *page, const contents *all, const mb_plots *plots)
+{
+    mb_page_section(page, "Knobs");
+    mb_page_paragraph(page, "There are too many workloads to show each one's figures. For those of "
+                            "one, run report with --set workload=NAME.");
+    mb_add_ratio_section(page, all->ratios);
+    if (has_figure(plots, "scaling")) {
+        mb_page_section(page, "Scaling");
+        add_figures(page, plots, (const char *[]){"scaling", NULL});
+    }
+    add_floors(page, all, plots);
+}
+
+static void add_experiments(mb_page *page, const contents *all, const mb_plots *plots)
 {
     mb_page_section(page, "Knobs");
     add_figures(page, plots, (const char *[]){"knobs", "pairs", "sweep", NULL});
     if (plots->unshown)
         mb_page_warning(page,
                         "The figures of walkers, knobs and search leave out %zu of the "
-                        "problems. Report fewer folders at a time to see them.",
+                        "problems. To see them, narrow the report with --device, -L or --set.",
                         plots->unshown);
+    mb_add_ratio_section(page, all->ratios);
     mb_page_section(page, "Scaling");
     add_figures(page, plots, (const char *[]){"scaling", "walkers", NULL});
-    mb_page_section(page, "Distance from the floor");
-    add_figures(page, plots, (const char *[]){"floor", NULL});
-    if (mb_table_rows(all->floors))
-        mb_page_table(page, all->floors,
-                      "The floors, which are the times of kernels that do only a part of the work, "
-                      "and each winner's time over them. The slowest floor binds.");
+    add_floors(page, all, plots);
     mb_page_section(page, "Search");
     add_figures(page, plots, (const char *[]){"search", NULL});
+}
 
+static void add_details(mb_page *page, const contents *all)
+{
     g_autoptr(GString) details = launches(all->results);
     if (details->len) {
         mb_page_section(page, "Launch sizes and build options");
@@ -280,22 +317,53 @@ static void add_evidence(mb_page *page, const contents *all, const mb_plots *plo
     mb_page_html_only(page, false);
 }
 
+/* Release with g_free. */
+static char *method_of(const mb_results *results, const mb_result_source *origin)
+{
+    g_autofree char *method =
+        origin->stats ? g_strdup_printf("We took cudamuca's average time per spin flip from %s.",
+                                        origin->path)
+                      : mb_methodology_paragraph(results, origin);
+    return g_strconcat(origin->label, *origin->label ? ": " : "", method, NULL);
+}
+
+static mb_page *begin_page(const GPtrArray *origins)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) filters = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < origins->len; i++) {
+        const mb_result_source *origin = origins->pdata[i];
+        mb_add_distinct_phrase(
+            names,
+            g_strdup(*origin->label ? origin->label : mb_text(origin->header, "config_name")));
+        if (*origin->filter)
+            mb_add_distinct_phrase(filters, g_strdup(origin->filter));
+    }
+    g_autoptr(GString) title = g_string_new("muca-bench");
+    mb_append_list(title, ": ", names);
+    mb_page *page = mb_page_new(title->str);
+    g_autoptr(GString) narrowed = g_string_new("");
+    mb_append_sentence(narrowed, "This report has only a part of the results, chosen by ", filters);
+    if (narrowed->len)
+        mb_page_paragraph(page, "%s", narrowed->str);
+    return page;
+}
+
 static bool write_page(const contents *all, const mb_plots *plots, mb_output *output,
                        mb_error *error)
 {
     const GPtrArray *origins = all->results->origins;
-    g_autoptr(GString) title = g_string_new("muca-bench");
-    for (size_t i = 0; i < origins->len; i++)
-        g_string_append_printf(
-            title, "%s %s", i ? "," : ":",
-            mb_text(((mb_result_source *)origins->pdata[i])->header, "config_name"));
-    g_autoptr(mb_page) page = mb_page_new(title->str);
+    g_autoptr(mb_page) page = begin_page(origins);
     add_ranking(page, all, plots);
     add_recommendation(page, all);
-    add_evidence(page, all, plots);
+    if (plots->overview)
+        add_overview(page, all, plots);
+    else
+        add_experiments(page, all, plots);
+    add_details(page, all);
     mb_page_section(page, "Method");
     for (size_t i = 0; i < origins->len; i++) {
-        g_autofree char *method = mb_methodology_paragraph(all->results, origins->pdata[i]);
+        g_autofree char *method = method_of(all->results, origins->pdata[i]);
         mb_page_paragraph(page, "%s", method);
     }
     mb_page_table(
@@ -319,13 +387,15 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
         .failures = mb_failures_table(results),
         .ranking = mb_ranking_table(results, RANKED_ROWS),
         .devices = mb_devices_table(results),
+        .ratios = mb_ratio_tables(results),
         .by_device = mb_jobs_by_device(results, SIZE_MAX),
         .method_verdicts = g_ptr_array_new_with_free_func(g_free),
         .cautions = mb_result_warnings(results),
     };
     mb_solutions_verdict(results, all.method_verdicts);
     print_winners(&all); /* first, so that a full disk cannot withhold them */
-    if (!mb_report_folder_discard_report(output, error))
+    if (!mb_report_folder_discard_report(output, error) ||
+        (!mb_folder_run(folder) && !mb_merged_write(results, output, error)))
         return false;
     /* For a large journal, tables and figures each take seconds. Both only read the results. */
     table_task task = {&all, output, {0}};

@@ -344,13 +344,20 @@ bool mb_table_write(const mb_table *table, mb_table_format format, mb_output *ou
 
 bool mb_table_publish(const mb_table *table, mb_output *output, const char *name, mb_error *error)
 {
+    return mb_table_publish_apart(table, table, output, name, error);
+}
+
+bool mb_table_publish_apart(const mb_table *table, const mb_table *csv, mb_output *output,
+                            const char *name, mb_error *error)
+{
     static const struct {
         mb_table_format format;
         const char *suffix;
     } forms[] = {{MB_CSV, ".csv"}, {MB_MARKDOWN, ".md"}, {MB_LATEX, ".tex"}};
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         g_autofree char *file = g_strconcat("tables/", name, forms[i].suffix, NULL);
-        if (!mb_table_write(table, forms[i].format, output, file, error))
+        if (!mb_table_write(forms[i].format == MB_CSV ? csv : table, forms[i].format, output, file,
+                            error))
             return false;
     }
     return true;

@@ -57,4 +57,8 @@ bool mb_table_write(const mb_table *table, mb_table_format format, mb_output *ou
 /* Write tables/`name`.csv, .md and .tex. */
 bool mb_table_publish(const mb_table *table, mb_output *output, const char *name, mb_error *error);
 
+/* The same where the .csv is another table, which suits programs better. */
+bool mb_table_publish_apart(const mb_table *table, const mb_table *csv, mb_output *output,
+                            const char *name, mb_error *error);
+
 #endif
