@@ -3,6 +3,7 @@
 source tests/support/lib.sh
 source tests/support/journal.sh
 source tests/support/browser.sh
+source tests/support/latex.sh
 need jq gnuplot
 
 dir=$tmp/run
@@ -32,12 +33,8 @@ in_files() {
 
 in_latex() {
     have pdflatex || { skip_part "pdflatex is not installed" && return; }
-    {
-        printf '%s\n' '\documentclass{article}\usepackage{booktabs}\begin{document}'
-        cat "$dir"/tables/*.tex
-        printf '%s\n' '\end{document}'
-    } >"$tmp/paper.tex"
-    run 0 pdflatex -no-shell-escape -halt-on-error -output-directory "$tmp" "$tmp/paper.tex"
+    typeset_report "$dir"
+    typeset_parts "$dir" 10pt tables/summary.tex tables/failures.tex
 }
 
 in_commands() {

@@ -111,7 +111,7 @@ assert_has "$err" 'Write it like 5%'
 
 printf 'L = 16\r\nNUM_WORKERS = 512\r\nAverage time per spin flip: 0.625 nsec\r\n' >"$tmp/stats.dat"
 run 0 bench compare "$tmp/stats.dat" "$a"
-assert_matches "$out" '^cudamuca, wall clock → Device \(Toy\) +16 +winner +0.6250 +0.3125 +0.500 .* faster \(A by wall clock\)'
+assert_matches "$out" '^[^,]+, cudamuca, wall clock → Device \(Toy\) +16 +winner +0.6250 +0.3125 +0.500 .* faster \(A by wall clock\)'
 assert_has "$out" 'rounds: 7 → 10'
 journal "$b" workload=ising2d
 run 2 bench compare "$tmp/stats.dat" "$b"

@@ -47,6 +47,17 @@ for folder in "$kept"/tuning-*; do
     assert_true "$(jq '.results | length' "$out") >= 1"
 done
 
+for folder in "$kept"/merged-*; do
+    unpack "$folder"
+    PATH=/nonexistent run 0 "$MUCA_BENCH" report "$copy"
+    same_table "$folder/best.csv" "$copy/best.csv" workload device L variant ns_per_flip ci_low speedup
+    assert_has "$copy/report.html" 'chosen by -L 16'
+    run 0 "$MUCA_BENCH" best "$copy" --format json
+    assert_equal '["mine"]' "$(jq -c '.best | map(.device)' "$out")"
+    run 0 "$MUCA_BENCH" compare "$copy" "$copy"
+    run 0 "$MUCA_BENCH" export "$copy"
+done
+
 for folder in "$kept"/store-*; do
     mkdir -p "$tmp/$folder/muca-bench/winners"
     cp "$folder"/*.json "$tmp/$folder/muca-bench/winners"
@@ -116,6 +127,7 @@ written() {
     sed -nE "s/.*\\b$1 = ([0-9]+).*/\\1/p" "$2"
 }
 assert test -d "$kept/tuning-$(written MB_JOURNAL_FORMAT engine/tune/records/journal.h)"
+assert test -d "$kept/merged-$(written MB_MERGED_FORMAT bench/report/data/merged_runs.h)"
 assert test -d "$kept/store-$(written MB_STORE_FORMAT engine/tune/records/winner_store.h)"
 for config in configs/{simulate-*,dos,dos3d}.yaml; do
     workload=$(sed -n 's/^workload: *\([^ ]*\).*/\1/p' "$config")

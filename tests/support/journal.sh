@@ -24,3 +24,10 @@ cell() {
 bench() {
     OCL_ICD_VENDORS=/nonexistent "$MUCA_BENCH" "$@"
 }
+
+# stats FOLDER L NS: write the lines of a cudamuca stats.dat that are read.
+stats() {
+    mkdir -p "$1"
+    printf 'L = %s\nNUM_WORKERS = %s\nAverage time per spin flip: %s nsec\n' "$2" $((64 * $2)) "$3" \
+        >"$1/stats.dat"
+}

@@ -85,8 +85,8 @@ static json_t *unknown_device(const char *file, const char *path)
 static json_t *as_records(const char *file, json_int_t L, json_int_t walkers, double ns)
 {
     g_autofree char *path = mb_absolute_path(file, NULL);
-    json_t *run = json_pack("{ss ss so}", "type", "run", "config_name", "cudamuca", "stats_folder",
-                            folder_name(path));
+    json_t *run = json_pack("{ss sf ss so}", "type", "run", "ns", ns, "config_name", "cudamuca",
+                            "stats_folder", folder_name(path));
     json_t *problem =
         json_pack("{sI sI si ss}", "L", L, "walkers", walkers, "rounds", 7, "acceptance", "exp");
     json_t *job = json_pack("{ss si si ss ss so}", "type", "job", "job", 0, "device", 0, "workload",

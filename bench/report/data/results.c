@@ -391,9 +391,9 @@ char *mb_result_source_identity(const mb_result_source *origin, const char *fold
     g_autofree char *merged = g_build_filename(folder, MB_MERGED_FILE, NULL);
     if (origin->merged && mb_same_file(origin->file, merged))
         return g_strdup(mb_text(origin->input, "identity"));
-    const bool journal = json_object_get(origin->header, "format");
+    const bool lasting = json_object_get(origin->header, "format") || origin->stats;
     g_autofree char *identity =
-        mb_run_identity(folder, origin->file, journal ? origin->header : origin->records);
+        mb_run_identity(folder, origin->file, lasting ? origin->header : origin->records);
     return g_utf8_make_valid(identity, -1);
 }
 

@@ -186,7 +186,7 @@ static void append_captioned(GString *out, const char *kind, const GPtrArray *pi
         } else {
             g_string_append_printf(out, "\\addtocounter{%s}{-1}\\caption[]{Continued.}\n", kind);
         }
-        g_string_append_printf(out, "%s%s\\end{%s}\n\n", above ? "\\smallskip\n" : "",
+        g_string_append_printf(out, "%s%s\\end{%s}\n\n", above ? "\\medskip\n" : "",
                                above ? (const char *)pieces->pdata[i] : "", kind);
     }
     if (caption[strlen(start)])

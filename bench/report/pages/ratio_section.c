@@ -23,7 +23,14 @@ void mb_add_ratio_section(mb_page *page, const GPtrArray *tables)
         const mb_ratio_table *ratios = tables->pdata[i];
         g_autofree char *caption = mb_ratio_table_caption(ratios);
         mb_page_table(page, ratios->table, caption);
-        g_autoptr(mb_table) held = mb_table_new("device", "L", "winner", "held fixed", NULL);
+        g_autoptr(GString) lacking = g_string_new("");
+        for (guint j = 0; j < ratios->unmeasured->len; j++)
+            g_string_append_printf(lacking, "%s%s", j ? "; " : "",
+                                   (const char *)ratios->unmeasured->pdata[j]);
+        if (lacking->len)
+            mb_page_paragraph(page, "This was not measured for %s.", lacking->str);
+        g_autoptr(mb_table) held =
+            mb_table_new("device", "L", "winner's ratio", "held fixed", NULL);
         for (guint j = 0; j < ratios->experiments->len; j++)
             add_held(held, ratios->experiments->pdata[j]);
         g_autofree char *knobs = g_strjoinv(" × ", (char **)ratios->knobs);

@@ -5,20 +5,23 @@
 #include <math.h>
 #include <string.h>
 
-/* In ems: between columns; of text that goes under its row; of text that does not wrap; of the row
- * numbers; and before the text under a row. */
-static const double GAP = 1, LONG_TEXT = 20, SHORT_TEXT = 9, ROW_NUMBER = 3, INDENT = 1;
-static const double BOLD = 1.2; /* its width over that of upright text */
+/* In ems. */
+static const double GAP = 0.8, INDENT = 1, ROW_NUMBER = 3;
+static const double LONG_TEXT = 20;    /* from which a text may go under its row */
+static const double SHORT_TEXT = 6;    /* up to which it does not wrap */
+static const double LONGEST_WORD = 12; /* that is never broken. Any interval is shorter */
+static const double BOLD = 1.2;        /* its width over that of upright text */
 
 enum { MOST_LINES = 30, MOST_HEADING_LINES = 4 }; /* of a tabular's body, and of its headings */
+enum { DIVIDED_ROWS = 24, MOST_KEYS = 2 };        /* where the columns take several tabulars */
 
 typedef enum { IN_COLUMN, LEFT_OUT, HEADS_GROUPS, ABOVE, UNDER_ROW } placement;
 
 typedef struct {
     placement place;
     bool numeric, shared;
-    double cells, width; /* of its widest cell, and what it is given */
-    double heading;      /* the least that its heading needs */
+    double cells, width;   /* of its widest cell, and what it is given */
+    double heading, least; /* what its heading needs, and what it needs if its cells wrap too */
 } column;
 
 /* Of the rows `first` to `last`, which count from 1. */
@@ -56,34 +59,48 @@ static column measure(const layout *self, size_t index)
     column own = {.numeric = mb_table_is_numeric(self->table, index), .shared = true};
     for (size_t row = self->first; row <= self->last; row++) {
         own.cells = fmax(own.cells, mb_latex_width(mb_table_cell(self->table, row, index)));
+        own.least =
+            fmax(own.least, own.numeric ? 0 : longest_word(mb_table_cell(self->table, row, index)));
         own.shared &= same_cells(self->table, row, self->first, index);
     }
     own.place = own.cells > 0 || self->last < self->first ? IN_COLUMN : LEFT_OUT;
     own.width = fmax(own.cells, mb_latex_width(heading));
-    own.heading = fmin(fmax(longest_word(heading), mb_latex_width(heading) / 2), SHORT_TEXT);
+    own.heading = fmin(fmax(longest_word(heading), mb_latex_width(heading) / 2), LONGEST_WORD);
+    own.least = fmax(fmax(own.heading, SHORT_TEXT), fmin(own.least, LONGEST_WORD));
     return own;
 }
 
-static bool fits(const layout *self)
+static double excess(const layout *self)
 {
     double total = -GAP;
     for (size_t i = 0; i < self->count; i++)
         total += self->columns[i].place == IN_COLUMN ? self->columns[i].width + GAP : 0;
-    return total <= self->ems;
+    return total - self->ems;
 }
 
-/* Or NULL. The last column that is left stays as it is. */
+static bool fits(const layout *self)
+{
+    return excess(self) < 1e-6;
+}
+
+/* The widest column of text that could be narrower, or NULL. */
 static column *widest_text(const layout *self, double wider_than)
 {
     column *widest = NULL;
-    size_t left = 0;
     for (column *own = self->columns; own < self->columns + self->count; own++) {
-        left += own->place == IN_COLUMN;
-        if (own->place == IN_COLUMN && !own->numeric && own->width > wider_than &&
+        if (own->place == IN_COLUMN && !own->numeric && own->width > fmax(wider_than, own->least) &&
             (!widest || own->width > widest->width))
             widest = own;
     }
-    return left > 1 ? widest : NULL;
+    return widest;
+}
+
+/* Wrap the longest text, if that is enough and leaves it a wide column. */
+static void wrap_prose(layout *self)
+{
+    column *own = widest_text(self, LONG_TEXT);
+    if (!fits(self) && own && own != self->columns && own->width - excess(self) >= LONG_TEXT)
+        own->width -= excess(self);
 }
 
 static layout lay_out(const mb_table *table, size_t first, size_t last, double ems)
@@ -96,24 +113,28 @@ static layout lay_out(const mb_table *table, size_t first, size_t last, double e
     const bool narrowed = !fits(&self);
     for (size_t i = 0; narrowed && i < count; i++)
         columns[i].width = fmax(columns[i].cells, columns[i].heading);
+    wrap_prose(&self);
     if (!fits(&self) && count > 2 && !columns[0].numeric && columns[0].cells > 0)
         columns[0].place = HEADS_GROUPS;
-    for (size_t i = count; i-- > 2 && !fits(&self);)
+    for (size_t i = count; count > 2 && i-- > 1 && !fits(&self);)
         if (columns[i].place == IN_COLUMN && columns[i].shared && !columns[i].numeric &&
-            last > first && columns[i].cells < LONG_TEXT)
+            columns[i].cells < LONG_TEXT)
             columns[i].place = ABOVE;
+    wrap_prose(&self);
     for (column *own = NULL; count > 2 && !fits(&self) && (own = widest_text(&self, LONG_TEXT));)
         own->place = UNDER_ROW;
-    for (column *own = NULL; !fits(&self) && (own = widest_text(&self, SHORT_TEXT));)
-        own->width = fmax(SHORT_TEXT, own->width * 0.95);
-    for (size_t i = 0; i < count; i++)
-        columns[i].width = fmin(columns[i].width, ems / 2 + (fits(&self) ? ems / 2 : -ROW_NUMBER));
+    for (column *own = NULL; !fits(&self) && (own = widest_text(&self, 0));)
+        own->width = fmax(own->least, own->width * 0.95);
+    /* If the columns are to be divided all the same, short cells need not wrap. */
+    for (size_t i = 0; !fits(&self) && i < count; i++)
+        columns[i].width = fmax(columns[i].width, fmin(columns[i].cells, LONGEST_WORD));
     return self;
 }
 
 /* Some of the columns, which are set side by side. */
 typedef struct {
     const layout *all;
+    size_t first_row, last_row;
     GArray *indices;
     bool numbered; /* a column of row numbers goes first, to match the rows of several parts */
     bool last;     /* it has the texts that go under the rows */
@@ -200,7 +221,7 @@ static bool has_spanning(const layout *self)
 static GString *begin_tabular(const part *self)
 {
     const layout *all = self->all;
-    GString *out = g_string_new("{\\footnotesize\\setlength{\\tabcolsep}{0.5em}%\n");
+    GString *out = g_string_new("{\\footnotesize\\setlength{\\tabcolsep}{0.4em}%\n");
     g_string_append(out, has_spanning(all)
                              ? "\\begin{tabular*}{\\linewidth}{@{\\extracolsep{\\fill}}"
                              : "\\begin{tabular}{@{}");
@@ -229,12 +250,12 @@ static GPtrArray *lines_of(const part *self, size_t row, bool opens)
 {
     const layout *all = self->all;
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    if (all->columns[0].place == HEADS_GROUPS &&
-        (opens || !same_cells(all->table, row, row - 1, 0)))
-        add_spanning(self, row, 0, lines);
     for (size_t i = 0; opens && i < all->count; i++)
         if (all->columns[i].place == ABOVE)
             add_spanning(self, row, i, lines);
+    if (all->columns[0].place == HEADS_GROUPS &&
+        (opens || !same_cells(all->table, row, row - 1, 0)))
+        add_spanning(self, row, 0, lines);
     add_cells(self, row, lines);
     for (size_t i = 0; self->last && i < all->count; i++)
         if (all->columns[i].place == UNDER_ROW)
@@ -242,18 +263,30 @@ static GPtrArray *lines_of(const part *self, size_t row, bool opens)
     return lines;
 }
 
-/* A row is divided between tabulars only if it is longer than one. */
+/* The number of rows from this one on that have its text in the first column. */
+static size_t group_rows(const mb_table *table, size_t row)
+{
+    size_t last = row;
+    while (last < mb_table_rows(table) && same_cells(table, row, last + 1, 0))
+        last++;
+    return last - row + 1;
+}
+
+/* A row, or a group of rows, is divided between tabulars only if it is longer than one. */
 static void add_part(const part *self, GPtrArray *tabulars)
 {
+    const mb_table *table = self->all->table;
     GString *out = begin_tabular(self);
     guint used = 0;
-    for (size_t row = self->all->first; row <= self->all->last; row++) {
+    for (size_t row = self->first_row; row <= self->last_row; row++) {
         g_autoptr(GPtrArray) lines = lines_of(self, row, used == 0);
-        if (used > 0 && used + lines->len > MOST_LINES) {
+        const size_t group = same_cells(table, row, row - 1, 0) ? 1 : group_rows(table, row);
+        const size_t together = lines->len + (group < MOST_LINES ? group - 1 : 0);
+        if (used > 0 && used + together > MOST_LINES) {
             g_ptr_array_unref(lines);
             lines = lines_of(self, row, true);
             used = MOST_LINES;
-        } else if (used > 0 && lines->len > 1) {
+        } else if (used > 0 && (lines->len > 1 || group > 1)) {
             g_string_append(out, "\\addlinespace[0.4em]\n");
         }
         for (guint i = 0; i < lines->len; i++, used++) {
@@ -268,40 +301,64 @@ static void add_part(const part *self, GPtrArray *tabulars)
     end_tabular(self, out, tabulars);
 }
 
-/* Whether the column's cells tell the rows apart. */
-static bool is_key(const layout *self, size_t index)
+/* Whether the cells in these columns tell the rows apart. */
+static bool are_keys(const layout *self, const GArray *indices, guint count)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t row = self->first; row <= self->last; row++)
-        if (!g_hash_table_add(seen, (char *)mb_table_cell(self->table, row, index)))
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t row = self->first; row <= self->last; row++) {
+        GString *key = g_string_new("");
+        for (guint i = 0; i < count; i++)
+            g_string_append_printf(
+                key, "%s\n", mb_table_cell(self->table, row, g_array_index(indices, size_t, i)));
+        if (!g_hash_table_add(seen, g_string_free(key, FALSE)))
             return false;
+    }
     return true;
 }
 
-/* Each part begins with the first column if that tells the rows apart, or else with their numbers.
- */
+/* Each part begins with the first columns if they tell the rows apart, or else with row numbers. */
+static void add_divided(const part *self, GPtrArray *tabulars)
+{
+    const layout *all = self->all;
+    const GArray *columns = self->indices;
+    guint keys = 1;
+    while (keys <= MOST_KEYS && keys < columns->len && !are_keys(all, columns, keys))
+        keys++;
+    keys = keys <= MOST_KEYS && keys < columns->len ? keys : 0;
+    double start = keys ? -GAP : ROW_NUMBER;
+    for (guint i = 0; i < keys; i++)
+        start += GAP + all->columns[index_at(self, i)].width;
+    for (guint next = keys; next < columns->len;) {
+        g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(size_t));
+        g_array_append_vals(indices, columns->data, keys);
+        for (double used = start; next < columns->len; next++) {
+            used += GAP + all->columns[index_at(self, next)].width;
+            if (used > all->ems && indices->len > keys)
+                break;
+            g_array_append_val(indices, g_array_index(columns, size_t, next));
+        }
+        add_part(
+            &(part){all, self->first_row, self->last_row, indices, !keys, next == columns->len},
+            tabulars);
+    }
+}
+
 static void add_parts(const layout *self, GPtrArray *tabulars)
 {
-    size_t key = 0;
-    while (key + 1 < self->count && self->columns[key].place != IN_COLUMN)
-        key++;
-    const bool whole = fits(self), numbered = !whole && !is_key(self, key);
-    const double room = self->ems - (numbered ? ROW_NUMBER : self->columns[key].width);
-    size_t next = numbered ? key : key + 1;
+    g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t i = 0; i < self->count; i++)
+        if (self->columns[i].place == IN_COLUMN)
+            g_array_append_val(indices, i);
+    part whole = {self, self->first, self->last, indices, false, true};
+    if (fits(self)) {
+        add_part(&whole, tabulars);
+        return;
+    }
     do {
-        g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(size_t));
-        if (!numbered)
-            g_array_append_val(indices, key);
-        for (double used = 0; next < self->count; next++) {
-            if (self->columns[next].place != IN_COLUMN)
-                continue;
-            if (!whole && used > 0 && used + GAP + self->columns[next].width > room)
-                break;
-            used += GAP + self->columns[next].width;
-            g_array_append_val(indices, next);
-        }
-        add_part(&(part){self, indices, numbered, next == self->count}, tabulars);
-    } while (next < self->count);
+        whole.last_row = MIN(whole.first_row + DIVIDED_ROWS - 1, self->last);
+        add_divided(&whole, tabulars);
+        whole.first_row += DIVIDED_ROWS;
+    } while (whole.first_row <= self->last);
 }
 
 GPtrArray *mb_latex_tabulars(const mb_table *table, double ems)
@@ -314,10 +371,8 @@ GPtrArray *mb_latex_tabulars(const mb_table *table, double ems)
         return tabulars;
     }
     /* A group alone may have fewer columns, as each workload has its own knobs. */
-    for (size_t first = 1, last = 1; first <= rows; first = ++last) {
-        while (last < rows && same_cells(table, first, last + 1, 0))
-            last++;
-        g_auto(layout) group = lay_out(table, first, last, ems);
+    for (size_t first = 1; first <= rows; first += group_rows(table, first)) {
+        g_auto(layout) group = lay_out(table, first, first + group_rows(table, first) - 1, ems);
         add_parts(&group, tabulars);
     }
     return tabulars;

@@ -15,6 +15,7 @@ static void free_ratio_table(void *pointer)
     mb_ratio_table *ratios = pointer;
     g_free(ratios->name);
     g_ptr_array_unref(ratios->experiments);
+    g_ptr_array_unref(ratios->unmeasured);
     mb_table_free(ratios->table);
     g_free(ratios);
 }
@@ -89,7 +90,8 @@ static void add_knob_cells(mb_table *table, const char *const *knobs, const json
 
 static void add_estimate(mb_table *table, mb_estimate estimate, bool screened)
 {
-    const int decimals = mb_decimals(estimate.value, screened ? 2 : 3);
+    int decimals = mb_decimals(estimate.value, screened ? 2 : 3);
+    decimals += estimate.high - estimate.low < pow(10, -decimals) && !screened;
     if (screened)
         mb_table_textf(table, "%.*f (" SCREENED ")", decimals, estimate.value);
     else if (isfinite(estimate.low) && isfinite(estimate.high))
@@ -143,7 +145,7 @@ static void add_series(const mb_ratio_table *ratios, mb_timing_experiment *const
             else if (row < rows->len)
                 add_ratio(table, own, point_like(own->points, ratios->knobs, rows->pdata[row]));
             else
-                add_estimate(table, mb_candidate_time(own->reference),
+                add_estimate(table, (mb_estimate){mb_real(own->reference, "ns"), NAN, NAN},
                              mb_candidate_screened(own->reference));
         }
     }
@@ -185,17 +187,14 @@ static void fill_table(mb_ratio_table *ratios)
 /* The table of these knobs, which is added if need be. */
 static mb_ratio_table *table_for(GPtrArray *tables, const char *const *knobs)
 {
-    int number = 1;
     for (guint i = 0; i < tables->len; i++) {
         mb_ratio_table *known = tables->pdata[i];
         if (strcmp(known->knobs[0], knobs[0]) == 0 && g_strcmp0(known->knobs[1], knobs[1]) == 0)
             return known;
-        number += !known->knobs[1] == !knobs[1];
     }
-    const char *topic = knobs[1] ? "pairs" : "sweep";
     mb_ratio_table *added = g_new(mb_ratio_table, 1);
     *added = (mb_ratio_table){
-        .name = number > 1 ? g_strdup_printf("%s-%d", topic, number) : g_strdup(topic),
+        .unmeasured = g_ptr_array_new_with_free_func(g_free),
         .knobs = {knobs[0], knobs[1], NULL},
         .experiments = g_ptr_array_new_with_free_func((GDestroyNotify)mb_timing_experiment_free),
     };
@@ -203,20 +202,29 @@ static mb_ratio_table *table_for(GPtrArray *tables, const char *const *knobs)
     return added;
 }
 
-static void add_experiment(GPtrArray *tables, const mb_recorded_job *job, bool pairs)
+/* The knobs that the job's space names for the experiment. False if it names none. */
+static bool name_knobs(const mb_recorded_job *job, bool pairs, const char *knobs[3])
 {
     const json_t *space = mb_recorded_job_space(job);
     const json_t *pair = json_object_get(space, "pairs");
-    const char *const knobs[] = {
-        json_string_value(pairs ? json_array_get(pair, 0) : json_object_get(space, "sweep")),
-        pairs ? json_string_value(json_array_get(pair, 1)) : NULL, NULL};
-    if (!knobs[0] || (pairs && !knobs[1]))
+    knobs[0] = json_string_value(pairs ? json_array_get(pair, 0) : json_object_get(space, "sweep"));
+    knobs[1] = pairs ? json_string_value(json_array_get(pair, 1)) : NULL;
+    knobs[2] = NULL;
+    return knobs[0] && (!pairs || knobs[1]);
+}
+
+static void add_experiment(GPtrArray *tables, const mb_recorded_job *job, bool pairs)
+{
+    const char *knobs[3];
+    if (!name_knobs(job, pairs, knobs))
         return;
     mb_timing_experiment *experiment =
         pairs ? mb_experiment_pairs(job, knobs) : mb_experiment_sweep(job, knobs);
-    if (!experiment)
-        return;
     mb_ratio_table *ratios = table_for(tables, knobs);
+    if (!experiment) {
+        g_ptr_array_add(ratios->unmeasured, mb_recorded_job_title(job));
+        return;
+    }
     g_ptr_array_add(ratios->experiments, experiment);
     for (guint i = 0; i < experiment->points->len; i++)
         ratios->screened |= is_screened(experiment, experiment->points->pdata[i]);
@@ -229,8 +237,17 @@ GPtrArray *mb_ratio_tables(const mb_results *results)
         add_experiment(tables, results->jobs->pdata[i], true);
     for (guint i = 0; i < results->jobs->len; i++)
         add_experiment(tables, results->jobs->pdata[i], false);
-    for (guint i = 0; i < tables->len; i++)
-        fill_table(tables->pdata[i]);
+    for (guint i = tables->len; i-- > 0;)
+        if (!((const mb_ratio_table *)tables->pdata[i])->experiments->len)
+            g_ptr_array_remove_index(tables, i);
+    int pairs = 0, sweeps = 0;
+    for (guint i = 0; i < tables->len; i++) {
+        mb_ratio_table *ratios = tables->pdata[i];
+        const char *topic = ratios->knobs[1] ? "pairs" : "sweep";
+        const int number = ratios->knobs[1] ? ++pairs : ++sweeps;
+        ratios->name = number > 1 ? g_strdup_printf("%s-%d", topic, number) : g_strdup(topic);
+        fill_table(ratios);
+    }
     return tables;
 }
 

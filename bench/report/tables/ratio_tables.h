@@ -10,6 +10,7 @@ typedef struct {
     char *name;             /* of its files: "pairs", "sweep-2" */
     const char *knobs[3];   /* one or two, ending with NULL */
     GPtrArray *experiments; /* in the jobs' order, and at least one */
+    GPtrArray *unmeasured;  /* the titles of the jobs that lack it */
     mb_table *table;        /* for people: a column for each L */
     bool screened;          /* some of its times are screening times */
 } mb_ratio_table;
