@@ -2,7 +2,6 @@
 # `muca-bench cuda` on an imitated card, with every fault that the imitation has; and its build.
 # shellcheck disable=SC2016 # the variables are jq's
 source tests/support/cuda.sh
-need jq
 need_shim
 one=(knobs.weights=global knobs.histogram=global)
 
@@ -53,7 +52,7 @@ assert_equal failed,timed "$(cuda_cells)"
 assert_equal true "$(journal 'map(select(.status == "failed")) | .[0] | .steps > 0 and .ns == null')"
 SHIM_CUDA=out-of-memory against 1 "$imitated" "${one[@]}"
 assert_equal failed "$(cuda_cells)"
-plant 's/(texture, index) :/(texture, index - (index > 40)) :/'
+plant 's/(texture, index) :/(texture, index - (index > 20 \&\& index < 60)) :/'
 against 1 "$planted"
 assert_equal timed,timed,wrong,wrong "$(cuda_cells)"
 assert_equal "null null" "$(journal 'map(select(.status == "wrong") | "\(.ns)") | join(" ")')"
@@ -90,6 +89,6 @@ assert_says "There is no nvcc"
 
 have nvcc || skip "nvcc is not installed"
 rm "$tmp/build/cuda.log"
-make_there "${there[@]}"
+make_there "${there[@]}" NVCCFLAGS="-Werror all-warnings -Wno-deprecated-gpu-targets -Xcompiler -Wall,-Wextra,-Werror"
 run 2 "$tmp/muca-bench-cuda"
 assert_has "$err" "muca-bench-cuda verify"

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # For tests of the CUDA program, on an imitation of CUDA. Source it in place of lib.sh.
 source tests/support/lib.sh
-need make
+need make jq
 imitated=$BUILD/tests/muca-bench-cuda
 [[ -x $imitated ]] || skip "no C++ compiler has built the CUDA program for the CPU"
 

@@ -16,11 +16,6 @@ static const mb_cuda_pair *pair_at(const mb_cuda_run *run, guint index)
     return &g_array_index(run->pairs, mb_cuda_pair, index);
 }
 
-static bool has_cuda(const mb_cuda_run *run)
-{
-    return !*mb_text(run->record, "reason");
-}
-
 static char *kernel_paragraph(const mb_cuda_run *run)
 {
     const mb_recorded_job *job = pair_at(run, 0)->job;
@@ -47,12 +42,13 @@ static char *kernel_paragraph(const mb_cuda_run *run)
 static char *timing_paragraph(const mb_cuda_run *run)
 {
     size_t rounds = SIZE_MAX;
-    bool host_clock = false;
+    bool host_clock = false, timed_in_cuda = false;
     for (guint i = 0; i < run->pairs->len; i++)
         for (int runtime = 0; runtime < MB_RUNTIMES; runtime++) {
             const json_t *candidate = pair_at(run, i)->candidates[runtime];
             if (mb_candidate_ok(candidate))
                 rounds = MIN(rounds, json_array_size(json_object_get(candidate, "samples")));
+            timed_in_cuda |= runtime == MB_CUDA && mb_candidate_ok(candidate);
             host_clock |= mb_is(candidate, "clock", "host");
         }
     GString *text = g_string_new("");
@@ -60,20 +56,41 @@ static char *timing_paragraph(const mb_cuda_run *run)
         g_string_printf(
             text,
             "Each variant was checked against a plain C reference, and then timed in "
-            "%zu rounds by the device's events%s. Every visit started from the same "
-            "state, which is like that of a converged run. ",
+            "%zu rounds by the device's events%s. Every timing started from the same "
+            "state, which is like that of a converged run.",
             rounds, host_clock ? " or, where those were not credible, by the host's clock" : "");
-    if (has_cuda(run))
+    if (timed_in_cuda)
         g_string_append_printf(
             text,
-            "The CUDA kernel does the same work on the same card, and was built with CUDA %s. %s",
+            " The CUDA kernels do the same work on the same card, and were built with CUDA %s. %s",
             mb_text(run->record, "toolkit"),
             mb_flag(run->record, "interleaved")
                 ? "The two runtimes took turns in every round."
                 : "The card admits one process at a time, so CUDA was timed after OpenCL, and the "
                   "intervals of their ratios do not include any drift between the two.");
-    else
-        g_string_append_printf(text, "CUDA was not measured: %s.", mb_text(run->record, "reason"));
+    return g_string_free(text, FALSE);
+}
+
+/* Why times are missing. */
+static char *gaps_paragraph(const mb_cuda_run *run)
+{
+    GString *text = g_string_new("");
+    if (*mb_text(run->record, "reason"))
+        g_string_printf(text, "CUDA was not measured: %s.", mb_text(run->record, "reason"));
+    for (int runtime = 0; runtime < MB_RUNTIMES; runtime++) {
+        const json_t *first = NULL;
+        unsigned count = 0;
+        for (guint i = 0; i < run->pairs->len; i++) {
+            const json_t *candidate = pair_at(run, i)->candidates[runtime];
+            if (candidate && !mb_candidate_ok(candidate) && count++ == 0)
+                first = candidate;
+        }
+        if (first)
+            g_string_append_printf(text, "%sIn %s, %u of %u variants ha%s no time (%s%s).",
+                                   text->len ? " " : "", RUNTIMES[runtime], count, run->pairs->len,
+                                   count > 1 ? "ve" : "s", count > 1 ? "the first: " : "",
+                                   mb_text(first, "reason"));
+    }
     return g_string_free(text, FALSE);
 }
 
@@ -103,15 +120,15 @@ static void append_summary(GString *text, const char *subject, const char *other
                            mb_decimals(all->least, 3), all->least);
     if (all->count > 1)
         g_string_append_printf(text, " to %.*f", mb_decimals(all->most, 3), all->most);
-    g_string_append_printf(text, " times as long as %s: it was", other);
+    g_string_append_printf(text, " times as long as %s. Of %u case%s, it was", other, all->count,
+                           all->count > 1 ? "s" : "");
     const unsigned counts[] = {all->faster, all->slower, all->count - all->faster - all->slower};
     const char *const outcomes[] = {"faster", "slower", "not measurably different"};
     g_autoptr(GPtrArray) phrases = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         if (counts[i])
             g_ptr_array_add(phrases, g_strdup_printf("%s in %u", outcomes[i], counts[i]));
-    mb_append_list(text, " ", phrases);
-    g_string_append_printf(text, " of %u case%s.", all->count, all->count > 1 ? "s" : "");
+    mb_append_sentence(text, " ", phrases);
 }
 
 /* Sets each runtime's fastest variant against the other's, for each L. */
@@ -130,7 +147,7 @@ static void append_fastest(GString *text, const mb_cuda_run *run)
             continue;
         const double ratio = mb_cuda_pair_ratio(&fastest).value;
         if (isfinite(ratio))
-            g_ptr_array_add(phrases, g_strdup_printf("%.*f at L = %" PRId64, mb_decimals(ratio, 3),
+            g_ptr_array_add(phrases, g_strdup_printf("%.*f at L=%" PRId64, mb_decimals(ratio, 3),
                                                      ratio, pair->job->L));
         fastest = (mb_cuda_pair){0};
     }
@@ -171,7 +188,7 @@ static char *memory_paragraph(const mb_cuda_run *run, bool of_weights)
 
 static GPtrArray *findings(const mb_cuda_run *run)
 {
-    char *const all[] = {runtimes_paragraph(run), memory_paragraph(run, true),
+    char *const all[] = {gaps_paragraph(run), runtimes_paragraph(run), memory_paragraph(run, true),
                          memory_paragraph(run, false)};
     GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
@@ -197,7 +214,8 @@ bool mb_add_cuda_section(mb_page *page, const mb_results *results, mb_output *ou
         g_ptr_array_insert(paragraphs, 0, kernel_paragraph(run));
         g_ptr_array_insert(paragraphs, 1, timing_paragraph(run));
         for (guint j = 0; j < paragraphs->len; j++)
-            mb_page_paragraph(page, "%s", (const char *)paragraphs->pdata[j]);
+            if (*(const char *)paragraphs->pdata[j])
+                mb_page_paragraph(page, "%s", (const char *)paragraphs->pdata[j]);
     }
     g_autoptr(mb_table) times = mb_cuda_times_table(runs);
     g_autoptr(mb_table) memory = mb_cuda_memory_table(runs);
@@ -224,12 +242,7 @@ void mb_append_cuda_section(GString *text, const mb_results *results)
     mb_table_append_fitted(times, text);
     g_string_append_c(text, '\n');
     for (guint i = 0; i < runs->len; i++) {
-        const mb_cuda_run *run = runs->pdata[i];
-        g_autoptr(GPtrArray) paragraphs = findings(run);
-        if (!has_cuda(run))
-            g_ptr_array_insert(
-                paragraphs, 0,
-                g_strdup_printf("CUDA was not measured: %s.", mb_text(run->record, "reason")));
+        g_autoptr(GPtrArray) paragraphs = findings(runs->pdata[i]);
         for (guint j = 0; j < paragraphs->len; j++) {
             mb_append_wrapped(text, paragraphs->pdata[j]);
             g_string_append_c(text, '\n');

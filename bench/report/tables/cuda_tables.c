@@ -55,7 +55,7 @@ mb_table *mb_cuda_times_table(const GPtrArray *runs)
             for (int runtime = 0; runtime < MB_RUNTIMES; runtime++)
                 add_estimate(table, mb_candidate_time(pair->candidates[runtime]),
                              pair->candidates[runtime]);
-            mb_cells_interval(table, mb_cuda_pair_ratio(pair));
+            add_estimate(table, mb_cuda_pair_ratio(pair), NULL);
         }
     }
     return table;
