@@ -7,7 +7,6 @@
 #include "bench/terminal/stop_signals.h"
 #include "bench/terminal/terminal.h"
 #include "engine/base/clock.h"
-#include "engine/base/text.h"
 #include "engine/parallel/ranks.h"
 #include "engine/tune/schedule/side_by_side.h"
 #include "kernels/muca-ising2d/workload.h"
@@ -16,13 +15,13 @@
  * With 24 of them, no kernel is slowed by a last wave that is partly empty. */
 enum { WALKERS_PER_UNIT = 24 * 256 };
 
+static gboolean resume;
+
 typedef struct {
     mb_tuning_session session;
     mb_cuda_program cuda; /* without a `card` if CUDA is not measured */
     mb_error why_not;
     const mb_device *devices[2];
-    mb_tuning untouched; /* for the session's own way of taking a record */
-    unsigned failures;
 } cuda_run;
 
 static void clear_run(cuda_run *self)
@@ -39,6 +38,10 @@ static bool check_config(const mb_config *config, mb_error *error)
     if (config->workload != &mb_muca_ising2d || config->parts)
         return mb_refuse(error, "workload" MB_CAUSE "only muca-ising2d has a CUDA kernel" MB_REMEDY
                                 "Leave out the config, or start from configs/cuda.yaml") ||
+               mb_config_locate(config, error);
+    if (mb_is(config->values, "objective", "energy"))
+        return mb_refuse(error, "objective" MB_CAUSE "`cuda` compares only times" MB_REMEDY
+                                "Leave it out") ||
                mb_config_locate(config, error);
     const char *name = NULL;
     const json_t *values = NULL;
@@ -71,44 +74,24 @@ static void count_walkers(const mb_config *config, const mb_device *device)
                                 json_integer((json_int_t)device->units * WALKERS_PER_UNIT));
 }
 
-static bool write_cuda_records(const cuda_run *self, const json_t *opencl_source, mb_error *error)
+static void take_record(void *cuda_device, json_t *record, const mb_tuner_job *job)
 {
-    const json_t *card = self->cuda.card;
-    json_auto_t *outcome =
-        card ? json_pack("{ss ss ss sb}", "type", "cuda", "toolkit", mb_text(card, "toolkit"),
-                         "driver", mb_text(card, "driver"), "interleaved",
-                         !mb_flag(card, "exclusive"))
-             : json_pack("{ss ss}", "type", "cuda", "reason", self->why_not.text);
-    g_autofree char *hash = mb_text_hash(mb_text(card, "source"));
-    json_auto_t *source = mb_json_with(opencl_source, "hash", json_string(hash));
-    json_object_set_new(source, "text", json_string(mb_text(card, "source")));
-    return mb_journal_write(self->session.journal, outcome, error) &&
-           (!card || mb_journal_write(self->session.journal, source, error));
-}
-
-/* The tuner has planned CUDA's jobs as OpenCL's, so they still lack their own source. */
-static bool take_record(void *context, json_t *record, const mb_tuner_job *job, mb_error *error)
-{
-    cuda_run *self = context;
-    if (mb_is(record, "type", "job") && mb_int(record, "device") == 1) {
-        g_autofree char *hash = mb_text_hash(mb_text(self->cuda.card, "source"));
-        json_object_set_new(record, "source_hash", json_string(hash));
-    }
-    if (job && job->device == &self->cuda.device)
-        json_object_del(record, "options");
-    else if (job && mb_is_failed_candidate(record)) {
+    if (job && job->device == cuda_device) {
+        json_object_del(record, "options"); /* which are OpenCL's */
+    } else if (job && mb_is_failed_candidate(record)) {
         g_autofree char *command = mb_reproduce_command(job, mb_knobs_of(record), job->walkers);
         json_object_set_new(record, "reproduce", mb_json_string(command));
     }
-    self->failures += mb_is_failed_candidate(record);
-    return self->untouched.record(self->untouched.context, record, job, error) &&
-           (!mb_is(record, "type", "source") || write_cuda_records(self, record, error));
+    mb_terminal_show_failure(record, job);
 }
 
-static void take_progress(void *context, const mb_progress *progress)
+static json_t *cuda_record(const cuda_run *self)
 {
-    const cuda_run *self = context;
-    self->untouched.progress(self->untouched.context, progress);
+    const json_t *card = self->cuda.card;
+    return card ? json_pack("{ss ss ss sb}", "type", "cuda", "toolkit", mb_text(card, "toolkit"),
+                            "driver", mb_text(card, "driver"), "interleaved",
+                            !mb_flag(card, "exclusive"))
+                : json_pack("{ss ss}", "type", "cuda", "reason", self->why_not.text);
 }
 
 static bool measure(cuda_run *self, mb_error *error)
@@ -117,15 +100,13 @@ static bool measure(cuda_run *self, mb_error *error)
     const mb_config *config = session->config;
     const mb_worker_setup workers[] = {session->tuning.worker, self->cuda.worker};
     g_autofree char *command = mb_command_line(mb_argv);
-    self->untouched = session->tuning;
-    session->tuning.record = take_record;
-    session->tuning.progress = take_progress;
-    session->tuning.context = self;
+    json_auto_t *outcome = cuda_record(self);
     mb_catch_stop_signals();
     mb_journal *journal = session->journal = mb_journal_open(session->folder->path, error);
     const bool ok =
         journal &&
         mb_journal_begin(journal, command, config->name, config->text, config->values, error) &&
+        (mb_tuning_complete(session) || mb_journal_write(journal, outcome, error)) &&
         mb_tuner_run_side_by_side(session->tuner, workers, mb_flag(self->cuda.card, "exclusive"),
                                   error) &&
         mb_journal_end(journal, mb_now() - session->started, mb_tuning_complete(session), error);
@@ -133,16 +114,45 @@ static bool measure(cuda_run *self, mb_error *error)
     return ok;
 }
 
-static bool judge(const cuda_run *self, mb_error *error)
+static bool judge(const mb_tuning_session *session, mb_error *error)
 {
-    if (!mb_tuning_complete(&self->session))
-        return mb_tuning_succeeded(&self->session, error);
-    return self->failures == 0 ||
-           mb_fail(error,
-                   "%u variant%s failed, and so ha%s no time" MB_REMEDY
-                   "The reasons are in %s/measurements.csv",
-                   self->failures, self->failures > 1 ? "s" : "", self->failures > 1 ? "ve" : "s",
-                   self->session.folder->path);
+    const char *folder = session->folder->path;
+    if (!mb_tuning_complete(session))
+        return mb_tuning_succeeded(session, error) ||
+               (mb_stop_signal &&
+                mb_error_add_remedy(error, "Add --resume to continue with the run in %s", folder));
+    const GPtrArray *jobs = mb_tuner_jobs(session->tuner);
+    unsigned failures = 0;
+    for (guint i = 0; i < jobs->len; i++) {
+        const mb_tuner_job *job = jobs->pdata[i];
+        for (size_t j = 0; j < json_array_size(job->results); j++)
+            failures += mb_is_failed_candidate(json_array_get(job->results, j));
+    }
+    return failures == 0 ||
+           mb_fail(error, "%u variant%s failed" MB_REMEDY "The reasons are in %s/measurements.csv",
+                   failures, failures > 1 ? "s" : "", folder);
+}
+
+/* Leaves the run with one device or two, and their jobs. */
+static bool plan(cuda_run *self, const mb_device *opencl, mb_error *error)
+{
+    mb_tuning_session *session = &self->session;
+    mb_tuning *tuning = &session->tuning;
+    tuning->worker.stop = mb_terminal.stop;
+    const bool both = mb_cuda_program_find(opencl, &tuning->worker, &self->cuda, &self->why_not);
+    if (!both)
+        mb_notify(mb_terminal.warnings, "CUDA is not measured: %s", self->why_not.text);
+    self->devices[0] = opencl;
+    self->devices[1] = &self->cuda.device;
+    tuning->devices = self->devices;
+    tuning->device_count = both ? 2 : 1;
+    tuning->floor_space = NULL;
+    count_walkers(session->config, opencl);
+    if (!mb_config_fits(session->config, opencl, error) || !mb_tuning_plan(session, error))
+        return false;
+    if (both)
+        mb_tuner_set_source(session->tuner, 1, mb_text(self->cuda.card, "source"));
+    return true;
 }
 
 static bool run(const mb_arguments *arguments, mb_error *error)
@@ -163,28 +173,26 @@ static bool run(const mb_arguments *arguments, mb_error *error)
             mb_terminal.notices,
             "Several devices match, and only the first is used. Choose another with --device");
 
-    g_auto(cuda_run) self = {
-        .session = {mb_tuning_of(config, &hardware), &mb_terminal, config, .started = began}};
-    mb_tuning *tuning = &self.session.tuning;
-    tuning->worker.stop = mb_terminal.stop;
-    const bool both = mb_cuda_program_find(opencl, &tuning->worker, &self.cuda, &self.why_not);
-    if (!both)
-        mb_notify(mb_terminal.warnings, "CUDA is not measured: %s", self.why_not.text);
-    self.devices[0] = opencl;
-    self.devices[1] = &self.cuda.device;
-    tuning->devices = self.devices;
-    tuning->device_count = both ? 2 : 1;
-    tuning->floor_space = NULL;
-    count_walkers(config, opencl);
-    return mb_config_fits(config, opencl, error) && mb_tuning_plan(&self.session, error) &&
-           mb_tuning_open(&self.session, arguments->out, false, error) && measure(&self, error) &&
-           mb_report_run(self.session.folder->path, error) && judge(&self, error);
+    mb_listener listener = mb_terminal;
+    g_auto(cuda_run)
+        self = {.session = {mb_tuning_of(config, &hardware), &listener, config, .started = began}};
+    listener.record = take_record;
+    listener.data = &self.cuda.device;
+    return plan(&self, opencl, error) &&
+           mb_tuning_open(&self.session, arguments->out, resume, error) && measure(&self, error) &&
+           mb_report_run(self.session.folder->path, error) && judge(&self.session, error);
 }
+
+static const GOptionEntry options[] = {
+    {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Time an interrupted run's variants again", NULL},
+    {0},
+};
 
 const mb_command mb_command_cuda = {
     .name = "cuda",
     .usage = "[CONFIG]",
     .summary = "Time the same variants in OpenCL and in CUDA on one card",
+    .options = options,
     .max_words = 1,
     .run = run,
 };

@@ -12,6 +12,19 @@ assert_equal true "$(journal 'map(select(.type == "candidate")) | length == 16 a
 assert_lacks "$err" "did not finish"
 assert test ! -e "$XDG_DATA_HOME/muca-bench/winners"
 
+# A run that lacks one verdict times both runtimes again, and a finished one is left as it is.
+against 0 "$imitated" "${one[@]}"
+jq -c 'select(.type != "end" and (.type != "verdict" or .job == 0))' "$folder/journal.jsonl" >"$tmp/cut"
+mv "$tmp/cut" "$folder/journal.jsonl"
+for _ in 1 2; do
+    run 0 on_shim rtx3090 "${last_run[@]}" --resume
+    assert_equal "0 1 0 1" "$(journal 'map(select(.type == "candidate") | .job) | join(" ")')"
+    assert_equal true "$(journal "map(select(.type == \"candidate\")) | .[2].ns / .[3].ns /
+        $(numbers "$folder/tables/opencl-cuda.csv" ratio) | . > 0.99 and . < 1.01")"
+    assert_equal timed "$(cuda_cells)"
+done
+SHIM_CUDA=no-driver run 2 on_shim rtx3090 "${last_run[@]}" --resume
+
 # not_measured PROGRAM REASON
 not_measured() {
     against 0 "$1" "${one[@]}"

@@ -28,7 +28,8 @@ against() {
     for setting in problem.L=8 problem.walkers=300 budget=1ms "${@:3}"; do
         sets+=(--set "$setting")
     done
-    run "$1" on_shim rtx3090 "$bin/muca-bench" cuda --out "$folder" "${sets[@]}"
+    last_run=("$bin/muca-bench" cuda --out "$folder" "${sets[@]}")
+    run "$1" on_shim rtx3090 "${last_run[@]}"
 }
 
 # journal FILTER: jq's output for the list of the records in $folder.

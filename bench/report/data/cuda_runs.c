@@ -59,13 +59,12 @@ static GArray *pairs_of(const mb_results *results, const mb_result_source *origi
     return pairs;
 }
 
+/* A resumed run has several. */
 static const json_t *cuda_record(const mb_result_source *origin)
 {
-    size_t i = 0;
-    const json_t *record = NULL;
-    json_array_foreach (origin->records, i, record)
-        if (mb_is(record, "type", "cuda"))
-            return record;
+    for (size_t i = json_array_size(origin->records); i-- > 0;)
+        if (mb_is(json_array_get(origin->records, i), "type", "cuda"))
+            return json_array_get(origin->records, i);
     return NULL;
 }
 

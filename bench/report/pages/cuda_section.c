@@ -120,15 +120,18 @@ static void append_summary(GString *text, const char *subject, const char *other
                            mb_decimals(all->least, 3), all->least);
     if (all->count > 1)
         g_string_append_printf(text, " to %.*f", mb_decimals(all->most, 3), all->most);
-    g_string_append_printf(text, " times as long as %s. Of %u case%s, it was", other, all->count,
-                           all->count > 1 ? "s" : "");
+    g_string_append_printf(text, " times as long as %s.", other);
     const unsigned counts[] = {all->faster, all->slower, all->count - all->faster - all->slower};
     const char *const outcomes[] = {"faster", "slower", "not measurably different"};
     g_autoptr(GPtrArray) phrases = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
-        if (counts[i])
+        if (counts[i] == all->count)
+            g_string_append_printf(text, " It was %s%s.", outcomes[i],
+                                   all->count > 1 ? " in every case" : "");
+        else if (counts[i])
             g_ptr_array_add(phrases, g_strdup_printf("%s in %u", outcomes[i], counts[i]));
-    mb_append_sentence(text, " ", phrases);
+    g_autofree char *opening = g_strdup_printf(" Of %u cases, it was ", all->count);
+    mb_append_sentence(text, opening, phrases);
 }
 
 /* Sets each runtime's fastest variant against the other's, for each L. */

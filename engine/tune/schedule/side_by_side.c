@@ -1,6 +1,7 @@
 #include "engine/tune/schedule/side_by_side.h"
 
 #include "engine/base/clock.h"
+#include "engine/base/text.h"
 #include "engine/tune/schedule/private.h"
 
 #include <math.h>
@@ -21,6 +22,19 @@ struct timed_job {
     GPtrArray *working;      /* those that are in the race. The first is the anchor */
     mb_samples *series;      /* for each of these */
 };
+
+void mb_tuner_set_source(mb_tuner *tuner, size_t device, const char *text)
+{
+    g_autofree char *hash = mb_text_hash(text);
+    json_t *source = mb_json_with(json_array_get(tuner->headers, 0), "hash", json_string(hash));
+    json_object_set_new(source, "text", mb_json_string(text));
+    json_array_insert_new(tuner->headers, 1, source);
+    size_t i = 0;
+    json_t *header = NULL;
+    json_array_foreach (tuner->headers, i, header)
+        if (mb_is(header, "type", "job") && mb_int(header, "device") == (int64_t)device)
+            json_object_set_new(header, "source_hash", json_string(hash));
+}
 
 /* A failure is recorded at once. */
 static bool visit_variant(timed_job *self, timed_variant *variant, double *ns)
@@ -72,7 +86,7 @@ static void verify_variants(timed_job *self)
         json_auto_t *knobs = mb_space_knobs(job->space, point);
         variant->record = mb_candidate_new(job, knobs, job->walkers, "final");
         double ns = 0;
-        if (visit_variant(self, variant, &ns))
+        if (!mb_job_excludes(job, knobs) && visit_variant(self, variant, &ns))
             g_ptr_array_add(self->working, variant);
         variant->launches = (mb_launch_clocks){0};
     }
@@ -193,6 +207,17 @@ static void time_together(mb_tuner *tuner, timed_job *all, mb_device_tuner *firs
         g_clear_pointer(&first[i].client, mb_client_free);
 }
 
+/* Times from different sessions would not be side by side. False if no job is open. */
+static bool reopen_jobs(const mb_tuner *tuner)
+{
+    bool open = false;
+    for (guint i = 0; i < tuner->jobs->len; i++)
+        open |= !((const mb_tuner_job *)tuner->jobs->pdata[i])->verdict;
+    for (guint i = 0; open && i < tuner->jobs->len; i++)
+        json_decref(g_steal_pointer(&((mb_tuner_job *)tuner->jobs->pdata[i])->verdict));
+    return open;
+}
+
 static void clear_job(timed_job *self)
 {
     for (size_t point = 0; point < mb_space_size(self->job->space); point++)
@@ -212,6 +237,8 @@ bool mb_tuner_run_side_by_side(mb_tuner *tuner, const mb_worker_setup *workers, 
         mb_emit_record(tuner, NULL, json_incref(json_array_get(tuner->headers, 0)));
         json_array_remove(tuner->headers, 0);
     }
+    if (!reopen_jobs(tuner))
+        return true;
     g_autofree mb_device_tuner *device_tuners = g_new(mb_device_tuner, devices);
     for (size_t i = 0; i < devices; i++)
         device_tuners[i] =

@@ -13,7 +13,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { STACK_BYTES = 64 << 10, RUBBISH = 0xA5, LAUNCHES_BEFORE_LOSS = 120 };
+enum { STACK_BYTES = 64 << 10, RUBBISH = 0xA5, LAUNCHES_BEFORE_LOSS = 32 };
 
 struct imitated_event {
     double moment;
@@ -266,7 +266,7 @@ cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void *
         abort();
     while (struck && has_fault("hang"))
         pause();
-    if (++launches > LAUNCHES_BEFORE_LOSS && struck && has_fault("lost-card"))
+    if (struck && ++launches > LAUNCHES_BEFORE_LOSS && has_fault("lost-card"))
         sticky = cudaErrorIllegalAddress;
     memcpy((void *)&launch.kernel, (const void *)&function, sizeof function);
     launch.arguments = arguments;
