@@ -5,7 +5,7 @@ NVCC := $(shell command -v nvcc 2>/dev/null)
 endif
 CUDA_PROGRAM := $(PROGRAM)-cuda
 CUDA_SOURCES := $(wildcard cuda/*.c)
-CUDA_OBJECTS := $(CUDA_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/cuda/kernel.o
+CUDA_OBJECTS := $(BUILD)/cuda/kernel.o $(CUDA_SOURCES:%.c=$(BUILD)/%.o)
 
 # Machine code for every generation of cards that nvcc knows, and PTX for later ones. Before CUDA
 # 11.5 there is no such option, and the driver compiles the PTX of nvcc's default architecture.
