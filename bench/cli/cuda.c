@@ -64,6 +64,24 @@ static bool check_config(const mb_config *config, mb_error *error)
     return true;
 }
 
+/* A card without a driver ends a tuning. Here it is one more reason why CUDA is not measured, if
+ * the config allows any device. */
+static bool find_hardware(mb_config *config, mb_hardware *hardware, mb_error *error)
+{
+    if (mb_hardware_find(config, false, mb_terminal.warnings, hardware, error))
+        return true;
+    const json_t *selectors = json_object_get(config->values, "devices");
+    const json_t *last = json_array_get(selectors, json_array_size(selectors) - 1);
+    if (hardware->all.count == 0 || hardware->chosen.devices ||
+        g_strcmp0(json_string_value(last), "any") != 0)
+        return false;
+    mb_notify(mb_terminal.warnings, "%s", error->cause);
+    *error = (mb_error){0};
+    mb_hardware_clear(hardware);
+    json_object_set_new(config->values, "devices", json_pack("[s]", "any"));
+    return mb_hardware_find(config, false, mb_terminal.warnings, hardware, error);
+}
+
 static void count_walkers(const mb_config *config, const mb_device *device)
 {
     size_t i = 0;
@@ -164,8 +182,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     const char *path = arguments->word_count ? arguments->words[0] : "configs/cuda.yaml";
     g_autoptr(mb_config) config = mb_config_read(path, arguments, NULL, error);
     g_auto(mb_hardware) hardware = {0};
-    if (!config || !check_config(config, error) ||
-        !mb_hardware_find(config, false, mb_terminal.warnings, &hardware, error))
+    if (!config || !check_config(config, error) || !find_hardware(config, &hardware, error))
         return false;
     const mb_device *opencl = hardware.chosen.devices->pdata[0];
     if (hardware.chosen.devices->len > 1)

@@ -41,7 +41,11 @@ SHIM_CUDA=other-card not_measured "$imitated" "none of CUDA's cards"
 SHIM_CUDA=partitioned not_measured "$imitated" "none of CUDA's cards"
 SHIM_CUDA=no-code not_measured "$imitated" "CUDA_ARCH=sm_86"
 
-run 0 "$MUCA_BENCH" cuda --device cpu --out "$tmp/cpu" --set problem.L=8 --set budget=1ms
+# A machine whose NVIDIA card has no driver at all.
+sed 's/\[1002:/[10de:/' tests/data/two-sockets.xml >"$tmp/machine.xml"
+HWLOC_XMLFILE=$tmp/machine.xml OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd \
+    run 0 "$MUCA_BENCH" cuda --out "$tmp/cpu" --set problem.L=8 --set budget=1ms
+assert_has "$err" "PCI shows an NVIDIA GPU"
 assert_says "which is not an NVIDIA card"
 folder=$tmp/cpu
 assert_equal true "$(journal '(.[].info.units // empty) as $units | map(.problem.walkers // empty) ==
