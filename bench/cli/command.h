@@ -27,6 +27,7 @@ extern const mb_command mb_command_cudamuca;
 extern const mb_command mb_command_scale;
 extern const mb_command mb_command_exact;
 extern const mb_command mb_command_best;
+extern const mb_command mb_command_retime;
 extern const mb_command mb_command_compare;
 extern const mb_command mb_command_report;
 extern const mb_command mb_command_export;

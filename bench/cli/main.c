@@ -33,6 +33,7 @@ static const mb_command *const commands[] = {
     &mb_command_exact,
 
     &mb_command_best,
+    &mb_command_retime,
     &mb_command_compare,
     &mb_command_report,
     &mb_command_export,
@@ -80,7 +81,8 @@ static void print_help(FILE *stream)
     for (const mb_command *const *command = commands; *command; command++)
         if ((*command)->summary)
             fprintf(stream, "  %-10s%s\n", (*command)->name, (*command)->summary);
-    fputs("\nExit status: 0 on success, 1 on a failed run or check, 2 on bad usage or input.\n",
+    fputs("\nExit status: 0 on success, 1 on a failed run or check, 2 on bad usage or input,\n"
+          "and 3 if --fail-slower cannot tell.\n",
           stream);
 }
 
@@ -236,5 +238,5 @@ int main(int argc, char **argv)
     if (ok)
         return 0;
     fprintf(stderr, "muca-bench: %s\n", error.text);
-    return error.fault == MB_BAD_INPUT ? MB_BAD_INPUT : MB_FAILED;
+    return error.fault ? (int)error.fault : MB_FAILED;
 }

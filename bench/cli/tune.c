@@ -15,16 +15,6 @@
 
 static gboolean dry_run, resume;
 
-static void take_record(G_GNUC_UNUSED void *data, json_t *record, const mb_tuner_job *job)
-{
-    if (!mb_is_failed_candidate(record))
-        return;
-    g_autofree char *command =
-        mb_reproduce_command(job, mb_knobs_of(record), mb_walkers_of(record));
-    json_object_set_new(record, "reproduce", mb_json_string(command));
-    mb_terminal_show_failure(record, job);
-}
-
 static void print_entry(const char *phase, const char *text)
 {
     enum { INDENT = 11 };
@@ -69,13 +59,15 @@ static void print_job(const mb_tuning *tuning, const mb_tuner_job *job)
 static void print_plan(const mb_config *config, const mb_tuning *tuning, const GPtrArray *jobs)
 {
     printf("Plan for %s: budget %g s, %s search",
-           tuning->goal ? "ranking the methods" : config->workload->name, tuning->budget,
-           mb_text(config->values, "search"));
+           tuning->goal    ? "ranking the methods"
+           : config->parts ? "the suite"
+                           : config->workload->name,
+           tuning->budget, mb_text(config->values, "search"));
     if (tuning->evaluations)
         printf(", at most %zu evaluations per job", tuning->evaluations);
-    printf(".\nEach problem also has its baseline timed. Pairs and sweeps are shown around the "
-           "first start.\nThe first variant of each kind has all its knobs given, and the others "
-           "those that differ.\n");
+    printf(".\n%sPairs and sweeps are shown around the first start.\nThe first variant of each "
+           "kind has all its knobs given, and the others those that differ.\n",
+           tuning->baseline ? "Each problem also has its baseline timed. " : "");
     const mb_device *device = NULL;
     for (guint i = 0; i < jobs->len; i++) {
         const mb_tuner_job *job = jobs->pdata[i];
@@ -115,7 +107,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
         !mb_hardware_find(config, false, mb_terminal.warnings, &hardware, error))
         return false;
     mb_listener listener = mb_terminal;
-    listener.record = take_record;
+    listener.record = mb_terminal_take_record;
     g_auto(mb_tuning_session)
         session = {mb_tuning_of(config, &hardware), &listener, config, .started = began};
     session.tuning.worker.stop = listener.stop;

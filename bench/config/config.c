@@ -79,7 +79,7 @@ static const mb_workload *find_workload(const mb_node *root, const mb_schema *kn
     for (size_t i = 0; !mb_node_get(root, "workload") && i < mb_node_size(root); i++) {
         const char *nearest = mb_nearest_word(mb_node_key(root, i)->text, known->top);
         if (g_strcmp0(nearest, "workload") == 0 || g_strcmp0(nearest, "methods") == 0 ||
-            g_strcmp0(nearest, "kernel") == 0) {
+            g_strcmp0(nearest, "suite") == 0 || g_strcmp0(nearest, "kernel") == 0) {
             mb_schema_refuse(known, mb_node_key(root, i), "key", known->top, error);
             return NULL;
         }
@@ -240,15 +240,19 @@ static bool interpret(mb_config *config, const mb_arguments *arguments,
     if (arguments && !apply_arguments(document, arguments, error))
         return false;
     config->sets = g_strdupv(arguments ? arguments->sets : NULL);
-    const mb_node *methods = mb_node_find_key(document->root, "methods");
+    const mb_node *methods = mb_methods_key(document->root);
     if (methods && simulation_of)
         return mb_node_refuse(methods, error,
-                              "methods: a simulation takes one workload" MB_REMEDY
-                              "Rank these with 'muca-bench tune'");
+                              "%s: a simulation takes one workload" MB_REMEDY
+                              "Time these with 'muca-bench tune'",
+                              methods->text);
     if (methods)
         return mb_methods_read(config, error);
     if (!interpret_workload(config, simulation_of, error))
         return false;
+    if (mb_node_get(document->root, "suite_version"))
+        return mb_node_refuse(place_of(config, "suite_version"), error,
+                              "suite_version: it is only for a `suite`" MB_REMEDY "Remove it");
     for (const char *const *key = (const char *[]){"rank_by", "target_error", NULL}; *key; key++)
         if (mb_node_get(document->root, *key))
             return mb_node_refuse(place_of(config, *key), error,

@@ -24,9 +24,9 @@ typedef struct mb_config {
         *space; /* the variants file with the config's narrowing; see engine/tune/space/space.h */
     struct mb_yaml *document; /* for mb_config_locate */
 
-    /* With `methods`: a config for each, named after it, and the same for the tuner; else NULL.
-     * `workload`, `problems` and `space` are then the first's, and `values` has the keys that
-     * differ under methods {name: {workload, problem, knobs, simulation}}. */
+    /* With `methods` or `suite`: a config for each, named after it, and the same for the tuner;
+     * else NULL. `workload`, `problems` and `space` are then the first's, and `values` has the keys
+     * that differ under that key: {name: {workload, problem, knobs, simulation}}. */
     GPtrArray *parts;
     mb_ranked_workload *methods;
 } mb_config;

@@ -30,5 +30,7 @@ const mb_setting mb_config_keys[] = {
      .help = "With `methods`, the goal whose time [ranks them](ranking.md)"},
     {"target_error", MB_REAL, "0.01", 1e-6, 10,
      .help = "With `rank_by: ln_g_error`, the RMS error of ln g to reach"},
+    {"suite_version", MB_INTEGER, "1", 1, 1e6,
+     .help = "With [`suite`](suite.md), the version of its list, which reports name"},
     {0},
 };

@@ -4,7 +4,38 @@
 #include "bench/registry/workloads.h"
 #include "engine/base/text.h"
 
-static const char *const method_keys[] = {"workload", "problem", "knobs", "simulation", NULL};
+typedef struct {
+    const char *key, *item, *item_key, *example;
+    const char *const *keys;
+    int most;
+    bool ranked;
+} list_kind;
+
+static const list_kind ranking = {
+    "methods",
+    "method",
+    "method key",
+    "Metropolis",
+    (const char *const[]){"workload", "problem", "knobs", "simulation", NULL},
+    MB_CONFIG_MAX_METHODS,
+    true};
+static const list_kind suite = {"suite",
+                                "entry",
+                                "entry key",
+                                "Ising",
+                                (const char *const[]){"workload", "problem", "knobs", NULL},
+                                MB_CONFIG_MAX_SUITE,
+                                false};
+
+static const list_kind *kind_of(const mb_node *root)
+{
+    return mb_node_get(root, ranking.key) ? &ranking : &suite;
+}
+
+const mb_node *mb_methods_key(const mb_node *root)
+{
+    return mb_node_find_key(root, kind_of(root)->key);
+}
 
 static void append(mb_node *map, const mb_node *key, const mb_node *value)
 {
@@ -37,14 +68,14 @@ static const mb_node *overlay(mb_yaml *document, const mb_node *shared, const mb
     return both;
 }
 
-/* The whole document, with one method's keys in place of `methods`. */
+/* The whole document, with one method's keys in place of the list. */
 static mb_node *tree_of(mb_yaml *document, const mb_node *name, const mb_node *method)
 {
     const mb_node *root = document->root;
     mb_node *tree = mb_yaml_node(document, MB_NODE_MAP, name->origin, name->line, NULL);
     for (size_t i = 0; i < mb_node_size(root); i++) {
         const char *key = mb_node_key(root, i)->text;
-        if (!mb_same_word(key, "methods") && !mb_node_get(method, key))
+        if (!mb_same_word(key, kind_of(root)->key) && !mb_node_get(method, key))
             append(tree, mb_node_key(root, i), mb_node_item(root, i));
     }
     for (size_t i = 0; i < mb_node_size(method); i++) {
@@ -71,42 +102,54 @@ static bool check_goal(const mb_config *part, mb_error *error)
 static bool read_method(mb_config *config, const mb_node *name, const mb_node *method,
                         mb_error *error)
 {
+    const list_kind *kind = kind_of(config->document->root);
     if (!*name->text)
-        return mb_node_refuse(
-            name, error, "methods" MB_CAUSE "a name is empty" MB_REMEDY "Give each method one");
-    if (!mb_section_check(method, "method key", method_keys, error))
+        return mb_node_refuse(name, error,
+                              "%s" MB_CAUSE "a name is empty" MB_REMEDY "Give each %s one",
+                              kind->key, kind->item);
+    if (!mb_section_check(method, kind->item_key, kind->keys, error))
         return false;
     mb_config *part = mb_config_of_tree(name->text, tree_of(config->document, name, method),
-                                        mb_simulation_keys, error);
+                                        kind->ranked ? mb_simulation_keys : NULL, error);
     if (!part)
         return false;
     config->methods[config->parts->len] =
         (mb_ranked_workload){part->name, part->workload, part->problems, part->space,
-                             json_object_get(part->values, "simulation")};
+                             .simulation = json_object_get(part->values, "simulation")};
     g_ptr_array_add(config->parts, part);
-    return check_goal(part, error);
+    return !kind->ranked || check_goal(part, error);
 }
 
 static bool check_shape(const mb_node *root, mb_error *error)
 {
-    const mb_node *key = mb_node_find_key(root, "methods"), *methods = mb_node_get(root, "methods");
+    const list_kind *kind = kind_of(root);
+    const mb_node *key = mb_methods_key(root), *list = mb_node_get(root, kind->key);
     if (mb_node_get(root, "workload"))
         return mb_node_refuse(mb_node_get(root, "workload"), error,
-                              "workload: with `methods`, each method names its own. Remove this");
-    if (!is_map(methods) || mb_node_size(methods) == 0)
+                              "workload: with `%s`, each %s names its own. Remove this", kind->key,
+                              kind->item);
+    const char *const *foreign =
+        kind->ranked ? (const char *[]){"suite", "suite_version", NULL}
+                     : (const char *[]){"rank_by", "target_error", "kernel", "simulation", NULL};
+    for (; *foreign; foreign++)
+        if (mb_node_get(root, *foreign))
+            return mb_node_refuse(mb_node_find_key(root, *foreign), error,
+                                  "%s" MB_CAUSE "it has no use beside `%s`" MB_REMEDY "Remove it",
+                                  *foreign, kind->key);
+    if (!is_map(list) || mb_node_size(list) == 0)
         return mb_node_refuse(key, error,
-                              "methods" MB_CAUSE "expected a name for each method" MB_REMEDY
-                              "Write lines like 'Metropolis: {workload: ising2d}', with no dash "
-                              "in front");
-    return mb_node_size(methods) <= MB_CONFIG_MAX_METHODS ||
-           mb_node_refuse(key, error,
-                          "methods" MB_CAUSE "the limit is %d" MB_REMEDY "Split the run",
-                          MB_CONFIG_MAX_METHODS);
+                              "%s" MB_CAUSE "expected a name for each %s" MB_REMEDY
+                              "Write lines like '%s: {workload: ising2d}', with no dash in front",
+                              kind->key, kind->item, kind->example);
+    return mb_node_size(list) <= (size_t)kind->most ||
+           mb_node_refuse(key, error, "%s" MB_CAUSE "the limit is %d" MB_REMEDY "Split the run",
+                          kind->key, kind->most);
 }
 
-/* The values are the first method's, with what each has of its own under `methods`. */
+/* The values are the first method's, with what each has of its own under the list's key. */
 static void gather(mb_config *config)
 {
+    const list_kind *kind = kind_of(config->document->root);
     const mb_config *first = config->parts->pdata[0];
     config->workload = first->workload;
     config->problems = json_incref(first->problems);
@@ -116,13 +159,13 @@ static void gather(mb_config *config)
     for (guint i = 0; i < config->parts->len; i++) {
         const mb_config *part = config->parts->pdata[i];
         json_t *own = json_object();
-        for (const char *const *key = method_keys; *key; key++) {
+        for (const char *const *key = kind->keys; *key; key++) {
             json_object_set(own, *key, json_object_get(part->values, *key));
             json_object_del(config->values, *key);
         }
         json_object_set_new(methods, part->name, own);
     }
-    json_object_set_new(config->values, "methods", methods);
+    json_object_set_new(config->values, kind->key, methods);
 }
 
 static void free_part(void *part)
@@ -134,7 +177,8 @@ bool mb_methods_read(mb_config *config, mb_error *error)
 {
     if (!check_shape(config->document->root, error))
         return false;
-    const mb_node *methods = mb_node_get(config->document->root, "methods");
+    const mb_node *methods =
+        mb_node_get(config->document->root, kind_of(config->document->root)->key);
     config->parts = g_ptr_array_new_with_free_func(free_part);
     config->methods = g_new0(mb_ranked_workload, mb_node_size(methods));
     size_t problems = 0;
@@ -144,8 +188,8 @@ bool mb_methods_read(mb_config *config, mb_error *error)
         problems += json_array_size(config->methods[i].problems);
         if (problems > MB_CONFIG_MAX_PROBLEMS)
             return mb_node_refuse(mb_node_key(methods, i), error,
-                                  "the methods have more than the limit of %d problems in "
-                                  "all" MB_REMEDY "Shorten the lists",
+                                  "there are more than the limit of %d problems in all" MB_REMEDY
+                                  "Shorten the lists",
                                   MB_CONFIG_MAX_PROBLEMS);
     }
     gather(config);

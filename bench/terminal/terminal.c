@@ -1,5 +1,6 @@
 #include "bench/terminal/terminal.h"
 
+#include "bench/terminal/command_line.h"
 #include "bench/terminal/stop_signals.h"
 #include "bench/text/escape.h"
 #include "bench/text/prose.h"
@@ -111,7 +112,7 @@ static void show_sampling(G_GNUC_UNUSED void *data, const mb_run *run)
     draw(line);
 }
 
-void mb_terminal_show_failure(const json_t *record, const mb_tuner_job *job)
+static void show_failure(const json_t *record, const mb_tuner_job *job)
 {
     static atomic_uint failures;
     const unsigned count = mb_is_failed_candidate(record) ? ++failures : 0;
@@ -128,10 +129,20 @@ void mb_terminal_show_failure(const json_t *record, const mb_tuner_job *job)
     print_line(NULL, text->str);
 }
 
+void mb_terminal_take_record(G_GNUC_UNUSED void *data, json_t *record, const mb_tuner_job *job)
+{
+    if (!mb_is_failed_candidate(record))
+        return;
+    g_autofree char *command =
+        mb_reproduce_command(job, mb_knobs_of(record), mb_walkers_of(record));
+    json_object_set_new(record, "reproduce", mb_json_string(command));
+    show_failure(record, job);
+}
+
 /* A simulation's tuning has no report, which would show these warnings. */
 static void show_record(G_GNUC_UNUSED void *data, json_t *record, const mb_tuner_job *job)
 {
-    mb_terminal_show_failure(record, job);
+    show_failure(record, job);
     if (mb_is(record, "cause", "device") || mb_is(record, "cause", "store"))
         print_line(NULL, mb_text(record, "text"));
 }

@@ -8,8 +8,9 @@
 /* Its `stop` is mb_stop_signal, and its guard ends all ranks. */
 extern const mb_listener mb_terminal;
 
-/* Report a failed candidate at once. After the first few, the journal alone has them. */
-void mb_terminal_show_failure(const json_t *record, const mb_tuner_job *job);
+/* A listener's `record`, for a tuning that has a journal and a report. It gives a failed candidate
+ * the command that repeats it, and shows the first few at once. */
+void mb_terminal_take_record(void *data, json_t *record, const mb_tuner_job *job);
 
 /* Make way for other output than the listener's. */
 void mb_terminal_clear(void);

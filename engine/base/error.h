@@ -7,8 +7,8 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-/* The values are the program's exit codes. */
-typedef enum { MB_NO_FAULT = 0, MB_FAILED = 1, MB_BAD_INPUT = 2 } mb_fault;
+/* The values are the program's exit codes. The last is for a check that the data cannot decide. */
+typedef enum { MB_NO_FAULT = 0, MB_FAILED = 1, MB_BAD_INPUT = 2, MB_UNDECIDED = 3 } mb_fault;
 
 /* Each text is valid UTF-8 with no final newline. All but `cause` may be empty. */
 typedef struct {

@@ -14,11 +14,18 @@ enum { FOLDER_BYTES = 16 << 20, DIGITS = 64 };
 static const char FORMAT[] = "muca-bench binary 1\n";
 enum { FORMAT_BYTES = sizeof FORMAT - 1, HEADER_BYTES = FORMAT_BYTES + DIGITS };
 
+static bool bypassed;
+
+void mb_binary_cache_bypass(void)
+{
+    bypassed = true;
+}
+
 char *mb_binary_key(const mb_device *device, const char *source, const char *options)
 {
     /* PoCL has a cache of its own, and compiles every kernel once more when asked for a binary.
      * Oclgrind's reports need the source, and so do the names and types of parameters. */
-    if (!strcmp(device->runtime, "PoCL") || !strcmp(device->runtime, "Oclgrind") ||
+    if (bypassed || !strcmp(device->runtime, "PoCL") || !strcmp(device->runtime, "Oclgrind") ||
         strstr(options, MB_ARGUMENT_INFO))
         return NULL;
     g_autofree char *identity = g_strdup_printf(

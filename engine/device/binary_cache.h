@@ -6,6 +6,9 @@
 
 #include "engine/device/device.h"
 
+/* From now on, this process neither reads the cache nor writes it. */
+void mb_binary_cache_bypass(void);
+
 /* The key of a build, or NULL if this runtime or this build must not use the cache. Release with
  * g_free. */
 char *mb_binary_key(const mb_device *device, const char *source, const char *options);

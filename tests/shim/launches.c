@@ -82,14 +82,19 @@ static cl_ulong true_time(cl_event event, cl_profiling_info what)
     return time;
 }
 
+static void slow_down(double seconds, double factor)
+{
+    slowdown = factor;
+    g_usleep((gulong)(1e6 * seconds * (slowdown - 1)));
+}
+
 /* The device loses speed steadily, from its first launch on. */
 static void throttle(double seconds)
 {
     static double began;
     if (began == 0)
         began = mb_now();
-    slowdown = MIN(exp(shim_number("SHIM_DRIFT", 0.2) * (mb_now() - began)), 1000);
-    g_usleep((gulong)(1e6 * seconds * (slowdown - 1)));
+    slow_down(seconds, MIN(exp(shim_number("SHIM_DRIFT", 0.2) * (mb_now() - began)), 1000));
 }
 
 static void suffer(double seconds)
@@ -101,6 +106,8 @@ static void suffer(double seconds)
     slowdown = 1;
     if (strikes("throttle"))
         throttle(seconds);
+    if (strikes("slow"))
+        slow_down(seconds, shim_number("SHIM_SLOWDOWN", 1.3));
     if (strikes("unplugged")) {
         g_autofree char *mark = shim_unplugged_mark();
         g_file_set_contents(mark, "", 0, NULL);

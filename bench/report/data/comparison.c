@@ -35,7 +35,7 @@ static bool may_be_muca(const mb_recorded_job *job)
 }
 
 /* A setting that only one side has came with another version; it is named as a difference. */
-static bool same_problem(const mb_recorded_job *a, const mb_recorded_job *b)
+bool mb_same_problem(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     if (mb_is_cudamuca(a) || mb_is_cudamuca(b))
         return a->L == b->L && may_be_muca(a) && may_be_muca(b);
@@ -51,10 +51,16 @@ static bool same_problem(const mb_recorded_job *a, const mb_recorded_job *b)
     return strcmp(a->workload, b->workload) == 0;
 }
 
+bool mb_same_model(const json_t *a, const json_t *b)
+{
+    return (same_member(a, b, "name") && mb_same_chip(a, b)) ||
+           (mb_is(a, "type", "cpu") && same_member(a, b, "label"));
+}
+
 /* 0 for different devices; higher for the same model, runtime and card. */
 static int device_match(const mb_recorded_job *a, const mb_recorded_job *b)
 {
-    if (!same_member(a->device, b->device, "name") || !mb_same_chip(a->device, b->device))
+    if (!mb_same_model(a->device, b->device))
         return 0;
     bool runtime = same_member(a->device, b->device, "runtime");
     return 1 + runtime + (runtime && same_member(a->device, b->device, "label"));
@@ -70,7 +76,7 @@ typedef struct {
 static closeness closeness_of(const mb_recorded_job *a, const mb_recorded_job *b)
 {
     int match = device_match(a, b);
-    return (closeness){match, !same_problem(a, b)
+    return (closeness){match, !mb_same_problem(a, b)
                                   ? -1
                                   : 4 * match + 2 * same_member(a->problem, b->problem, "walkers") +
                                         same_member(a->problem, b->problem, "seed")};
@@ -127,6 +133,11 @@ static double least_noise(const mb_recorded_job *job)
     return mb_is(job->device, "type", "gpu") ? LEAST_NOISE_ON_GPU : LEAST_NOISE_ELSEWHERE;
 }
 
+double mb_least_noise(const mb_recorded_job *a, const mb_recorded_job *b)
+{
+    return hypot(least_noise(a), least_noise(b)) / G_SQRT2;
+}
+
 /* Launches that follow each other share the machine's state, so their spread understates the noise.
  * But a finalist is timed twice, some way apart, and the two differ as two runs would. */
 static noise_estimate noise_on_device(const mb_recorded_job *job, const GPtrArray *jobs,
@@ -167,7 +178,7 @@ static partner *partners_of(const GPtrArray *jobs)
 
 static double noise_between(const mb_pairing *pair, noise_estimate left, noise_estimate right)
 {
-    double least = hypot(least_noise(pair->a), least_noise(pair->b)) / G_SQRT2;
+    const double least = pair->least_noise;
     double count = left.repeats + right.repeats;
     if (count < FEWEST_REPEATS)
         return least;
@@ -189,12 +200,13 @@ GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise)
     GArray *pairings = g_array_new(FALSE, FALSE, sizeof(mb_pairing));
     for (size_t i = 0; i < a->len; i++) {
         for (size_t j = 0; j < b->len; j++) {
-            mb_pairing pair = {in_a[i].job, in_b[j].job, noise, noise};
-            if (!same_problem(pair.a, pair.b) ||
+            mb_pairing pair = {in_a[i].job, in_b[j].job, noise, noise, noise};
+            if (!mb_same_problem(pair.a, pair.b) ||
                 !reaches(closeness_of(pair.a, pair.b), in_a[i].greatest) ||
                 !reaches(in_a[i].greatest, in_b[j].greatest))
                 continue;
             if (isnan(noise)) {
+                pair.least_noise = mb_least_noise(pair.a, pair.b);
                 pair.noise = noise_between(&pair, in_a[i].winners, in_b[j].winners);
                 pair.baseline_noise =
                     fmax(pair.noise, noise_between(&pair, in_a[i].baselines, in_b[j].baselines));

@@ -8,6 +8,7 @@ typedef struct {
     const mb_recorded_job *a, *b;
     /* Between runs: the 95% half-width of a ratio, as a fraction. */
     double noise, baseline_noise;
+    double least_noise; /* what is assumed where the machine is not disturbed */
 } mb_pairing;
 
 /* An array of mb_pairing: jobs with the same problem, but for walkers and seed, or the same L and
@@ -15,11 +16,21 @@ typedef struct {
  * otherwise with each device that only the other side has. `noise` is NaN to estimate it. */
 GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise);
 
+/* Whether the jobs have the same problem, as for mb_pair_jobs. */
+bool mb_same_problem(const mb_recorded_job *a, const mb_recorded_job *b);
+
+/* The noise that is assumed between runs on their devices, if nothing shows more. */
+double mb_least_noise(const mb_recorded_job *a, const mb_recorded_job *b);
+
 /* The time of the candidate b over that of a, each as mb_time_against gives it. */
 mb_estimate mb_ratio_between_runs(const json_t *a, const json_t *b, double noise);
 
 /* Add to `lines`, an array of strings, each thing that differs. */
 void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines);
+
+/* Whether two devices' `info` is of one model. PoCL's releases spell a CPU's name
+ * differently, but its label stays. */
+bool mb_same_model(const json_t *a, const json_t *b);
 
 bool mb_is_cudamuca(const mb_recorded_job *job);
 

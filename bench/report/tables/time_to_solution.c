@@ -34,7 +34,7 @@ GPtrArray *mb_goals(const mb_results *results)
     GPtrArray *goals = g_ptr_array_new();
     for (guint i = 0; i < results->jobs->len; i++) {
         mb_recorded_job *job = results->jobs->pdata[i];
-        bool wanted = *job->method != '\0';
+        bool wanted = *mb_text(method_of(job), "goal") != '\0';
         for (guint j = 0; wanted && j < goals->len; j++)
             wanted = !mb_same_goal(goals->pdata[j], job);
         if (wanted)

@@ -5,12 +5,17 @@
 #include "engine/tune/space/space.h"
 #include "engine/workload/workload.h"
 
-/* A workload with its problems and its space. A run that ranks methods has several. */
+/* A workload with its problems and its space. A ranking, a suite and a retiming have several. */
 typedef struct {
-    const char *name; /* NULL if it is not ranked */
+    const char *name; /* NULL outside a ranking or a suite */
     const mb_workload *workload;
     const json_t *problems, *space;
     const json_t *simulation; /* the settings for measuring its time to solution; may be NULL */
+
+    /* In a retiming: the one device that it is for, and the count that its winner was timed with.
+     */
+    const mb_device *device;
+    uint64_t walkers;
 } mb_ranked_workload;
 
 typedef struct mb_tuner_job mb_tuner_job;

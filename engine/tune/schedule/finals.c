@@ -203,7 +203,8 @@ static void decide(mb_device_tuner *device_tuner, final *race)
         return;
     if (winner) {
         warn_of_disturbance(device_tuner, race);
-        store_winner(device_tuner, job, winner, saturation);
+        if (!device_tuner->tuning->retime)
+            store_winner(device_tuner, job, winner, saturation);
         record_floors(device_tuner, race);
     }
     give_verdict(device_tuner, job, winner, outcome(race, saturation));

@@ -25,6 +25,8 @@ static json_t *device_record(const mb_tuning *tuning, size_t number)
 
 static json_t *method_record(const mb_tuning *tuning, const mb_ranked_workload *method)
 {
+    if (!tuning->goal)
+        return json_pack("{so}", "name", mb_json_string(method->name));
     return json_pack("{so ss sf sO* sO*}", "name", mb_json_string(method->name), "goal",
                      tuning->goal, "target", tuning->target, "knobs",
                      json_object_get(method->space, "only"), "simulation", method->simulation);

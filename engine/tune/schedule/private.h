@@ -148,6 +148,14 @@ void mb_find_first_working_variant(mb_device_tuner *device_tuner, mb_tuner_job *
 /* Everything before the semifinals. */
 void mb_run_search_stages(mb_device_tuner *device_tuner);
 
+/* retiming.c */
+
+/* Fix a new job's walker count at its method's. */
+void mb_plan_retiming(mb_tuner_job *job);
+
+/* Everything before a retiming's finals. */
+void mb_run_retiming_stages(mb_device_tuner *device_tuner);
+
 /* warm_start.c: what other problems and earlier runs have shown. */
 
 /* Look up the nearest problems among the store's entries, and add their winners to the starts. */

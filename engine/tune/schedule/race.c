@@ -103,10 +103,15 @@ static bool visit(void *context, size_t which, double *ns)
     if (mb_must_stop(self->device_tuner))
         return false;
     mb_switch_job(self->device_tuner, self->job_race->job);
-    if (mb_candidate_visit(self->device_tuner, job, record, &self->launches[which], ns))
-        return true;
-    mb_candidate_record(self->device_tuner, job, record);
-    return false;
+    if (!mb_candidate_visit(self->device_tuner, job, record, &self->launches[which], ns)) {
+        mb_candidate_record(self->device_tuner, job, record);
+        return false;
+    }
+    if (which == 0 && !json_object_get(record, "visits"))
+        json_object_set_new(record, "visits", json_array());
+    if (which == 0)
+        json_array_append_new(json_object_get(record, "visits"), json_real(*ns));
+    return true;
 }
 
 static double now(G_GNUC_UNUSED void *context)

@@ -130,6 +130,8 @@ static bool plan_problem(mb_tuner *tuner, const mb_ranked_workload *method, cons
     if (!job)
         return mb_error_prefix(error, "%s on %s: ", label, device->label);
     job->label = g_steal_pointer(&label);
+    if (tuner->tuning->retime)
+        mb_plan_retiming(job);
     return true;
 }
 
@@ -143,8 +145,10 @@ static bool plan_device(mb_tuner *tuner, const mb_device *device, mb_error *erro
     for (size_t i = 0; i < tuner->problem_count; i++)
         for (size_t m = 0; m < tuner->method_count; m++) {
             const json_t *problem = json_array_get(tuner->methods[m].problems, i);
-            if (problem && !plan_problem(tuner, &tuner->methods[m], problem,
-                                         json_array_get(varying, m), device, error))
+            const mb_device *own = tuner->methods[m].device;
+            if (problem && (!own || own == device) &&
+                !plan_problem(tuner, &tuner->methods[m], problem, json_array_get(varying, m),
+                              device, error))
                 return false;
         }
     for (guint next = first, end = tuner->jobs->len; next < end; next++)
@@ -160,9 +164,9 @@ mb_tuner *mb_tuner_new(const mb_tuning *tuning, mb_error *error)
     tuner->tuning = tuning;
     tuner->end = mb_now() + tuning->budget;
     tuner->jobs = g_ptr_array_new_with_free_func(free_job);
-    tuner->skipped = json_array();
-    tuner->only_method =
-        (mb_ranked_workload){NULL, tuning->workload, tuning->problems, tuning->space, NULL};
+    tuner->skipped = tuning->skipped ? json_deep_copy(tuning->skipped) : json_array();
+    tuner->only_method = (mb_ranked_workload){
+        .workload = tuning->workload, .problems = tuning->problems, .space = tuning->space};
     tuner->methods = tuning->methods ? tuning->methods : &tuner->only_method;
     tuner->method_count = tuning->methods ? tuning->method_count : 1;
     for (size_t i = 0; i < tuner->method_count; i++)
@@ -247,7 +251,10 @@ static void tune_device(void *context, const mb_device *device, double end)
     set_aside_finals(&device_tuner, end);
     if (jobs->len == 0 || !mb_start_worker(&device_tuner))
         return;
-    mb_run_search_stages(&device_tuner);
+    if (tuning->retime)
+        mb_run_retiming_stages(&device_tuner);
+    else
+        mb_run_search_stages(&device_tuner);
     mb_hold_finals(&device_tuner);
 }
 

@@ -19,11 +19,16 @@ typedef struct {
     const json_t *problems; /* an array */
     const json_t *space;    /* its description */
 
-    /* To rank methods: these replace the three above, and each winner is timed to the goal. */
+    /* These replace the three above. If there is a goal, each winner is timed to it. */
     const mb_ranked_workload *methods;
     size_t method_count;
     const char *goal;
     double target;
+
+    /* Each of the methods has one problem and one variant, which is verified and timed again. The
+     * budget then starts after the builds, and nothing is stored. */
+    bool retime;
+    const json_t *skipped; /* an array of sentences on what the caller has left out, or NULL */
 
     const mb_device *const *devices;
     size_t device_count;

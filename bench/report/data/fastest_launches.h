@@ -1,0 +1,14 @@
+/* What a variant takes when nothing disturbs it. Other users of a CPU, such as the other virtual
+ * machines of its host, make launches slower and never faster. So the fastest launches repeat from
+ * run to run far better than the typical ones. */
+#ifndef MB_DATA_FASTEST_LAUNCHES_H
+#define MB_DATA_FASTEST_LAUNCHES_H
+
+#include "bench/report/data/results.h"
+
+/* From every launch of the candidate's variant in its job, with its walkers and clock. The bounds
+ * are wide unless several launches agree, and unless one as fast came in the later half, which a
+ * device that has begun to throttle cannot show. NaN if there are too few launches. */
+mb_estimate mb_fastest_launches(const mb_recorded_job *job, const json_t *candidate);
+
+#endif
