@@ -49,7 +49,7 @@ check: $(PROGRAM) $(SHIM) $(TEST_TOOLS) $(TESTS)
 	@$(call run_tests,$(TESTS))
 check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS) $(BUILD)/tests/kernels/swendsen-wang/test_cluster_labels
 	@$(call run_tests,--serial $(LONG_TESTS))
-benchmark: $(PROGRAM) $(BENCHMARKS)
+benchmark: $(PROGRAM) $(SHIM) $(BENCHMARKS)
 	@$(call run_tests,--serial $(BENCHMARKS))
 # The tests of installing take these as they are.
 check test-programs: $(if $(findstring -fsanitize,$(CFLAGS)),,$(LIBRARY) $(MAN_PAGE))

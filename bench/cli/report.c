@@ -12,6 +12,7 @@
 static struct {
     int columns;
     char *sizes;
+    mb_score_options scoring;
 } given_options;
 
 static const GOptionEntry options[] = {
@@ -19,6 +20,12 @@ static const GOptionEntry options[] = {
      "Size every figure for one or two columns of a journal's page", "1|2"},
     {"L", 'L', 0, G_OPTION_ARG_FILENAME, &given_options.sizes, "Only these lattice sizes",
      "8,16,32"},
+    {"reference", 0, 0, G_OPTION_ARG_FILENAME, &given_options.scoring.reference,
+     "Score a suite against this device or folder; the first if not given", "DEVICE"},
+    {"weight", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given_options.scoring.weights,
+     "Give a suite's entry this weight in place of 1", "ENTRY=W"},
+    {"price", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given_options.scoring.prices,
+     "Set this price against a device's score", "DEVICE=P"},
     {0},
 };
 
@@ -57,7 +64,8 @@ static bool report_filtered(const mb_results *results, const mb_filter *filter, 
                              folder);
     }
     g_autoptr(mb_results) chosen = mb_filter_results(filter, results, error);
-    return chosen && mb_report(chosen, folder, given_options.columns, error);
+    return chosen &&
+           mb_report(chosen, folder, given_options.columns, &given_options.scoring, error);
 }
 
 /* `words` ends with NULL. */
@@ -70,7 +78,7 @@ static bool report_tuning(const char *const *words, const mb_filter *filter, con
     if (mb_filter_narrows(filter))
         return report_filtered(results, filter, out ? out : "results/report-filtered", error);
     g_autofree char *folder = out ? g_strdup(out) : default_folder(results, words);
-    return mb_report(results, folder, given_options.columns, error);
+    return mb_report(results, folder, given_options.columns, &given_options.scoring, error);
 }
 
 static bool check_simulation(const char *path, const mb_arguments *arguments,

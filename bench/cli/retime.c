@@ -104,7 +104,7 @@ static bool conclude(const request *self, const mb_tuning_session *session, mb_e
 {
     const char *folder = session->folder->path;
     g_autoptr(mb_results) now = mb_results_read((const char *[]){folder, NULL}, error);
-    if (!now || !mb_report(now, folder, 0, error))
+    if (!now || !mb_report(now, folder, 0, NULL, error))
         return false;
     if (!mb_tuning_complete(session))
         return mb_tuning_succeeded(session, error);

@@ -108,7 +108,8 @@ static void take_progress(void *context, const mb_progress *progress)
     const mb_device *device = progress->job->device;
     const uint64_t bit = UINT64_C(1) << device->index % 64;
     if (!(session->announced & bit))
-        mb_notify(session->listener->notices, "Tuning on %s", device->label);
+        mb_notify(session->listener->notices, "%s on %s",
+                  session->tuning.retime ? "Timing" : "Tuning", device->label);
     session->announced |= bit;
     session->listener->tuning(session->listener->data, progress);
     halt_if_due(session);

@@ -56,7 +56,7 @@ typedef struct {
     bool list;            /* the value is a JSON array of such values */
     bool compiled;        /* it is compiled into the kernel, so winners are stored by it */
     bool changeable;      /* a resumed simulation may change it */
-    const char *formerly; /* what a checkpoint that lacks it ran with, if not the default */
+    const char *formerly; /* what a stored run that lacks it ran with, if not the default */
     mb_member member;
 } mb_setting;
 

@@ -125,8 +125,10 @@ struct mb_workload {
     /* Bring the buffers of the MB_SUMMARY fields up to date; see mb_host_measure (optional). */
     void (*measure)(mb_host *host);
 
-    /* For the report (all optional). `floors` returns their number. */
+    /* For the report (all optional). `traffic` is the bytes that a unit of work reads and writes,
+     * counting each datum once for each pass, and `floors` returns their number. */
 
+    double (*traffic)(const mb_problem *problem);
     size_t (*floors)(const mb_problem *problem, const mb_device *device, mb_floor *floors);
     const mb_tradeoff *tradeoffs;
     const mb_solution_timer *solution_timers;

@@ -28,6 +28,12 @@ static const mb_knob knobs[] = {
     {0},
 };
 
+/* A pass reads both colours and writes one, and reads and writes the two bits of a demon. */
+static double traffic(G_GNUC_UNUSED const mb_problem *problem)
+{
+    return 7.0 / 8;
+}
+
 static size_t floors(const mb_problem *problem, G_GNUC_UNUSED const mb_device *device,
                      mb_floor *found)
 {
@@ -43,7 +49,7 @@ static size_t floors(const mb_problem *problem, G_GNUC_UNUSED const mb_device *d
   .check = mb_dos_check, .fields = mb_dos_fields, .typical = mb_dos_typical,                       \
   .reference = mb_dos_reference, .audit = mb_dos_audit, .knobs = knobs,                            \
   .variant_size = sizeof(mb_dos_variant), .plan = mb_dos_plan, .buffers = mb_dos_buffers,          \
-  .launch = mb_dos_launch, .floors = floors
+  .launch = mb_dos_launch, .traffic = traffic, .floors = floors
 
 const mb_workload mb_dos_ising2d = {
     .name = "dos-ising2d",

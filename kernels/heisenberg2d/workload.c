@@ -35,6 +35,13 @@ static const mb_knob knobs[] = {
 };
 
 /* A phase reads every spin of its tiles once, or with one hit those of both colours. */
+/* A pass reads both colours and writes one, unless its tile is still in a cache. */
+static double traffic(const mb_problem *problem)
+{
+    const mb_heisenberg *model = problem->values;
+    return 3 * 3 * (double)model->precision.bytes / model->hits;
+}
+
 static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
     const mb_heisenberg *model = problem->values;
@@ -95,6 +102,7 @@ const mb_workload mb_heisenberg2d = {
     .buffers = mb_heisenberg_buffers,
     .launch = mb_heisenberg_launch,
     .measure = mb_heisenberg_measure,
+    .traffic = traffic,
     .floors = floors,
     .tradeoffs = tradeoffs,
 };

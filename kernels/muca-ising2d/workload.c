@@ -33,10 +33,16 @@ static bool check(const mb_problem *problem, const mb_device *device, mb_error *
     return mb_walk_check(problem, device, error);
 }
 
+/* Five spins read and one written, as bits. */
+static double traffic(G_GNUC_UNUSED const mb_problem *problem)
+{
+    return 6.0 / 8;
+}
+
 static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
     found[0] = mb_random_floor(mb_walk_of(problem)->rounds, 1);
-    found[1] = mb_bandwidth_floor(device, 6.0 / 8); /* five spins read and one written, as bits */
+    found[1] = mb_bandwidth_floor(device, traffic(problem));
     return 2;
 }
 
@@ -69,6 +75,7 @@ const mb_workload mb_muca_ising2d = {
     .check = check,
     .typical = mb_ising_typical,
     .agree = mb_ising_agree,
+    .traffic = traffic,
     .floors = floors,
     MB_WALK_MEMBERS,
 };

@@ -25,11 +25,16 @@ static bool check(const mb_problem *problem, const mb_device *device, mb_error *
     return mb_walk_check(problem, device, error);
 }
 
+/* Five sites read and one written. */
+static double traffic(const mb_problem *problem)
+{
+    return 6.0 * mb_walk_of(problem)->site_bits / 8;
+}
+
 static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
-    double site_bytes = mb_walk_of(problem)->site_bits / 8.0;
     found[0] = mb_random_floor(mb_walk_of(problem)->rounds, 1);
-    found[1] = mb_bandwidth_floor(device, 6 * site_bytes); /* five sites read and one written */
+    found[1] = mb_bandwidth_floor(device, traffic(problem));
     return 2;
 }
 
@@ -43,6 +48,7 @@ const mb_workload mb_muca_potts2d = {
     .knobs = knobs,
     .check = check,
     .typical = mb_muca_potts_typical,
+    .traffic = traffic,
     .floors = floors,
     MB_WALK_MEMBERS,
 };

@@ -76,6 +76,13 @@ static bool audit(const mb_problem *problem, const mb_state *state, G_GNUC_UNUSE
     return true;
 }
 
+/* A pass reads both colours and the bonds, and writes one colour, as bits. */
+static double traffic(const mb_problem *problem)
+{
+    const mb_glass *glass = problem->values;
+    return (3 + 2.0 * glass->lattice.dimensions) / 8;
+}
+
 static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
     const mb_glass *glass = problem->values;
@@ -106,6 +113,7 @@ const mb_workload mb_spinglass = {
     .buffers = mb_glass_buffers,
     .launch = mb_glass_launch,
     .measure = mb_glass_measure,
+    .traffic = traffic,
     .floors = floors,
     .tradeoffs = mb_glass_tradeoffs,
 };

@@ -59,12 +59,19 @@ static void typical(const mb_problem *problem, mb_state *state)
 
 /* A cell draws at least two blocks for each direction of bonds, and one try of states. A label is
  * written and read; so are the bonds, the offers and the spins. */
+/* A label, two bonds, and the old and new spin, each written and read once. */
+static double traffic(const mb_problem *problem)
+{
+    const mb_discrete_magnet *magnet = problem->values;
+    return 2 * (4 + (2 + 2 * magnet->planes) / 8.0);
+}
+
 static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
     const mb_discrete_magnet *magnet = problem->values;
     const unsigned blocks = 4 + (magnet->planes + 3) / 4;
     found[0] = mb_random_floor(magnet->rounds, 4.0 * blocks / 32);
-    found[1] = mb_bandwidth_floor(device, 2 * (4 + (2 + 2 * magnet->planes) / 8.0));
+    found[1] = mb_bandwidth_floor(device, traffic(problem));
     return 2;
 }
 
@@ -88,6 +95,7 @@ const mb_workload mb_swendsen_wang = {
     .buffers = mb_cluster_buffers,
     .phases = mb_cluster_phases,
     .measure = mb_cluster_measure,
+    .traffic = traffic,
     .floors = floors,
     .solution_timers = mb_discrete_solution_timers,
 };

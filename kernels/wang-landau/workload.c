@@ -82,11 +82,16 @@ static bool plan(mb_variant *variant, mb_error *reason)
                    (double)bytes / 0x1p20, (double)room_on(device) / 0x1p20);
 }
 
+/* Five spins read and one written, as bits; an entry of ln g read and another written. */
+static double traffic(G_GNUC_UNUSED const mb_problem *problem)
+{
+    return 6.0 / 8 + 8;
+}
+
 static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
     found[0] = mb_random_floor(mb_walk_of(problem)->rounds, 1);
-    /* Five spins read and one written, as bits; an entry of ln g read and another written. */
-    found[1] = mb_bandwidth_floor(device, 6.0 / 8 + 8);
+    found[1] = mb_bandwidth_floor(device, traffic(problem));
     return 2;
 }
 
@@ -124,6 +129,7 @@ const mb_workload mb_wang_landau = {
     .plan = plan,
     .buffers = mb_wl_buffers,
     .launch = mb_wl_launch,
+    .traffic = traffic,
     .floors = floors,
     .solution_timers = solution_timers,
 };

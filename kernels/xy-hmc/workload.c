@@ -38,6 +38,13 @@ static const mb_knob knobs[] = {
 };
 
 /* A leap reads each angle and momentum, unless a work-group can keep them to itself. */
+/* A leapfrog step reads and writes an angle and its momentum. */
+static double traffic(const mb_problem *problem)
+{
+    const mb_xy *model = problem->values;
+    return 4 * (double)model->precision.bytes;
+}
+
 static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
     const mb_xy *model = problem->values;
@@ -100,6 +107,7 @@ const mb_workload mb_xy_hmc = {
     .buffers = mb_xy_buffers,
     .launch = mb_xy_launch,
     .measure = mb_xy_launch_measure,
+    .traffic = traffic,
     .floors = floors,
     .tradeoffs = tradeoffs,
 };

@@ -42,7 +42,8 @@ for folder in "$kept"/tuning-*; do
     L=$(jq -s 'map(.problem.L // empty)[0]' "$copy/journal.jsonl")
     run 0 "$MUCA_BENCH" best "$copy" --format cl -L "$L"
     assert_has "$out" "kernel "
-    run 0 "$MUCA_BENCH" compare "$copy" "$copy" --fail-slower 1%
+    run 0 "$MUCA_BENCH" compare "$copy" "$copy"
+    assert_matches "$out" ' winner .* 1\.00+ '
     run 0 "$MUCA_BENCH" export "$copy"
     assert_true "$(jq '.results | length' "$out") >= 1"
 done

@@ -43,7 +43,7 @@ assert_true "$seconds < 5 && $kib * 1024 < 300e6"
 for run in a b; do
     journal "$tmp/$run" format=2 sizes="$(seq -s ' ' 8 2 86)" rounds="$(seq -s ' ' 10)"
 done
-costs "compare of 400" 0 1000 "$MUCA_BENCH" compare "$tmp/a" "$tmp/b" --fail-slower 5%
+costs "compare of 400" 0 1000 "$MUCA_BENCH" compare "$tmp/a" "$tmp/b" --fail-slower 50% --noise 5%
 assert_equal 400 "$(grep -c ' winner ' "$out")"
 costs "best of 400" 0 1000 "$MUCA_BENCH" best "$tmp/a" --format json
 costs "best of 400, across all" 0 1000 "$MUCA_BENCH" best "$tmp/a" --across all

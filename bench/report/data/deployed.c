@@ -56,7 +56,8 @@ static void add_sets(GPtrArray *sets, const char *section, const json_t *values)
 }
 
 /* A journal may come from anywhere, so its problem and knobs are checked as a config's are. */
-static mb_config *config_of(const mb_recorded_job *job, mb_error *reason)
+static mb_config *config_of(const mb_recorded_job *job, const mb_workload *workload,
+                            mb_error *reason)
 {
     const json_t *origin = mb_recorded_job_kernel_config(job);
     const json_t *earlier = json_object_get(origin, "sets");
@@ -65,10 +66,12 @@ static mb_config *config_of(const mb_recorded_job *job, mb_error *reason)
         g_ptr_array_add(sets, mb_json_text(json_array_get(earlier, i)));
     if (!origin)
         g_ptr_array_add(sets, g_strconcat("workload=", job->workload, NULL));
-    json_auto_t *problem = json_deep_copy(job->problem);
-    if (origin)
-        json_object_del(problem, "walkers"); /* a user's kernel has no such key */
-    add_sets(sets, "problem", problem);
+    for (const mb_setting *setting = workload ? workload->settings : NULL; setting && setting->name;
+         setting++)
+        if (setting->formerly && !json_object_get(job->problem, setting->name))
+            g_ptr_array_add(sets,
+                            g_strdup_printf("problem.%s=%s", setting->name, setting->formerly));
+    add_sets(sets, "problem", job->problem);
     add_sets(sets, "knobs", json_object_get(job->winner, "knobs"));
     g_ptr_array_add(sets, NULL);
     return mb_config_read(origin ? mb_text(origin, "config") : NULL,
@@ -103,7 +106,7 @@ static bool add_winner(mb_deployed *deployed, const mb_recorded_job *job, mb_dev
     const int64_t walkers = mb_int(job->winner, "walkers");
     if (walkers < 1 || walkers > UINT32_MAX)
         return mb_fail(reason, "the journal does not say how many walkers it ran");
-    mb_config *config = config_of(job, reason);
+    mb_config *config = config_of(job, workload, reason);
     if (!config)
         return mb_error_drop_place(reason);
     g_ptr_array_add(deployed->configs, config);

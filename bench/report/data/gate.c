@@ -45,13 +45,16 @@ static void cannot_tell(mb_gate_finding *finding, char *cause)
     finding->cause = cause;
 }
 
+/* Fast launches make up for noise in the typical time, but never for a typical time that is clearly
+ * slower, or slower by twice the limit: a driver that often stalls would look just so. */
 static void judge_ratios(mb_gate_finding *finding, double limit)
 {
     const mb_estimate typical = finding->typical, fastest = finding->fastest;
-    if (shown_slower(typical, limit) && shown_within(fastest, limit))
+    const bool slower = shown_slower(typical, limit);
+    if (shown_within(fastest, limit) && (slower || typical.value > 1 + 2 * limit))
         cannot_tell(finding, g_strdup("B's typical launch is slower, but its fastest are not. "
                                       "Other work may have disturbed it, or the driver may stall"));
-    else if (shown_slower(typical, limit) || shown_slower(fastest, limit))
+    else if (slower || shown_slower(fastest, limit))
         finding->outcome = MB_SLOWER;
     else if (shown_within(fastest, limit) ||
              (shown_within(typical, limit) && !(fastest.value > 1 + limit)))

@@ -125,6 +125,17 @@ char *mb_recorded_job_units(const mb_recorded_job *job)
     return g_strdup_printf("%" PRId64 " %s%s", units, name, units > 1 ? "s" : "");
 }
 
+double mb_recorded_job_bandwidth(const mb_recorded_job *job)
+{
+    const double bytes = mb_real(job->record, "bytes");
+    return bytes > 0 ? bytes / mb_candidate_time(job->winner).value : NAN;
+}
+
+bool mb_is_retiming(const mb_result_source *origin)
+{
+    return json_object_get(json_object_get(origin->header, "config"), "retime");
+}
+
 bool mb_recorded_job_wall_clock(const mb_recorded_job *job)
 {
     return mb_is(job->winner, "clock", "host");

@@ -109,6 +109,12 @@ char *mb_recorded_job_title(const mb_recorded_job *job);
 /* What ran it: "2 cores" or "132 compute units"; "" if that is not known. Release with g_free. */
 char *mb_recorded_job_units(const mb_recorded_job *job);
 
+/* The GB/s that its winner's updates read and write, or NaN. */
+double mb_recorded_job_bandwidth(const mb_recorded_job *job);
+
+/* Whether the run only timed an earlier one's winners again. */
+bool mb_is_retiming(const mb_result_source *origin);
+
 /* Whether its winner was timed by the host's clock, as it had no credible profiling events. */
 bool mb_recorded_job_wall_clock(const mb_recorded_job *job);
 

@@ -214,6 +214,20 @@ static void drop_unshared_entries(mb_suite *suite)
              ", which not all of them list.");
 }
 
+/* Where runs differ in an entry's settings, the reference's count. */
+static void drop_other_settings(mb_suite *suite)
+{
+    for (guint i = 0; i < suite->problems->len; i++) {
+        mb_suite_problem *problem = mb_suite_problem_at(suite, i);
+        for (guint j = 0; !mb_suite_job(suite, i, suite->reference) && j < suite->problems->len;
+             j++) {
+            const mb_recorded_job *own = mb_suite_job(suite, j, suite->reference);
+            if (own && g_str_equal(own->method, problem->first->method))
+                problem->weight = 0;
+        }
+    }
+}
+
 /* An entry's problems share its weight. */
 static void normalise_weights(mb_suite *suite)
 {
@@ -221,10 +235,12 @@ static void normalise_weights(mb_suite *suite)
     for (guint i = 0; i < suite->problems->len; i++) {
         mb_suite_problem *problem = mb_suite_problem_at(suite, i);
         int sharing = 0;
-        for (guint j = 0; j < suite->problems->len; j++)
+        for (guint j = 0; j < suite->problems->len; j++) {
+            const mb_suite_problem *other = mb_suite_problem_at(suite, j);
             sharing +=
-                g_str_equal(mb_suite_problem_at(suite, j)->first->method, problem->first->method);
-        problem->weight /= sharing;
+                other->weight > 0 && g_str_equal(other->first->method, problem->first->method);
+        }
+        problem->weight /= MAX(sharing, 1);
         total += problem->weight;
     }
     for (guint i = 0; total > 0 && i < suite->problems->len; i++)
@@ -292,6 +308,7 @@ mb_suite *mb_suite_new(const mb_results *results, const mb_score_options *option
     if (options && !apply_options(suite, options, error))
         return NULL;
     drop_unshared_entries(suite);
+    drop_other_settings(suite);
     normalise_weights(suite);
     for (guint i = 0; i < suite->devices->len; i++)
         score(suite, i);

@@ -137,7 +137,8 @@ static void free_plot(void *pointer)
     g_free(plot);
 }
 
-mb_plots *mb_plots_draw(const mb_results *results, mb_output *output, int columns, mb_error *error)
+mb_plots *mb_plots_draw(const mb_results *results, const mb_suite *suite, mb_output *output,
+                        int columns, mb_error *error)
 {
     g_autoptr(mb_plots) plots = g_new(mb_plots, 1);
     *plots = (mb_plots){results,
@@ -146,7 +147,8 @@ mb_plots *mb_plots_draw(const mb_results *results, mb_output *output, int column
                         mb_table_new("device", "L", "varied", "held fixed", NULL),
                         0,
                         count_workloads(results->jobs) > MOST_BATCHES};
-    if (!mb_plot_sizes(plots, error) || (!plots->overview && !plot_batches(plots, error)) ||
+    if (!mb_plot_suite(plots, suite, error) || !mb_plot_sizes(plots, error) ||
+        (!plots->overview && !plot_batches(plots, error)) ||
         !mb_figures_draw(plots->figures, error))
         return NULL;
     return g_steal_pointer(&plots);

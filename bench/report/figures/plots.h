@@ -4,10 +4,11 @@
 
 #include "bench/report/data/device_jobs.h"
 #include "bench/report/data/experiment.h"
+#include "bench/report/data/suite.h"
 #include "bench/report/figures/chart.h"
 
 typedef struct {
-    const char *topic; /* ranking, scaling, floor, walkers, pairs, sweep, knobs or search */
+    const char *topic; /* suite, ranking, scaling, floor, walkers, pairs, sweep, knobs or search */
     char *name, *caption;
 } mb_plot;
 
@@ -22,7 +23,8 @@ typedef struct {
 } mb_plots;
 
 /* Write the data and scripts, and draw them. */
-mb_plots *mb_plots_draw(const mb_results *results, mb_output *output, int columns, mb_error *error);
+mb_plots *mb_plots_draw(const mb_results *results, const mb_suite *suite, mb_output *output,
+                        int columns, mb_error *error);
 void mb_plots_free(mb_plots *plots);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_plots, mb_plots_free)
 
@@ -49,6 +51,9 @@ char *mb_shared_settings(const GPtrArray *jobs);
 
 /* The figures against L, in size_plots.c: ranking, scaling and floor. */
 bool mb_plot_sizes(mb_plots *plots, mb_error *error);
+
+/* In suite_plot.c. */
+bool mb_plot_suite(mb_plots *plots, const mb_suite *suite, mb_error *error);
 
 /* Jobs of one workload and unit that share a figure, with a panel per device and a series per job.
  */

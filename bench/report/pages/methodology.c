@@ -114,7 +114,12 @@ char *mb_methodology_paragraph(const mb_results *results, const mb_result_source
 
     GString *text = g_string_new("");
     g_string_append_printf(text, "We used muca-bench %s", mb_text(origin->header, "version"));
-    mb_append_list(text, " to tune the OpenCL kernel ", kernels);
+    mb_append_list(
+        text,
+        mb_is_retiming(origin)
+            ? " to time the earlier winners again, without a search, of the OpenCL kernel "
+            : " to tune the OpenCL kernel ",
+        kernels);
     mb_append_list(text, " on ", devices);
     append_settings(text, jobs);
     g_string_append_printf(text,

@@ -8,6 +8,7 @@
 #include "bench/report/pages/methodology.h"
 #include "bench/report/pages/page.h"
 #include "bench/report/pages/ratio_section.h"
+#include "bench/report/pages/suite_section.h"
 #include "bench/report/pages/verdict.h"
 #include "bench/report/tables/tables.h"
 #include "bench/report/tables/time_to_solution.h"
@@ -23,6 +24,7 @@ enum { RANKED_ROWS = 3000 };
 
 typedef struct {
     const mb_results *results;
+    const mb_suite *suite;
     mb_table *summary, *solutions, *settings, *phases, *floors, *failures, *ranking, *devices;
     GPtrArray *ratios, *by_device, *method_verdicts, *cautions; /* the last two hold sentences */
 } contents;
@@ -59,6 +61,7 @@ static bool write_tables(const contents *all, mb_output *output, mb_error *error
            mb_table_write(measurements, MB_CSV, output, "measurements.csv", error) &&
            mb_table_write(floors, MB_CSV, output, "floor-measurements.csv", error) &&
            mb_table_publish(summary, output, "summary", error) &&
+           mb_suite_publish(all->suite, output, error) &&
            (!mb_table_rows(all->solutions) ||
             mb_table_publish(all->solutions, output, "ranking", error)) &&
            (!mb_table_rows(all->settings) ||
@@ -157,13 +160,22 @@ static void print_winners(const contents *all)
     g_autoptr(GString) text = g_string_new("");
     print_paragraphs(text, all->method_verdicts);
     print_table(text, "Methods by time to solution", all->solutions);
+    mb_suite_append(all->suite, text);
+    bool tuned = false;
     for (size_t i = 0; i < all->by_device->len; i++) {
-        g_autofree char *heading = verdict_heading(all->by_device->pdata[i]);
-        g_autoptr(GPtrArray) verdict = mb_verdict_paragraphs(all->by_device->pdata[i]);
+        const mb_device_jobs *device_jobs = all->by_device->pdata[i];
+        if (mb_in_suite(device_jobs->first) || mb_is_retiming(device_jobs->first->origin))
+            continue;
+        g_autofree char *heading = verdict_heading(device_jobs);
+        g_autoptr(GPtrArray) verdict = mb_verdict_paragraphs(device_jobs);
         g_ptr_array_insert(verdict, 0, g_strconcat(heading, ":", NULL));
         print_paragraphs(text, verdict);
+        tuned = true;
     }
-    print_table(text, "The winners, with their speed-up over the baseline", all->summary);
+    if (tuned || !all->suite->problems->len)
+        print_table(text,
+                    tuned ? "The winners, with their speed-up over the baseline" : "The winners",
+                    all->summary);
     print_table(text, "Speed against the problem's settings", all->settings);
     print_table(text, "The winners' time by phase", all->phases);
     for (size_t i = 0; i < all->cautions->len; i++) {
@@ -354,6 +366,9 @@ static bool write_page(const contents *all, const mb_plots *plots, mb_output *ou
 {
     const GPtrArray *origins = all->results->origins;
     g_autoptr(mb_page) page = begin_page(origins);
+    mb_add_suite_section(page, all->suite);
+    if (has_figure(plots, "suite"))
+        add_figures(page, plots, (const char *[]){"suite", NULL});
     add_ranking(page, all, plots);
     add_recommendation(page, all);
     if (plots->overview)
@@ -372,13 +387,17 @@ static bool write_page(const contents *all, const mb_plots *plots, mb_output *ou
     return mb_page_write(page, output, error);
 }
 
-bool mb_report(const mb_results *results, const char *folder, int columns, mb_error *error)
+bool mb_report(const mb_results *results, const char *folder, int columns,
+               const mb_score_options *scoring, mb_error *error)
 {
-    g_autoptr(mb_output) output = mb_results_output(folder, MB_REPORT_KIND, results, NULL, error);
+    g_autoptr(mb_suite) suite = mb_suite_new(results, scoring, error);
+    g_autoptr(mb_output) output =
+        suite ? mb_results_output(folder, MB_REPORT_KIND, results, NULL, error) : NULL;
     if (!output)
         return false;
     g_auto(contents) all = {
         .results = results,
+        .suite = suite,
         .summary = mb_summary_table(results, false),
         .solutions = mb_solutions_table(results),
         .settings = mb_settings_table(results),
@@ -400,7 +419,7 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
     /* For a large journal, tables and figures each take seconds. Both only read the results. */
     table_task task = {&all, output, {0}};
     GThread *tables = g_thread_new("tables", write_tables_in_thread, &task);
-    g_autoptr(mb_plots) plots = mb_plots_draw(results, output, columns, error);
+    g_autoptr(mb_plots) plots = mb_plots_draw(results, suite, output, columns, error);
     if (!g_thread_join(tables))
         return mb_error_copy(error, &task.error);
     if (!plots || !mb_table_publish(plots->fixed, output, "held-fixed", error) ||
@@ -413,5 +432,5 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
 bool mb_report_run(const char *folder, mb_error *error)
 {
     g_autoptr(mb_results) results = mb_results_read((const char *[]){folder, NULL}, error);
-    return results && mb_report(results, folder, 0, error);
+    return results && mb_report(results, folder, 0, NULL, error);
 }

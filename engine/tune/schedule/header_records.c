@@ -42,6 +42,11 @@ static json_t *job_record(const mb_tuning *tuning, const mb_tuner_job *job)
     json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
     json_object_update(record, key);
     json_object_set_new(record, "device", json_integer(device));
+    if (job->workload->traffic) {
+        json_auto_t *problem = mb_job_problem(job, job->walkers);
+        g_autoptr(mb_problem) typed = mb_problem_new(job->workload, problem);
+        json_object_set_new(record, "bytes", json_real(job->workload->traffic(typed)));
+    }
     if (job->method && job->method->name)
         json_object_set_new(record, "method", method_record(tuning, job->method));
     if (job->floor_of)

@@ -61,14 +61,20 @@ bool mb_spin_check(const mb_problem *problem, const mb_device *device, mb_error 
            mb_tile_check(magnet->L, "tile_height", shape->tile_height, 1, true, error);
 }
 
+/* A pass reads both colours and writes one, unless its tile is still in a cache. */
+double mb_spin_traffic(const mb_problem *problem)
+{
+    const mb_spin_shape *shape = problem->values;
+    return 3.0 * shape->magnet.planes / 8 / shape->hits;
+}
+
 size_t mb_spin_floors(const mb_problem *problem, const mb_device *device, mb_floor *floors)
 {
     const mb_spin_shape *shape = problem->values;
     floors[0] =
         mb_random_floor(shape->magnet.rounds, (4 * shape->proposal_blocks + shape->bits) / 32.0);
     floors[0].skipped_by = "draws=needed";
-    /* A pass reads both colours and writes one, unless its tile is still in a cache. */
-    floors[1] = mb_bandwidth_floor(device, 3.0 * shape->magnet.planes / 8 / shape->hits);
+    floors[1] = mb_bandwidth_floor(device, mb_spin_traffic(problem));
     return 2;
 }
 

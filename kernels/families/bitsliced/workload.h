@@ -30,7 +30,7 @@
   .fields = mb_spin_fields, .typical = mb_spin_typical, .reference = mb_spin_reference,    \
   .knobs = mb_spin_knobs, .variant_size = sizeof(mb_spin_layout), .plan = mb_spin_plan,    \
   .buffers = mb_spin_buffers, .launch = mb_spin_launch, .measure = mb_spin_measure,        \
-  .floors = mb_spin_floors, .tradeoffs = mb_spin_tradeoffs,                                \
+  .traffic = mb_spin_traffic, .floors = mb_spin_floors, .tradeoffs = mb_spin_tradeoffs,    \
   .solution_timers = mb_discrete_solution_timers
 
 void mb_spin_derive(mb_problem *problem);
@@ -42,6 +42,7 @@ bool mb_spin_plan(mb_variant *variant, mb_error *reason);
 mb_buffers mb_spin_buffers(const mb_variant *variant);
 void mb_spin_launch(mb_host *host, uint64_t steps);
 void mb_spin_measure(mb_host *host);
+double mb_spin_traffic(const mb_problem *problem);
 size_t mb_spin_floors(const mb_problem *problem, const mb_device *device, mb_floor *floors);
 extern const mb_knob mb_spin_knobs[];
 extern const mb_tradeoff mb_spin_tradeoffs[];

@@ -1,0 +1,112 @@
+#!/usr/bin/env bash
+# The gate of --fail-slower, on made-up journals.
+# shellcheck disable=SC2016 # the $ in single quotes are for jq
+source tests/support/lib.sh
+source tests/support/journal.sh
+need jq
+
+a=$tmp/a b=$tmp/b
+journal "$a"
+
+# gate STATUS B [ARGUMENT...]
+gate() {
+    run "$1" bench compare "$a" "$2" --fail-slower 15% "${@:3}"
+}
+
+# edited FOLDER FILTER: A's journal with a change. `won` selects the winner's variant.
+edited() {
+    mkdir -p "$1"
+    jq -c 'def won: .variant == "local-private-64-16"; '"$2" "$a/journal.jsonl" >"$1/journal.jsonl"
+}
+
+gate 0 "$a" --out "$tmp/tables"
+assert_equal 'passes passes passes' "$(columns "$tmp/tables/tables/gate.csv" gate | paste -sd ' ')"
+run 3 bench compare "$a" "$a" --fail-slower 1%
+assert_has "$out" 'the noise could hide a slow-down of up to'
+assert_has "$err" 'cannot tell whether B is more than 1% slower in 3 of 3'
+
+journal "$b" slow=1.3
+gate 1 "$b"
+assert_has "$err" 'more than 15% slower in 3 of 3'
+journal "$b" slow=1.13
+gate 3 "$b"
+journal "$b" slow=0.5
+gate 0 "$b"
+
+# Noise never lets a slow-down through.
+journal "$b" slow=1.35 drift=1.5 half_width=0.3
+gate 3 "$b"
+
+# What is missing fails, unless it is left out on purpose.
+journal "$b" sizes=8
+gate 1 "$b"
+assert_has "$err" 'missing in 2 of 3'
+gate 0 "$b" -L 8
+journal "$b" stop_at=16
+gate 1 "$b"
+assert_has "$out" 'L=16: B stopped before its finals'
+journal "$tmp/two" devices=2 sizes=8
+journal "$b" name='Device 0' sizes=8
+run 1 bench compare "$tmp/two" "$b" --fail-slower 15%
+assert_has "$out" 'Device 1 (Toy), L=8: B has no such problem or device'
+run 0 bench compare "$tmp/two" "$b" --fail-slower 15% --device cpu
+
+# A's winner is what is deployed, even where B has found another that is as fast.
+other_winner='if .type == "verdict" then .winner = .ties[0] | .ties = [] else . end'
+for status in build_failed wrong crashed declined; do
+    edited "$b" "$other_winner"' | if won then .status = "'$status'" | .reason = "planted" else . end'
+    gate 1 "$b"
+    assert_has "$out" "L=8: A's winner has the status $status in B: planted"
+    assert_has "$err" 'broken in 3 of 3'
+done
+edited "$b" "$other_winner | select(won | not)"
+gate 3 "$b"
+assert_has "$out" "B never ran A's winner"
+edited "$b" "$other_winner"
+gate 0 "$b"
+edited "$b" "$other_winner"' | if won then (.ns, .ci_low, .ci_high, .samples[]) *= 1.5 else . end'
+gate 1 "$b"
+assert_has "$out" "B's own winner is not"
+# On another device, only B's winner counts.
+edited "$b" "$other_winner"' | select(won | not) | if .info then .info.name = "New" | .info.label = "New" else . end'
+gate 0 "$b"
+
+# launches FOLDER TYPICAL HALF_WIDTH FACTORS: each winner's final launches take its time in A times
+# FACTORS, a list in jq, and the rest of the journal is at TYPICAL.
+launches() {
+    edited "$1" '.ns as $ns | if .ns and .type == "candidate" then .ns *= '"$2"' | .samples = [.ns]
+        | .ci_low = .ns / (1 + '"$3"') | .ci_high = .ns * (1 + '"$3"') else . end
+        | if won and .phase == "final" then .visits = ['"$4"' | . * $ns] else . end'
+}
+# A CPU that is shared now and then: one launch in three is undisturbed.
+disturbed='range(30) | [1, 1.5, 2][. % 3]'
+launches "$tmp/shared" 1.4 0.25 "$disturbed"
+launches "$b" 1.5 0.25 "$disturbed"
+run 0 bench compare "$tmp/shared" "$b" --fail-slower 15%
+launches "$b" 1.5 0.25 "$disturbed | . * 1.3"
+run 1 bench compare "$tmp/shared" "$b" --fail-slower 15%
+assert_matches "$out" ' 8 +1\.07 .* 1\.30 .* slower$'
+# Neither a lone fast launch nor a fast start is evidence.
+for factors in '1, (range(30) | 1.5)' '(range(10) | 1), (range(20) | 1.5)'; do
+    launches "$b" 1.5 0.25 "$factors"
+    run 3 bench compare "$tmp/shared" "$b" --fail-slower 15%
+done
+# Fast launches do not excuse typical ones that are clearly slower.
+launches "$b" 1.5 0.01 "$disturbed"
+gate 3 "$b"
+assert_has "$out" 'its fastest are not'
+# A GPU is judged by its typical launches alone.
+for side in "$tmp/shared" "$b"; do
+    sed -i 's/"type":"cpu"/"type":"gpu"/' "$side/journal.jsonl"
+done
+run 3 bench compare "$tmp/shared" "$b" --fail-slower 15%
+
+# A busy machine is not taken for a bad driver, nor may it hide one.
+busy='if won then .machine.other_load = 0.4 else . end'
+edited "$b" "$busy"' | (.ns, .ci_low, .ci_high, .samples[]? | numbers) *= 1.5'
+gate 3 "$b"
+assert_has "$out" 'other processes took 40% of the CPU while B was timed'
+edited "$b" "$busy"
+gate 0 "$b"
+run 3 bench compare "$b" "$a" --fail-slower 15%
+assert_has "$out" 'while A was timed'
