@@ -57,6 +57,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     g_auto(mb_tuning_session)
         session = {mb_tuning_of(config, &hardware), &mb_terminal, .config = config};
     session.tuning.floor_space = NULL;
+    session.tuning.minimise_energy = false;
     session.tuning.worker.echo = true; /* Oclgrind's findings, for one, are printed by the driver */
     if (!mb_tuning_plan(&session, error) || !mb_tuning_try_users_kernel(&session, error))
         return false;

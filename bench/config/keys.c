@@ -12,6 +12,8 @@ const mb_setting mb_config_keys[] = {
      .help = "[Selectors](devices.md); the first that matches wins. `--device` replaces the list"},
     {"budget", MB_SECONDS, "3m", 0.001, YEAR,
      .help = "Time for tuning, shared by all devices and problems"},
+    {"objective", MB_CHOICE, "time", .words = "time energy",
+     .help = "What a winner has least of, per update. `energy` needs a [counter](energy.md)"},
     {"evaluations", MB_INTEGER, "0", 0, 1e9,
      .help = "The most variants to search for each device and problem; 0 sets no limit"},
     {"search", MB_CHOICE, "learning", .words = "learning random exhaustive",

@@ -6,6 +6,7 @@
 #include "engine/base/ticker.h"
 #include "engine/device/cache_fallback.h"
 #include "engine/device/topology.h"
+#include "engine/sensors/energy_meter.h"
 #include "engine/tune/job/variant_lists.h"
 #include "engine/tune/job/verify_variants.h"
 
@@ -66,6 +67,7 @@ mb_tuning mb_tuning_of(const mb_config *config, const mb_hardware *hardware)
         .seed = (uint32_t)mb_int(values, "search_seed"),
         .baseline = true,
         .coverage = mb_flag(values, "coverage"),
+        .minimise_energy = mb_is(values, "objective", "energy"),
         .floor_space = mb_flag(values, "floors") ? mb_variants_read : NULL,
         .worker = mb_own_workers(values),
     };
@@ -114,8 +116,28 @@ static void take_progress(void *context, const mb_progress *progress)
     halt_if_due(session);
 }
 
+static bool check_energy_objective(const mb_tuning *tuning, mb_error *error)
+{
+    if (tuning->goal)
+        return mb_refuse(error, "objective" MB_CAUSE "`methods` are ranked by their time to "
+                                "solution" MB_REMEDY "Tune each method's workload by itself");
+    g_autofree char *cpus = mb_binding();
+    for (size_t i = 0; i < tuning->device_count; i++) {
+        g_autoptr(mb_sensors) sensors = mb_sensors_open(tuning->devices[i], cpus);
+        mb_error trouble = {0};
+        if (!mb_energy_counter_works(sensors, &trouble))
+            return mb_refuse(error,
+                             "objective" MB_CAUSE "energy cannot be measured on %s: %s" MB_REMEDY
+                             "%s. Or use 'objective: time'",
+                             tuning->devices[i]->label, trouble.cause, trouble.remedy);
+    }
+    return true;
+}
+
 bool mb_tuning_plan(mb_tuning_session *session, mb_error *error)
 {
+    if (session->tuning.minimise_energy && !check_energy_objective(&session->tuning, error))
+        return session->config && mb_config_locate(session->config, error);
     session->tuning.record = take_record;
     session->tuning.progress = take_progress;
     session->tuning.context = session;

@@ -51,7 +51,8 @@ typedef struct {
 void mb_tuning_session_clear(mb_tuning_session *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_tuning_session, mb_tuning_session_clear)
 
-/* Plan the jobs, and warn of what is skipped. Calls no driver. */
+/* Plan the jobs, and warn of what is skipped. It refuses to minimise energy without a counter that
+ * works. Calls no OpenCL driver. */
 bool mb_tuning_plan(mb_tuning_session *session, mb_error *error);
 
 /* If the config has a user's kernel, build and run one variant, so that a mistake in the source or

@@ -149,6 +149,10 @@ json_t *mb_choose_variant(const mb_variant_request *request, mb_tuning search,
 {
     json_auto_t *problems = json_pack("[o]", json_deep_copy(request->problem));
     search.worker.until = request->until;
+    if (search.minimise_energy)
+        mb_notify(listener->warnings,
+                  "'objective: energy' is only for tuning, and a simulation takes the fastest "
+                  "variant. To run another, give its values under `knobs`");
     g_auto(mb_tuning_session) session = {.tuning = {.workload = request->workload,
                                                     .problems = problems,
                                                     .space = request->space,
@@ -157,7 +161,8 @@ json_t *mb_choose_variant(const mb_variant_request *request, mb_tuning search,
                                                     .budget = search.budget,
                                                     .evaluations = search.evaluations,
                                                     .strategy = search.strategy,
-                                                    .seed = search.seed},
+                                                    .seed = search.seed,
+                                                    .skip_energy = true},
                                          .listener = listener};
     if (!mb_tuning_plan(&session, error))
         return NULL;

@@ -68,6 +68,22 @@ static const char *fault_for(const json_t *faults, const char *op, const json_t 
     return "ok";
 }
 
+/* With the variable WATTS there is an energy counter, and four lanes draw three times as much. */
+static void add_sensors(json_t *reply, const json_t *subject)
+{
+    const double watts = mb_test_setting("WATTS", 0) *
+                         (mb_int(json_object_get(subject, "knobs"), "lanes") == 4 ? 3 : 1);
+    json_t *windows = json_array();
+    for (int64_t i = 0; i < mb_int(subject, "windows") && watts > 0; i++)
+        json_array_append_new(
+            windows, json_pack("{sf sf}", "nj", watts * mb_real(reply, "ns"), "watts", watts));
+    json_auto_t *sensors =
+        json_pack("{sf so ss s{sf sf sf}}", "window_s", watts ? 0.2 : 0, "windows", windows,
+                  "no_energy", "it stands still", "machine", "wall_s", 0.1, "core_s", 1.0,
+                  "other_s", mb_test_setting("OTHER_LOAD", 0));
+    json_object_update(reply, sensors);
+}
+
 static void answer(const char *does, const json_t *subject, double slowdown)
 {
     puts("{\"status\": \"chatter from a driver\"}");
@@ -94,6 +110,7 @@ static void answer(const char *does, const json_t *subject, double slowdown)
         json_object_set_new(reply, "status", json_string("ok"));
         json_object_set_new(reply, "kernel_s", json_real(1e4));
     }
+    add_sensors(reply, subject);
     mb_worker_send(STDIN_FILENO, reply);
 }
 
@@ -191,6 +208,8 @@ static int set_up(void **state)
                             .context = f};
     g_setenv("PLAN_OF_FAULTS", "[]", TRUE);
     g_unsetenv("BUILD_SECONDS");
+    g_unsetenv("WATTS");
+    g_unsetenv("OTHER_LOAD");
     mb_test_empty_store();
     return 0;
 }
@@ -656,6 +675,63 @@ static void test_other_runs_are_not_resumed(void **state)
     assert_not_resumed(f, "another kernel source");
 }
 
+/* One small job. With negative watts, the counter is found but gives nothing. */
+static fixture *with_counter(void **state, const char *watts)
+{
+    fixture *f = *state;
+    json_decref(f->problems);
+    f->tuning.problems = f->problems = parse("[{'size': 1, 'walkers': 40960}]");
+    f->tuning.floor_space = NULL;
+    json_object_set_new(f->space, "only", parse("{'table': ['near'], 'tally': ['near']}"));
+    g_setenv("WATTS", watts, TRUE);
+    return f;
+}
+
+static void test_the_winner_has_its_energy_and_the_load_is_named(void **state)
+{
+    fixture *f = with_counter(state, "100");
+    g_setenv("OTHER_LOAD", "0.95", TRUE);
+    tune_well(f);
+    assert_ptr_equal(one(f, "{'job': 0, 'watts': 300.0}"), decided(f, "winner"));
+    assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
+    assert_near(mb_real(decided(f, "winner"), "nj"), 300, 1e-9);
+    assert_contains(mb_text(one(f, "{'job': 0, 'cause': 'busy'}"), "text"),
+                    "other processes took 95%");
+}
+
+static void test_energy_as_the_objective(void **state)
+{
+    fixture *f = with_counter(state, "100");
+    f->tuning.minimise_energy = true;
+    tune_well(f);
+    assert_string_equal(mb_text(decided(f, "winner"), "variant"), "near-near-128-2");
+    one(f, "{'type': 'verdict', 'job': 0, 'objective': 'energy', 'ties': []}");
+    json_auto_t *stored = mb_store_list();
+    assert_int_equal(json_array_size(stored), 0);
+    json_array_insert_new(f->records, 0, parse("{'type': 'run', 'config': {}}"));
+    assert_not_resumed(f, "objective: time");
+
+    json_array_clear(f->records);
+    g_setenv("PLAN_OF_FAULTS", "[{'op': 'energy', 'does': 'wrong', 'knobs': {'lanes': 2}}]", TRUE);
+    tune_well(f);
+    assert_int_not_equal(mb_int(mb_knobs_of(decided(f, "winner")), "lanes"), 2);
+    assert_true(mb_real(decided(f, "winner"), "nj") > 0);
+}
+
+static void test_a_dead_counter_gives_no_winner_by_energy(void **state)
+{
+    fixture *f = with_counter(state, "-1");
+    f->tuning.minimise_energy = true;
+    tune_well(f);
+    assert_int_equal(find(f, "{'type': 'verdict', 'job': 0}", NULL), 0);
+    assert_contains(mb_text(one(f, "{'cause': 'device'}"), "text"), "it stands still");
+
+    f->tuning.minimise_energy = false;
+    tune_well(f);
+    assert_string_equal(mb_text(decided(f, "winner"), "variant"), optimum);
+    one(f, "{'cause': 'energy'}");
+}
+
 static void test_a_full_disk_ends_the_run(void **state)
 {
     fixture *f = *state;
@@ -694,6 +770,9 @@ int main(int argc, char **argv)
         TEST(test_resuming_repeats_nothing),
         TEST(test_a_damaged_journal_still_leads_to_a_winner),
         TEST(test_other_runs_are_not_resumed),
+        TEST(test_the_winner_has_its_energy_and_the_load_is_named),
+        TEST(test_energy_as_the_objective),
+        TEST(test_a_dead_counter_gives_no_winner_by_energy),
         TEST(test_a_full_disk_ends_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

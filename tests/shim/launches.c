@@ -101,6 +101,7 @@ static void suffer(double seconds)
     slowdown = 1;
     if (strikes("throttle"))
         throttle(seconds);
+    shim_nvml_note_launch(slowdown, strikes("hungry"));
     if (strikes("unplugged")) {
         g_autofree char *mark = shim_unplugged_mark();
         g_file_set_contents(mark, "", 0, NULL);

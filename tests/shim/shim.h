@@ -69,6 +69,9 @@ typedef struct shim_program {
 shim_program *shim_program_of(cl_kernel kernel);
 size_t shim_largest_group(cl_kernel kernel);
 
+/* Tell NVML how much the latest launch was slowed, and whether it draws much power. */
+void shim_nvml_note_launch(double slowdown, bool hungry);
+
 G_GNUC_NORETURN void shim_hang(void);
 G_GNUC_NORETURN void shim_crash(void);
 

@@ -1,5 +1,6 @@
 #include "bench/report/pages/methodology.h"
 
+#include "bench/report/data/machine_state.h"
 #include "bench/text/prose.h"
 
 #include <string.h>
@@ -102,6 +103,47 @@ static void append_timing(GString *text, const totals *sum, const char *unit)
                             : " A time runs from the first kernel's start to the last one's end.");
 }
 
+static void append_machine(GString *text, const GPtrArray *jobs)
+{
+    g_autoptr(GPtrArray) devices = g_ptr_array_new();
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_recorded_job *job = jobs->pdata[i];
+        if (!g_ptr_array_find(devices, job->device, NULL))
+            g_ptr_array_add(devices, (void *)job->device);
+    }
+    for (size_t i = 0; i < devices->len; i++) {
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+        for (size_t j = 0; j < jobs->len; j++)
+            if (((const mb_recorded_job *)jobs->pdata[j])->device == devices->pdata[i])
+                g_ptr_array_add(own, jobs->pdata[j]);
+        g_autoptr(GPtrArray) ranges = g_ptr_array_new_with_free_func(g_free);
+        mb_machine_ranges(own, ranges);
+        g_autofree char *opening =
+            g_strconcat(" While the winners were timed", devices->len > 1 ? " on " : "",
+                        devices->len > 1 ? mb_text(devices->pdata[i], "label") : "", ", ", NULL);
+        mb_append_sentence(text, opening, ranges);
+    }
+}
+
+static void append_energy(GString *text, const GPtrArray *jobs)
+{
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
+    bool minimised = false;
+    for (size_t i = 0; i < jobs->len; i++) {
+        const mb_recorded_job *job = jobs->pdata[i];
+        minimised |= mb_recorded_job_minimises_energy(job);
+        if (mb_candidate_energy(job->winner).value > 0)
+            mb_add_distinct_phrase(sources, g_strdup(mb_text(job->winner, "energy_source")));
+    }
+    mb_append_sentence(text,
+                       " Energies were measured apart from the times, in windows of unbroken "
+                       "launches. They include idle power, and are those of ",
+                       sources);
+    if (minimised)
+        g_string_append(text, " Each winner is the variant with the least energy among the fastest "
+                              "finalists.");
+}
+
 char *mb_methodology_paragraph(const mb_results *results, const mb_result_source *origin)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
@@ -129,5 +171,7 @@ char *mb_methodology_paragraph(const mb_results *results, const mb_result_source
     if (sum.floors)
         g_string_append(text, " Floors are the times of kernels, tuned on the same device, that do "
                               "only a part of the work.");
+    append_machine(text, jobs);
+    append_energy(text, jobs);
     return g_string_free(text, FALSE);
 }

@@ -1,6 +1,7 @@
 #include "bench/report/pages/verdict.h"
 
 #include "bench/report/data/experiment.h"
+#include "bench/report/data/machine_state.h"
 #include "bench/report/tables/table.h"
 #include "bench/text/prose.h"
 
@@ -157,9 +158,9 @@ static void append_anchor_lost(GString *text, const mb_recorded_job *job, const 
     json_auto_t *changes = mb_changed_knobs(job->anchor, job->winner);
     g_autofree char *knobs = mb_assignments(changes, NULL);
     g_autofree char *cost = mb_ratio_text(mb_candidate_ratio(job->anchor, job->winner).value);
-    g_string_append_printf(
-        text, "Knobs were changed%s from a rival with %s (%s), which led until the finals.", where,
-        knobs, cost);
+    g_string_append_printf(text, "Knobs were changed%s from a rival with %s (%s), which led %s.",
+                           where, knobs, cost,
+                           mb_recorded_job_minimises_energy(job) ? "in speed" : "until the finals");
 }
 
 static void add_effects(GPtrArray *paragraphs, const mb_device_jobs *device_jobs,
@@ -200,6 +201,50 @@ static const mb_recorded_job *best_studied(const mb_device_jobs *device_jobs)
     return best;
 }
 
+/* What was minimised and among which variants, and what that cost in time. */
+static void append_energy_objective(GString *text, const mb_recorded_job *job)
+{
+    const json_t *fastest = job->winner;
+    unsigned compared = 0;
+    for (size_t i = 0; i < job->candidates->len; i++) {
+        const json_t *rival = job->candidates->pdata[i];
+        if (!mb_recorded_job_publishes(job, rival) || !(mb_candidate_energy(rival).value > 0))
+            continue;
+        compared++;
+        fastest = mb_real(rival, "ns") < mb_real(fastest, "ns") ? rival : fastest;
+    }
+    g_string_append(text, " The objective was energy, not time: ");
+    if (compared < 2) {
+        g_string_append(text, "this was the only finalist whose energy was measured.");
+        return;
+    }
+    g_string_append_printf(text, "of the %u fastest finalists, this one used the least", compared);
+    if (fastest == job->winner) {
+        g_string_append(text, ", and was the fastest too.");
+        return;
+    }
+    json_auto_t *changes = mb_changed_knobs(fastest, job->winner);
+    g_autofree char *knobs = mb_assignments(changes, NULL);
+    g_autofree char *time = mb_ratio_text(mb_candidate_ratio(fastest, job->winner).value);
+    g_autofree char *energy = mb_ratio_text(mb_real(fastest, "nj") / mb_real(job->winner, "nj"));
+    g_string_append_printf(text, ". The fastest has %s (time %s, energy %s).", knobs, time, energy);
+}
+
+static void append_energy(GString *text, const mb_recorded_job *job)
+{
+    const mb_estimate nj = mb_candidate_energy(job->winner);
+    if (isnan(nj.value))
+        return;
+    const int decimals = mb_decimals(nj.value, 3);
+    g_string_append_printf(text, " It uses %.*f nJ per %s", decimals, nj.value, job->unit);
+    if (!isnan(nj.low))
+        g_string_append_printf(text, " (%.*f–%.*f)", decimals, nj.low, decimals, nj.high);
+    g_string_append_printf(text, ", idle power included, in %s.",
+                           mb_text(job->winner, "energy_source"));
+    if (mb_recorded_job_minimises_energy(job))
+        append_energy_objective(text, job);
+}
+
 static char *choice_paragraph(const mb_device_jobs *device_jobs, const mb_recorded_job *job)
 {
     g_autofree char *label = mb_device_jobs_label(device_jobs, job);
@@ -223,7 +268,8 @@ static char *choice_paragraph(const mb_device_jobs *device_jobs, const mb_record
         g_ptr_array_add(facts, g_strdup_printf("at %.*f times the floor",
                                                mb_decimals(over_floor, 3), over_floor));
     mb_append_list(text, ", which is ", facts);
-    return g_string_free(g_string_append_c(text, '.'), FALSE);
+    append_energy(g_string_append_c(text, '.'), job);
+    return g_string_free(text, FALSE);
 }
 
 /* How a sentence about the job goes on after its label. */

@@ -2,6 +2,7 @@
 #include "bench/report/tables/tables.h"
 
 #include "bench/report/data/comparable.h"
+#include "bench/report/data/machine_state.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,6 +36,10 @@ void mb_columns_named(mb_table *table, const GPtrArray *names)
 static const char *const first_columns[] = {"workload", "device", "L", "walkers",
                                             "variant",  "status", NULL};
 static const char *const after_time[] = {"ci_low", "ci_high", "options", NULL};
+static const char *const energy[] = {"nj", "nj_low", "nj_high", "watts", NULL};
+static const char *const machine[] = {"other_load",    "clock_mhz", "memory_clock_mhz",
+                                      "power_limit_w", "power_w",   "temperature_c",
+                                      "device_load",   NULL};
 static const char *const provenance[] = {"unit", "driver", "source_hash", "run", NULL};
 
 static void add_columns(mb_table *table, const char *const *names)
@@ -50,7 +55,8 @@ static void add_workload_columns(mb_table *table, const char *section, const GPt
     for (size_t i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         bool taken = g_strv_contains(first_columns, name) || g_strv_contains(after_time, name) ||
-                     g_strv_contains(provenance, name) || g_strv_contains(own, name);
+                     g_strv_contains(provenance, name) || g_strv_contains(energy, name) ||
+                     g_strv_contains(machine, name) || g_strv_contains(own, name);
         mb_table_column(table, "%s%s", taken ? section : "", name);
     }
 }
@@ -71,6 +77,8 @@ static mb_table *begin_table(const GPtrArray *jobs, const char *unit, const char
     add_workload_columns(table, "problem.", open->settings, own);
     add_columns(table, own);
     add_columns(table, provenance);
+    add_columns(table, energy);
+    add_columns(table, machine);
     return table;
 }
 
@@ -89,14 +97,6 @@ static void begin_row(mb_table *table, const workload_columns *open, const mb_re
     mb_cells_members(table, job->problem, open->settings);
 }
 
-static void end_row(mb_table *table, const mb_recorded_job *job)
-{
-    mb_table_text(table, job->unit);
-    mb_table_text(table, mb_text(job->device, "driver"));
-    mb_table_text(table, mb_text(job->record, "source_hash"));
-    mb_table_text(table, job->started);
-}
-
 static mb_table *end_table(mb_table *table, workload_columns *open)
 {
     g_ptr_array_unref(open->knobs);
@@ -113,6 +113,18 @@ static void add_member(mb_table *table, const json_t *record, const char *key)
         mb_table_integer(table, (int64_t)json_array_size(value));
     else
         mb_table_json(table, value);
+}
+
+static void end_row(mb_table *table, const mb_recorded_job *job, const json_t *candidate)
+{
+    mb_table_text(table, job->unit);
+    mb_table_text(table, mb_text(job->device, "driver"));
+    mb_table_text(table, mb_text(job->record, "source_hash"));
+    mb_table_text(table, job->started);
+    for (const char *const *member = energy; *member; member++)
+        add_member(table, candidate, *member);
+    for (const char *const *member = machine; *member; member++)
+        add_member(table, json_object_get(candidate, "machine"), *member);
 }
 
 /* The member that holds a column. */
@@ -153,7 +165,7 @@ mb_table *mb_measurements_table(const GPtrArray *jobs, const char *unit)
             begin_row(table, &open, job, candidate, mb_candidate_status(candidate));
             for (const char *const *member = members; *member; member++)
                 add_member(table, candidate, key_of(candidate, *member));
-            end_row(table, job);
+            end_row(table, job, candidate);
         }
     }
     return end_table(table, &open);
@@ -170,12 +182,25 @@ static void add_list(mb_table *table, const GPtrArray *records, const char *key)
 
 mb_table *mb_best_table(const mb_results *results)
 {
-    static const char *const own[] = {"global",       "local",           "saturation",
-                                      "baseline_ns",  "speedup",         "speedup_low",
-                                      "speedup_high", "floor",           "floor_ns",
-                                      "floor_ratio",  "floor_ratio_low", "floor_ratio_high",
-                                      "ties",         "warnings",        "notice",
-                                      "clock",        "event_sum_ns",    NULL};
+    static const char *const own[] = {"global",
+                                      "local",
+                                      "saturation",
+                                      "baseline_ns",
+                                      "speedup",
+                                      "speedup_low",
+                                      "speedup_high",
+                                      "floor",
+                                      "floor_ns",
+                                      "floor_ratio",
+                                      "floor_ratio_low",
+                                      "floor_ratio_high",
+                                      "ties",
+                                      "warnings",
+                                      "notice",
+                                      "clock",
+                                      "event_sum_ns",
+                                      "objective",
+                                      NULL};
     workload_columns open;
     mb_table *table = begin_table(results->jobs, results->unit, own, &open);
     for (size_t i = 0; i < results->jobs->len; i++) {
@@ -196,7 +221,10 @@ mb_table *mb_best_table(const mb_results *results)
         mb_table_text(table, job->notice);
         add_member(table, job->winner, "clock");
         add_member(table, job->winner, key_of(job->winner, "event_sum_ns"));
-        end_row(table, job);
+        mb_table_text(table, !job->winner                            ? ""
+                             : mb_recorded_job_minimises_energy(job) ? "energy"
+                                                                     : "time");
+        end_row(table, job, job->winner);
     }
     return end_table(table, &open);
 }

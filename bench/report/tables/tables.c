@@ -1,6 +1,8 @@
 /* The tables of a tuning run that are meant for people to read. */
 #include "bench/report/tables/tables.h"
 
+#include "bench/report/data/machine_state.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -43,6 +45,15 @@ void mb_cells_unit(mb_table *table, const mb_results *results, const mb_recorded
         mb_table_text(table, job->unit);
 }
 
+static bool has_energy(const mb_results *results)
+{
+    for (size_t i = 0; i < results->jobs->len; i++)
+        if (mb_candidate_energy(((const mb_recorded_job *)results->jobs->pdata[i])->winner).value >
+            0)
+            return true;
+    return false;
+}
+
 mb_table *mb_summary_table(const mb_results *results, bool named)
 {
     mb_table *table = mb_table_new("device", "L", "walkers", NULL);
@@ -50,6 +61,11 @@ mb_table *mb_summary_table(const mb_results *results, bool named)
     const char *const rest[] = {"95% interval", "speed-up", "× floor", "ties"};
     for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
         mb_table_column(table, "%s", rest[i]);
+    const bool with_energy = has_energy(results);
+    if (with_energy) {
+        mb_table_column(table, "nJ/%s", results->unit);
+        mb_table_column(table, "W");
+    }
     if (named)
         mb_table_column(table, "winner");
     for (size_t i = 0; i < results->jobs->len; i++) {
@@ -61,6 +77,11 @@ mb_table *mb_summary_table(const mb_results *results, bool named)
         mb_table_rounded(table, mb_recorded_job_speedup(job).value, 3);
         mb_table_rounded(table, mb_recorded_job_over_floor(job).value, 3);
         mb_table_real(table, job->winner ? (double)job->ties->len : NAN, 6);
+        if (with_energy) {
+            const double nj = mb_candidate_energy(job->winner).value;
+            mb_table_rounded(table, nj, 3);
+            mb_table_rounded(table, nj > 0 ? mb_real(job->winner, "watts") : NAN, 3);
+        }
         if (named)
             mb_table_text(table, job->winner    ? mb_text(job->winner, "variant")
                                  : job->verdict ? "none: no variant passed"

@@ -64,8 +64,10 @@ static json_t *call_worker(mb_device_tuner *device_tuner, const json_t *request,
 
 bool mb_start_worker(mb_device_tuner *device_tuner)
 {
-    json_auto_t *request = json_pack("{ss}", "op", "release");
-    json_decref(call_worker(device_tuner, request, 0));
+    json_auto_t *request = json_pack("{ss}", "op", "sensors");
+    json_auto_t *sensors = call_worker(device_tuner, request, 0);
+    if (!mb_must_stop(device_tuner))
+        mb_plan_energy(device_tuner, sensors);
     return !mb_must_stop(device_tuner);
 }
 
@@ -88,6 +90,7 @@ static void count_launch(mb_launch_clocks *launches, const json_t *answer)
 {
     launches->host_clock |= mb_flag(answer, "host_clock");
     launches->in_kernels += mb_real(answer, "event_sum_ns") / mb_real(answer, "ns");
+    mb_machine_sums_add(&launches->machine, json_object_get(answer, "machine"));
     launches->count++;
 }
 
@@ -125,6 +128,7 @@ void mb_candidate_set_time(json_t *record, double ns, const mb_launch_clocks *la
 {
     json_object_set_new(record, "ns", json_real(ns));
     json_object_set_new(record, "clock", json_string(launches->host_clock ? "host" : "events"));
+    json_object_set_new(record, "machine", mb_machine_sums_json(&launches->machine));
     if (!launches->host_clock)
         json_object_set_new(record, "event_sum_ns",
                             json_real(ns * launches->in_kernels / (double)launches->count));

@@ -27,6 +27,11 @@ static void enter_variants(mb_device_tuner *device_tuner, final *race, mb_tuner_
     race->anchor = mb_job_race_enter(race->job_race, job, mb_job_anchor(job));
     mb_job_race_enter_all(race->job_race, job->finalists);
     mb_job_race_enter_all(race->job_race, job->covered);
+    if (device_tuner->tuning->minimise_energy) {
+        json_auto_t *leaders =
+            mb_job_ranking(job, MB_CONTENDERS, mb_energy_rivals(device_tuner, job));
+        mb_job_race_enter_all(race->job_race, leaders);
+    }
     race->baseline = mb_job_race_enter(race->job_race, job, mb_job_best(job, MB_BASELINES));
     for (size_t i = 0; i < job->floor_count && race->anchor; i++)
         race->floors[i] = mb_job_race_enter(race->job_race, job->floors[i].job,
@@ -64,6 +69,47 @@ static void choose_winner(final *race)
     }
 }
 
+/* The fastest contender whose record is not in the list, or NULL. */
+static const mb_raced_variant *next_fastest(const final *race, GPtrArray *records)
+{
+    const mb_raced_variant *best = NULL;
+    for (guint i = 0; i < race->job_race->raced_variants->len; i++) {
+        const mb_raced_variant *next = mb_raced_variant_at(race->job_race, i);
+        if (contends(race, next) && !g_ptr_array_find(records, next->record, NULL) &&
+            mb_leads(next, best))
+            best = next;
+    }
+    return best;
+}
+
+/* The winner by time and, if energy is the objective, the next fastest. */
+static GPtrArray *choose_for_energy(const mb_device_tuner *device_tuner, const void *context)
+{
+    final race = *(const final *)context;
+    choose_winner(&race);
+    const size_t most =
+        device_tuner->tuning->minimise_energy ? mb_energy_rivals(device_tuner, race.job) : 1;
+    GPtrArray *records = g_ptr_array_new();
+    for (const mb_raced_variant *next = race.winner; next && records->len < most;
+         next = next_fastest(&race, records))
+        g_ptr_array_add(records, (void *)next->record);
+    return records;
+}
+
+/* False if all whose energy was to be measured have failed. */
+static bool choose_by_energy(final *race)
+{
+    const mb_raced_variant *best = NULL;
+    for (guint i = 0; i < race->job_race->raced_variants->len; i++) {
+        const mb_raced_variant *next = mb_raced_variant_at(race->job_race, i);
+        const double nj = mb_real(next->record, "nj");
+        if (contends(race, next) && nj > 0 && (!best || nj < mb_real(best->record, "nj")))
+            best = next;
+    }
+    race->winner = best;
+    return best != NULL;
+}
+
 static void warn_of_disturbance(mb_device_tuner *device_tuner, const final *race)
 {
     g_autoptr(GArray) series = g_array_new(FALSE, FALSE, sizeof(mb_samples));
@@ -72,21 +118,7 @@ static void warn_of_disturbance(mb_device_tuner *device_tuner, const final *race
             g_array_append_vals(series, mb_raced_variant_at(race->job_race, i)->series, 1);
     mb_disturbance seen =
         mb_find_disturbance((const mb_samples *)(void *)series->data, series->len);
-    if (seen.drift > 0)
-        mb_warn(device_tuner, race->job, "throttling",
-                "launches became %.0f%% slower during the finals. The device may be throttling: "
-                "check its cooling and power limit, or fix its clocks",
-                100 * seen.drift);
-    if (seen.drift < 0)
-        mb_warn(device_tuner, race->job, "drift",
-                "launches became %.0f%% faster during the finals. Fix the device's clocks, or "
-                "raise the budget for a longer warm-up",
-                -100 * seen.drift);
-    if (seen.busy)
-        mb_warn(device_tuner, race->job, "busy",
-                "successive timings differ by %.0f%%, so the machine seems busy. Stop other work "
-                "on it, or ask for a whole node, and run again",
-                100 * seen.scatter);
+    mb_warn_of_disturbance(device_tuner, race->job, seen, race->winner->record);
 }
 
 static void record_floors(mb_device_tuner *device_tuner, const final *race)
@@ -128,25 +160,30 @@ static void give_verdict(mb_device_tuner *device_tuner, mb_tuner_job *job, const
     mb_emit_record(device_tuner->tuner, job, json_incref(job->verdict));
 }
 
-static json_t *outcome(const final *race, uint64_t saturation)
+static json_t *outcome(const final *race, bool by_energy, uint64_t saturation)
 {
     json_t *ties = json_array();
     for (guint i = 0; race->winner && i < race->job_race->raced_variants->len; i++) {
         const mb_raced_variant *next = mb_raced_variant_at(race->job_race, i);
         if (next != race->winner && contends(race, next) &&
-            !mb_beats(race->winner->series, next->series))
+            (by_energy ? mb_ties_in_energy(next->record, race->winner->record)
+                       : !mb_beats(race->winner->series, next->series)))
             json_array_append_new(ties, id_of(next->record));
     }
-    return json_pack("{so so so so sO*}", "saturation",
+    return json_pack("{so so so so sO* ss*}", "saturation",
                      saturation ? json_integer((json_int_t)saturation) : json_null(), "baseline",
                      id_of(record_of(race->baseline)), "ties", ties, "anchor",
-                     id_of(record_of(race->anchor)), "pairs", race->job->pairs);
+                     id_of(record_of(race->anchor)), "pairs", race->job->pairs, "objective",
+                     by_energy ? "energy" : NULL);
 }
 
-/* A stored winner stays if it is faster and a narrowed space kept it from being timed again. */
+/* A stored winner stays if it is faster and a narrowed space kept it from being timed again. The
+ * store serves simulations, which expect the fastest variant, so it takes no winner by energy. */
 static void store_winner(mb_device_tuner *device_tuner, const mb_tuner_job *job,
                          const json_t *winner, uint64_t saturation)
 {
+    if (device_tuner->tuning->minimise_energy)
+        return;
     json_auto_t *key = mb_job_store_key(job);
     json_auto_t *old = mb_store_get(key);
     bool old_is_sum = !json_object_get(old, "clock") && json_object_get(winner, "event_sum_ns");
@@ -191,6 +228,9 @@ static void decide(mb_device_tuner *device_tuner, final *race)
         has_dropped_out(race, race->baseline))
         return;
     choose_winner(race);
+    const bool by_energy = device_tuner->tuning->minimise_energy;
+    if (by_energy && race->winner && !choose_by_energy(race))
+        return;
     const json_t *winner = record_of(race->winner);
     uint64_t saturation = winner && job->automatic ? mb_saturation(device_tuner, job, winner,
                                                                    curve_seconds(device_tuner))
@@ -206,7 +246,7 @@ static void decide(mb_device_tuner *device_tuner, final *race)
         store_winner(device_tuner, job, winner, saturation);
         record_floors(device_tuner, race);
     }
-    give_verdict(device_tuner, job, winner, outcome(race, saturation));
+    give_verdict(device_tuner, job, winner, outcome(race, by_energy, saturation));
 }
 
 /* What the finals of the open jobs may take, as a multiple of what was planned for them. */
@@ -217,6 +257,7 @@ static double time_factor(const mb_device_tuner *device_tuner, const GPtrArray *
     for (guint i = 0; i < open->len; i++) {
         planned += planned_seconds(device_tuner, open->pdata[i]);
         left -= mb_tradeoffs_seconds(device_tuner, open->pdata[i]) +
+                mb_energy_seconds(device_tuner, open->pdata[i]) +
                 MB_CURVE_PART * device_tuner->finals_seconds;
     }
     return CLAMP(left / planned, 0, MOST_OVERTIME);
@@ -232,6 +273,8 @@ static void hold_finals(mb_device_tuner *device_tuner, GPtrArray *open)
     double seconds = 0;
     for (guint i = 0; i < count; i++) {
         enter_variants(device_tuner, &races[i], open->pdata[i]);
+        races[i].job_race->choose_for_energy = choose_for_energy;
+        races[i].job_race->context = &races[i];
         g_ptr_array_add(job_races, races[i].job_race);
         seconds += planned_seconds(device_tuner, open->pdata[i]);
     }

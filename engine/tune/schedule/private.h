@@ -2,6 +2,7 @@
 #ifndef MB_SCHEDULE_PRIVATE_H
 #define MB_SCHEDULE_PRIVATE_H
 
+#include "engine/sensors/machine_sums.h"
 #include "engine/tune/job/screening_standings.h"
 #include "engine/tune/schedule/tuner.h"
 #include "engine/tune/timing/paired_rounds.h"
@@ -49,6 +50,8 @@ typedef struct {
     double screened, screening_seconds; /* decaying sums of variants and of their times */
     unsigned failed_starts;             /* of the worker, in a row */
     bool host_clock_noted;
+    double energy_window; /* its least length in seconds; 0 if energy is not measured */
+    bool objective_lost;  /* energy is to be minimised, and cannot be measured */
 
     mb_tuner_job *job; /* the job that the time is being charged to */
     double job_began;
@@ -63,7 +66,8 @@ void mb_warn(mb_device_tuner *device_tuner, const mb_tuner_job *job, const char 
 void mb_show_progress(const mb_device_tuner *device_tuner, const mb_tuner_job *job,
                       const char *phase);
 
-/* Whether all work must stop: on request, or because the journal or the device is gone. */
+/* Whether all work must stop: on request, or because the journal, the device or the counter that
+ * the objective needs is gone. */
 bool mb_must_stop(const mb_device_tuner *device_tuner);
 
 /* Charge the time since the last call to the current job, and make this one current. */
@@ -94,6 +98,7 @@ typedef struct {
     size_t count;
     double in_kernels; /* the sum over launches of the fraction that kernels were running */
     bool host_clock;
+    mb_machine_sums machine;
 } mb_launch_clocks;
 
 /* Time a launch of the prepared variant, or visit the record's variant: load it, warm it up, and
@@ -206,6 +211,26 @@ double mb_added_seconds(const mb_device_tuner *device_tuner, const mb_tuner_job 
 
 /* finals.c: everything after the search, up to the verdicts and the stored winners. */
 void mb_hold_finals(mb_device_tuner *device_tuner);
+
+/* disturbance.c */
+void mb_warn_of_disturbance(mb_device_tuner *device_tuner, const mb_tuner_job *job,
+                            mb_disturbance seen, const json_t *winner);
+
+/* energy.c */
+
+/* Take the worker's answer about its sensors, and set aside the time for measuring energy. */
+void mb_plan_energy(mb_device_tuner *device_tuner, const json_t *sensors);
+double mb_energy_seconds(const mb_device_tuner *device_tuner, const mb_tuner_job *job);
+
+/* How many finalists have their energy compared, if that is the objective. */
+size_t mb_energy_rivals(const mb_device_tuner *device_tuner, const mb_tuner_job *job);
+
+/* Give candidates their energy, if the device has a counter. They must not be recorded yet. One
+ * whose variant fails meanwhile is recorded at once. */
+void mb_measure_energy(mb_device_tuner *device_tuner, mb_tuner_job *job, const GPtrArray *records);
+
+/* Whether the rival's energy was measured, and cannot be told from the winner's. */
+bool mb_ties_in_energy(const json_t *rival, const json_t *winner);
 
 /* tradeoffs_and_phases.c */
 

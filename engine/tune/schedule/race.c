@@ -169,9 +169,8 @@ static void set_times(const running_race *self, size_t which, const GArray *earl
     mb_estimate ns =
         mb_anchored_time(series, anchor, (const mb_estimate *)(void *)earlier->data, earlier->len);
     mb_estimate relative = mb_relative_time(series, anchor);
-    const json_t *anchor_id = json_object_get(json_array_get(self->records, 0), "id");
     json_auto_t *times = json_pack(
-        "{sO so so sf}", "anchor", anchor_id, "samples", mb_json_reals(series->ns, series->count),
+        "{sn so so sf}", "anchor", "samples", mb_json_reals(series->ns, series->count),
         "anchor_samples", mb_json_reals(series->anchor, series->count), "relative", relative.value);
     json_auto_t *bounds = json_pack("{sf sf sf sf}", "relative_low", relative.low, "relative_high",
                                     relative.high, "ci_low", ns.low, "ci_high", ns.high);
@@ -181,20 +180,41 @@ static void set_times(const running_race *self, size_t which, const GArray *earl
         json_object_update(record, bounds);
 }
 
+/* The anchor comes first, so that the others can name it. */
+static void record_variants(const running_race *self)
+{
+    const json_t *anchor = json_array_get(self->records, 0);
+    for (guint i = 0; i < self->job_race->raced_variants->len; i++) {
+        mb_raced_variant *raced = self->job_race->raced_variants->pdata[i];
+        json_t *record = json_array_get(self->records, i);
+        if (!mb_succeeded(record) || !mb_succeeded(anchor))
+            raced->record = NULL;
+        if (!raced->record)
+            continue;
+        json_object_set(record, "anchor", json_object_get(anchor, "id"));
+        mb_candidate_record(self->device_tuner, raced->job, record);
+    }
+}
+
 static void finish_race(running_race *self, bool completed, bool with_intervals)
 {
     mb_job_race *job_race = self->job_race;
+    const bool timed = completed && !job_race->series[0].failed;
     g_autoptr(GArray) earlier = earlier_times(mb_raced_variant_at(job_race, 0));
-    for (guint i = 0; completed && !job_race->series[0].failed && i < job_race->raced_variants->len;
-         i++) {
+    for (guint i = 0; timed && i < job_race->raced_variants->len; i++) {
         mb_raced_variant *raced = job_race->raced_variants->pdata[i];
         if (job_race->series[i].failed)
             continue;
         set_times(self, i, earlier, with_intervals);
         raced->series = &job_race->series[i];
-        raced->record =
-            mb_candidate_record(self->device_tuner, raced->job, json_array_get(self->records, i));
+        raced->record = json_array_get(self->records, i);
     }
+    if (timed && job_race->choose_for_energy) {
+        g_autoptr(GPtrArray) chosen =
+            job_race->choose_for_energy(self->device_tuner, job_race->context);
+        mb_measure_energy(self->device_tuner, job_race->job, chosen);
+    }
+    record_variants(self);
     json_decref(self->records);
     g_free(self->launches);
 }

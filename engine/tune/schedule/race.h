@@ -20,6 +20,11 @@ typedef struct {
     mb_tuner_job *job;
     GPtrArray *raced_variants;
     mb_samples *series;
+
+    /* If set, it is asked when the variants have their times, but before their records are written.
+     * It returns a new array of the records whose energy is to be measured. */
+    GPtrArray *(*choose_for_energy)(const mb_device_tuner *device_tuner, const void *context);
+    const void *context;
 } mb_job_race;
 
 mb_job_race *mb_job_race_new(mb_tuner_job *job);

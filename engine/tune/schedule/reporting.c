@@ -41,7 +41,7 @@ bool mb_must_stop(const mb_device_tuner *device_tuner)
 {
     g_rec_mutex_lock(&device_tuner->tuner->callback_lock);
     bool halted = mb_workers_stopped(&device_tuner->tuning->worker) ||
-                  device_tuner->tuner->error.fault ||
+                  device_tuner->tuner->error.fault || device_tuner->objective_lost ||
                   device_tuner->failed_starts >= MAX_FAILED_STARTS;
     g_rec_mutex_unlock(&device_tuner->tuner->callback_lock);
     return halted;

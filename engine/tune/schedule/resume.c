@@ -92,6 +92,10 @@ bool mb_tuner_resume(mb_tuner *tuner, const json_t *records, mb_error *error)
     size_t i = 0;
     json_t *record = NULL;
     json_array_foreach (records, i, record) {
+        const bool by_energy = mb_is(json_object_get(record, "config"), "objective", "energy");
+        if (mb_is(record, "type", "run") && by_energy != tuner->tuning->minimise_energy)
+            return mb_refuse(error, "it was made with 'objective: %s', so its winners do not serve",
+                             by_energy ? "energy" : "time");
         if (!mb_is(record, "type", "source") && !mb_is(record, "type", "device") &&
             !mb_is(record, "type", "job"))
             continue;

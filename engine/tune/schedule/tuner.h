@@ -34,6 +34,8 @@ typedef struct {
     mb_strategy strategy;
     uint32_t seed;
     bool baseline, coverage;
+    bool minimise_energy; /* and not time. Such winners are not stored */
+    bool skip_energy;     /* leave the winners' energy unmeasured, even where there is a counter */
     /* The description of a floor's space. If this is NULL, no floors are measured. */
     json_t *(*floor_space)(const mb_workload *workload, mb_error *error);
     mb_worker_setup worker;

@@ -1,6 +1,8 @@
 #include "engine/tune/timing/verify_and_time.h"
 
 #include "engine/base/clock.h"
+#include "engine/device/topology.h"
+#include "engine/tune/timing/launch_energy.h"
 #include "engine/verify/verify.h"
 
 #include <math.h>
@@ -26,6 +28,7 @@ typedef struct {
     bool has_full_length;           /* `steps` is a full launch */
     mb_launch_length launch_length; /* which outlives the instances */
     mb_timing timing;               /* of the last launch */
+    double wall;                    /* the seconds until that launch returned */
 
     mb_verifier *verifier; /* borrowed, and set anew for each use */
     mb_instance *instance;
@@ -37,7 +40,22 @@ struct mb_timer {
     void *context;
     GQueue verifiers, variants; /* the last used first */
     variant *prepared;
+    mb_sensors *sensors; /* opened on first use, which spares the workers that only build */
 };
+
+static mb_sensors *sensors_of(mb_timer *timer)
+{
+    if (!timer->sensors) {
+        g_autofree char *cpus = mb_binding();
+        timer->sensors = mb_sensors_open(mb_queue_device(timer->queue), cpus);
+    }
+    return timer->sensors;
+}
+
+void mb_timer_describe_sensors(mb_timer *timer, json_t *answer)
+{
+    mb_describe_energy_counter(sensors_of(timer), answer);
+}
 
 static void announce_stage(const mb_timer *timer, const char *stage)
 {
@@ -158,6 +176,7 @@ void mb_timer_free(mb_timer *timer)
         return;
     g_list_free_full(timer->variants.head, free_variant);
     g_list_free_full(timer->verifiers.head, free_verifier);
+    mb_sensors_free(timer->sensors);
     g_free(timer);
 }
 
@@ -177,25 +196,30 @@ static mb_verifier *verifier_for(mb_timer *timer, const mb_timer_target *target,
     return verifier;
 }
 
-static mb_status launch_and_check(variant *self, uint64_t steps, double *wall, mb_error *reason)
+/* The sensors, unless NULL, are read around the launch, and the answer gets their `machine`. */
+static mb_status launch_and_check(variant *self, uint64_t steps, mb_sensors *sensors,
+                                  json_t *answer, mb_error *reason)
 {
+    if (sensors)
+        mb_sensors_before_launch(sensors);
     double began = mb_now();
     if (!mb_instance_launch(self->instance, steps, &self->timing, reason))
         return MB_STATUS_FAILED;
-    *wall = mb_now() - began;
+    self->wall = mb_now() - began;
+    if (sensors)
+        json_object_set_new(answer, "machine", mb_sensors_after_launch(sensors));
     return mb_verify_launch(self->verifier, self->instance, steps, reason);
 }
 
-static mb_status sample(variant *self, json_t *answer, mb_error *reason)
+static mb_status sample(variant *self, mb_sensors *sensors, json_t *answer, mb_error *reason)
 {
     const mb_timing *timing = &self->timing;
-    double wall = 0;
-    mb_status status = launch_and_check(self, self->steps, &wall, reason);
+    mb_status status = launch_and_check(self, self->steps, sensors, answer, reason);
     if (status != MB_STATUS_OK)
         return status;
-    if (!(timing->seconds > 0 && timing->seconds < 1.1 * wall + 1e-3)) {
+    if (!(timing->seconds > 0 && timing->seconds < 1.1 * self->wall + 1e-3)) {
         mb_fail(reason, "no credible time" MB_CAUSE "%g s for a launch that returned after %g s",
-                timing->seconds, wall);
+                timing->seconds, self->wall);
         return MB_STATUS_FAILED;
     }
     if (!(timing->work > 0)) {
@@ -225,7 +249,7 @@ static mb_status find_launch_length(const mb_timer *timer, variant *self, double
     bool hopeless = false;
     for (int launches = 0; launches < MAX_RAMP; launches++) {
         uint64_t steps = self->steps = mb_instance_steps_per_launch(self->instance);
-        mb_status status = sample(self, answer, reason);
+        mb_status status = sample(self, NULL, answer, reason);
         if (status != MB_STATUS_OK)
             return status;
         double ns = mb_real(answer, "ns");
@@ -278,7 +302,7 @@ static bool load(const mb_timer *timer, variant *self, mb_error *reason)
 mb_status mb_timer_prepare(mb_timer *timer, const mb_timer_target *target, mb_program *program,
                            json_t *answer, mb_error *reason)
 {
-    bool visit = mb_is(target->request, "op", "visit");
+    bool visit = mb_is(target->request, "op", "visit") || mb_is(target->request, "op", "energy");
     if (!visit)
         mb_timer_release(timer, false);
     variant *self = g_new(variant, 1);
@@ -301,8 +325,9 @@ mb_status mb_timer_prepare(mb_timer *timer, const mb_timer_target *target, mb_pr
 mb_status mb_timer_sample(mb_timer *timer, json_t *answer, mb_error *reason)
 {
     if (timer->prepared && timer->prepared->steps > 0)
-        return load(timer, timer->prepared, reason) ? sample(timer->prepared, answer, reason)
-                                                    : MB_STATUS_FAILED;
+        return load(timer, timer->prepared, reason)
+                   ? sample(timer->prepared, sensors_of(timer), answer, reason)
+                   : MB_STATUS_FAILED;
     mb_fail(reason, "bad request" MB_CAUSE "the worker cannot 'sample' now");
     return MB_STATUS_FAILED;
 }
@@ -333,24 +358,48 @@ static void update_launch_length(variant *self)
     self->steps = self->launch_length.steps;
 }
 
-mb_status mb_timer_visit(mb_timer *timer, const mb_timer_target *target, json_t *answer,
-                         mb_error *reason)
+static mb_status begin_visit(mb_timer *timer, const mb_timer_target *target, variant **visited,
+                             mb_error *reason)
 {
     json_auto_t *key = variant_key(target);
-    variant *self = find_and_move_to_front(&timer->variants, key);
+    variant *self = *visited = find_and_move_to_front(&timer->variants, key);
     self->verifier = verifier_for(timer, target, reason);
-    mb_status status =
-        self->verifier && load(timer, self, reason) ? MB_STATUS_OK : MB_STATUS_FAILED;
+    const bool loaded = self->verifier && load(timer, self, reason);
     announce_stage(timer, "run");
-    double wall = 0;
-    if (status == MB_STATUS_OK && self->steps >= WARM_UP_FRACTION)
-        status = launch_and_check(self, self->steps / WARM_UP_FRACTION, &wall, reason);
-    if (status == MB_STATUS_OK)
-        status = sample(self, answer, reason);
-    if (status == MB_STATUS_OK)
-        update_launch_length(self);
+    return loaded ? MB_STATUS_OK : MB_STATUS_FAILED;
+}
+
+static mb_status end_visit(mb_timer *timer, variant *self, mb_status status)
+{
     if (status != MB_STATUS_OK || !stays_loaded(timer, self))
         unload(self);
     forget_oldest(timer);
     return status;
+}
+
+mb_status mb_timer_visit(mb_timer *timer, const mb_timer_target *target, json_t *answer,
+                         mb_error *reason)
+{
+    mb_sensors *sensors = sensors_of(timer);
+    variant *self = NULL;
+    mb_status status = begin_visit(timer, target, &self, reason);
+    if (status == MB_STATUS_OK && self->steps >= WARM_UP_FRACTION)
+        status = launch_and_check(self, self->steps / WARM_UP_FRACTION, NULL, NULL, reason);
+    if (status == MB_STATUS_OK)
+        status = sample(self, sensors, answer, reason);
+    if (status == MB_STATUS_OK)
+        update_launch_length(self);
+    return end_visit(timer, self, status);
+}
+
+mb_status mb_timer_measure_energy(mb_timer *timer, const mb_timer_target *target, json_t *answer,
+                                  mb_error *reason)
+{
+    variant *self = NULL;
+    mb_status status = begin_visit(timer, target, &self, reason);
+    const mb_repeated_launch launch = {self->instance, self->verifier, self->steps, self->wall};
+    if (status == MB_STATUS_OK)
+        status = mb_measure_launch_energy(sensors_of(timer), &launch,
+                                          mb_int(target->request, "windows"), answer, reason);
+    return end_visit(timer, self, status);
 }

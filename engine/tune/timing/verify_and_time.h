@@ -35,6 +35,14 @@ bool mb_timer_knows(mb_timer *timer, const mb_timer_target *target);
 mb_status mb_timer_visit(mb_timer *timer, const mb_timer_target *target, json_t *answer,
                          mb_error *reason);
 
+/* Load such a variant, and launch it without a break for the request's `windows` of the energy
+ * counter. If the counter fails, the variant does not: the answer then has `no_energy`. */
+mb_status mb_timer_measure_energy(mb_timer *timer, const mb_timer_target *target, json_t *answer,
+                                  mb_error *reason);
+
+/* Give the answer the least length of a window, `window_s`, or else `no_energy`. */
+void mb_timer_describe_sensors(mb_timer *timer, json_t *answer);
+
 /* Let go of the prepared variant's walkers or, with `all`, of every variant's. */
 void mb_timer_release(mb_timer *timer, bool all);
 

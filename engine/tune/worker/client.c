@@ -225,9 +225,9 @@ static json_t *timeout_answer(mb_client *client, stage now, double waited)
 /* `name` is a request's op or an announced stage. */
 static stage stage_named(const mb_worker_setup *setup, const char *name)
 {
-    if (strcmp(name, "open") == 0)
+    if (strcmp(name, "open") == 0 || strcmp(name, "sensors") == 0)
         return (stage){"opening the device", NULL, START_DEADLINE};
-    if (strcmp(name, "build") == 0 || strcmp(name, "prepare") == 0 || strcmp(name, "visit") == 0)
+    if (g_strv_contains((const char *[]){"build", "prepare", "visit", "energy", NULL}, name))
         return (stage){"compiling", "compile_deadline", setup->compile_deadline};
     if (strcmp(name, "reference") == 0) /* no driver is at work, so nothing can hang */
         return (stage){"running the reference", NULL, INFINITY};

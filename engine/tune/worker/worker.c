@@ -136,7 +136,11 @@ static mb_status visit(const mb_worker *self, const mb_timer_target *target, jso
 {
     mb_status status =
         mb_timer_knows(self->timer, target) ? MB_STATUS_OK : prepare(self, target, answer, reason);
-    return status == MB_STATUS_OK ? mb_timer_visit(self->timer, target, answer, reason) : status;
+    if (status != MB_STATUS_OK)
+        return status;
+    return mb_is(target->request, "op", "energy")
+               ? mb_timer_measure_energy(self->timer, target, answer, reason)
+               : mb_timer_visit(self->timer, target, answer, reason);
 }
 
 static bool measure_tradeoff(const mb_task *task, const char *name, json_t *answer,
@@ -219,12 +223,17 @@ static mb_status serve(mb_worker *self, const json_t *request, json_t *answer, m
         return build_ahead(self, workload, request, answer, reason);
     if (mb_is(request, "op", "prepare") && self->queue && workload)
         return prepare(self, &target, answer, reason);
-    if (mb_is(request, "op", "visit") && self->queue && workload)
+    if ((mb_is(request, "op", "visit") || mb_is(request, "op", "energy")) && self->queue &&
+        workload)
         return visit(self, &target, answer, reason);
     if (self->queue && workload && offers_measurement(workload, request))
         return measure(self, workload, request, answer, reason) ? MB_STATUS_OK : MB_STATUS_FAILED;
     if (mb_is(request, "op", "sample") && self->queue)
         return mb_timer_sample(self->timer, answer, reason);
+    if (mb_is(request, "op", "sensors") && self->queue) {
+        mb_timer_describe_sensors(self->timer, answer);
+        return MB_STATUS_OK;
+    }
     if (mb_is(request, "op", "release") && self->queue) {
         mb_timer_release(self->timer, mb_flag(request, "all"));
         return MB_STATUS_OK;

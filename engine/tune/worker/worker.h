@@ -12,6 +12,9 @@
  *   sample                                         one timed and checked launch of that variant
  *   visit    workload, problem, knobs              load a variant, warm it up, and time one launch.
  *                                                  It is built and verified first, if it is new
+ *   energy   workload, problem, knobs, windows     the same, but launch it for so many windows of
+ *                                                  the energy counter
+ *   sensors                                        whether there is such a counter
  *   cost     workload, problem, knobs, name,       measure one of the workload's trade-offs
  *            seconds
  *   phases   workload, problem, knobs, seconds     time the parts of a step
