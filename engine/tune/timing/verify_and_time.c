@@ -363,6 +363,7 @@ static mb_status begin_visit(mb_timer *timer, const mb_timer_target *target, var
 {
     json_auto_t *key = variant_key(target);
     variant *self = *visited = find_and_move_to_front(&timer->variants, key);
+    g_assert(self); /* the caller has asked mb_timer_knows */
     self->verifier = verifier_for(timer, target, reason);
     const bool loaded = self->verifier && load(timer, self, reason);
     announce_stage(timer, "run");
