@@ -149,7 +149,7 @@ json_t *mb_choose_variant(const mb_variant_request *request, mb_tuning search,
 {
     json_auto_t *problems = json_pack("[o]", json_deep_copy(request->problem));
     search.worker.until = request->until;
-    if (search.minimise_energy)
+    if (mb_is(request->values, "objective", "energy"))
         mb_notify(listener->warnings,
                   "'objective: energy' is only for tuning, and a simulation takes the fastest "
                   "variant. To run another, give its values under `knobs`");
