@@ -108,6 +108,7 @@ static void suffer(double seconds)
         throttle(seconds);
     if (strikes("slow"))
         slow_down(seconds, shim_number("SHIM_SLOWDOWN", 1.3));
+    shim_nvml_note_launch(slowdown, strikes("hungry"));
     if (strikes("unplugged")) {
         g_autofree char *mark = shim_unplugged_mark();
         g_file_set_contents(mark, "", 0, NULL);
