@@ -55,6 +55,7 @@ static json_t *values_of(const mb_result_source *origin, double budget)
                                  "floors", false, "retime", "of", mb_json_string(origin->path),
                                  "started", mb_text(origin->header, "started"));
     json_object_update(values, own);
+    json_object_del(values, "objective");
     return values;
 }
 

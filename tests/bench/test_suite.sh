@@ -46,6 +46,7 @@ assert_equal '3.80–4.21 ' "$(scores '95% interval')"
 assert_equal 'large 0.375 0.0469' "$(columns report/tables/suite.csv entry 'Base (Toy)' 'Fast (Toy)' | tail -n 1)"
 assert_equal '0.125 8.00 16.0 2.00' "$(columns report/tables/suite-rates.csv ns G/s GB/s speed | sed -n 4p)"
 assert_equal '2 4 8 4' "$(numbers report/figures/suite.csv speed | paste -sd ' ')"
+assert_equal '4000000000 8' "$(numbers report/best.csv per_second gb_per_s | awk '{ print $1 + 0, $2 + 0; exit }' OFMT=%.0f)"
 assert_has report/report.html 'The reference is Base (Toy)'
 assert test ! -e report/tables/ranking.csv
 

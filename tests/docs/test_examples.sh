@@ -27,6 +27,8 @@ choose muca-ising2d pinned walkers=64 L=16,32 --device=cpu
 cd "$tmp/home"
 cp -r "$root/configs" .
 cp configs/simulate-muca.yaml my.yaml
+mkdir results
+cp -r "$root"/results/reference-suite-* results
 printf 'L = 16\nNUM_WORKERS = 512\nAverage time per spin flip: 0.625 nsec\n' >cudamuca/example/stats.dat
 run 0 "$MUCA_BENCH" configs/amd.yaml "${sets[@]}" --set budget=1ms --set floors=false
 for copy in nvidia before after quick; do
@@ -44,7 +46,7 @@ for page in "${pages[@]}"; do
     while read -r kind block line _; do
         case $kind in
         sh) examples "$block" ;;
-        yaml) ! grep -qE '^(workload|methods):' "$block" || echo "muca-bench tune '$block'" ;;
+        yaml) ! grep -qE '^(workload|methods|suite):' "$block" || echo "muca-bench tune '$block'" ;;
         csv) echo "muca-bench replay '$block'" ;;
         esac >"$tmp/commands"
         while read -r example; do

@@ -2,6 +2,7 @@
 
 #include "bench/registry/workloads.h"
 #include "bench/report/data/comparable.h"
+#include "bench/report/data/machine_state.h"
 #include "engine/device/names.h"
 #include "kernels/muca-ising2d/workload.h"
 
@@ -272,4 +273,13 @@ void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines)
     note_difference(lines, walkers, a->winner, b->winner, "walkers");
     if (ours)
         note_difference(lines, winner, a->winner, b->winner, "variant");
+    if (mb_recorded_job_minimises_energy(a) != mb_recorded_job_minimises_energy(b) &&
+        !mb_is_retiming(b->origin))
+        g_ptr_array_add(lines,
+                        g_strdup(mb_recorded_job_minimises_energy(a) ? "objective: energy → time"
+                                                                     : "objective: time → energy"));
+    g_autoptr(GPtrArray) state = g_ptr_array_new_with_free_func(g_free);
+    mb_machine_differences(a->winner, b->winner, state);
+    for (guint i = 0; i < state->len; i++)
+        g_ptr_array_add(lines, g_strconcat(state->pdata[i], *where ? "," : "", where, NULL));
 }

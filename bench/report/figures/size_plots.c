@@ -175,7 +175,7 @@ static bool plot_scaling(mb_plots *plots, const GPtrArray *jobs, int number, mb_
         add_curves(chart, plots->results, jobs, MB_FLOOR_SERIES, floor_time);
     }
     return mb_plots_add(plots, chart, (mb_plot_name){"scaling", number, 1},
-                        "The fastest verified variant at each lattice size.", jobs, error);
+                        "The winner's time at each lattice size.", jobs, error);
 }
 
 static mb_chart *floor_curves(const mb_results *results, const GPtrArray *jobs)

@@ -200,7 +200,7 @@ static void add_recommendation(mb_page *page, const contents *all)
     }
     mb_page_subheading(page, "The winners");
     mb_page_table(page, all->summary,
-                  "The fastest verified variant for each device and problem. The speed-up "
+                  "The winning variant for each device and problem. The speed-up "
                   "is over the plain layout, the baseline. Ties are finalists that the "
                   "measurement cannot tell from the winner.");
     for (size_t i = 0; i < all->cautions->len; i++)

@@ -182,25 +182,13 @@ static void add_list(mb_table *table, const GPtrArray *records, const char *key)
 
 mb_table *mb_best_table(const mb_results *results)
 {
-    static const char *const own[] = {"global",
-                                      "local",
-                                      "saturation",
-                                      "baseline_ns",
-                                      "speedup",
-                                      "speedup_low",
-                                      "speedup_high",
-                                      "floor",
-                                      "floor_ns",
-                                      "floor_ratio",
-                                      "floor_ratio_low",
-                                      "floor_ratio_high",
-                                      "ties",
-                                      "warnings",
-                                      "notice",
-                                      "clock",
-                                      "event_sum_ns",
-                                      "objective",
-                                      NULL};
+    static const char *const own[] = {"global",       "local",           "saturation",
+                                      "baseline_ns",  "speedup",         "speedup_low",
+                                      "speedup_high", "floor",           "floor_ns",
+                                      "floor_ratio",  "floor_ratio_low", "floor_ratio_high",
+                                      "ties",         "warnings",        "notice",
+                                      "clock",        "event_sum_ns",    "objective",
+                                      "per_second",   "gb_per_s",        NULL};
     workload_columns open;
     mb_table *table = begin_table(results->jobs, results->unit, own, &open);
     for (size_t i = 0; i < results->jobs->len; i++) {
@@ -224,6 +212,8 @@ mb_table *mb_best_table(const mb_results *results)
         mb_table_text(table, !job->winner                            ? ""
                              : mb_recorded_job_minimises_energy(job) ? "energy"
                                                                      : "time");
+        mb_table_real(table, 1e9 / mb_candidate_time(job->winner).value, DIGITS);
+        mb_table_real(table, mb_recorded_job_bandwidth(job), DIGITS);
         end_row(table, job, job->winner);
     }
     return end_table(table, &open);

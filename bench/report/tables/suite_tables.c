@@ -1,5 +1,6 @@
 #include "bench/report/tables/suite_tables.h"
 
+#include "bench/report/data/machine_state.h"
 #include "bench/report/tables/tables.h"
 
 #include <math.h>
@@ -28,11 +29,21 @@ mb_table *mb_suite_times_table(const mb_suite *suite)
     return table;
 }
 
+static bool has_energy(const mb_suite *suite)
+{
+    for (size_t i = 0; i < (size_t)suite->problems->len * suite->devices->len; i++)
+        if (suite->jobs[i] && mb_candidate_energy(suite->jobs[i]->winner).value > 0)
+            return true;
+    return false;
+}
+
 mb_table *mb_suite_rates_table(const mb_suite *suite)
 {
-    const bool several = suite->devices->len > 1;
+    const bool several = suite->devices->len > 1, energy = has_energy(suite);
     mb_table *table =
         mb_table_new("device", "entry", "L", "unit", "ns", "95% interval", "G/s", "GB/s", NULL);
+    if (energy)
+        mb_table_column(table, "nJ");
     if (several) {
         mb_table_column(table, "speed");
         mb_table_column(table, "its 95%% interval");
@@ -48,6 +59,8 @@ mb_table *mb_suite_rates_table(const mb_suite *suite)
             mb_cells_interval(table, ns);
             mb_table_rounded(table, 1 / ns.value, 3);
             mb_table_rounded(table, mb_recorded_job_bandwidth(job), 3);
+            if (energy)
+                mb_table_rounded(table, mb_candidate_energy(job->winner).value, 3);
             if (several)
                 mb_cells_interval(table, mb_suite_speed(suite, i, j));
         }

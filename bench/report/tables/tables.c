@@ -76,7 +76,7 @@ mb_table *mb_summary_table(const mb_results *results, bool named)
         mb_cells_interval(table, mb_candidate_time(job->winner));
         mb_table_rounded(table, mb_recorded_job_speedup(job).value, 3);
         mb_table_rounded(table, mb_recorded_job_over_floor(job).value, 3);
-        mb_table_real(table, job->winner ? (double)job->ties->len : NAN, 6);
+        mb_table_real(table, job->winner && !job->origin->stats ? (double)job->ties->len : NAN, 6);
         if (with_energy) {
             const double nj = mb_candidate_energy(job->winner).value;
             mb_table_rounded(table, nj, 3);
