@@ -108,7 +108,7 @@ static bool discard_unlisted_report(mb_output *output, mb_error *error)
         if (!discard_forms(output, stem, "csv md tex", error))
             return false;
     }
-    bool of_tuning = strstr(page, "measurements.csv has every trial");
+    bool of_tuning = strstr(page, ">Recommendation</h2>");
     return (!of_tuning || (mb_output_discard(output, "best.csv", error) &&
                            mb_output_discard(output, "measurements.csv", error) &&
                            mb_output_discard(output, "floor-measurements.csv", error) &&

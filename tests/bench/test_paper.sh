@@ -48,6 +48,9 @@ many_workloads() {
     assert_equal 12 "$(columns "$dir/figures/floor.csv" row | sort -u | wc -l)"
     run 0 without_gnuplot bench report "$dir" --set workload=model3 --out "$tmp/one"
     assert_has "$tmp/one/figures/sweep.csv" ns_per_update
+    run 0 without_gnuplot bench report "$dir" -L 8,9,10 --out "$tmp/three"
+    assert_equal 'ns_per_flip ns_per_update ns_per_flip' \
+        "$(head -qn 1 "$tmp"/three/figures/scaling{,-2,-3}.csv | cut -d, -f3 | xargs)"
 }
 
 # Many devices and knobs, with names and reasons that are long, or that TeX's fonts lack.

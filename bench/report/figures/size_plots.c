@@ -4,6 +4,7 @@
 #include "bench/report/data/comparable.h"
 #include "bench/report/tables/time_to_solution.h"
 #include "engine/workload/measurements.h"
+#include "kernels/muca-ising2d/workload.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -264,9 +265,33 @@ static bool plot_ranking(mb_plots *plots, const mb_recorded_job *goal, int numbe
                         error);
 }
 
+static const char *workload_of(const mb_recorded_job *job)
+{
+    return job->origin->stats ? mb_muca_ising2d.name : job->workload;
+}
+
 static bool same_work(const mb_recorded_job *a, const mb_recorded_job *b)
 {
-    return strcmp(a->workload, b->workload) == 0 && mb_same_unit(a, b);
+    return strcmp(workload_of(a), workload_of(b)) == 0 && mb_same_unit(a, b);
+}
+
+/* Methods without a goal are not rivals, and one's flip or update is not like another's. */
+static bool has_unrelated_methods(const GPtrArray *jobs)
+{
+    for (size_t i = 0; i < jobs->len; i++)
+        if (*job_at(jobs, i)->method &&
+            !*mb_text(json_object_get(job_at(jobs, i)->record, "method"), "goal"))
+            return true;
+    return false;
+}
+
+/* Otherwise the tables say all that a figure would. */
+static bool has_curve_or_stats(const GPtrArray *jobs)
+{
+    for (size_t i = 0; i < jobs->len; i++)
+        if (!starts_series(jobs, i) || job_at(jobs, i)->origin->stats)
+            return true;
+    return false;
 }
 
 bool mb_plot_sizes(mb_plots *plots, mb_error *error)
@@ -276,13 +301,13 @@ bool mb_plot_sizes(mb_plots *plots, mb_error *error)
     for (guint i = 0; i < goals->len; i++)
         if (!plot_ranking(plots, goals->pdata[i], (int)i + 1, error))
             return false;
+    const bool apart = plots->overview || has_unrelated_methods(results->jobs);
     int number = 0;
     for (size_t i = 0; i < results->jobs->len; i++) {
-        g_autoptr(GPtrArray) jobs = jobs_like(results->jobs, job_at(results->jobs, i),
-                                              plots->overview ? same_work : mb_same_unit);
-        /* In an overview, the tables say all that a figure of single points would. */
+        g_autoptr(GPtrArray) jobs =
+            jobs_like(results->jobs, job_at(results->jobs, i), apart ? same_work : mb_same_unit);
         if (jobs->pdata[0] != results->jobs->pdata[i] ||
-            (plots->overview && count_series(jobs, jobs->len) == (int)jobs->len))
+            (plots->overview && !has_curve_or_stats(jobs)))
             continue;
         if (!plot_scaling(plots, jobs, ++number, error))
             return false;

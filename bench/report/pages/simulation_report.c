@@ -173,8 +173,9 @@ static void add_session(mb_table *table, const json_t *session, const json_t *pr
         mb_table_text(table,
                       mb_text(listed ? listed : json_object_get(session, "device"), "label"));
         mb_table_integer(table, mb_int(listed ? listed : problem, "walkers"));
-        g_autofree char *knobs = mb_json_text(json_object_get(listed ? listed : session, "knobs"));
-        mb_table_text(table, g_strdelimit(knobs, "{}\"", ' '));
+        g_autofree char *knobs =
+            mb_assignments(json_object_get(listed ? listed : session, "knobs"), NULL);
+        mb_table_text(table, knobs);
     }
 }
 
@@ -209,7 +210,7 @@ static bool write_page(const mb_simulation_plots *self, mb_output *out, mb_error
     g_autoptr(mb_table) summary = summary_of(self->method, record);
     mb_page_section(page, "Summary");
     add_verdict(page, record);
-    mb_page_table(page, summary, "The run in figures. Brackets hold the error of the last digits.");
+    mb_page_table(page, summary, "The main results. Brackets hold the error of the last digits.");
     mb_page_section(page, "Figures");
     const char *name = NULL;
     json_t *caption = NULL;

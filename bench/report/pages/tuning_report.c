@@ -260,16 +260,21 @@ static void add_floors(mb_page *page, const contents *all, const mb_plots *plots
                       "work, and each winner's time over them. The slowest floor binds.");
 }
 
+static void add_any_scaling(mb_page *page, const mb_plots *plots)
+{
+    if (!has_figure(plots, "scaling"))
+        return;
+    mb_page_section(page, "Scaling");
+    add_figures(page, plots, (const char *[]){"scaling", NULL});
+}
+
 static void add_overview(mb_page *page, const contents *all, const mb_plots *plots)
 {
     mb_page_section(page, "Knobs");
     mb_page_paragraph(page, "There are too many workloads to show each one's figures. For those of "
                             "one, run report with --set workload=NAME.");
     mb_add_ratio_section(page, all->ratios);
-    if (has_figure(plots, "scaling")) {
-        mb_page_section(page, "Scaling");
-        add_figures(page, plots, (const char *[]){"scaling", NULL});
-    }
+    add_any_scaling(page, plots);
     add_floors(page, all, plots);
 }
 
@@ -356,11 +361,12 @@ static bool write_page(const contents *all, const mb_plots *plots, mb_output *ou
     g_autoptr(mb_page) page = begin_page(origins);
     add_ranking(page, all, plots);
     add_recommendation(page, all);
-    if (plots->overview)
-        add_overview(page, all, plots);
-    else
-        add_experiments(page, all, plots);
-    add_details(page, all);
+    if (all->by_device->len) {
+        (plots->overview ? add_overview : add_experiments)(page, all, plots);
+        add_details(page, all);
+    } else {
+        add_any_scaling(page, plots); /* nothing was tuned, but there may be a stats.dat */
+    }
     mb_page_section(page, "Method");
     for (size_t i = 0; i < origins->len; i++) {
         g_autofree char *method = method_of(all->results, origins->pdata[i]);
