@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2154  # lib.sh sets $tmp
 # Typesets what the reports write. Source it after lib.sh. The log is left in $log.
 
 # typeset_file FOLDER FILE: nothing may run off the page, be missing, or need a bitmap font.
