@@ -32,14 +32,19 @@ static void clear_side(side *one)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(side, clear_side)
 
-static bool read_side(const char *path, const mb_filter *filter, side *one, mb_error *error)
+/* A pipe is a stats.dat. One alone names no device and few settings, so only -L narrows it. */
+static bool read_side(const char *word, const mb_filter *filter, side *one, mb_error *error)
 {
-    g_autofree char *stats = mb_stats_file(path);
+    const bool piped = g_file_test(word, G_FILE_TEST_EXISTS) &&
+                       !g_file_test(word, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
     one->results =
-        stats ? mb_stats_read(stats, error) : mb_results_read((const char *[]){path, NULL}, error);
-    if (one->results)
-        one->jobs =
-            mb_filter_jobs(stats ? &(mb_filter){.L = filter->L} : filter, one->results, error);
+        piped ? mb_stats_read(word, error) : mb_results_read((const char *[]){word, NULL}, error);
+    if (!one->results)
+        return false;
+    const mb_result_source *first = one->results->origins->pdata[0];
+    mb_filter own = first->stats && !first->merged ? (mb_filter){.L = filter->L} : *filter;
+    own.tuned_only = false;
+    one->jobs = mb_filter_jobs(&own, one->results, error);
     return one->jobs != NULL;
 }
 

@@ -158,6 +158,9 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     filter.device = NULL; /* it chooses among this machine's */
     self.results = mb_results_read((const char *const *)arguments->words, error);
     g_autoptr(GPtrArray) jobs = self.results ? mb_filter_jobs(&filter, self.results, error) : NULL;
+    if (jobs && self.results->origins->len > 1)
+        return mb_refuse(error, "%s holds several runs" MB_REMEDY "Give the folder of one of them",
+                         arguments->words[0]);
     if (!jobs || !find_devices(arguments->device, &hardware, error))
         return false;
     mb_deployed_find(jobs, hardware.chosen.devices, arguments->device != NULL, &self.deployed);

@@ -150,10 +150,6 @@ static void append_context(GString *out, const mb_compared_run *a, const mb_comp
     append_list(out, "What differs, from A to B:", differences);
     if (!differences->len)
         g_string_append(out, "\nDevice, driver, kernel source and winners are the same.\n");
-    if (mb_is_cudamuca(a->jobs->pdata[0]) || mb_is_cudamuca(b->jobs->pdata[0]))
-        g_string_append(out, "\nA stats.dat names no device and has no interval. Its time is for a "
-                             "whole weight iteration,\nwith the host's share, and with "
-                             "thermalisation steps, which fill no histogram.\n");
     const mb_compared_run *const sides[] = {a, b};
     for (size_t i = 0; i < 2; i++) {
         g_autoptr(GPtrArray) alone = unpaired(sides[i]->jobs, pairings);
@@ -242,7 +238,8 @@ static bool apply_gate(const mb_compared_run *a, const mb_compared_run *b, const
 
 static const char *path_of(const mb_compared_run *run)
 {
-    return ((const mb_result_source *)run->results->origins->pdata[0])->path;
+    const mb_result_source *first = run->results->origins->pdata[0];
+    return first->merged ? first->file : first->path;
 }
 
 bool mb_compare_runs(const mb_compared_run *a, const mb_compared_run *b, mb_thresholds thresholds,
