@@ -12,6 +12,8 @@ const mb_setting mb_config_keys[] = {
      .help = "[Selectors](devices.md); the first that matches wins. `--device` replaces the list"},
     {"budget", MB_SECONDS, "3m", 0.001, YEAR,
      .help = "Time for tuning, shared by all devices and problems"},
+    {"objective", MB_CHOICE, "time", .words = "time energy",
+     .help = "What a winner has least of, per update. `energy` needs a [counter](energy.md)"},
     {"evaluations", MB_INTEGER, "0", 0, 1e9,
      .help = "The most variants to search for each device and problem; 0 sets no limit"},
     {"search", MB_CHOICE, "learning", .words = "learning random exhaustive",
@@ -30,5 +32,7 @@ const mb_setting mb_config_keys[] = {
      .help = "With `methods`, the goal whose time [ranks them](ranking.md)"},
     {"target_error", MB_REAL, "0.01", 1e-6, 10,
      .help = "With `rank_by: ln_g_error`, the RMS error of ln g to reach"},
+    {"suite_version", MB_INTEGER, "1", 1, 1e6,
+     .help = "With [`suite`](suite.md), the version of its list, which reports name"},
     {0},
 };

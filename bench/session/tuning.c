@@ -6,6 +6,7 @@
 #include "engine/base/ticker.h"
 #include "engine/device/cache_fallback.h"
 #include "engine/device/topology.h"
+#include "engine/sensors/energy_meter.h"
 #include "engine/tune/job/variant_lists.h"
 #include "engine/tune/job/verify_variants.h"
 
@@ -56,7 +57,7 @@ mb_tuning mb_tuning_of(const mb_config *config, const mb_hardware *hardware)
         .space = config->space,
         .methods = config->methods,
         .method_count = config->parts ? config->parts->len : 0,
-        .goal = config->parts ? mb_text(values, "rank_by") : NULL,
+        .goal = json_object_get(values, "methods") ? mb_text(values, "rank_by") : NULL,
         .target = mb_real(values, "target_error"),
         .devices = (const mb_device *const *)hardware->chosen.devices->pdata,
         .device_count = hardware->chosen.devices->len,
@@ -64,8 +65,9 @@ mb_tuning mb_tuning_of(const mb_config *config, const mb_hardware *hardware)
         .budget = mb_real(values, "budget"),
         .evaluations = (size_t)mb_int(values, "evaluations"),
         .seed = (uint32_t)mb_int(values, "search_seed"),
-        .baseline = true,
+        .baseline = !json_object_get(values, "suite"),
         .coverage = mb_flag(values, "coverage"),
+        .minimise_energy = mb_is(values, "objective", "energy"),
         .floor_space = mb_flag(values, "floors") ? mb_variants_read : NULL,
         .worker = mb_own_workers(values),
     };
@@ -108,14 +110,35 @@ static void take_progress(void *context, const mb_progress *progress)
     const mb_device *device = progress->job->device;
     const uint64_t bit = UINT64_C(1) << device->index % 64;
     if (!(session->announced & bit))
-        mb_notify(session->listener->notices, "Tuning on %s", device->label);
+        mb_notify(session->listener->notices, "%s on %s",
+                  session->tuning.retime ? "Timing" : "Tuning", device->label);
     session->announced |= bit;
     session->listener->tuning(session->listener->data, progress);
     halt_if_due(session);
 }
 
+static bool check_energy_objective(const mb_tuning *tuning, mb_error *error)
+{
+    if (tuning->goal)
+        return mb_refuse(error, "objective" MB_CAUSE "`methods` are ranked by their time to "
+                                "solution" MB_REMEDY "Tune each method's workload by itself");
+    g_autofree char *cpus = mb_binding();
+    for (size_t i = 0; i < tuning->device_count; i++) {
+        g_autoptr(mb_sensors) sensors = mb_sensors_open(tuning->devices[i], cpus);
+        mb_error trouble = {0};
+        if (!mb_energy_counter_works(sensors, &trouble))
+            return mb_refuse(error,
+                             "objective" MB_CAUSE "energy cannot be measured on %s: %s" MB_REMEDY
+                             "%s. Or use 'objective: time'",
+                             tuning->devices[i]->label, trouble.cause, trouble.remedy);
+    }
+    return true;
+}
+
 bool mb_tuning_plan(mb_tuning_session *session, mb_error *error)
 {
+    if (session->tuning.minimise_energy && !check_energy_objective(&session->tuning, error))
+        return session->config && mb_config_locate(session->config, error);
     session->tuning.record = take_record;
     session->tuning.progress = take_progress;
     session->tuning.context = session;

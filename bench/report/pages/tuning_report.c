@@ -9,6 +9,7 @@
 #include "bench/report/pages/methodology.h"
 #include "bench/report/pages/page.h"
 #include "bench/report/pages/ratio_section.h"
+#include "bench/report/pages/suite_section.h"
 #include "bench/report/pages/verdict.h"
 #include "bench/report/tables/tables.h"
 #include "bench/report/tables/time_to_solution.h"
@@ -24,6 +25,7 @@ enum { RANKED_ROWS = 3000 };
 
 typedef struct {
     const mb_results *results;
+    const mb_suite *suite;
     mb_table *summary, *solutions, *settings, *phases, *floors, *failures, *ranking, *devices;
     GPtrArray *ratios, *by_device, *method_verdicts, *cautions; /* the last two hold sentences */
 } contents;
@@ -60,6 +62,7 @@ static bool write_tables(const contents *all, mb_output *output, mb_error *error
            mb_table_write(measurements, MB_CSV, output, "measurements.csv", error) &&
            mb_table_write(floors, MB_CSV, output, "floor-measurements.csv", error) &&
            mb_table_publish(summary, output, "summary", error) &&
+           mb_suite_publish(all->suite, output, error) &&
            (!mb_table_rows(all->solutions) ||
             mb_table_publish(all->solutions, output, "ranking", error)) &&
            (!mb_table_rows(all->settings) ||
@@ -158,13 +161,22 @@ static void print_winners(const contents *all)
     g_autoptr(GString) text = g_string_new("");
     print_paragraphs(text, all->method_verdicts);
     print_table(text, "Methods by time to solution", all->solutions);
+    mb_suite_append(all->suite, text);
+    bool tuned = false;
     for (size_t i = 0; i < all->by_device->len; i++) {
-        g_autofree char *heading = verdict_heading(all->by_device->pdata[i]);
-        g_autoptr(GPtrArray) verdict = mb_verdict_paragraphs(all->by_device->pdata[i]);
+        const mb_device_jobs *device_jobs = all->by_device->pdata[i];
+        if (mb_in_suite(device_jobs->first) || mb_is_retiming(device_jobs->first->origin))
+            continue;
+        g_autofree char *heading = verdict_heading(device_jobs);
+        g_autoptr(GPtrArray) verdict = mb_verdict_paragraphs(device_jobs);
         g_ptr_array_insert(verdict, 0, g_strconcat(heading, ":", NULL));
         print_paragraphs(text, verdict);
+        tuned = true;
     }
-    print_table(text, "The winners, with their speed-up over the baseline", all->summary);
+    if (tuned || !all->suite->problems->len)
+        print_table(text,
+                    tuned ? "The winners, with their speed-up over the baseline" : "The winners",
+                    all->summary);
     print_table(text, "Speed against the problem's settings", all->settings);
     print_table(text, "The winners' time by phase", all->phases);
     mb_append_cuda_section(text, all->results);
@@ -190,7 +202,7 @@ static void add_recommendation(mb_page *page, const contents *all)
     }
     mb_page_subheading(page, "The winners");
     mb_page_table(page, all->summary,
-                  "The fastest verified variant for each device and problem. The speed-up "
+                  "The winning variant for each device and problem. The speed-up "
                   "is over the plain layout, the baseline. Ties are finalists that the "
                   "measurement cannot tell from the winner.");
     for (size_t i = 0; i < all->cautions->len; i++)
@@ -262,16 +274,21 @@ static void add_floors(mb_page *page, const contents *all, const mb_plots *plots
                       "work, and each winner's time over them. The slowest floor binds.");
 }
 
+static void add_any_scaling(mb_page *page, const mb_plots *plots)
+{
+    if (!has_figure(plots, "scaling"))
+        return;
+    mb_page_section(page, "Scaling");
+    add_figures(page, plots, (const char *[]){"scaling", NULL});
+}
+
 static void add_overview(mb_page *page, const contents *all, const mb_plots *plots)
 {
     mb_page_section(page, "Knobs");
     mb_page_paragraph(page, "There are too many workloads to show each one's figures. For those of "
                             "one, run report with --set workload=NAME.");
     mb_add_ratio_section(page, all->ratios);
-    if (has_figure(plots, "scaling")) {
-        mb_page_section(page, "Scaling");
-        add_figures(page, plots, (const char *[]){"scaling", NULL});
-    }
+    add_any_scaling(page, plots);
     add_floors(page, all, plots);
 }
 
@@ -358,13 +375,17 @@ static bool write_page(const contents *all, const mb_plots *plots, mb_output *ou
     g_autoptr(mb_page) page = begin_page(origins);
     if (!mb_add_cuda_section(page, all->results, output, error))
         return false;
+    mb_add_suite_section(page, all->suite);
+    if (has_figure(plots, "suite"))
+        add_figures(page, plots, (const char *[]){"suite", NULL});
     add_ranking(page, all, plots);
     add_recommendation(page, all);
-    if (plots->overview)
-        add_overview(page, all, plots);
-    else
-        add_experiments(page, all, plots);
-    add_details(page, all);
+    if (all->by_device->len) {
+        (plots->overview ? add_overview : add_experiments)(page, all, plots);
+        add_details(page, all);
+    } else {
+        add_any_scaling(page, plots); /* nothing was tuned, but there may be a stats.dat */
+    }
     mb_page_section(page, "Method");
     for (size_t i = 0; i < origins->len; i++) {
         g_autofree char *method = method_of(all->results, origins->pdata[i]);
@@ -376,13 +397,17 @@ static bool write_page(const contents *all, const mb_plots *plots, mb_output *ou
     return mb_page_write(page, output, error);
 }
 
-bool mb_report(const mb_results *results, const char *folder, int columns, mb_error *error)
+bool mb_report(const mb_results *results, const char *folder, int columns,
+               const mb_score_options *scoring, mb_error *error)
 {
-    g_autoptr(mb_output) output = mb_results_output(folder, MB_REPORT_KIND, results, NULL, error);
+    g_autoptr(mb_suite) suite = mb_suite_new(results, scoring, error);
+    g_autoptr(mb_output) output =
+        suite ? mb_results_output(folder, MB_REPORT_KIND, results, NULL, error) : NULL;
     if (!output)
         return false;
     g_auto(contents) all = {
         .results = results,
+        .suite = suite,
         .summary = mb_summary_table(results, false),
         .solutions = mb_solutions_table(results),
         .settings = mb_settings_table(results),
@@ -404,7 +429,7 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
     /* For a large journal, tables and figures each take seconds. Both only read the results. */
     table_task task = {&all, output, {0}};
     GThread *tables = g_thread_new("tables", write_tables_in_thread, &task);
-    g_autoptr(mb_plots) plots = mb_plots_draw(results, output, columns, error);
+    g_autoptr(mb_plots) plots = mb_plots_draw(results, suite, output, columns, error);
     if (!g_thread_join(tables))
         return mb_error_copy(error, &task.error);
     if (!plots || !mb_table_publish(plots->fixed, output, "held-fixed", error) ||
@@ -417,5 +442,5 @@ bool mb_report(const mb_results *results, const char *folder, int columns, mb_er
 bool mb_report_run(const char *folder, mb_error *error)
 {
     g_autoptr(mb_results) results = mb_results_read((const char *[]){folder, NULL}, error);
-    return results && mb_report(results, folder, 0, error);
+    return results && mb_report(results, folder, 0, NULL, error);
 }
