@@ -100,7 +100,7 @@ static void take_record(void *cuda_device, json_t *record, const mb_tuner_job *j
         g_autofree char *command = mb_reproduce_command(job, mb_knobs_of(record), job->walkers);
         json_object_set_new(record, "reproduce", mb_json_string(command));
     }
-    mb_terminal_show_failure(record, job);
+    mb_terminal.record(NULL, record, job);
 }
 
 static json_t *cuda_record(const cuda_run *self)
