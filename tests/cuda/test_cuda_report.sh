@@ -27,7 +27,7 @@ assert_has "$table" "8,texture,local,1.88,1.86–1.89,1.00,0.99–1.01,1.88,1.85
 assert_equal "1.50 1.50 1.88 1.88 1.00 1.00 1.25 1.25" "$(numbers "$table" ratio | xargs)"
 assert_equal "1.25 1.00,1.25 1.00,1.25 1.00,1.25 1.00,0.500 0.500,0.500 0.500,0.500 0.500,0.500 0.500" \
     "$(numbers "$folder/tables/opencl-cuda-memory.csv" "OpenCL ratio" "CUDA ratio" | paste -sd,)"
-assert_says "1.00 to 1.88 times as long as CUDA. Of 8 cases, it was slower in 6 and not measurably different in 2."
+assert_says "1.00 to 1.88 times as long as CUDA. Of 8 cases, it was slower in 6 and indistinguishable in 2."
 assert_says "the ratio was 1.50 at L=8 and 1.00 at L=16."
 assert_says "as with a global one. It was faster in every case."
 assert_has "$folder/sections/opencl-against-cuda.tex" "timed in 7 rounds"

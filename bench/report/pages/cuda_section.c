@@ -122,7 +122,7 @@ static void append_summary(GString *text, const char *subject, const char *other
         g_string_append_printf(text, " to %.*f", mb_decimals(all->most, 3), all->most);
     g_string_append_printf(text, " times as long as %s.", other);
     const unsigned counts[] = {all->faster, all->slower, all->count - all->faster - all->slower};
-    const char *const outcomes[] = {"faster", "slower", "not measurably different"};
+    const char *const outcomes[] = {"faster", "slower", "indistinguishable"};
     g_autoptr(GPtrArray) phrases = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         if (counts[i] == all->count)
