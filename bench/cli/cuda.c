@@ -94,13 +94,11 @@ static void count_walkers(const mb_config *config, const mb_device *device)
 
 static void take_record(void *cuda_device, json_t *record, const mb_tuner_job *job)
 {
-    if (job && job->device == cuda_device) {
-        json_object_del(record, "options"); /* which are OpenCL's */
-    } else if (job && mb_is_failed_candidate(record)) {
-        g_autofree char *command = mb_reproduce_command(job, mb_knobs_of(record), job->walkers);
-        json_object_set_new(record, "reproduce", mb_json_string(command));
+    mb_terminal_take_record(NULL, record, job);
+    if (job && job->device == cuda_device) { /* these two are OpenCL's */
+        json_object_del(record, "options");
+        json_object_del(record, "reproduce");
     }
-    mb_terminal.record(NULL, record, job);
 }
 
 static json_t *cuda_record(const cuda_run *self)

@@ -1,5 +1,6 @@
 #include "bench/report/pages/methodology.h"
 
+#include "bench/report/data/cuda_runs.h"
 #include "bench/report/data/machine_state.h"
 #include "bench/text/prose.h"
 
@@ -22,7 +23,9 @@ static char *device_phrase(const mb_recorded_job *job)
 
 static char *kernel_phrase(const mb_recorded_job *job)
 {
-    return g_strdup_printf("%s (source %s)", job->workload, mb_text(job->record, "source_hash"));
+    return g_strdup_printf("%s%s (source %s)",
+                           mb_recorded_job_is_cuda(job) ? "the CUDA kernel " : "", job->workload,
+                           mb_text(job->record, "source_hash"));
 }
 
 static char *check_phrase(const mb_recorded_job *job)
@@ -93,9 +96,9 @@ static void append_timing(GString *text, const totals *sum, const char *unit)
         "include the variation between runs.",
         sum->summed ? "kernel launches" : "launches, each after its own warm-up",
         sum->on_host_clock == sum->winners ? "the host's wall clock"
-        : sum->on_host_clock ? "OpenCL profiling events or, where those were not credible, the "
+        : sum->on_host_clock ? "profiling events or, where those were not credible, the "
                                "host's wall clock"
-                             : "OpenCL profiling events checked against the host's clock");
+                             : "profiling events checked against the host's clock");
     if (sum->on_host_clock < sum->winners)
         g_string_append(text,
                         sum->summed

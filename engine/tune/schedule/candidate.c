@@ -86,7 +86,7 @@ json_t *mb_candidate_request(const char *op, const mb_tuner_job *job, const json
     return mb_request(op, job->workload, problem, mb_knobs_of(record));
 }
 
-static void count_launch(mb_launch_clocks *launches, const json_t *answer)
+void mb_count_launch(mb_launch_clocks *launches, const json_t *answer)
 {
     launches->host_clock |= mb_flag(answer, "host_clock");
     launches->in_kernels += mb_real(answer, "event_sum_ns") / mb_real(answer, "ns");
@@ -100,7 +100,7 @@ bool mb_candidate_sample(mb_device_tuner *device_tuner, json_t *record, mb_launc
     json_auto_t *request = json_pack("{ss}", "op", "sample");
     json_auto_t *answer = mb_candidate_call(device_tuner, record, request, 0);
     if (answer) {
-        count_launch(launches, answer);
+        mb_count_launch(launches, answer);
         json_object_set_new(record, "launch_s", json_real(mb_real(answer, "kernel_s")));
     }
     *ns = mb_real(answer, "ns");
@@ -117,7 +117,7 @@ bool mb_candidate_visit(mb_device_tuner *device_tuner, mb_tuner_job *job, json_t
     if (fewest_steps > 0 && fewest_steps < mb_int(answer, "steps"))
         json_object_set_new(record, "steps", json_integer(fewest_steps));
     if (answer)
-        count_launch(launches, answer);
+        mb_count_launch(launches, answer);
     if (answer && !json_object_get(answer, "build_s"))
         job->visit_seconds += (mb_now() - began - job->visit_seconds) / 4;
     *ns = mb_real(answer, "ns");

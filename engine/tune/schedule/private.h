@@ -101,6 +101,8 @@ typedef struct {
     mb_machine_sums machine;
 } mb_launch_clocks;
 
+void mb_count_launch(mb_launch_clocks *launches, const json_t *answer);
+
 /* Time a launch of the prepared variant, or visit the record's variant: load it, warm it up, and
  * time one launch. False if that failed. */
 bool mb_candidate_sample(mb_device_tuner *device_tuner, json_t *record, mb_launch_clocks *launches,

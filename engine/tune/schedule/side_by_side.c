@@ -4,8 +4,6 @@
 #include "engine/base/text.h"
 #include "engine/tune/schedule/private.h"
 
-#include <math.h>
-
 typedef struct {
     json_t *record;
     mb_launch_clocks launches;
@@ -60,9 +58,7 @@ static bool visit_variant(timed_job *self, timed_variant *variant, double *ns)
     *ns = mb_real(answer, "ns");
     variant->steps = mb_int(answer, "steps");
     json_object_set_new(record, "steps", json_integer(MIN(fewest, variant->steps)));
-    variant->launches.host_clock |= mb_flag(answer, "host_clock");
-    variant->launches.in_kernels += mb_real(answer, "event_sum_ns") / *ns;
-    variant->launches.count++;
+    mb_count_launch(&variant->launches, answer);
     return true;
 }
 
@@ -143,17 +139,8 @@ static void warn_of_disturbance(const timed_job *self)
     size_t whole = 1;
     while (whole < self->working->len && !self->series[whole].failed)
         whole++;
-    const mb_disturbance seen = mb_find_disturbance(self->series, whole);
-    if (seen.drift != 0)
-        mb_warn(self->device_tuner, self->job, seen.drift > 0 ? "throttling" : "drift",
-                "launches became %.0f%% %s during the rounds. Fix the device's clocks, and check "
-                "its cooling and power limit",
-                100 * fabs(seen.drift), seen.drift > 0 ? "slower" : "faster");
-    if (seen.busy)
-        mb_warn(self->device_tuner, self->job, "busy",
-                "times differ by %.0f%% from round to round, so the machine seems busy. Stop other "
-                "work on it, and run again",
-                100 * seen.scatter);
+    mb_warn_of_disturbance(self->device_tuner, self->job, mb_find_disturbance(self->series, whole),
+                           record_of(self, 0));
 }
 
 static void conclude(timed_job *self)
