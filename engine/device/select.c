@@ -255,7 +255,7 @@ bool mb_select(const mb_devices *devices, const char *const *selectors, mb_selec
         if (trouble && (parse(selectors[i]).vendor || !selectors[i + 1]))
             return mb_fail(error,
                            "%s" MB_REMEDY "A container or batch job must also be given the "
-                           "card" MB_REMEDY "To run on another device meanwhile, add %sany",
+                           "card. To run on another device meanwhile, add %sany",
                            trouble, mb_phrase->device_option);
     }
     return refuse(devices, selectors, error);
