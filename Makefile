@@ -34,7 +34,7 @@ PACKAGE_CFLAGS := $(call system_cflags,$(PACKAGES) 2>/dev/null) $(OPENCL_CFLAGS)
 ALL_CFLAGS = -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -DCL_TARGET_OPENCL_VERSION=120 -I. \
     $(SYSTEM_CFLAGS) $(SHAREABLE) $(PACKAGE_CFLAGS) -idirafter $(RANDOM123) $(WARNINGS) \
     $(CPPFLAGS) $(CFLAGS)
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) $(GMP_LIBS) $(OPENCL_LIBS) -lm -pthread
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null) $(GMP_LIBS) $(OPENCL_LIBS) -lm -ldl -pthread
 
 files_in = $(sort $(shell find $(1) -type f -name '$(2)' ! -name '.*'))
 # The program is linked with one of the files that know of MPI; see mpi.mk.

@@ -1,6 +1,7 @@
 #include "bench/report/data/deployed.h"
 
 #include "bench/report/data/comparison.h"
+#include "bench/report/data/cuda_runs.h"
 #include "bench/report/data/current_workload.h"
 
 static bool same_text(const json_t *a, const json_t *b, const char *key)
@@ -26,7 +27,7 @@ static GHashTable *match_devices(const GPtrArray *jobs, const GPtrArray *present
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     for (guint i = 0; i < jobs->len; i++) {
         mb_recorded_job *job = jobs->pdata[i];
-        if (g_hash_table_add(recorded, job->device_name))
+        if (!mb_recorded_job_is_cuda(job) && g_hash_table_add(recorded, job->device_name))
             g_ptr_array_add(waiting, job);
     }
     GHashTable *matches = g_hash_table_new(g_str_hash, g_str_equal);
@@ -145,7 +146,8 @@ void mb_deployed_find(const GPtrArray *jobs, const GPtrArray *present, bool chos
     for (guint i = 0; i < jobs->len; i++) {
         mb_recorded_job *job = jobs->pdata[i];
         mb_device *device = g_hash_table_lookup(devices, job->device_name);
-        if (!job->winner || (!device && chosen && g_hash_table_size(devices)))
+        if (!job->winner || mb_recorded_job_is_cuda(job) ||
+            (!device && chosen && g_hash_table_size(devices)))
             continue;
         g_ptr_array_add(deployed->jobs, job);
         mb_error reason = {0};

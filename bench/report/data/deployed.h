@@ -15,8 +15,8 @@ typedef struct {
 
 /* Each winner goes to the device that it was tuned on, if that is among `present`. With `chosen`,
  * the user has picked these devices: the run's others are then passed over, and a run on one device
- * moves to the first of these if its own is not there. Jobs without a winner are passed over too.
- * The jobs and devices are borrowed. */
+ * moves to the first of these if its own is not there. Jobs of CUDA, and those without a winner,
+ * are passed over too. The jobs and devices are borrowed. */
 void mb_deployed_find(const GPtrArray *jobs, const GPtrArray *present, bool chosen,
                       mb_deployed *deployed);
 
