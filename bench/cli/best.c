@@ -3,6 +3,7 @@
 
 #include "bench/report/data/filter.h"
 #include "bench/report/export/launch_parameters.h"
+#include "bench/report/export/shipped_files.h"
 #include "bench/session/tuning.h"
 #include "engine/base/text.h"
 #include "engine/tune/job/verify_variants.h"
@@ -15,7 +16,8 @@ static struct {
 
 static const GOptionEntry options[] = {
     {"format", 0, 0, G_OPTION_ARG_FILENAME, &given_options.format,
-     "table (the default), json, options, header, or cl for a standalone kernel", "FORMAT"},
+     "table (the default), json, options, header, cl, or ship for a header and its source",
+     "FORMAT"},
     {"L", 'L', 0, G_OPTION_ARG_FILENAME, &given_options.size,
      "This lattice size, or else the nearest", "L"},
     {"walkers", 0, 0, G_OPTION_ARG_FILENAME, &given_options.walkers,
@@ -25,22 +27,11 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-typedef struct {
-    const char *file;
-    bool (*append)(const GPtrArray *choices, GString *out, mb_error *error);
-    bool single;    /* it has room for one launch */
-    bool verifies;  /* winners from another kernel source are verified on today's */
-    bool annotated; /* it can say that one has failed there */
-} form;
-
-static const char *const form_names[] = {"table", "json", "options", "header", "cl", NULL};
-static const form forms[] = {
-    {"best.txt", mb_launch_table, .annotated = true},
-    {"best.json", mb_launch_json, .verifies = true, .annotated = true},
-    {"best.options", mb_launch_options, .single = true, .verifies = true},
-    {"best.h", mb_launch_header, .verifies = true},
-    {"best.cl", mb_launch_kernel, .single = true, .verifies = true},
-};
+typedef enum { TABLE, JSON, OPTIONS, HEADER, SOURCE, SHIP } output_format;
+static const char *const format_names[] = {"table", "json", "options", "header",
+                                           "cl",    "ship", NULL};
+static const char *const file_names[] = {"best.txt", "best.json", "best.options",
+                                         "best.h",   "best.cl",   "best.h"};
 
 static bool read_request(mb_best_request *request, mb_error *error)
 {
@@ -102,18 +93,40 @@ static bool narrow_to_one(GPtrArray *choices, const mb_best_request *request, mb
     return true;
 }
 
+/* `second` gets the source that is shipped with a header. */
+static bool append(output_format format, GPtrArray *choices, const mb_best_request *request,
+                   int64_t L, GString *text, GString *second, mb_error *error)
+{
+    if (format == TABLE || format == JSON)
+        return (format == TABLE ? mb_launch_table : mb_launch_json)(choices, text, error);
+    const bool single = format == OPTIONS || (format == SOURCE && (L || choices->len == 1));
+    if ((single && !narrow_to_one(choices, request, error)) || !none_rejected(choices, error))
+        return false;
+    if (single)
+        return format == OPTIONS ? mb_launch_options(choices, text, error)
+                                 : mb_ship_one(choices->pdata[0], text, error);
+    const mb_database_request wanted = {L, request->walkers, .renew = format == SHIP};
+    return format == SOURCE
+               ? mb_ship(choices, &wanted, NULL, text, error)
+               : mb_ship(choices, &wanted, text, format == SHIP ? second : NULL, error);
+}
+
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
     int format = given_options.format
-                     ? mb_choose_word("--format", given_options.format, form_names, error)
+                     ? mb_choose_word("--format", given_options.format, format_names, error)
                      : 0;
     g_auto(mb_filter) filter = {0};
     mb_best_request request = {0};
     if (format < 0 || !mb_filter_parse(arguments, given_options.size, &filter, error) ||
         !read_request(&request, error))
         return false;
-    request.L = filter.L;
-    filter.L = 0; /* other sizes are there to fall back on */
+    if (format == SHIP && !arguments->out)
+        return mb_refuse(error,
+                         "--format ship writes two files" MB_REMEDY "Name a folder with --out");
+    const int64_t L = filter.L;
+    request.L = format == SHIP ? 0 : L; /* it keeps every winner, and adds this size */
+    filter.L = 0;                       /* other sizes are there to fall back on */
 
     g_autoptr(mb_results) results =
         arguments->word_count ? mb_results_read((const char *const *)arguments->words, error)
@@ -126,18 +139,18 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     if (!arguments->word_count) {
         (void)mb_devices_find(&present, NULL);
         request.present = &present;
-        request.verify = forms[format].verifies ? verify_variant : NULL;
+        request.verify = format != TABLE ? verify_variant : NULL;
     }
     g_autoptr(GPtrArray) choices = mb_choose_variants(jobs, &request, error);
     g_autoptr(GString) text = g_string_new("");
-    if (!choices || (forms[format].single && !narrow_to_one(choices, &request, error)) ||
-        (!forms[format].annotated && !none_rejected(choices, error)) ||
-        !forms[format].append(choices, text, error))
+    g_autoptr(GString) source = g_string_new("");
+    if (!choices || !append((output_format)format, choices, &request, L, text, source, error))
         return false;
     g_autoptr(mb_output) output =
         arguments->out ? mb_results_output(arguments->out, "best", results, NULL, error) : NULL;
     return (output || !arguments->out) &&
-           mb_print_or_write(text, output, forms[format].file, error);
+           mb_print_or_write(text, output, file_names[format], error) &&
+           (format != SHIP || mb_print_or_write(source, output, file_names[SOURCE], error));
 }
 
 const mb_command mb_command_best = {

@@ -37,7 +37,8 @@ mb_buffer *mb_buffer_new(mb_queue *queue, size_t bytes)
         return NULL;
     bytes = MAX(bytes, 1); /* OpenCL has no empty buffers */
     cl_int status = CL_SUCCESS;
-    cl_mem memory = clCreateBuffer(queue->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+    cl_mem memory =
+        queue->dry ? NULL : clCreateBuffer(queue->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
     mb_buffer *buffer = wrap_memory(queue, memory, bytes, status);
     if (mb_buffer_zero(buffer))
         return buffer;
@@ -55,7 +56,8 @@ static mb_buffer *new_image(mb_queue *queue, cl_mem_flags access, size_t width, 
     cl_image_desc shape = {
         .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
     cl_int status = CL_SUCCESS;
-    cl_mem memory = clCreateImage(queue->context, access, &format, &shape, NULL, &status);
+    cl_mem memory =
+        queue->dry ? NULL : clCreateImage(queue->context, access, &format, &shape, NULL, &status);
     mb_buffer *image =
         wrap_memory(queue, memory, width * height * channels * sizeof(cl_uint), status);
     if (image) {
@@ -81,7 +83,8 @@ void mb_buffer_free(mb_buffer *buffer)
     if (!buffer)
         return;
     buffer->queue->bytes -= buffer->bytes;
-    clReleaseMemObject(buffer->memory);
+    if (buffer->memory)
+        clReleaseMemObject(buffer->memory);
     g_free(buffer);
 }
 
@@ -94,6 +97,8 @@ bool mb_buffer_write(mb_buffer *buffer, size_t offset, const void *bytes, size_t
 {
     if (!usable(buffer))
         return false;
+    if (!mb_queue_announce(buffer->queue, &(mb_operation){MB_WRITE_BUFFER, .buffer = buffer}))
+        return true;
     cl_command_queue commands = buffer->queue->commands;
     cl_int status = CL_SUCCESS;
     if (buffer->region[0]) {
@@ -111,6 +116,8 @@ bool mb_buffer_read(mb_buffer *buffer, size_t offset, void *bytes, size_t size)
 {
     if (!usable(buffer))
         return false;
+    if (!mb_queue_announce(buffer->queue, &(mb_operation){MB_READ_BUFFER, .buffer = buffer}))
+        return !bytes || mb_fail(&buffer->queue->error, "its launches depend on their results");
     cl_int status = size == 0 ? CL_SUCCESS
                               : clEnqueueReadBuffer(buffer->queue->commands, buffer->memory,
                                                     CL_TRUE, offset, size, bytes, 0, NULL, NULL);
@@ -119,12 +126,18 @@ bool mb_buffer_read(mb_buffer *buffer, size_t offset, void *bytes, size_t size)
 
 bool mb_buffer_zero(mb_buffer *buffer)
 {
+    return mb_buffer_fill(buffer, 0);
+}
+
+bool mb_buffer_fill(mb_buffer *buffer, uint32_t word)
+{
     if (!usable(buffer))
         return false;
     mb_queue *queue = buffer->queue;
-    static const cl_uint zero = 0;
-    size_t pattern = buffer->bytes % sizeof zero ? 1 : sizeof zero;
-    cl_int status = clEnqueueFillBuffer(queue->commands, buffer->memory, &zero, pattern, 0,
+    if (!mb_queue_announce(queue, &(mb_operation){MB_FILL_BUFFER, .buffer = buffer}))
+        return true;
+    size_t pattern = buffer->bytes % sizeof word ? 1 : sizeof word;
+    cl_int status = clEnqueueFillBuffer(queue->commands, buffer->memory, &word, pattern, 0,
                                         buffer->bytes, 0, NULL, NULL);
     /* Left in the queue, it would count towards the host's time for the next launch. */
     if (status == CL_SUCCESS)
@@ -136,6 +149,8 @@ bool mb_buffer_copy(mb_buffer *to, const mb_buffer *from)
 {
     if (!usable(to) || !usable(from))
         return false;
+    if (to->queue->dry)
+        return true;
     cl_int status = clEnqueueCopyBuffer(to->queue->commands, from->memory, to->memory, 0, 0,
                                         to->bytes, 0, NULL, NULL);
     return mb_queue_check(to->queue, status, "copy a buffer");

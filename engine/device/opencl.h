@@ -32,7 +32,14 @@ struct mb_queue {
 
     void (*heartbeat)(void *context);
     void *heartbeat_context;
+
+    bool dry;
+    void (*observer)(void *context, const mb_operation *what);
+    void *observer_context;
 };
+
+/* Show an operation to the queue's observer. Returns whether the driver is to carry it out. */
+bool mb_queue_announce(const mb_queue *queue, const mb_operation *operation);
 
 /* "CL_OUT_OF_RESOURCES (-5)", and what that usually means. Release with g_free. */
 char *mb_opencl_error_text(cl_int status);

@@ -48,7 +48,7 @@ static char *first_error(const char *log)
 }
 
 /* For OpenCL C 1.2, PoCL 7 declares the image functions only if given this macro of version 3.0. */
-static const char *driver_options(const mb_device *device)
+const char *mb_driver_options(const mb_device *device)
 {
     return strcmp(device->runtime, "PoCL") == 0 && device->image_width ? " -D__opencl_c_images=1"
                                                                        : "";
@@ -57,7 +57,7 @@ static const char *driver_options(const mb_device *device)
 static cl_int build_source(mb_program *program, const char *source, const char *options)
 {
     cl_device_id device = program->queue->device.handle;
-    g_autofree char *all = g_strconcat(options, driver_options(&program->queue->device), NULL);
+    g_autofree char *all = g_strconcat(options, mb_driver_options(&program->queue->device), NULL);
     cl_int status = CL_SUCCESS;
     program->handle = clCreateProgramWithSource(program->queue->context, 1, &source, NULL, &status);
     return status == CL_SUCCESS ? clBuildProgram(program->handle, 1, &device, all, NULL, NULL)
@@ -114,6 +114,8 @@ mb_program *mb_program_build(mb_queue *queue, const char *source, const char *op
     g_autoptr(mb_program) program = g_new0(mb_program, 1);
     program->queue = queue;
     program->kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_kernel);
+    if (queue->dry)
+        return g_steal_pointer(&program);
 
     cl_int status = build(program, source, options);
     g_autofree char *text = build_log(program);
@@ -255,6 +257,11 @@ bool mb_launch(mb_program *program, const char *name, const mb_argument *argumen
 bool mb_launch_shaped(mb_program *program, const char *name, const mb_argument *arguments,
                       size_t count, const mb_shape *shape)
 {
+    if (!program || !mb_queue_ok(program->queue, NULL))
+        return false;
+    if (!mb_queue_announce(program->queue,
+                           &(mb_operation){MB_LAUNCH_KERNEL, NULL, name, arguments, count, shape}))
+        return true;
     kernel *entry = kernel_named(program, name);
     if (!entry)
         return false;

@@ -38,13 +38,39 @@ static void release_event(void *launch)
     clReleaseEvent(((mb_enqueued *)launch)->event);
 }
 
-mb_queue *mb_queue_open(const mb_device *device, mb_error *error)
+void mb_queue_observe(mb_queue *queue, void (*observer)(void *context, const mb_operation *what),
+                      void *context)
 {
-    g_autoptr(mb_queue) queue = g_new0(mb_queue, 1);
+    queue->observer = observer;
+    queue->observer_context = context;
+}
+
+bool mb_queue_announce(const mb_queue *queue, const mb_operation *operation)
+{
+    if (queue->observer)
+        queue->observer(queue->observer_context, operation);
+    return !queue->dry;
+}
+
+mb_queue *mb_queue_open_dry(const mb_device *device)
+{
+    mb_queue *queue = g_new0(mb_queue, 1);
     queue->device = *device;
+    queue->dry = true;
     queue->launches = g_array_new(FALSE, FALSE, sizeof(mb_enqueued));
     g_array_set_clear_func(queue->launches, release_event);
+    return queue;
+}
 
+bool mb_queue_is_dry(const mb_queue *queue)
+{
+    return queue->dry;
+}
+
+mb_queue *mb_queue_open(const mb_device *device, mb_error *error)
+{
+    g_autoptr(mb_queue) queue = mb_queue_open_dry(device);
+    queue->dry = false;
     cl_device_id id = device->handle;
     cl_int status = CL_SUCCESS;
     queue->context = clCreateContext(NULL, 1, &id, NULL, NULL, &status);
@@ -120,7 +146,7 @@ static mb_timing time_launches(mb_queue *queue, double host_seconds)
 bool mb_queue_finish(mb_queue *queue, mb_timing *timing, mb_error *error)
 {
     mb_timing measured = {0};
-    if (mb_queue_ok(queue, NULL)) {
+    if (mb_queue_ok(queue, NULL) && !queue->dry) {
         const cl_int status = clFinish(queue->commands);
         const double host_seconds = mb_now() - queue->first_enqueue;
         if (mb_queue_check_wait(queue, status, "run a kernel")) {

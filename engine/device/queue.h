@@ -12,6 +12,12 @@ typedef struct mb_program mb_program;
 typedef struct mb_buffer mb_buffer; /* a buffer or an image */
 
 mb_queue *mb_queue_open(const mb_device *device, mb_error *error);
+
+/* A dry queue calls no driver and moves no data, so the device need not be present. Its programs
+ * have every kernel, and cannot be queried. To read into memory from its buffers is an error. */
+mb_queue *mb_queue_open_dry(const mb_device *device);
+bool mb_queue_is_dry(const mb_queue *queue);
+
 void mb_queue_close(mb_queue *queue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_queue, mb_queue_close)
 const mb_device *mb_queue_device(const mb_queue *queue);
@@ -26,6 +32,10 @@ mb_program *mb_program_build(mb_queue *queue, const char *source, const char *op
                              mb_error *error);
 void mb_program_free(mb_program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_program, mb_program_free)
+
+/* What mb_program_build adds to the options, so that images work. It is "" or starts with a space.
+ */
+const char *mb_driver_options(const mb_device *device);
 
 typedef struct {
     size_t max_group;
@@ -61,6 +71,7 @@ void mb_buffer_free(mb_buffer *buffer);
 bool mb_buffer_write(mb_buffer *buffer, size_t offset, const void *bytes, size_t size);
 bool mb_buffer_read(mb_buffer *buffer, size_t offset, void *bytes, size_t size);
 bool mb_buffer_zero(mb_buffer *buffer);
+bool mb_buffer_fill(mb_buffer *buffer, uint32_t word);
 
 /* What the queue's buffers and images hold between them. */
 uint64_t mb_buffers_bytes(const mb_queue *queue);
@@ -73,10 +84,19 @@ typedef struct {
     mb_buffer *buffer;
     const void *value;
     size_t size;
+    const char *meaning; /* of a value that changes between launches or runs; see mb_meaning */
 } mb_argument;
 
 #define MB_VALUE(v) ((mb_argument){.value = &(v), .size = sizeof(v)})
 #define MB_UINT(number) MB_VALUE((uint32_t){(uint32_t)(number)})
+
+/* Tell those who run an exported kernel how to work out a value. The text may end with " = " and an
+ * integer formula for each component, separated by commas; docs/shipping.md has their names. */
+static inline mb_argument mb_meaning(mb_argument argument, const char *meaning)
+{
+    argument.meaning = meaning;
+    return argument;
+}
 
 /* Enqueue a one-dimensional launch. `local` may be 0, for the driver's choice. */
 bool mb_launch(mb_program *program, const char *name, const mb_argument *arguments, size_t count,
@@ -90,6 +110,20 @@ typedef struct {
 /* The same in up to three dimensions. */
 bool mb_launch_shaped(mb_program *program, const char *name, const mb_argument *arguments,
                       size_t count, const mb_shape *shape);
+
+/* What host code has asked of a queue. */
+typedef struct {
+    enum { MB_LAUNCH_KERNEL, MB_WRITE_BUFFER, MB_READ_BUFFER, MB_FILL_BUFFER } kind;
+    const mb_buffer *buffer; /* unless it is a launch, which has the rest */
+    const char *kernel;
+    const mb_argument *arguments;
+    size_t argument_count;
+    const mb_shape *shape;
+} mb_operation;
+
+/* From now on, show each such operation to `observer`, unless that is NULL. */
+void mb_queue_observe(mb_queue *queue, void (*observer)(void *context, const mb_operation *what),
+                      void *context);
 
 /* `seconds` is the figure to use: what a simulation waits for. By the events, it runs from the
  * first launch's start to the last one's end, with the gaps, copies and waits between them. Only

@@ -17,7 +17,8 @@ static size_t bytes_of(const mb_field *field)
 /* A guard must not push a buffer past a limit, nor hide bad reads from Oclgrind. */
 static size_t guard_of(const mb_host *host, const mb_buffer_row *row)
 {
-    if (host->problem->workload->kind != MB_OPERATOR || row->image.width || !row->bytes)
+    if (host->problem->workload->kind != MB_OPERATOR || row->image.width || !row->bytes ||
+        mb_queue_is_dry(host->queue))
         return 0;
     const mb_device *device = mb_queue_device(host->queue);
     const size_t guarded = row->bytes + GUARD_BYTES;
@@ -27,14 +28,13 @@ static size_t guard_of(const mb_host *host, const mb_buffer_row *row)
     return crosses_limit || strcmp(device->runtime, "Oclgrind") == 0 ? 0 : GUARD_BYTES;
 }
 
-static mb_buffer *allocate(const mb_host *host, mb_buffer_row *row)
+static mb_buffer *allocate(const mb_host *host, const mb_buffer_row *row)
 {
     mb_queue *queue = host->queue;
     const size_t width = row->image.width, height = row->image.height;
     const unsigned channels = row->image.channels;
     if (!width)
         return row->bytes ? mb_buffer_new(queue, row->bytes + guard_of(host, row)) : NULL;
-    row->bytes = width * height * channels * sizeof(uint32_t);
     return channels ? mb_image_new(queue, width, height, channels, false)
                     : mb_writable_image_new(queue, width, height);
 }
@@ -47,23 +47,41 @@ static bool is_held(const mb_device_state *self, size_t field)
     return false;
 }
 
+mb_buffers mb_variant_buffers(const mb_variant *variant, bool whole)
+{
+    const mb_problem *problem = variant->problem;
+    const mb_fields fields = problem->workload->fields(problem);
+    mb_buffers table = problem->workload->buffers(variant);
+    for (mb_buffer_row *row = table.rows; row < table.rows + MB_MAX_BUFFERS; row++) {
+        const size_t field_bytes =
+            row->holds_field ? mb_field_row_bytes(&fields.rows[row->field], problem->walkers) : 0;
+        if (row->image.width)
+            row->bytes = row->image.width * row->image.height * sizeof(uint32_t) *
+                         (row->image.channels ? row->image.channels : 4);
+        else if (!row->bytes)
+            row->bytes = field_bytes;
+        else if (whole && row->relay && !row->pack)
+            row->bytes = MAX(row->bytes, mb_round_up(field_bytes, MAX(row->unit, 1)));
+    }
+    return table;
+}
+
 bool mb_device_state_init(mb_device_state *self, const mb_variant *variant, mb_queue *queue,
                           mb_program *program, mb_error *error)
 {
     const mb_problem *problem = variant->problem;
-    const mb_fields fields = problem->workload->fields(problem);
     *self = (mb_device_state){{problem, variant->values, &variant->plan, queue, program,
                                .shared = mb_blank_state(problem, MB_SHARED, error)},
-                              .table = problem->workload->buffers(variant)};
+                              .table = mb_variant_buffers(variant, mb_queue_is_dry(queue))};
     if (!self->host.shared)
         return false;
     for (size_t i = 0; i < MB_MAX_BUFFERS; i++) {
-        mb_buffer_row *row = &self->table.rows[i];
-        if (row->holds_field && !row->bytes)
-            row->bytes = mb_field_row_bytes(&fields.rows[row->field], problem->walkers);
+        const mb_buffer_row *row = &self->table.rows[i];
         self->host.buffers[i].buffer = allocate(&self->host, row);
         if (row->contents)
             mb_buffer_write(self->host.buffers[i].buffer, 0, row->contents, row->bytes);
+        else if (row->fill)
+            mb_buffer_fill(self->host.buffers[i].buffer, row->fill);
     }
     return mb_queue_ok(queue, error);
 }
@@ -158,6 +176,34 @@ static bool move_packed(mb_host *host, const mb_buffer_row *row, mb_buffer *buff
     return true;
 }
 
+/* On a dry queue, whose states have no data. */
+static void move_nothing(mb_host *host, const mb_buffer_row *row, mb_buffer *buffer,
+                         mb_transfer whole)
+{
+    const mb_fields fields = host->problem->workload->fields(host->problem);
+    const size_t unit = row->unit ? row->unit : row->pack ? row->bytes : 1;
+    whole.bytes = row->pack ? row->bytes
+                            : mb_field_row_bytes(&fields.rows[row->field], host->problem->walkers);
+    whole.count = mb_divide_up(whole.bytes, unit);
+    if (row->relay && !whole.to_device)
+        row->relay(host, &whole);
+    copy(buffer, 0, &whole);
+    if (row->relay && whole.to_device)
+        row->relay(host, &whole);
+}
+
+static bool move_row(mb_host *host, const mb_buffer_row *row, mb_buffer *buffer,
+                     mb_transfer transfer, mb_error *error)
+{
+    if (mb_queue_is_dry(host->queue))
+        move_nothing(host, row, buffer, transfer);
+    else if (row->pack)
+        return move_packed(host, row, buffer, transfer, error);
+    else
+        move_plain(host, row, buffer, transfer);
+    return true;
+}
+
 /* Every buffer that holds a field with one of these roles. */
 static bool move(mb_device_state *self, const mb_state *state, unsigned roles, bool to_device,
                  mb_error *error)
@@ -175,9 +221,7 @@ static bool move(mb_device_state *self, const mb_state *state, unsigned roles, b
         const bool tally = field->role == MB_TALLY;
         if (tally && !row.pack)
             row.pack = add_counts;
-        if (!row.pack)
-            move_plain(host, &row, buffer, transfer);
-        else if (!(tally && to_device) && !move_packed(host, &row, buffer, transfer, error))
+        if (!(tally && to_device) && !move_row(host, &row, buffer, transfer, error))
             return false;
         if (tally)
             mb_buffer_zero(buffer);
@@ -235,6 +279,8 @@ bool mb_device_state_load(mb_device_state *self, const mb_state *state, unsigned
 void mb_host_measure(mb_host *host)
 {
     const mb_workload *workload = host->problem->workload;
+    if (host->unmeasured)
+        return;
     if (workload->measure && !(host->measured && host->measured_at == host->step))
         workload->measure(host);
     host->measured = true;

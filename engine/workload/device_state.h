@@ -16,6 +16,10 @@ typedef struct {
     bool untouched; /* the buffers are as they were loaded, and are yet to be copied */
 } mb_device_state;
 
+/* The workload's table, with every row's `bytes`. With `whole`, as on a dry queue, a staging buffer
+ * has room for all of its field. */
+mb_buffers mb_variant_buffers(const mb_variant *variant, bool whole);
+
 /* The arguments are borrowed. It is to be cleared also after a failure. */
 bool mb_device_state_init(mb_device_state *self, const mb_variant *variant, mb_queue *queue,
                           mb_program *program, mb_error *error);

@@ -29,12 +29,25 @@ typedef struct {
 
     bool measured; /* for mb_host_measure, with the step at which it was */
     uint64_t measured_at;
+    bool unmeasured; /* mb_host_measure does nothing, as steps are being recorded */
 } mb_host;
 
 /* Enqueue a kernel, in work-groups of the plan's size, with its arguments listed in place. */
 #define MB_LAUNCH(host, kernel, global, ...)                             \
   mb_launch((host)->program, kernel, (const mb_argument[]){__VA_ARGS__}, \
             G_N_ELEMENTS(((const mb_argument[]){__VA_ARGS__})), global, (host)->plan->local)
+
+/* The arguments that most kernels have. */
+#define MB_FIRST_WALKER(host) \
+  mb_meaning(MB_UINT((host)->first), "the number of the first walker = first_walker")
+#define MB_FIRST_CELL(host, shape)                   \
+  mb_meaning(MB_UINT((host)->first *(shape)->cells), \
+             "the number of the first cell = first_walker * cells / walkers")
+#define MB_SEED(seed) mb_meaning(MB_UINT(seed), "the seed = seed")
+#define MB_STEP(host) mb_meaning(MB_VALUE((host)->step), "the steps made so far = step")
+#define MB_STEP_COUNT(steps) mb_meaning(MB_UINT(steps), "the steps to make = steps")
+#define MB_SWEEP_COUNTER(counter) \
+  mb_meaning(MB_VALUE(counter), "the Philox counter = value, seed, step, value")
 
 /* Call the workload's `measure`, unless it has been called for the lattices as they are. The engine
  * does so before it saves MB_SUMMARY. `launch` does so at the steps at which a simulation would
@@ -57,9 +70,10 @@ typedef struct {
     size_t bytes;        /* of `packed` */
 } mb_transfer;
 
-/* A buffer or an image on the device. It starts as zeros. If it holds a field of the state, the
- * engine moves it whenever that field's role is loaded or saved. Shared fields are never saved. A
- * tally is never loaded: the engine zeroes the buffer, adds it to the field, and zeroes it again.
+/* A buffer or an image on the device. By default it starts as zeros. If it holds a field of the
+ * state, the engine moves it whenever that field's role is loaded or saved. Shared fields are never
+ * saved. A tally is never loaded: the engine zeroes the buffer, adds it to the field, and zeroes it
+ * again.
  */
 typedef struct {
     size_t bytes; /* 0 means the field's size or, without a field, that there is no buffer */
@@ -68,6 +82,8 @@ typedef struct {
         unsigned channels;    /* of uint32_t; 0 for one of mb_writable_image_new */
     } image;
     const void *contents; /* that it starts with, if not NULL */
+    uint32_t fill;        /* or else the word that it is full of, and that pads its field */
+    const char *layout;   /* how `pack` lays out the field, for those who run exported kernels */
 
     bool holds_field;
     size_t field;
@@ -94,8 +110,10 @@ typedef struct {
 
 /* The row of `count` ulongs, each of which counts the iterations that some work-items have made.
  * The least of them, for each walker, goes into an MB_COUNTER. */
-#define MB_LOOP_COUNTS(index, count) \
-  MB_HOLDS(index), .bytes = (count) * sizeof(uint64_t), .pack = mb_add_loop_counts
+#define MB_LOOP_COUNTS(index, count)                                   \
+  MB_HOLDS(index),                                                     \
+      .bytes = (count) * sizeof(uint64_t), .pack = mb_add_loop_counts, \
+      .layout = "ulongs that count loop iterations, to show a driver that ends loops early"
 void mb_add_loop_counts(const mb_host *host, const mb_transfer *transfer);
 uint64_t mb_least_count(const mb_transfer *transfer);
 

@@ -32,7 +32,7 @@ bool mb_variant_plan(mb_variant *variant, const mb_problem *problem, const json_
 {
     const mb_workload *workload = problem->workload;
     *variant = (mb_variant){problem, device, g_malloc0(workload->variant_size), knobs,
-                            .plan = {.width = 1, .max_steps = INT32_MAX}};
+                            .plan = {.width = 1, .max_steps = INT32_MAX, .cycle = 1}};
     mb_knobs_fill(workload->knobs, knobs, variant->values);
     return mb_problem_supported(problem, device, reason) && workload->plan(variant, reason) &&
            mb_plan_fits(&variant->plan, device, reason) &&

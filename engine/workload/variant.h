@@ -13,6 +13,7 @@ typedef struct {
     uint64_t width;       /* walkers per work-group; 1, as at first, if a walker spans several */
     uint64_t alignment;   /* unless 0, the first walker's number must be a multiple of it */
     uint64_t max_steps;   /* per launch; INT32_MAX at first */
+    uint64_t cycle;       /* steps after which the order of its kernels repeats; 1 at first */
     bool narrow_tallies;  /* the device's tallies, too, can hold only `max_steps` steps */
     uint64_t local_bytes; /* per work-group. An operator counts only its `local` arguments */
     mb_shape shape;       /* if it has dimensions, `global` and `local` are its products */

@@ -56,13 +56,18 @@ mb_buffers mb_dos_buffers(const mb_variant *variant)
     const size_t tables = own->groups * own->tables;
     const size_t counts = (model->bins + 1) * own->columns * sizeof(uint64_t);
     const size_t powers = (model->bins + 1) * MB_DOS_POWERS * sizeof(uint64_t);
-    return (mb_buffers){{[MB_DOS_LATTICE] = {MB_HOLDS(MB_DOS_LATTICE)},
-                         [MB_DOS_RUNG] = {MB_HOLDS(MB_DOS_RUNG)},
-                         [MB_DOS_BIN] = {MB_HOLDS(MB_DOS_BIN)},
-                         [MB_DOS_MOVES] = {MB_HOLDS(MB_DOS_MOVES), .bytes = tables * counts,
-                                           .unit = counts, .pack = add_counts},
-                         [MB_DOS_ORDER] = {MB_HOLDS(MB_DOS_ORDER), .bytes = tables * powers,
-                                           .unit = powers, .pack = add_powers}}};
+    return (mb_buffers){
+        {[MB_DOS_LATTICE] = {MB_HOLDS(MB_DOS_LATTICE)},
+         [MB_DOS_RUNG] = {MB_HOLDS(MB_DOS_RUNG)},
+         [MB_DOS_BIN] = {MB_HOLDS(MB_DOS_BIN)},
+         [MB_DOS_MOVES] = {MB_HOLDS(MB_DOS_MOVES), .bytes = tables * counts, .unit = counts,
+                           .pack = add_counts,
+                           .layout = "tables of ulongs, by group, with a row of COLUMNS sums per "
+                                     "bin and a spare row. Add up a group's tables"},
+         [MB_DOS_ORDER] = {
+             MB_HOLDS(MB_DOS_ORDER), .bytes = tables * powers, .unit = powers, .pack = add_powers,
+             .layout =
+                 "the same tables, with the sums of powers of the magnetisation in each row"}}};
 }
 
 void mb_dos_launch(mb_host *host, uint64_t steps)
@@ -73,6 +78,6 @@ void mb_dos_launch(mb_host *host, uint64_t steps)
     MB_LAUNCH(host, host->plan->kernel, host->plan->global, buffers[MB_DOS_LATTICE],
               buffers[MB_DOS_RUNG], buffers[MB_DOS_BIN], buffers[MB_DOS_MOVES],
               buffers[MB_DOS_ORDER], MB_UINT(host->problem->walkers), MB_UINT(own->group_size),
-              MB_UINT(own->parts), MB_UINT(host->first), MB_UINT(model->seed), MB_VALUE(host->step),
-              MB_UINT(steps));
+              MB_UINT(own->parts), MB_FIRST_WALKER(host), MB_SEED(model->seed), MB_STEP(host),
+              MB_STEP_COUNT(steps));
 }

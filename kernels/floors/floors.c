@@ -112,8 +112,9 @@ static void random_launch(mb_host *host, uint64_t steps)
         const uint64_t taken = MIN(end - host->step, mb_stream_room(4 * host->step) / 4);
         mb_block counter = counter_at(host->step);
         MB_LAUNCH(host, host->plan->kernel, host->plan->global, host->buffers[SUMS],
-                  host->buffers[LOOP_COUNTS], MB_UINT(host->first), MB_VALUE(counter),
-                  MB_UINT(taken));
+                  host->buffers[LOOP_COUNTS], MB_FIRST_WALKER(host),
+                  mb_meaning(MB_VALUE(counter), "the Philox counter = step, value, value, value"),
+                  MB_STEP_COUNT(taken));
         host->step += taken;
     }
 }
@@ -182,7 +183,7 @@ static bool bandwidth_plan(mb_variant *variant, mb_error *reason)
 static void fill_columns(mb_host *host, unsigned roles)
 {
     if (roles & MB_SHARED)
-        MB_LAUNCH(host, "fill", host->plan->global, host->buffers[COLUMNS], MB_UINT(host->first));
+        MB_LAUNCH(host, "fill", host->plan->global, host->buffers[COLUMNS], MB_FIRST_WALKER(host));
 }
 
 /* One kernel never reads a word twice, or it would find it in a cache. */
@@ -192,7 +193,11 @@ static void bandwidth_launch(mb_host *host, uint64_t steps)
         const uint64_t row = host->step % MB_COLUMN_WORDS;
         const uint64_t taken = MIN(end - host->step, MB_COLUMN_WORDS - row);
         MB_LAUNCH(host, host->plan->kernel, host->plan->global, host->buffers[SUMS],
-                  host->buffers[LOOP_COUNTS], host->buffers[COLUMNS], MB_UINT(row), MB_UINT(taken));
+                  host->buffers[LOOP_COUNTS], host->buffers[COLUMNS],
+                  mb_meaning(MB_UINT(row),
+                             "the first row. A launch must end with the last = step % " G_STRINGIFY(
+                                 MB_COLUMN_WORDS)),
+                  MB_STEP_COUNT(taken));
         host->step += taken;
     }
 }

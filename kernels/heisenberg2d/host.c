@@ -63,9 +63,13 @@ mb_buffers mb_heisenberg_buffers(const mb_variant *variant)
     const size_t lattice = own->strides.walker * model->precision.bytes;
     return (mb_buffers){{
         [SPINS] = {problem->walkers * lattice, MB_HOLDS(MB_HEISENBERG_SPINS), .pack = pack_spins,
+                   .layout = "reals. Component a of the spin at x, y is at walker * WALKER_STRIDE "
+                             "+ y * ROW_STRIDE + x / 2 * COLUMN_STRIDE + c * COLOUR_STRIDE + a * "
+                             "AXIS_STRIDE, where c is (x + y) % 2, or x % 2 for triples",
                    .unit = lattice},
         [SUMS] = {all_parts(problem) * MB_SUMS * sizeof(int64_t), MB_HOLDS(MB_HEISENBERG_SUMS),
-                  .output = true, .pack = add_up_parts},
+                  .output = true, .pack = add_up_parts,
+                  .layout = "PARTS sets of sums per walker, as longs, which add up to its own"},
         [SWEEP_COUNTS] = {MB_LOOP_COUNTS(MB_HEISENBERG_PASSES, mb_plan_groups(&variant->plan))},
         [RELAX_COUNTS] = {MB_LOOP_COUNTS(MB_HEISENBERG_PASSES, all_parts(problem))},
     }};
@@ -83,10 +87,11 @@ static void sweep(const mb_host *host, const mb_heisenberg *model)
     const double beta = *mb_heisenberg_beta(host->shared);
     const double narrowness = mb_heisenberg_narrowness(beta);
     for (uint32_t phase = 0; phase < 2; phase++)
-        MB_LAUNCH(host, "sweep", host->plan->global, host->buffers[SPINS],
-                  host->buffers[SWEEP_COUNTS], MB_UINT(host->first), MB_VALUE(counter),
-                  MB_VALUE(phase), MB_REAL_VALUE(model->precision, beta / G_LN2),
-                  MB_REAL_VALUE(model->precision, narrowness));
+        MB_LAUNCH(
+            host, "sweep", host->plan->global, host->buffers[SPINS], host->buffers[SWEEP_COUNTS],
+            MB_FIRST_WALKER(host), MB_SWEEP_COUNTER(counter), MB_VALUE(phase),
+            mb_meaning(MB_REAL_VALUE(model->precision, beta / G_LN2), "beta / ln 2"),
+            mb_meaning(MB_REAL_VALUE(model->precision, narrowness), "beta / sqrt(1 + 1.5 beta)"));
 }
 
 static void relax(const mb_host *host, uint32_t colour, uint32_t passes)

@@ -44,18 +44,22 @@ mb_buffers mb_glass_buffers(const mb_variant *variant)
     return (mb_buffers){{
         [TABLE] = {MB_HOLDS(MB_GLASS_TABLE_FIELD)},
         [SPINS] = {own->packs * spins, MB_HOLDS(MB_GLASS_SPINS_FIELD), .pack = mb_glass_pack,
+                   .layout = "by pack, temperature, replica, colour and site, a vector with a bit "
+                             "for each of the pack's samples",
                    .unit = spins},
         [BONDS] = {own->packs * bonds, MB_HOLDS(MB_GLASS_BONDS_FIELD), .pack = mb_glass_pack,
-                   .unit = bonds},
+                   .layout = "likewise, by pack, direction, colour and site", .unit = bonds},
         [READINGS] = {samples * glass->temperatures * sizeof(mb_glass_reading),
                       MB_HOLDS(MB_GLASS_READINGS_FIELD)},
         [TRIPS] = {samples * sizeof(uint32_t), MB_HOLDS(MB_GLASS_TRIPS_FIELD)},
         [COUNTS] = {.bytes = groups * MB_GLASS_COUNTS * own->pack * sizeof(uint32_t)},
         [MARKS] = {.bytes = own->packs * replicas * own->vector_bytes},
         [HALF_SWEEPS] = {groups * sizeof(uint64_t), MB_HOLDS(MB_GLASS_SWEEPS_FIELD),
-                         .pack = add_sweeps},
+                         .pack = add_sweeps,
+                         .layout = "a ulong per work-group, which counts its half sweeps"},
         [SWAPS] = {own->packs * replicas * own->lanes * sizeof(uint64_t),
-                   MB_HOLDS(MB_GLASS_SWAPS_FIELD), .pack = add_swaps_and_tries},
+                   MB_HOLDS(MB_GLASS_SWAPS_FIELD), .pack = add_swaps_and_tries,
+                   .layout = "ulongs by pack, temperature, replica and lane"},
     }};
 }
 
@@ -66,8 +70,10 @@ static void sweep(mb_host *host, const mb_glass *glass, uint64_t steps)
     const uint32_t count = own->tiles > 1 ? 1 : (uint32_t)(2 * steps);
     for (uint64_t half = 2 * host->step; half < 2 * (host->step + steps); half += count)
         MB_LAUNCH(host, "sweep", host->plan->global, buffers[SPINS], buffers[BONDS], buffers[TABLE],
-                  buffers[HALF_SWEEPS], MB_UINT(glass->temperatures), MB_UINT(host->first),
-                  MB_VALUE(glass->seed), MB_VALUE(half), MB_VALUE(count));
+                  buffers[HALF_SWEEPS], MB_UINT(glass->temperatures), MB_FIRST_WALKER(host),
+                  MB_SEED(glass->seed),
+                  mb_meaning(MB_VALUE(half), "the half sweeps made so far = 2 * step + value % 2"),
+                  MB_VALUE(count));
     host->step += steps;
 }
 
@@ -87,8 +93,9 @@ static void temper(const mb_host *host, const mb_glass *glass)
     count_bonds(host, glass);
     MB_LAUNCH(host, "decide", own->packs * (temperatures / 2 + 1) * own->work_group,
               buffers[COUNTS], buffers[TABLE], buffers[READINGS], buffers[TRIPS], buffers[MARKS],
-              buffers[SWAPS], MB_VALUE(temperatures), MB_UINT(host->first),
-              MB_UINT(host->problem->walkers), MB_VALUE(glass->seed), MB_VALUE(host->step),
+              buffers[SWAPS], MB_VALUE(temperatures), MB_FIRST_WALKER(host),
+              MB_UINT(host->problem->walkers), MB_SEED(glass->seed),
+              mb_meaning(MB_VALUE(host->step), "the steps made, with this one = step + 1"),
               MB_VALUE(parity));
     if (couples)
         MB_LAUNCH(host, "exchange", own->packs * couples * own->tiles * own->work_group,

@@ -28,7 +28,9 @@ mb_buffers mb_cluster_buffers(const mb_variant *variant)
         [MB_LABELS] = {.bytes = sizeof(uint32_t[32]) * cells},
         [MB_ROUNDS] = {.bytes = sizeof(uint32_t[2]) * walkers},
         [MB_SLICES] = {MB_HOLDS(MB_SPIN_SUMMARY), .output = true, .bytes = walker_slices * walkers,
-                       .pack = add_slices, .unit = walker_slices},
+                       .pack = add_slices,
+                       .layout = "SLICES summaries per walker, which add up to its own",
+                       .unit = walker_slices},
         [MB_STEPS] = {MB_LOOP_COUNTS(MB_SPIN_COUNTER, 1)},
     }};
 }
@@ -41,7 +43,9 @@ static void activate(mb_host *host)
     mb_block counter = mb_sweep_counter(MB_SWEEP_TAG, mb_spin_seed(host->shared), host->step, 0);
     MB_LAUNCH(host, "activate", layout->cell_items, host->buffers[MB_LATTICES],
               host->buffers[MB_BONDS], host->buffers[MB_OFFERS], MB_UINT(layout->cells),
-              MB_UINT(host->first * shape->cells), MB_VALUE(counter), MB_VALUE(*threshold));
+              MB_FIRST_CELL(host, shape), MB_SWEEP_COUNTER(counter),
+              mb_meaning(MB_VALUE(*threshold),
+                         "the probability of a bond between equal spins, times 2^32"));
 }
 
 static void label(mb_host *host)

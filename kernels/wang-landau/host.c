@@ -25,8 +25,10 @@ mb_buffers mb_wl_buffers(const mb_variant *variant)
     mb_buffers all = mb_walk_lattice_buffers(variant, MB_WL_SPINS);
     all.rows[PLACES] = (mb_buffer_row){MB_HOLDS(MB_WL_PLACE), .bytes = lanes * sizeof(uint32_t)};
     all.rows[LN_G] = (mb_buffer_row){MB_HOLDS(MB_WL_LN_G), .bytes = entries * sizeof(uint32_t)};
-    all.rows[DEPOSIT_TOTALS] = (mb_buffer_row){MB_HOLDS(MB_WL_DEPOSITS), .pack = add_deposits,
-                                               .bytes = lanes * sizeof(deposit_total)};
+    all.rows[DEPOSIT_TOTALS] =
+        (mb_buffer_row){MB_HOLDS(MB_WL_DEPOSITS), .pack = add_deposits,
+                        .layout = "two ulongs per walker, of which the first sums its deposits",
+                        .bytes = lanes * sizeof(deposit_total)};
     return all;
 }
 
@@ -41,9 +43,11 @@ void mb_wl_launch(mb_host *host, uint64_t steps)
         const mb_block counter = mb_stream_counter(rule->seed, 0, host->step);
         const uint64_t begin = host->step % 4;
         MB_LAUNCH(host, host->plan->kernel, host->plan->global, buffers[MB_WALK_CELLS],
-                  buffers[PLACES], buffers[LN_G], buffers[DEPOSIT_TOTALS], MB_UINT(host->first),
-                  MB_VALUE(counter), MB_UINT(begin), MB_UINT(begin + taken),
-                  MB_VALUE(rule->increment), MB_VALUE(rule->shift));
+                  buffers[PLACES], buffers[LN_G], buffers[DEPOSIT_TOTALS], MB_FIRST_WALKER(host),
+                  MB_WALK_STEP_RANGE(counter, begin, taken),
+                  mb_meaning(MB_VALUE(rule->increment),
+                             "ln f, in the units of ln_g. Keep it times steps below 2^32"),
+                  mb_meaning(MB_VALUE(rule->shift), "those units are 2^shift times the finest"));
         host->step += taken;
         steps -= taken;
     }

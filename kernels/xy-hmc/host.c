@@ -102,14 +102,21 @@ mb_buffers mb_xy_buffers(const mb_variant *variant)
     const size_t totals = own->packs * own->lanes * sizeof(int64_t);
     const mb_buffer_row copy = {lattices, .image = {own->image_width, own->image_height, 0}};
     mb_buffers table = {{
-        [ANGLES] = {lattices, MB_HOLDS(MB_XY_ANGLES_FIELD), .pack = pack_angles,
-                    .unit = own->bytes},
+        [ANGLES] =
+            {lattices, MB_HOLDS(MB_XY_ANGLES_FIELD), .pack = pack_angles,
+             .layout =
+                 "unsigned fractions of a turn, as wide as a real, by pack and cell, in vectors of "
+                 "LANES. The lanes are walkers, or else bands of one lattice's rows",
+             .unit = own->bytes},
         [OUTCOMES] = {totals * MB_XY_OUTCOMES, MB_HOLDS(MB_XY_OUTCOME_FIELD), .output = true,
-                      .pack = gather_outcomes},
+                      .pack = gather_outcomes,
+                      .layout = "vectors of LANES longs, by pack and outcome"},
         [SUMS] = {totals * own->parts * MB_XY_SUMS, MB_HOLDS(MB_XY_SUMS_FIELD), .output = true,
-                  .pack = gather_sums},
+                  .pack = gather_sums,
+                  .layout = "vectors of LANES longs, by pack, part and sum. Add up the parts"},
         [COUNTS] = {own->packs * sizeof(uint64_t), MB_HOLDS(MB_XY_TRAJECTORIES_FIELD),
-                    .pack = add_counts},
+                    .pack = add_counts,
+                    .layout = "a ulong per pack, which counts its trajectories"},
     }};
     if (!own->fusion.resident) {
         table.rows[FIRST_COPY] = table.rows[SECOND_COPY] = copy;
@@ -127,6 +134,21 @@ mb_buffers mb_xy_buffers(const mb_variant *variant)
 
 #define REAL(host, number) \
   MB_REAL_VALUE(((const mb_xy *)(host)->problem->values)->precision, number)
+
+/* What kick_of and drift_of give for a whole leap. */
+#define KICK                           \
+  "beta * size * 2^(B - " G_STRINGIFY( \
+      MB_XY_MOMENTUM_BITS) "), with this step's leapfrog step size and reals of B bits"
+#define DRIFT                                                               \
+  "size / (2 pi) * 2^(" G_STRINGIFY(MB_XY_MOMENTUM_BITS) " - " G_STRINGIFY( \
+      MB_XY_DRIFT_BITS) "), with this step's leapfrog step size"
+
+/* The arguments by which a trajectory is accepted or rejected. */
+#define VERDICT(host, counter, beta, min_margins, turn)                      \
+  (host)->buffers[OUTCOMES], (host)->buffers[COUNTS], MB_FIRST_WALKER(host), \
+      MB_SWEEP_COUNTER(counter), mb_meaning(REAL(host, beta), "beta"),       \
+      mb_meaning(MB_VALUE(min_margins), "zeros, for the Metropolis rule"),   \
+      mb_meaning(MB_VALUE(turn), "it has no effect under that rule = step % 3")
 
 /* From a force to a momentum's word, for a leap of this time. */
 static double kick_of(const mb_host *host, double time)
@@ -157,10 +179,11 @@ static unsigned integrate(const mb_host *host, unsigned leaps, unsigned from, do
         const double kick = kick_of(host, leap == 0 || leap == leaps ? size / 2 : size);
         const double drift = drift_of(leap < leaps ? size : 0);
         LAUNCH(host, "leap", own->parts, buffers[from], buffers[to], buffers[MOMENTA],
-               REAL(host, kick), REAL(host, drift));
+               mb_meaning(REAL(host, kick), leap == 0 || leap == leaps ? "half of " KICK : KICK),
+               leap < leaps ? mb_meaning(REAL(host, drift), DRIFT) : REAL(host, drift));
         if (leap < leaps && !own->fusion.fused)
             LAUNCH(host, "coast", own->parts, buffers[from], buffers[to], buffers[MOMENTA],
-                   REAL(host, drift));
+                   mb_meaning(REAL(host, drift), DRIFT));
         from = leap < leaps ? to : from;
     }
     return from;
@@ -189,20 +212,19 @@ static void trajectory(mb_host *host, bool and_back)
     const uint32_t turn = (uint32_t)(host->step++ % 3);
     if (own->fusion.resident) {
         LAUNCH(host, "trajectory", 1, buffers[ANGLES], MB_UINT(model->leaps),
-               REAL(host, kick_of(host, size)), REAL(host, drift_of(size)), buffers[OUTCOMES],
-               buffers[COUNTS], MB_UINT(host->first), MB_VALUE(counter), REAL(host, motion->beta),
-               MB_VALUE(min_margins), MB_VALUE(turn));
+               mb_meaning(REAL(host, kick_of(host, size)), KICK),
+               mb_meaning(REAL(host, drift_of(size)), DRIFT),
+               VERDICT(host, counter, motion->beta, min_margins, turn));
         return;
     }
     LAUNCH(host, "begin", own->parts, buffers[ANGLES], buffers[MOMENTA], buffers[ENDS],
-           MB_UINT(host->first), MB_VALUE(counter));
+           MB_FIRST_WALKER(host), MB_SWEEP_COUNTER(counter));
     unsigned end = integrate(host, model->leaps, ANGLES, size);
     if (and_back)
         end = integrate(host, model->leaps, end, -size);
     LAUNCH(host, "finish", own->parts, buffers[end], buffers[MOMENTA], buffers[ENDS]);
-    LAUNCH(host, "decide", 1, buffers[ENDS], buffers[OUTCOMES], buffers[COUNTS],
-           MB_UINT(host->first), MB_VALUE(counter), REAL(host, motion->beta), MB_VALUE(min_margins),
-           MB_VALUE(turn));
+    LAUNCH(host, "decide", 1, buffers[ENDS],
+           VERDICT(host, counter, motion->beta, min_margins, turn));
     settle(host, end);
 }
 

@@ -34,8 +34,8 @@ static int tune(void **unused)
     (void)unused;
     folder = g_dir_make_tmp(NULL, NULL);
     shell(0,
-          "echo '{workload: muca-ising2d, devices: [any], problem: {L: 8, walkers: %d},"
-          " evaluations: 1, budget: 2s, coverage: false, floors: false, knobs: {weights: global,"
+          "echo '{workload: muca-ising2d, devices: [any], problem: {L: [8, 16], walkers: %d},"
+          " evaluations: 1, budget: 4s, coverage: false, floors: false, knobs: {weights: global,"
           " histogram: local, work_group: 2, lanes: 4, depth: 2, lattice: bits}}' >small.yaml;"
           "\"$MUCA_BENCH\" small.yaml --out run",
           WALKERS);
@@ -68,14 +68,17 @@ static void assert_field_left(const mb_state *state, const char *name)
     assert_memory_equal(bytes, field->data, size);
 }
 
-static void assert_exports_match_reference(const char *source, int L)
+static void compile(const char *program)
 {
-    shell(
-        0,
-        "for format in header cl; do \"$MUCA_BENCH\" best %s -L %d --format $format --out .; done;"
-        "${CC:-cc} -std=c99 -Wall -Wextra -Werror -I. -o walk \"$root/tests/standalone/walk.c\""
-        " $(${PKG_CONFIG:-pkg-config} --cflags --libs OpenCL)",
-        source, L);
+    shell(0,
+          "${CC:-cc} -std=c99 -Wall -Wextra -Werror -I. -o %s \"$root/tests/standalone/%s.c\""
+          " $(${PKG_CONFIG:-pkg-config} --cflags --libs OpenCL)",
+          program, program);
+}
+
+/* The command takes the steps and the seed next. */
+static void assert_matches_reference(const char *command, int L)
+{
     json_auto_t *problem =
         json_pack("{si si si si ss si ss}", "L", L, "walkers", WALKERS, "seed", SEED, "rounds", 10,
                   "measure", "histogram", "group_size", 0, "acceptance", "threshold");
@@ -84,11 +87,45 @@ static void assert_exports_match_reference(const char *source, int L)
     write_field(state, "spins");
     write_field(state, "bin");
     write_field(state, "table");
-    shell(0, "./walk %d %d %d", L, STEPS, SEED);
+    shell(0, "%s %d %d", command, STEPS, SEED);
     mb_reference(typed, state, STEPS);
     assert_field_left(state, "spins");
     assert_field_left(state, "bin");
     assert_field_left(state, "tally");
+}
+
+static void assert_exports_match_reference(const char *source, int L)
+{
+    shell(0,
+          "for format in header cl; do \"$MUCA_BENCH\" best %s -L %d --format $format --out .; done",
+          source, L);
+    compile("walk");
+    g_autofree char *command = g_strdup_printf("./walk %d", L);
+    assert_matches_reference(command, L);
+}
+
+/* `device` is empty, or the variables that imitate one. */
+static void assert_shipped_matches_reference(const char *device, int L, const char *report)
+{
+    g_autofree char *command = g_strdup_printf("%s ./shipped %d %d", device, L, WALKERS);
+    assert_matches_reference(command, L);
+    assert_contains(said, report);
+}
+
+static void one_program_serves_every_size_and_device(void **unused)
+{
+    (void)unused;
+    shell(0, "OCL_ICD_VENDORS=/nonexistent \"$MUCA_BENCH\" best run --format ship --out .");
+    compile("shipped");
+    assert_shipped_matches_reference("", 8, "match: device, tuned at L=8, verified: 1, timed: 1");
+    assert_shipped_matches_reference("", 16, "match: device, tuned at L=16, verified: 1, timed: 1");
+    assert_shipped_matches_reference("", 24, "match: device, tuned at L=16, verified: 0, timed: 0");
+    assert_shipped_matches_reference("SHIM_DEVICES=m1-max LD_PRELOAD=$BUILD/tests/shim.so", 12,
+                                     "match: default, tuned at L=0, verified: 0, timed: 0");
+    shell(1, "./shipped 16 1000 1 1");
+    assert_contains(said, "finding a launch failed");
+    shell(1, "./shipped 16 0 1 1 -DL=32");
+    assert_contains(said, "an option was changed, added or left out");
 }
 
 static void the_exported_winner_gives_the_references_bits(void **unused)
@@ -113,8 +150,8 @@ static void the_store_needs_no_driver(void **unused)
 {
     (void)unused;
     shell(0, "export OCL_ICD_VENDORS=/nonexistent;"
-             "test \"$(\"$MUCA_BENCH\" best --format options)\" ="
-             " \"$(\"$MUCA_BENCH\" best run --format options)\"; \"$MUCA_BENCH\" best");
+             "test \"$(\"$MUCA_BENCH\" best -L 8 --format options)\" ="
+             " \"$(\"$MUCA_BENCH\" best run -L 8 --format options)\"; \"$MUCA_BENCH\" best");
     assert_contains(said, " -DL=8 ");
     assert_null(g_strrstr(said, "stale"));
 }
@@ -134,6 +171,7 @@ static void a_new_source_or_driver_makes_an_entry_stale(void **unused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_program_serves_every_size_and_device),
         cmocka_unit_test(the_exported_winner_gives_the_references_bits),
         cmocka_unit_test(so_does_the_stored_winner_at_another_size),
         cmocka_unit_test(the_store_needs_no_driver),

@@ -173,9 +173,8 @@ static void add_or_replace_choice(GPtrArray *choices, const mb_recorded_job *job
     g_ptr_array_add(choices, choice);
 }
 
-/* Narrow a description to these knobs, if its constraints allow them for this problem. */
-static bool narrow_to(json_t *description, const json_t *problem, const json_t *knobs,
-                      const mb_device *device, mb_error *reason)
+bool mb_narrow_space(json_t *description, const json_t *problem, const json_t *knobs,
+                     const mb_device *device, mb_error *reason)
 {
     if (!description)
         return false;
@@ -192,7 +191,7 @@ static bool narrow_to(json_t *description, const json_t *problem, const json_t *
            mb_fail(reason, "the variants file rules it out");
 }
 
-static bool in_range(const mb_setting *settings, const json_t *problem, mb_error *reason)
+bool mb_settings_in_range(const mb_setting *settings, const json_t *problem, mb_error *reason)
 {
     for (const mb_setting *setting = settings; setting->name; setting++) {
         double value = (double)mb_int(problem, setting->name);
@@ -222,9 +221,9 @@ static bool replan(mb_choice *choice, int64_t L, int64_t walkers, const mb_devic
     json_t *knobs = json_object_get(choice->candidate, "knobs");
     json_auto_t *space = mb_current_space(job, reason);
     mb_plan plan;
-    if (!in_range(workload->settings, problem, reason) ||
+    if (!mb_settings_in_range(workload->settings, problem, reason) ||
         !mb_workload_check(workload, problem, device, reason) ||
-        !narrow_to(space, problem, knobs, device, reason) ||
+        !mb_narrow_space(space, problem, knobs, device, reason) ||
         !mb_workload_plan(workload, problem, knobs, device, &plan, reason))
         return false;
     choice->rejected = verify && !verify(workload, problem, space, knobs, device, reason);

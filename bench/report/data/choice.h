@@ -55,6 +55,14 @@ char *mb_tuned_settings(const mb_recorded_job *job);
 char *mb_choice_source(const mb_choice *choice);
 char *mb_choice_source_hash(const mb_choice *choice);
 
+/* Narrow the description of a space, which may be NULL, to these knobs. It fails unless the
+ * constraints allow them for this problem. */
+bool mb_narrow_space(json_t *description, const json_t *problem, const json_t *knobs,
+                     const mb_device *device, mb_error *reason);
+
+/* Whether a problem's integers are within their settings' bounds. */
+bool mb_settings_in_range(const mb_setting *settings, const json_t *problem, mb_error *reason);
+
 /* Give the choices, which hold winners, one variant per group: the one measured in all of the group
  * whose worst slow-down is least. Fails if a group has none. In near_best.c. */
 bool mb_share_variants(GPtrArray *choices, mb_across across, mb_error *error);

@@ -1,4 +1,4 @@
-/* Launch parameters in the forms that `best` offers. Each appends an array of mb_choice. */
+/* Launch parameters as a table, as JSON and as options. Each appends an array of mb_choice. */
 #ifndef MB_EXPORT_LAUNCH_PARAMETERS_H
 #define MB_EXPORT_LAUNCH_PARAMETERS_H
 
@@ -7,11 +7,13 @@
 bool mb_launch_table(const GPtrArray *choices, GString *out, mb_error *error);
 bool mb_launch_json(const GPtrArray *choices, GString *out, mb_error *error);
 
-/* A C header with a look-up by device and L. */
-bool mb_launch_header(const GPtrArray *choices, GString *out, mb_error *error);
-
-/* These two take the first choice: one line of compiler options, and OpenCL C that needs none. */
+/* One line of compiler options, for the first choice. */
 bool mb_launch_options(const GPtrArray *choices, GString *out, mb_error *error);
-bool mb_launch_kernel(const GPtrArray *choices, GString *out, mb_error *error);
+
+/* A journal may come from anyone, and its options go into command lines and source code. */
+bool mb_check_options(const mb_choice *choice, mb_error *error);
+
+/* As mb_launch_size. */
+char *mb_choice_size(const mb_choice *choice, const char *which, const char *between);
 
 #endif

@@ -62,9 +62,16 @@ mb_buffers mb_spin_buffers(const mb_variant *variant)
     const mb_spin_shape *shape = variant->problem->values;
     const mb_spin_layout *layout = variant->values;
     return (mb_buffers){{
-        [LATTICES] = {MB_HOLDS(MB_SPINS), .bytes = layout->words * sizeof(uint32_t),
-                      .pack = pack_lattices, .unit = sizeof(uint32_t[MB_MARGIN])},
+        [LATTICES] =
+            {MB_HOLDS(MB_SPINS), .bytes = layout->words * sizeof(uint32_t), .pack = pack_lattices,
+             .layout =
+                 "MARGIN spare words, and then layers of 2 * stride words. Each has a word per "
+                 "cell and colour: the colours are stride apart, or alternate if sublattices are "
+                 "mixed. A layer is a bit plane or, if spins are bytes, every eighth site",
+             .unit = sizeof(uint32_t[MB_MARGIN])},
         [THRESHOLD_MASKS] = {MB_HOLDS(MB_SPIN_THRESHOLDS), .pack = pack_thresholds,
+                             .layout = "32 words per threshold, one for each of its bits from the "
+                                       "highest on, which is 0 or all ones",
                              .bytes = sizeof(uint32_t[MB_LEVELS][THRESHOLD_BITS])},
         [PASSES] = {MB_LOOP_COUNTS(MB_SPIN_COUNTER, 1)},
         [SUMMARY] = {MB_HOLDS(MB_SPIN_SUMMARY), .output = true},
@@ -73,15 +80,15 @@ mb_buffers mb_spin_buffers(const mb_variant *variant)
     }};
 }
 
-static void launch_passes(const mb_host *host, uint32_t tile_colour, uint32_t pass, uint32_t end)
+static void launch_passes(const mb_host *host, uint32_t tile_colour, uint32_t pass, mb_argument end)
 {
     const mb_spin_shape *shape = host->problem->values;
     const mb_spin_layout *layout = host->values;
     mb_block counter = mb_sweep_counter(MB_SWEEP_TAG, mb_spin_seed(host->shared), host->step, 0);
     MB_LAUNCH(host, host->plan->kernel, host->plan->global, host->buffers[LATTICES],
               MB_UINT(layout->cells), MB_UINT(layout->stride), host->buffers[THRESHOLD_MASKS],
-              host->buffers[PASSES], MB_UINT(host->first * shape->cells), MB_VALUE(counter),
-              MB_VALUE(tile_colour), MB_VALUE(pass), MB_VALUE(end));
+              host->buffers[PASSES], MB_FIRST_CELL(host, shape), MB_SWEEP_COUNTER(counter),
+              MB_VALUE(tile_colour), MB_VALUE(pass), end);
 }
 
 /* Take one step, or up to `most` if whole lattices stay in local memory. Returns how many. */
@@ -93,14 +100,15 @@ static uint64_t launch_steps(const mb_host *host, uint64_t most)
     if (layout->tiles.local && layout->tile.count == 1) {
         const uint64_t period = UINT64_C(1) << 32; /* a kernel advances one word of the counter */
         uint64_t steps = MIN(most, period - host->step % period);
-        launch_passes(host, 0, 0, (uint32_t)steps * passes);
+        launch_passes(host, 0, 0,
+                      mb_meaning(MB_UINT(steps * passes), "the passes to make = steps * value"));
         return steps;
     }
     const uint32_t tile_colours = shape->hits > 1 && layout->tile.count > 1 ? 2 : 1;
     const uint32_t at_once = layout->tiles.local && tile_colours == 2 ? passes : 1;
     for (uint32_t tile_colour = 0; tile_colour < tile_colours; tile_colour++)
         for (uint32_t pass = 0; pass < passes; pass += at_once)
-            launch_passes(host, tile_colour, pass, pass + at_once);
+            launch_passes(host, tile_colour, pass, MB_UINT(pass + at_once));
     return 1;
 }
 

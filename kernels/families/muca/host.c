@@ -11,20 +11,6 @@ static void pack_image(const mb_host *host, const mb_transfer *table)
     memcpy(table->packed, table->field, mb_walk_of(host->problem)->entries * sizeof(uint32_t));
 }
 
-/* Padding lanes are parked where nothing moves them. */
-static void pack_bins(const mb_host *host, const mb_transfer *bins)
-{
-    const size_t walkers = host->problem->walkers;
-    uint32_t *lanes = bins->packed;
-    if (!bins->to_device) {
-        memcpy(bins->field, lanes, walkers * sizeof *lanes);
-        return;
-    }
-    memcpy(lanes, bins->field, walkers * sizeof *lanes);
-    for (size_t lane = walkers; lane < bins->bytes / sizeof *lanes; lane++)
-        lanes[lane] = (uint32_t)mb_walk_parked(mb_walk_of(host->problem));
-}
-
 /* Adds the device's totals to the tally, less the steps of padding lanes. */
 static void add_totals(const mb_host *host, const mb_transfer *totals)
 {
@@ -50,13 +36,18 @@ mb_buffers mb_walk_buffers(const mb_variant *variant)
     const mb_buffer_row plain = {MB_HOLDS(MB_WALK_TABLE)};
     const mb_buffer_row image = {
         MB_HOLDS(MB_WALK_TABLE), .pack = pack_image,
+        .layout = "the table, row by row, and then zeros",
         .image = {MB_WALK_IMAGE_WIDTH, own->image_height, own->image_channels}};
     mb_buffers all = mb_walk_lattice_buffers(variant, MB_WALK_SPINS);
-    all.rows[BINS] = (mb_buffer_row){MB_HOLDS(MB_WALK_BIN), .pack = pack_bins,
+    /* Padding lanes are parked where nothing moves them. */
+    all.rows[BINS] = (mb_buffer_row){MB_HOLDS(MB_WALK_BIN),
+                                     .fill = (uint32_t)mb_walk_parked(mb_walk_of(variant->problem)),
                                      .bytes = own->layout.padded_walkers * sizeof(uint32_t)};
     all.rows[TABLE] = own->weights.image2d ? image : plain;
     all.rows[TOTALS] =
-        (mb_buffer_row){MB_HOLDS(MB_WALK_TALLY), .pack = add_totals, .bytes = own->totals_bytes};
+        (mb_buffer_row){MB_HOLDS(MB_WALK_TALLY), .pack = add_totals, .bytes = own->totals_bytes,
+                        .layout = "two uints, low then high, per group, bin and move. Ignore the "
+                                  "unreachable bin, in which padding walkers count"};
     return all;
 }
 
@@ -68,10 +59,11 @@ void mb_walk_launch(mb_host *host, uint64_t steps)
         const uint64_t taken = MIN(steps, mb_stream_room(host->step));
         const mb_block counter = mb_stream_counter(stream->seed, stream->epoch, host->step);
         const uint64_t begin = host->step % 4;
-        MB_LAUNCH(host, host->plan->kernel, host->plan->global, buffers[MB_WALK_CELLS],
-                  buffers[BINS], buffers[TABLE], buffers[TOTALS], MB_UINT(host->first),
-                  MB_VALUE(counter), MB_UINT(begin), MB_UINT(begin + taken),
-                  MB_VALUE(stream->float_sites));
+        MB_LAUNCH(
+            host, host->plan->kernel, host->plan->global, buffers[MB_WALK_CELLS], buffers[BINS],
+            buffers[TABLE], buffers[TOTALS], MB_FIRST_WALKER(host),
+            MB_WALK_STEP_RANGE(counter, begin, taken),
+            mb_meaning(MB_VALUE(stream->float_sites), "1 rounds the site as cudamuca does = 0"));
         host->step += taken;
         steps -= taken;
     }

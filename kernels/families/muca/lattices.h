@@ -40,4 +40,10 @@ enum { MB_WALK_CELLS, MB_WALK_STAGING, MB_WALK_OWN_BUFFERS };
 /* A table with these two rows, for the lattices in the state's `field`. */
 mb_buffers mb_walk_lattice_buffers(const mb_variant *variant, size_t field);
 
+/* The three arguments that tell a kernel which steps to make. */
+#define MB_WALK_STEP_RANGE(counter, begin, steps)                                       \
+  mb_meaning(MB_VALUE(counter), "the Philox counter = step / 4, seed, 0, value"),       \
+      mb_meaning(MB_UINT(begin), "the first step, counted from that block = step % 4"), \
+      mb_meaning(MB_UINT((begin) + (steps)), "the step after the last = step % 4 + steps")
+
 #endif
