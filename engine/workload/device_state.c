@@ -47,6 +47,20 @@ static bool is_held(const mb_device_state *self, size_t field)
     return false;
 }
 
+/* All fields get their places, but only the shared ones that no buffer holds have elements. */
+static bool add_shared_fields(mb_device_state *self, mb_error *error)
+{
+    const mb_fields fields = self->host.problem->workload->fields(self->host.problem);
+    for (size_t i = 0; i < MB_MAX_FIELDS && fields.rows[i].name; i++) {
+        const mb_field_row *row = &fields.rows[i];
+        const size_t count = row->role == MB_SHARED && !is_held(self, i) ? row->count : 0;
+        if (!row->for_verifying &&
+            !mb_state_add(self->host.shared, row->name, row->role, row->size, count, error))
+            return false;
+    }
+    return true;
+}
+
 mb_buffers mb_variant_buffers(const mb_variant *variant, bool whole)
 {
     const mb_problem *problem = variant->problem;
@@ -71,9 +85,9 @@ bool mb_device_state_init(mb_device_state *self, const mb_variant *variant, mb_q
 {
     const mb_problem *problem = variant->problem;
     *self = (mb_device_state){{problem, variant->values, &variant->plan, queue, program,
-                               .shared = mb_blank_state(problem, MB_SHARED, error)},
+                               .shared = mb_state_new(0, problem->walkers)},
                               .table = mb_variant_buffers(variant, mb_queue_is_dry(queue))};
-    if (!self->host.shared)
+    if (!add_shared_fields(self, error))
         return false;
     for (size_t i = 0; i < MB_MAX_BUFFERS; i++) {
         const mb_buffer_row *row = &self->table.rows[i];

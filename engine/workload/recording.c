@@ -230,11 +230,12 @@ mb_recording *mb_record(const mb_variant *variant, mb_error *reason)
         return NULL;
     g_autoptr(mb_queue) queue = mb_queue_open_dry(variant->device);
     g_autoptr(mb_program) program = mb_program_build(queue, "", "", NULL, NULL);
-    g_autoptr(mb_state) state = mb_blank_state(problem, MB_SHARED, reason);
-    g_autoptr(mb_instance) instance = state ? mb_instance_new(queue, program, problem->workload,
-                                                              problem->json, variant->json, reason)
-                                            : NULL;
-    if (!instance)
+    g_autoptr(mb_instance) instance =
+        mb_instance_new(queue, program, problem->workload, problem->json, variant->json, reason);
+    g_autoptr(mb_state) state =
+        instance ? mb_state_slice(mb_instance_host(instance)->shared, 0, problem->walkers, reason)
+                 : NULL;
+    if (!state)
         return NULL;
     recorder self = {instance, mb_instance_host(instance), .state = state};
     record_stages(&self, recording);

@@ -68,8 +68,8 @@ in_c() {
 #undef L
 int main(int argc, char **argv)
 {
-    printf("%s %ld %d %d %d", muca_bench_best(argv[1], 16)->driver, muca_bench_nearest(argv[1], 50)->L,
-           !muca_bench_best(argv[1], 50), !muca_bench_best("another", 16), WORK_GROUP);
+    printf("%s %ld %d %d %d", muca_bench_best(argv[1], 16)->driver, muca_bench_nearest(argv[1], 128)->L,
+           !muca_bench_nearest(argv[1], 50), !muca_bench_best("another", 16), WORK_GROUP);
     return argc != 2;
 }
 END

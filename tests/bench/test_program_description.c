@@ -8,12 +8,18 @@
 static void every_workload_does_as_described(void **unused)
 {
     (void)unused;
-    const mb_device device = {.type = MB_GPU, .units = 4, .max_group = 1024, .local_bytes = 1 << 16,
-                              .constant_bytes = 1 << 16, .global_bytes = 1 << 30,
-                              .max_alloc_bytes = 1 << 30, .image_width = 8192, .image_height = 8192};
+    const mb_device device = {.type = MB_GPU,
+                              .units = 4,
+                              .max_group = 1024,
+                              .local_bytes = 1 << 16,
+                              .constant_bytes = 1 << 16,
+                              .global_bytes = 1 << 30,
+                              .max_alloc_bytes = 1 << 30,
+                              .image_width = 8192,
+                              .image_height = 8192};
     g_autoptr(mb_queue) queue = mb_queue_open_dry(&device);
     for (const mb_workload *const *workload = mb_workloads; *workload; workload++) {
-        json_auto_t *problem = mb_small_problem(*workload, 8, "{\"q\": 3, \"swap_every\": 3}");
+        json_auto_t *problem = mb_small_problem(*workload, 8, "{\"q\": 3}");
         json_auto_t *variants = mb_known_variants(*workload, "gpu");
         size_t i = 0, checked = 0;
         const json_t *knobs = NULL;

@@ -96,9 +96,10 @@ static void assert_matches_reference(const char *command, int L)
 
 static void assert_exports_match_reference(const char *source, int L)
 {
-    shell(0,
-          "for format in header cl; do \"$MUCA_BENCH\" best %s -L %d --format $format --out .; done",
-          source, L);
+    shell(
+        0,
+        "for format in header cl; do \"$MUCA_BENCH\" best %s -L %d --format $format --out .; done",
+        source, L);
     compile("walk");
     g_autofree char *command = g_strdup_printf("./walk %d", L);
     assert_matches_reference(command, L);

@@ -1,5 +1,5 @@
-/* The exported description of every workload, against a run on a device and the driver's view of its
- * kernels. FIRST_ONLY=1 stops after each workload's first variant. */
+/* The exported description of every workload, against a run on a device and the driver's view of
+ * its kernels. FIRST_ONLY=1 stops after each workload's first variant. */
 #include "bench/registry/workloads.h"
 #include "tests/support/described_program.h"
 #include "tests/support/testing.h"
@@ -9,7 +9,7 @@ static void every_workload_runs_as_described(void **unused)
     (void)unused;
     g_autoptr(mb_queue) queue = mb_test_queue();
     for (const mb_workload *const *workload = mb_workloads; *workload; workload++) {
-        json_auto_t *problem = mb_small_problem(*workload, 12, "{\"q\": 3, \"swap_every\": 3}");
+        json_auto_t *problem = mb_small_problem(*workload, 12, "{\"q\": 3}");
         json_auto_t *variants = mb_known_variants(*workload, "gpu");
         size_t i = 0, checked = 0;
         const json_t *knobs = NULL;

@@ -124,6 +124,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
     case CL_DEVICE_EXTENSIONS:               return TEXT(p->extensions);
     case CL_DEVICE_TYPE:                     return VALUE(cl_device_type, p->cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU);
     case CL_DEVICE_OPENCL_C_VERSION:         return TEXT(language);
+    case CL_DEVICE_PLATFORM:                 return VALUE(cl_platform_id, (cl_platform_id)device);
     case CL_DEVICE_VENDOR_ID:                return VALUE(cl_uint, p->vendor_id);
     case CL_DEVICE_HOST_UNIFIED_MEMORY:      return VALUE(cl_bool, p->unified);
     case CL_DEVICE_MAX_COMPUTE_UNITS:        return VALUE(cl_uint, p->units);

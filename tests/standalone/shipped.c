@@ -73,12 +73,12 @@ static void write_buffer(const muca_bench_buffer *buffer, cl_mem to)
     const size_t origin[3] = {0}, region[3] = {buffer->width, buffer->height, 1};
     memset(bytes, 0, sizeof bytes);
     const size_t size = read_bytes(buffer->name);
-    require(buffer->width ? !clEnqueueWriteImage(queue, to, CL_TRUE, origin, region, 0, 0, bytes, 0,
-                                                 NULL, NULL)
-                          : size == buffer->data_bytes &&
-                                !clEnqueueWriteBuffer(queue, to, CL_TRUE, 0, size, bytes, 0, NULL,
-                                                      NULL),
-            buffer->name);
+    require(
+        buffer->width
+            ? !clEnqueueWriteImage(queue, to, CL_TRUE, origin, region, 0, 0, bytes, 0, NULL, NULL)
+            : size == buffer->data_bytes &&
+                  !clEnqueueWriteBuffer(queue, to, CL_TRUE, 0, size, bytes, 0, NULL, NULL),
+        buffer->name);
 }
 
 static void read_buffer(const muca_bench_buffer *buffer, cl_mem from)

@@ -42,8 +42,9 @@ static const json_t *next_command(follower *self)
 
 static uint64_t evaluate(const follower *self, const json_t *command, char *formula, uint64_t value)
 {
-    mb_variable names[MOST_NAMES] = {{.name = "step"}, {.name = "steps"},   {.name = "first_walker"},
-                                     {.name = "seed"}, {.name = "walkers"}, {.name = "value"}};
+    mb_variable names[MOST_NAMES] = {{.name = "step"},         {.name = "steps"},
+                                     {.name = "first_walker"}, {.name = "seed"},
+                                     {.name = "walkers"},      {.name = "value"}};
     mb_operand values[MOST_NAMES] = {{NULL, (int64_t)self->step},
                                      {NULL, (int64_t)self->steps},
                                      {NULL, FIRST_WALKER},
@@ -79,7 +80,8 @@ static void check_scalar(const follower *self, const json_t *command, const json
         memcpy(&words[i], &result, parts[1] ? sizeof *words : given->size);
     }
     assert_int_equal(mb_int(described, "bytes"), given->size);
-    if ((formulas || !mb_flag(described, "varies")) && memcmp(words, given->value, given->size) != 0)
+    if ((formulas || !mb_flag(described, "varies")) &&
+        memcmp(words, given->value, given->size) != 0)
         fail_msg("%s of %s is not %s", mb_text(described, "name"), mb_text(command, "kernel"),
                  mb_text(described, "meaning"));
     if (mb_flag(described, "varies") && !given->meaning)

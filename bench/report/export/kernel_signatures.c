@@ -280,7 +280,8 @@ static void read_code(reader *self, const GPtrArray *line)
 
 json_t *mb_kernel_signatures(const char *source, const char *options)
 {
-    g_autoptr(GString) text = g_string_new("");
+    g_autoptr(GString) text =
+        g_string_new("#define __OPENCL_VERSION__ 120\n#define __OPENCL_C_VERSION__ 120\n");
     json_auto_t *defines = mb_defines_in(options, NULL);
     const char *name = NULL;
     const json_t *value = NULL;

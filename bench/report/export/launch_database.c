@@ -225,6 +225,9 @@ static GArray *sizes_to_plan(const mb_launch_database *self, const GPtrArray *pl
             g_array_append_val(sizes, L);
     if (setting && asked && mb_planner_allows(planner, asked))
         g_array_append_val(sizes, asked);
+    else if (asked)
+        mb_notice("the header has no launch for L=%" PRId64 ", which this problem does not allow",
+                  asked);
     for (guint i = 0; i < planned->len; i++)
         g_array_append_val(sizes, ((const mb_database_winner *)planned->pdata[i])->launch->L);
     g_array_sort(sizes, rising);

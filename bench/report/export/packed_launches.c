@@ -10,6 +10,7 @@
 typedef struct {
     mb_packed_launches *launches;
     GArray *row;
+    int64_t *width; /* the first global size of the last launch, which the next mostly shares */
 } packer;
 
 static GArray *new_numbers(void)
@@ -116,7 +117,13 @@ static void put_command(const packer *self, const json_t *command)
     put(self, (uint64_t)mb_word_index(mb_text(command, "action"),
                                       KEYS("launch", "write", "read", "zero", "swap")));
     put_members(self, command, KEYS("kernel"), KEYS("first", "last", "buffer", "other"));
+    const guint first_size = self->row->len + 1;
     put_list(self, command, "global", put_integer);
+    if (first_size < self->row->len) {
+        int64_t *size = &g_array_index(self->row, int64_t, first_size);
+        *size -= *self->width;
+        *self->width += *size;
+    }
     put_list(self, command, "local", put_integer);
     put_list(self, command, "arguments", put_argument);
 }
@@ -190,7 +197,7 @@ void mb_pack_launch(mb_packed_launches *launches, const mb_planned_launch *launc
 {
     g_autoptr(GArray) row = new_numbers();
     g_autofree char *options = mb_launch_options_for(launch, source_hash, device);
-    put_launch(&(packer){launches, row}, launch, options);
+    put_launch(&(packer){launches, row, &(int64_t){0}}, launch, options);
     const guint length = MAX(row->len, launches->last->len);
     g_array_set_size(row, length);
     g_array_set_size(launches->last, length);
