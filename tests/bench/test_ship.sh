@@ -39,7 +39,8 @@ assert_has "$out" ' -DL=24 '
 gives 'device 256' nearest gfx1030 74
 gives 'device 8' nearest gfx1030 1024
 for device in gfx1030 'NVIDIA L4' 'AMD EPYC 7763' unheard-of; do
-    assert_equal "$(seq 4 2 1024)" "$("$all/look_up" sizes "$device" 1100)"
+    assert_equal "$(seq 4 2 36)" "$("$all/look_up" sizes "$device" 36)"
+    assert_equal "$(seq 1002 2 1024)" "$("$all/look_up" sizes "$device" 1040)"
 done
 for L in 18 50; do
     assert_header_plans "$all" "$tmp/local.jsonl" $L
@@ -69,10 +70,10 @@ gives 'default 0' find 'AMD Ryzen' 32 0 cpu rusticl 4096 65536 65536 0 1 7
 gives 'default 0' nearest gfx1032 16
 
 winner "$tmp/reals.jsonl" heisenberg2d '{L: 8, walkers: 16, precision: "double"}' '{}'
-ship "$tmp/reals" "$tmp/reals.jsonl"
+ship "$tmp/reals" "$tmp/reals.jsonl" -L 2050
 all=$tmp/reals gives 'default 0' find gfx942 8 0 gpu AMD 256 65536 65536 0 1 0
 all=$tmp/reals gives none find gfx942 8 0 gpu AMD 256 65536 65536 0 0 0
-assert_equal "$(seq 4 2 1024 && seq 1280 256 2048)" "$("$tmp/reals/look_up" sizes 'AMD EPYC (PoCL)' 2048)"
+assert_equal $'2048\n2050' "$("$tmp/reals/look_up" sizes 'AMD EPYC (PoCL)' 2060)"
 assert_header_plans "$tmp/reals" "$tmp/reals.jsonl" 38
 
 # Every launch has the walkers that were asked for.

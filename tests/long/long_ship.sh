@@ -17,8 +17,9 @@ for file in variants/*.yaml; do
     for L in 6 30; do
         assert_header_plans "$tmp/$workload" "$tmp/$workload.jsonl" $L
     done
-    "$tmp/$workload/look_up" sizes 'AMD EPYC (PoCL)' 64 >"$tmp/tuned"
+    "$tmp/$workload/look_up" sizes 'AMD EPYC (PoCL)' 40 >"$tmp/tuned"
+    assert test -s "$tmp/tuned"
     for device in 'NVIDIA L4' 'Intel Xeon' unheard-of; do
-        assert_equal "$(<"$tmp/tuned")" "$("$tmp/$workload/look_up" sizes "$device" 64)"
+        assert_equal "$(<"$tmp/tuned")" "$("$tmp/$workload/look_up" sizes "$device" 40)"
     done
 done

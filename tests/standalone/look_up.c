@@ -2,7 +2,7 @@
  *
  * Usage: look_up best|nearest|describe NAME L
  *        look_up find NAME L WALKERS cpu|gpu PLATFORM MAX_GROUP LOCAL CONSTANT IMAGE FP64 FEATURES
- *        look_up sizes NAME LARGEST */
+ *        look_up sizes NAME L, which lists those of the 40 sizes up to L that have an entry */
 #include "best.h"
 
 static void print_stage(const char *name, muca_bench_stage stage)
@@ -61,7 +61,7 @@ int main(int argc, char **argv)
         return 2;
     const long L = strtol(argv[3], NULL, 10);
     if (strcmp(argv[1], "sizes") == 0) {
-        for (long size = -1; size <= L; size++)
+        for (long size = L - 39; size <= L; size++)
             if (muca_bench_nearest(argv[2], size))
                 printf("%ld\n", muca_bench_nearest(argv[2], size)->L);
         return 0;

@@ -39,8 +39,8 @@ static void build(cl_device_id device, const char *options, const char *more)
 {
     char all[4096];
     snprintf(all, sizeof all, "%s %s", options, more);
-    size_t length = read_bytes("best.cl");
-    kernels = clCreateProgramWithSource(context, 1, &(const char *){bytes}, &length, NULL);
+    bytes[read_bytes("best.cl")] = '\0';
+    kernels = clCreateProgramWithSource(context, 1, &(const char *){bytes}, NULL, NULL);
     if (clBuildProgram(kernels, 1, &device, all, NULL, NULL) == CL_SUCCESS)
         return;
     clGetProgramBuildInfo(kernels, device, CL_PROGRAM_BUILD_LOG, sizeof bytes, bytes, NULL);
@@ -116,9 +116,12 @@ static void launch(const muca_bench_command *command)
                     : !clSetKernelArg(kernel, i, argument.bytes, argument.value),
                 argument.name);
     }
+    cl_event done = NULL;
     require(!clEnqueueNDRangeKernel(queue, kernel, command->dimensions, NULL, command->global_sizes,
-                                    command->local_sizes, 0, NULL, NULL),
+                                    command->local_sizes, 0, NULL, &done) &&
+                !clFinish(queue),
             command->kernel);
+    clReleaseEvent(done);
     clReleaseKernel(kernel);
 }
 

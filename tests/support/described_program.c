@@ -141,7 +141,9 @@ static void check_kernels(mb_program *built, const json_t *kernels)
         for (guint j = 0; j < reported->len; j++) {
             const mb_parameter_info *info = &g_array_index(reported, mb_parameter_info, j);
             const json_t *parameter = json_array_get(parameters, j);
-            assert_string_equal(mb_text(parameter, "name"), info->name);
+            /* PoCL renames what is called like a built-in function. */
+            assert_string_equal(mb_text(parameter, "name"),
+                                info->name + (g_str_has_prefix(info->name, "_cl_") ? 4 : 0));
             if (!info->pointer && !g_str_equal(info->type, "real"))
                 assert_string_equal(mb_text(parameter, "type"), info->type);
         }

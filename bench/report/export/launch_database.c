@@ -37,7 +37,7 @@ static bool is_current(const mb_choice *choice)
 }
 
 /* The winner on today's source. Its launch is NULL if that cannot be planned. */
-static mb_database_winner planned_winner(const mb_choice *choice, mb_error *reason)
+static mb_database_winner planned_winner(const mb_choice *choice, int64_t walkers, mb_error *reason)
 {
     const mb_recorded_job *job = choice->job;
     const mb_workload *workload = mb_recorded_job_workload(job);
@@ -48,8 +48,7 @@ static mb_database_winner planned_winner(const mb_choice *choice, mb_error *reas
         mb_planner_new(workload, winner.source, job->problem, space,
                        json_object_get(choice->candidate, "knobs"), &device, reason);
     if (winner.series.planner)
-        winner.launch =
-            mb_plan_launch(winner.series.planner, choice->L, choice->walkers, 0, reason);
+        winner.launch = mb_plan_launch(winner.series.planner, choice->L, walkers, 0, reason);
     const mb_plan *plan = winner.launch ? &winner.launch->plan : NULL;
     winner.as_chosen = plan && is_current(choice) && g_str_equal(plan->options, choice->options) &&
                        plan->global == (size_t)choice->global &&
@@ -61,7 +60,7 @@ json_t *mb_choice_program(const mb_choice *choice)
 {
     if (!is_current(choice))
         return NULL;
-    mb_database_winner winner = planned_winner(choice, NULL);
+    mb_database_winner winner = planned_winner(choice, choice->walkers, NULL);
     json_t *program = winner.as_chosen ? json_incref(winner.launch->program) : NULL;
     clear_winner(&winner);
     return program;
@@ -72,16 +71,17 @@ static void add_winner(mb_launch_database *self, const mb_choice *choice,
 {
     const mb_recorded_job *job = choice->job;
     g_autofree char *title = mb_recorded_job_title(job);
-    if (request->walkers && choice->walkers != request->walkers) {
+    const bool renewed =
+        request->renew && !is_current(choice) && !self->own_kernel && mb_recorded_job_workload(job);
+    const int64_t walkers = request->walkers ? request->walkers : choice->walkers;
+    if (walkers != choice->walkers && !renewed) {
         mb_notice("%s is left out, as it has %" PRId64 " walkers", title, choice->walkers);
         return;
     }
-    const bool renewed =
-        request->renew && !is_current(choice) && !self->own_kernel && mb_recorded_job_workload(job);
     mb_error reason = {0};
     mb_database_winner winner = {.choice = choice};
     if (renewed || is_current(choice))
-        winner = planned_winner(choice, &reason);
+        winner = planned_winner(choice, walkers, &reason);
     else
         mb_fail(&reason, "this program does not have its kernel source");
     if (renewed && !winner.launch) {

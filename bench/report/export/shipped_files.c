@@ -75,6 +75,7 @@ static mb_choice launch_of(const mb_database_winner *winner)
         const mb_plan *plan = &winner->launch->plan;
         json_decref(launch.shape);
         launch.shape = mb_plan_shape(plan);
+        launch.walkers = winner->launch->walkers;
         launch.global = (int64_t)plan->global;
         launch.local = (int64_t)plan->local;
         launch.replanned = true;
