@@ -94,17 +94,6 @@ static void assert_matches_reference(const char *command, int L)
     assert_field_left(state, "tally");
 }
 
-static void assert_exports_match_reference(const char *source, int L)
-{
-    shell(
-        0,
-        "for format in header cl; do \"$MUCA_BENCH\" best %s -L %d --format $format --out .; done",
-        source, L);
-    compile("walk");
-    g_autofree char *command = g_strdup_printf("./walk %d", L);
-    assert_matches_reference(command, L);
-}
-
 /* `device` is empty, or the variables that imitate one. */
 static void assert_shipped_matches_reference(const char *device, int L, const char *report)
 {
@@ -129,16 +118,13 @@ static void one_program_serves_every_size_and_device(void **unused)
     assert_contains(said, "an option was changed, added or left out");
 }
 
-static void the_exported_winner_gives_the_references_bits(void **unused)
+static void a_source_for_one_launch_gives_the_references_bits(void **unused)
 {
     (void)unused;
-    assert_exports_match_reference("run", 8);
-}
-
-static void so_does_the_stored_winner_at_another_size(void **unused)
-{
-    (void)unused;
-    assert_exports_match_reference("", 10);
+    shell(0,
+          "for format in header cl; do \"$MUCA_BENCH\" best -L 10 --format $format --out .; done");
+    compile("walk");
+    assert_matches_reference("./walk 10", 10);
     shell(0, "\"$MUCA_BENCH\" best -L 10 --walkers 4096 --format options");
     assert_contains(said, "no winner at L=10, so this is the nearest, from L=8");
     assert_contains(said, " -DL=10 ");
@@ -173,8 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_program_serves_every_size_and_device),
-        cmocka_unit_test(the_exported_winner_gives_the_references_bits),
-        cmocka_unit_test(so_does_the_stored_winner_at_another_size),
+        cmocka_unit_test(a_source_for_one_launch_gives_the_references_bits),
         cmocka_unit_test(the_store_needs_no_driver),
         cmocka_unit_test(a_new_source_or_driver_makes_an_entry_stale),
     };

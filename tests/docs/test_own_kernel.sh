@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Follows docs/own-kernel.md, block by block, and then runs other commands on what it made.
 source tests/support/lib.sh
+source tests/support/journal.sh
+source tests/support/shipping.sh
 source tests/support/manual.sh
 need jq
 
@@ -59,6 +61,15 @@ run 0 "$MUCA_BENCH" best results/phi4 -L 512 --format json
 assert_equal '[null,512,64]' "$(jq -c '.best[0] | [.stale, .shape.global[0], .shape.local[0]]' "$out")"
 run 0 "$MUCA_BENCH" best --format json
 assert_equal '[null]' "$(jq -c '[.best[].stale]' "$out")"
+
+# It is shipped for the tuned size and the one asked for, and to no other kind of device.
+ship shipped results/phi4 -L 512
+chip=$(jq -r '.info.chip // empty' results/phi4/journal.jsonl)
+run 0 shipped/look_up describe "$chip" 512
+assert_matches "$out" '^step launch langevin 0 0 0 0 512 64$'
+assert_matches "$out" '^scalar float dt '
+assert_equal none "$(shipped/look_up nearest "$chip" 128)"
+assert_equal none "$(shipped/look_up nearest 'NVIDIA L4' 256)"
 
 # An interrupted run keeps its candidates.
 mkdir cut

@@ -1,5 +1,5 @@
 /* The exported description of every workload, against a run on a device and the driver's view of
- * its kernels. FIRST_ONLY=1 stops after each workload's first variant. */
+ * its kernels. */
 #include "bench/registry/workloads.h"
 #include "tests/support/described_program.h"
 #include "tests/support/testing.h"
@@ -15,8 +15,7 @@ static void every_workload_runs_as_described(void **unused)
         const json_t *knobs = NULL;
         print_message("%s\n", (*workload)->name);
         json_array_foreach (variants, i, knobs)
-            if (!checked || !g_getenv("FIRST_ONLY"))
-                checked += mb_check_description(queue, *workload, problem, knobs);
+            checked += mb_check_description(queue, *workload, problem, knobs);
         assert_true(checked > 0);
     }
 }

@@ -2,6 +2,8 @@
 # For the tests of `best --format ship`. Source it after journal.sh.
 # shellcheck disable=SC2016,SC2154 # the dollars are jq's, and lib.sh sets the variables
 
+look_up_source=$PWD/tests/standalone/look_up.c
+
 # winner FILE WORKLOAD PROBLEM KNOBS [DEVICE]: a journal with this winner, from an earlier kernel
 # source. The last three are jq objects; DEVICE changes members of a CPU under PoCL.
 winner() {
@@ -20,7 +22,7 @@ winner() {
 ship() {
     run 0 bench best "${@:2}" --format ship --out "$1"
     assert "${CC:-cc}" -std=c99 -pedantic -Wall -Wextra -Wshadow -Werror -I"$1" -o "$1/look_up" \
-        tests/standalone/look_up.c
+        "$look_up_source"
 }
 
 # assert_header_plans FOLDER JOURNAL L: the header's launch is the one that `best -L` plans.

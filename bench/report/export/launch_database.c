@@ -223,7 +223,7 @@ static GArray *sizes_to_plan(const mb_launch_database *self, const GPtrArray *pl
          L += L < MB_EVERY_L_UP_TO ? 1 : MB_LARGE_L_SPACING)
         if (mb_planner_allows(planner, L))
             g_array_append_val(sizes, L);
-    if (setting && asked && mb_planner_allows(planner, asked))
+    if (setting && asked && (self->own_kernel || mb_planner_allows(planner, asked)))
         g_array_append_val(sizes, asked);
     else if (asked)
         mb_notice("the header has no launch for L=%" PRId64 ", which this problem does not allow",
@@ -250,7 +250,7 @@ static void add_launches(mb_launch_database *self, const mb_database_request *re
         if (i > 0 && L == g_array_index(sizes, int64_t, i - 1))
             continue;
         g_ptr_array_sort_with_data(planned, nearest_first, &L);
-        add_tuned_launches(self, planned, L, request->walkers > 0);
+        add_tuned_launches(self, planned, L, request->walkers > 0 || self->own_kernel);
         add_default_launches(self, planned->pdata[0], L, request->walkers > 0);
     }
 }

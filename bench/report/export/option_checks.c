@@ -174,8 +174,7 @@ void mb_append_fixed_options(GString *out, const char *options, const char *sour
     const json_t *text = NULL;
     json_object_foreach (defines, name, text) {
         append_value_check(out, defines, name, remedy);
-        g_string_append_printf(out, "#undef %s\n#define %s %s\n", name, name,
-                               json_string_value(text));
+        g_string_append_printf(out, "#define %s %s\n", name, json_string_value(text));
     }
     append_switch_checks(out, defines, source, remedy);
     g_autofree char *hash = mb_source_hash(source);
