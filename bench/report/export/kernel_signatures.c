@@ -199,12 +199,13 @@ static bool is_live(const reader *self)
 static void follow_directive(reader *self, const GPtrArray *line, bool function)
 {
     GString *branches = self->branches;
-    char *inner = branches->len ? &branches->str[branches->len - 1] : NULL;
+    const bool within = branches->len > 0;
+    char *inner = &branches->str[branches->len - within];
     if (g_str_has_prefix(token_at(line, 1), "if"))
         g_string_append(branches, !is_live(self) ? "d" : holds(self, line) ? "t" : "w");
-    else if (inner && is(line, 1, "endif"))
+    else if (within && is(line, 1, "endif"))
         g_string_truncate(branches, branches->len - 1);
-    else if (inner && (is(line, 1, "else") || is(line, 1, "elif")))
+    else if (within && (is(line, 1, "else") || is(line, 1, "elif")))
         *inner = *(*inner != 'w' ? "d" : is(line, 1, "else") || holds(self, line) ? "t" : "w");
     else if (is_live(self) && is(line, 1, "define"))
         define(self, line, function);

@@ -194,7 +194,7 @@ static void survey(json_t *macros, const json_t *defines)
             known && (mb_flag(known, "varies") || !mb_is(known, "text", json_string_value(text)));
         json_object_set_new(
             macros, name,
-            json_pack("{sI sI sO sb}", "count", (json_int_t)(mb_int(known, "count") + 1), "kinds",
+            json_pack("{sI sI sO sb}", "count", (json_int_t)mb_int(known, "count") + 1, "kinds",
                       (json_int_t)(mb_int(known, "kinds") | value_of(defines, name).kind), "text",
                       text, "varies", varies));
     }
