@@ -35,15 +35,9 @@ static const GOptionEntry options[] = {
 static bool find_devices(const char *selector, mb_hardware *hardware, mb_error *error)
 {
     mb_limit_cpu_threads(1);
-    if (!mb_devices_find(&hardware->all, error))
-        return false;
-    if (selector)
-        return mb_select(&hardware->all, (const char *[]){selector, NULL}, &hardware->chosen,
-                         error);
-    hardware->chosen.devices = g_ptr_array_new();
-    for (size_t i = 0; i < hardware->all.count; i++)
-        g_ptr_array_add(hardware->chosen.devices, &hardware->all.items[i]);
-    return true;
+    return mb_devices_find(&hardware->all, error) &&
+           (!selector ||
+            mb_select(&hardware->all, (const char *[]){selector, NULL}, &hardware->chosen, error));
 }
 
 /* The run's own config, marked as a retiming of it. */
@@ -163,8 +157,8 @@ static bool run(const mb_arguments *arguments, mb_error *error)
                          arguments->words[0]);
     if (!jobs || !find_devices(arguments->device, &hardware, error))
         return false;
-    mb_deployed_find(jobs, hardware.chosen.devices, arguments->device != NULL, &self.deployed);
-    if (!self.deployed.jobs->len)
+    mb_deployed_find(jobs, &hardware, arguments->device, &self.deployed);
+    if (!self.deployed.winners->len && !json_array_size(self.deployed.left_out))
         return mb_fail(error, "%s has no winner" MB_REMEDY "Finish or repeat its run",
                        arguments->words[0]);
     return self.deployed.winners->len ? retime(&self, arguments->out, error)

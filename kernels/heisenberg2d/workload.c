@@ -34,7 +34,6 @@ static const mb_knob knobs[] = {
     {0},
 };
 
-/* A phase reads every spin of its tiles once, or with one hit those of both colours. */
 /* A pass reads both colours and writes one, unless its tile is still in a cache. */
 static double traffic(const mb_problem *problem)
 {
@@ -42,6 +41,7 @@ static double traffic(const mb_problem *problem)
     return 3 * 3 * (double)model->precision.bytes / model->hits;
 }
 
+/* A phase reads every spin of its tiles once, or with one hit those of both colours. */
 static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
     const mb_heisenberg *model = problem->values;

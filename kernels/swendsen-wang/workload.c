@@ -57,8 +57,6 @@ static void typical(const mb_problem *problem, mb_state *state)
     mb_cluster_set_shared(magnet, state, magnet->beta);
 }
 
-/* A cell draws at least two blocks for each direction of bonds, and one try of states. A label is
- * written and read; so are the bonds, the offers and the spins. */
 /* A label, two bonds, and the old and new spin, each written and read once. */
 static double traffic(const mb_problem *problem)
 {
@@ -66,6 +64,7 @@ static double traffic(const mb_problem *problem)
     return 2 * (4 + (2 + 2 * magnet->planes) / 8.0);
 }
 
+/* A cell draws at least two blocks for each direction of bonds, and one try of states. */
 static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
     const mb_discrete_magnet *magnet = problem->values;

@@ -37,7 +37,6 @@ static const mb_knob knobs[] = {
     {0},
 };
 
-/* A leap reads each angle and momentum, unless a work-group can keep them to itself. */
 /* A leapfrog step reads and writes an angle and its momentum. */
 static double traffic(const mb_problem *problem)
 {
@@ -45,6 +44,7 @@ static double traffic(const mb_problem *problem)
     return 4 * (double)model->precision.bytes;
 }
 
+/* A leap reads each angle and momentum, unless a work-group can keep them to itself. */
 static size_t floors(const mb_problem *problem, const mb_device *device, mb_floor *found)
 {
     const mb_xy *model = problem->values;

@@ -51,6 +51,36 @@ run 1 bench compare "$tmp/two" "$b" --fail-slower 15%
 assert_has "$out" 'Device 1 (Toy), L=8: B has no such problem or device'
 run 0 bench compare "$tmp/two" "$b" --fail-slower 15% --device cpu
 
+journal "$b" stop_at=16
+run 3 bench compare "$b" "$a" --fail-slower 15%
+assert_has "$out" 'L=16: A stopped before its finals'
+
+# Two nodes have the same label and address, and one cannot answer for the other.
+for node in 1 2; do
+    edited "$tmp/node$node" 'if .info then .info += {pci: "0:1", uuid: "'$node'"} else . end'
+done
+PATH=/nonexistent run 0 bench report "$tmp/node1" "$tmp/node2" --out "$tmp/nodes"
+run 1 bench compare "$tmp/nodes" "$tmp/node2" --fail-slower 15%
+assert_has "$err" 'missing in 3 of 6'
+# Twins are told apart by their addresses, though their labels follow the order of a listing.
+for shift in 0 1; do
+    mkdir "$tmp/twins$shift"
+    jq -c 'if .info then .info += {pci: "0:\(.device + '$shift')", name: "Twin", label: "Twin \(.device)"} else . end' \
+        "$tmp/two/journal.jsonl" >"$tmp/twins$shift/journal.jsonl"
+done
+run 0 bench compare "$tmp/twins0" "$tmp/twins1"
+assert_equal 'Twin 0 → Twin 1,Twin 1 → Twin 0' "$(grep -o '^Twin . → Twin .' "$out" | uniq | paste -sd ,)"
+
+# Nor can one entry answer for another with the same problem, or more walkers for fewer.
+entries='if .type == "job" then .method.name = "\(.problem.L)" | .problem.L = 8 else . end'
+edited "$tmp/entries" "$entries"
+edited "$b" "select(.job != 1) | $entries"
+run 1 bench compare "$tmp/entries" "$b" --fail-slower 15%
+assert_has "$err" 'missing in 1 of 3'
+edited "$b" '(.problem.walkers?, .walkers? | select(. == "auto" or . == 4096)) = 8192'
+gate 3 "$b"
+assert_has "$out" 'B ran another number of walkers'
+
 # A's winner is what is deployed, even where B has found another that is as fast.
 other_winner='if .type == "verdict" then .winner = .ties[0] | .ties = [] else . end'
 for status in build_failed wrong crashed declined; do

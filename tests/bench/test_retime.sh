@@ -46,5 +46,14 @@ for change in '.problem.L = 7' '.knobs.work_group = -1' '.knobs.weights = "cloud
     retime 1 odd none
     assert_has "$err" 'cannot be timed again'
 done
+
+# A card that --device names, and that has gone, is missed. Its twin does not stand in for it.
+mkdir "$tmp/twins"
+jq -c '., (select(.type == "device" or .job) | (.device, .job, .id, .winner, .baseline, .anchor | numbers) += 10
+    | if .info then .info += {index: 1, pci: "0000:99:00.0", uuid: "gone"} else . end)' \
+    "$tmp/a/journal.jsonl" >"$tmp/twins/journal.jsonl"
+retime 1 twins one --device gpu
+assert_has "$err" '#2, L=4 cannot be timed again: this machine has no such device'
+
 retime 2 a none --budget 0
 assert_has "$err" '--budget'

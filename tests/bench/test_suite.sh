@@ -76,6 +76,21 @@ assert_says 'Other (Toy) has no score'
 report 0 Base Broken --weight large=0
 assert_equal '2.00 1.00' "$(scores score)"
 
+# Nor does the reference, by leaving out one of an entry's problems that it cannot run.
+for side in Base Fast; do
+    mkdir "Wide$side"
+    jq -c 'if .method then .method.name = "all" elif .config then .config.suite = {all: {problem: {L: [8, 16, 32]}}} else . end
+        | select(.job != 1 or "'$side'" == "Fast")' "$side/journal.jsonl" >"Wide$side/journal.jsonl"
+done
+report 0 WideBase WideFast
+assert_equal ' ' "$(scores score)"
+
+# A part of the suite, or other kernels, cannot pass for the whole and the same.
+suite Newer 1,1,1 source_hash=abc
+report 0 Base Newer -L 8,16
+assert_says 'no device has any for large.'
+assert_says 'Newer (Toy) ran other kernel source'
+
 # Versions are scored on what they share.
 suite Older 1,1 sizes='8 16'
 report 0 Older Fast

@@ -52,36 +52,36 @@ bool mb_same_problem(const mb_recorded_job *a, const mb_recorded_job *b)
     return strcmp(a->workload, b->workload) == 0;
 }
 
-bool mb_same_model(const json_t *a, const json_t *b)
+/* PoCL's releases spell a CPU's name differently, but its label stays. */
+static bool same_model(const json_t *a, const json_t *b)
 {
     return (same_member(a, b, "name") && mb_same_chip(a, b)) ||
            (mb_is(a, "type", "cpu") && same_member(a, b, "label"));
 }
 
-/* 0 for different devices; higher for the same model, runtime and card. */
-static int device_match(const mb_recorded_job *a, const mb_recorded_job *b)
+static bool same_text(const json_t *a, const json_t *b, const char *key)
 {
-    if (!mb_same_model(a->device, b->device))
-        return 0;
-    bool runtime = same_member(a->device, b->device, "runtime");
-    return 1 + runtime + (runtime && same_member(a->device, b->device, "label"));
+    return *mb_text(a, key) && mb_is(b, key, mb_text(a, key));
+}
+
+/* Every node of a cluster has the same PCI addresses, so those count only without UUIDs. */
+mb_likeness mb_device_likeness(const json_t *a, const json_t *b)
+{
+    if (!same_model(a, b))
+        return MB_OTHER_MODEL;
+    if (!same_member(a, b, "runtime"))
+        return MB_SAME_MODEL;
+    if (same_text(a, b, *mb_text(a, "uuid") && *mb_text(b, "uuid") ? "uuid" : "pci"))
+        return same_member(a, b, "label") ? MB_SAME_CARD_AND_LABEL : MB_SAME_CARD;
+    return same_member(a, b, "label") ? MB_SAME_LABEL : MB_SAME_RUNTIME;
 }
 
 /* Jobs are paired if neither has a closer counterpart by either measure. So a device stays with its
  * own kind even for a problem that it did not run on the other side. */
 typedef struct {
-    int device_match;
+    int device_match;  /* an mb_likeness; −1 if the other side has one of the two cards itself */
     int problem_match; /* −1 for different problems */
 } closeness;
-
-static closeness closeness_of(const mb_recorded_job *a, const mb_recorded_job *b)
-{
-    int match = device_match(a, b);
-    return (closeness){match, !mb_same_problem(a, b)
-                                  ? -1
-                                  : 4 * match + 2 * same_member(a->problem, b->problem, "walkers") +
-                                        same_member(a->problem, b->problem, "seed")};
-}
 
 static void raise_to(closeness *greatest, closeness next)
 {
@@ -158,11 +158,25 @@ static noise_estimate noise_on_device(const mb_recorded_job *job, const GPtrArra
 /* What is known of a job before it is paired. */
 typedef struct {
     const mb_recorded_job *job;
+    bool card_on_both_sides;
     closeness greatest;
     noise_estimate winners, baselines;
 } partner;
 
-static partner *partners_of(const GPtrArray *jobs)
+static closeness closeness_of(const partner *left, const partner *right)
+{
+    const mb_recorded_job *a = left->job, *b = right->job;
+    const int match = (int)mb_device_likeness(a->device, b->device);
+    if (match < MB_SAME_CARD && (left->card_on_both_sides || right->card_on_both_sides))
+        return (closeness){-1, -1};
+    return (closeness){match, !mb_same_problem(a, b)
+                                  ? -1
+                                  : 8 * match + 4 * g_str_equal(a->method, b->method) +
+                                        2 * same_member(a->problem, b->problem, "walkers") +
+                                        same_member(a->problem, b->problem, "seed")};
+}
+
+static partner *partners_of(const GPtrArray *jobs, const GPtrArray *others)
 {
     partner *partners = g_new0(partner, jobs->len);
     g_autoptr(GHashTable) devices = g_hash_table_new(g_str_hash, g_str_equal);
@@ -170,6 +184,11 @@ static partner *partners_of(const GPtrArray *jobs)
         const mb_recorded_job *job = jobs->pdata[i];
         const partner *known = g_hash_table_lookup(devices, job->device_name);
         partners[i].job = job;
+        for (size_t j = 0; j < others->len; j++) {
+            const mb_recorded_job *other = others->pdata[j];
+            partners[i].card_on_both_sides |=
+                mb_device_likeness(job->device, other->device) >= MB_SAME_CARD;
+        }
         partners[i].winners = known ? known->winners : noise_on_device(job, jobs, false);
         partners[i].baselines = known ? known->baselines : noise_on_device(job, jobs, true);
         g_hash_table_insert(devices, job->device_name, &partners[i]);
@@ -189,11 +208,11 @@ static double noise_between(const mb_pairing *pair, noise_estimate left, noise_e
 
 GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise)
 {
-    g_autofree partner *in_a = partners_of(a);
-    g_autofree partner *in_b = partners_of(b);
+    g_autofree partner *in_a = partners_of(a, b);
+    g_autofree partner *in_b = partners_of(b, a);
     for (size_t i = 0; i < a->len; i++) {
         for (size_t j = 0; j < b->len; j++) {
-            closeness found = closeness_of(in_a[i].job, in_b[j].job);
+            closeness found = closeness_of(&in_a[i], &in_b[j]);
             raise_to(&in_a[i].greatest, found);
             raise_to(&in_b[j].greatest, found);
         }
@@ -203,7 +222,7 @@ GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise)
         for (size_t j = 0; j < b->len; j++) {
             mb_pairing pair = {in_a[i].job, in_b[j].job, noise, noise, noise};
             if (!mb_same_problem(pair.a, pair.b) ||
-                !reaches(closeness_of(pair.a, pair.b), in_a[i].greatest) ||
+                !reaches(closeness_of(&in_a[i], &in_b[j]), in_a[i].greatest) ||
                 !reaches(in_a[i].greatest, in_b[j].greatest))
                 continue;
             if (isnan(noise)) {

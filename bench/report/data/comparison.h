@@ -28,9 +28,17 @@ mb_estimate mb_ratio_between_runs(const json_t *a, const json_t *b, double noise
 /* Add to `lines`, an array of strings, each thing that differs. */
 void mb_pairing_differences(const mb_pairing *pairing, GPtrArray *lines);
 
-/* Whether two devices' `info` is of one model. PoCL's releases spell a CPU's name
- * differently, but its label stays. */
-bool mb_same_model(const json_t *a, const json_t *b);
+/* How alike two devices' `info` is. From MB_SAME_RUNTIME on, the model and the runtime agree. */
+typedef enum {
+    MB_OTHER_MODEL,
+    MB_SAME_MODEL,
+    MB_SAME_RUNTIME,
+    MB_SAME_LABEL,
+    MB_SAME_CARD,
+    MB_SAME_CARD_AND_LABEL
+} mb_likeness;
+
+mb_likeness mb_device_likeness(const json_t *a, const json_t *b);
 
 bool mb_is_cudamuca(const mb_recorded_job *job);
 

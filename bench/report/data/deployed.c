@@ -3,20 +3,12 @@
 #include "bench/report/data/comparison.h"
 #include "bench/report/data/cuda_runs.h"
 #include "bench/report/data/current_workload.h"
+#include "bench/report/data/filter.h"
 
-static bool same_text(const json_t *a, const json_t *b, const char *key)
-{
-    return *mb_text(a, key) && mb_is(b, key, mb_text(a, key));
-}
-
-/* 0 unless it is the same model under the same runtime; higher for the very same card. */
 static int likeness(const json_t *recorded, const mb_device *device)
 {
     json_auto_t *present = mb_device_json(device);
-    if (!mb_same_model(recorded, present) || !same_text(recorded, present, "runtime"))
-        return 0;
-    return 1 + same_text(recorded, present, "label") + 2 * same_text(recorded, present, "pci") +
-           4 * same_text(recorded, present, "uuid");
+    return (int)mb_device_likeness(recorded, present);
 }
 
 /* {device_name: mb_device}. The closest likenesses are settled first, and no device is given twice,
@@ -32,7 +24,7 @@ static GHashTable *match_devices(const GPtrArray *jobs, const GPtrArray *present
     }
     GHashTable *matches = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    for (int wanted = 8; wanted > 0; wanted--)
+    for (int wanted = MB_SAME_CARD_AND_LABEL; wanted >= MB_SAME_RUNTIME; wanted--)
         for (guint pair = 0; pair < waiting->len * present->len; pair++) {
             const mb_recorded_job *job = waiting->pdata[pair / present->len];
             mb_device *device = present->pdata[pair % present->len];
@@ -136,20 +128,35 @@ static void free_config(void *config)
     mb_config_free(config);
 }
 
-void mb_deployed_find(const GPtrArray *jobs, const GPtrArray *present, bool chosen,
+/* Whether --device passes over the job's device. One that it names, and that is gone, is missed. */
+static bool is_deselected(const mb_recorded_job *job, const char *selector, GHashTable *present)
+{
+    const mb_device recorded = mb_recorded_job_device(job);
+    return g_hash_table_contains(present, job->device_name) ||
+           !mb_device_matches(&recorded, selector);
+}
+
+void mb_deployed_find(const GPtrArray *jobs, const mb_hardware *hardware, const char *selector,
                       mb_deployed *deployed)
 {
     *deployed =
         (mb_deployed){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(mb_ranked_workload)),
                       g_ptr_array_new(), json_array(), g_ptr_array_new_with_free_func(free_config)};
-    g_autoptr(GHashTable) devices = match_devices(jobs, present, chosen);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (size_t i = 0; i < hardware->all.count; i++)
+        g_ptr_array_add(all, &hardware->all.items[i]);
+    g_autoptr(GHashTable) present = match_devices(jobs, all, false);
+    g_autoptr(GHashTable) devices =
+        selector ? match_devices(jobs, hardware->chosen.devices, true) : g_hash_table_ref(present);
     for (guint i = 0; i < jobs->len; i++) {
         mb_recorded_job *job = jobs->pdata[i];
         mb_device *device = g_hash_table_lookup(devices, job->device_name);
-        if (!job->winner || mb_recorded_job_is_cuda(job) ||
-            (!device && chosen && g_hash_table_size(devices)))
+        if (mb_recorded_job_is_cuda(job) || (!device && selector && g_hash_table_size(devices) &&
+                                             is_deselected(job, selector, present)))
             continue;
         g_ptr_array_add(deployed->jobs, job);
+        if (!job->winner)
+            continue;
         mb_error reason = {0};
         if (add_winner(deployed, job, device, &reason))
             continue;

@@ -116,13 +116,17 @@ static void clear_finding(void *finding)
     g_free(((mb_gate_finding *)finding)->cause);
 }
 
+static bool fixes_walkers(const mb_recorded_job *job)
+{
+    return mb_int(job->problem, "walkers") > 0;
+}
+
 /* On one model of device, A's winner is what is deployed, whichever variant B now prefers. */
 static mb_gate_finding judge_pairing(const mb_pairing *pair, double limit)
 {
     const mb_recorded_job *a = pair->a, *b = pair->b;
     const bool in_place = !mb_is_cudamuca(a) && !mb_is_cudamuca(b) &&
-                          mb_same_model(a->device, b->device) &&
-                          mb_is(b->device, "runtime", mb_text(a->device, "runtime"));
+                          mb_device_likeness(a->device, b->device) >= MB_SAME_RUNTIME;
     const json_t *deployed = deployed_in_b(pair);
     if (deployed && !mb_candidate_ok(deployed) && (in_place || !b->winner))
         return untimed(a, b, MB_BROKEN,
@@ -133,6 +137,10 @@ static mb_gate_finding judge_pairing(const mb_pairing *pair, double limit)
                    ? untimed(a, b, MB_BROKEN, g_strdup("no variant passed in B"))
                    : untimed(a, b, MB_MISSING,
                              g_strdup("B stopped before its finals. Finish or repeat that run"));
+    if (in_place && a->walkers != b->walkers && (fixes_walkers(a) || fixes_walkers(b)))
+        return untimed(a, b, MB_CANNOT_TELL,
+                       g_strdup("B ran another number of walkers. Time A's with "
+                                "'muca-bench retime'"));
     mb_gate_finding best = judge_time(pair, b->winner, limit);
     if (!in_place || deployed == b->winner || best.outcome != MB_PASSES)
         return best;
@@ -151,6 +159,13 @@ GArray *mb_gate_findings(const GPtrArray *a, const GArray *pairings, double limi
     g_array_set_clear_func(findings, clear_finding);
     for (guint i = 0; i < a->len; i++) {
         const mb_recorded_job *job = a->pdata[i];
+        if (!job->verdict) {
+            const mb_gate_finding open =
+                untimed(job, NULL, MB_CANNOT_TELL,
+                        g_strdup("A stopped before its finals. Finish that run, or leave this "
+                                 "out with -L or --device"));
+            g_array_append_val(findings, open);
+        }
         const guint before = findings->len;
         for (guint j = 0; job->winner && j < pairings->len; j++) {
             const mb_pairing *pair = &g_array_index(pairings, mb_pairing, j);
@@ -195,7 +210,7 @@ bool mb_gate_passes(const GArray *findings, double limit, mb_error *error)
         return true;
     mb_fail(error,
             "cannot tell whether B is %s in %u of %u comparisons" MB_REMEDY
-            "Run 'muca-bench retime' on an idle machine, or raise the threshold",
+            "See the causes above. Against noise, use an idle machine or raise the threshold",
             slower, counts[MB_CANNOT_TELL], findings->len);
     if (error)
         error->fault = MB_UNDECIDED;

@@ -16,8 +16,8 @@ typedef struct {
     char *cause; /* with the remedy; NULL if the ratios say it all */
 } mb_gate_finding;
 
-/* An array of mb_gate_finding, for those of A's jobs that have a winner. `limit` is the slow-down
- * that is allowed, as a fraction. */
+/* An array of mb_gate_finding, for A's jobs that have a winner or are unfinished. `limit` is the
+ * slow-down that is allowed, as a fraction. */
 GArray *mb_gate_findings(const GPtrArray *a, const GArray *pairings, double limit);
 
 const char *mb_gate_outcome_name(mb_gate_outcome outcome);

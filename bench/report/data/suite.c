@@ -1,6 +1,7 @@
 #include "bench/report/data/suite.h"
 
 #include "bench/report/data/comparison.h"
+#include "bench/report/data/machine_state.h"
 #include "bench/text/escape.h"
 #include "bench/text/prose.h"
 #include "engine/base/text.h"
@@ -59,9 +60,13 @@ static void fill_grid(mb_suite *suite, const mb_results *results)
         }
     suite->jobs =
         g_new0(const mb_recorded_job *, (size_t)suite->problems->len * suite->devices->len);
-    for (guint i = 0; i < jobs->len; i++)
-        suite->jobs[(size_t)place_of_problem(suite, jobs->pdata[i]) * suite->devices->len +
-                    place_of_device(suite, jobs->pdata[i])] = jobs->pdata[i];
+    for (guint i = 0; i < jobs->len; i++) {
+        const mb_recorded_job **cell =
+            &suite->jobs[(size_t)place_of_problem(suite, jobs->pdata[i]) * suite->devices->len +
+                         place_of_device(suite, jobs->pdata[i])];
+        if (!*cell || (*cell)->winner) /* of several seeds, one that failed is kept */
+            *cell = jobs->pdata[i];
+    }
 }
 
 static void name_devices(mb_suite *suite)
@@ -214,17 +219,81 @@ static void drop_unshared_entries(mb_suite *suite)
              ", which not all of them list.");
 }
 
-/* Where runs differ in an entry's settings, the reference's count. */
+static const json_t *settings_of(const mb_recorded_job *job, const char *entry)
+{
+    return json_object_get(json_object_get(entries_of(job), entry), "problem");
+}
+
+/* Where runs differ in an entry's settings, the reference's count. A problem that the reference's
+ * config has too stays, though that device could not run it. */
 static void drop_other_settings(mb_suite *suite)
 {
+    const mb_recorded_job *reference = mb_suite_device_at(suite, suite->reference)->first;
     for (guint i = 0; i < suite->problems->len; i++) {
         mb_suite_problem *problem = mb_suite_problem_at(suite, i);
+        const char *entry = problem->first->method;
+        if (json_equal(settings_of(problem->first, entry), settings_of(reference, entry)))
+            continue;
         for (guint j = 0; !mb_suite_job(suite, i, suite->reference) && j < suite->problems->len;
              j++) {
             const mb_recorded_job *own = mb_suite_job(suite, j, suite->reference);
-            if (own && g_str_equal(own->method, problem->first->method))
+            if (own && g_str_equal(own->method, entry))
                 problem->weight = 0;
         }
+    }
+}
+
+/* A filter, or devices that all lack what an entry needs, leave no job of it. */
+static void note_absent_entries(mb_suite *suite)
+{
+    json_auto_t *absent =
+        json_copy((json_t *)entries_of(mb_suite_device_at(suite, suite->reference)->first));
+    for (guint i = 0; i < suite->problems->len; i++)
+        json_object_del(absent, mb_suite_problem_at(suite, i)->first->method);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (void *at = json_object_iter(absent); at; at = json_object_iter_next(absent, at))
+        g_ptr_array_add(names, (char *)json_object_iter_key(at));
+    add_note(suite, "These are not the whole suite's results, as no device has any for ", names,
+             ".");
+}
+
+static bool other_source(const mb_recorded_job *job, const mb_recorded_job *reference)
+{
+    return !mb_is(job->record, "source_hash", mb_text(reference->record, "source_hash"));
+}
+
+static bool other_objective(const mb_recorded_job *job, const mb_recorded_job *reference)
+{
+    return mb_recorded_job_minimises_energy(job) != mb_recorded_job_minimises_energy(reference);
+}
+
+static bool other_clock(const mb_recorded_job *job, const mb_recorded_job *reference)
+{
+    return mb_recorded_job_wall_clock(job) != mb_recorded_job_wall_clock(reference);
+}
+
+/* What moves a score, and is not the device's doing. */
+static const struct {
+    bool (*holds)(const mb_recorded_job *job, const mb_recorded_job *reference);
+    const char *note;
+} unlike_runs[] = {
+    {other_source, " ran other kernel source than the reference. Compare devices with one release."},
+    {other_objective, " had another objective than the reference. Winners by energy may be slow."},
+    {other_clock, " had another clock than the reference. The wall clock includes the host's work."},
+};
+
+static void note_unlike_runs(mb_suite *suite)
+{
+    for (size_t way = 0; way < G_N_ELEMENTS(unlike_runs); way++) {
+        g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+        for (guint j = 0; j < suite->devices->len; j++)
+            for (guint i = 0; i < suite->problems->len; i++)
+                if (mb_suite_problem_at(suite, i)->weight > 0 &&
+                    mb_suite_speed(suite, i, j).value > 0 &&
+                    unlike_runs[way].holds(mb_suite_job(suite, i, j),
+                                           mb_suite_job(suite, i, suite->reference)))
+                    mb_add_distinct_phrase(names, g_strdup(mb_suite_device_at(suite, j)->name));
+        add_note(suite, "The scores are not of like with like: ", names, unlike_runs[way].note);
     }
 }
 
@@ -307,9 +376,13 @@ mb_suite *mb_suite_new(const mb_results *results, const mb_score_options *option
     name_devices(suite);
     if (options && !apply_options(suite, options, error))
         return NULL;
+    if (!suite->problems->len)
+        return g_steal_pointer(&suite);
     drop_unshared_entries(suite);
     drop_other_settings(suite);
     normalise_weights(suite);
+    note_absent_entries(suite);
+    note_unlike_runs(suite);
     for (guint i = 0; i < suite->devices->len; i++)
         score(suite, i);
     return g_steal_pointer(&suite);
