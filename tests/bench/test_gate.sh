@@ -51,6 +51,13 @@ run 1 bench compare "$tmp/two" "$b" --fail-slower 15%
 assert_has "$out" 'Device 1 (Toy), L=8: B has no such problem or device'
 run 0 bench compare "$tmp/two" "$b" --fail-slower 15% --device cpu
 
+# A CPU that stood in for a lost GPU does not pass, however fast it is.
+edited "$tmp/card" 'if .info then .info += {type: "gpu", name: "Card"} else . end'
+journal "$b" notice='No GPU was found'
+run 1 bench compare "$tmp/card" "$b" --fail-slower 15%
+assert_has "$out" 'B fell back to a CPU'
+run 0 bench compare "$tmp/card" "$a" --fail-slower 15%
+# An unfinished A has nothing to hold B to.
 journal "$b" stop_at=16
 run 3 bench compare "$b" "$a" --fail-slower 15%
 assert_has "$out" 'L=16: A stopped before its finals'

@@ -3,6 +3,9 @@
 source tests/support/lib.sh
 need jq
 need_shim
+export PATH=$tmp/bin:$PATH # the figures are not drawn
+mkdir "$tmp/bin"
+ln -s /bin/false "$tmp/bin/gnuplot"
 
 # The first release's run, on a made-up device.
 mkdir "$tmp/old"

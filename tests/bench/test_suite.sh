@@ -75,6 +75,8 @@ assert_says 'Broken (Toy) has no score, as it has no time for a problem of large
 assert_says 'Other (Toy) has no score'
 report 0 Base Broken --weight large=0
 assert_equal '2.00 1.00' "$(scores score)"
+report 0 Base Fast --weight={small,medium,large}=0
+assert_says 'no entry counts'
 
 # Nor does the reference, by leaving out one of an entry's problems that it cannot run.
 for side in Base Fast; do

@@ -127,6 +127,8 @@ static mb_gate_finding judge_pairing(const mb_pairing *pair, double limit)
     const mb_recorded_job *a = pair->a, *b = pair->b;
     const bool in_place = !mb_is_cudamuca(a) && !mb_is_cudamuca(b) &&
                           mb_device_likeness(a->device, b->device) >= MB_SAME_RUNTIME;
+    if (*b->notice && on_cpu(b) && !mb_is_cudamuca(a) && mb_is(a->device, "type", "gpu"))
+        return untimed(a, b, MB_MISSING, g_strconcat("B fell back to a CPU. ", b->notice, NULL));
     const json_t *deployed = deployed_in_b(pair);
     if (deployed && !mb_candidate_ok(deployed) && (in_place || !b->winner))
         return untimed(a, b, MB_BROKEN,

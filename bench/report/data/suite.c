@@ -277,9 +277,11 @@ static const struct {
     bool (*holds)(const mb_recorded_job *job, const mb_recorded_job *reference);
     const char *note;
 } unlike_runs[] = {
-    {other_source, " ran other kernel source than the reference. Compare devices with one release."},
+    {other_source,
+     " ran other kernel source than the reference. Compare devices with one release."},
     {other_objective, " had another objective than the reference. Winners by energy may be slow."},
-    {other_clock, " had another clock than the reference. The wall clock includes the host's work."},
+    {other_clock,
+     " had another clock than the reference. The wall clock includes the host's work."},
 };
 
 static void note_unlike_runs(mb_suite *suite)
@@ -312,6 +314,8 @@ static void normalise_weights(mb_suite *suite)
         problem->weight /= MAX(sharing, 1);
         total += problem->weight;
     }
+    if (total == 0)
+        g_ptr_array_add(suite->notes, g_strdup("There are no scores, as no entry counts."));
     for (guint i = 0; total > 0 && i < suite->problems->len; i++)
         mb_suite_problem_at(suite, i)->weight /= total;
 }
