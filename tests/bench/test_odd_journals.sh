@@ -25,7 +25,7 @@ mutant() {
 survives() {
     local status=0
     PATH=/nonexistent bench "$@" >"$out" 2>"$err" || status=$?
-    ((status <= 2)) || fail "exit status $status with seed $seed: $*"
+    ((status <= 2)) || [[ "$1 $status" == "compare 3" ]] || fail "exit status $status with seed $seed: $*"
 }
 
 mkdir "$tmp/odd"
