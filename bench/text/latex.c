@@ -8,6 +8,9 @@
 /* TeX can end a line before any word of this many ems without overfilling it. */
 static const double LONGEST_WORD = 10;
 
+/* A place in a longer word where a line may end, if no space will do. */
+#define RELUCTANT_BREAK "\\penalty500{}"
+
 enum { SOURCE_LINE = 100 }; /* characters, after which the source goes on in a new line */
 
 typedef struct {
@@ -61,9 +64,7 @@ static const spelling symbols[] = {
     {u'°', "$^\\circ$"},
     {u'⟨', "$\\langle$"},
     {u'⟩', "$\\rangle$"},
-    {u'²', "$^2$"},
-    {u'³', "$^3$"},
-    {u'®', "$^{\\rm R}$"},
+    {u'®', "\\textsuperscript{R}"},
     {u'µ', "$\\mu$"},
     {u'ß', "\\ss{}"},
     {u'æ', "\\ae{}"},
@@ -107,6 +108,7 @@ static const spelling symbols[] = {
     {u'Ξ', "$\\Xi$"},
     {u'Π', "$\\Pi$"},
     {u'Σ', "$\\Sigma$"},
+    {u'Υ', "$\\Upsilon$"},
     {u'Φ', "$\\Phi$"},
     {u'Ψ', "$\\Psi$"},
     {u'Ω', "$\\Omega$"},
@@ -162,7 +164,7 @@ static double spell_code_point(GString *out, gunichar character)
     return width;
 }
 
-static double spell(GString *out, gunichar character)
+static double spell_on_line(GString *out, gunichar character)
 {
     if (character < G_N_ELEMENTS(ascii))
         return spell_ascii(out, (char)character);
@@ -186,6 +188,24 @@ static double spell(GString *out, gunichar character)
     double width = 0;
     for (size_t i = 0; i < count; i++)
         width += spell_ascii(out, (char)parts[i]);
+    return width;
+}
+
+/* Unicode decomposes a raised or lowered character into the plain one, which would make 109 of 10⁹.
+ */
+static double spell(GString *out, gunichar character)
+{
+    const bool raised = character == u'¹' || character == u'²' || character == u'³' ||
+                        (character >= u'⁰' && character <= u'ⁿ');
+    if (!raised && (character < u'₀' || character > u'ₜ'))
+        return spell_on_line(out, character);
+    gunichar plain[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
+    g_unichar_fully_decompose(character, TRUE, plain, G_N_ELEMENTS(plain));
+    if (out)
+        g_string_append(out, raised ? "\\textsuperscript{" : "\\textsubscript{");
+    const double width = spell_on_line(out, plain[0]);
+    if (out)
+        g_string_append_c(out, '}');
     return width;
 }
 
@@ -265,7 +285,7 @@ void mb_append_latex_prose(GString *out, const char *text)
     for (char **word = words; *word; word++) {
         g_autoptr(GPtrArray) pieces = mb_latex_wrap(*word, LONGEST_WORD);
         for (guint i = 0; i < pieces->len; i++) {
-            g_string_append(out, i ? "\\hspace{0pt}" : between);
+            g_string_append(out, i ? RELUCTANT_BREAK : between);
             if (out->len > line_start + SOURCE_LINE) {
                 if (i == 0)
                     g_string_truncate(out, out->len - strlen(between));

@@ -10,7 +10,7 @@
 
 /* In ems: the report's text width at \footnotesize, and the most of a heading and of a caption.
  * Neither of those can go on over a page. */
-static const double REPORT_EMS = 56, LONGEST_HEADING = 70, LONGEST_CAPTION = 240;
+static const double REPORT_EMS = 56, LONGEST_HEADING = 70, LONGEST_CAPTION = 320;
 
 /* In inches. A higher figure would have to shrink, and is shown a row of panels at a time. */
 static const double HIGHEST_FIGURE = 7.5;
@@ -138,7 +138,8 @@ void mb_latex_page_paragraph(mb_latex_page *page, const char *lead, const char *
 void mb_latex_page_code(mb_latex_page *page, const char *text)
 {
     g_autoptr(GString) source =
-        g_string_new("{\\footnotesize\\sffamily\\raggedright\\setlength{\\parskip}{0pt}\n");
+        g_string_new("{\\footnotesize\\sffamily\\raggedright\\setlength{\\parskip}{0pt}"
+                     "\\hyphenpenalty=5000 \\exhyphenpenalty=5000\n");
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
         const size_t indent = MIN(strspn(*line, " "), 16);
