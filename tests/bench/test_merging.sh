@@ -38,6 +38,19 @@ filters() {
     here 2 report $part -L 8
     here 2 report mine=two --out two
     assert_equal "$whole" "$(checksums "$tmp/two")"
+
+    # A run counts once, whether a merged report has it whole or in part, and however it is named.
+    here 0 report two --out all
+    local words
+    for words in "$part ./two" "./two $part" "$part all ./two"; do
+        # shellcheck disable=SC2086
+        here 0 report $words --out once
+        assert cmp "$tmp/two/best.csv" "$tmp/once/best.csv"
+    done
+    here 0 report two -L 16 --out rest
+    here 0 report $part rest --out once
+    assert_equal '1 8,4 16,1 32' "$(columns "$tmp/once/best.csv" L | sort -n | uniq -c | xargs -n 2 | paste -sd ,)"
+
     here 2 report two -L 64
     assert_has "$err" 'Device 0 (Toy), rounds=7, L=8'
     local sizes

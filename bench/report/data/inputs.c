@@ -4,6 +4,7 @@
 #include "bench/folders/report_folder.h"
 #include "bench/report/data/cudamuca_stats.h"
 #include "bench/report/data/merged_runs.h"
+#include "engine/base/files.h"
 #include "engine/tune/records/journal.h"
 
 #include <string.h>
@@ -80,7 +81,7 @@ static void add_label(json_t *runs, const char *label)
     }
 }
 
-json_t *mb_input_read(const char *word, mb_error *error)
+static json_t *read_word(const char *word, mb_error *error)
 {
     const char *path = mb_input_path(word);
     g_autofree char *label = path > word ? g_strndup(word, (size_t)(path - word) - 1) : NULL;
@@ -93,4 +94,55 @@ json_t *mb_input_read(const char *word, mb_error *error)
     if (runs && label)
         add_label(runs, label);
     return runs;
+}
+
+bool mb_input_merged(const json_t *run)
+{
+    return json_object_get(run, "identity") != NULL;
+}
+
+/* Whether `whole` has all the records of `part`, in their order. */
+static bool has_records(const json_t *whole, const json_t *part)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < json_array_size(whole) && found < json_array_size(part); i++)
+        found += json_equal(json_array_get(whole, i), json_array_get(part, found)) != 0;
+    return found == json_array_size(part);
+}
+
+/* A run may be named twice, or be in a merged report as well. There it may have been filtered, or
+ * copied before it was resumed. */
+static bool includes(const json_t *run, const json_t *other)
+{
+    if (!mb_is(run, "label", mb_text(other, "label")))
+        return false;
+    return mb_input_merged(run) || mb_input_merged(other)
+               ? has_records(json_object_get(run, "records"), json_object_get(other, "records"))
+               : mb_same_file(mb_text(run, "file"), mb_text(other, "file"));
+}
+
+/* It takes the place of the first run that it includes. */
+static void add_once(json_t *runs, json_t *run)
+{
+    size_t place = json_array_size(runs);
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        if (includes(json_array_get(runs, i), run))
+            return;
+    for (size_t i = place; i-- > 0;)
+        if (includes(run, json_array_get(runs, i)))
+            json_array_remove(runs, place = i);
+    json_array_insert(runs, place, run);
+}
+
+json_t *mb_inputs_read(const char *const *words, mb_error *error)
+{
+    json_auto_t *all = json_array();
+    for (; *words; words++) {
+        json_auto_t *runs = read_word(*words, error);
+        if (!runs)
+            return NULL;
+        for (size_t i = 0; i < json_array_size(runs); i++)
+            add_once(all, json_array_get(runs, i));
+    }
+    return json_incref(all);
 }

@@ -9,8 +9,12 @@
 /* The path in a word, which is all of it unless it has a label. It points into the word. */
 const char *mb_input_path(const char *word);
 
-/* An array with an object for each run that the word stands for. It has the members of a run in
- * merged.json, which docs/formats.md lists, and `file`, from which it was read. */
-json_t *mb_input_read(const char *word, mb_error *error);
+/* An array with an object for each run that the words stand for, without those that another of the
+ * same label includes. It has the members of a run in merged.json, which docs/formats.md lists, and
+ * `file`, from which it was read. `words` ends with NULL. */
+json_t *mb_inputs_read(const char *const *words, mb_error *error);
+
+/* Whether such a run was read from a merged.json. */
+bool mb_input_merged(const json_t *run);
 
 #endif

@@ -9,7 +9,7 @@ enum { MB_MERGED_FORMAT = 1 };
 /* The merged.json that `path` is, or holds in place of a journal; or NULL. Release with g_free. */
 char *mb_merged_file(const char *path);
 
-/* Its runs, as mb_input_read gives them. */
+/* Its runs, as mb_inputs_read gives them. */
 json_t *mb_merged_read(const char *file, mb_error *error);
 
 bool mb_merged_write(const mb_results *results, mb_output *output, mb_error *error);

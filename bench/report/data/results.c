@@ -204,7 +204,7 @@ static void add_run(mb_results *results, json_t *input)
         .filter = mb_text(input, "filter"),
         .records = records,
         .stats = *mb_stats_folder(records) != '\0',
-        .merged = json_object_get(input, "identity") != NULL,
+        .merged = mb_input_merged(input),
         .header = json_array_get(records, 0),
         .warnings = g_ptr_array_new(),
     };
@@ -248,35 +248,16 @@ void mb_results_free(mb_results *results)
     g_free(results);
 }
 
-/* A run may be named twice, or be in a merged report as well. */
-static bool has_run(const mb_results *results, const json_t *input)
-{
-    for (guint i = 0; i < results->origins->len; i++) {
-        const mb_result_source *known = results->origins->pdata[i];
-        if (!g_str_equal(known->label, mb_text(input, "label")))
-            continue;
-        if (!known->merged && mb_same_file(known->file, mb_text(input, "file")))
-            return true;
-        if (mb_is(input, "path", known->path) &&
-            json_equal(known->records, json_object_get(input, "records")))
-            return true;
-    }
-    return false;
-}
-
 mb_results *mb_results_read(const char *const *words, mb_error *error)
 {
-    g_autoptr(mb_results) results = no_results();
-    for (; *words; words++) {
-        json_auto_t *runs = mb_input_read(*words, error);
-        if (!runs)
-            return NULL;
-        for (size_t i = 0; i < json_array_size(runs); i++)
-            if (!has_run(results, json_array_get(runs, i)))
-                add_run(results, json_array_get(runs, i));
-    }
+    json_auto_t *runs = mb_inputs_read(words, error);
+    if (!runs)
+        return NULL;
+    mb_results *results = no_results();
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        add_run(results, json_array_get(runs, i));
     mb_results_name(results);
-    return g_steal_pointer(&results);
+    return results;
 }
 
 mb_results *mb_results_from_records(const char *path, json_t *records)

@@ -8,7 +8,7 @@
 
 /* One journal, or one stats.dat of cudamuca. */
 typedef struct {
-    json_t *input;              /* as from mb_input_read. It holds the next five */
+    json_t *input;              /* as from mb_inputs_read. It holds the next five */
     const char *path;           /* as the user gave it, if need be to the report that merged it */
     const char *file;           /* that it was read from */
     const char *label, *filter; /* the user's name for it, and what narrowed it; or "" */
