@@ -98,6 +98,7 @@ assert_equal true "$(jq '.points | (map(.steps) | unique | length == 1) and
     all(.kernel_s > 0 and .reduction_s > 0 and .kernel_s + .reduction_s < .wall_s)' \
     "$tmp/scale/scaling.json")"
 assert_matches "$tmp/scale/report.html" 'Up to 2 devices ran, with [1-9][0-9]* cores or .* by the wall clock'
+assert_has "$tmp/scale/report.html" 'The problem had L=8,'
 if have gnuplot; then
     assert_equal 2 "$(grep -o '<img src="data:' "$tmp/scale/report.html" | wc -l)"
 else

@@ -149,6 +149,8 @@ static bool write_page(const mb_scaling *scaling, const mb_table *table, const m
                    "Where the time goes: kernels on the slowest device; launches, transfers, "
                    "messages and sums; and the method's own work on rank 0.");
     mb_page_section(page, "Config");
+    g_autofree char *problem = mb_assignments(json_array_get(config->problems, 0), NULL);
+    mb_page_paragraph(page, "The problem had %s. This is its config, before any --set:", problem);
     mb_page_code(page, config->text);
     return mb_page_write(page, output, error);
 }
