@@ -24,9 +24,11 @@ if ! have nvcc; then
     exit 0
 fi
 make_there BUILD="$tmp/build" CPPFLAGS=-Werror CFLAGS=-O0 "$tmp/build/cuda/"{card,walkers}.o
+# Only L = 32 is compiled here, and every L in tests/long/long_cuda.sh.
+sed '/^    VARIANTS/s/VARIANTS(\(8\|16\), [a-z]*),//g' cuda/kernel.cu >"$tmp/kernel.cu"
 run 0 nvcc -Werror all-warnings -Wno-deprecated-gpu-targets -I. -I"${RANDOM123:-.}" -ptx \
-    -o "$tmp/kernel.ptx" cuda/kernel.cu
-assert_equal 24 "$(grep -c '\.entry' "$tmp/kernel.ptx")"
+    -o "$tmp/kernel.ptx" "$tmp/kernel.cu"
+assert_equal 8 "$(grep -c '\.entry' "$tmp/kernel.ptx")"
 
 # Each kernel has the acceptance and the memories that its template arguments name.
 for kind in {0,1}{0,1}{0,1}; do
