@@ -12,7 +12,7 @@ ratios() {
     run 0 without_gnuplot bench report "$dir"
     assert_has "$dir/tables/pairs.md" '| Device (Toy) | image2d | local | 15.0 (14.9–15.1) |'
     assert_has "$dir/tables/pairs.md" '| Device (Toy) | local | private | 1 |'
-    assert_has "$dir/tables/pairs.md" '| ns/flip at 1 |  | 1.50 |'
+    assert_has "$dir/tables/pairs.md" '| ns/flip at ratio 1 |  | 1.50 |'
     assert_has "$dir/tables/sweep.md" '| device | work\_group | L=16 | L=32 |'
     assert_has "$dir/tables/sweep.md" '| 128 | 1.02 (0.82–1.22) | 1.02 (0.82–1.22) |'
     assert_has "$dir/tables/sweep.csv" 'Device (Toy),16,16,1.08,1.0746,1.0854,0,0,0,0.3375,flip,4096,'
@@ -46,6 +46,8 @@ many_workloads() {
     assert_equal 'floor.csv scaling.csv' "$(basename -a "$dir"/figures/*.csv | xargs)"
     assert_equal '18 19' "$(columns "$dir/figures/scaling.csv" L | sort -u | xargs)"
     assert_equal 12 "$(columns "$dir/figures/floor.csv" row | sort -u | wc -l)"
+    assert_has "$dir/report.html" '. For model3, L = 11;'
+    assert_lacks "$dir/report.html" '<h3>model3 on '
     run 0 without_gnuplot bench report "$dir" --set workload=model3 --out "$tmp/one"
     assert_has "$tmp/one/figures/sweep.csv" ns_per_update
     run 0 without_gnuplot bench report "$dir" -L 8,9,10 --out "$tmp/three"
@@ -53,11 +55,25 @@ many_workloads() {
         "$(head -qn 1 "$tmp"/three/figures/scaling{,-2,-3}.csv | cut -d, -f3 | xargs)"
 }
 
+# TeX gets every character of the program's own captions, and no exponent comes down to the line.
+own_symbols() {
+    local symbols
+    symbols=$(grep -rhoP --include='*.[ch]' '"[^"]*"' bench engine kernels physics |
+        LC_ALL=C.UTF-8 grep -oP '[^\x00-\x7f]' | LC_ALL=C sort -u | tr -d '\n')
+    journal "$tmp/symbols" format=2 sizes=8 name="$symbols 10⁻⁹ x₂"
+    run 0 without_gnuplot bench report "$tmp/symbols"
+    assert_has "$tmp/symbols/report.tex" '\Upsilon'
+    assert_lacks "$tmp/symbols/report.tex" 'U+'
+    # shellcheck disable=SC2016
+    assert_has "$tmp/symbols/report.tex" '10\textsuperscript{$-$}\textsuperscript{9}'
+    assert_has "$tmp/symbols/report.tex" 'x\textsubscript{2}'
+}
+
 # Many devices and knobs, with names and reasons that are long, or that TeX's fonts lack.
 unruly_run() {
     local dir=$tmp/unruly name
     # shellcheck disable=SC2016
-    name='Ядро 核 β é ł ™ -- $x_{1}^% #&~\\ '$(printf 'W%.0s' {1..70})
+    name='Ядро 核 β é ł ™ -- ®⁴₂ $x_{1}^% #&~\\ '$(printf 'W%.0s' {1..70})
     journal "$tmp/base" format=2 devices=5 sizes='8 16' rounds='7 10' idle_knobs=12 name="$name" \
         config="$name" driver="$name" unit="$name" warning="$name"
     mkdir "$dir"
@@ -110,6 +126,7 @@ figures() {
 
 ratios
 many_workloads
+own_symbols
 need pdflatex
 unruly_run
 recorded_runs

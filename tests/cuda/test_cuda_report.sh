@@ -29,7 +29,11 @@ assert_equal "1.25 1.00,1.25 1.00,1.25 1.00,1.25 1.00,0.500 0.500,0.500 0.500,0.
     "$(numbers "$folder/tables/opencl-cuda-memory.csv" "OpenCL ratio" "CUDA ratio" | paste -sd,)"
 assert_says "1.00 to 1.88 times as long as CUDA. Of 8 cases, it was slower in 6 and indistinguishable in 2."
 assert_says "the ratio was 1.50 at L=8 and 1.00 at L=16."
-assert_says "as with a global one. It was faster in every case."
+assert_says "took 0.500 times as long as with a global one. It was faster in every case."
+assert_has "$folder/report.html" "to time given variants"
+assert_lacks "$folder/report.html" "led until the finals"
+assert_has "$folder/report.html" "Nothing was measured for these figures: search."
+assert_equal "" "$(grep -E 'Nothing was|section\{(Search|Distance)' "$folder/report.tex" || true)"
 assert_has "$folder/sections/opencl-against-cuda.tex" "timed in 7 rounds"
 assert_has "$folder/report.html" "The two runtimes took turns"
 

@@ -68,6 +68,11 @@ static const json_t *cuda_record(const mb_result_source *origin)
     return NULL;
 }
 
+bool mb_is_cuda_run(const mb_result_source *origin)
+{
+    return cuda_record(origin) != NULL;
+}
+
 static void free_run(void *run)
 {
     g_array_unref(((mb_cuda_run *)run)->pairs);

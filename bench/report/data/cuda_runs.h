@@ -22,6 +22,8 @@ typedef struct {
  * have both of its jobs. */
 GPtrArray *mb_cuda_runs(const mb_results *results);
 
+/* Whether the command `cuda` made the run, and whether a job is one of its CUDA side. */
+bool mb_is_cuda_run(const mb_result_source *origin);
 bool mb_recorded_job_is_cuda(const mb_recorded_job *job);
 
 /* OpenCL's time over CUDA's; NaN unless both have one. */

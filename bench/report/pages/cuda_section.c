@@ -116,10 +116,11 @@ static void append_summary(GString *text, const char *subject, const char *other
 {
     if (!all->count)
         return;
-    g_string_append_printf(text, "%s%s took %.*f", text->len ? " " : "", subject,
-                           mb_decimals(all->least, 3), all->least);
-    if (all->count > 1)
-        g_string_append_printf(text, " to %.*f", mb_decimals(all->most, 3), all->most);
+    g_autofree char *least = g_strdup_printf("%.*f", mb_decimals(all->least, 3), all->least);
+    g_autofree char *most = g_strdup_printf("%.*f", mb_decimals(all->most, 3), all->most);
+    g_string_append_printf(text, "%s%s took %s", text->len ? " " : "", subject, least);
+    if (!g_str_equal(least, most))
+        g_string_append_printf(text, " to %s", most);
     g_string_append_printf(text, " times as long as %s.", other);
     const unsigned counts[] = {all->faster, all->slower, all->count - all->faster - all->slower};
     const char *const outcomes[] = {"faster", "slower", "indistinguishable"};

@@ -34,7 +34,7 @@ static char *check_phrase(const mb_recorded_job *job)
     return g_strdup(custom ? mb_text(custom, "check") : "a plain C reference");
 }
 
-static void append_settings(GString *text, const GPtrArray *jobs)
+static void append_settings(GString *text, const char *before, const GPtrArray *jobs)
 {
     g_autoptr(GPtrArray) names = mb_problem_setting_names(jobs);
     for (size_t i = 0; i < names->len; i++) {
@@ -47,8 +47,29 @@ static void append_settings(GString *text, const GPtrArray *jobs)
             if (value)
                 mb_add_distinct_phrase(values, mb_json_text(value));
         }
-        g_string_append_printf(text, "%s%s", i ? "; " : ", with ", (const char *)names->pdata[i]);
+        g_string_append_printf(text, "%s%s", i ? "; " : before, (const char *)names->pdata[i]);
         mb_append_list(text, " = ", values);
+    }
+}
+
+static char *problem_phrase(const mb_recorded_job *job)
+{
+    return g_strdup(*job->method ? job->method : job->workload);
+}
+
+/* In one list, nobody could tell which of several methods or workloads had which value. */
+static void append_problems(GString *text, const GPtrArray *jobs)
+{
+    g_autoptr(GPtrArray) names = phrases_of(jobs, problem_phrase);
+    for (size_t i = 0; i < names->len; i++) {
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+        for (size_t j = 0; j < jobs->len; j++) {
+            g_autofree char *name = problem_phrase(jobs->pdata[j]);
+            if (strcmp(name, names->pdata[i]) == 0)
+                g_ptr_array_add(own, jobs->pdata[j]);
+        }
+        g_autofree char *before = g_strconcat(". For ", names->pdata[i], ", ", NULL);
+        append_settings(text, names->len > 1 ? before : ", with ", own);
     }
 }
 
@@ -163,10 +184,11 @@ char *mb_methodology_paragraph(const mb_results *results, const mb_result_source
         text,
         mb_is_retiming(origin)
             ? " to time the earlier winners again, without a search, of the OpenCL kernel "
-            : " to tune the OpenCL kernel ",
+        : mb_is_cuda_run(origin) ? " to time given variants of the OpenCL kernel "
+                                 : " to tune the OpenCL kernel ",
         kernels);
     mb_append_list(text, " on ", devices);
-    append_settings(text, jobs);
+    append_problems(text, jobs);
     g_string_append_printf(text,
                            ". Of %zu kernel variants tried, counting each device and problem "
                            "apart, %zu were verified",

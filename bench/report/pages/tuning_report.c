@@ -122,7 +122,8 @@ static GString *launches(const mb_results *results)
                  mb_int(job->winner, "local") ? local : "left to the driver");
         g_autofree char *knobs = mb_candidate_knobs(job->winner, NULL);
         add_line(text, "  %s", knobs);
-        add_line(text, "  %s", mb_text(job->winner, "options"));
+        if (*mb_text(job->winner, "options"))
+            add_line(text, "  %s", mb_text(job->winner, "options"));
         if (mb_int(job->verdict, "saturation") > 0)
             add_line(text, "  saturated from %" PRId64 " walker%s",
                      mb_int(job->verdict, "saturation"),
@@ -136,7 +137,10 @@ static GString *launches(const mb_results *results)
 static char *verdict_heading(const mb_device_jobs *device_jobs)
 {
     g_autofree char *title = mb_device_jobs_title(device_jobs);
-    return g_strconcat(device_jobs->first->workload, " on ", title, NULL);
+    const mb_recorded_job *job = device_jobs->first;
+    return g_str_equal(job->method, job->workload)
+               ? g_steal_pointer(&title) /* which names it */
+               : g_strconcat(job->workload, " on ", title, NULL);
 }
 
 static void print_paragraphs(GString *text, const GPtrArray *paragraphs)
@@ -221,7 +225,16 @@ static void add_recommendation(mb_page *page, const contents *all)
     }
 }
 
-/* `topics` ends with NULL. */
+/* `topics` ends with NULL, here and below. */
+static bool has_figure(const mb_plots *plots, const char *const *topics)
+{
+    for (size_t i = 0; i < plots->made->len; i++)
+        if (g_strv_contains(topics, ((const mb_plot *)plots->made->pdata[i])->topic))
+            return true;
+    return false;
+}
+
+/* A paper does not list the figures that it lacks. */
 static void add_figures(mb_page *page, const mb_plots *plots, const char *const *topics)
 {
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
@@ -239,8 +252,19 @@ static void add_figures(mb_page *page, const mb_plots *plots, const char *const 
     }
     g_autoptr(GString) text = g_string_new("");
     mb_append_sentence(text, "Nothing was measured for these figures: ", missing);
+    mb_page_html_only(page, true);
     if (missing->len)
         mb_page_paragraph(page, "%s", text->str);
+    mb_page_html_only(page, false);
+}
+
+/* LaTeX gets the section only if it has a figure, or if `more` follows. */
+static void add_figure_section(mb_page *page, const mb_plots *plots, const char *heading,
+                               const char *const *topics, bool more)
+{
+    mb_page_html_only(page, !more && !has_figure(plots, topics));
+    mb_page_section(page, heading);
+    add_figures(page, plots, topics);
 }
 
 static void add_ranking(mb_page *page, const contents *all, const mb_plots *plots)
@@ -256,18 +280,10 @@ static void add_ranking(mb_page *page, const contents *all, const mb_plots *plot
                   "cannot tell them apart. Where a time is missing, a warning says why.");
 }
 
-static bool has_figure(const mb_plots *plots, const char *topic)
-{
-    for (size_t i = 0; i < plots->made->len; i++)
-        if (strcmp(((const mb_plot *)plots->made->pdata[i])->topic, topic) == 0)
-            return true;
-    return false;
-}
-
 static void add_floors(mb_page *page, const contents *all, const mb_plots *plots)
 {
-    mb_page_section(page, "Distance from the floor");
-    add_figures(page, plots, (const char *[]){"floor", NULL});
+    add_figure_section(page, plots, "Distance from the floor", (const char *[]){"floor", NULL},
+                       mb_table_rows(all->floors));
     if (mb_table_rows(all->floors))
         mb_page_table(page, all->floors,
                       "The floors, which are the times of kernels that do only a part of the "
@@ -276,10 +292,9 @@ static void add_floors(mb_page *page, const contents *all, const mb_plots *plots
 
 static void add_any_scaling(mb_page *page, const mb_plots *plots)
 {
-    if (!has_figure(plots, "scaling"))
-        return;
-    mb_page_section(page, "Scaling");
-    add_figures(page, plots, (const char *[]){"scaling", NULL});
+    const char *const topics[] = {"scaling", NULL};
+    if (has_figure(plots, topics))
+        add_figure_section(page, plots, "Scaling", topics, false);
 }
 
 static void add_overview(mb_page *page, const contents *all, const mb_plots *plots)
@@ -294,19 +309,17 @@ static void add_overview(mb_page *page, const contents *all, const mb_plots *plo
 
 static void add_experiments(mb_page *page, const contents *all, const mb_plots *plots)
 {
-    mb_page_section(page, "Knobs");
-    add_figures(page, plots, (const char *[]){"knobs", "pairs", "sweep", NULL});
+    add_figure_section(page, plots, "Knobs", (const char *[]){"knobs", "pairs", "sweep", NULL},
+                       plots->unshown);
     if (plots->unshown)
         mb_page_warning(page,
                         "The figures of walkers, knobs and search leave out %zu of the "
                         "problems. To see them, narrow the report with --device, -L or --set.",
                         plots->unshown);
     mb_add_ratio_section(page, all->ratios);
-    mb_page_section(page, "Scaling");
-    add_figures(page, plots, (const char *[]){"scaling", "walkers", NULL});
+    add_figure_section(page, plots, "Scaling", (const char *[]){"scaling", "walkers", NULL}, false);
     add_floors(page, all, plots);
-    mb_page_section(page, "Search");
-    add_figures(page, plots, (const char *[]){"search", NULL});
+    add_figure_section(page, plots, "Search", (const char *[]){"search", NULL}, false);
 }
 
 static void add_details(mb_page *page, const contents *all)
@@ -376,8 +389,9 @@ static bool write_page(const contents *all, const mb_plots *plots, mb_output *ou
     if (!mb_add_cuda_section(page, all->results, output, error))
         return false;
     mb_add_suite_section(page, all->suite);
-    if (has_figure(plots, "suite"))
-        add_figures(page, plots, (const char *[]){"suite", NULL});
+    const char *const suite[] = {"suite", NULL};
+    if (has_figure(plots, suite))
+        add_figures(page, plots, suite);
     add_ranking(page, all, plots);
     add_recommendation(page, all);
     if (all->by_device->len) {

@@ -1,5 +1,6 @@
 #include "bench/report/pages/verdict.h"
 
+#include "bench/report/data/cuda_runs.h"
 #include "bench/report/data/experiment.h"
 #include "bench/report/data/machine_state.h"
 #include "bench/report/tables/table.h"
@@ -158,9 +159,12 @@ static void append_anchor_lost(GString *text, const mb_recorded_job *job, const 
     json_auto_t *changes = mb_changed_knobs(job->anchor, job->winner);
     g_autofree char *knobs = mb_assignments(changes, NULL);
     g_autofree char *cost = mb_ratio_text(mb_candidate_ratio(job->anchor, job->winner).value);
-    g_string_append_printf(text, "Knobs were changed%s from a rival with %s (%s), which led %s.",
-                           where, knobs, cost,
-                           mb_recorded_job_minimises_energy(job) ? "in speed" : "until the finals");
+    g_string_append_printf(text, "Knobs were changed%s from a rival with %s (%s)", where, knobs,
+                           cost);
+    g_string_append(text, mb_is_cuda_run(job->origin) ? "."
+                          : mb_recorded_job_minimises_energy(job)
+                              ? ", which led in speed."
+                              : ", which led until the finals.");
 }
 
 static void add_effects(GPtrArray *paragraphs, const mb_device_jobs *device_jobs,

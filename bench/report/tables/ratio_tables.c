@@ -133,7 +133,7 @@ static void add_series(const mb_ratio_table *ratios, mb_timing_experiment *const
         if (row < rows->len) {
             add_knob_cells(table, ratios->knobs, rows->pdata[row]);
         } else {
-            mb_table_textf(table, "ns/%s at 1", job->unit);
+            mb_table_textf(table, "ns/%s at ratio 1", job->unit);
             if (ratios->knobs[1])
                 mb_table_text(table, "");
         }
@@ -255,8 +255,9 @@ char *mb_ratio_table_caption(const mb_ratio_table *ratios)
 {
     g_autofree char *knobs = g_strjoinv(" × ", (char **)ratios->knobs);
     return g_strdup_printf(
-        "The time against %s, as a ratio to that of the variant at 1, with its 95%% confidence "
-        "interval.%s The other knobs are held fixed within each device and L. A variant that is "
+        "The time against %s, divided by the time in each device's last row, with its 95%% "
+        "confidence interval.%s The other knobs are held fixed within each device and L. A variant "
+        "that is "
         "not timed could not run with them, or the budget ended. The data is in tables/%s.csv.",
         knobs,
         ratios->screened ? " A value marked " SCREENED " rests on a screening time, which is rough "
