@@ -141,3 +141,11 @@ filters
 labels
 two_cards
 merged_folders
+
+# A setting that the older run lacks does not split a series, while it is left at auto.
+journal "$tmp/older" name=Older sizes=8
+journal "$tmp/newer" name=Newer sizes=8
+sed -i 's/"problem":{/&"order":"auto",/' "$tmp/newer/journal.jsonl"
+run 0 bench best "$tmp/older" "$tmp/newer"
+assert_has "$out" 'Newer (Toy)'
+assert_lacks "$out" order=auto

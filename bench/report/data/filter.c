@@ -192,9 +192,8 @@ static void notice_gaps(const mb_results *results)
             if (mb_journal_damage(origin->warnings->pdata[j]))
                 mb_notice("%s", mb_journal_damage(origin->warnings->pdata[j]));
         if (!origin->complete)
-            mb_notice(
-                "%s: the run did not finish, so results may be missing. Continue with --resume",
-                origin->path);
+            mb_notice("%s: the run did not finish, so results may be missing. %s", origin->path,
+                      mb_unfinished_remedy(origin));
     }
 }
 

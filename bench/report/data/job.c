@@ -136,6 +136,11 @@ bool mb_is_retiming(const mb_result_source *origin)
     return json_object_get(json_object_get(origin->header, "config"), "retime");
 }
 
+const char *mb_unfinished_remedy(const mb_result_source *origin)
+{
+    return mb_is_retiming(origin) ? "Run it again" : "Continue with --resume";
+}
+
 bool mb_recorded_job_wall_clock(const mb_recorded_job *job)
 {
     return mb_is(job->winner, "clock", "host");

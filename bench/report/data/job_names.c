@@ -163,14 +163,32 @@ static json_t *shared_settings(const GPtrArray *jobs)
     return shared;
 }
 
-static char *distinct_settings(const json_t *shared, const mb_recorded_job *job,
-                               const char *const *left_out)
+/* A setting that is left at auto is no difference from a run that is older than the setting. */
+static void drop_newer_settings(json_t *own, const GPtrArray *jobs, const char *workload)
+{
+    const char *key = NULL;
+    json_t *value = NULL;
+    void *next = NULL;
+    json_object_foreach_safe (own, next, key, value) {
+        bool newer = false;
+        for (guint i = 0; !newer && mb_is(own, key, "auto") && i < jobs->len; i++) {
+            const mb_recorded_job *other = jobs->pdata[i];
+            newer = g_str_equal(other->workload, workload) && !json_object_get(other->problem, key);
+        }
+        if (newer)
+            json_object_del(own, key);
+    }
+}
+
+static char *distinct_settings(const json_t *shared, const GPtrArray *jobs,
+                               const mb_recorded_job *job, const char *const *left_out)
 {
     json_auto_t *distinct = json_object();
     if (!*job->method && json_object_size(shared) > 1)
         json_object_set_new(distinct, "workload", mb_json_string(job->workload));
     json_auto_t *own = mb_changed_members(
         job->problem, json_object_get(json_object_get(shared, job->workload), job->method));
+    drop_newer_settings(own, jobs, job->workload);
     json_object_update(distinct, own);
     g_autofree char *settings = mb_assignments(distinct, left_out);
     return g_strconcat(job->method, *job->method && *settings ? ", " : "", settings, NULL);
@@ -253,7 +271,7 @@ static void name_series(GPtrArray *jobs)
     for (size_t i = 0; i < jobs->len; i++) {
         mb_recorded_job *job = jobs->pdata[i];
         job->settings =
-            job->origin->stats ? g_strdup("") : distinct_settings(shared, job, left_out);
+            job->origin->stats ? g_strdup("") : distinct_settings(shared, jobs, job, left_out);
         job->series = series_of(job);
     }
     split_series(jobs, folder_detail);

@@ -115,6 +115,9 @@ double mb_recorded_job_bandwidth(const mb_recorded_job *job);
 /* Whether the run only timed an earlier one's winners again. */
 bool mb_is_retiming(const mb_result_source *origin);
 
+/* What to do about a run that did not finish. */
+const char *mb_unfinished_remedy(const mb_result_source *origin);
+
 /* Whether its winner was timed by the host's clock, as it had no credible profiling events. */
 bool mb_recorded_job_wall_clock(const mb_recorded_job *job);
 

@@ -316,7 +316,8 @@ GPtrArray *mb_result_warnings(const mb_results *results)
     for (size_t i = 0; i < results->origins->len; i++) {
         const mb_result_source *origin = results->origins->pdata[i];
         if (!origin->complete)
-            caution(all, "%s: the run did not finish. Continue with --resume", origin->path);
+            caution(all, "%s: the run did not finish. %s", origin->path,
+                    mb_unfinished_remedy(origin));
         for (size_t j = 0; j < origin->warnings->len; j++)
             caution(all, "%s", mb_text(origin->warnings->pdata[j], "text"));
     }
