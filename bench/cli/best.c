@@ -11,7 +11,7 @@
 #include <inttypes.h>
 
 static struct {
-    char *format, *size, *walkers, *across;
+    char *format, *size, *up_to, *walkers, *across;
 } given_options;
 
 static const GOptionEntry options[] = {
@@ -20,6 +20,8 @@ static const GOptionEntry options[] = {
      "FORMAT"},
     {"L", 'L', 0, G_OPTION_ARG_FILENAME, &given_options.size,
      "This lattice size, or else the nearest", "L"},
+    {"up-to", 0, 0, G_OPTION_ARG_FILENAME, &given_options.up_to,
+     "With --format ship, cover every size up to this one (default 1024)", "L"},
     {"walkers", 0, 0, G_OPTION_ARG_FILENAME, &given_options.walkers,
      "Give launch sizes for this many walkers", "N"},
     {"across", 0, 0, G_OPTION_ARG_FILENAME, &given_options.across,
@@ -95,20 +97,19 @@ static bool narrow_to_one(GPtrArray *choices, const mb_best_request *request, mb
 
 /* `second` gets the source that is shipped with a header. */
 static bool append(output_format format, GPtrArray *choices, const mb_best_request *request,
-                   int64_t L, GString *text, GString *second, mb_error *error)
+                   const mb_database_request *wanted, GString *text, GString *second,
+                   mb_error *error)
 {
     if (format == TABLE || format == JSON)
         return (format == TABLE ? mb_launch_table : mb_launch_json)(choices, text, error);
-    const bool single = format == OPTIONS || (format == SOURCE && (L || choices->len == 1));
+    const bool single = format == OPTIONS || (format == SOURCE && (wanted->L || choices->len == 1));
     if ((single && !narrow_to_one(choices, request, error)) || !none_rejected(choices, error))
         return false;
     if (single)
         return format == OPTIONS ? mb_launch_options(choices, text, error)
                                  : mb_ship_one(choices->pdata[0], text, error);
-    const mb_database_request wanted = {L, request->walkers, .renew = format == SHIP};
-    return format == SOURCE
-               ? mb_ship(choices, &wanted, NULL, text, error)
-               : mb_ship(choices, &wanted, text, format == SHIP ? second : NULL, error);
+    return format == SOURCE ? mb_ship(choices, wanted, NULL, text, error)
+                            : mb_ship(choices, wanted, text, format == SHIP ? second : NULL, error);
 }
 
 static bool run(const mb_arguments *arguments, mb_error *error)
@@ -124,9 +125,13 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     if (format == SHIP && !arguments->out)
         return mb_refuse(error,
                          "--format ship writes two files" MB_REMEDY "Name a folder with --out");
-    const int64_t L = filter.L;
-    request.L = format == SHIP ? 0 : L; /* it keeps every winner, and adds this size */
-    filter.L = 0;                       /* other sizes are there to fall back on */
+    if (format != SHIP && given_options.up_to)
+        return mb_refuse(error, "--up-to is for another format" MB_REMEDY "Add --format ship");
+    mb_database_request wanted = {filter.L, request.walkers, MB_EVERY_L_UP_TO, format == SHIP};
+    if (!mb_positive_option("--up-to", given_options.up_to, &wanted.up_to, error))
+        return false;
+    request.L = format == SHIP ? 0 : filter.L; /* it keeps every winner, and adds this size */
+    filter.L = 0;                              /* other sizes are there to fall back on */
 
     g_autoptr(mb_results) results =
         arguments->word_count ? mb_results_read((const char *const *)arguments->words, error)
@@ -144,7 +149,7 @@ static bool run(const mb_arguments *arguments, mb_error *error)
     g_autoptr(GPtrArray) choices = mb_choose_variants(jobs, &request, error);
     g_autoptr(GString) text = g_string_new("");
     g_autoptr(GString) source = g_string_new("");
-    if (!choices || !append((output_format)format, choices, &request, L, text, source, error))
+    if (!choices || !append((output_format)format, choices, &request, &wanted, text, source, error))
         return false;
     g_autoptr(mb_output) output =
         arguments->out ? mb_results_output(arguments->out, "best", results, NULL, error) : NULL;

@@ -70,14 +70,27 @@ gives 'default 0' find 'AMD Ryzen' 32 0 cpu rusticl 4096 65536 65536 0 1 7
 gives 'default 0' nearest gfx1032 16
 
 winner "$tmp/reals.jsonl" heisenberg2d '{L: 8, walkers: 16, precision: "double"}' '{}'
-ship "$tmp/reals" "$tmp/reals.jsonl" -L 2050
+ship "$tmp/reals" "$tmp/reals.jsonl" -L 2050 --up-to 1030
+assert_equal "$(seq 1002 2 1030)" "$("$tmp/reals/look_up" sizes 'AMD EPYC (PoCL)' 1040)"
 all=$tmp/reals gives 'default 0' find gfx942 8 0 gpu AMD 256 65536 65536 0 1 0
 all=$tmp/reals gives none find gfx942 8 0 gpu AMD 256 65536 65536 0 0 0
 assert_equal $'2048\n2050' "$("$tmp/reals/look_up" sizes 'AMD EPYC (PoCL)' 2060)"
 assert_header_plans "$tmp/reals" "$tmp/reals.jsonl" 38
 
+run 2 bench best "$tmp/reals.jsonl" --format header --up-to 2000
+run 2 bench best "$tmp/reals.jsonl" --format ship --out "$tmp/odd" --up-to 8 -L 2051
+assert_has "$err" 'needs an even side'
+
+# The device and L must not choose between problems. Beta is an input, and so may differ.
+winner "$tmp/warm.jsonl" heisenberg2d '{L: 16, walkers: 16, precision: "double", beta: 0.5, seed: 3}' '{}'
+run 0 bench best "$tmp"/{reals,warm}.jsonl --format ship --out "$tmp/betas" --up-to 8
+winner "$tmp/four.jsonl" spinglass '{L: 4, walkers: 64, temperatures: 4}' '{}'
+winner "$tmp/six.jsonl" spinglass '{L: 6, walkers: 64, temperatures: 6}' '{}'
+run 2 bench best "$tmp"/{four,six}.jsonl --format ship --out "$tmp/ladders"
+assert_has "$err" 'need different buffers or launches'
+
 # Every launch has the walkers that were asked for.
-ship "$tmp/other" "$tmp/local.jsonl" --walkers 1000
+ship "$tmp/other" "$tmp/local.jsonl" --walkers 1000 --up-to 24
 all=$tmp/other gives 'device 16' find gfx1030 24 1000 gpu AMD 1024 65536 65536 0 1 0
 assert_has "$out" '1000 1024 512'
 all=$tmp/other gives 'default 0' find 'Apple M2' 24 1000 gpu Apple 256 32768 65536 0 0 0

@@ -4,6 +4,7 @@
 #include "bench/report/data/filter.h"
 #include "bench/text/escape.h"
 #include "engine/device/source_hash.h"
+#include "engine/tune/records/winner_store.h"
 #include "engine/tune/space/space.h"
 
 #include <inttypes.h>
@@ -72,10 +73,10 @@ static void add_winner(mb_launch_database *self, const mb_choice *choice,
     const mb_recorded_job *job = choice->job;
     g_autofree char *title = mb_recorded_job_title(job);
     const bool renewed =
-        request->renew && !is_current(choice) && !self->own_kernel && mb_recorded_job_workload(job);
+        request->ship && !is_current(choice) && !self->own_kernel && mb_recorded_job_workload(job);
     const int64_t walkers = request->walkers ? request->walkers : choice->walkers;
     if (walkers != choice->walkers && !renewed) {
-        mb_notice("%s is left out, as it has %" PRId64 " walkers", title, choice->walkers);
+        mb_notice("%s is left out, as it cannot have %" PRId64 " walkers", title, walkers);
         return;
     }
     mb_error reason = {0};
@@ -214,38 +215,83 @@ static int rising(const void *left, const void *right)
 /* In rising order, with repeats. A user's kernel may assume anything of L, so it gets only those
  * that were tuned or asked for. */
 static GArray *sizes_to_plan(const mb_launch_database *self, const GPtrArray *planned,
-                             int64_t asked)
+                             const mb_database_request *request, mb_error *error)
 {
-    GArray *sizes = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(int64_t));
     const mb_planner *planner = ((const mb_database_winner *)planned->pdata[0])->series.planner;
     const mb_setting *setting = mb_setting_named(planner->workload->settings, "L");
-    for (int64_t L = 1; setting && !self->own_kernel && (double)L <= setting->high;
-         L += L < MB_EVERY_L_UP_TO ? 1 : MB_LARGE_L_SPACING)
-        if (mb_planner_allows(planner, L))
+    for (int64_t L = 1; setting && !self->own_kernel && (double)L <= setting->high; L++)
+        if ((L <= request->up_to || L % MB_LARGE_L_SPACING == 0) &&
+            mb_planner_allows(planner, L, NULL))
             g_array_append_val(sizes, L);
-    if (setting && asked && (self->own_kernel || mb_planner_allows(planner, asked)))
-        g_array_append_val(sizes, asked);
-    else if (asked)
-        mb_notice("the header has no launch for L=%" PRId64 ", which this problem does not allow",
-                  asked);
+    mb_error reason = {0};
+    if (request->L && setting &&
+        (self->own_kernel || mb_planner_allows(planner, request->L, &reason))) {
+        g_array_append_val(sizes, request->L);
+    } else if (request->L && request->ship) {
+        mb_refuse(error, "the size of -L is not allowed. %s",
+                  setting ? reason.text : "This problem has no L");
+        return NULL;
+    }
     for (guint i = 0; i < planned->len; i++)
         g_array_append_val(sizes, ((const mb_database_winner *)planned->pdata[i])->launch->L);
     g_array_sort(sizes, rising);
-    return sizes;
+    return g_steal_pointer(&sizes);
 }
 
-static void add_launches(mb_launch_database *self, const mb_database_request *request)
+/* Whether the winner's buffers and commands would be the same under the other's settings. Those of
+ * a spin glass depend on its temperatures, for example, but none on beta. */
+static bool runs_same_program(const mb_database_winner *winner, const mb_database_winner *other)
+{
+    const mb_planner *own = winner->series.planner;
+    json_auto_t *settings = mb_store_settings(other->choice->job->record);
+    json_object_update_missing(settings, own->problem);
+    g_autoptr(mb_planner) planner = mb_planner_new(own->workload, own->source, settings, own->space,
+                                                   own->knobs, &own->device, NULL);
+    g_autoptr(mb_planned_launch) launch =
+        planner ? mb_plan_launch(planner, winner->launch->L, winner->launch->walkers, 0, NULL)
+                : NULL;
+    if (!launch)
+        return false;
+    json_object_set(launch->program, "settings",
+                    json_object_get(winner->launch->program, "settings"));
+    return json_equal(launch->program, winner->launch->program);
+}
+
+/* A look-up knows only the device and L, and must not let them choose between problems. */
+static bool check_one_program(const GPtrArray *planned, mb_error *error)
+{
+    const mb_database_winner *first = planned->pdata[0];
+    for (guint i = 1; i < planned->len; i++) {
+        const mb_database_winner *winner = planned->pdata[i];
+        if (runs_same_program(winner, first))
+            continue;
+        g_autofree char *ours = mb_tuned_settings(first->choice->job);
+        g_autofree char *theirs = mb_tuned_settings(winner->choice->job);
+        return mb_refuse(error,
+                         "the winners have settings that need different buffers or "
+                         "launches" MB_REMEDY
+                         "Choose with --set problem.KEY=VALUE between:\n  %s\n  %s",
+                         ours, theirs);
+    }
+    return true;
+}
+
+static bool add_launches(mb_launch_database *self, const mb_database_request *request,
+                         mb_error *error)
 {
     g_autoptr(GPtrArray) planned = g_ptr_array_new();
     for (guint i = 0; i < self->winners->len; i++)
         if (g_array_index(self->winners, mb_database_winner, i).launch)
             g_ptr_array_add(planned, &g_array_index(self->winners, mb_database_winner, i));
     if (!planned->len)
-        return;
+        return true;
+    if (request->ship && !self->own_kernel && !check_one_program(planned, error))
+        return false;
     if (!self->own_kernel)
         add_defaults(self, ((const mb_database_winner *)planned->pdata[0])->series.planner);
-    g_autoptr(GArray) sizes = sizes_to_plan(self, planned, request->L);
-    for (guint i = 0; i < sizes->len; i++) {
+    g_autoptr(GArray) sizes = sizes_to_plan(self, planned, request, error);
+    for (guint i = 0; sizes && i < sizes->len; i++) {
         int64_t L = g_array_index(sizes, int64_t, i);
         if (i > 0 && L == g_array_index(sizes, int64_t, i - 1))
             continue;
@@ -253,6 +299,7 @@ static void add_launches(mb_launch_database *self, const mb_database_request *re
         add_tuned_launches(self, planned, L, request->walkers > 0 || self->own_kernel);
         add_default_launches(self, planned->pdata[0], L, request->walkers > 0);
     }
+    return sizes != NULL;
 }
 
 mb_launch_database *mb_launch_database_new(const GPtrArray *choices,
@@ -272,8 +319,7 @@ mb_launch_database *mb_launch_database_new(const GPtrArray *choices,
         mb_fail(error, "no winner is left to export" MB_REMEDY "Tune the problem that you need");
         return NULL;
     }
-    add_launches(self, request);
-    return g_steal_pointer(&self);
+    return add_launches(self, request, error) ? g_steal_pointer(&self) : NULL;
 }
 
 void mb_launch_database_free(mb_launch_database *database)

@@ -6,7 +6,7 @@
 #include "bench/report/data/choice.h"
 #include "bench/report/export/packed_launches.h"
 
-/* Every allowed L up to the first is planned, and beyond it the multiples of the second. */
+/* By default every allowed L up to the first is planned, and then the multiples of the second. */
 enum { MB_EVERY_L_UP_TO = 1024, MB_LARGE_L_SPACING = 256 };
 
 /* The launches of one variant, by rising L. */
@@ -35,7 +35,8 @@ typedef struct {
 typedef struct {
     int64_t L;       /* one more to plan, or 0 */
     int64_t walkers; /* for every launch, or 0 */
-    bool renew;      /* plan a built-in workload's stale winners on today's source */
+    int64_t up_to;   /* every allowed L is planned up to here */
+    bool ship;       /* plan stale winners on today's source, and refuse what a header lets pass */
 } mb_database_request;
 
 /* The choices are of one workload and are borrowed. It says on standard error what it leaves out,

@@ -57,9 +57,9 @@ static mb_problem *problem_at(const mb_planner *planner, int64_t L, int64_t walk
                                                                         : NULL;
 }
 
-bool mb_planner_allows(const mb_planner *planner, int64_t L)
+bool mb_planner_allows(const mb_planner *planner, int64_t L, mb_error *reason)
 {
-    g_autoptr(mb_problem) problem = problem_at(planner, L, 0, NULL, NULL);
+    g_autoptr(mb_problem) problem = problem_at(planner, L, 0, NULL, reason);
     return problem != NULL;
 }
 

@@ -37,7 +37,7 @@ void mb_planned_launch_free(mb_planned_launch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_planned_launch, mb_planned_launch_free)
 
 /* Whether the problem makes sense at this L, whatever the variant and the device. */
-bool mb_planner_allows(const mb_planner *planner, int64_t L);
+bool mb_planner_allows(const mb_planner *planner, int64_t L, mb_error *reason);
 
 /* L is 0 for a problem that has none. Unless `budget` is 0, the walkers are halved until they fit
  * the device and, as long as they fill it, until their buffers take no more bytes than that. */

@@ -70,8 +70,8 @@ mb_buffers mb_spin_buffers(const mb_variant *variant)
                  "mixed. A layer is a bit plane or, if spins are bytes, every eighth site",
              .unit = sizeof(uint32_t[MB_MARGIN])},
         [THRESHOLD_MASKS] = {MB_HOLDS(MB_SPIN_THRESHOLDS), .pack = pack_thresholds,
-                             .layout = "32 words per threshold, one for each of its bits from the "
-                                       "highest on, which is 0 or all ones",
+                             .layout = "32 words per threshold, by rising energy change. Each "
+                                       "is 0 or all ones, for its bits from the highest on",
                              .bytes = sizeof(uint32_t[MB_LEVELS][THRESHOLD_BITS])},
         [PASSES] = {MB_LOOP_COUNTS(MB_SPIN_COUNTER, 1)},
         [SUMMARY] = {MB_HOLDS(MB_SPIN_SUMMARY), .output = true},
