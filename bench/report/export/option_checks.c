@@ -70,20 +70,23 @@ static macro_value value_of(const json_t *defines, const char *name)
     return (macro_value){is_word ? WORD : OPAQUE, text, is_word ? number_of(text) : 0};
 }
 
-static uint64_t seal_of(const json_t *defines, const char *source_hash)
+/* It counts the macros that are keys of `which`. */
+static uint64_t seal_of(const json_t *defines, const json_t *which, const char *source_hash)
 {
     uint64_t seal = number_of(source_hash);
     const char *name = NULL;
     const json_t *text = NULL;
     json_object_foreach ((json_t *)defines, name, text)
-        seal += number_of(name) * (value_of(defines, name).number + 1);
+        if (json_object_get(which, name))
+            seal += number_of(name) * (value_of(defines, name).number + 1);
     return seal;
 }
 
 char *mb_sealed_options(const char *options, const char *source_hash)
 {
     json_auto_t *defines = mb_defines_in(options, NULL);
-    return g_strdup_printf("%s -DMUCA_BENCH_SEAL=%" PRIu64, options, seal_of(defines, source_hash));
+    return g_strdup_printf("%s -DMUCA_BENCH_SEAL=%" PRIu64, options,
+                           seal_of(defines, defines, source_hash));
 }
 
 /* `words` has a key for each value of the kind WORD. */
@@ -179,7 +182,7 @@ void mb_append_fixed_options(GString *out, const char *options, const char *sour
     append_switch_checks(out, defines, source, remedy);
     g_autofree char *hash = mb_source_hash(source);
     g_autofree char *differs = g_strdup_printf(
-        "defined(MUCA_BENCH_SEAL) && MUCA_BENCH_SEAL != %" PRIu64, seal_of(defines, hash));
+        "defined(MUCA_BENCH_SEAL) && MUCA_BENCH_SEAL != %" PRIu64, seal_of(defines, defines, hash));
     append_error(out, differs, "the options", "are for another launch or kernel source", remedy);
 }
 
@@ -200,26 +203,37 @@ static void survey(json_t *macros, const json_t *defines)
     }
 }
 
-/* The preprocessor works out the seal again, unless a macro has values of several kinds. */
-static void append_seal_check(GString *out, const json_t *macros, const char *source,
-                              const char *remedy)
+/* The preprocessor works out the seal again. It cannot compute with a macro that has values of
+ * several kinds, so the share of those in the seal may be that of any line of options. */
+static void append_seal_check(GString *out, const json_t *macros, const json_t *lines,
+                              const char *source, const char *remedy)
 {
-    g_autofree char *hash = mb_source_hash(source);
-    g_autoptr(GString) differs = g_string_new("");
-    g_string_printf(differs, "MUCA_BENCH_SEAL != %" PRIu64, number_of(hash));
+    g_autoptr(GString) terms = g_string_new("");
+    json_auto_t *mixed = json_object();
     const char *name = NULL;
-    const json_t *macro = NULL;
+    json_t *macro = NULL;
     json_object_foreach ((json_t *)macros, name, macro) {
         const int64_t kinds = mb_int(macro, "kinds");
-        if (kinds & (kinds - 1))
-            return;
-        g_string_append_printf(differs, " \\\n    + %" PRIu64 " * (defined(%s)", number_of(name),
+        if (kinds & (kinds - 1)) {
+            json_object_set(mixed, name, macro);
+            continue;
+        }
+        g_string_append_printf(terms, " \\\n    + %" PRIu64 " * (defined(%s)", number_of(name),
                                name);
         if (kinds == INTEGER)
-            g_string_append_printf(differs, " + (%s) %% %d", name, MODULUS);
+            g_string_append_printf(terms, " + (%s) %% %d", name, MODULUS);
         else if (kinds == WORD)
-            g_string_append_printf(differs, " + MUCA_BENCH_WORD(%s)", name);
-        g_string_append_c(differs, ')');
+            g_string_append_printf(terms, " + MUCA_BENCH_WORD(%s)", name);
+        g_string_append_c(terms, ')');
+    }
+    g_autofree char *hash = mb_source_hash(source);
+    g_autoptr(GString) differs = g_string_new("");
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        g_autofree char *test =
+            g_strdup_printf("MUCA_BENCH_SEAL != %" PRIu64 "%s",
+                            seal_of(json_array_get(lines, i), mixed, hash), terms->str);
+        if (!strstr(differs->str, test))
+            g_string_append_printf(differs, "%s%s", i ? " \\\n    && " : "", test);
     }
     append_error(out, differs->str, "an option", "was changed, added or left out", remedy);
 }
@@ -232,11 +246,13 @@ void mb_append_option_checks(GString *out, const GPtrArray *options, const char 
     json_auto_t *macros = json_object();
     json_auto_t *words = json_object();
     json_auto_t *all = json_object();
+    json_auto_t *lines = json_array();
     for (guint i = 0; i < options->len; i++) {
         json_auto_t *defines = mb_defines_in(options->pdata[i], NULL);
         survey(macros, defines);
         add_words(words, defines);
         json_object_update(all, defines);
+        json_array_append(lines, defines);
     }
     append_error(out, "!defined(MUCA_BENCH_EXPORT) || !defined(MUCA_BENCH_SEAL)", "the options",
                  "of the header are missing", remedy);
@@ -254,5 +270,5 @@ void mb_append_option_checks(GString *out, const GPtrArray *options, const char 
             append_value_check(out, all, name, remedy);
     }
     append_switch_checks(out, all, source, remedy);
-    append_seal_check(out, macros, source, remedy);
+    append_seal_check(out, macros, lines, source, remedy);
 }
