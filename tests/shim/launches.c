@@ -71,7 +71,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     latest = shim_program_of(kernel);
     cl_int status = REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local,
                                                  wait_count, wait_for, event);
-    pending = status == CL_SUCCESS ? *event : NULL;
+    pending = status == CL_SUCCESS && event ? *event : NULL;
     return status;
 }
 
