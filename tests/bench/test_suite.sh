@@ -50,6 +50,11 @@ assert_equal '4000000000 8' "$(numbers report/best.csv per_second gb_per_s | awk
 assert_has report/report.html 'The reference is Base (Toy)'
 assert test ! -e report/tables/ranking.csv
 
+# A run whose finalists changed when they were timed again shows more noise than that.
+suite Noisy 1,1,1 drift=1.3
+report 0 Base Noisy
+assert_matches report/tables/suite-scores.csv '^Noisy .*,1.00,0\.[67][0-9]*–1\.[345]'
+
 for reference in fast 'Fast (Toy)' ./Fast/; do
     report 0 Base Fast --reference "$reference"
     assert_equal '1.00 0.250' "$(scores score)"

@@ -134,11 +134,6 @@ static double least_noise(const mb_recorded_job *job)
     return mb_is(job->device, "type", "gpu") ? LEAST_NOISE_ON_GPU : LEAST_NOISE_ELSEWHERE;
 }
 
-double mb_least_noise(const mb_recorded_job *a, const mb_recorded_job *b)
-{
-    return hypot(least_noise(a), least_noise(b)) / G_SQRT2;
-}
-
 /* Launches that follow each other share the machine's state, so their spread understates the noise.
  * But a finalist is timed twice, some way apart, and the two differ as two runs would. */
 static noise_estimate noise_on_device(const mb_recorded_job *job, const GPtrArray *jobs,
@@ -226,7 +221,7 @@ GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise)
                 !reaches(in_a[i].greatest, in_b[j].greatest))
                 continue;
             if (isnan(noise)) {
-                pair.least_noise = mb_least_noise(pair.a, pair.b);
+                pair.least_noise = hypot(least_noise(pair.a), least_noise(pair.b)) / G_SQRT2;
                 pair.noise = noise_between(&pair, in_a[i].winners, in_b[j].winners);
                 pair.baseline_noise =
                     fmax(pair.noise, noise_between(&pair, in_a[i].baselines, in_b[j].baselines));

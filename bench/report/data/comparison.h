@@ -19,9 +19,6 @@ GArray *mb_pair_jobs(const GPtrArray *a, const GPtrArray *b, double noise);
 /* Whether the jobs have the same problem, as for mb_pair_jobs. */
 bool mb_same_problem(const mb_recorded_job *a, const mb_recorded_job *b);
 
-/* The noise that is assumed between runs on their devices, if nothing shows more. */
-double mb_least_noise(const mb_recorded_job *a, const mb_recorded_job *b);
-
 /* The time of the candidate b over that of a, each as mb_time_against gives it. */
 mb_estimate mb_ratio_between_runs(const json_t *a, const json_t *b, double noise);
 

@@ -41,7 +41,7 @@ static guint place_of_device(mb_suite *suite, const mb_recorded_job *job)
         if (known->origin == job->origin && g_str_equal(known->device_name, job->device_name))
             return i;
     }
-    g_array_append_vals(suite->devices, &(mb_suite_device){job, NULL, NAN, unknown}, 1);
+    g_array_append_vals(suite->devices, &(mb_suite_device){job, NULL, NAN, NAN, unknown}, 1);
     return suite->devices->len - 1;
 }
 
@@ -328,7 +328,25 @@ mb_estimate mb_suite_speed(const mb_suite *suite, guint problem, guint device)
         return unknown;
     return own == reference ? (mb_estimate){1, NAN, NAN}
                             : mb_ratio_between_runs(own->winner, reference->winner,
-                                                    mb_least_noise(own, reference));
+                                                    mb_suite_device_at(suite, device)->noise);
+}
+
+static GPtrArray *jobs_of(const mb_suite *suite, guint device)
+{
+    GPtrArray *jobs = g_ptr_array_new();
+    for (guint i = 0; i < suite->problems->len; i++)
+        if (mb_suite_job(suite, i, device))
+            g_ptr_array_add(jobs, (void *)mb_suite_job(suite, i, device));
+    return jobs;
+}
+
+/* As `compare` estimates it, which is the same for all the problems of two devices. */
+static double noise_against_reference(const mb_suite *suite, guint device)
+{
+    g_autoptr(GPtrArray) own = jobs_of(suite, device);
+    g_autoptr(GPtrArray) reference = jobs_of(suite, suite->reference);
+    g_autoptr(GArray) pairings = mb_pair_jobs(own, reference, NAN);
+    return pairings->len ? g_array_index(pairings, mb_pairing, 0).noise : NAN;
 }
 
 /* The problems of one run share the state of its machine, so their errors need not cancel. The
@@ -385,6 +403,8 @@ mb_suite *mb_suite_new(const mb_results *results, const mb_score_options *option
     drop_unshared_entries(suite);
     drop_other_settings(suite);
     normalise_weights(suite);
+    for (guint i = 0; i < suite->devices->len; i++)
+        mb_suite_device_at(suite, i)->noise = noise_against_reference(suite, i);
     note_absent_entries(suite);
     note_unlike_runs(suite);
     for (guint i = 0; i < suite->devices->len; i++)

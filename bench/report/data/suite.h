@@ -20,6 +20,7 @@ typedef struct {
     const mb_recorded_job *first;
     char *name;
     double price;      /* NaN if none was given */
+    double noise;      /* between its run and the reference's, as in mb_pairing */
     mb_estimate score; /* NaN unless it and the reference have a time for all that is scored */
 } mb_suite_device;
 

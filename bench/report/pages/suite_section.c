@@ -10,7 +10,7 @@ static const struct {
 } tables[] = {
     {"suite-scores",
      "The scores. A score is the weighted geometric mean of a device's speeds, each divided by the "
-     "reference's. Its interval includes an assumed noise between runs, but not the chance that "
+     "reference's. Its interval includes the estimated noise between runs, but not the chance that "
      "another search finds a faster variant.",
      mb_suite_scores_table, true},
     {"suite", "The winners' times in ns. Workloads do different work, so compare along rows only.",
