@@ -31,6 +31,7 @@ assert_equal 1 "$(grep -c '^source: ' "$SHIM_LOG")"
 assert test ! -e "$XDG_DATA_HOME/muca-bench/winners"
 assert test ! -e "$XDG_CACHE_HOME/muca-bench/binaries"
 assert_has "$tmp/a/report.html" 'again, without a search'
+assert_lacks "$tmp/a/report.html" ', choose '
 retime 2 a a
 assert_has "$err" 'holds'
 

@@ -9,7 +9,7 @@
 
 enum { MOST_EXPANSIONS = 1 << 18, MOST_NESTING = 64 };
 
-/* Lists of tokens are arrays of interned strings. */
+/* Lists of tokens are arrays of strings from the reader's `texts`, where equal ones are one. */
 typedef struct {
     GPtrArray *parameters; /* NULL unless it is like a function */
     GPtrArray *body;
@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *declaration; /* so far, outside of all braces */
     int braces, nesting, expansions;
     json_t *kernels;
+    GStringChunk *texts;
 } reader;
 
 static void free_macro(void *pointer)
@@ -47,9 +48,9 @@ static bool is_word(char c)
     return g_ascii_isalnum(c) || c == '_';
 }
 
-static void add_token(GPtrArray *tokens, const char *text)
+static void add_token(reader *self, GPtrArray *tokens, const char *text)
 {
-    g_ptr_array_add(tokens, (void *)g_intern_string(text));
+    g_ptr_array_add(tokens, g_string_chunk_insert_const(self->texts, text));
 }
 
 static size_t token_length(const char *at)
@@ -64,7 +65,7 @@ static size_t token_length(const char *at)
 }
 
 /* Returns the next line. `function` is whether its third token has a parenthesis right after it. */
-static const char *read_line(const char *at, GPtrArray *tokens, bool *function)
+static const char *read_line(reader *self, const char *at, GPtrArray *tokens, bool *function)
 {
     while (*at && *at != '\n') {
         const size_t blank = g_str_has_prefix(at, "\\\n") ? 2
@@ -73,7 +74,7 @@ static const char *read_line(const char *at, GPtrArray *tokens, bool *function)
         const size_t length = blank ? blank : token_length(at);
         if (!blank) {
             g_autofree char *text = g_strndup(at, length);
-            add_token(tokens, text);
+            add_token(self, tokens, text);
             *function |= tokens->len == 3 && at[length] == '(';
         }
         at += length;
@@ -118,7 +119,7 @@ static void substitute(reader *self, const macro *called, const GPtrArray *argum
             expand(self, arguments->pdata[which], out);
         if (pasted && joint > 0 && joint < out->len) {
             g_autofree char *joined = g_strconcat(out->pdata[joint - 1], out->pdata[joint], NULL);
-            out->pdata[joint - 1] = (void *)g_intern_string(joined);
+            out->pdata[joint - 1] = g_string_chunk_insert_const(self->texts, joined);
             g_ptr_array_remove_index(out, joint);
         }
     }
@@ -174,7 +175,7 @@ static bool holds(reader *self, const GPtrArray *line)
         }
         const guint parentheses = is(line, i + 1, "(");
         const char *name = token_at(line, i + 1 + parentheses);
-        add_token(tested, g_hash_table_contains(self->macros, name) ? "1" : "0");
+        add_token(self, tested, g_hash_table_contains(self->macros, name) ? "1" : "0");
         i += 1 + 2 * parentheses;
     }
     g_autoptr(GPtrArray) expanded = g_ptr_array_new();
@@ -295,15 +296,21 @@ json_t *mb_kernel_signatures(const char *source, const char *options)
     g_autoptr(GString) branches = g_string_new("");
     g_autoptr(GPtrArray) declaration = g_ptr_array_new();
     g_autoptr(GPtrArray) line = g_ptr_array_new();
-    reader self = {macros, typedefs, branches, declaration, .kernels = json_array()};
+    reader self = {macros,
+                   typedefs,
+                   branches,
+                   declaration,
+                   .kernels = json_array(),
+                   .texts = g_string_chunk_new(1 << 12)};
     for (const char *at = text->str; *at; g_ptr_array_set_size(line, 0)) {
         bool function = false;
-        at = read_line(at, line, &function);
+        at = read_line(&self, at, line, &function);
         if (is(line, 0, "#"))
             follow_directive(&self, line, function);
         else if (is_live(&self))
             read_code(&self, line);
     }
     end_declaration(&self);
+    g_string_chunk_free(self.texts);
     return self.kernels;
 }

@@ -2,6 +2,7 @@
 
 #include "bench/folders/folder.h"
 #include "bench/folders/report_folder.h"
+#include "bench/report/data/cuda_runs.h"
 #include "bench/report/data/experiment.h"
 #include "bench/report/data/merged_runs.h"
 #include "bench/report/figures/plots.h"
@@ -160,6 +161,13 @@ static void print_table(GString *text, const char *heading, const mb_table *tabl
     g_string_append_c(text, '\n');
 }
 
+/* The commands `retime` and `cuda` time given variants, and so have none to recommend. */
+static bool was_searched(const mb_device_jobs *device_jobs)
+{
+    const mb_result_source *origin = device_jobs->first->origin;
+    return !mb_is_retiming(origin) && !mb_is_cuda_run(origin);
+}
+
 static void print_winners(const contents *all)
 {
     g_autoptr(GString) text = g_string_new("");
@@ -169,7 +177,7 @@ static void print_winners(const contents *all)
     bool tuned = false;
     for (size_t i = 0; i < all->by_device->len; i++) {
         const mb_device_jobs *device_jobs = all->by_device->pdata[i];
-        if (mb_in_suite(device_jobs->first) || mb_is_retiming(device_jobs->first->origin))
+        if (mb_in_suite(device_jobs->first) || !was_searched(device_jobs))
             continue;
         g_autofree char *heading = verdict_heading(device_jobs);
         g_autoptr(GPtrArray) verdict = mb_verdict_paragraphs(device_jobs);
@@ -198,6 +206,8 @@ static void add_recommendation(mb_page *page, const contents *all)
 {
     mb_page_section(page, "Recommendation");
     for (size_t i = 0; i < all->by_device->len; i++) {
+        if (!was_searched(all->by_device->pdata[i]))
+            continue;
         g_autofree char *heading = verdict_heading(all->by_device->pdata[i]);
         g_autoptr(GPtrArray) verdict = mb_verdict_paragraphs(all->by_device->pdata[i]);
         mb_page_subheading(page, heading);
