@@ -132,6 +132,12 @@ done
 launches "$b" 1.5 0.01 "$disturbed"
 gate 3 "$b"
 assert_has "$out" 'its fastest are not'
+# Nor ones that are far slower amid noise, unless A was often as slow itself.
+launches "$tmp/calm" 1 0.25 'range(30) | 1'
+launches "$tmp/lucky" 1 0.25 "$disturbed"
+launches "$tmp/unlucky" 1.35 0.3 "$disturbed"
+run 3 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
+run 0 bench compare "$tmp/lucky" "$tmp/unlucky" --fail-slower 15%
 # A GPU is judged by its typical launches alone.
 for side in "$tmp/shared" "$b"; do
     sed -i 's/"type":"cpu"/"type":"gpu"/' "$side/journal.jsonl"

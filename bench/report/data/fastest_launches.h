@@ -11,4 +11,9 @@
  * device that has begun to throttle cannot show. NaN if there are too few launches. */
 mb_estimate mb_fastest_launches(const mb_recorded_job *job, const json_t *candidate);
 
+/* The time that a quarter of those launches exceed, which shows how far they were disturbed; or
+ * NaN.
+ */
+double mb_disturbed_launches(const mb_recorded_job *job, const json_t *candidate);
+
 #endif

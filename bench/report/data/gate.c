@@ -45,13 +45,15 @@ static void cannot_tell(mb_gate_finding *finding, char *cause)
     finding->cause = cause;
 }
 
-/* Fast launches make up for noise in the typical time, but never for a typical time that is clearly
- * slower, or slower by twice the limit: a driver that often stalls would look just so. */
-static void judge_ratios(mb_gate_finding *finding, double limit)
+/* Fast launches make up for noise in the typical time, but never for one that is clearly slower: a
+ * driver that often stalls would look just so. Nor for one that is slower by twice the limit,
+ * unless A was often as slow itself. `disturbed` is A's slow launches over its typical time. */
+static void judge_ratios(mb_gate_finding *finding, double disturbed, double limit)
 {
     const mb_estimate typical = finding->typical, fastest = finding->fastest;
     const bool slower = shown_slower(typical, limit);
-    if (shown_within(fastest, limit) && (slower || typical.value > 1 + 2 * limit))
+    if (shown_within(fastest, limit) &&
+        (slower || typical.value > fmax(1 + 2 * limit, (1 + limit) * disturbed)))
         cannot_tell(finding, g_strdup("B's typical launch is slower, but its fastest are not. "
                                       "Other work may have disturbed it, or the driver may stall"));
     else if (slower || shown_slower(fastest, limit))
@@ -76,7 +78,7 @@ static mb_gate_finding judge_time(const mb_pairing *pair, const json_t *timed, d
     if (on_cpu(pair->a) && on_cpu(pair->b))
         finding.fastest = mb_ratio(fastest_against(pair->b, timed, before),
                                    fastest_against(pair->a, before, timed), pair->least_noise);
-    judge_ratios(&finding, limit);
+    judge_ratios(&finding, mb_disturbed_launches(pair->a, before) / mb_real(before, "ns"), limit);
     const bool slower = finding.outcome == MB_SLOWER;
     const double load = slower ? other_load(pair->b, timed) : other_load(pair->a, before);
     if (finding.outcome != MB_CANNOT_TELL && load > MOST_OTHER_LOAD)
