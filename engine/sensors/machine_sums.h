@@ -29,6 +29,8 @@ typedef struct {
     double first_clocks[MB_END_CLOCKS], last_clocks[MB_END_CLOCKS];
     unsigned throttled;
     double wall_s, core_s, other_s, steal_s;
+    double probe_s, fastest_probe_s;
+    unsigned probes;
 } mb_machine_sums;
 
 /* Add what mb_sensors_after_launch gave, which may be NULL. */

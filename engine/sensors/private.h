@@ -35,6 +35,15 @@ mb_cpu_times mb_cpu_times_read(hwloc_const_bitmap_t cpus);
 /* Give a reading the cores' time between two moments, and the part of it that others took. */
 void mb_add_cpu_load(json_t *reading, int cores, mb_cpu_times before, mb_cpu_times after);
 
+/* contention.c */
+
+/* The time of a fixed loop: its mean over the cores, and its fastest run on any. */
+typedef struct {
+    double seconds, fastest;
+} mb_probe;
+
+mb_probe mb_probe_cores(int cores);
+
 /* nvml.c: NVIDIA's management library, which is loaded at run time. */
 
 typedef struct mb_nvml mb_nvml;
@@ -60,6 +69,8 @@ struct mb_sensors {
     mb_error no_energy;   /* why there is none */
 
     mb_cpu_times before;
+    bool on_cpu;
+    mb_probe probe; /* before the last launch, but the fastest is that of all */
     double reading_seconds, next_reading;
 };
 

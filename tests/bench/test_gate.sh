@@ -132,12 +132,28 @@ done
 launches "$b" 1.5 0.01 "$disturbed"
 gate 3 "$b"
 assert_has "$out" 'its fastest are not'
-# Nor ones that are far slower amid noise, unless A was often as slow itself.
+# Nor ones that are far slower amid noise, unless the host is measured to be that much busier.
+# contended FOLDER CONTENTION
+contended() {
+    jq -c "if .ns then .machine.contention = $2 else . end" "$1/journal.jsonl" >"$tmp/lines"
+    mv "$tmp/lines" "$1/journal.jsonl"
+}
 launches "$tmp/calm" 1 0.25 'range(30) | 1'
-launches "$tmp/lucky" 1 0.25 "$disturbed"
-launches "$tmp/unlucky" 1.35 0.3 "$disturbed"
+launches "$tmp/unlucky" 1.5 0.25 "$disturbed"
+contended "$tmp/unlucky" 0.5
 run 3 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
-run 0 bench compare "$tmp/lucky" "$tmp/unlucky" --fail-slower 15%
+contended "$tmp/calm" 0.1
+run 0 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
+assert_has "$out" 'physical cores: 10 → 50%'
+contended "$tmp/unlucky" 0.1
+run 3 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
+# A host that is busy throughout proves nothing, but cannot hide what it does not explain.
+launches "$tmp/unlucky" 1.5 0.01 'range(30) | 1.5'
+contended "$tmp/unlucky" 0.6
+run 3 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
+assert_has "$out" 'the same physical cores slowed B by 45%'
+contended "$tmp/unlucky" 0.3
+run 1 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
 # A GPU is judged by its typical launches alone.
 for side in "$tmp/shared" "$b"; do
     sed -i 's/"type":"cpu"/"type":"gpu"/' "$side/journal.jsonl"

@@ -75,7 +75,9 @@ static void assert_state(const mb_device *device, const char *cpus, const char *
     json_auto_t *reading = mb_sensors_after_launch(sensors);
     mb_machine_sums sums = {0};
     mb_machine_sums_add(&sums, reading);
-    assert_json(mb_machine_sums_json(&sums), expected);
+    json_t *machine = mb_machine_sums_json(&sums);
+    assert_int_equal(json_object_del(machine, "contention") == 0, device->type == MB_CPU);
+    assert_json(machine, expected);
 }
 
 static void assert_no_counter(const mb_device *device, const char *cpus, const char *cause)
@@ -321,6 +323,19 @@ static void the_load_is_what_others_took_on_our_cores(void **state G_GNUC_UNUSED
     assert_json(load_between("0", zeros, zeros, 5), "{}");
 }
 
+static void contention_is_the_mean_probe_over_the_fastest(void **state G_GNUC_UNUSED)
+{
+    mb_machine_sums sums = {0};
+    for (int i = 0; i < 2; i++) {
+        json_auto_t *reading =
+            json_pack("{sf sf}", "probe_s", 4.0 - 2 * i, "fastest_probe_s", 3.0 - i);
+        mb_machine_sums_add(&sums, reading);
+    }
+    assert_json(mb_machine_sums_json(&sums), "{'contention':0.5}");
+    const mb_probe probe = mb_probe_cores(3);
+    assert_true(probe.fastest > 1e-5 && probe.seconds >= probe.fastest); /* the loop did run */
+}
+
 static void only_material_differences_are_named(void **state G_GNUC_UNUSED)
 {
     json_auto_t *a = json_pack("{s{sf sf sf sf}}", "machine", "other_load", 0.01, "clock_mhz",
@@ -348,6 +363,7 @@ int main(void)
         TEST(nvml_serves_only_the_card_that_is_named),
         TEST(windows_follow_the_steps_of_the_counter),
         TEST(the_load_is_what_others_took_on_our_cores),
+        TEST(contention_is_the_mean_probe_over_the_fastest),
         TEST(only_material_differences_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -58,12 +58,5 @@ mb_estimate mb_fastest_launches(const mb_recorded_job *job, const json_t *candid
     g_array_sort(times, ascending);
     /* The second fastest, so that no single reading of the clock decides. The undisturbed time may
      * lie as far below the fastest as the next few lie above it. */
-    return (mb_estimate){ns[1], ns[0] * ns[0] / ns[AGREEING - 1], fmax(ns[AGREEING - 1], later)};
-}
-
-double mb_disturbed_launches(const mb_recorded_job *job, const json_t *candidate)
-{
-    g_autoptr(GArray) times = launches_of(job, candidate);
-    g_array_sort(times, ascending);
-    return times->len < FEWEST_LAUNCHES ? NAN : g_array_index(times, double, 3 * times->len / 4);
+    return (mb_estimate){ns[1], ns[0] * ns[0] / ns[AGREEING - 1], fmax(ns[1], later)};
 }

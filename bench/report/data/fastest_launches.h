@@ -6,14 +6,10 @@
 
 #include "bench/report/data/results.h"
 
-/* From every launch of the candidate's variant in its job, with its walkers and clock. The bounds
- * are wide unless several launches agree, and unless one as fast came in the later half, which a
- * device that has begun to throttle cannot show. NaN if there are too few launches. */
+/* From every launch of the candidate's variant in its job, with its walkers and clock. The lower
+ * bound is far off unless several launches agree. So is the upper one unless a launch as fast came
+ * in the later half, which a device that has begun to throttle cannot show. NaN if there are too
+ * few launches. */
 mb_estimate mb_fastest_launches(const mb_recorded_job *job, const json_t *candidate);
-
-/* The time that a quarter of those launches exceed, which shows how far they were disturbed; or
- * NaN.
- */
-double mb_disturbed_launches(const mb_recorded_job *job, const json_t *candidate);
 
 #endif

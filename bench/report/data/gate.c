@@ -45,18 +45,36 @@ static void cannot_tell(mb_gate_finding *finding, char *cause)
     finding->cause = cause;
 }
 
-/* Fast launches make up for noise in the typical time, but never for one that is clearly slower: a
- * driver that often stalls would look just so. Nor for one that is slower by twice the limit,
- * unless A was often as slow itself. `disturbed` is A's slow launches over its typical time. */
-static void judge_ratios(mb_gate_finding *finding, double disturbed, double limit)
+/* How much slower the host made B's cores than A's; 1 unless both runs measured it. */
+static double contention_ratio(const json_t *before, const json_t *timed)
 {
-    const mb_estimate typical = finding->typical, fastest = finding->fastest;
-    const bool slower = shown_slower(typical, limit);
+    const json_t *a = json_object_get(json_object_get(before, "machine"), "contention");
+    const json_t *b = json_object_get(json_object_get(timed, "machine"), "contention");
+    return a && b ? (1 + json_number_value(b)) / (1 + json_number_value(a)) : 1;
+}
+
+static mb_estimate divided(mb_estimate ratio, double by)
+{
+    return (mb_estimate){ratio.value / by, ratio.low / by, ratio.high / by};
+}
+
+/* Fast launches make up for noise in the typical time, but not for a slow-down that contention does
+ * not explain: a driver that often stalls would look just so. A kernel may suffer more from
+ * contention than the loop that measures it, so a verdict of "slower" allows for it twice. */
+static void judge_ratios(mb_gate_finding *finding, double contention, double limit)
+{
+    const mb_estimate typical = divided(finding->typical, contention), fastest = finding->fastest;
+    const bool explained = contention > 1 + limit && !(typical.value > 1 + limit);
     if (shown_within(fastest, limit) &&
-        (slower || typical.value > fmax(1 + 2 * limit, (1 + limit) * disturbed)))
+        (shown_slower(typical, limit) || typical.value > 1 + 2 * limit))
         cannot_tell(finding, g_strdup("B's typical launch is slower, but its fastest are not. "
                                       "Other work may have disturbed it, or the driver may stall"));
-    else if (slower || shown_slower(fastest, limit))
+    else if (explained && fastest.value > 1 + limit)
+        cannot_tell(finding, g_strdup_printf("other work on the same physical cores slowed B by "
+                                             "%.0f%%. Repeat that run when the host is quieter",
+                                             100 * (contention - 1)));
+    else if (shown_slower(fastest, limit) ||
+             shown_slower(divided(finding->typical, fmax(contention * contention, 1)), limit))
         finding->outcome = MB_SLOWER;
     else if (shown_within(fastest, limit) ||
              (shown_within(typical, limit) && !(fastest.value > 1 + limit)))
@@ -78,7 +96,7 @@ static mb_gate_finding judge_time(const mb_pairing *pair, const json_t *timed, d
     if (on_cpu(pair->a) && on_cpu(pair->b))
         finding.fastest = mb_ratio(fastest_against(pair->b, timed, before),
                                    fastest_against(pair->a, before, timed), pair->least_noise);
-    judge_ratios(&finding, mb_disturbed_launches(pair->a, before) / mb_real(before, "ns"), limit);
+    judge_ratios(&finding, contention_ratio(before, timed), limit);
     const bool slower = finding.outcome == MB_SLOWER;
     const double load = slower ? other_load(pair->b, timed) : other_load(pair->a, before);
     if (finding.outcome != MB_CANNOT_TELL && load > MOST_OTHER_LOAD)

@@ -11,6 +11,7 @@ static const struct {
     double scale, step, fraction;
 } quantities[] = {
     {"other_load", "load from other processes", "%", 100, 5, 0},
+    {"contention", "slow-down by other work on the physical cores", "%", 100, 10, 0},
     {"clock_mhz", "clock", " MHz", 1, 1, 0.03},
     {"memory_clock_mhz", "memory clock", " MHz", 1, 1, 0.03},
     {"power_limit_w", "power limit", " W", 1, 1, 0},
