@@ -156,6 +156,13 @@ static bool write_series(const mb_result_table *series, mb_output *output, mb_er
     return publish(output, name, text, error);
 }
 
+static bool write_array(const mb_result_array *array, mb_output *output, mb_error *error)
+{
+    g_autoptr(GString) bytes = mb_npy_encode(array->values);
+    g_autofree char *name = g_strconcat(array->name, ".npy", NULL);
+    return publish(output, name, bytes, error);
+}
+
 /* Those that the findings lack would be read as theirs. */
 static bool discard_tables(const mb_run *run, const mb_findings *findings, mb_output *output,
                            mb_error *error)
@@ -163,7 +170,10 @@ static bool discard_tables(const mb_run *run, const mb_findings *findings, mb_ou
     g_auto(GStrv) files = g_strsplit(run->method->report->tables, " ", -1);
     for (char **file = files; *file; file++) {
         g_autofree char *table = g_strndup(*file, strcspn(*file, "."));
-        if (!mb_findings_find(findings, table) && !mb_output_discard(output, *file, error))
+        const bool found = g_str_has_suffix(*file, ".npy")
+                               ? mb_findings_find_array(findings, table) != NULL
+                               : mb_findings_find(findings, table) != NULL;
+        if (!found && !mb_output_discard(output, *file, error))
             return false;
     }
     return true;
@@ -176,6 +186,9 @@ static bool write_files(json_t *record, const mb_run *run, const mb_findings *fi
         return false;
     for (guint i = 0; findings && i < findings->series->len; i++)
         if (!write_series(findings->series->pdata[i], output, error))
+            return false;
+    for (guint i = 0; findings && i < findings->arrays->len; i++)
+        if (!write_array(&g_array_index(findings->arrays, mb_result_array, i), output, error))
             return false;
     const char *status = !findings || !run->finished ? "unfinished"
                          : findings->failure.fault   ? "failed"

@@ -11,12 +11,19 @@ static void free_table(void *data)
     g_free(table);
 }
 
+static void clear_array(void *array)
+{
+    mb_npy_free(((mb_result_array *)array)->values);
+}
+
 mb_findings *mb_findings_new(void)
 {
     mb_findings *findings = g_new0(mb_findings, 1);
     findings->summary = json_object();
     findings->warnings = json_array();
     findings->series = g_ptr_array_new_with_free_func(free_table);
+    findings->arrays = g_array_new(FALSE, FALSE, sizeof(mb_result_array));
+    g_array_set_clear_func(findings->arrays, clear_array);
     return findings;
 }
 
@@ -27,6 +34,7 @@ void mb_findings_free(mb_findings *findings)
     json_decref(findings->summary);
     json_decref(findings->warnings);
     g_ptr_array_unref(findings->series);
+    g_array_unref(findings->arrays);
     g_free(findings->bias_remedy);
     g_free(findings);
 }
@@ -47,6 +55,24 @@ const mb_result_table *mb_findings_find(const mb_findings *findings, const char 
         const mb_result_table *table = findings->series->pdata[i];
         if (strcmp(table->name, name) == 0)
             return table;
+    }
+    return NULL;
+}
+
+mb_npy *mb_findings_add_array(mb_findings *findings, const char *name, mb_npy_type type,
+                              unsigned rank, const size_t *shape)
+{
+    const mb_result_array array = {name, mb_npy_new(type, rank, shape)};
+    g_array_append_val(findings->arrays, array);
+    return array.values;
+}
+
+const mb_npy *mb_findings_find_array(const mb_findings *findings, const char *name)
+{
+    for (guint i = 0; i < findings->arrays->len; i++) {
+        const mb_result_array *array = &g_array_index(findings->arrays, mb_result_array, i);
+        if (strcmp(array->name, name) == 0)
+            return array->values;
     }
     return NULL;
 }

@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/json.h"
 #include "engine/base/notice.h"
+#include "engine/base/npy.h"
 
 /* A table of numbers. NaN stands for a value that is not known. */
 typedef struct {
@@ -15,9 +16,15 @@ typedef struct {
 } mb_result_table;
 
 typedef struct {
+    const char *name;
+    mb_npy *values;
+} mb_result_array;
+
+typedef struct {
     json_t *summary;   /* an object */
     json_t *warnings;  /* an array of sentences, each with its remedy */
     GPtrArray *series; /* of mb_result_table */
+    GArray *arrays;    /* of mb_result_array */
     mb_error failure;  /* why the run missed its aim, if `fault` is set; the rest is still true */
     char *bias_remedy; /* the method's, should its ln g prove to be off an exact one */
     mb_notice_sink notices; /* for what concerns this analysis, and not its results */
@@ -33,6 +40,13 @@ mb_result_table *mb_findings_add_table(mb_findings *findings, const char *name,
 
 /* The table of this name, or NULL. */
 const mb_result_table *mb_findings_find(const mb_findings *findings, const char *name);
+
+/* Add an array of zeros, for the file `name`.npy. */
+mb_npy *mb_findings_add_array(mb_findings *findings, const char *name, mb_npy_type type,
+                              unsigned rank, const size_t *shape);
+
+/* The array of this name, or NULL. */
+const mb_npy *mb_findings_find_array(const mb_findings *findings, const char *name);
 
 /* Put a number in the summary; NaN becomes null. */
 void mb_findings_note(mb_findings *findings, const char *key, double value);

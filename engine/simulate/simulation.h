@@ -9,6 +9,7 @@
 #include "engine/simulate/checkpoint.h"
 #include "engine/simulate/findings.h"
 #include "engine/simulate/report.h"
+#include "engine/simulate/transition.h"
 #include "engine/workload/workload.h"
 
 typedef struct {
@@ -120,6 +121,9 @@ struct mb_simulation {
                     mb_error *error);
 
     /* The members below may be NULL. */
+
+    /* If this is NULL, the kind is unknown. */
+    mb_transition_kind (*transition)(const mb_problem *problem);
 
     /* Add exact results to the method's, for comparison. */
     bool (*compare)(const mb_problem *problem, mb_findings *findings, mb_error *error);
