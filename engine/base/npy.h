@@ -1,4 +1,5 @@
-/* Arrays in NumPy's .npy format, version 1.0: little-endian, with the last index running fastest. */
+/* Arrays in NumPy's .npy format, version 1.0: little-endian, with the last index running fastest.
+ */
 #ifndef MB_BASE_NPY_H
 #define MB_BASE_NPY_H
 

@@ -124,8 +124,9 @@ mb_findings *mb_run_analyse(const mb_run *run, mb_notice_sink notices, mb_error 
     g_autoptr(mb_findings) findings = mb_findings_new();
     findings->notices = notices;
     run->method->analyse(run->method_data, findings);
-    const mb_transition_kind kind =
-        simulation->transition ? simulation->transition(run->typed_problem) : MB_UNKNOWN_TRANSITION;
+    const mb_transition_kind kind = simulation->transition_of
+                                        ? simulation->transition_of(run->typed_problem)
+                                        : simulation->transition;
     json_object_set_new(findings->summary, "transition", json_string(mb_transition_names[kind]));
     return !simulation->compare || simulation->compare(run->typed_problem, findings, error)
                ? g_steal_pointer(&findings)

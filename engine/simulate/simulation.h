@@ -122,8 +122,9 @@ struct mb_simulation {
 
     /* The members below may be NULL. */
 
-    /* If this is NULL, the kind is unknown. */
-    mb_transition_kind (*transition)(const mb_problem *problem);
+    /* The kind of its transition, by the function if that depends on the problem. */
+    mb_transition_kind transition;
+    mb_transition_kind (*transition_of)(const mb_problem *problem);
 
     /* Add exact results to the method's, for comparison. */
     bool (*compare)(const mb_problem *problem, mb_findings *findings, mb_error *error);

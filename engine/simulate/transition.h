@@ -14,4 +14,10 @@ typedef enum {
 /* As in a record's `results.transition`. */
 extern const char *const mb_transition_names[MB_TRANSITION_KINDS];
 
+/* Of the Potts model on the square lattice. */
+static inline mb_transition_kind mb_potts_transition_kind(unsigned q)
+{
+    return q > 4 ? MB_FIRST_ORDER : MB_CONTINUOUS;
+}
+
 #endif

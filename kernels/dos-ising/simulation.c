@@ -96,6 +96,7 @@ const mb_simulation mb_dos_simulation = {
     .method = &mb_ladder_method,
     .settings = mb_ladder_settings,
     .settings_size = sizeof(mb_ladder_values),
+    .transition = MB_CONTINUOUS,
     .fix = fix,
     .create = create,
     .compare = compare,

@@ -75,6 +75,7 @@ const mb_simulation mb_heisenberg_simulation = {
     .method = &mb_canonical_method,
     .settings = own_settings,
     .settings_size = sizeof(own_values),
+    .transition = MB_NO_TRANSITION,
     .fix = fix,
     .create = create,
 };

@@ -32,8 +32,5 @@ static bool compare(const mb_problem *problem, mb_findings *findings, mb_error *
 }
 
 const mb_simulation mb_muca_ising2d_simulation = {
-    MB_MUCA_MEMBERS,
-    .fix = fix,
-    .create = create,
-    .compare = compare,
+    MB_MUCA_MEMBERS, .transition = MB_CONTINUOUS, .fix = fix, .create = create, .compare = compare,
 };

@@ -65,9 +65,12 @@ static bool compare(const mb_problem *problem, mb_findings *findings, G_GNUC_UNU
     return true;
 }
 
+static mb_transition_kind transition_of(const mb_problem *problem)
+{
+    return mb_potts_transition_kind(mb_walk_of(problem)->states);
+}
+
 const mb_simulation mb_muca_potts2d_simulation = {
-    MB_MUCA_MEMBERS,
-    .fix = fix,
-    .create = create,
+    MB_MUCA_MEMBERS,    .transition_of = transition_of, .fix = fix, .create = create,
     .compare = compare,
 };

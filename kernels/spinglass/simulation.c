@@ -280,10 +280,17 @@ static const mb_method tempering = {
     .inherit = inherit,   .drop_unused = drop_unused,
 };
 
+static mb_transition_kind transition_of(const mb_problem *problem)
+{
+    const mb_glass *glass = problem->values;
+    return glass->lattice.dimensions > 2 ? MB_CONTINUOUS : MB_NO_TRANSITION;
+}
+
 const mb_simulation mb_glass_simulation = {
     .method = &tempering,
     .settings = settings_table,
     .settings_size = sizeof(mb_glass_settings),
+    .transition_of = transition_of,
     .fix = fix,
     .create = create,
     .shaping_settings = ladder_settings,

@@ -187,6 +187,7 @@ const mb_simulation mb_xy_simulation = {
     .method = &mb_canonical_method,
     .settings = settings,
     .settings_size = sizeof(own_values),
+    .transition = MB_KOSTERLITZ_THOULESS,
     .fix = fix,
     .create = create,
 };

@@ -5,10 +5,6 @@
 
 #include "physics/finite_size/curves.h"
 
-typedef struct {
-    double value, error; /* NaN if unknown */
-} mb_with_error;
-
 /* A curve exists only where the data supports it. Points of one `stretch` may be joined. */
 typedef struct {
     double L, beta;
@@ -45,7 +41,7 @@ typedef struct {
 } mb_fit;
 
 typedef struct {
-    /* beta_c, nu, gamma_over_nu, z, latent_heat or interface_tension. */
+    /* beta_c, nu, gamma_over_nu, z or latent_heat. */
     const char *quantity;
     const char *estimator; /* a sentence that says what was fitted to what */
     const char *y_label;   /* of `points`, as gnuplot's enhanced text */
@@ -69,7 +65,7 @@ typedef struct {
     GArray *crossings;     /* of mb_crossing */
     GArray *quantities;    /* of mb_fitted_quantity */
     GArray *distributions; /* of mb_distribution_point */
-    GPtrArray *notes;      /* whole sentences: where the curves stop, and what is left out and why */
+    GPtrArray *notes; /* whole sentences: where the curves stop, and what is left out and why */
 } mb_fss;
 
 /* `sizes` has the mb_curves of one problem by rising L, and may be empty. */

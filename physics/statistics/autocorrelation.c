@@ -9,7 +9,7 @@
 enum { STEP_WORK = 1 << 20, COMPUTE_UNIT_WORK = 1 << 17 };
 
 typedef struct {
-    mb_observable *observable;
+    mb_walker_observable *observable;
     size_t walkers;
     double *pending; /* MB_MAX_LEVELS for each walker */
     double squares[MB_MAX_LEVELS];

@@ -6,11 +6,12 @@
 #include "physics/statistics/pilot_run.h"
 
 /* A walker's observable, from MB_SUMMARY. */
-typedef double mb_observable(const mb_problem *problem, const mb_state *state, size_t walker);
+typedef double mb_walker_observable(const mb_problem *problem, const mb_state *state,
+                                    size_t walker);
 
 /* A chain, and what is measured on it. */
 typedef struct {
-    mb_observable *observable;
+    mb_walker_observable *observable;
     uint64_t sweeps; /* in a step */
     mb_start *start; /* NULL for the typical state */
 } mb_observed_chain;

@@ -2,6 +2,7 @@
 #ifndef MB_DATA_STORED_CURVES_H
 #define MB_DATA_STORED_CURVES_H
 
+#include "engine/base/error.h"
 #include "engine/base/json.h"
 #include "physics/finite_size/curves.h"
 

@@ -52,6 +52,11 @@ bool mb_discrete_fix(mb_problem *problem, const void *settings, mb_error *error)
     return mb_canonical_fix(problem, settings, magnet->sites, error);
 }
 
+mb_transition_kind mb_discrete_transition(const mb_problem *problem)
+{
+    return mb_potts_transition_kind(((const mb_discrete_magnet *)problem->values)->states);
+}
+
 bool mb_discrete_compare(const mb_problem *problem, mb_findings *findings,
                          G_GNUC_UNUSED mb_error *error)
 {

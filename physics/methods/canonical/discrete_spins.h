@@ -43,6 +43,8 @@ void mb_random_states(const mb_discrete_magnet *magnet, uint32_t key, mb_block c
 bool mb_discrete_fix(mb_problem *problem, const void *settings, mb_error *error);
 bool mb_discrete_compare(const mb_problem *problem, mb_findings *findings, mb_error *error);
 
+mb_transition_kind mb_discrete_transition(const mb_problem *problem);
+
 /* The method's model of such a magnet, which still needs `start` and `set_beta`. The order
  * parameter is (qρ − 1) / (q − 1), where ρ is the share of the commonest state. */
 mb_canonical_model mb_discrete_model(const mb_problem *problem, mb_state *state);

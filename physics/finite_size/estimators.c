@@ -1,0 +1,269 @@
+/* What is extrapolated to the infinite lattice, and how. Every fit takes one number from each size,
+ * so its χ² has the usual meaning. */
+#include "physics/finite_size/private.h"
+
+#include <math.h>
+
+enum { MOST_STEPS = 50 };
+
+static const mb_propagated unknown = {.value = NAN};
+
+typedef const mb_analysed_size *const *size_list;
+
+static mb_linear_fit fit_from(const mb_datum *data, size_t first, size_t count, size_t parameters,
+                              mb_fitted_point *points)
+{
+    const mb_linear_fit fit = mb_least_squares(data + first, count - first, parameters);
+    for (size_t i = 0; i < count; i++)
+        points[i].fitted = mb_fitted(&fit, &data[i]);
+    return fit;
+}
+
+static mb_propagated peak_height(const mb_limit *self, const mb_analysed_size *size,
+                                 G_GNUC_UNUSED size_t place)
+{
+    return size->peaks[self->observable].value;
+}
+
+static mb_propagated peak_position(const mb_limit *self, const mb_analysed_size *size,
+                                   G_GNUC_UNUSED size_t place)
+{
+    return size->peaks[self->observable].beta;
+}
+
+static mb_one_fit exponent(G_GNUC_UNUSED const mb_limit *self, size_list sizes,
+                           const mb_propagated *found, size_t first, size_t count,
+                           mb_fitted_point *points)
+{
+    g_autofree mb_datum *data = g_new(mb_datum, count);
+    for (size_t i = 0; i < count; i++)
+        data[i] = (mb_datum){mb_function_of(&found[i], log(found[i].value), 1 / found[i].value),
+                             {1, log(sizes[i]->curves->L)}};
+    const mb_linear_fit fit = fit_from(data, first, count, 2, points);
+    for (size_t i = 0; i < count; i++)
+        points[i].fitted = exp(points[i].fitted);
+    return (mb_one_fit){fit.parameter[1], fit.chi2, 2};
+}
+
+static mb_one_fit inverse_exponent(const mb_limit *self, size_list sizes,
+                                   const mb_propagated *found, size_t first, size_t count,
+                                   mb_fitted_point *points)
+{
+    mb_one_fit fit = exponent(self, sizes, found, first, count, points);
+    const double slope = fit.result.value;
+    fit.result = mb_significance(&fit.result) > 3
+                     ? mb_function_of(&fit.result, 1 / slope, -1 / (slope * slope))
+                     : unknown;
+    return fit;
+}
+
+static mb_propagated binder(const mb_limit *self, const mb_analysed_size *size,
+                            G_GNUC_UNUSED size_t place)
+{
+    return mb_curves_at(size->curves, self->beta).of[MB_OBS_BINDER];
+}
+
+/* Near β_c, U(β) = U* − U′ · (β_c − β) at every size. */
+static mb_one_fit common_crossing(const mb_limit *self, size_list sizes,
+                                  G_GNUC_UNUSED const mb_propagated *found, size_t first,
+                                  size_t count, mb_fitted_point *points)
+{
+    g_autofree mb_datum *data = g_new(mb_datum, count);
+    double beta = self->beta;
+    for (int step = 0; step < MOST_STEPS && !isnan(beta); step++) {
+        for (size_t i = 0; i < count; i++) {
+            const mb_reweighted at = mb_curves_at(sizes[i]->curves, beta);
+            data[i] = (mb_datum){at.of[MB_OBS_BINDER], {1, -at.of[MB_OBS_BINDER_DERIVATIVE].value}};
+            points[i].found = mb_with_its_error(&data[i].y);
+        }
+        const mb_linear_fit fit = fit_from(data, first, count, 2, points);
+        beta += fit.parameter[1].value;
+        if (fabs(mb_significance(&fit.parameter[1])) < 1e-3)
+            return (mb_one_fit){mb_function_of(&fit.parameter[1], beta, 1), fit.chi2, 2};
+    }
+    return (mb_one_fit){.result = unknown};
+}
+
+/* β = β_c + a · L^−x is linear in β_c and a, and its derivative by x gives a third term, whose
+ * coefficient is a times the change that x needs. */
+static mb_one_fit shifted_peaks(G_GNUC_UNUSED const mb_limit *self, size_list sizes,
+                                const mb_propagated *found, size_t first, size_t count,
+                                mb_fitted_point *points)
+{
+    const double least = 0.3, most = 4, largest_step = 0.2;
+    g_autofree mb_datum *data = g_new(mb_datum, count);
+    double x = 1;
+    for (int step = 0; step < MOST_STEPS && x > least && x < most; step++) {
+        for (size_t i = 0; i < count; i++) {
+            const double L = sizes[i]->curves->L / sizes[first]->curves->L;
+            data[i] = (mb_datum){found[i], {1, pow(L, -x), -log(L) * pow(L, -x)}};
+        }
+        const mb_linear_fit fit = fit_from(data, first, count, 3, points);
+        const double change = fit.parameter[2].value / fit.parameter[1].value;
+        if (fabs(change) < 1e-6)
+            return (mb_one_fit){fit.parameter[0], fit.chi2, 3};
+        x += CLAMP(change, -largest_step, largest_step);
+    }
+    return (mb_one_fit){.result = unknown};
+}
+
+/* ln τ is interpolated between the nearest temperatures, if both lie within the width of the
+ * critical region. One that is much nearer serves alone. */
+static mb_propagated critical_time(const mb_limit *self, const mb_analysed_size *size, size_t place)
+{
+    const double near = 1, very_near = 0.1; /* in units of 1 / spread */
+    const double spread = mb_curves_at(size->curves, self->beta).spread;
+    const mb_timed_temperature *side[2] = {NULL, NULL};
+    double distance[2] = {INFINITY, INFINITY};
+    for (guint i = 0; i < size->curves->times->len; i++) {
+        const mb_timed_temperature *one =
+            &g_array_index(size->curves->times, mb_timed_temperature, i);
+        const int colder = one->beta > self->beta;
+        if (spread * fabs(one->beta - self->beta) < distance[colder]) {
+            distance[colder] = spread * fabs(one->beta - self->beta);
+            side[colder] = one;
+        }
+    }
+    if (side[0] && side[1] && fmax(distance[0], distance[1]) <= near) {
+        const mb_with_error a = side[0]->tau, b = side[1]->tau;
+        const double share = distance[0] / (distance[0] + distance[1]);
+        const double tau = a.value * pow(b.value / a.value, share);
+        return mb_independent(
+            tau, tau * hypot((1 - share) * a.error / a.value, share * b.error / b.value), place);
+    }
+    const int nearer = distance[1] < distance[0];
+    return side[nearer] && distance[nearer] <= very_near
+               ? mb_independent(side[nearer]->tau.value, side[nearer]->tau.error, place)
+               : unknown;
+}
+
+static void fit_critical_point(const mb_analysis *analysis)
+{
+    const GArray *crossings = analysis->fss->crossings;
+    const mb_limit crossing = {
+        "beta_c",
+        "β_c is where the Binder cumulants of all fitted sizes come closest to one common value.",
+        "Binder cumulant at β_c",
+        .measure = binder,
+        .fit = common_crossing,
+        .beta = crossings->len
+                    ? g_array_index(crossings, mb_crossing, crossings->len - 1).beta.value
+                    : NAN};
+    const mb_limit shift = {"beta_c",
+                            "β_c is from β = β_c + a / L^x, fitted to the positions of the peaks "
+                            "of the specific heat, with a and x free.",
+                            "β at the peak of the specific heat",
+                            .measure = peak_position,
+                            .fit = shifted_peaks,
+                            .observable = MB_OBS_SPECIFIC_HEAT};
+    if (!mb_fit_all_ranges(analysis, &crossing) && !mb_fit_all_ranges(analysis, &shift))
+        mb_fss_note(analysis->fss,
+                    "There is no beta_c. It needs a crossing of the Binder cumulants, or else "
+                    "precise peaks of the specific heat at three sizes.");
+}
+
+static void fit_dynamic_exponent(const mb_analysis *analysis)
+{
+    const mb_fit *critical = mb_fss_chosen(analysis->fss, "beta_c");
+    if (!critical || !analysis->sizes[0].curves->times->len)
+        return;
+    const mb_limit z = {"z",
+                        "z is from τ ∝ L^z, fitted to the integrated autocorrelation times of the "
+                        "order parameter at β_c. It belongs to the update algorithm.",
+                        "τ at β_c, steps",
+                        .power_law = true,
+                        .measure = critical_time,
+                        .fit = exponent,
+                        .beta = critical->result.value};
+    if (!mb_fit_all_ranges(analysis, &z))
+        mb_fss_note(analysis->fss,
+                    "There is no z, because fewer than two sizes were simulated near enough to "
+                    "β_c. Add %.6g to simulation.betas, and resume.",
+                    z.beta);
+}
+
+void mb_fit_continuous(const mb_analysis *analysis)
+{
+    static const mb_limit exponents[] = {
+        {"nu", "ν is from the heights of the peaks of d ln⟨|m|⟩ / dβ, which grow as L^(1/ν).",
+         "peak of d ln |{/:Italic m}| / dβ", true, peak_height, inverse_exponent,
+         .observable = MB_OBS_LN_M_DERIVATIVE},
+        {"gamma_over_nu",
+         "γ/ν is from the heights of the peaks of the susceptibility, which grow as L^(γ/ν).",
+         "peak of the susceptibility", true, peak_height, exponent,
+         .observable = MB_OBS_SUSCEPTIBILITY}};
+    fit_critical_point(analysis);
+    for (size_t i = 0; i < G_N_ELEMENTS(exponents); i++)
+        if (!mb_fit_all_ranges(analysis, &exponents[i]))
+            mb_fss_note(analysis->fss, "There is no %s, which needs peaks of %s at two sizes.",
+                        exponents[i].quantity, mb_observable_names[exponents[i].observable]);
+    fit_dynamic_exponent(analysis);
+}
+
+static mb_propagated equal_weight(G_GNUC_UNUSED const mb_limit *self, const mb_analysed_size *size,
+                                  size_t place)
+{
+    const mb_with_error beta = size->curves->beta_equal_weight;
+    return mb_independent(beta.value, beta.error, place);
+}
+
+static mb_one_fit constant(G_GNUC_UNUSED const mb_limit *self, G_GNUC_UNUSED size_list sizes,
+                           const mb_propagated *found, size_t first, size_t count,
+                           mb_fitted_point *points)
+{
+    g_autofree mb_datum *data = g_new(mb_datum, count);
+    for (size_t i = 0; i < count; i++)
+        data[i] = (mb_datum){found[i], {1}};
+    const mb_linear_fit fit = fit_from(data, first, count, 1, points);
+    return (mb_one_fit){fit.parameter[0], fit.chi2, 1};
+}
+
+/* Two phases of equal weight give the energy per site the variance (latent heat / 2)². */
+static mb_propagated twice_the_spread(G_GNUC_UNUSED const mb_limit *self,
+                                      const mb_analysed_size *size, G_GNUC_UNUSED size_t place)
+{
+    const mb_feature *peak = &size->peaks[MB_OBS_SPECIFIC_HEAT];
+    const double width = 2 * sqrt(peak->value.value / size->curves->sites) / peak->beta.value;
+    const mb_propagated relative =
+        mb_combined(0.5 / peak->value.value, &peak->value, -1 / peak->beta.value, &peak->beta);
+    return mb_function_of(&relative, width, width);
+}
+
+static mb_one_fit line_in_inverse_volume(G_GNUC_UNUSED const mb_limit *self, size_list sizes,
+                                         const mb_propagated *found, size_t first, size_t count,
+                                         mb_fitted_point *points)
+{
+    g_autofree mb_datum *data = g_new(mb_datum, count);
+    for (size_t i = 0; i < count; i++)
+        data[i] = (mb_datum){found[i], {1, 1 / sizes[i]->curves->sites}};
+    const mb_linear_fit fit = fit_from(data, first, count, 2, points);
+    return (mb_one_fit){fit.parameter[0], fit.chi2, 2};
+}
+
+void mb_fit_first_order(const mb_analysis *analysis)
+{
+    static const mb_limit weights = {
+        "beta_c",
+        "β_c is the mean of the β at which the ordered phases have q times the weight of the "
+        "disordered one. That approaches its limit exponentially.",
+        "β of equal weights", .measure = equal_weight, .fit = constant};
+    static const mb_limit peaks = {
+        "beta_c",
+        "β_c is from a line in 1/N through the positions of the peaks of the specific heat.",
+        "β at the peak of the specific heat",
+        .measure = peak_position,
+        .fit = line_in_inverse_volume,
+        .observable = MB_OBS_SPECIFIC_HEAT};
+    static const mb_limit latent_heat = {
+        "latent_heat",
+        "The latent heat is from a line in 1/N through 2 √(C/N) / β at the peaks of the specific "
+        "heat C, where N is the number of sites.",
+        "2 ({/:Italic C}/{/:Italic N})^{1/2} / β at the peak", .measure = twice_the_spread,
+        .fit = line_in_inverse_volume};
+    if (!mb_fit_all_ranges(analysis, &weights))
+        mb_fit_all_ranges(analysis, &peaks);
+    if (!mb_fit_all_ranges(analysis, &latent_heat))
+        mb_fss_note(
+            analysis->fss,
+            "There is no latent_heat, which needs peaks of the specific heat at two sizes.");
+}
