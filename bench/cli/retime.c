@@ -15,7 +15,7 @@
 
 #include <stdio.h>
 
-static const double SECONDS_PER_WINNER = 9;
+static const double SECONDS_PER_WINNER = 11;
 
 static struct {
     char *limit, *noise, *budget, *size;
@@ -27,7 +27,7 @@ static const GOptionEntry options[] = {
     {"noise", 0, 0, G_OPTION_ARG_FILENAME, &given_options.noise,
      "How far two runs of the same thing differ, 19 times in 20; estimated if not given", "3%"},
     {"budget", 0, 0, G_OPTION_ARG_FILENAME, &given_options.budget,
-     "Time the winners for at most this long in all; 9 s for each if not given", "2m"},
+     "Time the winners for at most this long in all; 11 s for each if not given", "2m"},
     {"L", 'L', 0, G_OPTION_ARG_FILENAME, &given_options.size, "Only this lattice size", "L"},
     {0},
 };

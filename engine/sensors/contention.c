@@ -7,6 +7,10 @@
 
 enum { ROUNDS = 300000 /* about 0.2 ms */, MOST_THREADS = 16 };
 
+typedef struct {
+    double seconds, fastest;
+} probe;
+
 static double loop_seconds(void)
 {
     volatile uint64_t unknown = 1;
@@ -25,24 +29,34 @@ static double loop_seconds(void)
 static void *probe_one_core(void *result)
 {
     const double a = loop_seconds(), b = loop_seconds(), c = loop_seconds();
-    *(mb_probe *)result = (mb_probe){.seconds = fmax(fmin(a, b), fmin(fmax(a, b), c)),
-                                     .fastest = fmin(fmin(a, b), c)};
+    *(probe *)result =
+        (probe){.seconds = fmax(fmin(a, b), fmin(fmax(a, b), c)), .fastest = fmin(fmin(a, b), c)};
     return NULL;
 }
 
+/* Only recent runs set the standard, so that a clock that has fallen is not taken for contention.
+ */
+double mb_contention_of(mb_probes *probes, double mean, double fastest)
+{
+    probes->fastest[probes->count++ % MB_RECENT_PROBES] = fastest;
+    for (size_t i = 0; i < MIN(probes->count, MB_RECENT_PROBES); i++)
+        fastest = fmin(fastest, probes->fastest[i]);
+    return mean / fastest - 1;
+}
+
 /* They run together, because the host may have put two virtual cores on one physical core. */
-mb_probe mb_probe_cores(int cores)
+double mb_probe_contention(mb_probes *probes, int cores)
 {
     const int count = CLAMP(cores, 1, MOST_THREADS);
-    mb_probe probes[MOST_THREADS];
+    probe found[MOST_THREADS];
     GThread *threads[MOST_THREADS];
     for (int i = 1; i < count; i++)
-        threads[i] = g_thread_new("probe", probe_one_core, &probes[i]);
-    probe_one_core(&probes[0]);
-    mb_probe all = probes[0];
+        threads[i] = g_thread_new("probe", probe_one_core, &found[i]);
+    probe_one_core(&found[0]);
+    probe all = found[0];
     for (int i = 1; i < count; i++) {
         g_thread_join(threads[i]);
-        all = (mb_probe){all.seconds + probes[i].seconds, fmin(all.fastest, probes[i].fastest)};
+        all = (probe){all.seconds + found[i].seconds, fmin(all.fastest, found[i].fastest)};
     }
-    return (mb_probe){all.seconds / count, all.fastest};
+    return mb_contention_of(probes, all.seconds / count, all.fastest);
 }

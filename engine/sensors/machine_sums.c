@@ -8,7 +8,8 @@ static const double LEAST_LOAD_SECONDS = 0.05;
 const char *const mb_quantity_keys[MB_QUANTITIES] = {
     [MB_CLOCK_MHZ] = "clock_mhz",         [MB_MEMORY_CLOCK_MHZ] = "memory_clock_mhz",
     [MB_POWER_LIMIT_W] = "power_limit_w", [MB_POWER_W] = "power_w",
-    [MB_TEMPERATURE_C] = "temperature_c", [MB_DEVICE_LOAD] = "device_load"};
+    [MB_TEMPERATURE_C] = "temperature_c", [MB_DEVICE_LOAD] = "device_load",
+    [MB_CONTENTION] = "contention"};
 
 void mb_machine_sums_add(mb_machine_sums *sums, const json_t *reading)
 {
@@ -28,11 +29,6 @@ void mb_machine_sums_add(mb_machine_sums *sums, const json_t *reading)
     sums->core_s += mb_real(reading, "core_s");
     sums->other_s += mb_real(reading, "other_s");
     sums->steal_s += mb_real(reading, "steal_s");
-    const double fastest = mb_real(reading, "fastest_probe_s");
-    if (fastest > 0) {
-        sums->fastest_probe_s = sums->probes++ ? fmin(sums->fastest_probe_s, fastest) : fastest;
-        sums->probe_s += mb_real(reading, "probe_s");
-    }
 }
 
 static void set_rounded(json_t *machine, const char *key, double value)
@@ -68,9 +64,6 @@ json_t *mb_machine_sums_json(const mb_machine_sums *sums)
         set_rounded(machine, "other_load", CLAMP(sums->other_s / sums->core_s, steal, 1));
         set_rounded(machine, "steal", steal);
     }
-    if (sums->probes)
-        set_rounded(machine, "contention",
-                    sums->probe_s / sums->probes / sums->fastest_probe_s - 1);
     for (mb_quantity quantity = 0; quantity < MB_QUANTITIES; quantity++)
         if (sums->count[quantity])
             set_rounded(machine, mb_quantity_keys[quantity],

@@ -11,6 +11,7 @@ typedef enum {
     MB_POWER_W,
     MB_TEMPERATURE_C,
     MB_DEVICE_LOAD,
+    MB_CONTENTION,
     MB_QUANTITIES
 } mb_quantity;
 
@@ -29,8 +30,6 @@ typedef struct {
     double first_clocks[MB_END_CLOCKS], last_clocks[MB_END_CLOCKS];
     unsigned throttled;
     double wall_s, core_s, other_s, steal_s;
-    double probe_s, fastest_probe_s;
-    unsigned probes;
 } mb_machine_sums;
 
 /* Add what mb_sensors_after_launch gave, which may be NULL. */

@@ -37,12 +37,19 @@ void mb_add_cpu_load(json_t *reading, int cores, mb_cpu_times before, mb_cpu_tim
 
 /* contention.c */
 
-/* The time of a fixed loop: its mean over the cores, and its fastest run on any. */
-typedef struct {
-    double seconds, fastest;
-} mb_probe;
+enum { MB_RECENT_PROBES = 64 };
 
-mb_probe mb_probe_cores(int cores);
+/* The fastest run of a fixed loop in each of the last probes. It starts as zeros. */
+typedef struct {
+    double fastest[MB_RECENT_PROBES];
+    size_t count;
+} mb_probes;
+
+/* Add a probe whose loop took these times, and return the fraction by which it was slowed. */
+double mb_contention_of(mb_probes *probes, double mean, double fastest);
+
+/* The same from running the loop on so many cores. */
+double mb_probe_contention(mb_probes *probes, int cores);
 
 /* nvml.c: NVIDIA's management library, which is loaded at run time. */
 
@@ -70,7 +77,8 @@ struct mb_sensors {
 
     mb_cpu_times before;
     bool on_cpu;
-    mb_probe probe; /* before the last launch, but the fastest is that of all */
+    mb_probes probes;
+    double contention; /* before the last launch */
     double reading_seconds, next_reading;
 };
 

@@ -50,7 +50,6 @@ mb_sensors *mb_sensors_open(const mb_device *device, const char *cpus)
                             .files = g_array_new(FALSE, FALSE, sizeof(sensor_file)),
                             .counters = g_array_new(FALSE, FALSE, sizeof(energy_counter)),
                             .on_cpu = device->type == MB_CPU,
-                            .probe.fastest = INFINITY,
                             .reading_seconds = INFINITY};
     hwloc_bitmap_list_sscanf(sensors->cpus, cpus);
     if (sensors->on_cpu)
@@ -112,10 +111,9 @@ static void read_device(const mb_sensors *sensors, json_t *reading)
 
 void mb_sensors_before_launch(mb_sensors *sensors)
 {
-    if (sensors->on_cpu) {
-        const mb_probe now = mb_probe_cores(hwloc_bitmap_weight(sensors->cpus));
-        sensors->probe = (mb_probe){now.seconds, fmin(now.fastest, sensors->probe.fastest)};
-    }
+    if (sensors->on_cpu)
+        sensors->contention =
+            mb_probe_contention(&sensors->probes, hwloc_bitmap_weight(sensors->cpus));
     sensors->before = mb_cpu_times_read(sensors->cpus);
 }
 
@@ -132,10 +130,9 @@ json_t *mb_sensors_after_launch(mb_sensors *sensors)
     }
     mb_add_cpu_load(reading, hwloc_bitmap_weight(sensors->cpus), sensors->before,
                     mb_cpu_times_read(sensors->cpus));
-    if (sensors->on_cpu) {
-        json_object_set_new(reading, "probe_s", json_real(sensors->probe.seconds));
-        json_object_set_new(reading, "fastest_probe_s", json_real(sensors->probe.fastest));
-    }
+    if (sensors->on_cpu)
+        json_object_set_new(reading, mb_quantity_keys[MB_CONTENTION],
+                            json_real(sensors->contention));
     return reading;
 }
 

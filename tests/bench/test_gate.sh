@@ -147,6 +147,12 @@ run 0 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
 assert_has "$out" 'physical cores: 10 → 50%'
 contended "$tmp/unlucky" 0.1
 run 3 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
+# A fast start is evidence if contention explains the rest, which it would not if the CPU throttled.
+launches "$tmp/unlucky" 1.25 0.25 '(range(10) | 1), (range(20) | 1.3)'
+contended "$tmp/unlucky" 0.1
+run 3 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
+contended "$tmp/unlucky" 0.3
+run 0 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
 # A host that is busy throughout proves nothing, but cannot hide what it does not explain.
 launches "$tmp/unlucky" 1.5 0.01 'range(30) | 1.5'
 contended "$tmp/unlucky" 0.6

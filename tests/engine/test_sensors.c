@@ -323,17 +323,16 @@ static void the_load_is_what_others_took_on_our_cores(void **state G_GNUC_UNUSED
     assert_json(load_between("0", zeros, zeros, 5), "{}");
 }
 
-static void contention_is_the_mean_probe_over_the_fastest(void **state G_GNUC_UNUSED)
+static void a_lower_clock_is_not_contention(void **state G_GNUC_UNUSED)
 {
-    mb_machine_sums sums = {0};
-    for (int i = 0; i < 2; i++) {
-        json_auto_t *reading =
-            json_pack("{sf sf}", "probe_s", 4.0 - 2 * i, "fastest_probe_s", 3.0 - i);
-        mb_machine_sums_add(&sums, reading);
-    }
-    assert_json(mb_machine_sums_json(&sums), "{'contention':0.5}");
-    const mb_probe probe = mb_probe_cores(3);
-    assert_true(probe.fastest > 1e-5 && probe.seconds >= probe.fastest); /* the loop did run */
+    mb_probes probes = {0};
+    assert_near(mb_contention_of(&probes, 3, 2), 0.5, 1e-12);
+    for (int i = 1; i < MB_RECENT_PROBES; i++)
+        assert_near(mb_contention_of(&probes, 4, 4), 1, 1e-12);
+    assert_near(mb_contention_of(&probes, 4, 4), 0, 1e-12);
+    probes.count = 0;
+    assert_true(mb_probe_contention(&probes, 3) >= 0);
+    assert_true(probes.fastest[0] > 1e-5); /* the loop did run */
 }
 
 static void only_material_differences_are_named(void **state G_GNUC_UNUSED)
@@ -363,7 +362,7 @@ int main(void)
         TEST(nvml_serves_only_the_card_that_is_named),
         TEST(windows_follow_the_steps_of_the_counter),
         TEST(the_load_is_what_others_took_on_our_cores),
-        TEST(contention_is_the_mean_probe_over_the_fastest),
+        TEST(a_lower_clock_is_not_contention),
         TEST(only_material_differences_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -46,7 +46,7 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-mb_estimate mb_fastest_launches(const mb_recorded_job *job, const json_t *candidate)
+mb_estimate mb_fastest_launches(const mb_recorded_job *job, const json_t *candidate, bool steady)
 {
     g_autoptr(GArray) times = launches_of(job, candidate);
     if (times->len < FEWEST_LAUNCHES)
@@ -58,5 +58,6 @@ mb_estimate mb_fastest_launches(const mb_recorded_job *job, const json_t *candid
     g_array_sort(times, ascending);
     /* The second fastest, so that no single reading of the clock decides. The undisturbed time may
      * lie as far below the fastest as the next few lie above it. */
-    return (mb_estimate){ns[1], ns[0] * ns[0] / ns[AGREEING - 1], fmax(ns[1], later)};
+    return (mb_estimate){ns[1], ns[0] * ns[0] / ns[AGREEING - 1],
+                         steady ? ns[1] : fmax(ns[1], later)};
 }

@@ -6,10 +6,10 @@
 
 #include "bench/report/data/results.h"
 
-/* From every launch of the candidate's variant in its job, with its walkers and clock. The lower
- * bound is far off unless several launches agree. So is the upper one unless a launch as fast came
- * in the later half, which a device that has begun to throttle cannot show. NaN if there are too
- * few launches. */
-mb_estimate mb_fastest_launches(const mb_recorded_job *job, const json_t *candidate);
+/* From every launch of the candidate's variant in its job, with its walkers and clock; NaN if there
+ * are too few. The lower bound is far off unless several launches agree. Unless the device is known
+ * to be `steady`, the upper bound needs a launch as fast in the later half, which one that has
+ * begun to throttle cannot show. */
+mb_estimate mb_fastest_launches(const mb_recorded_job *job, const json_t *candidate, bool steady);
 
 #endif

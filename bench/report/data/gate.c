@@ -22,9 +22,9 @@ static double other_load(const mb_recorded_job *job, const json_t *candidate)
 }
 
 static mb_estimate fastest_against(const mb_recorded_job *job, const json_t *candidate,
-                                   const json_t *other)
+                                   const json_t *other, bool steady)
 {
-    const mb_estimate ns = mb_fastest_launches(job, candidate);
+    const mb_estimate ns = mb_fastest_launches(job, candidate, steady);
     const double scale = mb_time_against(candidate, other).value / mb_real(candidate, "ns");
     return (mb_estimate){scale * ns.value, scale * ns.low, scale * ns.high};
 }
@@ -45,12 +45,12 @@ static void cannot_tell(mb_gate_finding *finding, char *cause)
     finding->cause = cause;
 }
 
-/* How much slower the host made B's cores than A's; 1 unless both runs measured it. */
+/* How much slower the host made B's cores than A's; NaN unless both runs measured it. */
 static double contention_ratio(const json_t *before, const json_t *timed)
 {
     const json_t *a = json_object_get(json_object_get(before, "machine"), "contention");
     const json_t *b = json_object_get(json_object_get(timed, "machine"), "contention");
-    return a && b ? (1 + json_number_value(b)) / (1 + json_number_value(a)) : 1;
+    return a && b ? (1 + json_number_value(b)) / (1 + json_number_value(a)) : NAN;
 }
 
 static mb_estimate divided(mb_estimate ratio, double by)
@@ -93,10 +93,14 @@ static mb_gate_finding judge_time(const mb_pairing *pair, const json_t *timed, d
     const json_t *before = pair->a->winner;
     mb_gate_finding finding = {pair->a, pair->b, mb_ratio_between_runs(before, timed, pair->noise),
                                .fastest = unknown};
+    const double contention = contention_ratio(before, timed);
+    /* Throttling is not measured as contention, so it would show here. */
+    const bool steady = finding.typical.value / contention <= 1 + limit;
     if (on_cpu(pair->a) && on_cpu(pair->b))
-        finding.fastest = mb_ratio(fastest_against(pair->b, timed, before),
-                                   fastest_against(pair->a, before, timed), pair->least_noise);
-    judge_ratios(&finding, contention_ratio(before, timed), limit);
+        finding.fastest =
+            mb_ratio(fastest_against(pair->b, timed, before, steady),
+                     fastest_against(pair->a, before, timed, false), pair->least_noise);
+    judge_ratios(&finding, isnan(contention) ? 1 : contention, limit);
     const bool slower = finding.outcome == MB_SLOWER;
     const double load = slower ? other_load(pair->b, timed) : other_load(pair->a, before);
     if (finding.outcome != MB_CANNOT_TELL && load > MOST_OTHER_LOAD)
