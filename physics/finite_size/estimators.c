@@ -107,34 +107,34 @@ static mb_one_fit shifted_peaks(G_GNUC_UNUSED const mb_limit *self, size_list si
     return (mb_one_fit){.result = unknown};
 }
 
-/* ln τ is interpolated between the nearest temperatures, if both lie within the width of the
- * critical region. One that is much nearer serves alone. */
+/* ln τ is a polynomial in β, fitted to the temperatures near β_c. The higher its degree, the
+ * farther they may be, in units of 1 / spread. */
 static mb_propagated critical_time(const mb_limit *self, const mb_analysed_size *size, size_t place)
 {
-    const double near = 1, very_near = 0.1; /* in units of 1 / spread */
+    static const double reach[MB_MOST_PARAMETERS] = {0.1, 0.5, 1.75};
+    const GArray *times = size->curves->times;
     const double spread = mb_curves_at(size->curves, self->beta).spread;
-    const mb_timed_temperature *side[2] = {NULL, NULL};
-    double distance[2] = {INFINITY, INFINITY};
-    for (guint i = 0; i < size->curves->times->len; i++) {
-        const mb_timed_temperature *one =
-            &g_array_index(size->curves->times, mb_timed_temperature, i);
-        const int colder = one->beta > self->beta;
-        if (spread * fabs(one->beta - self->beta) < distance[colder]) {
-            distance[colder] = spread * fabs(one->beta - self->beta);
-            side[colder] = one;
+    g_autofree mb_datum *data = g_new(mb_datum, times->len);
+    for (size_t parameters = MB_MOST_PARAMETERS; parameters > 0; parameters--) {
+        size_t count = 0;
+        double lowest = INFINITY, highest = -INFINITY;
+        for (guint i = 0; i < times->len; i++) {
+            const mb_timed_temperature *one = &g_array_index(times, mb_timed_temperature, i);
+            const double x = spread * (one->beta - self->beta), tau = one->tau.value;
+            if (!(fabs(x) <= reach[parameters - 1]))
+                continue;
+            data[count] =
+                (mb_datum){mb_independent(log(tau), one->tau.error / tau, count), {1, x, x * x}};
+            count++;
+            lowest = fmin(lowest, x);
+            highest = fmax(highest, x);
         }
+        const mb_propagated ln_tau = mb_least_squares(data, count, parameters).parameter[0];
+        const double tau = exp(ln_tau.value);
+        if (tau > 0 && lowest <= reach[0] && highest >= -reach[0])
+            return mb_independent(tau, tau * mb_propagated_error(&ln_tau), place);
     }
-    if (side[0] && side[1] && fmax(distance[0], distance[1]) <= near) {
-        const mb_with_error a = side[0]->tau, b = side[1]->tau;
-        const double share = distance[0] / (distance[0] + distance[1]);
-        const double tau = a.value * pow(b.value / a.value, share);
-        return mb_independent(
-            tau, tau * hypot((1 - share) * a.error / a.value, share * b.error / b.value), place);
-    }
-    const int nearer = distance[1] < distance[0];
-    return side[nearer] && distance[nearer] <= very_near
-               ? mb_independent(side[nearer]->tau.value, side[nearer]->tau.error, place)
-               : unknown;
+    return unknown;
 }
 
 static void fit_critical_point(const mb_analysis *analysis)

@@ -127,9 +127,9 @@ static mb_fss *scaling_study(guint32 seed, mb_transition_kind transition, double
         for (int t = 0; t < 4; t++)
             betas[t] = 1 + (first + 1.2 * t) / spread_of(L);
         mb_curves *curves = curves_of((model){scaling, transition, 16, 400}, seed, L, betas);
-        for (int side = -1; side <= 1; side += 2) {
-            const double tau = pow(L, 2.2) * exp(0.3 * side);
-            const mb_timed_temperature timed = {1 + 0.5 * side / spread_of(L), {tau, 0.01 * tau}};
+        for (int side = -1; side <= 1; side++) {
+            const double x = side + L / 32.0, tau = pow(L, 2.2) * exp(0.3 * x - 0.5 * x * x);
+            const mb_timed_temperature timed = {1 + x / spread_of(L), {tau, 0.01 * tau}};
             g_array_append_val(curves->times, timed);
         }
         g_ptr_array_add(sizes, curves);

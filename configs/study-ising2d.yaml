@@ -1,0 +1,21 @@
+# Finite-size scaling of the 2D Ising model, from canonical runs at five sizes:
+#   muca-bench simulate configs/study-ising2d.yaml
+# Exactly, beta_c = 0.440687, nu = 1 and gamma/nu = 1.75. docs/study.md goes through the results.
+workload: ising2d
+devices: [gpu, any]         # the first selector that matches wins
+problem:
+  L: [12, 16, 24, 32, 48]
+  walkers: 256
+simulation:
+  betas: 0.36..0.48 step 0.02
+  measurements: 2048
+by_size:                    # the peaks get narrower, and the walkers slower
+  24:
+    problem: {measure_every: 20}
+    simulation: {betas: 0.405..0.453 step 0.012}
+  32:
+    problem: {measure_every: 30}
+    simulation: {betas: 0.415..0.451 step 0.009}
+  48:
+    problem: {measure_every: 50}
+    simulation: {betas: 0.424..0.448 step 0.006}
