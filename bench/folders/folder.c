@@ -40,7 +40,8 @@ bool mb_simulation_folder(const char *folder)
 
 const char *mb_folder_run(const char *path)
 {
-    static const char *const records[] = {MB_JOURNAL_FILE, MB_SIMULATION_FILE, MB_SCALING_FILE};
+    static const char *const records[] = {MB_JOURNAL_FILE, MB_SIMULATION_FILE, MB_STUDY_FILE,
+                                          MB_SCALING_FILE};
     for (size_t i = 0; i < G_N_ELEMENTS(records); i++)
         if (has(path, records[i]))
             return records[i];

@@ -8,6 +8,7 @@
 
 #define MB_LOCK_FILE ".muca-bench.lock"
 #define MB_SIMULATION_FILE "simulation.json"
+#define MB_STUDY_FILE "study.json"
 #define MB_SCALING_FILE "scaling.json"
 #define MB_CUDAMUCA_STATS "stats.dat"
 #define MB_CUDAMUCA_HISTORY "run_iterations.dat"
