@@ -1,12 +1,11 @@
 /* The `report` command, which rebuilds the tables, figures and pages of result folders. */
 #include "bench/cli/command.h"
 #include "bench/folders/folder.h"
-
+#include "bench/folders/study_folder.h"
 #include "bench/report/data/filter.h"
 #include "bench/report/data/inputs.h"
-#include "bench/report/pages/simulation_report.h"
+#include "bench/report/pages/simulation_folders.h"
 #include "bench/report/pages/tuning_report.h"
-#include "bench/text/escape.h"
 #include "engine/base/files.h"
 
 static struct {
@@ -28,15 +27,6 @@ static const GOptionEntry options[] = {
      "Set this price against a device's score", "DEVICE=P"},
     {0},
 };
-
-static bool report_simulation(const char *own, const char *out, mb_error *error)
-{
-    const char *folder = out ? out : own;
-    if (!mb_simulation_report(own, folder, given_options.columns, 0, error))
-        return false;
-    mb_notice("tables and figures are in %s; open report.html there", folder);
-    return true;
-}
 
 /* One input stays in its own folder, unless it has a label or is cudamuca's. Release with g_free.
  */
@@ -81,21 +71,6 @@ static bool report_tuning(const char *const *words, const mb_filter *filter, con
     return mb_report(results, folder, given_options.columns, &given_options.scoring, error);
 }
 
-static bool check_simulation(const char *path, const mb_arguments *arguments,
-                             const mb_filter *filter, mb_error *error)
-{
-    if (mb_filter_narrows(filter))
-        return mb_refuse(error,
-                         "%s is a simulation, which has one problem" MB_REMEDY
-                         "Leave out -L, --device and --set",
-                         path);
-    return !arguments->out || arguments->word_count == 1 ||
-           mb_refuse(error,
-                     "%s is a simulation, which has a page to itself" MB_REMEDY
-                     "Leave out --out, or report it alone",
-                     path);
-}
-
 static bool run(const mb_arguments *arguments, mb_error *error)
 {
     if (given_options.columns < 0 || given_options.columns > 2)
@@ -105,18 +80,25 @@ static bool run(const mb_arguments *arguments, mb_error *error)
         return false;
     filter.tuned_only = false;
     g_autoptr(GPtrArray) tunings = g_ptr_array_new();
-    for (char **path = arguments->words; *path; path++) {
-        if (!mb_simulation_folder(*path))
-            g_ptr_array_add(tunings, *path);
-        else if (!check_simulation(*path, arguments, &filter, error))
-            return false;
+    g_autoptr(GPtrArray) simulations = g_ptr_array_new();
+    for (char **word = arguments->words; *word; word++) {
+        const char *path = mb_input_path(*word);
+        g_ptr_array_add(mb_simulation_folder(path) || mb_study_folder(path) ? simulations : tunings,
+                        *word);
     }
-    for (char **path = arguments->words; *path; path++)
-        if (mb_simulation_folder(*path) && !report_simulation(*path, arguments->out, error))
-            return false;
     g_ptr_array_add(tunings, NULL);
-    return !tunings->pdata[0] ||
-           report_tuning((const char *const *)tunings->pdata, &filter, arguments->out, error);
+    g_ptr_array_add(simulations, NULL);
+    const char *const *tuned = (const char *const *)tunings->pdata;
+    const char *const *simulated = (const char *const *)simulations->pdata;
+    if (*tuned && *simulated && arguments->out)
+        return mb_refuse(
+            error,
+            "%s holds a simulation and %s does not, so they cannot share a page" MB_REMEDY
+            "Leave out --out, or report them one after the other",
+            mb_input_path(*simulated), mb_input_path(*tuned));
+    return (!*simulated || mb_report_simulations(simulated, &filter, arguments->out,
+                                                 given_options.columns, error)) &&
+           (!*tuned || report_tuning(tuned, &filter, arguments->out, error));
 }
 
 const mb_command mb_command_report = {

@@ -1,5 +1,6 @@
 #include "bench/config/config.h"
 
+#include "bench/config/by_size.h"
 #include "bench/config/find.h"
 #include "bench/config/kernel.h"
 #include "bench/config/methods.h"
@@ -51,6 +52,12 @@ bool mb_config_locate(const mb_config *config, mb_error *error)
     error->fault = MB_BAD_INPUT;
     return mb_node_locate(
         place_of(config, top_level || strchr(error->key, '.') ? error->key : path), error);
+}
+
+bool mb_config_locate_for(const mb_config *config, const json_t *problem, mb_error *error)
+{
+    mb_yaml sized = {.root = mb_by_size_tree(config, problem)};
+    return mb_config_locate(&(mb_config){.document = &sized}, error);
 }
 
 static bool apply_arguments(mb_yaml *document, const mb_arguments *arguments, mb_error *error)
@@ -119,7 +126,7 @@ static bool check_problems(const mb_config *config, const mb_device *device, mb_
         if (mb_workload_check(config->workload, json_array_get(config->problems, i), device,
                               &cause))
             continue;
-        mb_config_locate(config, &cause);
+        mb_config_locate_for(config, json_array_get(config->problems, i), &cause);
         return mb_error_copy(error, &cause);
     }
     return true;
@@ -223,11 +230,45 @@ static bool interpret_workload(mb_config *config, mb_simulation_settings *simula
     g_autoptr(GHashTable) spaces = mb_space_cache_new();
     return mb_schema_check(&known, document->root, error) &&
            read_values(config, simulation, error) && check_selectors(config, error) &&
-           combine_problems(config, error) && check_problems(config, NULL, error) &&
+           combine_problems(config, error) && mb_by_size_read(config, error) &&
+           check_problems(config, NULL, error) &&
            (leaves_variants(config, 0, "gpu", spaces, NULL) ||
             leaves_variants(config, 0, "cpu", spaces, error)) &&
            (!config->custom || mb_custom_seal(config->custom, config->problems, error) ||
             mb_config_locate(config, error));
+}
+
+/* Give a config of one problem the settings for its size. */
+static bool take_size(mb_config *config, mb_error *error)
+{
+    const mb_node *root = config->document->root =
+        mb_by_size_tree(config, json_array_get(config->problems, 0));
+    return !json_object_get(config->values, "simulation") ||
+           !json_object_set_new(config->values, "simulation",
+                                mb_section_read(mb_simulation_keys(config->workload),
+                                                mb_node_get(root, "simulation"), false, root,
+                                                error));
+}
+
+mb_config *mb_config_of_problem(const mb_config *whole, size_t index, mb_error *error)
+{
+    json_t *problem = json_array_get(whole->problems, index), *lists = json_object();
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (problem, name, value)
+        json_object_set_new(lists, name, json_pack("[O]", value));
+    g_autoptr(mb_config) config = g_new(mb_config, 1);
+    *config = (mb_config){g_strdup(whole->path),
+                          g_strdup(whole->text),
+                          g_strdup(whole->name),
+                          g_strdupv(whole->sets),
+                          whole->workload,
+                          .values = mb_json_with(whole->values, "problem", lists),
+                          .problems = json_pack("[O]", problem),
+                          .space = json_incref(whole->space),
+                          .document = mb_yaml_new()};
+    config->document->root = whole->document->root;
+    return take_size(config, error) ? g_steal_pointer(&config) : NULL;
 }
 
 static bool interpret(mb_config *config, const mb_arguments *arguments,
@@ -259,7 +300,8 @@ static bool interpret(mb_config *config, const mb_arguments *arguments,
                                   "%s: here it is only for ranking `methods`" MB_REMEDY
                                   "Remove it%s",
                                   *key, simulation_of ? ", or indent it under 'simulation:'" : "");
-    return true;
+    return json_array_size(config->problems) > 1 || !mb_node_get(document->root, "by_size") ||
+           take_size(config, error);
 }
 
 mb_config *mb_config_of_tree(const char *name, mb_node *root, mb_simulation_settings *simulation,

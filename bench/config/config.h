@@ -19,7 +19,10 @@ typedef struct mb_config {
      *   coverage (boolean), floors (boolean), compile_deadline, run_deadline (seconds),
      *   simulation {setting: value} */
     json_t *values;
-    json_t *problems; /* every combination of the problem's lists, each checked by the workload */
+
+    /* Every combination of the problem's lists, with its size's settings from `by_size`, and
+     * checked by the workload. If there is only one, `values.simulation` has those settings too. */
+    json_t *problems;
     json_t
         *space; /* the variants file with the config's narrowing; see engine/tune/space/space.h */
     struct mb_yaml *document; /* for mb_config_locate */
@@ -53,6 +56,9 @@ mb_config *mb_config_parse(const char *path, const char *bytes, size_t size,
 void mb_config_free(mb_config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_config, mb_config_free)
 
+/* The config that `whole` would be with only this one of its problems. `whole` must outlive it. */
+mb_config *mb_config_of_problem(const mb_config *whole, size_t index, mb_error *error);
+
 /* For a config that was read without its `simulation` section. If it has one, the problems become
  * those that `simulate` would run, so that their winners are stored where it looks. */
 bool mb_config_as_simulated(mb_config *config, mb_error *error);
@@ -61,6 +67,9 @@ bool mb_config_as_simulated(mb_config *config, mb_error *error);
  * section and not at the top level is the problem's. The fault becomes MB_BAD_INPUT. Returns false.
  */
 bool mb_config_locate(const mb_config *config, mb_error *error);
+
+/* The same for an error in one of its problems, whose key may have been set under `by_size`. */
+bool mb_config_locate_for(const mb_config *config, const json_t *problem, mb_error *error);
 
 /* Whether every problem fits the device, by the workload's check, and keeps some variant under the
  * config's `knobs`. The error is located. */

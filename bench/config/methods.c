@@ -37,37 +37,6 @@ const mb_node *mb_methods_key(const mb_node *root)
     return mb_node_find_key(root, kind_of(root)->key);
 }
 
-static void append(mb_node *map, const mb_node *key, const mb_node *value)
-{
-    g_ptr_array_add(map->keys, (void *)key);
-    g_ptr_array_add(map->items, (void *)value);
-}
-
-static bool is_map(const mb_node *node)
-{
-    return node && node->kind == MB_NODE_MAP;
-}
-
-/* A method's own value wins over the shared one, unless only that is from the command line. */
-static const mb_node *overlay(mb_yaml *document, const mb_node *shared, const mb_node *own)
-{
-    if (!shared || !own || own->kind == MB_NODE_EMPTY)
-        return shared ? shared : own;
-    if (!is_map(shared) || !is_map(own))
-        return is_map(own) && shared->kind != MB_NODE_EMPTY ? shared : own; /* to be refused */
-    mb_node *both = mb_yaml_node(document, MB_NODE_MAP, own->origin, own->line, NULL);
-    for (size_t i = 0; i < mb_node_size(shared); i++) {
-        const mb_node *key = mb_node_key(shared, i);
-        const mb_node *rival = mb_node_find_key(own, key->text);
-        if (!rival || (rival->line > 0 && key->line == 0))
-            append(both, key, mb_node_item(shared, i));
-    }
-    for (size_t i = 0; i < mb_node_size(own); i++)
-        if (!mb_node_get(both, mb_node_key(own, i)->text))
-            append(both, mb_node_key(own, i), mb_node_item(own, i));
-    return both;
-}
-
 /* The whole document, with one method's keys in place of the list. */
 static mb_node *tree_of(mb_yaml *document, const mb_node *name, const mb_node *method)
 {
@@ -76,11 +45,13 @@ static mb_node *tree_of(mb_yaml *document, const mb_node *name, const mb_node *m
     for (size_t i = 0; i < mb_node_size(root); i++) {
         const char *key = mb_node_key(root, i)->text;
         if (!mb_same_word(key, kind_of(root)->key) && !mb_node_get(method, key))
-            append(tree, mb_node_key(root, i), mb_node_item(root, i));
+            mb_node_append(tree, mb_node_key(root, i), mb_node_item(root, i));
     }
     for (size_t i = 0; i < mb_node_size(method); i++) {
         const mb_node *key = mb_node_key(method, i);
-        append(tree, key, overlay(document, mb_node_get(root, key->text), mb_node_item(method, i)));
+        mb_node_append(
+            tree, key,
+            mb_yaml_overlay(document, mb_node_get(root, key->text), mb_node_item(method, i)));
     }
     return tree;
 }
@@ -129,14 +100,15 @@ static bool check_shape(const mb_node *root, mb_error *error)
                               "workload: with `%s`, each %s names its own. Remove this", kind->key,
                               kind->item);
     const char *const *foreign =
-        kind->ranked ? (const char *[]){"suite", "suite_version", NULL}
-                     : (const char *[]){"rank_by", "target_error", "kernel", "simulation", NULL};
+        kind->ranked
+            ? (const char *[]){"suite", "suite_version", "by_size", NULL}
+            : (const char *[]){"rank_by", "target_error", "kernel", "simulation", "by_size", NULL};
     for (; *foreign; foreign++)
         if (mb_node_get(root, *foreign))
             return mb_node_refuse(mb_node_find_key(root, *foreign), error,
                                   "%s" MB_CAUSE "it has no use beside `%s`" MB_REMEDY "Remove it",
                                   *foreign, kind->key);
-    if (!is_map(list) || mb_node_size(list) == 0)
+    if (list->kind != MB_NODE_MAP || mb_node_size(list) == 0)
         return mb_node_refuse(key, error,
                               "%s" MB_CAUSE "expected a name for each %s" MB_REMEDY
                               "Write lines like '%s: {workload: ising2d}', with no dash in front",

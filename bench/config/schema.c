@@ -27,9 +27,10 @@ const char **mb_top_level_names(void)
 {
     const char **names = mb_setting_names(mb_config_keys);
     size_t count = g_strv_length((char **)names);
-    names = g_renew(const char *, names, count + 2 + G_N_ELEMENTS(section_names));
+    names = g_renew(const char *, names, count + 3 + G_N_ELEMENTS(section_names));
     names[count++] = "methods";
     names[count++] = "suite";
+    names[count++] = "by_size";
     memcpy(names + count, section_names, sizeof section_names);
     return names;
 }

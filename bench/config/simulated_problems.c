@@ -1,5 +1,5 @@
 /* Turns a config's problems into those that its simulation would run. */
-#include "bench/config/config.h"
+#include "bench/config/by_size.h"
 #include "bench/config/settings.h"
 #include "engine/simulate/simulation.h"
 
@@ -16,21 +16,29 @@ static bool holds(const json_t *list, const json_t *value)
     return false;
 }
 
+static json_t *as_simulated(const mb_config *config, const json_t *given, mb_error *error)
+{
+    const mb_node *root = mb_by_size_tree(config, given);
+    json_auto_t *settings = mb_section_read(mb_simulation_keys(config->workload),
+                                            mb_node_get(root, "simulation"), false, root, error);
+    json_t *problem =
+        settings ? mb_simulated_problem(config->workload, given, settings, error) : NULL;
+    if (settings && !problem)
+        mb_config_locate_for(config, given, error);
+    return problem;
+}
+
 bool mb_config_as_simulated(mb_config *config, mb_error *error)
 {
-    const mb_node *section = mb_node_get(config->document->root, "simulation");
-    const mb_setting *keys = mb_simulation_keys(config->workload);
-    if (!section || !keys || config->methods)
+    const mb_node *root = config->document->root;
+    const bool simulated = mb_node_get(root, "simulation") || mb_node_get(root, "by_size");
+    if (!simulated || !mb_simulation_keys(config->workload) || config->methods)
         return true;
-    json_auto_t *settings = mb_section_read(keys, section, false, section, error);
-    if (!settings)
-        return false;
     json_auto_t *problems = json_array();
     for (size_t i = 0; i < json_array_size(config->problems); i++) {
-        json_auto_t *problem = mb_simulated_problem(
-            config->workload, json_array_get(config->problems, i), settings, error);
+        json_auto_t *problem = as_simulated(config, json_array_get(config->problems, i), error);
         if (!problem)
-            return mb_config_locate(config, error);
+            return false;
         if (!holds(problems, problem))
             json_array_append(problems, problem);
     }

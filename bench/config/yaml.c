@@ -123,6 +123,36 @@ bool mb_yaml_set(mb_yaml *document, const char *path, mb_node *value, mb_error *
     return root != NULL;
 }
 
+void mb_node_append(mb_node *map, const mb_node *key, const mb_node *value)
+{
+    g_ptr_array_add(map->keys, (void *)key);
+    g_ptr_array_add(map->items, (void *)value);
+}
+
+static bool is_map(const mb_node *node)
+{
+    return node && node->kind == MB_NODE_MAP;
+}
+
+const mb_node *mb_yaml_overlay(mb_yaml *document, const mb_node *shared, const mb_node *own)
+{
+    if (!shared || !own || own->kind == MB_NODE_EMPTY)
+        return shared ? shared : own;
+    if (!is_map(shared) || !is_map(own))
+        return is_map(own) && shared->kind != MB_NODE_EMPTY ? shared : own; /* to be refused */
+    mb_node *both = mb_yaml_node(document, MB_NODE_MAP, own->origin, own->line, NULL);
+    for (size_t i = 0; i < mb_node_size(shared); i++) {
+        const mb_node *key = mb_node_key(shared, i);
+        const mb_node *rival = mb_node_find_key(own, key->text);
+        if (!rival || (rival->line > 0 && key->line == 0))
+            mb_node_append(both, key, mb_node_item(shared, i));
+    }
+    for (size_t i = 0; i < mb_node_size(own); i++)
+        if (!mb_node_get(both, mb_node_key(own, i)->text))
+            mb_node_append(both, mb_node_key(own, i), mb_node_item(own, i));
+    return both;
+}
+
 bool mb_node_locate(const mb_node *node, mb_error *error)
 {
     return node->line ? mb_error_prefix(error, "%s:%zu: ", node->origin, node->line)

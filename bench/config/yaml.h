@@ -53,6 +53,13 @@ mb_node *mb_yaml_node(mb_yaml *document, mb_node_kind kind, const char *origin, 
 /* Set a value in the root, which is a map, at a path such as "problem.L". */
 bool mb_yaml_set(mb_yaml *document, const char *path, mb_node *value, mb_error *error);
 
+/* Add to a map that is being made. */
+void mb_node_append(mb_node *map, const mb_node *key, const mb_node *value);
+
+/* The keys of two sections, either of which may be NULL. An `own` value wins over the `shared` one,
+ * unless only that is from the command line. */
+const mb_node *mb_yaml_overlay(mb_yaml *document, const mb_node *shared, const mb_node *own);
+
 /* These take NULL, and any kind of node. */
 size_t mb_node_size(const mb_node *node);
 const mb_node *mb_node_get(const mb_node *map, const char *key);

@@ -211,13 +211,23 @@ static bool is_of_config(const char *path, const char *marker, const char *folde
     return mb_is(first, "config_name", folder_name);
 }
 
+/* The main file of the run in a folder, if it counts among the runs of this kind; or NULL. A config
+ * may be a single simulation at one time, and a study at another. */
+static const char *kindred_run(const char *path, const char *marker)
+{
+    const char *other = g_strcmp0(marker, MB_SIMULATION_FILE) == 0 ? MB_STUDY_FILE
+                        : g_strcmp0(marker, MB_STUDY_FILE) == 0    ? MB_SIMULATION_FILE
+                                                                   : NULL;
+    return can_resume(path, marker) ? marker : can_resume(path, other) ? other : NULL;
+}
+
 /* The highest number of a folder that holds such a run, or 0. Any before it may have been deleted.
  */
 static guint64 last_run(const char *name, const char *marker)
 {
     g_autofree char *first = numbered(name, 1);
     g_autofree char *prefix = g_strconcat(name, "-", NULL);
-    guint64 last = can_resume(first, marker);
+    guint64 last = kindred_run(first, marker) != NULL;
     g_autoptr(GDir) listing = g_dir_open("results", 0, NULL);
     for (const char *entry = NULL; listing && (entry = g_dir_read_name(listing));) {
         guint64 number = 0;
@@ -226,7 +236,8 @@ static guint64 last_run(const char *name, const char *marker)
             number < last)
             continue;
         g_autofree char *path = numbered(name, number);
-        if (can_resume(path, marker) && !is_of_config(path, marker, entry))
+        const char *found = kindred_run(path, marker);
+        if (found && !is_of_config(path, found, entry))
             last = number;
     }
     return last;

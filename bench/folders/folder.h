@@ -34,7 +34,7 @@ bool mb_simulation_folder(const char *folder);
  * It is `out` or, if that is NULL, the first empty one of results/<name>, results/<name>-2, … after
  * the last run of this kind. An `out` that holds a run or a report is refused, as is a folder that
  * cannot be written. `marker` is the main file of a run of this kind, such as "journal.jsonl"; NULL
- * if it cannot be resumed.
+ * if it cannot be resumed. Simulations and studies are numbered together.
  *
  * With `resume`, it is `out` or the folder of that last run, if it holds a run of this kind; if
  * there is nothing to resume, it is as without, and `resumed` is false. */

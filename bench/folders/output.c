@@ -234,6 +234,11 @@ const char *mb_output_folder(const mb_output *output)
     return output->folder;
 }
 
+const char *mb_output_kind(const mb_output *output)
+{
+    return output->kind;
+}
+
 bool mb_output_lists(mb_output *output, const char *name)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
@@ -310,4 +315,20 @@ bool mb_output_discard_kind(mb_output *output, const char *kind, const char *spa
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&output->mutex);
     return discard_listed(output, kind, true, spared, error);
+}
+
+bool mb_output_discard_elsewhere(const mb_output *own, const char *folder, const char *kind,
+                                 mb_error *error)
+{
+    g_autoptr(mb_output) output = mb_output_open(folder, NULL, "", "", own->notice_sink, error);
+    json_auto_t *entries = output ? json_copy(output->entries) : NULL;
+    const char *name = NULL;
+    json_t *entry = NULL;
+    json_object_foreach (entries, name, entry) {
+        g_free(output->run);
+        output->run = g_strdup(mb_text(entry, "run"));
+        if (mb_is(entry, "kind", kind) && !discard_tidily(output, name, error))
+            return false;
+    }
+    return output != NULL;
 }

@@ -34,6 +34,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_output, mb_output_close)
 void mb_output_notify(mb_output *output);
 
 const char *mb_output_folder(const mb_output *output);
+const char *mb_output_kind(const mb_output *output);
 
 /* Whether the manifest has the name, for whatever run. */
 bool mb_output_lists(mb_output *output, const char *name);
@@ -57,5 +58,9 @@ bool mb_output_record(mb_output *output, const char *name, mb_error *error);
 bool mb_output_discard(mb_output *output, const char *name, mb_error *error);
 bool mb_output_discard_kind(mb_output *output, const char *kind, const char *spared,
                             mb_error *error);
+
+/* Discard another folder's files of a kind, as the runs that they were written for would. */
+bool mb_output_discard_elsewhere(const mb_output *own, const char *folder, const char *kind,
+                                 mb_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "bench/folders/report_folder.h"
 
 #include "bench/folders/folder.h"
+#include "bench/folders/study_folder.h"
 #include "engine/base/files.h"
 
 #include <stdlib.h>
@@ -118,6 +119,10 @@ static bool discard_unlisted_report(mb_output *output, mb_error *error)
 
 bool mb_report_folder_discard_report(mb_output *output, mb_error *error)
 {
-    return (mb_output_lists(output, MB_PAGE_FILE) || discard_unlisted_report(output, error)) &&
+    g_autofree char *study = g_str_equal(mb_output_kind(output), MB_REPORT_KIND)
+                                 ? NULL
+                                 : mb_study_folder_of(mb_output_folder(output));
+    return (!study || mb_output_discard_elsewhere(output, study, MB_REPORT_KIND, error)) &&
+           (mb_output_lists(output, MB_PAGE_FILE) || discard_unlisted_report(output, error)) &&
            mb_output_discard_kind(output, MB_REPORT_KIND, MB_MERGED_FILE, error);
 }

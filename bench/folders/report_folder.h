@@ -23,7 +23,8 @@ bool mb_report_folder_check(const char *folder, const char *file, mb_error *erro
 bool mb_report_folder_check_vacant(const char *folder, mb_error *error);
 
 /* Discard the folder's page, with the figures and tables that belong to it. Its own MB_MERGED_FILE
- * stays, as that may be all that is left of the runs. */
+ * stays, as that may be all that is left of the runs. If the output is for the results of a study's
+ * run, the study's analysis goes too. */
 bool mb_report_folder_discard_report(mb_output *output, mb_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "bench/folders/study_folder.h"
 
 #include "bench/folders/folder.h"
+#include "bench/folders/output.h"
 #include "engine/base/files.h"
 
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 
 enum { FORMAT = 1, LARGEST_FILE = 1 << 20 };
 
-#define DAMAGED_REMEDY MB_REMEDY "Delete the file, and simulate --resume writes it anew"
+#define DAMAGED_REMEDY MB_REMEDY "simulate --resume writes it anew"
 
 bool mb_study_folder(const char *path)
 {
@@ -27,6 +28,15 @@ static bool lists_subfolders(const json_t *names)
     return json_is_array(names);
 }
 
+static bool refuse_newer(const char *file, const json_t *study, mb_error *error)
+{
+    mb_refuse(error,
+              "format" MB_CAUSE "it is %lld, and this program reads format %d" MB_REMEDY
+              "Use a newer one",
+              (long long)mb_int(study, "format"), FORMAT);
+    return mb_error_prefix(error, "%s: ", file);
+}
+
 json_t *mb_study_folder_read(const char *path, mb_error *error)
 {
     g_autofree char *file = g_build_filename(path, MB_STUDY_FILE, NULL);
@@ -39,10 +49,7 @@ json_t *mb_study_folder_read(const char *path, mb_error *error)
     if (!study)
         mb_refuse(error, "%s:%d: %s" DAMAGED_REMEDY, file, syntax.line, syntax.text);
     else if (mb_int(study, "format") > FORMAT)
-        mb_refuse(error,
-                  "%s has format %lld, and this program reads format %d" MB_REMEDY
-                  "Use a newer one",
-                  file, (long long)mb_int(study, "format"), FORMAT);
+        refuse_newer(file, study, error);
     else if (mb_int(study, "format") != FORMAT || !lists_subfolders(json_object_get(study, "runs")))
         mb_refuse(error, "%s lacks a `format`, or `runs` that name subfolders" DAMAGED_REMEDY,
                   file);
@@ -68,21 +75,39 @@ char **mb_study_folder_runs(const char *path, mb_error *error)
     return (char **)g_ptr_array_free(runs, FALSE);
 }
 
+char *mb_study_folder_of(const char *run)
+{
+    g_autofree char *path = mb_absolute_path(run, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    json_auto_t *study = mb_study_folder_read(parent, NULL);
+    const json_t *names = json_object_get(study, "runs");
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (g_str_equal(json_string_value(json_array_get(names, i)), name))
+            return g_steal_pointer(&parent);
+    return NULL;
+}
+
+bool mb_study_folder_store(const char *folder, json_t *members, mb_notice_sink notice_sink,
+                           mb_error *error)
+{
+    json_auto_t *study = json_pack("{si}", "format", FORMAT);
+    json_object_update_missing(study, members);
+    char *dump = json_dumps(study, JSON_INDENT(2));
+    g_autoptr(GString) text = g_string_append_c(g_string_new(dump), '\n');
+    free(dump);
+    g_autoptr(mb_output) output =
+        mb_output_open(folder, NULL, "results", MB_STUDY_FILE, notice_sink, error);
+    return output && mb_output_write(output, MB_STUDY_FILE, text, error);
+}
+
 bool mb_study_folder_write(const char *folder, const char *config_name, const char *workload,
                            const char *const *names, mb_error *error)
 {
     json_t *runs = json_array();
     for (; *names; names++)
         json_array_append_new(runs, mb_json_string(*names));
-    json_auto_t *study =
-        json_pack("{si so so so}", "format", FORMAT, "config_name", mb_json_string(config_name),
-                  "workload", mb_json_string(workload), "runs", runs);
-    json_auto_t *present = mb_study_folder_read(folder, NULL);
-    if (json_equal(study, present))
-        return true;
-    char *dump = json_dumps(study, JSON_INDENT(2));
-    g_autofree char *text = g_strconcat(dump, "\n", NULL);
-    free(dump);
-    g_autofree char *file = g_build_filename(folder, MB_STUDY_FILE, NULL);
-    return mb_write_file(file, text, strlen(text), error);
+    json_auto_t *members = json_pack("{so so so}", "config_name", mb_json_string(config_name),
+                                     "workload", mb_json_string(workload), "runs", runs);
+    return mb_study_folder_store(folder, members, mb_standard_error, error);
 }

@@ -20,6 +20,12 @@ static bool report_stop(const mb_session *session, const char *cause, mb_error *
                    cause, session->folder->path, mb_phrase->repeat);
 }
 
+bool mb_study_stopped(const mb_shared_session *study, const char *cause, mb_error *error)
+{
+    return mb_fail(error, "stopped by %s, with the runs so far in %s" MB_REMEDY "To continue, %s",
+                   cause, study->folder, mb_phrase->repeat);
+}
+
 void mb_session_watch_walltime(const mb_session *session, const char *doing)
 {
     if (!session->listener->guard)
@@ -29,6 +35,8 @@ void mb_session_watch_walltime(const mb_session *session, const char *doing)
     mb_error overdue = {0};
     if (end && session->sampled)
         report_stop(session, cause, &overdue);
+    else if (end && session->study && session->study->sampled)
+        mb_study_stopped(session->study, cause, &overdue);
     else if (end)
         mb_walltime_too_short(session->settings, doing, &overdue);
     session->listener->guard(end, &overdue);
@@ -92,10 +100,21 @@ bool mb_session_fits(const mb_session *session, const json_t *problem, size_t co
     return true;
 }
 
+static GArray *offers_for(const mb_session *session, const mb_run_spec *spec, mb_error *error)
+{
+    mb_shared_session *study = session->study;
+    if (!study)
+        return mb_gather_offers(session->ranks, spec, error);
+    if (!study->offers && !(study->offers = mb_gather_offers(session->ranks, spec, error)))
+        return NULL;
+    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(mb_rank_device)),
+                               study->offers->data, study->offers->len);
+}
+
 static bool assign_devices(mb_session *session, const json_t *problem, mb_error *error)
 {
     const mb_run_spec spec = spec_of(session->config, problem);
-    g_autoptr(GArray) offers = mb_gather_offers(session->ranks, &spec, error);
+    g_autoptr(GArray) offers = offers_for(session, &spec, error);
     if (!offers)
         return false;
     if (!mb_drop_unsupported(session->ranks, &spec, offers, error))
@@ -116,7 +135,7 @@ bool mb_session_plan(mb_session *session, mb_error *error)
     const char *swept = swept_setting(config);
     if (swept) {
         mb_refuse(error,
-                  "problem.%s" MB_CAUSE "a simulation takes one value, not a list" MB_REMEDY
+                  "problem.%s" MB_CAUSE "only `simulate` takes a list here" MB_REMEDY
                   "Choose one with --set problem.%s=VALUE",
                   swept, swept);
         return locate(config, error);
@@ -314,6 +333,8 @@ static bool run_on(mb_session *session, mb_all_devices *all_devices, monitor *wa
     bool ok = mb_run_on_devices(session->run, all_devices, &control, error);
     mb_session_watch_walltime(session, NULL);
     session->sampled = true;
+    if (session->study)
+        session->study->sampled = true;
     mb_session_record_walkers(session, all_devices);
     return ok || mb_error_add_remedy(
                      error, "Checkpoints already written to %s are whole: %s, on any devices",

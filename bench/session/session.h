@@ -9,13 +9,21 @@
 #include "bench/session/listener.h"
 #include "engine/parallel/device_setup.h"
 
+/* What the sessions of a study's runs have in common. */
+typedef struct {
+    GArray *offers;     /* of mb_gather_offers, once the first session has asked */
+    bool sampled;       /* some of the walltime has gone into sampling */
+    const char *folder; /* the study's, once it is claimed */
+} mb_shared_session;
+
 typedef struct {
     /* The caller sets these. All but the policy's `tuning_command` are borrowed. */
     const mb_config *config;
     const mb_listener *listener;
     mb_ranks *ranks;
     mb_variant_policy policy;
-    const char *to_resume; /* the folder whose run it is to continue, if known; or NULL */
+    const char *to_resume;    /* the folder whose run it is to continue, if known; or NULL */
+    mb_shared_session *study; /* or NULL for a single run */
 
     json_t *given, *settings; /* copies of the config's problem and of its `simulation` section */
     mb_run *run;
@@ -37,6 +45,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_session, mb_session_clear)
  * `doing` this. That is for work which cannot be interrupted and which a resumed run repeats. NULL
  * ends the guard. */
 void mb_session_watch_walltime(const mb_session *session, const char *doing);
+
+/* Report that `cause`, such as "SIGTERM", has stopped a study between two runs. False. */
+bool mb_study_stopped(const mb_shared_session *study, const char *cause, mb_error *error);
 
 /* Whether an equal share of the problem fits each of the first `count` devices, as for
  * mb_config_fits. */

@@ -139,12 +139,17 @@ void mb_advise_on_walkers(const mb_session *session, const mb_findings *findings
                         "The %s fewer than %" PRIu64 " walkers, and each walker costs steps "
                         "before production",
                         several ? "devices need" : "device needs", walkers);
-    g_string_append_printf(text, ". A new run with problem.walkers=%" PRIu64, quicker.walkers);
+    g_autofree char *own = session->study
+                               ? g_strdup_printf("by_size.%" PRId64 ".", mb_int(run->problem, "L"))
+                               : g_strdup("");
+    g_string_append_printf(text, ". A new run with %sproblem.walkers=%" PRIu64, own,
+                           quicker.walkers);
     if (split.length_setting)
-        g_string_append_printf(text, " and simulation.%s=%" PRIu64, split.length_setting,
+        g_string_append_printf(text, " and %ssimulation.%s=%" PRIu64, own, split.length_setting,
                                quicker.length);
     if (split.target_error > 0)
-        g_string_append_printf(text, " and simulation.target_error=%.2g", split.target_error);
+        g_string_append_printf(text, " and %ssimulation.target_error=%.2g", own,
+                               split.target_error);
     mb_notify(session->listener->warnings, "%s would reach the same errors about %.*f times sooner",
               text->str, quicker.gain < 10, quicker.gain);
 }

@@ -25,6 +25,10 @@ static const double EXIT_SECONDS = 0.15;
 static atomic_bool drawn;       /* the cursor is on our line */
 static _Atomic double shown_at; /* when the last line of progress was shown */
 
+/* A run's pace is judged from its wall_s and its fraction done, when that last fell. */
+static double since = NAN, fraction_since = NAN;
+static char run_title[256]; /* ends with its punctuation, or is empty */
+
 /* 0 unless standard error is a terminal that can redraw a line. */
 static int terminal_width(void)
 {
@@ -89,10 +93,16 @@ static void show_tuning(G_GNUC_UNUSED void *data, const mb_progress *progress)
     draw(line);
 }
 
-/* The time left is judged from the run's pace since the fraction last fell. */
+void mb_terminal_begin_run(const char *title)
+{
+    mb_terminal_clear();
+    fprintf(stderr, "%s\n", title);
+    g_snprintf(run_title, sizeof run_title, "%s: ", title);
+    since = fraction_since = NAN;
+}
+
 static void show_sampling(G_GNUC_UNUSED void *data, const mb_run *run)
 {
-    static double since = NAN, fraction_since = NAN;
     if (isnan(since)) {
         since = run->wall_s;
         shown_at = mb_now();
@@ -100,7 +110,7 @@ static void show_sampling(G_GNUC_UNUSED void *data, const mb_run *run)
     if (!is_due(SAMPLING_LOG_SECONDS))
         return;
     double fraction = NAN;
-    g_autoptr(GString) line = mb_run_describe(run, &fraction);
+    g_autoptr(GString) line = g_string_prepend(mb_run_describe(run, &fraction), run_title);
     if (!(fraction >= fraction_since)) {
         since = run->wall_s;
         fraction_since = fraction;

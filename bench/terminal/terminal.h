@@ -12,6 +12,9 @@ extern const mb_listener mb_terminal;
  * the command that repeats it, and shows the first few at once. */
 void mb_terminal_take_record(void *data, json_t *record, const mb_tuner_job *job);
 
+/* Announce one of several runs, and put its title before its lines of progress. */
+void mb_terminal_begin_run(const char *title);
+
 /* Make way for other output than the listener's. */
 void mb_terminal_clear(void);
 

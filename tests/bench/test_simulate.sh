@@ -15,7 +15,6 @@ refused() {
     assert_has "$err" "$2"
     assert test ! -e "$tmp/refused"
 }
-refused 'problem.seed=[1,2]' "problem.seed: a simulation takes one value"
 refused problem.group_size=2 "2 to 100 groups"
 refused problem.acceptance=exp "Use threshold"
 refused simulation.energy_max=-120 "--set: simulation.energy_max: the window holds 2 energies"

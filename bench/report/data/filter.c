@@ -124,9 +124,9 @@ mb_device mb_recorded_job_device(const mb_recorded_job *job)
     return device;
 }
 
-static bool has_setting(const mb_recorded_job *job, const char *key, const char *typed)
+static bool has_setting(const json_t *problem, const char *key, const char *typed)
 {
-    const json_t *value = json_object_get(job->problem, key);
+    const json_t *value = json_object_get(problem, key);
     g_autofree char *text = mb_json_text(value);
     double number = 0;
     return g_ascii_strcasecmp(text, typed) == 0 ||
@@ -143,23 +143,29 @@ static bool names_a_device(const GPtrArray *jobs, const char *selector)
     return false;
 }
 
-static bool has_size(const mb_filter *filter, const mb_recorded_job *job)
+static bool has_size(const mb_filter *filter, int64_t L)
 {
     bool listed = !filter->sizes;
     for (size_t i = 0; i < json_array_size(filter->sizes); i++)
-        listed |= json_integer_value(json_array_get(filter->sizes, i)) == job->L;
-    return listed && (!filter->L || job->L == filter->L);
+        listed |= json_integer_value(json_array_get(filter->sizes, i)) == L;
+    return listed && (!filter->L || L == filter->L);
 }
 
-static bool passes(const mb_filter *filter, const mb_recorded_job *job, bool whole_name)
+bool mb_filter_problem(const mb_filter *filter, const char *workload, const json_t *problem,
+                       int64_t L)
 {
     const char *key = NULL;
     json_t *typed = NULL;
     json_object_foreach (filter->settings, key, typed)
-        if (!has_setting(job, key, json_string_value(typed)))
+        if (!has_setting(problem, key, json_string_value(typed)))
             return false;
-    if (!has_size(filter, job) || (filter->tuned_only && job->origin->stats) ||
-        (filter->workload && strcmp(filter->workload, job->workload) != 0))
+    return has_size(filter, L) && (!filter->workload || strcmp(filter->workload, workload) == 0);
+}
+
+static bool passes(const mb_filter *filter, const mb_recorded_job *job, bool whole_name)
+{
+    if (!mb_filter_problem(filter, job->workload, job->problem, job->L) ||
+        (filter->tuned_only && job->origin->stats))
         return false;
     if (!filter->device)
         return true;

@@ -29,6 +29,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mb_filter, mb_filter_clear)
  * out, which is damage or an unfinished run, is named on standard error. */
 GPtrArray *mb_filter_jobs(const mb_filter *filter, const mb_results *results, mb_error *error);
 
+/* Whether a problem of size L passes -L and --set. */
+bool mb_filter_problem(const mb_filter *filter, const char *workload, const json_t *problem,
+                       int64_t L);
+
 /* Whether any of --device, -L and --set was given. */
 bool mb_filter_narrows(const mb_filter *filter);
 

@@ -2,6 +2,7 @@
 
 #include "bench/folders/folder.h"
 #include "bench/folders/report_folder.h"
+#include "bench/folders/study_folder.h"
 #include "bench/report/data/cudamuca_stats.h"
 #include "bench/report/data/merged_runs.h"
 #include "engine/base/files.h"
@@ -39,7 +40,7 @@ static json_t *one_run(const char *path, const char *file, json_t *records)
 
 static json_t *read_runs(const char *path, mb_error *error)
 {
-    if (mb_simulation_folder(path)) {
+    if (mb_simulation_folder(path) || mb_study_folder(path)) {
         mb_refuse(error,
                   "%s holds a simulation, which times no variants" MB_REMEDY
                   "Give the folder of a tuning run",
