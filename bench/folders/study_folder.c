@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT = 1, LARGEST_FILE = 1 << 20 };
+enum { FORMAT = 1, LARGEST_FILE = 4 << 20 };
 
 #define DAMAGED_REMEDY MB_REMEDY "simulate --resume writes it anew"
 
