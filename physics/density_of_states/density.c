@@ -270,8 +270,10 @@ void mb_density_add_thermodynamics(const mb_density *density, mb_findings *findi
             peak = wanted.betas[i];
         }
     }
+    mb_density_note_model(density, findings);
     if (!ln_g)
         return;
+    mb_density_add_samples(density, findings);
     report_gaps(density, ln_g, wanted.count, outside, unsampled, findings);
     bool coexist = density->transition.ordered_phases && mb_add_coexistence(density, findings);
     if (!coexist && !isnan(peak))
@@ -322,6 +324,8 @@ void mb_density_withhold(mb_findings *findings, const char *status)
         thermo->statuses->pdata[row] = g_strdup(status);
     }
     empty_cells(mb_findings_find(findings, "dos"));
+    empty_cells(mb_findings_find(findings, "moments"));
+    mb_density_drop_samples(findings);
     drop_rows(mb_findings_find(findings, "distributions"));
     drop_rows(mb_findings_find(findings, "coexistence"));
     json_object_del(findings->summary, "coexistence");

@@ -81,10 +81,19 @@ void mb_density_add_nothing(const mb_density *density, const char *status, mb_fi
 /* Refuse groups of walkers that cannot give errors, or cannot meet the target. */
 bool mb_density_check_groups(mb_groups groups, double target_error, mb_error *error);
 
+/* samples.c */
+
+/* Add the array `jackknife` with its factors and, if there are `moments`, their table. */
+void mb_density_add_samples(const mb_density *density, mb_findings *findings);
+void mb_density_drop_samples(mb_findings *findings);
+
+/* Note the spectrum, the window and the transition, so that the files suffice for an analysis. */
+void mb_density_note_model(const mb_density *density, mb_findings *findings);
+
 /* density.c */
 
-/* Add the tables `thermo` and `distributions`, and what mb_add_coexistence adds. Cells that the
- * window or the samples of the order parameter cannot fill stay empty, and the findings fail.
+/* Add the tables `thermo` and `distributions`, and what mb_add_coexistence and samples.c add. Cells
+ * that the window or the samples of the order parameter cannot fill stay empty, and the findings fail.
  * Without ln g there is only `thermo`, for mb_density_withhold to give its status. */
 void mb_density_add_thermodynamics(const mb_density *density, mb_findings *findings);
 

@@ -23,7 +23,7 @@
 /* Of a method that finds ln g, with the tables that it then has. */
 #define MB_DENSITY_TABLES \
     "thermo.csv dos.csv weights.csv distributions.csv coexistence.csv exact_dos.csv " \
-    "exact_thermo.csv"
+    "exact_thermo.csv jackknife.npy moments.csv"
 #define MB_DENSITY_ROWS                                                                            \
     {"rms_error", "RMS error of ln g", .digits = 3},                                               \
     {"rms_deviation", "RMS deviation from the exact ln g", .digits = 3},                           \

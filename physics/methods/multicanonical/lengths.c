@@ -60,11 +60,13 @@ static uint64_t fewest_steps(const mb_muca *self)
     return self->settings->production != MB_AUTOMATIC ? most_steps(self) : usual_steps(self);
 }
 
-/* The interval only ever widens. */
+/* An automatic interval only ever widens. */
 static void space_order_samples(mb_muca *self, uint64_t steps, uint64_t samples)
 {
     const uint64_t widest = SWEEPS_PER_ORDER_SAMPLE * self->model.spectrum.sites;
-    *self->order_interval = MAX(*self->order_interval, CLAMP(steps / samples, 1, widest));
+    const uint64_t automatic = MAX(*self->order_interval, CLAMP(steps / samples, 1, widest));
+    const uint64_t given = self->settings->magnetisation_interval;
+    *self->order_interval = given ? given : automatic;
 }
 
 /* Any production before `begin` becomes thermalisation. */
@@ -181,7 +183,11 @@ static bool change_thermalisation(mb_muca *self, mb_error *error)
 bool mb_muca_change_lengths(mb_muca *self, const mb_checkpoint *checkpoint, mb_error *error)
 {
     const mb_muca_progress *progress = self->progress;
-    if (*self->order_interval == 0) { /* format 1 does not store it */
+    /* The samples so far stay valid at another interval. Format 1 does not store it. */
+    if (self->settings->magnetisation_interval ||
+        MB_RECORDED_REAL(checkpoint, mb_muca_values, magnetisation_interval) > 0)
+        *self->order_interval = 0;
+    if (*self->order_interval == 0) {
         uint64_t steps = progress->end - progress->begin;
         bool aimed = MB_RECORDED_REAL(checkpoint, mb_muca_values, target_error) > 0;
         space_order_samples(self, aimed ? MIN(steps, pilot_steps(self)) : steps,

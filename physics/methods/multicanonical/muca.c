@@ -33,6 +33,10 @@ const mb_setting mb_muca_settings[] = {
      .changeable = true, .help = "continue production until the RMS error of ln g is this small"},
     {MB_SETTING(mb_muca_values, magnetisation), MB_BOOLEAN, "false",
      .help = "also give |m|, susceptibility and Binder cumulant"},
+    {MB_SETTING(mb_muca_values, magnetisation_interval), MB_INTEGER, "auto", 1, 1e15, "auto",
+     .changeable = true,
+     .help = "updates of each walker between samples of m; auto is 64 sweeps, or less in a short "
+             "production"},
     MB_DENSITY_SETTINGS(mb_muca_values),
     MB_RUN_SETTINGS,
     {0},
@@ -55,6 +59,10 @@ static bool settings_agree(const mb_muca_values *settings, mb_error *error)
         return mb_refuse(error,
                          "simulation.target_error" MB_CAUSE "it cannot be met with production: "
                          "0" MB_REMEDY "Remove one of the two");
+    if (settings->magnetisation_interval && !settings->magnetisation)
+        return mb_refuse(error,
+                         "simulation.magnetisation_interval" MB_CAUSE "this run does not sample "
+                         "m" MB_REMEDY "Set simulation.magnetisation to true, or remove this");
     return true;
 }
 

@@ -65,39 +65,45 @@ static void estimate_change(const void *data, size_t omitted, double *change)
         change[bin] -= before[bin];
 }
 
-/* Over the reachable bins, of `values` or, if `errors` is not NULL, of their ratios. */
-static double mean_square(const mb_spectrum *spectrum, const double *values, const double *errors)
+static mb_density density_of(const sample *from)
 {
-    double squares = 0;
-    double count = 0;
-    for (size_t bin = 0; bin < spectrum->bins; bin++) {
-        if (spectrum->open[bin] && values[bin] != 0)
-            squares += pow(errors ? values[bin] / errors[bin] : values[bin], 2);
-        count += spectrum->open[bin];
-    }
-    return squares / count;
+    const mb_wl *self = from->method;
+    return (mb_density){.spectrum = &self->spectrum,
+                        .transition = self->model->transition,
+                        .betas = self->settings->betas,
+                        .groups = groups_of(self),
+                        .ln_g = estimate_ln_g,
+                        .data = from};
 }
 
-mb_wl_quality mb_wl_quality_of(const mb_wl *self)
+/* The bias is minus the change that is still to come, if it falls as 1/t. */
+static const mb_result_table *add_drift(const sample *now, mb_findings *findings)
 {
+    const mb_wl *self = now->method;
     const mb_spectrum *spectrum = &self->spectrum;
+    g_auto(sample) before = sample_of(self, self->older);
+    g_autofree double *changes = g_new(double, spectrum->bins);
+    g_autofree double *errors = g_new(double, spectrum->bins);
+    mb_jackknife(groups_of(self), estimate_change, (sample[]){before, *now}, spectrum->bins, changes,
+                 errors);
+    const double growth = (double)self->progress->steps / (double)self->progress->older_steps - 1;
+    mb_result_table *table = mb_findings_add_table(findings, "drift", MB_DRIFT_COLUMNS);
+    for (size_t bin = 0; bin < spectrum->bins; bin++)
+        if (spectrum->open[bin])
+            mb_result_table_add(table, (double[]){mb_energy(spectrum, bin), -changes[bin] / growth,
+                                                  errors[bin] / growth});
+    return table;
+}
+
+mb_drift mb_wl_quality_of(const mb_wl *self)
+{
     g_autofree double *runs = mb_wl_join(self);
     g_auto(sample) now = sample_of(self, runs);
-    g_autofree double *values = g_new(double, spectrum->bins);
-    g_autofree double *errors = g_new(double, spectrum->bins);
-    mb_jackknife(groups_of(self), estimate_ln_g, &now, spectrum->bins, values, errors);
-    mb_wl_quality quality = {sqrt(mean_square(spectrum, errors, NULL)), NAN, NAN};
-    if (self->progress->older_steps == 0)
-        return quality;
-
-    g_auto(sample) before = sample_of(self, self->older);
-    mb_jackknife(groups_of(self), estimate_change, (sample[]){before, now}, spectrum->bins, values,
-                 errors);
-    double excess = mean_square(spectrum, values, NULL) - mean_square(spectrum, errors, NULL);
-    double ratio = (double)self->progress->steps / (double)self->progress->older_steps;
-    quality.drift_sigma = sqrt(mean_square(spectrum, values, errors));
-    quality.bias = sqrt(fmax(excess, 0)) / (ratio - 1);
-    return quality;
+    const mb_density density = density_of(&now);
+    const double error = mb_density_error(&density);
+    g_autoptr(mb_findings) scratch = mb_findings_new();
+    return self->progress->older_steps ? mb_drift_of(add_drift(&now, scratch), error)
+                                       : (mb_drift){error, NAN, NAN};
 }
 
 /* Append a row for each reachable energy. */
@@ -152,12 +158,9 @@ void mb_wl_add_estimates(const mb_wl *self, mb_findings *findings)
     if (self->progress->newer_steps < self->progress->steps)
         g_array_append_vals(estimates->cells, last->data, last->len);
 
-    const mb_density density = {.spectrum = &self->spectrum,
-                                .transition = self->model->transition,
-                                .betas = self->settings->betas,
-                                .groups = groups_of(self),
-                                .ln_g = estimate_ln_g,
-                                .data = &now};
+    if (self->progress->older_steps)
+        add_drift(&now, findings);
+    const mb_density density = density_of(&now);
     mb_density_add_thermodynamics(&density, findings);
 }
 

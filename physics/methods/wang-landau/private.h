@@ -5,6 +5,7 @@
 #ifndef MB_WANG_LANDAU_PRIVATE_H
 #define MB_WANG_LANDAU_PRIVATE_H
 
+#include "physics/density_of_states/drift.h"
 #include "physics/methods/wang-landau/wang_landau.h"
 
 /* Steps are per walker. Checkpoints store this as it is, so every member has eight bytes. */
@@ -66,16 +67,10 @@ double *mb_wl_join(const mb_wl *self);
 /* Keep the present estimate, as the newer of the two and in the table. */
 void mb_wl_keep_estimate(mb_wl *self);
 
-/* All are RMS over the energies. The last two are NaN without an older estimate. */
-typedef struct {
-    double error;
-    double drift_sigma; /* the change since the older estimate, over its error */
-    double bias;        /* what that change leaves to come, if it goes as 1/t */
-} mb_wl_quality;
+/* From the change since the older estimate. Without one, all but the error is NaN. */
+mb_drift mb_wl_quality_of(const mb_wl *self);
 
-mb_wl_quality mb_wl_quality_of(const mb_wl *self);
-
-/* Add the tables `dos`, `weights`, `estimates`, `thermo` and `distributions`. */
+/* Add the tables `dos`, `weights`, `estimates`, `drift`, `thermo` and `distributions`. */
 void mb_wl_add_estimates(const mb_wl *self, mb_findings *findings);
 
 extern const mb_method_report mb_wl_report;

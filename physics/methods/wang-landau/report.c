@@ -40,5 +40,5 @@ static char *paragraph(const json_t *record, const json_t *problem, const json_t
 }
 
 const mb_method_report mb_wl_report = {"wang-landau",
-                                       MB_DENSITY_TABLES " accuracy.csv estimates.csv schedule.csv",
+                                       MB_DENSITY_TABLES " accuracy.csv drift.csv estimates.csv schedule.csv",
                                        rows, figures, .paragraph = paragraph};

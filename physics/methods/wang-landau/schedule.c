@@ -14,7 +14,6 @@ enum {
     SEGMENT_SHARE = 16, /* a later one is this fraction of the steps so far */
     LONGEST_SEGMENT = 1 << 22,
     DRIFT_AIM = 2,    /* errors, above which an automatic run continues */
-    DRIFT_LIMIT = 3,  /* and above which there are no results */
     MOST_GROWTH = 64, /* of an automatic run, for the sake of its drift */
 };
 
@@ -170,12 +169,7 @@ static void lower_ln_f(mb_wl *self)
         progress->ln_f = by_time;
 }
 
-static bool drifts(mb_wl_quality quality, double limit)
-{
-    return quality.drift_sigma > limit && quality.bias > quality.error / 2;
-}
-
-static double error_with_bias(mb_wl_quality quality)
+static double error_with_bias(mb_drift quality)
 {
     return hypot(quality.error, fmax(quality.bias, 0));
 }
@@ -188,7 +182,7 @@ static bool converged(const mb_wl *self)
     bool enough = ends_as_usual(self)
                       ? progress->ln_f < usual_final_ln_f
                       : progress->last_error > 0 && progress->last_error <= target_of(self);
-    return enough && progress->switched && !drifts(mb_wl_quality_of(self), DRIFT_AIM);
+    return enough && progress->switched && !mb_drifts(mb_wl_quality_of(self), DRIFT_AIM);
 }
 
 static void check_target(mb_wl *self)
@@ -309,7 +303,7 @@ static void fail_unconverged(const mb_wl *self, mb_findings *findings)
 static void judge(const mb_wl *self, mb_findings *findings)
 {
     const mb_wl_progress *progress = self->progress;
-    const mb_wl_quality quality = mb_wl_quality_of(self);
+    const mb_drift quality = mb_wl_quality_of(self);
     mb_findings_note(findings, "rms_error", quality.error);
     mb_findings_note(findings, "drift_sigma", quality.drift_sigma);
     mb_density_note_widening(self->runs, "runs", "raise simulation.runs to 10 or more", findings);
@@ -320,7 +314,7 @@ static void judge(const mb_wl *self, mb_findings *findings)
         mb_fail(&findings->failure, "the run ended before %s, so there are no results",
                 progress->older_steps ? "ln f met 1/t" : "ln g could be tested for a bias");
         add_remedy(self, &findings->failure);
-    } else if (drifts(quality, DRIFT_LIMIT)) {
+    } else if (mb_drifts(quality, MB_DRIFT_LIMIT)) {
         mb_density_withhold(findings, "ln g still drifts");
         mb_fail(&findings->failure,
                 "ln g still drifts, by %.1f times the error of the change, so it has a bias of "
