@@ -6,6 +6,7 @@
 #include "engine/base/table.h"
 #include "engine/base/version.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,7 +136,7 @@ static bool publish(mb_output *output, const char *name, const GString *text, mb
 }
 
 /* Not through mb_table, which holds every cell as text: these can have millions of rows. */
-static bool write_series(const mb_result_table *series, mb_output *output, mb_error *error)
+static bool write_table(const mb_result_table *series, mb_output *output, mb_error *error)
 {
     g_autofree char *names = g_strjoinv(",", series->columns);
     g_autoptr(GString) text = g_string_new(names);
@@ -156,11 +157,30 @@ static bool write_series(const mb_result_table *series, mb_output *output, mb_er
     return publish(output, name, text, error);
 }
 
-static bool write_array(const mb_result_array *array, mb_output *output, mb_error *error)
+/* Its index goes before it changes, so that a kill never leaves it with that of another. */
+static bool write_array(const mb_result_array *array, bool indexed, mb_output *output,
+                        mb_error *error)
 {
     g_autoptr(GString) bytes = mb_npy_encode(array->values);
     g_autofree char *name = g_strconcat(array->name, ".npy", NULL);
-    return publish(output, name, bytes, error);
+    g_autofree char *index = g_strconcat(array->name, ".csv", NULL);
+    return (!indexed || mb_output_holds(output, name, bytes) ||
+            (mb_report_folder_discard_report(output, error) &&
+             mb_output_discard(output, index, error))) &&
+           publish(output, name, bytes, error);
+}
+
+static bool write_findings(const mb_findings *findings, mb_output *output, mb_error *error)
+{
+    for (guint i = 0; i < findings->arrays->len; i++) {
+        const mb_result_array *array = &g_array_index(findings->arrays, mb_result_array, i);
+        if (!write_array(array, mb_findings_find(findings, array->name) != NULL, output, error))
+            return false;
+    }
+    for (guint i = 0; i < findings->series->len; i++)
+        if (!write_table(findings->series->pdata[i], output, error))
+            return false;
+    return true;
 }
 
 /* Those that the findings lack would be read as theirs. */
@@ -184,12 +204,8 @@ static bool write_files(json_t *record, const mb_run *run, const mb_findings *fi
 {
     if (findings && run->finished && !discard_tables(run, findings, output, error))
         return false;
-    for (guint i = 0; findings && i < findings->series->len; i++)
-        if (!write_series(findings->series->pdata[i], output, error))
-            return false;
-    for (guint i = 0; findings && i < findings->arrays->len; i++)
-        if (!write_array(&g_array_index(findings->arrays, mb_result_array, i), output, error))
-            return false;
+    if (findings && !write_findings(findings, output, error))
+        return false;
     const char *status = !findings || !run->finished ? "unfinished"
                          : findings->failure.fault   ? "failed"
                                                      : "ok";
@@ -210,12 +226,17 @@ static bool write_files(json_t *record, const mb_run *run, const mb_findings *fi
     return publish(output, MB_SIMULATION_FILE, text, error);
 }
 
+static mb_output *open_results(const mb_session *session, mb_error *error)
+{
+    const char *folder = session->folder->path;
+    return mb_simulation_output(session->record, folder, folder, "results",
+                                session->listener->file_warnings, error);
+}
+
 /* Bring the record up to date, and write it. With `findings`, write their tables first. */
 static bool write_record(const mb_session *session, const mb_findings *findings, mb_error *error)
 {
-    const char *folder = session->folder->path;
-    g_autoptr(mb_output) output = mb_simulation_output(session->record, folder, folder, "results",
-                                                       session->listener->file_warnings, error);
+    g_autoptr(mb_output) output = open_results(session, error);
     return output && write_files(session->record, session->run, findings, output, error);
 }
 
@@ -223,6 +244,7 @@ static bool write_record(const mb_session *session, const mb_findings *findings,
 typedef struct {
     unsigned device_starts; /* that are on record */
     size_t rows_kept;       /* the run's, when its rows were last looked at */
+    uint64_t steps_kept;    /* the run's, when its measurements were last written */
 } partial_results;
 
 static size_t rows_in_folder(const mb_session *session)
@@ -250,25 +272,63 @@ static bool write_rows(partial_results *self, const mb_session *session, mb_erro
            write_record(session, findings, error);
 }
 
+/* Likewise, only measurements that a checkpoint holds. */
+static bool write_measurements(partial_results *self, const mb_session *session, mb_error *error)
+{
+    const mb_run *run = session->run;
+    if (!run->method->add_measurements || run->finished || run->steps_kept == self->steps_kept ||
+        run->steps_kept != run->steps)
+        return true;
+    self->steps_kept = run->steps_kept;
+    g_autoptr(mb_findings) findings = mb_findings_new();
+    run->method->add_measurements(run->method_data, findings);
+    g_autoptr(mb_output) output = open_results(session, error);
+    return output && write_findings(findings, output, error);
+}
+
+static bool write_partial_results(partial_results *self, const mb_session *session, mb_error *error)
+{
+    return write_rows(self, session, error) && write_measurements(self, session, error);
+}
+
 /* The device and the variant are on record before the first launch, in case the run is killed. */
 static bool keep_record(const mb_session *session, void *data, mb_error *error)
 {
     partial_results *self = data;
-    if (self->device_starts == session->device_starts)
-        return write_rows(self, session, error);
-    self->device_starts = session->device_starts;
-    add_session(session);
-    return write_record(session, NULL, error);
+    if (self->device_starts != session->device_starts) {
+        self->device_starts = session->device_starts;
+        add_session(session);
+        if (!write_record(session, NULL, error))
+            return false;
+    }
+    return write_partial_results(self, session, error);
+}
+
+/* A run that is killed while it writes a file leaves the part that it has written. */
+static void remove_partial_files(const mb_session *session)
+{
+    g_autofree char *names =
+        g_strconcat(session->run->method->report->tables, " " MB_SIMULATION_FILE, NULL);
+    g_auto(GStrv) own = g_strsplit(names, " ", -1);
+    g_autoptr(GDir) listing = g_dir_open(session->folder->path, 0, NULL);
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *whole = mb_partial_file_of(name);
+        g_autofree char *path = g_build_filename(session->folder->path, name, NULL);
+        if (whole && g_strv_contains((const char *const *)own, whole))
+            (void)g_unlink(path);
+    }
 }
 
 bool mb_simulation_sample(mb_session *session, mb_error *error)
 {
+    if (session->folder->resumed)
+        remove_partial_files(session);
     session->record = new_record(session);
     partial_results shown = {0};
     if (mb_session_run(session, keep_record, &shown, error))
         return true;
     mb_error unwritten = {0};
-    if (!write_rows(&shown, session, &unwritten))
+    if (!write_partial_results(&shown, session, &unwritten))
         mb_notify(session->listener->warnings, "%s", unwritten.text);
     if (session->knobs)
         write_record(session, NULL, NULL);
@@ -278,7 +338,9 @@ bool mb_simulation_sample(mb_session *session, mb_error *error)
 mb_findings *mb_simulation_conclude(const mb_session *session, mb_error *error)
 {
     mb_session_watch_walltime(session, "analysing the finished run");
-    g_autoptr(mb_findings) findings =
-        mb_run_analyse(session->run, session->listener->file_warnings, error);
+    const mb_run *run = session->run;
+    g_autoptr(mb_findings) findings = mb_run_analyse(run, session->listener->file_warnings, error);
+    if (findings && run->method->add_measurements)
+        run->method->add_measurements(run->method_data, findings);
     return findings && write_record(session, findings, error) ? g_steal_pointer(&findings) : NULL;
 }

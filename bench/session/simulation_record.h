@@ -1,4 +1,4 @@
-/* The files of a simulation's folder: simulation.json, and a CSV file for each table. */
+/* The files of a simulation's folder: simulation.json, and a file for each table and array. */
 #ifndef MB_SESSION_SIMULATION_RECORD_H
 #define MB_SESSION_SIMULATION_RECORD_H
 
@@ -17,8 +17,8 @@ bool mb_simulation_check_folder(const mb_session *session, const mb_workload *co
 mb_output *mb_simulation_output(const json_t *record, const char *folder, const char *out,
                                 const char *kind, mb_notice_sink notice_sink, mb_error *error);
 
-/* As mb_session_run, and keep the folder's record and the rows that are final up to date. A page
- * that this outdates is discarded, with its figures. */
+/* As mb_session_run, and keep the folder's record, the rows that are final and the single
+ * measurements up to date. A page that this outdates is discarded, with its figures. */
 bool mb_simulation_sample(mb_session *session, mb_error *error);
 
 /* After that, analyse the finished run and write its results. The findings may hold a `failure`. */

@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,9 +40,18 @@ static bool cannot_write(const char *path, int cause, mb_error *error)
                    g_strerror(cause));
 }
 
+#define PARTIAL_SUFFIX ".part-XXXXXX"
+
+char *mb_partial_file_of(const char *name)
+{
+    return g_pattern_match_simple("*.part-??????", name)
+               ? g_strndup(name, strlen(name) - strlen(PARTIAL_SUFFIX))
+               : NULL;
+}
+
 bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *error)
 {
-    g_autofree char *temporary = g_strconcat(path, ".part-XXXXXX", NULL);
+    g_autofree char *temporary = g_strconcat(path, PARTIAL_SUFFIX, NULL);
     int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
     int cause = descriptor < 0 ? errno : 0;
     if (descriptor >= 0) {

@@ -15,6 +15,10 @@ void mb_sync_parent(const char *path);
 /* Replace `path` with these bytes, durably. On any failure the old file stays whole. */
 bool mb_write_file(const char *path, const void *bytes, size_t size, mb_error *error);
 
+/* If `name` is that of a part which an interrupted mb_write_file has left, the name of the whole.
+ * Otherwise NULL. Release with g_free. */
+char *mb_partial_file_of(const char *name);
+
 /* Add bytes to the end of a file, which is created if need be. */
 bool mb_append_file(const char *path, const void *bytes, size_t size, mb_error *error);
 

@@ -17,7 +17,8 @@ typedef struct {
     const char *name;
     size_t size, count;
     void *data;
-    GArray *list; /* if it may grow */
+    GArray *list;            /* if it may grow */
+    const GPtrArray *pieces; /* if it has these in place of `data` */
 } section;
 
 void mb_checkpoint_clear(mb_checkpoint *checkpoint)
@@ -29,8 +30,10 @@ void mb_checkpoint_clear(mb_checkpoint *checkpoint)
     g_clear_pointer(&checkpoint->former, g_hash_table_unref);
     json_decref(checkpoint->notes);
     mb_state_free(checkpoint->state);
-    for (size_t i = 0; i < checkpoint->array_count; i++)
+    for (size_t i = 0; i < checkpoint->array_count; i++) {
         g_array_unref(checkpoint->arrays[i].items);
+        g_clear_pointer(&checkpoint->arrays[i].pieces, g_ptr_array_unref);
+    }
     *checkpoint = (mb_checkpoint){0};
 }
 
@@ -38,7 +41,7 @@ static GArray *add_array(mb_checkpoint *checkpoint, const char *name, size_t siz
 {
     g_assert(checkpoint->array_count < MB_MAX_ARRAYS);
     GArray *items = g_array_new(FALSE, TRUE, (guint)size);
-    checkpoint->arrays[checkpoint->array_count++] = (mb_array){name, items, grows};
+    checkpoint->arrays[checkpoint->array_count++] = (mb_array){name, items, grows, NULL};
     return items;
 }
 
@@ -52,6 +55,23 @@ GArray *mb_checkpoint_list(mb_checkpoint *checkpoint, const char *name, size_t s
     return add_array(checkpoint, name, size, true);
 }
 
+GPtrArray *mb_checkpoint_pieces(mb_checkpoint *checkpoint, const char *name, size_t size)
+{
+    add_array(checkpoint, name, size, true);
+    return checkpoint->arrays[checkpoint->array_count - 1].pieces =
+               g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+}
+
+GBytes *mb_checkpoint_take_pieces(const mb_checkpoint *checkpoint, const char *name)
+{
+    GBytes *bytes = checkpoint->former ? g_hash_table_lookup(checkpoint->former, name) : NULL;
+    if (!bytes)
+        return NULL;
+    g_bytes_ref(bytes);
+    g_hash_table_remove(checkpoint->former, name);
+    return bytes;
+}
+
 static size_t section_count(const mb_checkpoint *checkpoint)
 {
     return checkpoint->state->field_count + checkpoint->array_count;
@@ -61,11 +81,14 @@ static section section_at(const mb_checkpoint *checkpoint, size_t index)
 {
     if (index < checkpoint->state->field_count) {
         const mb_field *field = &checkpoint->state->fields[index];
-        return (section){field->name, field->size, field->count, field->data, NULL};
+        return (section){field->name, field->size, field->count, field->data, NULL, NULL};
     }
     const mb_array *array = &checkpoint->arrays[index - checkpoint->state->field_count];
-    return (section){array->name, g_array_get_element_size(array->items), array->items->len,
-                     array->items->data, array->grows ? array->items : NULL};
+    size_t count = array->items->len;
+    for (guint i = 0; array->pieces && i < array->pieces->len; i++)
+        count += ((const GArray *)array->pieces->pdata[i])->len;
+    return (section){array->name,        g_array_get_element_size(array->items), count,
+                     array->items->data, array->grows ? array->items : NULL,     array->pieces};
 }
 
 /* Two lines: the magic with the format, and JSON. */
@@ -93,16 +116,26 @@ static bool put(FILE *stream, GChecksum *checksum, const void *bytes, size_t siz
     return size == 0 || fwrite(bytes, size, 1, stream) == 1;
 }
 
+static bool put_section(FILE *stream, GChecksum *checksum, section part)
+{
+    if (!part.pieces)
+        return put(stream, checksum, part.data, part.size * part.count);
+    for (guint i = 0; i < part.pieces->len; i++) {
+        const GArray *piece = part.pieces->pdata[i];
+        if (!put(stream, checksum, piece->data, part.size * piece->len))
+            return false;
+    }
+    return true;
+}
+
 /* Streams the arrays, so that a checkpoint needs no second copy of the lattices. */
 static bool put_all(const mb_checkpoint *checkpoint, FILE *stream)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *header = header_text(checkpoint);
     bool ok = put(stream, checksum, header, strlen(header));
-    for (size_t i = 0; ok && i < section_count(checkpoint); i++) {
-        section part = section_at(checkpoint, i);
-        ok = put(stream, checksum, part.data, part.size * part.count);
-    }
+    for (size_t i = 0; ok && i < section_count(checkpoint); i++)
+        ok = put_section(stream, checksum, section_at(checkpoint, i));
     guint8 digest[DIGEST_BYTES];
     gsize length = sizeof digest;
     g_checksum_get_digest(checksum, digest, &length);
@@ -223,6 +256,9 @@ static bool same_sections(const mb_checkpoint *checkpoint, const json_t *header,
 {
     const bool earlier = mb_int(header, "format") < MB_CHECKPOINT_FORMAT;
     const json_t *sections = json_object_get(header, "sections");
+    size_t missing = 0; /* sections that are no lists */
+    for (size_t i = 0; i < section_count(checkpoint); i++)
+        missing += !section_at(checkpoint, i).list;
     for (size_t i = 0; i < json_array_size(sections); i++) {
         const json_t *stored = json_array_get(sections, i);
         section part = section_for(checkpoint, sections, i);
@@ -233,8 +269,9 @@ static bool same_sections(const mb_checkpoint *checkpoint, const json_t *header,
             return mb_refuse(error, "its array '%.80s' does not fit this run",
                              mb_text(stored, "name"));
         payload -= count * size;
+        missing -= part.name && !part.list;
     }
-    return (payload == 0 && (earlier || json_array_size(sections) == section_count(checkpoint))) ||
+    return (payload == 0 && (earlier || missing == 0)) ||
            mb_refuse(error, "it holds other arrays than this run's");
 }
 
@@ -252,7 +289,7 @@ static json_t *fitting_header(const mb_checkpoint *checkpoint, FILE *stream, mb_
 static void *destination_of(mb_checkpoint *checkpoint, section part, const char *name, size_t size,
                             size_t count)
 {
-    if (part.name)
+    if (part.name && !part.pieces)
         return part.list ? g_array_set_size(part.list, (guint)count)->data : part.data;
     void *data = g_malloc_n(count, size);
     g_hash_table_insert(checkpoint->former, g_strdup(name), g_bytes_new_take(data, count * size));

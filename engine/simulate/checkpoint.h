@@ -17,7 +17,8 @@ enum { MB_CHECKPOINT_FORMAT = 2, MB_MAX_ARRAYS = 24 };
 typedef struct {
     const char *name; /* a string literal */
     GArray *items;
-    bool grows; /* a checkpoint may hold another number of items */
+    bool grows;        /* a checkpoint may hold another number of items */
+    GPtrArray *pieces; /* unless NULL, arrays that are written in place of `items` */
 } mb_array;
 
 /* What is written, and what is read into. It owns its members. */
@@ -34,7 +35,7 @@ typedef struct {
      * arrays, which then stay as they were, and it may have extra ones. */
     int format;
     json_t *recorded;   /* its identity */
-    GHashTable *former; /* the extra ones: GBytes by name */
+    GHashTable *former; /* the extra ones, and those in pieces: GBytes by name */
 } mb_checkpoint;
 
 void mb_checkpoint_clear(mb_checkpoint *checkpoint);
@@ -49,8 +50,15 @@ static inline bool mb_checkpoint_differs(const mb_checkpoint *checkpoint, const 
 /* Add `count` zeroed items of `size` bytes. They never move. */
 void *mb_checkpoint_array(mb_checkpoint *checkpoint, const char *name, size_t size, size_t count);
 
-/* Add an empty array for the caller to append to. */
+/* Add an empty array for the caller to append to. If a file lacks it, it stays as it was. */
 GArray *mb_checkpoint_list(mb_checkpoint *checkpoint, const char *name, size_t size);
+
+/* Add an empty list of GArrays with items of `size` bytes, which it owns. They are written end to
+ * end as one array, and reading leaves them as they were. */
+GPtrArray *mb_checkpoint_pieces(mb_checkpoint *checkpoint, const char *name, size_t size);
+
+/* That array as it was read, for the caller to divide and release. NULL if the file lacks it. */
+GBytes *mb_checkpoint_take_pieces(const mb_checkpoint *checkpoint, const char *name);
 
 /* Write the folder's checkpoint, and keep the one before. A failure leaves both whole. */
 bool mb_checkpoint_write(const mb_checkpoint *checkpoint, const char *folder, mb_error *error);

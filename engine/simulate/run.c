@@ -274,6 +274,7 @@ static bool checkpoint(loop *self, mb_error *error)
     if (self->control->folder &&
         !mb_checkpoint_write(&run->checkpoint, self->control->folder, error))
         return false;
+    run->steps_kept = run->steps;
     run->rows_kept = rows_done(run);
     self->callback_s = 0;
     self->checkpointed = elapsed(self);

@@ -26,8 +26,11 @@ typedef struct {
     double reduction_s;  /* the rest of the requests' time: waking, transfers, messages and sums */
     double wall_s;       /* both, and the host's own work. None counts a suspension */
 
-    bool restored;    /* from a checkpoint */
-    size_t rows_kept; /* the method's `rows_done` at the last checkpoint that this process wrote */
+    bool restored; /* from a checkpoint */
+
+    /* `steps` and the method's `rows_done` at the last checkpoint that this process wrote. */
+    uint64_t steps_kept;
+    size_t rows_kept;
 } mb_run;
 
 /* `problem` comes from mb_simulated_problem; `settings` has a value for each setting. */
@@ -54,7 +57,7 @@ typedef struct {
     const char *folder; /* for checkpoints; NULL for none */
     double started;     /* the mb_now time from which `walltime` counts */
     /* Called before every launch, or every few on several devices. Returning false stops the run.
-     * May be NULL. When `rows_kept` has grown, it may write those rows: checkpoints are spaced so
+     * May be NULL. When `steps_kept` has grown, it may write results: checkpoints are spaced so
      * that they and this take little of the time. */
     bool (*should_continue)(const mb_run *run, void *data);
     void *data;

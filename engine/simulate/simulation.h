@@ -92,6 +92,10 @@ typedef struct {
      * earlier, and then gives only the rows that are final. */
     void (*analyse)(const void *method, mb_findings *findings);
 
+    /* Add the tables and arrays of single measurements so far, which are written at every
+     * checkpoint. A table with the name of an array is its index. May be NULL. */
+    void (*add_measurements)(const void *method, mb_findings *findings);
+
     /* After a run that has finished without a failure, fill in the zeroed `split`. It serves only
      * to tell the user of a quicker number of walkers. Returns false if the method cannot tell what
      * another number would need. May be NULL. */

@@ -32,6 +32,13 @@ double mb_error_widening(size_t groups)
     return groups < G_N_ELEMENTS(factors) ? factors[groups] : 1;
 }
 
+double mb_jackknife_factor(mb_groups groups, size_t group)
+{
+    const size_t n = mb_group_count(groups);
+    return ((double)groups.walkers / (double)mb_group_walkers(groups, group) - 1) / (double)n *
+           pow(mb_error_widening(n), 2);
+}
+
 void mb_jackknife(mb_groups groups, mb_estimator *estimator, const void *data, size_t count,
                   double *values, double *errors)
 {

@@ -25,6 +25,9 @@ typedef void mb_estimator(const void *data, size_t omitted, double *values);
  * this factor, so that a value is five errors off no more often than with ten. */
 double mb_error_widening(size_t groups);
 
+/* The squared error is the sum over the groups of this factor times the squared shift. */
+double mb_jackknife_factor(mb_groups groups, size_t group);
+
 /* Estimate `count` values and their standard errors, so widened. They are NaN with one group. */
 void mb_jackknife(mb_groups groups, mb_estimator *estimator, const void *data, size_t count,
                   double *values, double *errors);

@@ -115,6 +115,9 @@ static void another_run_is_refused_by_its_setting(G_GNUC_UNUSED void **state)
     g_auto(mb_checkpoint) longer = example(0);
     g_array_set_size(longer.arrays[0].items, 3);
     assert_refused(&longer, "'weights' does not fit", false);
+    g_auto(mb_checkpoint) richer = example(0);
+    mb_checkpoint_array(&richer, "counts", 4, 1);
+    assert_refused(&richer, "other arrays", false);
 }
 
 static bool parses(char *bytes, size_t size)

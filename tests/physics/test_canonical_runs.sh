@@ -77,7 +77,28 @@ ising 0 longer "${one[@]}" simulation.measurements=1200 --resume
 assert_equal "3200 12200" "$(record "$tmp/longer" '"\(.sessions[-1].first_step) \(.steps)"')"
 assert_true "$(thermo "$tmp/longer" energy_error) < 0.8 * $before"
 ising 0 unbroken "${one[@]}" simulation.measurements=1200
-assert cmp "$tmp"/{longer,unbroken}/thermo.csv
+for file in thermo.csv jackknife.csv series.csv series.npy; do
+    assert cmp "$tmp"/{longer,unbroken}/$file
+done
+assert_equal "0.4 1200 10 ok" "$(columns "$tmp/longer/series.csv" beta measurements steps_apart status)"
+assert_equal "64 1 false" "$(record "$tmp/longer" '[.results["sites", "related_walkers", "disordered"]] | join(" ")')"
+read -r energy order < <(od -An -v -f -w8 -j128 "$tmp/longer/series.npy" |
+    LC_ALL=C awk '{ e += $1; m += $2 } END { printf "%.12f %.12f\n", e / NR, m / NR }')
+assert_true "($energy - $(thermo "$tmp/longer" energy))^2 + ($order - $(thermo "$tmp/longer" abs_m))^2 < 1e-14"
+
+# An unchanged file is left alone, and the part of one that a kill has left is removed.
+touch -t 200001010000 "$tmp"/unbroken/series.{csv,npy,npy.part-Ab3dEf} "$tmp/unbroken/mine.part-Ab3dEf"
+ising 0 unbroken "${one[@]}" --resume
+assert_equal "mine.part-Ab3dEf series.csv series.npy" \
+    "$(find "$tmp/unbroken" -mtime +1000 -printf '%P\n' | sort | paste -sd ' ')"
+
+# A finished run's series can be thinned, and keeps that limit, or be removed.
+ising 0 unbroken "${one[@]}" simulation.series_mib=0.05 --resume
+assert_equal "300 40" "$(columns "$tmp/unbroken/series.csv" measurements steps_apart)"
+ising 0 unbroken "${one[@]}" --resume
+assert_has "$err" "simulation.series_mib=0.05, as its checkpoint recorded"
+ising 0 unbroken "${one[@]}" simulation.series_mib=0 --resume
+assert test ! -e "$tmp/unbroken/series.npy" -a ! -e "$tmp/unbroken/series.csv"
 ising 2 longer "${one[@]}" simulation.measurements=1199 --resume
 assert_has "$err" "has taken 1200 already"
 ising 2 longer "${one[@]}" simulation.thermalisation=100 --resume
@@ -103,6 +124,14 @@ ising 0 anneal "${anneal[@]}" 'simulation.betas=[0.3, 0.4, 0.5]' simulation.meas
 assert_equal $((3 * 2200 + 200)) "$(record "$tmp/anneal" .steps)"
 assert_kaufman anneal
 
+# A stop writes the series of the temperature that is under way.
+simulation "$tmp/stopped" ising2d L=8 walkers=16 --no-figures "${one[@]}" simulation.measurements=1e9 \
+    simulation.checkpoint_every=0.05s
+interrupt TERM "$tmp/stopped/series.csv" 0.02 "${command[@]}"
+assert_equal 1 "$status"
+assert_equal "$((($(record "$tmp/stopped" .steps) - 200) / 10)) under way" \
+    "$(columns "$tmp/stopped/series.csv" measurements status)"
+
 # Checkpoints of format 1 keep their samples and their settings, wherever they were stopped.
 earlier() {
     mkdir -p "$tmp/$2"
@@ -118,7 +147,9 @@ assert_equal "$(columns tests/data/formats/canonical-1/defaults/thermo.csv energ
     "$(thermo "$tmp/defaults" energy | cut -c1-12)"
 assert_equal "22000 1000 1000 ordered" \
     "$(record "$tmp/defaults" '[.steps, .simulation["thermalisation", "measurements", "start"]] | join(" ")')"
+assert test -s "$tmp/defaults/jackknife.csv" -a ! -e "$tmp/defaults/series.npy"
 earlier 0 defaults --set simulation.measurements=1500
+assert_equal "500 ok,500 ok" "$(columns "$tmp/defaults/series.csv" measurements status | paste -sd ,)"
 assert_equal $((22000 + 2 * 5000 + 1000)) "$(record "$tmp/defaults" .steps)"
 assert_kaufman defaults
 earlier 0 measuring

@@ -94,10 +94,13 @@ static bool add_arrays(mb_canonical *self, mb_checkpoint *checkpoint, mb_error *
     self->rows = mb_checkpoint_list(checkpoint, "rows", sizeof(mb_row));
     self->sums = mb_checkpoint_list(checkpoint, "blocks", sizeof(double));
     self->bins = mb_checkpoint_list(checkpoint, "bins", sizeof(mb_bin));
+    self->thinning = mb_checkpoint_list(checkpoint, "thinning", sizeof(mb_thinning));
+    self->series = mb_checkpoint_pieces(checkpoint, "series", sizeof(mb_series_point));
     g_array_set_size(self->rows, (guint)self->temperatures);
     g_array_set_size(self->sums, (guint)sums);
     for (size_t i = 0; i < self->temperatures; i++)
         mb_row_at(self, i)->beta = self->betas[i];
+    mb_series_share_room(self);
     return true;
 }
 

@@ -10,7 +10,7 @@
 #include "engine/simulate/simulation.h"
 #include "physics/exact/baxter.h"
 
-enum { MB_MAX_MOMENTS = 16, MB_MAX_TEMPERATURES = 1024 };
+enum { MB_MAX_MOMENTS = 16, MB_MAX_TEMPERATURES = 1024, MB_SERIES_MIB = 64 };
 
 /* For the workload's table of settings. The method reads MB_SUMMARY whenever the state's step is a
  * multiple of this, so a launch should measure at those steps too: then what is timed is what runs.
@@ -25,6 +25,8 @@ enum { MB_MAX_MOMENTS = 16, MB_MAX_TEMPERATURES = 1024 };
 typedef struct {
     mb_reals betas;
     uint64_t thermalisation, measurements, max_steps; /* each may be MB_AUTOMATIC */
+    double series_mib;                                /* NaN stands for MB_SERIES_MIB */
+    uint64_t series_every;
     enum { MB_BOTH_STARTS, MB_ORDERED_START, MB_RANDOM_START } start;
     bool restart;
     bool ordered_ladder; /* a ladder has this in place of those two */
@@ -40,7 +42,13 @@ typedef struct {
      .help = "measurements per walker and temperature; `auto` is 1024, or more if needed"},        \
     {MB_SETTING(mb_canonical_values, max_steps), MB_INTEGER, "auto", 1, 1e15,                      \
      MB_OR_AUTOMATIC, .changeable = true,                                                          \
-     .help = "the cap on automatic lengths, in steps at each temperature"}
+     .help = "the cap on automatic lengths, in steps at each temperature"},                        \
+    {MB_SETTING(mb_canonical_values, series_mib), MB_REAL, "auto", 0, 1024, "auto",                \
+     .changeable = true,                                                                           \
+     .help = "the most MiB in `series.npy`, which is thinned to fit; `auto` is 64, 0 is none"},    \
+    {MB_SETTING(mb_canonical_values, series_every), MB_INTEGER, "auto", 1, 1e9, "auto",            \
+     .as_word = 1, .changeable = true,                                                             \
+     .help = "keep one in so many measurements in `series.npy`; `auto` is all that fit"}
 
 /* The settings of a simulation with a ladder of temperatures, for parallel tempering. */
 #define MB_CANONICAL_LENGTHS                                                                       \
@@ -173,7 +181,7 @@ mb_canonical_model mb_magnet_model(const mb_problem *problem, mb_state *state, u
 
 /* Its `analyse` writes the table `thermo`: beta, temperature, each observable, tau_energy and
  * tau_order in steps and a magnet's susceptibility_hot, each with a <name>_error, and then the
- * lengths and the status. */
+ * lengths and the status. The table `jackknife` has the samples behind the errors. */
 extern const mb_method mb_canonical_method;
 
 /* Its members, for a simulation that adds to them. */
@@ -183,12 +191,14 @@ mb_segment mb_canonical_next(void *method);
 char *mb_canonical_describe(const void *method, uint64_t left, double *fraction);
 size_t mb_canonical_rows_done(const void *method);
 void mb_canonical_analyse(const void *method, mb_findings *findings);
+void mb_canonical_add_series(const void *method, mb_findings *findings);
 void mb_canonical_free(void *method);
 extern const mb_method_report mb_canonical_report;
 #define MB_CANONICAL_MEMBERS                                                                   \
   .resume = mb_canonical_resume, .next = mb_canonical_next, .describe = mb_canonical_describe, \
   .rows_done = mb_canonical_rows_done, .analyse = mb_canonical_analyse,                        \
-  .destroy = mb_canonical_free, .report = &mb_canonical_report
+  .add_measurements = mb_canonical_add_series, .destroy = mb_canonical_free,                   \
+  .report = &mb_canonical_report
 
 /* For its `inherit`: takes the results of a shorter ladder. */
 void mb_canonical_inherit(void *method, const void *earlier);

@@ -167,6 +167,12 @@ static bool fails_test(bool (*test)(const test_input *), const mb_canonical *sel
     return false;
 }
 
+bool mb_blocks_too_short(const mb_canonical *self, const mb_row *row, uint64_t count, double steps)
+{
+    return !mb_by_chain(self) && (count < self->parts || steps < (double)self->parts * PART_TAUS *
+                                                                     mb_row_assumed_tau(row));
+}
+
 static uint64_t verdict_of(const mb_canonical *self, size_t temperature, double steps,
                            double thermalised)
 {
@@ -191,8 +197,7 @@ static uint64_t verdict_of(const mb_canonical *self, size_t temperature, double 
         return MB_NOT_THERMALISED;
     if (!row->times[0].resolved || !row->times[1].resolved)
         return MB_UNRESOLVED;
-    if (!mb_by_chain(self) &&
-        (row->used < self->parts || steps < (double)self->parts * PART_TAUS * assumed_tau))
+    if (mb_blocks_too_short(self, row, row->used, steps))
         return MB_SHORT_BLOCKS;
     if (row->phases == MB_ALL_CHAINS && mb_start_at(self, row->beta) == MB_START_UNLIKE &&
         fails_test(starts_differ, self, temperature, &estimate, required.sigmas))

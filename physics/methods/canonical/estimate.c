@@ -19,9 +19,12 @@ typedef struct {
     double weights[MB_BOTH_PHASES][MB_MAX_GROUPS];
 } grouped;
 
-static void fill_groups(grouped *data, size_t temperature)
+/* Release with g_free. */
+static grouped *groups_of(const mb_canonical *self, size_t temperature)
 {
-    const mb_canonical *self = data->method;
+    grouped *data = g_new0(grouped, 1);
+    data->method = self;
+    data->row = mb_row_at(self, temperature);
     size_t parts = mb_by_chain(self) ? 1 : MIN(self->parts, data->row->used);
     size_t units = self->model.chains * parts;
     size_t related = mb_by_chain(self) ? self->model.related : 1; /* these stay together */
@@ -38,6 +41,7 @@ static void fill_groups(grouped *data, size_t temperature)
         for (size_t i = 0; i < self->model.moments; i++)
             data->sums[phase][group][i] += weight * means[i];
     }
+    return data;
 }
 
 static void phase_means(const grouped *data, mb_phases phase, size_t omitted, double *means)
@@ -140,10 +144,7 @@ static void allow_for_excitations(const grouped *data, const double *means,
 
 mb_row_averages mb_row_estimate(const mb_canonical *self, size_t temperature)
 {
-    g_autofree grouped *data = g_new0(grouped, 1);
-    data->method = self;
-    data->row = mb_row_at(self, temperature);
-    fill_groups(data, temperature);
+    g_autofree grouped *data = groups_of(self, temperature);
     mb_row_averages estimate = {.expected = INFINITY, .seen = INFINITY};
     mb_jackknife(data->groups, estimator, data, self->observables + 1, estimate.values,
                  estimate.errors);
@@ -163,11 +164,26 @@ mb_row_averages mb_row_estimate(const mb_canonical *self, size_t temperature)
         allow_for_shift(data, means, shift, MISSED_EXCITATIONS, &estimate);
     }
     const mb_canonical_model *model = &self->model;
-    const double factor =
+    estimate.error_factor =
         model->error_factor
             ? model->error_factor(model, data->row->beta, estimate.values, estimate.errors)
             : 1;
     for (size_t i = 0; i <= self->observables; i++)
-        estimate.errors[i] *= factor;
+        estimate.errors[i] *= estimate.error_factor;
     return estimate;
+}
+
+void mb_row_add_samples(const mb_canonical *self, size_t temperature, double error_factor,
+                        mb_result_table *table)
+{
+    g_autofree grouped *data = groups_of(self, temperature);
+    double cells[3 + MB_MAX_OBSERVABLES] = {data->row->beta};
+    estimator(data, MB_MAX_GROUPS, cells + 3);
+    mb_result_table_add(table, cells);
+    for (size_t group = 0; group < mb_group_count(data->groups); group++) {
+        cells[1] = (double)group + 1;
+        cells[2] = mb_jackknife_factor(data->groups, group) * error_factor * error_factor;
+        estimator(data, group, cells + 3);
+        mb_result_table_add(table, cells);
+    }
 }

@@ -18,20 +18,32 @@ static mb_result_table *new_table(const mb_canonical *self, mb_findings *finding
     return mb_findings_add_table(findings, "thermo", columns->str);
 }
 
-static char *status_of(const mb_canonical *self, const mb_row *row)
+static mb_result_table *new_jackknife_table(const mb_canonical *self, mb_findings *findings)
 {
-    static const char *const phases[] = {
+    g_autofree char *columns = g_strconcat("beta,sample,factor,", self->model.observables,
+                                           self->model.magnet ? ",susceptibility_hot" : "", NULL);
+    return mb_findings_add_table(findings, "jackknife", columns);
+}
+
+const char *mb_phases_status(mb_phases phases)
+{
+    static const char *const notes[] = {
         [MB_ORDERED_PHASE] = "ordered branch only",
         [MB_DISORDERED_PHASE] = "disordered branch only",
         [MB_BOTH_PHASES] = "both phases weighted by their free energies",
     };
+    return notes[phases];
+}
+
+static char *status_of(const mb_canonical *self, const mb_row *row)
+{
     const mb_withholding *reason = mb_row_withholding(self, row);
     if (reason)
         return g_strdup(reason->status);
     const bool untimed = isnan(row->times[0].value) || isnan(row->times[1].value);
     const char *notes[] = {
         self->model.ok_status,
-        phases[row->phases],
+        mb_phases_status((mb_phases)row->phases),
         !row->fluctuated ? "no excitation seen: errors are 95% bounds"
         : untimed        ? "autocorrelation too brief or too rare to time"
                          : NULL,
@@ -43,7 +55,8 @@ static char *status_of(const mb_canonical *self, const mb_row *row)
     return g_string_free(status->len ? status : g_string_assign(status, MB_ROW_OK), FALSE);
 }
 
-static void add_row(const mb_canonical *self, size_t temperature, mb_result_table *table)
+static void add_row(const mb_canonical *self, size_t temperature, mb_result_table *table,
+                    mb_result_table *jackknife)
 {
     const mb_row *row = mb_row_at(self, temperature);
     const mb_row_averages estimate = mb_row_estimate(self, temperature);
@@ -70,15 +83,16 @@ static void add_row(const mb_canonical *self, size_t temperature, mb_result_tabl
     *cell = (double)(row->taken * self->interval);
     g_autofree char *status = status_of(self, row);
     mb_result_table_add_status(table, cells, status);
+    if (row->verdict == MB_CHECKS_PASSED)
+        mb_row_add_samples(self, temperature, estimate.error_factor, jackknife);
 }
 
 /* A row keeps its place while it gains more measurements. */
-static bool has_row(const mb_canonical *self, size_t temperature)
+bool mb_row_has_result(const mb_canonical *self, size_t temperature)
 {
-    const mb_row *row = mb_row_at(self, temperature);
-    const size_t stage = self->model.ladder ? 0 : temperature;
-    return !self->helpers[temperature] && row->verdict != MB_UNJUDGED &&
-           (row->verdict == MB_CHECKS_PASSED || !mb_stage_needs_steps(self, stage));
+    return !self->helpers[temperature] &&
+           (mb_row_at(self, temperature)->verdict == MB_CHECKS_PASSED ||
+            !mb_row_under_way(self, temperature));
 }
 
 /* Put the result of an earlier ladder in its place, unless this one has a better. */
@@ -107,7 +121,7 @@ GArray *mb_published_rows(const mb_canonical *self)
     for (size_t t = 0; t < self->rows->len; t++) {
         if (t >= self->temperatures)
             merge_earlier(self, t, published);
-        else if (has_row(self, t))
+        else if (mb_row_has_result(self, t))
             g_array_append_val(published, t);
     }
     return published;
@@ -164,12 +178,13 @@ void mb_canonical_analyse(const void *method, mb_findings *findings)
 {
     const mb_canonical *self = method;
     mb_result_table *table = new_table(self, findings);
+    mb_result_table *jackknife = new_jackknife_table(self, findings);
     uint64_t thermalised = 0;
     uint64_t taken = 0;
     g_autoptr(GArray) published = mb_published_rows(self);
     for (guint i = 0; i < published->len; i++) {
         const size_t t = g_array_index(published, size_t, i);
-        add_row(self, t, table);
+        add_row(self, t, table, jackknife);
         thermalised = MAX(thermalised, mb_row_at(self, t)->thermalised);
         taken = MAX(taken, mb_row_at(self, t)->taken);
     }
@@ -186,6 +201,9 @@ void mb_canonical_analyse(const void *method, mb_findings *findings)
     mb_findings_note(findings, "temperatures", (double)mb_result_table_rows(table));
     mb_findings_note(findings, "thermalisation_steps", (double)thermalised);
     mb_findings_note(findings, "production_steps", (double)(taken * self->interval));
+    mb_findings_note(findings, "sites", (double)self->model.sites);
+    mb_findings_note(findings, "related_walkers", (double)self->model.related);
+    json_object_set_new(findings->summary, "disordered", json_boolean(self->model.disordered));
     const char *units = !mb_by_chain(self)       ? "blocks in time"
                         : self->model.disordered ? "samples of the disorder"
                                                  : "independent walkers";

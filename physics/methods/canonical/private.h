@@ -80,6 +80,17 @@ typedef struct {
     double pending, squares;
 } mb_bin;
 
+/* One measurement of one chain, as series.npy has it. */
+typedef struct {
+    float energy, order;
+} mb_series_point;
+
+/* A row's series has the first of every `stride` among its last `offered` measurements. Those are
+ * all of them, unless some were taken without a series. */
+typedef struct {
+    uint64_t offered, stride;
+} mb_thinning;
+
 typedef struct {
     mb_canonical_model model;
     const mb_canonical_values *settings;
@@ -94,6 +105,10 @@ typedef struct {
     GArray *rows; /* of mb_row: by temperature, and then the results of earlier, shorter ladders */
     GArray *sums; /* by temperature, chain, block and moment */
     GArray *bins; /* of mb_bin, by level, rung, chain and series */
+
+    GArray *thinning;     /* of mb_thinning, by row */
+    GPtrArray *series;    /* by row, an array of mb_series_point by measurement and chain */
+    uint64_t series_room; /* the measurements that each row may keep */
 } mb_canonical;
 
 static inline mb_row *mb_row_at(const mb_canonical *self, size_t temperature)
@@ -134,6 +149,21 @@ double mb_row_assumed_tau(const mb_row *row);
 double mb_part_means(const mb_canonical *self, size_t temperature, size_t chain, size_t part,
                      size_t parts, double *means);
 
+/* series.c. Divide the size limit among the rows that there now are, and thin them to fit. */
+void mb_series_share_room(mb_canonical *self);
+void mb_series_discard(const mb_canonical *self, size_t temperature);
+
+/* Count a measurement. Returns a point to fill for each chain, or NULL if it is not kept. */
+mb_series_point *mb_series_next(const mb_canonical *self, size_t temperature);
+
+/* Take the series of the checkpoint's `stored` rows, which have moved to `places`, unless that is
+ * NULL. Returns false if they do not fit the rows. */
+bool mb_series_restore(mb_canonical *self, const mb_checkpoint *checkpoint, const size_t *places,
+                       size_t stored);
+
+/* Append the series of an earlier ladder's row. */
+void mb_series_inherit(const mb_canonical *self, const mb_canonical *earlier, size_t temperature);
+
 /* first_order.c. How the chains start at one temperature. */
 typedef enum { MB_START_ORDERED, MB_START_RANDOM, MB_START_UNLIKE } mb_start_kind;
 mb_start_kind mb_start_at(const mb_canonical *self, double beta);
@@ -170,15 +200,23 @@ typedef struct {
     double slack[MB_TIMED_MOMENTS]; /* how far missed excitations would move these means */
     double expected;                /* excitations, if the lattices were otherwise frozen */
     double seen;                    /* as many as would give the energy's variance */
+    double error_factor;            /* the model's, which `errors` include */
     bool in_domains;                /* a cold magnet lacks more order than its energy explains */
 } mb_row_averages;
 
 mb_row_averages mb_row_estimate(const mb_canonical *self, size_t temperature);
 
+/* Append the row's jackknife samples: beta, sample, factor, and the observables. */
+void mb_row_add_samples(const mb_canonical *self, size_t temperature, double error_factor,
+                        mb_result_table *table);
+
 /* diagnostics.c. Set the verdict of a row that has its phases and times. Its measurements are
  * `spacing` steps apart, and `thermalised` steps count as its thermalisation. */
 void mb_row_judge(const mb_canonical *self, size_t temperature, uint64_t spacing,
                   uint64_t thermalised);
+
+/* Whether the errors come from blocks in time, and `count` values over `steps` cannot fill them. */
+bool mb_blocks_too_short(const mb_canonical *self, const mb_row *row, uint64_t count, double steps);
 
 /* NULL for a row that has passed its checks, or has not been checked. */
 const mb_withholding *mb_row_withholding(const mb_canonical *self, const mb_row *row);
@@ -186,8 +224,17 @@ const mb_withholding *mb_row_withholding(const mb_canonical *self, const mb_row 
 /* schedule.c. Whether a stage needs more steps. */
 bool mb_stage_needs_steps(const mb_canonical *self, size_t stage);
 
+/* Whether a row's measurements will still change. */
+bool mb_row_under_way(const mb_canonical *self, size_t temperature);
+
 /* findings.c. The rows that thermo.csv has, in its order: an array of size_t. */
 GArray *mb_published_rows(const mb_canonical *self);
+
+/* Whether one of the run's own temperatures has values, or a final reason to have none. */
+bool mb_row_has_result(const mb_canonical *self, size_t temperature);
+
+/* The note on a row that these phases give; NULL for MB_ALL_CHAINS. */
+const char *mb_phases_status(mb_phases phases);
 
 /* migrate.c. Fill the arrays from those of format 1. */
 bool mb_canonical_migrate(mb_canonical *self, const mb_checkpoint *checkpoint, mb_error *error);

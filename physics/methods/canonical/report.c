@@ -51,6 +51,9 @@ static char *paragraph(const json_t *record, const json_t *problem, const json_t
 }
 
 const mb_method_report mb_canonical_report = {
-    "canonical", "thermo.csv swaps.csv round_trips.csv exact_thermo.csv",
-    rows,        figures,
-    paragraph,   .prints_thermo = true};
+    "canonical",
+    "thermo.csv jackknife.csv series.csv series.npy swaps.csv round_trips.csv exact_thermo.csv",
+    rows,
+    figures,
+    paragraph,
+    .prints_thermo = true};

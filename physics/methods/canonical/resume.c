@@ -67,8 +67,9 @@ static bool refuse_temperatures(const mb_canonical *self, double beta, mb_error 
                      beta, remedy);
 }
 
-/* Put the stored rows in the order of the settings, with empty ones for new temperatures. */
-static bool arrange_rows(const mb_canonical *self, mb_error *error)
+/* Put the stored rows in the order of the settings, with empty ones for new temperatures.
+ * `places` receives where each has gone, or a place past them all. */
+static bool arrange_rows(const mb_canonical *self, size_t *places, mb_error *error)
 {
     const size_t count = mb_row_sums(self);
     mb_canonical_progress *at = self->progress;
@@ -78,12 +79,14 @@ static bool arrange_rows(const mb_canonical *self, mb_error *error)
     size_t stage = 0;
     for (size_t stored = 0; stored < self->rows->len; stored++) {
         const mb_row *row = mb_row_at(self, stored);
+        places[stored] = self->temperatures;
         if (row->taken == 0 && stored != at->stage)
             continue;
         const size_t t = place_of(self, stored, taken);
         if (t == self->temperatures)
             return refuse_temperatures(self, row->beta, error);
         taken[t] = true;
+        places[stored] = t;
         rows[t] = *row;
         memcpy(sums + t * count, mb_block_sums(self, stored, 0, 0), count * sizeof *sums);
         stage = stored == at->stage ? t : stage;
@@ -106,7 +109,7 @@ static bool same_ladder(const mb_canonical *self, mb_error *error)
 
 void mb_canonical_inherit(void *method, const void *earlier)
 {
-    const mb_canonical *self = method;
+    mb_canonical *self = method;
     g_autoptr(GArray) published = mb_published_rows(earlier);
     for (guint i = 0; i < published->len; i++) {
         const size_t t = g_array_index(published, size_t, i);
@@ -114,7 +117,9 @@ void mb_canonical_inherit(void *method, const void *earlier)
             continue;
         g_array_append_vals(self->rows, mb_row_at(earlier, t), 1);
         g_array_append_vals(self->sums, mb_block_sums(earlier, t, 0, 0), (guint)mb_row_sums(self));
+        mb_series_inherit(self, earlier, t);
     }
+    mb_series_share_room(self);
 }
 
 bool mb_canonical_resume(void *method, const mb_checkpoint *checkpoint, mb_segment *under_way,
@@ -126,9 +131,13 @@ bool mb_canonical_resume(void *method, const mb_checkpoint *checkpoint, mb_segme
         return false;
     if (!rows_fit(self))
         return mb_refuse(error, "the checkpoint's arrays do not fit this run");
+    const size_t stored = self->rows->len;
+    g_autofree size_t *places = self->model.ladder ? NULL : g_new(size_t, stored);
     if (!keeps_steps_made(self, checkpoint, error) ||
-        !(self->model.ladder ? same_ladder : arrange_rows)(self, error))
+        !(places ? arrange_rows(self, places, error) : same_ladder(self, error)))
         return false;
+    if (!mb_series_restore(self, checkpoint, places, stored))
+        return mb_refuse(error, "the checkpoint's series do not fit this run");
     if (at->activity == MB_PRODUCTION && at->planned > 0 && self->measurements != MB_AUTOMATIC) {
         at->length = MAX(self->measurements, mb_row_at(self, at->stage)->taken + 1);
         under_way->save |= MB_TALLY; /* it may now be the last */

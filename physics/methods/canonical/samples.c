@@ -27,6 +27,7 @@ void mb_samples_discard(const mb_canonical *self)
                               .times = {row->times[0], row->times[1]}};
         *row = empty;
         memset(mb_block_sums(self, t, 0, 0), 0, mb_row_sums(self) * sizeof(double));
+        mb_series_discard(self, t);
     }
 }
 
@@ -85,6 +86,8 @@ void mb_samples_take(const mb_canonical *self, bool coarse, bool fine)
     g_array_set_size(self->bins, (guint)(levels * level_bins(self)));
     for (size_t rung = 0; rung < self->at_once; rung++) {
         const size_t block = coarse ? next_block(self, at->stage + rung) : 0;
+        mb_series_point *kept =
+            coarse && at->activity == MB_PRODUCTION ? mb_series_next(self, at->stage + rung) : NULL;
         for (size_t chain = 0; !self->helpers[at->stage + rung] && chain < model->chains; chain++) {
             double moments[MB_MAX_MOMENTS];
             model->measure(model, chain, rung, moments);
@@ -93,6 +96,8 @@ void mb_samples_take(const mb_canonical *self, bool coarse, bool fine)
                               moments);
             if (!coarse)
                 continue;
+            if (kept)
+                kept[chain] = (mb_series_point){(float)moments[0], (float)moments[1]};
             add_to_series(self, bins_of(self, rung, chain), at->coarse, moments);
             double *sums = mb_block_sums(self, at->stage + rung, chain, block);
             for (size_t i = 0; i < model->moments; i++)

@@ -83,6 +83,13 @@ bool mb_stage_needs_steps(const mb_canonical *self, size_t stage)
            stage_target(self, stage) > mb_row_at(self, stage)->taken;
 }
 
+bool mb_row_under_way(const mb_canonical *self, size_t temperature)
+{
+    return temperature < self->temperatures &&
+           (mb_row_at(self, temperature)->verdict == MB_UNJUDGED ||
+            mb_stage_needs_steps(self, self->model.ladder ? 0 : temperature));
+}
+
 static void set_thermalised(const mb_canonical *self, uint64_t steps)
 {
     for (size_t rung = 0; rung < self->at_once; rung++)

@@ -64,6 +64,7 @@ run 0 simulate_into "$tmp/cut" "${sample[@]}" word=1 lanes=4 --no-figures --resu
 for table in thermo swaps round_trips; do
     assert cmp "$tmp/whole/$table.csv" "$tmp/cut/$table.csv"
 done
+assert cmp "$tmp"/{whole,cut}/series.npy
 
 # A ladder that gains temperatures keeps its bonds, and its results until it has better ones.
 longer=("$tmp/cut" "${sample[@]}" 'simulation.betas=[0.3,0.4,0.7,3,4]' --no-figures --resume)
