@@ -23,6 +23,7 @@ extern const mb_command mb_command_devices;
 extern const mb_command mb_command_verify;
 extern const mb_command mb_command_new;
 extern const mb_command mb_command_simulate;
+extern const mb_command mb_command_merge;
 extern const mb_command mb_command_cudamuca;
 extern const mb_command mb_command_cuda;
 extern const mb_command mb_command_scale;

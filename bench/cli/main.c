@@ -26,6 +26,7 @@ static const mb_command *const commands[] = {
     &mb_command_new,
 
     &mb_command_simulate,
+    &mb_command_merge,
 
     &mb_command_cudamuca,
     &mb_command_cuda,

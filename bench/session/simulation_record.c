@@ -199,6 +199,22 @@ static bool discard_tables(const mb_run *run, const mb_findings *findings, mb_ou
     return true;
 }
 
+static bool write_json(const json_t *record, mb_output *output, mb_error *error)
+{
+    char *dump = json_dumps(record, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    g_autoptr(GString) text = g_string_append_c(g_string_new(dump), '\n');
+    free(dump);
+    return publish(output, MB_SIMULATION_FILE, text, error);
+}
+
+bool mb_simulation_store(const char *folder, const json_t *record, const mb_findings *findings,
+                         mb_notice_sink notice_sink, mb_error *error)
+{
+    g_autoptr(mb_output) output =
+        mb_simulation_output(record, folder, folder, "results", notice_sink, error);
+    return output && write_findings(findings, output, error) && write_json(record, output, error);
+}
+
 static bool write_files(json_t *record, const mb_run *run, const mb_findings *findings,
                         mb_output *output, mb_error *error)
 {
@@ -220,10 +236,7 @@ static bool write_files(json_t *record, const mb_run *run, const mb_findings *fi
         json_object_set_new(record, "failure",
                             mb_json_string(run->finished ? findings->failure.text : ""));
     }
-    char *dump = json_dumps(record, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    g_autoptr(GString) text = g_string_append_c(g_string_new(dump), '\n');
-    free(dump);
-    return publish(output, MB_SIMULATION_FILE, text, error);
+    return write_json(record, output, error);
 }
 
 static mb_output *open_results(const mb_session *session, mb_error *error)

@@ -17,6 +17,10 @@ bool mb_simulation_check_folder(const mb_session *session, const mb_workload *co
 mb_output *mb_simulation_output(const json_t *record, const char *folder, const char *out,
                                 const char *kind, mb_notice_sink notice_sink, mb_error *error);
 
+/* Write a run that was not sampled here, such as a merged one, into a folder that is claimed. */
+bool mb_simulation_store(const char *folder, const json_t *record, const mb_findings *findings,
+                         mb_notice_sink notice_sink, mb_error *error);
+
 /* As mb_session_run, and keep the folder's record, the rows that are final and the single
  * measurements up to date. A page that this outdates is discarded, with its figures. */
 bool mb_simulation_sample(mb_session *session, mb_error *error);

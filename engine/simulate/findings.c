@@ -108,6 +108,14 @@ const char *mb_result_table_status(const mb_result_table *table, size_t index)
     return table->statuses->len ? table->statuses->pdata[index] : NULL;
 }
 
+int mb_result_column(const mb_result_table *table, const char *name)
+{
+    for (int i = 0; table->columns[i]; i++)
+        if (strcmp(table->columns[i], name) == 0)
+            return i;
+    return -1;
+}
+
 size_t mb_result_table_rows(const mb_result_table *table)
 {
     return table->cells->len / g_strv_length(table->columns);

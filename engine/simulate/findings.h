@@ -65,6 +65,9 @@ void mb_result_table_add_status(mb_result_table *table, const double *row, const
 /* NULL if the table has no statuses. */
 const char *mb_result_table_status(const mb_result_table *table, size_t index);
 
+/* The index of the column of this name, or −1. */
+int mb_result_column(const mb_result_table *table, const char *name);
+
 size_t mb_result_table_rows(const mb_result_table *table);
 const double *mb_result_table_row(const mb_result_table *table, size_t index);
 

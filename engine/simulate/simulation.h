@@ -132,6 +132,11 @@ struct mb_simulation {
     /* Add exact results to the method's, for comparison. */
     bool (*compare)(const mb_problem *problem, mb_findings *findings, mb_error *error);
 
+    /* For merged canonical runs, whose errors may have shrunk to the bias of rounding: the model's
+     * `error_factor`, or NaN if that bias withholds the row. */
+    double (*rounding_factor)(const mb_problem *problem, double beta, const double *observables,
+                              const double *errors);
+
     /* The settings that shape the state, named with their sections. The first is a count, such as
      * the number of temperatures of a ladder. If a resumed run raises it, they may all change. The
      * run then begins anew, with the method's `inherit`. */

@@ -196,6 +196,13 @@ static const mb_withholding *strict_reason_to_withhold(const mb_canonical_model 
     return early ? &reasons[TOO_FEW_TRIPS] : found;
 }
 
+static double rounding_factor(const mb_problem *problem, double beta, const double *observables,
+                              const double *errors)
+{
+    const mb_spin_rule rule = rule_of(problem, beta);
+    return mb_rounding_merged_factor(&rule, observables, errors);
+}
+
 static double error_factor(const mb_canonical_model *model, double beta, const double *observables,
                            const double *errors)
 {
@@ -286,5 +293,6 @@ const mb_simulation mb_glass_simulation = {
     .settings_size = sizeof(mb_glass_settings),
     .fix = fix,
     .create = create,
+    .rounding_factor = rounding_factor,
     .shaping_settings = ladder_settings,
 };

@@ -93,8 +93,8 @@ void mb_density_note_model(const mb_density *density, mb_findings *findings);
 /* density.c */
 
 /* Add the tables `thermo` and `distributions`, and what mb_add_coexistence and samples.c add. Cells
- * that the window or the samples of the order parameter cannot fill stay empty, and the findings fail.
- * Without ln g there is only `thermo`, for mb_density_withhold to give its status. */
+ * that the window or the samples of the order parameter cannot fill stay empty, and the findings
+ * fail. Without ln g there is only `thermo`, for mb_density_withhold to give its status. */
 void mb_density_add_thermodynamics(const mb_density *density, mb_findings *findings);
 
 /* Whether some row of `thermo` has too few samples of the order parameter. */

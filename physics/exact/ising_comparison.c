@@ -6,9 +6,11 @@
 
 enum { SIGMA_LIMIT = 4 };
 
+/* A merged run's energies come from files, which may be another lattice's. */
 static size_t bin_at(const mb_exact_dos *exact, double energy)
 {
-    return (size_t)(energy / 4 + (double)(exact->bins - 1) / 2);
+    const double last = (double)(exact->bins - 1);
+    return (size_t)CLAMP(energy / 4 + last / 2, 0, last);
 }
 
 /* What the exact ln g loses by being normalised over the window alone. */

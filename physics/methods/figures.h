@@ -20,11 +20,15 @@
 #define MB_BINDER_FIGURE \
     MB_THERMO_FIGURE("binder", "Binder cumulant", "The Binder cumulant, 1 − ⟨m⁴⟩ / 3⟨m²⟩².")
 
+#define MB_MERGED_ROWS(chi2_label) \
+    {"merged_runs", .label = "merged runs"}, {"chi2_per_dof", chi2_label, .digits = 3}
+
 /* Of a method that finds ln g, with the tables that it then has. */
 #define MB_DENSITY_TABLES \
     "thermo.csv dos.csv weights.csv distributions.csv coexistence.csv exact_dos.csv " \
     "exact_thermo.csv jackknife.npy moments.csv"
 #define MB_DENSITY_ROWS                                                                            \
+    MB_MERGED_ROWS("χ² per degree of freedom between the runs"),                                   \
     {"rms_error", "RMS error of ln g", .digits = 3},                                               \
     {"rms_deviation", "RMS deviation from the exact ln g", .digits = 3},                           \
     {"rms_sigma", "RMS of deviation / error", .digits = 3}

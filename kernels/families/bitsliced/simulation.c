@@ -52,6 +52,13 @@ static double error_factor(const mb_canonical_model *model, double beta, const d
     return mb_rounding_error_factor(&rule, observables, errors);
 }
 
+static double rounding_factor(const mb_problem *problem, double beta, const double *observables,
+                              const double *errors)
+{
+    const mb_spin_rule rule = rule_of(problem->values, beta);
+    return mb_rounding_merged_factor(&rule, observables, errors);
+}
+
 static bool check_bits(const mb_problem *problem, const mb_canonical_values *settings,
                        mb_error *error)
 {
@@ -91,5 +98,6 @@ const mb_simulation mb_spin_simulation = {
     .settings_size = sizeof(mb_canonical_values),
     .fix = fix,
     .create = create,
+    .rounding_factor = rounding_factor,
     .compare = mb_discrete_compare,
 };

@@ -6,6 +6,7 @@ static const mb_summary_row rows[] = {
     {"temperatures", .label = "temperatures"},
     {"thermalisation_steps", .label = "steps of thermalisation"},
     {"production_steps", .label = "steps of production"},
+    MB_MERGED_ROWS("largest χ² per degree of freedom between the runs"),
     {"lowest_swap_rate", "lowest swap rate", .digits = 3},
     {"round_trips_seen", .label = "round trips seen"},
     {"round_trip_steps", "steps per round trip, about", .digits = 2},

@@ -82,6 +82,14 @@ double mb_rounding_error_factor(const mb_spin_rule *rule, const double *observab
     return rule->bits < MOST_BITS ? 1 : hypot(1, bias_of(rule, observables, errors));
 }
 
+double mb_rounding_merged_factor(const mb_spin_rule *rule, const double *observables,
+                                 const double *errors)
+{
+    return mb_rounding_bias_too_large(rule, observables, errors)
+               ? NAN
+               : mb_rounding_error_factor(rule, observables, errors);
+}
+
 /* The least and the most bias, in errors, that `site_samples` measurements of each site can be
  * expected to show. Its bonds are satisfied at least as often as a chain's are, and at most as a
  * ground state's. Slow relaxation raises bias and error alike, so only the count matters. */

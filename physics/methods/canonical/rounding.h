@@ -38,4 +38,8 @@ bool mb_rounding_bias_too_large(const mb_spin_rule *rule, const double *observab
 double mb_rounding_error_factor(const mb_spin_rule *rule, const double *observables,
                                 const double *errors);
 
+/* Both in one, for a simulation's `rounding_factor`. */
+double mb_rounding_merged_factor(const mb_spin_rule *rule, const double *observables,
+                                 const double *errors);
+
 #endif

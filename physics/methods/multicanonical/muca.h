@@ -13,7 +13,7 @@ typedef struct {
     double energy_min, energy_max, flatness, target_error;
     bool extrapolate, magnetisation, in_blocks;
     uint64_t max_iterations, magnetisation_interval; /* 0 for `auto` */
-    uint64_t thermalisation, production; /* each may be MB_AUTOMATIC */
+    uint64_t thermalisation, production;             /* each may be MB_AUTOMATIC */
     mb_beta_range betas;
 } mb_muca_values;
 

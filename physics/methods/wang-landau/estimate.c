@@ -84,8 +84,8 @@ static const mb_result_table *add_drift(const sample *now, mb_findings *findings
     g_auto(sample) before = sample_of(self, self->older);
     g_autofree double *changes = g_new(double, spectrum->bins);
     g_autofree double *errors = g_new(double, spectrum->bins);
-    mb_jackknife(groups_of(self), estimate_change, (sample[]){before, *now}, spectrum->bins, changes,
-                 errors);
+    mb_jackknife(groups_of(self), estimate_change, (sample[]){before, *now}, spectrum->bins,
+                 changes, errors);
     const double growth = (double)self->progress->steps / (double)self->progress->older_steps - 1;
     mb_result_table *table = mb_findings_add_table(findings, "drift", MB_DRIFT_COLUMNS);
     for (size_t bin = 0; bin < spectrum->bins; bin++)

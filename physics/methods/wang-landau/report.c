@@ -39,6 +39,6 @@ static char *paragraph(const json_t *record, const json_t *problem, const json_t
         mb_real(results, "last_ln_f"), mb_real(record, "steps"));
 }
 
-const mb_method_report mb_wl_report = {"wang-landau",
-                                       MB_DENSITY_TABLES " accuracy.csv drift.csv estimates.csv schedule.csv",
-                                       rows, figures, .paragraph = paragraph};
+const mb_method_report mb_wl_report = {
+    "wang-landau", MB_DENSITY_TABLES " accuracy.csv drift.csv estimates.csv schedule.csv", rows,
+    figures, .paragraph = paragraph};
