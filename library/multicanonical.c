@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static void spread(const mb_muca_model *muca)
 {
@@ -121,4 +122,21 @@ static void *create(const mb_problem *problem, const void *settings, mb_checkpoi
     return mb_muca_new(&facts, settings, kept, error);
 }
 
-const mb_simulation mb_user_model_simulation = {MB_MUCA_MEMBERS, .fix = fix, .create = create};
+static mb_snapshot_shape snapshot_shape(const mb_problem *problem)
+{
+    const mb_user_model *model = problem->workload->model;
+    return (mb_snapshot_shape){MB_STATE_BYTES, 1, model->shape.state_bytes, model->shape.sites};
+}
+
+static void read_snapshot(const mb_problem *problem, const mb_state *state, mb_snapshot *snapshot,
+                          void *sites)
+{
+    const mb_user_model *model = problem->workload->model;
+    const uint32_t *bins = mb_data(state, MB_CHAIN_BIN);
+    memcpy(sites, mb_chain_walker(model, state, snapshot->walker), model->shape.state_bytes);
+    snapshot->energy = (double)energy_of(model, bins[snapshot->walker]);
+}
+
+static const mb_snapshot_reader snapshots = {snapshot_shape, .read = read_snapshot};
+
+const mb_simulation mb_user_model_simulation = {MB_MUCA_MEMBERS, .snapshots = &snapshots, .fix = fix, .create = create};

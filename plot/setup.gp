@@ -7,6 +7,7 @@ key_columns = int(width / (0.55 + key_length * 0.62 * font_size / 72))
 key_columns = key_columns < 1 ? 1 : key_columns
 key_rows = ceil(real(key_entries) / key_columns)
 height = width * (columns == 1 ? 0.72 : 0.42) + key_rows * line_height
+if (exists('square')) { height = width * (columns == 1 ? 0.88 : 0.7) }
 
 formats = 'svg'
 if (strstrt(GPVAL_TERMINALS, 'pdfcairo')) { formats = formats . ' pdf' }

@@ -42,7 +42,7 @@ static char **reserved_names(const mb_method *own, const mb_workload *const *oth
     for (; others && *others; others++)
         if ((*others)->simulation)
             g_string_append_printf(names, " %s", (*others)->simulation->method->report->tables);
-    g_string_append(names, " tables/summary.csv tables/summary.md tables/summary.tex"
+    g_string_append(names, " " MB_SNAPSHOT_FILES " tables/summary.csv tables/summary.md tables/summary.tex"
                            " tables/thermo.csv tables/thermo.md tables/thermo.tex"
                            " " MB_PARTIAL_CHECKPOINT_FILE " " MB_CHECKPOINT_FILE);
     return g_strsplit(names->str, " ", -1);
@@ -167,7 +167,8 @@ static bool write_array(const mb_result_array *array, mb_output *output, mb_erro
 static bool discard_tables(const mb_run *run, const mb_findings *findings, mb_output *output,
                            mb_error *error)
 {
-    g_auto(GStrv) files = g_strsplit(run->method->report->tables, " ", -1);
+    g_autofree char *names = g_strconcat(run->method->report->tables, " " MB_SNAPSHOT_FILES, NULL);
+    g_auto(GStrv) files = g_strsplit(names, " ", -1);
     for (char **file = files; *file; file++) {
         g_autofree char *table = g_strndup(*file, strcspn(*file, "."));
         const bool found = g_str_has_suffix(*file, ".npy")

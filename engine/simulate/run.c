@@ -72,6 +72,11 @@ static void describe_settings(mb_checkpoint *kept, const char *section, const mb
     }
 }
 
+static mb_stage stage_of(const mb_run *run)
+{
+    return run->method->stage ? run->method->stage(run->method_data) : (mb_stage){0};
+}
+
 mb_run *mb_run_new(const mb_workload *workload, json_t *problem, json_t *settings, mb_error *error)
 {
     const mb_simulation *simulation = workload->simulation;
@@ -91,7 +96,11 @@ mb_run *mb_run_new(const mb_workload *workload, json_t *problem, json_t *setting
     kept->state = mb_blank_state(run->typed_problem, MB_EVERYTHING, error);
     if (kept->state)
         run->method_data = simulation->create(run->typed_problem, run->typed_settings, kept, error);
-    return run->method_data ? g_steal_pointer(&run) : NULL;
+    run->snapshots = (mb_snapshots){simulation->snapshots, run->typed_problem,
+                                    .walkers = (uint64_t)mb_int(settings, "lattices")};
+    return run->method_data && mb_snapshots_init(&run->snapshots, stage_of(run), kept, error)
+               ? g_steal_pointer(&run)
+               : NULL;
 }
 
 void mb_run_free(mb_run *run)
@@ -124,6 +133,8 @@ mb_findings *mb_run_analyse(const mb_run *run, mb_notice_sink notices, mb_error 
     g_autoptr(mb_findings) findings = mb_findings_new();
     findings->notices = notices;
     run->method->analyse(run->method_data, findings);
+    if (run->finished)
+        mb_snapshots_report(&run->snapshots, stage_of(run), run->steps, findings);
     const mb_transition_kind kind =
         simulation->transition ? simulation->transition(run->typed_problem) : MB_UNKNOWN_TRANSITION;
     json_object_set_new(findings->summary, "transition", json_string(mb_transition_names[kind]));
@@ -289,8 +300,11 @@ static bool launch(loop *self, mb_error *error)
     if (self->control->most_steps)
         steps = MIN(steps, self->control->most_steps - run->steps);
     bool ends = steps == run->segment.steps;
-    if (!work(self, steps, ends ? run->segment.save | MB_SUMMARY : 0, error))
+    const unsigned kept = ends && mb_snapshots_due(&run->snapshots, stage_of(run)) ? MB_LATTICE : 0;
+    if (!work(self, steps, ends ? run->segment.save | MB_SUMMARY | kept : 0, error))
         return false;
+    if (kept)
+        mb_snapshots_keep(&run->snapshots, stage_of(run), run->steps);
     if (ends)
         self->roles_to_load |= plan_segment(run);
     self->launch_s = fmax(self->launch_s, elapsed(self) - began);

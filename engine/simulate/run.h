@@ -14,6 +14,7 @@ typedef struct {
     void *typed_settings;
     void *method_data;
     mb_checkpoint checkpoint; /* the state, and all else that a checkpoint holds */
+    mb_snapshots snapshots;
 
     /* These carry over through checkpoints. */
     bool finished;

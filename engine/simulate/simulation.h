@@ -9,6 +9,7 @@
 #include "engine/simulate/checkpoint.h"
 #include "engine/simulate/findings.h"
 #include "engine/simulate/report.h"
+#include "engine/simulate/snapshots.h"
 #include "engine/simulate/transition.h"
 #include "engine/workload/workload.h"
 
@@ -23,12 +24,14 @@ typedef struct {
 #define MB_OR_AUTOMATIC .words = "auto", .as_word = -1
 
 /* The loop's own settings, which never change the answer. Every method's table includes them. */
-#define MB_RUN_SETTINGS                                                               \
-  {"checkpoint_every", MB_SECONDS, "5m", 0, 1e9, .help = "time between checkpoints"}, \
-  {                                                                                   \
-    "walltime", MB_SECONDS, "none", 1, 1e9, "none",                                   \
-        .help = "write a checkpoint and stop before this much time has passed"        \
-  }
+/* clang-format off */
+#define MB_RUN_SETTINGS                                                                            \
+    {"lattices", MB_INTEGER, "0", 0, 1024,                                                         \
+     .help = "save the final lattices of this many walkers, as an array and as pictures"},         \
+    {"checkpoint_every", MB_SECONDS, "5m", 0, 1e9, .help = "time between checkpoints"},            \
+    {"walltime", MB_SECONDS, "none", 1, 1e9, "none",                                               \
+     .help = "write a checkpoint and stop before this much time has passed"}
+/* clang-format on */
 
 /* Whether a resumed run has changed a member of its settings, and the value that was recorded. */
 #define MB_CHANGED(kept, type, name) \
@@ -88,6 +91,9 @@ typedef struct {
     /* A count that grows whenever a row of `thermo` becomes final. May be NULL. */
     size_t (*rows_done)(const void *method);
 
+    /* The temperatures that the method has given the lattices, for their snapshots. May be NULL. */
+    mb_stage (*stage)(const void *method);
+
     /* Compute the results, after the last segment. If there is a `rows_done` it is also called
      * earlier, and then gives only the rows that are final. */
     void (*analyse)(const void *method, mb_findings *findings);
@@ -111,6 +117,9 @@ struct mb_simulation {
     const void *model; /* for callbacks that serve several simulations */
     const mb_setting *settings;
     size_t settings_size;
+
+    /* How its lattices are saved. If this is NULL, `simulation.lattices` is refused. */
+    const mb_snapshot_reader *snapshots;
 
     /* Turn the user's problem into the one that the method runs, with a number of walkers. */
     bool (*fix)(mb_problem *problem, const void *settings, mb_error *error);

@@ -84,6 +84,7 @@ static mb_state *zeroed_state(const mb_problem *problem, unsigned roles, bool fo
         if (row->group ? !mb_state_add_groups(state, row->name, row->group, count, error)
                        : !mb_state_add(state, row->name, row->role, row->size, count, error))
             return NULL;
+        state->fields[i].optional = row->optional;
     }
     return g_steal_pointer(&state);
 }

@@ -44,6 +44,7 @@ typedef struct {
     uint64_t group;     /* as for mb_state_add_groups */
     uint64_t per_step;  /* of an MB_COUNTER */
     bool for_verifying; /* only the typical state has it. Such fields come last */
+    bool optional;      /* it came later than the others: if a checkpoint lacks it, it stays zero */
 
     /* How an operator's array is compared with what is expected, element by element. */
     bool real, is_signed;

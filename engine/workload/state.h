@@ -27,6 +27,7 @@ typedef struct {
     size_t count; /* elements in all. Per-walker fields hold one walker after another */
     void *data;
     uint64_t group; /* of a tally with a row for each group of walkers: their size. Else 0 */
+    bool optional;  /* a checkpoint may lack it */
 } mb_field;
 
 enum { MB_MAX_FIELDS = 64 };

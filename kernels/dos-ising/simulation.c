@@ -92,10 +92,45 @@ static bool compare(const mb_problem *problem, mb_findings *findings, mb_error *
     return model->lattice.dimensions != 2 || mb_exact_check(model->L, findings, error);
 }
 
+static mb_snapshot_shape snapshot_shape(const mb_problem *problem)
+{
+    const mb_lattice *lattice = &((const mb_dos_model *)problem->values)->lattice;
+    return (mb_snapshot_shape){MB_ISING_SPINS, lattice->dimensions, lattice->L, lattice->sites};
+}
+
+static void read_snapshot(const mb_problem *problem, const mb_state *state, mb_snapshot *snapshot,
+                          void *sites)
+{
+    const mb_dos_model *model = problem->values;
+    const mb_lattice *lattice = &model->lattice;
+    const uint32_t *planes = mb_dos_planes(model, state, snapshot->walker);
+    int8_t *spins = sites;
+    for (size_t site = 0; site < lattice->sites; site++) {
+        const mb_dos_place place = mb_dos_place_of(model, site);
+        const uint32_t word = planes[mb_site_colour(lattice, site) * model->cells + place.cell];
+        spins[site] = word >> place.bit & 1 ? 1 : -1;
+    }
+    snapshot->energy = 0; /* the state's bin is that of an earlier pass */
+    for (size_t site = 0; site < lattice->sites; site++)
+        for (unsigned axis = 0; axis < lattice->dimensions; axis++)
+            snapshot->energy -= spins[site] * spins[mb_site_neighbour(lattice, site, 2 * axis)];
+    const double rung = ((const uint32_t *)mb_data(state, MB_DOS_RUNG))[snapshot->walker];
+    snapshot->beta = log(((1 << MB_DOS_DIGITS) - rung) / rung) / 4;
+}
+
+/* Each group runs from the coldest rung to its mirror image, at a negative β. */
+static uint64_t positive_rungs(const mb_problem *problem)
+{
+    return ((const mb_dos_model *)problem->values)->group_size / 2;
+}
+
+static const mb_snapshot_reader snapshots = {snapshot_shape, read_snapshot, positive_rungs};
+
 const mb_simulation mb_dos_simulation = {
     .method = &mb_ladder_method,
     .settings = mb_ladder_settings,
     .settings_size = sizeof(mb_ladder_values),
+    .snapshots = &snapshots,
     .fix = fix,
     .create = create,
     .compare = compare,

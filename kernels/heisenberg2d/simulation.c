@@ -71,10 +71,32 @@ static void *create(const mb_problem *problem, const void *settings, mb_checkpoi
     return mb_canonical_new(&model, settings, checkpoint, error);
 }
 
+static mb_snapshot_shape snapshot_shape(const mb_problem *problem)
+{
+    const mb_heisenberg *lattice = problem->values;
+    return (mb_snapshot_shape){MB_UNIT_VECTORS, 2, lattice->L, lattice->sites};
+}
+
+static void read_snapshot(const mb_problem *problem, const mb_state *state, mb_snapshot *snapshot,
+                          void *sites)
+{
+    const mb_heisenberg *lattice = problem->values;
+    const double *spins = mb_data(state, MB_HEISENBERG_SPINS);
+    const size_t count = 3 * lattice->sites;
+    for (size_t i = 0; i < count; i++)
+        ((float *)sites)[i] = (float)spins[snapshot->walker * count + i];
+    double means[MB_SUMS];
+    mb_heisenberg_means(lattice, state, snapshot->walker, means);
+    snapshot->energy = means[MB_SUM_ENERGY] * (double)lattice->sites;
+}
+
+static const mb_snapshot_reader snapshots = {snapshot_shape, .read = read_snapshot};
+
 const mb_simulation mb_heisenberg_simulation = {
     .method = &mb_canonical_method,
     .settings = own_settings,
     .settings_size = sizeof(own_values),
+    .snapshots = &snapshots,
     .fix = fix,
     .create = create,
 };

@@ -33,6 +33,7 @@ static bool compare(const mb_problem *problem, mb_findings *findings, mb_error *
 
 const mb_simulation mb_muca_ising2d_simulation = {
     MB_MUCA_MEMBERS,
+    .snapshots = &mb_walk_snapshots,
     .fix = fix,
     .create = create,
     .compare = compare,

@@ -67,6 +67,7 @@ static bool compare(const mb_problem *problem, mb_findings *findings, G_GNUC_UNU
 
 const mb_simulation mb_muca_potts2d_simulation = {
     MB_MUCA_MEMBERS,
+    .snapshots = &mb_walk_snapshots,
     .fix = fix,
     .create = create,
     .compare = compare,

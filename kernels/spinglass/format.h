@@ -38,4 +38,14 @@ typedef struct {
     unsigned short heading[2]; /* after the swaps */
 } mb_glass_reading;
 
+/* A sample's record of its lowest energy, in 64-bit words. Each round of tempering looks at all its
+ * lattices. */
+enum {
+    MB_GLASS_LOOKS,     /* the rounds so far. While there are none, the rest means nothing */
+    MB_GLASS_FEWEST,    /* broken bonds */
+    MB_GLASS_FOUND_AT,  /* the steps made when they were first seen */
+    MB_GLASS_SIGHTINGS, /* the rounds in which some lattice had so few */
+    MB_GLASS_RECORD
+};
+
 #endif

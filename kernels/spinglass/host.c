@@ -2,7 +2,7 @@
 #include "kernels/spinglass/model.h"
 
 /* COUNTS and MARKS pass between the kernels of a round of tempering. */
-enum { TABLE, SPINS, BONDS, READINGS, TRIPS, COUNTS, MARKS, HALF_SWEEPS, SWAPS };
+enum { TABLE, SPINS, BONDS, READINGS, TRIPS, COUNTS, MARKS, HALF_SWEEPS, SWAPS, LOWEST, KEPT };
 
 static void add_sweeps(const mb_host *host, const mb_transfer *transfer)
 {
@@ -60,6 +60,10 @@ mb_buffers mb_glass_buffers(const mb_variant *variant)
         [SWAPS] = {own->packs * replicas * own->lanes * sizeof(uint64_t),
                    MB_HOLDS(MB_GLASS_SWAPS_FIELD), .pack = add_swaps_and_tries,
                    .layout = "ulongs by pack, temperature, replica and lane"},
+        [LOWEST] = {MB_HOLDS(MB_GLASS_LOWEST_FIELD)},
+        [KEPT] = {own->packs * own->lattice_bytes, MB_HOLDS(MB_GLASS_LOWEST_SPINS_FIELD),
+                  .pack = mb_glass_pack, .layout = "like the spins, by pack, colour and site",
+                  .unit = own->lattice_bytes},
     }};
 }
 
@@ -90,13 +94,17 @@ static void temper(const mb_host *host, const mb_glass *glass)
     const uint32_t temperatures = (uint32_t)glass->temperatures;
     const uint32_t parity = mb_glass_parity(glass, host->step);
     const uint32_t couples = (temperatures - parity) / 2;
+    const mb_argument step =
+        mb_meaning(MB_VALUE(host->step), "the steps made, with this one = step + 1");
     count_bonds(host, glass);
+    MB_LAUNCH(host, "keep_lowest", own->packs * own->work_group, buffers[COUNTS], buffers[SPINS],
+              buffers[LOWEST], buffers[KEPT], MB_VALUE(temperatures),
+              MB_UINT(host->problem->walkers), step);
     MB_LAUNCH(host, "decide", own->packs * (temperatures / 2 + 1) * own->work_group,
               buffers[COUNTS], buffers[TABLE], buffers[READINGS], buffers[TRIPS], buffers[MARKS],
               buffers[SWAPS], MB_VALUE(temperatures), MB_FIRST_WALKER(host),
               MB_UINT(host->problem->walkers), MB_SEED(glass->seed),
-              mb_meaning(MB_VALUE(host->step), "the steps made, with this one = step + 1"),
-              MB_VALUE(parity));
+              step, MB_VALUE(parity));
     if (couples)
         MB_LAUNCH(host, "exchange", own->packs * couples * own->tiles * own->work_group,
                   buffers[SPINS], buffers[MARKS], MB_VALUE(temperatures), MB_VALUE(couples),

@@ -32,6 +32,8 @@ enum {
     MB_GLASS_SWEEPS_FIELD,   /* the steps of all samples */
     MB_GLASS_SWAPS_FIELD,    /* [the hotter temperature], of both replicas */
     MB_GLASS_TRIES_FIELD,    /* likewise */
+    MB_GLASS_LOWEST_FIELD,   /* [sample][MB_GLASS_RECORD] */
+    MB_GLASS_LOWEST_SPINS_FIELD, /* [sample][words], the first lattice that had that energy */
 };
 
 static inline unsigned mb_glass_bit(const uint32_t *words, size_t site)
@@ -81,7 +83,7 @@ typedef struct {
     size_t vector_bytes, lattice_bytes; /* of a pack: at one site, and at all */
 } mb_glass_variant;
 
-/* The `pack` of the spins' buffer and of the bonds'. A unit is a pack's lattices. */
+/* The `pack` of the buffers of spins and of bonds. A unit is a pack's lattices. */
 void mb_glass_pack(const mb_host *host, const mb_transfer *transfer);
 
 /* Members of mb_workload. */

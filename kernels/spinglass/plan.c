@@ -6,6 +6,7 @@
 enum {
     LARGEST_CUBE = 64,    /* so that two digits of the table of swaps reach every gain */
     MOST_COMMANDS = 4096, /* in one launch */
+    ROUND_COMMANDS = 5,   /* the sweeps, and the kernels of a round of tempering */
 };
 
 static bool check_settings(const mb_glass *glass, mb_error *error)
@@ -87,7 +88,7 @@ bool mb_glass_plan(mb_variant *variant, mb_error *reason)
     plan->global = pairs * own->tiles * plan->local;
     plan->width = own->pack;
     plan->alignment = own->pack;
-    plan->max_steps = MOST_COMMANDS / 4 * (own->tiles > 1 ? 1 : MIN(glass->swap_every, 16));
+    plan->max_steps = MOST_COMMANDS / ROUND_COMMANDS * (own->tiles > 1 ? 1 : MIN(glass->swap_every, 16));
     plan->cycle = 2 * glass->swap_every; /* rounds of tempering alternate between two parities */
     plan->local_bytes =
         MAX(count_bytes, own->home.local ? MB_GLASS_REPLICAS * own->lattice_bytes : 0);

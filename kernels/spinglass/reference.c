@@ -1,6 +1,8 @@
 /* The spin glass in plain C: one sample, one replica and one spin at a time. */
 #include "kernels/spinglass/model.h"
 
+#include <string.h>
+
 typedef struct {
     uint32_t neighbour;
     unsigned negative;
@@ -15,6 +17,8 @@ typedef struct {
     const bond *bonds; /* [site][direction] */
     uint32_t *spins, *trips;
     mb_glass_reading *readings;
+    uint64_t *lowest;
+    uint32_t *lowest_spins;
 } sample;
 
 static uint32_t *replica_of(const sample *self, size_t temperature, unsigned replica)
@@ -84,6 +88,28 @@ static void take_reading(const sample *self, size_t temperature)
     reading->different = different;
 }
 
+static void keep_lowest(const sample *self, uint64_t step)
+{
+    uint64_t *record = self->lowest;
+    bool seen = false;
+    if (record[MB_GLASS_LOOKS]++ == 0)
+        record[MB_GLASS_FEWEST] = UINT64_MAX;
+    for (size_t t = 0; t < self->glass->temperatures; t++) {
+        for (unsigned replica = 0; replica < MB_GLASS_REPLICAS; replica++) {
+            const unsigned broken = self->readings[t].broken[replica];
+            seen |= broken <= record[MB_GLASS_FEWEST];
+            if (broken >= record[MB_GLASS_FEWEST])
+                continue;
+            record[MB_GLASS_FEWEST] = broken;
+            record[MB_GLASS_FOUND_AT] = step;
+            record[MB_GLASS_SIGHTINGS] = 0;
+            memcpy(self->lowest_spins, replica_of(self, t, replica),
+                   self->glass->words * sizeof *self->lowest_spins);
+        }
+    }
+    record[MB_GLASS_SIGHTINGS] += seen;
+}
+
 static void try_swap(const sample *self, size_t hot, unsigned replica, uint64_t step)
 {
     const mb_glass *glass = self->glass;
@@ -129,6 +155,7 @@ static void temper(const sample *self, uint64_t step)
     const size_t temperatures = self->glass->temperatures;
     for (size_t t = 0; t < temperatures; t++)
         take_reading(self, t);
+    keep_lowest(self, step);
     for (unsigned replica = 0; replica < MB_GLASS_REPLICAS; replica++) {
         for (size_t hot = mb_glass_parity(self->glass, step); hot + 1 < temperatures; hot += 2)
             try_swap(self, hot, replica, step);
@@ -159,7 +186,9 @@ void mb_glass_reference(const mb_problem *problem, mb_state *state, uint64_t ste
                    .bonds = bonds,
                    .spins = mb_data(state, MB_GLASS_SPINS_FIELD),
                    .trips = mb_data(state, MB_GLASS_TRIPS_FIELD),
-                   .readings = mb_data(state, MB_GLASS_READINGS_FIELD)};
+                   .readings = mb_data(state, MB_GLASS_READINGS_FIELD),
+                   .lowest = mb_data(state, MB_GLASS_LOWEST_FIELD),
+                   .lowest_spins = mb_data(state, MB_GLASS_LOWEST_SPINS_FIELD)};
     for (; self.number < state->first + state->walkers; self.number++) {
         list_bonds(glass, signs, bonds);
         for (uint64_t step = state->step; step < state->step + steps; step++)
@@ -171,5 +200,7 @@ void mb_glass_reference(const mb_problem *problem, mb_state *state, uint64_t ste
         signs += glass->lattice.dimensions * glass->words;
         self.readings += glass->temperatures;
         self.trips++;
+        self.lowest += MB_GLASS_RECORD;
+        self.lowest_spins += glass->words;
     }
 }

@@ -1,5 +1,7 @@
 /* What the canonical method needs to know of the spin glass. */
 #include "kernels/spinglass/ladder.h"
+#include "kernels/spinglass/overlap.h"
+#include "kernels/spinglass/samples.h"
 #include "kernels/spinglass/tempering.h"
 #include "physics/methods/canonical/rounding.h"
 
@@ -203,9 +205,34 @@ static double error_factor(const mb_canonical_model *model, double beta, const d
     return mb_rounding_error_factor(&rule, observables, errors);
 }
 
+/* Each column is linear in the moments, so that its mean over the samples is the disorder average.
+ */
+static void report_samples(const mb_canonical_model *model, mb_findings *findings)
+{
+    g_autoptr(GArray) passed = mb_canonical_passed_rows(model);
+    if (passed->len == 0)
+        return;
+    mb_result_table *table =
+        mb_findings_add_table(findings, "samples", "beta,sample,energy,specific_heat,abs_q,q2,q4");
+    for (guint i = 0; i < passed->len; i++) {
+        const mb_passed_row row = g_array_index(passed, mb_passed_row, i);
+        for (size_t chain = 0; chain < model->chains; chain++) {
+            double means[MB_MAX_MOMENTS], observables[MB_MAX_MOMENTS];
+            mb_canonical_chain_means(model, row.index, chain, means);
+            derive(model, row.beta, means, observables);
+            mb_result_table_add(table, (double[]){row.beta, (double)chain, means[ENERGY],
+                                                  observables[1], means[ABS_Q], means[Q2],
+                                                  means[Q4]});
+        }
+    }
+}
+
 static void conclude(const mb_canonical_model *model, mb_findings *findings)
 {
     mb_glass_report_tempering(model, findings);
+    mb_glass_report_overlaps(model, findings);
+    report_samples(model, findings);
+    mb_glass_report_lowest(model, findings);
     if (!model->disordered)
         json_object_set_new(findings->summary, "errors_from",
                             json_sprintf("%s of one sample, so they leave out the disorder",
@@ -230,6 +257,7 @@ static void *create(const mb_problem *problem, const void *values, mb_checkpoint
     const mb_canonical_model model = {
         .problem = problem,
         .state = checkpoint->state,
+        .data = mb_checkpoint_list(checkpoint, "overlaps", sizeof(uint64_t)),
         .measure_every = glass->measure_every,
         .dimensions = glass->lattice.dimensions,
         .sites = glass->lattice.sites,
@@ -245,6 +273,7 @@ static void *create(const mb_problem *problem, const void *values, mb_checkpoint
         .start = start,
         .migrate_shared = migrate_shared,
         .measure = measure,
+        .measured = mb_glass_count_overlaps,
         .derive = derive,
         .excitation = excitation,
         .reasons = reasons,
@@ -269,9 +298,15 @@ static const char *const ladder_settings[] = {
 
 static void inherit(void *method, const void *earlier)
 {
-    const mb_field *from = &mb_canonical_model_of(earlier)->state->fields[MB_GLASS_BONDS_FIELD];
-    memcpy(mb_data(mb_canonical_model_of(method)->state, MB_GLASS_BONDS_FIELD), from->data,
-           from->count * from->size);
+    static const size_t kept[] = {MB_GLASS_BONDS_FIELD, MB_GLASS_LOWEST_FIELD,
+                                  MB_GLASS_LOWEST_SPINS_FIELD};
+    const mb_canonical_model *model = mb_canonical_model_of(method);
+    const mb_canonical_model *shorter = mb_canonical_model_of(earlier);
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
+        const mb_field *from = &shorter->state->fields[kept[i]];
+        memcpy(mb_data(model->state, kept[i]), from->data, from->count * from->size);
+    }
+    mb_glass_inherit_overlaps(model, shorter);
     mb_canonical_inherit(method, earlier);
 }
 
@@ -284,6 +319,7 @@ const mb_simulation mb_glass_simulation = {
     .method = &tempering,
     .settings = settings_table,
     .settings_size = sizeof(mb_glass_settings),
+    .snapshots = &mb_glass_snapshots,
     .fix = fix,
     .create = create,
     .shaping_settings = ladder_settings,

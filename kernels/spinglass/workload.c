@@ -45,7 +45,8 @@ static const mb_knob knobs[] = {
 };
 
 /* No kernel's time depends on the spins, so random ones are as good as any. The first few steps
- * hold a round of tempering, with configurations of every heading, and a carry in the counter. */
+ * hold a round of tempering, with configurations of every heading, and a carry in the counter.
+ * Late in a run a lowest energy is seldom beaten, so most samples get one that cannot be. */
 static void typical(const mb_problem *problem, mb_state *state)
 {
     const mb_glass *glass = problem->values;
@@ -60,6 +61,9 @@ static void typical(const mb_problem *problem, mb_state *state)
         for (size_t t = 0; t < glass->temperatures; t++, readings++)
             for (size_t r = 0; r < MB_GLASS_REPLICAS; r++)
                 readings->heading[r] = (unsigned short)((sample + t + r) % (MB_GLASS_WARMING + 1));
+    uint64_t *records = mb_data(state, MB_GLASS_LOWEST_FIELD);
+    for (size_t sample = 0; sample < state->walkers; sample++)
+        records[sample * MB_GLASS_RECORD + MB_GLASS_LOOKS] = (state->first + sample) % 7 > 1;
     state->step = ((UINT64_C(1) << 32) / glass->swap_every + 1) * glass->swap_every - 2;
 }
 

@@ -41,10 +41,27 @@ static void *create(const mb_problem *problem, const void *settings, mb_checkpoi
     return mb_canonical_new(&model, settings, checkpoint, error);
 }
 
+static void read_snapshot(const mb_problem *problem, const mb_state *state, mb_snapshot *snapshot,
+                          void *sites)
+{
+    const mb_cluster_shape *shape = problem->values;
+    const size_t L = shape->magnet.L, planes = shape->magnet.planes;
+    const uint32_t *row = mb_data(state, MB_SPINS);
+    row += snapshot->walker * shape->cells * planes;
+    uint8_t *site = sites;
+    for (size_t y = 0; y < L; y++, row += shape->row_cells * planes)
+        for (size_t x = 0; x < L; x++)
+            *site++ = mb_discrete_site(&shape->magnet, row + x / 32 * planes, x % 32);
+    snapshot->energy = mb_discrete_energy(problem, state, snapshot->walker);
+}
+
+static const mb_snapshot_reader snapshots = {mb_discrete_snapshot_shape, .read = read_snapshot};
+
 const mb_simulation mb_cluster_simulation = {
     .method = &mb_canonical_method,
     .settings = mb_canonical_settings,
     .settings_size = sizeof(mb_canonical_values),
+    .snapshots = &snapshots,
     .fix = mb_discrete_fix,
     .create = create,
     .compare = mb_discrete_compare,

@@ -183,10 +183,30 @@ static void *create(const mb_problem *problem, const void *chosen, mb_checkpoint
     return mb_canonical_new(&model, chosen, checkpoint, error);
 }
 
+static mb_snapshot_shape snapshot_shape(const mb_problem *problem)
+{
+    const mb_xy *lattice = problem->values;
+    return (mb_snapshot_shape){MB_ANGLES, 2, lattice->L, lattice->sites};
+}
+
+static void read_snapshot(const mb_problem *problem, const mb_state *state, mb_snapshot *snapshot,
+                          void *sites)
+{
+    const mb_xy *lattice = problem->values;
+    const uint64_t *angles = mb_data(state, MB_XY_ANGLES_FIELD);
+    for (size_t site = 0; site < lattice->sites; site++)
+        ((float *)sites)[site] =
+            (float)mb_xy_radians(angles[snapshot->walker * lattice->sites + site]);
+    snapshot->energy = (double)mb_xy_sums(state, snapshot->walker)[MB_XY_ENERGY] / MB_XY_UNIT;
+}
+
+static const mb_snapshot_reader snapshots = {snapshot_shape, .read = read_snapshot};
+
 const mb_simulation mb_xy_simulation = {
     .method = &mb_canonical_method,
     .settings = settings,
     .settings_size = sizeof(own_values),
+    .snapshots = &snapshots,
     .fix = fix,
     .create = create,
 };

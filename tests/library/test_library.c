@@ -160,6 +160,22 @@ static void a_run_is_right_and_may_be_cut(G_GNUC_UNUSED void **state)
     (void)setlocale(LC_NUMERIC, "C");
 }
 
+static void a_finished_run_saves_its_states(G_GNUC_UNUSED void **state)
+{
+    enum { SAVED = 8 };
+    muca_error error;
+    muca_job *job = open_bits(SETTINGS("simulation.production=1e7", "simulation.lattices=8"));
+    assert_ok(muca_simulate(job, "cut", &error), error);
+    double energies[SAVED];
+    assert_int_equal(muca_column(job, "lattice", "E", energies, SAVED), SAVED);
+    g_autoptr(mb_npy) array = mb_npy_read("cut/lattice.npy", MB_NPY_UINT8, 2, NULL);
+    assert_true(array && array->shape[0] == SAVED && array->shape[1] == sizeof(uint32_t));
+    const muca_problem problem = {.table = &(uint32_t){PATTERN & 0xFFF}};
+    for (size_t i = 0; i < SAVED; i++)
+        assert_near((double)energy(&problem, (uint32_t *)array->data + i), energies[i], 0);
+    muca_close(job);
+}
+
 static bool simulates(const char *const *settings, muca_error *error, double *last_beta)
 {
     muca_job *job = open_bits(settings);
@@ -391,6 +407,7 @@ int main(void)
     mb_test_private_home();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_is_right_and_may_be_cut),
+        cmocka_unit_test(a_finished_run_saves_its_states),
         cmocka_unit_test(a_finished_run_can_be_extended),
         cmocka_unit_test(a_neighbours_winner_is_borrowed_without_its_time),
         cmocka_unit_test(a_short_walltime_is_not_spent_on_tuning),

@@ -1,5 +1,6 @@
 #include "bench/report/figures/simulation_plots.h"
 
+#include "bench/report/figures/lattice_plots.h"
 #include "engine/base/table.h"
 
 #include <math.h>
@@ -186,7 +187,7 @@ bool mb_simulation_plots_add_all(const mb_simulation_plots *self, mb_error *erro
                                                     : add_estimates(self, wanted, csv, error)))
             return false;
     }
-    return true;
+    return mb_lattice_plots_add(self, error);
 }
 
 mb_table *mb_simulation_plots_table(const mb_simulation_plots *self, const char *name,

@@ -85,10 +85,31 @@ static void *create(const mb_problem *problem, const void *settings, mb_checkpoi
     return mb_canonical_new(&model, settings, checkpoint, error);
 }
 
+static void read_snapshot(const mb_problem *problem, const mb_state *state, mb_snapshot *snapshot,
+                          void *sites)
+{
+    const mb_spin_shape *shape = problem->values;
+    const size_t L = shape->magnet.L;
+    uint8_t *site = sites;
+    for (size_t row = 0; row < L * shape->sheets; row++) {
+        for (size_t x = 0; x < L; x++) {
+            const unsigned colour = (x + row % L + row / L) % 2;
+            const uint32_t *planes = mb_cell_planes(shape, mb_data(state, MB_SPINS),
+                                                    snapshot->walker, colour,
+                                                    row * shape->row_cells + x / 2 / 32);
+            *site++ = mb_discrete_site(&shape->magnet, planes, x / 2 % 32);
+        }
+    }
+    snapshot->energy = mb_discrete_energy(problem, state, snapshot->walker);
+}
+
+static const mb_snapshot_reader snapshots = {mb_discrete_snapshot_shape, .read = read_snapshot};
+
 const mb_simulation mb_spin_simulation = {
     .method = &mb_canonical_method,
     .settings = mb_canonical_settings,
     .settings_size = sizeof(mb_canonical_values),
+    .snapshots = &snapshots,
     .fix = fix,
     .create = create,
     .compare = mb_discrete_compare,

@@ -88,3 +88,36 @@ mb_muca_model mb_walk_muca_model(const mb_problem *problem, mb_state *state)
         .restart_stream = restart_stream,
     };
 }
+
+/* The Ising model alone has no setting for its states. */
+static bool is_ising(const mb_walk *walk)
+{
+    return walk->model->states == 2;
+}
+
+mb_snapshot_shape mb_walk_snapshot_shape(const mb_problem *problem)
+{
+    const mb_walk *walk = problem->values;
+    return (mb_snapshot_shape){is_ising(walk) ? MB_ISING_SPINS : MB_POTTS_STATES, 2, walk->L,
+                               walk->sites};
+}
+
+double mb_walk_read_lattice(const mb_walk *walk, const uint32_t *spins, size_t bin, void *sites)
+{
+    for (size_t site = 0; site < walk->sites; site++) {
+        const uint32_t state = mb_walk_site(walk, spins, site);
+        ((uint8_t *)sites)[site] = (uint8_t)(is_ising(walk) ? 2 * state - 1 : state);
+    }
+    return (double)walk->model->spacing * (double)bin - 2 * (double)walk->sites;
+}
+
+static void read_snapshot(const mb_problem *problem, const mb_state *state, mb_snapshot *snapshot,
+                          void *sites)
+{
+    const mb_walk *walk = problem->values;
+    const uint32_t *bins = mb_data(state, MB_WALK_BIN);
+    snapshot->energy = mb_walk_read_lattice(walk, mb_walk_spins(walk, state, snapshot->walker),
+                                            bins[snapshot->walker], sites);
+}
+
+const mb_snapshot_reader mb_walk_snapshots = {mb_walk_snapshot_shape, .read = read_snapshot};

@@ -133,6 +133,10 @@ struct mb_canonical_model {
     /* One chain's moments, from MB_SUMMARY. `rung` is 0 without a ladder. */
     void (*measure)(const mb_canonical_model *model, size_t chain, size_t rung, double *moments);
 
+    /* Called when all chains have been measured at a rung that has a row. `number` counts its
+     * measurements from 0, and starts again when they are discarded. May be NULL. */
+    void (*measured)(const mb_canonical_model *model, size_t rung, uint64_t number);
+
     /* The observables, from the means of the moments. */
     void (*derive)(const mb_canonical_model *model, double beta, const double *means,
                    double *observables);
@@ -182,13 +186,14 @@ bool mb_canonical_resume(void *method, const mb_checkpoint *checkpoint, mb_segme
 mb_segment mb_canonical_next(void *method);
 char *mb_canonical_describe(const void *method, uint64_t left, double *fraction);
 size_t mb_canonical_rows_done(const void *method);
+mb_stage mb_canonical_stage(const void *method);
 void mb_canonical_analyse(const void *method, mb_findings *findings);
 void mb_canonical_free(void *method);
 extern const mb_method_report mb_canonical_report;
 #define MB_CANONICAL_MEMBERS                                                                   \
   .resume = mb_canonical_resume, .next = mb_canonical_next, .describe = mb_canonical_describe, \
   .rows_done = mb_canonical_rows_done, .analyse = mb_canonical_analyse,                        \
-  .destroy = mb_canonical_free, .report = &mb_canonical_report
+  .destroy = mb_canonical_free, .report = &mb_canonical_report, .stage = mb_canonical_stage
 
 /* For its `inherit`: takes the results of a shorter ladder. */
 void mb_canonical_inherit(void *method, const void *earlier);
@@ -204,5 +209,20 @@ void *mb_canonical_new(const mb_canonical_model *model, const mb_canonical_value
 
 /* The method's copy of the model. */
 const mb_canonical_model *mb_canonical_model_of(const void *method);
+
+/* A row of `thermo` that has values. Those of earlier ladders have the indices from `rungs` on. */
+typedef struct {
+    size_t index;
+    double beta;
+    uint64_t measurements;
+} mb_passed_row;
+
+/* These take the method's copy of the model. The first gives an array of mb_passed_row, in the order
+ * of `thermo`, and the second one chain's means of the moments in the row with such an index. The
+ * third gives the parts in time into which the jackknife cuts each chain: a power of two. */
+GArray *mb_canonical_passed_rows(const mb_canonical_model *model);
+void mb_canonical_chain_means(const mb_canonical_model *model, size_t row, size_t chain,
+                              double *means);
+size_t mb_canonical_time_parts(const mb_canonical_model *model);
 
 #endif

@@ -132,6 +132,20 @@ static double unlike_bonds(const mb_problem *problem, const mb_state *state, siz
     return summary_of(problem, state, walker)[0];
 }
 
+mb_snapshot_shape mb_discrete_snapshot_shape(const mb_problem *problem)
+{
+    const mb_discrete_magnet *magnet = problem->values;
+    return (mb_snapshot_shape){magnet->q ? MB_POTTS_STATES : MB_ISING_SPINS, magnet->dimensions,
+                               magnet->L, magnet->sites};
+}
+
+double mb_discrete_energy(const mb_problem *problem, const mb_state *state, size_t walker)
+{
+    const mb_discrete_magnet *magnet = problem->values;
+    return (1 + magnet->unlike_energy) * unlike_bonds(problem, state, walker) -
+           (double)(magnet->dimensions * magnet->sites);
+}
+
 static mb_observed_chain energy_of(const mb_problem *problem)
 {
     const mb_discrete_magnet *magnet = problem->values;

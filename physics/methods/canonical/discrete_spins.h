@@ -51,6 +51,20 @@ mb_canonical_model mb_discrete_model(const mb_problem *problem, mb_state *state)
 void mb_discrete_excitation(const mb_canonical_model *model, double beta, const double *means,
                             mb_excitation *excitation);
 
+/* For a snapshot reader: its `shape`, a walker's energy, and the byte for bit `bit` of the planes.
+ * State 0 is the Ising spin +1. */
+mb_snapshot_shape mb_discrete_snapshot_shape(const mb_problem *problem);
+double mb_discrete_energy(const mb_problem *problem, const mb_state *state, size_t walker);
+
+static inline uint8_t mb_discrete_site(const mb_discrete_magnet *magnet, const uint32_t *planes,
+                                       size_t bit)
+{
+    unsigned state = 0;
+    for (unsigned p = 0; p < magnet->planes; p++)
+        state |= (planes[p] >> bit & 1) << p;
+    return (uint8_t)(magnet->q ? state : 1 - 2 * state);
+}
+
 /* A trade-off's `measure` and the times to solution, both from the energy's autocorrelation. */
 bool mb_discrete_autocorrelation(const mb_task *task, mb_tradeoff_value *found, mb_error *error);
 extern const mb_solution_timer mb_discrete_solution_timers[];

@@ -9,6 +9,8 @@ static const mb_summary_row rows[] = {
     {"lowest_swap_rate", "lowest swap rate", .digits = 3},
     {"round_trips_seen", .label = "round trips seen"},
     {"round_trip_steps", "steps per round trip, about", .digits = 2},
+    {"lowest_energy", "lowest energy per site seen", .digits = 7},
+    {"mean_lowest_energy", "lowest energy per site seen, mean of the samples", .digits = 5},
     {0},
 };
 
@@ -28,6 +30,9 @@ static const mb_method_figure figures[] = {
                      "The spin-glass susceptibility, N[⟨q²⟩]."),
     MB_THERMO_FIGURE("glass_binder", "Binder ratio of the overlap",
                      "The Binder ratio of the overlap, (3 − [⟨q⁴⟩] / [⟨q²⟩]²) / 2."),
+    {"overlap", "overlap", "beta", MB_WHOLE_TABLE, .key_entries = 6, .key_length = 9,
+     .caption = "The distribution of the overlap, averaged over the samples, at up to six "
+                "temperatures. The bands are one standard error."},
     {"swap_rate", "swaps", "beta", .y = "swap_rate", .x_label = "β", .y_label = "swaps accepted",
      .caption = "The share of swaps with the next colder temperature that were accepted."},
     {0},
@@ -51,6 +56,7 @@ static char *paragraph(const json_t *record, const json_t *problem, const json_t
 }
 
 const mb_method_report mb_canonical_report = {
-    "canonical", "thermo.csv swaps.csv round_trips.csv exact_thermo.csv",
+    "canonical", "thermo.csv swaps.csv round_trips.csv exact_thermo.csv"
+    " overlap.csv samples.csv lowest.csv lowest_spins.npy bonds.npy",
     rows,        figures,
     paragraph,   .prints_thermo = true};

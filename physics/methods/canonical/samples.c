@@ -98,6 +98,8 @@ void mb_samples_take(const mb_canonical *self, bool coarse, bool fine)
             for (size_t i = 0; i < model->moments; i++)
                 sums[i] += moments[i];
         }
+        if (coarse && model->measured && !self->helpers[at->stage + rung])
+            model->measured(model, rung, mb_row_at(self, at->stage + rung)->taken - 1);
     }
     at->coarse += coarse;
     at->fine += fine;

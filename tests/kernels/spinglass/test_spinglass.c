@@ -44,14 +44,15 @@ static mb_run *glass_run(const char *problem, const char *settings)
 
 typedef struct {
     double level[BONDS + 1]; /* the probability of each count of broken bonds */
+    double apart[SITES + 1]; /* and of each count of sites at which two replicas differ */
     double energy, specific_heat, abs_q, q2, q4;
 } exact_values;
 
-static int broken_in(int state)
+static int broken_in(uint32_t negative, int state)
 {
     int broken = 0;
     for (int bond = 0; bond < BONDS; bond++)
-        broken += ((state >> bond / 2 ^ state >> far_end(bond)) & 1) != (coupling(bond) < 0);
+        broken += ((state >> bond / 2 ^ state >> far_end(bond)) & 1) != (negative >> bond & 1);
     return broken;
 }
 
@@ -77,21 +78,25 @@ static void add_overlaps(double *chance, exact_values *exact)
     hadamard(chance);
     for (unsigned different = 0; different < STATES; different++) {
         double q = 1 - 2.0 * __builtin_popcount(different) / SITES;
+        exact->apart[__builtin_popcount(different)] += chance[different];
         exact->abs_q += chance[different] * fabs(q);
         exact->q2 += chance[different] * q * q;
         exact->q4 += chance[different] * q * q * q * q;
     }
 }
 
-static exact_values enumerate(double beta)
+static exact_values enumerate(uint32_t negative, double beta)
 {
     exact_values exact = {0};
     g_autofree double *chance = g_new(double, STATES);
     double total = 0;
+    g_autofree int *broken_of = g_new(int, STATES);
+    for (int state = 0; state < STATES; state++) {
+        broken_of[state] = broken_in(negative, state);
+        total += chance[state] = exp(-2 * beta * broken_of[state]);
+    }
     for (int state = 0; state < STATES; state++)
-        total += chance[state] = exp(-2 * beta * broken_in(state));
-    for (int state = 0; state < STATES; state++)
-        exact.level[broken_in(state)] += chance[state] /= total;
+        exact.level[broken_of[state]] += chance[state] /= total;
     double square = 0;
     for (int broken = 0; broken <= BONDS; broken++) {
         double energy = (2.0 * broken - BONDS) / SITES;
@@ -105,8 +110,8 @@ static exact_values enumerate(double beta)
 
 static double exact_swap_rate(double hot_beta, double cold_beta)
 {
-    const exact_values hot = enumerate(hot_beta);
-    const exact_values cold = enumerate(cold_beta);
+    const exact_values hot = enumerate(NEGATIVE, hot_beta);
+    const exact_values cold = enumerate(NEGATIVE, cold_beta);
     double rate = 0;
     for (int i = 0; i <= BONDS; i++)
         for (int j = 0; j <= BONDS; j++)
@@ -131,6 +136,49 @@ static mb_findings *simulate(const char *problem, const char *settings)
     return mb_test_finish(run);
 }
 
+/* The bonds of bonds.npy, as NEGATIVE has them. */
+static uint32_t saved_bonds(const mb_findings *findings, size_t sample)
+{
+    const int8_t *bonds = mb_findings_find_array(findings, "bonds")->data;
+    uint32_t negative = 0;
+    for (size_t bond = 0; bond < BONDS; bond++)
+        negative |= (uint32_t)(bonds[sample * BONDS + bond % 2 * SITES + bond / 2] < 0) << bond;
+    return negative;
+}
+
+/* The sum of the squared deviations of one sample's P(q), in errors. It counts the bins with q ≥ 0
+ * that are well filled. */
+static double overlap_chi_square(const mb_findings *findings, size_t row, const exact_values *exact,
+                                 size_t *bins)
+{
+    double sum = 0, all = 0;
+    for (size_t i = 0; i <= SITES; i++) {
+        const double *cells = mb_test_cell(findings, "overlap", row * (SITES + 1) + i, "q");
+        const double expected = exact->apart[SITES - i] * SITES / 2;
+        assert_near(cells[0], 2.0 * (double)i / SITES - 1, 1e-15);
+        all += cells[1] * cells[3];
+        if (cells[0] < 0 || expected < 0.05)
+            continue;
+        assert_near(cells[1], expected, 4.5 * cells[2]);
+        sum += pow((cells[1] - expected) / cells[2], 2);
+        ++*bins;
+    }
+    assert_near(all, 1, 1e-12);
+    return sum;
+}
+
+static void assert_overlaps_agree(const mb_findings *findings)
+{
+    double sum = 0;
+    size_t bins = 0;
+    for (size_t t = 0; t < mb_result_table_rows(mb_findings_find(findings, "thermo")); t++) {
+        const exact_values exact = enumerate(NEGATIVE, mb_test_thermo(findings, t, "beta"));
+        sum += overlap_chi_square(findings, t, &exact, &bins);
+    }
+    print_message("P(q): chi-square %g in %zu bins\n", sum, bins);
+    assert_true(bins > 20 && sum > 0.4 * (double)bins && sum < 2 * (double)bins);
+}
+
 static void test_a_tempered_sample_matches_enumeration(void **state)
 {
     (void)state;
@@ -143,7 +191,7 @@ static void test_a_tempered_sample_matches_enumeration(void **state)
     assert_ok(run->method->start_from(run->method_data, text, &error), error);
     g_autoptr(mb_findings) findings = mb_test_finish(run);
     for (size_t t = 0; t < G_N_ELEMENTS(betas); t++) {
-        const exact_values exact = enumerate(betas[t]);
+        const exact_values exact = enumerate(NEGATIVE, betas[t]);
         assert_string_equal(status_of(findings, t), "one sample: errors are thermal only");
         assert_agrees(findings, t, "energy", exact.energy);
         assert_agrees(findings, t, "specific_heat", exact.specific_heat);
@@ -155,6 +203,113 @@ static void test_a_tempered_sample_matches_enumeration(void **state)
                         exact_swap_rate(betas[t - 1], betas[t]), 0.005);
     }
     assert_contains(mb_text(findings->summary, "errors_from"), "of one sample");
+    assert_overlaps_agree(findings);
+    assert_int_equal(saved_bonds(findings, 511), NEGATIVE);
+}
+
+/* Its errors come from blocks in time. */
+static void test_few_walkers_give_the_overlaps_too(void **state)
+{
+    (void)state;
+    g_autoptr(mb_run) run =
+        glass_run("{'dimensions': 2, 'L': 4, 'walkers': 3}",
+                  "{'betas': [0.3, 0.5, 0.7, 0.9], 'bonds': 'sample', 'measurements': 1500}");
+    g_autofree char *text = bond_file(0, 0, NULL);
+    mb_error error = {0};
+    assert_ok(run->method->start_from(run->method_data, text, &error), error);
+    g_autoptr(mb_findings) findings = mb_test_finish(run);
+    assert_overlaps_agree(findings);
+}
+
+static void assert_ground_state(const mb_findings *findings, size_t sample,
+                                const exact_values *exact)
+{
+    int fewest = 0;
+    while (exact->level[fewest] == 0)
+        fewest++;
+    const int8_t *spins = mb_findings_find_array(findings, "lowest_spins")->data;
+    int saved = 0;
+    for (int site = 0; site < SITES; site++)
+        saved |= (spins[sample * SITES + (size_t)site] < 0) << site;
+    assert_near(*mb_test_cell(findings, "lowest", sample, "E"), 2 * fewest - BONDS, 0);
+    assert_int_equal(broken_in(saved_bonds(findings, sample), saved), fewest);
+}
+
+/* The kernel's records, over far more rounds than its verification has. */
+static void assert_reference_agrees(const mb_run *run, mb_state *start)
+{
+    mb_error error = {0};
+    mb_reference(run->typed_problem, start, run->steps);
+    assert_ok(mb_state_equal(start, run->checkpoint.state, MB_LATTICE, &error), error);
+}
+
+static void test_each_sample_matches_its_enumeration(void **state)
+{
+    (void)state;
+    enum { SAMPLES = 24, COLD = 1 };
+    g_autoptr(mb_run) run =
+        glass_run("{'dimensions': 2, 'L': 4, 'walkers': 24}",
+                  "{'betas': [0.5, 1], 'thermalisation': 1000, 'measurements': 1000}");
+    g_autoptr(mb_state) start = mb_state_slice(run->checkpoint.state, 0, SAMPLES, NULL);
+    g_autoptr(mb_findings) findings = mb_test_finish(run);
+    assert_reference_agrees(run, start);
+
+    double means[5] = {0}, chance[SITES + 1] = {0}, squares[SITES + 1] = {0};
+    for (size_t sample = 0; sample < SAMPLES; sample++) {
+        const exact_values exact = enumerate(saved_bonds(findings, sample), 1);
+        assert_ground_state(findings, sample, &exact);
+        const size_t row = (size_t)COLD * SAMPLES + sample;
+        const double *found = mb_test_cell(findings, "samples", row, "energy");
+        assert_near(found[0], exact.energy, 0.02);
+        assert_near(found[3], exact.q2, 0.05);
+        for (size_t i = 0; i < G_N_ELEMENTS(means); i++)
+            means[i] += found[i] / SAMPLES;
+        for (size_t i = 0; i <= SITES; i++) {
+            chance[i] += exact.apart[i] * SITES / 2 / SAMPLES;
+            squares[i] += pow(exact.apart[i] * SITES / 2, 2) / SAMPLES;
+        }
+    }
+    assert_near(means[0], mb_test_thermo(findings, COLD, "energy"), 1e-12);
+    assert_near(means[1], mb_test_thermo(findings, COLD, "specific_heat"), 1e-12);
+    assert_near(means[2], mb_test_thermo(findings, COLD, "abs_q"), 1e-12);
+    assert_near((3 - means[4] / (means[3] * means[3])) / 2,
+                mb_test_thermo(findings, COLD, "glass_binder"), 1e-12);
+
+    double abs_q = 0;
+    for (size_t i = 0; i <= SITES; i++) {
+        const double *cells = mb_test_cell(findings, "overlap", COLD * (SITES + 1) + i, "q");
+        const double spread = sqrt((squares[i] - chance[i] * chance[i]) / (SAMPLES - 1));
+        assert_near(cells[1], chance[i], 0.05);
+        assert_near(cells[2], spread, 0.3 * spread);
+        abs_q += fabs(cells[0]) * cells[1] * cells[3];
+    }
+    assert_near(abs_q, means[2], 1e-12);
+}
+
+/* Made-up readings, with each overlap once, must give a flat distribution. */
+static void test_a_large_lattice_has_wider_bins(void **state)
+{
+    (void)state;
+    enum { LARGE = 46 * 46 };
+    g_autoptr(mb_run) run = glass_run("{'dimensions': 2, 'L': 46, 'walkers': 2117, 'helper_temperatures': 0}",
+                                      "{'betas': [0.1], 'thermalisation': 100, 'measurements': 64}");
+    mb_glass_reading *readings = mb_data(run->checkpoint.state, MB_GLASS_READINGS_FIELD);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    while (run->method->next(run->method_data).steps > 0) {
+        const unsigned shift = (unsigned)g_rand_int_range(random, 0, LARGE + 1);
+        for (unsigned sample = 0; sample <= LARGE; sample++)
+            readings[sample] = (mb_glass_reading){
+                {(unsigned)g_rand_int_range(random, 0, LARGE), 0},
+                .different = (sample + shift) % (LARGE + 1)};
+    }
+    g_autoptr(mb_findings) findings = mb_findings_new();
+    run->method->analyse(run->method_data, findings);
+    assert_string_equal(status_of(findings, 0), MB_ROW_OK);
+    const size_t rows = mb_result_table_rows(mb_findings_find(findings, "overlap"));
+    assert_int_equal(rows, 707);
+    for (size_t row = 0; row < rows; row++)
+        assert_near(*mb_test_cell(findings, "overlap", row, "P"), 0.5 * LARGE / (LARGE + 1), 1e-12);
+    assert_near(*mb_test_cell(findings, "overlap", rows / 2 + 1, "q"), 6.0 / LARGE, 1e-15);
 }
 
 /* Whatever temperatures are asked for, they alone get rows, and those are right. */
@@ -249,6 +404,14 @@ static void assert_status(const char *problem, const char *settings, size_t row,
     assert_string_equal(status_of(findings, row), status);
     assert_int_equal(isnan(mb_test_thermo(findings, row, "energy")) != 0,
                      !g_str_equal(status, MB_ROW_OK));
+    const double beta = mb_test_thermo(findings, row, "beta");
+    for (const char **name = (const char *[]){"overlap", "samples", NULL}; *name; name++) {
+        const mb_result_table *table = mb_findings_find(findings, *name);
+        bool listed = false;
+        for (size_t i = 0; table && i < mb_result_table_rows(table); i++)
+            listed |= mb_result_table_row(table, i)[0] == beta;
+        assert_int_equal(listed, g_str_equal(status, MB_ROW_OK));
+    }
 }
 
 #define UNHELPED "{'L': 4, 'dimensions': 2, 'walkers': 32, 'helper_temperatures': 0"
@@ -354,6 +517,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_tempered_sample_matches_enumeration),
+        cmocka_unit_test(test_few_walkers_give_the_overlaps_too),
+        cmocka_unit_test(test_each_sample_matches_its_enumeration),
+        cmocka_unit_test(test_a_large_lattice_has_wider_bins),
         cmocka_unit_test(test_the_ladder_is_completed),
         cmocka_unit_test(test_a_hot_glass_forgets_in_one_sweep),
         cmocka_unit_test(test_bonds_follow_the_seed),

@@ -42,15 +42,17 @@ refuses "cannot read $tmp/absent" "${small[@]}" "simulation.bonds=$tmp/absent"
 refuses "would make them the same chain. Use 1" "${small[@]}" share=2 "simulation.bonds=$bonds"
 
 sample=("${small[@]}" "simulation.bonds=$bonds" 'simulation.betas=[0.2,0.4,0.7,4]'
-    simulation.thermalisation=200 simulation.measurements=2000)
+    simulation.thermalisation=200 simulation.measurements=2000 simulation.lattices=1)
 run 0 simulate_into "$tmp/whole" "${sample[@]}"
 assert_has "$out" "lowest swap rate"
 assert_has "$out" "round trips seen"
 assert_matches "$tmp/whole/thermo.csv" '^4,0.25,-2,[1-9].*one sample.*errors are 95% bounds'
 assert_equal false "$(record "$tmp/whole" '.problem | has("bond_seed")')"
 assert_equal 41 "$(wc -l <"$tmp/whole/round_trips.csv")"
+assert_equal -32 "$(columns "$tmp/whole/lowest.csv" E | sort -u)"
+assert_has "$tmp/whole/report.html" "lattice 3 of the 4 in lattice.npy: walker 0, β = 4, E/N = -2."
 if have gnuplot; then
-    for figure in energy abs_q glass_binder swap_rate; do
+    for figure in energy abs_q glass_binder swap_rate overlap lattice-3; do
         assert test -s "$tmp/whole/figures/$figure.svg"
     done
 fi
@@ -61,8 +63,8 @@ interrupt TERM "$tmp/cut/checkpoint" 0.05 "${command[@]}"
 assert_equal 1 "$status"
 rm "$bonds"
 run 0 simulate_into "$tmp/cut" "${sample[@]}" word=1 lanes=4 --no-figures --resume
-for table in thermo swaps round_trips; do
-    assert cmp "$tmp/whole/$table.csv" "$tmp/cut/$table.csv"
+for file in {thermo,swaps,round_trips,overlap,samples,lowest,lattice}.csv {lowest_spins,bonds,lattice}.npy; do
+    assert cmp "$tmp/whole/$file" "$tmp/cut/$file"
 done
 
 # A ladder that gains temperatures keeps its bonds, and its results until it has better ones.
@@ -71,7 +73,10 @@ run 2 simulate_into "${longer[@]}" 'simulation.betas=[0.3,0.4,0.7,4]'
 assert_has "$err" "a ladder can change only if it gains temperatures"
 run 0 simulate_into "${longer[@]}"
 assert_equal "0.2 0.3 0.4 0.7 3 4" "$(thermo "$tmp/cut" beta | paste -sd' ')"
-assert_equal "" "$(grep -vxFf "$tmp/cut/thermo.csv" "$tmp/whole/thermo.csv" || true)"
+for table in thermo overlap samples; do
+    assert_equal "" "$(grep -vxFf "$tmp/cut/$table.csv" "$tmp/whole/$table.csv" || true)"
+done
+assert_equal "$(columns "$tmp/whole/lowest.csv" first_step)" "$(columns "$tmp/cut/lowest.csv" first_step)"
 assert_matches "$tmp/cut/thermo.csv" '^3,0.3+,-(2|1.9999)'
 run 0 simulate_into "${longer[@]}" simulation.measurements=4000
 assert_equal "1 2 2 2 2 2" "$(thermo "$tmp/cut" production_steps | awk '{ print $1 / 20000 }' | paste -sd' ')"
@@ -79,6 +84,10 @@ assert_equal "1 2 2 2 2 2" "$(thermo "$tmp/cut" production_steps | awk '{ print 
 # So does one of format 1, which had no helpers.
 cp -r tests/data/formats/simulation-1/spinglass "$tmp/first"
 gunzip "$tmp/first/checkpoint.gz"
+run 1 "$MUCA_BENCH" simulate "$tmp/first/config.yaml" --out "$tmp/first" --resume --no-figures
+assert_has "$err" "overlap.csv lacks 1 of 1 temperatures"
+assert_has "$err" "sought in only 0 of"
+assert test -s "$tmp/first/samples.csv" -a ! -e "$tmp/first/overlap.csv" -a ! -e "$tmp/first/lowest.csv"
 run 0 "$MUCA_BENCH" simulate "$tmp/first/config.yaml" --out "$tmp/first" --resume --no-figures \
     --set problem.temperatures=4 --set simulation.thermalisation=auto --set simulation.measurements=auto
 assert_equal "0.5 0.67 0.83 1" "$(thermo "$tmp/first" beta | awk '{ print int($1 * 100 + 0.5) / 100 }' | paste -sd' ')"
