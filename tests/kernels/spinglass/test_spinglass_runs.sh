@@ -66,6 +66,7 @@ run 0 simulate_into "$tmp/cut" "${sample[@]}" word=1 lanes=4 --no-figures --resu
 for file in {thermo,swaps,round_trips,overlap,samples,lowest,lattice}.csv {lowest_spins,bonds,lattice}.npy; do
     assert cmp "$tmp/whole/$file" "$tmp/cut/$file"
 done
+assert cmp "$tmp"/{whole,cut}/series.npy
 
 # A ladder that gains temperatures keeps its bonds, and its results until it has better ones.
 longer=("$tmp/cut" "${sample[@]}" 'simulation.betas=[0.3,0.4,0.7,3,4]' --no-figures --resume)
