@@ -19,6 +19,7 @@ typedef struct {
     void *data;
     GArray *list;            /* if it may grow */
     const GPtrArray *pieces; /* if it has these in place of `data` */
+    bool optional;           /* a file may lack it */
 } section;
 
 void mb_checkpoint_clear(mb_checkpoint *checkpoint)
@@ -81,14 +82,14 @@ static section section_at(const mb_checkpoint *checkpoint, size_t index)
 {
     if (index < checkpoint->state->field_count) {
         const mb_field *field = &checkpoint->state->fields[index];
-        return (section){field->name, field->size, field->count, field->data, NULL, NULL};
+        return (section){field->name, field->size, field->count, field->data, .optional = field->optional};
     }
     const mb_array *array = &checkpoint->arrays[index - checkpoint->state->field_count];
     size_t count = array->items->len;
     for (guint i = 0; array->pieces && i < array->pieces->len; i++)
         count += ((const GArray *)array->pieces->pdata[i])->len;
     return (section){array->name,        g_array_get_element_size(array->items), count,
-                     array->items->data, array->grows ? array->items : NULL,     array->pieces};
+                     array->items->data, array->grows ? array->items : NULL,     array->pieces, array->grows};
 }
 
 /* Two lines: the magic with the format, and JSON. */
@@ -256,9 +257,9 @@ static bool same_sections(const mb_checkpoint *checkpoint, const json_t *header,
 {
     const bool earlier = mb_int(header, "format") < MB_CHECKPOINT_FORMAT;
     const json_t *sections = json_object_get(header, "sections");
-    size_t missing = 0; /* sections that are no lists */
+    size_t missing = 0; /* sections that are not optional */
     for (size_t i = 0; i < section_count(checkpoint); i++)
-        missing += !section_at(checkpoint, i).list;
+        missing += !section_at(checkpoint, i).optional;
     for (size_t i = 0; i < json_array_size(sections); i++) {
         const json_t *stored = json_array_get(sections, i);
         section part = section_for(checkpoint, sections, i);
@@ -269,7 +270,7 @@ static bool same_sections(const mb_checkpoint *checkpoint, const json_t *header,
             return mb_refuse(error, "its array '%.80s' does not fit this run",
                              mb_text(stored, "name"));
         payload -= count * size;
-        missing -= part.name && !part.list;
+        missing -= part.name && !part.optional;
     }
     return (payload == 0 && (earlier || missing == 0)) ||
            mb_refuse(error, "it holds other arrays than this run's");

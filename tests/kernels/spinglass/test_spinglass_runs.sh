@@ -92,3 +92,15 @@ assert test -s "$tmp/first/samples.csv" -a ! -e "$tmp/first/overlap.csv" -a ! -e
 run 0 "$MUCA_BENCH" simulate "$tmp/first/config.yaml" --out "$tmp/first" --resume --no-figures \
     --set problem.temperatures=4 --set simulation.thermalisation=auto --set simulation.measurements=auto
 assert_equal "0.5 0.67 0.83 1" "$(thermo "$tmp/first" beta | awk '{ print int($1 * 100 + 0.5) / 100 }' | paste -sd' ')"
+
+# A checkpoint without overlaps and lowest energies gains them as it goes on.
+cp -r tests/data/formats/glass-2 "$tmp/second"
+gunzip "$tmp/second/checkpoint.gz"
+choose spinglass pinned lanes=2
+second=("$MUCA_BENCH" simulate "$tmp/second/config.yaml" --out "$tmp/second" --resume --no-figures "${sets[@]}")
+run 0 "${second[@]}" --set simulation.measurements=300
+assert_has "$err" "overlap.csv lacks 2 of 2 temperatures"
+assert_has "$err" "sought in only 100 of 400 rounds"
+run 0 "${second[@]}" --set simulation.measurements=400
+assert_lacks "$err" "overlap.csv"
+assert_equal "35 17" "$(wc -l <"$tmp/second/overlap.csv") $(wc -l <"$tmp/second/lowest.csv")"
