@@ -206,6 +206,7 @@ const mb_simulation mb_xy_simulation = {
     .method = &mb_canonical_method,
     .settings = settings,
     .settings_size = sizeof(own_values),
+    .transition = MB_KOSTERLITZ_THOULESS,
     .snapshots = &snapshots,
     .fix = fix,
     .create = create,
