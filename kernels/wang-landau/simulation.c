@@ -48,5 +48,5 @@ static bool compare(const mb_problem *problem, mb_findings *findings, mb_error *
     return true;
 }
 
-const mb_simulation mb_wang_landau_simulation = {MB_WL_MEMBERS, .model = &model, .snapshots = &snapshots,
-                                                 .compare = compare};
+const mb_simulation mb_wang_landau_simulation = {MB_WL_MEMBERS, .model = &model,
+                                                 .transition = MB_CONTINUOUS, .snapshots = &snapshots, .compare = compare};

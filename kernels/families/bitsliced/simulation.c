@@ -116,6 +116,7 @@ const mb_simulation mb_spin_simulation = {
     .method = &mb_canonical_method,
     .settings = mb_canonical_settings,
     .settings_size = sizeof(mb_canonical_values),
+    .transition_of = mb_discrete_transition,
     .snapshots = &snapshots,
     .fix = fix,
     .create = create,
