@@ -11,6 +11,9 @@ static const double LONGEST_WORD = 10;
 /* A place in a longer word where a line may end, if no space will do. */
 #define RELUCTANT_BREAK "\\penalty500{}"
 
+/* Plain text has no lowered c, so this is set as the symbol that it stands for. */
+#define CRITICAL_BETA "β_c"
+
 enum { SOURCE_LINE = 100 }; /* characters, after which the source goes on in a new line */
 
 typedef struct {
@@ -228,6 +231,13 @@ static double spell_all(GString *out, const char *text)
 {
     double width = starts_with_minus(text) ? spell(out, u'−') : 0;
     for (text += starts_with_minus(text); *text; text = g_utf8_next_char(text)) {
+        if (g_str_has_prefix(text, CRITICAL_BETA) && !g_ascii_isalnum(text[strlen(CRITICAL_BETA)])) {
+            if (out)
+                g_string_append(out, "$\\beta_c$");
+            width += SYMBOL_WIDTH + ascii_width('c');
+            text += strlen(CRITICAL_BETA) - 1;
+            continue;
+        }
         width += spell(out, g_utf8_get_char(text));
         if (out && text[0] == text[1] && strchr("-',", text[0]))
             g_string_append(out, "{}"); /* or the two would be set as one dash or quote */

@@ -82,3 +82,14 @@ void mb_append_wrapped(GString *out, const char *text)
     for (size_t i = 0; i < lines->len; i++)
         g_string_append_printf(out, "%s\n", (const char *)lines->pdata[i]);
 }
+
+char *mb_shortened(const char *text, long limit)
+{
+    g_autofree char *name = g_utf8_make_valid(text, -1);
+    long length = g_utf8_strlen(name, -1);
+    if (length <= limit)
+        return g_steal_pointer(&name);
+    g_autofree char *head = g_utf8_substring(name, 0, limit / 2);
+    return g_strconcat(head, "…", g_utf8_offset_to_pointer(name, length - (limit - limit / 2 - 1)),
+                       NULL);
+}

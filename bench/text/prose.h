@@ -21,6 +21,10 @@ char *mb_ratio_text(double ratio);
 /* The columns that text takes on a terminal. */
 int mb_text_width(const char *text);
 
+/* Valid text of at most `limit` characters. It is cut in the middle, since names tend to differ at
+ * their ends. Release with g_free. */
+char *mb_shortened(const char *text, long limit);
+
 /* Text as lines that are safe for a terminal and at most `width` wide, broken at spaces where it
  * has them. Empty text has no lines. */
 GPtrArray *mb_wrap(const char *text, int width);

@@ -1,5 +1,7 @@
 #include "bench/report/figures/chart.h"
 
+#include "bench/text/prose.h"
+
 #include <math.h>
 
 /* The characters that fit across a panel of one and of two columns, and before a row. */
@@ -104,16 +106,9 @@ void mb_chart_ring_winners(mb_chart *chart)
     chart->ringed = true;
 }
 
-/* Cut in the middle, since names tend to differ at their ends. */
 static json_t *shortened(const char *text, long limit)
 {
-    g_autofree char *name = g_utf8_make_valid(text, -1);
-    long length = g_utf8_strlen(name, -1);
-    if (length <= limit)
-        return json_string(name);
-    g_autofree char *head = g_utf8_substring(name, 0, limit / 2);
-    g_autofree char *cut = g_strconcat(
-        head, "…", g_utf8_offset_to_pointer(name, length - (limit - limit / 2 - 1)), NULL);
+    g_autofree char *cut = mb_shortened(text, limit);
     return json_string(cut);
 }
 

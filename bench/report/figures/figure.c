@@ -155,6 +155,7 @@ bool mb_figures_add(mb_figures *figures, const mb_figure *figure, mb_error *erro
 {
     g_autofree char *data = g_strdup_printf("figures/%s.csv", figure->name);
     g_autofree char *file = g_strdup_printf("figures/%s.gp", figure->name);
+    g_autofree char *curves = g_strdup_printf("figures/%s-curves.csv", figure->name);
     g_autoptr(GString) script = script_of(figures, figure);
     g_ptr_array_add(figures->names, g_strdup(figure->name));
     /* As in plot/layout.gp. */
@@ -164,6 +165,8 @@ bool mb_figures_add(mb_figures *figures, const mb_figure *figure, mb_error *erro
                         json_integer(figure->panels ? (panels + across - 1) / across : 1));
     return for_images(figures, figure->name, mb_output_reserve, error) &&
            mb_table_write(figure->data, MB_CSV, figures->output, data, error) &&
+           (!figure->curves ||
+            mb_table_write(figure->curves, MB_CSV, figures->output, curves, error)) &&
            mb_output_write(figures->output, file, script, error);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     bool panels;
     /* Room for a key under the plot: the number of entries, and the characters of the longest. */
     int key_entries, key_length;
+    const mb_table *curves; /* more data, for figures/NAME-curves.csv, or NULL */
 } mb_figure;
 
 typedef struct mb_figures mb_figures;

@@ -1,6 +1,6 @@
 #include "bench/report/figures/simulation_plots.h"
 
-#include "engine/base/table.h"
+#include "bench/report/figures/thermo_plots.h"
 
 #include <math.h>
 
@@ -10,34 +10,41 @@ enum { DIGITS = 10, MOST_CURVES = 20, MOST_POINTS = 260 };
  * notice. */
 static mb_csv *read_table(const mb_simulation_plots *self, const char *name, const char *key)
 {
-    g_autofree char *path = g_strdup_printf("%s/%s.csv", self->folder, name);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return NULL;
     mb_error error = {0};
-    g_autoptr(mb_csv) csv = mb_csv_read(path, key, &error);
-    if (!csv)
+    mb_csv *csv = NULL;
+    if (!mb_stored_run_table(self->study->runs->pdata[0], name, key, &csv, &error))
         fprintf(stderr, "A figure is left out: %s\n", error.text);
-    return csv && mb_csv_rows(csv) > 0 ? g_steal_pointer(&csv) : NULL;
+    return csv;
 }
 
-/* NaN where there is no such number. */
-static double number_at(const mb_csv *csv, size_t row, int column)
+static char *heading_of(const mb_simulation_plots *self)
 {
-    if (!csv || (size_t)column >= mb_csv_columns(csv) || row >= mb_csv_rows(csv))
-        return NAN;
-    const char *text = mb_csv_cell(csv, row, (size_t)column);
-    char *end = NULL;
-    double value = g_ascii_strtod(text, &end);
-    return end == text || *end ? NAN : value;
+    const json_t *problem = json_object_get(self->record, "problem");
+    return g_strdup_printf("%s, L=%.0f, %.0f walkers", mb_text(self->record, "workload"),
+                           mb_real(problem, "L"), mb_real(problem, "walkers"));
+}
+
+static mb_run_plots as_run_plots(const mb_simulation_plots *self, const char *heading)
+{
+    return (mb_run_plots){self->study, self->study->runs, MB_ONE_RUN,    heading,
+                          "",          self->figures,     self->captions};
+}
+
+/* `data` has the rows of thermo.csv. */
+static bool add_reweighted(const mb_simulation_plots *self, const mb_method_figure *wanted,
+                           const mb_table *data, mb_error *error)
+{
+    g_autofree char *heading = heading_of(self);
+    const mb_run_plots plots = as_run_plots(self, heading);
+    g_autoptr(mb_xy_plot) plot =
+        mb_observable_plot(&plots, wanted->y, mb_whole_range(&plots, plots.runs->pdata[0]));
+    return mb_run_plots_add(&plots, plot, data, wanted->name, wanted->caption, error);
 }
 
 static bool add(const mb_simulation_plots *self, const mb_method_figure *wanted, mb_figure figure,
                 mb_error *error)
 {
-    const json_t *problem = json_object_get(self->record, "problem");
-    g_autofree char *heading =
-        g_strdup_printf("%s, L=%.0f, %.0f walkers", mb_text(self->record, "workload"),
-                        mb_real(problem, "L"), mb_real(problem, "walkers"));
+    g_autofree char *heading = heading_of(self);
     json_auto_t *variables = mb_json_with(figure.variables, "heading", mb_json_string(heading));
     g_autofree char *script = g_strconcat("plot/problem.gp ", figure.script, NULL);
     figure.variables = variables;
@@ -66,12 +73,16 @@ static bool add_estimates(const mb_simulation_plots *self, const mb_method_figur
     g_autoptr(mb_table) data = mb_table_new(mb_csv_name(csv, 0), wanted->y, "error", "exact", NULL);
     bool any = false;
     for (size_t row = 0; row < mb_csv_rows(csv); row++) {
-        any |= isfinite(number_at(csv, row, value));
-        mb_table_real(data, number_at(csv, row, 0), DIGITS);
-        mb_table_real(data, number_at(csv, row, value), DIGITS);
-        mb_table_real(data, number_at(csv, row, uncertainty), DIGITS);
-        mb_table_real(data, number_at(exact, row, known), DIGITS);
+        any |= isfinite(mb_stored_number(csv, row, value));
+        mb_table_real(data, mb_stored_number(csv, row, 0), DIGITS);
+        mb_table_real(data, mb_stored_number(csv, row, value), DIGITS);
+        mb_table_real(data, mb_stored_number(csv, row, uncertainty), DIGITS);
+        mb_table_real(data, mb_stored_number(exact, row, known), DIGITS);
     }
+    const mb_stored_run *run = self->study->runs->pdata[0];
+    if (any && !deviation && g_str_equal(wanted->table, "thermo") && run->curves &&
+        run->curves->densities && mb_reweighted_observable(wanted->y) >= 0)
+        return add_reweighted(self, wanted, data, error);
     json_auto_t *variables =
         json_pack("{si ss ss sb sI}", "x_column", 1, "x_label", wanted->x_label, "y_label",
                   wanted->y_label, "has_exact", known >= 0, "rows", (json_int_t)mb_csv_rows(csv));
@@ -95,7 +106,7 @@ static mb_table *table_of(const mb_csv *csv, int digits)
             if ((int)column == status)
                 mb_table_text(table, mb_csv_cell(csv, row, column));
             else
-                mb_table_real(table, number_at(csv, row, (int)column), digits);
+                mb_table_real(table, mb_stored_number(csv, row, (int)column), digits);
     return table;
 }
 
@@ -104,8 +115,8 @@ static json_t *runs_of(const mb_csv *csv)
 {
     json_t *values = json_array();
     for (size_t row = 0; row < mb_csv_rows(csv); row++)
-        if (row == 0 || number_at(csv, row, 0) > number_at(csv, row - 1, 0))
-            json_array_append_new(values, mb_json_real(number_at(csv, row, 0)));
+        if (row == 0 || mb_stored_number(csv, row, 0) > mb_stored_number(csv, row - 1, 0))
+            json_array_append_new(values, mb_json_real(mb_stored_number(csv, row, 0)));
     return values;
 }
 
@@ -115,7 +126,7 @@ static json_t *decades_of(const mb_csv *csv, int first, int columns)
     double low = NAN, high = NAN;
     for (size_t row = 0; row < mb_csv_rows(csv); row++) {
         for (int column = first; column < first + columns; column++) {
-            double power = log10(number_at(csv, row, column));
+            double power = log10(mb_stored_number(csv, row, column));
             low = isfinite(power) ? fmin(low, power) : low;
             high = isfinite(power) ? fmax(high, power) : high;
         }
@@ -164,9 +175,9 @@ static bool add_curves(const mb_simulation_plots *self, const mb_method_figure *
     for (size_t curve = (curves - 1) % stride; curve < curves; curve += stride) {
         json_array_append(shown, json_array_get(runs, curve));
         for (size_t point = 0; point < points; point += (points - 1) / MOST_POINTS + 1) {
-            mb_table_real(data, number_at(csv, curve * points + point, 0), DIGITS);
-            mb_table_real(data, number_at(csv, curve * points + point, x), DIGITS);
-            mb_table_real(data, number_at(csv, curve * points + point, y), DIGITS);
+            mb_table_real(data, mb_stored_number(csv, curve * points + point, 0), DIGITS);
+            mb_table_real(data, mb_stored_number(csv, curve * points + point, x), DIGITS);
+            mb_table_real(data, mb_stored_number(csv, curve * points + point, y), DIGITS);
         }
     }
     json_auto_t *variables =
@@ -177,8 +188,17 @@ static bool add_curves(const mb_simulation_plots *self, const mb_method_figure *
     return add(self, wanted, figure, error);
 }
 
+static bool add_ln_p(const mb_simulation_plots *self, mb_error *error)
+{
+    g_autofree char *heading = heading_of(self);
+    const mb_run_plots plots = as_run_plots(self, heading);
+    return mb_plot_distributions(&plots, error);
+}
+
 bool mb_simulation_plots_add_all(const mb_simulation_plots *self, mb_error *error)
 {
+    if (!add_ln_p(self, error))
+        return false;
     for (const mb_method_figure *wanted = self->method->figures; wanted->name; wanted++) {
         g_autoptr(mb_csv) csv = read_table(self, wanted->table, wanted->key);
         if (csv && !(wanted->kind == MB_WHOLE_TABLE ? add_whole(self, wanted, csv, error)

@@ -2,8 +2,8 @@
 #ifndef MB_FIGURES_SIMULATION_PLOTS_H
 #define MB_FIGURES_SIMULATION_PLOTS_H
 
+#include "bench/report/data/study.h"
 #include "bench/report/figures/figure.h"
-#include "engine/simulate/report.h"
 
 typedef struct {
     const char *folder;
@@ -11,6 +11,7 @@ typedef struct {
     const mb_method_report *method;
     mb_figures *figures;
     json_t *captions; /* by the figure's name, in the page's order */
+    const mb_study *study; /* of this run alone */
 } mb_simulation_plots;
 
 /* Add each of the method's figures for which there is data, with its caption. */

@@ -96,6 +96,13 @@ void mb_page_warning(mb_page *page, const char *format, ...)
     va_end(arguments);
 }
 
+void mb_page_link(mb_page *page, const char *text, const char *path)
+{
+    g_autofree char *address = g_uri_escape_string(path, "/", FALSE);
+    enclose(page->body, "<p><a href=\"./", address, "\">");
+    enclose(page->body, "", text, "</a></p>\n");
+}
+
 void mb_page_code(mb_page *page, const char *text)
 {
     enclose(page->body, "<pre>", text, "</pre>\n");

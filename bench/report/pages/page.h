@@ -19,6 +19,9 @@ void mb_page_subheading(mb_page *page, const char *heading);
 void mb_page_paragraph(mb_page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void mb_page_warning(mb_page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* A link to a file, by its path from the page's folder. It is in report.html alone. */
+void mb_page_link(mb_page *page, const char *text, const char *path);
+
 /* Text to be copied, with its lines kept. */
 void mb_page_code(mb_page *page, const char *text);
 

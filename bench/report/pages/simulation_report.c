@@ -1,151 +1,49 @@
 #include "bench/report/pages/simulation_report.h"
 
 #include "bench/folders/report_folder.h"
-#include "bench/registry/workloads.h"
 #include "bench/report/figures/simulation_plots.h"
 #include "bench/report/pages/page.h"
+#include "bench/report/tables/simulation_tables.h"
+#include "bench/report/tables/study_files.h"
+#include "bench/report/tables/study_tables.h"
 #include "bench/session/simulation_record.h"
-
-#include <math.h>
-
-enum { COUNT_DIGITS = 15 };
-
-/* A row for a number of `object`, if it has one. */
-static void add_number(mb_table *table, const json_t *object, const char *key, const char *label,
-                       int digits)
-{
-    if (!json_is_number(json_object_get(object, key)))
-        return;
-    mb_table_text(table, label);
-    mb_table_real(table, mb_real(object, key), digits);
-}
-
-/* As in 1.2345(67) or 1.2345(67)e-12, where the error applies to the last digits. */
-static void add_estimate(mb_table *table, double value, double error)
-{
-    if (!isnormal(error)) {
-        mb_table_real(table, value, 7);
-        return;
-    }
-    const double size = fmax(fabs(value), error);
-    const int exponent = size < 1e-4 ? (int)floor(log10(size)) : 0;
-    const double unit = pow(10, exponent);
-    const int decimals = mb_decimals(error / unit, 2);
-    g_autofree char *suffix = exponent ? g_strdup_printf("e%d", exponent) : g_strdup("");
-    mb_table_textf(table, "%.*f(%.0f)%s", decimals, value / unit,
-                   fmax(1, error / unit * pow(10, decimals)), suffix);
-}
-
-static void add_estimates(mb_table *table, json_t *estimates)
-{
-    const char *name = NULL;
-    const json_t *found = NULL;
-    json_object_foreach (estimates, name, found) {
-        g_autofree char *label = g_strdelimit(g_strdup(name), "_", ' ');
-        if (json_object_get(found, "infinite"))
-            mb_table_textf(table, "%s (%.6f at infinite L)", label, mb_real(found, "infinite"));
-        else
-            mb_table_text(table, label);
-        add_estimate(table, mb_real(found, "value"), mb_real(found, "error"));
-    }
-}
-
-static void add_result(mb_table *table, const json_t *results, const mb_summary_row *row)
-{
-    if (!row->label) {
-        add_estimates(table, json_object_get(results, row->key));
-        return;
-    }
-    const bool bound = row->at_least && mb_flag(results, row->at_least);
-    g_autofree char *label = g_strconcat(row->label, bound ? ", at least" : "", NULL);
-    add_number(table, results, row->key, label, row->digits ? row->digits : COUNT_DIGITS);
-}
-
-/* A few launches always meet a host that is busy elsewhere. */
-static const char *clock_label(const json_t *record)
-{
-    const double share = mb_real(record, "host_clock_s") / mb_real(record, "kernel_s");
-    return share > 0.95 ? ", by the wall clock" : share > 0.05 ? ", partly by the wall clock" : "";
-}
-
-static mb_table *summary_of(const mb_method_report *method, const json_t *record)
-{
-    mb_table *table = mb_table_new("quantity", "value", NULL);
-    mb_table_text(table, "status");
-    mb_table_text(table, mb_text(record, "status"));
-    add_number(table, json_object_get(record, "problem"), "L", "L", COUNT_DIGITS);
-    add_number(table, json_object_get(record, "problem"), "q", "q", COUNT_DIGITS);
-    add_number(table, json_object_get(record, "problem"), "walkers", "walkers", COUNT_DIGITS);
-    for (const mb_summary_row *row = method->rows; row->key; row++)
-        add_result(table, json_object_get(record, "results"), row);
-    g_autofree char *updates = g_strdup_printf("%ss in all", mb_text(record, "unit"));
-    add_number(table, record, "updates", updates, 3);
-    add_number(table, record, "wall_s", "seconds of sampling", 3);
-    add_number(table, record, "kernel_s", "seconds in kernels", 3);
-    add_number(table, record, "reduction_s", "seconds in launches, transfers and sums", 3);
-    mb_table_textf(table, "ns per %s in kernels%s", mb_text(record, "unit"), clock_label(record));
-    mb_table_real(table, 1e9 * mb_real(record, "kernel_s") / mb_real(record, "updates"), 3);
-    return table;
-}
-
-/* The columns that have an error, with it. */
-static mb_table *observables_of(const mb_result_table *thermo)
-{
-    char **names = thermo->columns;
-    mb_table *table = mb_table_new(names[0], NULL);
-    for (size_t i = 1; names[i]; i++)
-        if (g_str_has_suffix(names[i], "_error"))
-            mb_table_column(table, "%s", names[i - 1]);
-    mb_table_column(table, "status");
-    for (size_t row = 0; row < mb_result_table_rows(thermo); row++) {
-        const double *cells = mb_result_table_row(thermo, row);
-        mb_table_real(table, cells[0], 7);
-        for (size_t i = 1; names[i]; i++)
-            if (g_str_has_suffix(names[i], "_error"))
-                add_estimate(table, cells[i - 1], cells[i]);
-        const char *status = mb_result_table_status(thermo, row);
-        mb_table_text(table, status ? status : MB_ROW_OK);
-    }
-    return table;
-}
+#include "bench/text/escape.h"
 
 void mb_simulation_print(const mb_method_report *method, const json_t *record,
                          const mb_findings *findings)
 {
-    g_autoptr(mb_table) summary = summary_of(method, record);
-    mb_table_print(summary, MB_TERMINAL);
-    if (!method->prints_thermo)
-        return;
-    g_autoptr(mb_table) observables = observables_of(mb_findings_find(findings, "thermo"));
-    putchar('\n');
-    mb_table_print(observables, MB_TERMINAL);
+    const mb_result_table *thermo = mb_findings_find(findings, "thermo");
+    g_autoptr(mb_table) estimates = mb_simulation_estimates(method, record);
+    g_autoptr(mb_table) observables = !thermo                 ? NULL
+                                      : method->prints_thermo ? mb_thermo_rows(thermo)
+                                                              : mb_thermo_near_peak(thermo);
+    g_autoptr(mb_table) summary = mb_simulation_summary(method, record, false);
+    const mb_table *tables[] = {estimates, observables, summary};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        if (!tables[i] || !mb_table_rows(tables[i]))
+            continue;
+        mb_table_print(tables[i], MB_TERMINAL);
+        fputs(tables[i] == summary ? "" : "\n", stdout);
+    }
 }
 
-/* Older records name no method. It is then their workload's, unless they are the library's: its
- * models may have any name, and are multicanonical, which alone has `simulation.method`. */
-static const char *method_name(const json_t *record)
+char *mb_simulation_method(const mb_stored_run *run)
 {
-    const mb_workload *workload = mb_workload_named(mb_text(record, "workload"));
-    if (*mb_text(record, "method"))
-        return mb_text(record, "method");
-    return workload && workload->simulation &&
-                   !json_object_get(json_object_get(record, "simulation"), "method")
-               ? workload->simulation->method->report->name
-               : "multicanonical";
+    g_autofree char *own = run->method->paragraph(run->record, run->problem, run->results);
+    const size_t merged = json_array_size(json_object_get(run->record, "merged"));
+    return merged ? g_strdup_printf("This result is merged from %zu runs with different seeds. %s",
+                                    merged, own ? own : "")
+                  : g_steal_pointer(&own);
 }
 
-static const mb_method_report *method_of(const json_t *record, const char *folder, mb_error *error)
+const char *mb_reweighting_method(const mb_stored_run *run)
 {
-    const char *name = method_name(record);
-    for (const mb_workload *const *each = mb_workloads; *each; each++)
-        if ((*each)->simulation && g_str_equal((*each)->simulation->method->report->name, name))
-            return (*each)->simulation->method->report;
-    mb_refuse(error,
-              "method" MB_CAUSE "this program does not know '%s'" MB_REMEDY
-              "Use the one that wrote the file",
-              name);
-    mb_error_prefix(error, "%s/" MB_SIMULATION_FILE ": ", folder);
-    return NULL;
+    return mb_stored_run_is_canonical(run)
+               ? "Curves and peaks are from histogram reweighting of the series at one or more "
+                 "temperatures (Ferrenberg and Swendsen, Phys. Rev. Lett. 61, 2635 (1988) and 63, "
+                 "1195 (1989)). Their errors are from the jackknife of that whole analysis."
+               : "Curves and peaks are computed from the density of states, and their errors from "
+                 "its jackknife samples.";
 }
 
 static void add_verdict(mb_page *page, const json_t *record)
@@ -179,6 +77,17 @@ static void add_session(mb_table *table, const json_t *session, const json_t *pr
     }
 }
 
+static void add_merged_runs(mb_page *page, const json_t *merged)
+{
+    g_autoptr(mb_table) table = mb_table_new("folder", "seed", "walkers", NULL);
+    for (size_t i = 0; i < json_array_size(merged); i++)
+        for (size_t column = 0; column < mb_table_columns(table); column++)
+            mb_table_json(table, json_object_get(json_array_get(merged, i),
+                                                 mb_table_cell(table, 0, column)));
+    if (mb_table_rows(table))
+        mb_page_table(page, table, "The runs that were merged.");
+}
+
 static void add_provenance(mb_page *page, const json_t *record)
 {
     g_autoptr(mb_table) sessions =
@@ -187,7 +96,9 @@ static void add_provenance(mb_page *page, const json_t *record)
     json_t *value = NULL;
     json_array_foreach (json_object_get(record, "sessions"), index, value)
         add_session(sessions, value, json_object_get(record, "problem"));
-    mb_page_table(page, sessions, "The devices and variants of each session.");
+    if (mb_table_rows(sessions))
+        mb_page_table(page, sessions, "The devices and variants of each session.");
+    add_merged_runs(page, json_object_get(record, "merged"));
     g_autoptr(mb_table) settings = mb_table_new("setting", "value", NULL);
     for (const char *const *section = (const char *[]){"problem", "simulation", NULL}; *section;
          section++) {
@@ -200,53 +111,108 @@ static void add_provenance(mb_page *page, const json_t *record)
     mb_page_table(page, settings, "The settings of the run.");
 }
 
-static bool write_page(const mb_simulation_plots *self, mb_output *out, mb_error *error)
+static void add_summary(mb_page *page, const mb_study *study)
 {
-    const json_t *record = self->record;
-    const json_t *problem = json_object_get(record, "problem");
-    g_autofree char *title = g_strdup_printf("%s: %s, L = %.0f", mb_text(record, "config_name"),
-                                             mb_text(record, "workload"), mb_real(problem, "L"));
-    g_autoptr(mb_page) page = mb_page_new(title);
-    g_autoptr(mb_table) summary = summary_of(self->method, record);
+    const mb_stored_run *run = study->runs->pdata[0];
+    g_autoptr(mb_table) estimates = mb_simulation_estimates(run->method, run->record);
+    g_autoptr(mb_table) peaks = mb_study_table(study, MB_PEAKS);
     mb_page_section(page, "Summary");
-    add_verdict(page, record);
-    mb_page_table(page, summary, "The main results. Brackets hold the error of the last digits.");
+    add_verdict(page, run->record);
+    if (mb_table_rows(estimates))
+        mb_page_table(page, estimates, "The main results.");
+    if (mb_table_rows(peaks))
+        mb_page_table(page, peaks, MB_PEAKS_CAPTION);
+    mb_page_paragraph(page, "Brackets hold one standard error of the last digits. Errors are "
+                            "statistical only, and all results are for this size of the lattice.");
+}
+
+static void add_thermodynamics(mb_page *page, const mb_table *thermo)
+{
+    if (!thermo)
+        return;
+    mb_page_section(page, "Thermodynamics");
+    mb_page_table(page, thermo, "Observables against the inverse temperature, as in thermo.csv.");
+}
+
+static void add_method(mb_page *page, const mb_study *study)
+{
+    const mb_stored_run *run = study->runs->pdata[0];
+    const GPtrArray *notes = mb_study_family_of(study, run)->fss->notes;
+    g_autofree char *paragraph = mb_simulation_method(run);
+    mb_page_section(page, "Method");
+    if (paragraph)
+        mb_page_paragraph(page, "%s", paragraph);
+    if (run->curves && run->curves->densities)
+        mb_page_paragraph(page, "%s", mb_reweighting_method(run));
+    if (run->why_not)
+        mb_page_paragraph(page, "This run has no reweighted curves: %s.", run->why_not);
+    for (guint i = 0; i < notes->len; i++)
+        mb_page_paragraph(page, "%s", (const char *)notes->pdata[i]);
+    g_autoptr(mb_table) summary = mb_simulation_summary(run->method, run->record, false);
+    mb_page_table(page, summary, "The lengths, checks and times of the run.");
+    add_provenance(page, run->record);
+}
+
+/* A canonical run has few rows, which are its results. Another's are a long list, and come later. */
+static bool write_page(const mb_simulation_plots *self, const mb_table *thermo, mb_output *out,
+                       mb_error *error)
+{
+    const mb_stored_run *run = self->study->runs->pdata[0];
+    g_autofree char *title = g_strdup_printf("%s: %s, L = %.0f", mb_text(run->record, "config_name"),
+                                             mb_text(run->record, "workload"), run->L);
+    g_autoptr(mb_page) page = mb_page_new(title);
+    add_summary(page, self->study);
+    add_thermodynamics(page, mb_stored_run_is_canonical(run) ? thermo : NULL);
     mb_page_section(page, "Figures");
     const char *name = NULL;
     json_t *caption = NULL;
     json_object_foreach (self->captions, name, caption)
         mb_page_figure(page, self->figures, name, json_string_value(caption));
-    g_autoptr(mb_table) thermo = mb_simulation_plots_table(self, "thermo", "beta", 7);
-    if (thermo) {
-        mb_page_section(page, "Thermodynamics");
-        mb_page_table(page, thermo,
-                      "Observables against the inverse temperature, as in thermo.csv.");
-    }
-    mb_page_section(page, "Method");
-    g_autofree char *paragraph =
-        self->method->paragraph(record, problem, json_object_get(record, "results"));
-    if (paragraph)
-        mb_page_paragraph(page, "%s", paragraph);
-    add_provenance(page, record);
+    add_thermodynamics(page, mb_stored_run_is_canonical(run) ? NULL : thermo);
+    add_method(page, self->study);
+    return mb_page_write(page, out, error);
+}
+
+static bool write_tables(const mb_simulation_plots *self, const mb_table *thermo, mb_output *out,
+                         mb_error *error)
+{
+    const mb_stored_run *run = self->study->runs->pdata[0];
+    g_autoptr(mb_table) summary = mb_simulation_summary(run->method, run->record, true);
+    g_autoptr(mb_table) numbers = thermo ? mb_simulation_plots_table(self, "thermo", "beta", 7) : NULL;
     return mb_table_publish(summary, out, "summary", error) &&
-           (!thermo || mb_table_publish(thermo, out, "thermo", error)) &&
-           mb_page_write(page, out, error);
+           (!numbers || mb_table_publish_apart(thermo, numbers, out, "thermo", error)) &&
+           mb_study_tables_publish(self->study, out, error) &&
+           (!run->curves || !run->curves->densities || mb_study_write_curves(self->study, out, error));
+}
+
+/* A damaged file costs only what is made from it. */
+static mb_study *study_of(const char *folder, mb_error *error)
+{
+    mb_stored_run *run = mb_stored_run_read(folder, "", error);
+    mb_error damage = {0};
+    if (run && !mb_stored_run_load(run, &damage)) {
+        mb_notice("the reweighted curves are left out: %s", damage.text);
+        run->why_not = g_strdup(damage.text);
+    }
+    return run ? mb_study_of_run(run) : NULL;
 }
 
 bool mb_simulation_report(const char *folder, const char *out, int columns, double until,
                           mb_error *error)
 {
-    json_auto_t *record = mb_simulation_record_read(folder, error);
-    const mb_method_report *method = record ? method_of(record, folder, error) : NULL;
+    g_autoptr(mb_study) study = study_of(folder, error);
+    if (!study)
+        return false;
+    const mb_stored_run *run = study->runs->pdata[0];
     g_autoptr(mb_output) output =
-        method ? mb_simulation_output(record, folder, out, MB_REPORT_KIND, mb_standard_error, error)
-               : NULL;
+        mb_simulation_output(run->record, folder, out, MB_REPORT_KIND, mb_standard_error, error);
     if (!output || !mb_report_folder_discard_report(output, error))
         return false;
     g_autoptr(mb_figures) figures = mb_figures_new(output, columns);
     mb_figures_limit(figures, until);
     json_auto_t *captions = json_object();
-    const mb_simulation_plots self = {folder, record, method, figures, captions};
-    return mb_simulation_plots_add_all(&self, error) && mb_figures_draw(figures, error) &&
-           write_page(&self, output, error);
+    const mb_simulation_plots self = {folder, run->record, run->method, figures, captions, study};
+    g_autoptr(mb_table) thermo = run->thermo ? mb_thermo_for_people(run->thermo) : NULL;
+    return write_tables(&self, thermo, output, error) && mb_simulation_plots_add_all(&self, error) &&
+           mb_figures_draw(figures, error) && write_page(&self, thermo, output, error);
 }

@@ -1,5 +1,6 @@
 #include "bench/report/tables/latex_table.h"
 
+#include "bench/text/bracket_notation.h"
 #include "bench/text/latex.h"
 
 #include <math.h>
@@ -22,6 +23,7 @@ typedef struct {
     bool numeric, shared;
     double cells, width;   /* of its widest cell, and what it is given */
     double heading, least; /* what its heading needs, and what it needs if its cells wrap too */
+    const char *fraction;  /* in a column of estimates, the widest part after a whole part */
 } column;
 
 /* Of the rows `first` to `last`, which count from 1. */
@@ -53,6 +55,40 @@ static double longest_word(const char *text)
     return longest;
 }
 
+/* 1.5(2)e-7 becomes 1.5(2)×10⁻⁷. */
+static char *with_power_of_ten(const char *estimate)
+{
+    static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    const size_t length = strcspn(estimate, "e");
+    GString *text = g_string_new_len(estimate, (gssize)length);
+    g_autofree char *power =
+        g_strdup_printf("%d", (int)g_ascii_strtoll(estimate + length + !!estimate[length], NULL, 10));
+    g_string_append(text, estimate[length] ? "×10" : "");
+    for (const char *c = power; estimate[length] && *c; c++)
+        g_string_append(text, *c == '-' ? "⁻" : raised[*c - '0']);
+    return g_string_free(text, FALSE);
+}
+
+static double estimate_width(const char *estimate)
+{
+    g_autofree char *text = with_power_of_ten(estimate);
+    return mb_latex_width(text);
+}
+
+static void measure_estimates(const layout *self, size_t index, column *own)
+{
+    double whole = 0;
+    own->fraction = "";
+    for (size_t row = self->first; row <= self->last; row++) {
+        const char *text = mb_table_cell(self->table, row, index);
+        const char *fraction = mb_after_whole_part(text);
+        whole = fmax(whole, estimate_width(text) - estimate_width(fraction));
+        if (estimate_width(fraction) > estimate_width(own->fraction))
+            own->fraction = fraction;
+    }
+    own->cells = own->cells > 0 ? whole + estimate_width(own->fraction) : 0;
+}
+
 static column measure(const layout *self, size_t index)
 {
     const char *heading = mb_table_cell(self->table, 0, index);
@@ -63,6 +99,8 @@ static column measure(const layout *self, size_t index)
             fmax(own.least, own.numeric ? 0 : longest_word(mb_table_cell(self->table, row, index)));
         own.shared &= same_cells(self->table, row, self->first, index);
     }
+    if (mb_table_has_estimates(self->table, index))
+        measure_estimates(self, index, &own);
     own.place = own.cells > 0 || self->last < self->first ? IN_COLUMN : LEFT_OUT;
     own.width = fmax(own.cells, mb_latex_width(heading));
     own.heading = fmin(fmax(longest_word(heading), mb_latex_width(heading) / 2), LONGEST_WORD);
@@ -166,6 +204,34 @@ static void add_spanning(const part *self, size_t row, size_t index, GPtrArray *
     }
 }
 
+static void append_number(GString *line, const char *open, const char *number, const char *close)
+{
+    g_autofree char *text = with_power_of_ten(number);
+    g_string_append(line, open);
+    mb_escape_latex(line, text);
+    g_string_append(line, close);
+}
+
+/* What follows the whole part takes the same room in every row, so the decimal points line up. */
+static void append_estimate(GString *line, const char *estimate, const char *widest)
+{
+    const char *fraction = mb_after_whole_part(estimate);
+    const int missing = (int)strlen(widest) - (int)strlen(fraction);
+    const char *marks = ".(e";
+    while (*marks && !strchr(fraction, *marks) == !strchr(widest, *marks))
+        marks++;
+    if (!*marks && missing >= 0 && !strchr(widest, 'e')) { /* they differ in digits alone */
+        append_number(line, "", estimate, "");
+        if (missing)
+            g_string_append_printf(line, "\\phantom{%0*d}", missing, 0);
+        return;
+    }
+    g_autofree char *whole = g_strndup(estimate, (size_t)(fraction - estimate));
+    mb_escape_latex(line, whole);
+    append_number(line, "\\rlap{", fraction, "}");
+    append_number(line, "\\phantom{", widest, "}");
+}
+
 /* The row 0, of headings, is aligned at its bottom. */
 static void add_cells(const part *self, size_t row, GPtrArray *lines)
 {
@@ -191,7 +257,11 @@ static void add_cells(const part *self, size_t row, GPtrArray *lines)
             const GPtrArray *wrapped = cells->pdata[i];
             const guint above = row == 0 ? height - wrapped->len : 0;
             g_string_append(line, i || self->numbered ? " & " : "");
-            if (level >= above && level - above < wrapped->len)
+            const char *fraction = self->all->columns[index_at(self, i)].fraction;
+            if (fraction && row > 0 && level == 0 && wrapped->len)
+                append_estimate(line, mb_table_cell(self->all->table, row, index_at(self, i)),
+                                fraction);
+            else if (level >= above && level - above < wrapped->len)
                 mb_escape_latex(line, wrapped->pdata[level - above]);
         }
         g_ptr_array_add(lines, g_string_free(g_string_append(line, " \\\\\n"), FALSE));

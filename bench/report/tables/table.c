@@ -1,6 +1,7 @@
 #include "bench/report/tables/table.h"
 
 #include "bench/report/tables/latex_table.h"
+#include "bench/text/bracket_notation.h"
 #include "bench/text/escape.h"
 #include "bench/text/prose.h"
 
@@ -12,6 +13,7 @@
 typedef struct {
     const char *text;
     bool number;
+    bool bracketed; /* a number with its error, which a spreadsheet takes for text */
 } cell;
 
 struct mb_table {
@@ -22,7 +24,7 @@ struct mb_table {
 
 static void add_cell(mb_table *table, const char *text, bool number)
 {
-    cell added = {g_string_chunk_insert(table->texts, text), number};
+    cell added = {g_string_chunk_insert(table->texts, text), number, false};
     g_array_append_val(table->cells, added);
 }
 
@@ -102,6 +104,13 @@ void mb_table_rounded(mb_table *table, double value, int digits)
     add_cell(table, isfinite(value) ? text : "", true);
 }
 
+void mb_table_estimate(mb_table *table, double value, double error)
+{
+    g_autofree char *text = mb_bracket_notation(value, error);
+    add_cell(table, text, true);
+    g_array_index(table->cells, cell, table->cells->len - 1).bracketed = true;
+}
+
 void mb_table_json(mb_table *table, const json_t *value)
 {
     if (json_is_integer(value)) {
@@ -148,6 +157,14 @@ bool mb_table_is_numeric(const mb_table *table, size_t column)
     return any;
 }
 
+bool mb_table_has_estimates(const mb_table *table, size_t column)
+{
+    for (size_t line = 1; line <= mb_table_rows(table); line++)
+        if (cell_at(table, line, column)->bracketed)
+            return mb_table_is_numeric(table, column);
+    return false;
+}
+
 /* How a format writes one line of cells. */
 typedef struct {
     const char *start, *between, *end;
@@ -161,7 +178,7 @@ static void append_lines(const mb_table *table, size_t first, size_t last, const
         for (size_t column = 0; column < table->columns; column++) {
             const cell *here = cell_at(table, line, column);
             g_string_append(out, column ? how->between : how->start);
-            if (here->number)
+            if (here->number && !here->bracketed)
                 g_string_append(out, here->text);
             else
                 how->escape(out, here->text);
@@ -219,11 +236,30 @@ static bool is_blank(const mb_table *table, size_t column)
     return mb_table_rows(table) > 0;
 }
 
+/* The characters after the longest whole part in a column of estimates, or 0 in any other. */
+static int widest_fraction(const mb_table *table, size_t column)
+{
+    size_t width = 0;
+    for (size_t line = mb_table_has_estimates(table, column) ? mb_table_rows(table) : 0; line;
+         line--)
+        width = MAX(width, strlen(mb_after_whole_part(cell_at(table, line, column)->text)));
+    return (int)width;
+}
+
+/* The blanks after a cell that put its decimal point under the others. */
+static int alignment(const mb_table *table, size_t line, size_t column, int fraction)
+{
+    const char *text = cell_at(table, line, column)->text;
+    return line && fraction ? fraction - (int)strlen(mb_after_whole_part(text)) : 0;
+}
+
 static int widest_cell(const mb_table *table, size_t column)
 {
+    const int fraction = widest_fraction(table, column);
     int width = 0;
     for (size_t line = 0; line <= mb_table_rows(table); line++)
-        width = MAX(width, mb_text_width(cell_at(table, line, column)->text));
+        width = MAX(width, mb_text_width(cell_at(table, line, column)->text) +
+                               alignment(table, line, column, fraction));
     return width;
 }
 
@@ -238,7 +274,7 @@ static int *terminal_widths(const mb_table *table)
 
 /* One line of cells, which takes several on the terminal if a cell is wider than its column. */
 static void append_terminal_row(const mb_table *table, size_t line, const int *widths,
-                                const bool *numeric, GString *out)
+                                const bool *numeric, const int *fractions, GString *out)
 {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     guint height = 1;
@@ -255,7 +291,8 @@ static void append_terminal_row(const mb_table *table, size_t line, const int *w
             const GPtrArray *parts = cells->pdata[column];
             const char *part = i < parts->len ? parts->pdata[i] : "";
             int padding = widths[column] - mb_text_width(part);
-            int before = numeric[column] ? padding : 0;
+            int after = alignment(table, line, column, fractions[column]);
+            int before = numeric[column] ? MAX(padding - after, 0) : 0;
             g_string_append_printf(out, "%*s%s%*s", before, "", part, padding - before + GAP, "");
         }
         while (out->len > 0 && out->str[out->len - 1] == ' ')
@@ -267,10 +304,13 @@ static void append_terminal_row(const mb_table *table, size_t line, const int *w
 static void append_terminal_rows(const mb_table *table, const int *widths, GString *out)
 {
     g_autofree bool *numeric = g_new0(bool, table->columns);
-    for (size_t column = 0; column < table->columns; column++)
+    g_autofree int *fractions = g_new0(int, table->columns);
+    for (size_t column = 0; column < table->columns; column++) {
         numeric[column] = mb_table_is_numeric(table, column);
+        fractions[column] = widest_fraction(table, column);
+    }
     for (size_t line = 0; line <= mb_table_rows(table); line++)
-        append_terminal_row(table, line, widths, numeric, out);
+        append_terminal_row(table, line, widths, numeric, fractions, out);
 }
 
 static void append_terminal(const mb_table *table, GString *out)

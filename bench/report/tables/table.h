@@ -25,6 +25,8 @@ void mb_table_integer(mb_table *table, int64_t value);
 void mb_table_real(mb_table *table, double value, int digits);
 /* The same for people: trailing zeros are kept, and there is no exponent. */
 void mb_table_rounded(mb_table *table, double value, int digits);
+/* As in 1.0855(55); see mb_bracket_notation. */
+void mb_table_estimate(mb_table *table, double value, double error);
 /* A number as a number, NULL and null as an empty cell, and anything else as text. */
 void mb_table_json(mb_table *table, const json_t *value);
 
@@ -39,6 +41,10 @@ const char *mb_table_cell(const mb_table *table, size_t row, size_t column);
 
 /* Whether the column has numbers and no text. It is then set flush right. */
 bool mb_table_is_numeric(const mb_table *table, size_t column);
+
+/* Whether some of such a column's numbers are estimates. In LaTeX and on a terminal, their decimal
+ * points then stand under each other. */
+bool mb_table_has_estimates(const mb_table *table, size_t column);
 
 /* Append the table. In CSV, text that a spreadsheet would run gets a leading apostrophe. LaTeX is
  * as in latex_table.h, for an A4 article, and HTML a table that an mb_page makes sortable. */

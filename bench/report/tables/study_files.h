@@ -1,0 +1,15 @@
+/* The CSV files of an analysis, for programs: they have full precision, and an error has its own
+ * column. With several families, the last column is `family`. docs/study-report.md describes them. */
+#ifndef MB_TABLES_STUDY_FILES_H
+#define MB_TABLES_STUDY_FILES_H
+
+#include "bench/folders/output.h"
+#include "bench/report/data/study.h"
+
+/* Write what is found at each size alone: reweighted.csv, peaks.csv and ln_p.csv. */
+bool mb_study_write_curves(const mb_study *study, mb_output *output, mb_error *error);
+
+/* Write crossings.csv, fits.csv and, if there is an overlay, differences.csv. */
+bool mb_study_write_comparisons(const mb_study *study, mb_output *output, mb_error *error);
+
+#endif
