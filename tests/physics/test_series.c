@@ -218,11 +218,12 @@ static char *with_room(const char *given, size_t points, int spare_bytes)
 static void every_measurement_is_kept(G_GNUC_UNUSED void **state)
 {
     enum { CHAINS = 17, TAKEN = 50 };
-    g_autoptr(mb_findings) found =
-        conclude(run_new((toy){CHAINS}, GIVEN "'measurements': 50, 'betas': [1.0, 2.0, 1.0]"));
+    g_autoptr(mb_findings) found = conclude(
+        run_new((toy){.chains = CHAINS}, GIVEN "'measurements': 50, 'betas': [1.0, 2.0, 1.0]"));
     for (size_t row = 0; row < 3; row++) {
-        assert_row(found, row,
-                   (expected_row){row == 1 ? 2 : 1, TAKEN, 600 * row + 110, INTERVAL, "ok"});
+        assert_row(
+            found, row,
+            (expected_row){row == 1 ? 2 : 1, TAKEN, 600 * row + 110, INTERVAL, .status = "ok"});
         for (size_t moment = 0; moment < 2; moment++) {
             double sum = 0;
             for (size_t i = 0; i < (size_t)CHAINS * TAKEN; i++)
@@ -236,7 +237,7 @@ static void every_measurement_is_kept(G_GNUC_UNUSED void **state)
 static void thinning_meets_the_limit_and_changes_no_result(G_GNUC_UNUSED void **state)
 {
     const char *lengths = GIVEN "'measurements': 100, 'betas': [1.0, 2.0]";
-    g_autoptr(mb_findings) whole = conclude(run_new((toy){16}, lengths));
+    g_autoptr(mb_findings) whole = conclude(run_new((toy){.chains = 16}, lengths));
     const struct {
         size_t room;
         int spare_bytes;
@@ -245,9 +246,10 @@ static void thinning_meets_the_limit_and_changes_no_result(G_GNUC_UNUSED void **
         {100, 0, 100, 1}, {100, -1, 50, 2}, {13, 0, 13, 8}, {12, 0, 7, 16}, {1, 0, 1, 128}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *given = with_room(lengths, 32 * cases[i].room, cases[i].spare_bytes);
-        g_autoptr(mb_findings) found = conclude(run_new((toy){16}, given));
-        assert_row(found, 1,
-                   (expected_row){2, cases[i].count, 1210, cases[i].stride * INTERVAL, "ok"});
+        g_autoptr(mb_findings) found = conclude(run_new((toy){.chains = 16}, given));
+        assert_row(
+            found, 1,
+            (expected_row){2, cases[i].count, 1210, cases[i].stride * INTERVAL, .status = "ok"});
         g_autoptr(GString) file = mb_npy_encode(series_of(found));
         assert_int_equal(file->len, HEADER + 256 * cases[i].count);
         assert_same_table(whole, found, "thermo");
@@ -258,7 +260,7 @@ static void thinning_meets_the_limit_and_changes_no_result(G_GNUC_UNUSED void **
     g_autofree char *off = with_room(lengths, 0, -HEADER);
     const char *const without[] = {off, too_little};
     for (size_t i = 0; i < 2; i++) {
-        g_autoptr(mb_findings) found = conclude(run_new((toy){16}, without[i]));
+        g_autoptr(mb_findings) found = conclude(run_new((toy){.chains = 16}, without[i]));
         assert_true(found->arrays->len == 0 && !mb_findings_find(found, "series"));
         assert_int_equal(json_array_size(found->warnings), i);
         assert_same_table(whole, found, "thermo");
@@ -266,22 +268,23 @@ static void thinning_meets_the_limit_and_changes_no_result(G_GNUC_UNUSED void **
 
     g_autofree char *thirds =
         with_room(GIVEN "'measurements': 100, 'series_every': 3", 16 * 20UL, 0);
-    g_autoptr(mb_findings) asked = conclude(run_new((toy){16}, thirds));
-    assert_row(asked, 0, (expected_row){1, 17, 110, 6UL * INTERVAL, "ok"});
+    g_autoptr(mb_findings) asked = conclude(run_new((toy){.chains = 16}, thirds));
+    assert_row(asked, 0, (expected_row){1, 17, 110, 6UL * INTERVAL, .status = "ok"});
 }
 
 static void thermalisation_and_pilots_are_left_out(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(mb_findings) late = conclude(run_new((toy){16, .unsettled = 3000}, ""));
+    g_autoptr(mb_findings) late = conclude(run_new((toy){.chains = 16, .unsettled = 3000}, ""));
     const uint64_t thermalised = (uint64_t)mb_test_thermo(late, 0, "thermalisation_steps");
     assert_true(thermalised > 11000);
-    assert_row(late, 0, (expected_row){1, 1024, thermalised + INTERVAL, INTERVAL, "ok"});
+    assert_row(late, 0, (expected_row){1, 1024, thermalised + INTERVAL, INTERVAL, .status = "ok"});
 
-    run *piloted = advance(run_new((toy){16}, "'thermalisation': 9000, 'measurements': 8"), 8000);
+    run *piloted =
+        advance(run_new((toy){.chains = 16}, "'thermalisation': 9000, 'measurements': 8"), 8000);
     g_autoptr(mb_findings) in_pilot = findings_of(piloted);
     assert_int_equal(in_pilot->arrays->len, 0);
     g_autoptr(mb_findings) after = conclude(piloted);
-    assert_row(after, 0, (expected_row){1, 8, 9010, INTERVAL, "ok"});
+    assert_row(after, 0, (expected_row){1, 8, 9010, INTERVAL, .status = "ok"});
 }
 
 static void a_cut_changes_nothing(G_GNUC_UNUSED void **state)
@@ -301,15 +304,15 @@ static void a_cut_changes_nothing(G_GNUC_UNUSED void **state)
 
 static void rows_under_way_and_withheld_ones_say_so(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(run) half =
-        advance(run_new((toy){16}, GIVEN "'measurements': 50, 'betas': [1.0, 2.0, 3.0]"), 900);
+    g_autoptr(run) half = advance(
+        run_new((toy){.chains = 16}, GIVEN "'measurements': 50, 'betas': [1.0, 2.0, 3.0]"), 900);
     g_autoptr(mb_findings) found = findings_of(half);
     assert_int_equal(series_of(found)->shape[0], 2);
-    assert_row(found, 0, (expected_row){1, 50, 110, INTERVAL, "ok"});
-    assert_row(found, 1, (expected_row){2, 20, 710, INTERVAL, "under way"});
+    assert_row(found, 0, (expected_row){1, 50, 110, INTERVAL, .status = "ok"});
+    assert_row(found, 1, (expected_row){2, 20, 710, INTERVAL, .status = "under way"});
 
     g_autoptr(mb_findings) failed =
-        conclude(run_new((toy){16, .unsettled = 500}, GIVEN "'measurements': 50"));
+        conclude(run_new((toy){.chains = 16, .unsettled = 500}, GIVEN "'measurements': 50"));
     const char *reason = mb_result_table_status(mb_findings_find(failed, "thermo"), 0);
     assert_true(failed->failure.fault);
     assert_string_equal(mb_result_table_status(mb_findings_find(failed, "series"), 0), reason);
@@ -320,19 +323,19 @@ static void a_resumed_run_shares_the_limit_anew(G_GNUC_UNUSED void **state)
 {
     g_autofree char *one = with_room(GIVEN "'measurements': 40, 'betas': [2.0]", 16 * 40UL, 0);
     g_autofree char *two = with_room(GIVEN "'measurements': 40, 'betas': [1.0, 2.0]", 16 * 40UL, 0);
-    run *self = finish(resume(finish(run_new((toy){16}, one)), two, 0));
+    run *self = finish(resume(finish(run_new((toy){.chains = 16}, one)), two, 0));
     g_autoptr(mb_findings) added = findings_of(self);
-    assert_row(added, 0, (expected_row){1, 20, 610, 20, "ok"});
-    assert_row(added, 1, (expected_row){2, 20, 110, 20, "ok"});
+    assert_row(added, 0, (expected_row){1, 20, 610, 20, .status = "ok"});
+    assert_row(added, 1, (expected_row){2, 20, 110, 20, .status = "ok"});
 
     self = advance(resume(self, GIVEN "'measurements': 100, 'betas': [1.0, 2.0]", 0), 1200);
     g_autoptr(mb_findings) raised = findings_of(self);
-    assert_row(raised, 0, (expected_row){1, 30, 610, 20, "under way"});
-    assert_row(raised, 1, (expected_row){2, 20, 110, 20, "under way"});
+    assert_row(raised, 0, (expected_row){1, 30, 610, 20, .status = "under way"});
+    assert_row(raised, 1, (expected_row){2, 20, 110, 20, .status = "under way"});
 
     self = resume(self, GIVEN "'measurements': 100, 'betas': [1.0, 2.0], 'series_every': 3", 0);
     g_autoptr(mb_findings) sparser = findings_of(self);
-    assert_row(sparser, 0, (expected_row){1, 15, 610, 40, "under way"});
+    assert_row(sparser, 0, (expected_row){1, 15, 610, 40, .status = "under way"});
     g_autoptr(mb_findings) off = conclude(
         resume(self, GIVEN "'measurements': 100, 'betas': [1.0, 2.0], 'series_mib': 0.0", 0));
     assert_int_equal(off->arrays->len, 0);
@@ -348,12 +351,13 @@ static void a_checkpoint_without_series_gives_the_rest(G_GNUC_UNUSED void **stat
         {16, 5, "ok"}, {2, 300, "ok"}, {2, 5, "too short for the errors of so few walkers"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const uint64_t cut = 8200 - cases[i].left * INTERVAL;
-        g_autoptr(mb_findings) whole = conclude(run_new((toy){cases[i].chains}, given));
-        g_autoptr(mb_findings) found =
-            conclude(resume(advance(run_new((toy){cases[i].chains}, given), cut), given, 2));
+        g_autoptr(mb_findings) whole = conclude(run_new((toy){.chains = cases[i].chains}, given));
+        g_autoptr(mb_findings) found = conclude(
+            resume(advance(run_new((toy){.chains = cases[i].chains}, given), cut), given, 2));
         assert_row(found, 0, (expected_row){1, .status = "measured without a series"});
-        assert_row(found, 1,
-                   (expected_row){2, cases[i].left, cut + INTERVAL, INTERVAL, cases[i].status});
+        assert_row(
+            found, 1,
+            (expected_row){2, cases[i].left, cut + INTERVAL, INTERVAL, .status = cases[i].status});
         assert_same_table(whole, found, "jackknife");
     }
 }
@@ -362,21 +366,21 @@ static void a_ladder_keeps_no_helpers_and_inherits(G_GNUC_UNUSED void **state)
 {
     g_autofree char *first = with_room(GIVEN "'measurements': 60", 16 * 120UL, 0);
     g_autofree char *second = with_room(GIVEN "'measurements': 24", 16 * 120UL, 0);
-    g_autoptr(run) earlier = finish(run_new((toy){16, .rungs = 3}, first));
+    g_autoptr(run) earlier = finish(run_new((toy){.chains = 16, .rungs = 3}, first));
     g_autoptr(mb_findings) before = findings_of(earlier);
     assert_int_equal(series_of(before)->shape[0], 2);
-    assert_row(before, 1, (expected_row){3, 60, 110, INTERVAL, "ok", 2});
+    assert_row(before, 1, (expected_row){3, 60, 110, INTERVAL, "ok", .rung = 2});
 
-    run *longer = run_new((toy){16, .rungs = 4}, second);
+    run *longer = run_new((toy){.chains = 16, .rungs = 4}, second);
     mb_canonical_inherit(longer->method, earlier->method);
     longer = resume(advance(longer, 200), second, 0);
     g_autoptr(mb_findings) during = findings_of(longer);
     assert_int_equal(series_of(during)->shape[0], 5);
-    assert_row(during, 4, (expected_row){4, 10, 110, INTERVAL, "under way", 3});
+    assert_row(during, 4, (expected_row){4, 10, 110, INTERVAL, "under way", .rung = 3});
     g_autoptr(mb_findings) after = conclude(longer);
     assert_int_equal(series_of(after)->shape[0], 3);
-    assert_row(after, 1, (expected_row){3, 15, 110, 4UL * INTERVAL, "ok", 2});
-    assert_row(after, 2, (expected_row){4, 24, 110, INTERVAL, "ok", 3});
+    assert_row(after, 1, (expected_row){3, 15, 110, 4UL * INTERVAL, "ok", .rung = 2});
+    assert_row(after, 2, (expected_row){4, 24, 110, INTERVAL, "ok", .rung = 3});
 }
 
 static void the_samples_give_the_errors(G_GNUC_UNUSED void **state)
@@ -384,7 +388,8 @@ static void the_samples_give_the_errors(G_GNUC_UNUSED void **state)
     const struct {
         toy toy;
         size_t groups;
-    } cases[] = {{{3}, 48}, {{20, .error_factor = 1.5}, 20}, {{203}, 68}};
+    } cases[] = {
+        {{.chains = 3}, 48}, {{.chains = 20, .error_factor = 1.5}, 20}, {{.chains = 203}, 68}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(mb_findings) found = conclude(run_new(cases[i].toy, GIVEN "'measurements': 333"));
         const mb_result_table *table = mb_findings_find(found, "jackknife");
