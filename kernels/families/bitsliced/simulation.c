@@ -52,6 +52,13 @@ static double error_factor(const mb_canonical_model *model, double beta, const d
     return mb_rounding_error_factor(&rule, observables, errors);
 }
 
+static double rounding_factor(const mb_problem *problem, double beta, const double *observables,
+                              const double *errors)
+{
+    const mb_spin_rule rule = rule_of(problem->values, beta);
+    return mb_rounding_merged_factor(&rule, observables, errors);
+}
+
 static bool check_bits(const mb_problem *problem, const mb_canonical_values *settings,
                        mb_error *error)
 {
@@ -85,12 +92,34 @@ static void *create(const mb_problem *problem, const void *settings, mb_checkpoi
     return mb_canonical_new(&model, settings, checkpoint, error);
 }
 
+static void read_snapshot(const mb_problem *problem, const mb_state *state, mb_snapshot *snapshot,
+                          void *sites)
+{
+    const mb_spin_shape *shape = problem->values;
+    const size_t L = shape->magnet.L;
+    uint8_t *site = sites;
+    for (size_t row = 0; row < L * shape->sheets; row++) {
+        for (size_t x = 0; x < L; x++) {
+            const unsigned colour = (x + row % L + row / L) % 2;
+            const uint32_t *planes = mb_cell_planes(shape, mb_data(state, MB_SPINS),
+                                                    snapshot->walker, colour,
+                                                    row * shape->row_cells + x / 2 / 32);
+            *site++ = mb_discrete_site(&shape->magnet, planes, x / 2 % 32);
+        }
+    }
+    snapshot->energy = mb_discrete_energy(problem, state, snapshot->walker);
+}
+
+static const mb_snapshot_reader snapshots = {mb_discrete_snapshot_shape, .read = read_snapshot};
+
 const mb_simulation mb_spin_simulation = {
     .method = &mb_canonical_method,
     .settings = mb_canonical_settings,
     .settings_size = sizeof(mb_canonical_values),
     .transition_of = mb_discrete_transition,
+    .snapshots = &snapshots,
     .fix = fix,
     .create = create,
+    .rounding_factor = rounding_factor,
     .compare = mb_discrete_compare,
 };

@@ -6,9 +6,12 @@ static const mb_summary_row rows[] = {
     {"temperatures", .label = "temperatures"},
     {"thermalisation_steps", .label = "steps of thermalisation"},
     {"production_steps", .label = "steps of production"},
+    MB_MERGED_ROWS("largest χ² per degree of freedom between the runs"),
     {"lowest_swap_rate", "lowest swap rate", .digits = 3},
     {"round_trips_seen", .label = "round trips seen"},
     {"round_trip_steps", "steps per round trip, about", .digits = 2},
+    {"lowest_energy", "lowest energy per site seen", .digits = 7},
+    {"mean_lowest_energy", "lowest energy per site seen, mean of the samples", .digits = 5},
     {0},
 };
 
@@ -28,6 +31,9 @@ static const mb_method_figure figures[] = {
                      "The spin-glass susceptibility, N[⟨q²⟩]."),
     MB_THERMO_FIGURE("glass_binder", "Binder ratio of the overlap",
                      "The Binder ratio of the overlap, (3 − [⟨q⁴⟩] / [⟨q²⟩]²) / 2."),
+    {"overlap", "overlap", "beta", MB_WHOLE_TABLE, .key_entries = 6, .key_length = 9,
+     .caption = "The distribution of the overlap, averaged over the samples, at up to six "
+                "temperatures. The bands are one standard error."},
     {"swap_rate", "swaps", "beta", .y = "swap_rate", .x_label = "β", .y_label = "swaps accepted",
      .caption = "The share of swaps with the next colder temperature that were accepted."},
     {0},
@@ -51,6 +57,10 @@ static char *paragraph(const json_t *record, const json_t *problem, const json_t
 }
 
 const mb_method_report mb_canonical_report = {
-    "canonical", "thermo.csv swaps.csv round_trips.csv exact_thermo.csv",
-    rows,        figures,
-    paragraph,   .prints_thermo = true};
+    "canonical",
+    "thermo.csv jackknife.csv series.csv series.npy swaps.csv round_trips.csv exact_thermo.csv"
+    " overlap.csv samples.csv lowest.csv lowest_spins.npy bonds.npy",
+    rows,
+    figures,
+    paragraph,
+    .prints_thermo = true};
