@@ -6,10 +6,9 @@ workload: ising3d
 devices: [gpu, any]         # the first selector that matches wins
 problem:
   L: [8, 12, 16, 24]
-  walkers: 128
+  walkers: 64
 simulation:
   betas: 0.2..0.236 step 0.006
-  measurements: 2048
 by_size:                    # the peaks get narrower, and the walkers slower
   12:
     simulation: {betas: 0.212..0.23 step 0.003}
@@ -17,5 +16,5 @@ by_size:                    # the peaks get narrower, and the walkers slower
     problem: {measure_every: 20}
     simulation: {betas: 0.216..0.226 step 0.002}
   24:
-    problem: {walkers: 64, measure_every: 30}
-    simulation: {betas: 0.219..0.224 step 0.001}
+    problem: {walkers: 32, measure_every: 40}
+    simulation: {betas: 0.219..0.2238 step 0.0012}

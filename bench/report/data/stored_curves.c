@@ -244,7 +244,8 @@ bool mb_stored_curves(const char *folder, const json_t *record, mb_curves **curv
         read = from_density_of_states;
     else if (mb_flag(results, "disordered"))
         read = has_file(&run, "jackknife.csv") ? from_samples_of_disorder : NULL;
-    else if (has_file(&run, "series.npy") && has_file(&run, "thermo.csv"))
+    else if (has_file(&run, "series.npy") && has_file(&run, "series.csv") &&
+             has_file(&run, "thermo.csv"))
         read = from_series;
     *curves = NULL;
     *why_not = NULL;
