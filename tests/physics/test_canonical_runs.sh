@@ -92,11 +92,9 @@ ising 0 unbroken "${one[@]}" --resume
 assert_equal "mine.part-Ab3dEf series.csv series.npy" \
     "$(find "$tmp/unbroken" -mtime +1000 -printf '%P\n' | sort | paste -sd ' ')"
 
-# A finished run's series can be thinned, and keeps that limit, or be removed.
+# A finished run's series can be thinned or removed.
 ising 0 unbroken "${one[@]}" simulation.series_mib=0.05 --resume
 assert_equal "300 40" "$(columns "$tmp/unbroken/series.csv" measurements steps_apart)"
-ising 0 unbroken "${one[@]}" --resume
-assert_has "$err" "simulation.series_mib=0.05, as its checkpoint recorded"
 ising 0 unbroken "${one[@]}" simulation.series_mib=0 --resume
 assert test ! -e "$tmp/unbroken/series.npy" -a ! -e "$tmp/unbroken/series.csv"
 ising 2 longer "${one[@]}" simulation.measurements=1199 --resume
@@ -117,11 +115,13 @@ assert_has "$err" "beta = 0.4, which has lost its place"
 
 # Lattices that are carried from one temperature to the next pass through all of them again.
 anneal=(simulation.restart=false simulation.thermalisation=200)
-ising 0 anneal "${anneal[@]}" 'simulation.betas=[0.3, 0.4]' simulation.measurements=100
+ising 0 anneal "${anneal[@]}" 'simulation.betas=[0.3, 0.4]' simulation.measurements=100 \
+    simulation.series_mib=100
 ising 2 anneal "${anneal[@]}" 'simulation.betas=[0.3, 0.35, 0.4]' --resume
 assert_has "$err" "only at the end"
 ising 0 anneal "${anneal[@]}" 'simulation.betas=[0.3, 0.4, 0.5]' simulation.measurements=200 --resume
 assert_equal $((3 * 2200 + 200)) "$(record "$tmp/anneal" .steps)"
+assert_has "$err" "simulation.series_mib=100, as its checkpoint recorded"
 assert_kaufman anneal
 
 # A stop writes the series of the temperature that is under way.
