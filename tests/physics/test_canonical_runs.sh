@@ -121,7 +121,7 @@ ising 2 anneal "${anneal[@]}" 'simulation.betas=[0.3, 0.35, 0.4]' --resume
 assert_has "$err" "only at the end"
 ising 0 anneal "${anneal[@]}" 'simulation.betas=[0.3, 0.4, 0.5]' simulation.measurements=200 --resume
 assert_equal $((3 * 2200 + 200)) "$(record "$tmp/anneal" .steps)"
-assert_has "$err" "simulation.series_mib=100, as its checkpoint recorded"
+assert_has "$err" "simulation.series_mib=100.0, as its checkpoint recorded"
 assert_kaufman anneal
 
 # A stop writes the series of the temperature that is under way.
