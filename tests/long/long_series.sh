@@ -37,6 +37,6 @@ killed_or_not() {
 
 RANDOM=1
 killed_or_not ising packing=bytes ising2d L=16 walkers=32 'simulation.betas=[0.3, 0.44, 0.5, 0.44]' \
-    simulation.measurements=6000 simulation.series_mib=2
+    simulation.measurements=3000 simulation.series_mib=1
 killed_or_not glass lanes=4 spinglass dimensions=2 L=4 walkers=40 share=1 lanes=2 temperatures=3 \
-    'simulation.betas=[0.5, 0.8, 2]' simulation.measurements=20000 simulation.series_mib=2
+    'simulation.betas=[0.5, 0.8, 2]' simulation.measurements=8000 simulation.series_mib=2

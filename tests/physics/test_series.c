@@ -70,8 +70,9 @@ static run *run_new(toy chosen, const char *given)
     json_auto_t *values = json_loads(quoted, 0, NULL);
     self->settings = mb_settings_complete(mb_canonical_settings, values, NULL);
     mb_settings_fill(mb_canonical_settings, self->settings, &self->values);
-    self->kept = (mb_checkpoint){json_pack("{si}", "simulation.thermalisation", 0), json_object(),
-                                 json_object(), json_object(), .state = mb_state_new(0, chosen.chains)};
+    self->kept =
+        (mb_checkpoint){json_pack("{si}", "simulation.thermalisation", 0), json_object(),
+                        json_object(), json_object(), .state = mb_state_new(0, chosen.chains)};
     mb_canonical_model model = mb_magnet_model(NULL, self->kept.state, 1, 1);
     model.beta = 1;
     model.measure_every = INTERVAL;
