@@ -31,8 +31,10 @@ static const char *const sampling_settings[] = {
 /* clang-format on */
 
 /* A spin glass with one sample is that sample's model, and not the average over the disorder. */
-static void append_sample(GString *name, const json_t *record)
+static void append_sample(GString *name, const json_t *whole)
 {
+    const json_t *first_part = json_array_get(json_object_get(whole, "merged"), 0);
+    const json_t *record = first_part ? first_part : whole;
     const json_t *problem = json_object_get(record, "problem");
     const char *bonds = mb_text(json_object_get(record, "simulation"), "bonds");
     const json_t *seed = json_object_get(problem, "bond_seed");
