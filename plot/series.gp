@@ -18,7 +18,8 @@ if (key_entries == 0) { unset key }
 hue(s) = s == 0 ? '#707070' : s <= 6 ? colour(s) : word('#882255 #999933 #332288 #44AA99', (s - 7) % 4 + 1)
 ink(p) = hue(styles[p])
 shape(p) = marker(styles[p] ? styles[p] : 1)
-size = 0.7 * point_size
+size = 0.8 * point_size
+set errorbars 0.35
 
 # With `has_estimates`, the markers have a file of their own, and a long one is thinned.
 pieces = has_estimates ? name . '-curves.csv' : data
@@ -35,8 +36,8 @@ layers[4] = 'points ' . markers . ' with yerrorbars linecolor rgb ink(p) pointty
 layers[5] = 'open   ' . markers . ' with yerrorbars linecolor rgb ink(p) pointtype shape(p) pointsize size'
 layers[6] = "open   pieces using (x_of(p)):3 with points linecolor 'white' pointtype shape(p) pointsize size / 2"
 layers[7] = 'exact  pieces using (x_of(p)):3 with lines linestyle exact linewidth 0.5'
-layers[8] = "marks  pieces using (x_of(p)):3:4:5 with xyerrorbars linecolor 'black' linewidth 0.6 " . \
-    'pointtype 6 pointsize 1.7 * size'
+layers[8] = "marks  pieces using (x_of(p)):3:4:5 with xyerrorbars linecolor 'black' linewidth 0.5 " . \
+    'pointtype 6 pointsize 2 * size'
 clauses = ''
 do for [layer = 1:|layers|] {
     do for [n = 1:|kinds|] {
@@ -47,9 +48,9 @@ do for [layer = 1:|layers|] {
 }
 
 # The key's entries draw nothing in the plot.
-sample(kind) = kind eq 'points' ? 'points linecolor rgb ink(p) pointtype shape(p) pointsize 1.3 * size' : \
-    kind eq 'open' ? 'points linecolor rgb ink(p) pointtype shape(p) - 1 pointsize size' : \
-    kind eq 'marks' ? "points linecolor 'black' linewidth 0.6 pointtype 6 pointsize 1.7 * size" : \
+sample(kind) = kind eq 'points' ? 'points linecolor rgb ink(p) pointtype shape(p) pointsize 1.2 * size' : \
+    kind eq 'open' ? 'points linecolor rgb ink(p) pointtype shape(p) - 1 pointsize 1.2 * size' : \
+    kind eq 'marks' ? "points linecolor 'black' linewidth 0.5 pointtype 6 pointsize 2 * size" : \
     kind eq 'exact' ? 'lines linestyle exact linewidth 0.5' : 'lines linecolor rgb ink(p)'
 do for [e = 1:key_entries] {
     n = key_pieces[e]

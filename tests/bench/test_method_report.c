@@ -99,9 +99,9 @@ static void text_rows_and_figures_reach_the_report(G_GNUC_UNUSED void **state)
 {
     g_autofree char *run = reported("rabbits", "", "");
     assert_file_has(run, "report.html", "Version 9 bred 12 walkers by &lt;b&gt;%s.", true);
+    assert_file_has(run, "tables/summary.csv", "quantity,value\ngrowth rate,1.2345(67)\n", true);
     assert_file_has(run, "tables/summary.csv",
-                    "living descendants,1234567\nage of the families,3.1\ngrowth rate,1.2345(67)\n",
-                    true);
+                    "living descendants,1234567\nage of the families,3.1\n", true);
     assert_file_has(run, "report.html", "Families that live on.", true);
     assert_file_has(run, "report.html", "Without a table.", false);
     assert_file_has(run, "figures/families.gp", "families alive", true);

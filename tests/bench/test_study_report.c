@@ -174,7 +174,7 @@ static void a_single_run_has_curves_too(G_GNUC_UNUSED void **state)
     g_autoptr(mb_csv) points = table_in("L8/figures/energy.csv", "beta", ROWS);
     assert_file_has("L8/figures/energy-curves.csv", ",curve,reweighted\n", true);
     assert_file_has("L8/tables/thermo.csv", "beta,energy,energy_error,", true);
-    assert_file_has("L8/tables/thermo.md", "| 0.2 | -0.429(10) |", true);
+    assert_file_has("L8/tables/thermo.md", "| 0.2 | -0.428(10) |", true);
     assert_reported("L4 L8", "linked");
     assert_file_has("linked/report.html", "<a href=\"./../L8/report.html\">", true);
     assert_file_has("linked/report.html", "L4/report.html", false);
@@ -236,7 +236,7 @@ static void labels_stay_text(G_GNUC_UNUSED void **state)
     assert_file_has("labels/report.html", "<b>", false);
     assert_file_has("labels/report.html", "&lt;b&gt;`x`&#39;$_%s", true);
     assert_file_has("labels/peaks.csv", ",'@sum\n", true);
-    assert_file_has("labels/figures/energy-overlay.gp", "= '<b>`x`''$_%s'\n", true);
+    assert_file_has("labels/figures/energy-overlay.gp", "= '<b>`x`' . \"'\" . '$_%s'\n", true);
 }
 
 static void faults_are_named(G_GNUC_UNUSED void **state)

@@ -30,7 +30,7 @@ static bool add_crossing(const mb_run_plots *self, const mb_fss *fss, mb_error *
         return true;
     const mb_stored_run *largest = self->runs->pdata[self->runs->len - 1];
     const mb_beta_range whole = mb_interesting_range(self, largest);
-    const double margin = fmax(range.to - range.from, (whole.to - whole.from) / 16);
+    const double margin = fmax((range.to - range.from) / 4, (whole.to - whole.from) / 20);
     g_autoptr(mb_xy_plot) plot = mb_observable_plot(
         self, binder_column(self), (mb_beta_range){range.from - margin, range.to + margin});
     mb_xy_series(plot, "crossing", 0);
@@ -179,7 +179,7 @@ static bool add_stability(const mb_run_plots *self, const mb_fitted_quantity *qu
             const mb_fit *fit = &g_array_index(quantity->fits, mb_fit, i);
             if (kinds[k] == MB_MARK_PIECE ? i == quantity->chosen
                                           : fit->poor == (kinds[k] == MB_OPEN_PIECE))
-                mb_xy_point(plot, fit->smallest, fit->result);
+                mb_xy_point(plot, fit->smallest, (mb_with_error){fit->result.value, kinds[k] == MB_MARK_PIECE ? 0 : fit->result.error});
         }
     }
     g_autofree char *name = g_strconcat("smallest_size_", quantity->quantity, NULL);

@@ -12,6 +12,9 @@ enum { EXACT_POINTS = 240, LARGEST_EXACT_L = 4096, MOST_MARKED_LEVELS = 40 };
 /* A run of all temperatures is shown where its specific heat exceeds this part of the largest. */
 static const double FLANK = 0.5;
 
+/* A curve is shown beyond the temperatures and peaks by at most this part of their range. */
+static const double BEYOND = 0.2;
+
 typedef struct {
     double beta;
     mb_with_error y;
@@ -86,7 +89,19 @@ mb_beta_range mb_whole_range(const mb_run_plots *self, const mb_stored_run *run)
 {
     g_autoptr(GArray) rows = rows_of(run, "specific_heat");
     g_autoptr(GArray) curve = curve_of(self, run, "specific_heat");
-    return joined(range_above(rows, 0), range_above(curve, 0));
+    const mb_beta_range supported = range_above(curve, 0);
+    mb_beta_range range = range_above(rows, 0);
+    if (!(range.from < range.to))
+        return joined(range, supported);
+    const GArray *peaks = analysis_of(self, run)->peaks;
+    for (guint i = 0; i < peaks->len; i++) {
+        const mb_peak *peak = &g_array_index(peaks, mb_peak, i);
+        if (peak->L == run->L && peak->observable <= MB_OBS_SUSCEPTIBILITY)
+            range = joined(range, (mb_beta_range){peak->beta.value, peak->beta.value});
+    }
+    const double beyond = BEYOND * (range.to - range.from);
+    return joined(range, (mb_beta_range){fmax(supported.from, range.from - beyond),
+                                         fmin(supported.to, range.to + beyond)});
 }
 
 mb_beta_range mb_interesting_range(const mb_run_plots *self, const mb_stored_run *run)
@@ -136,7 +151,7 @@ void mb_plot_run(const mb_run_plots *self, guint index, const char *observable,
     add_piece(plot, curve->len ? MB_BAND_PIECE : MB_LINE_PIECE, curve->len ? curve : rows, by);
 }
 
-/* Kaufman's solution, over the temperatures of each size's first run. */
+/* Kaufman's solution, as far as it is shown. With several sizes, each ends where its run does. */
 static void add_exact(const mb_run_plots *self, const char *observable, mb_beta_range shown,
                       mb_xy_plot *plot)
 {
@@ -145,8 +160,10 @@ static void add_exact(const mb_run_plots *self, const char *observable, mb_beta_
     mb_xy_series(plot, "exact", 0);
     for (guint i = 0; i < sizes && (energy || g_str_equal(observable, "specific_heat")); i++) {
         const mb_stored_run *run = self->runs->pdata[i];
+        g_autoptr(GArray) curve = curve_of(self, run, "specific_heat");
+        const mb_beta_range reach = joined(mb_whole_range(self, run), range_above(curve, 0));
         const mb_beta_range own =
-            sizes > 1 && mb_stored_run_is_canonical(run) ? mb_interesting_range(self, run) : shown;
+            sizes > 1 ? (mb_beta_range){fmax(reach.from, shown.from), fmin(reach.to, shown.to)} : shown;
         if (!g_str_equal(run->model, MB_ISING_2D) || run->L < MB_EXACT_MIN_L ||
             run->L > LARGEST_EXACT_L || !(0 <= own.from && own.from <= own.to))
             continue;

@@ -20,7 +20,8 @@ typedef struct {
     double from, to;
 } mb_beta_range;
 
-/* That of a run's temperatures and curves. It is empty, with from > to, if it has no results. */
+/* That of a run's temperatures and peaks, and a little more of its curves. It is empty, with
+ * from > to, if the run has no results. */
 mb_beta_range mb_whole_range(const mb_run_plots *self, const mb_stored_run *run);
 
 /* The same, but for a run of all temperatures only the part around its specific heat's peak. */
