@@ -11,7 +11,6 @@ set ytics ()
 do for [i = 1:|x_tics|] { set xtics add (x_names[i] x_tics[i]) }
 do for [i = 1:|y_tics|] { set ytics add (y_names[i] y_tics[i]) }
 set rmargin at screen 1 - 0.2 / width
-set clip two
 if (key_entries == 0) { unset key }
 
 # Black is kept for exact values and marks, so further series take colours of Paul Tol's.

@@ -231,7 +231,8 @@ static double spell_all(GString *out, const char *text)
 {
     double width = starts_with_minus(text) ? spell(out, u'−') : 0;
     for (text += starts_with_minus(text); *text; text = g_utf8_next_char(text)) {
-        if (g_str_has_prefix(text, CRITICAL_BETA) && !g_ascii_isalnum(text[strlen(CRITICAL_BETA)])) {
+        if (g_str_has_prefix(text, CRITICAL_BETA) &&
+            !g_ascii_isalnum(text[strlen(CRITICAL_BETA)])) {
             if (out)
                 g_string_append(out, "$\\beta_c$");
             width += SYMBOL_WIDTH + ascii_width('c');

@@ -30,8 +30,8 @@ static void write_record(const char *folder, const char *workload, const char *p
                          const char *members)
 {
     g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "{'format': 1, 'workload': '%s', 'problem': {'L': %zu, %s}, %s}", workload,
-                    L, problem, members);
+    g_string_printf(text, "{'format': 1, 'workload': '%s', 'problem': {'L': %zu, %s}, %s}",
+                    workload, L, problem, members);
     g_strdelimit(text->str, "'", '"');
     write_file(folder, "simulation.json", text);
 }
@@ -151,7 +151,8 @@ static void sizes_give_peaks_and_fits(G_GNUC_UNUSED void **state)
     g_autoptr(mb_csv) peaks = table_in("sizes/peaks.csv", "L", 4);
     assert_column(peaks, "L", "4|6|8|10");
     for (size_t row = 0; row < 4; row++) {
-        const mb_thermo exact = mb_kaufman((size_t)number(peaks, row, "L"), number(peaks, row, "beta"));
+        const mb_thermo exact =
+            mb_kaufman((size_t)number(peaks, row, "L"), number(peaks, row, "beta"));
         assert_near(number(peaks, row, "value"), exact.specific_heat, 1e-9);
         assert_near(number(peaks, row, "beta_error") / (sqrt(3) * TILT), 1, 0.3);
     }

@@ -4,8 +4,8 @@
 
 static const double SAME_BETA = 1e-10;
 
-static const char *const of_sampling[] = {"tau_energy",   "tau_order", "acceptance", "exp_minus_dh",
-                                          "rms_dh", "step_size", NULL};
+static const char *const of_sampling[] = {"tau_energy", "tau_order", "acceptance", "exp_minus_dh",
+                                          "rms_dh",     "step_size", NULL};
 
 /* A β, with the row that each run has there, or −1, and else the values of its curves. */
 typedef struct {
@@ -62,7 +62,8 @@ static GArray *meetings_of(const mb_stored_run *const pair[2])
     for (guint i = 0; i < meetings->len; i++) {
         meeting *at = &g_array_index(meetings, meeting, i);
         for (int side = 0; side < 2; side++)
-            reweight(at->rows[side] < 0 ? pair[side]->curves : NULL, at->beta, at->reweighted[side]);
+            reweight(at->rows[side] < 0 ? pair[side]->curves : NULL, at->beta,
+                     at->reweighted[side]);
     }
     return meetings;
 }

@@ -6,18 +6,12 @@
 static const struct {
     const char *workload, *model;
 } models[] = {
-    {"ising2d", MB_ISING_2D},
-    {"dos-ising2d", MB_ISING_2D},
-    {"muca-ising2d", MB_ISING_2D},
-    {"wang-landau", MB_ISING_2D},
-    {"ising3d", "3D Ising model"},
-    {"dos-ising3d", "3D Ising model"},
-    {"potts2d", POTTS_2D},
-    {"muca-potts2d", POTTS_2D},
-    {"swendsen-wang", POTTS_2D},
-    {"heisenberg2d", "2D Heisenberg model"},
-    {"xy-hmc", "2D XY model"},
-    {"spinglass", "±J spin glass"},
+    {"ising2d", MB_ISING_2D},      {"dos-ising2d", MB_ISING_2D},
+    {"muca-ising2d", MB_ISING_2D}, {"wang-landau", MB_ISING_2D},
+    {"ising3d", "3D Ising model"}, {"dos-ising3d", "3D Ising model"},
+    {"potts2d", POTTS_2D},         {"muca-potts2d", POTTS_2D},
+    {"swendsen-wang", POTTS_2D},   {"heisenberg2d", "2D Heisenberg model"},
+    {"xy-hmc", "2D XY model"},     {"spinglass", "±J spin glass"},
 };
 
 /* These say how a model is sampled. Any other problem setting is taken to be part of the model, so

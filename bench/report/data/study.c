@@ -71,7 +71,8 @@ static GPtrArray *classes_of(const GPtrArray *runs, likeness *alike)
     GPtrArray *classes = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < runs->len; i++) {
         guint k = 0;
-        while (k < classes->len && !alike(((GPtrArray *)classes->pdata[k])->pdata[0], runs->pdata[i]))
+        while (k < classes->len &&
+               !alike(((GPtrArray *)classes->pdata[k])->pdata[0], runs->pdata[i]))
             k++;
         if (k == classes->len)
             g_ptr_array_add(classes, g_ptr_array_new());

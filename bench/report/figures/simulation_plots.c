@@ -198,8 +198,6 @@ static bool add_ln_p(const mb_simulation_plots *self, mb_error *error)
 
 bool mb_simulation_plots_add_all(const mb_simulation_plots *self, mb_error *error)
 {
-    if (!add_ln_p(self, error))
-        return false;
     for (const mb_method_figure *wanted = self->method->figures; wanted->name; wanted++) {
         g_autoptr(mb_csv) csv = read_table(self, wanted->table, wanted->key);
         if (csv && !(wanted->kind == MB_WHOLE_TABLE ? add_whole(self, wanted, csv, error)
@@ -207,7 +205,7 @@ bool mb_simulation_plots_add_all(const mb_simulation_plots *self, mb_error *erro
                                                     : add_estimates(self, wanted, csv, error)))
             return false;
     }
-    return mb_lattice_plots_add(self, error);
+    return add_ln_p(self, error) && mb_lattice_plots_add(self, error);
 }
 
 mb_table *mb_simulation_plots_table(const mb_simulation_plots *self, const char *name,

@@ -10,7 +10,7 @@ typedef struct {
     const json_t *record;
     const mb_method_report *method;
     mb_figures *figures;
-    json_t *captions; /* by the figure's name, in the page's order */
+    json_t *captions;      /* by the figure's name, in the page's order */
     const mb_study *study; /* of this run alone */
 } mb_simulation_plots;
 

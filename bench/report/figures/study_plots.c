@@ -126,10 +126,10 @@ static bool add_collapses(const mb_run_plots *self, const mb_fss *fss, mb_error 
     g_autofree char *of_binder = collapse_caption("Binder cumulant", phrases);
     const double gamma_over_nu = chosen(fss, "gamma_over_nu", phrases);
     g_autofree char *of_susceptibility = collapse_caption("susceptibility", phrases);
-    return add_collapse(self,
-                        (collapse){"binder", DISTANCE SIZE "^{1/ν}", "Binder cumulant", beta_c,
-                                   1 / nu, 0},
-                        of_binder, error) &&
+    return add_collapse(
+               self,
+               (collapse){"binder", DISTANCE SIZE "^{1/ν}", "Binder cumulant", beta_c, 1 / nu, 0},
+               of_binder, error) &&
            add_collapse(self,
                         (collapse){"susceptibility", DISTANCE SIZE "^{1/ν}", "χ / " SIZE "^{γ/ν}",
                                    beta_c, 1 / nu, gamma_over_nu},
@@ -179,14 +179,16 @@ static bool add_stability(const mb_run_plots *self, const mb_fitted_quantity *qu
             const mb_fit *fit = &g_array_index(quantity->fits, mb_fit, i);
             if (kinds[k] == MB_MARK_PIECE ? i == quantity->chosen
                                           : fit->poor == (kinds[k] == MB_OPEN_PIECE))
-                mb_xy_point(plot, fit->smallest, (mb_with_error){fit->result.value, kinds[k] == MB_MARK_PIECE ? 0 : fit->result.error});
+                mb_xy_point(plot, fit->smallest,
+                            (mb_with_error){fit->result.value,
+                                            kinds[k] == MB_MARK_PIECE ? 0 : fit->result.error});
         }
     }
     g_autofree char *name = g_strconcat("smallest_size_", quantity->quantity, NULL);
-    g_autofree char *caption = g_strdup_printf(
-        "How %s changes as small sizes are left out. A drift shows corrections to scaling. The fits "
-        "share their data, so they move together.",
-        title);
+    g_autofree char *caption = g_strdup_printf("How %s changes as small sizes are left out. A "
+                                               "drift shows corrections to scaling. The fits "
+                                               "share their data, so they move together.",
+                                               title);
     return quantity->fits->len < 2 || mb_run_plots_add(self, plot, NULL, name, caption, error);
 }
 

@@ -163,7 +163,8 @@ static void add_exact(const mb_run_plots *self, const char *observable, mb_beta_
         g_autoptr(GArray) curve = curve_of(self, run, "specific_heat");
         const mb_beta_range reach = joined(mb_whole_range(self, run), range_above(curve, 0));
         const mb_beta_range own =
-            sizes > 1 ? (mb_beta_range){fmax(reach.from, shown.from), fmin(reach.to, shown.to)} : shown;
+            sizes > 1 ? (mb_beta_range){fmax(reach.from, shown.from), fmin(reach.to, shown.to)}
+                      : shown;
         if (!g_str_equal(run->model, MB_ISING_2D) || run->L < MB_EXACT_MIN_L ||
             run->L > LARGEST_EXACT_L || !(0 <= own.from && own.from <= own.to))
             continue;
@@ -171,7 +172,8 @@ static void add_exact(const mb_run_plots *self, const char *observable, mb_beta_
         for (int k = 0; k <= EXACT_POINTS; k++) {
             const double beta = own.from + (own.to - own.from) * k / EXACT_POINTS;
             const mb_thermo exact = mb_kaufman((size_t)run->L, beta);
-            mb_xy_point(plot, beta, (mb_with_error){energy ? exact.energy : exact.specific_heat, 0});
+            mb_xy_point(plot, beta,
+                        (mb_with_error){energy ? exact.energy : exact.specific_heat, 0});
         }
     }
 }
@@ -207,9 +209,9 @@ mb_xy_plot *mb_observable_plot(const mb_run_plots *self, const char *observable,
     const mb_method_figure *own = own_figure(self, observable);
     g_autofree char *title = mb_quantity_title(observable);
     const double margin = 0.03 * (range.to - range.from);
-    mb_xy_plot *plot = mb_xy_plot_new((mb_xy_axes){"β", own ? own->y_label : title, !own,
-                                                   .from = range.from - margin,
-                                                   .to = range.to + margin});
+    mb_xy_plot *plot =
+        mb_xy_plot_new((mb_xy_axes){"β", own ? own->y_label : title, !own,
+                                    .from = range.from - margin, .to = range.to + margin});
     for (guint i = 0; i < self->runs->len; i++)
         mb_plot_run(self, i, observable, NULL, plot);
     add_exact(self, observable, range, plot);
@@ -227,6 +229,18 @@ bool mb_run_plots_add(const mb_run_plots *self, const mb_xy_plot *plot, const mb
     return mb_xy_plot_add(plot, estimates, self->figures, name, self->heading, error);
 }
 
+/* An overlay shows only what two of its runs have. */
+static bool is_worth_a_figure(const mb_run_plots *self, const char *name)
+{
+    int count = 0;
+    for (guint i = 0; i < self->runs->len; i++) {
+        const mb_stored_run *run = self->runs->pdata[i];
+        count += run->thermo && mb_csv_column(run->thermo, name) >= 0;
+    }
+    const bool can_name_files = !name[strspn(name, G_CSET_a_2_z G_CSET_DIGITS "_")];
+    return can_name_files && (self->titles != MB_BY_FAMILY || count > 1);
+}
+
 bool mb_plot_observables(const mb_run_plots *self, mb_error *error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -237,7 +251,7 @@ bool mb_plot_observables(const mb_run_plots *self, mb_error *error)
     }
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
-        if (name[strspn(name, G_CSET_a_2_z G_CSET_DIGITS "_")]) /* it must name files */
+        if (!is_worth_a_figure(self, name))
             continue;
         const mb_method_figure *own = own_figure(self, name);
         g_autofree char *caption = g_strdup_printf("The column %s of thermo.csv.", name);
@@ -261,8 +275,8 @@ static void add_distribution(const GArray *points, double L, mb_piece_kind kind,
 
 bool mb_plot_distributions(const mb_run_plots *self, mb_error *error)
 {
-    g_autoptr(mb_xy_plot) plot = mb_xy_plot_new((mb_xy_axes){
-        "{/:Italic E} / {/:Italic N}", .y_label = "ln {/:Italic P}({/:Italic E})"});
+    g_autoptr(mb_xy_plot) plot = mb_xy_plot_new(
+        (mb_xy_axes){"{/:Italic E} / {/:Italic N}", .y_label = "ln {/:Italic P}({/:Italic E})"});
     for (guint i = 0; i < self->runs->len; i++) {
         const mb_stored_run *run = self->runs->pdata[i];
         const GArray *points = analysis_of(self, run)->distributions;

@@ -24,8 +24,9 @@ typedef struct {
 struct mb_xy_plot {
     mb_xy_axes axes;
     GStringChunk *texts;
-    GArray *points;
-    point next; /* all but its coordinates */
+    GArray *points; /* that are shown */
+    point next;     /* all but its coordinates */
+    point last;     /* shown or not */
 };
 
 mb_xy_plot *mb_xy_plot_new(mb_xy_axes axes)
@@ -69,17 +70,37 @@ static bool is_line(mb_piece_kind kind)
     return kind <= MB_EXACT_PIECE;
 }
 
+/* gnuplot does not clip bands well, so a line gets a point where it crosses a border. */
+static void add_on_border(mb_xy_plot *plot, double border)
+{
+    const point *a = &plot->last, *b = &plot->next;
+    const double share = (border - a->x.value) / (b->x.value - a->x.value);
+    point added = *b;
+    added.x.value = border;
+    added.y = (mb_with_error){a->y.value + share * (b->y.value - a->y.value),
+                              a->y.error + share * (b->y.error - a->y.error)};
+    if (share > 0 && share < 1)
+        g_array_append_val(plot->points, added);
+}
+
 void mb_xy_mark(mb_xy_plot *plot, mb_with_error x, mb_with_error y)
 {
-    const mb_axes_scale scale = plot->axes.scale;
-    if (!isfinite(x.value) || !isfinite(y.value) || (scale != MB_LINEAR_AXES && x.value <= 0) ||
-        (scale == MB_LOGARITHMIC_AXES && y.value <= 0)) {
+    const mb_xy_axes *axes = &plot->axes;
+    if (!isfinite(x.value) || !isfinite(y.value) ||
+        (axes->scale != MB_LINEAR_AXES && x.value <= 0) ||
+        (axes->scale == MB_LOGARITHMIC_AXES && y.value <= 0)) {
         plot->next.piece += is_line(plot->next.kind);
         return;
     }
     plot->next.x = (mb_with_error){x.value, isfinite(x.error) ? x.error : 0};
     plot->next.y = (mb_with_error){y.value, isfinite(y.error) ? y.error : 0};
-    g_array_append_val(plot->points, plot->next);
+    if (is_line(plot->next.kind) && plot->last.piece == plot->next.piece) {
+        add_on_border(plot, axes->from);
+        add_on_border(plot, axes->to);
+    }
+    if (axes->from <= x.value && x.value <= axes->to)
+        g_array_append_val(plot->points, plot->next);
+    plot->last = plot->next;
 }
 
 void mb_xy_point(mb_xy_plot *plot, double x, mb_with_error y)
@@ -92,28 +113,9 @@ static const point *point_at(const mb_xy_plot *plot, guint index)
     return &g_array_index(plot->points, point, index);
 }
 
-static bool is_inside(const mb_xy_plot *plot, guint index)
-{
-    const double x = point_at(plot, index)->x.value;
-    return plot->axes.from <= x && x <= plot->axes.to;
-}
-
-/* A line also has the points next to those inside, so that it reaches the border. */
-static bool is_shown(const mb_xy_plot *plot, guint index)
-{
-    const point *own = point_at(plot, index);
-    bool shown = is_inside(plot, index);
-    for (guint i = index ? index - 1 : 0; i <= index + 1 && i < plot->points->len; i++)
-        shown |= is_line(own->kind) && point_at(plot, i)->piece == own->piece && is_inside(plot, i);
-    return shown;
-}
-
 bool mb_xy_plot_empty(const mb_xy_plot *plot)
 {
-    for (guint i = 0; i < plot->points->len; i++)
-        if (is_inside(plot, i))
-            return false;
-    return true;
+    return plot->points->len == 0;
 }
 
 typedef struct {
@@ -205,10 +207,8 @@ static void set_axes(const mb_xy_plot *plot, json_t *variables)
     const bool log_x = axes->scale != MB_LINEAR_AXES, log_y = axes->scale == MB_LOGARITHMIC_AXES;
     range x = {INFINITY, -INFINITY}, y = x;
     for (guint i = 0; i < plot->points->len; i++) {
-        if (is_shown(plot, i))
-            include(&x, (mb_with_error){point_at(plot, i)->x.value, 0}, log_x);
-        if (is_inside(plot, i))
-            include(&y, point_at(plot, i)->y, log_y);
+        include(&x, (mb_with_error){point_at(plot, i)->x.value, 0}, log_x);
+        include(&y, point_at(plot, i)->y, log_y);
     }
     x = with_margins(x);
     set_axis(plot, 'x', (range){fmax(x.low, axes->from), fmin(x.high, axes->to)}, log_x, variables);
@@ -244,19 +244,17 @@ bool mb_xy_plot_add(const mb_xy_plot *plot, const mb_table *estimates, mb_figure
                     const char *name, const char *heading, mb_error *error)
 {
     g_autofree char *short_heading = mb_shortened(heading, LONGEST_HEADING);
-    json_auto_t *variables = json_pack(
-        "{ss so so sb sb s[] s[] s[] s[]}", "heading", short_heading, "x_label",
-        mb_json_string(plot->axes.x_label), "y_label", mb_json_string(plot->axes.y_label),
-        "plain_y_label", plot->axes.plain_y_label, "has_estimates", estimates != NULL, "kinds",
-        "styles", "titles", "key_pieces");
+    json_auto_t *variables =
+        json_pack("{ss so so sb sb s[] s[] s[] s[]}", "heading", short_heading, "x_label",
+                  mb_json_string(plot->axes.x_label), "y_label", mb_json_string(plot->axes.y_label),
+                  "plain_y_label", plot->axes.plain_y_label, "has_estimates", estimates != NULL,
+                  "kinds", "styles", "titles", "key_pieces");
     g_autoptr(mb_table) data =
         mb_table_new("piece", "x", "y", "x_error", "y_error", "kind", "series", NULL);
     const point *last = NULL;
     int longest = 0;
     for (guint i = 0; i < plot->points->len; i++) {
         const point *own = point_at(plot, i);
-        if (!is_shown(plot, i))
-            continue;
         if (!last || last->piece != own->piece) {
             append(variables, "kinds", json_string(kind_names[own->kind]));
             append(variables, "styles", json_integer(own->style));
@@ -266,10 +264,10 @@ bool mb_xy_plot_add(const mb_xy_plot *plot, const mb_table *estimates, mb_figure
         if (estimates && own->kind == MB_POINT_PIECE)
             continue;
         mb_table_integer(data, (int64_t)length_of(variables, "kinds"));
-        for (const double *cell = (const double[]){own->x.value, own->y.value, own->x.error,
-                                                   own->y.error, NAN};
-             !isnan(*cell); cell++)
-            mb_table_real(data, *cell, DIGITS);
+        mb_table_real(data, own->x.value, DIGITS);
+        mb_table_real(data, own->y.value, DIGITS);
+        mb_table_real(data, own->x.error, DIGITS);
+        mb_table_real(data, own->y.error, DIGITS);
         mb_table_text(data, kind_names[own->kind]);
         mb_table_text(data, own->title);
     }

@@ -37,7 +37,7 @@ void mb_xy_series(mb_xy_plot *plot, const char *title, int style);
 /* Begin a piece of that series. */
 void mb_xy_piece(mb_xy_plot *plot, mb_piece_kind kind);
 
-/* Add a point to that piece. An unknown one ends a line there. */
+/* Add a point to that piece. A line's points come by rising x, and an unknown one leaves a gap. */
 void mb_xy_point(mb_xy_plot *plot, double x, mb_with_error y);
 void mb_xy_mark(mb_xy_plot *plot, mb_with_error x, mb_with_error y);
 

@@ -15,8 +15,8 @@ char *mb_simulation_method(const mb_stored_run *run);
 /* How its reweighted curves are found. */
 const char *mb_reweighting_method(const mb_stored_run *run);
 
-/* From the files in `folder` alone, write the reweighted curves, tables/, figures/ and the page into
- * `out`. `columns` is as for mb_figures_new, and `until` as for mb_figures_limit. */
+/* From the files in `folder` alone, write the reweighted curves, tables/, figures/ and the page
+ * into `out`. `columns` is as for mb_figures_new, and `until` as for mb_figures_limit. */
 bool mb_simulation_report(const char *folder, const char *out, int columns, double until,
                           mb_error *error);
 

@@ -26,13 +26,14 @@ static void add_run_warnings(const mb_study *study, const mb_stored_run *run, GP
         g_ptr_array_add(warnings,
                         g_strdup_printf("%s failed: %s.", title, mb_text(run->record, "failure")));
     if (run->why_not)
-        g_ptr_array_add(warnings, g_strdup_printf("%s has no reweighted curves, and is in no fit: %s.",
-                                                  title, run->why_not));
-    else if (mb_is(run->record, "status", "unfinished"))
         g_ptr_array_add(warnings,
-                        g_strdup_printf("%s is unfinished, and counts with the temperatures that it "
-                                        "has. Continue it with simulate --resume.",
-                                        title));
+                        g_strdup_printf("%s has no reweighted curves, and is in no fit: %s.", title,
+                                        run->why_not));
+    else if (mb_is(run->record, "status", "unfinished"))
+        g_ptr_array_add(
+            warnings, g_strdup_printf("%s is unfinished, and counts with the temperatures that it "
+                                      "has. Continue it with simulate --resume.",
+                                      title));
 }
 
 GPtrArray *mb_study_warnings(const mb_study *study)
@@ -102,8 +103,12 @@ static bool plot_family(study_page *self, guint index, mb_error *error)
         return true;
     g_autofree char *suffix = index ? g_strdup_printf("-%u", index + 1) : g_strdup("");
     const char *heading = self->study->families->len > 1 ? family->name : first->model;
-    mb_run_plots plots = {self->study, family->runs,  MB_BY_SIZE,
-                          heading,     suffix,        self->figures,
+    mb_run_plots plots = {self->study,
+                          family->runs,
+                          MB_BY_SIZE,
+                          heading,
+                          suffix,
+                          self->figures,
                           add_gallery(self->observables, heading)};
     if (!mb_plot_observables(&plots, error) || !mb_plot_distributions(&plots, error))
         return false;
@@ -121,10 +126,15 @@ static bool plot_overlay(study_page *self, guint index, mb_error *error)
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     for (guint i = 0; i < MIN(all->len, MOST_OVERLAID); i++)
         g_ptr_array_add(runs, all->pdata[i]);
-    g_autofree char *suffix = index ? g_strdup_printf("-overlay-%u", index + 1) : g_strdup("-overlay");
+    g_autofree char *suffix =
+        index ? g_strdup_printf("-overlay-%u", index + 1) : g_strdup("-overlay");
     g_autofree char *heading = g_strdup_printf("%s, L = %.0f", first->model, first->L);
-    mb_run_plots plots = {self->study, all,           MB_BY_FAMILY,
-                          heading,     suffix,        self->figures,
+    mb_run_plots plots = {self->study,
+                          all,
+                          MB_BY_FAMILY,
+                          heading,
+                          suffix,
+                          self->figures,
                           add_gallery(self->overlays, heading)};
     if (!mb_plot_differences(&plots, error))
         return false;
@@ -196,10 +206,10 @@ static void add_results(const study_page *self)
                           MOST_DRAWN, MOST_DRAWN, MOST_OVERLAID);
 }
 
-#define LEGEND                                                                                     \
-    "Markers are the rows of thermo.csv, with bars of one standard error. A curve in a band of "   \
-    "that error is reweighted, and stops where the data gives no support. A thin line only joins " \
-    "the markers. A run of all temperatures is shown around its transition."
+#define LEGEND                                                                                   \
+  "Markers are the rows of thermo.csv, with bars of one standard error. A curve in a band of "   \
+  "that error is reweighted, and stops where the data gives no support. A thin line only joins " \
+  "the markers. A run of all temperatures is shown around its transition."
 
 static void add_physics(const study_page *self)
 {

@@ -5,9 +5,9 @@
 #include "bench/report/data/study.h"
 #include "bench/report/figures/figure.h"
 
-#define MB_STATISTICAL_ERRORS                                                                      \
-    "Errors are statistical only. Corrections to scaling can shift a fit by more, so see how it "  \
-    "changes with the smallest size, in fits.csv."
+#define MB_STATISTICAL_ERRORS                                                                   \
+  "Errors are statistical only. Corrections to scaling can shift a fit by more, so see how it " \
+  "changes with the smallest size, in fits.csv."
 
 /* What a reader of the results must know, as sentences: which runs failed, are unfinished or are
  * left out of the analysis, and which are not independent. */

@@ -47,7 +47,7 @@ static bool append_table(const mb_study *study, mb_study_table_kind kind, GStrin
     return mb_table_rows(table) > 0;
 }
 
-/* The notes say why there are no fits. With fits, only those on runs that are left out appear. */
+/* Without fits, the peaks take their place, and the notes say why. */
 static void print_results(const mb_study *study)
 {
     g_autoptr(GString) text = g_string_new("");
@@ -56,16 +56,16 @@ static void print_results(const mb_study *study)
         mb_append_wrapped(text, MB_STATISTICAL_ERRORS);
     else if (!study->overlays->len)
         append_table(study, MB_PEAKS, text);
-    if (!fitted || study->families->len == 2)
+    if (study->families->len == 2)
         append_table(study, MB_DIFFERENCES, text);
-    g_autoptr(GPtrArray) remarks = mb_study_warnings(study);
-    for (guint i = 0; !fitted && !study->overlays->len && i < study->families->len; i++) {
-        const GPtrArray *notes = ((mb_family *)study->families->pdata[i])->fss->notes;
-        if (notes->len)
-            mb_add_distinct_phrase(remarks, g_strdup(notes->pdata[notes->len - 1]));
-    }
-    for (guint i = 0; i < remarks->len; i++)
-        mb_append_wrapped(text, remarks->pdata[i]);
+    else if (study->overlays->len)
+        mb_append_wrapped(text, "Runs of one model and size are compared in differences.csv.");
+    g_autoptr(GPtrArray) warnings = mb_study_warnings(study);
+    for (guint i = 0; i < warnings->len; i++)
+        mb_append_wrapped(text, warnings->pdata[i]);
+    const GPtrArray *notes = ((mb_family *)study->families->pdata[0])->fss->notes;
+    for (guint i = 0; !fitted && study->families->len == 1 && i < notes->len; i++)
+        mb_append_wrapped(text, notes->pdata[i]);
     fputs(text->str, stdout);
     (void)fflush(stdout);
 }

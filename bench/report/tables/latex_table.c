@@ -61,8 +61,8 @@ static char *with_power_of_ten(const char *estimate)
     static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
     const size_t length = strcspn(estimate, "e");
     GString *text = g_string_new_len(estimate, (gssize)length);
-    g_autofree char *power =
-        g_strdup_printf("%d", (int)g_ascii_strtoll(estimate + length + !!estimate[length], NULL, 10));
+    g_autofree char *power = g_strdup_printf(
+        "%d", (int)g_ascii_strtoll(estimate + length + !!estimate[length], NULL, 10));
     g_string_append(text, estimate[length] ? "×10" : "");
     for (const char *c = power; estimate[length] && *c; c++)
         g_string_append(text, *c == '-' ? "⁻" : raised[*c - '0']);

@@ -142,7 +142,8 @@ mb_table *mb_thermo_for_people(const mb_csv *thermo)
             else if (isfinite(found.error))
                 mb_table_estimate(table, found.value, found.error);
             else
-                mb_table_real(table, found.value, found.value == round(found.value) ? COUNT_DIGITS : DIGITS);
+                mb_table_real(table, found.value,
+                              found.value == round(found.value) ? COUNT_DIGITS : DIGITS);
         }
     }
     return table;

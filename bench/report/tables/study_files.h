@@ -1,5 +1,6 @@
 /* The CSV files of an analysis, for programs: they have full precision, and an error has its own
- * column. With several families, the last column is `family`. docs/study-report.md describes them. */
+ * column. With several families, the last column is `family`. docs/study-report.md describes them.
+ */
 #ifndef MB_TABLES_STUDY_FILES_H
 #define MB_TABLES_STUDY_FILES_H
 

@@ -11,7 +11,8 @@ char *mb_quantity_title(const char *name)
                                             {"gamma_over_nu", "γ/ν"},
                                             {"abs_m", "|m|"},
                                             {"abs_q", "|q|"},
-{"tau_order", "τ of the order parameter, steps"},
+                                            {"tau_order", "τ of the order, steps"},
+                                            {"susceptibility_hot", "χ, hot phase"},
                                             {"binder", "Binder cumulant"},
                                             {"binder_derivative", "dU/dβ"},
                                             {"ln_abs_m_derivative", "d ln |m| / dβ"}};
