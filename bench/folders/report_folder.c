@@ -102,6 +102,8 @@ static bool discard_unlisted_report(mb_output *output, mb_error *error)
     if (!discard_named(output, page, "<code>(figures/[\\w-]+)\\.gp</code>", "gp csv svg pdf png",
                        error) ||
         !discard_named(output, page, "is in (tables/[\\w-]+)\\.csv", "csv md tex", error) ||
+        !discard_named(output, page, "<!-- ([\\w/-]+)\\.csv -->", "csv", error) ||
+        !discard_named(output, page, "<!-- (tables/[\\w-]+)\\.csv -->", "md tex", error) ||
         !discard_named(output, page, "<!-- (sections/[\\w-]+|report)\\.tex -->", "tex", error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {

@@ -45,6 +45,7 @@ static char **reserved_names(const mb_method *own, const mb_workload *const *oth
             g_string_append_printf(names, " %s", (*others)->simulation->method->report->tables);
     g_string_append(names, " " MB_SNAPSHOT_FILES " tables/summary.csv tables/summary.md tables/summary.tex"
                            " tables/thermo.csv tables/thermo.md tables/thermo.tex"
+                           " peaks.csv reweighted.csv ln_p.csv"
                            " " MB_PARTIAL_CHECKPOINT_FILE " " MB_CHECKPOINT_FILE);
     return g_strsplit(names->str, " ", -1);
 }

@@ -59,6 +59,7 @@ static const spelling symbols[] = {
     {u'±', "$\\pm$"},
     {u'·', "$\\cdot$"},
     {u'→', "$\\to$"},
+    {u'∝', "$\\propto$"},
     {u'≈', "$\\approx$"},
     {u'≤', "$\\le$"},
     {u'≥', "$\\ge$"},

@@ -113,6 +113,16 @@ recorded_runs() {
     typeset_parts "$tmp/simulation" 10pt tables/{summary,thermo}.tex
 }
 
+# Runs of the first release, with two models and an overlay.
+study() {
+    local kept=tests/data/formats/simulation-1 dir=$tmp/study
+    # shellcheck disable=SC2016
+    run 0 without_gnuplot bench report '$x_{1}^% #&'="$kept/ising2d" "$kept"/{swendsen-wang,xy-hmc} --out "$dir"
+    assert_has "$dir/tables/differences.tex" '0.3 & $-$0.005(10)'
+    typeset_report "$dir"
+    typeset_parts "$dir" 12pt tables/differences.tex
+}
+
 # Four panels of knobs are higher than a page, and go on it two at a time.
 figures() {
     local dir=$tmp/four
@@ -130,5 +140,6 @@ own_symbols
 need pdflatex
 unruly_run
 recorded_runs
+study
 need gnuplot
 figures

@@ -139,6 +139,16 @@ void mb_page_figure(mb_page *page, const mb_figures *figures, const char *name, 
         mb_latex_page_figure(page->latex, figures, name, caption);
 }
 
+void mb_page_claim(mb_page *page, mb_output *output, const char *stems)
+{
+    g_auto(GStrv) all = g_strsplit(stems, " ", -1);
+    for (char **stem = all; *stem; stem++) {
+        g_autofree char *name = g_strconcat(*stem, ".csv", NULL);
+        if (mb_output_lists(output, name))
+            enclose(page->body, "<!-- ", name, " -->\n");
+    }
+}
+
 bool mb_page_write(const mb_page *page, mb_output *output, mb_error *error)
 {
     g_autoptr(GString) html =

@@ -32,6 +32,10 @@ void mb_page_table(mb_page *page, const mb_table *table, const char *caption);
 void mb_page_figure(mb_page *page, const mb_figures *figures, const char *name,
                     const char *caption);
 
+/* Record that the page comes with those of the files STEM.csv that were written with it, so that
+ * they go with it even from a folder without its manifest. `stems` are separated by spaces. */
+void mb_page_claim(mb_page *page, mb_output *output, const char *stems);
+
 /* While this is set, what is added goes to report.html alone. */
 void mb_page_html_only(mb_page *page, bool only);
 

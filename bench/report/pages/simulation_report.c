@@ -171,10 +171,14 @@ static bool write_page(const mb_simulation_plots *self, const mb_table *thermo, 
     mb_page_section(page, "Figures");
     const char *name = NULL;
     json_t *caption = NULL;
-    json_object_foreach (self->captions, name, caption)
+    json_object_foreach (self->captions, name, caption) {
+        g_autofree char *curves = g_strdup_printf("figures/%s-curves", name);
         mb_page_figure(page, self->figures, name, json_string_value(caption));
+        mb_page_claim(page, out, curves);
+    }
     add_thermodynamics(page, mb_stored_run_is_canonical(run) ? NULL : thermo);
     add_method(page, self->study);
+    mb_page_claim(page, out, MB_STUDY_FILES);
     return mb_page_write(page, out, error);
 }
 

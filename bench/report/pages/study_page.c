@@ -4,6 +4,7 @@
 #include "bench/report/figures/study_plots.h"
 #include "bench/report/pages/page.h"
 #include "bench/report/pages/simulation_report.h"
+#include "bench/report/tables/study_files.h"
 #include "bench/report/tables/study_tables.h"
 #include "bench/text/prose.h"
 #include "engine/base/files.h"
@@ -401,5 +402,6 @@ bool mb_study_page_write(const mb_study *study, mb_figures *figures, mb_output *
     add_notes(&self);
     add_method(&self);
     add_runs(&self);
+    mb_page_claim(page, output, MB_STUDY_FILES);
     return mb_page_write(page, output, error);
 }

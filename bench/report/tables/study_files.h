@@ -7,6 +7,11 @@
 #include "bench/folders/output.h"
 #include "bench/report/data/study.h"
 
+/* The stems of all these files, and of the tables in study_tables.h. */
+#define MB_STUDY_FILES                                                                          \
+  "reweighted peaks ln_p crossings fits differences tables/peaks tables/crossings tables/fits " \
+  "tables/differences"
+
 /* Write what is found at each size alone: reweighted.csv, peaks.csv and ln_p.csv. */
 bool mb_study_write_curves(const mb_study *study, mb_output *output, mb_error *error);
 

@@ -48,7 +48,7 @@ static void add_fit(mb_table *table, const char *family, const mb_fitted_quantit
     add_title(table, quantity->quantity);
     add_estimate(table, fit->result);
     mb_table_real(table, fit->smallest, 10);
-    mb_table_real(table, fit->dof ? fit->chi2 : NAN, 3);
+    mb_table_rounded(table, fit->dof ? fit->chi2 : NAN, 2);
     mb_table_integer(table, fit->dof);
     const char *quality = fit->poor ? "poor fit" : fit->dof ? "" : "untested";
     mb_table_textf(table, "%s%s%s", remark, *remark && *quality ? ", " : "", quality);
