@@ -34,8 +34,10 @@ char *mb_simulation_method(const mb_stored_run *run)
     const size_t merged = json_array_size(json_object_get(run->record, "merged"));
     if (!merged)
         return run->method->paragraph(run->record, run->problem, run->results);
-    return g_strdup_printf("This result is merged from %zu runs with different seeds. The first of "
-                           "them was made as follows. %s",
+    return g_strdup_printf("This result is merged from %zu runs with different seeds. Each is "
+                           "corrected for its jackknife bias and weighted by its amount of "
+                           "production, and the errors come from their pooled jackknife samples. "
+                           "The first run was as follows. %s",
                            merged, mb_text(run->record, "first_method"));
 }
 
