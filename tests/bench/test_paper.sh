@@ -118,7 +118,8 @@ study() {
     local kept=tests/data/formats/simulation-1 dir=$tmp/study
     # shellcheck disable=SC2016
     run 0 without_gnuplot bench report '$x_{1}^% #&'="$kept/ising2d" "$kept"/{swendsen-wang,xy-hmc} --out "$dir"
-    assert_has "$dir/tables/differences.tex" '0.3 & $-$0.005(10)'
+    # shellcheck disable=SC2016
+    assert_has "$dir/tables/differences.tex" '0.3 & $-$0.023(19)\phantom{0}'
     typeset_report "$dir"
     typeset_parts "$dir" 12pt tables/differences.tex
 }

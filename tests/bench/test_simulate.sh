@@ -42,10 +42,10 @@ assert_has "$err" "holds an earlier run"
 run 0 simulate "$whole" --set simulation.production=4e8 --resume
 assert_equal 1 "$(record "$whole" '.sessions | length')"
 if have gnuplot; then
-    for figure in ln_g deviation energy specific_heat distributions histograms convergence binder; do
+    for figure in ln_g deviation energy specific_heat distributions histograms convergence binder ln_p; do
         assert test -s "$whole/figures/$figure.svg"
     done
-    assert_equal 11 "$(grep -o '<img src="data:' "$whole/report.html" | wc -l)"
+    assert_equal 12 "$(grep -o '<img src="data:' "$whole/report.html" | wc -l)"
     OCL_ICD_VENDORS=/nonexistent run 0 "$MUCA_BENCH" report "$whole" --out "$tmp/rebuilt"
     assert cmp "$whole/figures/ln_g.csv" "$tmp/rebuilt/figures/ln_g.csv"
     assert test -s "$tmp/rebuilt/report.html"

@@ -230,6 +230,17 @@ static void differences_are_in_units_of_the_combined_error(G_GNUC_UNUSED void **
     assert_file_has("curve/report.html", "ising2d, L = 8 has no reweighted curves", true);
 }
 
+/* Stale fits would pass for those of the new report. */
+static void files_go_with_their_page_without_a_manifest(G_GNUC_UNUSED void **state)
+{
+    assert_reported("L4 L6", "copied");
+    assert_int_equal(remove("copied/.muca-bench.files"), 0);
+    mb_error error = {0};
+    assert_ok(mb_simulation_report("L8", "copied", 0, 0, &error), error);
+    assert_false(g_file_test("copied/fits.csv", G_FILE_TEST_EXISTS));
+    assert_true(g_file_test("copied/set-aside-1/fits.csv", G_FILE_TEST_EXISTS));
+}
+
 static void labels_stay_text(G_GNUC_UNUSED void **state)
 {
     write_density("twin", "'seed': 1", 4, 0);
@@ -297,6 +308,7 @@ int main(void)
         cmocka_unit_test(two_runs_of_a_size_are_never_fitted_together),
         cmocka_unit_test(models_are_kept_apart),
         cmocka_unit_test(differences_are_in_units_of_the_combined_error),
+        cmocka_unit_test(files_go_with_their_page_without_a_manifest),
         cmocka_unit_test(labels_stay_text),
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(gnuplot_draws_every_kind_of_piece),

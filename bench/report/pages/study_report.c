@@ -56,9 +56,9 @@ static void print_results(const mb_study *study)
         mb_append_wrapped(text, MB_STATISTICAL_ERRORS);
     else if (!study->overlays->len)
         append_table(study, MB_PEAKS, text);
-    if (study->families->len == 2)
+    if (study->overlays->len == 1 && ((GPtrArray *)study->overlays->pdata[0])->len == 2)
         append_table(study, MB_DIFFERENCES, text);
-    else if (study->overlays->len)
+    if (study->overlays->len)
         mb_append_wrapped(text, "Runs of one model and size are compared in differences.csv.");
     g_autoptr(GPtrArray) warnings = mb_study_warnings(study);
     for (guint i = 0; i < warnings->len; i++)
