@@ -171,8 +171,8 @@ static void a_single_run_has_curves_too(G_GNUC_UNUSED void **state)
 {
     mb_error error = {0};
     assert_ok(mb_simulation_report("L8", "L8", 0, 0, &error), error);
-    g_autoptr(mb_csv) peaks = table_in("L8/peaks.csv", "L", 1);
-    g_autoptr(mb_csv) points = table_in("L8/figures/energy.csv", "beta", ROWS);
+    mb_csv_free(table_in("L8/peaks.csv", "L", 1));
+    mb_csv_free(table_in("L8/figures/energy.csv", "beta", ROWS));
     assert_file_has("L8/figures/energy-curves.csv", ",curve,reweighted\n", true);
     assert_file_has("L8/tables/thermo.csv", "beta,energy,energy_error,", true);
     assert_file_has("L8/tables/thermo.md", "| 0.2 | -0.428(10) |", true);
@@ -200,7 +200,7 @@ static void models_are_kept_apart(G_GNUC_UNUSED void **state)
 {
     write_density("weak", "'seed': 1, 'coupling': 0.5", 8, 0);
     assert_reported("L4 L6 weak", "couplings");
-    g_autoptr(mb_csv) fits = table_in("couplings/fits.csv", "quantity", 0);
+    mb_csv_free(table_in("couplings/fits.csv", "quantity", 0));
     write_canonical("ising", "ising2d", "'seed': 1", 8, 0);
     write_canonical("potts", "swendsen-wang", "'q': 2, 'seed': 1", 8, 0);
     write_canonical("cluster", "swendsen-wang", "'q': 'ising', 'seed': 1", 8, 0);
@@ -257,7 +257,7 @@ static void faults_are_named(G_GNUC_UNUSED void **state)
     write_record("failed", "dos-ising2d", "'seed': 1", 14,
                  "'status': 'failed', 'failure': 'too short', 'warnings': ['mind this']");
     assert_reported("L4 L6 L8 begun failed", "partial");
-    g_autoptr(mb_csv) fits = table_in("partial/fits.csv", "quantity", 1);
+    mb_csv_free(table_in("partial/fits.csv", "quantity", 1));
     assert_file_has("partial/report.html", "simulate --resume", true);
     assert_file_has("partial/report.html", "L = 14 failed: too short.", true);
     assert_file_has("partial/report.html", "Warning for L = 14: mind this.", true);
