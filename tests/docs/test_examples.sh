@@ -30,6 +30,7 @@ cp configs/simulate-muca.yaml my.yaml
 mkdir results
 cp -r "$root"/results/reference-suite-* results
 cp -r results/reference-suite-intel results/suite
+cp -r "$root"/tests/data/formats/simulation-1/{ising2d,swendsen-wang} results
 printf 'L = 16\nNUM_WORKERS = 512\nAverage time per spin flip: 0.625 nsec\n' >cudamuca/example/stats.dat
 run 0 "$MUCA_BENCH" configs/amd.yaml "${sets[@]}" --set budget=1ms --set floors=false
 for copy in nvidia before after quick; do
