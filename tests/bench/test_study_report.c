@@ -262,6 +262,11 @@ static void faults_are_named(G_GNUC_UNUSED void **state)
     assert_file_has("partial/report.html", "L = 14 failed: too short.", true);
     assert_file_has("partial/report.html", "Warning for L = 14: mind this.", true);
 
+    /* A run without results is no reference, and does not hide another of its size. */
+    write_record("begun8", "dos-ising2d", "'seed': 5", 8, "'status': 'unfinished'");
+    assert_reported("begun8 L8", "waiting");
+    assert_file_has("waiting/figures/energy-2.csv", ",points,L = 8\n", true);
+
     mb_error error = {0};
     assert_false(report("L4 L6", "L6", &error));
     assert_contains(error.text, "holds a run of its own");

@@ -103,8 +103,7 @@ GArray *mb_run_differences(const GPtrArray *overlay)
     GArray *differences = g_array_new(FALSE, FALSE, sizeof(mb_run_difference));
     for (guint i = 1; i < overlay->len; i++) {
         const mb_stored_run *const pair[2] = {overlay->pdata[0], overlay->pdata[i]};
-        if (pair[0]->thermo && pair[1]->thermo)
-            compare(pair, differences);
+        compare(pair, differences);
     }
     return differences;
 }

@@ -241,7 +241,11 @@ static void sort_runs(mb_study *study)
     name_families(study->families);
     for (guint i = 0; i < study->families->len; i++)
         analyse(study->families->pdata[i]);
-    g_autoptr(GPtrArray) sizes = classes_of(study->runs, same_size);
+    g_autoptr(GPtrArray) with_rows = g_ptr_array_new();
+    for (guint i = 0; i < study->runs->len; i++)
+        if (((mb_stored_run *)study->runs->pdata[i])->thermo)
+            g_ptr_array_add(with_rows, study->runs->pdata[i]);
+    g_autoptr(GPtrArray) sizes = classes_of(with_rows, same_size);
     for (guint i = 0; i < sizes->len; i++)
         if (((GPtrArray *)sizes->pdata[i])->len > 1)
             g_ptr_array_add(study->overlays, g_ptr_array_ref(sizes->pdata[i]));

@@ -1,7 +1,8 @@
 /* Several simulations, sorted for analysis.
  *
  * A *family* has runs of one model by one workload, and at most one of each size. Each family is
- * fitted alone. An *overlay* has all the runs of one model and size, if there are several. */
+ * fitted alone. An *overlay* has those runs of one model and size that have results, if there are
+ * several. */
 #ifndef MB_DATA_STUDY_H
 #define MB_DATA_STUDY_H
 
