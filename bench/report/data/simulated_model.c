@@ -6,18 +6,12 @@
 static const struct {
     const char *workload, *model;
 } models[] = {
-    {"ising2d", MB_ISING_2D},
-    {"dos-ising2d", MB_ISING_2D},
-    {"muca-ising2d", MB_ISING_2D},
-    {"wang-landau", MB_ISING_2D},
-    {"ising3d", "3D Ising model"},
-    {"dos-ising3d", "3D Ising model"},
-    {"potts2d", POTTS_2D},
-    {"muca-potts2d", POTTS_2D},
-    {"swendsen-wang", POTTS_2D},
-    {"heisenberg2d", "2D Heisenberg model"},
-    {"xy-hmc", "2D XY model"},
-    {"spinglass", "±J spin glass"},
+    {"ising2d", MB_ISING_2D},      {"dos-ising2d", MB_ISING_2D},
+    {"muca-ising2d", MB_ISING_2D}, {"wang-landau", MB_ISING_2D},
+    {"ising3d", "3D Ising model"}, {"dos-ising3d", "3D Ising model"},
+    {"potts2d", POTTS_2D},         {"muca-potts2d", POTTS_2D},
+    {"swendsen-wang", POTTS_2D},   {"heisenberg2d", "2D Heisenberg model"},
+    {"xy-hmc", "2D XY model"},     {"spinglass", "±J spin glass"},
 };
 
 /* These say how a model is sampled. Any other problem setting is taken to be part of the model, so
@@ -31,8 +25,10 @@ static const char *const sampling_settings[] = {
 /* clang-format on */
 
 /* A spin glass with one sample is that sample's model, and not the average over the disorder. */
-static void append_sample(GString *name, const json_t *record)
+static void append_sample(GString *name, const json_t *whole)
 {
+    const json_t *first_part = json_array_get(json_object_get(whole, "merged"), 0);
+    const json_t *record = first_part ? first_part : whole;
     const json_t *problem = json_object_get(record, "problem");
     const char *bonds = mb_text(json_object_get(record, "simulation"), "bonds");
     const json_t *seed = json_object_get(problem, "bond_seed");
