@@ -150,8 +150,8 @@ static void fit_critical_point(const mb_analysis *analysis)
                     ? g_array_index(crossings, mb_crossing, crossings->len - 1).beta.value
                     : NAN};
     const mb_limit shift = {"beta_c",
-                            "β_c is from β = β_c + a / L^x, fitted to the positions of the peaks "
-                            "of the specific heat, with a and x free.",
+                            "β_c is the limit of the positions of the peaks of the specific heat, "
+                            "whose distance from it is fitted by a free power of L.",
                             "β at the peak of the specific heat",
                             .measure = peak_position,
                             .fit = shifted_peaks,
@@ -168,8 +168,8 @@ static void fit_dynamic_exponent(const mb_analysis *analysis)
     if (!critical || !analysis->sizes[0].curves->times->len)
         return;
     const mb_limit z = {"z",
-                        "z is from τ ∝ L^z, fitted to the integrated autocorrelation times of the "
-                        "order parameter at β_c. It belongs to the update algorithm.",
+                        "z is from the integrated autocorrelation times of the order parameter at "
+                        "β_c, which grow as L to that power. It belongs to the update algorithm.",
                         "τ at β_c, steps",
                         .power_law = true,
                         .measure = critical_time,
@@ -185,14 +185,21 @@ static void fit_dynamic_exponent(const mb_analysis *analysis)
 void mb_fit_continuous(const mb_analysis *analysis)
 {
     static const mb_limit exponents[] = {
-        {"nu", "ν is from the heights of the peaks of d ln⟨|m|⟩ / dβ, which grow as L^(1/ν).",
+        {"nu",
+         "ν is from the heights of the peaks of d ln⟨|m|⟩ / dβ, which grow as L to the power 1/ν.",
          "peak of d ln |{/:Italic m}| / dβ", true, peak_height, inverse_exponent,
          .observable = MB_OBS_LN_M_DERIVATIVE},
         {"gamma_over_nu",
-         "γ/ν is from the heights of the peaks of the susceptibility, which grow as L^(γ/ν).",
+         "γ/ν is from the heights of the peaks of the susceptibility, which grow as L to that "
+         "power.",
          "peak of the susceptibility", true, peak_height, exponent,
          .observable = MB_OBS_SUSCEPTIBILITY}};
     fit_critical_point(analysis);
+    if (!analysis->sizes[0].curves->densities) {
+        mb_fss_note(analysis->fss, "No exponent is fitted, because samples of disorder are not "
+                                   "reweighted, and so give no peaks.");
+        return;
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(exponents); i++)
         if (!mb_fit_all_ranges(analysis, &exponents[i]))
             mb_fss_note(analysis->fss, "There is no %s, which needs peaks of %s at two sizes.",

@@ -79,15 +79,20 @@ static void add_peaks(mb_fss *fss, mb_analysed_size *size)
                     curves->L);
 }
 
+static double beta_of_distribution(const mb_analysed_size *size)
+{
+    const mb_curves *curves = size->curves;
+    if (mb_curves_density(curves, curves->beta_equal_height))
+        return curves->beta_equal_height;
+    const double peak = size->peaks[MB_OBS_SPECIFIC_HEAT].beta.value;
+    return isnan(peak) ? mb_curves_point(curves, curves->points->len / 2)->at.beta : peak;
+}
+
 static void add_distribution(mb_fss *fss, const mb_analysed_size *size)
 {
     const mb_curves *curves = size->curves;
-    const double beta = mb_curves_density(curves, curves->beta_equal_height)
-                            ? curves->beta_equal_height
-                            : size->peaks[MB_OBS_SPECIFIC_HEAT].beta.value;
+    const double beta = beta_of_distribution(size);
     const mb_sampled_density *density = mb_curves_density(curves, beta);
-    if (!density)
-        return;
     g_autofree mb_propagated *ln_p = mb_ln_distribution(density, beta);
     double highest = -INFINITY;
     for (size_t level = 0; level < density->levels; level++)

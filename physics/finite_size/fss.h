@@ -52,7 +52,8 @@ typedef struct {
 } mb_fitted_quantity;
 
 /* ln P(E) where the specific heat peaks or, at a first-order transition, where its two peaks are
- * equally high. It is 0 at the highest point. */
+ * equally high. Without a peak, it is from the middle of the curves. It is 0 at the highest point.
+ */
 typedef struct {
     double L, beta, energy; /* per site */
     mb_with_error ln_p;
