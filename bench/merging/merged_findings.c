@@ -23,21 +23,32 @@ static bool allows(const mb_setting *setting, const json_t *value)
            json_number_value(value) >= setting->low && json_number_value(value) <= setting->high;
 }
 
-/* NULL for a model of the library, even if it has the name of one of ours. */
-static mb_problem *problem_of(const mb_finished_run *run)
+/* A canonical run's record leaves out the settings that others have overridden. */
+static bool is_run_of(const mb_finished_run *run, const mb_workload *workload)
 {
-    const mb_workload *workload = mb_workload_named(mb_text(run->record, "workload"));
     const json_t *values = mb_first_settings(run, "problem");
     if (!workload || !workload->simulation ||
         !mb_is(run->record, "method", workload->simulation->method->report->name))
-        return NULL;
+        return false;
     for (const mb_setting *setting = workload->settings; setting->name; setting++) {
         const json_t *value = json_object_get(values, setting->name);
-        if (value ? !allows(setting, value) : !g_str_equal(setting->name, "bond_seed"))
-            return NULL;
+        if (value ? !allows(setting, value) : !setting->fallback || !mb_is_canonical_run(run))
+            return false;
     }
-    return mb_workload_check(workload, values, NULL, NULL) ? mb_problem_new(workload, values)
-                                                           : NULL;
+    return mb_workload_check(workload, values, NULL, NULL);
+}
+
+/* It stays NULL for a model of the library, which is multicanonical and may have any name. */
+static bool find_problem(const mb_finished_run *run, mb_problem **problem, mb_error *error)
+{
+    const mb_workload *workload = mb_workload_named(mb_text(run->record, "workload"));
+    if (is_run_of(run, workload))
+        *problem = mb_problem_new(workload, mb_first_settings(run, "problem"));
+    return *problem || mb_is(run->record, "method", "multicanonical") ||
+           mb_refuse(error,
+                     "%s/simulation.json has a problem that this program cannot run" MB_REMEDY
+                     "Merge with the version that wrote it",
+                     run->folder);
 }
 
 static bool merge_densities(mb_finished_runs runs, mb_findings *findings, mb_error *error)
@@ -79,7 +90,7 @@ static bool read_canonical_tables(const mb_finished_run *run, mb_error *error)
 static bool join_series(mb_finished_runs runs, const GArray *rows, mb_findings *findings,
                         mb_error *error)
 {
-    mb_merged_series merged = {runs, rows};
+    mb_merged_series merged = {runs, .rows = rows};
     if (!mb_merged_series_begin(&merged, MB_MERGED_SERIES_MIB * 0x1p20, findings, error))
         return false;
     for (size_t i = 0; merged.array && i < runs.count; i++) {
@@ -216,7 +227,9 @@ mb_findings *mb_merge_findings(mb_finished_runs runs, mb_notice_sink notices, mb
     mb_findings_note(findings, "merged_runs", (double)parts);
     for (size_t i = 0; i < G_N_ELEMENTS(common); i++)
         mb_json_copy_member(findings->summary, runs.at[0]->results, common[i]);
-    g_autoptr(mb_problem) problem = problem_of(runs.at[0]);
+    g_autoptr(mb_problem) problem = NULL;
+    if (!find_problem(runs.at[0], &problem, error))
+        return NULL;
     if (mb_is_canonical_run(runs.at[0]) ? !merge_canonical(runs, problem, findings, error)
                                         : !merge_densities(runs, findings, error))
         return NULL;

@@ -18,7 +18,7 @@ typedef struct {
 #define MB_AGREEMENT_COLUMNS "beta,runs,walkers,steps,measurements,chi2_per_dof"
 
 typedef struct {
-    const mb_problem *problem; /* of the first run; NULL if this program lacks its workload */
+    const mb_problem *problem; /* of the first run; may be NULL */
     bool same_dynamics;        /* a step means the same in all runs, so their τ can be averaged */
 } mb_merged_model;
 

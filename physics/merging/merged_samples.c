@@ -13,7 +13,7 @@ typedef struct {
 /* A run's rows at the temperature of a merged row that it went into. */
 static stretch stretch_of(const mb_finished_run *run, const char *name, size_t source)
 {
-    stretch found = {mb_findings_find(run->tables, name)};
+    stretch found = {.table = mb_findings_find(run->tables, name)};
     if (!found.table || source == MB_NO_ROW)
         return found;
     const double beta = mb_result_table_row(mb_findings_find(run->tables, "thermo"), source)[0];

@@ -76,6 +76,8 @@ altered canonical/2 '.problem.bits = 16'
 refused "problem.bits is 32 in one, and 16 in the other" canonical/1 altered
 altered ladder/2 '.simulation.energy_max = 0'
 refused "simulation.energy_max is not set in one" ladder/1 altered
+altered canonical/2 '.problem.measure_every = 0'
+refused "a problem that this program cannot run" altered canonical/1
 altered canonical/2 .
 sed -i.old '3s/,[^,]*,/,x,/' altered/jackknife.csv
 refused "altered/jackknife.csv:3: " canonical/1 altered

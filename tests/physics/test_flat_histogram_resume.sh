@@ -56,6 +56,19 @@ run 0 muca "${sparse[@]}" --resume --set simulation.production=2e7
 run 0 muca "${sparse[@]}" --resume --set simulation.production=1e8
 assert_equal 4096 "$(record "$tmp/sparse" .results.magnetisation_interval)"
 
+# A given interval holds from then on, and keeps the earlier samples.
+samples() {
+    numbers "$tmp/sparse/moments.csv" samples | awk '{ sum += $1 } END { print sum }'
+}
+before=$(samples)
+longer=(--resume --set simulation.production=100640000)
+run 0 muca "${sparse[@]}" "${longer[@]}" --set simulation.magnetisation_interval=100
+assert_equal $((before + 640000 / 100)) "$(samples)"
+run 0 muca "${sparse[@]}" "${longer[@]}" --set simulation.magnetisation_interval=auto
+assert_equal 4096 "$(record "$tmp/sparse" .results.magnetisation_interval)"
+refuses "this run does not sample m" muca-ising2d simulation.magnetisation=false \
+    simulation.magnetisation_interval=100
+
 # Temperatures that a window cannot give.
 window=("$tmp/window" --set simulation.energy_max=-30 --set simulation.production=1e7)
 run 1 muca "${window[@]}" --set simulation.beta_min=0.1

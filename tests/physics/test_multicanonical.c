@@ -171,6 +171,35 @@ static void every_column_agrees_with_enumeration_at_any_temperature(G_GNUC_UNUSE
     }
 }
 
+/* The last of the 32 groups is small. */
+static void the_samples_give_the_errors(G_GNUC_UNUSED void **state)
+{
+    enum { GROUPS = 32, LEVELS = 15 };
+    g_autoptr(mb_findings) findings = simulate(TINY, "{'magnetisation': true, 'production': 3000000}");
+    const mb_npy *samples = mb_findings_find_array(findings, "jackknife");
+    assert_memory_equal(samples->shape, ((size_t[]){1 + GROUPS, LEVELS, 5}), 3 * sizeof(size_t));
+    const double(*cells)[LEVELS][5] = samples->data;
+    const json_t *factors = json_object_get(findings->summary, "jackknife_factors");
+    const struct {
+        const char *table, *name;
+        size_t column;
+    } kept[] = {{"dos", "ln_g", 0}, {"moments", "abs_m", 2}, {"moments", "m4", 4}};
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
+        for (size_t row = 0; row < LEVELS; row++) {
+            const double value = cells[0][row][kept[i].column];
+            double squares = 0;
+            for (size_t k = 0; k < GROUPS; k++)
+                squares += json_number_value(json_array_get(factors, k)) *
+                           pow(cells[1 + k][row][kept[i].column] - value, 2);
+            const double *stated = mb_test_cell(findings, kept[i].table, row, kept[i].name);
+            assert_near(value, stated[0], 0);
+            assert_near(sqrt(squares), stated[1], 1e-12);
+        }
+    }
+    /* The first excited states have one flipped spin. */
+    assert_near(*mb_test_cell(findings, "moments", 1, "m2"), pow(14.0 / 16, 2), 1e-12);
+}
+
 static void windows_hold_only_what_they_can_know(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) low = simulate(SMALL, "{'energy_max': -30, 'production': 20000000}");
@@ -403,6 +432,7 @@ int main(void)
         cmocka_unit_test(the_split_of_steps_adds_up_to_the_run),
         cmocka_unit_test(cudamucas_method_finds_them_too),
         cmocka_unit_test(every_column_agrees_with_enumeration_at_any_temperature),
+        cmocka_unit_test(the_samples_give_the_errors),
         cmocka_unit_test(windows_hold_only_what_they_can_know),
         cmocka_unit_test(production_ends_at_the_target_or_fails),
         cmocka_unit_test(failures_give_no_density),

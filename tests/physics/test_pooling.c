@@ -117,9 +117,9 @@ static void errors_match_the_scatter(G_GNUC_UNUSED void **state)
 
 static void few_groups_stay_widened(G_GNUC_UNUSED void **state)
 {
-    mb_run_samples equal[] = {{1, 4}, {1, 4}, {1, 4}, {1, 4}};
+    mb_run_samples equal[] = {{1, .groups = 4}, {1, .groups = 4}, {1, .groups = 4}, {1, .groups = 4}};
     assert_int_equal(mb_group_count(mb_pool_plan(equal, 4)), 16);
-    mb_run_samples lopsided[] = {{1000, 4}, {1, 64}};
+    mb_run_samples lopsided[] = {{1000, .groups = 4}, {1, .groups = 64}};
     assert_int_equal(mb_group_count(mb_pool_plan(lopsided, 2)), 4);
 }
 
@@ -279,7 +279,7 @@ static void series_are_joined_and_thinned(G_GNUC_UNUSED void **state)
     }
     merge_rows(&self);
     mb_error error = {0};
-    mb_merged_series merged = {{self.list, 2}, self.rows};
+    mb_merged_series merged = {{self.list, 2}, .rows = self.rows};
     assert_ok(mb_merged_series_begin(&merged, 2 * 2 * GROUPS * 4 * 8, self.findings, &error),
               error);
     for (size_t i = 0; i < 2; i++) {

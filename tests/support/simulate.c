@@ -168,4 +168,5 @@ void mb_test_withheld(const mb_findings *findings, const char *status)
     const mb_result_table *dos = mb_findings_find(findings, "dos");
     for (size_t row = 0; dos && row < mb_result_table_rows(dos); row++)
         assert_true(isnan(mb_result_table_row(dos, row)[1]));
+    assert_null(mb_findings_find_array(findings, "jackknife"));
 }

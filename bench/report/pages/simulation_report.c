@@ -29,11 +29,14 @@ void mb_simulation_print(const mb_method_report *method, const json_t *record,
 
 char *mb_simulation_method(const mb_stored_run *run)
 {
-    g_autofree char *own = run->method->paragraph(run->record, run->problem, run->results);
     const size_t merged = json_array_size(json_object_get(run->record, "merged"));
-    return merged ? g_strdup_printf("This result is merged from %zu runs with different seeds. %s",
-                                    merged, own ? own : "")
-                  : g_steal_pointer(&own);
+    if (!merged)
+        return run->method->paragraph(run->record, run->problem, run->results);
+    return g_strdup_printf("This result is merged from %zu runs with different seeds. Each is "
+                           "corrected for its jackknife bias and weighted by its amount of "
+                           "production, and the errors come from their pooled jackknife samples. "
+                           "The first run was as follows. %s",
+                           merged, mb_text(run->record, "first_method"));
 }
 
 const char *mb_reweighting_method(const mb_stored_run *run)
