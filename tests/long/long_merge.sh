@@ -52,12 +52,12 @@ four multicanonical muca-ising2d L=8 walkers=256 histogram=private lanes=8 depth
     simulation.target_error=none simulation.production=5e7 simulation.magnetisation=true "${betas[@]}"
 kaufman multicanonical
 halves multicanonical thermo.csv binder_error
-four wang-landau wang-landau L=8 walkers=32 simulation.runs=32 simulation.target_error=none \
-    simulation.final_ln_f=1e-4 "${betas[@]}"
+four wang-landau wang-landau L=6 walkers=32 simulation.runs=32 simulation.target_error=none \
+    simulation.final_ln_f=2e-5 "${betas[@]}"
 kaufman wang-landau
 
 four potts muca-potts2d L=6 q=10 walkers=256 simulation.target_error=none simulation.production=1e8
-halves potts coexistence.csv latent_heat_error
+halves potts coexistence.csv interface_tension_error
 assert_true "$(record "$tmp/potts" .results.coexistence.latent_heat.infinite) > 0.69"
 
 glass=(spinglass dimensions=2 L=4 temperatures=3 share=1 lanes=2)

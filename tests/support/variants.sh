@@ -64,6 +64,7 @@ verify() {
 simulation() {
     choose "${@:2}" pinned
     local config=simulate-$2
+    [[ $2 != muca-ising2d ]] || config=simulate-muca
     [[ $2 != dos-ising2d ]] || config=dos
     [[ $2 != dos-ising3d ]] || config=dos3d
     command=("$MUCA_BENCH" simulate "configs/$config.yaml" --device cpu --out "$1" "${sets[@]}")
