@@ -80,9 +80,11 @@ static bool make_spectrum(mb_merged_density *self, const mb_result_table *dos)
     return true;
 }
 
-/* Wang-Landau runs have no separate production. */
+/* The steps of all walkers. Wang-Landau runs have no separate production. */
 static double production_of(const mb_finished_run *run)
 {
+    if (json_object_get(run->results, "merged_production"))
+        return mb_real(run->results, "merged_production");
     const double steps = mb_real(run->results, "production_steps");
     return steps > 0 ? steps * (double)run->walkers : mb_real(run->record, "updates");
 }
@@ -329,7 +331,8 @@ void mb_merged_density_conclude(mb_merged_density *merged, mb_findings *findings
     const bool produced = mb_real(last->results, "production_steps") > 0;
     if (produced)
         mb_findings_note(findings, "production_steps",
-                         merged->ln_g.weight / (double)(last->first_walker + last->walkers));
+                         round(merged->ln_g.weight / (double)(last->first_walker + last->walkers)));
+    mb_findings_note(findings, "merged_production", merged->ln_g.weight);
     findings->bias_remedy = g_strdup_printf(
         "%s, and %s", produced ? "Raise simulation.thermalisation" : "Lower simulation.final_ln_f",
         mb_phrase->resume);

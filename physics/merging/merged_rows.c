@@ -56,14 +56,14 @@ static rivals rivals_in(const GArray *rows)
     return (rivals){first, first + rows->len};
 }
 
+/* A run that withheld every row has no groups. */
 static void plan_groups(merger *self, const GPtrArray *matched)
 {
-    for (size_t i = 0; i < self->runs.count; i++)
-        self->plan[i] = (mb_run_samples){.weight = 1, .groups = 2};
     for (guint i = 0; i < matched->len; i++) {
         const rivals rows = rivals_in(matched->pdata[i]);
         for (const mb_run_row *row = rows.begin; row < rows.end; row++)
-            self->plan[row->run].groups = MAX(self->plan[row->run].groups, row->groups);
+            if (row->groups > self->plan[row->run].groups)
+                self->plan[row->run] = (mb_run_samples){.weight = 1, .groups = row->groups};
     }
     self->groups = mb_pool_plan(self->plan, self->runs.count);
 }
@@ -361,7 +361,7 @@ GArray *mb_merge_rows(mb_finished_runs runs, mb_merged_model model, mb_findings 
     g_autoptr(GPtrArray) matched = mb_match_rows(runs, error);
     if (!matched)
         return NULL;
-    g_autofree mb_run_samples *plan = g_new(mb_run_samples, runs.count);
+    g_autofree mb_run_samples *plan = g_new0(mb_run_samples, runs.count);
     merger self = {runs, model, .plan = plan};
     plan_groups(&self, matched);
     self.thermo = add_table_like(&self, "thermo", findings);

@@ -12,8 +12,10 @@ mb_groups mb_pool_plan(mb_run_samples *runs, size_t count)
         run->first_group = all;
         all += run->groups;
         weight += run->weight;
-        squares += run->weight * run->weight / (double)(run->groups - 1);
+        squares += run->groups ? run->weight * run->weight / (double)(run->groups - 1) : 0;
     }
+    if (all == 0)
+        return (mb_groups){0, 1};
     /* Welch and Satterthwaite's degrees of freedom, as a run's part in the variance is its weight.
      */
     const size_t effective = 1 + (size_t)round(weight * weight / squares);

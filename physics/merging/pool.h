@@ -20,7 +20,8 @@ typedef struct {
 } mb_run_samples;
 
 /* Set each run's `first_group`, from all `weight`s and `groups`, and return the pooled groups. They
- * are few if the errors rest on few groups, so that mb_jackknife widens them. */
+ * are few if the errors rest on few groups, so that mb_jackknife widens them. A run that is never
+ * added may be zeroed. */
 mb_groups mb_pool_plan(mb_run_samples *runs, size_t count);
 
 typedef struct {

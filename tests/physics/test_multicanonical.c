@@ -175,7 +175,8 @@ static void every_column_agrees_with_enumeration_at_any_temperature(G_GNUC_UNUSE
 static void the_samples_give_the_errors(G_GNUC_UNUSED void **state)
 {
     enum { GROUPS = 32, LEVELS = 15 };
-    g_autoptr(mb_findings) findings = simulate(TINY, "{'magnetisation': true, 'production': 3000000}");
+    g_autoptr(mb_findings) findings =
+        simulate(TINY, "{'magnetisation': true, 'production': 3000000}");
     const mb_npy *samples = mb_findings_find_array(findings, "jackknife");
     assert_memory_equal(samples->shape, ((size_t[]){1 + GROUPS, LEVELS, 5}), 3 * sizeof(size_t));
     const double(*cells)[LEVELS][5] = samples->data;

@@ -117,7 +117,8 @@ static void errors_match_the_scatter(G_GNUC_UNUSED void **state)
 
 static void few_groups_stay_widened(G_GNUC_UNUSED void **state)
 {
-    mb_run_samples equal[] = {{1, .groups = 4}, {1, .groups = 4}, {1, .groups = 4}, {1, .groups = 4}};
+    mb_run_samples equal[] = {
+        {1, .groups = 4}, {1, .groups = 4}, {1, .groups = 4}, {1, .groups = 4}};
     assert_int_equal(mb_group_count(mb_pool_plan(equal, 4)), 16);
     mb_run_samples lopsided[] = {{1000, .groups = 4}, {1, .groups = 64}};
     assert_int_equal(mb_group_count(mb_pool_plan(lopsided, 2)), 4);
@@ -255,6 +256,14 @@ static void rows_are_matched_and_judged(G_GNUC_UNUSED void **state)
     assert_contains(self.findings->failure.text, "no result at 4 of 8 temperatures");
 }
 
+static void a_run_without_results_changes_nothing(G_GNUC_UNUSED void **state)
+{
+    g_auto(scene) self = {0};
+    add_row(add_run(&self, "{}"), 1, 3, 1000, MB_ROW_OK);
+    add_row(add_run(&self, "{}"), 1, NAN, 10, "too short");
+    assert_near(mb_result_table_row(merge_rows(&self), 0)[ENERGY_ERROR], 1, 1e-9);
+}
+
 static void disorder_counts_by_samples(G_GNUC_UNUSED void **state)
 {
     g_auto(scene) self = {0};
@@ -364,6 +373,7 @@ int main(void)
         cmocka_unit_test(few_groups_stay_widened),
         cmocka_unit_test(systematic_allowances_stay),
         cmocka_unit_test(rows_are_matched_and_judged),
+        cmocka_unit_test(a_run_without_results_changes_nothing),
         cmocka_unit_test(disorder_counts_by_samples),
         cmocka_unit_test(series_are_joined_and_thinned),
         cmocka_unit_test(densities_are_merged_and_judged),

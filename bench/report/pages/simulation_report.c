@@ -85,8 +85,8 @@ static void add_merged_runs(mb_page *page, const json_t *merged)
     g_autoptr(mb_table) table = mb_table_new("folder", "seed", "walkers", NULL);
     for (size_t i = 0; i < json_array_size(merged); i++)
         for (size_t column = 0; column < mb_table_columns(table); column++)
-            mb_table_json(table, json_object_get(json_array_get(merged, i),
-                                                 mb_table_cell(table, 0, column)));
+            mb_table_json(
+                table, json_object_get(json_array_get(merged, i), mb_table_cell(table, 0, column)));
     if (mb_table_rows(table))
         mb_page_table(page, table, "The runs that were merged.");
 }
@@ -156,13 +156,15 @@ static void add_method(mb_page *page, const mb_study *study)
     add_provenance(page, run->record);
 }
 
-/* A canonical run has few rows, which are its results. Another's are a long list, and come later. */
+/* A canonical run has few rows, which are its results. Another's are a long list, and come later.
+ */
 static bool write_page(const mb_simulation_plots *self, const mb_table *thermo, mb_output *out,
                        mb_error *error)
 {
     const mb_stored_run *run = self->study->runs->pdata[0];
-    g_autofree char *title = g_strdup_printf("%s: %s, L = %.0f", mb_text(run->record, "config_name"),
-                                             mb_text(run->record, "workload"), run->L);
+    g_autofree char *title =
+        g_strdup_printf("%s: %s, L = %.0f", mb_text(run->record, "config_name"),
+                        mb_text(run->record, "workload"), run->L);
     g_autoptr(mb_page) page = mb_page_new(title);
     add_summary(page, self->study);
     add_thermodynamics(page, mb_stored_run_is_canonical(run) ? thermo : NULL);
@@ -181,11 +183,13 @@ static bool write_tables(const mb_simulation_plots *self, const mb_table *thermo
 {
     const mb_stored_run *run = self->study->runs->pdata[0];
     g_autoptr(mb_table) summary = mb_simulation_summary(run->method, run->record, true);
-    g_autoptr(mb_table) numbers = thermo ? mb_simulation_plots_table(self, "thermo", "beta", 7) : NULL;
+    g_autoptr(mb_table) numbers =
+        thermo ? mb_simulation_plots_table(self, "thermo", "beta", 7) : NULL;
     return mb_table_publish(summary, out, "summary", error) &&
            (!numbers || mb_table_publish_apart(thermo, numbers, out, "thermo", error)) &&
            mb_study_tables_publish(self->study, out, error) &&
-           (!run->curves || !run->curves->densities || mb_study_write_curves(self->study, out, error));
+           (!run->curves || !run->curves->densities ||
+            mb_study_write_curves(self->study, out, error));
 }
 
 /* A damaged file costs only what is made from it. */
@@ -216,6 +220,7 @@ bool mb_simulation_report(const char *folder, const char *out, int columns, doub
     json_auto_t *captions = json_object();
     const mb_simulation_plots self = {folder, run->record, run->method, figures, captions, study};
     g_autoptr(mb_table) thermo = run->thermo ? mb_thermo_for_people(run->thermo) : NULL;
-    return write_tables(&self, thermo, output, error) && mb_simulation_plots_add_all(&self, error) &&
-           mb_figures_draw(figures, error) && write_page(&self, thermo, output, error);
+    return write_tables(&self, thermo, output, error) &&
+           mb_simulation_plots_add_all(&self, error) && mb_figures_draw(figures, error) &&
+           write_page(&self, thermo, output, error);
 }
