@@ -57,6 +57,19 @@ static bool find_amounts(const mb_finished_run *run, mb_run_row *row)
     return isfinite(row->cells[0]);
 }
 
+/* Sample 0 has the row's values, and no sample lacks a value that has an error. */
+static bool fits_row(const double *sample, char *const *names, const mb_result_table *thermo,
+                     const double *cells)
+{
+    for (size_t i = MB_FIRST_OBSERVABLE; names[i]; i++) {
+        const double *stated = cells + mb_result_column(thermo, names[i]);
+        if ((isnan(sample[i]) && !isnan(stated[1])) ||
+            (sample[MB_SAMPLE_COLUMN] == 0 && fabs(sample[i] - *stated) > 1e-12 * fabs(*stated)))
+            return false;
+    }
+    return true;
+}
+
 /* `next` is the first row of `jackknife` that no earlier row has taken. */
 static bool find_samples(const mb_finished_run *run, size_t *next, mb_run_row *row)
 {
@@ -69,15 +82,14 @@ static bool find_samples(const mb_finished_run *run, size_t *next, mb_run_row *r
     if (*next == rows)
         return false;
     row->samples = mb_result_table_row(jackknife, (*next)++);
-    for (size_t i = MB_FIRST_OBSERVABLE; names[i]; i++)
-        if (fabs(row->samples[i] - row->cells[mb_result_column(thermo, names[i])]) >
-            1e-12 * fabs(row->samples[i]))
-            return false;
+    if (!fits_row(row->samples, names, thermo, row->cells))
+        return false;
     for (; *next < rows; ++*next) {
         const double *cells = mb_result_table_row(jackknife, *next);
         if (cells[MB_SAMPLE_COLUMN] == 0)
             break;
-        if (cells[MB_SAMPLE_COLUMN] != (double)++row->groups || !(cells[MB_FACTOR_COLUMN] > 0))
+        if (cells[MB_SAMPLE_COLUMN] != (double)++row->groups || !(cells[MB_FACTOR_COLUMN] > 0) ||
+            !fits_row(cells, names, thermo, row->cells))
             return false;
     }
     return same_beta(row->samples[0], row->cells[0]) &&

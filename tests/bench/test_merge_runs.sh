@@ -81,6 +81,8 @@ refused "a problem that this program cannot run" altered canonical/1
 altered canonical/2 .
 sed -i.old '3s/,[^,]*,/,x,/' altered/jackknife.csv
 refused "altered/jackknife.csv:3: " canonical/1 altered
+sed '3s/[^,]*$//' canonical/2/jackknife.csv >altered/jackknife.csv
+refused "jackknife.csv does not belong" canonical/1 altered
 
 # Other updates leave only τ without a meaning.
 altered canonical/2 '.problem.update = "heat_bath"'
