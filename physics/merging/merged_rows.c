@@ -262,7 +262,7 @@ static void add_lengths(const merger *self, rivals rows, double chi2, double *ce
 static verdict merge_row(const merger *self, rivals all, mb_merged_row *merged)
 {
     char **names = self->thermo->columns;
-    g_autofree double *cells = g_new(double, g_strv_length(names));
+    g_autofree double *cells = g_new0(double, g_strv_length(names));
     for (size_t i = 0; names[i]; i++)
         cells[i] = i == 0 || g_str_equal(names[i], "temperature") ? all.begin->cells[i] : NAN;
     g_autoptr(GArray) passed = g_array_new(FALSE, FALSE, sizeof(mb_run_row));

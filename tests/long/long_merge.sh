@@ -21,7 +21,8 @@ rms() {
 halves() {
     local ratio folder index=0
     for folder in "$tmp/$1" "$tmp/$1"-?; do
-        numbers "$folder/$2" "$3" >"$tmp/column-$((index++))"
+        numbers "$folder/$2" "$3" >"$tmp/column-$index"
+        index=$((index + 1))
     done
     # shellcheck disable=SC2016 # these are awk's
     ratio=$(paste "$tmp"/column-? | rms '2 * $1 / sqrt($2^2 + $3^2 + $4^2 + $5^2)')
