@@ -139,4 +139,5 @@ static void read_snapshot(const mb_problem *problem, const mb_state *state, mb_s
 
 static const mb_snapshot_reader snapshots = {snapshot_shape, .read = read_snapshot};
 
-const mb_simulation mb_user_model_simulation = {MB_MUCA_MEMBERS, .snapshots = &snapshots, .fix = fix, .create = create};
+const mb_simulation mb_user_model_simulation = {MB_MUCA_MEMBERS, .snapshots = &snapshots,
+                                                .fix = fix, .create = create};

@@ -43,9 +43,10 @@ static char **reserved_names(const mb_method *own, const mb_workload *const *oth
     for (; others && *others; others++)
         if ((*others)->simulation)
             g_string_append_printf(names, " %s", (*others)->simulation->method->report->tables);
-    g_string_append(names, " " MB_SNAPSHOT_FILES " tables/summary.csv tables/summary.md tables/summary.tex"
-                           " tables/thermo.csv tables/thermo.md tables/thermo.tex"
-                           " " MB_PARTIAL_CHECKPOINT_FILE " " MB_CHECKPOINT_FILE);
+    g_string_append(names,
+                    " " MB_SNAPSHOT_FILES " tables/summary.csv tables/summary.md tables/summary.tex"
+                    " tables/thermo.csv tables/thermo.md tables/thermo.tex"
+                    " " MB_PARTIAL_CHECKPOINT_FILE " " MB_CHECKPOINT_FILE);
     return g_strsplit(names->str, " ", -1);
 }
 

@@ -82,14 +82,16 @@ static section section_at(const mb_checkpoint *checkpoint, size_t index)
 {
     if (index < checkpoint->state->field_count) {
         const mb_field *field = &checkpoint->state->fields[index];
-        return (section){field->name, field->size, field->count, field->data, .optional = field->optional};
+        return (section){field->name, field->size, field->count, field->data,
+                         .optional = field->optional};
     }
     const mb_array *array = &checkpoint->arrays[index - checkpoint->state->field_count];
     size_t count = array->items->len;
     for (guint i = 0; array->pieces && i < array->pieces->len; i++)
         count += ((const GArray *)array->pieces->pdata[i])->len;
     return (section){array->name,        g_array_get_element_size(array->items), count,
-                     array->items->data, array->grows ? array->items : NULL,     array->pieces, array->grows};
+                     array->items->data, array->grows ? array->items : NULL,     array->pieces,
+                     array->grows};
 }
 
 /* Two lines: the magic with the format, and JSON. */

@@ -32,5 +32,6 @@ static bool compare(const mb_problem *problem, mb_findings *findings, mb_error *
 }
 
 const mb_simulation mb_muca_ising2d_simulation = {
-    MB_MUCA_MEMBERS, .transition = MB_CONTINUOUS, .snapshots = &mb_walk_snapshots, .fix = fix, .create = create, .compare = compare,
+    MB_MUCA_MEMBERS,  .transition = MB_CONTINUOUS, .snapshots = &mb_walk_snapshots, .fix = fix,
+    .create = create, .compare = compare,
 };

@@ -71,6 +71,10 @@ static mb_transition_kind transition_of(const mb_problem *problem)
 }
 
 const mb_simulation mb_muca_potts2d_simulation = {
-    MB_MUCA_MEMBERS,    .transition_of = transition_of, .snapshots = &mb_walk_snapshots, .fix = fix, .create = create,
+    MB_MUCA_MEMBERS,
+    .transition_of = transition_of,
+    .snapshots = &mb_walk_snapshots,
+    .fix = fix,
+    .create = create,
     .compare = compare,
 };

@@ -103,8 +103,7 @@ static void temper(const mb_host *host, const mb_glass *glass)
     MB_LAUNCH(host, "decide", own->packs * (temperatures / 2 + 1) * own->work_group,
               buffers[COUNTS], buffers[TABLE], buffers[READINGS], buffers[TRIPS], buffers[MARKS],
               buffers[SWAPS], MB_VALUE(temperatures), MB_FIRST_WALKER(host),
-              MB_UINT(host->problem->walkers), MB_SEED(glass->seed),
-              step, MB_VALUE(parity));
+              MB_UINT(host->problem->walkers), MB_SEED(glass->seed), step, MB_VALUE(parity));
     if (couples)
         MB_LAUNCH(host, "exchange", own->packs * couples * own->tiles * own->work_group,
                   buffers[SPINS], buffers[MARKS], MB_VALUE(temperatures), MB_VALUE(couples),

@@ -36,9 +36,11 @@ mb_fields mb_glass_fields(const mb_problem *problem)
         [MB_GLASS_SWEEPS_FIELD] = {MB_COUNTER("sweeps", 1)},
         [MB_GLASS_SWAPS_FIELD] = {MB_FIELD("swaps", MB_TALLY, uint64_t, rungs)},
         [MB_GLASS_TRIES_FIELD] = {MB_FIELD("tries", MB_TALLY, uint64_t, rungs)},
-        [MB_GLASS_LOWEST_FIELD] = {MB_FIELD("lowest", MB_LATTICE, uint64_t, MB_GLASS_RECORD), .optional = true},
+        [MB_GLASS_LOWEST_FIELD] = {MB_FIELD("lowest", MB_LATTICE, uint64_t, MB_GLASS_RECORD),
+                                   .optional = true},
         [MB_GLASS_LOWEST_SPINS_FIELD] = {MB_FIELD("lowest_spins", MB_LATTICE, uint32_t,
-                                                  glass->words), .optional = true},
+                                                  glass->words),
+                                         .optional = true},
     }};
 }
 

@@ -24,15 +24,15 @@ typedef struct {
 
 /* The fields of a state. A set bit is a spin or a bond of −1. Temperature 0 is the hottest. */
 enum {
-    MB_GLASS_TABLE_FIELD,    /* [temperature][MB_GLASS_TABLE] */
-    MB_GLASS_SPINS_FIELD,    /* [sample][temperature][replica][words] */
-    MB_GLASS_BONDS_FIELD,    /* [sample][axis][words], from each site to the next */
-    MB_GLASS_READINGS_FIELD, /* [sample][temperature], each an mb_glass_reading */
-    MB_GLASS_TRIPS_FIELD,    /* [sample], the round trips since the start */
-    MB_GLASS_SWEEPS_FIELD,   /* the steps of all samples */
-    MB_GLASS_SWAPS_FIELD,    /* [the hotter temperature], of both replicas */
-    MB_GLASS_TRIES_FIELD,    /* likewise */
-    MB_GLASS_LOWEST_FIELD,   /* [sample][MB_GLASS_RECORD] */
+    MB_GLASS_TABLE_FIELD,        /* [temperature][MB_GLASS_TABLE] */
+    MB_GLASS_SPINS_FIELD,        /* [sample][temperature][replica][words] */
+    MB_GLASS_BONDS_FIELD,        /* [sample][axis][words], from each site to the next */
+    MB_GLASS_READINGS_FIELD,     /* [sample][temperature], each an mb_glass_reading */
+    MB_GLASS_TRIPS_FIELD,        /* [sample], the round trips since the start */
+    MB_GLASS_SWEEPS_FIELD,       /* the steps of all samples */
+    MB_GLASS_SWAPS_FIELD,        /* [the hotter temperature], of both replicas */
+    MB_GLASS_TRIES_FIELD,        /* likewise */
+    MB_GLASS_LOWEST_FIELD,       /* [sample][MB_GLASS_RECORD] */
     MB_GLASS_LOWEST_SPINS_FIELD, /* [sample][words], the first lattice that had that energy */
 };
 

@@ -88,7 +88,8 @@ bool mb_glass_plan(mb_variant *variant, mb_error *reason)
     plan->global = pairs * own->tiles * plan->local;
     plan->width = own->pack;
     plan->alignment = own->pack;
-    plan->max_steps = MOST_COMMANDS / ROUND_COMMANDS * (own->tiles > 1 ? 1 : MIN(glass->swap_every, 16));
+    plan->max_steps =
+        MOST_COMMANDS / ROUND_COMMANDS * (own->tiles > 1 ? 1 : MIN(glass->swap_every, 16));
     plan->cycle = 2 * glass->swap_every; /* rounds of tempering alternate between two parities */
     plan->local_bytes =
         MAX(count_bytes, own->home.local ? MB_GLASS_REPLICAS * own->lattice_bytes : 0);

@@ -56,9 +56,9 @@ static void add_bonds(const mb_canonical_model *model, mb_findings *findings)
 {
     const mb_glass *glass = model->problem->values;
     const size_t L = glass->lattice.L, samples = samples_saved(model);
-    const mb_npy *bonds = mb_findings_add_array(findings, "bonds", MB_NPY_INT8,
-                                                2 + model->dimensions,
-                                                (size_t[]){samples, model->dimensions, L, L, L});
+    const mb_npy *bonds =
+        mb_findings_add_array(findings, "bonds", MB_NPY_INT8, 2 + model->dimensions,
+                              (size_t[]){samples, model->dimensions, L, L, L});
     unpack(glass, mb_data(model->state, MB_GLASS_BONDS_FIELD), samples * model->dimensions,
            bonds->data);
     if (samples < model->chains)
@@ -91,9 +91,8 @@ static void add_lowest(const mb_canonical_model *model, mb_findings *findings)
         mb_findings_note(findings, "lowest_energy", least);
 
     const size_t L = glass->lattice.L, samples = samples_saved(model);
-    const mb_npy *spins =
-        mb_findings_add_array(findings, "lowest_spins", MB_NPY_INT8, 1 + model->dimensions,
-                              (size_t[]){samples, L, L, L});
+    const mb_npy *spins = mb_findings_add_array(
+        findings, "lowest_spins", MB_NPY_INT8, 1 + model->dimensions, (size_t[]){samples, L, L, L});
     unpack(glass, mb_data(model->state, MB_GLASS_LOWEST_SPINS_FIELD), samples, spins->data);
 }
 

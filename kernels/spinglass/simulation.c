@@ -220,9 +220,9 @@ static void report_samples(const mb_canonical_model *model, mb_findings *finding
             double means[MB_MAX_MOMENTS], observables[MB_MAX_MOMENTS];
             mb_canonical_chain_means(model, row.index, chain, means);
             derive(model, row.beta, means, observables);
-            mb_result_table_add(table, (double[]){row.beta, (double)chain, means[ENERGY],
-                                                  observables[1], means[ABS_Q], means[Q2],
-                                                  means[Q4]});
+            mb_result_table_add(table,
+                                (double[]){row.beta, (double)chain, means[ENERGY], observables[1],
+                                           means[ABS_Q], means[Q2], means[Q4]});
         }
     }
 }

@@ -62,6 +62,7 @@ const mb_simulation mb_cluster_simulation = {
     .settings = mb_canonical_settings,
     .settings_size = sizeof(mb_canonical_values),
     .transition_of = mb_discrete_transition,
+    .snapshots = &snapshots,
     .fix = mb_discrete_fix,
     .create = create,
     .compare = mb_discrete_compare,

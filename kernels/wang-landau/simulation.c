@@ -49,4 +49,5 @@ static bool compare(const mb_problem *problem, mb_findings *findings, mb_error *
 }
 
 const mb_simulation mb_wang_landau_simulation = {MB_WL_MEMBERS, .model = &model,
-                                                 .transition = MB_CONTINUOUS, .snapshots = &snapshots, .compare = compare};
+                                                 .transition = MB_CONTINUOUS,
+                                                 .snapshots = &snapshots, .compare = compare};

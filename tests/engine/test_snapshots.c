@@ -1,4 +1,5 @@
-/* Saved lattices: each workload's have its walkers' energies, and each temperature keeps its own. */
+/* Saved lattices: each workload's have its walkers' energies, and each temperature keeps its own.
+ */
 #include "bench/config/config.h"
 #include "bench/registry/workloads.h"
 #include "kernels/dos-ising/model.h"
@@ -224,7 +225,8 @@ static void too_many_bytes_are_refused(G_GNUC_UNUSED void **state)
     mb_snapshots snapshots = {workload->simulation->snapshots, problem, .walkers = 9};
     mb_error error = {0};
     assert_false(mb_snapshots_init(&snapshots, (mb_stage){0}, &checkpoint, &error));
-    assert_contains(error.text, "each takes 256 MiB, and the limit for all is 1024 MiB. Use at most 4");
+    assert_contains(error.text,
+                    "each takes 256 MiB, and the limit for all is 1024 MiB. Use at most 4");
     snapshots.walkers = 2;
     assert_ok(mb_snapshots_init(&snapshots, (mb_stage){0}, &checkpoint, &error), error);
     assert_true(mb_snapshots_due(&snapshots, (mb_stage){.stages = 2, .ending = true}));

@@ -94,9 +94,9 @@ static void read_snapshot(const mb_problem *problem, const mb_state *state, mb_s
     for (size_t row = 0; row < L * shape->sheets; row++) {
         for (size_t x = 0; x < L; x++) {
             const unsigned colour = (x + row % L + row / L) % 2;
-            const uint32_t *planes = mb_cell_planes(shape, mb_data(state, MB_SPINS),
-                                                    snapshot->walker, colour,
-                                                    row * shape->row_cells + x / 2 / 32);
+            const uint32_t *planes =
+                mb_cell_planes(shape, mb_data(state, MB_SPINS), snapshot->walker, colour,
+                               row * shape->row_cells + x / 2 / 32);
             *site++ = mb_discrete_site(&shape->magnet, planes, x / 2 % 32);
         }
     }

@@ -227,9 +227,9 @@ typedef struct {
     uint64_t measurements;
 } mb_passed_row;
 
-/* These take the method's copy of the model. The first gives an array of mb_passed_row, in the order
- * of `thermo`, and the second one chain's means of the moments in the row with such an index. The
- * third gives the parts in time into which the jackknife cuts each chain: a power of two. */
+/* These take the method's copy of the model. The first gives an array of mb_passed_row, in the
+ * order of `thermo`, and the second one chain's means of the moments in the row with such an index.
+ * The third gives the parts in time into which the jackknife cuts each chain: a power of two. */
 GArray *mb_canonical_passed_rows(const mb_canonical_model *model);
 void mb_canonical_chain_means(const mb_canonical_model *model, size_t row, size_t chain,
                               double *means);

@@ -291,16 +291,16 @@ static void test_a_large_lattice_has_wider_bins(void **state)
 {
     (void)state;
     enum { LARGE = 46 * 46 };
-    g_autoptr(mb_run) run = glass_run("{'dimensions': 2, 'L': 46, 'walkers': 2117, 'helper_temperatures': 0}",
-                                      "{'betas': [0.1], 'thermalisation': 100, 'measurements': 64}");
+    g_autoptr(mb_run) run =
+        glass_run("{'dimensions': 2, 'L': 46, 'walkers': 2117, 'helper_temperatures': 0}",
+                  "{'betas': [0.1], 'thermalisation': 100, 'measurements': 64}");
     mb_glass_reading *readings = mb_data(run->checkpoint.state, MB_GLASS_READINGS_FIELD);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     while (run->method->next(run->method_data).steps > 0) {
         const unsigned shift = (unsigned)g_rand_int_range(random, 0, LARGE + 1);
         for (unsigned sample = 0; sample <= LARGE; sample++)
-            readings[sample] = (mb_glass_reading){
-                {(unsigned)g_rand_int_range(random, 0, LARGE), 0},
-                .different = (sample + shift) % (LARGE + 1)};
+            readings[sample] = (mb_glass_reading){{(unsigned)g_rand_int_range(random, 0, LARGE), 0},
+                                                  .different = (sample + shift) % (LARGE + 1)};
     }
     g_autoptr(mb_findings) findings = mb_findings_new();
     run->method->analyse(run->method_data, findings);
