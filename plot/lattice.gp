@@ -6,7 +6,7 @@ unset grid
 unset key
 set key noautotitle
 set xlabel '{/:Italic x}'
-set ylabel '{/:Italic y}'
+set label '{/:Italic y}' at graph 0, 0.5 offset -5 - (side > 999), 0 center
 set xrange [-0.5 : side - 0.5]
 set yrange [-0.5 : side - 0.5]
 set xtics 2 ** (floor(log(side - 1) / log(2) + 1e-9) - (side > 2))
@@ -14,7 +14,6 @@ set ytics 2 ** (floor(log(side - 1) / log(2) + 1e-9) - (side > 2))
 set lmargin at screen 0.5 - 0.5 * (height - 0.72) / width
 set rmargin at screen 0.5 + 0.5 * (height - 0.72) / width
 set cbtics offset -0.5, 0
-set cblabel offset -0.8, 0
 if (values eq 'spins') {
     set palette defined (0 '#E69F00', 1 '#003F63') maxcolors 2
     set cbrange [-2:2]
@@ -37,4 +36,9 @@ if (values eq 'vectors') {
     set cbtics 1
 }
 place(index) = (index + 0.5) * stride - 0.5
-plot data skip 1 matrix using (place($1)):(place($2)):3 with image
+# Browsers blur a small image that they enlarge, so its sites are drawn as squares.
+if (format eq 'svg' && side <= 48) {
+    plot data skip 1 matrix using (place($1)):(place($2)):3 with image pixels
+} else {
+    plot data skip 1 matrix using (place($1)):(place($2)):3 with image
+}

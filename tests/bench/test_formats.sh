@@ -85,13 +85,15 @@ for folder in "$kept"/simulation-*/*; do
         assert_has "$copy/report.html" muca-ising2d
     fi
     rm "$copy"/*.csv
-    resume=("$MUCA_BENCH" simulate "$copy/config.yaml" --out "$copy" --resume --no-figures)
+    resume=("$MUCA_BENCH" simulate "$copy/config.yaml" --out "$copy" --resume --no-figures
+        --set simulation.lattices=1)
     if [[ $folder == */spinglass ]]; then
         run 1 "${resume[@]}"
         assert_equal "$(record "$folder" .steps) 1" "$(record "$copy" '"\(.steps) \(.sessions | length)"')"
         continue
     fi
     run 0 "${resume[@]}"
+    assert test -s "$copy/lattice.npy"
     assert_equal "ok 1" "$(record "$copy" '"\(.status) \(.sessions | length)"')"
     for table in "$folder"/*.csv; do
         names=()

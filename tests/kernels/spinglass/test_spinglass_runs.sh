@@ -57,6 +57,13 @@ if have gnuplot; then
     done
 fi
 
+# A damaged array costs only its pictures.
+cp -r "$tmp/whole" "$tmp/damaged"
+sed -i '$d' "$tmp/damaged/lattice.csv"
+PATH=/nonexistent run 0 "$MUCA_BENCH" report "$tmp/damaged"
+assert_has "$err" "lattice.csv does not describe"
+assert_lacks "$tmp/damaged/report.html" "in lattice.npy"
+
 # A run that is cut resumes with another variant and without its bond file, to the same bits.
 simulation "$tmp/cut" "${sample[@]}" simulation.checkpoint_every=0 --no-figures
 interrupt TERM "$tmp/cut/checkpoint" 0.05 "${command[@]}"
