@@ -322,8 +322,8 @@ static bool keep_record(const mb_session *session, void *data, mb_error *error)
 /* A run that is killed while it writes a file leaves the part that it has written. */
 static void remove_partial_files(const mb_session *session)
 {
-    g_autofree char *names =
-        g_strconcat(session->run->method->report->tables, " " MB_SIMULATION_FILE, NULL);
+    g_autofree char *names = g_strconcat(session->run->method->report->tables,
+                                         " " MB_SNAPSHOT_FILES " " MB_SIMULATION_FILE, NULL);
     g_auto(GStrv) own = g_strsplit(names, " ", -1);
     g_autoptr(GDir) listing = g_dir_open(session->folder->path, 0, NULL);
     for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {

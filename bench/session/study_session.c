@@ -221,7 +221,8 @@ bool mb_study_session_keep_record(const mb_session *session)
     const json_t *recorded = json_object_get(earlier, "simulation");
     json_auto_t *settings = json_copy(json_object_get(record, "simulation"));
     for (size_t i = 0; i < G_N_ELEMENTS(neutral); i++)
-        mb_json_copy_member(settings, recorded, neutral[i].name);
+        if (!g_str_equal(neutral[i].name, "lattices")) /* it changes the run's files and page */
+            mb_json_copy_member(settings, recorded, neutral[i].name);
     if (!same_as_recorded(settings, recorded) ||
         !same_as_recorded(json_object_get(record, "problem"), json_object_get(earlier, "problem")))
         return false;
