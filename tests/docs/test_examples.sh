@@ -38,6 +38,9 @@ done
 run 0 "$MUCA_BENCH" export results/amd --format space -L 16
 cp "$out" space.csv
 cp -r "$root/tests/data/formats/simulation-1/muca-ising2d" results/simulate-muca
+for seed in 1 2; do
+    cp -r "$root/tests/data/formats/seeds-1/ladder/$seed" results/seed-$seed
+done
 
 count=0
 for page in "${pages[@]}"; do
