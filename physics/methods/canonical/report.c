@@ -59,7 +59,7 @@ static char *paragraph(const json_t *record, const json_t *problem, const json_t
 const mb_method_report mb_canonical_report = {
     "canonical",
     "thermo.csv jackknife.csv series.csv series.npy swaps.csv round_trips.csv exact_thermo.csv"
-    " overlap.csv samples.csv lowest.csv lowest_spins.npy bonds.npy",
+    " overlap.csv samples.csv lowest.csv lowest_spins.npy bonds.npy agreement.csv",
     rows,
     figures,
     paragraph,
