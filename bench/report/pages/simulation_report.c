@@ -14,9 +14,11 @@ void mb_simulation_print(const mb_method_report *method, const json_t *record,
 {
     const mb_result_table *thermo = mb_findings_find(findings, "thermo");
     g_autoptr(mb_table) estimates = mb_simulation_estimates(method, record);
-    g_autoptr(mb_table) observables = !thermo                 ? NULL
-                                      : method->prints_thermo ? mb_thermo_rows(thermo)
-                                                              : mb_thermo_near_peak(thermo);
+    g_autoptr(mb_table) observables = NULL;
+    if (thermo && method->prints_thermo)
+        observables = mb_thermo_rows(thermo);
+    else if (thermo && !mb_table_rows(estimates))
+        observables = mb_thermo_near_peak(thermo);
     g_autoptr(mb_table) summary = mb_simulation_summary(method, record, false);
     const mb_table *tables[] = {estimates, observables, summary};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
@@ -171,10 +173,14 @@ static bool write_page(const mb_simulation_plots *self, const mb_table *thermo, 
     mb_page_section(page, "Figures");
     const char *name = NULL;
     json_t *caption = NULL;
-    json_object_foreach (self->captions, name, caption)
+    json_object_foreach (self->captions, name, caption) {
+        g_autofree char *curves = g_strdup_printf("figures/%s-curves", name);
         mb_page_figure(page, self->figures, name, json_string_value(caption));
+        mb_page_claim(page, out, curves);
+    }
     add_thermodynamics(page, mb_stored_run_is_canonical(run) ? NULL : thermo);
     add_method(page, self->study);
+    mb_page_claim(page, out, MB_STUDY_FILES);
     return mb_page_write(page, out, error);
 }
 
