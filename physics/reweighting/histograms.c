@@ -175,9 +175,11 @@ static void set_factors(mb_sampled_density *density, const tally *self)
         own[i / self->series] += self->totals[i];
         own[0] += self->totals[i];
     }
-    for (size_t k = 0; k < density->groups; k++)
-        density->factors[k] =
-            own[k + 1] > 0 ? (own[0] / own[k + 1] - 1) / (double)density->groups : 0;
+    double filled = 0; /* a merged run may have these temperatures from some of its parts only */
+    for (size_t k = 1; k <= density->groups; k++)
+        filled += own[k] > 0;
+    for (size_t k = 1; k <= density->groups; k++)
+        density->factors[k - 1] = own[k] > 0 ? (own[0] / own[k] - 1) / filled : 0;
 }
 
 /* Bins that hold measurements become its levels. */
