@@ -51,6 +51,7 @@ assert_equal false "$(record "$tmp/whole" '.problem | has("bond_seed")')"
 assert_equal 41 "$(wc -l <"$tmp/whole/round_trips.csv")"
 assert_equal -32 "$(columns "$tmp/whole/lowest.csv" E | sort -u)"
 assert_has "$tmp/whole/report.html" "lattice 3 of the 4 in lattice.npy: walker 0, β = 4, E/N = -2."
+assert_equal "-1,1,-1,1 1,-1,1,-1" "$(tail -n 4 "$tmp/whole/figures/lattice-3.csv" | LC_ALL=C sort -u | paste -sd' ')"
 if have gnuplot; then
     for figure in energy abs_q glass_binder swap_rate overlap lattice-3; do
         assert test -s "$tmp/whole/figures/$figure.svg"
