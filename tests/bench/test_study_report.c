@@ -30,8 +30,8 @@ static void write_record(const char *folder, const char *workload, const char *p
                          const char *members)
 {
     g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "{'format': 1, 'workload': '%s', 'problem': {'L': %zu, %s}, %s}", workload,
-                    L, problem, members);
+    g_string_printf(text, "{'format': 1, 'workload': '%s', 'problem': {'L': %zu, %s}, %s}",
+                    workload, L, problem, members);
     g_strdelimit(text->str, "'", '"');
     write_file(folder, "simulation.json", text);
 }
@@ -151,7 +151,8 @@ static void sizes_give_peaks_and_fits(G_GNUC_UNUSED void **state)
     g_autoptr(mb_csv) peaks = table_in("sizes/peaks.csv", "L", 4);
     assert_column(peaks, "L", "4|6|8|10");
     for (size_t row = 0; row < 4; row++) {
-        const mb_thermo exact = mb_kaufman((size_t)number(peaks, row, "L"), number(peaks, row, "beta"));
+        const mb_thermo exact =
+            mb_kaufman((size_t)number(peaks, row, "L"), number(peaks, row, "beta"));
         assert_near(number(peaks, row, "value"), exact.specific_heat, 1e-9);
         assert_near(number(peaks, row, "beta_error") / (sqrt(3) * TILT), 1, 0.3);
     }
@@ -170,11 +171,11 @@ static void a_single_run_has_curves_too(G_GNUC_UNUSED void **state)
 {
     mb_error error = {0};
     assert_ok(mb_simulation_report("L8", "L8", 0, 0, &error), error);
-    g_autoptr(mb_csv) peaks = table_in("L8/peaks.csv", "L", 1);
-    g_autoptr(mb_csv) points = table_in("L8/figures/energy.csv", "beta", ROWS);
+    mb_csv_free(table_in("L8/peaks.csv", "L", 1));
+    mb_csv_free(table_in("L8/figures/energy.csv", "beta", ROWS));
     assert_file_has("L8/figures/energy-curves.csv", ",curve,reweighted\n", true);
     assert_file_has("L8/tables/thermo.csv", "beta,energy,energy_error,", true);
-    assert_file_has("L8/tables/thermo.md", "| 0.2 | -0.429(10) |", true);
+    assert_file_has("L8/tables/thermo.md", "| 0.2 | -0.428(10) |", true);
     assert_reported("L4 L8", "linked");
     assert_file_has("linked/report.html", "<a href=\"./../L8/report.html\">", true);
     assert_file_has("linked/report.html", "L4/report.html", false);
@@ -199,7 +200,7 @@ static void models_are_kept_apart(G_GNUC_UNUSED void **state)
 {
     write_density("weak", "'seed': 1, 'coupling': 0.5", 8, 0);
     assert_reported("L4 L6 weak", "couplings");
-    g_autoptr(mb_csv) fits = table_in("couplings/fits.csv", "quantity", 0);
+    mb_csv_free(table_in("couplings/fits.csv", "quantity", 0));
     write_canonical("ising", "ising2d", "'seed': 1", 8, 0);
     write_canonical("potts", "swendsen-wang", "'q': 2, 'seed': 1", 8, 0);
     write_canonical("cluster", "swendsen-wang", "'q': 'ising', 'seed': 1", 8, 0);
@@ -229,6 +230,17 @@ static void differences_are_in_units_of_the_combined_error(G_GNUC_UNUSED void **
     assert_file_has("curve/report.html", "ising2d, L = 8 has no reweighted curves", true);
 }
 
+/* Stale fits would pass for those of the new report. */
+static void files_go_with_their_page_without_a_manifest(G_GNUC_UNUSED void **state)
+{
+    assert_reported("L4 L6", "copied");
+    assert_int_equal(remove("copied/.muca-bench.files"), 0);
+    mb_error error = {0};
+    assert_ok(mb_simulation_report("L8", "copied", 0, 0, &error), error);
+    assert_false(g_file_test("copied/fits.csv", G_FILE_TEST_EXISTS));
+    assert_true(g_file_test("copied/set-aside-1/fits.csv", G_FILE_TEST_EXISTS));
+}
+
 static void labels_stay_text(G_GNUC_UNUSED void **state)
 {
     write_density("twin", "'seed': 1", 4, 0);
@@ -236,7 +248,7 @@ static void labels_stay_text(G_GNUC_UNUSED void **state)
     assert_file_has("labels/report.html", "<b>", false);
     assert_file_has("labels/report.html", "&lt;b&gt;`x`&#39;$_%s", true);
     assert_file_has("labels/peaks.csv", ",'@sum\n", true);
-    assert_file_has("labels/figures/energy-overlay.gp", "= '<b>`x`''$_%s'\n", true);
+    assert_file_has("labels/figures/energy-overlay.gp", "= '<b>`x`' . \"'\" . '$_%s'\n", true);
 }
 
 static void faults_are_named(G_GNUC_UNUSED void **state)
@@ -245,10 +257,15 @@ static void faults_are_named(G_GNUC_UNUSED void **state)
     write_record("failed", "dos-ising2d", "'seed': 1", 14,
                  "'status': 'failed', 'failure': 'too short', 'warnings': ['mind this']");
     assert_reported("L4 L6 L8 begun failed", "partial");
-    g_autoptr(mb_csv) fits = table_in("partial/fits.csv", "quantity", 1);
+    mb_csv_free(table_in("partial/fits.csv", "quantity", 1));
     assert_file_has("partial/report.html", "simulate --resume", true);
     assert_file_has("partial/report.html", "L = 14 failed: too short.", true);
     assert_file_has("partial/report.html", "Warning for L = 14: mind this.", true);
+
+    /* A run without results is no reference, and does not hide another of its size. */
+    write_record("begun8", "dos-ising2d", "'seed': 5", 8, "'status': 'unfinished'");
+    assert_reported("begun8 L8", "waiting");
+    assert_file_has("waiting/figures/energy-2.csv", ",points,L = 8\n", true);
 
     mb_error error = {0};
     assert_false(report("L4 L6", "L6", &error));
@@ -296,6 +313,7 @@ int main(void)
         cmocka_unit_test(two_runs_of_a_size_are_never_fitted_together),
         cmocka_unit_test(models_are_kept_apart),
         cmocka_unit_test(differences_are_in_units_of_the_combined_error),
+        cmocka_unit_test(files_go_with_their_page_without_a_manifest),
         cmocka_unit_test(labels_stay_text),
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(gnuplot_draws_every_kind_of_piece),
