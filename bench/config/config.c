@@ -122,11 +122,14 @@ static bool combine_problems(mb_config *config, mb_error *error)
 static bool check_problems(const mb_config *config, const mb_device *device, mb_error *error)
 {
     for (size_t i = 0; i < json_array_size(config->problems); i++) {
+        const json_t *problem = json_array_get(config->problems, i);
         mb_error cause = {0};
-        if (mb_workload_check(config->workload, json_array_get(config->problems, i), device,
-                              &cause))
+        if (mb_workload_check(config->workload, problem, device, &cause))
             continue;
-        mb_config_locate_for(config, json_array_get(config->problems, i), &cause);
+        mb_config_locate_for(config, problem, &cause);
+        const json_t *sizes = json_object_get(json_object_get(config->values, "problem"), "L");
+        if (json_array_size(sizes) > 1 && !g_str_equal(cause.key, "L"))
+            mb_error_prefix(&cause, "L=%lld: ", (long long)mb_int(problem, "L"));
         return mb_error_copy(error, &cause);
     }
     return true;

@@ -14,6 +14,9 @@ static const double LEAST_FILL = 0.8;
 /* A deferred tuning is given up if less time than this is left. */
 static const double SECONDS_WORTH_TUNING = 120;
 
+/* After sampling for so long, a run of a study tunes rather than keep a borrowed variant. */
+static const double SECONDS_ON_BORROWED = 5 * MB_BRIEF_BUDGET;
+
 static bool report_stop(const mb_session *session, const char *cause, mb_error *error)
 {
     return mb_fail(error, "stopped by %s, with a checkpoint in %s" MB_REMEDY "To continue, %s",
@@ -222,13 +225,23 @@ typedef struct {
     bool paused;         /* for a deferred tuning */
 } monitor;
 
+/* A study's sizes differ too much for one winner, and its short runs are not worth a tuning. But a
+ * floating-point run could not be repeated if it changed its variant on the way. */
+static bool tunes_as_needed(const mb_session *session)
+{
+    return session->study && !session->run->workload->verified_steps;
+}
+
 /* Once it has sampled for as long as a tuning takes, a run has shown that it is not killed early.
  */
 static bool tuning_due(const monitor *self)
 {
     const mb_variant_policy *policy = &self->session->policy;
-    return self->session->device_starts == 1 && policy->untuned &&
-           self->session->run->wall_s - self->first_s >= MB_BRIEF_BUDGET &&
+    const double sampled = self->session->run->wall_s - self->first_s;
+    const bool due = policy->untuned ? sampled >= MB_BRIEF_BUDGET
+                                     : policy->borrowed && tunes_as_needed(self->session) &&
+                                           sampled >= SECONDS_ON_BORROWED;
+    return self->session->device_starts == 1 && due &&
            (!policy->until || policy->until - mb_now() >= SECONDS_WORTH_TUNING);
 }
 
@@ -365,9 +378,11 @@ static bool start_devices_and_run(mb_session *session, mb_watcher *watch, void *
 bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error *error)
 {
     bool ok = true;
+    session->policy.defer_tuning |= tunes_as_needed(session);
     for (bool paused = !session->run->finished; ok && paused;) {
         ok = start_devices_and_run(session, watch, data, &paused, error);
         session->policy.defer_tuning = false;
+        session->policy.retune = !session->policy.untuned;
     }
     mb_session_watch_walltime(session, NULL);
     return ok;

@@ -82,8 +82,8 @@ mb_all_devices *mb_session_start_devices(mb_session *session, size_t count, mb_e
 void mb_session_record_walkers(const mb_session *session, const mb_all_devices *all_devices);
 
 /* Start every device, and run. `watch` is called before every launch. A stop and the walltime are
- * failures that say how to resume. A run that began on an untuned variant starts its devices once
- * more, to tune, if it has the time. */
+ * failures that say how to resume. A run that began on an untuned variant, or a long one of a study
+ * on a borrowed variant, starts its devices once more, to tune, if it has the time. */
 typedef bool mb_watcher(const mb_session *session, void *data, mb_error *error);
 bool mb_session_run(mb_session *session, mb_watcher *watch, void *data, mb_error *error);
 

@@ -83,12 +83,11 @@ static json_t *starting_variant(const mb_worker_setup *setup, const mb_tuner_job
     return NULL;
 }
 
-static json_t *tuned_variant(mb_tuning_session *session, const mb_tuner_job *job, mb_error *error)
+static json_t *tuned_variant(mb_tuning_session *session, const mb_tuner_job *job,
+                             const char *reason, mb_error *error)
 {
     const mb_notice_sink notices = session->listener->notices;
-    mb_notify(notices,
-              "No variant is stored that serves this device and problem: tuning for about %g s",
-              session->tuning.budget);
+    mb_notify(notices, "%s: tuning for about %g s", reason, session->tuning.budget);
     bool ok = mb_tuning_run_awake(session, error);
     const json_t *winner = mb_job_verdict_candidate(job, "winner");
     if (ok && !winner)
@@ -123,14 +122,23 @@ static json_t *choose(const mb_variant_request *request, mb_tuning_session *sess
     }
     mb_worker_setup *hurried = &session->tuning.worker;
     *hurried = half_time(workers);
-    json_auto_t *stored = mb_stored_variant(hurried, job, request->tuning_command,
-                                            listener->notices, listener->warnings);
-    if (stored)
-        return choice_of(job, stored, false);
+    json_auto_t *stored = request->retune
+                              ? NULL
+                              : mb_stored_variant(hurried, job, request->tuning_command,
+                                                  listener->notices, listener->warnings);
+    if (stored) {
+        json_t *choice = choice_of(job, stored, false);
+        json_object_set_new(choice, "borrowed", json_boolean(!json_object_get(choice, "ns")));
+        return choice;
+    }
     if (!request->defer_tuning &&
         seconds_left(workers) >= BUDGETS_TO_TUNE * session->tuning.budget) {
         *hurried = half_time(workers);
-        json_t *winner = tuned_variant(session, job, error);
+        json_t *winner = tuned_variant(
+            session, job,
+            request->retune ? "This run is long enough for a variant of its own"
+                            : "No variant is stored that serves this device and problem",
+            error);
         if (winner || !mb_workers_stopped(hurried))
             return winner;
     }

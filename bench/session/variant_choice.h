@@ -12,7 +12,7 @@
  *
  * The result is a new object. Like a candidate's record, it has `knobs` and `variant` and, if the
  * variant was timed for this very problem, `ns` and its interval. `untuned` is true for a starting
- * variant. */
+ * variant, and `borrowed` for a stored one that was not timed so. */
 json_t *mb_choose_variant(const mb_variant_request *request, mb_tuning search,
                           const mb_listener *listener, mb_error *error);
 

@@ -183,6 +183,7 @@ static json_t *choose_request(const mb_run_spec *spec, json_t *problem,
     json_object_set_new(request, "tuning_command",
                         mb_json_string(command ? command : "'muca-bench tune' on its config"));
     json_object_set_new(request, "defer_tuning", json_boolean(policy->defer_tuning));
+    json_object_set_new(request, "retune", json_boolean(policy->retune));
     return request;
 }
 
@@ -198,7 +199,7 @@ json_t *mb_choose_device_variants(mb_ranks *ranks, const mb_run_spec *spec,
     json_auto_t *variants = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(variants, json_null());
-    policy->untuned = false;
+    policy->untuned = policy->borrowed = false;
     for (size_t turn = 0; turn < turn_count; turn++) {
         if (policy->until) /* as a duration, since every node has its own clock */
             json_object_set_new(
@@ -218,8 +219,9 @@ json_t *mb_choose_device_variants(mb_ranks *ranks, const mb_run_spec *spec,
             if (turns[i] != turn)
                 continue;
             json_array_set_new(variants, i, take_result(answers, &rank_devices[i], "knobs"));
-            policy->untuned |=
-                mb_flag(json_array_get(answers, (size_t)rank_devices[i].rank), "untuned");
+            const json_t *answer = json_array_get(answers, (size_t)rank_devices[i].rank);
+            policy->untuned |= mb_flag(answer, "untuned");
+            policy->borrowed |= mb_flag(answer, "borrowed");
         }
     }
     return json_incref(variants);

@@ -35,8 +35,8 @@ json_t *mb_equal_share(const json_t *problem, size_t count);
 typedef struct {
     char *tuning_command; /* may be NULL */
     double until;
-    bool defer_tuning;
-    bool untuned; /* set by mb_choose_device_variants if any device's variant is untuned */
+    bool defer_tuning, retune;
+    bool untuned, borrowed; /* set by mb_choose_device_variants if any device's variant is so */
 } mb_variant_policy;
 
 /* Choose and verify a variant for each device, with an equal share of the walkers. Returns the

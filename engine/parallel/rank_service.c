@@ -114,19 +114,23 @@ static json_t *choose(const mb_rank_service *service, const json_t *request)
                                  .values = json_object_get(request, "values"),
                                  .tuning_command = mb_text(request, "tuning_command"),
                                  .until = seconds ? mb_now() + json_number_value(seconds) : 0,
-                                 .defer_tuning = mb_flag(request, "defer_tuning")};
+                                 .defer_tuning = mb_flag(request, "defer_tuning"),
+                                 .retune = mb_flag(request, "retune")};
         all[i].thread = i ? g_thread_new("choose", choose_for_device, &all[i]) : NULL;
     }
     json_auto_t *knobs = json_array();
     const mb_error *first = NULL;
-    bool untuned = false;
+    bool untuned = false, borrowed = false;
     for (size_t i = 0; i < count; i++) {
         json_auto_t *choice = i ? g_thread_join(all[i].thread) : choose_for_device(&all[i]);
         if (json_array_append(knobs, json_object_get(choice, "knobs")) != 0 && !first)
             first = &all[i].error;
         untuned |= mb_flag(choice, "untuned");
+        borrowed |= mb_flag(choice, "borrowed");
     }
-    return first ? mb_error_json(first) : json_pack("{sO sb}", "knobs", knobs, "untuned", untuned);
+    return first
+               ? mb_error_json(first)
+               : json_pack("{sO sb sb}", "knobs", knobs, "untuned", untuned, "borrowed", borrowed);
 }
 
 json_t *mb_rank_service_answer(mb_rank_service *service, const json_t *request)

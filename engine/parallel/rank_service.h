@@ -8,8 +8,8 @@
  *   probe   takes    tasks [{device}]
  *           answers  image_r [one for each task]
  *   choose  takes    workload, problem, tasks [{device, space}], tuning_command, defer_tuning,
- *                    and optionally the seconds that it may take
- *           answers  knobs [a verified variant for each task], untuned
+ *                    retune, and optionally the seconds that it may take
+ *           answers  knobs [a verified variant for each task], untuned, borrowed
  *   serve   takes    workload, problem, verified (walkers), tasks [{device, knobs}];
  *                    see mb_rank_service_devices
  *
@@ -32,14 +32,16 @@ typedef struct {
     const char *tuning_command; /* to be shown beside a variant that is not this problem's winner */
     double until;               /* the mb_now time at which to give up; 0 for never */
     bool defer_tuning;
+    bool retune; /* tune, whatever is stored */
 } mb_variant_request;
 
 /* What the caller supplies, since the engine knows no workload and prints nothing. */
 typedef struct {
     const mb_workload *(*workload_named)(const char *name);
 
-    /* A new object with the `knobs` of a verified variant, and `untuned` if a tuning should follow.
-     * With several devices it is called on several threads at once. */
+    /* A new object with the `knobs` of a verified variant, and `untuned` if a tuning should follow,
+     * or `borrowed` if it won for another problem. With several devices it is called on several
+     * threads at once. */
     json_t *(*choose_variant)(void *context, const mb_variant_request *request, mb_error *error);
     void *context;
 

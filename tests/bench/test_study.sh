@@ -13,7 +13,7 @@ assert_has "$err" "problem.beta: this would be the same run as L=4, beta=0.1"
 assert test ! -e "$whole"
 
 # A run that fails its checks does not stop the next.
-run 1 "${study[@]}" --out "$whole" --set by_size.4.simulation.measurements=2
+run 1 "${study[@]}" --out "$whole" --set by_size.4.simulation.thermalisation=0
 assert_equal "L=4, 1 of 2|L=6, 2 of 2" "$(grep '^L=., . of' "$err" | paste -sd '|')"
 assert_has "$err" "checks failed in L4,"
 assert_equal "failed ok" "$(record "$whole/L4" .status) $(record "$whole/L6" .status)"
@@ -25,7 +25,7 @@ assert_has "$err" "continue with --resume"
 # Resuming extends one run, and writes nothing into the other.
 before=$(stamps "$whole/L6")
 echo "# edited" >>"$config"
-run 0 "${study[@]}" --out "$whole" --resume --set simulation.walltime=1h
+run 0 "${study[@]}" --out "$whole" --resume --set simulation.walltime=1h --set simulation.thermalisation=auto
 assert_equal "ok 2" "$(record "$whole/L4" '"\(.status) \(.sessions | length)"')"
 assert_equal "$before" "$(stamps "$whole/L6")"
 
