@@ -100,6 +100,20 @@ for folder in "$kept"/simulation-*/*; do
     done
 done
 
+# A study finds its run in the subfolder that it had before the seed became a list.
+for folder in "$kept"/study-*; do
+    rm -rf "$tmp/simulation-1/ising2d"
+    unpack "$kept/simulation-1/ising2d"
+    mkdir "$tmp/study"
+    mv "$copy" "$tmp/study/L8"
+    cp "$folder/study.json" "$tmp/study"
+    run 0 "$MUCA_BENCH" simulate "$tmp/study/L8/config.yaml" --out "$tmp/study" --resume --no-figures
+    assert_has "$err" "Resuming the run in $tmp/study/L8"
+    assert_equal "$(jq -c .runs "$folder/study.json")" "$(jq -c .runs "$tmp/study/study.json")"
+    PATH=/nonexistent run 0 "$MUCA_BENCH" report "$tmp/study"
+    rm -r "$tmp/study"
+done
+
 # A checkpoint from before a setting existed counts as having its default, and no other value.
 unpack "$kept/unfinished-1"
 head -c -32 "$copy/checkpoint" |
@@ -130,6 +144,7 @@ written() {
 assert test -d "$kept/tuning-$(written MB_JOURNAL_FORMAT engine/tune/records/journal.h)"
 assert test -d "$kept/merged-$(written MB_MERGED_FORMAT bench/report/data/merged_runs.h)"
 assert test -d "$kept/store-$(written MB_STORE_FORMAT engine/tune/records/winner_store.h)"
+assert test -d "$kept/study-$(written FORMAT bench/folders/study_folder.c)"
 for config in configs/{simulate-*,dos,dos3d}.yaml; do
     workload=$(sed -n 's/^workload: *\([^ ]*\).*/\1/p' "$config")
     assert test -d "$kept/simulation-$(written FORMAT bench/session/simulation_record.c)/$workload"

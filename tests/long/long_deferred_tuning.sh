@@ -45,3 +45,17 @@ kill -STOP "$process"
 sleep 15
 kill -CONT "$process"
 ends_tuned "$tmp/suspended"
+
+# A long run of a study does not keep the variant that it has borrowed from a smaller size.
+"$MUCA_BENCH" simulate "$tmp/endless.yaml" --set problem.L=6,8 --set problem.walkers=64 \
+    --set simulation.production=1e15 "${variant[@]}" --out "$tmp/study" >"$out" 2>"$tmp/study.log" &
+process=$! err=$tmp/study.log
+await_change "$tmp/study/L6/simulation.json" $process
+assert_has "$err" "Borrowing the winner for L=4"
+for ((waited = 0; waited < 150 && $(grep -c "Simulating with" "$err") < 2; waited++)); do
+    sleep 1
+done
+kill -TERM "$process"
+wait "$process" || true
+assert_has "$err" "long enough for a variant of its own"
+assert_equal 2 "$(winners)"
