@@ -43,9 +43,11 @@ static char **reserved_names(const mb_method *own, const mb_workload *const *oth
     for (; others && *others; others++)
         if ((*others)->simulation)
             g_string_append_printf(names, " %s", (*others)->simulation->method->report->tables);
-    g_string_append(names, " " MB_SNAPSHOT_FILES " tables/summary.csv tables/summary.md tables/summary.tex"
-                           " tables/thermo.csv tables/thermo.md tables/thermo.tex"
-                           " " MB_PARTIAL_CHECKPOINT_FILE " " MB_CHECKPOINT_FILE);
+    g_string_append(names,
+                    " " MB_SNAPSHOT_FILES " tables/summary.csv tables/summary.md tables/summary.tex"
+                    " tables/thermo.csv tables/thermo.md tables/thermo.tex"
+                    " peaks.csv reweighted.csv ln_p.csv"
+                    " " MB_PARTIAL_CHECKPOINT_FILE " " MB_CHECKPOINT_FILE);
     return g_strsplit(names->str, " ", -1);
 }
 
@@ -321,8 +323,8 @@ static bool keep_record(const mb_session *session, void *data, mb_error *error)
 /* A run that is killed while it writes a file leaves the part that it has written. */
 static void remove_partial_files(const mb_session *session)
 {
-    g_autofree char *names =
-        g_strconcat(session->run->method->report->tables, " " MB_SIMULATION_FILE, NULL);
+    g_autofree char *names = g_strconcat(session->run->method->report->tables,
+                                         " " MB_SNAPSHOT_FILES " " MB_SIMULATION_FILE, NULL);
     g_auto(GStrv) own = g_strsplit(names, " ", -1);
     g_autoptr(GDir) listing = g_dir_open(session->folder->path, 0, NULL);
     for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
