@@ -320,7 +320,7 @@ bool mb_output_discard_kind(mb_output *output, const char *kind, const char *spa
 bool mb_output_discard_elsewhere(const mb_output *own, const char *folder, const char *kind,
                                  mb_error *error)
 {
-    g_autoptr(mb_output) output = mb_output_open(folder, NULL, "", "", own->notice_sink, error);
+    g_autoptr(mb_output) output = mb_output_open_in_turn(folder, "", "", own->notice_sink, error);
     json_auto_t *entries = output ? json_copy(output->entries) : NULL;
     const char *name = NULL;
     json_t *entry = NULL;

@@ -59,7 +59,8 @@ bool mb_output_discard(mb_output *output, const char *name, mb_error *error);
 bool mb_output_discard_kind(mb_output *output, const char *kind, const char *spared,
                             mb_error *error);
 
-/* Discard another folder's files of a kind, as the runs that they were written for would. */
+/* Discard another folder's files of a kind, as the runs that they were written for would. It takes
+ * its turn as mb_output_open_in_turn does. */
 bool mb_output_discard_elsewhere(const mb_output *own, const char *folder, const char *kind,
                                  mb_error *error);
 

@@ -31,6 +31,19 @@ here 0 --resume --out adopted
 assert_equal 1 "$(record "$tmp/adopted/L6" '.sessions | length')"
 same_results "$tmp/whole" "$tmp/adopted"
 
+# Runs that are resumed alone take turns at removing the study's analysis.
+lease=$tmp/adopted/.muca-bench.lease-report-1
+echo '{"host": "elsewhere", "pid": 1}' >"$lease"
+"${study[@]}" --out "$tmp/adopted/L4" --resume --set problem.L=4 --set simulation.series_every=2 >"$out" 2>"$err" &
+until grep -q "has fallen silent" "$err"; do
+    kill -0 $! || fail "the run has not waited for its turn"
+    sleep 0.1
+done
+assert test -s "$tmp/adopted/peaks.csv"
+rm "$lease"
+wait $!
+assert test ! -e "$tmp/adopted/peaks.csv"
+
 # A damaged list is made anew, and a newer one is left alone.
 echo '{"format": 2}' >"$tmp/adopted/study.json"
 here 2 --resume --out adopted
