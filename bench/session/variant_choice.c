@@ -5,6 +5,7 @@
 #include "engine/tune/job/stored_variant.h"
 #include "engine/tune/job/variant_lists.h"
 #include "engine/tune/job/verify_variants.h"
+#include "engine/tune/records/winner_store.h"
 
 #include <math.h>
 
@@ -110,6 +111,14 @@ static json_t *choice_of(const mb_tuner_job *job, json_t *knobs, bool untuned)
     return choice;
 }
 
+/* Whether a stored winner was tuned for this device and problem, so that none is borrowed. */
+static bool has_own_winner(const mb_tuner_job *job)
+{
+    json_auto_t *key = mb_store_key(job->workload, job->problem, job->device, job->source_hash);
+    json_auto_t *own = mb_store_find(key);
+    return own != NULL;
+}
+
 /* What is stored, and then a tuning, may each take half of the time that is left. */
 static json_t *choose(const mb_variant_request *request, mb_tuning_session *session,
                       const mb_worker_setup *workers, mb_error *error)
@@ -122,13 +131,14 @@ static json_t *choose(const mb_variant_request *request, mb_tuning_session *sess
     }
     mb_worker_setup *hurried = &session->tuning.worker;
     *hurried = half_time(workers);
-    json_auto_t *stored = request->retune
+    const bool own = has_own_winner(job);
+    json_auto_t *stored = request->retune && !own
                               ? NULL
                               : mb_stored_variant(hurried, job, request->tuning_command,
                                                   listener->notices, listener->warnings);
     if (stored) {
         json_t *choice = choice_of(job, stored, false);
-        json_object_set_new(choice, "borrowed", json_boolean(!json_object_get(choice, "ns")));
+        json_object_set_new(choice, "borrowed", json_boolean(!own));
         return choice;
     }
     if (!request->defer_tuning &&

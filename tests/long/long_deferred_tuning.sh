@@ -59,3 +59,9 @@ kill -TERM "$process"
 wait "$process" || true
 assert_has "$err" "long enough for a variant of its own"
 assert_equal 2 "$(winners)"
+
+# It keeps a winner that was tuned for its problem, even with a few walkers more or fewer.
+run 124 timeout 75 "$MUCA_BENCH" simulate "$tmp/endless.yaml" --set problem.L=6,8 --set problem.walkers=80 \
+    --set simulation.production=1e15 --set problem.group_size=4 "${variant[@]}" --out "$tmp/own"
+assert_has "$err" "Using the stored variant"
+assert_equal 0 "$(grep -c "tuning for" "$err")"
