@@ -58,13 +58,26 @@ static bool report_filtered(const mb_results *results, const mb_filter *filter, 
            mb_report(chosen, folder, given_options.columns, &given_options.scoring, error);
 }
 
+/* A job array leaves its simulations in a folder that is no study. */
+static bool suggest_subfolders(const char *folder, mb_error *error)
+{
+    g_autoptr(GDir) listing = mb_folder_run(folder) ? NULL : g_dir_open(folder, 0, NULL);
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (mb_simulation_folder(path))
+            return mb_error_add_remedy(error, "To join the simulations in %s, name their folders",
+                                       folder);
+    }
+    return false;
+}
+
 /* `words` ends with NULL. */
 static bool report_tuning(const char *const *words, const mb_filter *filter, const char *out,
                           mb_error *error)
 {
     g_autoptr(mb_results) results = mb_results_read(words, error);
     if (!results)
-        return false;
+        return !words[1] && suggest_subfolders(mb_input_path(*words), error);
     if (mb_filter_narrows(filter))
         return report_filtered(results, filter, out ? out : "results/report-filtered", error);
     g_autofree char *folder = out ? g_strdup(out) : default_folder(results, words);

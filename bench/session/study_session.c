@@ -160,12 +160,24 @@ static bool check_run(mb_study_session *study, const mb_study_run *run, GHashTab
     return !twin || refuse_twins(twin, run, error);
 }
 
+/* A run that cannot resume, perhaps for want of its checkpoint, need not hold up the others. */
+static bool refuse_run(const mb_study_session *study, const mb_study_run *run, mb_error *error)
+{
+    g_autofree char *folder = study->folder && study->resume
+                                  ? g_build_filename(study->folder->path, run->name, NULL)
+                                  : NULL;
+    if (folder && mb_simulation_folder(folder))
+        mb_error_add_remedy(error, "If the lists under `problem` leave this run out, it stays as "
+                                   "it is, and in the analysis");
+    return mb_error_prefix(error, "%s: ", run->label);
+}
+
 static bool check_runs(mb_study_session *study, mb_error *error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < study->runs->len; i++)
         if (!check_run(study, run_at(study, i), seen, error))
-            return mb_error_prefix(error, "%s: ", run_at(study, i)->label);
+            return refuse_run(study, run_at(study, i), error);
     return true;
 }
 
@@ -189,9 +201,22 @@ static void announce_left_out(const mb_study_session *study)
         mb_notify(study->listener->notices, "%s", text->str);
 }
 
+/* Such runs would share their random numbers, and each would be reweighted and fitted alone. */
+static bool check_betas(const mb_config *config, mb_error *error)
+{
+    const json_t *betas = json_object_get(json_object_get(config->values, "problem"), "beta");
+    if (json_array_size(betas) < 2)
+        return true;
+    mb_refuse(error, "problem.beta" MB_CAUSE "a simulation takes one value here" MB_REMEDY
+                     "List the temperatures under simulation.betas");
+    return mb_config_locate(config, error);
+}
+
 /* A new folder is made only once the runs have passed their checks. */
 bool mb_study_session_open(mb_study_session *study, const char *out, mb_error *error)
 {
+    if (!check_betas(study->config, error))
+        return false;
     const bool exists = out && g_file_test(out, G_FILE_TEST_EXISTS);
     if (exists && study->resume && g_strcmp0(mb_folder_run(out), MB_SIMULATION_FILE) == 0)
         return refuse_single_run(study, out, error);

@@ -9,7 +9,9 @@ whole=$tmp/whole
 run 2 "${study[@]}" --out "$whole" --set problem.L=4,32768 --set problem.walkers=1000000
 assert_has "$err" "L=32768: --set: "
 run 2 "${study[@]}" --out "$whole" --set problem.beta=0.1,0.2
-assert_has "$err" "problem.beta: this would be the same run as L=4, beta=0.1"
+assert_has "$err" "under simulation.betas"
+run 2 "${study[@]}" --out "$whole" --set problem.L=256 --set problem.walkers=16,auto
+assert_has "$err" "problem.walkers: this would be the same run as L=256, walkers=16"
 assert test ! -e "$whole"
 
 # A run that fails its checks does not stop the next.
@@ -38,7 +40,7 @@ assert_has "$err" "as the subfolder L6,"
 # A setting that may not change is refused before any run changes.
 before=$(stamps "$whole")
 run 2 "${study[@]}" --out "$whole" --resume --set simulation.measurements=800 --set by_size.6.problem.seed=5
-assert_matches "$err" "L=6: cannot resume .*problem.seed"
+assert_matches "$err" "L=6: cannot resume .*problem.seed.*leave this run out"
 assert_equal "$before" "$(stamps "$whole")"
 
 # The analysis goes when a run changes, also behind the study's back.
@@ -67,3 +69,6 @@ without_gnuplot 2 whole -L 6 --out whole
 without_gnuplot 2 whole -L 8
 without_gnuplot 2 whole --out single
 without_gnuplot 2 whole --device cpu
+rm "$whole/study.json"
+without_gnuplot 2 whole
+assert_has "$err" "To join the simulations in whole,"
