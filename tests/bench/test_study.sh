@@ -69,6 +69,9 @@ without_gnuplot 2 whole -L 6 --out whole
 without_gnuplot 2 whole -L 8
 without_gnuplot 2 whole --out single
 without_gnuplot 2 whole --device cpu
+mv "$whole/L4" "$tmp/moved"
+without_gnuplot 0 whole
+assert_has "$err" "whole/L4 has not begun or is gone"
 rm "$whole/study.json"
 without_gnuplot 2 whole
 assert_has "$err" "To join the simulations in whole,"

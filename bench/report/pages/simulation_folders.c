@@ -17,6 +17,19 @@ static bool announce(const char *folder)
     return true;
 }
 
+static void name_absent_runs(const char *folder)
+{
+    json_auto_t *listing = mb_study_folder_read(folder, NULL);
+    const json_t *names = json_object_get(listing, "runs");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        g_autofree char *run =
+            g_build_filename(folder, json_string_value(json_array_get(names, i)), NULL);
+        if (!mb_simulation_folder(run))
+            mb_notice("%s has not begun or is gone, and is left out; simulate --resume runs it",
+                      run);
+    }
+}
+
 /* The folders of the runs that a simulation or a study has, which are at least one. */
 static char **runs_in(const char *folder, mb_error *error)
 {
@@ -27,6 +40,8 @@ static char **runs_in(const char *folder, mb_error *error)
         mb_refuse(error,
                   "no run of the study in %s has begun" MB_REMEDY "Continue with simulate --resume",
                   folder);
+    else if (runs)
+        name_absent_runs(folder);
     return runs && *runs ? g_steal_pointer(&runs) : NULL;
 }
 
