@@ -75,6 +75,21 @@ static bool falls_clearly(const peak_search *self, size_t top, size_t direction)
     return false;
 }
 
+/* How far from `beta` the curve is still as high as at `top`, within the errors. */
+static double plateau(const peak_search *self, size_t top, size_t direction, double beta)
+{
+    const double usual = G_SQRT2 * mb_propagated_error(height(self, top));
+    double farthest = 0;
+    for (size_t i = top + direction; joined(self, top, i); i += direction) {
+        const mb_propagated fall = mb_combined(1, height(self, top), -1, height(self, i));
+        if (mb_significance(&fall) > 2 * CLEAR)
+            break;
+        if (fall.value < APART * fmin(mb_propagated_error(&fall), usual))
+            farthest = fabs(mb_curves_point(self->curves, i)->at.beta - beta);
+    }
+    return farthest;
+}
+
 mb_feature mb_find_peak(const mb_curves *curves, mb_observable observable)
 {
     const size_t up = 1, down = (size_t)-1;
@@ -100,8 +115,15 @@ mb_feature mb_find_peak(const mb_curves *curves, mb_observable observable)
         return none;
     const double low = mb_curves_point(curves, top - 1)->at.beta;
     const double high = mb_curves_point(curves, top + 1)->at.beta;
-    self.step = 1e-3 * (high - low);
-    return find_zero(descent_at, &self, low, high);
+    self.step = 1e-2 * (high - low);
+    mb_feature peak = find_zero(descent_at, &self, low, high);
+    /* Noise gives a broad peak several summits, each of which looks sharp. A parabola, in contrast,
+     * has fallen by k errors at 2k errors from its place. */
+    const double beta = peak.beta.value;
+    const double flat = fmax(plateau(&self, top, down, beta), plateau(&self, top, up, beta));
+    const double too_small = flat / (2 * APART * mb_propagated_error(&peak.beta));
+    peak.beta = mb_function_of(&peak.beta, beta, fmax(too_small, 1));
+    return peak;
 }
 
 static local lead_at(const void *data, double beta)

@@ -11,7 +11,8 @@
 #include <math.h>
 
 enum { MOST_STEPS = 200 };
-static const double SOLVED = 1e-9, LARGEST_STEP = 1;
+static const double SOLVED = 1e-6; /* above the rounding of βE on the largest lattices */
+static const double LARGEST_STEP = 1;
 static const double NEGLIGIBLE = 40; /* in the logarithm of a term of the denominator */
 static const double FARTHEST = 3;    /* beyond the last temperature, in units of 1 / spread */
 

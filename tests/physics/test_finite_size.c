@@ -1,6 +1,7 @@
 /* Reweighting, peaks, crossings and fits, on independent draws from models whose answers are known.
  * Every draw is seeded. */
 #include "physics/exact/exact.h"
+#include "physics/finite_size/features.h"
 #include "physics/finite_size/fss.h"
 #include "physics/reweighting/multiple_histograms.h"
 #include "tests/support/testing.h"
@@ -105,6 +106,32 @@ static void the_peak_is_kaufmans_within_its_errors(G_GNUC_UNUSED void **state)
     assert_near(sqrt(squares[1] / SEEDS), 1, 0.3);
 }
 
+/* Independent two-level systems. Their specific heat has Schottky's peak at every size. */
+static const double SCHOTTKY_BETA = 2.39936;
+
+static void two_levels(GRand *random, double L, double beta, float *values)
+{
+    const double excited = 1 / (1 + exp(beta));
+    values[0] = (float)(excited + mb_test_gaussian(random) * sqrt(excited * (1 - excited)) / L);
+    values[1] = 1;
+}
+
+/* It spans many histograms, so noise gives it several summits, each of which looks sharp. */
+static void a_broad_peak_has_a_broad_error(G_GNUC_UNUSED void **state)
+{
+    enum { SEEDS = 10, TEMPERATURES = 22 };
+    double betas[TEMPERATURES + 1] = {0}, squares = 0;
+    for (int t = 0; t < TEMPERATURES; t++)
+        betas[t] = 1.4 + 0.11 * t;
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        g_autoptr(mb_curves) curves =
+            curves_of((model){two_levels, MB_NO_TRANSITION, 16, 100}, seed, 40, betas);
+        const mb_feature peak = mb_find_peak(curves, MB_OBS_SPECIFIC_HEAT);
+        squares += pow((peak.beta.value - SCHOTTKY_BETA) / mb_propagated_error(&peak.beta), 2);
+    }
+    assert_near(sqrt(squares / SEEDS), 1.1, 0.6);
+}
+
 /* A model that scales exactly, with β_c = 1, ν = 0.8 and γ/ν = 1.6. Its energy is a Gaussian. */
 static double spread_of(double L)
 {
@@ -117,6 +144,27 @@ static void scaling(GRand *random, double L, double beta, float *values)
     values[0] = (float)(x * spread_of(L) / (L * L));
     values[1] =
         (float)(pow(L, -0.2) * fabs(1 / (1 + exp(2 * x)) + 0.15 * mb_test_gaussian(random)));
+}
+
+static void scaling_with_offset(GRand *random, double L, double beta, float *values)
+{
+    scaling(random, L, beta, values);
+    values[0] -= 2;
+}
+
+static void a_huge_energy_changes_no_peak(G_GNUC_UNUSED void **state)
+{
+    const double L = 32768, unit = 1 / spread_of(L);
+    const double betas[] = {1 - 2 * unit, 1 - unit, 1, 1 + unit, 0};
+    mb_with_error found[2];
+    for (int i = 0; i < 2; i++) {
+        const model from = {i ? scaling_with_offset : scaling, MB_CONTINUOUS, 16, 400};
+        g_autoptr(mb_curves) curves = curves_of(from, 1, L, betas);
+        const mb_feature peak = mb_find_peak(curves, MB_OBS_SUSCEPTIBILITY);
+        found[i] = mb_with_its_error(&peak.beta);
+    }
+    assert_near(found[1].value, found[0].value, 0.1 * found[0].error);
+    assert_near(found[1].error / found[0].error, 1, 0.05);
 }
 
 static mb_fss *scaling_study(guint32 seed, mb_transition_kind transition, double first)
@@ -214,6 +262,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reweighted_curves_are_kaufmans),
         cmocka_unit_test(the_peak_is_kaufmans_within_its_errors),
+        cmocka_unit_test(a_broad_peak_has_a_broad_error),
+        cmocka_unit_test(a_huge_energy_changes_no_peak),
         cmocka_unit_test(fits_find_the_exponents_within_their_errors),
         cmocka_unit_test(nothing_is_fitted_without_grounds),
         cmocka_unit_test(curves_stop_where_histograms_do_not_overlap),
