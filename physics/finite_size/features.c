@@ -75,17 +75,17 @@ static bool falls_clearly(const peak_search *self, size_t top, size_t direction)
     return false;
 }
 
-/* How far from `beta` the curve is still as high as at `top`, within the errors. */
-static double plateau(const peak_search *self, size_t top, size_t direction, double beta)
+/* How far from the peak, which lies beside `top`, the curve is as high within the errors. */
+static double plateau(const peak_search *self, const mb_feature *peak, size_t top, size_t direction)
 {
-    const double usual = G_SQRT2 * mb_propagated_error(height(self, top));
+    const double usual = G_SQRT2 * mb_propagated_error(&peak->value);
     double farthest = 0;
     for (size_t i = top + direction; joined(self, top, i); i += direction) {
-        const mb_propagated fall = mb_combined(1, height(self, top), -1, height(self, i));
+        const mb_propagated fall = mb_combined(1, &peak->value, -1, height(self, i));
         if (mb_significance(&fall) > 2 * CLEAR)
             break;
         if (fall.value < APART * fmin(mb_propagated_error(&fall), usual))
-            farthest = fabs(mb_curves_point(self->curves, i)->at.beta - beta);
+            farthest = fabs(mb_curves_point(self->curves, i)->at.beta - peak->beta.value);
     }
     return farthest;
 }
@@ -119,10 +119,9 @@ mb_feature mb_find_peak(const mb_curves *curves, mb_observable observable)
     mb_feature peak = find_zero(descent_at, &self, low, high);
     /* Noise gives a broad peak several summits, each of which looks sharp. A parabola, in contrast,
      * has fallen by k errors at 2k errors from its place. */
-    const double beta = peak.beta.value;
-    const double flat = fmax(plateau(&self, top, down, beta), plateau(&self, top, up, beta));
+    const double flat = fmax(plateau(&self, &peak, top, down), plateau(&self, &peak, top, up));
     const double too_small = flat / (2 * APART * mb_propagated_error(&peak.beta));
-    peak.beta = mb_function_of(&peak.beta, beta, fmax(too_small, 1));
+    peak.beta = mb_function_of(&peak.beta, peak.beta.value, fmax(too_small, 1));
     return peak;
 }
 
