@@ -67,6 +67,12 @@ void mb_curves_add_binder(mb_curves *curves, double beta, const mb_propagated *b
     g_array_append_val(curves->points, point);
 }
 
+bool mb_curves_are_canonical(const mb_curves *curves)
+{
+    return curves->densities && curves->densities->len &&
+           ((const mb_sampled_density *)curves->densities->pdata[0])->independent;
+}
+
 const mb_sampled_density *mb_curves_density(const mb_curves *curves, double beta)
 {
     for (guint i = 0; curves->densities && i < curves->densities->len; i++) {

@@ -49,6 +49,9 @@ static inline const mb_traced_point *mb_curves_point(const mb_curves *curves, si
     return &g_array_index(curves->points, mb_traced_point, index);
 }
 
+/* Whether they are reweighted from the histograms of simulated temperatures. */
+bool mb_curves_are_canonical(const mb_curves *curves);
+
 /* The density whose range holds this β, or NULL. */
 const mb_sampled_density *mb_curves_density(const mb_curves *curves, double beta);
 

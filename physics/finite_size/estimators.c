@@ -6,6 +6,8 @@
 
 enum { MOST_STEPS = 50 };
 
+#define A_PEAK "a clear peak"
+
 static const mb_propagated unknown = {.value = NAN};
 
 typedef const mb_analysed_size *const *size_list;
@@ -146,6 +148,7 @@ static void fit_critical_point(const mb_analysis *analysis)
         "Binder cumulant at β_c",
         .measure = binder,
         .fit = common_crossing,
+        .needs = "a Binder cumulant at β_c",
         .beta = crossings->len
                     ? g_array_index(crossings, mb_crossing, crossings->len - 1).beta.value
                     : NAN};
@@ -155,9 +158,10 @@ static void fit_critical_point(const mb_analysis *analysis)
                             "β at the peak of the specific heat",
                             .measure = peak_position,
                             .fit = shifted_peaks,
-                            .observable = MB_OBS_SPECIFIC_HEAT};
+                            .observable = MB_OBS_SPECIFIC_HEAT,
+                            .needs = A_PEAK};
     if (!mb_fit_all_ranges(analysis, &crossing) && !mb_fit_all_ranges(analysis, &shift))
-        mb_fss_note(analysis->fss,
+        mb_fss_omit(analysis->fss,
                     "There is no beta_c. It needs a crossing of the Binder cumulants, or else "
                     "precise peaks of the specific heat at three sizes.");
 }
@@ -165,7 +169,7 @@ static void fit_critical_point(const mb_analysis *analysis)
 static void fit_dynamic_exponent(const mb_analysis *analysis)
 {
     const mb_fit *critical = mb_fss_chosen(analysis->fss, "beta_c");
-    if (!critical || !analysis->sizes[0].curves->times->len)
+    if (!critical || !mb_curves_are_canonical(analysis->sizes[0].curves))
         return;
     const mb_limit z = {"z",
                         "z is from the integrated autocorrelation times of the order parameter at "
@@ -174,11 +178,12 @@ static void fit_dynamic_exponent(const mb_analysis *analysis)
                         .power_law = true,
                         .measure = critical_time,
                         .fit = exponent,
-                        .beta = critical->result.value};
+                        .beta = critical->result.value,
+                        .needs = "tau_order near β_c"};
     if (!mb_fit_all_ranges(analysis, &z))
-        mb_fss_note(analysis->fss,
-                    "There is no z, because fewer than two sizes were simulated near enough to "
-                    "β_c. Add %.6g to simulation.betas, and resume.",
+        mb_fss_omit(analysis->fss,
+                    "There is no z, which needs tau_order near β_c at two sizes. "
+                    "Add %.6g to simulation.betas, and resume.",
                     z.beta);
 }
 
@@ -188,21 +193,21 @@ void mb_fit_continuous(const mb_analysis *analysis)
         {"nu",
          "ν is from the heights of the peaks of d ln⟨|m|⟩ / dβ, which grow as L to the power 1/ν.",
          "peak of d ln |{/:Italic m}| / dβ", true, peak_height, inverse_exponent,
-         .observable = MB_OBS_LN_M_DERIVATIVE},
+         .observable = MB_OBS_LN_M_DERIVATIVE, .needs = A_PEAK},
         {"gamma_over_nu",
          "γ/ν is from the heights of the peaks of the susceptibility, which grow as L to that "
          "power.",
          "peak of the susceptibility", true, peak_height, exponent,
-         .observable = MB_OBS_SUSCEPTIBILITY}};
+         .observable = MB_OBS_SUSCEPTIBILITY, .needs = A_PEAK}};
     fit_critical_point(analysis);
     if (!analysis->sizes[0].curves->densities) {
-        mb_fss_note(analysis->fss, "No exponent is fitted, because samples of disorder are not "
+        mb_fss_omit(analysis->fss, "No exponent is fitted, because samples of disorder are not "
                                    "reweighted, and so give no peaks.");
         return;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(exponents); i++)
         if (!mb_fit_all_ranges(analysis, &exponents[i]))
-            mb_fss_note(analysis->fss, "There is no %s, which needs peaks of %s at two sizes.",
+            mb_fss_omit(analysis->fss, "There is no %s, which needs peaks of %s at two sizes.",
                         exponents[i].quantity, mb_observable_names[exponents[i].observable]);
     fit_dynamic_exponent(analysis);
 }
@@ -253,24 +258,31 @@ void mb_fit_first_order(const mb_analysis *analysis)
         "beta_c",
         "β_c is the mean of the β at which the ordered phases have q times the weight of the "
         "disordered one. That approaches its limit exponentially.",
-        "β of equal weights", .measure = equal_weight, .fit = constant};
+        "β of equal weights",
+        .measure = equal_weight,
+        .fit = constant,
+        .needs = "beta_equal_weight"};
     static const mb_limit peaks = {
         "beta_c",
         "β_c is from a line in 1/N through the positions of the peaks of the specific heat.",
         "β at the peak of the specific heat",
         .measure = peak_position,
         .fit = line_in_inverse_volume,
-        .observable = MB_OBS_SPECIFIC_HEAT};
+        .observable = MB_OBS_SPECIFIC_HEAT,
+        .needs = A_PEAK};
     static const mb_limit latent_heat = {
         "latent_heat",
         "The latent heat is from a line in 1/N through 2 √(C/N) / β at the peaks of the specific "
         "heat C, where N is the number of sites.",
-        "2 ({/:Italic C}/{/:Italic N})^{1/2} / β at the peak", .measure = twice_the_spread,
-        .fit = line_in_inverse_volume};
-    if (!mb_fit_all_ranges(analysis, &weights))
-        mb_fit_all_ranges(analysis, &peaks);
+        "2 ({/:Italic C}/{/:Italic N})^{1/2} / β at the peak",
+        .measure = twice_the_spread,
+        .fit = line_in_inverse_volume,
+        .needs = A_PEAK};
+    if (!mb_fit_all_ranges(analysis, &weights) && !mb_fit_all_ranges(analysis, &peaks))
+        mb_fss_omit(analysis->fss,
+                    "There is no beta_c, which needs peaks of the specific heat at two sizes.");
     if (!mb_fit_all_ranges(analysis, &latent_heat))
-        mb_fss_note(
+        mb_fss_omit(
             analysis->fss,
             "There is no latent_heat, which needs peaks of the specific heat at two sizes.");
 }

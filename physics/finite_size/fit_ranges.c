@@ -15,13 +15,17 @@ bool mb_fit_all_ranges(const mb_analysis *analysis, const mb_limit *limit)
     g_autofree const mb_analysed_size **sizes = g_new(const mb_analysed_size *, analysis->count);
     g_autofree mb_propagated *found = g_new(mb_propagated, analysis->count);
     g_autofree mb_fitted_point *points = g_new(mb_fitted_point, analysis->count);
+    g_autoptr(GString) lacking = g_string_new("");
     size_t count = 0;
     for (size_t i = 0; i < analysis->count; i++) {
         sizes[count] = &analysis->sizes[i];
         found[count] = limit->measure(limit, sizes[count], i);
         points[count] =
             (mb_fitted_point){sizes[count]->curves->L, mb_with_its_error(&found[count]), NAN};
-        count += points[count].found.error > 0;
+        if (points[count].found.error > 0)
+            count++;
+        else
+            g_string_append_printf(lacking, "%s%g", lacking->len ? ", " : "", points[count].L);
     }
     g_autoptr(GArray) fits = g_array_new(FALSE, FALSE, sizeof(mb_fit));
     g_autoptr(GArray) shown = g_array_new(FALSE, FALSE, sizeof(mb_fitted_point));
@@ -45,12 +49,17 @@ bool mb_fit_all_ranges(const mb_analysis *analysis, const mb_limit *limit)
         limit->quantity,    limit->estimator,  limit->y_label, limit->power_law,
         g_array_ref(shown), g_array_ref(fits), chosen};
     g_array_append_val(analysis->fss->quantities, quantity);
+    if (lacking->len)
+        mb_fss_omit(analysis->fss, "The fits of %s leave out L = %s, for lack of %s.",
+                    limit->quantity, lacking->str, limit->needs);
     if (!g_array_index(fits, mb_fit, chosen).dof)
-        mb_fss_note(analysis->fss,
-                    "The chosen fit of %s has as many parameters as sizes, so nothing tests it. %s",
-                    limit->quantity,
-                    chosen ? "The fits with smaller sizes are poor, which shows corrections to "
-                             "scaling beyond the errors. Add larger sizes."
-                           : "Add more sizes.");
+        g_ptr_array_add(
+            analysis->fss->notes,
+            g_strdup_printf(
+                "The chosen fit of %s has as many parameters as sizes, so nothing tests it. %s",
+                limit->quantity,
+                chosen ? "The fits with smaller sizes are poor, which shows corrections to "
+                         "scaling beyond the errors. Add larger sizes."
+                       : "Add more sizes."));
     return true;
 }

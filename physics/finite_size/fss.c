@@ -8,12 +8,14 @@ static const double DEEPEST_TAIL = 8, LARGEST_ERROR = 0.5; /* of ln P */
 static const mb_observable peaked[] = {MB_OBS_SPECIFIC_HEAT, MB_OBS_SUSCEPTIBILITY,
                                        MB_OBS_BINDER_DERIVATIVE, MB_OBS_LN_M_DERIVATIVE};
 
-void mb_fss_note(mb_fss *fss, const char *format, ...)
+void mb_fss_omit(mb_fss *fss, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_ptr_array_add(fss->notes, g_strdup_vprintf(format, arguments));
+    char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    g_ptr_array_add(fss->notes, note);
+    g_ptr_array_add(fss->omissions, note);
 }
 
 static void add_curves(mb_fss *fss, const mb_curves *curves)
@@ -46,9 +48,12 @@ static void note_support(mb_fss *fss, const mb_curves *curves)
     }
     if (count > MOST_NAMED_STRETCHES)
         g_string_append_printf(ranges, " and in %zu more ranges", count - MOST_NAMED_STRETCHES);
-    mb_fss_note(
-        fss, "L = %g: the histograms give support only at β = %s, so the curves stop there.%s",
-        curves->L, ranges->str, count > 1 ? " To close a gap, add temperatures within it." : "");
+    g_ptr_array_add(
+        fss->notes,
+        g_strdup_printf(
+            "L = %g: the histograms give support only at β = %s, so the curves stop there.%s",
+            curves->L, ranges->str,
+            count > 1 ? " To close a gap, add temperatures within it." : ""));
 }
 
 static void add_peaks(mb_fss *fss, mb_analysed_size *size)
@@ -68,12 +73,12 @@ static void add_peaks(mb_fss *fss, mb_analysed_size *size)
             g_array_append_val(fss->peaks, peak);
     }
     if (missing->len)
-        mb_fss_note(fss,
+        mb_fss_omit(fss,
                     "L = %g: there is no clear peak of %s within the curves. Widen the range of "
                     "temperatures, or run longer.",
                     curves->L, missing->str);
     if (!magnetic)
-        mb_fss_note(fss,
+        mb_fss_omit(fss,
                     "L = %g: the run did not sample the order parameter. A multicanonical one does "
                     "with simulation.magnetisation: true.",
                     curves->L);
@@ -121,7 +126,7 @@ static void analyse_size(mb_fss *fss, mb_analysed_size *size)
     if (!size->curves->densities || !size->curves->points->len)
         return;
     add_curves(fss, size->curves);
-    if (first_density(size->curves)->independent)
+    if (mb_curves_are_canonical(size->curves))
         note_support(fss, size->curves);
     add_peaks(fss, size);
     add_distribution(fss, size);
@@ -146,7 +151,7 @@ static void add_crossings(const mb_analysis *analysis)
         const mb_crossing crossing = {smaller->L, larger->L, mb_with_its_error(&found.beta),
                                       mb_with_its_error(&found.value)};
         if (isnan(crossing.beta.value))
-            mb_fss_note(analysis->fss,
+            mb_fss_omit(analysis->fss,
                         "L = %g and %g: the Binder cumulants do not clearly cross within the "
                         "curves. Widen the range of temperatures, or run longer.",
                         smaller->L, larger->L);
@@ -172,7 +177,7 @@ static void extrapolate(const mb_analysis *analysis)
     else if (kind == MB_FIRST_ORDER)
         mb_fit_first_order(analysis);
     else
-        mb_fss_note(analysis->fss, "%s", why_not[kind]);
+        mb_fss_omit(analysis->fss, "%s", why_not[kind]);
 }
 
 static void clear_quantity(void *data)
@@ -190,7 +195,8 @@ mb_fss *mb_fss_analyse(const GPtrArray *sizes)
                     .crossings = g_array_new(FALSE, FALSE, sizeof(mb_crossing)),
                     .quantities = g_array_new(FALSE, FALSE, sizeof(mb_fitted_quantity)),
                     .distributions = g_array_new(FALSE, FALSE, sizeof(mb_distribution_point)),
-                    .notes = g_ptr_array_new_with_free_func(g_free)};
+                    .notes = g_ptr_array_new_with_free_func(g_free),
+                    .omissions = g_ptr_array_new()};
     g_array_set_clear_func(fss->quantities, clear_quantity);
     g_autofree mb_analysed_size *analysed = g_new0(mb_analysed_size, sizes->len);
     for (guint i = 0; i < sizes->len; i++) {
@@ -212,6 +218,7 @@ void mb_fss_free(mb_fss *fss)
     g_array_unref(fss->quantities);
     g_array_unref(fss->distributions);
     g_ptr_array_unref(fss->notes);
+    g_ptr_array_unref(fss->omissions);
     g_free(fss);
 }
 

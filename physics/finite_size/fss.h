@@ -66,13 +66,17 @@ typedef struct {
     GArray *crossings;     /* of mb_crossing */
     GArray *quantities;    /* of mb_fitted_quantity */
     GArray *distributions; /* of mb_distribution_point */
-    GPtrArray *notes; /* whole sentences: where the curves stop, and what is left out and why */
+    GPtrArray *notes;     /* whole sentences: where the curves stop, and what is left out and why */
+    GPtrArray *omissions; /* those of the notes that say what is left out */
 } mb_fss;
 
 /* `sizes` has the mb_curves of one problem by rising L, and may be empty. */
 mb_fss *mb_fss_analyse(const GPtrArray *sizes);
 void mb_fss_free(mb_fss *fss);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mb_fss, mb_fss_free)
+
+/* Add a note that says what is left out, and why. */
+void mb_fss_omit(mb_fss *fss, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The chosen fit of a quantity, or NULL. */
 const mb_fit *mb_fss_chosen(const mb_fss *fss, const char *quantity);

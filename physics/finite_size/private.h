@@ -17,9 +17,6 @@ typedef struct {
     mb_fss *fss;
 } mb_analysis;
 
-/* fss.c */
-void mb_fss_note(mb_fss *fss, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 /* fit_ranges.c */
 
 /* A fit to the sizes from some smallest on. */
@@ -45,6 +42,7 @@ struct mb_estimator_of_limit {
 
     mb_observable observable; /* for those two */
     double beta;
+    const char *needs; /* what a size without a measurement lacks */
 };
 
 /* Add the quantity with a fit for each smallest size. False if no fit succeeds. */

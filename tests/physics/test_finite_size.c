@@ -106,6 +106,20 @@ static void the_peak_is_kaufmans_within_its_errors(G_GNUC_UNUSED void **state)
     assert_near(sqrt(squares[1] / SEEDS), 1, 0.3);
 }
 
+static void a_sharp_peak_does_not_depend_on_the_traced_points(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_curves) whole =
+        curves_of((model){ising, MB_CONTINUOUS, 16, 20000}, 1, 8, (double[]){0.42, 0});
+    const mb_feature expected = mb_find_peak(whole, MB_OBS_SPECIFIC_HEAT);
+    for (int i = 0; i < 8; i++) {
+        ((mb_sampled_density *)whole->densities->pdata[0])->first_beta += 0.001;
+        g_autoptr(mb_curves) part =
+            mb_curves_new(8, 64, MB_CONTINUOUS, g_ptr_array_ref(whole->densities));
+        const mb_feature peak = mb_find_peak(part, MB_OBS_SPECIFIC_HEAT);
+        assert_near(mb_propagated_error(&peak.beta) / mb_propagated_error(&expected.beta), 1, 0.03);
+    }
+}
+
 /* Independent two-level systems. Their specific heat has Schottky's peak at every size. */
 static const double SCHOTTKY_BETA = 2.39936;
 
@@ -167,9 +181,9 @@ static void a_huge_energy_changes_no_peak(G_GNUC_UNUSED void **state)
     assert_near(found[1].error / found[0].error, 1, 0.05);
 }
 
-static mb_fss *scaling_study(guint32 seed, mb_transition_kind transition, double first)
+static GPtrArray *scaling_sizes(guint32 seed, mb_transition_kind transition, double first)
 {
-    g_autoptr(GPtrArray) sizes = no_sizes();
+    GPtrArray *sizes = no_sizes();
     for (int L = 4; L <= 16; L *= 2) {
         double betas[5] = {0};
         for (int t = 0; t < 4; t++)
@@ -182,6 +196,12 @@ static mb_fss *scaling_study(guint32 seed, mb_transition_kind transition, double
         }
         g_ptr_array_add(sizes, curves);
     }
+    return sizes;
+}
+
+static mb_fss *scaling_study(guint32 seed, mb_transition_kind transition, double first)
+{
+    g_autoptr(GPtrArray) sizes = scaling_sizes(seed, transition, first);
     return mb_fss_analyse(sizes);
 }
 
@@ -215,6 +235,15 @@ static void nothing_is_fitted_without_grounds(G_GNUC_UNUSED void **state)
     g_autoptr(mb_fss) xy = scaling_study(1, MB_KOSTERLITZ_THOULESS, -2.4);
     assert_int_equal(xy->crossings->len + xy->quantities->len, 0);
     assert_true(xy->peaks->len > 0 && has_note(xy, "Kosterlitz"));
+}
+
+static void a_size_that_a_fit_lacks_is_named(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GPtrArray) sizes = scaling_sizes(1, MB_CONTINUOUS, -2.4);
+    g_array_set_size(((mb_curves *)sizes->pdata[0])->times, 0);
+    g_autoptr(mb_fss) fss = mb_fss_analyse(sizes);
+    assert_near(mb_fss_chosen(fss, "z")->smallest, 8, 0);
+    assert_true(has_note(fss, "The fits of z leave out L = 4,"));
 }
 
 static void curves_stop_where_histograms_do_not_overlap(G_GNUC_UNUSED void **state)
@@ -262,10 +291,12 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reweighted_curves_are_kaufmans),
         cmocka_unit_test(the_peak_is_kaufmans_within_its_errors),
+        cmocka_unit_test(a_sharp_peak_does_not_depend_on_the_traced_points),
         cmocka_unit_test(a_broad_peak_has_a_broad_error),
         cmocka_unit_test(a_huge_energy_changes_no_peak),
         cmocka_unit_test(fits_find_the_exponents_within_their_errors),
         cmocka_unit_test(nothing_is_fitted_without_grounds),
+        cmocka_unit_test(a_size_that_a_fit_lacks_is_named),
         cmocka_unit_test(curves_stop_where_histograms_do_not_overlap),
         cmocka_unit_test(a_first_order_transition_gives_its_latent_heat),
     };

@@ -56,6 +56,12 @@ simulation_columns_and_options() {
     done
 }
 
+# Two seeds of one size and one of another give every file, and the column `family`.
+study_columns() {
+    run 0 env PATH=/nonexistent "$MUCA_BENCH" report tests/data/formats/seeds-1/ladder/{1,2,L6} --out "$tmp/study"
+    columns_in study "$tmp/study"
+}
+
 tuning_columns() {
     local kept
     for kept in tuning-2 tuning-1-ranking; do
@@ -86,6 +92,7 @@ public_names() {
         config_keys
         knobs_and_their_words
         simulation_columns_and_options
+        study_columns
         tuning_columns
         library_declarations
         library_kernel_helpers

@@ -212,8 +212,8 @@ static void drop_dynamic_exponent(mb_fss *fss)
         if (!g_str_equal(g_array_index(fss->quantities, mb_fitted_quantity, i).quantity, "z"))
             continue;
         g_array_remove_index(fss->quantities, i);
-        g_ptr_array_add(fss->notes, g_strdup("There is no fit of z, as the sizes differ in their "
-                                             "update or hits. Give them all the same."));
+        mb_fss_omit(fss, "There is no fit of z, as the sizes differ in their update or hits. Give "
+                         "them all the same.");
     }
 }
 

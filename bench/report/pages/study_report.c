@@ -47,12 +47,25 @@ static bool append_table(const mb_study *study, mb_study_table_kind kind, GStrin
     return mb_table_rows(table) > 0;
 }
 
-/* Without fits, the peaks take their place, and the notes say why. */
+/* The only family has all its notes shown if nothing was fitted. One of several that has a single
+ * size is there to be compared, and not for its peaks. */
+static void append_notes(const mb_study *study, const mb_family *family, GString *text)
+{
+    const bool alone = study->families->len == 1;
+    const mb_fss *fss = family->fss;
+    const GPtrArray *notes = alone && !fss->quantities->len ? fss->notes : fss->omissions;
+    for (guint i = 0; (alone || family->runs->len > 1) && i < notes->len; i++) {
+        g_autofree char *note =
+            g_strconcat(alone ? "" : family->name, alone ? "" : ": ", notes->pdata[i], NULL);
+        mb_append_wrapped(text, note);
+    }
+}
+
+/* Without fits, the peaks take their place. */
 static void print_results(const mb_study *study)
 {
     g_autoptr(GString) text = g_string_new("");
-    const bool fitted = append_table(study, MB_CHOSEN_FITS, text);
-    if (fitted)
+    if (append_table(study, MB_CHOSEN_FITS, text))
         mb_append_wrapped(text, MB_STATISTICAL_ERRORS);
     else if (!study->overlays->len)
         append_table(study, MB_PEAKS, text);
@@ -63,9 +76,8 @@ static void print_results(const mb_study *study)
     g_autoptr(GPtrArray) warnings = mb_study_warnings(study);
     for (guint i = 0; i < warnings->len; i++)
         mb_append_wrapped(text, warnings->pdata[i]);
-    const GPtrArray *notes = ((mb_family *)study->families->pdata[0])->fss->notes;
-    for (guint i = 0; !fitted && study->families->len == 1 && i < notes->len; i++)
-        mb_append_wrapped(text, notes->pdata[i]);
+    for (guint i = 0; i < study->families->len; i++)
+        append_notes(study, study->families->pdata[i], text);
     fputs(text->str, stdout);
     (void)fflush(stdout);
 }
