@@ -160,6 +160,12 @@ run 3 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
 assert_has "$out" 'the same physical cores slowed B by 45%'
 contended "$tmp/unlucky" 0.3
 run 1 bench compare "$tmp/calm" "$tmp/unlucky" --fail-slower 15%
+# Contention alone lets nothing pass, as a kernel may suffer less from it than the loop does.
+launches "$tmp/few" 1 0.01 'range(6) | 1'
+launches "$tmp/unlucky" 1.3 0.01 'range(6) | 1.3'
+contended "$tmp/few" 0
+contended "$tmp/unlucky" 0.3
+run 3 bench compare "$tmp/few" "$tmp/unlucky" --fail-slower 15%
 # A GPU is judged by its typical launches alone.
 for side in "$tmp/shared" "$b"; do
     sed -i 's/"type":"cpu"/"type":"gpu"/' "$side/journal.jsonl"

@@ -65,11 +65,13 @@ static void judge_ratios(mb_gate_finding *finding, double contention, double lim
 {
     const mb_estimate typical = divided(finding->typical, contention), fastest = finding->fastest;
     const bool explained = contention > 1 + limit && !(typical.value > 1 + limit);
+    const bool only_by_contention = isnan(fastest.value) && shown_within(typical, limit) &&
+                                    !shown_within(finding->typical, limit);
     if (shown_within(fastest, limit) &&
         (shown_slower(typical, limit) || typical.value > 1 + 2 * limit))
         cannot_tell(finding, g_strdup("B's typical launch is slower, but its fastest are not. "
                                       "Other work may have disturbed it, or the driver may stall"));
-    else if (explained && fastest.value > 1 + limit)
+    else if (only_by_contention || (explained && fastest.value > 1 + limit))
         cannot_tell(finding, g_strdup_printf("other work on the same physical cores slowed B by "
                                              "%.0f%%. Repeat that run when the host is quieter",
                                              100 * (contention - 1)));
