@@ -1,6 +1,7 @@
 /* Reweighting, peaks, crossings and fits, on independent draws from models whose answers are known.
  * Every draw is seeded. */
 #include "physics/exact/exact.h"
+#include "physics/finite_size/features.h"
 #include "physics/finite_size/fss.h"
 #include "physics/reweighting/multiple_histograms.h"
 #include "tests/support/testing.h"
@@ -105,6 +106,46 @@ static void the_peak_is_kaufmans_within_its_errors(G_GNUC_UNUSED void **state)
     assert_near(sqrt(squares[1] / SEEDS), 1, 0.3);
 }
 
+static void a_sharp_peak_does_not_depend_on_the_traced_points(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_curves) whole =
+        curves_of((model){ising, MB_CONTINUOUS, 16, 20000}, 1, 8, (double[]){0.42, 0});
+    const mb_feature expected = mb_find_peak(whole, MB_OBS_SPECIFIC_HEAT);
+    for (int i = 0; i < 8; i++) {
+        ((mb_sampled_density *)whole->densities->pdata[0])->first_beta += 0.001;
+        g_autoptr(mb_curves) part =
+            mb_curves_new(8, 64, MB_CONTINUOUS, g_ptr_array_ref(whole->densities));
+        const mb_feature peak = mb_find_peak(part, MB_OBS_SPECIFIC_HEAT);
+        assert_near(mb_propagated_error(&peak.beta) / mb_propagated_error(&expected.beta), 1, 0.03);
+    }
+}
+
+/* Independent two-level systems. Their specific heat has Schottky's peak at every size. */
+static const double SCHOTTKY_BETA = 2.39936;
+
+static void two_levels(GRand *random, double L, double beta, float *values)
+{
+    const double excited = 1 / (1 + exp(beta));
+    values[0] = (float)(excited + mb_test_gaussian(random) * sqrt(excited * (1 - excited)) / L);
+    values[1] = 1;
+}
+
+/* It spans many histograms, so noise gives it several summits, each of which looks sharp. */
+static void a_broad_peak_has_a_broad_error(G_GNUC_UNUSED void **state)
+{
+    enum { SEEDS = 10, TEMPERATURES = 22 };
+    double betas[TEMPERATURES + 1] = {0}, squares = 0;
+    for (int t = 0; t < TEMPERATURES; t++)
+        betas[t] = 1.4 + 0.11 * t;
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        g_autoptr(mb_curves) curves =
+            curves_of((model){two_levels, MB_NO_TRANSITION, 16, 100}, seed, 40, betas);
+        const mb_feature peak = mb_find_peak(curves, MB_OBS_SPECIFIC_HEAT);
+        squares += pow((peak.beta.value - SCHOTTKY_BETA) / mb_propagated_error(&peak.beta), 2);
+    }
+    assert_near(sqrt(squares / SEEDS), 1.1, 0.6);
+}
+
 /* A model that scales exactly, with β_c = 1, ν = 0.8 and γ/ν = 1.6. Its energy is a Gaussian. */
 static double spread_of(double L)
 {
@@ -119,9 +160,30 @@ static void scaling(GRand *random, double L, double beta, float *values)
         (float)(pow(L, -0.2) * fabs(1 / (1 + exp(2 * x)) + 0.15 * mb_test_gaussian(random)));
 }
 
-static mb_fss *scaling_study(guint32 seed, mb_transition_kind transition, double first)
+static void scaling_with_offset(GRand *random, double L, double beta, float *values)
 {
-    g_autoptr(GPtrArray) sizes = no_sizes();
+    scaling(random, L, beta, values);
+    values[0] -= 2;
+}
+
+static void a_huge_energy_changes_no_peak(G_GNUC_UNUSED void **state)
+{
+    const double L = 32768, unit = 1 / spread_of(L);
+    const double betas[] = {1 - 2 * unit, 1 - unit, 1, 1 + unit, 0};
+    mb_with_error found[2];
+    for (int i = 0; i < 2; i++) {
+        const model from = {i ? scaling_with_offset : scaling, MB_CONTINUOUS, 16, 400};
+        g_autoptr(mb_curves) curves = curves_of(from, 1, L, betas);
+        const mb_feature peak = mb_find_peak(curves, MB_OBS_SUSCEPTIBILITY);
+        found[i] = mb_with_its_error(&peak.beta);
+    }
+    assert_near(found[1].value, found[0].value, 0.1 * found[0].error);
+    assert_near(found[1].error / found[0].error, 1, 0.05);
+}
+
+static GPtrArray *scaling_sizes(guint32 seed, mb_transition_kind transition, double first)
+{
+    GPtrArray *sizes = no_sizes();
     for (int L = 4; L <= 16; L *= 2) {
         double betas[5] = {0};
         for (int t = 0; t < 4; t++)
@@ -134,6 +196,12 @@ static mb_fss *scaling_study(guint32 seed, mb_transition_kind transition, double
         }
         g_ptr_array_add(sizes, curves);
     }
+    return sizes;
+}
+
+static mb_fss *scaling_study(guint32 seed, mb_transition_kind transition, double first)
+{
+    g_autoptr(GPtrArray) sizes = scaling_sizes(seed, transition, first);
     return mb_fss_analyse(sizes);
 }
 
@@ -167,6 +235,15 @@ static void nothing_is_fitted_without_grounds(G_GNUC_UNUSED void **state)
     g_autoptr(mb_fss) xy = scaling_study(1, MB_KOSTERLITZ_THOULESS, -2.4);
     assert_int_equal(xy->crossings->len + xy->quantities->len, 0);
     assert_true(xy->peaks->len > 0 && has_note(xy, "Kosterlitz"));
+}
+
+static void a_size_that_a_fit_lacks_is_named(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GPtrArray) sizes = scaling_sizes(1, MB_CONTINUOUS, -2.4);
+    g_array_set_size(((mb_curves *)sizes->pdata[0])->times, 0);
+    g_autoptr(mb_fss) fss = mb_fss_analyse(sizes);
+    assert_near(mb_fss_chosen(fss, "z")->smallest, 8, 0);
+    assert_true(has_note(fss, "The fits of z leave out L = 4,"));
 }
 
 static void curves_stop_where_histograms_do_not_overlap(G_GNUC_UNUSED void **state)
@@ -214,8 +291,12 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reweighted_curves_are_kaufmans),
         cmocka_unit_test(the_peak_is_kaufmans_within_its_errors),
+        cmocka_unit_test(a_sharp_peak_does_not_depend_on_the_traced_points),
+        cmocka_unit_test(a_broad_peak_has_a_broad_error),
+        cmocka_unit_test(a_huge_energy_changes_no_peak),
         cmocka_unit_test(fits_find_the_exponents_within_their_errors),
         cmocka_unit_test(nothing_is_fitted_without_grounds),
+        cmocka_unit_test(a_size_that_a_fit_lacks_is_named),
         cmocka_unit_test(curves_stop_where_histograms_do_not_overlap),
         cmocka_unit_test(a_first_order_transition_gives_its_latent_heat),
     };
