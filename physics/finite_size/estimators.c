@@ -252,6 +252,18 @@ static mb_one_fit line_in_inverse_volume(G_GNUC_UNUSED const mb_limit *self, siz
     return (mb_one_fit){fit.parameter[0], fit.chi2, 2};
 }
 
+/* On lattices below the correlation length, the spread falls as a power of N, as it does at a
+ * continuous transition. A line through such sizes would end far too high. */
+static mb_one_fit limit_of_spread(const mb_limit *self, size_list sizes, const mb_propagated *found,
+                                  size_t first, size_t count, mb_fitted_point *points)
+{
+    const double steepest = -0.08;
+    const double power = log(found[count - 1].value / found[first].value) /
+                         log(sizes[count - 1]->curves->sites / sizes[first]->curves->sites);
+    return power >= steepest ? line_in_inverse_volume(self, sizes, found, first, count, points)
+                             : (mb_one_fit){.result = unknown};
+}
+
 void mb_fit_first_order(const mb_analysis *analysis)
 {
     static const mb_limit weights = {
@@ -276,13 +288,13 @@ void mb_fit_first_order(const mb_analysis *analysis)
         "heat C, where N is the number of sites.",
         "2 ({/:Italic C}/{/:Italic N})^{1/2} / β at the peak",
         .measure = twice_the_spread,
-        .fit = line_in_inverse_volume,
+        .fit = limit_of_spread,
         .needs = A_PEAK};
     if (!mb_fit_all_ranges(analysis, &weights) && !mb_fit_all_ranges(analysis, &peaks))
         mb_fss_omit(analysis->fss,
                     "There is no beta_c, which needs peaks of the specific heat at two sizes.");
     if (!mb_fit_all_ranges(analysis, &latent_heat))
-        mb_fss_omit(
-            analysis->fss,
-            "There is no latent_heat, which needs peaks of the specific heat at two sizes.");
+        mb_fss_omit(analysis->fss,
+                    "There is no latent_heat. It needs two sizes that are so large that the peak "
+                    "of the specific heat grows nearly as the number of sites.");
 }

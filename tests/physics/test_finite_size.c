@@ -271,15 +271,24 @@ static void two_phases(GRand *random, double L, double beta, float *values)
     values[1] = (float)(ordered ? 0.9 : 0.1 * g_rand_double(random));
 }
 
-static void a_first_order_transition_gives_its_latent_heat(G_GNUC_UNUSED void **state)
+static mb_fss *first_order_study(int smallest)
 {
     g_autoptr(GPtrArray) sizes = no_sizes();
-    for (int L = 12; L <= 24; L += 6) {
+    for (int L = smallest; L <= 2 * smallest; L += smallest / 2) {
         const double step = 1.5 / (L * L);
-        g_ptr_array_add(sizes, curves_of((model){two_phases, MB_FIRST_ORDER, 16, 1000}, 1, L,
-                                         (double[]){1 - step, 1, 1 + step, 1 + 2 * step, 0}));
+        g_ptr_array_add(
+            sizes, curves_of((model){two_phases, MB_FIRST_ORDER, 16, 1000}, 1, L,
+                             (double[]){1 - step, 1, 1 + step, 1 + 2 * step, 1 + 3 * step, 0}));
     }
-    g_autoptr(mb_fss) fss = mb_fss_analyse(sizes);
+    return mb_fss_analyse(sizes);
+}
+
+static void a_first_order_transition_gives_its_latent_heat(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(mb_fss) small = first_order_study(4);
+    assert_non_null(mb_fss_chosen(small, "beta_c"));
+    assert_null(mb_fss_chosen(small, "latent_heat"));
+    g_autoptr(mb_fss) fss = first_order_study(12);
     assert_near(mb_fss_chosen(fss, "latent_heat")->result.value, 0.5, 0.005);
     assert_near(mb_fss_chosen(fss, "beta_c")->result.value, 1, 3e-4);
     assert_null(mb_fss_chosen(fss, "nu"));
