@@ -79,3 +79,11 @@ GROUP_KERNEL count(global const wordv *spins, global const wordv *bonds, global 
         EACH_COUNT (k)
             counts[k * PACK + sample] = totals[k * WORD + sample % WORD].lane[sample / WORD];
 }
+
+INLINE uint sum_of_tiles(global const uint *counts, size_t pair, int k, uint sample)
+{
+    uint sum = 0;
+    for (uint tile = 0; tile < TILES; tile++)
+        sum += counts[((pair * TILES + tile) * COUNTS + k) * PACK + sample];
+    return sum;
+}

@@ -97,13 +97,13 @@ static void temper(const mb_host *host, const mb_glass *glass)
     const mb_argument step =
         mb_meaning(MB_VALUE(host->step), "the steps made, with this one = step + 1");
     count_bonds(host, glass);
-    MB_LAUNCH(host, "keep_lowest", own->packs * own->work_group, buffers[COUNTS], buffers[SPINS],
-              buffers[LOWEST], buffers[KEPT], MB_VALUE(temperatures),
-              MB_UINT(host->problem->walkers), step);
     MB_LAUNCH(host, "decide", own->packs * (temperatures / 2 + 1) * own->work_group,
               buffers[COUNTS], buffers[TABLE], buffers[READINGS], buffers[TRIPS], buffers[MARKS],
-              buffers[SWAPS], MB_VALUE(temperatures), MB_FIRST_WALKER(host),
+              buffers[SWAPS], buffers[LOWEST], MB_VALUE(temperatures), MB_FIRST_WALKER(host),
               MB_UINT(host->problem->walkers), MB_SEED(glass->seed), step, MB_VALUE(parity));
+    MB_LAUNCH(host, "keep_lowest", own->packs * own->tiles * own->work_group, buffers[READINGS],
+              buffers[LOWEST], buffers[SPINS], buffers[KEPT], MB_VALUE(temperatures),
+              MB_UINT(host->problem->walkers), step);
     if (couples)
         MB_LAUNCH(host, "exchange", own->packs * couples * own->tiles * own->work_group,
                   buffers[SPINS], buffers[MARKS], MB_VALUE(temperatures), MB_VALUE(couples),

@@ -3,7 +3,6 @@
 
 #include "kernels/spinglass/accept.cl"
 #include "kernels/spinglass/count.cl"
-#include "kernels/spinglass/lowest.cl"
 #include "kernels/spinglass/temper.cl"
 
 #if HOME == HOME_LOCAL

@@ -3,19 +3,11 @@
  * A round of parity p couples each temperature t ≡ p (mod 2) with the colder t + 1. *Rung* i has
  * the temperatures 2i − p and 2i − p + 1, of which either may lie off the ladder. */
 
-#include "kernels/spinglass/count.cl"
+#include "kernels/spinglass/lowest.cl"
 
 #define EACH_PRESENT(i)                \
   UNROLLED_FOR (int i = 0; i < 2; i++) \
     if (present[i])
-
-INLINE uint sum_of_tiles(global const uint *counts, size_t pair, int k, uint sample)
-{
-    uint sum = 0;
-    for (uint tile = 0; tile < TILES; tile++)
-        sum += counts[((pair * TILES + tile) * COUNTS + k) * PACK + sample];
-    return sum;
-}
 
 /* Readings between two rounds. A work-group takes one temperature of one pack. */
 GROUP_KERNEL take_readings(global const uint *counts, global mb_glass_reading *readings,
@@ -62,11 +54,12 @@ INLINE void turn(mb_glass_reading *found, global uint *trips, int temperature, i
 }
 
 /* A work-group takes one rung of one pack. It fills readings[sample][temperature], marks the swaps
- * in marks[pack][hotter temperature][replica][LANES], and counts them likewise in `swaps`. */
+ * in marks[pack][hotter temperature][replica][LANES], and counts them likewise in `swaps`. The
+ * first rung's also keeps the `records`. */
 GROUP_KERNEL decide(global const uint *counts, global const uint *table,
                     global mb_glass_reading *readings, global uint *trips, global word *marks,
-                    global ulong *swaps, uint temperatures, uint first_sample, uint samples,
-                    uint seed, ulong step, uint parity)
+                    global ulong *swaps, global ulong *records, uint temperatures,
+                    uint first_sample, uint samples, uint seed, ulong step, uint parity)
 {
     local uchar swapped[2 * PACK];
     const uint rungs = temperatures / 2 + 1, pack = get_group_id(0) / rungs;
@@ -100,6 +93,9 @@ GROUP_KERNEL decide(global const uint *counts, global const uint *table,
             turn(&found[i], trips + sample, hot + i, table[MB_GLASS_HOT_END], coldest);
             readings[index + i] = found[i];
         }
+        if (hot <= 0 && sample < samples)
+            update_record(counts, records + (size_t)sample * MB_GLASS_RECORD, pack, in_pack,
+                          temperatures, step);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
