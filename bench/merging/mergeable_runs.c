@@ -18,6 +18,8 @@ static const char *const dynamic_settings[] = {
 /* clang-format on */
 static const char *const dynamic_simulation_settings[] = {"over_relaxation", "acceptance", NULL};
 static const char *const window_settings[] = {"energy_min", "energy_max", NULL};
+/* The fingerprint of a library's model changes with its size. */
+static const char *const size_settings[] = {"L", "model", NULL};
 
 void mb_finished_run_free(mb_finished_run *run)
 {
@@ -143,7 +145,8 @@ bool mb_check_same_problem(const mb_finished_run *a, const mb_finished_run *b, b
     json_t *value = NULL;
     json_object_foreach (both, key, value)
         if (!g_strv_contains(sampling_settings, key) && !g_strv_contains(dynamic_settings, key) &&
-            !(any_size && g_str_equal(key, "L")) && !check_setting(a, b, "problem", key, error))
+            !(any_size && g_strv_contains(size_settings, key)) &&
+            !check_setting(a, b, "problem", key, error))
             return false;
     for (const char *const *bound = window_settings; !any_size && *bound; bound++)
         if (!check_setting(a, b, "simulation", *bound, error))

@@ -104,9 +104,8 @@ static bool join_series(mb_finished_runs runs, const GArray *rows, mb_findings *
     return true;
 }
 
-/* An array of signs whose first index is the sample. Like a run's, it has the first samples only if
- * they do not all fit. */
-static bool join_signs(mb_finished_runs runs, const char *name, unsigned rank,
+/* An array of signs whose first index is the sample, with at most the first `most` of them. */
+static bool join_signs(mb_finished_runs runs, const char *name, unsigned rank, size_t most,
                        mb_findings *findings, mb_error *error)
 {
     g_autofree char *file = g_strconcat(name, ".npy", NULL);
@@ -126,7 +125,7 @@ static bool join_signs(mb_finished_runs runs, const char *name, unsigned rank,
             return mb_refuse(error, "%s/%s has the wrong shape" MB_REWRITE_REMEDY,
                              runs.at[i]->folder, file);
         const size_t each = mb_npy_count(own) / count;
-        own->shape[0] = MIN(samples, MOST_JOINED_BYTES / each);
+        own->shape[0] = MIN(samples, most);
         joined =
             joined ? joined : mb_findings_add_array(findings, name, MB_NPY_INT8, rank, own->shape);
         const size_t taken = MIN(count, joined->shape[0] - filled);
@@ -157,10 +156,13 @@ static bool merge_canonical(mb_finished_runs runs, const mb_problem *problem, mb
                          "Each run has its own");
     const unsigned dimensions =
         mb_int(mb_first_settings(runs.at[0], "problem"), "dimensions") == 2 ? 2 : 3;
+    /* As in a run, both arrays share the limit, so that they have the same samples. */
+    const size_t sites = (size_t)MAX(mb_int(runs.at[0]->results, "sites"), 1);
+    const size_t most = MOST_JOINED_BYTES / (dimensions + 1) / sites;
     return rows && join_series(runs, rows, findings, error) &&
            mb_merge_samples(runs, rows, findings, error) &&
-           join_signs(runs, "bonds", 2 + dimensions, findings, error) &&
-           join_signs(runs, "lowest_spins", 1 + dimensions, findings, error);
+           join_signs(runs, "bonds", 2 + dimensions, most, findings, error) &&
+           join_signs(runs, "lowest_spins", 1 + dimensions, most, findings, error);
 }
 
 /* What a run says of itself holds for the merged one too. */

@@ -26,8 +26,9 @@ static inline const json_t *mb_first_settings(const mb_finished_run *run, const 
 }
 
 /* The remedy for files that contradict each other, or lack a part. */
-#define MB_REWRITE_REMEDY \
-  MB_REMEDY "simulate --resume writes the files anew, if the run has its checkpoint"
+#define MB_REWRITE_REMEDY                                                                          \
+  MB_REMEDY "Merging needs the files as the run wrote them, and not as a spreadsheet saves them. " \
+            "simulate --resume writes them anew, if the run has its checkpoint"
 
 #define MB_RUNS_DISAGREE "the runs disagree"
 

@@ -26,6 +26,40 @@ static stretch stretch_of(const mb_finished_run *run, const char *name, size_t s
     return found;
 }
 
+/* Sorting, filtering or rounding a table would leave some of its rows unfound. `each` is the number
+ * of rows of a temperature that has any, or 0 if that is not known. */
+static bool is_whole(const mb_finished_run *run, const char *name, size_t each)
+{
+    const mb_result_table *table = mb_findings_find(run->tables, name);
+    size_t found = 0;
+    for (size_t row = 0; row < mb_result_table_rows(mb_findings_find(run->tables, "thermo"));
+         row++) {
+        const stretch own = stretch_of(run, name, row);
+        if (own.count && each && own.count != each)
+            return false;
+        found += own.count;
+        for (size_t k = own.first + 1; k < own.first + own.count; k++)
+            if (!(mb_result_table_row(table, k)[1] > mb_result_table_row(table, k - 1)[1]))
+                return false;
+    }
+    return !table || found == mb_result_table_rows(table);
+}
+
+/* A merged run may have some of these rows from only some of its parts. */
+static bool check_tables(const mb_finished_run *run, mb_error *error)
+{
+    const size_t samples = json_array_size(run->parts) == 1 ? run->walkers : 0;
+    const mb_result_table *lowest = mb_findings_find(run->tables, "lowest");
+    const char *name = !is_whole(run, "overlap", 0)                                   ? "overlap"
+                       : !is_whole(run, "samples", samples)                           ? "samples"
+                       : lowest && samples && mb_result_table_rows(lowest) != samples ? "lowest"
+                                                                                      : NULL;
+    return !name ||
+           mb_refuse(error,
+                     "in %s, %s.csv does not belong to the tables beside it" MB_REWRITE_REMEDY,
+                     run->folder, name);
+}
+
 static mb_result_table *table_in(mb_findings *findings, const char *name, const char *columns)
 {
     mb_result_table *table = (mb_result_table *)mb_findings_find(findings, name);
@@ -102,6 +136,9 @@ static void join_lowest(mb_finished_runs runs, mb_findings *findings)
 bool mb_merge_samples(mb_finished_runs runs, const GArray *rows, mb_findings *findings,
                       mb_error *error)
 {
+    for (size_t i = 0; i < runs.count; i++)
+        if (!check_tables(runs.at[i], error))
+            return false;
     for (guint index = 0; index < rows->len; index++) {
         const mb_merged_row *row = &g_array_index(rows, mb_merged_row, index);
         if (!average_overlaps(runs, row, findings, error))

@@ -107,6 +107,32 @@ merge 1 swapped canonical/1 altered
 assert_equal "the runs disagree" "$(thermo swapped status | uniq)"
 assert test ! -e swapped/series.npy
 
+# A spin glass's samples are joined. Its arrays keep the same samples where they reach their limit.
+merge 0 samples glass/1 glass/2
+assert_equal "$(seq 0 31)" "$(numbers samples/lowest.csv sample)"
+assert cmp <(tail -c 1024 samples/bonds.npy) <(tail -q -c 512 glass/[12]/bonds.npy)
+altered glass/1 ".results.sites = $((2 ** 30 / 3 / 20))"
+merge 0 cut altered glass/2
+assert_has "$err" "bonds.npy has the first 20 of 32 samples"
+assert_has cut/lowest_spins.npy "(20, 4, 4"
+assert cmp <(tail -c 640 cut/bonds.npy) <(tail -c 1024 samples/bonds.npy | head -c 640)
+
+# Rows that a spreadsheet has rounded, filtered or moved would be lost without a word.
+# shellcheck disable=SC2016 # the $ is sed's
+for damage in 'overlap s/^0\.3*,/0.333333333,/' 'overlap 2{h;d;};3G' 'samples $d' 'lowest $d'; do
+    table=${damage%% *}.csv
+    altered glass/2 .
+    sed "${damage#* }" "glass/2/$table" >"altered/$table"
+    refused "$table does not belong" glass/1 altered
+done
+
+# A model of the library, whose fingerprint differs between sizes.
+merge 0 own-model library/1 library/L4 library/2
+assert_equal '["L3","L4"]' "$(jq -c .runs own-model/study.json)"
+assert_equal 2 "$(record own-model/L3 .results.merged_runs)"
+altered library/2 '.problem.model = "0"'
+refused "different problems: problem.model" library/1 altered
+
 # No file is lost, and no input changes.
 ln -s ladder/1 link
 for folder in ladder/1 ladder/1/new/deeper link/new; do
