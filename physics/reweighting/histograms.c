@@ -33,6 +33,7 @@ void mb_summarise_series(mb_series *series, mb_series_shape shape)
         sum += energy - first;
         squares += (energy - first) * (energy - first);
     }
+    series->count = count;
     series->mean = first + sum / count;
     series->spread = sqrt(fmax(squares / count - pow(sum / count, 2), 0));
 }
@@ -175,11 +176,9 @@ static void set_factors(mb_sampled_density *density, const tally *self)
         own[i / self->series] += self->totals[i];
         own[0] += self->totals[i];
     }
-    double filled = 0; /* a merged run may have these temperatures from some of its parts only */
+    /* In a merged run, groups may hold different temperatures, so a light one is not noisier. */
     for (size_t k = 1; k <= density->groups; k++)
-        filled += own[k] > 0;
-    for (size_t k = 1; k <= density->groups; k++)
-        density->factors[k - 1] = own[k] > 0 ? (own[0] / own[k] - 1) / filled : 0;
+        density->factors[k - 1] = own[k] > 0 ? 1 - own[k] / own[0] : 0;
 }
 
 /* Bins that hold measurements become its levels. */

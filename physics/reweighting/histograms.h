@@ -9,7 +9,9 @@ typedef struct {
     double beta;
     const float *values; /* [walker][measurement][e, |m|]; NaN ends a walker's */
     double weight;       /* of a measurement, as a share of an independent one */
-    double mean, spread; /* of the lattice's energy; set by mb_summarise_series */
+
+    /* mb_summarise_series sets these: the number of measurements, and their lattices' energy. */
+    double count, mean, spread;
 } mb_series;
 
 /* What the series of a run have in common. */

@@ -166,7 +166,6 @@ static double reach(const mb_series *end, const mb_series *next)
 GPtrArray *mb_reweight_series(GArray *series, mb_series_shape shape, bool extrapolate)
 {
     for (guint t = series->len; t-- > 0;) {
-        mb_summarise_series(&g_array_index(series, mb_series, t), shape);
         if (!(g_array_index(series, mb_series, t).spread > 0))
             g_array_remove_index(series, t);
     }

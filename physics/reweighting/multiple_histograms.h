@@ -7,7 +7,8 @@
 
 /* An mb_sampled_density for each run of neighbouring temperatures that overlap, by rising β. Their
  * ranges of β do not overlap. Without `extrapolate`, each ends at its first and last temperature.
- * The array of mb_series is sorted, and loses those whose energy never changed. */
+ * The array of mb_series, which are summarised, is sorted, and loses those whose energy never
+ * changed. */
 GPtrArray *mb_reweight_series(GArray *series, mb_series_shape shape, bool extrapolate);
 
 #endif

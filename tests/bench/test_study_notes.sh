@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The terminal says why a fit is missing, even if others are there. The runs are recorded ones.
+# The terminal says why a fit is missing, and edited tables give no wrong one. The runs are recorded.
 source tests/support/lib.sh
 
 cp -r tests/data/formats/seeds-1/ladder/{1,2,L6} "$tmp"
@@ -18,3 +18,13 @@ assert_has "$out" 'L = 4: there is no clear peak of susceptibility'
 assert_has "$out" 'There is no nu'
 report families "$tmp"/{1,2,L6}
 assert_has "$out" 'dos-ising2d seed=1: There is no nu'
+
+# Only their order ties these tables to the arrays, so a sorted one is refused.
+for table in ladder/1/dos.csv canonical/1/series.csv glass/1/jackknife.csv; do
+    original=tests/data/formats/seeds-1/$table
+    rm -rf "$tmp/sorted"
+    cp -r "${original%/*}" "$tmp/sorted"
+    { head -n 1 "$original" && tail -n +2 "$original" | tac; } >"$tmp/sorted/${table##*/}"
+    run 2 env PATH=/nonexistent "$MUCA_BENCH" report "$tmp/sorted" "${original%/*}" --out "$tmp/refused"
+    assert_has "$err" "${table##*/} beside it, whose rows must not be sorted"
+done

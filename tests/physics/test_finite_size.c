@@ -24,14 +24,16 @@ static mb_curves *curves_of(model from, guint32 seed, double L, const double *be
     g_autoptr(GRand) random = g_rand_new_with_seed(1000 * seed + (guint32)L);
     g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) series = g_array_new(FALSE, FALSE, sizeof(mb_series));
+    const mb_series_shape shape = {from.walkers, from.length, L * L};
     for (; *betas > 0; betas++) {
         float *values = g_new(float, 2 * from.walkers * from.length);
         for (size_t i = 0; i < from.walkers * from.length; i++)
             from.draw(random, L, *betas, values + 2 * i);
         g_ptr_array_add(kept, values);
-        g_array_append_vals(series, &(mb_series){*betas, values, .weight = 1}, 1);
+        mb_series one = {*betas, values, .weight = 1};
+        mb_summarise_series(&one, shape);
+        g_array_append_val(series, one);
     }
-    const mb_series_shape shape = {from.walkers, from.length, L * L};
     return mb_curves_new(L, L * L, from.transition,
                          mb_reweight_series(series, shape, from.transition != MB_FIRST_ORDER));
 }

@@ -60,8 +60,10 @@ static double number(const GPtrArray *columns, size_t column, size_t row)
 
 static mb_curves *refuse_mismatch(const stored_run *run, const char *array, const char *table)
 {
-    mb_refuse(run->error, "%s/%s does not belong to the %s beside it" REWRITE, run->folder, array,
-              table);
+    mb_refuse(
+        run->error,
+        "%s/%s does not match the %s beside it, whose rows must not be sorted or edited" REWRITE,
+        run->folder, array, table);
     return NULL;
 }
 
@@ -70,7 +72,8 @@ static double real_or_nan(const json_t *object, const char *key)
     return json_is_number(json_object_get(object, key)) ? mb_real(object, key) : NAN;
 }
 
-static bool fits_dos(const mb_npy *samples, const mb_csv *dos, const json_t *factors)
+static bool fits_dos(const mb_npy *samples, const mb_csv *dos, const GPtrArray *levels,
+                     const json_t *factors)
 {
     const double *cells = samples->data;
     bool fits = samples->shape[0] == 1 + json_array_size(factors) && samples->shape[0] > 1 &&
@@ -79,6 +82,8 @@ static bool fits_dos(const mb_npy *samples, const mb_csv *dos, const json_t *fac
                 (samples->shape[2] == 1 || samples->shape[2] == MB_LEVEL_COLUMNS);
     for (size_t i = 0; fits && i < mb_npy_count(samples); i += samples->shape[2])
         fits = isfinite(cells[i]);
+    for (size_t row = 1; fits && row < mb_csv_rows(dos); row++)
+        fits = number(levels, 0, row) > number(levels, 0, row - 1);
     return fits;
 }
 
@@ -94,7 +99,7 @@ static mb_curves *from_density_of_states(const stored_run *run)
     if (!samples)
         return NULL;
     const json_t *factors = json_object_get(run->results, "jackknife_factors");
-    if (!fits_dos(samples, dos, factors))
+    if (!fits_dos(samples, dos, levels, factors))
         return refuse_mismatch(run, "jackknife.npy", "dos.csv");
     mb_sampled_density *density = g_new(mb_sampled_density, 1);
     *density = (mb_sampled_density){.sites = run->sites,
@@ -124,7 +129,7 @@ static mb_curves *from_density_of_states(const stored_run *run)
     return curves;
 }
 
-enum { BETA, TAU_ENERGY, TAU_ORDER, TAU_ORDER_ERROR };
+enum { BETA, TAU_ENERGY, TAU_ORDER, TAU_ORDER_ERROR, ENERGY, ENERGY_ERROR };
 
 /* In steps; 0 if it was too brief to time. */
 static double longest_time(const GPtrArray *times, size_t rows, double beta)
@@ -134,6 +139,25 @@ static double longest_time(const GPtrArray *times, size_t rows, double beta)
         if (number(times, BETA, row) == beta)
             tau = fmax(tau, fmax(number(times, TAU_ENERGY, row), number(times, TAU_ORDER, row)));
     return tau;
+}
+
+/* Only the order of its rows ties series.csv to the array, and a spreadsheet may have changed that.
+ */
+static bool has_its_energy(const mb_series *series, double sites, const GPtrArray *thermo,
+                           size_t rows)
+{
+    const double most_errors = 10, rounding = 1e-5;
+    const double error = series->spread / sites / sqrt(series->weight * series->count);
+    bool listed = false;
+    for (size_t row = 0; row < rows; row++) {
+        if (number(thermo, BETA, row) != series->beta)
+            continue;
+        listed = true;
+        if (!(fabs(series->mean / sites - number(thermo, ENERGY, row)) >
+              rounding + most_errors * hypot(error, number(thermo, ENERGY_ERROR, row))))
+            return true;
+    }
+    return !listed;
 }
 
 static bool all_finite_or_padding(const mb_npy *array)
@@ -155,7 +179,8 @@ static mb_curves *from_series(const stored_run *run)
     g_autoptr(mb_csv) thermo = rows ? read_table(run, "thermo.csv", "beta") : NULL;
     g_autoptr(GPtrArray) times =
         columns_of(run, thermo, "thermo.csv",
-                   (const char *[]){"beta", "tau_energy", "tau_order", "tau_order_error", NULL});
+                   (const char *[]){"beta", "tau_energy", "tau_order", "tau_order_error", "energy",
+                                    "energy_error", NULL});
     g_autoptr(mb_npy) array = times ? read_array(run, "series.npy", MB_NPY_FLOAT32, 4) : NULL;
     if (!array)
         return NULL;
@@ -167,12 +192,16 @@ static mb_curves *from_series(const stored_run *run)
     for (size_t row = 0; row < array->shape[0]; row++) {
         const double beta = number(rows, 0, row);
         const double tau = longest_time(times, mb_csv_rows(thermo), beta);
-        const mb_series series = {
-            beta, (const float *)array->data + 2 * row * shape.walkers * shape.length,
-            .weight = 1 / fmax(2 * tau / number(rows, 1, row), 1)};
-        if (beta >= 0 && series.weight > 0 &&
-            g_str_equal(mb_csv_cell(index, row, (size_t)mb_csv_column(index, "status")), "ok"))
-            g_array_append_val(usable, series);
+        mb_series series = {beta,
+                            (const float *)array->data + 2 * row * shape.walkers * shape.length,
+                            .weight = 1 / fmax(2 * tau / number(rows, 1, row), 1)};
+        if (!(beta >= 0 && series.weight > 0) ||
+            !g_str_equal(mb_csv_cell(index, row, (size_t)mb_csv_column(index, "status")), "ok"))
+            continue;
+        mb_summarise_series(&series, shape);
+        if (!has_its_energy(&series, run->sites, times, mb_csv_rows(thermo)))
+            return refuse_mismatch(run, "series.npy", "series.csv");
+        g_array_append_val(usable, series);
     }
     mb_curves *curves =
         mb_curves_new(run->L, run->sites, run->transition,
@@ -197,6 +226,12 @@ static mb_curves *from_samples_of_disorder(const stored_run *run)
                    (const char *[]){"beta", "sample", "factor", "glass_binder", NULL});
     if (!rows)
         return NULL;
+    for (size_t row = 0; row < mb_csv_rows(table); row++) {
+        const double sample = number(rows, SAMPLE, row);
+        if (sample != 0 && (row == 0 || sample != number(rows, SAMPLE, row - 1) + 1 ||
+                            number(rows, BETA, row) != number(rows, BETA, row - 1)))
+            return refuse_mismatch(run, "thermo.csv", "jackknife.csv");
+    }
     mb_curves *curves = mb_curves_new(run->L, run->sites, run->transition, NULL);
     for (size_t first = 0, end = 1; first < mb_csv_rows(table); first = end++) {
         mb_propagated binder = {.value = number(rows, BINDER, first)};
@@ -226,7 +261,9 @@ static const char *why_no_data(const stored_run *run, const json_t *record)
                            "simulation.measurements, or repeat it"
                          : "it was made before runs kept their jackknife samples. simulate "
                            "--resume writes them, without sampling";
-    return canonical ? "it has kept no series" : "it has no ln g";
+    return canonical ? "it has kept no series. Resume it with more simulation.measurements, and "
+                       "without simulation.series_mib: 0"
+                     : "it has no ln g";
 }
 
 bool mb_stored_curves(const char *folder, const json_t *record, mb_curves **curves, char **why_not,
