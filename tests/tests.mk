@@ -4,6 +4,8 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 programs = $(patsubst %.c,$(BUILD)/%,$(call files_in,tests,$(1)_*.c)) $(call files_in,tests,$(1)_*.sh)
 LEFT_OUT :=
 TESTS := $(filter-out $(addprefix %/,$(LEFT_OUT)),$(call programs,test))
+# These start first, so that no core is idle while the last test ends.
+SLOWEST := $(filter %_variants.sh %_runs.sh %_resume.sh %/test_blume_capel.sh,$(TESTS))
 LONG_TESTS := $(call programs,long)
 BENCHMARKS := $(call programs,benchmark)
 # Programs that test scripts run.
@@ -46,7 +48,7 @@ run_tests = MUCA_BENCH=$(abspath $(PROGRAM)) BUILD=$(abspath $(BUILD)) tests/run
 
 .PHONY: check check-long benchmark test-programs check-sanitized
 check: $(PROGRAM) $(SHIM) $(TEST_TOOLS) $(TESTS)
-	@$(call run_tests,$(TESTS))
+	@$(call run_tests,$(SLOWEST) $(filter-out $(SLOWEST),$(TESTS)))
 check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS) $(BUILD)/tests/kernels/swendsen-wang/test_cluster_labels
 	@$(call run_tests,--serial $(LONG_TESTS))
 benchmark: $(PROGRAM) $(SHIM) $(BENCHMARKS)
@@ -67,13 +69,16 @@ docs: $(BUILD)/tests/docs/test_config_page
 
 test-programs: $(PROGRAM) $(SHIM) $(TEST_BINARIES)
 
-# `make check` again, in a build of its own, less the tests that spend their time in kernels.
-# A sanitizer's finding exits with a status that no test expects.
+# `make check` again, in a build of its own, less the tests that spend their time in kernels, in
+# compilers, in waiting, or in long sums over code that quicker tests also run.
 UNSANITIZED := $(notdir $(filter %_variants.sh %_runs.sh,$(TESTS))) \
-    test_amd_scratch.sh test_blume_capel.sh test_cluster_labels test_cluster_physics test_all_devices \
-    test_examples.sh test_install.sh test_new_workload.sh test_several_devices.sh test_own_kernel.sh \
-    test_first_order test_spinglass test_local_memory.sh \
-    test_mpi_ranks.sh test_released_names.sh test_spin_physics test_standalone test_vendors.sh
+    test_all_devices test_amd_node.sh test_amd_scratch.sh test_blume_capel.sh test_cluster_labels \
+    test_cluster_physics test_examples.sh test_first_order test_install.sh test_local_memory.sh \
+    test_mpi_ranks.sh test_muca_chain test_multicanonical test_new_workload.sh test_own_kernel.sh \
+    test_released_names.sh test_search test_several_devices.sh test_signals.sh test_spin_physics \
+    test_spinglass test_standalone test_suspension.sh test_thresholds test_vector_physics \
+    test_vendors.sh test_walltime.sh test_xy
+# A sanitizer's finding exits with a status that no test expects.
 check-sanitized: export ASAN_OPTIONS := exitcode=99:verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
 check-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 check-sanitized: export LSAN_OPTIONS := suppressions=$(abspath tests/leaks.supp):print_suppressions=0
@@ -85,7 +90,7 @@ check-sanitized: export G_SLICE := always-malloc
 check-sanitized: export INTEL_OPENCL := none
 check-sanitized:
 	@$(MAKE) BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/muca-bench \
-	    CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all' \
+	    CFLAGS='-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all' \
 	    LEFT_OUT='$(UNSANITIZED)' check
 
 -include $(TEST_BINARIES:=.d) $(TEST_SUPPORT:.o=.d) $(SHIM_OBJECTS:.o=.d)

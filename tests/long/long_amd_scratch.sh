@@ -15,4 +15,8 @@ demanding heisenberg2d '{L: 1024, precision: [double, single], hits: 10}'
 demanding xy-hmc '{L: [32, 1024], precision: [double, single, fast]}'
 demanding dos-ising2d '{L: [32, 256, 512]}'
 demanding dos-ising3d '{L: [8, 32, 64]}'
-tools/amd-resources 16 configs/{ising2d,ising3d,potts2d,spinglass,heisenberg2d}.yaml "$tmp"/*.yaml
+tools/amd-resources 16 configs/{ising2d,ising3d,potts2d,spinglass,heisenberg2d}.yaml "$tmp"/*.yaml |
+    tee "$tmp/table"
+for file in variants/*.yaml; do
+    assert_matches "$tmp/table" "^\| $(basename "$file" .yaml) \| .* \| gfx906 \| [0-9]+ \| [0-9]+ \| 0 \|"
+done

@@ -29,6 +29,9 @@ for runtime in ${RUNTIMES:-pocl intel oclgrind}; do
     # Tiles with halos on all three axes, the ends of the range of q, and the largest glasses.
     verify "$runtime" ising3d pinned L=128 walkers=1 hits=2 tile_width=64 'tiles=[global, local]'
     verify "$runtime" potts2d pinned L=20 walkers=3 'q=[2, 4, 17, 128, 255]' 'packing=[bits, bytes]'
+    verify "$runtime" potts2d pinned L=128 q=255 walkers=2 hits=2 tile_width=64 lanes=8
+    verify "$runtime" ising3d pinned L=66 walkers=2 update=heat_bath bits=9 tiles=local tile_limit=4 \
+        work_group=16
     largest=(spinglass pinned temperatures=3 walkers=33 share=32 tiles=16)
     verify "$runtime" "${largest[@]}" dimensions=2 L=512
     verify "$runtime" "${largest[@]}" dimensions=3 L=64

@@ -2,6 +2,7 @@
 # Canonical runs through the command: what is withheld, the remedies, and extending a run.
 source tests/support/variants.sh
 source tests/support/simulate.sh
+export POCL_MAX_PTHREAD_COUNT=1 # waking a second thread takes longer than these launches
 
 # ising STATUS FOLDER WORD...
 ising() {
@@ -158,7 +159,7 @@ assert_kaufman measuring
 earlier 0 thermalising
 assert_equal 40000 "$(record "$tmp/thermalising" .steps)"
 assert_kaufman thermalising
-earlier 0 adapting
+earlier 0 adapting --set=knobs.{fusion=resident,lanes=16,tile_width=256,tile_height=32}
 read -r energy error acceptance < <(thermo "$tmp/adapting" energy{,_error} acceptance)
 assert_true "($energy + 2 * 0.155087)^2 < (4 * $error)^2 && $acceptance > 0.7"
 assert_equal 2400 "$(record "$tmp/adapting" '.steps + 400 * (1 - .problem.measure_every)')"

@@ -61,10 +61,10 @@ tuning_columns() {
     for kept in tuning-2 tuning-1-ranking; do
         mkdir "$tmp/$kept"
         gunzip <"tests/data/formats/$kept/journal.jsonl.gz" >"$tmp/$kept/journal.jsonl"
-        run 0 "$MUCA_BENCH" report "$tmp/$kept"
+        PATH=/nonexistent run 0 "$MUCA_BENCH" report "$tmp/$kept"
         columns_in "$kept" "$tmp/$kept"
     done
-    run 0 "$MUCA_BENCH" compare "$tmp/tuning-2" "$tmp/tuning-2" --out "$tmp/compared"
+    PATH=/nonexistent run 0 "$MUCA_BENCH" compare "$tmp/tuning-2" "$tmp/tuning-2" --out "$tmp/compared"
     columns_in compare "$tmp/compared"
     "$MUCA_BENCH" best "$tmp/tuning-2" --format json 2>"$err" | jq -r '"member best " + (.best[0] | keys[])'
     "$MUCA_BENCH" devices --json | jq -r '"member devices " + (.devices[0] | keys[])'

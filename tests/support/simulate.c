@@ -108,6 +108,18 @@ mb_findings *mb_test_finish(mb_run *run)
     return findings;
 }
 
+mb_findings *mb_test_simulate(const mb_workload *workload, const char *problem,
+                              const char *settings)
+{
+    g_autoptr(mb_run) run = mb_test_run_of(workload, problem, settings);
+    return mb_test_finish(run);
+}
+
+const char *mb_test_status(const mb_findings *findings, size_t row)
+{
+    return mb_result_table_status(mb_findings_find(findings, "thermo"), row);
+}
+
 static size_t column_of(const mb_result_table *series, const char *name)
 {
     size_t column = 0;

@@ -20,6 +20,13 @@ mb_instance *mb_test_instance(const mb_run *run);
 /* Run to the end, and compare a density of states with the exact one. */
 mb_findings *mb_test_finish(mb_run *run);
 
+/* The findings of a whole run, made as by mb_test_run_of. */
+mb_findings *mb_test_simulate(const mb_workload *workload, const char *problem,
+                              const char *settings);
+
+/* The status of a row of the table `thermo`. */
+const char *mb_test_status(const mb_findings *findings, size_t row);
+
 /* The value in the named column of a table's row. An error is the next. */
 const double *mb_test_cell(const mb_findings *findings, const char *table, size_t row,
                            const char *column);

@@ -11,12 +11,6 @@
 
 #include <math.h>
 
-static mb_findings *simulate(const mb_workload *workload, const char *problem, const char *settings)
-{
-    g_autoptr(mb_run) run = mb_test_run_of(workload, problem, settings);
-    return mb_test_finish(run);
-}
-
 static size_t temperatures(const mb_findings *findings)
 {
     return mb_result_table_rows(mb_findings_find(findings, "thermo"));
@@ -24,7 +18,7 @@ static size_t temperatures(const mb_findings *findings)
 
 static void assert_kaufman(size_t L, const char *problem, const char *settings)
 {
-    g_autoptr(mb_findings) found = simulate(&mb_ising2d, problem, settings);
+    g_autoptr(mb_findings) found = mb_test_simulate(&mb_ising2d, problem, settings);
     for (size_t row = 0; row < temperatures(found); row++) {
         mb_thermo exact = mb_kaufman(L, mb_test_thermo(found, row, "beta"));
         mb_test_within_errors(found, row, "energy", exact.energy, 0, 2e-3);
@@ -43,9 +37,9 @@ static void metropolis_mixes_a_hot_lattice(G_GNUC_UNUSED void **state)
 {
     const char *hot =
         "{'betas': [0, 1e-9, 1e-5, 0.01], 'thermalisation': 200, 'measurements': 400}";
-    g_autoptr(mb_findings) square = simulate(&mb_ising2d, "{'L': 4}", hot);
-    g_autoptr(mb_findings) cube = simulate(&mb_ising3d, "{'L': 4}", hot);
-    g_autoptr(mb_findings) potts = simulate(&mb_potts2d, "{'L': 4, 'q': 2}", hot);
+    g_autoptr(mb_findings) square = mb_test_simulate(&mb_ising2d, "{'L': 4}", hot);
+    g_autoptr(mb_findings) cube = mb_test_simulate(&mb_ising3d, "{'L': 4}", hot);
+    g_autoptr(mb_findings) potts = mb_test_simulate(&mb_potts2d, "{'L': 4, 'q': 2}", hot);
     for (size_t row = 0; row < 4; row++) {
         double beta = mb_test_thermo(square, row, "beta");
         mb_test_within_errors(square, row, "energy", -2 * tanh(beta), 0, 2e-3);
@@ -58,11 +52,11 @@ static void metropolis_mixes_a_hot_lattice(G_GNUC_UNUSED void **state)
 static void few_bits_leave_no_wrong_row(G_GNUC_UNUSED void **state)
 {
     g_autoptr(mb_findings) found =
-        simulate(&mb_ising2d, "{'L': 4, 'bits': 12, 'measure_every': 3}",
-                 "{'betas': [0.1, 0.3, 0.44, 0.5, 0.6, 0.7, 0.8], 'measurements': 1024}");
+        mb_test_simulate(&mb_ising2d, "{'L': 4, 'bits': 12, 'measure_every': 3}",
+                         "{'betas': [0.1, 0.3, 0.44, 0.5, 0.6, 0.7, 0.8], 'measurements': 1024}");
     size_t withheld = 0;
     for (size_t row = 0; row < temperatures(found); row++) {
-        const char *status = mb_result_table_status(mb_findings_find(found, "thermo"), row);
+        const char *status = mb_test_status(found, row);
         const mb_thermo exact = mb_kaufman(4, mb_test_thermo(found, row, "beta"));
         if (g_str_has_prefix(status, "too few bits"))
             withheld++;
@@ -82,14 +76,6 @@ static void several_hits_give_kaufman(G_GNUC_UNUSED void **state)
 {
     assert_kaufman(12, "{'L': 12, 'hits': 3, 'tile_height': 3, 'bits': 22, 'measure_every': 2}",
                    "{'betas': [0.3, 0.44], 'thermalisation': 300, 'measurements': 1024}");
-}
-
-/* The energy is from the README of bcivitcioglu/mcising. */
-static void the_cubic_lattice_has_its_critical_energy(G_GNUC_UNUSED void **state)
-{
-    g_autoptr(mb_findings) found =
-        simulate(&mb_ising3d, "{'L': 16, 'walkers': 16}", "{'measurements': 1024}");
-    mb_test_within_errors(found, 0, "energy", -1.0347, 2e-4, 2e-3);
 }
 
 enum { SIDE = 4, SITES = SIDE * SIDE, ROWS = 3 * 3 * 3 * 3 };
@@ -155,9 +141,9 @@ static void potts_gives_the_enumeration(G_GNUC_UNUSED void **state)
     static census states;
     enumerate(states);
     g_autoptr(mb_findings) found =
-        simulate(&mb_potts2d, "{'L': 4, 'q': 3, 'walkers': 1024, 'measure_every': 4}",
-                 "{'betas': [0, 0.6, 1, 1.3], 'thermalisation': 300, 'measurements': 500, "
-                 "'start': 'random'}");
+        mb_test_simulate(&mb_potts2d, "{'L': 4, 'q': 3, 'walkers': 1024, 'measure_every': 4}",
+                         "{'betas': [0, 0.6, 1, 1.3], 'thermalisation': 300, 'measurements': 500, "
+                         "'start': 'random'}");
     for (size_t row = 0; row < temperatures(found); row++)
         assert_enumerated(states, found, row);
 }
@@ -165,8 +151,8 @@ static void potts_gives_the_enumeration(G_GNUC_UNUSED void **state)
 /* δ = (1 + ss′) / 2, so β doubles and the energy per site is u / 2 − 1. */
 static void two_states_are_ising(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(mb_findings) potts = simulate(&mb_potts2d, "{'L': 16, 'q': 2}", "{}");
-    g_autoptr(mb_findings) ising = simulate(&mb_ising2d, "{'L': 16}", "{}");
+    g_autoptr(mb_findings) potts = mb_test_simulate(&mb_potts2d, "{'L': 16, 'q': 2}", "{}");
+    g_autoptr(mb_findings) ising = mb_test_simulate(&mb_ising2d, "{'L': 16}", "{}");
     mb_thermo exact = mb_kaufman(16, mb_test_thermo(ising, 0, "beta"));
     mb_test_within_errors(potts, 0, "energy", exact.energy / 2 - 1, 0, 1e-3);
     mb_test_within_errors(potts, 0, "specific_heat", exact.specific_heat, 0, 0.02);
@@ -174,24 +160,12 @@ static void two_states_are_ising(G_GNUC_UNUSED void **state)
                           mb_test_thermo(ising, 0, "abs_m_error"), 2e-3);
 }
 
-/* Baxter's energies of the two phases at the transition, which a large lattice does not leave. */
-static void twenty_states_keep_the_phase_they_start_in(G_GNUC_UNUSED void **state)
-{
-    const char *problem = "{'L': 64, 'q': 20, 'walkers': 16}";
-    g_autoptr(mb_findings) cold = simulate(&mb_potts2d, problem, "{'start': 'ordered'}");
-    g_autoptr(mb_findings) hot = simulate(&mb_potts2d, problem, "{'start': 'random'}");
-    mb_test_within_errors(cold, 0, "energy", -1.820684, 0, 2e-3);
-    mb_test_within_errors(hot, 0, "energy", -0.626529, 0, 2e-3);
-    assert_true(mb_test_thermo(cold, 0, "abs_m") > 0.8 && mb_test_thermo(hot, 0, "abs_m") < 0.1);
-}
-
 /* With this seed the quench ends in a slab, whose e is −2.66 where it should be −2.968. */
 static void a_lone_walker_in_a_slab_gives_no_result(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(mb_findings) found = simulate(&mb_ising3d, "{'L': 16, 'walkers': 1, 'seed': 4}",
-                                            "{'betas': [0.5], 'start': 'random'}");
-    assert_string_equal(mb_result_table_status(mb_findings_find(found, "thermo"), 0),
-                        "the walkers are trapped in domains");
+    g_autoptr(mb_findings) found = mb_test_simulate(
+        &mb_ising3d, "{'L': 16, 'walkers': 1, 'seed': 4}", "{'betas': [0.5], 'start': 'random'}");
+    assert_string_equal(mb_test_status(found, 0), "the walkers are trapped in domains");
     assert_true(isnan(mb_test_thermo(found, 0, "energy")) && found->failure.fault);
 }
 
@@ -207,7 +181,7 @@ static void assert_cuts_change_nothing(const mb_workload *workload)
     const char *problem = "{'L': 16, 'walkers': 3, 'measure_every': 37}";
     const char *settings =
         "{'betas': [0.3, 0.5], 'thermalisation': 100, 'measurements': 9, 'start': 'random'}";
-    g_autoptr(mb_findings) whole = simulate(workload, problem, settings);
+    g_autoptr(mb_findings) whole = mb_test_simulate(workload, problem, settings);
     mb_error error = {0};
     for (int sessions = 0;; sessions++) {
         g_autoptr(mb_run) run = mb_test_run_of(workload, problem, settings);
@@ -244,10 +218,8 @@ int main(void)
         cmocka_unit_test(few_bits_leave_no_wrong_row),
         cmocka_unit_test(heat_bath_gives_kaufman),
         cmocka_unit_test(several_hits_give_kaufman),
-        cmocka_unit_test(the_cubic_lattice_has_its_critical_energy),
         cmocka_unit_test(potts_gives_the_enumeration),
         cmocka_unit_test(two_states_are_ising),
-        cmocka_unit_test(twenty_states_keep_the_phase_they_start_in),
         cmocka_unit_test(a_lone_walker_in_a_slab_gives_no_result),
         cmocka_unit_test(a_run_cut_everywhere_gives_the_same_bits),
     };

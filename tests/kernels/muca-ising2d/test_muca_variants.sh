@@ -1,12 +1,15 @@
 #!/usr/bin/env bash
-# muca-ising2d against its reference: every knob value on PoCL, and each code path on Intel's runtime
-# and Oclgrind. long_muca_variants.sh has every value on all three.
+# muca-ising2d against its reference: each code path on PoCL, Intel's runtime and Oclgrind.
+# long_muca_variants.sh has every knob value on all three.
 source tests/support/variants.sh
 
-# L = 6 is no power of two, and leaves room for every home. A CPU may decline some lookups.
-run 0 on_pocl "$MUCA_BENCH" verify --set workload=muca-ising2d --set problem.L=6 \
-    --set problem.walkers=77 --set compile_deadline=10m
-assert_matches "$out" '^[1-9][0-9] ok, [0-9] declined, 0 failed'
+# L = 6 is no power of two, and leaves room for every home.
+small=(muca-ising2d pinned L=6 walkers=77)
+verify pocl "${small[@]}" weights=constant histogram=local copies=4 work_group=64 home=local
+verify pocl "${small[@]}" weights=image2d counting=runs work_group=8 sites=shared depth=2
+verify pocl "${small[@]}" histogram=private counting=quads lanes=4 lattice=bits home=registers
+! grep -qw avx2 /proc/cpuinfo ||
+    verify pocl "${small[@]}" histogram=private lanes=8 lattice=bits sites=batch lookup=gather
 
 # L = 24 needs buckets and has windows.
 large=(muca-ising2d pinned L=24 measure=transitions rounds=7 group_size=10 lattice=bits
@@ -20,7 +23,7 @@ for runtime in pocl intel; do
     ! grep -qw avx512bw /proc/cpuinfo ||
         verify $runtime "${large[@]}" walkers=77 "${bytes[@]}" lanes=16
 done
-small=(muca-ising2d pinned L=6 walkers=21)
+small+=(walkers=21)
 verify intel "${small[@]}" weights=image2d histogram=private counting=quads lanes=2 lattice=bits \
     home=registers
 ! have_intel || run 0 on_intel "$BUILD/tests/kernels/common/test_philox"

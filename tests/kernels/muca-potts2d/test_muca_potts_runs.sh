@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# muca-potts2d through the commands: knob values against the reference, refusals, and a simulation.
+# muca-potts2d through the commands: code paths against the reference, refusals, and a simulation.
 # long_muca_potts_variants.sh tries every knob value on every runtime.
 source tests/support/variants.sh
 need jq
 
 fast=(histogram=private lanes=16 depth=4 lattice=bits sites=batch)
-verify pocl muca-potts2d L=5 walkers=77 'lanes=[1, 2, 4]' 'work_group=[1, 8, 64]'
+odd=(muca-potts2d pinned L=5 walkers=77)
+verify pocl "${odd[@]}" weights=image2d histogram=local copies=4 counting=runs work_group=64
+verify pocl "${odd[@]}" weights=constant lanes=4 home=local work_group=8
 verify pocl muca-potts2d pinned L=7 q=17 walkers=77 measure=transitions group_size=10 weights=local \
     histogram=local window=30 work_group=4 depth=2 lattice=bits site_order=checkerboard
 verify intel muca-potts2d pinned L=6 walkers=131 measure=transitions "${fast[@]}" depth=8 counting=pairs \

@@ -4,7 +4,7 @@ source tests/support/variants.sh
 need jq
 
 odd=(wang-landau L=6 window=11 walkers=77)
-verify pocl "${odd[@]}" 'lanes=[1,2,4]'
+verify pocl "${odd[@]}" pinned table=local work_group=64 lanes=2 depth=2
 verify pocl "${odd[@]}" pinned rounds=7 lanes=16 lattice=bits sites=batch
 shared=(pinned table=local work_group=8 depth=2 lattice=bits sites=shared)
 verify intel "${odd[@]}" "${shared[@]}" home=local
