@@ -49,7 +49,8 @@ run_tests = MUCA_BENCH=$(abspath $(PROGRAM)) BUILD=$(abspath $(BUILD)) tests/run
 .PHONY: check check-long benchmark test-programs check-sanitized
 check: $(PROGRAM) $(SHIM) $(TEST_TOOLS) $(TESTS)
 	@$(call run_tests,$(SLOWEST) $(filter-out $(SLOWEST),$(TESTS)))
-check-long: $(PROGRAM) $(SHIM) $(LONG_TESTS) $(BUILD)/tests/kernels/swendsen-wang/test_cluster_labels
+check-long: $(PROGRAM) $(SHIM) $(TEST_TOOLS) $(LONG_TESTS) \
+    $(BUILD)/tests/kernels/swendsen-wang/test_cluster_labels
 	@$(call run_tests,--serial $(LONG_TESTS))
 benchmark: $(PROGRAM) $(SHIM) $(BENCHMARKS)
 	@$(call run_tests,--serial $(BENCHMARKS))

@@ -31,6 +31,7 @@ if have_intel; then
     check_all on_intel
 fi
 if have oclgrind; then
+    simulate_cleanly "$BUILD/tests/tools/work_groups"
     # It is slow, so large work-groups and the large table of quads get shorter runs of their own.
     simulate_cleanly "${small[@]}" --set problem.walkers=21 --set 'knobs.work_group=[1, 2]' \
         --set 'knobs.counting=[each, runs, pairs]'

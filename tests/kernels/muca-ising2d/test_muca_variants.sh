@@ -33,4 +33,3 @@ verify oclgrind "${large[@]}" walkers=3 "${bytes[@]}"
 verify oclgrind "${small[@]}" "${bytes[@]}" lattice=bits histogram=private counting=pairs
 verify oclgrind "${small[@]}" weights=constant counting=runs
 verify oclgrind "${small[@]}" walkers=3 weights=image2d lanes=2 lattice=bits home=registers sites=batch
-! have oclgrind || run 0 on_oclgrind "$BUILD/tests/tools/work_groups"
