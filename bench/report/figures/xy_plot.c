@@ -178,6 +178,19 @@ static void add_decade_tics(range axis, json_t *tics, json_t *labels)
             add_spaced_tic(axis, *digit * pow(10, power), tics, labels);
 }
 
+/* Leave out every second one if their labels would touch each other along the x axis. */
+static void thin_tics(json_t *tics, json_t *labels)
+{
+    const size_t most_characters = 36;
+    const size_t count = json_array_size(tics);
+    if (count * (json_string_length(json_array_get(labels, 0)) + 1) <= most_characters)
+        return;
+    for (size_t i = 1; i < json_array_size(tics); i++) {
+        json_array_remove(tics, i);
+        json_array_remove(labels, i);
+    }
+}
+
 static void set_axis(const mb_xy_plot *plot, char name, range axis, bool logarithmic,
                      json_t *variables)
 {
@@ -190,6 +203,8 @@ static void set_axis(const mb_xy_plot *plot, char name, range axis, bool logarit
         add_decade_tics(axis, tics, labels);
     else
         add_round_tics(limits, name == 'x' ? 4.5 : 5, tics, labels);
+    if (!logarithmic && name == 'x')
+        thin_tics(tics, labels);
     json_auto_t *own =
         json_pack("{so so sb so so}", "low", mb_json_real(limits.low), "high",
                   mb_json_real(limits.high), "log", logarithmic, "tics", tics, "names", labels);
