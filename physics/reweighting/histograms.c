@@ -163,10 +163,12 @@ static void add_series(const tally *self, const mb_series *series, size_t index,
 /* From each group's own `width` numbers to those of all groups, and of all but each. */
 static void leave_out_each(double *rows, size_t groups, size_t width)
 {
-    for (size_t i = width; i < (1 + groups) * width; i++)
-        rows[i % width] += rows[i];
-    for (size_t i = width; i < (1 + groups) * width; i++)
-        rows[i] = fmax(rows[i % width] - rows[i], 0);
+    for (size_t k = 1; k <= groups; k++)
+        for (size_t i = 0; i < width; i++)
+            rows[i] += rows[k * width + i];
+    for (size_t k = 1; k <= groups; k++)
+        for (size_t i = 0; i < width; i++)
+            rows[k * width + i] = fmax(rows[i] - rows[k * width + i], 0);
 }
 
 static void set_factors(mb_sampled_density *density, const tally *self)

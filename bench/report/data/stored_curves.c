@@ -38,8 +38,10 @@ static mb_npy *read_array(const stored_run *run, const char *name, mb_npy_type t
 static GPtrArray *columns_of(const stored_run *run, const mb_csv *csv, const char *file,
                              const char *const *names)
 {
+    if (!csv)
+        return NULL;
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_free);
-    for (; csv && *names; names++) {
+    for (; *names; names++) {
         const int column = mb_csv_column(csv, *names);
         if (column < 0) {
             mb_refuse(run->error, "%s/%s has no column %s" REWRITE, run->folder, file, *names);
@@ -50,7 +52,7 @@ static GPtrArray *columns_of(const stored_run *run, const mb_csv *csv, const cha
             return NULL;
         g_ptr_array_add(columns, numbers);
     }
-    return csv ? g_steal_pointer(&columns) : NULL;
+    return g_steal_pointer(&columns);
 }
 
 static double number(const GPtrArray *columns, size_t column, size_t row)
@@ -176,7 +178,9 @@ static mb_curves *from_series(const stored_run *run)
     g_autoptr(mb_csv) index = read_table(run, "series.csv", "beta");
     g_autoptr(GPtrArray) rows = columns_of(run, index, "series.csv",
                                            (const char *[]){"beta", "steps_apart", "status", NULL});
-    g_autoptr(mb_csv) thermo = rows ? read_table(run, "thermo.csv", "beta") : NULL;
+    if (!rows)
+        return NULL;
+    g_autoptr(mb_csv) thermo = read_table(run, "thermo.csv", "beta");
     g_autoptr(GPtrArray) times =
         columns_of(run, thermo, "thermo.csv",
                    (const char *[]){"beta", "tau_energy", "tau_order", "tau_order_error", "energy",
